@@ -1,0 +1,85 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# Make's own variables would reach every `make` that the agent runs.
+ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
+PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts $(wildcard docs/*.md)
+
+.PHONY: run demo test vitest lint page types format chromium nginx campaign dialogs bench constraints
+
+run: .venv/installed page
+	@$(ETABLI) serve $(ARGS)
+
+demo: .venv/installed page
+	@$(ETABLI) demo $(ARGS)
+
+# Side by side, since the installations mostly wait.
+test:
+	@$(MAKE) --no-print-directory --jobs 3 chromium lint page vitest nginx
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+vitest: web/node_modules/.package-lock.json
+	cd web && npm test
+
+lint: .venv/dev-installed web/node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd web && npm run lint
+
+format: .venv/dev-installed web/node_modules/.package-lock.json
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	cd web && npm run format
+
+page: web/dist/index.html
+
+types: .venv/installed
+	$(BIN)/python -m etabli.ops.typescript > web/src/protocol.ts
+
+chromium: .venv/dev-installed
+	@$(BIN)/python -m tests.support.chromium
+
+# After Chromium, since apt does one thing at a time.
+nginx: chromium
+	@$(BIN)/python -m tests.support.remote
+
+campaign: .venv/dev-installed page
+	$(BIN)/python -m tests.crash.campaign $(ARGS)
+
+dialogs: .venv/dev-installed page
+	$(BIN)/python -m tests.terminal.campaign $(ARGS)
+
+bench: chromium
+	$(BIN)/python -m tests.bench $(ARGS)
+
+# Pins the versions that are installed now.
+constraints: .venv/dev-installed
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Établi needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# uv takes seconds where pip takes minutes. It does not read pip's settings, so pip is the way out.
+# A build taken from its cache would skip the hook that makes .ns.
+install = { $(BIN)/pip install --quiet --constraint constraints.txt uv \
+	&& $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt \
+		--reinstall-package etabli --editable $(1); } \
+	|| $(BIN)/pip install --quiet --constraint constraints.txt --editable $(1)
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the Python packages in .venv"; $(call install,.)
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the Python packages in .venv"; $(call install,'.[dev]')
+	@touch $@ .venv/installed
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	@command -v npm > /dev/null || { echo "Building the page needs Node.js 20.19 or later, with npm." >&2; exit 1; }
+	cd web && npm ci --no-audit --no-fund
+
+web/dist/index.html: web/node_modules/.package-lock.json $(PAGE_SOURCES)
+	cd web && npm run --silent build -- --logLevel warn
