@@ -1,0 +1,106 @@
+"""What the service sends on the websocket."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from etabli.protocol.commands import snake_case
+from etabli.protocol.patches import Patch
+from etabli.protocol.refusals import Problem
+from etabli.protocol.replies.devices import Occasion
+from etabli.protocol.state import Run, RunState
+
+
+class _Event(Struct, frozen=True, tag=snake_case):
+    pass
+
+
+class Demo(Struct, frozen=True):
+    folder: str
+    prompts: tuple[str, ...]
+
+
+class Welcome(_Event, frozen=True):
+    protocol: int
+    version: str
+    pid: int
+    # Names the build of the page, so that a tab knows when an upgrade has outdated it.
+    page: str
+    # The service's clock, against which a client with a clock of its own reads every time.
+    now: float
+    home: str
+    max_runs: int
+    # Whether `pick_folder` has a dialog to show.
+    folder_dialog: bool
+    demo: Demo | None
+    # Whether the service has a notification command.
+    notifies: bool = False
+    # The id of the paired device that this client is.
+    device: str | None = None
+    # Only in answer to a pairing code: the token to use from now on.
+    credential: str | None = None
+
+
+class Reply(_Event, frozen=True):
+    id: int
+    value: Any
+
+
+class Error(_Event, frozen=True):
+    # None when the message that caused it had no readable id.
+    id: int | None
+    error: Problem
+
+
+class Runs(_Event, frozen=True):
+    runs: list[Run]
+    # Those that ended or failed lately, latest first.
+    ended: list[Run]
+
+
+class Snapshot(_Event, frozen=True):
+    run: str
+    seq: int
+    state: RunState
+
+
+class Patches(_Event, frozen=True):
+    """Takes the state numbered `base` to the one numbered `seq`."""
+
+    run: str
+    base: int
+    seq: int
+    patches: list[Patch]
+
+
+class Notification(_Event, frozen=True):
+    occasion: Occasion
+    run: str | None
+    request: str | None
+    # Where it leads, relative to the page's root.
+    address: str
+    # Content, which is shown only to those who asked for it.
+    folder: str
+    text: str
+
+
+ServiceEvent = Welcome | Reply | Error | Runs | Snapshot | Patches | Notification
+
+
+# The supervisor relays JSON that a worker encoded once, so these three are put together by hand.
+
+
+def encode_reply(id: int, value: bytes) -> bytes:
+    return b'{"type":"reply","id":%d,"value":%b}' % (id, value)
+
+
+def encode_snapshot(run: str, seq: int, state: bytes) -> bytes:
+    return b'{"type":"snapshot","run":%b,"seq":%d,"state":%b}' % (msgspec.json.encode(run), seq, state)
+
+
+def encode_patches(run: str, base: int, batches: list[bytes]) -> bytes:
+    """Merges consecutive batches, each a JSON array of at least one patch, into one message."""
+    merged = b",".join(batch[1:-1] for batch in batches)
+    head = (msgspec.json.encode(run), base, base + len(batches))
+    return b'{"type":"patches","run":%b,"base":%d,"seq":%d,"patches":[%b]}' % (*head, merged)

@@ -1,0 +1,1 @@
+"""What only the supervisor and its workers share. No client sees it."""

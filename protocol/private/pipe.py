@@ -1,0 +1,84 @@
+"""What the supervisor and a worker say to each other. Private, unlike the websocket."""
+
+from msgspec import Struct
+
+from etabli.protocol.refusals import Problem
+from etabli.protocol.state import Background, Ending, Outcome, Queued, Run
+
+# Raised by any change that a worker still running from before an upgrade would misread.
+PIPE_VERSION = 1
+
+
+class Greeting(Struct, frozen=True):
+    """A worker's first frame on every pair of pipes. Its shape never changes."""
+
+    version: int
+    pid: int
+    run: str
+
+
+class Attachment(Struct, frozen=True):
+    media_type: str
+    data: bytes
+
+
+class Call(Struct, frozen=True, tag=True):
+    id: int
+    # A websocket command, as JSON.
+    command: bytes
+    images: tuple[Attachment, ...] = ()
+    # The real path of the folder that the command is about, which the supervisor has worked out.
+    folder: str = ""
+    # The name of the client that sent it.
+    device: str = ""
+
+
+class TakeSnapshot(Struct, frozen=True, tag=True):
+    pass
+
+
+class Heartbeat(Struct, frozen=True, tag=True):
+    """Sent by the supervisor, and sent back."""
+
+
+class Returned(Struct, frozen=True, tag=True):
+    id: int
+    value: bytes = b"null"
+    problem: Problem | None = None
+
+
+class Taken(Struct, frozen=True, tag=True):
+    seq: int
+    state: bytes
+
+
+class Changed(Struct, frozen=True, tag=True):
+    """The patches, as a JSON array, that raise the state's number by one."""
+
+    patches: bytes
+
+
+class Summary(Struct, frozen=True, tag=True):
+    """All that the supervisor knows of a run. Sent after the greeting, then at each change."""
+
+    run: Run
+    queue: tuple[Queued, ...] = ()
+    background: tuple[Background, ...] = ()
+    # The prompt of the present turn, which a crash could keep from reaching the transcript.
+    started: Queued | None = None
+    # The state's number, by which the newer of two summaries is told.
+    seq: int = 0
+    last_turn: Outcome | None = None
+    # One line on each pending request, by its id, for notifications.
+    briefs: dict[str, str] = {}
+
+
+class Leaving(Struct, frozen=True, tag=True):
+    """A worker's last frame: how the run ended, or why it could not open."""
+
+    ending: Ending | None = None
+    refusal: Problem | None = None
+
+
+ToWorker = Call | TakeSnapshot | Heartbeat
+FromWorker = Returned | Taken | Changed | Summary | Leaving | Heartbeat

@@ -1,0 +1,79 @@
+"""The private folder through which a run is found again, whichever process died."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from etabli.protocol.private.pipe import Leaving, Summary
+from etabli.protocol.state import Mode
+from etabli.protocol.thread import Window
+
+RECORD_VERSION = 1
+
+# Set to the run's id for the CLI. Every descendant inherits it, orphans too.
+RUN_VARIABLE = "ETABLI_RUN"
+# Set to the state folder. It tells the runs of this service from those of another, long after they ended.
+OWNER_VARIABLE = "ETABLI_OWNER"
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    """What the supervisor asks of a new worker."""
+
+    resume: str | None = None
+    fork: bool = False
+    # The prompt before which a fork is cut, and the last row to keep, which the worker finds.
+    before: str | None = None
+    resume_at: str | None = None
+    # The id that a new session is given, so that its transcript is found even if all dies before it is told.
+    new_session: str | None = None
+    mode: Mode | None = None
+    trust: bool = False
+    # Whether that consent is also written to the CLI's own list of trusted folders.
+    mark_trusted: bool = False
+    # The branch of a worktree to make, and to work in.
+    worktree: str | None = None
+    # After a move or a rewind: the run whose baseline it takes over, and when the first of them opened.
+    predecessor: str | None = None
+    began_at: float | None = None
+    cli_path: str | None = None
+    idle_timeout: float
+    request_timeout: float
+    # The command that removes all that the run leaves, should its worker die.
+    sweep: tuple[str, ...] = ()
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    version: int = RECORD_VERSION
+    launch: Launch
+    summary: Summary
+    # The folder of the CLI's registry files.
+    registry: str
+    # Written by the worker as it leaves. A dead worker without it has crashed.
+    leaving: Leaving | None = None
+
+
+class FinalWindow(Struct, frozen=True, kw_only=True):
+    version: int = RECORD_VERSION
+    window: Window
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.run = path.name
+        # Holds the worker's pid, and is locked for as long as the worker lives.
+        self.lock = path / "lock"
+        # Where the worker takes a fresh pair of pipes.
+        self.socket = path / "socket"
+        self.record = path / "record.json"
+        self.final_window = path / "window.json"
+        # What a terminal run adds to the CLI's settings, and the images of its messages.
+        self.terminal = path / "terminal"
+        # How the working folder differed from its last commit when the run opened.
+        self.baseline = path / "baseline.msgpack"
+        # The stderr of the worker and of its CLI.
+        self.log = path / "stderr.log"
+
+
+def runs_folder(state: Path) -> Path:
+    return state / "runs"

@@ -1,0 +1,143 @@
+"""Why a command was refused. Programs go by the code; the sentence is for people."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+RefusalCode = Literal[
+    "bad_token",
+    "bad_code",
+    "too_many_attempts",
+    "bad_version",
+    "bad_message",
+    "limit",
+    "folder_empty",
+    "folder_missing",
+    "folder_is_file",
+    "folder_unreadable",
+    "untrusted",
+    "too_many_runs",
+    "shutting_down",
+    "state_unwritable",
+    "worker_not_started",
+    "unknown_run",
+    "run_ended",
+    "no_answer",
+    "worker_hung",
+    "other_version",
+    "unknown_session",
+    "session_elsewhere",
+    "unreadable",
+    "unknown_item",
+    "unknown_track",
+    "no_output",
+    "no_dialog",
+    "reader_failed",
+    "index_failed",
+    "not_renamed",
+    "not_ours",
+    "not_removed",
+    "empty_message",
+    "bad_image",
+    "already_sent",
+    "unknown_request",
+    "bad_answer",
+    "mode_refused",
+    "cli_refused",
+    "no_terminal",
+    "only_in_terminal",
+    "keys_failed",
+    "no_worktree",
+    "worktree_kept",
+    "worktree_has_work",
+    "not_trusted",
+    "no_changes",
+    "not_rewound",
+    "unknown_device",
+    "not_notified",
+    "reload_refused",
+    "internal",
+]
+
+_SENTENCES: dict[RefusalCode, str] = {
+    "bad_token": "The sign-in secret is missing or wrong; `etabli url` prints the address to use.",
+    "bad_code": "The pairing code is wrong, used or expired; `etabli pair` makes a new one.",
+    "too_many_attempts": "Too many pairing codes were wrong; wait a minute, or make a new one.",
+    "bad_version": "This service does not speak version {} of the protocol.",
+    "bad_message": "The message is not valid: {}.",
+    "limit": "Over a limit: {}.",
+    "folder_empty": "No folder was given.",
+    "folder_missing": "The folder {} does not exist.",
+    "folder_is_file": "{} is a file, not a folder.",
+    "folder_unreadable": "The folder {} cannot be read.",
+    "untrusted": "{} runs commands of its own as soon as Claude Code starts; pass --trust to agree to these:",
+    "too_many_runs": "The limit of {} live runs is reached; stop one, or raise --max-sessions.",
+    "shutting_down": "The service is shutting down or reloading.",
+    "state_unwritable": "The state folder cannot be written to: {}.",
+    "worker_not_started": "The run's worker did not start: {}.",
+    "unknown_run": "There is no run {}.",
+    "run_ended": "The run {} has ended.",
+    "no_answer": "The worker of {} does not answer; if it recovers, it may still carry out the command.",
+    "worker_hung": "The worker of {} does not answer; wait for it, or stop the run and resume its session.",
+    "other_version": "The run {} belongs to another version of Établi; stop it and resume its session.",
+    "unknown_session": "There is no transcript for the session {}.",
+    "session_elsewhere": "The session is open in another Claude Code (pid {}); watch it, or pass --fork.",
+    "unreadable": "The transcript cannot be read: {}.",
+    "unknown_item": "The transcript does not hold the item {}.",
+    "unknown_track": "There is no stored track for the call {}.",
+    "no_output": "The output of the command {} is not there to be read.",
+    "no_dialog": "The service's machine has no folder dialog to show.",
+    "reader_failed": "The process that reads {} did not answer.",
+    "index_failed": "The index of the history cannot be used: {}.",
+    "not_renamed": "The session was not renamed: {}.",
+    "not_ours": "The process {} is gone, or is no tool of a run of this service.",
+    "not_removed": "The registry file was not removed: {}.",
+    "empty_message": "The message is empty.",
+    "bad_image": "The image is refused: {}.",
+    "already_sent": "The message {} has already left the queue.",
+    "unknown_request": "This run never had a request {}.",
+    "bad_answer": "The answer does not fit the request: {}.",
+    "mode_refused": "Claude Code refused the mode: {}.",
+    "cli_refused": "Claude Code refused: {}.",
+    "no_terminal": "The run {} is not a terminal run; `etabli move` makes it one.",
+    "only_in_terminal": "This can only be done in the terminal, which `etabli attach {}` opens.",
+    "keys_failed": "The terminal did not take it: {}.",
+    "no_worktree": "No worktree was made: {}.",
+    "worktree_kept": "The worktree was not removed: {}.",
+    "worktree_has_work": "Removing {} would discard work; pass --force to lose this:",
+    "not_trusted": "The folder was not marked as trusted: {}.",
+    "no_changes": "The changes cannot be read: {}.",
+    "not_rewound": "Nothing was rewound: {}.",
+    "unknown_device": "There is no device {}.",
+    "not_notified": "No notification was sent: {}.",
+    "reload_refused": "The service was not reloaded: {}.",
+    "internal": "Établi met an error of its own, which its log describes: {}.",
+}
+
+
+class Problem(Struct, frozen=True):
+    code: RefusalCode
+    message: str
+    # The path, id or reason that the message names, for a client with wording of its own.
+    subject: str
+    details: tuple[str, ...]
+
+
+class Refusal(Exception):
+    def __init__(self, code: RefusalCode, subject: object = "", details: Iterable[str] = ()) -> None:
+        template = _SENTENCES[code]
+        sentence = template.format(subject)
+        if template.endswith("{}.") and sentence.endswith(".."):
+            sentence = sentence[:-1]
+        details = tuple(details)
+        message = f"{sentence} {'; '.join(details)}" if details else sentence
+        super().__init__(message)
+        self.problem = Problem(code, message, str(subject), details)
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Refusal":
+        """The refusal that another process made, in its own words."""
+        refusal = cls("internal")
+        refusal.args, refusal.problem = (problem.message,), problem
+        return refusal

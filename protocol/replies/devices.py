@@ -1,0 +1,27 @@
+"""Paired devices, and what a person who is away is told."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Occasion = Literal["waiting", "finished", "failed", "test"]
+
+
+class Device(Struct, frozen=True):
+    id: str
+    name: str
+    paired_at: float
+    seen_at: float
+    connected: bool
+    # Whether it gets notifications by Web Push.
+    pushed: bool
+
+
+class Pairing(Struct, frozen=True):
+    code: str
+    url: str
+    # The address as a QR code: a `data:` address of an SVG image.
+    qr: str
+    expires_at: float
+    # False if the service has no public address, so that only this machine or a tunnel can use it.
+    public: bool

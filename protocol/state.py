@@ -1,0 +1,224 @@
+"""The state of a run, as every client sees it. Times are seconds since the epoch."""
+
+from typing import Any, Literal, get_args
+
+from msgspec import Struct, field
+
+from etabli.protocol.thread import Decision, Item
+
+# The CLI has two more modes, which let tools run unseen. No message can name them.
+Mode = Literal["default", "auto", "acceptEdits", "plan"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+
+Status = Literal["ready", "working", "waiting", "ended", "failed"]
+
+# A terminal run has `exited` when its CLI was told to leave from the keyboard.
+StopReason = Literal["stopped", "idle", "shutdown", "moved", "rewound", "exited"]
+FailureReason = Literal["cli_not_started", "cli_died", "worker_died"]
+FAILURE_REASONS: tuple[FailureReason, ...] = get_args(FailureReason)
+
+# In order of force: interrupt and close the CLI's input, SIGTERM, SIGKILL.
+StopStep = Literal["close", "terminate", "kill"]
+
+
+class Ending(Struct, frozen=True):
+    reason: StopReason | FailureReason
+    at: float
+    # The step that ended the process, when one was needed.
+    step: StopStep | None = None
+    cause: str = ""
+    # The end of what the worker and the CLI wrote to stderr.
+    output: str = ""
+
+    @property
+    def is_clean(self) -> bool:
+        """The CLI left by itself, so it has ended its tools and removed its own files."""
+        return self.reason not in FAILURE_REASONS and self.step != "kill"
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    run: str
+    session: str | None = None
+    cwd: str
+    state: Status = "ready"
+    mode: Mode = "default"
+    worker_pid: int | None = None
+    cli_pid: int | None = None
+    opened_at: float
+    # Whether it is the CLI's own interface, in a terminal.
+    terminal: bool = False
+    # The branch of the worktree that was made for it.
+    worktree: str | None = None
+    title: str = ""
+    model: str | None = None
+    # Until the CLI has spoken, `mode` and `model` are only what it will be asked for.
+    confirmed: bool = False
+    resumed: bool = False
+    forked_from: str | None = None
+    # The prompt of that session before which it was cut.
+    forked_before: str | None = None
+    # The ids of its pending requests.
+    asking: tuple[str, ...] = ()
+    stopping: bool = False
+    trouble: Literal["worker_hung", "cli_hung", "other_version"] | None = None
+    ending: Ending | None = None
+
+    @property
+    def stored_session(self) -> str | None:
+        """Whose transcript holds its thread: a fork has none of its own before its first message."""
+        return self.session or self.forked_from
+
+
+class Grant(Struct, frozen=True):
+    """One thing that *Always allow* would do, and for how long."""
+
+    # An `option` is the label of the choice in a terminal's dialog, which is all that is known of it.
+    kind: Literal["rule", "directory", "mode", "option"]
+    value: str
+    scope: Literal["session", "project", "shared", "user"]
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: Literal["permission", "question", "plan", "trust"]
+    tool: str
+    input: dict[str, Any]
+    # The key of `input` that holds the path or command, if the tool has one.
+    target: str | None = None
+    # The id of the call's item in the thread.
+    call: str | None = None
+    # The description of the subagent that asks.
+    agent: str | None = None
+    reason: str | None = None
+    # Whether a Write would replace a file, and that file's text unless it is too large or is not text.
+    overwrites: bool = False
+    replaces: str | None = None
+    always: tuple[Grant, ...] = ()
+    # The modes that can follow a plan.
+    modes: tuple[Mode, ...] = ()
+    # A terminal's dialog that is not known, or not seen whole. No answer is taken for it.
+    only_in_terminal: bool = False
+    asked_at: float
+    expires_at: float
+
+
+class Queued(Struct, frozen=True):
+    id: str
+    text: str
+    images: int = 0
+    # Handed to the CLI: too late to edit or withdraw.
+    sending: bool = False
+
+
+class Background(Struct, frozen=True, kw_only=True):
+    id: str
+    command: str
+    description: str = ""
+    status: Literal["running", "exited", "stopped"] = "running"
+    exit_code: int | None = None
+    # As of the snapshot. A client that stays counts from `wrote_at`.
+    silent_for: float | None = None
+    started_at: float
+    wrote_at: float
+    # When the CLI will stop it.
+    deadline: float | None = None
+    ended_at: float | None = None
+    output_bytes: int = 0
+    ports: tuple[int, ...] = ()
+
+
+class Agent(Struct, frozen=True):
+    """A subagent at work."""
+
+    id: str
+    # The call that started it, whose id also names its track.
+    call: str | None
+    description: str
+    started_at: float
+
+
+class Task(Struct, frozen=True):
+    id: str
+    subject: str
+    status: str = "pending"
+    # The subject as it reads while the task is in progress.
+    active_form: str = ""
+
+
+class ContextPart(Struct, frozen=True):
+    id: str
+    name: str
+    tokens: int
+
+
+class Context(Struct, frozen=True):
+    """How full the model's window is. Until the CLI runs, only `used` is known."""
+
+    used: int
+    window: int | None = None
+    parts: tuple[ContextPart, ...] = ()
+
+
+class RateLimit(Struct, frozen=True):
+    id: str
+    status: str
+    # From 0 to 1.
+    used: float | None
+    resets_at: float | None
+
+
+class ToolInFlight(Struct, frozen=True):
+    call: str
+    tool: str
+    since: float
+
+
+# A terminal tells only that it is `working`, or which `tools` it waits for.
+Phase = Literal["requesting", "thinking", "writing", "tools", "compacting", "retrying", "working"]
+
+
+class Turn(Struct, frozen=True):
+    # None when the CLI began the turn itself, as it does when a background task ends.
+    prompt: str | None
+    started_at: float
+    phase: Phase = "requesting"
+    detail: str = ""
+    tools: tuple[ToolInFlight, ...] = ()
+    # In a terminal run, the prompt's item has an id of the CLI's: this one, once it is known.
+    item: str | None = None
+
+
+class Outcome(Struct, frozen=True):
+    prompt: str | None
+    result: Literal["done", "interrupted", "error"]
+    # Why the prompt never reached the model, if a hook blocked it.
+    blocked: str | None = None
+    item: str | None = None
+
+
+class Alert(Struct, frozen=True):
+    """Something about the run that is no part of the conversation."""
+
+    code: Literal["mode_refused", "unknown_message", "other_folder", "box_taken"]
+    subject: str
+
+
+class RunState(Struct, kw_only=True):
+    run: Run
+    thread: list[Item] = field(default_factory=list)
+    earlier: bool = False
+    requests: list[Request] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    queue: list[Queued] = field(default_factory=list)
+    background: list[Background] = field(default_factory=list)
+    agents: list[Agent] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    context: Context | None = None
+    # In US dollars, for the whole session, as the CLI estimates it.
+    cost: float | None = None
+    rate_limits: list[RateLimit] = field(default_factory=list)
+    # Rises whenever `list_commands` would give another answer.
+    commands_seq: int = 0
+    turn: Turn | None = None
+    last_turn: Outcome | None = None
+    alert: Alert | None = None

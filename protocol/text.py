@@ -1,0 +1,22 @@
+"""Text made fit to encode and to read, whatever was in it."""
+
+import re
+from typing import Any
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def without_colours(text: str) -> str:
+    return _COLOURS.sub("", text)
+
+
+def well_formed(value: Any) -> Any:
+    """Replaces half emoji, which JSON can spell and UTF-8 cannot, throughout a JSON value."""
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {well_formed(key): well_formed(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [well_formed(member) for member in value]
+    return value

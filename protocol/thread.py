@@ -1,0 +1,123 @@
+"""The items of a conversation, the same whether it is live or read from a transcript."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class _Item(Struct, frozen=True, tag_field="kind", tag=str.lower):
+    id: str
+    text: str
+
+
+class Image(Struct, frozen=True):
+    media_type: str
+    bytes: int
+
+
+class Prompt(_Item, frozen=True):
+    """Prose that a person sent."""
+
+    images: tuple[Image, ...] = ()
+
+
+class Command(_Item, frozen=True):
+    """A slash or `!` command."""
+
+
+class Text(_Item, frozen=True):
+    streaming: bool = False
+
+
+class Thinking(_Item, frozen=True):
+    streaming: bool = False
+
+
+class Tool(_Item, frozen=True):
+    """A call and its result. `text` is its target: the path, the command."""
+
+    tool: str
+    input: dict[str, Any]
+    result: str | None = None
+    failed: bool = False
+    input_clipped: bool = False
+    result_clipped: bool = False
+    images: tuple[Image, ...] = ()
+    # Of a question, once it is answered.
+    answers: dict[str, str] | None = None
+
+
+NoticeCode = Literal[
+    "interrupted",
+    "api_error",
+    "no_credentials",
+    "compacted",
+    "output",
+    "task",
+    "damaged",
+    "info",
+    "hook",
+    "hook_failed",
+    "blocked",
+    "attachment",
+]
+
+
+class Notice(_Item, frozen=True):
+    code: NoticeCode
+    # The hook's name, or the attached file's.
+    subject: str = ""
+    images: tuple[Image, ...] = ()
+
+
+Item = Prompt | Command | Text | Thinking | Tool | Notice
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    """How a request was settled."""
+
+    id: str
+    at: float
+    # The call that asked, or else the item that was the thread's last. Empty if there was none.
+    item: str
+    tool: str
+    # The path, the command or the question.
+    text: str
+    # `keyboard` is a terminal's own dialog, answered there. What was chosen shows in the call's result.
+    answer: Literal["allow", "always", "deny", "expired", "keyboard"]
+    message: str = ""
+    device: str = ""
+
+
+class _Decided(Struct, frozen=True, kw_only=True):
+    decisions: list[Decision] = []
+
+
+class Window(_Decided, frozen=True):
+    """Consecutive items. `earlier` says that the transcript holds more before them."""
+
+    thread: list[Item]
+    earlier: bool
+
+
+class ReplayWindow(Window, frozen=True):
+    session: str
+    cwd: str | None
+    # The transcript's size in bytes, by which a follower knows that it grew.
+    size: int
+    # Whether the transcript holds more after them.
+    later: bool = False
+
+
+class Slice(Struct, frozen=True):
+    """Part of a long text: from `start` to `end` of its `size` bytes in UTF-8."""
+
+    text: str
+    start: int
+    end: int
+    size: int
+
+
+class ImageData(Struct, frozen=True):
+    media_type: str
+    base64: str
