@@ -1,0 +1,1 @@
+"""The processes that the supervisor starts: one for each run, and one that reads history."""

@@ -1,0 +1,1 @@
+"""A run driven through claude-agent-sdk."""

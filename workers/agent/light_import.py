@@ -1,0 +1,49 @@
+"""Imports the SDK without the packages behind its in-process MCP servers, which we never make.
+
+They are nine tenths of its import's time and memory. The servers of the user's settings are run by the CLI,
+and need none of this.
+"""
+
+import importlib
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+_SDK = "claude_agent_sdk"
+_UNUSED = ("mcp", "jsonschema")
+
+
+class _Hollow(ModuleType):
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return type(name, (), {"__init_subclass__": lambda *_, **__: None})
+
+
+class _HollowImporter:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] in _UNUSED else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _Hollow(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+def _forget(*packages: str) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+        del sys.modules[name]
+
+
+def import_sdk() -> None:
+    """To be called before anything else imports it. An SDK that needs more is imported whole."""
+    importer = _HollowImporter()
+    sys.meta_path.insert(0, importer)
+    try:
+        importlib.import_module(_SDK)
+    except Exception:
+        _forget(_SDK)
+    finally:
+        sys.meta_path.remove(importer)
+        _forget(*_UNUSED)

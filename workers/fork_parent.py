@@ -1,0 +1,80 @@
+"""Forks one worker for each run folder that the supervisor names on stdin, until stdin closes.
+
+The SDK and our own code are imported once here, and shared by every worker. This
+process starts no thread and no event loop, which is what makes forking it safe.
+"""
+
+import functools
+import os
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from etabli.protocol.limits import PATH_CHARS
+from etabli.protocol.private.importing import quick_imports
+from etabli.protocol.private.run_folder import RunFolder
+from etabli.workers.agent.light_import import import_sdk
+
+
+@functools.cache
+def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
+    # Collections would also leave holes that the workers then fill, unsharing those pages.
+    with quick_imports():
+        import_sdk()
+        from etabli.workers.life import run_worker
+
+    return run_worker
+
+
+def _become_worker(folder: RunFolder, listener: int, log: int) -> NoReturn:
+    try:
+        os.setsid()
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for source, target in ((nothing, 0), (nothing, 1), (log, 2)):
+            os.dup2(source, target)
+        os.close(nothing)
+        os.close(log)
+
+        _load_worker()(folder, socket.socket(fileno=listener))
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
+
+
+def main() -> None:
+    # macOS frameworks do not survive a fork, so there each worker does its own importing.
+    if sys.platform == "linux":
+        _load_worker()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    control = socket.socket(fileno=sys.stdin.fileno())
+    while True:
+        path, descriptors, _, _ = socket.recv_fds(control, 4 * PATH_CHARS, 3)
+        if not path:
+            return
+        lock, listener, log = descriptors
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
+        pid = os.fork()
+        # Both write it, since either can be killed before it has.
+        os.pwrite(lock, b"%d\n" % (pid or os.getpid()), 0)
+        if pid == 0:
+            control.detach()
+            # The lock stays open, and so held, until this process ends.
+            _become_worker(RunFolder(Path(os.fsdecode(path))), listener, log)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        control.sendall(b"\n")
+
+
+if __name__ == "__main__":
+    # The supervisor can die at any point of the exchange.
+    try:
+        main()
+    except ConnectionError:
+        sys.exit(0)

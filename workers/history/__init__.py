@@ -1,0 +1,1 @@
+"""The worker that reads transcripts, so that the supervisor never does."""

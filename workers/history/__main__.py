@@ -1,0 +1,13 @@
+import gc
+import os
+from pathlib import Path
+
+from etabli.protocol.private.run_folder import OWNER_VARIABLE
+from etabli.workers.history.queries import Queries
+from etabli.workers.index.keeper import Keeper
+from etabli.workers.serving import serve
+
+# A scan makes millions of short-lived objects and no cycle, so frequent collections would be wasted.
+gc.set_threshold(50_000)
+_index = Keeper(Path(os.environ[OWNER_VARIABLE]))
+serve(Queries(_index).answer, _index.work)

@@ -1,0 +1,59 @@
+"""What can be asked of stored sessions."""
+
+from pathlib import Path
+
+import msgspec
+
+from etabli.protocol import commands
+from etabli.protocol.private.pipe import Call
+from etabli.protocol.replies.listings import FolderFacts
+from etabli.workers.claude.files import find_transcript
+from etabli.workers.claude.registry import remove_ghost
+from etabli.workers.claude.repository import count_worktrees
+from etabli.workers.claude.settings import presets
+from etabli.workers.claude.trust import needs_consent
+from etabli.workers.history import catalogue
+from etabli.workers.history.active import registered
+from etabli.workers.history.replays import Replays
+from etabli.workers.history.report import report
+from etabli.workers.index.keeper import Keeper
+
+_commands = msgspec.json.Decoder(commands.HistoryCommand)
+
+
+class Queries:
+    def __init__(self, index: Keeper) -> None:
+        self._index = index
+        self._replays = Replays()
+
+    def answer(self, call: Call) -> object:
+        command: commands.HistoryCommand = _commands.decode(call.command)
+        match command:
+            case commands.Replay():
+                return self._replays.window(command)
+            case commands.ReadTool():
+                return self._replays.read_tool(command)
+            case commands.ReadImage():
+                return self._replays.read_image(command)
+            case commands.Export():
+                return self._replays.export(command)
+            case commands.RecentProjects():
+                return catalogue.recent_projects()
+            case commands.DescribeFolder():
+                folder = Path(call.folder)
+                return FolderFacts(
+                    call.folder,
+                    catalogue.latest_sessions(folder),
+                    presets(folder),
+                    count_worktrees(folder),
+                    tuple(needs_consent(folder)),
+                )
+            case commands.ReportSession():
+                return report(find_transcript(command.session))
+            case commands.ListRegistry():
+                return registered()
+            case commands.RemoveGhost():
+                remove_ghost(command.pid)
+                return None
+            case _:
+                return self._index.answer(command)

@@ -1,0 +1,1 @@
+"""A cache of all the machine's transcripts, in SQLite, for listing, searching and accounting."""

@@ -1,0 +1,98 @@
+"""Text as the search sees it. The index narrows a search to whole words, and the text itself then decides."""
+
+import functools
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_FORMS = (("œ", "oe"), ("æ", "ae"), ("\u2019", "'"), ("\u2018", "'"), ("“", '"'), ("”", '"'))
+# In scripts that put no space between words, each character counts as one.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
+)
+_FOREIGN_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"^[A-Z]|(?<=[a-z0-9])[A-Z]|[A-Z](?=[a-z])")
+# A camelCase name from its first hump on.
+_HAS_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)[a-z])[A-Za-z0-9]{0,60}")
+_TERM = re.compile(r'(?<!\S)"([^"]+)"(?!\S)|(\S+)')
+_SENTENCE_MARKS = "?!.,;:'\""
+# The starts of words are indexed at this length, and nothing shorter is taken for one.
+STEM_CHARS = 3
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+    for special, plain in _PLAIN_FORMS:
+        text = text.replace(special, plain)
+    return text
+
+
+def _spaced(text: str) -> str:
+    """So that SQLite, which is told of ASCII's punctuation alone, cuts it into words."""
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", _FOREIGN_PUNCTUATION.sub(" ", text))
+
+
+@functools.lru_cache
+def project_word(cwd: str) -> str:
+    """A word that every text of a project is given, and that no text has of its own."""
+    return f"\u00a7{zlib.crc32(cwd.encode()):x}"
+
+
+def indexed(text: str, cwd: str) -> str:
+    humps = map(_from_each_hump, dict.fromkeys(_HAS_HUMP.findall(text)))
+    return " ".join([_spaced(folded(text)), *humps, project_word(cwd)])
+
+
+@functools.lru_cache(50_000)
+def _from_each_hump(rest: str) -> str:
+    """With these, `UserName` and `Name` find `getUserName`."""
+    return " ".join(rest[hump.start() :] for hump in _HUMP.finditer(rest))
+
+
+def terms_of(query: str) -> list[str]:
+    """What a text must hold, each as it is: a word with its punctuation, or a phrase in quotes."""
+    terms = []
+    for phrase, word in _TERM.findall(folded(query)):
+        bare = word.strip(_SENTENCE_MARKS)
+        terms.append(" ".join(phrase.split()) or (bare if _WORD.search(bare) else word))
+    return list(filter(None, terms))
+
+
+def narrowing(terms: list[str], cwd: str | None, is_common: Callable[[str], bool]) -> str:
+    """An FTS5 expression. It is made of letters and digits in quotes, so nothing typed is ever syntax."""
+    phrases = [] if cwd is None else [f'"{project_word(cwd)}"']
+    for term in terms:
+        if words := _WORD.findall(_spaced(term)):
+            is_open = len(words[-1]) >= STEM_CHARS and term.endswith(words[-1])
+            # For a longer start, FTS5 gathers all matches before it gives one: slow if they are many.
+            if is_open and len(words[-1]) > STEM_CHARS and is_common(words[-1]):
+                words[-1] = words[-1][:STEM_CHARS]
+            # In code, the first word can be the end of a camelCase name, which is indexed out of its place.
+            if len(words) > 1 and " " not in term and words[0].isascii():
+                phrases.append(f'"{words.pop(0)}"')
+            phrases.append(f'"{" ".join(words)}"' + "*" * is_open)
+    return " ".join(phrases)
+
+
+def pattern_of(term: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, term.split())))
+
+
+_folded_character = functools.lru_cache(4096)(folded)
+
+
+def unfolded_offset(text: str, offset: int) -> int:
+    """Where an offset in the folded text lies in the text itself."""
+    if text.isascii():
+        return offset
+    for index, character in enumerate(text):
+        offset -= len(_folded_character(character))
+        if offset < 0:
+            return index
+    return len(text)

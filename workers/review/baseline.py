@@ -1,0 +1,41 @@
+"""The folder as a run found it: its commit, and each file that differed from that."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import msgspec
+
+from etabli.protocol.limits import BASELINE_BYTES, DIFF_BYTES
+from etabli.workers.claude.repository import main_checkout
+from etabli.workers.project.git import GitError
+from etabli.workers.review.checkout import Checkout
+from etabli.workers.review.contents import Content, read_content
+
+
+class Baseline(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = 1
+    commit: str | None
+    # By the path's bytes, which need not be UTF-8. None is a file that was deleted.
+    files: dict[bytes, Content | None]
+
+
+def take_baseline(folder: Path, file: Path) -> None:
+    """Without one, the run still opens, and only the agent's own edits are shown."""
+    with contextlib.suppress(GitError, OSError):
+        if main_checkout(folder) is None or (checkout := Checkout(folder)).is_ignored():
+            return
+        files, room = {}, BASELINE_BYTES
+        # The shallowest first, so that a tree of dependencies does not take the room of the sources.
+        for path in sorted(checkout.uncommitted(), key=lambda path: path.count("/")):
+            content = files[os.fsencode(path)] = read_content(folder / path, min(room, DIFF_BYTES))
+            room -= len(content.data or b"") if content else 0
+        file.touch(0o600)
+        file.write_bytes(msgspec.msgpack.encode(Baseline(commit=checkout.head(), files=files)))
+
+
+def load_baseline(file: Path) -> Baseline | None:
+    try:
+        return msgspec.msgpack.decode(file.read_bytes(), type=Baseline)
+    except (OSError, msgspec.DecodeError):
+        return None

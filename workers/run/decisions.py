@@ -1,0 +1,66 @@
+"""Writes down how each request was settled."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import structlog
+
+from etabli.protocol.commands import Answer
+from etabli.protocol.limits import DECISION_CHARS
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.state import Request
+from etabli.protocol.thread import Decision
+from etabli.workers.state.reducer import Reducer
+from etabli.workers.thread.decisions import append_decisions, read_decisions
+from etabli.workers.thread.rows import blocks_of, string_in
+
+log = structlog.get_logger()
+
+
+class Settled(NamedTuple):
+    request: Request
+    # None if nobody answered in time.
+    answer: Answer | None
+    device: str
+
+
+def subject_of(request: Request) -> str:
+    if request.kind == "question":
+        return " ".join(string_in(each, "question") for each in blocks_of(request.input.get("questions")))
+    return string_in(request.input, request.target or "plan")
+
+
+class Decisions:
+    def __init__(self, reducer: Reducer, launch: Launch, clock: Callable[[], float]) -> None:
+        self._reducer = reducer
+        self._launch = launch
+        self._clock = clock
+
+    def inherit(self) -> None:
+        """A fork has the calls of its source, and so their decisions."""
+        if source := self._reducer.state.run.forked_from:
+            self._save(read_decisions(source))
+
+    def record(self, settled: Settled, *, by_keyboard: bool = False) -> None:
+        request, answer, device = settled
+        thread = self._reducer.state.thread
+        decision = Decision(
+            id=request.id or secrets.token_hex(4),
+            at=self._clock(),
+            item=request.call or (thread[-1].id if thread else ""),
+            tool=request.tool,
+            text=subject_of(request)[:DECISION_CHARS],
+            answer="keyboard" if by_keyboard else answer.decision if answer else "expired",
+            message=answer.message.strip()[:DECISION_CHARS] if answer else "",
+            device=device,
+        )
+        self._reducer.decided(decision)
+        self._save([decision])
+
+    def _save(self, decisions: Iterable[Decision]) -> None:
+        try:
+            if session := self._reducer.state.run.session or self._launch.new_session:
+                append_decisions(session, decisions)
+        except OSError as error:
+            log.warning("decision not saved", error=str(error))

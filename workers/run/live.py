@@ -1,0 +1,134 @@
+"""A run of either kind: its queue, its requests, and how it comes to an end."""
+
+import abc
+import signal
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import trio
+
+from etabli.protocol import commands
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Ending, FailureReason, StopReason, StopStep
+from etabli.workers.renaming import rename
+from etabli.workers.run.changes import Changes
+from etabli.workers.run.following import Stored, TranscriptFollower
+from etabli.workers.run.opening import check_may_start
+from etabli.workers.run.outputs import Outputs
+from etabli.workers.run.prompts import Prompts
+from etabli.workers.run.requests import Requests
+from etabli.workers.state.reducer import Reducer
+
+_LAST_READING_SECONDS = 0.1
+
+Command = commands.WorkerCommand | commands.Rename
+# A command's value, or what to wait for to get it.
+Outcome = object | Callable[[], Awaitable[object]]
+OwnReducer = TypeVar("OwnReducer", bound=Reducer, covariant=True)
+
+
+def how_it_exited(code: int | None) -> str | None:
+    if code is None:
+        return None
+    if code < 0:
+        return f"Claude Code was killed by signal {-code} ({signal.strsignal(-code)})"
+    return f"Claude Code exited with code {code}"
+
+
+def step_that_ended(step: StopStep, code: int | None) -> StopStep:
+    """Killed from outside during a stop, the CLI has ended no tool and removed no file."""
+    return "kill" if code and code < 0 and code != -signal.SIGTERM else step
+
+
+class LiveRun(abc.ABC, Generic[OwnReducer]):
+    def __init__(
+        self,
+        reducer: OwnReducer,
+        stored: Stored,
+        launch: Launch,
+        before_cli: Callable[[], None],
+        clock: Callable[[], float],
+    ) -> None:
+        self.reducer = reducer
+        self.clock = clock
+        self.changes = Changes()
+        self.requests = Requests(reducer, launch, self.changes.announce, clock)
+        self._state = reducer.state
+        self._store = reducer.store
+        self._launch = launch
+        self._before_cli = before_cli
+        self._prompts = Prompts(reducer)
+        self._follower = TranscriptFollower(reducer.state, stored, self.changes)
+        self._outputs = Outputs(reducer.background, self.changes, clock)
+        self._reason: StopReason | FailureReason | None = None
+        self._cause = ""
+
+    @abc.abstractmethod
+    async def _drive_cli(self) -> None:
+        """Starts the CLI when it is needed, and follows it."""
+
+    @abc.abstractmethod
+    async def _end_cli(self) -> StopStep | None:
+        """Gently if the run is stopping, and at once if it has failed."""
+
+    @abc.abstractmethod
+    def _obey(self, command: Command, device: str) -> Outcome:
+        """A command that each kind of run carries out in its own way."""
+
+    async def live(self) -> Ending:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._drive_cli)
+            await self.changes.until(lambda: self._reason)
+            assert self._reason is not None
+            step = await self._end_cli()
+            nursery.cancel_scope.cancel()
+        if self._state.run.cli_pid:
+            with trio.move_on_after(_LAST_READING_SECONDS):
+                await self._follower.catch_up()
+        return Ending(self._reason, self.clock(), step, self._cause)
+
+    def stop(self, reason: StopReason) -> None:
+        if self._reason is None:
+            self._reason = reason
+            self._store.set_run(stopping=True)
+            self.changes.announce()
+
+    def obey(self, command: Command, images: tuple[Attachment, ...], device: str) -> Outcome:
+        if self._reason and not isinstance(command, commands.Answer):
+            raise Refusal("run_ended", self._state.run.run)
+        outcome: Outcome = None
+        match command:
+            case commands.Send():
+                outcome = {"prompt": self._prompts.add(command, images)}
+            case commands.Edit():
+                self._prompts.edit(command)
+            case commands.Withdraw():
+                self._prompts.withdraw(command)
+            case commands.ReadOutput():
+                return self._outputs.read(command)
+            case commands.ListRequests():
+                return self._state.requests
+            case commands.Rename():
+                self._store.set_run(title=rename(command, self._state.run.cli_pid))
+                outcome = {"title": self._state.run.title}
+            case _:
+                return self._obey(command, device)
+        self.changes.announce()
+        return outcome
+
+    def _prepare_cli(self) -> None:
+        check_may_start(self._launch, Path(self._state.run.cwd))
+        self.requests.decisions.inherit()
+        self._before_cli()
+
+    def _fail(self, reason: FailureReason, cause: str) -> None:
+        if self._reason is None:
+            self._reason, self._cause = reason, cause
+        self.changes.announce()
+
+    async def _until_turn_began(self) -> None:
+        """A prompt on its way to the CLI is a turn that whoever interrupts already means to stop."""
+        await self.changes.until(lambda: self._reason or self._state.turn or not self._state.queue)

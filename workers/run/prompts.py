@@ -1,0 +1,66 @@
+"""Messages that a person has sent and the CLI has not started."""
+
+import uuid
+
+from etabli.protocol.commands import Edit, Send, Withdraw
+from etabli.protocol.limits import MIB, QUEUED_BYTES, QUEUED_CHARS, QUEUED_PROMPTS
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued
+from etabli.protocol.thread import Image
+from etabli.workers.state.reducer import Reducer
+
+
+class Prompts:
+    def __init__(self, reducer: Reducer) -> None:
+        self._reducer = reducer
+        self._store = reducer.store
+        self._images: dict[str, tuple[Attachment, ...]] = {}
+        self._seen = {item.id for item in reducer.state.thread}
+
+    def add(self, send: Send, images: tuple[Attachment, ...]) -> str:
+        id = str(send.prompt or uuid.uuid4())
+        if id in self._seen:
+            return id
+        if len(self._store.state.queue) >= QUEUED_PROMPTS:
+            raise Refusal("limit", f"the queue holds {QUEUED_PROMPTS} messages at most")
+        if sum(len(image.data) for each in (images, *self._images.values()) for image in each) > QUEUED_BYTES:
+            raise Refusal("limit", f"the queue holds {QUEUED_BYTES // MIB} MiB of images at most")
+        self._put(Queued(id, send.text, len(images)))
+        self._seen.add(id)
+        self._images[id] = images
+        return id
+
+    def edit(self, edit: Edit) -> None:
+        self._put(Queued(edit.prompt, edit.text, self._waiting(edit.prompt).images))
+
+    def withdraw(self, withdraw: Withdraw) -> None:
+        self._store.remove("queue", self._waiting(withdraw.prompt).id)
+        del self._images[withdraw.prompt]
+
+    def take_next(self) -> tuple[Queued, tuple[Attachment, ...]] | None:
+        prompt = self._reducer.next_prompt()
+        if prompt is None:
+            return None
+        images = self._images.pop(prompt.id)
+        self._reducer.hand_over(prompt.id, tuple(Image(each.media_type, len(each.data)) for each in images))
+        return prompt, images
+
+    def put_back(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
+        """One that was taken, and that the CLI never got."""
+        self._images[prompt.id] = images
+        self._store.update("queue", prompt.id, sending=False)
+
+    def _put(self, prompt: Queued) -> None:
+        if not prompt.text.strip() and not prompt.images:
+            raise Refusal("empty_message")
+        others = sum(len(queued.text) for queued in self._store.state.queue if queued.id != prompt.id)
+        if others + len(prompt.text) > QUEUED_CHARS:
+            raise Refusal("limit", f"the queue holds {QUEUED_CHARS:,} characters at most")
+        self._store.upsert("queue", prompt)
+
+    def _waiting(self, id: str) -> Queued:
+        prompt: Queued | None = self._store.find("queue", id)
+        if prompt is None or prompt.sending:
+            raise Refusal("already_sent", id)
+        return prompt

@@ -1,0 +1,44 @@
+"""The loop of a reader: it answers the supervisor's calls on stdin and stdout, one at a time."""
+
+import contextlib
+import os
+import select
+import sys
+import traceback
+from collections.abc import Callable
+
+import msgspec
+
+from etabli.protocol.private.framing import FrameReader, frame
+from etabli.protocol.private.pipe import Call, Returned
+from etabli.protocol.refusals import Refusal
+
+_READ_BYTES = 65536
+
+
+def serve(answer: Callable[[Call], object], work: Callable[[], bool] = lambda: False) -> None:
+    """Until stdin closes. Between calls, `work` is done a moment at a time until it says that it is done."""
+    frames = FrameReader()
+    # The supervisor can die at any point of an exchange.
+    with contextlib.suppress(ConnectionError), open(sys.stdout.fileno(), "wb", closefd=False) as replies:
+        while chunk := _next_chunk(work):
+            frames.feed(chunk)
+            while (payload := frames.take()) is not None:
+                replies.write(_reply(answer, msgspec.msgpack.decode(payload, type=Call)))
+                replies.flush()
+
+
+def _next_chunk(work: Callable[[], bool]) -> bytes:
+    while not select.select([sys.stdin], [], [], 0)[0] and work():
+        pass
+    return os.read(sys.stdin.fileno(), _READ_BYTES)
+
+
+def _reply(answer: Callable[[Call], object], call: Call) -> bytes:
+    try:
+        return frame(Returned(call.id, msgspec.json.encode(answer(call))))
+    except Refusal as refusal:
+        return frame(Returned(call.id, problem=refusal.problem))
+    except Exception as error:
+        traceback.print_exc()
+        return frame(Returned(call.id, problem=Refusal("internal", repr(error)).problem))

@@ -1,0 +1,21 @@
+"""Long texts, read a part at a time so that no size freezes a tab."""
+
+import codecs
+import os
+from typing import BinaryIO
+
+from etabli.protocol.thread import Slice
+
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+def read_slice(file: BinaryIO, offset: int | None, length: int) -> Slice:
+    """Whole characters only, so that slices read one after another make up the text."""
+    size = file.seek(0, os.SEEK_END)
+    start = file.seek(max(0, size - length) if offset is None else min(offset, size))
+    data = file.read(min(length, size - start))
+    # A character has three continuation bytes at most. Any more are damage, and are shown as such.
+    skipped = len(data[:3]) - len(data[:3].lstrip(_CONTINUATION_BYTES)) if start else 0
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    text = decoder.decode(data[skipped:])
+    return Slice(text, start + skipped, start + len(data) - len(decoder.getstate()[0]), size)

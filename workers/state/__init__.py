@@ -1,0 +1,1 @@
+"""The pure reducer that folds all that happens to a run into its state."""

@@ -1,0 +1,79 @@
+"""What the two kinds of run keep alike in their state. No I/O, and time is an input.
+
+A prompt waits in our queue, where it can be edited, until the CLI is free. It is then marked as
+`sending`, and leaves the queue when the CLI has started it.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from etabli.protocol.limits import WINDOW_ITEMS
+from etabli.protocol.patches import Patch
+from etabli.protocol.state import MODES, Alert, Queued, RunState, Status, ToolInFlight
+from etabli.protocol.thread import Decision, Image
+from etabli.workers.state.background import BackgroundWork, Timeouts
+from etabli.workers.state.store import Store
+
+
+class Reducer:
+    def __init__(self, state: RunState, timeouts: Timeouts) -> None:
+        self.state = state
+        self.store = Store(state)
+        self.background = BackgroundWork(self.store, timeouts)
+        # The prompt of the present turn, for as long as it may be missing from the transcript.
+        self.started: Queued | None = None
+        # The CLI is in a mode that must not be: its worker has to put it back.
+        self.mode_forbidden = False
+        self._images: tuple[Image, ...] = ()
+
+    def take_patches(self) -> list[Patch]:
+        """Ends a batch of changes."""
+        status, asking = self._status(), tuple(request.id for request in self.state.requests)
+        if (status, asking) != (self.state.run.state, self.state.run.asking):
+            self.store.set_run(state=status, asking=asking)
+        return self.store.take_patches()
+
+    def next_prompt(self) -> Queued | None:
+        """The prompt to hand to the CLI now."""
+        queue = self.state.queue
+        free = queue and not queue[0].sending and self.state.turn is None and not self.state.run.stopping
+        return queue[0] if free else None
+
+    def hand_over(self, prompt: str, images: tuple[Image, ...]) -> None:
+        self._images = images
+        self.store.update("queue", prompt, sending=True)
+
+    def confirm_first_mode(self, mode: object) -> None:
+        asked = self.state.run.mode
+        self.confirm_mode(mode)
+        if self.state.run.mode != asked:
+            self.store.set("alert", Alert("mode_refused", asked))
+
+    def confirm_mode(self, mode: object) -> None:
+        if mode is not None:
+            mode = "default" if mode == "manual" else mode
+            self.mode_forbidden = mode not in MODES
+            if not self.mode_forbidden:
+                self.store.set_run(mode=mode)
+
+    def decided(self, decision: Decision) -> None:
+        """Older ones come with the pages of the thread that they belong to."""
+        self.store.upsert("decisions", decision)
+        del self.state.decisions[:-WINDOW_ITEMS]
+
+    def restart_timer(self, call: str | None, now: float) -> None:
+        """The wait for a person is no part of a tool's time."""
+        self._set_tools(replace(tool, since=now) if tool.call == call else tool for tool in self._tools())
+
+    def _tools(self) -> tuple[ToolInFlight, ...]:
+        return self.state.turn.tools if self.state.turn else ()
+
+    def _set_tools(self, tools: Iterable[ToolInFlight]) -> None:
+        if self.state.turn:
+            self.store.set("turn", replace(self.state.turn, tools=tuple(tools)))
+
+    def _status(self) -> Status:
+        if self.state.requests:
+            return "waiting"
+        return "working" if self.state.turn or self.state.queue or self.state.agents else "ready"

@@ -1,0 +1,1 @@
+"""A run that is the CLI's own interface, in a pseudo-terminal."""

@@ -1,0 +1,273 @@
+"""A terminal run: the CLI's own interface on one side, keyboards and commands on the other."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+import trio
+
+from etabli.protocol import commands
+from etabli.protocol.limits import STOP_SECONDS
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.changes import RewindPreview
+from etabli.protocol.state import Alert, Mode, Queued, RunState, StopStep
+from etabli.workers.claude.settings import hooks_are_disabled
+from etabli.workers.run.environment import background_timeouts
+from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited, step_that_ended
+from etabli.workers.state.terminal import TerminalReducer
+from etabli.workers.terminal import prompt_box
+from etabli.workers.terminal.answering import GUARD_SECONDS
+from etabli.workers.terminal.cards import Cards
+from etabli.workers.terminal.command import cli_command, cli_environment, write_private
+from etabli.workers.terminal.hook import Hook
+from etabli.workers.terminal.screen import keys
+from etabli.workers.terminal.screen.console import Console
+from etabli.workers.terminal.status import Status
+from etabli.workers.terminal.watch import Watch
+
+_LOOK_SECONDS = 0.1
+# Whatever the CLI does shows on its screen. Once that is still, it is looked at only this often.
+_RESTING_SECONDS = 10
+# A message waits for a pause in a person's typing.
+_TYPING_SECONDS = 1
+_INTERRUPT_SECONDS = 1.5
+
+
+class TerminalRun(LiveRun[TerminalReducer]):
+    def __init__(
+        self,
+        state: RunState,
+        launch: Launch,
+        folder: Path,
+        before_cli: Callable[[], None],
+        clock: Callable[[], float],
+    ) -> None:
+        reducer = TerminalReducer(state, background_timeouts())
+        super().__init__(reducer, reducer.stored, launch, before_cli, clock)
+        self._folder = folder
+        self._console = Console()
+        self._status = Status()
+        self._watch = Watch(reducer, self._status, self._follower, clock)
+        has_hook = not hooks_are_disabled(Path(state.run.cwd))
+        self._cards = Cards(self._console, self._status, reducer, self.requests, self.changes, has_hook)
+        self._process: trio.Process | None = None
+        self._starting = True
+        self._mode_seen = False
+        self._at_box = trio.Lock()
+
+    def _obey(self, command: Command, device: str) -> Outcome:
+        match command:
+            case commands.ReadTerminal():
+                return functools.partial(self._console.read, command.offset)
+            case commands.WriteTerminal():
+                self._console.take_keys(command.text)
+                self._cards.key_pressed(device)
+            case commands.ResizeTerminal():
+                self._console.resize(command.columns, command.rows)
+            case commands.Answer():
+                return self._answered if self._cards.answer(command, device) else {"accepted": False}
+            case commands.Interrupt():
+                return self._interrupt
+            case commands.SetMode():
+                return functools.partial(self._set_mode, command.mode)
+            case commands.PreviewRewind():
+                return RewindPreview(obstacle="terminal")
+            case commands.ListCommands() | commands.ListServers():
+                return []
+            case _:
+                raise Refusal("only_in_terminal", self._state.run.run)
+        return None
+
+    async def _answered(self) -> object:
+        return {"accepted": await self._cards.outcome()}
+
+    async def _interrupt(self) -> None:
+        if not self._state.requests:
+            with trio.move_on_after(prompt_box.REACTION_SECONDS):
+                await self._until_turn_began()
+        async with self._at_box:
+            await self._escape()
+
+    async def _escape(self) -> None:
+        """Only while the CLI works: on an idle one, a second Esc opens the menu that rewinds."""
+        self._status.refresh()
+        if self._state.turn:
+            await self.changes.until(lambda: self._reason or not self._status.is_free or not self._state.turn)
+        if self._status.is_waiting:
+            await prompt_box.set_draft_aside(self._console)
+            await self._console.until(lambda view: view.box is None, _INTERRUPT_SECONDS)
+            await trio.sleep(GUARD_SECONDS)
+            self._status.refresh()
+        if self._status.is_in_turn or self._status.is_waiting:
+            self.reducer.interrupted()
+            if was_inserting := self._console.view().is_inserting:
+                self._console.press(keys.ESCAPE)
+                await self._console.until(lambda view: not view.is_inserting, _INTERRUPT_SECONDS)
+            self._console.press(keys.ESCAPE)
+            with trio.move_on_after(_INTERRUPT_SECONDS):
+                await self.changes.until(lambda: self._status.is_free)
+            if was_inserting and self._console.view().box is not None:
+                self._console.press("i")
+
+    async def _set_mode(self, mode: Mode) -> object:
+        # The prompt box shows a moment before the registry has a status.
+        with trio.move_on_after(prompt_box.REACTION_SECONDS):
+            await self.changes.until(lambda: self._status.entry.get("status") or self._state.requests)
+        async with self._at_box:
+            self._status.refresh()
+            if not self._status.is_free:
+                # The way to one mode leads through others, in which a tool could run unasked.
+                raise Refusal(
+                    "mode_refused", "a terminal's mode changes between turns, or with its own Shift+Tab"
+                )
+            try:
+                await prompt_box.cycle_to_mode(self._console, mode)
+            finally:
+                self._note_mode()
+        self._store.set("alert", None)
+        self.changes.announce()
+        return {"mode": self._state.run.mode}
+
+    async def _drive_cli(self) -> None:
+        run = self._state.run
+        try:
+            self._prepare_cli()
+            self._watch.before_start(self._launch.new_session)
+            hook = Hook(self._cards.decide)
+            command = cli_command(
+                run, self._launch, hook.settings(self._launch.request_timeout), self._folder
+            )
+            process = self._process = await self._console.pty.start(command, run.cwd, cli_environment(run))
+        except (Refusal, OSError, ValueError) as error:
+            self._fail("cli_not_started", str(error))
+            return
+        finally:
+            self._starting = False
+        self._status.pid = process.pid
+        self._store.set_run(cli_pid=process.pid)
+        self.changes.announce()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._console.pty.serve)
+            nursery.start_soon(hook.serve)
+            nursery.start_soon(self._follow, nursery)
+            nursery.start_soon(self._enter_prompts)
+            nursery.start_soon(self._forbid_modes)
+            nursery.start_soon(self._outputs.watch, process.pid)
+            self._exited(await process.wait())
+
+    def _exited(self, code: int) -> None:
+        last_screen = self._console.view().text.strip()
+        # The CLI exits with 1 when the keyboard refuses its trust.
+        refused = (
+            code == 1
+            and not self._status.entry
+            and self._console.chose_at > trio.current_time() - STOP_SECONDS
+        )
+        if code == 0 or refused:
+            self.stop("exited")
+        elif self._reason is None:
+            print(last_screen, file=sys.stderr, flush=True)
+            self._fail("cli_died" if self._status.entry else "cli_not_started", how_it_exited(code) or "")
+
+    async def _end_cli(self) -> StopStep | None:
+        await self.changes.until(lambda: not self._starting)
+        process = self._process
+        if process is None or (process.returncode is not None and self._reason == "exited"):
+            return None
+        if self._state.run.stopping:
+            with trio.move_on_after(STOP_SECONDS):
+                # Esc first, which keeps a partial answer.
+                with contextlib.suppress(Refusal):
+                    if self._status.entry.get("status") == "busy":
+                        await self._escape()
+                process.terminate()
+                return step_that_ended("terminate", await process.wait())
+        process.kill()
+        await process.wait()
+        return "kill" if self._state.run.stopping else None
+
+    async def _follow(self, nursery: trio.Nursery) -> None:
+        console, stirred_at = self._console, trio.current_time()
+        while True:
+            seen = console.printed, console.typed_at, len(self._state.queue)
+            try:
+                await self._watch.look()
+            except Refusal as refusal:
+                return self._fail(
+                    "cli_died",
+                    f"It went to a session that another Claude Code (pid {refusal.problem.subject}) has open",
+                )
+            self._cards.look(nursery)
+            self._note_mode()
+            if self._cards.start_abandoned:
+                self.stop("idle")
+            self.changes.announce()
+            await trio.sleep(_LOOK_SECONDS)
+            if seen != (console.printed, console.typed_at, len(self._state.queue)):
+                stirred_at = trio.current_time()
+            is_busy = self._state.run.state == "working" or self._cards.is_undecided
+            if not is_busy and trio.current_time() - stirred_at > Status.STALEST_SECONDS:
+                with trio.move_on_after(_RESTING_SECONDS):
+                    await console.stirred.next()
+                    stirred_at = trio.current_time()
+            self._note_freeze()
+
+    def _note_mode(self) -> None:
+        if mode := self._console.view().mode:
+            (self.reducer.confirm_mode if self._mode_seen else self.reducer.confirm_first_mode)(mode)
+            self._mode_seen = True
+
+    def _note_freeze(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            is_frozen = psutil.Process(self._status.pid).status() == psutil.STATUS_STOPPED
+            self._store.set_run(trouble="cli_hung" if is_frozen else None)
+
+    async def _forbid_modes(self) -> None:
+        """A hook can change the mode too."""
+        while True:
+            await self.changes.until(lambda: self.reducer.mode_forbidden and self._console.view().mode)
+            async with self._at_box:
+                with contextlib.suppress(Refusal):
+                    await prompt_box.cycle_to_mode(self._console, "default")
+                self._note_mode()
+            await trio.sleep(_LOOK_SECONDS)
+
+    async def _enter_prompts(self) -> None:
+        while True:
+            await self.changes.until(self.reducer.next_prompt)
+            async with self._at_box:
+                if self._box_is_free() and (taken := self._prompts.take_next()):
+                    self.changes.announce()
+                    await self._enter(*taken)
+            await trio.sleep(_LOOK_SECONDS)
+
+    def _box_is_free(self) -> bool:
+        self._status.refresh()
+        view = self._console.view()
+        # Neither a second draft nor the mark of a shell command can be stashed.
+        is_taken = view.box == "!" or (bool(view.box) and view.has_stash)
+        is_taken |= view.box is None and self._status.is_free and not self._state.requests
+        if is_taken or (self._state.alert and self._state.alert.code == "box_taken"):
+            self._store.set("alert", Alert("box_taken", "") if is_taken else None)
+            self.changes.publish()
+        has_paused = trio.current_time() - self._console.typed_at > _TYPING_SECONDS
+        return self._status.is_free and view.box is not None and has_paused and not is_taken
+
+    async def _enter(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
+        try:
+            files = [
+                write_private(self._folder / f"{index}.{image.media_type.removeprefix('image/')}", image.data)
+                for index, image in enumerate(images)
+            ]
+            entered = functools.partial(self._watch.prompt_entered, prompt)
+            await prompt_box.enter_message(self._console, prompt.text, files, entered)
+        except (Refusal, OSError):
+            self._prompts.put_back(prompt, images)
+            self.changes.announce()
+            await trio.sleep(_TYPING_SECONDS)
+        self._console.stirred.announce()

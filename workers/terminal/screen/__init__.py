@@ -1,0 +1,1 @@
+"""The terminal itself: its process, its output, and what its screen shows."""

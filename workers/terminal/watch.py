@@ -1,0 +1,102 @@
+"""Follows the CLI through its registry and its transcript."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued
+from etabli.workers.claude.files import find_transcript
+from etabli.workers.claude.registry import writer_of
+from etabli.workers.run.following import TranscriptFollower
+from etabli.workers.state.terminal import TerminalReducer
+from etabli.workers.terminal.status import Status
+from etabli.workers.thread.rows import Row
+from etabli.workers.thread.transcript import open_transcript
+
+# The transcript runs a little behind the registry, and a turn must not end before its answer shows.
+_TRANSCRIPT_SECONDS = 0.3
+# Some commands leave no trace in either.
+_UNTOLD_TURN_SECONDS = 3
+
+
+class Watch:
+    def __init__(
+        self,
+        reducer: TerminalReducer,
+        status: Status,
+        follower: TranscriptFollower,
+        clock: Callable[[], float],
+    ) -> None:
+        self._reducer = reducer
+        self._status = status
+        self._follower = follower
+        self._clock = clock
+        self._session: str | None = None
+        self._rows: tuple[Path, int] | None = None
+        self._first_session: str | None = None
+        self._over_at = 0.0
+        # The registry's mark from before our prompt, until the CLI has replaced it.
+        self._mark_before_prompt: object = None
+
+    def before_start(self, new_session: str | None) -> None:
+        """The calls and commands of a resumed session's past are over."""
+        self._first_session = new_session
+        if session := self._reducer.state.run.session:
+            path = find_transcript(session)
+            self._rows = path, path.stat().st_size
+
+    def prompt_entered(self, prompt: Queued) -> None:
+        self._reducer.begin_turn(prompt, self._clock())
+        self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
+        self._over_at = trio.current_time() + _UNTOLD_TURN_SECONDS
+
+    async def look(self) -> None:
+        self._status.refresh()
+        self._follow_session()
+        reducer, status = self._reducer, self._status
+        if status.is_in_turn and reducer.state.turn is None:
+            reducer.begin_turn(None, self._clock())
+        grew = await self._follower.catch_up()
+        await self._read_rows()
+        now, turn = trio.current_time(), reducer.state.turn
+        has_begun = self._mark_before_prompt not in (None, status.entry.get("statusUpdatedAt"))
+        if status.is_in_turn or has_begun or (grew and turn and turn.item):
+            self._over_at, self._mark_before_prompt = now + _TRANSCRIPT_SECONDS, None
+        elif now >= self._over_at and not grew:
+            if turn:
+                reducer.end_turn()
+            if status.is_free:
+                reducer.at_rest(status.entry["status"] == "shell", self._clock())
+
+    def _follow_session(self) -> None:
+        entry, run = self._status.entry, self._reducer.state.run
+        session = entry.get("sessionId")
+        if not isinstance(session, str) or session == run.session:
+            return
+        if session != self._session and (other := writer_of(session, besides=self._status.pid)):
+            # From its own /resume, the CLI only warns of a second writer.
+            raise Refusal("session_elsewhere", other)
+        self._session = session
+        if session != self._first_session or "promptedAt" in entry or self._reducer.state.turn:
+            with contextlib.suppress(Refusal, OSError):
+                path = find_transcript(session)
+                self._rows = path, 0 if session == self._first_session else path.stat().st_size
+                self._reducer.enter_session(session)
+
+    async def _read_rows(self) -> None:
+        with contextlib.suppress(Refusal, OSError):
+            if self._rows and self._rows[0].stat().st_size > self._rows[1]:
+                rows, end = await trio.to_thread.run_sync(_rows_from, *self._rows, abandon_on_cancel=True)
+                self._rows = self._rows[0], end
+                for row in rows:
+                    with contextlib.suppress(LookupError, TypeError, ValueError):
+                        self._reducer.note_row(row, self._clock())
+
+
+def _rows_from(path: Path, offset: int) -> tuple[list[Row], int]:
+    with open_transcript(path) as transcript:
+        whole = [(row, end) for row, end in transcript.rows_from(offset) if end]
+    return [row for row, _ in whole if row], whole[-1][1] if whole else offset

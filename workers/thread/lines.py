@@ -1,0 +1,35 @@
+"""A file's lines from last to first, so that the end of a huge transcript costs no more than a small one."""
+
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+
+_CHUNK_BYTES = 256 * 1024
+
+
+def lines_backward(
+    file: BinaryIO, end: int, holding: bytes = b"", stop: int = 0
+) -> Iterator[tuple[int, bytes]]:
+    """Each line that starts before `end` and is not blank, with its offset. Only LF ends a line.
+
+    Reading ends with the chunk that reaches `stop`.
+    """
+    # The later pieces of a line whose start is not read yet.
+    pieces: list[bytes] = []
+    while end > max(0, stop):
+        start = max(0, end - _CHUNK_BYTES)
+        chunk = os.pread(file.fileno(), end - start, start)
+        end = start
+        cut = chunk.find(b"\n") + 1 if start else 0
+        if start and not cut:
+            pieces.append(chunk)
+            continue
+        block = b"".join([chunk[cut:], *reversed(pieces)])
+        pieces = [chunk[:cut]]
+        if holding not in block:
+            continue
+        offset = start + cut + len(block) + 1
+        for line in reversed(block.split(b"\n")):
+            offset -= len(line) + 1
+            if holding in line and line.strip():
+                yield offset, line

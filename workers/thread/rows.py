@@ -1,0 +1,146 @@
+"""The parts of a CLI row that a thread needs. Live messages and transcript lines share them."""
+
+import codecs
+import json
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from etabli.protocol.text import well_formed
+
+Block = dict[str, Any]
+
+_SPOKEN = ("user", "assistant")
+_YEAR_3000 = 32_503_680_000
+
+
+class Usage(Struct):
+    input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_creation: Any = None
+    server_tool_use: Any = None
+    speed: Any = None
+
+    @property
+    def context(self) -> int:
+        """The size of the request and of its answer."""
+        read = (self.input_tokens, self.cache_read_input_tokens, self.cache_creation_input_tokens)
+        return sum(filter(None, (*read, self.output_tokens)))
+
+
+class Message(Struct):
+    id: str | None = None
+    model: str | None = None
+    content: str | list[Block] | None = None
+    usage: Usage | None = None
+
+
+class ToolOutcome(Struct, rename="camel"):
+    """The little that we need of a result's structured form, which can weigh megabytes."""
+
+    answers: Any = None
+    agent_id: Any = None
+    is_async: Any = None
+    background_task_id: Any = None
+    background_output_path: Any = None
+    task: Any = None
+    success: Any = None
+
+
+class Link(Struct, rename="camel"):
+    """A row's place in the chain, which even a row of an unknown type has."""
+
+    type: str = ""
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    logical_parent_uuid: str | None = None
+    is_sidechain: bool | None = None
+    session_id: str | None = None
+    cwd: str | None = None
+
+
+class Row(Link, rename="camel"):
+    subtype: str | None = None
+    timestamp: Any = None
+    compact_metadata: Any = None
+    message: Message | None = None
+    content: Any = None
+    attachment: Block | None = None
+    error: Any = None
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    is_api_error_message: bool | None = None
+    api_block_index: int | None = None
+    tool_use_result: ToolOutcome | list[Any] | str | float | bool | None = None
+    hook_infos: Any = None
+    hook_errors: Any = None
+    has_output: Any = None
+    prevent_continuation: Any = None
+    submit_uuid: Any = None
+    turn_companion: Any = None
+
+    @property
+    def blocks(self) -> list[Block]:
+        # The CLI's records of its requests repeat messages, at times before the rows that they repeat.
+        return blocks_of(self.message.content) if self.message and self.type in _SPOKEN else []
+
+    @property
+    def at(self) -> float | None:
+        try:
+            seconds = datetime.fromisoformat(self.timestamp).timestamp()
+        except (TypeError, ValueError, OverflowError):
+            return None
+        return seconds if 0 <= seconds < _YEAR_3000 else None
+
+    @property
+    def outcome(self) -> ToolOutcome:
+        return self.tool_use_result if isinstance(self.tool_use_result, ToolOutcome) else ToolOutcome()
+
+
+class DamagedLine(Exception):
+    pass
+
+
+def blocks_of(content: Any) -> list[Block]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def string_in(block: Block, key: str) -> str:
+    value = block.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def text_of(content: Any) -> str:
+    return "\n".join(string_in(block, "text") for block in blocks_of(content) if block.get("type") == "text")
+
+
+_decoder = msgspec.json.Decoder(Row)
+
+
+def decode_row(line: bytes) -> Row:
+    try:
+        return _decoder.decode(line)
+    except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+        return _mend(line)
+
+
+def _mend(line: bytes) -> Row:
+    """The slow way, for a BOM, the NULs that a crash leaves, half an emoji, or a new row type."""
+    text = line.removeprefix(codecs.BOM_UTF8).strip(b"\0").decode(errors="replace")
+    try:
+        fields = well_formed(json.loads(text))
+        link = msgspec.convert(fields, Link)
+    except (ValueError, RecursionError) as error:
+        raise DamagedLine from error
+    try:
+        return msgspec.convert(fields, Row, strict=False)
+    except msgspec.ValidationError as error:
+        if link.type in _SPOKEN:
+            raise DamagedLine from error
+        return Row(**msgspec.structs.asdict(link))

@@ -1,0 +1,50 @@
+"""How much of a thread travels at once."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from etabli.protocol.limits import TOOL_TEXT_CHARS, WINDOW_CHARS, WINDOW_ITEMS
+from etabli.protocol.thread import Item, Tool
+
+
+def _clip_strings(value: Any) -> Any:
+    if isinstance(value, str):
+        return value[:TOOL_TEXT_CHARS]
+    if isinstance(value, dict):
+        return {key: _clip_strings(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_clip_strings(member) for member in value]
+    return value
+
+
+def clip_result(fields: dict[str, Any]) -> dict[str, Any]:
+    result = fields["result"] or ""
+    too_long = len(result) > TOOL_TEXT_CHARS
+    return fields | {"result": result[:TOOL_TEXT_CHARS], "result_clipped": True} if too_long else fields
+
+
+def clip(item: Item) -> Item:
+    """Cuts a tool's long texts. The whole of them stays in the transcript."""
+    if not isinstance(item, Tool):
+        return item
+    input = _clip_strings(item.input)
+    result = clip_result({"result": item.result})
+    return replace(
+        item, text=item.text[:TOOL_TEXT_CHARS], input=input, input_clipped=input != item.input, **result
+    )
+
+
+def weight(item: Item) -> int:
+    if isinstance(item, Tool):
+        return len(item.result or "") + sum(len(str(value)) for value in item.input.values())
+    return len(item.text)
+
+
+def window_start(items: list[Item]) -> int:
+    """The index from which the last items fit in one window. The very last always does."""
+    start, chars = len(items), 0
+    while start > 0 and len(items) - start < WINDOW_ITEMS and chars < WINDOW_CHARS:
+        start -= 1
+        chars += weight(items[start])
+    return start
