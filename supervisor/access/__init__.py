@@ -1,0 +1,1 @@
+"""Who may come in: whoever has the secret, and paired devices."""

@@ -1,0 +1,118 @@
+"""Lets a client in by the secret, a device's credential or a pairing code, and puts a revoked one out."""
+
+import contextlib
+import hmac
+import math
+import re
+import secrets
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import structlog
+import trio
+
+from etabli.protocol.commands import Hello
+from etabli.protocol.limits import FAILED_ATTEMPTS_PER_MINUTE, PAIRING_SECONDS
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.access.devices import Devices, Paired, digest
+
+log = structlog.get_logger()
+
+# Fifty bits that can be read off a screen and typed: no 0, 1, I or O.
+_CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+_CODE_HALF = 5
+_NAME_CHARS = 60
+_PENALTY_SECONDS = 3
+
+
+class Visitor(NamedTuple):
+    # Names the secret or the credential that let it in.
+    holder: str
+    name: str
+    device: Paired | None = None
+    # Given once, at pairing.
+    credential: str | None = None
+
+
+class _Failures:
+    """Of all clients together: behind a proxy, their addresses are all the same."""
+
+    def __init__(self) -> None:
+        self._times: deque[float] = deque([-math.inf], FAILED_ATTEMPTS_PER_MINUTE)
+
+    def add(self) -> None:
+        self._times.append(trio.current_time())
+
+    def are_too_many(self) -> bool:
+        return self._times[0] > trio.current_time() - 60
+
+
+class Door:
+    def __init__(self, secret: str, devices: Devices) -> None:
+        self.devices = devices
+        self._secret = secret
+        self._secret_holder = digest(secret)[:16]
+        self._code: tuple[str, float] | None = None
+        self._wrong_codes, self._wrong_tokens = _Failures(), _Failures()
+        self._inside: dict[str, set[trio.CancelScope]] = defaultdict(set)
+
+    def holders(self) -> set[str]:
+        return {self._secret_holder, *(device.id for device in self.devices.paired)}
+
+    def new_code(self) -> str:
+        """It takes the place of the last, with a fresh allowance of attempts."""
+        halves = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_HALF)) for _ in range(2)]
+        self._code, self._wrong_codes = ("".join(halves), trio.current_time() + PAIRING_SECONDS), _Failures()
+        return "-".join(halves)
+
+    async def admit(self, hello: Hello) -> Visitor:
+        name = "".join(filter(str.isprintable, hello.device)).strip()[:_NAME_CHARS]
+        if hello.pair is not None:
+            return self._pair(hello.pair, name or "Device")
+        if hmac.compare_digest(hello.token.encode(), self._secret.encode()):
+            return Visitor(self._secret_holder, name)
+        if device := self.devices.holder_of(hello.token):
+            return Visitor(device.id, device.name, device)
+        # A right token is never held up, so that nobody can lock its owner out.
+        if self._wrong_tokens.are_too_many():
+            await trio.sleep(_PENALTY_SECONDS)
+        self._wrong_tokens.add()
+        raise Refusal("bad_token")
+
+    @contextlib.contextmanager
+    def stay(self, visitor: Visitor) -> Iterator[None]:
+        """Cancelled when the visitor is revoked."""
+        with trio.CancelScope() as scope:
+            self._inside[visitor.holder].add(scope)
+            if visitor.holder not in self.holders():
+                scope.cancel()
+            try:
+                yield
+            finally:
+                self._inside[visitor.holder].discard(scope)
+                if visitor.device:
+                    self.devices.note_seen(visitor.device)
+
+    def is_inside(self, device: str) -> bool:
+        return bool(self._inside.get(device))
+
+    def revoke(self, device: str) -> None:
+        self.devices.remove(device)
+        self._code = None  # That device may have asked for it.
+        for scope in self._inside[device]:
+            scope.cancel()
+        log.info("device revoked", device=device)
+
+    def _pair(self, typed: str, name: str) -> Visitor:
+        if self._wrong_codes.are_too_many():
+            raise Refusal("too_many_attempts")
+        code, expiry = self._code or ("", -math.inf)
+        is_right = hmac.compare_digest(re.sub(r"[\s-]", "", typed).upper().encode(), code.encode())
+        if not is_right or trio.current_time() > expiry:
+            self._wrong_codes.add()
+            raise Refusal("bad_code")
+        device, credential = self.devices.add(name)
+        self._code = None
+        log.info("device paired", device=device.id)
+        return Visitor(device.id, name, device, credential)

@@ -1,0 +1,1 @@
+"""What each command of a signed-in client does."""

@@ -1,0 +1,1 @@
+"""One port: the page over HTTP, and all data over a websocket."""

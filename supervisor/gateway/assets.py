@@ -1,0 +1,65 @@
+"""The built page, read once at start: no request ever names a path on disk."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from etabli.supervisor.errors import SetupError
+
+# Resolved, since in a checkout the package is reached through a symlink.
+BUILT_PAGE = Path(__file__).resolve().parents[2] / "web" / "dist"
+
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+# The best first.
+_ENCODINGS = {".br": "br", ".gz": "gzip"}
+_SCREENS = re.compile(r"/(projects|active|usage|search|devices|diagnostics|maintenance)?")
+_REPLAY = re.compile(r"/replay/[^/]+")
+
+
+class Asset(NamedTuple):
+    headers: list[tuple[str, str]]
+    body: bytes
+    encoded: dict[str, bytes]
+
+    def response(self, accepted_encodings: str) -> tuple[list[tuple[str, str]], bytes]:
+        for encoding, body in self.encoded.items():
+            if encoding in accepted_encodings:
+                return [*self.headers, ("Content-Encoding", encoding)], body
+        return self.headers, self.body
+
+
+def _read(file: Path) -> Asset:
+    headers = [
+        ("Content-Type", _MEDIA_TYPES.get(file.suffix, "application/octet-stream")),
+        # The files in assets/ are named after their content.
+        ("Cache-Control", "max-age=31536000, immutable" if file.parent.name == "assets" else "no-cache"),
+        ("Vary", "Accept-Encoding"),
+    ]
+    forms = {encoding: file.with_name(file.name + suffix) for suffix, encoding in _ENCODINGS.items()}
+    return Asset(
+        headers, file.read_bytes(), {key: form.read_bytes() for key, form in forms.items() if form.exists()}
+    )
+
+
+class Assets:
+    def __init__(self, folder: Path = BUILT_PAGE) -> None:
+        files = (file for file in folder.rglob("*") if file.suffix not in _ENCODINGS and file.is_file())
+        self._table = {f"/{file.relative_to(folder).as_posix()}": _read(file) for file in files}
+        if (page := self._table.get("/index.html")) is None:
+            raise SetupError(f"The page is not built in {folder}; run `make page`.")
+        self.build = hashlib.sha256(page.body).hexdigest()[:12]
+        # The page's addresses are relative, so that it works under any sub-path. A replay is one level down.
+        self._replay = page._replace(body=page.body.replace(b'="./', b'="../'))
+
+    def find(self, path: str) -> Asset | None:
+        if _REPLAY.fullmatch(path):
+            return self._replay
+        return self._table.get("/index.html" if _SCREENS.fullmatch(path) else path)

@@ -1,0 +1,159 @@
+"""One websocket: its handshake and secret, then its reader, its writer and its pings."""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+
+import msgspec
+import structlog
+import trio
+from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_stream
+
+from etabli.protocol import limits
+from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, ClientCommand, Hello, ReadTerminal
+from etabli.protocol.events import Error, Welcome, encode_reply
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.access.door import Door, Visitor
+from etabli.supervisor.commands.dispatch import Dispatcher, Outcome
+from etabli.supervisor.gateway.wire import Wire
+
+log = structlog.get_logger()
+_commands = msgspec.json.Decoder(ClientCommand)
+
+_READ_BYTES = 64 * limits.KIB
+_CLOSE_SECONDS = 1
+_POLICY_VIOLATION = 1008
+
+
+class _Identified(msgspec.Struct):
+    id: int | None = None
+
+
+async def serve_socket(
+    door: Door,
+    welcome: Callable[[Visitor], Welcome],
+    dispatcher: Callable[[Visitor], Dispatcher],
+    wire: Wire,
+) -> None:
+    try:
+        async with trio.open_nursery() as nursery:
+            # A malformed upgrade never returns.
+            with trio.fail_after(limits.HANDSHAKE_SECONDS):
+                request = await wrap_server_stream(
+                    nursery,
+                    wire,
+                    max_message_size=limits.SOCKET_MESSAGE_BYTES,
+                    receive_buffer_size=_READ_BYTES,
+                )
+                socket = await request.accept()
+                visitor = await _admit(await socket.get_message(), door)
+                greeting = Error(None, visitor.problem) if isinstance(visitor, Refusal) else welcome(visitor)
+                await socket.send_message(msgspec.json.encode(greeting).decode())
+            if isinstance(visitor, Refusal):
+                with trio.move_on_after(_CLOSE_SECONDS):
+                    await socket.aclose(_POLICY_VIOLATION, visitor.problem.code)
+            else:
+                with door.stay(visitor), contextlib.closing(dispatcher(visitor)) as client:
+                    await Connection(socket, wire, client).serve()
+            nursery.cancel_scope.cancel()
+    except* ConnectionClosed:
+        pass
+
+
+async def _admit(message: str | bytes, door: Door) -> Visitor | Refusal:
+    try:
+        hello = msgspec.json.decode(message, type=Hello)
+    except (ValueError, RecursionError):
+        hello = Hello()
+    if hello.protocol != PROTOCOL_VERSION:
+        return Refusal("bad_version", hello.protocol)
+    try:
+        return await door.admit(hello)
+    except Refusal as refusal:
+        return refusal
+
+
+class Connection:
+    def __init__(self, socket: WebSocketConnection, wire: Wire, dispatcher: Dispatcher) -> None:
+        self._wire = wire
+        self._socket = socket
+        self._dispatcher = dispatcher
+        self._subscriber = dispatcher.subscriber
+        self._in_flight = 0
+        self._allowance: float = limits.COMMAND_BURST
+        self._allowance_at = trio.current_time()
+
+    async def serve(self) -> None:
+        """Ends with no closing handshake: a cancelled send has left the stream unusable."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._read, nursery)
+            nursery.start_soon(self._ping)
+            await self._subscriber.write(self._wire.send_text)
+            nursery.cancel_scope.cancel()
+
+    async def _ping(self) -> None:
+        """Browsers answer with no script running, so a sleeping tab lives and a dead connection does not."""
+        while True:
+            await trio.sleep(limits.PING_SECONDS)
+            with trio.fail_after(limits.PING_SECONDS):
+                await self._socket.ping()
+
+    async def _read(self, nursery: trio.Nursery) -> None:
+        """Waits for nothing but messages, since pongs queue behind those that are unread."""
+        while True:
+            message = await self._socket.get_message()
+            id = _id_of(message)
+            with self._refusing(id):
+                self._count_command()
+                outcome = self._begin(message)
+                if isinstance(outcome, bytes):
+                    self._subscriber.reply(encode_reply(id or 0, outcome))
+                else:
+                    self._in_flight += 1
+                    nursery.start_soon(self._finish, id, outcome)
+
+    def _begin(self, message: str | bytes) -> Outcome:
+        if isinstance(message, bytes):
+            return msgspec.json.encode({"image": self._dispatcher.uploads.add(message[IMAGE_ID_BYTES:])})
+        try:
+            command = _commands.decode(message)
+        except (ValueError, RecursionError) as error:
+            raise Refusal("bad_message", str(error)[:200]) from error
+        if isinstance(command, ReadTerminal):
+            self._allowance += 1  # It waits for output, so the terminal sets its pace.
+        return self._dispatcher.dispatch(command)
+
+    async def _finish(self, id: int | None, work: Callable[[], Awaitable[bytes]]) -> None:
+        with self._refusing(id):
+            self._subscriber.reply(encode_reply(id or 0, await work()))
+        self._in_flight -= 1
+
+    @contextlib.contextmanager
+    def _refusing(self, id: int | None) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._subscriber.reply(msgspec.json.encode(Error(id, refusal.problem)))
+        except Exception as error:
+            log.exception("command failed")
+            self._subscriber.reply(msgspec.json.encode(Error(id, Refusal("internal", repr(error)).problem)))
+
+    def _count_command(self) -> None:
+        now = trio.current_time()
+        earned = (now - self._allowance_at) * limits.COMMANDS_PER_SECOND
+        self._allowance, self._allowance_at = min(limits.COMMAND_BURST, self._allowance + earned), now
+        if self._allowance < 1:
+            raise Refusal(
+                "limit", f"a connection sends {limits.COMMANDS_PER_SECOND} commands a second at most"
+            )
+        if self._in_flight >= limits.COMMANDS_IN_FLIGHT:
+            raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
+        self._allowance -= 1
+
+
+def _id_of(message: str | bytes) -> int | None:
+    if isinstance(message, bytes):
+        return int.from_bytes(message[:IMAGE_ID_BYTES])
+    try:
+        return msgspec.json.decode(message, type=_Identified).id
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,47 @@
+"""Two checks before any data: the Host, against DNS rebinding, and the Origin, against other pages."""
+
+import ipaddress
+import re
+from urllib.parse import urlsplit
+
+from etabli.supervisor.home import Address
+
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _origin(scheme: str, authority: str) -> str:
+    """As a browser spells it, without the default port."""
+    return f"{scheme}://{authority.lower().removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+class Guards:
+    def __init__(self, address: Address, public_url: str | None = None) -> None:
+        self._url = address.url
+        own = {address.authority.lower()}
+        if is_loopback(address.local_host):
+            own |= {f"{name}:{address.port}" for name in _LOOPBACK_NAMES}
+        self._own_hosts = own | {host.removesuffix(":80") for host in own}
+        public = urlsplit(public_url or "")
+        self.prefix = public.path.rstrip("/")
+        self._public_origin = _origin(public.scheme, public.netloc) if public_url else None
+        # A proxy passes on the public Host, or that without its port, or else gives ours.
+        bare = re.sub(r":\d+$", "", public.netloc)
+        default = f"{bare}:{443 if public.scheme == 'https' else 80}"
+        self._public_hosts = {public.netloc, bare, default} if public_url else set()
+
+    def refusal(self, host: str, origins: list[str], *, is_tls: bool) -> str | None:
+        """Programs send no Origin. A browser always does for a websocket, and cannot forge it."""
+        host = host.lower()
+        if host not in self._own_hosts | self._public_hosts:
+            return f"This service does not answer to that Host. Open it at {self._url}, or set public_url."
+        own_origin = _origin("https" if is_tls else "http", host) if host in self._own_hosts else None
+        if any(origin.lower() not in (own_origin, self._public_origin) for origin in origins):
+            return "This service answers only its own page, and that Origin is another."
+        return None

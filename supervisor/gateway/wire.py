@@ -1,0 +1,61 @@
+"""The stream under a websocket, which trio-websocket and our own text frames share.
+
+Through trio-websocket a message costs several turns of the event loop, and sixty sockets that follow streams
+then take a whole core. A server's frame is only a length and the text, so it is written here at once.
+"""
+
+import contextlib
+import os
+import struct
+
+import trio
+
+_FINAL_TEXT = 0x81
+
+
+def _head(length: int) -> bytes:
+    if length < 126:
+        return bytes((_FINAL_TEXT, length))
+    if length < 2**16:
+        return struct.pack("!BBH", _FINAL_TEXT, 126, length)
+    return struct.pack("!BBQ", _FINAL_TEXT, 127, length)
+
+
+class Wire(trio.abc.Stream):
+    def __init__(self, stream: trio.abc.Stream, read: bytes) -> None:
+        """What was already `read` is given again: trio-websocket wants the whole handshake."""
+        self._stream = stream
+        self._read = read
+        self._sending = trio.Lock()
+
+    async def send_text(self, text: bytes) -> None:
+        frame = _head(len(text)) + text
+        if self._sending.locked() or not isinstance(self._stream, trio.SocketStream):
+            return await self.send_all(frame)
+        sent = 0
+        # If it is broken, the stream says so below.
+        with contextlib.suppress(OSError):
+            sent = os.write(self._stream.socket.fileno(), frame)
+        if sent < len(frame):
+            self._sending.acquire_nowait()
+            try:
+                await self._stream.send_all(memoryview(frame)[sent:])
+            finally:
+                self._sending.release()
+        return None
+
+    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
+        async with self._sending:
+            await self._stream.send_all(data)
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes | bytearray:
+        if self._read:
+            read, self._read = self._read, b""
+            return read
+        return await self._stream.receive_some(max_bytes)
+
+    async def wait_send_all_might_not_block(self) -> None:
+        await self._stream.wait_send_all_might_not_block()
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()

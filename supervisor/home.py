@@ -1,0 +1,145 @@
+"""Where one instance of Établi keeps its files, and how its clients find it."""
+
+import contextlib
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from etabli.protocol.private.run_folder import runs_folder
+from etabli.supervisor.errors import SetupError
+from etabli.supervisor.private_files import is_locked, make_folder, open_private, try_lock, write_private
+
+# Long enough for a supervisor that was just killed to be gone, or for a client's probe to pass.
+_LOCK_PATIENCE_SECONDS = 1
+_SECRET_BYTES = 32
+
+
+class Address(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = 1
+    host: str
+    port: int
+    pid: int
+
+    @property
+    def local_host(self) -> str:
+        """Where this machine reaches a service that listens on every address."""
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+
+    @property
+    def authority(self) -> str:
+        host = self.local_host
+        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.authority}/"
+
+    def sign_in_url(self, secret: str) -> str:
+        """In the fragment, which browsers neither send nor log."""
+        return f"{self.url}#token={secret}"
+
+
+@dataclass(frozen=True)
+class Home:
+    config: Path
+    state: Path
+
+    @classmethod
+    def find(cls) -> Self:
+        if chosen := os.environ.get("ETABLI_HOME"):
+            path = Path(chosen).expanduser().absolute()
+            return cls(path, path)
+        import platformdirs
+
+        # Not the runtime folder: it is emptied at logout, and differs between a desktop, ssh and cron.
+        return cls(platformdirs.user_config_path("etabli"), platformdirs.user_state_path("etabli"))
+
+    @property
+    def demo(self) -> "Home":
+        """The demo's own files, so that it can run beside the real service and never adopts its runs."""
+        return Home(self.config, self.state / "demo")
+
+    @property
+    def config_file(self) -> Path:
+        return self.config / "config.toml"
+
+    @property
+    def runs(self) -> Path:
+        return runs_folder(self.state)
+
+    @property
+    def _lock_file(self) -> Path:
+        return self.state / "supervisor.lock"
+
+    @property
+    def _address_file(self) -> Path:
+        return self.state / "address.json"
+
+    @property
+    def secret_file(self) -> Path:
+        return self.state / "secret"
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(f"The state folder {self.state} cannot be used: {error.strerror}.") from error
+
+    def lock(self) -> int:
+        """Makes this process the one supervisor of this home, for as long as the descriptor is open."""
+        with self.writing():
+            make_folder(self.state)
+            make_folder(self.runs)
+            descriptor = open_private(self._lock_file)
+        deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
+        while not try_lock(descriptor):
+            if time.monotonic() > deadline:
+                os.close(descriptor)
+                address = self.address()
+                where = f" at {address.url} (pid {address.pid})" if address else f" from {self.state}"
+                raise SetupError(
+                    f"Établi is already running{where}; `etabli url` prints its sign-in address."
+                )
+            time.sleep(0.02)
+        return descriptor
+
+    def is_served(self) -> bool:
+        try:
+            with self._lock_file.open("rb") as file:
+                return is_locked(file.fileno())
+        except OSError:
+            return False
+
+    def address(self) -> Address | None:
+        try:
+            return msgspec.json.decode(self._address_file.read_bytes(), type=Address)
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def publish(self, address: Address) -> None:
+        with self.writing():
+            write_private(self._address_file, msgspec.json.encode(address))
+
+    def withdraw(self) -> None:
+        with contextlib.suppress(OSError):
+            self._address_file.unlink()
+
+    def secret(self) -> str:
+        with self.writing():
+            return self.secret_file.read_text(encoding="utf-8-sig", errors="replace").strip()
+
+    def ensure_secret(self) -> str:
+        """It outlives the process, so that tabs rejoin unaided after a restart."""
+        with self.writing():
+            if not self.secret_file.exists() or len(self.secret()) < _SECRET_BYTES:
+                write_private(self.secret_file, secrets.token_urlsafe(_SECRET_BYTES).encode())
+            elif self.secret_file.stat().st_mode & 0o077:
+                self.secret_file.chmod(0o600)
+        return self.secret()

@@ -1,0 +1,1 @@
+"""Tells a person who is not looking that a run waits, has finished or has failed."""

@@ -1,0 +1,89 @@
+"""The three ways out: open tabs, Web Push, and the user's command. None waits for another."""
+
+import contextlib
+import functools
+import os
+import signal
+import subprocess
+from collections.abc import Awaitable, Callable, Mapping
+
+import msgspec
+import structlog
+import trio
+
+from etabli.protocol.events import Notification
+from etabli.protocol.limits import NOTIFICATION_SECONDS, UNSENT_NOTIFICATIONS
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.notifications.message import message
+from etabli.supervisor.notifications.push import Push
+from etabli.supervisor.settings import Settings
+
+log = structlog.get_logger()
+
+_TEST = Notification("test", None, None, "", "", "")
+_AT_ONCE = 4
+
+
+class Delivery:
+    def __init__(
+        self, push: Push, settings: Settings, url: str, variables: Mapping[str, str], nursery: trio.Nursery
+    ) -> None:
+        self.push = push
+        self.tabs: set[Callable[[bytes], None]] = set()
+        self._settings = settings
+        self._url = url
+        self._variables = variables
+        self._nursery = nursery
+        self._pushing, self._commanding = trio.CapacityLimiter(_AT_ONCE), trio.CapacityLimiter(_AT_ONCE)
+
+    def send(self, notification: Notification) -> None:
+        encoded = msgspec.json.encode(notification)
+        for tab in self.tabs:
+            tab(encoded)
+        if self.push.subscriptions():
+            self._begin(self._pushing, functools.partial(self.push.send, notification))
+        if self._settings.notify_command:
+            self._begin(self._commanding, functools.partial(self._run_command, notification))
+
+    async def test(self, endpoint: str | None) -> None:
+        async with self._pushing if endpoint else self._commanding:
+            await (self.push.send(_TEST, only=endpoint) if endpoint else self._run_command(_TEST))
+
+    def _begin(self, places: trio.CapacityLimiter, work: Callable[[], Awaitable[None]]) -> None:
+        async def deliver() -> None:
+            try:
+                if places.statistics().tasks_waiting >= UNSENT_NOTIFICATIONS:
+                    raise Refusal("not_notified", f"{UNSENT_NOTIFICATIONS} others are waiting")
+                async with places:
+                    await work()
+            except Refusal as refusal:
+                log.warning("notification not sent", cause=refusal.problem.subject)
+
+        self._nursery.start_soon(deliver)
+
+    async def _run_command(self, notification: Notification) -> None:
+        command = self._settings.notify_command
+        if not command:
+            raise Refusal("not_notified", "config.toml has no notify_command")
+        content = message(notification, {}, details=self._settings.notify_details)
+        try:
+            with trio.fail_after(NOTIFICATION_SECONDS):
+                await trio.run_process(
+                    command,
+                    stdin=msgspec.json.encode(content | {"url": self._url + notification.address}) + b"\n",
+                    stdout=subprocess.DEVNULL,
+                    env=self._variables,
+                    start_new_session=True,
+                    deliver_cancel=_kill_group,
+                )
+        except trio.TooSlowError as error:
+            raise Refusal("not_notified", f"{command[0]} took over {NOTIFICATION_SECONDS} s") from error
+        except subprocess.CalledProcessError as error:
+            raise Refusal("not_notified", f"{command[0]} exited with code {error.returncode}") from error
+        except OSError as error:
+            raise Refusal("not_notified", f"{command[0]} cannot be run ({error.strerror})") from error
+
+
+async def _kill_group(process: trio.Process) -> None:
+    with contextlib.suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)

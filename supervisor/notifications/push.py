@@ -1,0 +1,138 @@
+"""Web Push: the service's key, and the subscriptions of the browsers that opted in."""
+
+import contextlib
+import subprocess
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+import trio
+
+from etabli.protocol.commands import Subscribe
+from etabli.protocol.events import Notification
+from etabli.protocol.limits import DEVICES, NOTIFICATION_SECONDS
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.devices import Occasion
+from etabli.supervisor.gateway.guards import is_loopback
+from etabli.supervisor.notifications.message import message
+from etabli.supervisor.private_files import Versioned, read_stored, write_stored
+from etabli.supervisor.processes.environment import python_command
+
+_EXPIRED = (404, 410)
+
+
+class _Subscription(msgspec.Struct, frozen=True):
+    # Whose it is. It lasts only as long as that credential does.
+    holder: str
+    endpoint: str
+    keys: dict[str, str]
+    details: bool
+    titles: dict[Occasion, str]
+
+
+class _Stored(Versioned):
+    private_key: str = ""
+    public_key: str = ""
+    # Endpoints that their push service has dropped, which a browser can go on offering.
+    expired: tuple[str, ...] = ()
+    subscriptions: list[_Subscription] = msgspec.field(default_factory=list)
+
+
+class Push:
+    def __init__(self, state: Path, holders: Callable[[], set[str]], variables: Mapping[str, str]) -> None:
+        self._file = state / "push.json"
+        self._stored = read_stored(self._file, _Stored, "turns Web Push off on every device")
+        self._holders = holders
+        self._variables = variables
+        self._making_key = trio.Lock()
+
+    def subscriptions(self) -> list[_Subscription]:
+        holders = self._holders()
+        return [each for each in self._stored.subscriptions if each.holder in holders]
+
+    def reaches(self, holder: str) -> bool:
+        return any(each.holder == holder for each in self.subscriptions())
+
+    async def public_key(self) -> str:
+        async with self._making_key:
+            if not self._stored.private_key:
+                self._save(**await self._ask_sender("key", None))
+        return self._stored.public_key
+
+    def subscribe(self, command: Subscribe, holder: str) -> bool:
+        """False if it has expired."""
+        if command.endpoint in self._stored.expired:
+            return False
+        if not _is_endpoint(command.endpoint):
+            raise Refusal("bad_message", "a push endpoint must be an https address")
+        others = self._all_but(command.endpoint)
+        if len(others) >= DEVICES:
+            raise Refusal("limit", f"{DEVICES} browsers can be notified at most")
+        keys = {"p256dh": command.p256dh, "auth": command.auth}
+        new = _Subscription(holder, command.endpoint, keys, command.details, command.titles)
+        if new not in self._stored.subscriptions:
+            self._save(subscriptions=[*others, new])
+        return True
+
+    def unsubscribe(self, endpoint: str) -> None:
+        self._save(subscriptions=self._all_but(endpoint))
+
+    async def send(self, notification: Notification, only: str | None = None) -> None:
+        await self.public_key()
+        chosen = [each for each in self.subscriptions() if only in (None, each.endpoint)]
+        if only and not chosen:
+            raise Refusal("not_notified", "this browser is not subscribed")
+        letters = [
+            (
+                each,
+                message(notification, each.titles, details=each.details) | {"address": notification.address},
+            )
+            for each in chosen
+        ]
+        job = {"key": self._stored.private_key, "letters": letters}
+        faults = []
+        for subscription, outcome in zip(chosen, await self._ask_sender("send", job), strict=True):
+            if outcome in _EXPIRED:
+                with contextlib.suppress(Refusal):
+                    expired = (*self._stored.expired, subscription.endpoint)[-DEVICES:]
+                    self._save(subscriptions=self._all_but(subscription.endpoint), expired=expired)
+                outcome = "the subscription has expired"
+            if outcome:
+                # Only the host: the rest of an endpoint is a secret.
+                cause = f"HTTP {outcome}" if isinstance(outcome, int) else outcome
+                faults.append(f"{urlsplit(subscription.endpoint).hostname}: {cause}")
+        if faults:
+            raise Refusal("not_notified", "; ".join(faults))
+
+    def _all_but(self, endpoint: str) -> list[_Subscription]:
+        return [each for each in self.subscriptions() if each.endpoint != endpoint]
+
+    def _save(self, **fields: Any) -> None:
+        stored = msgspec.structs.replace(self._stored, **fields)
+        write_stored(self._file, stored)
+        self._stored = stored
+
+    async def _ask_sender(self, action: str, job: object) -> Any:
+        try:
+            with trio.fail_after(NOTIFICATION_SECONDS):
+                done = await trio.run_process(
+                    [*python_command("etabli.supervisor.notifications.sender"), action],
+                    stdin=msgspec.json.encode(job),
+                    capture_stdout=True,
+                    env=self._variables,
+                    cwd="/",
+                )
+        except (OSError, subprocess.CalledProcessError, trio.TooSlowError) as error:
+            raise Refusal("not_notified", "the process that sends them did not answer") from error
+        return msgspec.json.decode(done.stdout)
+
+
+def _is_endpoint(endpoint: str) -> bool:
+    try:
+        parts = urlsplit(endpoint)
+    except ValueError:
+        return False
+    host = parts.hostname or ""
+    return bool(host) and (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(host)))

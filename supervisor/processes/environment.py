@@ -1,0 +1,38 @@
+"""What our children inherit."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
+
+# They describe the service manager, or a Claude Code session from which the service was started.
+_NOT_INHERITED = (
+    "CLAUDECODE",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_SSE_PORT",
+    "CLAUDE_PID",
+    "JOURNAL_STREAM",
+    "NOTIFY_SOCKET",
+    "WATCHDOG_PID",
+    "WATCHDOG_USEC",
+    RUN_VARIABLE,
+)
+
+
+class Environment:
+    def __init__(self, ours: Mapping[str, str], state: Path) -> None:
+        self.variables = {name: value for name, value in ours.items() if name not in _NOT_INHERITED}
+        self.variables[OWNER_VARIABLE] = str(state)
+        self.home = Path(ours.get("HOME") or Path.home())
+        self.claude_config = self.home / ".claude"
+        if chosen := ours.get("CLAUDE_CONFIG_DIR"):
+            # Absolute, since each child has a working folder of its own.
+            self.claude_config = Path(chosen).expanduser().absolute()
+            self.variables["CLAUDE_CONFIG_DIR"] = str(self.claude_config)
+
+
+def python_command(module: str) -> tuple[str, ...]:
+    # With -P, no file of the current folder can pose as one of our modules.
+    return (sys.executable, "-P", "-m", module)

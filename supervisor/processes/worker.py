@@ -1,0 +1,128 @@
+"""A worker process, whether this supervisor started it or found it.
+
+The supervisor takes the run's lock and binds its socket, then hands both to the worker. So there is
+no moment at which a starting worker looks dead, and nothing to poll for before attaching. While the
+lock is held, the pid written in it is the worker's.
+"""
+
+import contextlib
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import trio
+from trio.lowlevel import FdStream
+
+from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.private_files import is_locked, open_private, try_lock
+from etabli.supervisor.processes import sweep
+from etabli.supervisor.processes.environment import python_command
+from etabli.supervisor.processes.helper import Helper
+
+_FORK_SECONDS = 60
+_EXIT_SECONDS = 1
+
+
+def sweep_command(run: str, registry: Path) -> tuple[str, ...]:
+    return (*python_command(sweep.__name__), run, str(registry))
+
+
+@contextlib.contextmanager
+def _inside(folder: Path) -> Iterator[None]:
+    """A socket's path stops at about 100 bytes, so it is named from its own folder."""
+    before = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
+    try:
+        os.chdir(folder)
+        yield
+    finally:
+        os.fchdir(before)
+        os.close(before)
+
+
+class WorkerProcess:
+    def __init__(self, folder: RunFolder) -> None:
+        self._folder = folder
+        # Kept open, so that the worker can be told alive even if its folder is deleted.
+        self._probe = open_private(folder.lock, os.O_RDONLY)
+        self._unborn: tuple[Helper, list[int], contextlib.ExitStack] | None = None
+
+    @classmethod
+    def prepare(cls, folder: RunFolder, fork_parent: Helper) -> Self:
+        with contextlib.ExitStack() as opened:
+            lock = open_private(folder.lock)
+            opened.callback(os.close, lock)
+            try_lock(lock)
+            log = open_private(folder.log, os.O_WRONLY | os.O_APPEND)
+            opened.callback(os.close, log)
+            door = opened.enter_context(socket.socket(socket.AF_UNIX))
+            with _inside(folder.path):
+                door.bind(folder.socket.name)
+            folder.socket.chmod(0o600)
+            door.listen()
+            worker = cls(folder)
+            worker._unborn = fork_parent, [lock, door.fileno(), log], opened.pop_all()
+            return worker
+
+    async def start(self) -> None:
+        """Does nothing for a worker that was found running."""
+        if self._unborn is None:
+            return
+        (fork_parent, descriptors, opened), self._unborn = self._unborn, None
+        try:
+            with opened, trio.fail_after(_FORK_SECONDS):
+                async with fork_parent.exchange() as channel:
+                    socket.send_fds(channel, [os.fsencode(self._folder.path)], descriptors)
+                    await trio.lowlevel.wait_readable(channel)
+                    if not channel.recv(1):
+                        raise ConnectionResetError
+        except (OSError, trio.TooSlowError) as error:
+            raise Refusal("worker_not_started", "the service's log has the cause") from error
+
+    def attach(self) -> trio.abc.Stream:
+        """Hands the worker a fresh pair of pipes. It need not be awake for that."""
+        with socket.socket(socket.AF_UNIX) as visitor:
+            visitor.setblocking(False)
+            with _inside(self._folder.path):
+                visitor.connect(self._folder.socket.name)
+            their_reading, writing = os.pipe()
+            reading, their_writing = os.pipe()
+            # Made first, so that they close their descriptors if the hand-over fails.
+            stream = trio.StapledStream(FdStream(writing), FdStream(reading))
+            try:
+                socket.send_fds(visitor, [b"\n"], [their_reading, their_writing])
+            finally:
+                os.close(their_reading)
+                os.close(their_writing)
+        return stream
+
+    def is_alive(self) -> bool:
+        return is_locked(self._probe)
+
+    def pid(self) -> int | None:
+        written = os.pread(self._probe, 32, 0).strip()
+        return int(written) if written.isdigit() else None
+
+    def ask_to_stop(self) -> None:
+        self._signal(signal.SIGTERM)
+
+    def kill(self) -> None:
+        self._signal(signal.SIGKILL)
+
+    async def clean_up(self, registry: Path, cli_pid: int | None, *, kill_all: bool) -> None:
+        """Once the lock is free. After a clean exit, what the agent detached on purpose is left running."""
+        pids = await trio.to_thread.run_sync(sweep.kill_processes, self._folder.run) if kill_all else set()
+        sweep.remove_registry_files(registry, pids | ({cli_pid} if cli_pid else set()))
+        # A process closes its files a moment before it is gone.
+        with trio.move_on_after(_EXIT_SECONDS):
+            while (pid := self.pid()) and sweep.is_running(pid):
+                await trio.sleep(0.002)
+        os.close(self._probe)
+
+    def _signal(self, number: int) -> None:
+        if self.is_alive() and (pid := self.pid()):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)

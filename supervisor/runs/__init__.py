@@ -1,0 +1,1 @@
+"""One actor for each run, and the table of them."""

@@ -1,0 +1,162 @@
+"""The supervisor from its start to its end."""
+
+import functools
+import gc
+import os
+import signal
+import socket
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import structlog
+import trio
+
+from etabli.protocol.commands import PROTOCOL_VERSION
+from etabli.protocol.events import Demo, Welcome
+from etabli.supervisor import systemd
+from etabli.supervisor.access.devices import Devices
+from etabli.supervisor.access.door import Door, Visitor
+from etabli.supervisor.commands.away import Away
+from etabli.supervisor.commands.dispatch import Dispatcher
+from etabli.supervisor.commands.lookups import Lookups
+from etabli.supervisor.commands.upkeep import Upkeep
+from etabli.supervisor.gateway.assets import Assets
+from etabli.supervisor.gateway.connection import serve_socket
+from etabli.supervisor.gateway.guards import Guards
+from etabli.supervisor.gateway.http import Gateway
+from etabli.supervisor.gateway.tls import load_certificate, unencrypted
+from etabli.supervisor.home import Address, Home
+from etabli.supervisor.notifications.delivery import Delivery
+from etabli.supervisor.notifications.push import Push
+from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.settings import Settings
+
+log = structlog.get_logger()
+
+# Only "stop" ends the runs. After the other two, they wait for the next supervisor.
+Exit = Literal["stop", "reload", "hang_up"]
+
+# For the last replies and snapshots to reach their clients.
+_FAREWELL_SECONDS = 0.05
+_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
+
+@dataclass
+class Service:
+    """Whoever makes one holds the home's lock."""
+
+    home: Home
+    settings: Settings
+    listener: socket.socket
+    version: str
+    on_ready: Callable[[Address], None]
+    # Raises a refusal if the service would not come back from a reload.
+    check_reload: Callable[[], Awaitable[None]]
+    environment: Environment
+    # Gives the findings of `etabli doctor`, as JSON.
+    diagnose: Callable[[], Awaitable[bytes]]
+    demo: Demo | None = None
+
+    async def run(self) -> Exit:
+        self._exit: Exit | None = None
+        self._exiting = trio.Event()
+        self._assets = Assets()
+        address = Address(host=self.settings.host, port=self.listener.getsockname()[1], pid=os.getpid())
+        door = Door(self.home.ensure_secret(), Devices(self.home.state))
+        url, variables = self.settings.public_url or address.url, self.environment.variables
+        push = Push(self.home.state, door.holders, variables)
+        certificate = load_certificate(self.settings)
+        self.home.publish(address)
+        with trio.open_signal_receiver(*_SIGNALS) as signals:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
+            async with trio.open_nursery() as nursery:
+                runs = RunTable(self.home.runs, self.settings, self.environment, nursery)
+                nursery.start_soon(systemd.feed_watchdog)
+                self._lookups = Lookups(runs.history, self.environment)
+                nursery.start_soon(self._lookups.projects.helper.keep)
+                upkeep = Upkeep(runs, self.environment, self.diagnose)
+                nursery.start_soon(upkeep.renamer.helper.keep)
+                delivery = Delivery(push, self.settings, url, variables, nursery)
+                away = Away(door, delivery, url, is_public=bool(self.settings.public_url))
+                runs.observe = away.notifier.observe
+                nursery.start_soon(away.notifier.serve)
+                await runs.adopt()
+                nursery.start_soon(self._obey_signals, signals, runs, nursery)
+                dispatcher = functools.partial(Dispatcher, runs, self._lookups, upkeep, away, self._reload)
+                sockets = functools.partial(serve_socket, door, self._welcome, dispatcher)
+                gateway = Gateway(
+                    Guards(address, self.settings.public_url), self._assets, sockets, certificate
+                )
+                listener = trio.SocketListener(trio.socket.from_stdlib_socket(self.listener))
+                await nursery.start(trio.serve_listeners, gateway.serve, [listener])
+                self._announce(address, runs)
+                await self._exiting.wait()
+                await runs.close()
+                await trio.sleep(_FAREWELL_SECONDS)
+                if self._exit == "stop":
+                    await runs.stop_all("shutdown")
+                    await trio.sleep(_FAREWELL_SECONDS)
+                nursery.cancel_scope.cancel()
+            if self._exit == "reload":
+                # They wait across the exec, for the supervisor that can act on them.
+                signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
+        assert self._exit is not None
+        if self._exit == "stop":
+            self.home.withdraw()
+        log.info("leaving", how=self._exit)
+        return self._exit
+
+    def _announce(self, address: Address, runs: RunTable) -> None:
+        # What start-up made lives for good, and need not be walked by every collection.
+        gc.freeze()
+        log.info("listening", url=address.url, adopted=len(runs.live()))
+        if exposure := unencrypted(self.settings):
+            log.warning(f"{exposure} without TLS: the network can read the secret and all else")
+        systemd.notify("READY=1", f"STATUS=Listening on {address.url}")
+        self.on_ready(address)
+
+    async def _obey_signals(self, signals: AsyncIterator[int], runs: RunTable, nursery: trio.Nursery) -> None:
+        async for number in signals:
+            # The demo's model lives in this process, so its runs cannot outlive it.
+            if number == signal.SIGHUP and not self.demo:
+                self._exit = self._exit or "hang_up"
+            else:
+                self._exit = "stop"
+                systemd.notify("STOPPING=1")
+                nursery.start_soon(runs.stop_all, "shutdown")
+            self._exiting.set()
+
+    async def _reload(self) -> None:
+        await self.check_reload()
+        if self._exit is None:
+            self._exit = "reload"
+            systemd.notify("RELOADING=1", f"MONOTONIC_USEC={time.monotonic_ns() // 1000}")
+            self._exiting.set()
+
+    def _welcome(self, visitor: Visitor) -> Welcome:
+        return Welcome(
+            protocol=PROTOCOL_VERSION,
+            version=self.version,
+            pid=os.getpid(),
+            page=self._assets.build,
+            now=time.time(),
+            home=str(self.environment.home),
+            max_runs=self.settings.max_sessions,
+            folder_dialog=self._lookups.dialog.exists(),
+            demo=self.demo,
+            notifies=bool(self.settings.notify_command),
+            device=visitor.device.id if visitor.device else None,
+            credential=visitor.credential,
+        )
+
+
+async def stop_unsupervised(home: Home) -> None:
+    """Adopts the runs that no supervisor has, only to stop them. The caller holds the home's lock."""
+    async with trio.open_nursery() as nursery:
+        runs = RunTable(home.runs, Settings(), Environment(os.environ, home.state), nursery)
+        await runs.adopt()
+        await runs.stop_all("stopped")
+        nursery.cancel_scope.cancel()

@@ -1,0 +1,141 @@
+"""The service's settings: defaults, then config.toml, then flags."""
+
+import codecs
+import difflib
+import math
+import os
+import re
+import shlex
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from etabli.supervisor.errors import SetupError
+from etabli.supervisor.gateway.guards import is_loopback
+
+
+class Settings(msgspec.Struct, frozen=True):
+    host: str = "127.0.0.1"
+    port: int = 7411
+    no_browser: bool = False
+    max_sessions: int = 6
+    idle_timeout: float = 1800
+    request_timeout: float = 900
+    cli_path: str | None = None
+    # It ends with a slash.
+    public_url: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    notify_command: tuple[str, ...] = ()
+    notify_details: bool = False
+
+
+_URL = re.compile(
+    r"(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE
+)
+_PATHS = ("cli_path", "tls_cert", "tls_key")
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and value.isprintable()
+
+
+def _is_duration(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value < math.inf
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    """A list as it is, or a line cut as a shell would cut it. No shell ever sees it."""
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError:
+        return ()
+    is_valid = isinstance(words, list) and all(isinstance(word, str) and "\0" not in word for word in words)
+    return tuple(words) if is_valid else ()
+
+
+_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "host": (_is_text, "a host name or an address"),
+    "port": (lambda value: type(value) is int and 0 <= value <= 65535, "a whole number from 0 to 65535"),
+    "no_browser": (lambda value: isinstance(value, bool), "true or false"),
+    "max_sessions": (lambda value: type(value) is int and value >= 1, "a whole number, 1 or more"),
+    "idle_timeout": (_is_duration, "a number of seconds above 0"),
+    "request_timeout": (_is_duration, "a number of seconds above 0"),
+    "cli_path": (_is_text, "the path of a program"),
+    "public_url": (
+        lambda value: isinstance(value, str) and bool(_URL.fullmatch(value.strip())),
+        "an address such as https://host:port/path",
+    ),
+    "tls_cert": (_is_text, "the path of a PEM file"),
+    "tls_key": (_is_text, "the path of a PEM file"),
+    "notify_command": (lambda value: bool(_words(value)), "a program and its arguments"),
+    "notify_details": (lambda value: isinstance(value, bool), "true or false"),
+}
+
+
+def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
+    values: dict[str, Any] = {}
+    for written, value in _read(file).items():
+        key = written.replace("-", "_")
+        if key not in _RULES:
+            raise SetupError(f"{file} has an unknown key, {written!r}; {_hint(key)}")
+        if key in values:
+            raise SetupError(f"{file} sets {key} twice.")
+        values[key] = _checked(key, value, f"In {file}, {written}", file.parent)
+    for key, value in flags.items():
+        values[key] = _checked(key, value, "--" + key.replace("_", "-"), Path())
+    return _coherent(Settings(**values))
+
+
+def _coherent(settings: Settings) -> Settings:
+    if not is_loopback(settings.host) and not settings.public_url:
+        raise SetupError(
+            f"Listening on {settings.host}, beyond loopback, needs the address that devices will use, "
+            "given as --public-url."
+        )
+    if settings.tls_key and not settings.tls_cert:
+        raise SetupError("tls_key needs its certificate, given as tls_cert.")
+    if settings.tls_cert and (settings.public_url or "").startswith("http:"):
+        raise SetupError("With a certificate, public_url must start with https.")
+    return settings
+
+
+def _hint(key: str) -> str:
+    close = difflib.get_close_matches(key.lower(), _RULES, n=1)
+    return f"did you mean {close[0]}?" if close else f"the keys are {', '.join(_RULES)}."
+
+
+def _checked(key: str, value: Any, name: str, base: Path) -> Any:
+    is_valid, expected = _RULES[key]
+    if not is_valid(value):
+        raise SetupError(f"{name} must be {expected}, not {value!r}.")
+    if key in _PATHS:
+        return str((base / os.path.expanduser(value)).absolute())  # noqa: PTH111
+    if key == "notify_command":
+        program, *arguments = _words(value)
+        return (_checked("cli_path", program, name, base) if "/" in program else program, *arguments)
+    if key == "public_url" and (url := _URL.fullmatch(value.strip())):
+        return f"{url[1].lower()}{url[2]}/"
+    return value.strip() if isinstance(value, str) else value
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        data = file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise SetupError(f"{file} cannot be read: {error.strerror}.") from error
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SetupError(f"Line {line} of {file} is not UTF-8; save the file in that encoding.") from error
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{file} is not valid TOML: {error}.") from error
