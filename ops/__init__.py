@@ -1,0 +1,1 @@
+"""The `etabli` command, and what it takes to build, run and try the product."""

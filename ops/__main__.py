@@ -1,0 +1,3 @@
+from etabli.ops.main import main
+
+main()

@@ -1,0 +1,159 @@
+"""The command line. docs/command-line.md describes it."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from etabli.protocol.limits import PAGE_ENTRIES, USAGE_DAYS
+from etabli.protocol.state import MODES
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see `{self.prog} --help`.\n")
+
+
+def _count_up_to(most: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {most:,}")
+        return int(text)
+
+    return count
+
+
+def _add_service_flags(parser: argparse.ArgumentParser) -> None:
+    # Absent unless given, so that config.toml can speak for them.
+    def flag(name: str, **options: Any) -> None:
+        parser.add_argument(name, default=argparse.SUPPRESS, **options)
+
+    flag("--host", help="the address to listen on (default: 127.0.0.1)")
+    flag("--port", type=int, help="0 picks a free one (default: 7411, and 7412 for the demo)")
+    flag("--no-browser", action="store_true", help="do not open the page")
+    flag("--max-sessions", type=int, metavar="N", help="live runs at once (default: 6)")
+    flag(
+        "--idle-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="before an unused run is stopped (default: 1800)",
+    )
+    flag("--request-timeout", type=float, metavar="SECONDS", help="before a request is denied (default: 900)")
+    flag("--cli-path", metavar="FILE", help="a Claude Code to run in place of the one that the SDK ships")
+    flag("--public-url", metavar="URL", help="the address that other devices use, sub-path included")
+    flag("--tls-cert", metavar="FILE", help="a PEM certificate, to serve https")
+    flag("--tls-key", metavar="FILE", help="its key, unless the same file holds it")
+    flag("--notify-command", metavar="COMMAND", help="run with each notification as JSON on its stdin")
+    flag("--notify-details", action="store_true", help="give it the folder and the request too")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, handler: str, summary: str, *, run: bool = False) -> argparse.ArgumentParser:
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(handler=handler)
+        if run:
+            subparser.add_argument("run", metavar="RUN")
+        return subparser
+
+    _add_service_flags(command("serve", "serve:serve", "run the service (the default command)"))
+    _add_service_flags(command("demo", "demo:demo", "run it on a scripted model, with no account"))
+    command("url", "control:url", "print the sign-in address")
+
+    pair = command("pair", "devices:pair", "show a QR code that signs one device in")
+    devices = command("devices", "devices:list_devices", "list the paired devices")
+    revoke = command("revoke", "devices:revoke", "sign a paired device out, at once")
+    revoke.add_argument("device", metavar="DEVICE")
+
+    opener = command("open", "runs:open_run", "open a run in a folder, and print its id")
+    opener.add_argument("folder", metavar="DIR")
+    opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
+    opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
+    opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
+    opener.add_argument("--mode", choices=MODES, help="default: the one in your Claude Code settings")
+    opener.add_argument("--model", help="default: the one in your Claude Code settings")
+    opener.add_argument(
+        "--trust",
+        action="store_true",
+        help="agree to the folder's hooks and MCP servers (remembered with --terminal or --worktree)",
+    )
+    opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
+    opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
+
+    command(
+        "attach", "attach:attach", "use a terminal run from this shell; Ctrl-] leaves it running", run=True
+    )
+    move = command("move", "runs:move", "move a run to the terminal or back, and print its new id", run=True)
+    move.add_argument("--trust", action="store_true", help="agree to hooks that the folder has gained")
+
+    worktrees = command("worktree", "worktrees:worktree", "list a repository's worktrees, or remove one")
+    worktrees.add_argument("action", choices=("list", "remove"))
+    worktrees.add_argument("folder", metavar="DIR")
+    worktrees.add_argument("--force", action="store_true", help="with remove: discard what is not committed")
+
+    send = command("send", "send:send", "send a message to a run", run=True)
+    send.add_argument("text", metavar="TEXT", help="- reads it from stdin")
+    send.add_argument("--image", metavar="FILE", action="append", default=[], help="can be repeated")
+    send.add_argument("--wait", action="store_true", help="stream the answer until its turn ends")
+
+    listing = command("ls", "runs:list_runs", "list the live runs")
+    show = command("show", "runs:show", "show a run, its requests and the end of its thread", run=True)
+
+    answer = command("answer", "runs:answer", "answer a request", run=True)
+    answer.add_argument("request", metavar="REQUEST")
+    answer.add_argument("decision", choices=("allow", "always", "deny"))
+    answer.add_argument("--message", default="", metavar="TEXT", help="with deny: the reason, for the agent")
+    answer.add_argument("--answers", metavar="JSON", help="for a question: maps each one to its answer")
+
+    command("interrupt", "runs:interrupt", "interrupt a run's turn", run=True)
+
+    stop = command("stop", "control:stop", "stop a run, and wait until its processes are gone")
+    which = stop.add_mutually_exclusive_group(required=True)
+    which.add_argument("run", metavar="RUN", nargs="?")
+    which.add_argument("--all", action="store_true", help="every run, even with no service running")
+
+    replay = command("replay", "replay:replay", "print a stored session")
+    replay.add_argument("source", metavar="SESSION|FILE")
+
+    search = command("search", "history:search", "find text in all stored sessions")
+    search.add_argument(
+        "text",
+        metavar="TEXT",
+        nargs="+",
+        help='words, or "a phrase" in quotes; after --, it can start with a dash',
+    )
+    search.add_argument("--project", metavar="DIR", help="only the sessions of this folder")
+    search.add_argument(
+        "--limit",
+        type=_count_up_to(PAGE_ENTRIES),
+        default=100,
+        metavar="N",
+        help="matches at most (default: 100)",
+    )
+    usage = command(
+        "usage", "history:usage", "add up the tokens and the estimated cost of all stored sessions"
+    )
+    usage.add_argument(
+        "--days", type=_count_up_to(USAGE_DAYS), metavar="N", help="only the last N days, today included"
+    )
+
+    command("reload", "control:reload", "restart the service on the installed code, keeping its runs")
+    doctor = command("doctor", "doctor:doctor", "check the set-up, and say how to mend each fault")
+    doctor.add_argument("--cli-path", metavar="FILE", help="the Claude Code to check, as given to serve")
+    service = command("service", "service:service", "run Établi under systemd or launchd")
+    service.add_argument("action", choices=("install", "uninstall", "status"))
+
+    replay_forms = replay.add_mutually_exclusive_group()
+    replay_forms.add_argument("--markdown", action="store_true", help="as a document")
+
+    for subparser in (pair, devices, listing, show, worktrees, replay_forms, search, usage, doctor):
+        subparser.add_argument("--json", action="store_true", help="for programs")
+    return parser
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments = ["serve", *arguments]
+    return _parser().parse_args(arguments)

@@ -1,0 +1,156 @@
+"""The command's way to the service: the same websocket as the page's."""
+
+import contextlib
+import itertools
+import math
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from typing import Any
+
+import msgspec
+import trio
+from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
+
+from etabli.ops.errors import CommandError
+from etabli.protocol.commands import IMAGE_ID_BYTES, ClientCommand, Hello
+from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
+from etabli.protocol.refusals import Problem, Refusal
+from etabli.supervisor.home import Address, Home
+
+Json = dict[str, Any]
+
+# Longer than any wait of the service's own, so that its account of a delay comes first.
+_REPLY_SECONDS = 150
+_RETRY_SECONDS = 0.05
+_REJOIN_SECONDS = 30
+
+
+class ServiceGone(CommandError):
+    pass
+
+
+def served_home() -> Home:
+    """The real service's home, or the demo's when only the demo runs."""
+    home = Home.find()
+    return home.demo if not home.is_served() and home.demo.is_served() else home
+
+
+class Client:
+    def __init__(self, socket: WebSocketConnection, address: Address, secret: str) -> None:
+        self.address = address
+        self.sign_in_url = address.sign_in_url(secret)
+        self.welcome: Json = {}
+        self._socket = socket
+        self._ids = itertools.count(1)
+        self._events: deque[Json] = deque()
+
+    async def call(self, command: ClientCommand) -> Any:
+        return (await self.call_all([command]))[0]
+
+    async def call_all(self, commands: Sequence[ClientCommand]) -> list[Any]:
+        """Sends them all before awaiting any."""
+        numbered = [msgspec.structs.replace(command, id=next(self._ids)) for command in commands]
+        return await self._exchange({each.id: msgspec.json.encode(each).decode() for each in numbered})
+
+    async def post(self, command: ClientCommand) -> None:
+        """Awaits no reply. A refusal is raised by whatever reads next."""
+        await self._send(msgspec.json.encode(msgspec.structs.replace(command, id=next(self._ids))).decode())
+
+    async def upload(self, image: bytes) -> str:
+        id = next(self._ids)
+        (value,) = await self._exchange({id: id.to_bytes(IMAGE_ID_BYTES) + image})
+        return str(value["image"])
+
+    async def event(self) -> Json:
+        """The next message that is not a reply."""
+        return self._events.popleft() if self._events else await self._receive()
+
+    async def sign_in(self, secret: str) -> None:
+        await self._send(msgspec.json.encode(Hello(secret, device="etabli")).decode())
+        self.welcome = await self._receive()
+
+    async def _exchange(self, messages: dict[int, str | bytes]) -> list[Any]:
+        values: dict[int, Any] = {}
+        with trio.move_on_after(_REPLY_SECONDS):
+            for message in messages.values():
+                await self._send(message)
+            while len(values) < len(messages):
+                event = await self._receive()
+                if event["type"] != "reply":
+                    self._events.append(event)
+                elif event["id"] in messages:
+                    values[event["id"]] = event["value"]
+            return [values[id] for id in messages]
+        raise ServiceGone(f"The service at {self.address.url} does not answer.")
+
+    async def _send(self, message: str | bytes) -> None:
+        with contextlib.suppress(ConnectionClosed):  # The next read says so.
+            await self._socket.send_message(message)
+
+    async def _receive(self) -> Json:
+        try:
+            event: Json = msgspec.json.decode(await self._socket.get_message())
+        except ConnectionClosed as error:
+            raise ServiceGone("The service closed the connection.") from error
+        if event["type"] == "error":
+            raise Refusal.of(msgspec.convert(event["error"], Problem))
+        return event
+
+
+async def _reach(home: Home) -> tuple[Address, trio.SocketStream]:
+    # Without the lock, the address is stale, and whoever has that port now must not get the secret.
+    while home.is_served():
+        if address := home.address():
+            with contextlib.suppress(OSError):
+                return address, await trio.open_tcp_stream(address.local_host, address.port)
+        await trio.sleep(_RETRY_SECONDS)
+    raise ServiceGone("The service is not running; start it with `etabli serve`.")
+
+
+async def _sign_in(home: Home, nursery: trio.Nursery, streams: contextlib.AsyncExitStack) -> Client:
+    with trio.move_on_after(HANDSHAKE_SECONDS):
+        address, stream = await _reach(home)
+        await streams.enter_async_context(stream)
+        socket = await wrap_client_stream(
+            nursery,
+            stream,
+            address.authority,
+            "/ws",
+            max_message_size=FRAME_BYTES,
+            receive_buffer_size=64 * KIB,
+        )
+        client = Client(socket, address, home.secret())
+        await client.sign_in(home.secret())
+        return client
+    raise ServiceGone("The service is running but does not answer; see `etabli doctor`.")
+
+
+@contextlib.asynccontextmanager
+async def connect(home: Home | None = None) -> AsyncIterator[Client]:
+    try:
+        async with contextlib.AsyncExitStack() as streams, trio.open_nursery() as nursery:
+            yield await _sign_in(home or served_home(), nursery, streams)
+            nursery.cancel_scope.cancel()
+    except BaseExceptionGroup as group:
+        # The only other task is the socket's reader, so callers can have the plain exception.
+        error = group.exceptions[0]
+        if isinstance(error, ConnectionRejected):
+            raise ServiceGone(f"The service refused the connection (HTTP {error.status_code}).") from None
+        raise error from None
+
+
+async def rejoining(work: Callable[[Client], Awaitable[None]]) -> None:
+    """For a command that waits. If the service goes away and soon comes back, the work is called again."""
+    home = served_home()
+    # Until the service has been reached once, its absence is an error.
+    patience_ends = 0.0
+    while True:
+        try:
+            async with connect(home) as client:
+                patience_ends = math.inf
+                return await work(client)
+        except ServiceGone:
+            patience_ends = min(patience_ends, trio.current_time() + _REJOIN_SECONDS)
+            if trio.current_time() > patience_ends:
+                raise
+            await trio.sleep(0.2)

@@ -1,0 +1,53 @@
+"""url, stop and reload."""
+
+import contextlib
+import os
+from argparse import Namespace
+
+import trio
+
+from etabli.ops.client import ServiceGone, connect, served_home
+from etabli.protocol.commands import ListRuns, Reload, Stop
+from etabli.supervisor.home import Home
+
+
+async def url(options: Namespace) -> None:
+    async with connect() as client:
+        print(client.sign_in_url)
+
+
+async def stop(options: Namespace) -> None:
+    if options.all:
+        home = Home.find()
+        await _stop_all(home)
+        # A running demo beside the real service is another instance.
+        if served_home() == home.demo or not home.demo.is_served():
+            await _stop_all(home.demo)
+    else:
+        async with connect() as client:
+            await client.call(Stop(options.run))
+
+
+async def _stop_all(home: Home) -> None:
+    if home.is_served():
+        async with connect(home) as client:
+            await client.call_all([Stop(run["run"]) for run in await client.call(ListRuns())])
+    elif home.runs.is_dir():
+        from etabli.supervisor.logs import silence_logs
+        from etabli.supervisor.service import stop_unsupervised
+
+        silence_logs()
+        lock = home.lock()
+        await stop_unsupervised(home)
+        os.close(lock)
+
+
+async def reload(options: Namespace) -> None:
+    home = served_home()
+    async with connect(home) as client:
+        await client.call(Reload())
+        with contextlib.suppress(ServiceGone), trio.move_on_after(90):
+            await client.event()  # None comes: this waits for the old supervisor to hang up.
+    async with connect(home) as client:
+        runs = await client.call(ListRuns())
+    print(f"Reloaded Établi {client.welcome['version']}. Live runs kept: {len(runs)}.")

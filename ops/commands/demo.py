@@ -1,0 +1,68 @@
+"""demo: the service and the real CLI, on the scripted model, in a scratch project and configuration."""
+
+import functools
+import shutil
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+import trio
+
+from etabli.ops.commands.serve import announce, claim, flags_of
+from etabli.ops.diagnosis import diagnose
+from etabli.ops.scripted import scenes
+from etabli.ops.scripted.environment import clean_environment
+from etabli.ops.scripted.server import ScriptedModel
+from etabli.ops.version import VERSION
+from etabli.protocol.events import Demo
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.home import Home
+from etabli.supervisor.logs import configure_logs
+from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.service import Service, stop_unsupervised
+from etabli.supervisor.settings import load_settings
+
+
+async def _refuse_reload() -> None:
+    raise Refusal("reload_refused", "the demo's model would not survive it")
+
+
+def demo(options: Namespace) -> None:
+    configure_logs()
+    home = Home.find().demo
+    flags = flags_of(options)
+    settings = load_settings(home.config_file, flags)
+    # One port up, so that it can run beside the real service.
+    if "port" not in flags and settings.port:
+        settings = load_settings(home.config_file, flags | {"port": min(settings.port + 1, 65535)})
+    _, listener = claim(home, settings)
+    _forget_runs(home)
+    with tempfile.TemporaryDirectory(prefix="etabli-demo-") as scratch, ScriptedModel(scenes.play) as model:
+        scratch_home = Path(scratch).resolve()
+        project = scenes.write_project(scratch_home)
+        environment = Environment(clean_environment(scratch_home, model.port), home.state)
+        service = Service(
+            home=home,
+            settings=settings,
+            listener=listener,
+            version=VERSION,
+            on_ready=functools.partial(announce, home, settings, "The demo of Établi"),
+            check_reload=_refuse_reload,
+            environment=environment,
+            diagnose=functools.partial(
+                diagnose, settings, environment.variables | {"ETABLI_HOME": str(home.state)}
+            ),
+            demo=Demo(str(project), scenes.PROMPTS),
+        )
+        trio.run(service.run)
+    _forget_runs(home)
+
+
+def _forget_runs(home: Home) -> None:
+    """Their project, their transcripts and their model went with the demo that opened them."""
+    trio.run(stop_unsupervised, home)
+    for folder in home.runs.iterdir():
+        shutil.rmtree(folder, ignore_errors=True)
+    for index in home.state.glob("history-*"):
+        index.unlink()
+    shutil.rmtree(home.state / "decisions", ignore_errors=True)

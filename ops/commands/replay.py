@@ -1,0 +1,33 @@
+"""replay, which needs no service."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from etabli.ops import printing
+from etabli.supervisor.home import Home
+from etabli.workers.claude.files import find_transcript
+from etabli.workers.thread.decisions import read_decisions
+from etabli.workers.thread.export import export
+from etabli.workers.thread.transcript import open_transcript
+
+
+def replay(options: Namespace) -> None:
+    path = Path(options.source)
+    is_file = os.access(path, os.F_OK) or path.suffix == ".jsonl" or "/" in options.source
+    path = path if is_file else find_transcript(options.source)
+    if options.markdown:
+        for block in export(path):
+            print(printing.inert(block) if sys.stdout.isatty() else block, end="")
+        return
+    with open_transcript(path) as transcript:
+        whole = msgspec.to_builtins(transcript.whole())
+    whole["decisions"] = msgspec.to_builtins(read_decisions(whole["session"], Home.find().state))
+    if options.json:
+        printing.print_json(whole)
+    else:
+        print(printing.inert(f"Session {whole['session']}  {whole['cwd'] or ''}"))
+        print(*printing.thread_lines(whole["thread"], whole["decisions"]), sep="\n")

@@ -1,0 +1,123 @@
+"""open, move, ls, show, answer and interrupt."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from etabli.ops import printing
+from etabli.ops.client import Json, connect
+from etabli.ops.errors import CommandError
+from etabli.protocol.commands import Answer, Interrupt, ListRuns, Move, Open, Show
+from etabli.supervisor.folders import resolve_folder
+
+
+async def open_run(options: Namespace) -> None:
+    if options.fork and options.resume is None:
+        raise CommandError("--fork needs the session to copy, given with --resume.")
+    if options.before and not options.fork:
+        raise CommandError("--before goes with --resume and --fork.")
+    # Here, since the service does not know our working folder.
+    folder = str(resolve_folder(options.folder, Path(), Path.home()))
+    async with connect() as client:
+        run = await client.call(
+            Open(
+                folder,
+                options.resume,
+                options.fork,
+                options.mode,
+                options.model,
+                options.trust,
+                options.terminal,
+                options.worktree,
+                options.before,
+            )
+        )
+        if options.resume:
+            _tell_surprises(folder, options, await client.call(Show(run["run"])))
+    print(run["run"])
+
+
+def _tell_surprises(folder: str, options: Namespace, state: Json) -> None:
+    run, alert = state["run"], state["alert"] or {}
+    if run["terminal"] != options.terminal:
+        kind = "a terminal run" if run["terminal"] else "an ordinary run"
+        surprise = f"The session is already live as {kind}; `etabli move {run['run']}` changes that."
+    elif (run["cwd"] != folder and not run["worktree"]) or options.mode not in (None, run["mode"]):
+        surprise = f"The session is already live in {run['cwd']}, in the mode {run['mode']}, and stays so."
+    elif alert.get("code") == "other_folder":
+        surprise = f"The session began in {alert['subject']}, and now goes on in {run['cwd']}."
+    else:
+        return
+    print(printing.visible(surprise, one_line=True), file=sys.stderr)
+
+
+async def move(options: Namespace) -> None:
+    async with connect() as client:
+        print((await client.call(Move(options.run, trust=options.trust)))["run"])
+
+
+async def list_runs(options: Namespace) -> None:
+    async with connect() as client:
+        runs = await client.call(ListRuns())
+    if options.json:
+        printing.print_json(runs)
+    elif runs:
+        rows = [
+            [
+                run["run"],
+                printing.state_of(run),
+                run["mode"],
+                printing.age(client.welcome["now"] - run["opened_at"]),
+                printing.visible(run["cwd"], one_line=True),
+                printing.inert(run["title"][:60]),
+            ]
+            for run in runs
+        ]
+        print(*printing.table([["RUN", "STATE", "MODE", "AGE", "FOLDER", "TITLE"], *rows]), sep="\n")
+    else:
+        print("No live runs.")
+
+
+async def show(options: Namespace) -> None:
+    async with connect() as client:
+        state = await client.call(Show(options.run))
+    run = state.pop("run")
+    if options.json:
+        printing.print_json(run | state)
+        return
+    lines = [f"{run['run']}  {printing.state_of(run)}  {run['mode']}  {printing.visible(run['cwd'])}"]
+    if run["session"]:
+        lines.append(f"Session {run['session']}")
+    lines += printing.thread_lines(state["thread"], state["decisions"])
+    lines.append("")
+    for command in state["background"]:
+        silence = f", silent for {printing.age(command['silent_for'])}" if command["silent_for"] else ""
+        code = "" if command["exit_code"] is None else f" with code {command['exit_code']}"
+        lines.append(f"Background, {command['status']}{code}{silence}: {printing.inert(command['command'])}")
+    label = "Never sent" if run["ending"] else "Queued"
+    lines += (f"{label}: {printing.inert(prompt['text'])}" for prompt in state["queue"])
+    for request in state["requests"]:
+        lines += printing.request_lines(run["run"], request)
+    if run["ending"]:
+        lines += printing.ending_lines(run["ending"])
+    print("\n".join(lines).rstrip())
+
+
+async def answer(options: Namespace) -> None:
+    if options.message and options.decision != "deny":
+        raise CommandError("--message goes with deny alone; `etabli send` says anything else.")
+    try:
+        answers = options.answers and msgspec.json.decode(options.answers, type=dict[str, str | list[str]])
+    except msgspec.DecodeError as error:
+        raise CommandError(f"--answers must be a JSON object of questions and answers: {error}.") from error
+    command = Answer(options.run, options.request, options.decision, options.message, answers or None)
+    async with connect() as client:
+        if not (await client.call(command))["accepted"]:
+            print("That request was already settled.", file=sys.stderr)
+
+
+async def interrupt(options: Namespace) -> None:
+    async with connect() as client:
+        await client.call(Interrupt(options.run))

@@ -1,0 +1,163 @@
+"""send, and following a turn to its end."""
+
+import codecs
+import sys
+import uuid
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from etabli.ops import printing
+from etabli.ops.client import Client, Json, rejoining
+from etabli.ops.errors import CommandError
+from etabli.protocol.commands import Send, Watch
+from etabli.protocol.limits import IMAGE_BYTES, PROMPT_CHARS
+from etabli.protocol.patches import Patch, apply_patch
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.commands.uploads import checked_image
+
+
+def _read_stdin() -> str:
+    data = sys.stdin.buffer.read()
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
+    except UnicodeDecodeError as error:
+        raise CommandError(f"The text on stdin is not UTF-8, at byte {error.start}.") from error
+
+
+def _read_image(name: str) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            return checked_image(file.read(IMAGE_BYTES + 1)).data
+    except OSError as error:
+        raise CommandError(f"The image {name} cannot be read: {error.strerror}.") from error
+    except Refusal as refusal:
+        raise CommandError(f"The image {name} is refused: {refusal.problem.subject}.") from refusal
+
+
+async def send(options: Namespace) -> None:
+    text = _read_stdin() if options.text == "-" else options.text
+    if len(text) > PROMPT_CHARS:
+        raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+    images = [_read_image(name) for name in options.image]
+    prompt = uuid.uuid4()
+    follower = _TurnFollower(options.run, str(prompt))
+    sent = False
+
+    async def deliver(client: Client) -> None:
+        nonlocal sent
+        if options.wait:
+            await follower.watch(client)
+        if not sent:
+            ids = tuple([await client.upload(image) for image in images])
+            # Under the same id, it is delivered once however often it is sent.
+            await client.call(Send(options.run, text, prompt, ids))
+            sent = True
+        if options.wait:
+            await follower.follow(client)
+
+    await rejoining(deliver)
+
+
+class _TurnFollower:
+    """Prints the answer on stdout, and what the turn waits for on stderr."""
+
+    def __init__(self, run: str, prompt: str) -> None:
+        self._run = run
+        self._prompt = prompt
+        # In a terminal run, the thread has it under another id.
+        self._item = prompt
+        self._state: Json = {}
+        self._began = False
+        self._printed: dict[str, int] = {}
+        self._told_requests: set[str] = set()
+        self._error = ""
+
+    async def watch(self, client: Client) -> None:
+        await client.call(Watch(self._run))
+        self._state = (await client.event())["state"]
+
+    async def follow(self, client: Client) -> None:
+        while not self._look():
+            event = await client.event()
+            if event["type"] == "snapshot":
+                self._state = event["state"]
+                continue
+            for patch in msgspec.convert(event["patches"], list[Patch]):
+                apply_patch(self._state, patch)
+                # Before a later turn's patches, merged into the same message, can hide this one's end.
+                if patch.key == "last_turn" and self._look():
+                    return
+
+    def _look(self) -> bool:
+        """True once the turn is over."""
+        state, run = self._state, self._state["run"]
+        if run["trouble"] == "worker_hung":
+            return False  # What stands in for its state knows nothing of turns.
+        queued = any(prompt["id"] == self._prompt for prompt in state["queue"])
+        self._began = self._began or queued
+        outcome = state["last_turn"] if (state["last_turn"] or {}).get("prompt") == self._prompt else None
+        if outcome and outcome["blocked"]:
+            raise CommandError(" ".join(outcome["blocked"].split()))
+        items = self._items_of_turn()
+        self._print(items or [])
+        self._tell_requests()
+        running = queued or (state["turn"] or {}).get("prompt") == self._prompt
+        if not outcome and not run["ending"] and (running or not self._began):
+            return False
+        if self._printed:
+            print(flush=True)
+        if (run["ending"] or run["stopping"]) and (outcome is None or outcome["result"] == "interrupted"):
+            raise CommandError(_why_ended(run))
+        if outcome is None and items is None:
+            raise CommandError("The message was withdrawn before it ran.")
+        if self._error or (outcome and outcome["result"] == "error"):
+            raise CommandError(self._error or "The turn ended in an error.")
+        if outcome and outcome["result"] == "interrupted":
+            print("The turn was interrupted.", file=sys.stderr)
+        return True
+
+    def _items_of_turn(self) -> list[Json] | None:
+        thread: list[Json] = self._state["thread"]
+        ids = [item["id"] for item in thread]
+        turns = filter(None, (self._state["turn"], self._state["last_turn"]))
+        ours = next((turn for turn in turns if turn["prompt"] == self._prompt), None)
+        self._item = (ours and ours["item"]) or self._item
+        if self._item in ids:
+            self._began = True
+            thread = thread[ids.index(self._item) + 1 :]
+        elif ours is None:
+            return None
+        elif self._state["run"]["terminal"] and self._item == self._prompt:
+            return []
+        later = (index for index, item in enumerate(thread) if item["kind"] in ("prompt", "command"))
+        return thread[: next(later, None)]
+
+    def _print(self, items: list[Json]) -> None:
+        for item in items:
+            if item.get("code") == "no_credentials":
+                self._error = f"Claude Code has no usable credentials ({item['text']}); see `etabli doctor`."
+            elif item.get("code") == "api_error":
+                self._error = " ".join(item["text"].split())
+            elif item["kind"] == "text" or item.get("code") == "output":
+                if self._printed and item["id"] not in self._printed:
+                    print("\n")
+                new = item["text"][self._printed.get(item["id"], 0) :]
+                self._printed[item["id"]] = len(item["text"])
+                print(printing.inert(new) if sys.stdout.isatty() else new, end="", flush=True)
+
+    def _tell_requests(self) -> None:
+        for request in self._state["requests"]:
+            if request["id"] not in self._told_requests:
+                self._told_requests.add(request["id"])
+                print("", *printing.request_lines(self._run, request), sep="\n", file=sys.stderr)
+
+
+def _why_ended(run: Json) -> str:
+    ending = run["ending"]
+    if run["state"] != "failed":
+        return "The run was stopped before the turn ended."
+    last_line = ending["output"].rpartition("\n")[2]
+    return f"The run failed: {ending['cause'].removesuffix('.')}" + (f" ({last_line})." if last_line else ".")

@@ -1,0 +1,48 @@
+"""worktree list and worktree remove. They need no service."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from etabli.ops import printing
+from etabli.ops.client import connect, served_home
+from etabli.ops.errors import CommandError
+from etabli.protocol.commands import RemoveWorktree
+from etabli.supervisor.folders import resolve_folder
+from etabli.workers.project.worktrees import remove_worktree, repository
+
+
+async def worktree(options: Namespace) -> None:
+    folder = resolve_folder(options.folder, Path(), Path.home())
+    found = repository(folder)
+    if found is None:
+        raise CommandError(f"{folder} is not in a git repository.")
+    if options.action == "remove":
+        losses = [
+            loss for each in found.worktrees if Path(each.path).resolve() == folder for loss in each.losses
+        ]
+        await _remove(folder, tuple(losses) if options.force else ())
+    elif options.json:
+        printing.print_json(msgspec.to_builtins(found.worktrees))
+    elif found.worktrees:
+        rows = [
+            [
+                *(printing.visible(text, one_line=True) for text in (each.path, each.branch or "-")),
+                str(each.unmerged),
+                str(len(each.losses)),
+            ]
+            for each in found.worktrees
+        ]
+        print(*printing.table([["FOLDER", "BRANCH", "UNMERGED", "UNSAVED"], *rows], figures_from=2), sep="\n")
+    else:
+        print("No worktrees.")
+
+
+async def _remove(folder: Path, discard: tuple[str, ...]) -> None:
+    # Only the service knows of a run whose CLI has not started.
+    if served_home().is_served():
+        async with connect() as client:
+            await client.call(RemoveWorktree(str(folder), discard))
+    else:
+        remove_worktree(folder, discard)

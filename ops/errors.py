@@ -1,0 +1,2 @@
+class CommandError(Exception):
+    """Ends a command with one sentence on stderr."""

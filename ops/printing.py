@@ -1,0 +1,119 @@
+"""Runs and threads as a terminal shows them to people."""
+
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from etabli.protocol.text import without_colours
+
+Json = dict[str, Any]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# They draw nothing, though Unicode classes them as letters or marks.
+_BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_RESULT_LINES = 3
+
+
+def _spelled(character: str) -> str:
+    return f"<U+{ord(character):04X}>"
+
+
+def inert(text: str) -> str:
+    """Prose that cannot drive the terminal."""
+    return _CONTROLS.sub(lambda found: _spelled(found[0]), without_colours(text).replace("\r\n", "\n"))
+
+
+def visible(text: str, *, one_line: bool = False) -> str:
+    """For what a person approves: nothing in it can hide, or reorder what follows."""
+    kept = " " if one_line else " \n\t"
+    return "".join(
+        _spelled(each)
+        if each not in kept and (unicodedata.category(each)[0] in "CZ" or _BLANKS.match(each))
+        else each
+        for each in text
+    )
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=2).encode() + b"\n")
+
+
+def age(seconds: float) -> str:
+    for size, unit in ((86400, "d"), (3600, "h"), (60, "min")):
+        if seconds >= size:
+            return f"{int(seconds // size)} {unit}"
+    return f"{max(0, int(seconds))} s"
+
+
+def state_of(run: Json) -> str:
+    if run["stopping"]:
+        return "stopping"
+    return str(run["trouble"] or run["state"]).replace("_", " ")
+
+
+def table(rows: list[list[str]], figures_from: int | None = None) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row[:figures_from], widths, strict=False)]
+        cells += (
+            cell.rjust(width) for cell, width in zip(row[len(cells) :], widths[len(cells) :], strict=True)
+        )
+        yield "  ".join(cells).rstrip()
+
+
+def _indented(text: str, prefix: str = "    ") -> str:
+    return "\n".join(prefix + line for line in text.split("\n"))
+
+
+def thread_lines(thread: list[Json], decisions: list[Json]) -> Iterator[str]:
+    decided: dict[str, list[str]] = {}
+    for each in decisions:
+        source = f", from {each['device']}" if each["device"] else ""
+        decided.setdefault(each["item"], []).append(inert(f"    [{each['tool']}: {each['answer']}{source}]"))
+    yield from decided.get("", ())
+    for item in thread:
+        text = inert(item["text"]).rstrip()
+        match item["kind"]:
+            case "prompt" | "command":
+                yield "\n" + _indented(text, "> ") + "\n"
+            case "text":
+                yield text
+            case "tool":
+                yield f"* {inert(item['tool'])} {text}"
+                lines = inert(item["result"] or "").splitlines()
+                yield from (f"    {line[:200]}" for line in lines[:_RESULT_LINES])
+                if len(lines) > _RESULT_LINES:
+                    yield f"    ... {len(lines) - _RESULT_LINES} more lines"
+            case "notice":
+                yield f"[{inert(item['subject'])}: {text}]" if "hook" in item["code"] else f"[{text}]"
+        yield from decided.get(item["id"], ())
+
+
+def request_lines(run: str, request: Json) -> Iterator[str]:
+    if request["only_in_terminal"]:
+        yield f"Request {request['id']}: a dialog that only the terminal can answer\n  etabli attach {run}"
+        return
+    yield f"Request {request['id']}: {visible(request['tool'])}"
+    rest = dict(request["input"])
+    if request["target"]:
+        yield _indented(visible(rest.pop(request["target"])))
+    for key, value in rest.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+        yield _indented(visible(f"{key}: {text}"))
+    for grant in request["always"]:
+        yield f"  `always` grants the {grant['kind']} {visible(grant['value'])} ({grant['scope']})"
+    if request["kind"] == "question":
+        choices = """allow --answers '{"QUESTION": "ANSWER"}'"""
+    else:
+        choices = "allow|always|deny" if request["always"] else "allow|deny"
+    yield f"  etabli answer {run} {request['id']} {choices}"
+
+
+def ending_lines(ending: Json) -> Iterator[str]:
+    step = f", at the step “{ending['step']}”" if ending["step"] else ""
+    yield inert(ending["cause"]) or f"Ended: {ending['reason']}{step}"
+    if ending["output"]:
+        yield _indented(inert(ending["output"]))

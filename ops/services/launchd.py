@@ -1,0 +1,59 @@
+import contextlib
+import os
+import plistlib
+from pathlib import Path
+
+from etabli.ops.services.manager import Manager, ManagerError, ask, carried_variables, etabli_command
+from etabli.supervisor.home import Home
+
+_LABEL = "local.etabli"
+
+# launchd has no environment file of its own.
+_WITH_ENVIRONMENT = 'set -a; [ ! -f "$0" ] || . "$0"; exec "$@"'
+
+
+class Launchd(Manager):
+    name = "launchd"
+
+    def __init__(self, home: Home) -> None:
+        super().__init__(home)
+        self.file = Path.home() / "Library" / "LaunchAgents" / f"{_LABEL}.plist"
+        self.logs = str(home.state / "service.log")
+        self._domain = f"gui/{os.getuid()}"
+
+    def definition(self) -> bytes:
+        serve = etabli_command("serve", "--no-browser")
+        agent = {
+            "Label": _LABEL,
+            "ProgramArguments": ["/bin/sh", "-c", _WITH_ENVIRONMENT, str(self.environment_file), *serve],
+            "EnvironmentVariables": carried_variables(),
+            "RunAtLoad": True,
+            "KeepAlive": {"SuccessfulExit": False},
+            "ThrottleInterval": 1,
+            "ExitTimeOut": 15,
+            # Workers outlive a supervisor that crashes.
+            "AbandonProcessGroup": True,
+            # Or the agent's builds would run throttled, with 256 descriptors.
+            "ProcessType": "Interactive",
+            "SoftResourceLimits": {"NumberOfFiles": 4096},
+            "StandardOutPath": self.logs,
+            "StandardErrorPath": self.logs,
+        }
+        return plistlib.dumps(agent)
+
+    def enable(self, *, start: bool) -> None:
+        """Its place in LaunchAgents is what starts it at each login."""
+        if start:
+            with contextlib.suppress(ManagerError):
+                ask("launchctl", "bootout", f"{self._domain}/{_LABEL}")
+            ask("launchctl", "bootstrap", self._domain, str(self.file))
+
+    def disable(self) -> None:
+        self.file.unlink()
+        ask("launchctl", "bootout", f"{self._domain}/{_LABEL}")
+
+    def is_active(self) -> bool:
+        try:
+            return "state = running" in ask("launchctl", "print", f"{self._domain}/{_LABEL}")
+        except ManagerError:
+            return False  # It is not loaded.

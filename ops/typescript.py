@@ -1,0 +1,130 @@
+"""Prints the protocol's types for the page. `make types` saves them, and a test checks for drift."""
+
+import json
+
+from msgspec import inspect
+
+from etabli.protocol import limits
+from etabli.protocol.commands import PROTOCOL_VERSION, ClientCommand, Hello
+from etabli.protocol.events import ServiceEvent
+from etabli.protocol.patches import Patch
+from etabli.protocol.replies import changes, devices, history, listings, machine
+from etabli.protocol.replies.terminal import TerminalOutput
+from etabli.protocol.thread import ImageData, Item, ReplayWindow, Slice
+
+_UNIONS: dict[str, object] = {
+    "Item": Item,
+    "Patch": Patch,
+    "ServiceEvent": ServiceEvent,
+    "ClientCommand": ClientCommand,
+}
+_STRUCTS = (
+    Hello,
+    ReplayWindow,
+    Slice,
+    ImageData,
+    listings.FolderFacts,
+    listings.Subfolders,
+    listings.FoundFiles,
+    listings.SlashCommand,
+    listings.Resource,
+    listings.Repository,
+    TerminalOutput,
+    changes.Changes,
+    changes.FileDiff,
+    changes.RewindPreview,
+    devices.Device,
+    devices.Pairing,
+    history.ProjectList,
+    history.SessionList,
+    history.Matches,
+    history.UsageReport,
+    history.Spend,
+    history.SessionReport,
+    history.HistoryHealth,
+    machine.Registered,
+    machine.ProcessTree,
+    machine.Finding,
+)
+_CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | {
+    name: getattr(limits, name)
+    for name in (
+        "PROMPT_CHARS",
+        "IMAGE_BYTES",
+        "PENDING_IMAGE_BYTES",
+        "SLICE_BYTES",
+        "SEARCH_CHARS",
+        "PAGE_ENTRIES",
+        "LOOK_SECONDS",
+    )
+}
+
+# These names belong to the browser.
+_RENAMED = {
+    "Error": "ErrorEvent",
+    "Image": "ImageInfo",
+    "ImageData": "StoredImage",
+    "Notification": "NotificationEvent",
+    "Request": "PendingRequest",
+    "Set": "SetPatch",
+    "Text": "TextItem",
+}
+_SCALARS = {
+    inspect.AnyType: "unknown",
+    inspect.BoolType: "boolean",
+    inspect.BytesType: "string",
+    inspect.FloatType: "number",
+    inspect.IntType: "number",
+    inspect.NoneType: "null",
+    inspect.StrType: "string",
+    inspect.UUIDType: "string",
+}
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self.interfaces: dict[str, str] = {}
+
+    def spell(self, type_: inspect.Type) -> str:
+        match type_:
+            case inspect.StructType():
+                return self._interface(type_)
+            case inspect.UnionType():
+                return " | ".join(map(self.spell, type_.types))
+            case inspect.LiteralType():
+                return " | ".join(map(json.dumps, type_.values))
+            case inspect.ListType() | inspect.VarTupleType():
+                element = self.spell(type_.item_type)
+                return f"({element})[]" if "|" in element else f"{element}[]"
+            case inspect.DictType():
+                return f"Record<string, {self.spell(type_.value_type)}>"
+            case _:
+                return _SCALARS[type(type_)]
+
+    def _interface(self, struct: inspect.StructType) -> str:
+        name = _RENAMED.get(struct.cls.__name__, struct.cls.__name__)
+        omits_defaults = struct.cls.__struct_config__.omit_defaults or struct.cls is Hello
+        lines = [f"{struct.tag_field}: {json.dumps(struct.tag)}"] if struct.tag_field else []
+        for field in struct.fields:
+            optional = "?" if omits_defaults and not field.required else ""
+            lines.append(f"{field.encode_name}{optional}: {self.spell(field.type)}")
+        self.interfaces[name] = (
+            f"export interface {name} {{\n" + "".join(f"  {line};\n" for line in lines) + "}"
+        )
+        return name
+
+
+def typescript() -> str:
+    printer = _Printer()
+    unions = [
+        f"export type {name} = {printer.spell(inspect.type_info(each))};" for name, each in _UNIONS.items()
+    ]
+    for struct in _STRUCTS:
+        printer.spell(inspect.type_info(struct))
+    constants = "\n".join(f"export const {name} = {value};" for name, value in _CONSTANTS.items())
+    header = "// Generated from protocol/ by `make types`. Do not edit."
+    return "\n\n".join([header, constants, *printer.interfaces.values(), *unions]) + "\n"
+
+
+if __name__ == "__main__":
+    print(typescript(), end="")
