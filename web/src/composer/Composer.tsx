@@ -1,0 +1,153 @@
+import "./composer.css";
+import { ArrowUp, ImagePlus, Square } from "lucide-preact";
+import type { JSX } from "preact";
+import { useCallback, useEffect, useRef } from "preact/hooks";
+import { Refusal } from "../design/Callout";
+import { IconButton } from "../design/IconButton";
+import { Attached } from "../images/Attached";
+import { FORMATS } from "../images/formats";
+import { MENU_ID } from "../menus/Menu";
+import { PROMPT_CHARS } from "../protocol";
+import { call, Failure } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { hasTouchKeyboard } from "../shell/viewport";
+import { t } from "../wording";
+import { GrowingBox } from "./GrowingBox";
+import { isSendKey } from "./keys";
+import type { Outbox } from "./Outbox";
+import { useDroppedFiles } from "./useDroppedFiles";
+import { useMenus } from "./useMenus";
+
+interface Props {
+  run: string;
+  outbox: Outbox;
+  working: boolean;
+  asking: boolean;
+  /** Undefined where the commands cannot be listed. */
+  commandsVersion: number | undefined;
+  onSend(): void;
+}
+
+export function Composer({ run, outbox, working, asking, commandsVersion, onSend }: Props): JSX.Element {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const interruption = useAction();
+  const picker = useRef<HTMLInputElement>(null);
+  const [text, images] = [outbox.draft.value, outbox.images.value];
+  const menus = useMenus(run, commandsVersion, outbox, box, send);
+  const dropping = useDroppedFiles(useCallback((files) => outbox.attach(files), [outbox]));
+
+  // The last card took the focus with it. Not into a draft, which a repeated Enter would send.
+  useEffect(() => {
+    const isLost = document.activeElement === document.body && getSelection()?.type !== "Range";
+    if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) box.current?.focus();
+  }, [asking, outbox]);
+
+  async function send(event?: Event): Promise<void> {
+    event?.preventDefault();
+    box.current?.focus();
+    await outbox.attaching;
+    const [written, attached] = [outbox.draft.peek(), outbox.images.peek()];
+    if (written.length > PROMPT_CHARS) {
+      outbox.failure.value = new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
+    } else if (written.trim() || attached.length) {
+      outbox.send(written, attached);
+      outbox.setDraft("");
+      if (attached.length) outbox.setImages([]);
+      onSend();
+    }
+  }
+
+  function obeyKey(event: KeyboardEvent): void {
+    if (menus.obey(event)) event.preventDefault();
+    else if (isSendKey(event)) send(event);
+  }
+
+  function paste(event: ClipboardEvent): void {
+    const files = [...(event.clipboardData?.files ?? [])];
+    // An office program puts a picture of the text beside the text.
+    const types = event.clipboardData?.types ?? [];
+    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    outbox.attach(files);
+  }
+
+  function attachPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+    outbox.attach([...(input.files ?? [])]);
+    input.value = "";
+    box.current?.focus();
+  }
+
+  function remove(image: Blob): void {
+    outbox.setImages(images.filter((other) => other !== image));
+    box.current?.focus();
+  }
+
+  function interrupt(): void {
+    interruption.attempt(() => call({ type: "interrupt", run }));
+    box.current?.focus();
+  }
+
+  function dismiss(): void {
+    outbox.failure.value = undefined;
+  }
+
+  return (
+    <>
+      <Refusal of={{ failure: outbox.failure.value, dismiss }} />
+      <Refusal of={interruption} />
+      <form class={`composer card ${dropping ? "dropping" : ""}`} onSubmit={send}>
+        {menus.menu?.view}
+        {images.length > 0 && <Attached images={images} onRemove={remove} />}
+        <input
+          ref={picker}
+          type="file"
+          accept={[...FORMATS.keys()].join()}
+          multiple
+          hidden
+          onChange={attachPicked}
+        />
+        <IconButton icon={ImagePlus} label={t.images.attach} onClick={() => picker.current?.click()} />
+        <GrowingBox
+          box={box}
+          aria-label={t.composer.message}
+          placeholder={
+            dropping
+              ? t.images.drop
+              : working
+                ? t.composer.hintWhileWorking
+                : hasTouchKeyboard()
+                  ? t.composer.shortHint
+                  : t.composer.hint
+          }
+          value={text}
+          aria-autocomplete="list"
+          aria-controls={menus.menu?.active && MENU_ID}
+          aria-activedescendant={menus.menu?.active}
+          onInput={(event) => {
+            outbox.setDraft(event.currentTarget.value);
+            menus.typed();
+          }}
+          onKeyDown={obeyKey}
+          onKeyUp={menus.caretMoved}
+          onClick={menus.caretMoved}
+          onBlur={menus.close}
+          onPaste={paste}
+        />
+        {working && (
+          <button type="button" class="button interrupt" title={t.composer.interruptHint} onClick={interrupt}>
+            <Square /> <span class="wide-only">{t.composer.interrupt}</span>
+          </button>
+        )}
+        <button
+          type="submit"
+          class="button primary icon"
+          aria-label={t.composer.send}
+          title={t.composer.sendHint}
+          disabled={!text.trim() && images.length === 0}
+        >
+          <ArrowUp />
+        </button>
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+
+const TINTS = 6;
+
+export const tint = (index: number): string => `tint-${index % TINTS}`;
+
+interface Props {
+  parts: { name: string; value: number; figure: string }[];
+  whole: number;
+}
+
+/** A bar in parts, and its legend with the figures. */
+export function Breakdown({ parts, whole }: Props): JSX.Element {
+  return (
+    <>
+      <div class="meter" aria-hidden="true">
+        {parts.map(
+          ({ name, value }, index) =>
+            value > 0 && (
+              <span key={name} class={tint(index)} style={{ width: `${(100 * value) / whole}%` }} />
+            ),
+        )}
+      </div>
+      <dl class="figures">
+        {parts.map(({ name, figure }, index) => (
+          <div key={name}>
+            <dt>
+              <span class={`dot ${tint(index)}`} /> {name}
+            </dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}

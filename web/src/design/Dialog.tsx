@@ -1,0 +1,54 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../wording";
+import { IconButton } from "./IconButton";
+
+interface Props {
+  title: string;
+  shape?: "wide" | "drawer" | "palette";
+  footer?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, shape, footer, onClose, children }: Props): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useRef<HTMLHeadingElement>(null);
+  const id = useId();
+
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.showModal();
+    // Not on a control: a key meant for what had the focus before must do nothing here.
+    heading.current?.focus();
+    return () => {
+      if (opener instanceof HTMLElement)
+        queueMicrotask(() => document.activeElement === document.body && opener.focus());
+    };
+  }, []);
+
+  function closeFromBackdrop(event: MouseEvent): void {
+    if (shape && event.target === dialog.current) onClose();
+  }
+
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: Esc is the keyboard's way to do the same
+    <dialog
+      onClick={closeFromBackdrop}
+      ref={dialog}
+      class={`dialog card ${shape ?? ""}`}
+      aria-labelledby={id}
+      onClose={onClose}
+    >
+      <header>
+        <h2 id={id} ref={heading} tabIndex={-1}>
+          {title}
+        </h2>
+        <IconButton icon={X} label={t.common.close} onClick={onClose} />
+      </header>
+      <div class="stack">{children}</div>
+      {footer && <footer class="actions">{footer}</footer>}
+    </dialog>
+  );
+}

@@ -1,0 +1,24 @@
+import type { JSX } from "preact";
+import type { Registered, Run } from "../protocol";
+import { t } from "../wording";
+
+export function StatusBadge({ run }: { run: Run }): JSX.Element {
+  const hung = run.trouble === "worker_hung" || run.trouble === "cli_hung";
+  const state = run.stopping ? "stopping" : hung ? "silent" : run.state;
+  return <span class={`status ${state}`}>{t.states[state]}</span>;
+}
+
+/** Of a session that another Claude Code has. */
+export function RegisteredBadge({
+  entry: { status, waiting_for },
+}: {
+  entry: Registered;
+}): JSX.Element | null {
+  if (!status) return null;
+  const tone = status === "busy" ? "working" : status === "waiting" ? "waiting" : "";
+  return (
+    <span class={`status ${tone}`}>
+      {tone === "waiting" && waiting_for ? t.active.waitingFor(waiting_for) : t.active.status(status)}
+    </span>
+  );
+}

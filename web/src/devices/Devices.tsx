@@ -1,0 +1,81 @@
+import "./devices.css";
+import { QrCode, Smartphone } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Confirmation, type Deed } from "../design/Confirmation";
+import { Awaiting, Heading } from "../history/parts";
+import type { Device } from "../protocol";
+import { call, welcome } from "../service/connection";
+import { usePolled } from "../service/usePolled";
+import { t } from "../wording";
+import { Notifications } from "./Notifications";
+import { PairingDialog } from "./PairingDialog";
+
+function revocation({ id, name }: Device): Deed {
+  return {
+    title: t.devices.revokeTitle(name),
+    verb: t.devices.revoke,
+    details: <p class="muted">{t.devices.revokeWhy}</p>,
+    work: () => call({ type: "revoke_device", device: id }),
+  };
+}
+
+export function Devices(): JSX.Element {
+  const words = t.devices;
+  const lookup = usePolled<Device[]>({ type: "list_devices" });
+  const [deed, setDeed] = useState<Deed | undefined>(undefined);
+  // The dialog goes once there is a device that it did not know.
+  const [knownAtPairing, setKnown] = useState<string[] | undefined>(undefined);
+  const ids = lookup.value?.map(({ id }) => id);
+  if (knownAtPairing && ids?.some((id) => !knownAtPairing.includes(id))) setKnown(undefined);
+
+  function close(): void {
+    setDeed(undefined);
+    lookup.refresh();
+  }
+
+  return (
+    <>
+      <Heading title={t.places.devices} about={words.about}>
+        <button type="button" class="button" disabled={!ids} onClick={() => setKnown(ids)}>
+          <QrCode /> {words.pair}
+        </button>
+      </Heading>
+      <Notifications />
+      <section aria-label={words.paired}>
+        <h2>{words.paired}</h2>
+        <Awaiting lookup={lookup} />
+        {ids?.length === 0 && <p class="sheet card muted">{words.none}</p>}
+        {Boolean(ids?.length) && (
+          <ul class="rows card plain-list">
+            {lookup.value?.map((device) => (
+              <li key={device.id}>
+                <div>
+                  <Smartphone class="muted" />
+                  <span class="what">
+                    <span class="ellipsis">
+                      <strong>{device.name}</strong>{" "}
+                      {device.id === welcome.value?.device && <span class="tag">{words.thisOne}</span>}
+                    </span>
+                    <span class="aside muted">
+                      {[
+                        words.since(t.common.moment(device.paired_at)),
+                        device.connected ? words.connected : words.seen(t.common.moment(device.seen_at)),
+                        ...(device.pushed ? [words.pushed] : []),
+                      ].join(" · ")}
+                    </span>
+                  </span>
+                </div>
+                <button type="button" class="button quiet" onClick={() => setDeed(revocation(device))}>
+                  {words.revoke}
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
+      </section>
+      {knownAtPairing && <PairingDialog onClose={() => setKnown(undefined)} />}
+      {deed && <Confirmation deed={deed} onClose={close} />}
+    </>
+  );
+}

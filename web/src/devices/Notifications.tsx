@@ -1,0 +1,91 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Refusal } from "../design/Callout";
+import { Spinner } from "../design/Placeholder";
+import { call, welcome } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { t } from "../wording";
+import { canNotify, choice, show, turnOff, turnOn } from "./notifications";
+
+export function Notifications(): JSX.Element {
+  const words = t.notifications;
+  const action = useAction();
+  const chosen = choice.value;
+  const obstacle = !canNotify ? words.unavailable : Notification.permission === "denied" && words.blocked;
+  const state = !chosen
+    ? words.off
+    : chosen.endpoint
+      ? words.pushed
+      : action.busy
+        ? t.common.loading
+        : words.tabsOnly;
+
+  function test(): Promise<unknown> {
+    if (chosen?.endpoint) return call({ type: "test_notification", endpoint: chosen.endpoint });
+    return show({ occasion: "test", run: null, address: "", folder: "", text: "" });
+  }
+
+  return (
+    <section aria-label={words.title}>
+      <h2>{words.title}</h2>
+      <div class="preferences card">
+        <div>
+          <p>
+            <strong>{words.here}</strong> <span class="muted">{obstacle || state}</span>
+          </p>
+          {chosen && <TestButton work={test} />}
+          {!obstacle && (
+            <button
+              type="button"
+              class={chosen ? "button" : "button primary"}
+              disabled={action.busy}
+              onClick={() => action.attempt(() => (chosen ? turnOff() : turnOn(false)))}
+            >
+              {chosen ? words.turnOff : words.turnOn}
+            </button>
+          )}
+          {chosen && (
+            <label class="tick">
+              <input
+                type="checkbox"
+                checked={chosen.details}
+                disabled={action.busy}
+                onChange={() => action.attempt(() => turnOn(!chosen.details))}
+              />
+              {words.details}
+            </label>
+          )}
+          <Refusal of={action} />
+        </div>
+        <div>
+          <p>
+            <strong>{words.command}</strong>{" "}
+            <span class="muted">{welcome.value?.notifies ? words.commandSet : words.commandUnset}</span>
+          </p>
+          {welcome.value?.notifies && <TestButton work={() => call({ type: "test_notification" })} />}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function TestButton({ work }: { work(): Promise<unknown> }): JSX.Element {
+  const action = useAction();
+  const [sent, setSent] = useState(false);
+  return (
+    <>
+      <span class="muted" role="status">
+        {sent && !action.busy && t.notifications.sent}
+      </span>
+      <button
+        type="button"
+        class="button"
+        disabled={action.busy}
+        onClick={() => action.attempt(work).then(setSent)}
+      >
+        {action.busy && <Spinner />} {t.notifications.test}
+      </button>
+      <Refusal of={action} />
+    </>
+  );
+}

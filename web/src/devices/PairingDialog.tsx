@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Callout } from "../design/Callout";
+import { CopyButton } from "../design/CopyButton";
+import { Dialog } from "../design/Dialog";
+import { Awaiting } from "../history/parts";
+import type { Pairing } from "../protocol";
+import { now } from "../service/clock";
+import { useLookup } from "../service/useLookup";
+import { stopwatch } from "../text/format";
+import { t } from "../wording";
+
+export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [round, setRound] = useState(0);
+  const lookup = useLookup<Pairing>({ type: "start_pairing" }, round);
+  const pairing = lookup.value;
+  const left = (pairing?.expires_at ?? 0) - now.value;
+  return (
+    <Dialog title={t.devices.pair} onClose={onClose}>
+      <Awaiting lookup={lookup} />
+      {pairing && !pairing.public && <Callout tone="warning">{t.devices.notPublic}</Callout>}
+      {pairing && (
+        <div class="pairing">
+          <img src={pairing.qr} alt={t.devices.qr} class={left > 0 ? "" : "spent"} />
+          <div class="stack">
+            <p>{t.devices.how}</p>
+            <p class="address">
+              <span class="mono wrapped">{pairing.url.split("#")[0]}</span> <CopyButton text={pairing.url} />
+            </p>
+            <p class="code mono">{pairing.code}</p>
+            <p class="muted">{left > 0 ? t.devices.validity(stopwatch(left)) : t.devices.expired}</p>
+            {left <= 0 && (
+              <button type="button" class="button" onClick={() => setRound(round + 1)}>
+                {t.devices.again}
+              </button>
+            )}
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,116 @@
+/** This browser's notifications: by Web Push where it has that, and otherwise from an open tab. */
+
+import { signal } from "@preact/signals";
+import type { NotificationEvent } from "../protocol";
+import { call, listen } from "../service/connection";
+import { ROOT } from "../service/root";
+import { follow, save } from "../service/storage";
+import { navigate } from "../shell/routing";
+import { t } from "../wording";
+
+export interface Choice {
+  details: boolean;
+  /** Of its push subscription. */
+  endpoint?: string;
+}
+
+// A browser that cannot reach its push service may never say so.
+const PUSH_PATIENCE_MS = 8000;
+
+/** Undefined while they are off. */
+export const choice = signal<Choice | undefined>(undefined);
+export const canNotify = "serviceWorker" in navigator && "Notification" in window;
+
+function choose(value: Choice | undefined): void {
+  choice.value = value;
+  save("notifications", value);
+}
+
+async function subscription(): Promise<PushSubscription> {
+  const { pushManager } = await navigator.serviceWorker.ready;
+  const { key } = await call<{ key: string }>({ type: "push_key" });
+  const options = { userVisibleOnly: true, applicationServerKey: key };
+  return pushManager.subscribe(options).catch(async (error) => {
+    // It was made for a key that the service no longer has.
+    if (error.name !== "InvalidStateError") throw error;
+    await (await pushManager.getSubscription())?.unsubscribe();
+    return pushManager.subscribe(options);
+  });
+}
+
+async function register(details: boolean, mayRenew = true): Promise<string | undefined> {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PUSH_PATIENCE_MS));
+  const made = await Promise.race([subscription().catch(() => undefined), late]);
+  const { endpoint, keys: { p256dh = "", auth = "" } = {} } = made?.toJSON() ?? {};
+  if (!endpoint) return choice.peek()?.endpoint;
+  const titles = t.notifications.titles;
+  const { expired } = await call<{ expired: boolean }>({
+    type: "subscribe",
+    endpoint,
+    p256dh,
+    auth,
+    details,
+    titles,
+  });
+  if (!expired) return endpoint;
+  // The push service has dropped it, and this browser does not know.
+  choose({ details });
+  await made?.unsubscribe();
+  return mayRenew ? register(details, false) : undefined;
+}
+
+export async function turnOn(details: boolean): Promise<void> {
+  if ((await Notification.requestPermission()) !== "granted") return;
+  choose({ ...choice.peek(), details });
+  choose({ details, endpoint: await register(details) });
+}
+
+export async function turnOff(): Promise<void> {
+  const endpoint = choice.peek()?.endpoint;
+  if (endpoint) await call({ type: "unsubscribe", endpoint });
+  choose(undefined);
+  await (await (await navigator.serviceWorker.ready).pushManager?.getSubscription())?.unsubscribe();
+}
+
+export async function show({
+  occasion,
+  run,
+  address,
+  folder,
+  text,
+}: Omit<NotificationEvent, "type" | "request">): Promise<void> {
+  const body = choice.peek()?.details ? [folder, text].filter(Boolean).join(" · ") : "";
+  // Where a push is due, that one rings, and takes the place of this.
+  const silent = choice.peek()?.endpoint !== undefined;
+  const options = {
+    body,
+    tag: run ?? "test",
+    renotify: !silent,
+    silent,
+    icon: `${ROOT}icon-192.png`,
+    data: address,
+  };
+  await (await navigator.serviceWorker.ready).showNotification(t.notifications.titles[occasion], options);
+}
+
+/** Those of one run, or of all, once the person has it before their eyes. */
+export async function dismiss(run: string | undefined): Promise<void> {
+  if (!choice.peek()) return;
+  const shown = await (await navigator.serviceWorker.ready).getNotifications({ tag: run });
+  for (const each of shown) if (each.tag !== "test") each.close();
+}
+
+export function startNotifications(): void {
+  if (!canNotify) return;
+  navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
+  navigator.serviceWorker.onmessage = ({ data: address }) => navigate(ROOT + address);
+  follow<Choice>("notifications", (value) => {
+    choice.value = Notification.permission === "granted" ? value : undefined;
+  });
+  listen((event) => {
+    const chosen = choice.peek();
+    // A browser can replace its subscription, and the language can have changed.
+    if (event.type === "welcome" && chosen?.endpoint) turnOn(chosen.details).catch(() => {});
+    if (event.type === "notification" && chosen) show(event).catch(() => {});
+  });
+}

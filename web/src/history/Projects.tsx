@@ -1,0 +1,64 @@
+import { FolderOpen } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Age } from "../design/Age";
+import { Placeholder } from "../design/Placeholder";
+import type { ProjectList } from "../protocol";
+import { usePolled } from "../service/usePolled";
+import { Link, placeAddress } from "../shell/routing";
+import { holdsAll, withTilde } from "../text/format";
+import { t } from "../wording";
+import { Awaiting, Heading, projectName } from "./parts";
+
+export function Projects(): JSX.Element {
+  const lookup = usePolled<ProjectList>({ type: "list_projects" });
+  const [filter, setFilter] = useState("");
+  const all = lookup.value?.projects ?? [];
+  const shown = all.filter((project) => holdsAll(withTilde(project.cwd), filter));
+  return (
+    <>
+      <Heading title={t.projects.title} about={t.projects.about}>
+        {all.length > 1 && (
+          <input
+            class="field"
+            type="search"
+            aria-label={t.projects.filter}
+            placeholder={t.projects.filter}
+            value={filter}
+            onInput={(event) => setFilter(event.currentTarget.value)}
+          />
+        )}
+      </Heading>
+      <Awaiting lookup={lookup} />
+      {shown.length > 0 && (
+        <ul class="rows card plain-list">
+          {shown.map(({ cwd, exists, sessions, bytes, modified_at }) => (
+            <li key={cwd}>
+              <Link href={placeAddress("projects", { cwd })}>
+                <span class="what">
+                  <span class="ellipsis">
+                    <strong>{projectName(cwd)}</strong>{" "}
+                    {cwd && !exists && <span class="tag">{t.projects.gone}</span>}
+                  </span>
+                  <span class="ellipsis mono muted" title={cwd}>
+                    {withTilde(cwd)}
+                  </span>
+                </span>
+                <span class="how">
+                  <span class="aside muted">{t.projects.summary(sessions, bytes)}</span>
+                  <Age since={modified_at} />
+                </span>
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      {all.length > 0 && shown.length === 0 && <p class="muted">{t.projects.noMatch}</p>}
+      {lookup.value && !lookup.value.progress && all.length === 0 && (
+        <Placeholder icon={FolderOpen} title={t.projects.none}>
+          <p>{t.projects.noneHow}</p>
+        </Placeholder>
+      )}
+    </>
+  );
+}

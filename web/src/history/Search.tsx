@@ -1,0 +1,115 @@
+import { SearchIcon, SearchX } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Placeholder } from "../design/Placeholder";
+import { type Match, type ProjectList, SEARCH_CHARS } from "../protocol";
+import { usePolled } from "../service/usePolled";
+import { Link, navigate, placeAddress, replayAddress } from "../shell/routing";
+import { withTilde } from "../text/format";
+import { t } from "../wording";
+import { Awaiting, Heading, projectName } from "./parts";
+import { useMatches } from "./useMatches";
+
+const EVERYWHERE = "*";
+
+/** The query lives in the address, so that Back from a match returns to it. */
+export function Search({ text, cwd }: { text: string; cwd: string | undefined }): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  const projects = usePolled<ProjectList>({ type: "list_projects" }).value?.projects ?? [];
+  const finding = useMatches(text, cwd);
+  const matches = finding.value?.matches ?? [];
+  const hasMore = typeof finding.value?.next === "number";
+  useLayoutEffect(() => field.current?.focus(), []);
+
+  const change = (q: string, cwd: string | undefined): void =>
+    navigate(placeAddress("search", { q: q || undefined, cwd }), { replace: true });
+  const folders = new Set([...(cwd === undefined ? [] : [cwd]), ...projects.map((project) => project.cwd)]);
+  const sessions = new Map<string, Match[]>();
+  for (const match of matches) sessions.set(match.session, [...(sessions.get(match.session) ?? []), match]);
+
+  return (
+    <>
+      <div class="stack">
+        <Heading title={t.search.title} />
+        <search class="query">
+          <input
+            ref={field}
+            class="field"
+            type="search"
+            aria-label={t.search.field}
+            placeholder={t.search.placeholder}
+            maxLength={SEARCH_CHARS}
+            autocapitalize="off"
+            spellcheck={false}
+            value={text}
+            onInput={(event) => change(event.currentTarget.value, cwd)}
+          />
+          <select
+            class="field"
+            aria-label={t.search.project}
+            value={cwd ?? EVERYWHERE}
+            onChange={({ currentTarget: { value } }) =>
+              change(text, value === EVERYWHERE ? undefined : value)
+            }
+          >
+            <option value={EVERYWHERE}>{t.search.everywhere}</option>
+            {[...folders].sort().map((folder) => (
+              <option key={folder} value={folder}>
+                {withTilde(folder) || t.projects.unknownFolder}
+              </option>
+            ))}
+          </select>
+        </search>
+        <Awaiting lookup={finding} />
+        <p class="aside muted" role="status">
+          {text.trim() &&
+            (matches.length ? t.search.found(matches.length, hasMore) : finding.busy && t.search.searching)}
+        </p>
+        {[...sessions].map(([session, some]) => (
+          <SessionMatches key={session} matches={some as [Match, ...Match[]]} />
+        ))}
+      </div>
+      {hasMore && matches.length > 0 && (
+        <button type="button" class="button more" aria-busy={finding.busy} onClick={finding.more}>
+          {t.search.more}
+        </button>
+      )}
+      {!text.trim() && (
+        <Placeholder icon={SearchIcon} title={t.search.idle}>
+          <p>{t.search.idleHow}</p>
+        </Placeholder>
+      )}
+      {text.trim() && !finding.busy && matches.length === 0 && (
+        <Placeholder icon={SearchX} title={t.search.none}>
+          <p>{t.search.noneHow}</p>
+        </Placeholder>
+      )}
+    </>
+  );
+}
+
+function SessionMatches({ matches }: { matches: [Match, ...Match[]] }): JSX.Element {
+  const [{ session, cwd, title, at }] = matches;
+  return (
+    <article class="matches card">
+      <header>
+        <h2 class="ellipsis">{title || t.projects.untitled}</h2>
+        <span class="aside muted" title={cwd}>
+          {projectName(cwd)} · {t.common.moment(at)}
+        </span>
+      </header>
+      <ul class="rows plain-list">
+        {matches.map(({ item, kind, pieces }) => (
+          <li key={item}>
+            <Link href={replayAddress(session, { item, mark: pieces[1] })}>
+              <span class="aside muted">{t.search.kinds(kind)}</span>
+              <span class={kind === "tool" || kind === "result" ? "wrapped mono" : "wrapped"}>
+                {pieces.map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </article>
+  );
+}

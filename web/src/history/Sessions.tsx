@@ -1,0 +1,102 @@
+import { ChartNoAxesColumn, MessageSquareDashed, Pencil, Play, Plus, Search } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { IconButton } from "../design/IconButton";
+import { IconLink } from "../design/IconLink";
+import { Placeholder } from "../design/Placeholder";
+import { StatusBadge } from "../design/StatusBadge";
+import { useOpener } from "../opening/useOpener";
+import { PAGE_ENTRIES, type SessionList, type StoredSession } from "../protocol";
+import { runList } from "../service/runList";
+import { usePolled } from "../service/usePolled";
+import { Link, placeAddress, replayAddress } from "../shell/routing";
+import { withTilde } from "../text/format";
+import { t } from "../wording";
+import { Awaiting, Heading, projectName } from "./parts";
+import { RenameDialog } from "./RenameDialog";
+
+const AT_ONCE = 50;
+
+/** One project. */
+export function Sessions({ cwd }: { cwd: string }): JSX.Element {
+  const [limit, setLimit] = useState(AT_ONCE);
+  const [renamed, setRenamed] = useState<StoredSession | undefined>(undefined);
+  const lookup = usePolled<SessionList>({ type: "list_sessions", cwd, limit });
+  const { sessions = [], total = 0 } = lookup.value ?? {};
+  return (
+    <>
+      <Heading title={projectName(cwd)} about={<span class="mono">{withTilde(cwd)}</span>}>
+        <Link class="button" href={placeAddress("search", { cwd })}>
+          <Search /> {t.search.title}
+        </Link>
+        {cwd && (
+          <Link class="button primary" href={placeAddress("home", { folder: cwd })}>
+            <Plus /> {t.home.newRun}
+          </Link>
+        )}
+      </Heading>
+      <Awaiting lookup={lookup} />
+      {sessions.length > 0 && (
+        <ul class="sessions rows card plain-list">
+          {sessions.map((stored) => (
+            <SessionRow key={stored.session} stored={stored} onRename={() => setRenamed(stored)} />
+          ))}
+        </ul>
+      )}
+      {total > sessions.length && limit < PAGE_ENTRIES && (
+        <button type="button" class="button more" onClick={() => setLimit(Math.min(PAGE_ENTRIES, 2 * limit))}>
+          {t.projects.more(total - sessions.length)}
+        </button>
+      )}
+      {lookup.value && !lookup.value.progress && total === 0 && (
+        <Placeholder icon={MessageSquareDashed} title={t.projects.noSession} />
+      )}
+      {renamed && (
+        <RenameDialog
+          stored={renamed}
+          onClose={() => {
+            setRenamed(undefined);
+            lookup.refresh();
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): void }): JSX.Element {
+  const { session, cwd, title, modified_at, bytes } = stored;
+  const opener = useOpener();
+  const live = runList.value?.runs.find((run) => run.session === session);
+  return (
+    <li>
+      <Link href={replayAddress(session)} title={t.bar.replayHint}>
+        <span class="what">
+          <span class="ellipsis">{title || t.projects.untitled}</span>
+          <span class="aside muted">
+            {t.common.moment(modified_at)} · {t.common.bytes(bytes)} {live && <StatusBadge run={live} />}
+          </span>
+        </span>
+      </Link>
+      <div class="deeds">
+        <IconButton icon={Pencil} label={t.projects.rename} onClick={onRename} />
+        <IconLink
+          icon={ChartNoAxesColumn}
+          href={placeAddress("diagnostics", { session })}
+          label={t.replay.report}
+        />
+        {cwd && (
+          <button
+            type="button"
+            class="button quiet"
+            aria-busy={opener.busy}
+            onClick={() => opener.open({ folder: cwd, resume: session })}
+          >
+            <Play /> <span class="wide-only">{live ? t.replay.rejoin : t.aftermath.resume}</span>
+          </button>
+        )}
+      </div>
+      {opener.obstacle}
+    </li>
+  );
+}

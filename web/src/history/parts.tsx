@@ -1,0 +1,55 @@
+/** What these screens have in common. */
+
+import type { ComponentChildren, JSX } from "preact";
+import { Callout } from "../design/Callout";
+import { Loading } from "../design/Placeholder";
+import type { Progress } from "../protocol";
+import type { Lookup } from "../service/useLookup";
+import { useTitle } from "../shell/useTitle";
+import { folderName } from "../text/format";
+import { t } from "../wording";
+
+// What is left under this is read before a notice could be.
+const NOTICEABLE_BYTES = 4_000_000;
+
+interface HeadingProps {
+  title: string;
+  about?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Heading({ title, about, children }: HeadingProps): JSX.Element {
+  useTitle(title);
+  return (
+    <header class="heading">
+      <div>
+        <h1 class="wrapped">{title}</h1>
+        {about && <p class="muted wrapped">{about}</p>}
+      </div>
+      {children && <div class="actions">{children}</div>}
+    </header>
+  );
+}
+
+/** Stands in for an answer that has not come, or says that the one shown is not complete. */
+export function Awaiting({
+  lookup: { value, failure },
+}: {
+  lookup: Omit<Lookup<object>, "current">;
+}): JSX.Element | null {
+  if (failure && failure.code !== "offline")
+    return <Callout tone="danger">{t.failures[failure.code](failure.subject)}</Callout>;
+  if (!value) return <Loading />;
+  const progress = "progress" in value ? (value.progress as Progress | null) : null;
+  if (!progress || progress.total - progress.read < NOTICEABLE_BYTES) return null;
+  return (
+    <label class="scanning muted">
+      {t.scanning(progress.read / progress.total)}
+      <progress value={progress.read} max={progress.total} />
+    </label>
+  );
+}
+
+export function projectName(cwd: string | null): string {
+  return cwd ? folderName(cwd) : t.projects.unknownFolder;
+}

@@ -1,0 +1,71 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Matches } from "../protocol";
+import { asFailure, call, type Failure, status } from "../service/connection";
+
+const AT_ONCE = 30;
+const TYPING_MS = 60;
+const RESCAN_MS = 500;
+const AGAIN_MS = 3000;
+
+interface Finding {
+  value: Matches | undefined;
+  failure: Failure | undefined;
+  /** Whether more may still come without being asked for. */
+  busy: boolean;
+}
+
+/** The service searches for a moment at a time, so it is asked until there are enough or no more. */
+export function useMatches(text: string, cwd: string | undefined): Finding & { more(): void } {
+  const query = JSON.stringify([text, cwd]);
+  const [wanted, setWanted] = useState({ query, count: AT_ONCE });
+  const [finding, setFinding] = useState<Finding & { query?: string }>({
+    value: undefined,
+    failure: undefined,
+    busy: true,
+  });
+  const count = wanted.query === query ? wanted.count : AT_ONCE;
+
+  useEffect(() => {
+    let current = true;
+    let timer = setTimeout(
+      find,
+      TYPING_MS,
+      count > AT_ONCE && finding.query === query ? finding.value : undefined,
+    );
+    async function find(soFar?: Matches): Promise<void> {
+      try {
+        const held = soFar?.matches ?? [];
+        const page = await call<Matches>({
+          type: "search",
+          text,
+          cwd,
+          before: soFar?.next,
+          limit: Math.max(1, count - held.length),
+        });
+        if (!current) return;
+        const fresh = page.matches.filter(
+          (match) => !held.some((other) => other.item === match.item && other.session === match.session),
+        );
+        const value = { ...page, matches: [...held, ...fresh], progress: soFar?.progress ?? page.progress };
+        const goesOn = value.next !== null && value.matches.length < count;
+        setFinding({ query, value, failure: undefined, busy: goesOn || value.progress !== null });
+        if (goesOn) find(value);
+        else if (value.progress) timer = setTimeout(find, RESCAN_MS);
+        // Matches that are being read must not move, but a first one may still be written.
+        else if (text.trim() && value.matches.length === 0) timer = setTimeout(find, AGAIN_MS);
+      } catch (error) {
+        if (current) setFinding((last) => ({ ...last, failure: asFailure(error) }));
+      }
+    }
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [query, count, status.value]);
+
+  return {
+    ...finding,
+    busy: finding.busy || finding.query !== query,
+    more: () => setWanted({ query, count: count + 2 * AT_ONCE }),
+  };
+}

@@ -1,0 +1,53 @@
+import { X } from "lucide-preact";
+import type { JSX } from "preact";
+import { Age } from "../design/Age";
+import { Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
+import { IconButton } from "../design/IconButton";
+import { StatusBadge } from "../design/StatusBadge";
+import type { Run } from "../protocol";
+import { call } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { Link, runAddress } from "../shell/routing";
+import { folderName, withTilde } from "../text/format";
+import { t } from "../wording";
+
+export function RunRows({ runs }: { runs: Run[] }): JSX.Element {
+  const stopping = useAction();
+  const stop = (run: Run, event: MouseEvent): unknown =>
+    !isRepeatedClick(event) && stopping.attempt(() => call({ type: "stop", run: run.run }));
+  return (
+    <div class="stack">
+      <ul class="rows card plain-list">
+        {runs.map((run) => (
+          <li key={run.run}>
+            <Link href={runAddress(run)}>
+              <span class="what">
+                <span class="ellipsis">
+                  <strong>{folderName(run.cwd)}</strong>{" "}
+                  {run.terminal && <span class="tag">{t.terminal.name}</span>} {run.title}
+                </span>
+                <span class="ellipsis mono muted" title={run.cwd}>
+                  {withTilde(run.cwd)}
+                </span>
+              </span>
+              <span class="how">
+                <StatusBadge run={run} />
+                <Age since={run.ending?.at ?? run.opened_at} />
+              </span>
+            </Link>
+            {!run.ending && (
+              <IconButton
+                icon={X}
+                label={t.home.stop(folderName(run.cwd))}
+                disabled={run.stopping}
+                onClick={(event) => stop(run, event)}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+      <Refusal of={stopping} />
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import "./inbox.css";
+import { ChevronRight } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { useArmed } from "../requests/answering";
+import { RequestCard } from "../requests/Requests";
+import { Link, runAddress } from "../shell/routing";
+import { folderName, withTilde } from "../text/format";
+import { t } from "../wording";
+import { followRequests, waiting } from "./waiting";
+
+export function Inbox(): JSX.Element | null {
+  useLayoutEffect(followRequests, []);
+  const all = waiting.value.flatMap(({ requests }) => requests);
+  const armed = useArmed(all);
+  if (all.length === 0) return null;
+  return (
+    <section class="inbox" aria-label={t.inbox.title}>
+      <h2>
+        {t.inbox.title} <span class="muted">{t.requests.announce(all.length)}</span>
+      </h2>
+      {waiting.value.map(({ run, requests }) => (
+        <div key={run.run} class="asker">
+          <Link href={runAddress(run)} title={withTilde(run.cwd)}>
+            <strong class="ellipsis">{folderName(run.cwd)}</strong>{" "}
+            <span class="ellipsis muted">{run.title}</span>
+            <ChevronRight class="muted" />
+          </Link>
+          {requests.map((request) => (
+            <RequestCard key={request.id} run={run.run} request={request} armed={armed} />
+          ))}
+        </div>
+      ))}
+    </section>
+  );
+}

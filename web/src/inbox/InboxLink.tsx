@@ -1,0 +1,21 @@
+import { Inbox } from "lucide-preact";
+import type { JSX } from "preact";
+import { runList } from "../service/runList";
+import { Link, placeAddress, route } from "../shell/routing";
+import { t } from "../wording";
+import { waitingCount } from "./waiting";
+
+/** Shown when something waits that is not on this screen. */
+export function InboxLink(): JSX.Element | null {
+  const here = route.value;
+  const shown =
+    here.screen === "session" ? runList.value?.runs.find(({ run }) => run === here.run) : undefined;
+  if (waitingCount.value === (shown?.asking.length ?? 0)) return null;
+  const label = `${t.inbox.title}, ${t.requests.announce(waitingCount.value)}`;
+  return (
+    <Link class="button quiet icon" href={placeAddress("home")} aria-label={label} title={label}>
+      <Inbox />
+      <span class="count warning" data-count={waitingCount.value} />
+    </Link>
+  );
+}

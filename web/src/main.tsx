@@ -1,0 +1,22 @@
+import "./design/tokens.css";
+import "./design/base.css";
+import "./design/controls.css";
+import "./design/dialog.css";
+import "./design/status.css";
+import "./design/rows.css";
+import "./design/figures.css";
+import { render } from "preact";
+import { followAttention } from "./devices/attention";
+import { startNotifications } from "./devices/notifications";
+import { followCount } from "./inbox/badge";
+import { connect } from "./service/connection";
+import { App } from "./shell/App";
+import { followVisualViewport } from "./shell/viewport";
+import { loadWording } from "./wording";
+
+connect();
+followVisualViewport();
+followAttention();
+followCount();
+startNotifications();
+loadWording().finally(() => render(<App />, document.getElementById("app") as HTMLElement));

@@ -1,0 +1,61 @@
+import { signal } from "@preact/signals";
+import { CircleQuestionMark } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { IconButton } from "../design/IconButton";
+import { onDemand } from "../design/onDemand";
+import { runList } from "../service/runList";
+import { type Route, route } from "../shell/routing";
+import { t } from "../wording";
+
+const useManual = onDemand(() => import("./Manual"));
+
+const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
+  home: "opening",
+  session: "session",
+  replay: "replay",
+  projects: "history",
+  active: "history",
+  search: "history",
+  usage: "usage",
+  devices: "away",
+  diagnostics: "upkeep",
+  maintenance: "upkeep",
+};
+
+function pageFor(here: Route): string {
+  const id = here.screen === "session" && here.run;
+  return runList.value?.runs.some((each) => each.run === id && each.terminal)
+    ? "terminal"
+    : PAGE_OF_SCREEN[here.screen];
+}
+
+const shown = signal(false);
+
+export function showManual(): void {
+  shown.value = true;
+}
+
+function obeyKey(event: KeyboardEvent): void {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  if (event.key === "?" && !isTyping) showManual();
+}
+
+export function HelpButton(): JSX.Element {
+  return (
+    <IconButton icon={CircleQuestionMark} label={t.manual.title} hint={t.manual.hint} onClick={showManual} />
+  );
+}
+
+/** The manual, at the page for the present screen, once it is asked for. */
+export function Help(): JSX.Element | undefined {
+  const module = useManual(shown.value);
+  useEffect(() => {
+    addEventListener("keydown", obeyKey);
+    return () => removeEventListener("keydown", obeyKey);
+  }, []);
+  function close(): void {
+    shown.value = false;
+  }
+  return module && <module.Manual first={pageFor(route.value)} onClose={close} />;
+}

@@ -1,0 +1,97 @@
+// biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the message box
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { isSendKey } from "../composer/keys";
+import type { SlashCommand } from "../protocol";
+import { useLookup } from "../service/useLookup";
+import { t } from "../wording";
+import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+
+function matching(commands: SlashCommand[], query: string): SlashCommand[] {
+  const names = (command: SlashCommand): string[] =>
+    [command.name, ...command.aliases].map((name) => name.toLowerCase());
+  const tests = [
+    (command: SlashCommand) => names(command).includes(query),
+    (command: SlashCommand) => command.name.toLowerCase().startsWith(query),
+    (command: SlashCommand) => names(command).some((name) => name.includes(query)),
+  ];
+  // Names that start with two underscores are the CLI's own plumbing.
+  const offered = commands
+    .filter((command) => !command.name.startsWith("__"))
+    .sort((a, b) => a.name.localeCompare(b.name));
+  return [...new Set(tests.flatMap((test) => offered.filter(test)))];
+}
+
+/** The CLI's own commands and skills. `version` changes when they do. */
+export function useCommandMenu(
+  run: string,
+  version: number,
+  query: string | undefined,
+  choose: (name: string) => void,
+  send: () => void,
+): Menu | undefined {
+  // Asking starts the CLI, so it waits for the first slash. From then on the list is kept at hand.
+  const wanted = useRef(false);
+  wanted.current ||= query !== undefined;
+  const { value, failure } = useLookup<SlashCommand[]>(
+    wanted.current ? { type: "list_commands", run } : undefined,
+    version,
+  );
+  // The query on which Enter was pressed before the list had come.
+  const [held, setHeld] = useState<string | undefined>(undefined);
+  const [picked, setPicked] = useState({ query: "", name: "" });
+  const commands = query === undefined ? [] : matching(value ?? [], query.toLowerCase());
+  const index = Math.max(
+    0,
+    picked.query === query ? commands.findIndex((each) => each.name === picked.name) : 0,
+  );
+  const selected = commands[index];
+  // A command that is typed out in full is sent at the first Enter.
+  const isTyped = [selected?.name, ...(selected?.aliases ?? [])].includes(query);
+  const isAwaited = !value && !failure;
+
+  useEffect(() => {
+    if (held === undefined || isAwaited) return;
+    setHeld(undefined);
+    if (held === query) selected && !isTyped ? choose(selected.name) : send();
+  }, [held, isAwaited]);
+  if (query === undefined) return undefined;
+
+  function obey(event: KeyboardEvent): boolean {
+    const next = moved(commands, index, event.key);
+    if (next) setPicked({ query: query ?? "", name: next.name });
+    else if (isAwaited && isSendKey(event)) setHeld(query);
+    else if (selected && isChoosing(event) && !(isTyped && event.key === "Enter")) choose(selected.name);
+    else return false;
+    return true;
+  }
+
+  const note = failure
+    ? t.failures[failure.code](failure.subject)
+    : !value
+      ? t.menus.starting
+      : selected
+        ? ""
+        : t.menus.noCommand;
+  const view = (
+    <MenuFrame role="listbox" label={t.menus.commands} selection={selected?.name} note={note}>
+      {commands.map((command, place) => (
+        <div
+          key={command.name}
+          id={lineId(place)}
+          role="option"
+          aria-selected={command === selected}
+          title={command.description}
+          onClick={() => choose(command.name)}
+        >
+          <span class="name mono ellipsis">
+            /{command.name} <span class="muted">{command.hint}</span>
+          </span>
+          <span class="about ellipsis muted">{command.description}</span>
+        </div>
+      ))}
+    </MenuFrame>
+  );
+  return { view, active: selected && lineId(index), obey };
+}

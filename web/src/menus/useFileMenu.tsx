@@ -1,0 +1,117 @@
+// biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the message box
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
+
+import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import type { FoundFiles } from "../protocol";
+import { call } from "../service/connection";
+import { useLookup } from "../service/useLookup";
+import { t } from "../wording";
+import { parentOf, type TreeRow, treeRows } from "./fileTree";
+import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+
+const AGAIN_MS = 300;
+
+/** What the person has done to the tree of one query. */
+interface Browsing {
+  query?: string;
+  selected?: string;
+  opened: Map<string, boolean>;
+  /** The content of the folders that they opened. */
+  listed: string[];
+  cut?: boolean;
+}
+
+const UNTOUCHED: Browsing = { opened: new Map(), listed: [] };
+
+export function useFileMenu(
+  run: string,
+  query: string | undefined,
+  choose: (path: string) => void,
+): Menu | undefined {
+  const [round, setRound] = useState(0);
+  const [kept, setKept] = useState(UNTOUCHED);
+  const {
+    value: found,
+    failure,
+    current,
+  } = useLookup<FoundFiles>(query === undefined ? undefined : { type: "find_files", run, query }, round);
+  useEffect(() => {
+    const timer = found?.stale ? setTimeout(() => setRound((last) => last + 1), AGAIN_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [found]);
+  useEffect(() => setKept((last) => (last.query === query ? last : UNTOUCHED)), [query]);
+  if (query === undefined) return undefined;
+
+  const browsing = kept.query === query ? kept : UNTOUCHED;
+  const rows = treeRows([...(found?.paths ?? []), ...browsing.listed], browsing.opened);
+  const isListing = query === "" || found?.paths.every((path) => parentOf(path) === query);
+  const best = isListing ? rows.find((row) => parentOf(row.path) === query)?.path : found?.paths[0];
+  const index = rows.findIndex((row) => row.path === (browsing.selected ?? best));
+  const selected = rows[index];
+
+  const change = (how: (last: Browsing) => Partial<Browsing>): void =>
+    setKept((last) => {
+      const base = last.query === query ? last : UNTOUCHED;
+      return { ...base, ...how(base), query };
+    });
+  const select = (path: string): void => change(() => ({ selected: path }));
+
+  function toggle({ path, open }: TreeRow): void {
+    change((last) => ({ selected: path, opened: new Map(last.opened).set(path, !open) }));
+    if (open || found?.paths.some((each) => each !== path && each.startsWith(path))) return;
+    call<FoundFiles>({ type: "find_files", run, query: path }).then(
+      ({ paths, more }) => change((last) => ({ listed: [...last.listed, ...paths], cut: last.cut || more })),
+      () => change((last) => ({ opened: new Map(last.opened).set(path, false) })),
+    );
+  }
+
+  function obey(event: KeyboardEvent): boolean {
+    // Until the answer comes, the selection is that of another query.
+    if (isChoosing(event) && !current) return true;
+    if (!selected) return false;
+    const next = moved(rows, index, event.key);
+    if (next) select(next.path);
+    else if (isChoosing(event)) choose(selected.path);
+    else if (event.key === (selected.open ? "ArrowLeft" : "ArrowRight") && selected.open !== undefined)
+      toggle(selected);
+    else if (event.key === "ArrowLeft" && selected.depth > 0) select(parentOf(selected.path));
+    else return false;
+    return true;
+  }
+
+  function note(): string {
+    if (failure) return t.failures[failure.code](failure.subject);
+    if (!found || (found.stale && !rows.length)) return t.common.loading;
+    return !rows.length ? t.menus.noFile : found.more || browsing.cut ? t.menus.moreFiles : "";
+  }
+
+  const view = (
+    <MenuFrame role="tree" label={t.menus.files} selection={selected?.path} note={note()}>
+      {rows.map((row, place) => (
+        <div
+          key={row.path}
+          id={lineId(place)}
+          role="treeitem"
+          aria-level={row.depth + 1}
+          aria-expanded={row.open}
+          aria-selected={row === selected}
+          title={row.path}
+          style={{ "--depth": row.depth }}
+          onClick={(event) =>
+            row.open !== undefined && (event.target as Element).closest(".twist")
+              ? toggle(row)
+              : choose(row.path)
+          }
+        >
+          <span class="twist">
+            {row.open !== undefined && (row.open ? <ChevronDown /> : <ChevronRight />)}
+          </span>
+          {row.open === undefined ? <File /> : <Folder />}
+          <span class="ellipsis">{row.name}</span>
+        </div>
+      ))}
+    </MenuFrame>
+  );
+  return { view, active: lineId(index), obey };
+}

@@ -1,0 +1,83 @@
+import { CornerLeftUp, Folder } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Refusal } from "../design/Callout";
+import { Dialog } from "../design/Dialog";
+import { Loading } from "../design/Placeholder";
+import type { Subfolders } from "../protocol";
+import { call } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { withTilde } from "../text/format";
+import { t } from "../wording";
+
+export function FolderBrowser({
+  start,
+  onClose,
+}: {
+  start: string;
+  onClose(path?: string): void;
+}): JSX.Element {
+  const [here, setHere] = useState<Subfolders | undefined>(undefined);
+  const action = useAction();
+  const list = useRef<HTMLUListElement>(null);
+
+  const go = (folder: string): Promise<boolean> =>
+    action.attempt(async () => setHere(await call<Subfolders>({ type: "list_folders", folder })));
+
+  useLayoutEffect(() => {
+    go(start.trim()).then((found) => found || go(""));
+  }, []);
+  // The button that had the focus went with the last folder's list.
+  useLayoutEffect(() => list.current?.querySelector("button")?.focus(), [here?.path]);
+
+  const row = (path: string, label: JSX.Element): JSX.Element => (
+    <li key={path}>
+      <button type="button" onClick={(event) => event.detail < 2 && go(path)}>
+        {label}
+      </button>
+    </li>
+  );
+  const footer = (
+    <>
+      <button type="button" class="button" onClick={() => onClose()}>
+        {t.common.cancel}
+      </button>
+      <button type="button" class="button primary" disabled={!here} onClick={() => onClose(here?.path)}>
+        {t.browse.choose}
+      </button>
+    </>
+  );
+  return (
+    <Dialog title={t.browse.title} footer={footer} onClose={() => onClose()}>
+      {here && (
+        <>
+          <p class="target mono wrapped">{withTilde(here.path)}</p>
+          <ul key={here.path} ref={list} class="folders rows plain-list">
+            {here.parent &&
+              row(
+                here.parent,
+                <>
+                  <CornerLeftUp /> <span class="muted">{t.browse.up}</span>
+                </>,
+              )}
+            {here.names.map((name) =>
+              row(
+                `${here.path}/${name}`,
+                <>
+                  <Folder /> <span class="ellipsis">{name}</span>
+                </>,
+              ),
+            )}
+            {(here.more > 0 || here.names.length === 0) && (
+              <li>
+                <p class="muted">{here.more ? t.browse.more(here.more) : t.browse.none}</p>
+              </li>
+            )}
+          </ul>
+        </>
+      )}
+      {!here && !action.failure && <Loading />}
+      <Refusal of={action} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+import { History } from "lucide-preact";
+import type { JSX } from "preact";
+import { Age } from "../design/Age";
+import { IconLink } from "../design/IconLink";
+import type { StoredSession } from "../protocol";
+import { runList } from "../service/runList";
+import { replayAddress } from "../shell/routing";
+import { t } from "../wording";
+
+interface Props {
+  sessions: StoredSession[];
+  onResume(session: string): void;
+}
+
+export function LatestSessions({ sessions, onResume }: Props): JSX.Element {
+  const live = runList.value?.runs.map((run) => run.session) ?? [];
+  return (
+    <div class="latest">
+      <h3 class="muted">{t.home.latest}</h3>
+      <ul class="rows plain-list" aria-label={t.home.latest}>
+        {sessions.map(({ session, title, modified_at }) => (
+          <li key={session}>
+            <button type="button" title={t.home.resumeHint} onClick={() => onResume(session)}>
+              <span class="what">
+                <span class="ellipsis">{title}</span>
+              </span>
+              {live.includes(session) && <span class="tag">{t.home.isLive}</span>}
+              <Age since={modified_at} />
+            </button>
+            <IconLink
+              icon={History}
+              href={replayAddress(session)}
+              label={t.bar.replay}
+              hint={t.bar.replayHint}
+            />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import "./opening.css";
+import { Folder } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Fold } from "../design/Fold";
+import { Spinner } from "../design/Placeholder";
+import type { FolderFacts } from "../protocol";
+import { useLookup } from "../service/useLookup";
+import { hasTouchKeyboard } from "../shell/viewport";
+import { folderName, withTilde } from "../text/format";
+import { t } from "../wording";
+import { LatestSessions } from "./LatestSessions";
+import { PlaceChoices } from "./PlaceChoices";
+import { type Choices, RunChoices } from "./RunChoices";
+import { useBrowse } from "./useBrowse";
+import { useOpener } from "./useOpener";
+import { Worktrees } from "./Worktrees";
+
+export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Element {
+  const [folder, setFolder] = useState(initialFolder);
+  const [choices, setChoices] = useState<Choices>({});
+  const [version, setVersion] = useState(0);
+  const field = useRef<HTMLInputElement>(null);
+  const opener = useOpener();
+  const recent = useLookup<string[]>({ type: "recent_projects" }).value ?? [];
+  // With no folder, the answer holds the user's own presets.
+  const own = useLookup<FolderFacts>({ type: "describe_folder", folder: "" }).value;
+  const described = useLookup<FolderFacts>(
+    folder.trim() ? { type: "describe_folder", folder } : undefined,
+    version,
+  );
+  const facts = described.value;
+  const browse = useBrowse(folder, choose);
+
+  useLayoutEffect(focus, []);
+
+  function focus(): void {
+    if (!hasTouchKeyboard()) field.current?.focus({ preventScroll: true });
+  }
+
+  function change(text: string): void {
+    setFolder(text);
+    opener.dismiss();
+  }
+
+  function choose(path: string): void {
+    change(withTilde(path));
+    focus();
+  }
+
+  function chooseWorktree(path: string): void {
+    setChoices({ ...choices, worktree: undefined });
+    choose(path);
+  }
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    opener.open({ folder, ...choices });
+  }
+
+  return (
+    <div class="open-form card">
+      <form class="stack" onSubmit={submit}>
+        <div class="folder-row">
+          <label for="folder">{t.home.folder}</label>
+          <input
+            id="folder"
+            ref={field}
+            class="field"
+            value={folder}
+            placeholder={t.home.folderExample}
+            aria-invalid={opener.folderRefused}
+            autocapitalize="off"
+            autocomplete="off"
+            spellcheck={false}
+            onInput={(event) => change(event.currentTarget.value)}
+          />
+          <button type="button" class="button" onClick={browse.start}>
+            {t.browse.start}
+          </button>
+          <button type="submit" class="button primary" aria-busy={opener.busy}>
+            {opener.busy && <Spinner />} {t.home.open}
+          </button>
+        </div>
+        {opener.obstacle}
+        {browse.view}
+        <div class="choices">
+          {recent.length > 0 && (
+            <>
+              <span class="muted">{t.home.recent}</span>
+              <fieldset class="segments" aria-label={t.home.recent}>
+                {recent.map((path) => (
+                  <button
+                    key={path}
+                    type="button"
+                    title={path}
+                    aria-pressed={path === facts?.path}
+                    onClick={() => choose(path)}
+                  >
+                    <Folder /> <span class="ellipsis">{shortName(path, recent)}</span>
+                  </button>
+                ))}
+              </fieldset>
+            </>
+          )}
+          <RunChoices presets={(facts ?? own)?.presets} choices={choices} onChange={setChoices} />
+          <PlaceChoices
+            inRepository={typeof facts?.worktrees === "number"}
+            choices={choices}
+            onChange={setChoices}
+          />
+        </div>
+      </form>
+      {facts && facts.sessions.length > 0 && (
+        <LatestSessions
+          sessions={facts.sessions}
+          onResume={(resume) => opener.open({ folder: facts.path, resume, ...choices })}
+        />
+      )}
+      {facts?.worktrees ? (
+        <div class="latest">
+          <Fold label={t.worktrees.list(facts.worktrees)}>
+            <Worktrees
+              folder={facts.path}
+              onChoose={chooseWorktree}
+              onChange={() => setVersion(version + 1)}
+            />
+          </Fold>
+        </div>
+      ) : null}
+    </div>
+  );
+}
+
+function shortName(path: string, all: string[]): string {
+  const isShared = all.some((other) => other !== path && folderName(other) === folderName(path));
+  return isShared ? withTilde(path) : folderName(path);
+}

@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
+import { Dialog } from "../design/Dialog";
+import type { Action } from "../service/useAction";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+
+interface Props {
+  of: Action;
+  /** Whether agreeing marks the folder as trusted. */
+  remembered: boolean;
+  onAgree(): void;
+}
+
+/** For whatever starts a Claude Code, which would run the folder's own commands. */
+export function RefusalOrConsent({ of: action, remembered, onAgree }: Props): JSX.Element {
+  if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
+  const { subject: folder, details: commands } = action.failure;
+  const footer = (
+    <>
+      <button type="button" class="button" onClick={action.dismiss}>
+        {t.common.cancel}
+      </button>
+      <button type="button" class="button primary" onClick={(event) => !isRepeatedClick(event) && onAgree()}>
+        {t.opening.agree}
+      </button>
+    </>
+  );
+  return (
+    <Dialog title={t.opening.consentTitle} footer={footer} onClose={action.dismiss}>
+      <p class="mono">
+        <Visible text={folder} />
+      </p>
+      <p class="muted">
+        {t.opening.consentWhy} {remembered && t.worktrees.remembered}
+      </p>
+      <ul class="plain-list stack">
+        {commands.map((command) => (
+          <li key={command} class="target mono">
+            <Visible text={command} />
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

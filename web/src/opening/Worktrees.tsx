@@ -1,0 +1,82 @@
+import { GitBranch, Trash2 } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Refusal } from "../design/Callout";
+import { Confirmation, type Deed } from "../design/Confirmation";
+import { IconButton } from "../design/IconButton";
+import { Loading } from "../design/Placeholder";
+import type { Repository, Worktree } from "../protocol";
+import { call } from "../service/connection";
+import { useLookup } from "../service/useLookup";
+import { folderName, withTilde } from "../text/format";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+
+function removal({ path, branch, losses }: Worktree): Deed {
+  const words = t.worktrees;
+  return {
+    title: words.removeTitle,
+    verb: losses.length ? words.discardVerb : words.removeVerb,
+    details: (
+      <>
+        <p class="mono wrapped">{withTilde(path)}</p>
+        {branch && <p class="muted wrapped">{words.keeps(branch)}</p>}
+        {losses.length > 0 && (
+          <>
+            <p>{words.loses}</p>
+            <p class="target mono">
+              <Visible text={losses.join("\n")} />
+            </p>
+          </>
+        )}
+      </>
+    ),
+    work: () => call({ type: "remove_worktree", folder: path, discard: losses }),
+  };
+}
+
+interface Props {
+  folder: string;
+  onChoose(path: string): void;
+  onChange(): void;
+}
+
+export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
+  const [deed, setDeed] = useState<Deed | undefined>(undefined);
+  const { value, failure } = useLookup<Repository | null>({ type: "list_worktrees", folder }, deed?.title);
+
+  function close(): void {
+    setDeed(undefined);
+    onChange();
+  }
+
+  if (failure) return <Refusal of={{ failure }} />;
+  if (value === undefined) return <Loading />;
+  return (
+    <>
+      <ul class="rows plain-list">
+        {value?.worktrees.map((worktree) => (
+          <li key={worktree.path}>
+            <button type="button" title={t.worktrees.use} onClick={() => onChoose(worktree.path)}>
+              <GitBranch class="muted" />
+              <span class="what">
+                <span class="ellipsis">{worktree.branch ?? t.worktrees.detached}</span>
+                <span class="ellipsis mono muted">{withTilde(worktree.path)}</span>
+              </span>
+              <span class="how">
+                {worktree.unmerged > 0 && <span class="tag">{t.worktrees.unmerged(worktree.unmerged)}</span>}
+                {worktree.losses.length > 0 && <span class="tag">{t.worktrees.unsaved}</span>}
+              </span>
+            </button>
+            <IconButton
+              icon={Trash2}
+              label={t.worktrees.remove(folderName(worktree.path))}
+              onClick={() => setDeed(removal(worktree))}
+            />
+          </li>
+        ))}
+      </ul>
+      {deed && <Confirmation deed={deed} onClose={close} />}
+    </>
+  );
+}

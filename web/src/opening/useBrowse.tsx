@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Callout } from "../design/Callout";
+import { call, tell, welcome } from "../service/connection";
+import { t } from "../wording";
+import { FolderBrowser } from "./FolderBrowser";
+
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+/** The system's dialog where this browser can see it, and the page's own otherwise. */
+export function useBrowse(
+  folder: string,
+  onChoose: (path: string) => void,
+): { start(): void; view: JSX.Element } {
+  const [way, setWay] = useState<"system" | "page" | undefined>(undefined);
+
+  function finish(path?: string | null): void {
+    setWay(undefined);
+    // After the dialog has given the focus back to its button.
+    if (path) setTimeout(() => onChoose(path));
+  }
+
+  useEffect(() => {
+    if (way !== "system") return;
+    let waiting = true;
+    function once(then: () => void): void {
+      if (waiting) then();
+      waiting = false;
+    }
+    call<{ folder: string | null }>({ type: "pick_folder", folder }).then(
+      (picked) => once(() => finish(picked.folder)),
+      () => once(() => setWay("page")),
+    );
+    return () => once(() => tell({ type: "cancel_pick" }));
+  }, [way]);
+
+  const view = (
+    <>
+      {way === "system" && (
+        <Callout tone="warning" onDismiss={() => finish()}>
+          {t.browse.behind} {/* Through a tunnel, a remote browser looks like a local one. */}
+          <button type="button" class="link" onClick={() => setWay("page")}>
+            {t.browse.hereInstead}
+          </button>
+        </Callout>
+      )}
+      {way === "page" && <FolderBrowser start={folder} onClose={finish} />}
+    </>
+  );
+  const start = (): void =>
+    setWay(welcome.value?.folder_dialog && LOOPBACK.test(location.hostname) ? "system" : "page");
+  return { start, view };
+}

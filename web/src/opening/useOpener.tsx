@@ -1,0 +1,88 @@
+import { Eye, GitFork } from "lucide-preact";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { outboxOf } from "../composer/Outbox";
+import { Callout } from "../design/Callout";
+import type { Open, Run, RunState } from "../protocol";
+import { call } from "../service/connection";
+import { runList } from "../service/runList";
+import { useAction } from "../service/useAction";
+import { Link, navigate, replayAddress, runAddress } from "../shell/routing";
+import { t } from "../wording";
+import { RefusalOrConsent } from "./RefusalOrConsent";
+
+type Wish = Omit<Open, "type">;
+
+/** Done for the new run before its screen shows. */
+type Prepare = (run: Run) => Promise<void>;
+
+export interface Opener {
+  open(wish: Wish, prepare?: Prepare): void;
+  busy: boolean;
+  folderRefused: boolean;
+  dismiss(): void;
+  /** What stands in the way, with the ways past it. It belongs under the button. */
+  obstacle: JSX.Element;
+}
+
+/** Into the box, not to the agent: nothing is ever replayed unasked. */
+export async function offerBack(ended: string, to: Run): Promise<void> {
+  const state = await call<RunState>({ type: "show", run: ended }).catch(() => undefined);
+  await outboxOf(to.run).takeOver(outboxOf(ended), state?.queue ?? []);
+}
+
+/** Opens a run and goes to it, with what was never sent in `ended`, or in the session's last run. */
+export function useOpener(ended?: string): Opener {
+  const action = useAction();
+  const last = useRef<{ wish: Wish; prepare?: Prepare }>({ wish: { folder: "" } });
+  const { failure, dismiss } = action;
+
+  function open(wish: Wish, prepare?: Prepare): void {
+    if (action.busy) return;
+    last.current = { wish, prepare };
+    action.attempt(async () => {
+      const run = await call<Run>({ type: "open", ...wish });
+      const before =
+        ended ?? runList.peek()?.ended.find((each) => run.session && each.session === run.session)?.run;
+      if (before) await offerBack(before, run);
+      await prepare?.(run);
+      navigate(runAddress(run));
+    });
+  }
+
+  function obstacle(): JSX.Element {
+    const { wish, prepare } = last.current;
+    if (failure?.code === "session_elsewhere" && wish.resume) {
+      return (
+        <Callout tone="warning" onDismiss={dismiss}>
+          <div class="stack">
+            {t.failures.session_elsewhere(failure.subject)}
+            <div class="actions">
+              <Link class="button" href={replayAddress(wish.resume)} title={t.opening.watchHint}>
+                <Eye /> {t.opening.watch}
+              </Link>
+              <button
+                type="button"
+                class="button"
+                title={t.opening.forkHint}
+                onClick={() => open({ ...wish, fork: true })}
+              >
+                <GitFork /> {t.opening.fork}
+              </button>
+            </div>
+          </div>
+        </Callout>
+      );
+    }
+    return (
+      <RefusalOrConsent
+        of={action}
+        remembered={Boolean(wish.terminal || wish.worktree)}
+        onAgree={() => open({ ...wish, trust: true }, prepare)}
+      />
+    );
+  }
+
+  const folderRefused = failure?.code.startsWith("folder_") ?? false;
+  return { open, busy: action.busy, folderRefused, dismiss, obstacle: obstacle() };
+}

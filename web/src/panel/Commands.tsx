@@ -1,0 +1,92 @@
+import { Square } from "lucide-preact";
+import type { JSX } from "preact";
+import { Elapsed } from "../design/Age";
+import { Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
+import { Fold } from "../design/Fold";
+import { IconButton } from "../design/IconButton";
+import type { Background, Run } from "../protocol";
+import { now } from "../service/clock";
+import { call } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { stopwatch } from "../text/format";
+import { t } from "../wording";
+
+const SILENCE_SECONDS = 15;
+
+interface Props {
+  run: Run;
+  commands: Background[];
+  onOutput(command: string): void;
+}
+
+export function Commands({ run, commands, onOutput }: Props): JSX.Element {
+  const stopping = useAction();
+  const running = commands.filter((command) => command.status === "running");
+  const finished = commands.filter((command) => command.status !== "running");
+  finished.sort((a, b) => (b.ended_at ?? 0) - (a.ended_at ?? 0));
+  const stop = (command: string, event: MouseEvent): unknown =>
+    !isRepeatedClick(event) && stopping.attempt(() => call({ type: "stop_command", run: run.run, command }));
+
+  const list = (some: Background[]): JSX.Element => (
+    <ul class="commands plain-list">
+      {some.map((command) => (
+        <li key={command.id}>
+          <button type="button" title={command.command} onClick={() => onOutput(command.id)}>
+            <span class="ellipsis mono">{command.command}</span>
+            <CommandState command={command} />
+          </button>
+          {command.status === "running" && !run.terminal && (
+            <IconButton
+              icon={Square}
+              label={t.background.stop}
+              onClick={(event) => stop(command.id, event)}
+            />
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+  return (
+    <>
+      {running.length > 0 && list(running)}
+      {finished.length > 0 && <Fold label={t.background.finished(finished.length)}>{list(finished)}</Fold>}
+      <Refusal of={stopping} />
+    </>
+  );
+}
+
+export function CommandState({ command }: { command: Background }): JSX.Element {
+  const { status, exit_code: code, started_at, ended_at, deadline } = command;
+  if (status !== "running") {
+    const outcome =
+      status === "stopped"
+        ? t.background.stopped
+        : code === null
+          ? t.background.ended
+          : t.background.exit(code);
+    return (
+      <span class="command-state">
+        <span class={`status ${code === null ? "" : code ? "failed" : "ready"}`}>{outcome}</span>
+        {ended_at && stopwatch(ended_at - started_at)}
+      </span>
+    );
+  }
+  const silence = now.value - command.wrote_at;
+  return (
+    <span class="command-state">
+      <span class="status working">
+        <Elapsed since={started_at} />
+      </span>
+      {command.ports.map((port) => (
+        <span key={port} class="tag">
+          {t.background.port(port)}
+        </span>
+      ))}
+      {silence >= SILENCE_SECONDS && <span class="silence">{t.background.silent(stopwatch(silence))}</span>}
+      {deadline && (
+        <span title={t.background.deadlineHint}>{t.background.deadline(deadline - now.value)}</span>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import { Breakdown } from "../design/Breakdown";
+import type { Context, RateLimit } from "../protocol";
+import { now } from "../service/clock";
+import { t } from "../wording";
+
+export function shareUsed(context: Context | null): string {
+  return context?.window ? t.common.percent(context.used / context.window) : "";
+}
+
+interface Props {
+  context: Context | null;
+  cost: number | null;
+  limits: RateLimit[];
+}
+
+export function Gauges({ context, cost, limits }: Props): JSX.Element {
+  return (
+    <>
+      {context ? <Window context={context} /> : <p class="muted">{t.context.unknown}</p>}
+      {(cost !== null || limits.length > 0) && (
+        <dl class="figures ruled">
+          {cost !== null && (
+            <div title={t.context.costHint}>
+              <dt>{t.context.cost}</dt>
+              <dd>{t.common.dollars(cost)}</dd>
+            </div>
+          )}
+          {limits.map((limit) => (
+            <Limit key={limit.id} limit={limit} />
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}
+
+function Window({ context: { used, window, parts } }: { context: Context }): JSX.Element {
+  if (!window) return <p>{t.context.used(used)}</p>;
+  return (
+    <>
+      <p>{t.context.usedOf(used, window)}</p>
+      <Breakdown
+        whole={window}
+        parts={parts.map(({ name, tokens }) => ({
+          name: t.context.part(name),
+          value: tokens,
+          figure: t.common.compact(tokens),
+        }))}
+      />
+    </>
+  );
+}
+
+function Limit({ limit: { id, status, used, resets_at } }: { limit: RateLimit }): JSX.Element {
+  const left = (resets_at ?? 0) - now.value;
+  const figure =
+    status === "rejected" ? t.context.reached : used === null ? t.context.within : t.common.percent(used);
+  return (
+    <div class={status === "allowed" ? undefined : "strained"}>
+      <dt>{t.context.limit(id)}</dt>
+      <dd>{left > 0 ? t.context.resets(figure, left) : figure}</dd>
+    </div>
+  );
+}

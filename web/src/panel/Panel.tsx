@@ -1,0 +1,59 @@
+import "./panel.css";
+import { ChevronRight, FileDiff } from "lucide-preact";
+import type { JSX } from "preact";
+import type { LiveState } from "../service/RunFeed";
+import { MoveButton } from "../session/MoveButton";
+import { t } from "../wording";
+import { Commands } from "./Commands";
+import { Gauges, shareUsed } from "./Gauges";
+import { Resources } from "./Resources";
+import { type Tab, TabCard } from "./TabCard";
+import { TaskList } from "./Tasks";
+
+interface Props {
+  state: LiveState;
+  onOutput(command: string): void;
+  onChanges(): void;
+}
+
+/** What goes on beside the conversation: a column on a wide screen, and a drawer otherwise. */
+export function Panel({ state, onOutput, onChanges }: Props): JSX.Element {
+  const [run, tasks, commands, context] = [
+    state.run.value,
+    state.tasks.value,
+    state.background.value,
+    state.context.value,
+  ];
+  const running = commands.filter((command) => command.status === "running").length;
+  const work: Tab[] = [];
+  if (tasks.length) {
+    const done = tasks.filter((task) => task.status === "completed").length;
+    work.push({
+      name: t.tasks.title,
+      figure: `${done}/${tasks.length}`,
+      content: <TaskList tasks={tasks} />,
+    });
+  }
+  if (commands.length) {
+    const content = <Commands run={run} commands={commands} onOutput={onOutput} />;
+    work.push({ name: t.background.title, figure: running ? String(running) : "", content });
+  }
+  const session: Tab[] = [
+    {
+      name: t.context.title,
+      figure: shareUsed(context),
+      content: <Gauges context={context} cost={state.cost.value} limits={state.rate_limits.value} />,
+    },
+    { name: t.resources.title, content: <Resources run={run} version={state.commands_seq.value} /> },
+  ];
+  return (
+    <>
+      <button type="button" class="opener card" title={t.changes.hint} onClick={onChanges}>
+        <FileDiff class="muted" /> <span>{t.changes.title}</span> <ChevronRight class="muted" />
+      </button>
+      <TabCard name="work" tabs={work} />
+      {!run.ending && <TabCard name="session" tabs={session} />}
+      {!run.ending && <MoveButton run={run} busy={run.state !== "ready" || running > 0} />}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import type { JSX } from "preact";
+import { Fold } from "../design/Fold";
+import { Loading } from "../design/Placeholder";
+import type { Resource, Run } from "../protocol";
+import { useLookup } from "../service/useLookup";
+import { relativeTo, withTilde } from "../text/format";
+import { t } from "../wording";
+
+/** `version` changes when the CLI's list of commands does. */
+export function Resources({ run, version }: { run: Run; version: number }): JSX.Element {
+  const { value: declared, failure } = useLookup<Resource[]>(
+    { type: "list_resources", run: run.run },
+    version,
+  );
+  // The CLI knows how each server fares, and of those that no file names.
+  const servers =
+    useLookup<Resource[]>({ type: "list_servers", run: run.run }, [version, run.state]).value ?? [];
+  if (failure) return <p class="muted">{t.failures[failure.code](failure.subject)}</p>;
+  if (!declared) return <Loading />;
+  const isDeclared = (server: Resource): boolean =>
+    declared.some((each) => each.kind === "server" && each.name === server.name);
+  const all = [
+    ...declared,
+    ...servers.filter((server) => !isDeclared(server)).map((server) => ({ ...server, detail: "" })),
+  ];
+  if (all.length === 0) return <p class="muted">{t.resources.none}</p>;
+
+  const entry = ({ kind, name, detail, source }: Resource, index: number): JSX.Element => {
+    const status = kind === "server" && servers.find((server) => server.name === name)?.detail;
+    return (
+      <li key={index}>
+        <div>
+          <span class="mono wrapped">
+            {kind === "command" ? `/${name}` : withTilde(relativeTo(run.cwd, name))}
+          </span>
+          {status && (
+            <span class={`status ${status === "connected" ? "ready" : "waiting"}`}>
+              {t.resources.status(status)}
+            </span>
+          )}
+          {source && <span class="tag">{t.resources.sources[source]}</span>}
+        </div>
+        {detail && <p class="muted wrapped">{detail}</p>}
+      </li>
+    );
+  };
+  return (
+    <>
+      {Object.entries(t.resources.kinds).map(([kind, name]) => {
+        const some = all.filter((each) => each.kind === kind);
+        return (
+          some.length > 0 && (
+            <Fold
+              key={kind}
+              label={
+                <>
+                  {name} <span class="tag">{some.length}</span>
+                </>
+              }
+            >
+              <ul class="resources plain-list">{some.map(entry)}</ul>
+            </Fold>
+          )
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,1089 @@
+// Generated from protocol/ by `make types`. Do not edit.
+
+export const PROTOCOL_VERSION = 1;
+export const PROMPT_CHARS = 1000000;
+export const IMAGE_BYTES = 5242880;
+export const PENDING_IMAGE_BYTES = 67108864;
+export const SLICE_BYTES = 2097152;
+export const SEARCH_CHARS = 500;
+export const PAGE_ENTRIES = 5000;
+export const LOOK_SECONDS = 60;
+
+export interface ImageInfo {
+  media_type: string;
+  bytes: number;
+}
+
+export interface Prompt {
+  kind: "prompt";
+  id: string;
+  text: string;
+  images: ImageInfo[];
+}
+
+export interface Command {
+  kind: "command";
+  id: string;
+  text: string;
+}
+
+export interface TextItem {
+  kind: "text";
+  id: string;
+  text: string;
+  streaming: boolean;
+}
+
+export interface Thinking {
+  kind: "thinking";
+  id: string;
+  text: string;
+  streaming: boolean;
+}
+
+export interface Tool {
+  kind: "tool";
+  id: string;
+  text: string;
+  tool: string;
+  input: Record<string, unknown>;
+  result: string | null;
+  failed: boolean;
+  input_clipped: boolean;
+  result_clipped: boolean;
+  images: ImageInfo[];
+  answers: Record<string, string> | null;
+}
+
+export interface Notice {
+  kind: "notice";
+  id: string;
+  text: string;
+  code: "api_error" | "attachment" | "blocked" | "compacted" | "damaged" | "hook" | "hook_failed" | "info" | "interrupted" | "no_credentials" | "output" | "task";
+  subject: string;
+  images: ImageInfo[];
+}
+
+export interface SetPatch {
+  op: "set";
+  key: string;
+  value: unknown;
+}
+
+export interface Upsert {
+  op: "upsert";
+  key: string;
+  value: unknown;
+  before?: string | null;
+}
+
+export interface Update {
+  op: "update";
+  key: string;
+  id: string;
+  fields: Record<string, unknown>;
+}
+
+export interface Append {
+  op: "append";
+  key: string;
+  id: string;
+  text: string;
+}
+
+export interface Remove {
+  op: "remove";
+  key: string;
+  id: string;
+}
+
+export interface Demo {
+  folder: string;
+  prompts: string[];
+}
+
+export interface Welcome {
+  type: "welcome";
+  protocol: number;
+  version: string;
+  pid: number;
+  page: string;
+  now: number;
+  home: string;
+  max_runs: number;
+  folder_dialog: boolean;
+  demo: Demo | null;
+  notifies: boolean;
+  device: string | null;
+  credential: string | null;
+}
+
+export interface Reply {
+  type: "reply";
+  id: number;
+  value: unknown;
+}
+
+export interface Problem {
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_image" | "bad_message" | "bad_token" | "bad_version" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "reload_refused" | "run_ended" | "session_elsewhere" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  message: string;
+  subject: string;
+  details: string[];
+}
+
+export interface ErrorEvent {
+  type: "error";
+  id: number | null;
+  error: Problem;
+}
+
+export interface Ending {
+  reason: "exited" | "idle" | "moved" | "rewound" | "shutdown" | "stopped" | "cli_died" | "cli_not_started" | "worker_died";
+  at: number;
+  step: "close" | "kill" | "terminate" | null;
+  cause: string;
+  output: string;
+}
+
+export interface Run {
+  run: string;
+  session: string | null;
+  cwd: string;
+  state: "ended" | "failed" | "ready" | "waiting" | "working";
+  mode: "acceptEdits" | "auto" | "default" | "plan";
+  worker_pid: number | null;
+  cli_pid: number | null;
+  opened_at: number;
+  terminal: boolean;
+  worktree: string | null;
+  title: string;
+  model: string | null;
+  confirmed: boolean;
+  resumed: boolean;
+  forked_from: string | null;
+  forked_before: string | null;
+  asking: string[];
+  stopping: boolean;
+  trouble: "cli_hung" | "other_version" | "worker_hung" | null;
+  ending: Ending | null;
+}
+
+export interface Runs {
+  type: "runs";
+  runs: Run[];
+  ended: Run[];
+}
+
+export interface Grant {
+  kind: "directory" | "mode" | "option" | "rule";
+  value: string;
+  scope: "project" | "session" | "shared" | "user";
+}
+
+export interface PendingRequest {
+  id: string;
+  kind: "permission" | "plan" | "question" | "trust";
+  tool: string;
+  input: Record<string, unknown>;
+  target: string | null;
+  call: string | null;
+  agent: string | null;
+  reason: string | null;
+  overwrites: boolean;
+  replaces: string | null;
+  always: Grant[];
+  modes: ("acceptEdits" | "auto" | "default" | "plan")[];
+  only_in_terminal: boolean;
+  asked_at: number;
+  expires_at: number;
+}
+
+export interface Decision {
+  id: string;
+  at: number;
+  item: string;
+  tool: string;
+  text: string;
+  answer: "allow" | "always" | "deny" | "expired" | "keyboard";
+  message: string;
+  device: string;
+}
+
+export interface Queued {
+  id: string;
+  text: string;
+  images: number;
+  sending: boolean;
+}
+
+export interface Background {
+  id: string;
+  command: string;
+  description: string;
+  status: "exited" | "running" | "stopped";
+  exit_code: number | null;
+  silent_for: number | null;
+  started_at: number;
+  wrote_at: number;
+  deadline: number | null;
+  ended_at: number | null;
+  output_bytes: number;
+  ports: number[];
+}
+
+export interface Agent {
+  id: string;
+  call: string | null;
+  description: string;
+  started_at: number;
+}
+
+export interface Task {
+  id: string;
+  subject: string;
+  status: string;
+  active_form: string;
+}
+
+export interface ContextPart {
+  id: string;
+  name: string;
+  tokens: number;
+}
+
+export interface Context {
+  used: number;
+  window: number | null;
+  parts: ContextPart[];
+}
+
+export interface RateLimit {
+  id: string;
+  status: string;
+  used: number | null;
+  resets_at: number | null;
+}
+
+export interface ToolInFlight {
+  call: string;
+  tool: string;
+  since: number;
+}
+
+export interface Turn {
+  prompt: string | null;
+  started_at: number;
+  phase: "compacting" | "requesting" | "retrying" | "thinking" | "tools" | "working" | "writing";
+  detail: string;
+  tools: ToolInFlight[];
+  item: string | null;
+}
+
+export interface Outcome {
+  prompt: string | null;
+  result: "done" | "error" | "interrupted";
+  blocked: string | null;
+  item: string | null;
+}
+
+export interface Alert {
+  code: "box_taken" | "mode_refused" | "other_folder" | "unknown_message";
+  subject: string;
+}
+
+export interface RunState {
+  run: Run;
+  thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
+  earlier: boolean;
+  requests: PendingRequest[];
+  decisions: Decision[];
+  queue: Queued[];
+  background: Background[];
+  agents: Agent[];
+  tasks: Task[];
+  context: Context | null;
+  cost: number | null;
+  rate_limits: RateLimit[];
+  commands_seq: number;
+  turn: Turn | null;
+  last_turn: Outcome | null;
+  alert: Alert | null;
+}
+
+export interface Snapshot {
+  type: "snapshot";
+  run: string;
+  seq: number;
+  state: RunState;
+}
+
+export interface Patches {
+  type: "patches";
+  run: string;
+  base: number;
+  seq: number;
+  patches: (SetPatch | Upsert | Update | Append | Remove)[];
+}
+
+export interface NotificationEvent {
+  type: "notification";
+  occasion: "failed" | "finished" | "test" | "waiting";
+  run: string | null;
+  request: string | null;
+  address: string;
+  folder: string;
+  text: string;
+}
+
+export interface Ping {
+  type: "ping";
+  id?: number;
+}
+
+export interface ListRuns {
+  type: "list_runs";
+  id?: number;
+}
+
+export interface WatchRuns {
+  type: "watch_runs";
+  id?: number;
+}
+
+export interface Reload {
+  type: "reload";
+  id?: number;
+}
+
+export interface Open {
+  type: "open";
+  folder: string;
+  resume?: string | null;
+  fork?: boolean;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  model?: string | null;
+  trust?: boolean;
+  terminal?: boolean;
+  worktree?: string | null;
+  before?: string | null;
+  id?: number;
+}
+
+export interface Show {
+  type: "show";
+  run: string;
+  id?: number;
+}
+
+export interface Watch {
+  type: "watch";
+  run: string;
+  id?: number;
+}
+
+export interface Unwatch {
+  type: "unwatch";
+  run: string;
+  id?: number;
+}
+
+export interface Stop {
+  type: "stop";
+  run: string;
+  id?: number;
+}
+
+export interface Move {
+  type: "move";
+  run: string;
+  trust?: boolean;
+  id?: number;
+}
+
+export interface Rewind {
+  type: "rewind";
+  run: string;
+  prompt: string;
+  trust?: boolean;
+  id?: number;
+}
+
+export interface PickFolder {
+  type: "pick_folder";
+  folder: string;
+  id?: number;
+}
+
+export interface CancelPick {
+  type: "cancel_pick";
+  id?: number;
+}
+
+export interface Send {
+  type: "send";
+  run: string;
+  text: string;
+  prompt?: string | null;
+  images?: string[];
+  id?: number;
+}
+
+export interface Edit {
+  type: "edit";
+  run: string;
+  prompt: string;
+  text: string;
+  id?: number;
+}
+
+export interface Withdraw {
+  type: "withdraw";
+  run: string;
+  prompt: string;
+  id?: number;
+}
+
+export interface Answer {
+  type: "answer";
+  run: string;
+  request: string;
+  decision: "allow" | "always" | "deny";
+  message?: string;
+  answers?: Record<string, string | string[]> | null;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  id?: number;
+}
+
+export interface Interrupt {
+  type: "interrupt";
+  run: string;
+  id?: number;
+}
+
+export interface SetMode {
+  type: "set_mode";
+  run: string;
+  mode: "acceptEdits" | "auto" | "default" | "plan";
+  id?: number;
+}
+
+export interface ListCommands {
+  type: "list_commands";
+  run: string;
+  id?: number;
+}
+
+export interface ListServers {
+  type: "list_servers";
+  run: string;
+  id?: number;
+}
+
+export interface StopCommand {
+  type: "stop_command";
+  run: string;
+  command: string;
+  id?: number;
+}
+
+export interface ReadOutput {
+  type: "read_output";
+  run: string;
+  command: string;
+  id?: number;
+  offset?: number | null;
+  length?: number;
+}
+
+export interface ListRequests {
+  type: "list_requests";
+  run: string;
+  id?: number;
+}
+
+export interface PreviewRewind {
+  type: "preview_rewind";
+  run: string;
+  prompt: string;
+  id?: number;
+}
+
+export interface RestoreFiles {
+  type: "restore_files";
+  run: string;
+  prompt: string;
+  files: string[];
+  id?: number;
+}
+
+export interface ReadTerminal {
+  type: "read_terminal";
+  run: string;
+  offset?: number | null;
+  id?: number;
+}
+
+export interface WriteTerminal {
+  type: "write_terminal";
+  run: string;
+  text: string;
+  id?: number;
+}
+
+export interface ResizeTerminal {
+  type: "resize_terminal";
+  run: string;
+  columns: number;
+  rows: number;
+  id?: number;
+}
+
+export interface Replay {
+  type: "replay";
+  session: string;
+  before?: string | null;
+  unless_size?: number | null;
+  track?: string | null;
+  since?: string | null;
+  id?: number;
+}
+
+export interface ReadTool {
+  type: "read_tool";
+  session: string;
+  item: string;
+  part: "input" | "result";
+  track?: string | null;
+  id?: number;
+  offset?: number | null;
+  length?: number;
+}
+
+export interface ReadImage {
+  type: "read_image";
+  session: string;
+  item: string;
+  index?: number;
+  track?: string | null;
+  id?: number;
+}
+
+export interface Export {
+  type: "export";
+  session: string;
+  id?: number;
+  offset?: number | null;
+  length?: number;
+}
+
+export interface RecentProjects {
+  type: "recent_projects";
+  id?: number;
+}
+
+export interface DescribeFolder {
+  type: "describe_folder";
+  folder: string;
+  id?: number;
+}
+
+export interface ReportSession {
+  type: "report_session";
+  session: string;
+  id?: number;
+}
+
+export interface ListRegistry {
+  type: "list_registry";
+  id?: number;
+}
+
+export interface RemoveGhost {
+  type: "remove_ghost";
+  pid: number;
+  id?: number;
+}
+
+export interface ListProjects {
+  type: "list_projects";
+  id?: number;
+}
+
+export interface ListSessions {
+  type: "list_sessions";
+  cwd: string;
+  offset?: number;
+  limit?: number;
+  id?: number;
+}
+
+export interface Search {
+  type: "search";
+  text: string;
+  cwd?: string | null;
+  before?: number | null;
+  limit?: number;
+  id?: number;
+}
+
+export interface Usage {
+  type: "usage";
+  days?: number | null;
+  id?: number;
+}
+
+export interface CheckHistory {
+  type: "check_history";
+  id?: number;
+}
+
+export interface FindFiles {
+  type: "find_files";
+  run: string;
+  query?: string;
+  id?: number;
+}
+
+export interface ListResources {
+  type: "list_resources";
+  run: string;
+  id?: number;
+}
+
+export interface ListFolders {
+  type: "list_folders";
+  folder: string;
+  id?: number;
+}
+
+export interface ListWorktrees {
+  type: "list_worktrees";
+  folder: string;
+  id?: number;
+}
+
+export interface RemoveWorktree {
+  type: "remove_worktree";
+  folder: string;
+  discard?: string[];
+  id?: number;
+}
+
+export interface ListChanges {
+  type: "list_changes";
+  run: string;
+  id?: number;
+}
+
+export interface ReadChange {
+  type: "read_change";
+  run: string;
+  path: string;
+  renamed_from?: string | null;
+  earlier?: boolean;
+  id?: number;
+}
+
+export interface Rename {
+  type: "rename";
+  session: string;
+  title: string;
+  id?: number;
+}
+
+export interface Diagnose {
+  type: "diagnose";
+  id?: number;
+}
+
+export interface ListProcesses {
+  type: "list_processes";
+  id?: number;
+}
+
+export interface EndProcess {
+  type: "end_process";
+  pid: number;
+  started_at: number;
+  id?: number;
+}
+
+export interface StartPairing {
+  type: "start_pairing";
+  id?: number;
+}
+
+export interface ListDevices {
+  type: "list_devices";
+  id?: number;
+}
+
+export interface RevokeDevice {
+  type: "revoke_device";
+  device: string;
+  id?: number;
+}
+
+export interface Look {
+  type: "look";
+  run?: string | null;
+  inbox?: boolean;
+  id?: number;
+}
+
+export interface PushKey {
+  type: "push_key";
+  id?: number;
+}
+
+export interface Subscribe {
+  type: "subscribe";
+  endpoint: string;
+  p256dh: string;
+  auth: string;
+  details?: boolean;
+  titles?: Record<string, string>;
+  id?: number;
+}
+
+export interface Unsubscribe {
+  type: "unsubscribe";
+  endpoint: string;
+  id?: number;
+}
+
+export interface TestNotification {
+  type: "test_notification";
+  endpoint?: string | null;
+  id?: number;
+}
+
+export interface Hello {
+  type: "hello";
+  token?: string;
+  protocol?: number;
+  pair?: string | null;
+  device?: string;
+}
+
+export interface ReplayWindow {
+  thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
+  earlier: boolean;
+  session: string;
+  cwd: string | null;
+  size: number;
+  later: boolean;
+  decisions: Decision[];
+}
+
+export interface Slice {
+  text: string;
+  start: number;
+  end: number;
+  size: number;
+}
+
+export interface StoredImage {
+  media_type: string;
+  base64: string;
+}
+
+export interface StoredSession {
+  session: string;
+  cwd: string;
+  title: string;
+  modified_at: number;
+  bytes: number;
+}
+
+export interface Presets {
+  mode: "acceptEdits" | "auto" | "default" | "plan";
+  mode_source: "environment" | "local" | "managed" | "project" | "user" | null;
+  refused_mode: string | null;
+  model: string | null;
+  model_source: "environment" | "local" | "managed" | "project" | "user" | null;
+}
+
+export interface FolderFacts {
+  path: string;
+  sessions: StoredSession[];
+  presets: Presets;
+  worktrees: number | null;
+  needs_consent: string[];
+}
+
+export interface Subfolders {
+  path: string;
+  parent: string | null;
+  names: string[];
+  more: number;
+}
+
+export interface FoundFiles {
+  paths: string[];
+  more: boolean;
+  stale: boolean;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  hint: string;
+  aliases: string[];
+}
+
+export interface Resource {
+  kind: "agent" | "command" | "hook" | "memory" | "server" | "skill";
+  name: string;
+  detail: string;
+  source: "environment" | "local" | "managed" | "project" | "user" | null;
+}
+
+export interface Worktree {
+  path: string;
+  branch: string | null;
+  unmerged: number;
+  losses: string[];
+}
+
+export interface Repository {
+  root: string;
+  worktrees: Worktree[];
+}
+
+export interface TerminalOutput {
+  data: string;
+  end: number;
+  columns: number;
+  rows: number;
+  fresh: boolean;
+  skipped: number;
+}
+
+export interface FileChange {
+  path: string;
+  status: "added" | "deleted" | "modified" | "renamed";
+  renamed_from: string | null;
+  opaque: "binary" | "huge" | "unkept" | null;
+  added: number;
+  removed: number;
+  bytes_before: number | null;
+  bytes_after: number | null;
+}
+
+export interface Changes {
+  source: "edits" | "git";
+  files: FileChange[];
+  earlier: FileChange[];
+  more: number;
+}
+
+export interface DiffLine {
+  sign: " " | "+" | "-";
+  number: number;
+  text: string;
+  unended: boolean;
+}
+
+export interface FileDiff {
+  hunks: DiffLine[][];
+}
+
+export interface RewindPreview {
+  files: string[];
+  obstacle: "no_checkpoint" | "terminal" | null;
+}
+
+export interface Device {
+  id: string;
+  name: string;
+  paired_at: number;
+  seen_at: number;
+  connected: boolean;
+  pushed: boolean;
+}
+
+export interface Pairing {
+  code: string;
+  url: string;
+  qr: string;
+  expires_at: number;
+  public: boolean;
+}
+
+export interface Project {
+  cwd: string;
+  exists: boolean;
+  sessions: number;
+  bytes: number;
+  modified_at: number;
+}
+
+export interface Progress {
+  read: number;
+  total: number;
+}
+
+export interface ProjectList {
+  projects: Project[];
+  progress: Progress | null;
+}
+
+export interface SessionList {
+  sessions: StoredSession[];
+  total: number;
+  progress: Progress | null;
+}
+
+export interface Match {
+  session: string;
+  cwd: string;
+  title: string;
+  item: string;
+  kind: string;
+  at: number;
+  excerpt: string;
+  pieces: string[];
+}
+
+export interface Matches {
+  matches: Match[];
+  next: number | null;
+  progress: Progress | null;
+}
+
+export interface Share {
+  messages: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cost: number | null;
+  unpriced_messages: number;
+  name: string;
+}
+
+export interface Day {
+  messages: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cost: number | null;
+  unpriced_messages: number;
+  name: string;
+  models: Share[];
+}
+
+export interface UsageReport {
+  messages: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cost: number | null;
+  unpriced_messages: number;
+  days: Day[];
+  projects: Share[];
+  models: Share[];
+  progress: Progress | null;
+}
+
+export interface Spend {
+  messages: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cost: number | null;
+  unpriced_messages: number;
+}
+
+export interface ToolUse {
+  tool: string;
+  calls: number;
+  failures: number;
+  seconds: number;
+  result_chars: number;
+  last_error: string;
+  last_failed_call: string | null;
+}
+
+export interface Incident {
+  kind: "compaction" | "error" | "retry";
+  at: number | null;
+  detail: string;
+}
+
+export interface SessionReport {
+  title: string;
+  cwd: string | null;
+  prompts: number;
+  seconds: Record<string, number>;
+  main: Spend;
+  subagents: Spend;
+  tools: ToolUse[];
+  incidents: Incident[];
+  damaged_lines: number;
+}
+
+export interface FileTrouble {
+  path: string;
+  kind: "damaged" | "empty" | "unreadable" | "vanished";
+  detail: string;
+}
+
+export interface HistoryHealth {
+  files: number;
+  index_path: string | null;
+  index_bytes: number;
+  counts: Record<string, number>;
+  troubles: FileTrouble[];
+  unreadable_registry_files: number;
+  unknown_registry_fields: string[];
+  progress: Progress | null;
+}
+
+export interface Registered {
+  pid: number;
+  ghost: boolean;
+  session: string | null;
+  cwd: string | null;
+  title: string;
+  has_transcript: boolean;
+  status: string | null;
+  waiting_for: string | null;
+  entrypoint: string | null;
+  since: number | null;
+}
+
+export interface Process {
+  pid: number;
+  started_at: number;
+  role: "cli" | "guard" | "tool" | "worker";
+  depth: number;
+  command: string;
+  memory: number;
+  ports: number[];
+}
+
+export interface ProcessTree {
+  run: string;
+  cwd: string | null;
+  live: boolean;
+  processes: Process[];
+}
+
+export interface Finding {
+  subject: string;
+  fact: string;
+  remedy: string | null;
+}
+
+export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
+
+export type Patch = SetPatch | Upsert | Update | Append | Remove;
+
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Snapshot | Patches | NotificationEvent;
+
+export type ClientCommand = Ping | ListRuns | WatchRuns | Reload | Open | Show | Watch | Unwatch | Stop | Move | Rewind | PickFolder | CancelPick | Send | Edit | Withdraw | Answer | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ListRequests | PreviewRewind | RestoreFiles | ReadTerminal | WriteTerminal | ResizeTerminal | Replay | ReadTool | ReadImage | Export | RecentProjects | DescribeFolder | ReportSession | ListRegistry | RemoveGhost | ListProjects | ListSessions | Search | Usage | CheckHistory | FindFiles | ListResources | ListFolders | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | Rename | Diagnose | ListProcesses | EndProcess | StartPairing | ListDevices | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;

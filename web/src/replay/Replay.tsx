@@ -1,0 +1,99 @@
+import { ChartNoAxesColumn, Download, Play } from "lucide-preact";
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Callout, Refusal } from "../design/Callout";
+import { IconLink } from "../design/IconLink";
+import { Spinner } from "../design/Placeholder";
+import { RegisteredBadge } from "../design/StatusBadge";
+import { useOpener } from "../opening/useOpener";
+import { call } from "../service/connection";
+import { download } from "../service/download";
+import { runList } from "../service/runList";
+import { useAction } from "../service/useAction";
+import { Bar } from "../session/Bar";
+import { Link, placeAddress, replayAddress, runAddress } from "../shell/routing";
+import { useTitle } from "../shell/useTitle";
+import { t } from "../wording";
+import { StoredThread } from "./StoredThread";
+import { useStored } from "./useStored";
+import { useWriter } from "./useWriter";
+
+interface Props {
+  session: string;
+  item: string | null;
+  mark: string | null;
+}
+
+export function Replay({ session, item, mark }: Props): JSX.Element {
+  const stored = useStored(session, { item });
+  const found = useMemo(() => (item ? { item, mark } : undefined), [item, mark]);
+  const [opener, exporting] = [useOpener(), useAction()];
+  const [dismissed, setDismissed] = useState(false);
+  const cwd = stored.facts?.cwd ?? null;
+  const live = runList.value?.runs.find((run) => run.session === session);
+  const { writer, sequel } = useWriter(stored.facts?.session ?? undefined);
+  const isMissed = useMemo(
+    () => stored.facts && item && !stored.pages.thread.peek().some((each) => each.id === item),
+    [stored.facts, item],
+  );
+  useTitle(t.bar.replay);
+
+  function exportMarkdown(): void {
+    exporting.attempt(() =>
+      download(`${session}.md`, (offset, length) => call({ type: "export", session, offset, length })),
+    );
+  }
+
+  const badges =
+    writer && !live ? (
+      <>
+        <RegisteredBadge entry={writer} />
+        <span class="tag wide-only">{t.replay.watching}</span>
+      </>
+    ) : (
+      <span class="tag">{t.bar.replay}</span>
+    );
+  return (
+    <main class="screen">
+      <Bar cwd={cwd} badges={badges}>
+        {stored.facts && (
+          <>
+            <IconLink
+              icon={ChartNoAxesColumn}
+              href={placeAddress("diagnostics", { session })}
+              label={t.replay.report}
+            />
+            <button type="button" class="button quiet" title={t.replay.exportHint} onClick={exportMarkdown}>
+              {exporting.busy ? <Spinner /> : <Download />} <span class="wide-only">{t.replay.export}</span>
+            </button>
+          </>
+        )}
+        {live && (
+          <Link class="button" href={runAddress(live)}>
+            <Play /> <span class="wide-only">{t.replay.rejoin}</span>
+          </Link>
+        )}
+        {!live && cwd && (
+          <button type="button" class="button" onClick={() => opener.open({ folder: cwd, resume: session })}>
+            {opener.busy ? <Spinner /> : <Play />} <span class="wide-only">{t.aftermath.resume}</span>
+          </button>
+        )}
+      </Bar>
+      <StoredThread stored={stored} found={found} working={Boolean(writer && writer.status !== "idle")} />
+      <div class="dock column">
+        {isMissed && !dismissed && (
+          <Callout tone="warning" onDismiss={() => setDismissed(true)}>
+            {t.replay.notOnBranch}
+          </Callout>
+        )}
+        {sequel && (
+          <Callout tone="warning">
+            {t.replay.movedOn} <Link href={replayAddress(sequel)}>{t.replay.watchSequel}</Link>
+          </Callout>
+        )}
+        {opener.obstacle}
+        <Refusal of={exporting} />
+      </div>
+    </main>
+  );
+}

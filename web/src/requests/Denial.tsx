@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import type { Answering } from "./answering";
+
+interface Props {
+  words: { field: string; hint: string; button: string };
+  message: string;
+  answering: Answering;
+  onChange(message: string): void;
+}
+
+/** A refusal, with what the person has to say of it. */
+export function Denial({ words, message, answering, onChange }: Props): JSX.Element {
+  const deny = (event: Event): void => answering.answer(event, { decision: "deny", message });
+  return (
+    <form class="denial" onSubmit={deny}>
+      <input
+        class="field"
+        aria-label={words.field}
+        placeholder={words.hint}
+        value={message}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+      <button type="submit" class="button" disabled={answering.disabled} onClick={deny}>
+        {words.button}
+      </button>
+    </form>
+  );
+}

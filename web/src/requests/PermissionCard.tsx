@@ -1,0 +1,96 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Fold } from "../design/Fold";
+import type { Grant } from "../protocol";
+import { CallInput } from "../text/CallInput";
+import { asText } from "../text/format";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+import { AnswerButton } from "./AnswerButton";
+import { type CardProps, useAnswering } from "./answering";
+import { Denial } from "./Denial";
+import { RequestFrame } from "./RequestFrame";
+import { AnswerStatus } from "./UnsentAnswers";
+
+export function PermissionCard(props: CardProps): JSX.Element {
+  const { tool, input, target, always, reason, overwrites, replaces } = props.request;
+  const [message, setMessage] = useState("");
+  const answering = useAnswering(props, message);
+  const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
+  const mode = always.find((grant) => grant.kind === "mode");
+
+  return (
+    <RequestFrame request={props.request} title={t.requests.title(tool, overwrites)}>
+      {target && (
+        <p class="target mono">
+          <Visible text={asText(input[target])} />
+        </p>
+      )}
+      {description && <p class="muted wrapped">{description}</p>}
+      {overwrites && replaces === null && <p class="muted">{t.requests.oldTextHidden}</p>}
+      <CallInput
+        tool={tool}
+        input={input}
+        shown={[target ?? "", description && "description"]}
+        replaces={replaces}
+      />
+      {reason && <p class="muted wrapped">{reason}</p>}
+      <Fold label={t.requests.raw}>
+        <pre class="output" tabIndex={0}>
+          <Visible text={asText({ tool, input })} />
+        </pre>
+      </Fold>
+      {/* Last and never pinned, so that they cannot be reached with part of the target unseen. */}
+      <div class="actions decisions">
+        <AnswerButton of={answering} verdict={{ decision: "allow" }}>
+          {t.requests.allow}
+        </AnswerButton>
+        {always.length > 0 && (
+          <AnswerButton
+            of={answering}
+            verdict={{ decision: "always" }}
+            tone="always"
+            aria-describedby={`grants-${props.request.id}`}
+          >
+            {t.requests.always} {mode && <span class="muted">{t.requests.switchesTo(modeName(mode))}</span>}
+          </AnswerButton>
+        )}
+        <Denial
+          words={{ field: t.requests.reason, hint: t.requests.reasonHint, button: t.requests.deny }}
+          message={message}
+          answering={answering}
+          onChange={setMessage}
+        />
+      </div>
+      {always.length > 0 && <Grants id={`grants-${props.request.id}`} grants={always} />}
+      <AnswerStatus of={answering} />
+    </RequestFrame>
+  );
+}
+
+function modeName(grant: Grant): string {
+  return t.modes[grant.value as keyof typeof t.modes].name;
+}
+
+function Grants({ id, grants }: { id: string; grants: Grant[] }): JSX.Element {
+  return (
+    <p id={id} class="grants muted">
+      {t.requests.alwaysMeans}{" "}
+      {grants.map((grant, index) => (
+        <span key={grant.value}>
+          {index > 0 && t.common.listSeparator}
+          {t.requests.grants[grant.kind]}{" "}
+          {grant.kind === "mode" ? (
+            modeName(grant)
+          ) : (
+            <code>
+              <Visible text={grant.value} />
+            </code>
+          )}{" "}
+          {grant.kind !== "option" && t.requests.scopes[grant.scope]}
+        </span>
+      ))}
+      .
+    </p>
+  );
+}

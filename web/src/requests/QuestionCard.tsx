@@ -1,0 +1,159 @@
+import "./question.css";
+import { Check, MessageCircleQuestionMark } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Dialog } from "../design/Dialog";
+import { useKept } from "../service/useKept";
+import { t } from "../wording";
+import { AnswerButton } from "./AnswerButton";
+import { type CardProps, useAnswering } from "./answering";
+import { answerOf, type Choice, NO_CHOICE, type Question, withOption, withOther } from "./questions";
+import { Wait } from "./RequestFrame";
+import { AnswerStatus } from "./UnsentAnswers";
+
+/** A dialog would take the keys from under someone who is in the middle of a sentence, or in a terminal. */
+function isWriting(): boolean {
+  const field = document.activeElement;
+  if (field?.closest(".xterm")) return true;
+  return (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement) && field.value !== "";
+}
+
+/** A dialog, and the one line that stands for it while it is closed. Only the first opens by itself. */
+export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element {
+  const questions = props.request.input.questions as Question[];
+  const answering = useAnswering(props);
+  const { disabled, answer } = answering;
+  const [chosenOpen, setOpen] = useState<boolean | undefined>(undefined);
+  const opensByItself = useMemo(() => props.first && !isWriting(), [props.first]);
+  const [step, setStep] = useKept("questionStep", props.request.id, 0);
+  const [choices, setChoices] = useKept(
+    "questionChoices",
+    props.request.id,
+    questions.map(() => NO_CHOICE),
+  );
+  const isOpen = chosenOpen ?? opensByItself;
+  const question = questions[step] as Question;
+  const answered = choices.map((choice) => answerOf(choice).length > 0);
+  const isLast = step === questions.length - 1;
+  const mayGoOn = isLast ? answered.every(Boolean) : answered[step];
+
+  function goOn(event: Event): void {
+    event.preventDefault();
+    if (!mayGoOn) return;
+    const entries = questions.map((each, index) => [each.question, answerOf(choices[index] as Choice)]);
+    if (isLast) answer(event, { decision: "allow", answers: Object.fromEntries(entries) });
+    else setStep(step + 1);
+  }
+
+  const footer = (
+    <>
+      <AnswerButton of={answering} verdict={{ decision: "deny" }} tone="quiet decline">
+        {t.question.decline}
+      </AnswerButton>
+      {step > 0 && (
+        <button type="button" class="button" onClick={() => setStep(step - 1)}>
+          {t.common.back}
+        </button>
+      )}
+      <button
+        type="submit"
+        form={props.request.id}
+        class="button primary"
+        disabled={disabled || !mayGoOn}
+        onClick={goOn}
+      >
+        {isLast ? t.question.submit : t.common.next}
+      </button>
+    </>
+  );
+
+  return (
+    <>
+      <section class="request card reminder" aria-label={t.question.label}>
+        <MessageCircleQuestionMark />
+        <span class="ellipsis">{question.question}</span>
+        <Wait request={props.request} />
+        <button type="button" class="button primary" onClick={() => setOpen(true)}>
+          {t.question.reopen}
+        </button>
+      </section>
+      {!isOpen && <AnswerStatus of={answering} />}
+      {isOpen && (
+        <Dialog
+          title={questions.length > 1 ? t.question.title(questions.length) : question.header}
+          footer={footer}
+          onClose={() => setOpen(false)}
+        >
+          {questions.length > 1 && (
+            <ol class="steps plain-list" aria-label={t.question.steps}>
+              {questions.map((each, index) => (
+                <li key={each.question}>
+                  <button
+                    type="button"
+                    aria-current={index === step ? "step" : undefined}
+                    disabled={!answered.slice(0, index).every(Boolean)}
+                    onClick={() => setStep(index)}
+                  >
+                    <span>{answered[index] ? <Check /> : index + 1}</span> {each.header}
+                  </button>
+                </li>
+              ))}
+            </ol>
+          )}
+          <form id={props.request.id} onSubmit={goOn}>
+            <Options
+              key={step}
+              question={question}
+              choice={choices[step] as Choice}
+              onChange={(choice) => setChoices(choices.with(step, choice))}
+            />
+          </form>
+          <AnswerStatus of={answering} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface OptionsProps {
+  question: Question;
+  choice: Choice;
+  onChange(choice: Choice): void;
+}
+
+function Options({ question, choice, onChange }: OptionsProps): JSX.Element {
+  const fieldset = useRef<HTMLFieldSetElement>(null);
+  // At a new step. When the dialog opens it is not shown yet, and then gives the focus to its heading.
+  useLayoutEffect(() => fieldset.current?.focus(), []);
+  return (
+    <fieldset class="options" ref={fieldset} tabIndex={-1}>
+      <legend class="wrapped">
+        {question.question} {question.multiSelect && <span class="muted">{t.question.several}</span>}
+      </legend>
+      {question.options.map(({ label, description, preview }) => (
+        <label key={label}>
+          <input
+            {...(question.multiSelect ? { type: "checkbox" } : { type: "radio" })}
+            name="option"
+            checked={choice.labels.includes(label)}
+            onChange={() => onChange(withOption(question, choice, label))}
+          />
+          <strong>{label}</strong>
+          {description && <span class="muted">{description}</span>}
+          {preview && (
+            <span class="preview mono" tabIndex={0}>
+              {preview}
+            </span>
+          )}
+        </label>
+      ))}
+      <input
+        class="field"
+        aria-label={t.question.other}
+        placeholder={t.question.other}
+        value={choice.other}
+        onInput={(event) => onChange(withOther(question, choice, event.currentTarget.value))}
+      />
+    </fieldset>
+  );
+}

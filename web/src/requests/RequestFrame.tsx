@@ -1,0 +1,44 @@
+import { Timer } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import type { PendingRequest } from "../protocol";
+import { now } from "../service/clock";
+import { stopwatch } from "../text/format";
+import { toolIcon } from "../tools/toolIcons";
+import { t } from "../wording";
+
+const WARNING_SECONDS = 120;
+
+interface Props {
+  request: PendingRequest;
+  title: string;
+  children: ComponentChildren;
+}
+
+export function RequestFrame({ request, title, children }: Props): JSX.Element {
+  const Icon = toolIcon(request.tool);
+  return (
+    <section class="request card" aria-label={title}>
+      <header>
+        <Icon />
+        <h2>{title}</h2>
+        {request.agent !== null && <span class="tag ellipsis">{t.requests.fromAgent(request.agent)}</span>}
+        <Wait request={request} />
+      </header>
+      <div class="stack">{children}</div>
+    </section>
+  );
+}
+
+export function Wait({ request }: { request: PendingRequest }): JSX.Element {
+  const left = request.expires_at - now.value;
+  return (
+    <span
+      class="wait"
+      role="timer"
+      title={t.requests.expiry(stopwatch(request.expires_at - request.asked_at))}
+    >
+      <Timer /> {stopwatch(now.value - request.asked_at)}
+      {left < WARNING_SECONDS && <strong>{t.requests.deniedIn(stopwatch(left))}</strong>}
+    </span>
+  );
+}

@@ -1,0 +1,56 @@
+/** The dialogs that only a terminal run has. */
+
+import { SquareTerminal } from "lucide-preact";
+import type { JSX } from "preact";
+import { navigate, route, runAddress } from "../shell/routing";
+import { summons } from "../terminal/summons";
+import { asText } from "../text/format";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+import { AnswerButton } from "./AnswerButton";
+import { type CardProps, useAnswering } from "./answering";
+import { RequestFrame } from "./RequestFrame";
+import { AnswerStatus } from "./UnsentAnswers";
+
+export function TrustCard(props: CardProps): JSX.Element {
+  const answering = useAnswering(props);
+  const { folder, runs } = props.request.input;
+  return (
+    <RequestFrame request={props.request} title={t.opening.consentTitle}>
+      {[folder, ...(runs as string[])].map((line, index) => (
+        <p key={index} class={index ? "mono" : "target mono"}>
+          <Visible text={asText(line)} />
+        </p>
+      ))}
+      <p class="muted">
+        {t.terminal.trustWhy} {t.terminal.trustDenial}
+      </p>
+      <div class="actions decisions">
+        {(["allow", "deny"] as const).map((decision) => (
+          <AnswerButton key={decision} of={answering} verdict={{ decision }}>
+            {t.requests[decision]}
+          </AnswerButton>
+        ))}
+      </div>
+      <AnswerStatus of={answering} />
+    </RequestFrame>
+  );
+}
+
+export function UnknownDialogCard({ run, request }: CardProps): JSX.Element {
+  function open(): void {
+    const here = route.peek();
+    if (here.screen !== "session" || here.run !== run) navigate(runAddress({ run, session: null }));
+    summons.value = run;
+  }
+  return (
+    <RequestFrame request={request} title={t.terminal.dialogTitle}>
+      <p class="muted">{t.terminal.dialogWhy}</p>
+      <div class="actions decisions">
+        <button type="button" class="button" onClick={open}>
+          <SquareTerminal /> {t.terminal.open}
+        </button>
+      </div>
+    </RequestFrame>
+  );
+}

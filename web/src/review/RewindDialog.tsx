@@ -1,0 +1,186 @@
+import "./review.css";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { outboxOf } from "../composer/Outbox";
+import { Callout, Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
+import { Dialog } from "../design/Dialog";
+import { Fold } from "../design/Fold";
+import { Loading, Spinner } from "../design/Placeholder";
+import { RefusalOrConsent } from "../opening/RefusalOrConsent";
+import { offerBack, useOpener } from "../opening/useOpener";
+import type { Item, Prompt, RewindPreview, Run, StoredImage } from "../protocol";
+import { call } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { type Lookup, useLookup } from "../service/useLookup";
+import { navigate, runAddress } from "../shell/routing";
+import { decodeBase64, relativeTo } from "../text/format";
+import { Visible } from "../text/Visible";
+import { isDenial } from "../thread/Decided";
+import { t } from "../wording";
+import type { Source } from "./useRewind";
+
+const WAYS = ["fork", "conversation", "files", "both"] as const;
+
+export function RewindDialog({
+  session,
+  cwd,
+  pages,
+  run,
+  prompt,
+  onClose,
+}: Source & { prompt: Prompt; onClose(): void }): JSX.Element {
+  const words = t.rewind;
+  const [way, setWay] = useState<(typeof WAYS)[number]>("fork");
+  const [unrestored, setUnrestored] = useState<string[] | undefined>(undefined);
+  const [hasRestored, setRestored] = useState(false);
+  const [opener, action] = [useOpener(), useAction()];
+  const restores = way === "files" || way === "both";
+  const preview = useLookup<RewindPreview>(
+    run && restores ? { type: "preview_rewind", run: run.run, prompt: prompt.id } : undefined,
+    [run?.state, action.failure],
+  );
+  const files = preview.current ? (preview.value?.files ?? []) : [];
+  const isBusy = run !== undefined && run.state !== "ready";
+  const canRestore = preview.current && preview.value?.obstacle === null && !isBusy;
+  const isReady = !restores || (canRestore && (files.length > 0 || way === "both"));
+  const thread = pages.thread.value;
+  const denied = pages.decisions.value.filter(isDenial);
+  const since = thread
+    .slice(thread.findIndex(({ id }) => id === prompt.id))
+    .filter(({ id }) => !denied.some(({ item }) => item === id));
+
+  async function putBack({ run }: Run): Promise<void> {
+    const outbox = outboxOf(run);
+    outbox.addToDraft([prompt.text]);
+    for (const index of prompt.images.keys()) {
+      const image = await call<StoredImage>({
+        type: "read_image",
+        session: session ?? "",
+        item: prompt.id,
+        index,
+      });
+      outbox.attach([new File([decodeBase64(image.base64)], "", { type: image.media_type })]);
+    }
+  }
+
+  async function restoreAndRewind({ run }: Run): Promise<void> {
+    if (files.length) {
+      const done = await call<{ unrestored: string[] }>({
+        type: "restore_files",
+        run,
+        prompt: prompt.id,
+        files,
+      });
+      if (way === "files" || done.unrestored.length) return setUnrestored(done.unrestored);
+      setRestored(true);
+    }
+    await rewind(run, false);
+  }
+
+  async function rewind(run: string, trust: boolean): Promise<void> {
+    const next = await call<Run>({ type: "rewind", run, prompt: prompt.id, trust });
+    await offerBack(run, next);
+    await putBack(next);
+    navigate(runAddress(next), { replace: true });
+  }
+
+  function confirm(event: MouseEvent): void {
+    if (isRepeatedClick(event) || action.busy) return;
+    const fork = { folder: cwd ?? "", resume: session, fork: true, before: prompt.id };
+    if (run && way !== "fork") action.attempt(() => restoreAndRewind(run));
+    else opener.open({ ...fork, mode: run?.mode, terminal: run?.terminal }, putBack);
+  }
+
+  const listed = (paths: string[]): JSX.Element => (
+    <p class="target mono">
+      <Visible text={paths.map((path) => relativeTo(cwd, path)).join("\n")} />
+    </p>
+  );
+
+  if (unrestored) {
+    return (
+      <Dialog title={unrestored.length ? words.partly : words.restored} onClose={onClose}>
+        <p class="muted">{unrestored.length ? words.unrestored : words.untold}</p>
+        {unrestored.length > 0 && listed(unrestored)}
+      </Dialog>
+    );
+  }
+  const footer = (
+    <>
+      <button type="button" class="button" onClick={onClose}>
+        {t.common.cancel}
+      </button>
+      <button type="button" class="button primary" disabled={!isReady} onClick={confirm}>
+        {(action.busy || opener.busy) && <Spinner />} {words.ways[way].verb}
+      </button>
+    </>
+  );
+  return (
+    <Dialog title={run ? words.title : words.forkTitle} footer={footer} onClose={onClose}>
+      <blockquote class="quoted wrapped">{prompt.text}</blockquote>
+      {run ? (
+        <fieldset class="options ways" aria-label={words.how}>
+          {WAYS.map((each) => (
+            <label key={each}>
+              <input type="radio" name="way" checked={each === way} onChange={() => setWay(each)} />
+              <strong>{words.ways[each].name}</strong>
+              <span class="muted">{words.ways[each].hint}</span>
+            </label>
+          ))}
+        </fieldset>
+      ) : (
+        <p class="muted">{words.ways.fork.hint}</p>
+      )}
+      {restores && <Restorable preview={preview} listed={listed} />}
+      {way !== "fork" && <Lasting since={since} />}
+      {(way === "conversation" || way === "both") && <p class="muted">{words.restart}</p>}
+      {way !== "fork" && isBusy && <Callout tone="warning">{restores ? words.busy : words.cutShort}</Callout>}
+      {hasRestored && !action.busy && <Callout tone="warning">{words.filesOnly}</Callout>}
+      {opener.obstacle}
+      {run && (
+        <RefusalOrConsent
+          of={action}
+          remembered={run.terminal}
+          onAgree={() => action.attempt(() => rewind(run.run, true))}
+        />
+      )}
+    </Dialog>
+  );
+}
+
+function Restorable({
+  preview,
+  listed,
+}: {
+  preview: Lookup<RewindPreview>;
+  listed(paths: string[]): JSX.Element;
+}): JSX.Element {
+  const { value, failure } = preview;
+  if (!value) return failure ? <Refusal of={{ failure }} /> : <Loading />;
+  if (value.obstacle) return <Callout tone="warning">{t.rewind.obstacles[value.obstacle]}</Callout>;
+  return (
+    <>
+      <p>{t.rewind.restores(value.files.length)}</p>
+      {value.files.length > 0 && listed(value.files)}
+    </>
+  );
+}
+
+function Lasting({ since }: { since: Item[] }): JSX.Element {
+  const commands = since
+    .filter((item) => item.kind === "tool" && item.tool === "Bash")
+    .map(({ text }) => text);
+  return (
+    <div>
+      <p class="muted">{t.rewind.lasting}</p>
+      {commands.length > 0 && (
+        <Fold label={t.rewind.commands(commands.length)}>
+          <p class="target mono">
+            <Visible text={commands.map((command) => `$ ${command}`).join("\n")} />
+          </p>
+        </Fold>
+      )}
+    </div>
+  );
+}

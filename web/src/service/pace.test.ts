@@ -1,0 +1,64 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { paced } from "./pace";
+
+let busyMs = 0;
+
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  // Drawing holds the thread, so it moves the clock and runs no timer.
+  busyMs = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => Date.now() + busyMs);
+});
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});
+
+function device(drawMs: number) {
+  const drawn: number[][] = [];
+  const pace = paced<number>((events) => {
+    drawn.push(events);
+    busyMs += drawMs;
+  });
+  async function send(event: number, thenMs = 0): Promise<void> {
+    pace.add(event);
+    await Promise.resolve();
+    await vi.advanceTimersByTimeAsync(thenMs);
+  }
+  return { drawn, pace, send };
+}
+
+test("a device that keeps up draws each event as it comes", async () => {
+  const { drawn, pace } = device(1);
+  for (const event of [1, 2, 3]) {
+    pace.add(event);
+    expect(drawn.at(-1)).toEqual([event]);
+    await vi.advanceTimersByTimeAsync(5);
+  }
+});
+
+test("a slow device draws together what came while it rested", async () => {
+  const { drawn, send } = device(20);
+  for (const event of [1, 2, 3, 4]) await send(event, 5);
+  expect(drawn).toEqual([[1], [2, 3, 4]]);
+});
+
+test("one long drawing holds the next back for 100 ms at most", async () => {
+  const { drawn, send } = device(5000);
+  await send(1);
+  await send(2, 99);
+  expect(drawn).toEqual([[1]]);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(drawn).toEqual([[1], [2]]);
+});
+
+test("a flush draws what is held at once, and only once", async () => {
+  const { drawn, pace, send } = device(20);
+  await send(1);
+  await send(2);
+  pace.flush();
+  expect(drawn).toEqual([[1], [2]]);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(drawn).toEqual([[1], [2]]);
+});

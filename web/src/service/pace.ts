@@ -1,0 +1,43 @@
+/**
+ * A browser reads its socket however busy the page is. On a device that needs longer to draw a token than the
+ * next takes to come, the backlog would grow without end, and clicks would wait behind it.
+ */
+
+// Long enough to take in any backlog, and too short to be felt.
+const LONGEST_REST_MS = 100;
+
+export interface Pace<Event> {
+  add(event: Event): void;
+  /** Draws what is held, for what comes next must not overtake it. */
+  flush(): void;
+}
+
+/** Draws each event at once, then rests for as long as that took. What comes meanwhile is drawn together. */
+export function paced<Event>(draw: (events: Event[]) => void): Pace<Event> {
+  let held: Event[] = [];
+  let restsUntil = 0;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function flush(): void {
+    if (held.length === 0) return;
+    const [events, began] = [held, performance.now()];
+    held = [];
+    clearTimeout(timer);
+    timer = undefined;
+    draw(events);
+    // Preact renders in a microtask, and this one comes after it.
+    queueMicrotask(() => {
+      const now = performance.now();
+      restsUntil = now + Math.min(now - began, LONGEST_REST_MS);
+    });
+  }
+
+  function add(event: Event): void {
+    held.push(event);
+    const leftMs = restsUntil - performance.now();
+    if (leftMs <= 0) flush();
+    else timer ??= setTimeout(flush, leftMs);
+  }
+
+  return { add, flush };
+}

@@ -1,0 +1,87 @@
+import type { JSX } from "preact";
+import { Composer } from "../composer/Composer";
+import type { Outbox } from "../composer/Outbox";
+import { Queue } from "../composer/Queue";
+import { Refusal } from "../design/Callout";
+import type { Queued } from "../protocol";
+import { Requests } from "../requests/Requests";
+import type { LiveState } from "../service/RunFeed";
+import type { ThreadPages } from "../service/ThreadPages";
+import type { Action } from "../service/useAction";
+import type { Following } from "../thread/useFollowing";
+import { Aftermath } from "./Aftermath";
+import { Alerts } from "./Alerts";
+import { Scenes } from "./Scenes";
+
+interface Props {
+  state: LiveState;
+  pages: ThreadPages;
+  outbox: Outbox;
+  following: Following;
+  barAction: Action;
+}
+
+/** A message that starts at once is drawn where it will be, and does not flash through the queue. */
+export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefined {
+  const first = queue.value[0];
+  return first?.sending && !turn.value && !run.value.ending ? first : undefined;
+}
+
+/** Under the thread: all that waits for the person, and the message box. */
+export function Dock({ state, pages, outbox, following, barAction }: Props): JSX.Element {
+  const [run, requests] = [state.run.value, state.requests.value];
+
+  function sent(): void {
+    following.atEnd.value ||= !following.switchedOff.value;
+  }
+
+  function play(prompt: string): void {
+    outbox.send(prompt);
+    sent();
+  }
+
+  return (
+    <div class="dock column">
+      <div class="pending">
+        <Refusal of={barAction} />
+        <Alerts run={run} alert={state.alert.value} />
+        {run.ending ? (
+          <Aftermath
+            ending={run.ending}
+            session={run.session ?? run.forked_from}
+            cwd={run.cwd}
+            manner={{
+              mode: run.mode,
+              terminal: run.terminal !== (run.ending.reason === "moved"),
+              ...(!run.session && { fork: Boolean(run.forked_from), before: run.forked_before }),
+            }}
+            queue={state.queue.value}
+            outbox={outbox}
+          />
+        ) : (
+          <>
+            {run.state === "ready" && <Scenes cwd={run.cwd} pages={pages} onPlay={play} />}
+            <Requests run={run.run} requests={requests} />
+            <Waiting state={state} outbox={outbox} />
+          </>
+        )}
+      </div>
+      {!run.ending && (
+        <Composer
+          run={run.run}
+          outbox={outbox}
+          working={run.state === "working" || run.state === "waiting"}
+          asking={requests.length > 0}
+          commandsVersion={run.terminal ? undefined : state.commands_seq.value}
+          onSend={sent}
+        />
+      )}
+    </div>
+  );
+}
+
+function Waiting({ state, outbox }: Pick<Props, "state" | "outbox">): JSX.Element {
+  return (
+    <Queue run={outbox.run} queue={state.queue.value.slice(startingPrompt(state) ? 1 : 0)} outbox={outbox} />
+  );
+}

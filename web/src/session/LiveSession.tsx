@@ -1,0 +1,106 @@
+import { MessageSquareText } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Outbox } from "../composer/Outbox";
+import { Placeholder } from "../design/Placeholder";
+import type { Run } from "../protocol";
+import { useRewind } from "../review/useRewind";
+import type { LiveState } from "../service/RunFeed";
+import type { ThreadPages } from "../service/ThreadPages";
+import { useAction } from "../service/useAction";
+import { navigate, runAddress } from "../shell/routing";
+import { useTitle } from "../shell/useTitle";
+import { warmUpLexer } from "../text/blocks";
+import { folderName, withTilde } from "../text/format";
+import { type Setting, ThreadSetting } from "../thread/setting";
+import { Thread } from "../thread/Thread";
+import { useFollowing } from "../thread/useFollowing";
+import { t } from "../wording";
+import { Activity } from "./Activity";
+import { Dock, startingPrompt } from "./Dock";
+import { RunBar } from "./RunBar";
+import { Workspace } from "./Workspace";
+
+interface Props {
+  state: LiveState;
+  pages: ThreadPages;
+  outbox: Outbox;
+}
+
+/** The turn and the queue change several times before a first token, so only the parts that show them read them. */
+export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
+  const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
+  const following = useFollowing();
+  const barAction = useAction();
+  const session = run.session ?? run.forked_from;
+  const working = run.state === "working" || run.state === "waiting";
+  const address = runAddress(run);
+  useEffect(() => navigate(address, { replace: true }), [address]);
+  useEffect(warmUpLexer, []);
+  useTitle(folderName(run.cwd));
+  const [onRewind, rewindDialog] = useRewind({
+    session,
+    cwd: run.cwd,
+    pages,
+    run: run.ending ? undefined : run,
+  });
+
+  const unfoldLive = following.unfoldLive.value;
+  const setting = useMemo<Setting>(
+    () => ({
+      session,
+      cwd: run.cwd,
+      asking: requests.flatMap((each) => each.call ?? []),
+      delegating: agents.flatMap((each) => each.call ?? []),
+      unfoldLive,
+      onRewind,
+    }),
+    [session, run.cwd, requests, agents, unfoldLive, onRewind],
+  );
+
+  return (
+    <ThreadSetting.Provider value={setting}>
+      <Workspace
+        state={state}
+        bar={(drawerButton) => (
+          <RunBar run={run} following={following} action={barAction}>
+            {drawerButton}
+          </RunBar>
+        )}
+      >
+        <Thread
+          pages={pages}
+          following={following}
+          working={working}
+          empty={run.state === "ready" && <Beginning run={run} />}
+        >
+          <Present state={state} />
+        </Thread>
+        <Dock state={state} pages={pages} outbox={outbox} following={following} barAction={barAction} />
+      </Workspace>
+      {rewindDialog}
+    </ThreadSetting.Provider>
+  );
+}
+
+function Beginning({ run }: { run: Run }): JSX.Element {
+  return (
+    <Placeholder icon={MessageSquareText} title={t.beginning.title}>
+      <p>
+        {run.cli_pid ? t.beginning.running : t.beginning.where} <span class="mono">{withTilde(run.cwd)}</span>
+      </p>
+    </Placeholder>
+  );
+}
+
+function Present({ state }: { state: LiveState }): JSX.Element {
+  const [run, starting] = [state.run.value, startingPrompt(state)];
+  return (
+    <>
+      {starting && <div class="prompt wrapped">{starting.text}</div>}
+      {run.state === "working" && !run.trouble && (
+        <Activity turn={state.turn.value} agents={state.agents.value} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { MessageSquareText, SquareTerminal } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Confirmation } from "../design/Confirmation";
+import { RefusalOrConsent } from "../opening/RefusalOrConsent";
+import { offerBack } from "../opening/useOpener";
+import type { Run } from "../protocol";
+import { call } from "../service/connection";
+import { useAction } from "../service/useAction";
+import { navigate, runAddress } from "../shell/routing";
+import { t } from "../wording";
+
+/** Between the terminal and the ordinary screen. It asks first if that would cut work short. */
+export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Element {
+  const action = useAction();
+  const [confirming, setConfirming] = useState(false);
+
+  function move(trust: boolean): Promise<boolean> {
+    return action.attempt(async () => {
+      const next = await call<Run>({ type: "move", run: run.run, trust });
+      await offerBack(run.run, next);
+      navigate(runAddress(next), { replace: true });
+    });
+  }
+
+  const deed = {
+    title: t.move.title,
+    verb: t.move.verb,
+    details: <p class="muted">{t.move.why}</p>,
+    work: () => move(false),
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class="button quiet move"
+        disabled={run.stopping}
+        onClick={() => (busy ? setConfirming(true) : move(false))}
+      >
+        {run.terminal ? <MessageSquareText /> : <SquareTerminal />}{" "}
+        {run.terminal ? t.move.toPage : t.move.toTerminal}
+      </button>
+      <RefusalOrConsent of={action} remembered={!run.terminal} onAgree={() => move(true)} />
+      {confirming && <Confirmation deed={deed} onClose={() => setConfirming(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { ArrowDownToLine, GitBranch, History, Power, UnfoldVertical } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { IconButton } from "../design/IconButton";
+import { IconLink } from "../design/IconLink";
+import { StatusBadge } from "../design/StatusBadge";
+import type { Run } from "../protocol";
+import { call } from "../service/connection";
+import type { Action } from "../service/useAction";
+import { replayAddress } from "../shell/routing";
+import { modelName } from "../text/format";
+import type { Following } from "../thread/useFollowing";
+import { t } from "../wording";
+import { Bar } from "./Bar";
+import { ModePicker } from "./ModePicker";
+
+interface Props {
+  run: Run;
+  following: Following;
+  action: Action;
+  children: ComponentChildren;
+}
+
+export function RunBar({ run, following, action, children }: Props): JSX.Element {
+  const badges = (
+    <>
+      <StatusBadge run={run} />
+      {run.worktree && (
+        <span class="tag wide-only">
+          <GitBranch /> {run.worktree}
+        </span>
+      )}
+      {run.resumed && <span class="tag">{run.forked_from ? t.bar.forked : t.bar.resumed}</span>}
+    </>
+  );
+  if (run.ending)
+    return (
+      <Bar cwd={run.cwd} badges={badges}>
+        {children}
+      </Bar>
+    );
+  return (
+    <Bar cwd={run.cwd} badges={badges}>
+      <div class="settings">
+        <span
+          class={`model ellipsis ${run.confirmed ? "" : "unconfirmed"}`}
+          title={run.confirmed ? t.bar.model : t.bar.modelUnconfirmed}
+        >
+          {run.model ? modelName(run.model) : t.bar.settingsModel}
+        </span>
+        <ModePicker
+          label={t.bar.mode}
+          mode={run.mode}
+          disabled={run.stopping}
+          onPick={(mode) => action.attempt(() => call({ type: "set_mode", run: run.run, mode }))}
+        />
+        <div class="view">
+          <IconButton
+            icon={ArrowDownToLine}
+            label={t.bar.autoScroll}
+            hint={t.bar.autoScrollHint}
+            pressed={following.atEnd.value}
+            onClick={following.toggleAtEnd}
+          />
+          <IconButton
+            icon={UnfoldVertical}
+            label={t.bar.followLive}
+            hint={t.bar.followLiveHint}
+            pressed={following.unfoldLive.value}
+            onClick={following.toggleUnfoldLive}
+          />
+        </div>
+      </div>
+      {run.session && (
+        <IconLink
+          icon={History}
+          href={replayAddress(run.session)}
+          label={t.bar.replay}
+          hint={t.bar.replayHint}
+        />
+      )}
+      {children}
+      <button
+        type="button"
+        class="button"
+        title={t.bar.stopHint}
+        disabled={run.stopping}
+        onClick={() => action.attempt(() => call({ type: "stop", run: run.run }))}
+      >
+        <Power /> <span class="wide-only">{t.bar.stop}</span>
+      </button>
+    </Bar>
+  );
+}

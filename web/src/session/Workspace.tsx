@@ -1,0 +1,78 @@
+import { PanelRight } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "../design/Dialog";
+import { onDemand } from "../design/onDemand";
+import { CommandOutput } from "../panel/CommandOutput";
+import { Panel } from "../panel/Panel";
+import type { LiveState } from "../service/RunFeed";
+import { hasRoomForColumn } from "../shell/viewport";
+import { Beside } from "../terminal/Beside";
+import { t } from "../wording";
+
+const useChanges = onDemand(() => import("../review/ChangesDialog"));
+
+interface Props {
+  state: LiveState;
+  /** Draws the bar, around the drawer's button if there is one. */
+  bar(drawerButton: ComponentChildren): ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** Lays the conversation out with its panel. */
+export function Workspace({ state, bar, children }: Props): JSX.Element {
+  const [drawerOpen, setDrawerOpen] = useState(false);
+  const [reviewing, setReviewing] = useState(false);
+  const changes = useChanges(reviewing);
+  const [reading, setReading] = useState("");
+  const [run, commands] = [state.run.value, state.background.value];
+  const showsTerminal = run.terminal && !run.ending;
+  const wide = hasRoomForColumn.value && !showsTerminal;
+  const command = commands.find((each) => each.id === reading);
+  const running = commands.filter((each) => each.status === "running").length;
+  const panel = <Panel state={state} onOutput={setReading} onChanges={() => setReviewing(true)} />;
+
+  function endReview(): void {
+    setReviewing(false);
+    setDrawerOpen(false);
+  }
+
+  const drawerButton = (
+    <button
+      type="button"
+      class="button quiet icon"
+      aria-label={t.panel.title}
+      title={t.panel.hint}
+      onClick={() => setDrawerOpen(true)}
+    >
+      <PanelRight />
+      {running > 0 && <span class="count" data-count={running} />}
+    </button>
+  );
+  return (
+    <>
+      {bar(!wide && drawerButton)}
+      <div class="workspace">
+        {showsTerminal ? (
+          <Beside run={run.run} asking={state.requests.value.length > 0}>
+            {children}
+          </Beside>
+        ) : (
+          <div class="screen">{children}</div>
+        )}
+        {wide && (
+          <section class="side" aria-label={t.panel.title}>
+            {panel}
+          </section>
+        )}
+      </div>
+      {drawerOpen && !wide && (
+        <Dialog title={t.panel.title} shape="drawer" onClose={() => setDrawerOpen(false)}>
+          {panel}
+        </Dialog>
+      )}
+      {changes && <changes.ChangesDialog run={run} onClose={endReview} />}
+      {command && <CommandOutput run={run.run} command={command} onClose={() => setReading("")} />}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import "./shell.css";
+import { FlaskConical, WifiOff } from "lucide-preact";
+import type { JSX } from "preact";
+import { onDemand } from "../design/onDemand";
+import { Loading } from "../design/Placeholder";
+import type { HistoryProps } from "../history/screens";
+import { Home } from "../home/Home";
+import { Help } from "../manual/Help";
+import { SummonedPalette } from "../palette/summon";
+import { Replay } from "../replay/Replay";
+import { UnsentAnswers } from "../requests/UnsentAnswers";
+import { status, welcome } from "../service/connection";
+import { Session } from "../session/Session";
+import { t } from "../wording";
+import { Frame } from "./Frame";
+import { route } from "./routing";
+import { SignIn } from "./SignIn";
+
+const useHistory = onDemand(() => import("../history/screens"));
+
+export function App(): JSX.Element {
+  if (status.value === "signedOut") return <SignIn />;
+  return (
+    <>
+      <aside aria-label={t.service.label}>
+        {welcome.value?.demo && (
+          <p class="strip demo">
+            <FlaskConical /> {t.service.demo}
+          </p>
+        )}
+        <div role="status">
+          {status.value === "offline" && (
+            <p class="strip warning">
+              <WifiOff /> {t.service.offline}
+            </p>
+          )}
+          <UnsentAnswers />
+        </div>
+      </aside>
+      <Screen />
+      <Help />
+      <SummonedPalette />
+    </>
+  );
+}
+
+// Keyed, so that nothing of one run can stay on the screen of the next.
+function Screen(): JSX.Element {
+  const current = route.value;
+  switch (current.screen) {
+    case "session":
+      return <Session key={current.run} id={current.run} session={current.session} />;
+    case "replay":
+      return (
+        <Replay
+          key={`${current.session}?${current.query}`}
+          session={current.session}
+          item={current.query.get("item")}
+          mark={current.query.get("mark")}
+        />
+      );
+    default:
+      return (
+        <Frame place={current.screen}>
+          {current.screen === "home" ? (
+            <Home folder={current.query.get("folder")} />
+          ) : (
+            <History place={current.screen} query={current.query} />
+          )}
+        </Frame>
+      );
+  }
+}
+
+function History(props: HistoryProps): JSX.Element {
+  const screens = useHistory();
+  return screens ? <screens.HistoryScreen {...props} /> : <Loading />;
+}

@@ -1,0 +1,46 @@
+import "./frame.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { InboxLink } from "../inbox/InboxLink";
+import { HelpButton } from "../manual/Help";
+import { PaletteButton } from "../palette/summon";
+import { ROOT } from "../service/root";
+import { t } from "../wording";
+import { LanguageSwitch } from "./LanguageSwitch";
+import { Link, PLACES, type Place, placeAddress } from "./routing";
+
+/** The one navigation, around every screen but those that show a thread. */
+export function Frame({ place, children }: { place: Place; children: ComponentChildren }): JSX.Element {
+  const links = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    links.current?.querySelector("[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
+  }, [place]);
+  return (
+    <div class="screen">
+      <header class="masthead">
+        <span class="brand">
+          <img src={`${ROOT}icon.svg`} alt="" width="22" height="22" /> {t.name}
+        </span>
+        <nav ref={links} aria-label={t.places.label}>
+          {PLACES.map((each) => (
+            <Link key={each} href={placeAddress(each)} aria-current={each === place ? "page" : undefined}>
+              {t.places[each]}
+            </Link>
+          ))}
+        </nav>
+        <div class="tools">
+          {place !== "home" && <InboxLink />}
+          <PaletteButton />
+          <HelpButton />
+        </div>
+      </header>
+      <main key={place} class="place">
+        <div class="column">{children}</div>
+        <footer class="column">
+          <span class="muted">{t.home.tagline}</span>
+          <LanguageSwitch />
+        </footer>
+      </main>
+    </div>
+  );
+}

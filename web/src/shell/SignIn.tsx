@@ -1,0 +1,43 @@
+import { KeyRound } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Refusal } from "../design/Callout";
+import { Placeholder } from "../design/Placeholder";
+import { pairingFailure, pairWith } from "../service/connection";
+import { Markdown } from "../text/Markdown";
+import { t } from "../wording";
+
+/** A code can be typed too, since an installed app has no address bar and may not share the browser's storage. */
+export function SignIn(): JSX.Element {
+  const [code, setCode] = useState("");
+
+  function pair(event: Event): void {
+    event.preventDefault();
+    pairWith(code);
+  }
+
+  return (
+    <main class="screen">
+      <Placeholder icon={KeyRound} title={t.signIn.title} level={1}>
+        <Markdown text={t.signIn.how} />
+        <form class="pairing-form" onSubmit={pair}>
+          <input
+            class="field mono"
+            aria-label={t.signIn.code}
+            placeholder={t.signIn.code}
+            autocapitalize="characters"
+            autocomplete="one-time-code"
+            maxLength={32}
+            spellcheck={false}
+            value={code}
+            onInput={(event) => setCode(event.currentTarget.value)}
+          />
+          <button type="submit" class="button primary" disabled={!code.trim()}>
+            {t.signIn.pair}
+          </button>
+        </form>
+        <Refusal of={{ failure: pairingFailure.value }} />
+      </Placeholder>
+    </main>
+  );
+}

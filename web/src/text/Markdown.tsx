@@ -1,0 +1,148 @@
+/**
+ * Markdown is drawn from its tokens, and never passes through HTML. So only the elements named
+ * here can appear: raw HTML stays text, and an image is a link that loads nothing.
+ */
+
+import "./text.css";
+import type { MarkedToken, Token, Tokens } from "marked";
+import { type ComponentChildren, createContext, h, type JSX } from "preact";
+import { useContext, useMemo, useRef } from "preact/hooks";
+import { blocksOf } from "./blocks";
+import { CodeBlock } from "./CodeBlock";
+
+// Past this, parsing would freeze the tab.
+const MARKDOWN_CHARS = 200_000;
+const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+
+/** Set around a file, whose lines are wrapped and whose links can lead to others: it says how to follow one. */
+export const InDocument = createContext<((href: string) => (() => void) | undefined) | undefined>(undefined);
+
+export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): JSX.Element {
+  const soFar = useRef<Token[]>([]);
+  const tooLong = text.length > MARKDOWN_CHARS;
+  const blocks = useMemo(() => {
+    soFar.current = tooLong ? [] : blocksOf(text, streaming ? soFar.current : []);
+    return soFar.current;
+  }, [text, streaming, tooLong]);
+  if (tooLong) return <div class="prose wrapped">{text}</div>;
+  return (
+    <div class="prose">
+      {blocks.map((block, index) => elementOf(block, streaming && index === blocks.length - 1))}
+    </div>
+  );
+}
+
+// A closed block keeps its token, and Preact skips an element that it knows.
+const elements = new WeakMap<Token, ComponentChildren>();
+
+function elementOf(block: Token, open: boolean): ComponentChildren {
+  if (open) return draw(block, true);
+  if (!elements.has(block)) elements.set(block, draw(block));
+  return elements.get(block);
+}
+
+function drawAll(tokens: Token[] = []): ComponentChildren {
+  return tokens.map((token) => draw(token));
+}
+
+function draw(any: Token, open = false): ComponentChildren {
+  const token = any as MarkedToken;
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "text":
+      return token.tokens ? drawAll(token.tokens) : withEntities(token.text);
+    case "escape":
+      return token.text;
+    case "paragraph":
+      return <p>{drawAll(token.tokens)}</p>;
+    case "heading":
+      // Below the page's own headings.
+      return h(`h${Math.min(6, token.depth + 2)}`, null, drawAll(token.tokens));
+    case "strong":
+    case "em":
+    case "del":
+    case "blockquote":
+      return h(token.type, null, drawAll(token.tokens));
+    case "br":
+      return <LineEnd />;
+    case "hr":
+      return <hr />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "code":
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} growing={open} />;
+    case "link":
+      return <Link href={token.href} label={drawAll(token.tokens)} />;
+    case "image":
+      return <Link href={token.href} label={token.text || token.href} />;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "list":
+      return list(token);
+    case "table":
+      return table(token);
+    case "html":
+      return token.block === false ? token.raw : <p class="wrapped">{token.raw.trimEnd()}</p>;
+    default:
+      return token.raw;
+  }
+}
+
+function LineEnd(): ComponentChildren {
+  return useContext(InDocument) ? " " : <br />;
+}
+
+function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.Element {
+  const follow = useContext(InDocument)?.(href);
+  if (follow) {
+    return (
+      <button type="button" class="link" onClick={follow}>
+        {label}
+      </button>
+    );
+  }
+  if (!SAFE_LINK.test(href)) return <span title={href}>{label}</span>;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {label}
+    </a>
+  );
+}
+
+function list({ ordered, start, items }: Tokens.List): JSX.Element {
+  const entries = items.map((item, index) => (
+    <li key={index} class={item.task ? "task" : undefined}>
+      {drawAll(item.tokens)}
+    </li>
+  ));
+  return ordered ? <ol start={Number(start)}>{entries}</ol> : <ul>{entries}</ul>;
+}
+
+function table({ header, rows }: Tokens.Table): JSX.Element {
+  const cells = (row: Tokens.TableCell[]): JSX.Element[] =>
+    row.map((cell) => h(cell.header ? "th" : "td", { class: cell.align ?? undefined }, drawAll(cell.tokens)));
+  return (
+    <div class="table" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>{cells(header)}</tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>{cells(row)}</tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+// The parser sees one entity at a time, so it is never given a tag.
+function withEntities(text: string): string {
+  return text.replace(
+    /&#?\w+;/g,
+    (entity) => new DOMParser().parseFromString(`<body>${entity}`, "text/html").body.textContent ?? entity,
+  );
+}

@@ -1,0 +1,30 @@
+import { Lexer, type Token } from "marked";
+
+// The last block can still turn out to belong to the one before the blank line, as a list item does.
+const OPEN_BLOCKS = 3;
+
+function lex(text: string): Token[] {
+  try {
+    return Lexer.lex(text, { gfm: true, breaks: true });
+  } catch {
+    // Nesting deep enough to overflow the stack.
+    return [{ type: "html", raw: text, text }];
+  }
+}
+
+/** The lexer's patterns are compiled as they are used, which would hold up the first words of an answer. */
+export function warmUpLexer(): void {
+  for (let round = 0; round < 2; round++) lex("Some **words**, and `code`.\n\n- _one_");
+}
+
+/** Markdown's top-level blocks. Given those of the text so far, it reads only the end again. */
+export function blocksOf(text: string, soFar: Token[] = []): Token[] {
+  const closed = soFar.slice(0, -OPEN_BLOCKS);
+  // Only a blank line is sure to end a block.
+  while (closed.length && closed.at(-1)?.type !== "space") closed.pop();
+  const offset = closed.reduce((sum, block) => sum + block.raw.length, 0);
+  // The lexer drops some text, as of a line that ends in CRLF. The last blocks are then not where they should be.
+  const last = closed.slice(-OPEN_BLOCKS).reduce((raw, block) => raw + block.raw, "");
+  if (!text.endsWith(last, offset)) return lex(text);
+  return [...closed, ...lex(text.slice(offset))];
+}

@@ -1,0 +1,28 @@
+import { createContext } from "preact";
+import type { Prompt } from "../protocol";
+
+/** What an item needs to know of the thread that it is in. */
+export interface Setting {
+  session: string | null;
+  cwd: string | null;
+  /** In a subagent's track, the call that started it. */
+  track?: string;
+  /** The calls that wait for a person. */
+  asking: string[];
+  /** The calls whose subagents are at work. */
+  delegating: string[];
+  unfoldLive: boolean;
+  onRewind?(prompt: Prompt): void;
+  /** The item that a search led to, and the text to mark in it. */
+  found?: { item: string; mark: string | null };
+}
+
+export const AT_REST: Setting = {
+  session: null,
+  cwd: null,
+  asking: [],
+  delegating: [],
+  unfoldLive: false,
+};
+
+export const ThreadSetting = createContext(AT_REST);

@@ -1,0 +1,48 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Spend } from "../protocol";
+import { t } from "../wording";
+import { amount, type Measure, TOKEN_KINDS } from "./series";
+
+export function costOf({ cost, unpriced_messages }: Spend): string {
+  return cost === null ? t.usage.unknown : t.common.dollars(cost) + (unpriced_messages ? "+" : "");
+}
+
+interface Props {
+  column: string;
+  rows: { label: ComponentChildren; spend: Spend }[];
+  /** What the bar under each name compares. */
+  measure: Measure;
+}
+
+export function SpendTable({ column, rows, measure }: Props): JSX.Element {
+  const most = Math.max(...rows.map((row) => amount(row.spend, measure))) || 1;
+  return (
+    <div class="sums card" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>
+            {[column, t.usage.shortCost, ...Object.values(t.usage.tokens)].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ label, spend }, index) => (
+            <tr key={index}>
+              <th scope="row">
+                {label}
+                <span class="share tint-0" style={{ width: `${(100 * amount(spend, measure)) / most}%` }} />
+              </th>
+              <td>{costOf(spend)}</td>
+              {TOKEN_KINDS.map((kind) => (
+                <td key={kind} title={t.common.number(spend[kind])}>
+                  {t.common.compact(spend[kind])}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

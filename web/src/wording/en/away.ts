@@ -1,0 +1,50 @@
+export const away = {
+  inbox: { title: "Inbox" },
+
+  notifications: {
+    title: "Notifications",
+    titles: {
+      waiting: "Claude is waiting for you",
+      finished: "Claude has finished",
+      failed: "A run has failed",
+      test: "Notifications work",
+    },
+    here: "On this device",
+    off: "Be told when a run waits, finishes or fails while nobody is looking.",
+    pushed: "On, even while Établi is closed here.",
+    tabsOnly: "On while a tab is open. This browser gave no push subscription.",
+    unavailable: "They need https or localhost. On an iPhone, first add this page to the home screen.",
+    blocked: "This browser blocks them. Allow them in its settings for this site.",
+    turnOn: "Turn on",
+    turnOff: "Turn off",
+    details: "Show the folder and the request in them",
+    command: "Your own command",
+    commandSet: "It runs on the service’s machine, for each notification.",
+    commandUnset: "None. Set notify_command in config.toml.",
+    test: "Send a test",
+    sent: "Sent",
+  },
+
+  devices: {
+    about: "Hear from your runs, and answer them from a phone.",
+    pair: "Pair a device",
+    paired: "Paired devices",
+    none: "None yet. A paired device gets a credential of its own, which you can revoke.",
+    thisOne: "this one",
+    since: (moment: string) => `Paired ${moment}`,
+    seen: (moment: string) => `last seen ${moment}`,
+    connected: "connected",
+    pushed: "notified",
+    revoke: "Revoke",
+    revokeTitle: (name: string) => `Revoke “${name}”?`,
+    revokeWhy: "It is signed out at once, and gets no more notifications. Its runs go on.",
+    qr: "QR code of the pairing address",
+    how: "Scan this with the device’s camera. Or open this address there, and type the code.",
+    validity: (left: string) =>
+      `It works once, for another ${left}. Whoever uses it can run commands as you.`,
+    expired: "This code has expired.",
+    again: "Make a new one",
+    notPublic:
+      "A phone cannot reach this address. Set public_url first, as “Remote access” in the manual says.",
+  },
+};

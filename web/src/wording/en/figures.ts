@@ -1,0 +1,10 @@
+import { figures } from "../figures";
+
+export const { number, compact, percent, dollars, bytes, span, duration, moment, date } = figures(
+  "en",
+  ["B", "kB", "MB", "GB"],
+  "d",
+);
+
+export const count = (value: number, noun: string): string =>
+  `${number(value)} ${noun}${value === 1 ? "" : "s"}`;

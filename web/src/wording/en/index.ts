@@ -1,0 +1,25 @@
+import { away } from "./away";
+import { failures } from "./failures";
+import { history } from "./history";
+import { opening } from "./opening";
+import { panel } from "./panel";
+import { requests } from "./requests";
+import { review } from "./review";
+import { session } from "./session";
+import { shell } from "./shell";
+import { terminal } from "./terminal";
+import { thread } from "./thread";
+
+export const en = {
+  ...shell,
+  ...opening,
+  ...thread,
+  ...session,
+  ...requests,
+  ...panel,
+  ...failures,
+  ...history,
+  ...terminal,
+  ...away,
+  ...review,
+};

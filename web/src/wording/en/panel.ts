@@ -1,0 +1,75 @@
+import type { Resource } from "../../protocol";
+import { glossary, type Source } from "../terms";
+import { compact, number, span } from "./figures";
+
+const limitNames = glossary({
+  "": "Rate limit",
+  five_hour: "Five-hour limit",
+  seven_day: "Weekly limit",
+  seven_day_opus: "Weekly limit, Opus",
+  seven_day_sonnet: "Weekly limit, Sonnet",
+  overage: "Extra usage",
+});
+
+export const panel = {
+  panel: {
+    title: "Details",
+    hint: "Tasks, background commands, context and resources",
+    fold: "Fold",
+    unfold: "Unfold",
+  },
+
+  tasks: {
+    title: "Tasks",
+    status: glossary({ pending: "to do", in_progress: "in progress", completed: "done" }),
+  },
+
+  background: {
+    title: "Background",
+    output: "Output",
+    finished: (commands: number) => `${number(commands)} finished`,
+    stop: "End this command",
+    stopped: "stopped",
+    ended: "ended",
+    exit: (code: number) => `exit ${code}`,
+    port: (port: number) => `port ${port}`,
+    silent: (time: string) => `silent for ${time}`,
+    deadline: (seconds: number) => `${span(seconds)} left`,
+    deadlineHint: "Claude Code then stops it",
+  },
+
+  context: {
+    title: "Context",
+    unknown: "Nothing is measured until Claude Code answers.",
+    used: (tokens: number) => `${compact(tokens)} tokens at the last turn`,
+    usedOf: (tokens: number, window: number) => `${compact(tokens)} of ${compact(window)} tokens`,
+    part: glossary({}),
+    cost: "Cost so far",
+    costHint: "Claude Code's own estimate, at API prices",
+    limit: limitNames,
+    reached: "reached",
+    within: "not reached",
+    resets: (figure: string, seconds: number) => `${figure}, resets in ${span(seconds)}`,
+  },
+
+  resources: {
+    title: "Resources",
+    none: "No memory file, skill, command, agent, hook or MCP server is set up for this folder.",
+    kinds: {
+      memory: "Memory files",
+      skill: "Skills",
+      command: "Commands",
+      agent: "Agents",
+      hook: "Hooks",
+      server: "MCP servers",
+    } satisfies Record<Resource["kind"], string>,
+    sources: {
+      managed: "managed",
+      local: "local",
+      project: "project",
+      user: "user",
+      environment: "environment",
+    } satisfies Record<Source, string>,
+    status: glossary({ "needs-auth": "needs sign-in" }),
+  },
+};

@@ -1,0 +1,97 @@
+import type { Alert, Ending, Run } from "../../protocol";
+import type { Sentence } from "../terms";
+import { count, number } from "./figures";
+import { shell } from "./shell";
+
+export const session = {
+  bar: {
+    home: "All runs",
+    mode: "Permission mode",
+    model: "The model in use",
+    modelUnconfirmed: "Claude Code confirms the model with your first message",
+    settingsModel: "Preset model",
+    resumed: "resumed",
+    forked: "forked",
+    autoScroll: "Auto-scroll",
+    autoScrollHint: "Auto-scroll: stay at the end",
+    followLive: "Follow live",
+    followLiveHint: "Follow live: unfold the tool or track at work",
+    replay: "Replay",
+    replayHint: "Replay the transcript",
+    stop: "Stop",
+    stopHint: "End this run. Its conversation is kept",
+  },
+
+  beginning: {
+    title: "What shall we work on?",
+    running: "Claude Code is in",
+    where: "Claude Code will start in",
+  },
+
+  menus: {
+    files: "Files",
+    commands: "Commands",
+    noFile: "No file matches. Ignored files and secrets are left out, but any path can be typed.",
+    moreFiles: "There are more. Type on to narrow them.",
+    noCommand: "No command matches.",
+    starting: "Asking Claude Code for its commands…",
+  },
+
+  composer: {
+    message: "Message",
+    hint: "Write to Claude. @ for files, / for commands",
+    shortHint: "Write to Claude",
+    hintWhileWorking: "Queue a follow-up",
+    send: "Send",
+    sendHint: "Send (Enter). Shift+Enter makes a new line",
+    interrupt: "Interrupt",
+    interruptHint: "End this turn and stop all subagents. What was written is kept",
+    tooLong: (characters: number) => `a message holds ${number(characters)} characters at most`,
+  },
+
+  queue: {
+    label: "Queue",
+    queued: "queued",
+    unsent: "not sent yet",
+    edit: "Edit",
+    editing: "Queued text",
+    withdraw: "Withdraw",
+  },
+
+  aftermath: {
+    label: "End of the run",
+    gone: "This run is gone",
+    reasons: {
+      stopped: "This run was stopped",
+      idle: "This run was stopped after going unused",
+      shutdown: "This run was stopped with the service",
+      moved: "This session moved to another run",
+      rewound: "This run was rewound into another",
+      exited: "Claude Code was closed from its terminal",
+      cli_not_started: "Claude Code did not start",
+      cli_died: "Claude Code quit unexpectedly",
+      worker_died: "This run's worker died",
+    } satisfies Record<Ending["reason"], string>,
+    killed: "It did not leave when asked, and was killed.",
+    kept: "The conversation is kept, and can go on from here.",
+    nothingKept: "It has no stored conversation.",
+    unsent: "Never sent. Resuming puts this back in the box:",
+    lostImages: (images: number) => `${count(images, "queued image")} will have to be attached again.`,
+    resume: "Resume",
+  },
+
+  troubles: {
+    worker_hung: "This run's worker does not answer. Wait for it, or stop the run and resume it.",
+    cli_hung: "Claude Code does not answer. Wait for it, or stop the run and resume it.",
+    other_version: "Another version of Établi started this run. Stop it and resume it to go on.",
+  } satisfies Record<NonNullable<Run["trouble"]>, string>,
+
+  alerts: {
+    mode_refused: (mode) =>
+      `Claude Code did not start in ${shell.modes[mode as Run["mode"]].name} mode: this model or your settings rule it out.`,
+    box_taken: () => "The next message waits until the terminal’s prompt box is showing and empty.",
+    other_folder: (folder) => `This session began in ${folder}, and now goes on in another folder.`,
+    unknown_message: (type) =>
+      `Claude Code sent a message that Établi does not know (${type}). It was skipped.`,
+  } as Record<Alert["code"], Sentence>,
+};

@@ -1,0 +1,113 @@
+import type { Turn } from "../../protocol";
+import { glossary, type Sentence, withoutMcpPrefix } from "../terms";
+import { bytes, count } from "./figures";
+
+const toolNames = glossary({
+  AskUserQuestion: "Question",
+  EnterPlanMode: "Plan mode",
+  ExitPlanMode: "Plan",
+  Task: "Agent",
+  TaskCreate: "New task",
+  TaskUpdate: "Task",
+  TodoWrite: "Tasks",
+});
+
+export const thread = {
+  thread: {
+    label: "Conversation",
+    earlier: "Show earlier",
+    later: "Show later",
+    toEnd: "Latest",
+    reasoning: "Reasoning",
+    images: (images: number) => count(images, "image"),
+    emptyFile: "Empty",
+    unchangedLines: (lines: number) => count(lines, "unchanged line"),
+    moreLines: (lines: number) => `Show more (${count(lines, "line")} left)`,
+    readWhole: { input: "Read the whole input", result: "Read the whole result" },
+    brief: (type: string) => (type ? `Brief for ${type}` : "Brief"),
+    track: (description: string) => `Track: ${description}`,
+    unanswered: "Not answered",
+    toolName: (tool: string) => withoutMcpPrefix(toolNames(tool)),
+    progress: {
+      asking: "waits for you",
+      running: "running",
+      done: "done",
+      failed: "error",
+      denied: "not run",
+      unfinished: "no result",
+      ended: "ended",
+    },
+  },
+
+  output: {
+    none: "No output.",
+    start: "Start",
+    previous: "Previous part",
+    next: "Next part",
+    end: "End",
+    position: "Position",
+    place: (read: number, size: number) => `${bytes(read)} of ${bytes(size)}`,
+    save: "Save as a file",
+  },
+
+  images: {
+    attach: "Attach images",
+    attached: "Attached images",
+    drop: "Drop images to attach them",
+    nth: (place: number) => `Image ${place}`,
+    remove: (place: number) => `Remove image ${place}`,
+    enlarge: "Enlarge",
+    lost: "This image cannot be shown.",
+    wrongFormat: (name: string) => `${name} is not a PNG, JPEG, GIF or WebP file`,
+    tooLarge: (name: string, size: number, most: number) =>
+      `${name} weighs ${bytes(size)}, over the limit of ${bytes(most)}`,
+    damaged: (name: string) => `${name} cannot be read as an image`,
+    tooMany: (most: number) => `one message takes ${bytes(most)} of images at most`,
+    notKept: "the browser did not keep it; attach it again",
+  },
+
+  notices: {
+    cleared: "Conversation cleared. The previous session stays in its project.",
+    hook: (name: string) => `Hook ${name}`,
+    hookFailed: (name: string) => `Hook ${name} failed`,
+    attached: (name: string) => `Attached ${name}`,
+    interrupted: "Interrupted",
+    compacted: "Conversation compacted",
+    damaged: "A damaged line of the transcript was skipped.",
+    afterError: "The run goes on: send a message to try again.",
+    cliSaid: (text: string) => `Claude Code said: ${text}`,
+    noCredentials: [
+      "**Claude Code has no usable credentials.** Établi has no sign-in of its own. To use an API key, add it " +
+        "to `~/.claude/settings.json` on the machine where Établi runs:",
+      '```\n{ "env": { "ANTHROPIC_API_KEY": "your key" } }\n```',
+      "Then stop this run and resume it. Credentials that you set up with `claude` in a terminal are used " +
+        "too, within [Anthropic's terms](https://code.claude.com/docs/en/legal-and-compliance).",
+    ].join("\n\n"),
+  },
+
+  activity: {
+    starting: "Starting",
+    ...({
+      requesting: () => "Requesting",
+      thinking: (tokens) => (tokens ? `Thinking, ${count(Number(tokens), "token")}` : "Thinking"),
+      writing: () => "Writing",
+      tools: () => "Using tools",
+      working: () => "Working",
+      compacting: () => "Compacting the conversation",
+      retrying: (cause) => `Retrying after an API error: ${cause}`,
+    } as Record<Turn["phase"], Sentence>),
+  },
+
+  replay: {
+    empty: "Nothing was said in this session",
+    unavailable: "Nothing to show",
+    rejoin: "Rejoin",
+    report: "Where its time and tokens went",
+    watching: "watching",
+    movedOn: "Claude Code has left this session for another.",
+    watchSequel: "Watch that one",
+    notOnBranch: "That passage is no longer in the conversation: a rewind left it behind.",
+    export: "Export",
+    exportHint: "Save the whole session as Markdown",
+  },
+};

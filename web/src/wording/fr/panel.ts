@@ -1,0 +1,91 @@
+import type { panel as english } from "../en/panel";
+import { glossary } from "../terms";
+import { compact, count, span } from "./figures";
+
+export const panel: typeof english = {
+  panel: {
+    title: "Détails",
+    hint: "Tâches, commandes en arrière-plan, contexte et ressources",
+    fold: "Replier",
+    unfold: "Déplier",
+  },
+
+  tasks: {
+    title: "Tâches",
+    status: glossary({
+      pending: "à faire",
+      in_progress: "en cours",
+      completed: "faite",
+      deleted: "supprimée",
+    }),
+  },
+
+  background: {
+    title: "Arrière-plan",
+    output: "Sortie",
+    finished: (commands) => count(commands, "terminée"),
+    stop: "Mettre fin à cette commande",
+    stopped: "arrêtée",
+    ended: "terminée",
+    exit: (code) => `code ${code}`,
+    port: (port) => `port ${port}`,
+    silent: (time) => `muette depuis ${time}`,
+    deadline: (seconds) => `encore ${span(seconds)}`,
+    deadlineHint: "Claude Code l’arrête ensuite",
+  },
+
+  context: {
+    title: "Contexte",
+    unknown: "Rien n’est mesuré tant que Claude Code n’a pas répondu.",
+    used: (tokens) => `${compact(tokens)} jetons au dernier tour`,
+    usedOf: (tokens, window) => `${compact(tokens)} jetons sur ${compact(window)}`,
+    part: glossary({
+      "System prompt": "Instructions système",
+      "System tools": "Outils système",
+      "MCP tools": "Outils MCP",
+      "Custom agents": "Agents personnalisés",
+      "Memory files": "Fichiers de mémoire",
+      Skills: "Compétences",
+    }),
+    cost: "Coût à ce stade",
+    costHint: "L’estimation de Claude Code, aux tarifs de l’API",
+    limit: glossary({
+      "": "Limite d’usage",
+      five_hour: "Limite sur cinq heures",
+      seven_day: "Limite hebdomadaire",
+      seven_day_opus: "Limite hebdomadaire, Opus",
+      seven_day_sonnet: "Limite hebdomadaire, Sonnet",
+      overage: "Usage supplémentaire",
+    }),
+    reached: "atteinte",
+    within: "non atteinte",
+    resets: (figure, seconds) => `${figure}, remise à zéro dans ${span(seconds)}`,
+  },
+
+  resources: {
+    title: "Ressources",
+    none: "Ce dossier n’a ni fichier de mémoire, ni compétence, commande, agent, hook ou serveur MCP.",
+    kinds: {
+      memory: "Fichiers de mémoire",
+      skill: "Compétences",
+      command: "Commandes",
+      agent: "Agents",
+      hook: "Hooks",
+      server: "Serveurs MCP",
+    },
+    sources: {
+      managed: "organisation",
+      local: "local",
+      project: "projet",
+      user: "personnel",
+      environment: "environnement",
+    },
+    status: glossary({
+      connected: "connecté",
+      failed: "en échec",
+      pending: "en attente",
+      disabled: "désactivé",
+      "needs-auth": "à authentifier",
+    }),
+  },
+};

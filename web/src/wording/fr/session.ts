@@ -1,0 +1,98 @@
+import type { Run } from "../../protocol";
+import type { session as english } from "../en/session";
+import { count, number } from "./figures";
+import { shell } from "./shell";
+
+export const session: typeof english = {
+  bar: {
+    home: "Toutes les séances",
+    mode: "Mode d’autorisation",
+    model: "Le modèle utilisé",
+    modelUnconfirmed: "Claude Code confirme le modèle à votre premier message",
+    settingsModel: "Modèle prédéfini",
+    resumed: "reprise",
+    forked: "copie",
+    autoScroll: "Défilement automatique",
+    autoScrollHint: "Défilement automatique : rester à la fin",
+    followLive: "Suivre en direct",
+    followLiveHint: "Suivre en direct : déplier l’outil ou la piste en cours",
+    replay: "Relecture",
+    replayHint: "Relire la transcription",
+    stop: "Arrêter",
+    stopHint: "Mettre fin à cette séance. Sa conversation est conservée",
+  },
+
+  beginning: {
+    title: "Sur quoi travaillons-nous ?",
+    running: "Claude Code est dans",
+    where: "Claude Code démarrera dans",
+  },
+
+  menus: {
+    files: "Fichiers",
+    commands: "Commandes",
+    noFile:
+      "Aucun fichier. Les fichiers ignorés et les secrets sont écartés, mais tout chemin peut être saisi.",
+    moreFiles: "Il y en a d’autres. Continuez à taper pour affiner.",
+    noCommand: "Aucune commande ne correspond.",
+    starting: "Claude Code dresse la liste de ses commandes…",
+  },
+
+  composer: {
+    message: "Message",
+    hint: "Écrivez à Claude. @ pour les fichiers, / pour les commandes",
+    shortHint: "Écrivez à Claude",
+    hintWhileWorking: "Ajouter à la file",
+    send: "Envoyer",
+    sendHint: "Envoyer (Entrée). Maj+Entrée va à la ligne",
+    interrupt: "Interrompre",
+    interruptHint: "Mettre fin à ce tour et arrêter les sous-agents. Ce qui est écrit est gardé",
+    tooLong: (characters) => `un message compte ${number(characters)} caractères au plus`,
+  },
+
+  queue: {
+    label: "File d’attente",
+    queued: "en attente",
+    unsent: "pas encore envoyé",
+    edit: "Modifier",
+    editing: "Texte en attente",
+    withdraw: "Retirer",
+  },
+
+  aftermath: {
+    label: "Fin de la séance",
+    gone: "Cette séance n’existe plus",
+    reasons: {
+      stopped: "Cette séance a été arrêtée",
+      idle: "Cette séance a été arrêtée faute d’activité",
+      shutdown: "Cette séance a été arrêtée avec le service",
+      moved: "Cette session est passée dans une autre séance",
+      rewound: "Cette séance a été rembobinée dans une autre",
+      exited: "Claude Code a été quitté depuis son terminal",
+      cli_not_started: "Claude Code n’a pas démarré",
+      cli_died: "Claude Code s’est arrêté brutalement",
+      worker_died: "Le processus de cette séance s’est arrêté brutalement",
+    },
+    killed: "L’arrêt a dû être forcé.",
+    kept: "La conversation est conservée, et peut reprendre ici.",
+    nothingKept: "Aucune conversation n’a été enregistrée.",
+    unsent: "Jamais envoyé. La reprise le remet dans la zone de saisie :",
+    lostImages: (images) => `Il faudra joindre de nouveau ${count(images, "image")} de la file.`,
+    resume: "Reprendre",
+  },
+
+  troubles: {
+    worker_hung: "Le processus de cette séance ne répond pas. Patientez, ou arrêtez-la et reprenez-la.",
+    cli_hung: "Claude Code ne répond pas. Patientez, ou arrêtez la séance et reprenez-la.",
+    other_version:
+      "Une autre version d’Établi a lancé cette séance. Arrêtez-la et reprenez-la pour continuer.",
+  },
+
+  alerts: {
+    mode_refused: (mode) =>
+      `Claude Code n’a pas démarré en mode ${shell.modes[mode as Run["mode"]].name} : ce modèle ou vos réglages l’excluent.`,
+    box_taken: () => "Le prochain message attend que la zone de saisie du terminal soit visible et vide.",
+    other_folder: (folder) => `Cette session a commencé dans ${folder}, et continue dans un autre dossier.`,
+    unknown_message: (type) => `Claude Code a envoyé un message inconnu d’Établi (${type}). Il a été ignoré.`,
+  },
+};

@@ -1,0 +1,110 @@
+import type { thread as english } from "../en/thread";
+import { glossary, withoutMcpPrefix } from "../terms";
+import { bytes, count } from "./figures";
+
+const toolNames = glossary({
+  AskUserQuestion: "Question",
+  EnterPlanMode: "Mode Plan",
+  ExitPlanMode: "Plan",
+  Task: "Agent",
+  TaskCreate: "Nouvelle tâche",
+  TaskUpdate: "Tâche",
+  TodoWrite: "Tâches",
+});
+
+export const thread: typeof english = {
+  thread: {
+    label: "Conversation",
+    earlier: "Afficher ce qui précède",
+    later: "Afficher la suite",
+    toEnd: "Aller à la fin",
+    reasoning: "Raisonnement",
+    images: (images) => count(images, "image"),
+    emptyFile: "Vide",
+    unchangedLines: (lines) => count(lines, "ligne inchangée", "lignes inchangées"),
+    moreLines: (lines) => `Afficher la suite (encore ${count(lines, "ligne")})`,
+    readWhole: { input: "Lire toute l’entrée", result: "Lire tout le résultat" },
+    brief: (type) => (type ? `Consigne pour ${type}` : "Consigne"),
+    track: (description) => `Piste : ${description}`,
+    unanswered: "Sans réponse",
+    toolName: (tool) => withoutMcpPrefix(toolNames(tool)),
+    progress: {
+      asking: "vous attend",
+      running: "en cours",
+      done: "fait",
+      failed: "erreur",
+      denied: "non exécuté",
+      unfinished: "sans résultat",
+      ended: "terminé",
+    },
+  },
+
+  output: {
+    none: "Aucune sortie.",
+    start: "Début",
+    previous: "Partie précédente",
+    next: "Partie suivante",
+    end: "Fin",
+    position: "Position",
+    place: (read, size) => `${bytes(read)} sur ${bytes(size)}`,
+    save: "Enregistrer dans un fichier",
+  },
+
+  images: {
+    attach: "Joindre des images",
+    attached: "Images jointes",
+    drop: "Déposez des images pour les joindre",
+    nth: (place) => `Image ${place}`,
+    remove: (place) => `Retirer l’image ${place}`,
+    enlarge: "Agrandir",
+    lost: "Cette image ne peut pas être affichée.",
+    wrongFormat: (name) => `${name} n’est pas un fichier PNG, JPEG, GIF ou WebP`,
+    tooLarge: (name, size, most) => `${name} pèse ${bytes(size)}, au-delà de la limite de ${bytes(most)}`,
+    damaged: (name) => `${name} n’est pas une image lisible`,
+    tooMany: (most) => `un message accepte ${bytes(most)} d’images au plus`,
+    notKept: "le navigateur ne l’a pas conservée ; joignez-la de nouveau",
+  },
+
+  notices: {
+    cleared: "Conversation effacée. La session précédente reste dans son projet.",
+    hook: (name) => `Hook ${name}`,
+    hookFailed: (name) => `Échec du hook ${name}`,
+    attached: (name) => `Pièce jointe : ${name}`,
+    interrupted: "Interrompu",
+    compacted: "Conversation compactée",
+    damaged: "Une ligne abîmée de la transcription a été ignorée.",
+    afterError: "La séance continue : envoyez un message pour réessayer.",
+    cliSaid: (text) => `Claude Code a répondu : ${text}`,
+    noCredentials: [
+      "**Claude Code n’a pas d’identifiants utilisables.** Établi ne gère aucune connexion à Anthropic. Pour " +
+        "utiliser une clé d’API, ajoutez-la à `~/.claude/settings.json` sur la machine où tourne Établi :",
+      '```\n{ "env": { "ANTHROPIC_API_KEY": "votre clé" } }\n```',
+      "Arrêtez ensuite cette séance et reprenez-la. Les identifiants configurés avec `claude` dans un terminal " +
+        "servent aussi, selon [les conditions d’Anthropic](https://code.claude.com/docs/en/legal-and-compliance).",
+    ].join("\n\n"),
+  },
+
+  activity: {
+    starting: "Démarrage",
+    requesting: () => "Requête en cours",
+    thinking: (tokens) => (tokens ? `Réflexion, ${count(Number(tokens), "jeton")}` : "Réflexion"),
+    writing: () => "Rédaction",
+    tools: () => "Appel d’outils",
+    working: () => "Au travail",
+    compacting: () => "Compactage de la conversation",
+    retrying: (cause) => `Nouvel essai après une erreur de l’API : ${cause}`,
+  },
+
+  replay: {
+    empty: "Rien n’a été dit dans cette session",
+    unavailable: "Rien à afficher",
+    rejoin: "Rejoindre",
+    report: "Où sont passés son temps et ses jetons",
+    watching: "en direct",
+    movedOn: "Claude Code a quitté cette session pour une autre.",
+    watchSequel: "Suivre celle-là",
+    notOnBranch: "Ce passage n’est plus dans la conversation : un retour en arrière l’a écarté.",
+    export: "Exporter",
+    exportHint: "Enregistrer toute la session en Markdown",
+  },
+};

@@ -1,0 +1,27 @@
+import { load, save } from "../service/storage";
+import { en } from "./en";
+
+export type Catalogue = typeof en;
+
+/** Each under its own name for itself. */
+export const LANGUAGES = { en: "English", fr: "Français" };
+export type Language = keyof typeof LANGUAGES;
+
+export const language = ([load<string>("language") ?? "", ...navigator.languages]
+  .map((tag) => tag.toLowerCase().split("-")[0] ?? "")
+  .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en") as Language;
+
+/** Every word that the page says. */
+export let t: Catalogue = en;
+
+/** Called before anything is drawn. */
+export async function loadWording(): Promise<void> {
+  if (language === "fr") t = (await import("./fr")).fr;
+  document.documentElement.lang = language;
+}
+
+/** A reload loses nothing, and spares every component from following the language. */
+export function switchLanguage(to: Language): void {
+  save("language", to);
+  location.reload();
+}
