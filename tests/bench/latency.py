@@ -1,0 +1,137 @@
+"""From a key or a token to the page, each trial next to one of the bare SDK."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.bench.rig import p95, shown_at
+from tests.support.page import say
+from tests.support.scripts import script
+
+_SESSIONS = 7
+_LATER_TURNS = 5
+_PAUSE_SECONDS = 0.4
+# 20 kB.
+_ANSWER = script({"stream": 830, "rate": 200})
+_LAST_TOKENS = 100
+_PHONE_SLOWDOWN = 4
+
+_SEND = """text => new Promise(resolve => {
+    const box = document.querySelector(".composer textarea");
+    box.value = text;
+    box.dispatchEvent(new InputEvent("input"));
+    const answers = document.getElementsByClassName("answer"), before = answers.length;
+    setTimeout(() => {
+        const start = performance.now();
+        new MutationObserver((_, observer) => {
+            if (!answers[before]?.textContent) return;
+            resolve(performance.now() - start);
+            observer.disconnect();
+        }).observe(document, {subtree: true, childList: true, characterData: true});
+        box.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter"}));
+    }, 100);
+})"""
+
+_NOTE_TOKENS = """() => {
+    window.delays = [];
+    new MutationObserver(changes => {
+        const now = performance.timeOrigin + performance.now();
+        for (const change of changes)
+            for (const node of change.type === "childList" ? change.addedNodes : [change.target])
+                for (const [, n, sent] of node.textContent.matchAll(/<(\\d+):(\\d{19})>/g))
+                    delays[n] ??= now - sent / 1e6;
+    }).observe(document.querySelector("[role=log]"), {subtree: true, childList: true, characterData: true});
+}"""
+
+
+@contextlib.contextmanager
+def _bare_sdk(service):
+    command = [sys.executable, "-P", Path(__file__).with_name("bare.py")]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=service.env, cwd=service.project, text=True, **pipes) as process:
+
+        def session(prompts):
+            print(json.dumps([prompts, _PAUSE_SECONDS]), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        session(["The first start of a CLI fills its caches"])
+        yield session
+
+
+@contextlib.contextmanager
+def _new_run(rig):
+    tab = rig.service.tab()
+    run = tab.call("open", folder=str(rig.service.project))["run"]
+    with rig.page(f"/?run={run}") as page:
+        shown_at(page, ".composer", "")
+        time.sleep(_PAUSE_SECONDS)
+        yield page
+    tab.call("stop", run=run)
+
+
+def _to_socket(service, prompts):
+    tab, times, heard = service.tab(), [], []
+    run = tab.open(service.project)
+    tab.on_event = lambda event: "echo: " in str(event) and heard.append(time.monotonic())
+    for prompt in prompts:
+        time.sleep(_PAUSE_SECONDS)
+        heard.clear()
+        began = time.monotonic()
+        tab.turn(run, prompt)
+        times.append(1000 * (heard[0] - began))
+    tab.call("stop", run=run)
+    return times
+
+
+def turns(rig):
+    prompts, bare, sockets, ours = [f"turn {n}" for n in range(1 + _LATER_TURNS)], [], [], []
+    with _bare_sdk(rig.service) as session:
+        for _ in range(_SESSIONS):
+            bare.append([turn["first"] for turn in session(prompts)])
+            sockets.append(_to_socket(rig.service, prompts))
+            ours.append([])
+            with _new_run(rig) as page:
+                for prompt in prompts:
+                    ours[-1].append(page.evaluate(_SEND, prompt))
+                    time.sleep(_PAUSE_SECONDS)
+    for name, part in (("first turn", slice(1)), ("later turns", slice(1, None))):
+        base, sent, own = (
+            median(each for times in side for each in times[part]) for side in (bare, sockets, ours)
+        )
+        figure = f"{own:.0f} ms; bare SDK {base:.0f} ms; {own / base:.2f} times, {own - base:+.0f} ms"
+        figure += f"; to a socket {sent:.0f} ms"
+        yield f"Send to first text in the page, {name}", figure
+
+
+def _token_delays(rig, *, drawn, slowdown=1):
+    with _new_run(rig) as page:
+        page.evaluate(_SEND, "hello")
+        page.evaluate(_NOTE_TOKENS)
+        page.evaluate("hidden => document.querySelector('[role=log]').hidden = hidden", not drawn)
+        if slowdown > 1:
+            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        say(page, _ANSWER)
+        page.wait_for_function("() => delays.length === 830", polling=500)
+        return page.evaluate("delays")
+
+
+def tokens(rig):
+    """With the thread hidden, what is left is all but the browser's layout and painting."""
+    bare, ours, undrawn = [], [], []
+    with _bare_sdk(rig.service) as session:
+        for _ in range(5):
+            bare.append(session(["hello", _ANSWER])[1]["delays"])
+            ours.append(_token_delays(rig, drawn=True))
+            undrawn.append(_token_delays(rig, drawn=False))
+    for name, part in (("whole answer", slice(None)), ("end of 20 kB", slice(-_LAST_TOKENS, None))):
+        base, own, hidden = (median(p95(delays[part]) for delays in side) for side in (bare, ours, undrawn))
+        yield (
+            f"Token to DOM at 200 a second, p95, {name}",
+            f"{own:.1f} ms; hidden {hidden:.1f} ms; bare SDK {base:.1f} ms",
+        )
+    slowed = [_token_delays(rig, drawn=True, slowdown=_PHONE_SLOWDOWN)[-_LAST_TOKENS:] for _ in range(5)]
+    yield f"The same, in a page {_PHONE_SLOWDOWN} times slower", f"{median(map(p95, slowed)):.0f} ms"

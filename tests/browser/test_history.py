@@ -1,0 +1,241 @@
+import json
+import re
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import transcripts
+from tests.support.page import bar, box, button, go_to, thread
+from tests.support.scripts import ALLOW_BASH, agent, bash, script, tool, write
+from tests.support.transcripts import assistant, chat, store, user
+from tests.support.waiting import until
+
+
+def test_projects_follow_changes_and_a_session_is_renamed_and_resumed(service, visit, tab, run):
+    page = visit()
+    go_to(page, "Projects")
+    expect(page.get_by_text("No project yet")).to_be_visible()
+    session = tab.turn(run, "Plane the top")["run"]["session"]
+    tab.call("stop", run=run)
+    store(service, chat(1, cwd="/gone/été"))
+    rows = page.get_by_role("main").get_by_role("listitem")
+    expect(rows).to_contain_text([re.compile("été folder gone"), re.compile(r"project.*1 session · .*kB")])
+    page.get_by_role("searchbox").fill("ETE")
+    expect(rows).to_have_count(1)
+    page.get_by_role("searchbox").fill("")
+    rows.last.click()
+    button(page, "Rename").click()
+    page.keyboard.type("<b>Bench top\n")
+    expect(rows).to_contain_text(["<b>Bench top"])
+    button(page, "Resume").click()
+    expect(thread(page)).to_contain_text("echo: Plane the top")
+    assert [(each["session"], each["title"]) for each in service.json("ls")] == [(session, "<b>Bench top")]
+
+
+def test_another_clis_session_is_listed_with_what_it_waits_for_and_watched_without_a_write(
+    service, visit, tab, run, other_service
+):
+    tab.turn(run, "ours")
+    elsewhere = other_service.tab()
+    theirs = elsewhere.open(service.project)
+    session = elsewhere.turn(theirs, "theirs")["run"]["session"]
+    ghost = {"pid": service.process.pid, "procStart": "1", "sessionId": "x", "cwd": "/work"}
+    (service.claude / "sessions" / f"{service.process.pid}.json").write_text(json.dumps(ghost))
+    page = visit("/active")
+    rows = page.get_by_role("main").get_by_role("listitem")
+    expect(rows).to_have_text([re.compile("project theirs.*Idle")])
+    expect(page.get_by_text("1 ghost")).to_be_visible()
+    elsewhere.send(theirs, script({"text": "Shall I?", **write(service.project / "a")}))
+    expect(rows).to_contain_text(["Waits for a permission"])
+    page.get_by_role("link", name="Watch").click()
+    expect(bar(page)).to_contain_text("Waits for a permission")
+    elsewhere.answer(theirs)
+    expect(thread(page)).to_contain_text("RESULT")
+    elsewhere.call("stop", run=theirs)
+    before = service.transcript(session).stat()
+    page.reload()
+    expect(thread(page)).to_contain_text("RESULT")
+    assert service.transcript(session).stat().st_mtime_ns == before.st_mtime_ns
+
+
+def test_a_watcher_is_led_to_the_session_that_follows_a_clear(service, visit, other_service):
+    elsewhere = other_service.tab()
+    theirs = elsewhere.open(service.project)
+    page = visit(f"/replay/{elsewhere.turn(theirs, 'walnut')['run']['session']}")
+    expect(bar(page)).to_contain_text("watching")
+    elsewhere.turn(theirs, "/clear")
+    elsewhere.turn(theirs, "rowan")
+    page.get_by_role("link", name="Watch that one").click()
+    expect(thread(page).locator(".answer")).to_have_text(["echo: rowan"])
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_usage_charts_and_tables_say_what_is_unknown(service, visit):
+    def said(id, day, model, tokens, cwd="/work"):
+        usage = {"cache_read_input_tokens": 2000}
+        return assistant(
+            id, None, "A", None, tokens, model, usage, timestamp=f"2026-03-0{day}T12:00:00Z", cwd=cwd
+        )
+
+    store(service, [said("a", 1, "claude-sonnet-4-5", 100_000), said("b", 3, "claude-sonnet-4-5", 200_000)])
+    store(service, [said("c", 3, "novel", 50_000, "/other"), said("a", 1, "claude-sonnet-4-5", 1)], "other")
+    page = visit("/usage")
+    totals = page.get_by_role("group", name="Measure").get_by_role("button")
+    expect(totals).to_have_text(
+        ["Estimated cost $4.50+", "Input 0", "Output 350K", "Cache reads 6K", "Cache writes 0"]
+    )
+    expect(page.get_by_text("Only transcripts that still exist")).to_be_visible()
+    plot, zero = (page.locator(each).first.bounding_box() for each in (".plot", ".gridline"))
+    assert zero["y"] == pytest.approx(plot["y"] + plot["height"], abs=1)
+    expect(page.get_by_role("region", name="By project").locator("tbody tr")).to_contain_text(
+        ["/work$4.50", "/otherunknown"]
+    )
+    first, empty, last = page.locator(".slot").all()
+    heights = [slot.locator(".tint-0").bounding_box()["height"] for slot in (first, last)]
+    assert (round(heights[1] / heights[0], 1), empty.locator("span").count()) == (2, 0)
+    totals.first.click()
+    last.hover()
+    expect(page.locator(".chart")).to_contain_text(re.compile(r"Mar 3 · \$3.00.*novel unknown"))
+    button(page, "7 days").click()
+    expect(page.get_by_text("No tokens in this period")).to_be_visible()
+
+
+def test_a_search_jumps_to_the_match_and_the_thread_pages_both_ways_from_there(service, visit):
+    rows = list(chat(400))
+    rows[401] = assistant("a200", "u200", "Filler.\n\n" * 80 + "Un <b>Café</b> serré")
+    store(service, rows)
+    store(service, [user("x", None, "café left behind", cwd="/other"), user("y", None, "Instead")], "other")
+    page = visit("/search")
+    page.get_by_role("searchbox").fill("cafe")
+    expect(page.locator("mark")).to_have_count(2)
+    page.get_by_role("link", name="left behind").click()
+    expect(page.get_by_role("alert")).to_contain_text("a rewind left it behind")
+    page.go_back()
+    page.get_by_role("combobox", name="Project").select_option("/work")
+    expect(page.locator("mark")).to_have_text(["Café"])
+    page.locator("mark").click()
+    expect(page.locator(".found").get_by_text("serré")).to_be_in_viewport()
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["Café"]
+    for name, text in (("Show earlier", "Question 1"), ("Show later", "Answer 399")):
+        button(page, name).click()
+        expect(page.get_by_text(text, exact=True)).to_be_attached()
+    expect(page.locator(".prompt")).to_have_text([f"Question {n}" for n in range(1, 400)])
+    page.go_back()
+    page.get_by_role("searchbox").fill("question")
+    expect(page.locator("mark")).to_have_count(30)
+    button(page, "Show more").click()
+    expect(page.locator("mark")).to_have_count(90)
+    page.get_by_role("searchbox").fill('"*( NEAR')
+    expect(page.get_by_text("Nothing found")).to_be_visible()
+
+
+def test_diagnostics_give_each_fault_its_remedy_and_count_the_bad_files(instance, visit):
+    del instance.env["ANTHROPIC_API_KEY"]
+    store(instance, [*chat(1), b"{cut", user("x", "a0", "More")])
+    store(instance, [], "empty")
+    instance.start()
+    page = visit("/diagnostics")
+    findings = page.get_by_role("region", name="Set-up").get_by_role("listitem")
+    expect(findings).to_contain_text(
+        [
+            re.compile("Credentials.*Remedy: Set ANTHROPIC_API_KEY"),
+            "Settings",
+            "CLI",
+            "State folder",
+            "Running at",
+        ]
+    )
+    history = page.get_by_role("region", name="History")
+    expect(history).to_contain_text("Transcripts2With no conversation1With damaged lines1")
+    history.get_by_text("Which files").click()
+    expect(history).to_contain_text(f"{transcripts.SESSION}.jsonl1 line skipped")
+
+
+def test_a_sessions_report_tells_its_failures_retries_and_compactions(instance, visit):
+    instance.env["CLAUDE_CODE_MAX_RETRIES"] = "1"
+    tab = instance.start().tab()
+    run = tab.open(instance.project)
+    tab.turn(run, script(tool("Read", file_path=f"{instance.project}/nowhere"), agent({"text": "Theirs"})))
+    tab.wait(run, lambda state: state["run"]["state"] == "ready")
+    tab.turn(run, "/compact")
+    session = tab.turn(run, script({"status": 500}))["run"]["session"]
+    tab.call("stop", run=run)
+    page = visit(f"/replay/{session}")
+    page.get_by_role("link", name="Where its time and tokens went").click()
+    expect(page.get_by_role("region", name="Where the time went")).to_contain_text(re.compile(r"The model\d"))
+    expect(page.get_by_role("rowheader")).to_have_text(["Main thread", "Subagents", "Read", "Agent"])
+    expect(page.get_by_role("region", name="Retries").locator("strong")).to_have_text(
+        ["Compaction", "Retry", "API error"]
+    )
+    page.get_by_role("link", name="Last failure of Read").click()
+    expect(page.locator(".found")).to_contain_text("does not exist")
+
+
+def test_maintenance_shows_trees_leftovers_and_ghosts_and_ends_them_once_confirmed(service, visit, tab, run):
+    service.settings(ALLOW_BASH)
+    tab.turn(
+        run, script(bash(f"nohup {sys.executable} -m http.server 0 --bind 127.0.0.1 > /dev/null 2>&1 &"))
+    )
+    page = visit("/maintenance")
+    live, left, ghosts = (
+        page.get_by_role("region", name=name) for name in ("Live runs", "Left running", "Ghost")
+    )
+    expect(live.get_by_role("listitem")).to_contain_text(
+        [re.compile(r"Worker.*\d\sMB"), "Claude Code", re.compile(r"http.server.*port \d+")]
+    )
+    button(page, "Stop project").click()
+    button(page.get_by_role("dialog"), "Stop").click()
+    expect(live).to_contain_text("No run is live")
+    button(left, re.compile("^End process")).click()
+    button(page, "Cancel").click()
+    assert len(service.processes(run)) == 1
+    button(left, re.compile("^End process")).click()
+    button(page, "End").click()
+    expect(left).to_contain_text("Nothing was left running")
+    assert service.processes(run) == []
+    for name, content in (
+        ("json", json.dumps({"pid": service.process.pid, "procStart": "1"})),
+        ("abc.key", ""),
+    ):
+        (service.claude / "sessions" / f"{service.process.pid}.{name}").write_text(content)
+    button(ghosts, "Remove").click()
+    button(page.get_by_role("dialog"), "Remove").click()
+    until(lambda: service.registry_files() == [])
+
+
+def test_the_palette_goes_anywhere_from_anywhere(service, page):
+    store(service, chat(1, cwd="/work/étagère"))
+    box(page).fill("draft")
+
+    def summon(text, first):
+        page.keyboard.press("Control+k")
+        page.keyboard.type(text)
+        expect(page.get_by_role("dialog").get_by_role("option").first).to_contain_text(first)
+        page.keyboard.press("Enter")
+
+    summon("usa", "Usage")
+    expect(page).to_have_title("Usage · Établi")
+    summon("etag", "/work/étagère")
+    expect(page.get_by_role("heading", level=1)).to_have_text("étagère")
+    summon("answer 0", "Search all sessions")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    expect(page.locator("mark")).to_have_text(["Answer", "0"])
+    summon("proj", "Live run")
+    expect(box(page)).to_have_value("draft")
+
+
+def test_a_match_that_comes_later_is_found_and_one_deep_in_an_output_is_scrolled_to(service, visit):
+    page = visit("/search?q=walrus")
+    expect(page.get_by_text("Nothing found")).to_be_visible()
+    output = "line\n" * 80 + "a walrus"
+    store(
+        service,
+        [
+            assistant("c", None, transcripts.call("t", "Bash", command="ls")),
+            transcripts.result("r", "c", "t", output),
+        ],
+    )
+    page.locator("mark").click()
+    expect(page.locator(".found .output")).to_be_in_viewport()
+    page.wait_for_function("() => document.querySelector('.found .output').scrollTop > 1000")

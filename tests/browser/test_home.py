@@ -1,0 +1,148 @@
+import os
+import re
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support import transcripts
+from tests.support.page import bar, box, button, open_folder, panel_tab, say, thread
+from tests.support.scripts import script, tool, write
+from tests.support.waiting import until
+
+
+def test_live_runs_head_the_screen_a_click_rejoins_one_and_a_cross_stops_one(service, tab, visit):
+    page = visit()
+    waiting, _ = (tab.open(service.folder(name)) for name in ("alpha", "beta"))
+    tab.send(waiting, script({"text": "In alpha", **write(service.home / "alpha/a")}))
+    rows = page.get_by_role("listitem")
+    expect(rows).to_contain_text(["Waiting for you", "Ready"])
+    expect(rows.first).to_contain_text("just now")
+    button(page, "Stop beta").dblclick()
+    expect(rows).to_have_count(1)
+    page.locator(".rows").get_by_role("link", name="alpha").click()
+    expect(thread(page)).to_contain_text("In alpha")
+    page.go_back()
+    expect(rows).to_contain_text(["Waiting for you"])
+
+
+def test_a_refusal_is_named_under_the_button_and_the_path_is_kept(instance, visit):
+    instance.start("--max-sessions", 1)
+    page = visit()
+    for folder, reason in (
+        ("", "Type or paste"),
+        ("~/nowhere", "The folder ~/nowhere does not exist."),
+        (instance.log, f"{instance.log} is a file"),
+    ):
+        open_folder(page, folder)
+        expect(page.get_by_role("alert")).to_contain_text(reason)
+        expect(page.get_by_role("textbox", name="Folder")).to_have_value(str(folder))
+    instance.run("open", instance.project)
+    open_folder(page, "~/project")
+    expect(page.get_by_role("alert")).to_contain_text("The limit of 1 live run is reached")
+
+
+def test_a_folders_hooks_are_shown_before_it_opens(service, visit):
+    service.settings(
+        {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./ship.sh"}]}]}}, service.project
+    )
+    page = visit()
+    open_folder(page, service.project)
+    expect(page.get_by_role("dialog")).to_contain_text("Stop hook: ./ship.sh")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    assert service.json("ls") == []
+    button(page, "Open").click()
+    button(page, "Trust and open").click()
+    expect(box(page)).to_be_focused()
+
+
+def store_session(instance, cwd, title, minute):
+    rows = [transcripts.user("u", None, title, cwd=str(cwd))]
+    path = transcripts.store(instance, rows, f"session-{minute}", re.sub(r"[^a-zA-Z0-9]", "-", str(cwd)))
+    os.utime(path, (60 * minute, 60 * minute))
+
+
+def test_the_three_latest_projects_that_exist_are_offered_each_with_its_own_five_latest_sessions(
+    service, visit
+):
+    # The transcripts of these two share a folder.
+    ours, twin = service.folder("my_app é"), service.folder("my.app è")
+    places = [service.folder("old"), service.folder("third"), *[ours] * 6, twin, service.home / "gone"]
+    for minute, place in enumerate(places):
+        store_session(service, place, f"Work {minute}", minute)
+    page = visit()
+    recent = page.get_by_role("group", name="Recent").get_by_role("button")
+    expect(recent).to_have_text(["my.app è", "my_app é", "third"])
+    recent.nth(1).click()
+    expect(page.get_by_role("textbox", name="Folder")).to_have_value("~/my_app é")
+    expect(page.locator(".latest .what")).to_have_text([f"Work {n}" for n in (7, 6, 5, 4, 3)])
+
+
+def test_a_session_resumes_in_place_with_its_thread_and_panels_filled_at_once(service, tab, run, visit):
+    before = tab.turn(run, "Plan: " + script(tool("TaskCreate", subject="Sand it", description="Finely")))
+    tab.call("stop", run=run)
+    page = visit()
+    button(page, "project").click()
+    page.locator(".latest").get_by_role("button", name="Plan:").click()
+    expect(bar(page)).to_contain_text("resumed")
+    expect(thread(page)).to_contain_text("RESULT")
+    expect(page.get_by_role("tabpanel", name="Tasks")).to_contain_text("Sand it")
+    expect(page.get_by_role("tabpanel", name="Context")).to_contain_text(re.compile(r"tokens.*\$\d"))
+    expect(panel_tab(page, "Background")).to_have_count(0)
+    (live,) = service.json("ls")
+    assert (live["session"], live["cli_pid"]) == (before["run"]["session"], None)
+
+
+def test_the_chips_are_preset_from_the_settings_say_from_where_and_decide_the_run(service, visit):
+    service.settings({"model": "sonnet", "permissions": {"defaultMode": "bypassPermissions"}})
+    service.settings({"permissions": {"defaultMode": "plan"}}, service.project)
+    page = visit()
+    pressed = page.locator(".choices [aria-pressed=true]").filter(has_not_text="Page")
+    expect(pressed).to_have_text(["Settings: sonnet", "Ask"])
+    expect(page.get_by_text("In place of bypassPermissions, from your user settings")).to_be_visible()
+    page.get_by_role("textbox", name="Folder").fill("~/project")
+    expect(pressed).to_have_text(["Settings: sonnet", "Plan"])
+    expect(page.get_by_text("From this project's settings")).to_be_visible()
+    expect(page.locator(".choices button:not([title])")).to_have_count(0)
+    for name in ("Haiku", "Edits", "Open"):
+        button(page, name).click()
+    say(page, "hello")
+    expect(page.locator(".model:not(.unconfirmed)")).to_contain_text("haiku")
+    assert service.json("ls")[0]["mode"] == "acceptEdits"
+
+
+def test_with_no_system_dialog_the_page_browses_from_beside_the_latest_project(service, visit):
+    store_session(service, service.folder("code/first"), "Work", 1)
+    service.folder("code/second/<b>inner")
+    page = visit()
+    button(page, "Browse…").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("listitem")).to_have_text(["Parent folder", "first", "second"])
+    button(dialog, "second").click()
+    button(dialog, "<b>inner").press("Enter")
+    expect(dialog).to_contain_text("No folder inside")
+    button(dialog, "Choose this folder").click()
+    expect(page.get_by_role("textbox", name="Folder")).to_have_value("~/code/second/<b>inner")
+    expect(page.get_by_role("textbox", name="Folder")).to_be_focused()
+
+
+def test_the_system_dialog_starts_at_the_chosen_folder_and_the_page_can_take_its_place(instance, visit):
+    zenity = instance.folder("bin") / "zenity"
+    zenity.write_text(
+        '#!/bin/sh\necho $$ "$@" > ~/asked\nuntil [ -e ~/picked ]; do sleep 0.05; done\ncat ~/picked\n'
+    )
+    zenity.chmod(0o700)
+    instance.env |= {"PATH": f"{zenity.parent}:{instance.env['PATH']}", "DISPLAY": "none"}
+    instance.start()
+    page, asked = visit(), instance.home / "asked"
+    page.get_by_role("textbox", name="Folder").fill("~/project")
+    button(page, "Browse…").click()
+    expect(page.get_by_role("alert")).to_contain_text("may be behind this window")
+    until(lambda: asked.exists() and f"--filename={instance.project}/" in asked.read_text())
+    button(page, "Choose here instead").click()
+    expect(page.get_by_role("dialog")).to_contain_text("~/project")
+    until(lambda: not psutil.pid_exists(int(asked.read_text().split()[0])))
+    button(page, "Cancel").click()
+    (instance.home / "picked").write_text(f"{instance.home}/bin\n")
+    button(page, "Browse…").click()
+    expect(page.get_by_role("textbox", name="Folder")).to_have_value("~/bin")

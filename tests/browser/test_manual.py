@@ -1,0 +1,56 @@
+"""The manual, the languages and the demo."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.page import box, button, say, thread, unfolded
+from tests.support.scripts import script, write
+
+
+def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
+    box(page).press("?")
+    expect(box(page)).to_have_value("?")
+    button(page, "Manual").click()
+    expect(page.get_by_role("dialog").get_by_role("heading", level=3)).to_have_text("The session screen")
+    home = visit()
+    button(home, "Ask").press("?")
+    manual = home.get_by_role("dialog").get_by_role("article")
+    expect(manual.get_by_role("heading", level=3)).to_have_text("Opening a run")
+    button(home, "Running the service").click()
+    button(manual, "unused run").click()
+    expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
+
+
+def test_the_language_is_the_browsers_until_it_is_switched(service, visit, run):
+    page = visit(f"/?run={run}", locale="fr-CA")
+    say(page, script(write(service.project / "a")))
+    expect(button(page, "Autoriser")).to_be_visible()
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    box(page).fill("brouillon")
+    button(page, "Aide").click()
+    button(page, "English").click()
+    expect(button(page, "Allow")).to_be_visible()
+    expect(box(page)).to_have_value("brouillon")
+    expect(button(visit(locale="de-DE"), "Open")).to_be_visible()
+
+
+def test_the_demo_plays_its_three_scenes_at_a_click(instance, visit):
+    instance.start(command="demo")
+    page = visit()
+    button(page, "Open").click()
+    button(page, "Edits").and_(page.locator(".bar button")).click()
+    button(page, re.compile("^Read pricing")).click()
+    expect(thread(page)).to_contain_text("Decimal('18.30')")
+    button(page, re.compile("^Twelve croissants")).click()
+    button(page, "Allow").click()
+    expect(thread(page)).to_contain_text("guards it")
+    expect(unfolded(page, "unittest")).to_contain_text("OK")
+    expect(unfolded(page, "Trace the dozen")).to_contain_text("starts at thirteen")
+    button(page, re.compile("^Add a loyalty")).click()
+    for option, onward in (("Free baguette", "Next"), ("Five", "Submit")):
+        page.get_by_role("radio", name=option).check()
+        button(page, onward).click()
+    expect(thread(page)).to_contain_text("Free baguette every 5 visits")
+    expect(thread(page)).to_contain_text("priced as before")
+    assert "VISITS_NEEDED = 5" in next(instance.home.glob("etabli-demo-*/bakery/loyalty.py")).read_text()

@@ -1,0 +1,33 @@
+"""Opens and stops runs over and over, and weighs what stays."""
+
+from typing import NamedTuple
+
+import psutil
+
+
+class Weight(NamedTuple):
+    mebibytes: float
+    descriptors: int
+
+
+def _weigh(instance):
+    supervisor = psutil.Process(instance.process.pid)
+    (fork_parent,) = (child for child in supervisor.children() if "fork_parent" in child.cmdline()[-1])
+    both = (supervisor, fork_parent)
+    return Weight(
+        round(sum(each.memory_info().rss for each in both) / 2**20, 1), sum(each.num_fds() for each in both)
+    )
+
+
+def weights(instance, cycles, turn_every):
+    """After every fiftieth cycle. The first fifty fill the list of ended runs that the service keeps."""
+    tab, found = instance.tab(), {}
+    for cycle in range(1, cycles + 1):
+        run = tab.open(instance.project)
+        if cycle % turn_every == 0:
+            tab.turn(run, "hello")
+        tab.call("stop", run=run)
+        tab.call("unwatch", run=run)
+        if cycle % 50 == 0:
+            found[cycle] = _weigh(instance)
+    return found

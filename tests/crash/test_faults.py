@@ -1,0 +1,36 @@
+"""A seeded share of the campaign: each victim with each signal, each moment twice, and each other fault."""
+
+import itertools
+import random
+
+import pytest
+
+from tests.crash.cycles import weights
+from tests.crash.faults import BLOWS, OTHERS, TARGETS, Fault, trial
+from tests.crash.victim import MOMENTS
+from tests.crash.workshop import Workshop
+
+_chooser = random.Random(1)
+_moments = _chooser.sample(MOMENTS * 2, 2 * len(MOMENTS))
+SHARE = [
+    Fault(*pair, moment) for pair, moment in zip(itertools.product(TARGETS, BLOWS), _moments, strict=True)
+]
+SHARE += [_chooser.choice(list(same)) for _, same in itertools.groupby(OTHERS, lambda fault: fault.target)]
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("faults", [SHARE[n::3] for n in range(3)], ids=lambda some: "+".join(map(str, some)))
+def test_nothing_is_lost_and_nothing_is_left(instance, faults):
+    """Several strike one service in turn, as in the campaign."""
+    workshop = Workshop(instance)
+    for fault in faults:
+        print(fault)
+        trial(workshop, fault, random.Random(str(fault)))
+
+
+@pytest.mark.timeout(300)
+def test_two_hundred_cycles_leave_memory_and_descriptors_flat(service):
+    found = weights(service, 200, turn_every=25)
+    assert len({weight.descriptors for weight in found.values()}) == 1, found
+    assert found[200].mebibytes - found[100].mebibytes < 1, found
+    assert len(list(service.state.glob("runs/*"))) == 50

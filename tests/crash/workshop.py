@@ -1,0 +1,134 @@
+"""A full service in which faults are tried: five runs that must not notice, and a place for the victim."""
+
+import os
+import re
+import sys
+
+import pytest
+
+from etabli.supervisor.processes.sweep import is_running
+from tests.support.scripts import bash, script, write
+from tests.support.tab import RefusedError, comparable, texts
+from tests.support.waiting import until
+
+TABS = 3
+STREAM = {"stream": 100_000, "rate": 10}
+
+# Root writes where it may not, unless it gives up CAP_DAC_OVERRIDE.
+_AS_ANY_USER = "import ctypes, os, sys; ctypes.CDLL(None).prctl(24, 1); os.execv(sys.argv[1], sys.argv[1:])"
+
+
+def tokens(state):
+    return [int(number) for number in re.findall(r"<(\d+):", "".join(texts(state)[-1:]))]
+
+
+class Workshop:
+    def __init__(self, instance):
+        self.instance = instance
+        self.tabs = []
+        self.bystanders = {}
+        instance.settings({"permissions": {"allow": ["Bash(sleep *)"]}})
+        self.start()
+        self.fill()
+
+    @property
+    def tab(self):
+        return self.tabs[0]
+
+    def start(self):
+        self.instance.start(launcher=[sys.executable, "-c", _AS_ANY_USER] if os.geteuid() == 0 else [])
+        self.reconnect()
+
+    def reconnect(self):
+        watched = {run for tab in self.tabs for run in tab.states}
+        for tab in self.tabs:
+            tab.close()
+        self.tabs = [self.instance.tab() for _ in range(TABS)]
+        for tab in self.tabs:
+            for run in watched:
+                tab.post("watch", run=run)
+
+    def watch(self, run):
+        for tab in self.tabs:
+            tab.watch(run)
+        return run
+
+    def forget(self, run):
+        for tab in self.tabs:
+            tab.call("unwatch", run=run)
+            tab.states.pop(run, None)
+
+    def fill(self):
+        """One bystander in each state that a run can be in."""
+        folder = self.instance.folder("bystanders")
+        roles = (
+            (script(STREAM), tokens),
+            (script(write(folder / "never")), lambda state: state["requests"]),
+            (script(bash("sleep 7200", run_in_background=True)), lambda state: state["last_turn"]),
+            ("hello", lambda state: state["last_turn"]),
+            (None, lambda state: True),
+        )
+        runs = [self.watch(self.tab.open(folder)) for _ in roles]
+        for run, (prompt, _) in zip(runs, roles, strict=True):
+            if prompt:
+                self.tab.send(run, prompt)
+        self.bystanders = {
+            run: self.tab.wait(run, ready) for run, (_, ready) in zip(runs, roles, strict=True)
+        }
+
+    def refill_after_shutdown(self):
+        for run in self.bystanders:
+            ending = self.tab.call("show", run=run)["run"]["ending"]
+            assert (ending["reason"], ending["step"] != "kill") == ("shutdown", True), ending
+            self.forget(run)
+        self.fill()
+
+    def check_bystanders(self):
+        for run, before in self.bystanders.items():
+            for tab in self.tabs:
+                until(lambda tab=tab, run=run: run in tab.states)
+            if tokens(before):
+                reached = len(tokens(self.tab.call("show", run=run)))
+                for tab in self.tabs:
+                    seen = tab.wait(run, lambda state, reached=reached: len(tokens(state)) > reached)
+                    assert tokens(seen) == list(range(len(tokens(seen))))
+                    assert seen["run"] == before["run"]
+            else:
+                # The context is measured on a timer, so its first figure can come after `before`.
+                now = self.check_tabs_agree(run) | {"context": before["context"]}
+                assert comparable(now) == comparable(before)
+        assert not (self.instance.home / "bystanders" / "never").exists()
+
+    def check_tabs_agree(self, run):
+        """Each tab that went through the fault holds what a fresh one is given."""
+        fresh = self.instance.tab()
+        fresh.watch(run)
+        for tab in self.tabs:
+            until(lambda tab=tab: run in tab.states)
+            tab.wait(run, lambda state: comparable(state) == comparable(fresh.state(run)))
+        fresh.close()
+        return fresh.state(run)
+
+    def check_nothing_leaked(self):
+        instance = self.instance
+        live = self.tab.call("list_runs")
+        assert {run["run"] for run in live} == self.bystanders.keys()
+        workers = {run["worker_pid"] for run in live}
+        assert all(map(is_running, workers))
+        strays = [
+            process.cmdline()
+            for process, run in instance.marked_processes()
+            if run not in self.bystanders and process.pid not in (instance.process.pid, *workers)
+            if run or process.ppid() != instance.process.pid
+        ]
+        assert strays == []
+        for name in ("lock", "socket"):
+            assert {
+                path.parent.name for path in instance.state.glob(f"runs/*/{name}")
+            } == self.bystanders.keys()
+        clis = {str(run["cli_pid"]) for run in live if run["cli_pid"]}
+        assert {name.partition(".")[0] for name in instance.registry_files()} == clis
+
+    def check_full(self):
+        with pytest.raises(RefusedError, match="limit of 6"):
+            self.tab.call("open", folder=str(self.instance.project))

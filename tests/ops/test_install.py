@@ -1,0 +1,25 @@
+import shutil
+import urllib.request
+
+import pytest
+
+from tests.support.installing import install
+from tests.support.scripts import script, write
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_package_runs_the_main_job(instance, tmp_path, source):
+    instance.executable, venv = str(install(tmp_path, source)), tmp_path / "venv"
+    tab = instance.start().tab()
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(instance.url) as page:
+        assert b"/assets/index-" in page.read()
+    run = tab.watch(instance.run("open", instance.project))
+    prompt = tab.send(run, script(write(instance.project / "a")))
+    instance.run("answer", run, tab.request(run)["id"], "allow")
+    assert any(str(venv) in process.cmdline()[0] for process in instance.processes(run))
+    tab.finish(run, prompt)
+    instance.run("stop", run)
+    assert (instance.project / "a").read_text() == "written\n"
+    assert (instance.processes(run), instance.registry_files()) == ([], [])
+    shutil.rmtree(venv)

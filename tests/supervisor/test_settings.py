@@ -1,0 +1,47 @@
+import pytest
+
+from etabli.supervisor.errors import SetupError
+from etabli.supervisor.settings import Settings, load_settings
+
+TEXT = "# Réglages\nmax-sessions = 3\nidle_timeout = 60.5\nno-browser = true\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "config.toml"
+
+
+def test_with_no_file_the_documented_defaults_apply(file):
+    assert load_settings(file, {}) == Settings("127.0.0.1", 7411, False, 6, 1800, 900)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(file, encoding, newline):
+    file.write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert load_settings(file, {}) == Settings(max_sessions=3, idle_timeout=60.5, no_browser=True)
+
+
+def test_a_flag_overrides_the_file(file):
+    file.write_text(TEXT)
+    assert load_settings(file, {"max_sessions": 9}).max_sessions == 9
+
+
+@pytest.mark.parametrize(
+    ("content", "sentence"),
+    [
+        (b"max_session = 3", "unknown key, 'max_session'; did you mean max_sessions"),
+        (b"[serve]\nport = 1", "unknown key, 'serve'; the keys are host, port"),
+        (b'port = "80"', "port must be a whole number from 0 to 65535, not '80'"),
+        (b"port = true", "port must be a whole number"),
+        (b"max-sessions = 0", "max-sessions must be a whole number, 1 or more, not 0"),
+        (b"idle_timeout = nan", "idle_timeout must be a number of seconds above 0"),
+        (b"no_browser = true\nno-browser = false", "sets no_browser twice"),
+        (b"port = 1\nhost = localhost", "not valid TOML.*line 2"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named(file, content, sentence):
+    file.write_bytes(content)
+    with pytest.raises(SetupError, match=sentence) as error:
+        load_settings(file, {})
+    assert str(file) in str(error.value)

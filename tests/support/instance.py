@@ -1,0 +1,145 @@
+"""One Établi, as real processes in a clean environment and a temporary home, on the scripted model."""
+
+import collections
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from etabli.ops.scripted.environment import clean_environment
+from etabli.ops.scripted.server import ScriptedModel
+from etabli.supervisor.processes.sweep import is_running
+from tests.support.tab import Tab
+from tests.support.waiting import PATIENCE, until
+
+
+class Instance:
+    def __init__(self, home, executable=None):
+        self.home = Path(home).resolve()
+        self.state = self.home / "etabli"
+        self.claude = self.home / ".claude"
+        self.log = self.home / "service.log"
+        self.executable = str(executable or Path(sys.executable).with_name("etabli"))
+        self.requests = collections.deque(maxlen=20)
+        self.process = None
+        self._tabs = []
+        self._resources = contextlib.ExitStack()
+        self.model = self._resources.enter_context(ScriptedModel(on_request=self.requests.append))
+        self.env = clean_environment(self.home, self.model.port) | {"ETABLI_HOME": str(self.state)}
+        self.project = self.folder("project")
+
+    def folder(self, name):
+        path = self.home / name
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def settings(self, content, folder=None):
+        """Writes Claude Code's settings: the user's, or those of a project."""
+        path = (folder or self.home) / ".claude" / "settings.json"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(content))
+
+    def start(self, *flags, command="serve", launcher=()):
+        with self.log.open("ab") as log:
+            arguments = [*launcher, self.executable, command, "--port", "0", "--no-browser", *map(str, flags)]
+            self.process = subprocess.Popen(
+                arguments,
+                env=self.env,
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        state = self.state / "demo" if command == "demo" else self.state
+        until(lambda: self._published(state) or self.process.poll() is not None, "the service's start")
+        assert self.process.poll() is None, self.log.read_text()
+        self.port = self._published(state)["port"]
+        self.secret = (state / "secret").read_text()
+        self.url = f"http://127.0.0.1:{self.port}"
+        # Once a client is welcomed, runs are adopted and signals are handled.
+        Tab(self.port, self.secret).close()
+        return self
+
+    def _published(self, state):
+        with contextlib.suppress(FileNotFoundError):
+            address = json.loads((state / "address.json").read_text())
+            return address if address["pid"] == self.process.pid else None
+
+    def signal(self, number):
+        self.process.send_signal(number)
+        return self.process.wait(PATIENCE)
+
+    def tab(self, **options):
+        self._tabs = [tab for tab in self._tabs if not tab.closed or tab.close()]
+        self._tabs.append(Tab(self.port, **{"secret": self.secret} | options))
+        return self._tabs[-1]
+
+    def spawn(self, *arguments, **popen):
+        popen = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.home} | popen
+        return subprocess.Popen([self.executable, *map(str, arguments)], env=self.env, **popen)
+
+    def attempt(self, *arguments, stdin=b"", **popen):
+        process = self.spawn(*arguments, stdin=subprocess.PIPE, **popen)
+        out, err = process.communicate(stdin, timeout=2 * PATIENCE)
+        return subprocess.CompletedProcess(arguments, process.returncode, out.decode(), err.decode())
+
+    def run(self, *arguments, **options):
+        """The output of a command that must succeed."""
+        done = self.attempt(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def refused(self, *arguments, **options):
+        """The one line of a command that must fail."""
+        done = self.attempt(*arguments, **options)
+        assert done.returncode != 0, done.stdout
+        assert len(done.stderr.splitlines()) == 1, done.stderr
+        return done.stderr.strip()
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--json"))
+
+    def marked_processes(self):
+        """Those that this instance started, known by its home in their environment, each with its run."""
+        for pid in psutil.pids():
+            with contextlib.suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                env = process.environ()
+                if Path(env.get("HOME", "/")).is_relative_to(self.home) and is_running(pid):
+                    yield process, env.get("ETABLI_RUN")
+
+    def processes(self, run=None):
+        return [process for process, its_run in self.marked_processes() if run in (None, its_run)]
+
+    def registry_files(self):
+        return sorted(file.name for file in self.claude.glob("sessions/*"))
+
+    def transcript(self, session):
+        return next(self.claude.glob(f"projects/*/{session}.jsonl"))
+
+    def close(self):
+        for tab in self._tabs:
+            tab.close()
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGKILL)
+            self.process.wait()
+        while leftovers := self.processes():
+            for process in leftovers:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+        self._resources.close()
+
+
+@contextlib.contextmanager
+def fresh_instance(executable=None):
+    """Not started yet. Its home is short, since the CLI puts sockets in it."""
+    with (
+        tempfile.TemporaryDirectory(prefix="etabli-") as home,
+        contextlib.closing(Instance(home, executable)) as instance,
+    ):
+        yield instance

@@ -1,0 +1,172 @@
+import msgspec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from etabli.protocol.limits import WINDOW_ITEMS
+from etabli.protocol.patches import Patch, apply_patch
+from etabli.protocol.state import Alert, Outcome, Queued, Run, RunState
+from etabli.protocol.thread import Text
+from etabli.workers.state.agent import AgentReducer
+from etabli.workers.state.background import Timeouts
+from etabli.workers.state.terminal import TerminalReducer
+from etabli.workers.thread.rows import decode_row
+from tests.support import transcripts
+
+
+def new_reducer():
+    return AgentReducer(RunState(run=Run(run="r", cwd="/", opened_at=0)), Timeouts(60, 600))
+
+
+def as_json(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def event(type, **fields):
+    return {"type": "stream_event", "event": {"type": type, **fields}}
+
+
+def system(subtype, **fields):
+    return {"type": "system", "subtype": subtype, **fields}
+
+
+def start(id):
+    return event("message_start", message={"id": id})
+
+
+def delta(text, index=0):
+    return event("content_block_delta", index=index, delta={"type": "text_delta", "text": text})
+
+
+def row(type, id, block, **fields):
+    return {"type": type, "uuid": f"row-{id}", "message": {"id": id, "content": [block]}, **fields}
+
+
+def said(id, text):
+    return row("assistant", id, {"type": "text", "text": text})
+
+
+def lifecycle(prompt, state):
+    return {"type": "command_lifecycle", "command_uuid": prompt, "state": state}
+
+
+def fold(reducer, *messages):
+    for message in messages:
+        reducer.receive(message, 1.0)
+    reducer.take_patches()
+    return reducer.state
+
+
+ids = st.sampled_from("abc")
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers(-5, 5) | ids,
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "id", "content"]), inner)
+    ),
+    max_leaves=4,
+)
+well_made = st.one_of(
+    st.builds(start, ids),
+    st.builds(delta, st.text(max_size=5), st.integers(0, 1)),
+    st.builds(said, ids, st.text(max_size=5)),
+    ids.map(lambda id: row("assistant", id, {"type": "tool_use", "id": id, "name": "Bash", "input": {}})),
+    ids.map(lambda id: row("user", id, {"type": "tool_result", "tool_use_id": id, "content": "out"})),
+    st.builds(lifecycle, ids, st.sampled_from(["queued", "started", "completed", "cancelled"])),
+    ids.map(lambda id: {"type": "result", "user_message_uuids": [id]}),
+    ids.map(lambda id: system("init", session_id=id, model=id, permissionMode="plan")),
+    ids.map(lambda id: system("task_started", task_id=id, task_type="local_bash", is_backgrounded=True)),
+    ids.map(lambda id: system("task_started", task_id=id, task_type="local_agent")),
+    ids.map(lambda id: system("task_notification", task_id=id, status="failed", summary="exit code 3")),
+    st.just({"type": "conversation_reset"}),
+)
+
+
+@st.composite
+def mangled(draw):
+    message = draw(well_made)
+    return message | {draw(st.sampled_from(sorted(message))): draw(anything)}
+
+
+@given(st.lists(well_made | mangled() | ids, max_size=40))
+def test_a_client_that_applies_the_patches_holds_the_snapshot_whatever_the_cli_says(happenings):
+    reducer = new_reducer()
+    client = as_json(reducer.state)
+    for time, happening in enumerate(happenings):
+        if isinstance(happening, str):
+            reducer.store.upsert("queue", Queued(happening, "a prompt"))
+        else:
+            reducer.receive(happening, float(time))
+        for patch in msgspec.convert(as_json(reducer.take_patches()), list[Patch]):
+            apply_patch(client, patch)
+        assert client == as_json(reducer.store.snapshot())
+    state = msgspec.convert(client, RunState)
+    assert len({item.id for item in state.thread}) == len(state.thread)
+
+
+def test_the_whole_row_takes_the_place_of_its_deltas():
+    state = fold(new_reducer(), start("m"), delta("Hel"), delta("lo \ufffd"), said("m", "Hello 🌍"))
+    assert state.thread == [Text("m:0", "Hello 🌍")]
+
+
+def test_text_that_a_retry_abandons_is_not_shown_twice():
+    state = fold(new_reducer(), start("first"), delta("Hel"), start("again"), delta("Hello"))
+    assert state.thread == [Text("again:0", "Hello", streaming=True)]
+
+
+def test_the_result_of_another_turn_does_not_end_ours():
+    reducer = new_reducer()
+    reducer.store.upsert("queue", Queued("p", "go"))
+    assert fold(reducer, lifecycle("p", "started"), {"type": "result"}).run.state == "working"
+    state = fold(reducer, {"type": "result", "user_message_uuids": ["p"], "is_error": True})
+    assert (state.run.state, state.last_turn) == ("ready", Outcome("p", "error"))
+
+
+def test_an_unknown_message_is_named_and_costs_nothing_else():
+    state = fold(new_reducer(), start("m"), delta("a"), {"type": "hologram"}, delta("b"))
+    assert state.alert == Alert("unknown_message", "hologram")
+    assert state.thread[0].text == "ab"
+
+
+def test_a_forbidden_mode_is_never_shown_as_ours():
+    reducer = new_reducer()
+    assert fold(reducer, system("status", permissionMode="dontAsk")).run.mode == "default"
+    assert reducer.mode_forbidden
+
+
+def test_counters_are_grouped_but_a_change_of_phase_is_not():
+    reducer = new_reducer()
+    fold(reducer, system("init", session_id="s", model="m"))
+    seen = []
+    for now, tokens in ((10.0, 1), (10.1, 2), (10.3, 3)):
+        reducer.receive(system("thinking_tokens", estimated_tokens=tokens), now)
+        seen.append(reducer.state.turn.detail)
+    reducer.receive(system("status", status="compacting"), 10.31)
+    assert (seen, reducer.state.turn.phase) == (["1", "1", "3"], "compacting")
+
+
+def test_a_long_run_holds_a_bounded_window():
+    reducer = new_reducer()
+    fold(reducer, *(said(str(n), f"text {n}") for n in range(5 * WINDOW_ITEMS + 7)))
+    snapshot = reducer.store.snapshot()
+    assert len(reducer.state.thread) < 2 * WINDOW_ITEMS
+    assert (len(snapshot.thread), snapshot.earlier) == (WINDOW_ITEMS, True)
+    assert snapshot.thread[-1].text == f"text {5 * WINDOW_ITEMS + 6}"
+
+
+def test_each_rate_limit_is_kept_at_its_last_report():
+    reports = [
+        {"rateLimitType": "five_hour", "status": "allowed"},
+        {"rateLimitType": "five_hour", "status": "allowed_warning", "utilization": 0.9, "resetsAt": 100},
+    ]
+    state = fold(new_reducer(), *({"type": "rate_limit_event", "rate_limit_info": each} for each in reports))
+    assert as_json(state.rate_limits) == [
+        {"id": "five_hour", "status": "allowed_warning", "used": 0.9, "resets_at": 100}
+    ]
+
+
+def test_a_record_of_a_request_does_not_pass_for_the_result_that_it_repeats():
+    reducer = TerminalReducer(RunState(run=Run(run="r", cwd="/", opened_at=0)), Timeouts(60, 600))
+    called = transcripts.assistant("a", None, transcripts.call("t", "Bash", command="sleep 9"))
+    done = transcripts.result("b", "a", "t", toolUseResult={"backgroundTaskId": "task"})
+    for each in (called, {"type": "api-request-blob", "message": done["message"]}, done):
+        reducer.note_row(decode_row(transcripts.encode([each])), 0)
+    assert [(each.id, each.command) for each in reducer.state.background] == [("task", "sleep 9")]

@@ -1,0 +1,147 @@
+"""Forks, rewinds and the record of decisions, on the real CLI."""
+
+import json
+
+import pytest
+
+from tests.support.git import repository
+from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, write
+from tests.support.tab import RefusedError, texts
+from tests.support.terminal import NO_HOOKS, open_terminal
+from tests.support.waiting import until
+
+
+def prompts(state):
+    return [item["id"] for item in state["thread"] if item["kind"] == "prompt"]
+
+
+def model_saw(service, *words):
+    """Which of the words the last turn's request held."""
+    request = next(each for each in reversed(service.requests) if each.get("tools"))
+    return [word for word in words if word in json.dumps(request["messages"])]
+
+
+def test_a_fork_holds_what_came_before_any_prompt_and_leaves_the_original_alone(service, tab, run):
+    for text in ("walnut", "hickory", "/compact", "larch", "spruce"):
+        state = tab.turn(run, text)
+    session, (first, compacted, _, last) = state["run"]["session"], prompts(state)
+    tab.call("stop", run=run)
+    original = service.transcript(session).read_bytes()
+    for before, kept, told in (
+        (last, ["walnut", "hickory", "larch"], ["larch"]),
+        (compacted, ["walnut"], []),
+        (first, [], []),
+    ):
+        fork = tab.watch(
+            service.run("open", service.project, "--resume", session, "--fork", "--before", before)
+        )
+        assert texts(tab.state(fork), "prompt") == kept
+        copy = tab.turn(fork, "rowan")["run"]["session"]
+        assert model_saw(service, "larch", "spruce") == told
+        tab.call("stop", run=fork)
+        assert texts(service.json("replay", copy), "prompt") == [*kept, "rowan"]
+    assert service.transcript(session).read_bytes() == original
+    with pytest.raises(RefusedError, match="does not hold"):
+        tab.open(service.project, resume=session, fork=True, before="absent")
+
+
+def test_a_rewind_restores_just_the_files_that_it_named_and_keeps_the_conversation(service, tab):
+    service.settings(ALLOW_BASH)
+    old, new, tool = (service.project / name for name in ("old", "new", "tool"))
+    repository(service, {"kept": ""})
+    run = tab.open(service.project, mode="acceptEdits")
+    tab.turn(run, script(write(old, "one"), write(tool)))
+    state = tab.turn(run, script(write(old, "two"), write(new), bash("touch shell")))
+    first, second = prompts(state)
+    tool.chmod(0o755)
+    assert tab.call("preview_rewind", run=run, prompt="absent")["obstacle"] == "no_checkpoint"
+    files = tab.call("preview_rewind", run=run, prompt=second)["files"]
+    assert (files, old.read_text()) == ([str(new), str(old), str(tool)], "two")
+    with pytest.raises(RefusedError, match="no longer those"):
+        tab.call("restore_files", run=run, prompt=second, files=files[:1])
+    with pytest.raises(RefusedError, match="does not hold"):
+        tab.call("rewind", run=run, prompt="absent")
+    endless = tab.send(run, script(ENDLESS))
+    with pytest.raises(RefusedError, match="at work"):
+        tab.call("restore_files", run=run, prompt=second, files=files)
+    tab.call("interrupt", run=run)
+    tab.finish(run, endless)
+
+    assert tab.call("restore_files", run=run, prompt=second, files=files) == {"unrestored": []}
+    assert (old.read_text(), new.exists(), (service.project / "shell").exists()) == ("one", False, True)
+    rewound = tab.watch(tab.call("rewind", run=run, prompt=second)["run"])
+    assert (tab.state(run)["run"]["ending"]["reason"], prompts(tab.state(rewound))) == ("rewound", [first])
+    assert len(prompts(service.json("replay", state["run"]["session"]))) == 3
+    # The baseline and the checkpoints go with it.
+    assert [each["path"] for each in tab.call("list_changes", run=rewound)["files"]] == [
+        "old",
+        "shell",
+        "tool",
+    ]
+    assert tab.turn(rewound, "on")["run"]["mode"] == "acceptEdits"
+    tab.call("restore_files", run=rewound, prompt=first, files=[str(old), str(tool)])
+    assert not old.exists()
+    service.settings({"hooks": hook("Stop", "true")}, service.project)
+    with pytest.raises(RefusedError, match="runs commands of its own"):
+        tab.call("rewind", run=rewound, prompt=first)
+    assert tab.state(rewound)["run"]["state"] == "ready"
+
+
+def test_a_terminal_run_rewinds_into_another(service, tab):
+    run, _ = open_terminal(service, tab)
+    tab.turn(run, "walnut")
+    second = prompts(tab.turn(run, "hickory"))[1]
+    assert tab.call("preview_rewind", run=run, prompt=second)["obstacle"] == "terminal"
+    state = tab.turn(tab.watch(tab.call("rewind", run=run, prompt=second)["run"]), "rowan")
+    assert (state["run"]["terminal"], texts(state, "prompt")) == (True, ["walnut", "rowan"])
+    assert model_saw(service, "walnut", "hickory") == ["walnut"]
+
+
+def outline(decisions):
+    return [(each["text"], each["answer"], each["message"], each["device"]) for each in decisions]
+
+
+def test_decisions_are_the_same_live_ended_resumed_forked_and_in_replay(service, run):
+    tab = service.tab(device="Desk")
+    prompt = tab.send(tab.watch(run), script(bash("touch a"), bash("touch b")))
+    tab.answer(run)
+    second = tab.wait(run, lambda state: state["decisions"] and state["requests"])["requests"][0]
+    service.run("answer", run, second["id"], "deny", "--message", "Not b")
+    state = tab.finish(run, prompt)
+    session, decisions = state["run"]["session"], state["decisions"]
+    assert outline(decisions) == [("touch a", "allow", "", "Desk"), ("touch b", "deny", "Not b", "etabli")]
+    assert decisions[1]["item"] == second["call"]
+    tab.call("stop", run=run)
+    with (service.state / "decisions" / f"{session}.jsonl").open("a") as file:
+        file.write('{"version": 1, "cut by a cra')
+    fork = tab.open(service.project, resume=session, fork=True)
+    for holder in (
+        tab.call("show", run=run),
+        tab.call("replay", session=session),
+        tab.call("replay", session=tab.turn(fork, "on")["run"]["session"]),
+        service.json("replay", session),
+    ):
+        assert holder["decisions"] == decisions
+    resumed = tab.open(service.project, resume=session)
+    tab.send(resumed, script(agent(bash("touch c"))))
+    tab.answer(resumed, "always")
+    state = tab.wait(resumed, lambda state: len(state["decisions"]) == 3)
+    track = [item for item in state["thread"] if item["kind"] == "tool"][-1]["id"]
+    tab.wait(resumed, lambda state: state["run"]["state"] == "ready")
+    tab.call("stop", run=resumed)
+    found = tab.call("replay", session=session, track=track)["decisions"]
+    assert outline(found) == [("touch c", "always", "", "Desk")]
+
+
+@pytest.mark.parametrize("settings", [{}, NO_HOOKS], ids=["hook", "keys"])
+def test_a_terminal_records_a_card_and_the_keyboard_once_each(service, tab, settings):
+    service.settings(settings)
+    run, screen = open_terminal(service, tab)
+    prompt = tab.send(run, script(bash("touch a"), bash("touch b")))
+    tab.answer(run)
+    tab.wait(run, lambda state: state["decisions"] and state["requests"])
+    until(lambda: screen.text.partition("Bash command")[2].count("touch b"))
+    screen.press_until("1", (service.project / "b").exists)
+    tab.finish(run, prompt)
+    decisions = tab.wait(run, lambda state: len(state["decisions"]) > 1)["decisions"]
+    assert outline(decisions) == [("touch a", "allow", "", ""), ("touch b", "keyboard", "", "")]

@@ -1,0 +1,27 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from etabli.protocol.private.framing import frame
+from etabli.protocol.private.pipe import Call
+
+_READER = "from etabli.workers.serving import serve; serve(lambda call: 'answer')"
+
+
+@pytest.mark.parametrize("has_answered", [False, True])
+def test_a_reader_leaves_quietly_when_the_supervisor_dies_in_an_exchange(instance, has_answered):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(frame(Call(1, b"{}")))
+        reader = subprocess.Popen(
+            [sys.executable, "-c", _READER],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=subprocess.PIPE,
+            env=instance.env,
+        )
+        if has_answered:
+            ours.recv(1, socket.MSG_PEEK)
+    assert (reader.communicate()[1], reader.returncode) == (b"", 0)

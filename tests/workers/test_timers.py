@@ -1,0 +1,71 @@
+"""A worker's own timers, at their real values, on the virtual clock."""
+
+from unittest import mock
+
+import pytest
+import trio
+from claude_agent_sdk import PermissionResultAllow, PermissionResultDeny, ToolPermissionContext
+
+from etabli.protocol.commands import Answer
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.state import Run, RunState
+from etabli.supervisor.settings import Settings
+from etabli.workers.agent.run import AgentRun
+from etabli.workers.publisher import Publisher
+
+MINUTE = 60
+
+
+@pytest.fixture
+def agent():
+    launch = Launch(idle_timeout=Settings().idle_timeout, request_timeout=Settings().request_timeout)
+    return AgentRun(RunState(run=Run(run="r", cwd="/", opened_at=0)), launch, lambda: None, trio.current_time)
+
+
+async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_changes_nothing(
+    autojump_clock, agent
+):
+    result = await agent.can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
+    assert trio.current_time() == 15 * MINUTE
+    assert result == PermissionResultDeny(message="Denied: nobody answered within 15 minutes.")
+    assert agent.reducer.state.requests == []
+    assert [(each.text, each.answer) for each in agent.reducer.state.decisions] == [("rm x", "expired")]
+    asked = agent.reducer.take_patches()[0].value
+    assert agent.requests.answer(Answer("r", asked.id, "allow")) is False
+
+
+async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, nursery):
+    async def answer_late():
+        await trio.sleep(15 * MINUTE - 1)
+        agent.requests.answer(Answer("r", agent.reducer.state.requests[0].id, "allow"))
+
+    nursery.start_soon(answer_late)
+    assert await agent.can_use_tool("Bash", {}, ToolPermissionContext()) == PermissionResultAllow()
+
+
+def publish(agent, nursery):
+    publisher = Publisher(agent, lambda summary: None, Settings().idle_timeout, nursery)
+    nursery.start_soon(publisher.collect_if_abandoned)
+    return publisher
+
+
+async def test_a_worker_that_nobody_adopts_collects_itself_after_thirty_minutes(
+    autojump_clock, agent, nursery
+):
+    publisher, pipes = publish(agent, nursery), mock.Mock()
+    publisher.attached(pipes)
+    await trio.sleep(600 * MINUTE)
+    publisher.detached(pipes)
+    ending = await agent.live()
+    assert (ending.reason, trio.current_time()) == ("idle", 630 * MINUTE)
+
+
+async def test_an_abandoned_worker_first_lets_its_turn_finish(autojump_clock, agent, nursery):
+    publisher = publish(agent, nursery)
+    agent.reducer.receive({"type": "system", "subtype": "init", "session_id": "s", "model": "m"}, 0)
+    publisher.publish()
+    await trio.sleep(120 * MINUTE)
+    agent.reducer.receive({"type": "result"}, 0)
+    publisher.publish()
+    ending = await agent.live()
+    assert (ending.reason, trio.current_time()) == ("idle", 150 * MINUTE)

@@ -1,0 +1,123 @@
+"""Worktrees, and marking a folder as trusted."""
+
+import json
+import os
+import threading
+from pathlib import Path
+
+import pytest
+
+from etabli.protocol.refusals import Refusal
+from etabli.workers.claude.pretrust import mark_trusted
+from tests.support.git import git, repository
+from tests.support.scripts import hook, script, write
+from tests.support.tab import RefusedError
+from tests.support.terminal import open_terminal
+
+
+def test_a_run_of_either_kind_works_in_a_new_worktree(service, tab):
+    repository(service, {"app/main.py": "one\n"})
+    run = tab.watch(
+        service.run("open", service.project / "app", "--worktree", "fix/café", "--mode", "acceptEdits")
+    )
+    place = service.home / "project.worktrees" / "fix-café"
+    assert (tab.state(run)["run"]["cwd"], tab.state(run)["run"]["worktree"]) == (
+        str(place / "app"),
+        "fix/café",
+    )
+    tab.turn(run, script(write("new.py")))
+    assert (git(service, "status", "-s", cwd=place), git(service, "status", "-s")) == ("?? app/new.py", "")
+    assert f"the run {run} is live" in service.refused("worktree", "remove", place, "--force")
+    git(service, "branch", "existing")
+    terminal, _ = open_terminal(service, tab, worktree="existing")
+    trusted = json.loads((service.claude / ".claude.json").read_text())["projects"]
+    assert [path for path, each in trusted.items() if each.get("hasTrustDialogAccepted")] == [
+        tab.state(terminal)["run"]["cwd"]
+    ]
+
+
+def test_a_refused_worktree_says_why_and_leaves_nothing(service, tab):
+    assert "not a git repository" in service.refused("open", service.project, "--worktree", "a")
+    repository(service, {".claude/settings.json": json.dumps({"hooks": hook("SessionStart", "touch ran")})})
+    for branch, why in (
+        ("a b", "not a valid name"),
+        ("-f", "not a valid name"),
+        ("main", "already"),
+        ("ok", "--trust"),
+    ):
+        with pytest.raises(RefusedError, match=why):
+            tab.open(service.project, worktree=branch)
+    assert (git(service, "branch"), service.json("worktree", "list", service.project)) == ("* main", [])
+    assert not (service.home / "project.worktrees").exists()
+
+
+def test_removal_never_discards_work_unasked(service, tab):
+    repository(service, {"a": "one\n", ".gitignore": ".env\n"})
+    place = Path(tab.call("open", folder=str(service.project), worktree="work")["cwd"])
+    service.run("stop", "--all")
+    git(service, "commit", "--allow-empty", "-qm", "Unmerged", cwd=place)
+    for name in ("a", "b", ".env"):
+        (place / name).write_text("mine")
+    (listed,) = service.json("worktree", "list", service.project)
+    assert (listed["unmerged"], listed["losses"]) == (1, ["changed: a", "untracked: b", "ignored: .env"])
+    assert "ignored: .env" in service.refused("worktree", "remove", place)
+    assert "not a linked worktree" in service.refused("worktree", "remove", service.project)
+    git(service, "checkout", "-q", "--detach", cwd=place)
+    git(service, "commit", "--allow-empty", "-qm", "Stray", cwd=place)
+    with pytest.raises(RefusedError, match=r"commit: \w+ Stray"):
+        tab.call("remove_worktree", folder=str(place), discard=listed["losses"])
+    service.run("worktree", "remove", place, "--force")
+    assert (place.exists(), git(service, "log", "-1", "--format=%s", "work")) == (False, "Unmerged")
+
+
+@pytest.fixture
+def state_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
+    return tmp_path / ".claude.json"
+
+
+def test_marking_trust_waits_for_the_clis_lock_and_keeps_all_else(state_file, tmp_path):
+    lock, real = tmp_path / ".claude.json.lock", tmp_path / "dotfiles.json"
+    state_file.symlink_to(real)
+    lock.mkdir()
+    marking = threading.Thread(target=mark_trusted, args=(Path("/é"),))
+    marking.start()
+    marking.join(0.2)
+    kept = {"big": 2**70, "half": "\ud83c", "projects": {"/é": {"allowedTools": ["Bash"]}, "/b": {}}}
+    real.write_text("\ufeff" + json.dumps(kept))
+    real.chmod(0o640)
+    lock.rmdir()
+    marking.join()
+    kept["projects"]["/é"]["hasTrustDialogAccepted"] = True
+    assert json.loads(state_file.read_text()) == kept
+    assert (state_file.is_symlink(), real.stat().st_mode & 0o777, len(list(tmp_path.iterdir()))) == (
+        True,
+        0o640,
+        2,
+    )
+
+
+def test_a_stale_lock_is_taken_over_and_a_damaged_file_is_left_alone(state_file, tmp_path):
+    (tmp_path / ".claude.json.lock").mkdir()
+    os.utime(tmp_path / ".claude.json.lock", (0, 0))
+    state_file.write_text('{"cut')
+    with pytest.raises(Refusal, match="not the JSON"):
+        mark_trusted(Path("/a"))
+    assert (state_file.read_text(), list(tmp_path.iterdir())) == ('{"cut', [state_file])
+
+
+def test_what_git_status_does_not_tell_still_counts_as_a_loss(service, tab):
+    repository(service, {"local.conf": "a"})
+    path = service.home / "other"
+    git(service, "worktree", "add", "-q", path)
+    git(service, "clone", "-q", service.project, path / "library")
+    for arguments in (
+        ("add", "library"),
+        ("commit", "-qm", "Add"),
+        ("update-index", "--skip-worktree", "local.conf"),
+    ):
+        git(service, *arguments, cwd=path)
+    (path / "local.conf").write_text("mine")
+    (worktree,) = tab.call("list_worktrees", folder=str(path))["worktrees"]
+    assert [loss.rpartition(": ")[2] for loss in worktree["losses"]] == ["library", "local.conf"]
+    assert "would discard work" in service.refused("worktree", "remove", path)
