@@ -10,12 +10,14 @@ import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.state import Agent, Context, Outcome, Queued, RunState, ToolInFlight, Turn
-from etabli.protocol.thread import Command, Item, Notice, Prompt, Tool
+from etabli.protocol.thread import Command, Item, Notice, Prompt, Text, Tool
 from etabli.workers.state.background import Timeouts
 from etabli.workers.state.reducer import Reducer
 from etabli.workers.state.tasks import note_task_result
 from etabli.workers.thread.items import inside
 from etabli.workers.thread.rows import Row, string_in, text_of
+
+_ASIDES = ("hook", "hook_failed", "attachment", "task")
 
 
 class TerminalReducer(Reducer):
@@ -48,6 +50,17 @@ class TerminalReducer(Reducer):
     def interrupted(self) -> None:
         """One that comes before the first token leaves no mark in the transcript."""
         self._interrupted = True
+
+    def awaits_last_word(self) -> bool:
+        """Whether the thread still stops where no turn does: at a prompt, or in the middle of the work."""
+        if self.state.turn is None:
+            return False
+        for item in reversed(self.state.thread):
+            if item.id in self._before_turn:
+                break
+            if not (isinstance(item, Notice) and item.code in _ASIDES):
+                return not (isinstance(item, Text | Notice) or item.text == "/clear")
+        return True
 
     def end_turn(self) -> None:
         turn = self.state.turn
@@ -101,7 +114,7 @@ class TerminalReducer(Reducer):
     def note_row(self, row: Row, now: float) -> None:
         if row.is_sidechain:
             return
-        if row.message and row.message.usage and (used := row.message.usage.context):
+        if row.message and (used := row.context):
             self.store.set("context", Context(used))
             self.store.set_run(model=row.message.model, confirmed=True)
         for block in row.blocks:

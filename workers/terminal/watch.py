@@ -1,6 +1,7 @@
 """Follows the CLI through its registry and its transcript."""
 
 import contextlib
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from etabli.workers.terminal.status import Status
 from etabli.workers.thread.rows import Row
 from etabli.workers.thread.transcript import open_transcript
 
-# The transcript runs a little behind the registry, and a turn must not end before its answer shows.
-_TRANSCRIPT_SECONDS = 0.3
-# Some commands leave no trace in either.
+# The transcript runs behind the registry, so a turn ends once its last word is stored, and what follows it.
+_AFTER_LAST_WORD_SECONDS = 0.3
+# An early interrupt leaves no last word, and some commands leave no trace at all.
 _UNTOLD_TURN_SECONDS = 3
 
 
@@ -37,7 +38,8 @@ class Watch:
         self._session: str | None = None
         self._rows: tuple[Path, int] | None = None
         self._first_session: str | None = None
-        self._over_at = 0.0
+        self._stirred_at = -math.inf
+        self._was_in_turn = False
         # The registry's mark from before our prompt, until the CLI has replaced it.
         self._mark_before_prompt: object = None
 
@@ -51,9 +53,11 @@ class Watch:
     def prompt_entered(self, prompt: Queued) -> None:
         self._reducer.begin_turn(prompt, self._clock())
         self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
-        self._over_at = trio.current_time() + _UNTOLD_TURN_SECONDS
+        self._stirred_at = trio.current_time()
 
     async def look(self) -> None:
+        # Taken first: a delay of our own is no silence of the CLI's.
+        looked_at = trio.current_time()
         self._status.refresh()
         self._follow_session()
         reducer, status = self._reducer, self._status
@@ -61,11 +65,13 @@ class Watch:
             reducer.begin_turn(None, self._clock())
         grew = await self._follower.catch_up()
         await self._read_rows()
-        now, turn = trio.current_time(), reducer.state.turn
+        turn = reducer.state.turn
         has_begun = self._mark_before_prompt not in (None, status.entry.get("statusUpdatedAt"))
-        if status.is_in_turn or has_begun or (grew and turn and turn.item):
-            self._over_at, self._mark_before_prompt = now + _TRANSCRIPT_SECONDS, None
-        elif now >= self._over_at and not grew:
+        was_in_turn, self._was_in_turn = self._was_in_turn, status.is_in_turn
+        patience = _UNTOLD_TURN_SECONDS if reducer.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
+        if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
+            self._stirred_at, self._mark_before_prompt = trio.current_time(), None
+        elif looked_at - self._stirred_at >= patience and not grew:
             if turn:
                 reducer.end_turn()
             if status.is_free:

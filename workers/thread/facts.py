@@ -42,6 +42,6 @@ def context_used(transcript: Transcript) -> int | None:
     for row in transcript.rows_holding("{", 4 * _TAIL_BYTES):
         if row.subtype == "compact_boundary":
             return None
-        if row.message and row.message.usage and row.message.usage.context and not row.is_sidechain:
-            return row.message.usage.context
+        if row.context and not row.is_sidechain:
+            return row.context
     return None

@@ -89,6 +89,12 @@ class Row(Link, rename="camel"):
         return blocks_of(self.message.content) if self.message and self.type in _SPOKEN else []
 
     @property
+    def context(self) -> int:
+        """In tokens, as of this row. 0 if it does not tell."""
+        usage = self.message.usage if self.message and self.type == "assistant" else None
+        return usage.context if usage else 0
+
+    @property
     def at(self) -> float | None:
         try:
             seconds = datetime.fromisoformat(self.timestamp).timestamp()

@@ -1,0 +1,59 @@
+"""When a turn ends, on the virtual clock: the real CLI cannot be made to store its transcript late."""
+
+import json
+
+import pytest
+import trio
+
+from etabli.protocol.state import Queued, Run, RunState
+from etabli.workers.run.changes import Changes
+from etabli.workers.run.following import TranscriptFollower
+from etabli.workers.state.background import Timeouts
+from etabli.workers.state.terminal import TerminalReducer
+from etabli.workers.terminal.status import Status
+from etabli.workers.terminal.watch import Watch
+from tests.support.transcripts import SESSION, assistant, call, result, store, user
+
+ROWS = [
+    user("u", None, "Go"),
+    assistant("c", "u", call("t")),
+    result("r", "c", "t"),
+    assistant("a", "r", "Done"),
+]
+
+
+class Played:
+    def __init__(self, instance, clock):
+        self._instance, self._clock = instance, clock
+        self.state = RunState(run=Run(run="r", cwd="/", opened_at=0, session=SESSION))
+        reducer = TerminalReducer(self.state, Timeouts(60, 600))
+        follower = TranscriptFollower(self.state, reducer.stored, Changes())
+        self.watch = Watch(reducer, Status(), follower, trio.current_time)
+
+    async def look(self, after, status, rows):
+        self._clock.jump(after)
+        (self._instance.folder(".claude/sessions") / "0.json").write_text(json.dumps({"status": status}))
+        store(self._instance, ROWS[:rows])
+        await self.watch.look()
+        return "working" if self.state.turn else "over"
+
+
+@pytest.fixture
+async def played(instance, mock_clock, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(instance.claude))
+    played = Played(instance, mock_clock)
+    played.watch.prompt_entered(Queued("p", "Go", 0))
+    return played
+
+
+@pytest.mark.parametrize("stored", range(len(ROWS)))
+async def test_a_turn_waits_for_an_answer_that_is_stored_late(mock_clock, played, stored):
+    looks = [(0, "busy", stored), (0.1, "idle", stored), (2, "idle", stored), (0.1, "idle", 4)]
+    assert [await played.look(*each) for each in looks] == ["working"] * 4
+    assert await played.look(0.4, "idle", 4) == "over"
+    assert played.state.thread[-1].text == "Done"
+
+
+async def test_with_no_answer_it_ends_three_seconds_after_the_cli_is_first_seen_idle(mock_clock, played):
+    looks = [(0, "busy", 1), (60, "idle", 1), (2.9, "idle", 1), (0.2, "idle", 1)]
+    assert [await played.look(*each) for each in looks] == ["working", "working", "working", "over"]
