@@ -1,6 +1,7 @@
 """Every run, live or lately ended: the cap, opening, adoption, and stopping them all."""
 
 import functools
+import gc
 import secrets
 import time
 import uuid
@@ -231,6 +232,8 @@ class RunTable:
         for run in self.lately_ended()[ENDED_RUNS_KEPT:]:
             del self._actors[run.run]
             RunFiles(RunFolder(self._folder / run.run)).discard()
+            # An actor is a cycle, and the next full collection could be hundreds of runs away.
+            gc.collect()
 
     def _changed(self, run: str) -> None:
         self.observe(self._actors[run].summary)
