@@ -53,8 +53,7 @@ class Rig:
 
     def ours(self):
         """Every process of Établi's own, without the CLIs and their tools."""
-        marked = self.service.marked_processes()
-        return [process for process, run in marked if run is None or "etabli-guard" in process.cmdline()]
+        return [each for each in self.service.processes() if not each.run or "etabli-guard" in each.command]
 
     def processor_time(self):
         return sum(sum(process.cpu_times()[:2]) for process in self.ours())
@@ -63,7 +62,7 @@ class Rig:
         return sum(process.memory_full_info().pss for process in self.ours()) / MIB
 
     def peak_of(self, module):
-        return next(_peak(process) for process in self.ours() if module in process.cmdline())
+        return next(_peak(process) for process in self.ours() if module in process.command)
 
     def highest_peak(self):
         return max(map(_peak, self.ours()))

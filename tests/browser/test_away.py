@@ -99,7 +99,11 @@ def test_a_tab_that_slept_catches_up_when_it_wakes(service, tab, run, visit):
     page.clock.install()
     page.goto(f"{service.url}/?run={run}")
     expect(box(page)).to_be_visible()
-    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
+    # Fixed first, or the moment to pause at could be past by the time it is asked for.
+    now = page.evaluate("Math.ceil(Date.now() / 1000)")
+    page.clock.set_fixed_time(now)
+    page.clock.pause_at(now)
+    page.clock.set_system_time(now)
     routes[-1][1].on_message(lambda _: None)
     tab.turn(run, "while asleep")
     expect(thread(page)).not_to_contain_text("while asleep")

@@ -12,7 +12,8 @@ class Weight(NamedTuple):
 
 def _weigh(instance):
     supervisor = psutil.Process(instance.process.pid)
-    (fork_parent,) = (child for child in supervisor.children() if "fork_parent" in child.cmdline()[-1])
+    children = (each for each in instance.processes() if each.parent_pid == supervisor.pid)
+    (fork_parent,) = (child for child in children if "etabli.workers.fork_parent" in child.command)
     both = (supervisor, fork_parent)
     return Weight(
         round(sum(each.memory_info().rss for each in both) / 2**20, 1), sum(each.num_fds() for each in both)

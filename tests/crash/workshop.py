@@ -116,10 +116,10 @@ class Workshop:
         workers = {run["worker_pid"] for run in live}
         assert all(map(is_running, workers))
         strays = [
-            process.cmdline()
-            for process, run in instance.marked_processes()
-            if run not in self.bystanders and process.pid not in (instance.process.pid, *workers)
-            if run or process.ppid() != instance.process.pid
+            process.command
+            for process in instance.processes()
+            if process.run not in self.bystanders and process.pid not in (instance.process.pid, *workers)
+            if process.run or process.parent_pid != instance.process.pid
         ]
         assert strays == []
         for name in ("lock", "socket"):

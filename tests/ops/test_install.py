@@ -17,7 +17,7 @@ def test_the_installed_package_runs_the_main_job(instance, tmp_path, source):
     run = tab.watch(instance.run("open", instance.project))
     prompt = tab.send(run, script(write(instance.project / "a")))
     instance.run("answer", run, tab.request(run)["id"], "allow")
-    assert any(str(venv) in process.cmdline()[0] for process in instance.processes(run))
+    assert any(" ".join(process.command).startswith(str(venv)) for process in instance.processes(run))
     tab.finish(run, prompt)
     instance.run("stop", run)
     assert (instance.project / "a").read_text() == "written\n"

@@ -1,3 +1,4 @@
+import contextlib
 import gzip
 import http.client
 import json
@@ -81,13 +82,15 @@ def test_no_data_comes_before_the_secret(service, run):
 
 
 def test_the_secret_is_in_no_log_command_line_or_environment_and_files_are_private(service, tab, run):
-    tab.send(run, script(write(service.project / "a")))
+    prompt = tab.send(run, script(write(service.project / "a")))
     tab.answer(run)
-    until((service.project / "a").exists)
+    tab.finish(run, prompt)
     assert service.secret not in service.log.read_text()
     for process in [each for each in service.processes() if each.pid != service.process.pid]:
-        assert service.secret not in repr((process.cmdline(), process.environ()))
-    assert [path for path in (service.state, *service.state.rglob("*")) if path.stat().st_mode & 0o077] == []
+        assert service.secret not in repr((process.command, process.environment))
+    for path in (service.state, *service.state.rglob("*")):
+        with contextlib.suppress(FileNotFoundError):  # A draft that has taken its final name.
+            assert path.stat().st_mode & 0o077 == 0, path
     mode_of = lambda path: stat.S_IMODE(path.stat().st_mode)  # noqa: E731
     assert mode_of(service.project / "a") == mode_of(service.log), "the agent's files keep the user's umask"
 

@@ -1,3 +1,4 @@
+import collections
 import json
 import os
 import queue
@@ -17,7 +18,11 @@ DETACH = bash("nohup sleep 600 > /dev/null 2>&1 &")
 
 
 def sleepers(service):
-    return [process for process in service.processes() if process.name() == "sleep"]
+    return [process for process in service.processes() if process.command[:1] == ["sleep"]]
+
+
+def open_files(service):
+    return collections.Counter(file.path for file in psutil.Process(service.process.pid).open_files())
 
 
 def outcome(tab, id):
@@ -59,7 +64,7 @@ def test_a_clean_stop_keeps_the_partial_answer_and_spares_only_what_was_detached
     ended = tab.call("stop", run=run)
     assert (ended["state"], ended["ending"]["step"]) == ("ended", "close")
     assert not any(map(is_running, (live["worker_pid"], live["cli_pid"])))
-    assert [process.cmdline() for process in service.processes(run)] == [["sleep", "600"]]
+    assert [process.command for process in service.processes(run)] == [["sleep", "600"]]
     assert service.registry_files() == []
     assert [prompt["text"] for prompt in tab.state(run)["queue"]] == ["never sent"]
     assert texts(service.json("replay", live["session"]))[0].startswith("<0:")
@@ -69,7 +74,7 @@ def test_a_kill_removes_every_process_and_file_of_the_run_and_nothing_else(servi
     service.settings(ALLOW_BASH)
     other = tab.open(service.folder("other"))
     tab.turn(other, script(DETACH))
-    spared, their_files = sleepers(service), service.registry_files()
+    spared, their_files = until(lambda: sleepers(service)), service.registry_files()
     state = tab.turn(run, script(DETACH, bash('env -i HOME="$HOME" sleep 602', run_in_background=True)))
     until(lambda: len(sleepers(service)) == 3)
     cli = state["run"]["cli_pid"]
@@ -162,13 +167,14 @@ def test_a_reload_keeps_the_process_the_port_and_all_that_runs_and_reads_the_set
     tab.send(run, "queued")
     before = tab.state(run)
     (service.state / "config.toml").write_text("max_sessions = 2")
-    descriptors = []
+    held = []
     for _ in range(2):
         assert "Live runs kept: 1" in service.run("reload")
         tab = service.tab()
-        descriptors.append(until(lambda: len(psutil.Process(service.process.pid).open_files())))
+        held.append(open_files(service))
     assert (tab.welcome["pid"], tab.welcome["max_runs"]) == (service.process.pid, 2)
-    assert descriptors[0] == descriptors[1]
+    # A record that is being written is open for a moment; an inherited file would be for good.
+    until(lambda: open_files(service) <= held[0], lambda: open_files(service) - held[0])
     after = tab.state(tab.watch(run))
     assert [after[key] for key in ("run", "requests", "queue")] == [
         before[key] for key in ("run", "requests", "queue")
@@ -233,7 +239,7 @@ def test_systemd_hears_of_readiness_the_watchdog_a_reload_and_the_stop(instance)
         hear("WATCHDOG=1")
         run = tab.open(instance.project)
         tab.turn(run, "hello")
-        assert not any("NOTIFY_SOCKET" in process.environ() for process in instance.processes(run))
+        assert not any("NOTIFY_SOCKET" in process.environment for process in instance.processes(run))
         instance.run("reload")
         assert "MONOTONIC_USEC=" in hear("RELOADING=1")
         hear("READY=1")

@@ -18,6 +18,15 @@ from tests.support.tab import Tab
 from tests.support.waiting import PATIENCE, until
 
 
+class Sighted(psutil.Process):
+    """With what it was when it was found: a CLI's helpers can be gone a moment later."""
+
+    def __init__(self, pid, environment):
+        super().__init__(pid)
+        self.environment, self.run = environment, environment.get("ETABLI_RUN")
+        self.command, self.parent_pid = self.cmdline(), self.ppid()
+
+
 class Instance:
     def __init__(self, home, executable=None):
         self.home = Path(home).resolve()
@@ -104,17 +113,15 @@ class Instance:
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--json"))
 
-    def marked_processes(self):
-        """Those that this instance started, known by its home in their environment, each with its run."""
+    def processes(self, run=None):
+        """Those that this instance started, known by its home in their environment."""
+        found = []
         for pid in psutil.pids():
             with contextlib.suppress(psutil.Error, OSError):
-                process = psutil.Process(pid)
-                env = process.environ()
-                if Path(env.get("HOME", "/")).is_relative_to(self.home) and is_running(pid):
-                    yield process, env.get("ETABLI_RUN")
-
-    def processes(self, run=None):
-        return [process for process, its_run in self.marked_processes() if run in (None, its_run)]
+                environment = psutil.Process(pid).environ()
+                if Path(environment.get("HOME", "/")).is_relative_to(self.home) and is_running(pid):
+                    found.append(Sighted(pid, environment))
+        return [process for process in found if run in (None, process.run)]
 
     def registry_files(self):
         return sorted(file.name for file in self.claude.glob("sessions/*"))

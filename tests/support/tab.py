@@ -98,6 +98,12 @@ class Tab:
         return run
 
     def state(self, run):
+        """With all that the service has sent so far, which comes before any reply."""
+        with contextlib.suppress(ConnectionError):
+            self.call("ping")
+        return self._held(run)
+
+    def _held(self, run):
         with self._lock:
             assert self._fault is None, self._fault
             return copy.deepcopy(self.states[run])
@@ -105,8 +111,8 @@ class Tab:
     def wait(self, run, condition):
         """The first state seen that meets the condition."""
         return until(
-            lambda: (state := self.state(run)) and condition(state) and state,
-            lambda: f"{condition} in {json.dumps(self.state(run))[-3000:]}",
+            lambda: (state := self._held(run)) and condition(state) and state,
+            lambda: f"{condition} in {json.dumps(self._held(run))[-3000:]}",
         )
 
     def send(self, run, text, **fields):
@@ -115,7 +121,7 @@ class Tab:
     def finish(self, run, prompt):
         """A turn that the CLI begins by itself can take the place of this one as the last, at once."""
         self.wait(run, lambda _: (run, prompt) in self._finished)
-        return self.state(run)
+        return self._held(run)
 
     def _note_turn(self, run):
         self._finished.add((run, (self.states[run]["last_turn"] or {}).get("prompt")))

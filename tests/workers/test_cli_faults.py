@@ -100,5 +100,5 @@ def test_a_service_started_from_inside_claude_code_passes_none_of_that_on(instan
     tab = instance.start().tab()
     run = tab.open(instance.project)
     cli = tab.turn(run, "hello")["run"]["cli_pid"]
-    (environment,) = (process.environ() for process in instance.processes(run) if process.pid == cli)
+    (environment,) = (process.environment for process in instance.processes(run) if process.pid == cli)
     assert not {"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"} & environment.keys()

@@ -22,7 +22,7 @@ def test_a_late_tab_gets_the_half_written_answer_and_misses_no_token(service, ta
     numbers = [int(number) for number in re.findall(r"<(\d+):", texts(final)[0])]
     assert numbers == list(range(len(numbers)))
     assert (final["last_turn"]["result"], final["thread"][-1]["code"]) == ("interrupted", "interrupted")
-    assert final["thread"] == tab.finish(run, prompt)["thread"]
+    tab.wait(run, lambda state: state["thread"] == late.state(run)["thread"])
 
 
 def test_an_interrupt_sent_while_the_cli_starts_is_not_lost(tab, run):
