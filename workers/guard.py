@@ -1,6 +1,5 @@
 """A dead man's switch. Without it, a CLI whose worker and supervisor both died would work on unattended."""
 
-import contextlib
 import os
 import subprocess
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from etabli.protocol.private.run_folder import RUN_VARIABLE
 
 # Waiting in a shell costs a hundredth of the memory of waiting in Python.
-_UNLESS_TOLD = 'read -r _ || exec "$@"'
+_ONCE_STDIN_CLOSES = 'read -r _; exec "$@"'
 
 
 class Guard:
@@ -20,7 +19,7 @@ class Guard:
     def arm(self) -> None:
         """From now on, however this process ends, the sweep follows."""
         self._shell = subprocess.Popen(
-            ["/bin/sh", "-c", _UNLESS_TOLD, "etabli-guard", *self._sweep],
+            ["/bin/sh", "-c", _ONCE_STDIN_CLOSES, "etabli-guard", *self._sweep],
             stdin=subprocess.PIPE,
             env=os.environ | {RUN_VARIABLE: self._run},
             start_new_session=True,
@@ -28,5 +27,5 @@ class Guard:
 
     def disarm(self) -> None:
         if self._shell:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._shell.communicate(b"\n", timeout=0.2)
+            self._shell.kill()
+            self._shell.wait()
