@@ -51,9 +51,9 @@ export function Thread({ pages, following, working, empty, children }: Props): J
     <div class="thread-frame">
       <div class="thread-scroller" ref={scroller} tabIndex={0}>
         <div class="column">
-          <MorePages pages={pages} side="earlier" onLoad={leaveEnd} />
+          {!undrawn && <MorePages pages={pages} side="earlier" onLoad={leaveEnd} />}
           <div class="thread" role="log" aria-label={t.thread.label}>
-            {!pages.earlier.value && <Decided decisions={decisions.get("")} />}
+            {!undrawn && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
             {items.slice(undrawn).map((item, index) => {
               const row = rowOf(item, working && undrawn + index > turnStart, decisions.get(item.id));
               return item.id === found?.item ? (
