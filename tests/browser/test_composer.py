@@ -1,6 +1,8 @@
 import base64
 import re
+import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.images import png
@@ -128,9 +130,17 @@ def test_model_compact_and_clear(service, page, visit):
     expect(home.locator(".latest")).to_contain_text("hello")
 
 
-def test_an_enter_that_comes_before_the_list_of_commands_waits_for_it(page):
-    say(page, "/compa")
-    expect(box(page)).to_have_value("/compact ")
+@pytest.mark.parametrize(
+    ("typed", "key", "chosen"),
+    [("/compa", "Enter", "/compact "), ("/compa", "Tab", "/compact "), ("@note", "Enter", "@notes.md ")],
+)
+def test_a_key_that_comes_before_its_list_waits_for_it(service, page, typed, key, chosen):
+    (service.project / "notes.md").touch()
+    service.process.send_signal(signal.SIGSTOP)
+    box(page).fill(typed)
+    box(page).press(key)
+    service.process.send_signal(signal.SIGCONT)
+    expect(box(page)).to_have_value(chosen)
 
 
 def test_tabs_of_one_browser_share_the_draft(page):

@@ -47,7 +47,7 @@ export function useMenus(
     setCaret(undefined);
   }
 
-  const files = useFileMenu(run, trigger?.sign === "@" ? trigger.query : undefined, choose);
+  const files = useFileMenu(run, trigger?.sign === "@" ? trigger.query : undefined, choose, send);
   const commands = useCommandMenu(
     run,
     commandsVersion ?? 0,

@@ -1,12 +1,13 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the message box
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { isSendKey } from "../composer/keys";
 import type { SlashCommand } from "../protocol";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+import { useEarlyKey } from "./useEarlyKey";
 
 function matching(commands: SlashCommand[], query: string): SlashCommand[] {
   const names = (command: SlashCommand): string[] =>
@@ -38,8 +39,6 @@ export function useCommandMenu(
     wanted.current ? { type: "list_commands", run } : undefined,
     version,
   );
-  // The query on which Enter was pressed before the list had come.
-  const [held, setHeld] = useState<string | undefined>(undefined);
   const [picked, setPicked] = useState({ query: "", name: "" });
   const commands = query === undefined ? [] : matching(value ?? [], query.toLowerCase());
   const index = Math.max(
@@ -50,18 +49,13 @@ export function useCommandMenu(
   // A command that is typed out in full is sent at the first Enter.
   const isTyped = [selected?.name, ...(selected?.aliases ?? [])].includes(query);
   const isAwaited = !value && !failure;
-
-  useEffect(() => {
-    if (held === undefined || isAwaited) return;
-    setHeld(undefined);
-    if (held === query) selected && !isTyped ? choose(selected.name) : send();
-  }, [held, isAwaited]);
+  const hold = useEarlyKey(query, isAwaited, (event) => obey(event) || (isSendKey(event) && send()));
   if (query === undefined) return undefined;
 
   function obey(event: KeyboardEvent): boolean {
     const next = moved(commands, index, event.key);
     if (next) setPicked({ query: query ?? "", name: next.name });
-    else if (isAwaited && isSendKey(event)) setHeld(query);
+    else if (isAwaited && isChoosing(event)) hold(event);
     else if (selected && isChoosing(event) && !(isTyped && event.key === "Enter")) choose(selected.name);
     else return false;
     return true;

@@ -3,12 +3,14 @@
 
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { isSendKey } from "../composer/keys";
 import type { FoundFiles } from "../protocol";
 import { call } from "../service/connection";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";
 import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+import { useEarlyKey } from "./useEarlyKey";
 
 const AGAIN_MS = 300;
 
@@ -28,6 +30,7 @@ export function useFileMenu(
   run: string,
   query: string | undefined,
   choose: (path: string) => void,
+  send: () => void,
 ): Menu | undefined {
   const [round, setRound] = useState(0);
   const [kept, setKept] = useState(UNTOUCHED);
@@ -41,6 +44,9 @@ export function useFileMenu(
     return () => clearTimeout(timer);
   }, [found]);
   useEffect(() => setKept((last) => (last.query === query ? last : UNTOUCHED)), [query]);
+  // Until the answer comes, the selection is that of another query.
+  const isAwaited = !current || (found?.stale === true && found.paths.length === 0);
+  const hold = useEarlyKey(query, isAwaited, (event) => obey(event) || (isSendKey(event) && send()));
   if (query === undefined) return undefined;
 
   const browsing = kept.query === query ? kept : UNTOUCHED;
@@ -67,8 +73,10 @@ export function useFileMenu(
   }
 
   function obey(event: KeyboardEvent): boolean {
-    // Until the answer comes, the selection is that of another query.
-    if (isChoosing(event) && !current) return true;
+    if (isChoosing(event) && isAwaited) {
+      hold(event);
+      return true;
+    }
     if (!selected) return false;
     const next = moved(rows, index, event.key);
     if (next) select(next.path);

@@ -1,0 +1,16 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+
+/** Holds a key that came before the list that it is meant for. Typing on drops it. */
+export function useEarlyKey(
+  query: string | undefined,
+  isAwaited: boolean,
+  obey: (event: KeyboardEvent) => void,
+): (event: KeyboardEvent) => void {
+  const [held, setHeld] = useState<{ query?: string; event: KeyboardEvent }>();
+  useLayoutEffect(() => {
+    if (!held || (isAwaited && held.query === query)) return;
+    setHeld(undefined);
+    if (held.query === query) obey(held.event);
+  }, [held, isAwaited, query]);
+  return (event) => setHeld({ query, event });
+}
