@@ -67,7 +67,13 @@ def test_a_leftover_that_ignores_sigterm_is_killed(service, tab, run):
     service.settings(ALLOW_BASH)
     (service.project / "stay.sh").write_text("trap '' TERM; env -i sleep 600; sleep 600")
     tab.turn(run, script(bash("nohup sh stay.sh > /dev/null 2>&1 &")))
-    until(lambda: ["sleep", "600"] in [each.command for each in service.processes(run)])
+
+    def children_of_the_script():
+        shells = [each for each in service.processes(run) if each.command == ["sh", "stay.sh"]]
+        return [child.cmdline() for shell in shells for child in shell.children()]
+
+    # With no environment, the child is known only by its descent.
+    until(lambda: children_of_the_script() == [["sleep", "600"]])
     tab.call("stop", run=run)
     (tree,) = tab.call("list_processes")
     assert [(each["command"], each["depth"]) for each in tree["processes"]] == [
