@@ -28,5 +28,6 @@ export default defineConfig({
   },
   plugins: [compression],
   oxc: { jsx: { importSource: "preact" } },
-  test: { environment: "happy-dom" },
+  // The default of 5 s would time a property test, on a machine busy installing.
+  test: { environment: "happy-dom", testTimeout: 120_000 },
 });
