@@ -12,6 +12,7 @@ import type { Following } from "../thread/useFollowing";
 import { Aftermath } from "./Aftermath";
 import { Alerts } from "./Alerts";
 import { Scenes } from "./Scenes";
+import { storedSession } from "./storedSession";
 
 interface Props {
   state: LiveState;
@@ -48,7 +49,7 @@ export function Dock({ state, pages, outbox, following, barAction }: Props): JSX
         {run.ending ? (
           <Aftermath
             ending={run.ending}
-            session={run.session ?? run.forked_from}
+            session={storedSession(run)}
             cwd={run.cwd}
             manner={{
               mode: run.mode,

@@ -19,6 +19,7 @@ import { t } from "../wording";
 import { Activity } from "./Activity";
 import { Dock, startingPrompt } from "./Dock";
 import { RunBar } from "./RunBar";
+import { storedSession } from "./storedSession";
 import { Workspace } from "./Workspace";
 
 interface Props {
@@ -32,7 +33,7 @@ export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
   const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
   const following = useFollowing();
   const barAction = useAction();
-  const session = run.session ?? run.forked_from;
+  const session = storedSession(run);
   const working = run.state === "working" || run.state === "waiting";
   const address = runAddress(run);
   useEffect(() => navigate(address, { replace: true }), [address]);
