@@ -19,7 +19,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Process, ProcessTree
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.sweep import environment_of, is_running
 
 _COMMAND_CHARS = 2000
 _GRACE_SECONDS = 2
@@ -43,7 +43,7 @@ class Census:
                 process = psutil.Process(pid)
                 if is_running(pid):
                     self._children[process.ppid()].append(process)
-                    variables = process.environ()
+                    variables = environment_of(process)
                     run = workers.get(pid) or variables.get(RUN_VARIABLE)
                     if run and variables.get(OWNER_VARIABLE) == owner:
                         marked.append((process, run))

@@ -10,6 +10,7 @@ import json
 import os
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -18,6 +19,11 @@ from etabli.protocol.private.run_folder import RUN_VARIABLE
 
 # A process in uninterruptible sleep can outlast any wait.
 _PATIENCE_SECONDS = 3
+_EXEC_SECONDS = 1
+# An environment can be empty for good, or one exec can follow another.
+_LOOKS_AT_EMPTY = 10
+# A busy machine has new processes at every look.
+_MOST_LISTINGS = 100
 
 
 def is_running(pid: int) -> bool:
@@ -27,12 +33,37 @@ def is_running(pid: int) -> bool:
         return False
 
 
+def environment_of(process: psutil.Process) -> dict[str, str]:
+    """In the middle of an exec, Linux shows no environment and no code, so that is waited out."""
+    deadline = time.monotonic() + _EXEC_SECONDS
+    looks_left = _LOOKS_AT_EMPTY
+    while not (variables := process.environ()) and looks_left and time.monotonic() < deadline:
+        memory = process.memory_info()
+        if not memory.vms:  # A kernel thread, or a dying process.
+            break
+        if getattr(memory, "text", True):
+            looks_left -= 1
+        else:
+            time.sleep(0.001)
+    return variables
+
+
+def _other_pids() -> Iterator[int]:
+    """With those born meanwhile, since their parent can be gone before it is looked at."""
+    seen = {os.getpid()}
+    for _ in range(_MOST_LISTINGS):
+        if not (unseen := set(psutil.pids()) - seen):
+            return
+        seen |= unseen
+        # Newest first, which is where the CLI most likely is.
+        yield from sorted(unseen, reverse=True)
+
+
 def _freeze(run: str) -> list[psutil.Process]:
     """Stops each process of the run as it is found, so that none forks or reacts to another's death."""
     frozen: list[psutil.Process] = []
     unmarked_children: dict[int, list[psutil.Process]] = {}
-    # Newest first, which is where the CLI most likely is.
-    for pid in sorted(set(psutil.pids()) - {os.getpid()}, reverse=True):
+    for pid in _other_pids():
         with contextlib.suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             if _is_marked(process, run):
@@ -50,7 +81,7 @@ def _freeze(run: str) -> list[psutil.Process]:
 
 def _is_marked(process: psutil.Process, run: str) -> bool:
     try:
-        return process.environ().get(RUN_VARIABLE) == run
+        return environment_of(process).get(RUN_VARIABLE) == run
     except psutil.AccessDenied:
         return False
 

@@ -121,7 +121,7 @@ class Workshop:
             if process.run not in self.bystanders and process.pid not in (instance.process.pid, *workers)
             if process.run or process.parent_pid != instance.process.pid
         ]
-        assert strays == []
+        assert strays == [], strays
         for name in ("lock", "socket"):
             assert {
                 path.parent.name for path in instance.state.glob(f"runs/*/{name}")

@@ -13,7 +13,7 @@ import psutil
 
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.sweep import environment_of, is_running
 from tests.support.tab import Tab
 from tests.support.waiting import PATIENCE, until
 
@@ -118,7 +118,7 @@ class Instance:
         found = []
         for pid in psutil.pids():
             with contextlib.suppress(psutil.Error, OSError):
-                environment = psutil.Process(pid).environ()
+                environment = environment_of(psutil.Process(pid))
                 if Path(environment.get("HOME", "/")).is_relative_to(self.home) and is_running(pid):
                     found.append(Sighted(pid, environment))
         return [process for process in found if run in (None, process.run)]
