@@ -9,7 +9,8 @@ import webbrowser
 import structlog
 
 from etabli.protocol.private.disk import write_private
-from etabli.supervisor.home import Address, Home
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.home import Home
 
 log = structlog.get_logger()
 

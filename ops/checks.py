@@ -13,10 +13,10 @@ from etabli.ops.version import VERSION
 from etabli.protocol.commands import ListRuns
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Finding
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.gateway.listener import listen
-from etabli.supervisor.home import Home
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings
 
 
 def _check_folder(subject: str, folder: Path, variable: str) -> Finding:

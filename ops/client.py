@@ -15,7 +15,8 @@ from etabli.ops.errors import CommandError
 from etabli.protocol.commands import IMAGE_ID_BYTES, ClientCommand, Hello
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
 from etabli.protocol.refusals import Problem, Refusal
-from etabli.supervisor.home import Address, Home
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.home import Home
 
 Json = dict[str, Any]
 

@@ -10,9 +10,9 @@ import msgspec
 import trio
 
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.processes.environment import python_command
-from etabli.supervisor.settings import Settings, load_settings
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.settings import Settings, load_settings
 
 
 class Started(NamedTuple):

@@ -18,10 +18,10 @@ from etabli.ops.services import environment_file
 from etabli.ops.services.manager import Manager
 from etabli.protocol.replies.machine import Finding
 from etabli.protocol.text import well_formed
-from etabli.supervisor.errors import SetupError
-from etabli.supervisor.home import Home
 from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.settings import Settings, load_settings
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings, load_settings
 
 _NEED_A_RESTART = {"host", "port"}
 

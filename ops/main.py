@@ -16,7 +16,7 @@ from etabli.ops.version import VERSION
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.supervisor.errors import SetupError
+from etabli.supervisor.setup.errors import SetupError
 
 
 def _run() -> int:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from etabli.protocol.replies.machine import Finding
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.tls import load_certificate
-from etabli.supervisor.home import Home
 from etabli.supervisor.notifications.push import Push
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings
 
 # A start makes these anew whatever they hold, but has to be able to open them.
 _OPENED = {"secret": "rb", "secret.draft": "r+b", "supervisor.lock": "r+b", "address.json.draft": "r+b"}

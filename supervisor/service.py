@@ -17,25 +17,26 @@ from etabli.protocol.commands import PROTOCOL_VERSION
 from etabli.protocol.events import Demo, Welcome
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
+from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.access.door import Door, Visitor
 from etabli.supervisor.commands.away import Away
 from etabli.supervisor.commands.dispatch import Dispatcher
 from etabli.supervisor.commands.lookups import Lookups
 from etabli.supervisor.commands.upkeep import Upkeep
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
-from etabli.supervisor.gateway.guards import Guards
 from etabli.supervisor.gateway.http import Gateway
+from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
-from etabli.supervisor.home import Address, Home
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.table import RunTable
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings
 
 log = structlog.get_logger()
 
@@ -74,9 +75,9 @@ class Service:
         address = Address(host=self.settings.host, port=self.listener.getsockname()[1], pid=os.getpid())
         if self.home.has_damaged_secret():
             log.warning("the secret is damaged and is made again: `etabli url` signs a browser back in")
-        door = Door(self.home.ensure_secret(), Devices(self.home.state))
+        authenticator = Authenticator(self.home.ensure_secret(), Devices(self.home.state))
         url, variables = self.settings.public_url or address.url, self.environment.variables
-        push = Push(self.home.state, door.holders, variables)
+        push = Push(self.home.state, authenticator.holders, variables)
         certificate = load_certificate(self.settings)
         try:
             self.home.publish(address)
@@ -93,7 +94,7 @@ class Service:
                 upkeep = Upkeep(runs, self.environment, self.diagnose)
                 nursery.start_soon(upkeep.renamer.helper.keep)
                 delivery = Delivery(push, self.settings, url, variables, nursery)
-                away = Away(door, delivery, url, is_public=bool(self.settings.public_url))
+                away = Away(authenticator, delivery, url, is_public=bool(self.settings.public_url))
                 runs.cli_path = self.cli_path
                 away.notifier.recall(self.home.state)
                 runs.observe = away.notifier.observe
@@ -101,9 +102,9 @@ class Service:
                 nursery.start_soon(away.notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 dispatcher = functools.partial(Dispatcher, runs, self._lookups, upkeep, away, self._reload)
-                sockets = functools.partial(serve_socket, door, self._welcome, dispatcher)
+                sockets = functools.partial(serve_socket, authenticator, self._welcome, dispatcher)
                 gateway = Gateway(
-                    Guards(address, self.settings.public_url), self._assets, sockets, certificate
+                    OriginCheck(address, self.settings.public_url), self._assets, sockets, certificate
                 )
                 nursery.start_soon(gateway.serve_port, self.listener)
                 self._announce(address, runs)
@@ -150,7 +151,7 @@ class Service:
             systemd.notify("RELOADING=1", f"MONOTONIC_USEC={time.monotonic_ns() // 1000}")
             self._exiting.set()
 
-    def _welcome(self, visitor: Visitor) -> Welcome:
+    def _welcome(self, identity: Identity) -> Welcome:
         return Welcome(
             protocol=PROTOCOL_VERSION,
             version=self.version,
@@ -162,8 +163,8 @@ class Service:
             folder_dialog=self._lookups.dialog.exists(),
             demo=self.demo,
             notifies=bool(self.settings.notify_command),
-            device=visitor.device.id if visitor.device else None,
-            credential=visitor.credential,
+            device=identity.device.id if identity.device else None,
+            credential=identity.credential,
         )
 
 

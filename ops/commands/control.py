@@ -10,7 +10,7 @@ from etabli.ops import printing
 from etabli.ops.client import Client, ServiceGone, connect, served_home
 from etabli.protocol.commands import ListRuns, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 
 
 async def url(options: Namespace) -> None:

@@ -16,11 +16,11 @@ from etabli.ops.scripted.server import ScriptedModel
 from etabli.ops.version import VERSION
 from etabli.protocol.events import Demo
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.home import Home
 from etabli.supervisor.logs import configure_logs
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.service import Service, stop_unsupervised
-from etabli.supervisor.settings import load_settings
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import load_settings
 
 
 async def _refuse_reload() -> None:

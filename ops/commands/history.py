@@ -15,7 +15,7 @@ from etabli.ops.printing import Json
 from etabli.protocol.commands import IndexCommand, Search, Usage
 from etabli.protocol.limits import SEARCH_CHARS
 from etabli.protocol.replies.history import Progress
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 from etabli.workers.index.keeper import Keeper
 
 _ERASE_LINE = "\r\x1b[K"

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 from etabli.workers.claude.files import find_transcript
 from etabli.workers.thread.decisions import read_decisions
 from etabli.workers.thread.export import export

@@ -12,7 +12,7 @@ from etabli.ops.errors import CommandError
 from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Show
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP
-from etabli.supervisor.folders import resolve_folder
+from etabli.supervisor.folders.pasted import resolve_folder
 
 
 async def open_run(options: Namespace) -> None:

@@ -17,15 +17,16 @@ from etabli.ops.diagnosis import Diagnosis
 from etabli.ops.version import VERSION
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.gateway.tls import load_certificate
-from etabli.supervisor.home import Address, Home
 from etabli.supervisor.logs import configure_logs
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment, python_command
 from etabli.supervisor.service import Service
-from etabli.supervisor.settings import Settings, load_settings
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings, load_settings
 
 log = structlog.get_logger()
 

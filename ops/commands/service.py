@@ -7,8 +7,8 @@ from etabli.ops.errors import CommandError
 from etabli.ops.services.launchd import Launchd
 from etabli.ops.services.manager import Manager, ManagerError
 from etabli.ops.services.systemd import Systemd
-from etabli.supervisor.home import Home
-from etabli.supervisor.settings import load_settings
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import load_settings
 
 
 def manager_of(home: Home) -> Manager:

@@ -9,7 +9,7 @@ from etabli.ops import printing
 from etabli.ops.client import connect, served_home
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import RemoveWorktree
-from etabli.supervisor.folders import resolve_folder
+from etabli.supervisor.folders.pasted import resolve_folder
 from etabli.workers.project.worktrees import remove_worktree, repository
 
 

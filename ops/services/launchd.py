@@ -5,8 +5,8 @@ from pathlib import Path
 
 from etabli.ops.services import environment_file
 from etabli.ops.services.manager import Manager, ManagerError, ask, carried_variables, etabli_command
-from etabli.supervisor.home import Home
 from etabli.supervisor.processes.environment import python_command
+from etabli.supervisor.setup.home import Home
 
 _LABEL = "local.etabli"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from etabli.ops.errors import CommandError
 from etabli.protocol.private.disk import write_private
-from etabli.supervisor.home import Home
 from etabli.supervisor.processes.environment import absolute_as_written, python_command
+from etabli.supervisor.setup.home import Home
 
 # A service starts with a bare environment, in which the agent would find none of the user's tools.
 # No credential is among these: Établi copies none.

@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 from etabli.ops.services.manager import Manager, ManagerError, ask, carried_variables, etabli_command
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 
 _UNIT = "etabli.service"
 

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from etabli.protocol.limits import DEVICES
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.private_files import Versioned, read_stored, write_stored
+from etabli.supervisor.setup.private_files import Versioned, read_stored, write_stored
 
 _SEEN_PRECISION_SECONDS = 60
 

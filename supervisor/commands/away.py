@@ -7,27 +7,29 @@ import msgspec
 from etabli.protocol import commands
 from etabli.protocol.limits import PAIRING_SECONDS
 from etabli.protocol.replies.devices import Device, Pairing
-from etabli.supervisor.access.door import Door, Visitor
+from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 
 
 class Away:
-    def __init__(self, door: Door, delivery: Delivery, url: str, *, is_public: bool) -> None:
+    def __init__(
+        self, authenticator: Authenticator, delivery: Delivery, url: str, *, is_public: bool
+    ) -> None:
         self.notifier = Notifier(delivery.send)
         self.delivery = delivery
-        self._door = door
+        self._authenticator = authenticator
         self._url = url
         self._is_public = is_public
 
-    async def obey(self, command: commands.DeviceCommand, visitor: Visitor) -> bytes:
+    async def obey(self, command: commands.DeviceCommand, identity: Identity) -> bytes:
         push = self.delivery.push
         value: object = None
         match command:
             case commands.StartPairing():
                 value = self._pairing()
             case commands.CancelPairing():
-                self._door.void(command.code)
+                self._authenticator.cancel_code(command.code)
             case commands.ListDevices():
                 value = [
                     Device(
@@ -35,19 +37,19 @@ class Away:
                         each.name,
                         each.paired_at,
                         each.seen_at,
-                        self._door.is_inside(each.id),
+                        self._authenticator.is_connected(each.id),
                         push.reaches(each.id),
                     )
-                    for each in self._door.devices.paired
+                    for each in self._authenticator.devices.paired
                 ]
             case commands.RenameDevice():
-                self._door.rename(command.device, command.name)
+                self._authenticator.rename(command.device, command.name)
             case commands.RevokeDevice():
-                self._door.revoke(command.device)
+                self._authenticator.revoke(command.device)
             case commands.PushKey():
                 value = {"key": await push.public_key()}
             case commands.Subscribe():
-                value = {"expired": not push.subscribe(command, visitor.holder)}
+                value = {"expired": not push.subscribe(command, identity.holder)}
             case commands.Unsubscribe():
                 push.unsubscribe(command.endpoint)
             case commands.TestNotification():
@@ -57,7 +59,7 @@ class Away:
     def _pairing(self) -> Pairing:
         import segno
 
-        code = self._door.new_code()
+        code = self._authenticator.new_code()
         # In the fragment, which neither a browser nor a proxy logs.
         url = f"{self._url}#pair={code}"
         qr = segno.make_qr(url, error="m").svg_data_uri(light="#fff", omitsize=True)

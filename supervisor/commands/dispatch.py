@@ -11,12 +11,12 @@ from etabli.protocol.commands import ClientCommand
 from etabli.protocol.events import Runs
 from etabli.protocol.limits import WATCHED_RUNS
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.access.door import Visitor
+from etabli.supervisor.access.authenticator import Identity
 from etabli.supervisor.commands.away import Away
 from etabli.supervisor.commands.lookups import Lookups
+from etabli.supervisor.commands.subscriber import Subscriber, Subscription
 from etabli.supervisor.commands.upkeep import Upkeep
 from etabli.supervisor.commands.uploads import Uploads
-from etabli.supervisor.gateway.subscriber import Subscriber, Subscription
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.table import RunTable
 
@@ -49,10 +49,10 @@ class Dispatcher:
         upkeep: Upkeep,
         away: Away,
         reload: Callable[[], Awaitable[None]],
-        visitor: Visitor,
+        identity: Identity,
     ) -> None:
         self._away = away
-        self._visitor = visitor
+        self._identity = identity
         self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
         self.uploads = Uploads()
         self._runs = runs
@@ -81,7 +81,7 @@ class Dispatcher:
             self._away.notifier.look(self, command)
             return _NOTHING
         if isinstance(command, commands.DeviceCommand):
-            return functools.partial(self._away.obey, command, self._visitor)
+            return functools.partial(self._away.obey, command, self._identity)
         return self._look_up(command)
 
     def _obey(self, command: commands.ServiceCommand) -> Outcome:
@@ -142,7 +142,7 @@ class Dispatcher:
         actor = self._runs.get(command.run)
         if isinstance(command, commands.Answer) and not actor.holds_a_place:
             return b'{"accepted":false}'  # The run's end has settled its requests.
-        return actor.call(msgspec.json.encode(command), images, self._visitor.name).value
+        return actor.call(msgspec.json.encode(command), images, self._identity.name).value
 
     def _watch(self, actor: RunActor) -> None:
         self._unwatch(actor.id)

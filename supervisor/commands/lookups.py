@@ -8,11 +8,11 @@ import msgspec
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
-from etabli.supervisor.folder_dialog import FolderDialog
-from etabli.supervisor.folders import find_folder
+from etabli.supervisor.folders.dialog import FolderDialog
+from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
-from etabli.supervisor.readers import Reader
+from etabli.supervisor.processes.readers import Reader
 
 # Listing a large repository takes a second, which a person should pay once in a sitting.
 _PROJECT_LINGER_SECONDS = 300

@@ -7,10 +7,10 @@ import trio
 
 from etabli.protocol import commands
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
-from etabli.supervisor.processes.census import Census
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
-from etabli.supervisor.readers import Reader
+from etabli.supervisor.processes.listing import ProcessListing
+from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.runs.table import RunTable
 
 
@@ -36,14 +36,14 @@ class Upkeep:
                 async with self._diagnosing:
                     return await self._diagnose()
             case commands.ListProcesses():
-                return await self._with_census(Census.trees)
+                return await self._with_listing(ProcessListing.trees)
             case commands.EndProcess():
-                return await self._with_census(lambda census: census.end(command.pid, command.started_at))
+                return await self._with_listing(lambda listing: listing.end(command.pid, command.started_at))
 
-    async def _with_census(self, use: Callable[[Census], object]) -> bytes:
+    async def _with_listing(self, use: Callable[[ProcessListing], object]) -> bytes:
         async with self._counting:
             runs = [*self._runs.live(), *self._runs.lately_ended()]
             value = await trio.to_thread.run_sync(
-                lambda: use(Census(self._owner, runs)), abandon_on_cancel=True
+                lambda: use(ProcessListing(self._owner, runs)), abandon_on_cancel=True
             )
         return msgspec.json.encode(value)

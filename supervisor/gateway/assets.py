@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from etabli.supervisor.errors import SetupError
+from etabli.supervisor.setup.errors import SetupError
 
 # Resolved, since in a checkout the package is reached through a symlink.
 BUILT_PAGE = Path(__file__).resolve().parents[2] / "web" / "dist"

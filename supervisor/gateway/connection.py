@@ -13,10 +13,10 @@ from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, ReadTermi
 from etabli.protocol.events import Error, Welcome, encode_reply
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.supervisor.access.door import Door, Visitor
+from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.commands.dispatch import Dispatcher, Outcome
 from etabli.supervisor.gateway.decoding import command_in, hello_in, id_of
-from etabli.supervisor.gateway.wire import Wire
+from etabli.supervisor.gateway.stream import SharedStream
 
 log = structlog.get_logger()
 
@@ -26,10 +26,10 @@ _POLICY_VIOLATION = 1008
 
 
 async def serve_socket(
-    door: Door,
-    welcome: Callable[[Visitor], Welcome],
-    dispatcher: Callable[[Visitor], Dispatcher],
-    wire: Wire,
+    authenticator: Authenticator,
+    welcome: Callable[[Identity], Welcome],
+    dispatcher: Callable[[Identity], Dispatcher],
+    stream: SharedStream,
 ) -> None:
     try:
         async with trio.open_nursery() as nursery:
@@ -37,28 +37,31 @@ async def serve_socket(
             with trio.fail_after(limits.HANDSHAKE_SECONDS):
                 request = await wrap_server_stream(
                     nursery,
-                    wire,
+                    stream,
                     max_message_size=limits.SOCKET_MESSAGE_BYTES,
                     receive_buffer_size=_READ_BYTES,
                 )
                 socket = await request.accept()
-                visitor = await _admit(await socket.get_message(), door)
-            if isinstance(visitor, Refusal):
-                await _put_out(socket, wire, visitor)
+                identity = await _admit(await socket.get_message(), authenticator)
+            if isinstance(identity, Refusal):
+                await _put_out(socket, stream, identity)
             else:
-                with door.stay(visitor) as stay, contextlib.closing(dispatcher(visitor)) as client:
-                    await wire.send_text(msgspec.json.encode(welcome(visitor)))
-                    await Connection(socket, wire, client).serve()
-                if stay.cancelled_caught and wire.is_between_frames:
-                    await _put_out(socket, wire, Refusal("revoked"))
+                with (
+                    authenticator.connected(identity) as presence,
+                    contextlib.closing(dispatcher(identity)) as client,
+                ):
+                    await stream.send_text(msgspec.json.encode(welcome(identity)))
+                    await Connection(socket, stream, client).serve()
+                if presence.cancelled_caught and stream.is_between_frames:
+                    await _put_out(socket, stream, Refusal("revoked"))
             nursery.cancel_scope.cancel()
     except* ConnectionClosed:
         pass
 
 
-async def _put_out(socket: WebSocketConnection, wire: Wire, refusal: Refusal) -> None:
+async def _put_out(socket: WebSocketConnection, stream: SharedStream, refusal: Refusal) -> None:
     with trio.move_on_after(_CLOSE_SECONDS):
-        await wire.send_text(_encode_error(None, refusal))
+        await stream.send_text(_encode_error(None, refusal))
         await socket.aclose(_POLICY_VIOLATION, refusal.problem.code)
 
 
@@ -67,19 +70,19 @@ def _encode_error(id: int | None, refusal: Refusal) -> bytes:
     return msgspec.json.encode(well_formed(msgspec.to_builtins(Error(id, refusal.problem))))
 
 
-async def _admit(message: str | bytes, door: Door) -> Visitor | Refusal:
+async def _admit(message: str | bytes, authenticator: Authenticator) -> Identity | Refusal:
     hello = hello_in(message)
     if hello.protocol != PROTOCOL_VERSION:
         return Refusal("bad_version", hello.protocol)
     try:
-        return await door.admit(hello)
+        return await authenticator.admit(hello)
     except Refusal as refusal:
         return refusal
 
 
 class Connection:
-    def __init__(self, socket: WebSocketConnection, wire: Wire, dispatcher: Dispatcher) -> None:
-        self._wire = wire
+    def __init__(self, socket: WebSocketConnection, stream: SharedStream, dispatcher: Dispatcher) -> None:
+        self._stream = stream
         self._socket = socket
         self._dispatcher = dispatcher
         self._subscriber = dispatcher.subscriber
@@ -92,7 +95,7 @@ class Connection:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._read, nursery)
             nursery.start_soon(self._ping)
-            await self._subscriber.write(self._wire.send_text)
+            await self._subscriber.write(self._stream.send_text)
             nursery.cancel_scope.cancel()
 
     async def _ping(self) -> None:

@@ -14,8 +14,8 @@ from etabli.protocol.limits import HANDSHAKE_SECONDS, HTTP_HEAD_BYTES
 from etabli.supervisor.gateway import tls
 from etabli.supervisor.gateway.accepting import Acceptor
 from etabli.supervisor.gateway.assets import Assets
-from etabli.supervisor.gateway.guards import Guards
-from etabli.supervisor.gateway.wire import Wire
+from etabli.supervisor.gateway.origins import OriginCheck
+from etabli.supervisor.gateway.stream import SharedStream
 
 log = structlog.get_logger()
 
@@ -88,13 +88,13 @@ def _value(request: h11.Request, name: bytes) -> str:
 class Gateway:
     def __init__(
         self,
-        guards: Guards,
+        origins: OriginCheck,
         assets: Assets,
-        serve_socket: Callable[[Wire], Awaitable[None]],
+        serve_socket: Callable[[SharedStream], Awaitable[None]],
         certificate: ssl.SSLContext | None = None,
     ) -> None:
         self._certificate = certificate
-        self._guards = guards
+        self._origins = origins
         self._assets = assets
         self._serve_socket = serve_socket
 
@@ -128,12 +128,12 @@ class Gateway:
     async def _serve_request(self, exchange: _Exchange, request: h11.Request) -> None:
         path = request.target.partition(b"?")[0].decode("ascii")
         head_only = request.method == b"HEAD"
-        prefix = self._guards.prefix
+        prefix = self._origins.prefix
         # A proxy can pass the sub-path on, or strip it.
         if prefix and path.startswith(f"{prefix}/") and not self._assets.find(path):
             path = path.removeprefix(prefix)
         asset, is_tls = self._assets.find(path), isinstance(exchange.stream, trio.SSLStream)
-        if sentence := self._guards.refusal(
+        if sentence := self._origins.refusal(
             _value(request, b"host"), _values(request, b"origin"), is_tls=is_tls
         ):
             status = 403
@@ -142,7 +142,7 @@ class Gateway:
         elif request.method not in (b"GET", b"HEAD"):
             status, sentence = 405, "Only GET and HEAD are served."
         elif path == "/ws" and _value(request, b"upgrade").lower() == "websocket":
-            return await self._serve_socket(Wire(exchange.stream, exchange.read))
+            return await self._serve_socket(SharedStream(exchange.stream, exchange.read))
         elif path == "/ws":
             status, sentence = 426, "This address is a websocket."
         elif path == prefix and asset is None:

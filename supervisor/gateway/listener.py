@@ -4,7 +4,7 @@ import contextlib
 import errno
 import socket
 
-from etabli.supervisor.errors import SetupError
+from etabli.supervisor.setup.errors import SetupError
 
 
 def listen(host: str, port: int, last_port: int | None) -> socket.socket:

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import trio
 
 from etabli.protocol.limits import HANDSHAKE_SECONDS
-from etabli.supervisor.errors import SetupError
-from etabli.supervisor.gateway.guards import is_loopback
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.address import is_loopback
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.settings import Settings
 
 _TLS_HANDSHAKE = b"\x16"
 

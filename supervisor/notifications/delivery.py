@@ -16,7 +16,7 @@ from etabli.protocol.limits import NOTIFICATION_SECONDS, UNSENT_NOTIFICATIONS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.notifications.message import message
 from etabli.supervisor.notifications.push import Push
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.settings import Settings
 
 log = structlog.get_logger()
 

@@ -19,7 +19,7 @@ from etabli.protocol.limits import LOOK_SECONDS
 from etabli.protocol.private.pipe import Summary, first_id
 from etabli.protocol.replies.devices import Occasion
 from etabli.protocol.state import Run
-from etabli.supervisor.notifications.ledger import Account, Ledger
+from etabli.supervisor.notifications.progress import Progress, ProgressFile
 
 # The CLI often follows a turn with one of its own, as when a subagent ends.
 # And a page that reloads comes back.
@@ -30,7 +30,7 @@ _REJOINING_SECONDS = 3
 
 @dataclass
 class _Followed:
-    account: Account
+    account: Progress
     is_recalled: bool = False
     # None until a recalled run is heard from.
     summary: Summary | None = None
@@ -55,7 +55,7 @@ def _shows(look: Look, run: str) -> bool:
 class Notifier:
     def __init__(self, send: Callable[[Notification], None]) -> None:
         self._send = send
-        self._ledger = Ledger()
+        self._ledger = ProgressFile()
         self._followed: dict[str, _Followed] = {}
         self._looks: dict[object, tuple[Look, float]] = {}
         self._pause = trio.CancelScope()
@@ -80,7 +80,7 @@ class Notifier:
 
     def observe(self, summary: Summary) -> None:
         run, outcome = summary.run, summary.last_turn
-        followed = self._followed.setdefault(run.run, _Followed(Account()))
+        followed = self._followed.setdefault(run.run, _Followed(Progress()))
         account = followed.account
         # An adopted run is first known by its record, which can be older than what was told.
         if summary.seq < account.seq and not run.ending:

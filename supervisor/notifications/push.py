@@ -15,10 +15,10 @@ from etabli.protocol.events import Notification
 from etabli.protocol.limits import DEVICES, NOTIFICATION_SECONDS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.devices import Occasion
-from etabli.supervisor.gateway.guards import is_loopback
 from etabli.supervisor.notifications.message import message
-from etabli.supervisor.private_files import Versioned, read_stored, write_stored
 from etabli.supervisor.processes.environment import python_command
+from etabli.supervisor.setup.address import is_loopback
+from etabli.supervisor.setup.private_files import Versioned, read_stored, write_stored
 
 _EXPIRED = (404, 410)
 

@@ -20,10 +20,10 @@ from trio.lowlevel import FdStream
 from etabli.protocol.private.disk import open_private
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.private_files import is_locked, try_lock
 from etabli.supervisor.processes import sweep
 from etabli.supervisor.processes.environment import python_command
 from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.setup.private_files import is_locked, try_lock
 
 _FORK_SECONDS = 60
 _EXIT_SECONDS = 1

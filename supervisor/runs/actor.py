@@ -32,12 +32,12 @@ from etabli.protocol.private.pipe import (
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
+from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.processes.worker import WorkerProcess
-from etabli.supervisor.readers import Reader
-from etabli.supervisor.runs import aftermath
-from etabli.supervisor.runs.audience import Audience, Viewer
+from etabli.supervisor.runs.ending import decide_ending, final_summary, stand_in_state, stored_window
 from etabli.supervisor.runs.files import RunFiles
-from etabli.supervisor.runs.link import Link, PendingCall
+from etabli.supervisor.runs.pipes import PendingCall, WorkerPipes
+from etabli.supervisor.runs.viewers import Viewer, Viewers
 
 HEARTBEAT_SECONDS = 5
 # The worker kills its CLI at STOP_SECONDS. This is its time to say so, before it is killed in turn.
@@ -69,8 +69,8 @@ class RunActor:
         self._nursery = nursery
         self._on_change = on_change
         self._log = structlog.get_logger(run=self.id)
-        self._link = Link(self.id, self._greeted, self._received)
-        self._audience = Audience()
+        self._link = WorkerPipes(self.id, self._greeted, self._received)
+        self._audience = Viewers()
         self._watchers: set[Viewer] = set()
         self._idle = IdleClock(idle_timeout, trio.current_time())
         self._idle.observe(self._summary, trio.current_time())
@@ -84,7 +84,7 @@ class RunActor:
         self._worker_gone = False
         self._standing_in = False
         if self._summary.run.ending:
-            files.remove_ways_in()  # The last supervisor may have been unable to.
+            files.remove_live_files()  # The last supervisor may have been unable to.
             self.settled.set()
             self.over.set()
 
@@ -272,7 +272,7 @@ class RunActor:
     async def _stand_in(self) -> None:
         session = self.run.stored_session
         cut = None if self.run.session else self.run.forked_before
-        window = self.files.final_window() or await aftermath.stored_window(session, cut, self._history)
+        window = self.files.final_window() or await stored_window(session, cut, self._history)
         self._standing_in = False
         if self._is_mute:
             now = trio.current_time()
@@ -281,7 +281,7 @@ class RunActor:
                 for command in self._summary.background
             )
             summary = replace(self.summary, background=background)
-            self._audience.snapshot(0, aftermath.stand_in_state(summary, window))
+            self._audience.snapshot(0, stand_in_state(summary, window))
 
     async def _conclude(self, worker: WorkerProcess) -> None:
         self._worker_gone = True
@@ -290,19 +290,17 @@ class RunActor:
         # The record may have been unwritable, and the pipes unread.
         summary = max(written.summary, self._summary, key=lambda each: (each.seq, bool(each.run.worker_pid)))
         leaving = self._leaving or written.leaving or Leaving()
-        ending = aftermath.decide_ending(leaving.ending, self._stop_reason, self.files.log_tail())
+        ending = decide_ending(leaving.ending, self._stop_reason, self.files.log_tail())
         kill_all = not ending.is_clean and not leaving.refusal
         await worker.clean_up(Path(written.registry), summary.run.cli_pid, kill_all=kill_all)
-        self.files.remove_ways_in()
+        self.files.remove_live_files()
         if summary.run.worker_pid is None:
             cause = ending.output.rpartition("\n")[2] or "it was stopped"
             told = Refusal.of(leaving.refusal) if leaving.refusal else Refusal("worker_not_started", cause)
             self.refusal = self.refusal or told
             self.files.discard()
         else:
-            self._summary = await aftermath.final_summary(
-                replace(written, summary=summary), ending, self._history
-            )
+            self._summary = await final_summary(replace(written, summary=summary), ending, self._history)
             self._idle.observe(self._summary, trio.current_time())
             self.files.save(replace(written, summary=self._summary))
             self._log.info("run ended", reason=ending.reason, step=ending.step, cause=ending.cause or None)

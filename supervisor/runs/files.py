@@ -81,7 +81,7 @@ class RunFiles:
         except OSError as error:
             log.warning("record not saved", run=self._folder.run, error=error.strerror)
 
-    def remove_ways_in(self) -> None:
+    def remove_live_files(self) -> None:
         """Once the worker is gone."""
         for file in (self._folder.socket, self._folder.lock, self._folder.family):
             with contextlib.suppress(OSError):

@@ -10,7 +10,7 @@ from etabli.protocol.private.run_folder import Launch, Record
 from etabli.protocol.state import Run
 from etabli.supervisor.processes.worker import sweep_command
 from etabli.supervisor.runs.actor import RunActor
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.settings import Settings
 
 
 def first_record(

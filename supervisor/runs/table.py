@@ -17,18 +17,18 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
-from etabli.supervisor.folders import find_folder
+from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.processes.worker import WorkerProcess
-from etabli.supervisor.readers import Reader
 from etabli.supervisor.runs.actor import RunActor
-from etabli.supervisor.runs.aftermath import is_blank, is_emptied
 from etabli.supervisor.runs.consent import check_consent
+from etabli.supervisor.runs.ending import is_blank, is_emptied
 from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.records import first_record
 from etabli.supervisor.runs.succession import Succession
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.settings import Settings
 
 log = structlog.get_logger()
 

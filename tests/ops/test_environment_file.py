@@ -9,7 +9,7 @@ from unittest import mock
 
 from etabli.ops.services.environment_file import parse
 from etabli.ops.services.launchd import Launchd
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 
 FILE = r"""# A comment
 ; another

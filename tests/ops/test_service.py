@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from etabli.ops.services.launchd import Launchd
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 from tests.support.waiting import until
 
 

@@ -15,7 +15,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Background, Ending, Run
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.files import RunFiles
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.settings import Settings
 
 MINUTE = 60
 RUN = Run(run="r", cwd="/", opened_at=0, worker_pid=1)

@@ -9,13 +9,13 @@ import trio
 from trio.testing import memory_stream_pair
 from trio_websocket import wrap_client_stream
 
+from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.access.door import Door
 from etabli.supervisor.commands.dispatch import Dispatcher
 from etabli.supervisor.gateway.connection import serve_socket
-from etabli.supervisor.gateway.guards import Guards
 from etabli.supervisor.gateway.http import Gateway
-from etabli.supervisor.home import Address
+from etabli.supervisor.gateway.origins import OriginCheck
+from etabli.supervisor.setup.address import Address
 
 
 @pytest.fixture
@@ -23,8 +23,10 @@ async def connection(nursery, tmp_path):
     """The client's end, the table of runs, and an event for the service's hanging up."""
     runs, hung_up = mock.Mock(), trio.Event()
     dispatcher = functools.partial(Dispatcher, runs, None, None, mock.Mock(), None)
-    sockets = functools.partial(serve_socket, Door("secret", Devices(tmp_path)), lambda _: {}, dispatcher)
-    gateway = Gateway(Guards(Address(host="127.0.0.1", port=1, pid=1)), mock.Mock(), sockets)
+    sockets = functools.partial(
+        serve_socket, Authenticator("secret", Devices(tmp_path)), lambda _: {}, dispatcher
+    )
+    gateway = Gateway(OriginCheck(Address(host="127.0.0.1", port=1, pid=1)), mock.Mock(), sockets)
     ours, theirs = memory_stream_pair()
 
     async def serve():

@@ -14,13 +14,13 @@ import trio
 
 from etabli.protocol.commands import Hello
 from etabli.protocol.refusals import Refusal
+from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.access.door import Door
-from etabli.supervisor.errors import SetupError
 from etabli.supervisor.gateway import tls
-from etabli.supervisor.gateway.guards import Guards
-from etabli.supervisor.home import Address
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.gateway.origins import OriginCheck
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.settings import Settings
 from tests.support.remote import make_certificate, reserved_port
 from tests.support.scripts import script, write
 from tests.support.waiting import until
@@ -56,40 +56,40 @@ def test_a_device_pairs_once_outlives_a_restart_and_is_put_out_when_revoked(serv
 
 
 @pytest.fixture
-def door(tmp_path):
-    return Door("secret", Devices(tmp_path))
+def authenticator(tmp_path):
+    return Authenticator("secret", Devices(tmp_path))
 
 
-async def refusal(door, **hello):
+async def refusal(authenticator, **hello):
     with pytest.raises(Refusal) as raised:
-        await door.admit(Hello(**hello))
+        await authenticator.admit(Hello(**hello))
     return raised.value.problem.code
 
 
-async def test_a_code_lasts_five_minutes_and_only_the_last_one_counts(autojump_clock, door):
-    assert await refusal(door, pair="") == "bad_code"
-    replaced, code = door.new_code(), door.new_code()
+async def test_a_code_lasts_five_minutes_and_only_the_last_one_counts(autojump_clock, authenticator):
+    assert await refusal(authenticator, pair="") == "bad_code"
+    replaced, code = authenticator.new_code(), authenticator.new_code()
     await trio.sleep(299)
-    assert await refusal(door, pair=replaced) == "bad_code"
-    assert (await door.admit(Hello(pair=code))).credential
-    code = door.new_code()
+    assert await refusal(authenticator, pair=replaced) == "bad_code"
+    assert (await authenticator.admit(Hello(pair=code))).credential
+    code = authenticator.new_code()
     await trio.sleep(301)
-    assert await refusal(door, pair=code) == "bad_code"
+    assert await refusal(authenticator, pair=code) == "bad_code"
 
 
-async def test_failed_attempts_are_limited_without_locking_the_owner_out(autojump_clock, door):
-    code = door.new_code()
+async def test_failed_attempts_are_limited_without_locking_the_owner_out(autojump_clock, authenticator):
+    code = authenticator.new_code()
     for _ in range(10):
-        assert (await refusal(door, pair="wrong"), await refusal(door, token="wrong")) == (
+        assert (await refusal(authenticator, pair="wrong"), await refusal(authenticator, token="wrong")) == (
             "bad_code",
             "bad_token",
         )
-    assert await refusal(door, pair=code) == "too_many_attempts"
-    await door.admit(Hello("secret"))
+    assert await refusal(authenticator, pair=code) == "too_many_attempts"
+    await authenticator.admit(Hello("secret"))
     assert trio.current_time() == 0
-    assert (await refusal(door, token="wrong"), trio.current_time()) == ("bad_token", 3)
+    assert (await refusal(authenticator, token="wrong"), trio.current_time()) == ("bad_token", 3)
     await trio.sleep(58)
-    assert (await door.admit(Hello(pair=code))).credential
+    assert (await authenticator.admit(Hello(pair=code))).credential
 
 
 @pytest.mark.parametrize(("content", "cause"), [("{", "cannot be read"), ('{"version": 2}', "later Établi")])
@@ -114,7 +114,7 @@ def test_a_file_of_devices_that_is_not_understood_is_left_alone(tmp_path, conten
     ],
 )
 def test_the_public_address_adds_one_origin_however_a_proxy_spells_the_host(host, origin, admitted):
-    guards = Guards(Address(host="0.0.0.0", port=7411, pid=1), "https://desk.test:8443/etabli/")
+    guards = OriginCheck(Address(host="0.0.0.0", port=7411, pid=1), "https://desk.test:8443/etabli/")
     assert (guards.refusal(host, [origin], is_tls=False) is None) == admitted
 
 

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.folders import resolve_folder
+from etabli.supervisor.folders.pasted import resolve_folder
 
 
 @pytest.fixture

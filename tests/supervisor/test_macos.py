@@ -12,9 +12,9 @@ import pytest
 
 from etabli.ops.services.manager import carried_variables
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
-from etabli.supervisor.folders import resolve_folder
-from etabli.supervisor.processes.census import Census
+from etabli.supervisor.folders.pasted import resolve_folder
 from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.listing import ProcessListing
 
 
 def test_memory_is_shown_where_the_full_figures_need_root(tmp_path):
@@ -28,7 +28,7 @@ def test_memory_is_shown_where_the_full_figures_need_root(tmp_path):
     ):
         os.write(cat.stdin.fileno(), b"a")
         cat.stdout.read(1)
-        (tree,) = Census(str(tmp_path), []).trees()
+        (tree,) = ProcessListing(str(tmp_path), []).trees()
         assert [each.memory for each in tree.processes] == [psutil.Process(cat.pid).memory_info().rss]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from etabli.supervisor.errors import SetupError
-from etabli.supervisor.settings import Settings, load_settings
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.settings import Settings, load_settings
 
 TEXT = "# Réglages\nmax-sessions = 3\nidle_timeout = 60.5\nno-browser = true\n"
 

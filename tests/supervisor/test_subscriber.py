@@ -5,7 +5,7 @@ import trio
 from trio.testing import wait_all_tasks_blocked
 
 from etabli.protocol.limits import UNSENT_PATCH_BYTES, UNSENT_REPLY_BYTES
-from etabli.supervisor.gateway.subscriber import Subscriber, Subscription
+from etabli.supervisor.commands.subscriber import Subscriber, Subscription
 
 
 class Client:

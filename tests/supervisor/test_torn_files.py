@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from etabli.protocol.private.disk import Slate, write_private
-from etabli.supervisor.home import Home
+from etabli.supervisor.setup.home import Home
 from tests.support.disk import TEARS, tear
 from tests.support.scripts import ENDLESS, script, write
 from tests.support.tab import texts

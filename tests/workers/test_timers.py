@@ -10,7 +10,7 @@ from etabli.protocol.commands import Answer, Hold, Release, Send
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Run, RunState
-from etabli.supervisor.settings import Settings
+from etabli.supervisor.setup.settings import Settings
 from etabli.workers.agent.run import AgentRun
 from etabli.workers.publisher import Publisher
 

@@ -28,7 +28,7 @@ _KEPT = "\u00a0\u200c\u200d\u202f"
 _PENALTY_SECONDS = 3
 
 
-class Visitor(NamedTuple):
+class Identity(NamedTuple):
     # Names the secret or the credential that let it in.
     holder: str
     calls_itself: str
@@ -68,7 +68,7 @@ class _Failures:
         return self._times[0] > trio.current_time() - 60
 
 
-class Door:
+class Authenticator:
     def __init__(self, secret: str, devices: Devices) -> None:
         self.devices = devices
         self._secret = secret
@@ -86,18 +86,18 @@ class Door:
         self._code, self._wrong_codes = ("".join(halves), trio.current_time() + PAIRING_SECONDS), _Failures()
         return "-".join(halves)
 
-    def void(self, code: str) -> None:
+    def cancel_code(self, code: str) -> None:
         if self._code and _letters(code) == self._code[0].encode():
             self._code = None
 
-    async def admit(self, hello: Hello) -> Visitor:
+    async def admit(self, hello: Hello) -> Identity:
         name = _tidy(hello.device)
         if hello.pair is not None:
             return self._pair(hello.pair, name or "Device")
         if hmac.compare_digest(hello.token.encode(), self._secret.encode()):
-            return Visitor(self._secret_holder, name)
+            return Identity(self._secret_holder, name)
         if device := self.devices.holder_of(hello.token):
-            return Visitor(device.id, name, device)
+            return Identity(device.id, name, device)
         if self.devices.was_revoked(hello.token):
             raise _was_revoked()
         # A right token is never held up, so that nobody can lock its owner out.
@@ -107,20 +107,20 @@ class Door:
         raise Refusal("bad_token")
 
     @contextlib.contextmanager
-    def stay(self, visitor: Visitor) -> Iterator[trio.CancelScope]:
-        """Cancelled when the visitor is revoked."""
+    def connected(self, identity: Identity) -> Iterator[trio.CancelScope]:
+        """Cancelled when the identity is revoked."""
         with trio.CancelScope() as scope:
-            self._inside[visitor.holder].add(scope)
-            if visitor.holder not in self.holders():
+            self._inside[identity.holder].add(scope)
+            if identity.holder not in self.holders():
                 scope.cancel()
             try:
                 yield scope
             finally:
-                self._inside[visitor.holder].discard(scope)
-                if visitor.device:
-                    self.devices.note_seen(visitor.device)
+                self._inside[identity.holder].discard(scope)
+                if identity.device:
+                    self.devices.note_seen(identity.device)
 
-    def is_inside(self, device: str) -> bool:
+    def is_connected(self, device: str) -> bool:
         return bool(self._inside.get(device))
 
     def rename(self, device: str, name: str) -> None:
@@ -135,7 +135,7 @@ class Door:
             scope.cancel()
         log.info("device revoked", device=device)
 
-    def _pair(self, typed: str, name: str) -> Visitor:
+    def _pair(self, typed: str, name: str) -> Identity:
         if self._wrong_codes.are_too_many():
             raise Refusal("too_many_attempts")
         code, expiry = self._code or ("", -math.inf)
@@ -146,4 +146,4 @@ class Door:
         device, credential = self.devices.add(name)
         self._code = None
         log.info("device paired", device=device.id)
-        return Visitor(device.id, name, device, credential)
+        return Identity(device.id, name, device, credential)

@@ -8,10 +8,10 @@ import msgspec
 from etabli.protocol.events import Notification
 from etabli.protocol.private.disk import Slate
 from etabli.protocol.private.run_folder import runs_folder
-from etabli.supervisor.private_files import Versioned
+from etabli.supervisor.setup.private_files import Versioned
 
 
-class Account(msgspec.Struct):
+class Progress(msgspec.Struct):
     # The number of the run's state that this goes by.
     seq: int = 0
     # Its pending requests that were told.
@@ -22,24 +22,24 @@ class Account(msgspec.Struct):
 
 
 class _Stored(Versioned):
-    runs: dict[str, Account] = msgspec.field(default_factory=dict)
+    runs: dict[str, Progress] = msgspec.field(default_factory=dict)
 
 
-class Ledger:
+class ProgressFile:
     """Losing it costs a notification too many or too few, so it stops nothing and waits for no disk."""
 
     def __init__(self) -> None:
         self._slate: Slate | None = None
         self._saved: object = {}
 
-    def open(self, state: Path) -> dict[str, Account]:
+    def open(self, state: Path) -> dict[str, Progress]:
         self._slate = Slate(state / "notified")
         with contextlib.suppress(ValueError):
             stored = msgspec.json.decode(self._slate.read() or b"{}", type=_Stored)
             return {run: each for run, each in stored.runs.items() if (runs_folder(state) / run).is_dir()}
         return {}
 
-    def save(self, accounts: dict[str, Account]) -> None:
+    def save(self, accounts: dict[str, Progress]) -> None:
         gist = {run: (each.told, each.has_worked, each.end) for run, each in accounts.items()}
         if self._slate is None or gist == self._saved:
             return

@@ -1,19 +1,11 @@
 """Two checks before any data: the Host, against DNS rebinding, and the Origin, against other pages."""
 
-import ipaddress
 import re
 from urllib.parse import urlsplit
 
-from etabli.supervisor.home import Address
+from etabli.supervisor.setup.address import Address, is_loopback
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _origin(scheme: str, authority: str) -> str:
@@ -21,7 +13,7 @@ def _origin(scheme: str, authority: str) -> str:
     return f"{scheme}://{authority.lower().removesuffix(':443' if scheme == 'https' else ':80')}"
 
 
-class Guards:
+class OriginCheck:
     def __init__(self, address: Address, public_url: str | None = None) -> None:
         self._url = address.url
         own = {address.authority.lower()}

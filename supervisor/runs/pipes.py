@@ -43,7 +43,7 @@ class PendingCall:
         return self._outcome
 
 
-class Link:
+class WorkerPipes:
     def __init__(
         self, run: str, on_greeting: Callable[[Greeting], None], on_message: Callable[[FromWorker], None]
     ) -> None:

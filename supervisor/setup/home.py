@@ -8,43 +8,19 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
 import msgspec
 
 from etabli.protocol.private.disk import open_private, set_aside, write_private
 from etabli.protocol.private.run_folder import runs_folder
-from etabli.supervisor.errors import SetupError
-from etabli.supervisor.private_files import is_locked, make_folder, try_lock
+from etabli.supervisor.setup.address import Address
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.private_files import is_locked, make_folder, try_lock
 
 # Long enough for a supervisor that was just killed to be gone, or for a client's probe to pass.
 _LOCK_PATIENCE_SECONDS = 1
 _SECRET_BYTES = 32
-
-
-class Address(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = 1
-    host: str
-    port: Annotated[int, msgspec.Meta(ge=1, le=65535)]
-    pid: int
-
-    @property
-    def local_host(self) -> str:
-        """Where this machine reaches a service that listens on every address."""
-        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-
-    @property
-    def authority(self) -> str:
-        host = self.local_host
-        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
-
-    @property
-    def url(self) -> str:
-        return f"http://{self.authority}/"
-
-    def sign_in_url(self, secret: str) -> str:
-        """In the fragment, which browsers neither send nor log."""
-        return f"{self.url}#token={secret}"
 
 
 @dataclass(frozen=True)
@@ -126,7 +102,7 @@ class Home:
         """Where the supervisor listens. If there is none, where the last one did."""
         if (published := self.published_address()) or not self.is_served():
             return published
-        from etabli.supervisor.processes.listeners import listener_holding
+        from etabli.supervisor.setup.unpublished import listener_holding
 
         found = listener_holding(self._lock_file)
         return Address(host=found.host, port=found.port, pid=found.pid) if found else None

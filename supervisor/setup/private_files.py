@@ -8,7 +8,7 @@ import msgspec
 
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.errors import SetupError
+from etabli.supervisor.setup.errors import SetupError
 
 
 class Versioned(msgspec.Struct):

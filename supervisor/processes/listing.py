@@ -29,7 +29,7 @@ _START_SLACK_SECONDS = 1
 Role = Literal["worker", "cli", "guard", "tool"]
 
 
-class Census:
+class ProcessListing:
     """Taking one reads the whole process table, so it belongs in a thread."""
 
     def __init__(self, owner: str, runs: list[Run]) -> None:

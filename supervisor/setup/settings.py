@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 
 from etabli.protocol.private.config import ConfigError, decode_config, prices_in
-from etabli.supervisor.errors import SetupError
-from etabli.supervisor.gateway.guards import is_loopback
+from etabli.supervisor.setup.address import is_loopback
+from etabli.supervisor.setup.errors import SetupError
 
 
 class Settings(msgspec.Struct, frozen=True):

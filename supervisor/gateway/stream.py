@@ -21,7 +21,7 @@ def _head(length: int) -> bytes:
     return struct.pack("!BBQ", _FINAL_TEXT, 127, length)
 
 
-class Wire(trio.abc.Stream):
+class SharedStream(trio.abc.Stream):
     def __init__(self, stream: trio.abc.Stream, read: bytes) -> None:
         """What was already `read` is given again: trio-websocket wants the whole handshake."""
         self._stream = stream

@@ -8,7 +8,7 @@ class Viewer(Protocol):
     def patches(self, batch: bytes) -> None: ...
 
 
-class Audience:
+class Viewers:
     def __init__(self) -> None:
         self._following: set[Viewer] = set()
         self.waiting: set[Viewer] = set()

@@ -1,0 +1,1 @@
+"""How a person chooses a folder: by pasting its path, or in a dialog."""
