@@ -3,8 +3,15 @@
 import re
 from typing import Any
 
+import webencodings
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def decode_text(data: bytes) -> str:
+    """Reads a person's file as UTF-8, or as its byte order mark says. Raises UnicodeDecodeError."""
+    return str(webencodings.decode(data, "utf-8", errors="strict")[0])
 
 
 def without_colours(text: str) -> str:

@@ -1,9 +1,10 @@
 """What both the service and the history worker read in config.toml: its text, and its prices."""
 
-import codecs
 import math
 import tomllib
 from typing import Any, NamedTuple
+
+from etabli.protocol.text import decode_text
 
 # The file's path, for the history worker.
 CONFIG_VARIABLE = "ETABLI_CONFIG_FILE"
@@ -27,11 +28,10 @@ class Price(NamedTuple):
 
 
 def decode_config(data: bytes, file: str) -> dict[str, Any]:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = decode_text(data)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise ConfigError(f"Line {line} of {file} is not UTF-8; save the file in that encoding.") from error
     try:
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
