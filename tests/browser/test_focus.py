@@ -52,4 +52,4 @@ def test_in_a_run_it_goes_to_the_box_the_renewed_card_and_resume(service, page, 
 def test_a_run_that_ends_under_the_keys_is_not_resumed_by_them(page, tab, run):
     page.keyboard.type("half a")
     tab.call("stop", run=run)
-    expect(page.locator(".aftermath")).to_be_focused()
+    expect(page.locator(".ending")).to_be_focused()

@@ -6,12 +6,12 @@ import "./design/status.css";
 import "./design/rows.css";
 import "./design/figures.css";
 import { render } from "preact";
+import { followVisualViewport } from "./browser/viewport";
 import { followAttention } from "./devices/attention";
 import { startNotifications } from "./devices/notifications";
 import { followCount } from "./inbox/badge";
-import { connect } from "./service/connection";
+import { connect } from "./service/Connection";
 import { App } from "./shell/App";
-import { followVisualViewport } from "./shell/viewport";
 import { loadWording } from "./wording";
 
 connect();

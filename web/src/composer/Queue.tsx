@@ -1,22 +1,22 @@
 import { CloudOff, CornerDownRight, Pause, Pencil, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { isSendKey } from "../browser/keys";
+import { newUuid } from "../browser/uuid";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { IconButton } from "../design/IconButton";
 import type { Queued } from "../protocol";
+import { asFailure, call } from "../service/Connection";
 import { now } from "../service/clock";
-import { asFailure, call } from "../service/connection";
+import { hold, keepHolding, release, renewHold } from "../service/holds";
+import type { Outbox } from "../service/Outbox";
+import { edits, type QueueEdit } from "../service/QueueEditor";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
-import { newUuid } from "../service/uuid";
-import { stopwatch } from "../text/format";
 import { t } from "../wording";
-import { edits, type QueueEdit } from "./edits";
+import { stopwatch } from "../wording/format";
 import { GrowingBox } from "./GrowingBox";
-import { hold, keepHolding, release, renewHold } from "./holds";
-import { isSendKey } from "./keys";
-import type { Outbox } from "./Outbox";
 
 interface Props {
   queue: Queued[];

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { type Action, useAction } from "../service/useAction";
 import { t } from "../wording";
 

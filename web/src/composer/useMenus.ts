@@ -1,11 +1,11 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isComposing } from "../browser/keys";
 import type { Menu } from "../menus/Menu";
 import { completed, triggerAt } from "../menus/triggers";
 import { useCommandMenu } from "../menus/useCommandMenu";
 import { useFileMenu } from "../menus/useFileMenu";
-import { isComposing } from "./keys";
-import type { Outbox } from "./Outbox";
+import type { Outbox } from "../service/Outbox";
 
 interface Menus {
   menu: Menu | undefined;

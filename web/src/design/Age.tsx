@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { now } from "../service/clock";
-import { stopwatch } from "../text/format";
 import { t } from "../wording";
+import { stopwatch } from "../wording/format";
 
 // Components of their own, so that a tick of the clock redraws nothing else.
 

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type FailureCode, listen } from "../service/connection";
+import { type FailureCode, listen } from "../service/Connection";
 import { isLapsedBy } from "../service/lapses";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";

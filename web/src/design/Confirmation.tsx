@@ -6,7 +6,7 @@ import { isRepeatedClick } from "./clicks";
 import { Dialog } from "./Dialog";
 import { Spinner } from "./Placeholder";
 
-export interface Deed {
+export interface Proposal {
   title: string;
   /** On the button that does it. */
   verb: string;
@@ -14,10 +14,11 @@ export interface Deed {
   work(): Promise<unknown>;
 }
 
-export function Confirmation({ deed, onClose }: { deed: Deed; onClose(): void }): JSX.Element {
+export function Confirmation({ proposal, onClose }: { proposal: Proposal; onClose(): void }): JSX.Element {
   const action = useAction();
   async function confirm(event: MouseEvent): Promise<void> {
-    if (!isRepeatedClick(event) && !action.busy && (await action.attempt(deed.work, deed.verb))) onClose();
+    if (!isRepeatedClick(event) && !action.busy && (await action.attempt(proposal.work, proposal.verb)))
+      onClose();
   }
   const footer = (
     <>
@@ -25,13 +26,13 @@ export function Confirmation({ deed, onClose }: { deed: Deed; onClose(): void })
         {t.common.cancel}
       </button>
       <button type="button" class="button primary" aria-busy={action.busy} onClick={confirm}>
-        {action.busy && <Spinner />} {deed.verb}
+        {action.busy && <Spinner />} {proposal.verb}
       </button>
     </>
   );
   return (
-    <Dialog title={deed.title} footer={footer} onClose={onClose}>
-      {deed.details}
+    <Dialog title={proposal.title} footer={footer} onClose={onClose}>
+      {proposal.details}
       <Refusal of={action} />
     </Dialog>
   );

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
-import { Link } from "../shell/routing";
+import { Link } from "../browser/routing";
 
 interface Props {
   icon: LucideIcon;

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { status } from "../service/connection";
+import { status } from "../service/Connection";
 
 /** A hook for a heavy module, fetched the first time that it is needed. Until then it gives undefined. */
 export function onDemand<Module>(load: () => Promise<Module>): (needed?: boolean) => Module | undefined {

@@ -3,18 +3,18 @@ import { Pencil, QrCode, Smartphone } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
-import { Confirmation, type Deed } from "../design/Confirmation";
+import { Confirmation, type Proposal } from "../design/Confirmation";
 import { IconButton } from "../design/IconButton";
 import { Awaiting, Heading } from "../history/parts";
 import type { Device } from "../protocol";
-import { call, welcome } from "../service/connection";
+import { call, welcome } from "../service/Connection";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
 import { DeviceNameDialog } from "./DeviceNameDialog";
 import { Notifications } from "./Notifications";
 import { PairingDialog } from "./PairingDialog";
 
-function revocation({ id, name }: Device): Deed {
+function revocation({ id, name }: Device): Proposal {
   return {
     title: t.devices.revokeTitle(name),
     verb: t.devices.revoke,
@@ -26,7 +26,7 @@ function revocation({ id, name }: Device): Deed {
 export function Devices(): JSX.Element {
   const words = t.devices;
   const lookup = usePolled<Device[]>({ type: "list_devices" });
-  const [deed, setDeed] = useState<Deed | undefined>(undefined);
+  const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const [renamed, setRenamed] = useState<Device | undefined>(undefined);
   // The dialog goes once there is a device that it did not know.
   const [knownAtPairing, setKnown] = useState<string[] | undefined>(undefined);
@@ -34,7 +34,7 @@ export function Devices(): JSX.Element {
   if (knownAtPairing && ids?.some((id) => !knownAtPairing.includes(id))) setKnown(undefined);
 
   function close(): void {
-    setDeed(undefined);
+    setProposal(undefined);
     setRenamed(undefined);
     lookup.refresh();
   }
@@ -72,7 +72,7 @@ export function Devices(): JSX.Element {
                   </span>
                 </div>
                 <IconButton icon={Pencil} label={words.rename} onClick={() => setRenamed(device)} />
-                <button type="button" class="button quiet" onClick={() => setDeed(revocation(device))}>
+                <button type="button" class="button quiet" onClick={() => setProposal(revocation(device))}>
                   {words.revoke}
                 </button>
               </li>
@@ -82,7 +82,7 @@ export function Devices(): JSX.Element {
       </section>
       {knownAtPairing && <PairingDialog onClose={() => setKnown(undefined)} />}
       {renamed && <DeviceNameDialog device={renamed} onClose={close} />}
-      {deed && <Confirmation deed={deed} onClose={close} />}
+      {proposal && <Confirmation proposal={proposal} onClose={close} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Refusal } from "../design/Callout";
 import { Spinner } from "../design/Placeholder";
-import { call, welcome } from "../service/connection";
+import { call, welcome } from "../service/Connection";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { canNotify, choice, show, turnOff, turnOn } from "./notifications";

@@ -5,8 +5,8 @@ import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
 import { Awaiting } from "../history/parts";
 import { now } from "../service/clock";
-import { stopwatch } from "../text/format";
 import { t } from "../wording";
+import { stopwatch } from "../wording/format";
 import { usePairing } from "./usePairing";
 
 export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {

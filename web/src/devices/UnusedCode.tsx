@@ -1,7 +1,7 @@
 import { QrCode, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { IconButton } from "../design/IconButton";
-import { leftCodeUnused } from "../service/connection";
+import { leftCodeUnused } from "../service/Connection";
 import { t } from "../wording";
 
 /** Says why a pairing link did nothing here. */

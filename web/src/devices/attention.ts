@@ -1,9 +1,9 @@
 /** Tells the service what the person looks at. A page left on screen stops counting a minute after its last use. */
 
 import { effect } from "@preact/signals";
+import { route } from "../browser/routing";
 import { LOOK_SECONDS, type Look } from "../protocol";
-import { status, tell } from "../service/connection";
-import { route } from "../shell/routing";
+import { status, tell } from "../service/Connection";
 import { dismiss } from "./notifications";
 
 const RENEWAL_MS = (LOOK_SECONDS * 1000) / 4;

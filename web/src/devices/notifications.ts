@@ -1,11 +1,11 @@
 /** This browser's notifications: by Web Push where it has that, and otherwise from an open tab. */
 
 import { signal } from "@preact/signals";
+import { ROOT } from "../browser/root";
+import { navigate } from "../browser/routing";
+import { follow, save } from "../browser/storage";
 import type { NotificationEvent } from "../protocol";
-import { call, listen } from "../service/connection";
-import { ROOT } from "../service/root";
-import { follow, save } from "../service/storage";
-import { navigate } from "../shell/routing";
+import { call, listen } from "../service/Connection";
 import { t } from "../wording";
 
 export interface Choice {

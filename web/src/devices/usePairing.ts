@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Pairing } from "../protocol";
-import { asFailure, call, retryAtReturn, status } from "../service/connection";
+import { asFailure, call, retryAtReturn, status } from "../service/Connection";
 import type { Lookup } from "../service/useLookup";
 
 /** If the service is out of reach, as soon as it is back. */

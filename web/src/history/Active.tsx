@@ -1,5 +1,6 @@
 import { Eye, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
+import { Link, placeAddress, replayAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
@@ -7,10 +8,9 @@ import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
 import { runList } from "../service/runList";
 import { usePolled } from "../service/usePolled";
-import { Link, placeAddress, replayAddress } from "../shell/routing";
-import { withTilde } from "../text/format";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
+import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Active(): JSX.Element {
@@ -61,7 +61,7 @@ function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
           {since && <Age since={since} />}
         </span>
       </div>
-      <div class="deeds watch">
+      <div class="row-buttons watch">
         {session && has_transcript && (
           <Link class="button quiet" href={replayAddress(session)} title={t.opening.watchHint}>
             <Eye /> <span class="wide-only">{t.opening.watch}</span>

@@ -1,14 +1,14 @@
 import { FolderOpen } from "lucide-preact";
 import type { JSX } from "preact";
+import { Link, placeAddress } from "../browser/routing";
+import { useRemembered } from "../browser/visits";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import type { ProjectList } from "../protocol";
 import { usePolled } from "../service/usePolled";
-import { Link, placeAddress } from "../shell/routing";
-import { useRemembered } from "../shell/visits";
-import { holdsAll, withTilde } from "../text/format";
 import { t } from "../wording";
+import { holdsAll, withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Projects(): JSX.Element {

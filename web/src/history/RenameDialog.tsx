@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { NameDialog } from "../design/NameDialog";
 import type { StoredSession } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { t } from "../wording";
 
 const TITLE_CHARS = 120;

@@ -1,14 +1,14 @@
 import { SearchIcon, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Link, navigate, placeAddress, replayAddress } from "../browser/routing";
+import { recall } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import { type Match, type ProjectList, SEARCH_CHARS } from "../protocol";
 import { usePolled } from "../service/usePolled";
-import { Link, navigate, placeAddress, replayAddress } from "../shell/routing";
-import { recall } from "../shell/visits";
-import { withTilde } from "../text/format";
 import { t } from "../wording";
+import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 import { useMatches } from "./useMatches";
 

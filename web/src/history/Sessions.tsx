@@ -1,22 +1,22 @@
 import { ChartNoAxesColumn, MessageSquareDashed, Pencil, Play, Plus, Search } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Link, placeAddress, replayAddress } from "../browser/routing";
+import { useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconButton } from "../design/IconButton";
 import { IconLink } from "../design/IconLink";
 import { Placeholder } from "../design/Placeholder";
 import { StatusBadge } from "../design/StatusBadge";
+import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
 import { PAGE_ENTRIES, type SessionList, type StoredSession } from "../protocol";
 import { runList } from "../service/runList";
 import { usePolled } from "../service/usePolled";
-import { Link, placeAddress, replayAddress } from "../shell/routing";
-import { useRemembered } from "../shell/visits";
-import { withTilde } from "../text/format";
 import { t } from "../wording";
+import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 import { RenameDialog } from "./RenameDialog";
-import { UnlistedButton, UnlistedLegend } from "./Unlisted";
 
 const AT_ONCE = 50;
 
@@ -82,7 +82,7 @@ function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): v
           </span>
         </span>
       </Link>
-      <div class="deeds">
+      <div class="row-buttons">
         {!stored.listed_by_cli && <UnlistedButton session={session} cwd={cwd} />}
         <IconButton icon={Pencil} label={t.projects.rename} caption={t.projects.rename} onClick={onRename} />
         <IconLink
@@ -98,7 +98,7 @@ function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): v
             aria-busy={opener.busy}
             onClick={() => opener.open({ folder: cwd, resume: session })}
           >
-            <Play /> {live ? t.replay.rejoin : t.aftermath.resume}
+            <Play /> {live ? t.replay.rejoin : t.ending.resume}
           </button>
         )}
       </div>

@@ -3,11 +3,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Callout } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { useTitle } from "../design/useTitle";
 import type { Progress } from "../protocol";
 import type { Lookup } from "../service/useLookup";
-import { useTitle } from "../shell/useTitle";
-import { folderName } from "../text/format";
 import { t } from "../wording";
+import { folderName } from "../wording/format";
 
 // What is left under this is read before a notice could be.
 const NOTICEABLE_BYTES = 4_000_000;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { useRemembered } from "../browser/visits";
 import type { Matches } from "../protocol";
-import { asFailure, call, type Failure, status } from "../service/connection";
-import { useRemembered } from "../shell/visits";
+import { asFailure, call, type Failure, status } from "../service/Connection";
 
 const AT_ONCE = 30;
 const TYPING_MS = 60;

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { Loading } from "../design/Placeholder";
+import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { OpenForm } from "../opening/OpenForm";
-import { welcome } from "../service/connection";
+import { welcome } from "../service/Connection";
 import { runList } from "../service/runList";
-import { useTitle } from "../shell/useTitle";
-import { withTilde } from "../text/format";
 import { t } from "../wording";
+import { withTilde } from "../wording/format";
 import { RunRows } from "./RunRows";
 
 const ENDED_SHOWN = 5;

@@ -1,5 +1,6 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
+import { Link, runAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { Refusal } from "../design/Callout";
@@ -7,11 +8,10 @@ import { isRepeatedClick } from "../design/clicks";
 import { IconButton } from "../design/IconButton";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { useAction } from "../service/useAction";
-import { Link, runAddress } from "../shell/routing";
-import { folderName, withTilde } from "../text/format";
 import { t } from "../wording";
+import { folderName, withTilde } from "../wording/format";
 
 export function RunRows({ runs }: { runs: Run[] }): JSX.Element {
   const stopping = useAction();

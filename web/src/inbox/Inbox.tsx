@@ -2,14 +2,14 @@ import "./inbox.css";
 import { ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { Link, runAddress } from "../browser/routing";
 import { firstOf, useFocusHeir } from "../design/focus";
 import { useArmed } from "../requests/answering";
-import { cardId } from "../requests/drafts";
 import { RequestCard } from "../requests/Requests";
-import { Link, runAddress } from "../shell/routing";
-import { folderName, withTilde } from "../text/format";
+import { cardId } from "../service/drafts";
+import { followRequests, waiting } from "../service/WaitingRequests";
 import { t } from "../wording";
-import { followRequests, waiting } from "./waiting";
+import { folderName, withTilde } from "../wording/format";
 
 export function Inbox(): JSX.Element | null {
   useLayoutEffect(followRequests, []);

@@ -1,9 +1,9 @@
 import { Inbox } from "lucide-preact";
 import type { JSX } from "preact";
+import { Link, placeAddress, route } from "../browser/routing";
 import { runList } from "../service/runList";
-import { Link, placeAddress, route } from "../shell/routing";
+import { waitingCount } from "../service/WaitingRequests";
 import { t } from "../wording";
-import { waitingCount } from "./waiting";
 
 /** Shown when something waits that is not on this screen. */
 export function InboxLink(): JSX.Element | null {

@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import icon from "../../public/icon.svg?raw";
-import { waitingCount } from "./waiting";
+import { waitingCount } from "../service/WaitingRequests";
 
 function iconWith(count: number): string {
   const badge = `<circle cx="21" cy="11" r="11" fill="#f5b63f"/><text x="21" y="17" text-anchor="middle" font-family="sans-serif" font-size="17" font-weight="700">${count > 9 ? "+" : count}</text>`;

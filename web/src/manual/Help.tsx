@@ -2,10 +2,10 @@ import { signal } from "@preact/signals";
 import { CircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { type Route, route } from "../browser/routing";
 import { IconButton } from "../design/IconButton";
 import { onDemand } from "../design/onDemand";
 import { runList } from "../service/runList";
-import { type Route, route } from "../shell/routing";
 import { t } from "../wording";
 
 const useManual = onDemand(() => import("./Manual"));

@@ -2,7 +2,7 @@ import "./manual.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../design/Dialog";
-import { LanguageSwitch } from "../shell/LanguageSwitch";
+import { LanguageSwitch } from "../design/LanguageSwitch";
 import { InDocument, Markdown } from "../text/Markdown";
 import { t } from "../wording";
 

@@ -2,7 +2,7 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
 
 import { useRef, useState } from "preact/hooks";
-import { isSendKey } from "../composer/keys";
+import { isSendKey } from "../browser/keys";
 import type { SlashCommand } from "../protocol";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";

@@ -3,9 +3,9 @@
 
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { isSendKey } from "../composer/keys";
+import { isSendKey } from "../browser/keys";
 import type { FoundFiles } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";

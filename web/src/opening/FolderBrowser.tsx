@@ -6,10 +6,10 @@ import { Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Loading } from "../design/Placeholder";
 import type { Subfolders } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { useAction } from "../service/useAction";
-import { withTilde } from "../text/format";
 import { t } from "../wording";
+import { withTilde } from "../wording/format";
 
 export function FolderBrowser({
   start,

@@ -1,13 +1,13 @@
 import { History } from "lucide-preact";
 import type { JSX } from "preact";
+import { replayAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/IconLink";
-import { UnlistedButton } from "../history/Unlisted";
 import type { StoredSession } from "../protocol";
 import { runList } from "../service/runList";
-import { replayAddress } from "../shell/routing";
 import { t } from "../wording";
+import { UnlistedButton } from "./Unlisted";
 
 interface Props {
   sessions: StoredSession[];

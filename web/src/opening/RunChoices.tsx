@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
+import { ModePicker } from "../design/ModePicker";
 import { Segments } from "../design/Segments";
 import type { Open, Presets } from "../protocol";
-import { ModePicker } from "../session/ModePicker";
-import { modelName } from "../text/format";
 import { t } from "../wording";
+import { modelName } from "../wording/format";
 
 /** Only what the person picked. The rest is left to their settings. */
 export type Choices = Pick<Open, "mode" | "model" | "terminal" | "worktree">;

@@ -3,17 +3,17 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Refusal } from "../design/Callout";
-import { Confirmation, type Deed } from "../design/Confirmation";
+import { Confirmation, type Proposal } from "../design/Confirmation";
 import { IconButton } from "../design/IconButton";
 import { Loading } from "../design/Placeholder";
 import type { Repository, Worktree } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import { useLookup } from "../service/useLookup";
-import { folderName, withTilde } from "../text/format";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
+import { folderName, withTilde } from "../wording/format";
 
-function removal({ path, branch, losses }: Worktree): Deed {
+function removal({ path, branch, losses }: Worktree): Proposal {
   const words = t.worktrees;
   return {
     title: words.removeTitle,
@@ -43,11 +43,14 @@ interface Props {
 }
 
 export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
-  const [deed, setDeed] = useState<Deed | undefined>(undefined);
-  const { value, failure } = useLookup<Repository | null>({ type: "list_worktrees", folder }, deed?.title);
+  const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
+  const { value, failure } = useLookup<Repository | null>(
+    { type: "list_worktrees", folder },
+    proposal?.title,
+  );
 
   function close(): void {
-    setDeed(undefined);
+    setProposal(undefined);
     onChange();
   }
 
@@ -72,12 +75,12 @@ export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
             <IconButton
               icon={Trash2}
               label={t.worktrees.remove(folderName(worktree.path))}
-              onClick={() => setDeed(removal(worktree))}
+              onClick={() => setProposal(removal(worktree))}
             />
           </li>
         ))}
       </ul>
-      {deed && <Confirmation deed={deed} onClose={close} />}
+      {proposal && <Confirmation proposal={proposal} onClose={close} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
-import { call, tell, welcome } from "../service/connection";
+import { call, tell, welcome } from "../service/Connection";
 import { t } from "../wording";
 import { FolderBrowser } from "./FolderBrowser";
 

@@ -1,14 +1,14 @@
 import { Eye, GitFork } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { outboxOf } from "../composer/Outbox";
+import { Link, navigate, replayAddress, runAddress } from "../browser/routing";
 import { Callout } from "../design/Callout";
 import type { Open, Run } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
+import { outboxOf } from "../service/Outbox";
 import { runList } from "../service/runList";
 import { stateOf } from "../service/stateOf";
 import { useAction } from "../service/useAction";
-import { Link, navigate, replayAddress, runAddress } from "../shell/routing";
 import { t } from "../wording";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 

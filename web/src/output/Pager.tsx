@@ -1,15 +1,15 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Download, LoaderCircle } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { download } from "../browser/download";
+import { isNearEnd } from "../browser/viewport";
 import { Refusal } from "../design/Callout";
 import { IconButton } from "../design/IconButton";
 import { Loading } from "../design/Placeholder";
-import { download } from "../service/download";
+import { PAGE_BYTES, type Reading } from "../service/Reading";
 import { useAction } from "../service/useAction";
-import { isNearEnd } from "../shell/viewport";
 import { t } from "../wording";
 import { Output } from "./Output";
-import { PAGE_BYTES, type Reading } from "./Reading";
 
 const BOTTOM_PX = 10_000_000;
 

@@ -4,16 +4,16 @@
 import "./palette.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isComposing } from "../composer/keys";
+import { isComposing } from "../browser/keys";
+import { navigate, PLACES, placeAddress, runAddress } from "../browser/routing";
 import { Dialog } from "../design/Dialog";
 import { showManual } from "../manual/Help";
 import { lineId, MENU_ID, MenuFrame, moved } from "../menus/Menu";
 import type { Project, ProjectList } from "../protocol";
 import { runList } from "../service/runList";
 import { usePolled } from "../service/usePolled";
-import { navigate, PLACES, placeAddress, runAddress } from "../shell/routing";
-import { folderName, holdsAll, withTilde } from "../text/format";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
+import { folderName, holdsAll, withTilde } from "../wording/format";
 
 const ENTRIES_SHOWN = 40;
 

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Dialog } from "../design/Dialog";
 import { Pager } from "../output/Pager";
-import { Reading } from "../output/Reading";
 import type { Background } from "../protocol";
-import { call, status } from "../service/connection";
+import { call, status } from "../service/Connection";
+import { Reading } from "../service/Reading";
 import { t } from "../wording";
 import { CommandState } from "./Commands";
 

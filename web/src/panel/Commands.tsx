@@ -7,11 +7,11 @@ import { isRepeatedClick } from "../design/clicks";
 import { Fold } from "../design/Fold";
 import { IconButton } from "../design/IconButton";
 import type { Background, Run } from "../protocol";
+import { call } from "../service/Connection";
 import { now } from "../service/clock";
-import { call } from "../service/connection";
 import { useAction } from "../service/useAction";
-import { stopwatch } from "../text/format";
 import { t } from "../wording";
+import { stopwatch } from "../wording/format";
 
 const SILENCE_SECONDS = 15;
 

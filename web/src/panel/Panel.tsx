@@ -1,14 +1,14 @@
 import "./panel.css";
 import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
+import { TaskList } from "../items/TaskList";
 import type { LiveState } from "../service/RunFeed";
-import { MoveButton } from "../session/MoveButton";
 import { t } from "../wording";
 import { Commands } from "./Commands";
 import { Gauges, shareUsed } from "./Gauges";
+import { MoveButton } from "./MoveButton";
 import { Resources } from "./Resources";
 import { type Tab, TabCard } from "./TabCard";
-import { TaskList } from "./Tasks";
 import { Timers } from "./Timers";
 
 interface Props {

@@ -3,8 +3,8 @@ import { Fold } from "../design/Fold";
 import { Loading } from "../design/Placeholder";
 import type { Resource, Run } from "../protocol";
 import { useLookup } from "../service/useLookup";
-import { relativeTo, withTilde } from "../text/format";
 import { t } from "../wording";
+import { relativeTo, withTilde } from "../wording/format";
 
 /** `version` changes when the CLI's list of commands does. */
 export function Resources({ run, version }: { run: Run; version: number }): JSX.Element {

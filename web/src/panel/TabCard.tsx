@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
+import { load, save } from "../browser/storage";
 import { IconButton } from "../design/IconButton";
-import { load, save } from "../service/storage";
 import { t } from "../wording";
 
 export interface Tab {

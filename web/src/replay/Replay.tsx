@@ -1,24 +1,24 @@
 import { ChartNoAxesColumn, Download, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { Bar } from "../bar/Bar";
+import { download } from "../browser/download";
+import { Link, placeAddress, replayAddress, runAddress } from "../browser/routing";
 import { Callout, Refusal } from "../design/Callout";
 import { IconLink } from "../design/IconLink";
 import { Spinner } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
-import { UnlistedNote } from "../history/Unlisted";
+import { useTitle } from "../design/useTitle";
+import { Passage } from "../items/passage";
+import { UnlistedNote } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
-import { call } from "../service/connection";
-import { download } from "../service/download";
+import { call } from "../service/Connection";
 import { runList } from "../service/runList";
 import { useAction } from "../service/useAction";
-import { Bar } from "../session/Bar";
-import { Link, placeAddress, replayAddress, runAddress } from "../shell/routing";
-import { useTitle } from "../shell/useTitle";
-import { Passage } from "../thread/passage";
+import { useStored } from "../service/useStored";
 import { recallBookmark } from "../thread/Thread";
 import { t } from "../wording";
 import { StoredThread } from "./StoredThread";
-import { useStored } from "./useStored";
 import { useWriter } from "./useWriter";
 
 interface Props {
@@ -88,7 +88,7 @@ export function Replay({ session, query }: Props): JSX.Element {
         )}
         {!live && cwd && (
           <button type="button" class="button" onClick={() => opener.open({ folder: cwd, resume: session })}>
-            {opener.busy ? <Spinner /> : <Play />} <span class="wide-only">{t.aftermath.resume}</span>
+            {opener.busy ? <Spinner /> : <Play />} <span class="wide-only">{t.ending.resume}</span>
           </button>
         )}
       </Bar>

@@ -2,12 +2,12 @@ import { FileX, MessageSquareDashed } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Loading, Placeholder } from "../design/Placeholder";
+import { AT_REST, type Setting, ThreadSetting } from "../items/setting";
 import { useRewind } from "../review/useRewind";
-import { AT_REST, type Setting, ThreadSetting } from "../thread/setting";
+import type { Stored } from "../service/useStored";
 import { Thread } from "../thread/Thread";
 import { useFollowing } from "../thread/useFollowing";
 import { t } from "../wording";
-import type { Stored } from "./useStored";
 
 interface Props {
   stored: Stored;

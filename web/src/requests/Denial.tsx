@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
-import { isSendKey } from "../composer/keys";
 import type { Answering } from "./answering";
 
 interface Props {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
+import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
-import { isSendKey } from "../composer/keys";
 import { t } from "../wording";
 import type { Entry, Field } from "./forms";
 

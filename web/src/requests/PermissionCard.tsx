@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import type { Grant } from "../protocol";
+import { useDraft } from "../service/drafts";
 import { CallInput } from "../text/CallInput";
-import { asText } from "../text/format";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
+import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
 import { type CardProps, useAnswering } from "./answering";
 import { Denial } from "./Denial";
-import { useDraft } from "./drafts";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { ModePicker } from "../session/ModePicker";
-import { asText } from "../text/format";
+import { ModePicker } from "../design/ModePicker";
+import { useDraft } from "../service/drafts";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
+import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
 import { type CardProps, useAnswering } from "./answering";
 import { Denial } from "./Denial";
-import { useDraft } from "./drafts";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 

@@ -2,13 +2,13 @@ import "./question.css";
 import { Check, MessageCircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { load } from "../browser/storage";
 import { Dialog } from "../design/Dialog";
-import { load } from "../service/storage";
+import { useDraft } from "../service/drafts";
 import { Sketch } from "../text/Sketch";
 import { t } from "../wording";
 import { AnswerButton } from "./AnswerButton";
 import { type CardProps, useAnswering } from "./answering";
-import { useDraft } from "./drafts";
 import {
   answerOf,
   type Choice,

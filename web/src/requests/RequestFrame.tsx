@@ -1,10 +1,10 @@
 import { Timer } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
+import { toolIcon } from "../items/toolIcons";
 import type { PendingRequest } from "../protocol";
 import { now } from "../service/clock";
-import { stopwatch } from "../text/format";
-import { toolIcon } from "../tools/toolIcons";
 import { t } from "../wording";
+import { stopwatch } from "../wording/format";
 
 const WARNING_SECONDS = 120;
 

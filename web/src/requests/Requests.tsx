@@ -1,9 +1,9 @@
 import "./requests.css";
 import type { JSX } from "preact";
 import type { PendingRequest } from "../protocol";
+import { cardId } from "../service/drafts";
 import { t } from "../wording";
 import { type CardProps, useArmed } from "./answering";
-import { cardId } from "./drafts";
 import { ElicitationCard } from "./ElicitationCard";
 import { PermissionCard } from "./PermissionCard";
 import { PlanCard } from "./PlanCard";

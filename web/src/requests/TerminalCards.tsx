@@ -2,12 +2,12 @@
 
 import { SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
+import { navigate, route, runAddress } from "../browser/routing";
 import { Powers } from "../opening/Powers";
-import { navigate, route, runAddress } from "../shell/routing";
 import { summons } from "../terminal/summons";
-import { asText } from "../text/format";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
+import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
 import { type CardProps, useAnswering } from "./answering";
 import { RequestFrame } from "./RequestFrame";

@@ -1,11 +1,11 @@
-import "./leftovers";
+import "../service/leftovers";
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { Callout, Refusal } from "../design/Callout";
 import { IconButton } from "../design/IconButton";
+import { forget, labelOf, type Miscarriage, miscarried } from "../service/Answers";
 import { t } from "../wording";
 import type { Answering } from "./answering";
-import { forget, labelOf, type Miscarriage, miscarried } from "./unsent";
 
 /** Under a card's buttons. */
 export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX.Element {

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
 import type { Answer, PendingRequest } from "../protocol";
+import { deliver, type Outgoing, unsent } from "../service/Answers";
+import { draftKey } from "../service/drafts";
 import { type Action, useAction } from "../service/useAction";
-import { asText } from "../text/format";
 import { t } from "../wording";
-import { draftKey } from "./drafts";
+import { asText } from "../wording/format";
 import type { Question } from "./questions";
-import { deliver, type Outgoing, unsent } from "./unsent";
 
 // The usual length of a double click.
 const ARMING_MS = 500;

@@ -1,8 +1,8 @@
 /** The form that an MCP server asks for: its fields, what a person has entered in them, and what is sent. */
 
 import type { Answer } from "../protocol";
+import type { Remark } from "../service/drafts";
 import { t } from "../wording";
-import type { Remark } from "./drafts";
 
 export interface Option {
   value: string;

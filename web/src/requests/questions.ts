@@ -1,6 +1,6 @@
 /** The input of the CLI's question tool, which the CLI has checked, and a person's choices in it. */
 
-import type { Remark } from "./drafts";
+import type { Remark } from "../service/drafts";
 
 export interface Question {
   question: string;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isSendKey } from "../browser/keys";
 import { GrowingBox } from "../composer/GrowingBox";
-import { isSendKey } from "../composer/keys";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import type { DiffLine, FileChange, FileDiff } from "../protocol";

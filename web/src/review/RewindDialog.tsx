@@ -1,23 +1,23 @@
 import "./review.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { outboxOf } from "../composer/Outbox";
+import { navigate, runAddress } from "../browser/routing";
 import { Callout, Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
 import { Loading, Spinner } from "../design/Placeholder";
+import { isDenial } from "../items/Decided";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import { offerBack, useOpener } from "../opening/useOpener";
 import type { Item, Prompt, RewindPreview, Run, StoredImage } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
+import { outboxOf } from "../service/Outbox";
 import { useAction } from "../service/useAction";
 import { type Lookup, useLookup } from "../service/useLookup";
-import { navigate, runAddress } from "../shell/routing";
-import { decodeBase64, relativeTo } from "../text/format";
 import { Visible } from "../text/Visible";
-import { isDenial } from "../thread/Decided";
 import { t } from "../wording";
+import { decodeBase64, relativeTo } from "../wording/format";
 import type { Source } from "./useRewind";
 
 const WAYS = ["fork", "conversation", "files", "both"] as const;

@@ -1,5 +1,5 @@
-import { outboxOf } from "../composer/Outbox";
-import { load, save } from "../service/storage";
+import { load, save } from "../browser/storage";
+import { outboxOf } from "../service/Outbox";
 
 export function addComment(run: string, comment: string): void {
   const outbox = outboxOf(run);

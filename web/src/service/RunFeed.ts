@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Patches, RunState, ServiceEvent } from "../protocol";
-import { call, Failure, listen, tell } from "./connection";
+import { call, Failure, listen, tell } from "./Connection";
 import { patched } from "./patches";
 import { ThreadPages } from "./ThreadPages";
 

@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import type { Decision, Item, ReplayWindow } from "../protocol";
-import { call } from "./connection";
+import { call } from "./Connection";
 import { joinWindows } from "./patches";
 
 // Past this, what was held before a long absence is let go.

@@ -1,5 +1,5 @@
 import type { ServiceEvent } from "../protocol";
-import type { Failure } from "./connection";
+import type { Failure } from "./Connection";
 
 /** Whether the event ends the state of things that the failure tells of. */
 export function isLapsedBy({ code, subject }: Failure, event: ServiceEvent): boolean {

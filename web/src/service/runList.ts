@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Runs } from "../protocol";
-import { listen, tell } from "./connection";
+import { listen, tell } from "./Connection";
 
 /** Undefined until the service has told them. */
 export const runList = signal<Runs | undefined>(undefined);

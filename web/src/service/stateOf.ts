@@ -1,5 +1,5 @@
 import type { RunState } from "../protocol";
-import { asFailure, call } from "./connection";
+import { asFailure, call } from "./Connection";
 
 /** As it is this moment. Undefined if the service has forgotten the run. */
 export async function stateOf(run: string): Promise<RunState | undefined> {

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { asFailure, type Failure } from "./connection";
+import { asFailure, type Failure } from "./Connection";
 
 export interface Action {
   busy: boolean;

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ClientCommand } from "../protocol";
-import { asFailure, call, type Failure, status } from "./connection";
+import { asFailure, call, type Failure, status } from "./Connection";
 
 export interface Lookup<Value> {
   /** The last answer, which stays while the next is awaited so that nothing flashes. */

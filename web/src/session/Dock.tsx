@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
+import { hasTouchKeyboard } from "../browser/viewport";
 import { Composer } from "../composer/Composer";
-import type { Outbox } from "../composer/Outbox";
 import { Queue } from "../composer/Queue";
 import { Refusal } from "../design/Callout";
 import { firstOf, useFocusHeir } from "../design/focus";
 import type { Queued } from "../protocol";
 import { Requests } from "../requests/Requests";
+import type { Outbox } from "../service/Outbox";
 import type { LiveState } from "../service/RunFeed";
 import type { ThreadPages } from "../service/ThreadPages";
 import type { Action } from "../service/useAction";
-import { hasTouchKeyboard } from "../shell/viewport";
 import type { Following } from "../thread/useFollowing";
-import { Aftermath } from "./Aftermath";
 import { Alerts } from "./Alerts";
-import { Scenes } from "./Scenes";
+import { DemoScenes } from "./DemoScenes";
+import { EndingCard } from "./EndingCard";
 import { storedSession } from "./storedSession";
 
 interface Props {
@@ -46,7 +46,7 @@ export function Dock({ state, pages, outbox, following, barAction }: Props): JSX
     const { draft, images } = outbox;
     const isSafe = !draft.peek() && images.peek().length === 0 && !hasTouchKeyboard();
     const box = isSafe ? ".composer textarea" : ".composer";
-    return firstOf(...(fromCard ? [".request"] : []), box, ".aftermath");
+    return firstOf(...(fromCard ? [".request"] : []), box, ".ending");
   });
 
   function send(text: string, images: Blob[] = []): void {
@@ -61,7 +61,7 @@ export function Dock({ state, pages, outbox, following, barAction }: Props): JSX
         <Refusal of={barAction} />
         <Alerts run={run} alert={state.alert.value} />
         {run.ending ? (
-          <Aftermath
+          <EndingCard
             ending={run.ending}
             session={storedSession(run)}
             cwd={run.cwd}
@@ -75,7 +75,7 @@ export function Dock({ state, pages, outbox, following, barAction }: Props): JSX
           />
         ) : (
           <>
-            {run.state === "ready" && <Scenes cwd={run.cwd} pages={pages} onPlay={send} />}
+            {run.state === "ready" && <DemoScenes cwd={run.cwd} pages={pages} onPlay={send} />}
             <Requests run={run.run} requests={requests} />
             <Waiting state={state} pages={pages} outbox={outbox} />
           </>

@@ -1,18 +1,18 @@
 import { ArrowDownToLine, GitBranch, History, Power, UnfoldVertical } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
+import { Bar } from "../bar/Bar";
+import { replayAddress } from "../browser/routing";
 import { firstOf, useFocusHeir } from "../design/focus";
 import { IconButton } from "../design/IconButton";
 import { IconLink } from "../design/IconLink";
+import { ModePicker } from "../design/ModePicker";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
-import { call } from "../service/connection";
+import { call } from "../service/Connection";
 import type { Action } from "../service/useAction";
-import { replayAddress } from "../shell/routing";
-import { modelName } from "../text/format";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
-import { Bar } from "./Bar";
-import { ModePicker } from "./ModePicker";
+import { modelName } from "../wording/format";
 
 interface Props {
   run: Run;
@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function RunBar({ run, following, action, children }: Props): JSX.Element {
-  useFocusHeir(".bar .stop", () => firstOf(".aftermath .actions .button"));
+  useFocusHeir(".bar .stop", () => firstOf(".ending .actions .button"));
   const badges = (
     <>
       <StatusBadge run={run} />

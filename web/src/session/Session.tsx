@@ -1,14 +1,14 @@
 import "./session.css";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
-import { type Outbox, outboxOf } from "../composer/Outbox";
+import { Bar } from "../bar/Bar";
 import { Loading } from "../design/Placeholder";
 import { StoredThread } from "../replay/StoredThread";
-import { useStored } from "../replay/useStored";
 import { addUnfinished } from "../review/comments";
+import { type Outbox, outboxOf } from "../service/Outbox";
 import { RunFeed } from "../service/RunFeed";
-import { Aftermath } from "./Aftermath";
-import { Bar } from "./Bar";
+import { useStored } from "../service/useStored";
+import { EndingCard } from "./EndingCard";
 import { LiveSession } from "./LiveSession";
 
 export function Session({ id, session }: { id: string; session: string | null }): JSX.Element {
@@ -45,7 +45,7 @@ function Gone({ session, outbox }: { session: string | null; outbox: Outbox }): 
       {(!session || stored.facts || stored.failure) && (
         <div class="dock column">
           <div class="pending">
-            <Aftermath
+            <EndingCard
               ending={null}
               session={stored.facts ? session : null}
               cwd={cwd}

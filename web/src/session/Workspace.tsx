@@ -1,13 +1,13 @@
 import { PanelRight } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import { hasRoomForColumn } from "../browser/viewport";
 import { Dialog } from "../design/Dialog";
 import { onDemand } from "../design/onDemand";
 import { CommandOutput } from "../panel/CommandOutput";
 import { Panel } from "../panel/Panel";
 import type { LiveState } from "../service/RunFeed";
-import { hasRoomForColumn } from "../shell/viewport";
-import { Beside } from "../terminal/Beside";
+import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
 
 const useChanges = onDemand(() => import("../review/ChangesDialog"));
@@ -54,9 +54,9 @@ export function Workspace({ state, bar, children }: Props): JSX.Element {
       {bar(!wide && drawerButton)}
       <div class="workspace">
         {showsTerminal ? (
-          <Beside run={run.run} asking={state.requests.value.length > 0}>
+          <TerminalAndThread run={run.run} asking={state.requests.value.length > 0}>
             {children}
-          </Beside>
+          </TerminalAndThread>
         ) : (
           <div class="screen">{children}</div>
         )}

@@ -2,25 +2,25 @@ import "./shell.css";
 import { FlaskConical, WifiOff } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { followWithFocus } from "../browser/arrival";
+import { route } from "../browser/routing";
+import { recall, useRememberedOnLeaving, visit } from "../browser/visits";
 import { onDemand } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { UnusedCode } from "../devices/UnusedCode";
-import type { HistoryProps } from "../history/screens";
 import { Home } from "../home/Home";
 import { Help } from "../manual/Help";
-import { SummonedPalette } from "../palette/summon";
+import { PaletteHost } from "../palette/PaletteButton";
 import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
-import { status, welcome } from "../service/connection";
+import { status, welcome } from "../service/Connection";
 import { Session } from "../session/Session";
 import { t } from "../wording";
-import { followWithFocus } from "./arrival";
 import { Frame } from "./Frame";
-import { route } from "./routing";
+import type { HistoryProps } from "./HistoryScreen";
 import { SignIn } from "./SignIn";
-import { recall, useRememberedOnLeaving, visit } from "./visits";
 
-const useHistory = onDemand(() => import("../history/screens"));
+const useHistory = onDemand(() => import("./HistoryScreen"));
 
 export function App(): JSX.Element {
   if (status.value === "signedOut") return <SignIn />;
@@ -44,7 +44,7 @@ export function App(): JSX.Element {
       </aside>
       <Screen />
       <Help />
-      <SummonedPalette />
+      <PaletteHost />
     </>
   );
 }

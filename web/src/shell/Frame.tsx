@@ -1,15 +1,15 @@
 import "./frame.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { whileFilling } from "../browser/arrival";
+import { ROOT } from "../browser/root";
+import { Link, PLACES, type Place, placeAddress } from "../browser/routing";
+import { useRememberedOnLeaving, visit } from "../browser/visits";
+import { LanguageSwitch } from "../design/LanguageSwitch";
 import { InboxLink } from "../inbox/InboxLink";
 import { HelpButton } from "../manual/Help";
-import { PaletteButton } from "../palette/summon";
-import { ROOT } from "../service/root";
+import { PaletteButton } from "../palette/PaletteButton";
 import { t } from "../wording";
-import { whileFilling } from "./arrival";
-import { LanguageSwitch } from "./LanguageSwitch";
-import { Link, PLACES, type Place, placeAddress } from "./routing";
-import { useRememberedOnLeaving, visit } from "./visits";
 
 /** The one navigation, around every screen but those that show a thread. */
 export function Frame({ place, children }: { place: Place; children: ComponentChildren }): JSX.Element {

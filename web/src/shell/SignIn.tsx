@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
-import { pairingFailure, pairWith } from "../service/connection";
+import { pairingFailure, pairWith } from "../service/Connection";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 

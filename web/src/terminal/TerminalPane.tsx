@@ -1,11 +1,11 @@
 import "@xterm/xterm/css/xterm.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { hasTouchKeyboard } from "../browser/viewport";
 import { Callout, Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
-import { hasTouchKeyboard } from "../shell/viewport";
 import { t } from "../wording";
-import { Screen } from "./Screen";
+import { TerminalScreen } from "./TerminalScreen";
 
 const KEYS = [
   ["escape", "Esc", "\x1b"],
@@ -33,11 +33,11 @@ interface Props {
 
 export function TerminalPane({ run, asking, summoned }: Props): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
-  const [screen, setScreen] = useState<Screen | undefined>(undefined);
+  const [screen, setScreen] = useState<TerminalScreen | undefined>(undefined);
 
   useLayoutEffect(() => {
     const leave = (): void => document.querySelector<HTMLElement>(".composer textarea")?.focus();
-    const opened = new Screen(run, frame.current as HTMLElement, leave);
+    const opened = new TerminalScreen(run, frame.current as HTMLElement, leave);
     setScreen(opened);
     return () => opened.close();
   }, [run]);

@@ -1,7 +1,7 @@
 import "./call-input.css";
 import type { JSX } from "preact";
+import { asText } from "../wording/format";
 import { Diff } from "./Diff";
-import { asText } from "./format";
 import { Visible } from "./Visible";
 
 interface Props {

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { Refusal } from "../design/Callout";
 import { Spinner } from "../design/Placeholder";
+import { ThreadSetting } from "../items/setting";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
-import { ThreadSetting } from "./setting";
 import type { Drawn, Side } from "./useDrawn";
 
 interface Props {

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { load, save } from "../service/storage";
+import { load, save } from "../browser/storage";
 
 /** How the reader wants the thread to follow the run. */
 export interface Following {

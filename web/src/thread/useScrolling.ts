@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isNearEnd } from "../shell/viewport";
+import { isNearEnd } from "../browser/viewport";
 import { watchGestures } from "./gestures";
 import type { Following } from "./useFollowing";
 

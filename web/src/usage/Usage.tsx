@@ -1,15 +1,15 @@
 import "./usage.css";
 import { ChartNoAxesColumn } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
+import { Link, placeAddress } from "../browser/routing";
+import { useRemembered } from "../browser/visits";
 import { Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { Awaiting, Heading } from "../history/parts";
 import type { Share, UsageReport } from "../protocol";
 import { usePolled } from "../service/usePolled";
-import { Link, placeAddress } from "../shell/routing";
-import { useRemembered } from "../shell/visits";
-import { folderName, modelName, withTilde } from "../text/format";
 import { t } from "../wording";
+import { folderName, modelName, withTilde } from "../wording/format";
 import { Chart } from "./Chart";
 import { costOf, SpendTable } from "./SpendTable";
 import { amount, type Measure, TOKEN_KINDS } from "./series";

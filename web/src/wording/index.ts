@@ -1,4 +1,4 @@
-import { load, save } from "../service/storage";
+import { load, save } from "../browser/storage";
 import { en } from "./en";
 
 export type Catalogue = typeof en;

@@ -1,4 +1,4 @@
-import type { FailureCode } from "../../service/connection";
+import type { FailureCode } from "../../service/Connection";
 import type { Sentence } from "../terms";
 import { count } from "./figures";
 

@@ -71,7 +71,7 @@ export const session = {
     overtaken: "The message has left the queue without this edit. Saving puts your text in the message box.",
   },
 
-  aftermath: {
+  ending: {
     label: "End of the run",
     gone: "This run is gone",
     reasons: {

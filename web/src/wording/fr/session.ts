@@ -73,7 +73,7 @@ export const session: typeof english = {
       "Le message a quitté la file sans cette modification. Enregistrer place votre texte dans la zone de saisie.",
   },
 
-  aftermath: {
+  ending: {
     label: "Fin de la séance",
     gone: "Cette séance n’existe plus",
     reasons: {

@@ -1,0 +1,34 @@
+import { signal } from "@preact/signals";
+import { followAll, keysFrom, load, save } from "./storage";
+
+/**
+ * Values of one kind, each under its id. They survive a reload, and the tabs of one browser share them.
+ * Whoever sets one must also see to its removal.
+ */
+export class StoredMap<Value> {
+  readonly all = signal<ReadonlyMap<string, Value>>(new Map());
+  private readonly keyStart: string;
+
+  constructor(kind: string) {
+    this.keyStart = `${kind}.`;
+    const read = (key: string): void => this.hold(key.slice(this.keyStart.length), load(key));
+    keysFrom(this.keyStart).forEach(read);
+    followAll(this.keyStart, read);
+  }
+
+  get(id: string): Value | undefined {
+    return this.all.value.get(id);
+  }
+
+  set(id: string, value: Value | undefined): void {
+    save(this.keyStart + id, value);
+    this.hold(id, value);
+  }
+
+  private hold(id: string, value: Value | undefined): void {
+    const all = new Map(this.all.peek());
+    if (value === undefined) all.delete(id);
+    else all.set(id, value);
+    this.all.value = all;
+  }
+}

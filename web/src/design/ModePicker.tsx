@@ -1,0 +1,20 @@
+import type { JSX } from "preact";
+import type { Run } from "../protocol";
+import { t } from "../wording";
+import { Segments } from "./Segments";
+
+type Mode = Run["mode"];
+
+interface Props {
+  label: string;
+  mode: Mode;
+  modes?: Mode[];
+  disabled?: boolean;
+  onPick(mode: Mode): void;
+}
+
+const ALL: Mode[] = ["default", "auto", "acceptEdits", "plan"];
+
+export function ModePicker({ mode, modes = ALL, ...rest }: Props): JSX.Element {
+  return <Segments {...rest} chosen={mode} segments={modes.map((value) => ({ value, ...t.modes[value] }))} />;
+}

@@ -1,0 +1,114 @@
+import "./diagnostics.css";
+import { RotateCw } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Fold } from "../design/Fold";
+import { Spinner } from "../design/Placeholder";
+import { Awaiting, Heading } from "../history/parts";
+import type { Finding, HistoryHealth } from "../protocol";
+import { useLookup } from "../service/useLookup";
+import { usePolled } from "../service/usePolled";
+import { t } from "../wording";
+import { withTilde } from "../wording/format";
+
+export function Diagnostics(): JSX.Element {
+  const [round, setRound] = useState(0);
+  const findings = useLookup<Finding[]>({ type: "diagnose" }, round);
+  const health = usePolled<HistoryHealth>({ type: "check_history" });
+  const faultsFirst = findings.value?.toSorted((a, b) => Number(!a.remedy) - Number(!b.remedy));
+  return (
+    <>
+      <Heading title={t.diagnostics.title} about={t.diagnostics.about}>
+        <button
+          type="button"
+          class="button"
+          aria-busy={!findings.current}
+          onClick={() => setRound(round + 1)}
+        >
+          {findings.current ? <RotateCw /> : <Spinner />} {t.diagnostics.again}
+        </button>
+      </Heading>
+      <section aria-label={t.diagnostics.setUp}>
+        <h2>{t.diagnostics.setUp}</h2>
+        <Awaiting lookup={findings} />
+        {faultsFirst && (
+          <ul class="findings card plain-list">
+            {faultsFirst.map(({ subject, fact, remedy }, index) => (
+              <li key={index}>
+                <strong>{t.diagnostics.subject(subject)}</strong>
+                <div class="wrapped">
+                  <p class={remedy ? undefined : "muted"}>{withCode(t.told(fact))}</p>
+                  {remedy && (
+                    <p>
+                      <strong>{t.diagnostics.remedy}</strong> {withCode(t.told(remedy))}
+                    </p>
+                  )}
+                </div>
+                <span class={`status ${remedy ? "failed" : "ready"}`}>
+                  {remedy ? t.diagnostics.fault : t.diagnostics.ok}
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </section>
+      <section aria-label={t.diagnostics.history}>
+        <h2>{t.diagnostics.history}</h2>
+        <div class="stack">
+          <Awaiting lookup={health} />
+          {health.value && <Health health={health.value} />}
+        </div>
+      </section>
+    </>
+  );
+}
+
+/** Not Markdown, which would take the underscores and stars of a path for emphasis. */
+function withCode(text: string): (string | JSX.Element)[] {
+  return text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
+function Health({ health }: { health: HistoryHealth }): JSX.Element {
+  const { files, index_path, index_bytes, counts, troubles, unknown_registry_fields: fields } = health;
+  const figures = [
+    [t.diagnostics.files, t.common.number(files)],
+    ...Object.entries(t.diagnostics.troubles).map(([kind, name]) => [
+      name,
+      t.common.number(counts[kind] ?? 0),
+    ]),
+    [t.diagnostics.unreadableEntries, t.common.number(health.unreadable_registry_files)],
+    [t.diagnostics.unknownFields, fields.length ? `${fields.length} (${fields.join(", ")})` : "0"],
+    [
+      t.diagnostics.index,
+      `${t.common.bytes(index_bytes)}, ${index_path ? withTilde(index_path) : t.diagnostics.temporaryIndex}`,
+    ],
+  ];
+  return (
+    <div class="sheet card stack">
+      <dl class="figures">
+        {figures.map(([name, figure]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd class="wrapped">{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      {troubles.length > 0 && (
+        <Fold label={t.diagnostics.which}>
+          <ul class="plain-list stack">
+            {troubles.map(({ path, kind, detail }) => (
+              <li key={path}>
+                <p class="mono wrapped">{withTilde(path)}</p>
+                <p class="aside muted">
+                  {kind === "damaged"
+                    ? t.diagnostics.skipped(Number(detail))
+                    : t.told(detail) || t.diagnostics.troubles[kind]}
+                </p>
+              </li>
+            ))}
+          </ul>
+        </Fold>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { arrowKeys } from "../design/arrowKeys";
+import { Confirmation, type Proposal } from "../design/Confirmation";
+import { Awaiting, Heading, projectName } from "../history/parts";
+import type { ProcessTree, Registered } from "../protocol";
+import { call } from "../service/Connection";
+import { usePolled } from "../service/usePolled";
+import { t } from "../wording";
+import { Tree } from "./Tree";
+
+const describe = (ghost: Registered): string =>
+  [projectName(ghost.cwd), t.active.pid(ghost.pid), ghost.title].filter(Boolean).join(" · ");
+
+function removal(ghosts: Registered[]): Proposal {
+  return {
+    title: t.maintenance.cleanTitle(ghosts.length),
+    verb: t.maintenance.clean,
+    details: (
+      <>
+        <p class="target wrapped">{ghosts.map(describe).join("\n")}</p>
+        <p class="muted">{t.maintenance.cleanWhy}</p>
+      </>
+    ),
+    async work() {
+      for (const { pid } of ghosts) await call({ type: "remove_ghost", pid });
+    },
+  };
+}
+
+export function Maintenance(): JSX.Element {
+  const census = usePolled<ProcessTree[]>({ type: "list_processes" });
+  const registry = usePolled<Registered[]>({ type: "list_registry" });
+  const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
+  const ghosts = registry.value?.filter((entry) => entry.ghost);
+
+  function close(): void {
+    setProposal(undefined);
+    census.refresh();
+    registry.refresh();
+  }
+
+  function trees(live: boolean, title: string, none: string): JSX.Element | undefined {
+    const some = census.value?.filter((tree) => tree.live === live);
+    return (
+      some && (
+        <section aria-label={title}>
+          <h2>{title}</h2>
+          <div class="stack">
+            {some.length === 0 && <p class="sheet card muted">{none}</p>}
+            {some.map((tree) => (
+              <Tree key={tree.run} tree={tree} onPropose={setProposal} />
+            ))}
+          </div>
+        </section>
+      )
+    );
+  }
+
+  return (
+    <>
+      <Heading title={t.maintenance.title} about={t.maintenance.about} />
+      <Awaiting lookup={census} />
+      {trees(true, t.maintenance.live, t.maintenance.noLive)}
+      {trees(false, t.maintenance.leftovers, t.maintenance.noLeftovers)}
+      {census.value && (
+        <section aria-label={t.maintenance.ghosts}>
+          <h2>{t.maintenance.ghosts}</h2>
+          <div class="stack">
+            <Awaiting lookup={registry} />
+            {ghosts?.length === 0 && <p class="sheet card muted">{t.maintenance.noGhosts}</p>}
+            {ghosts && ghosts.length > 0 && (
+              <ul ref={arrowKeys} class="ghosts rows card plain-list">
+                {ghosts.map((ghost) => (
+                  <li key={ghost.pid}>
+                    <div>
+                      <span class="ellipsis">{describe(ghost)}</span>
+                    </div>
+                    <button type="button" class="button quiet" onClick={() => setProposal(removal([ghost]))}>
+                      {t.maintenance.clean}
+                    </button>
+                  </li>
+                ))}
+              </ul>
+            )}
+            {ghosts && ghosts.length > 1 && (
+              <button type="button" class="button more" onClick={() => setProposal(removal(ghosts))}>
+                {t.maintenance.cleanAll}
+              </button>
+            )}
+          </div>
+        </section>
+      )}
+      {proposal && <Confirmation proposal={proposal} onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import { History } from "lucide-preact";
+import type { JSX } from "preact";
+import { Link, replayAddress } from "../browser/routing";
+import { Breakdown } from "../design/Breakdown";
+import { Awaiting, Heading, projectName } from "../history/parts";
+import { settled, withoutColours } from "../output/terminalText";
+import type { SessionReport, ToolUse } from "../protocol";
+import { useLookup } from "../service/useLookup";
+import { SpendTable } from "../usage/SpendTable";
+import { t } from "../wording";
+
+/** One session's diagnostics. */
+export function Report({ session }: { session: string }): JSX.Element {
+  const lookup = useLookup<SessionReport>({ type: "report_session", session });
+  const report = lookup.value;
+  if (!report) {
+    return (
+      <>
+        <Heading title={t.diagnostics.title} />
+        <Awaiting lookup={lookup} />
+      </>
+    );
+  }
+  const parts = Object.entries(report.seconds).map(([whose, value]) => ({
+    name: t.report.whose(whose),
+    value,
+    figure: t.common.duration(value),
+  }));
+  const seconds = parts.reduce((total, part) => total + part.value, 0);
+  const threads = [
+    { label: t.report.main, spend: report.main },
+    { label: t.report.subagents, spend: report.subagents },
+  ];
+  const about = [
+    projectName(report.cwd),
+    t.report.summary(report.prompts, seconds),
+    report.damaged_lines && t.diagnostics.skipped(report.damaged_lines),
+  ];
+  return (
+    <>
+      <Heading title={report.title || t.projects.untitled} about={about.filter(Boolean).join(" · ")}>
+        <Link class="button" href={replayAddress(session)}>
+          <History /> {t.bar.replay}
+        </Link>
+      </Heading>
+      <section aria-label={t.report.time}>
+        <h2>{t.report.time}</h2>
+        <div class="sheet card stack">
+          <Breakdown parts={parts} whole={seconds} />
+        </div>
+      </section>
+      <section aria-label={t.report.tokens}>
+        <h2>{t.report.tokens}</h2>
+        <SpendTable
+          column={t.report.thread}
+          rows={threads.filter((row, index) => !index || row.spend.messages)}
+          measure="output_tokens"
+        />
+      </section>
+      <section aria-label={t.report.tools}>
+        <h2>{t.report.tools}</h2>
+        {report.tools.length ? (
+          <Tools session={session} tools={report.tools} />
+        ) : (
+          <p class="sheet card muted">{t.report.noTools}</p>
+        )}
+      </section>
+      <section aria-label={t.report.incidents}>
+        <h2>{t.report.incidents}</h2>
+        <ul class="findings card plain-list">
+          {report.incidents.length === 0 && <li class="muted">{t.report.noIncidents}</li>}
+          {report.incidents.map(({ kind, at, detail }, index) => (
+            <li key={index}>
+              <strong>{t.report.kinds[kind]}</strong>
+              <div class="wrapped muted">{detail}</div>
+              <span class="aside muted">{at && t.common.moment(at)}</span>
+            </li>
+          ))}
+        </ul>
+      </section>
+    </>
+  );
+}
+
+function Tools({ session, tools }: { session: string; tools: ToolUse[] }): JSX.Element {
+  return (
+    <div class="stack">
+      <div class="sums card" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {t.report.columns.map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {tools.map(({ tool, calls, failures, seconds, result_chars }) => (
+              <tr key={tool}>
+                <th scope="row">{t.thread.toolName(tool)}</th>
+                <td>{t.common.number(calls)}</td>
+                <td class={failures ? "failing" : undefined}>{t.common.number(failures)}</td>
+                <td>{t.common.duration(seconds)}</td>
+                <td>{t.common.bytes(result_chars)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {tools
+        .filter((use) => use.failures)
+        .map(({ tool, last_error, last_failed_call: item }) => {
+          const label = t.report.lastFailure(t.thread.toolName(tool));
+          return (
+            <div key={tool} class="failure">
+              <p class="aside">
+                {item ? <Link href={replayAddress(session, { item })}>{label}</Link> : label}
+              </p>
+              <p class="output mono">{withoutColours(settled(last_error))}</p>
+            </div>
+          );
+        })}
+    </div>
+  );
+}

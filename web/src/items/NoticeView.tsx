@@ -1,0 +1,105 @@
+import {
+  AlarmClock,
+  Bell,
+  CircleSlash,
+  Info,
+  type LucideIcon,
+  Paperclip,
+  TriangleAlert,
+  Webhook,
+} from "lucide-preact";
+import type { JSX } from "preact";
+import { Callout } from "../design/Callout";
+import { Fold } from "../design/Fold";
+import { Output } from "../output/Output";
+import { settled, withoutColours } from "../output/terminalText";
+import type { Notice } from "../protocol";
+import { Markdown } from "../text/Markdown";
+import { t } from "../wording";
+import { Pictures } from "./Pictures";
+
+export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
+  const text = withoutColours(settled(notice.text));
+  switch (notice.code) {
+    case "no_credentials":
+      return (
+        <Callout tone="warning" urgent={false}>
+          <div class="stack">
+            <Markdown text={t.notices.noCredentials} />
+            <p class="muted">{t.notices.cliSaid(text)}</p>
+          </div>
+        </Callout>
+      );
+    case "api_error":
+      return (
+        <Callout tone="danger" urgent={false}>
+          <p class="wrapped">{text}</p>
+          <p class="muted">{t.notices.afterError}</p>
+        </Callout>
+      );
+    case "compacted":
+      return <p class="boundary">{t.notices.compacted}</p>;
+    case "output":
+      // Some commands, such as /context, answer in Markdown.
+      return text.startsWith("## ") ? (
+        <div class="report card" tabIndex={0}>
+          <Markdown text={text} />
+        </div>
+      ) : (
+        <Output text={notice.text} />
+      );
+    case "blocked":
+      return (
+        <Callout tone="warning" urgent={false}>
+          <p class="wrapped">{text.replace(/\n{3,}/g, "\n\n")}</p>
+        </Callout>
+      );
+    case "hook":
+    case "hook_failed":
+      return <Hook notice={notice} />;
+    case "attachment":
+      if (notice.images.length) return <Pictures item={notice.id} images={notice.images} />;
+      return <Line icon={Paperclip} text={t.notices.attached(notice.subject)} />;
+    case "interrupted":
+      return <Line icon={CircleSlash} text={t.notices.interrupted} />;
+    case "damaged":
+      return <Line icon={TriangleAlert} text={t.notices.damaged} />;
+    case "not_stored":
+      return (
+        <Callout tone="warning" urgent={false}>
+          <p class="wrapped">{t.alerts.not_stored(notice.subject)}</p>
+        </Callout>
+      );
+    case "timer":
+      return <Line icon={AlarmClock} text={t.timers.fired(text)} />;
+    case "task":
+      return <Line icon={Bell} text={text} />;
+    default:
+      return <Line icon={Info} text={text} />;
+  }
+}
+
+function Hook({ notice }: { notice: Notice }): JSX.Element {
+  const failed = notice.code === "hook_failed";
+  const label = (
+    <>
+      <Webhook />{" "}
+      <span class="ellipsis">{(failed ? t.notices.hookFailed : t.notices.hook)(notice.subject)}</span>
+    </>
+  );
+  return (
+    <div class={failed ? "hook failed" : "hook"}>
+      <Fold label={label}>
+        <Output text={notice.text || t.output.none} />
+      </Fold>
+    </div>
+  );
+}
+
+function Line({ icon: Icon, text }: { icon: LucideIcon; text: string }): JSX.Element {
+  return (
+    <p class="notice">
+      <Icon /> <span class="wrapped">{text}</span>
+    </p>
+  );
+}

@@ -1,0 +1,101 @@
+/** The cards of the tools that read, change and search files, and of the shell. */
+
+import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
+import { CallInput } from "../text/CallInput";
+import { CodeBlock } from "../text/CodeBlock";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+import { relativeTo } from "../wording/format";
+import { type BodyProps, hasWholeResult, Result, ResultIfNotable, stringIn } from "./plain";
+import { ThreadSetting } from "./setting";
+
+const FITS_IN_HEADING_CHARS = 28;
+const NUMBERED = /^ *(\d+)[\t→](.*)$/s;
+const MATCH = /^([^:]+):(\d+):(.*)$/s;
+
+function Path({ call }: BodyProps): JSX.Element | null {
+  const path = relativeTo(useContext(ThreadSetting).cwd, call.text);
+  if (path.length <= FITS_IN_HEADING_CHARS) return null;
+  return (
+    <p class="path mono muted">
+      <Visible text={path} />
+    </p>
+  );
+}
+
+export function ReadBody({ call }: BodyProps): JSX.Element {
+  // The CLI can follow the file with a reminder that is meant for the model.
+  const text = hasWholeResult(call) ? call.result.replace(/\n+<system-reminder>.*$/s, "") : "";
+  const lines = text
+    .trimEnd()
+    .split("\n")
+    .map((line) => NUMBERED.exec(/^ *\d+$/.test(line) ? `${line}\t` : line));
+  return (
+    <>
+      <Path call={call} />
+      {lines.every(Boolean) ? (
+        <CodeBlock
+          code={lines
+            .map((line) => line?.[2])
+            .join("\n")
+            .trimEnd()}
+          language={call.text.split(/[./]/).at(-1)}
+          firstLine={Number(lines[0]?.[1])}
+        />
+      ) : (
+        <Result call={call} />
+      )}
+    </>
+  );
+}
+
+export function EditBody({ call }: BodyProps): JSX.Element {
+  // Against a new text that is cut short, the rest of the old one would pass for removed.
+  const replaced = call.input_clipped ? null : (call.replaced ?? null);
+  const overwrote = call.tool === "Write" && !call.failed && call.result?.includes("has been updated");
+  return (
+    <>
+      <Path call={call} />
+      {overwrote && replaced === null && <p class="muted">{t.thread.replacedUnknown}</p>}
+      <CallInput tool={call.tool} input={call.input} shown={["file_path"]} replaces={replaced} />
+      <ResultIfNotable call={call} />
+    </>
+  );
+}
+
+export function SearchBody({ call }: BodyProps): JSX.Element {
+  const { cwd } = useContext(ThreadSetting);
+  return (
+    <>
+      <CallInput tool={call.tool} input={call.input} />
+      {hasWholeResult(call) ? (
+        <div class="output mono" tabIndex={0}>
+          {call.result.split("\n").map((line, index) => {
+            const [, path, number, text] = MATCH.exec(line) ?? [];
+            return (
+              <div key={index}>
+                {path && <span class="muted">{`${relativeTo(cwd, path)}:${number} `}</span>}
+                {text ?? relativeTo(cwd, line)}
+              </div>
+            );
+          })}
+        </div>
+      ) : (
+        <Result call={call} />
+      )}
+    </>
+  );
+}
+
+export function ShellBody({ call }: BodyProps): JSX.Element {
+  const description = stringIn(call.input, "description");
+  return (
+    <>
+      {description && <p class="muted wrapped">{description}</p>}
+      <CodeBlock code={call.text} language="bash" />
+      <CallInput tool={call.tool} input={call.input} shown={["command", "description"]} />
+      <Result call={call} />
+    </>
+  );
+}

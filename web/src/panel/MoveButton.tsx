@@ -1,0 +1,48 @@
+import { MessageSquareText, SquareTerminal } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { navigate, runAddress } from "../browser/routing";
+import { Confirmation } from "../design/Confirmation";
+import { RefusalOrConsent } from "../opening/RefusalOrConsent";
+import { offerBack } from "../opening/useOpener";
+import type { Run } from "../protocol";
+import { call } from "../service/Connection";
+import { useAction } from "../service/useAction";
+import { t } from "../wording";
+
+/** Between the terminal and the ordinary screen. It asks first if that would cut work short. */
+export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Element {
+  const action = useAction();
+  const [confirming, setConfirming] = useState(false);
+
+  const label = run.terminal ? t.move.toPage : t.move.toTerminal;
+
+  function move(agreed?: string[]): Promise<boolean> {
+    return action.attempt(async () => {
+      const next = await call<Run>({ type: "move", run: run.run, trust: agreed !== undefined, agreed });
+      await offerBack(run.run, next);
+      navigate(runAddress(next), { replace: true });
+    }, label);
+  }
+
+  const proposal = {
+    title: t.move.title,
+    verb: t.move.verb,
+    details: <p class="muted">{t.move.why}</p>,
+    work: () => move(),
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class="button quiet move"
+        disabled={run.stopping}
+        onClick={() => (busy ? setConfirming(true) : move())}
+      >
+        {run.terminal ? <MessageSquareText /> : <SquareTerminal />} {label}
+      </button>
+      <RefusalOrConsent of={action} remembered={!run.terminal} onAgree={move} />
+      {confirming && <Confirmation proposal={proposal} onClose={() => setConfirming(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { IMAGE_BYTES } from "../protocol";
+import { t } from "../wording";
+import { Failure } from "./Connection";
+
+export const FORMATS = new Map([
+  ["image/png", "PNG"],
+  ["image/jpeg", "JPEG"],
+  ["image/gif", "GIF"],
+  ["image/webp", "WebP"],
+]);
+
+// The model sees an image as squares of this many pixels, each of which is a token.
+const PATCH_PX = 28;
+
+export function visualTokens(width: number, height: number): number {
+  return Math.ceil(width / PATCH_PX) * Math.ceil(height / PATCH_PX);
+}
+
+/** A copy, since the file can change or go before the message is sent. */
+export async function checkedImage(file: File): Promise<Blob> {
+  if (!FORMATS.has(file.type)) throw new Failure("bad_image", t.images.wrongFormat(file.name));
+  if (file.size > IMAGE_BYTES)
+    throw new Failure("bad_image", t.images.tooLarge(file.name, file.size, IMAGE_BYTES));
+  try {
+    const image = new Blob([await file.arrayBuffer()], { type: file.type });
+    (await createImageBitmap(image)).close();
+    return image;
+  } catch {
+    throw new Failure("bad_image", t.images.damaged(file.name));
+  }
+}

@@ -1,0 +1,47 @@
+import "./terminal.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { onDemand } from "../design/onDemand";
+import { Loading } from "../design/Placeholder";
+import { Segments } from "../design/Segments";
+import { t } from "../wording";
+import { summons } from "./summons";
+
+const usePane = onDemand(() => import("./TerminalPane"));
+
+interface Props {
+  run: string;
+  asking: boolean;
+  /** The thread and the dock. */
+  children: ComponentChildren;
+}
+
+/** A terminal beside its thread. Where there is room for one only, the dock stays under either. */
+export function TerminalAndThread({ run, asking, children }: Props): JSX.Element {
+  const pane = usePane();
+  const [view, setView] = useState<"terminal" | "thread">("terminal");
+  const [summoned, setSummoned] = useState(0);
+  useLayoutEffect(() => {
+    if (summons.value !== run) return;
+    summons.value = undefined;
+    setView("terminal");
+    setSummoned((times) => times + 1);
+  }, [summons.value, run]);
+  return (
+    <div class={`beside shows-${view}`}>
+      <Segments<typeof view>
+        label={t.terminal.view}
+        segments={[
+          { value: "terminal", name: t.terminal.name },
+          { value: "thread", name: t.thread.label },
+        ]}
+        chosen={view}
+        onPick={setView}
+      />
+      <section class="terminal-pane" aria-label={t.terminal.name}>
+        {pane ? <pane.TerminalPane run={run} asking={asking} summoned={summoned} /> : <Loading />}
+      </section>
+      <div class="screen">{children}</div>
+    </div>
+  );
+}

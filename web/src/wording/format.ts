@@ -1,0 +1,47 @@
+import { welcome } from "../service/Connection";
+
+export function folderName(path: string): string {
+  return path.split("/").findLast(Boolean) ?? path;
+}
+
+export function withTilde(path: string): string {
+  const home = welcome.value?.home;
+  return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+export function relativeTo(folder: string | null, path: string): string {
+  return folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
+}
+
+/** 0:07, 14:59, 1:02:03. */
+export function stopwatch(seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  const two = (value: number): string => String(value).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
+  const head = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`;
+  return `${head}:${two(whole % 60)}`;
+}
+
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+}
+
+export function modelName(id: string): string {
+  return id.replace(/^claude-/, "");
+}
+
+const plain = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** Whether the text holds every word that was typed, whatever their case and accents. */
+export function holdsAll(text: string, typed: string): boolean {
+  return plain(typed)
+    .split(/\s+/)
+    .every((word) => plain(text).includes(word));
+}
+
+export function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
