@@ -3,7 +3,9 @@
 from typing import Any, Literal, get_args
 
 from msgspec import Struct, field
+from msgspec.structs import force_setattr
 
+from etabli.protocol.drivers import CAPABILITIES, Capability, driver_named_by
 from etabli.protocol.thread import Decision, Item
 
 # The CLI has two more modes, which let tools run unseen. No message can name them.
@@ -45,7 +47,9 @@ class Run(Struct, frozen=True, kw_only=True):
     worker_pid: int | None = None
     cli_pid: int | None = None
     opened_at: float
-    # Whether it is the CLI's own interface, in a terminal.
+    driver: str = ""
+    capabilities: tuple[Capability, ...] = ()
+    # For clients of the first release, which know no `driver`.
     terminal: bool = False
     # The branch of the worktree that was made for it.
     worktree: str | None = None
@@ -66,6 +70,12 @@ class Run(Struct, frozen=True, kw_only=True):
     stopping: bool = False
     trouble: Literal["worker_hung", "cli_hung", "other_version"] | None = None
     ending: Ending | None = None
+
+    def __post_init__(self) -> None:
+        # The workers and records of the first release name no driver.
+        if not self.driver:
+            force_setattr(self, "driver", driver_named_by(self.terminal))
+            force_setattr(self, "capabilities", CAPABILITIES[self.driver])
 
     @property
     def stored_session(self) -> str | None:

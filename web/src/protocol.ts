@@ -168,6 +168,8 @@ export interface Run {
   worker_pid: number | null;
   cli_pid: number | null;
   opened_at: number;
+  driver: string;
+  capabilities: ("listings" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
   returns_to: string | null;

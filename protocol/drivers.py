@@ -1,0 +1,28 @@
+"""The ways to run an agent, and what each can do. Clients ask for a capability, never for a driver."""
+
+from typing import Literal
+
+Capability = Literal[
+    # It has a terminal, for `read_terminal`, `write_terminal` and `resize_terminal`.
+    "screen",
+    # `list_commands` and `list_servers` give the agent's slash commands and MCP servers.
+    "listings",
+    # `stop_command` stops a background command.
+    "stop_command",
+    # `preview_rewind` and `restore_files` put files back as they were at a prompt.
+    "restore_files",
+    # A message has the same id in the thread and the transcript as it had in the queue.
+    "prompt_ids",
+    # The agent itself asks whether a folder is trusted, so consent is written to its own list.
+    "own_trust",
+]
+
+CAPABILITIES: dict[str, tuple[Capability, ...]] = {
+    "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids"),
+    "claude-terminal": ("screen", "own_trust"),
+}
+
+
+def driver_named_by(terminal: bool) -> str:
+    """The driver that `open` asks for. In protocol 1 and in version 1 records, this flag is its only name."""
+    return "claude-terminal" if terminal else "claude-sdk"
