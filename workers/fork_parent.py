@@ -27,7 +27,7 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     # Collections would also leave holes that the workers then fill, unsharing those pages.
     with quick_imports():
         import_sdk()
-        from etabli.workers.life import run_worker
+        from etabli.workers.main import run_worker
 
     return run_worker
 

@@ -16,7 +16,7 @@ from etabli.protocol.commands import IndexCommand, Search, Usage
 from etabli.protocol.limits import SEARCH_CHARS
 from etabli.protocol.replies.history import Progress
 from etabli.supervisor.setup.home import Home
-from etabli.workers.index.keeper import Keeper
+from etabli.workers.helpers.index.keeper import Keeper
 
 _ERASE_LINE = "\r\x1b[K"
 _NAME_CHARS = 44

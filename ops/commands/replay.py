@@ -10,7 +10,7 @@ import msgspec
 from etabli.ops import printing
 from etabli.supervisor.setup.home import Home
 from etabli.workers.claude.files import find_transcript
-from etabli.workers.thread.decisions import read_decisions
+from etabli.workers.run.decision_log import read_decisions
 from etabli.workers.thread.export import export
 from etabli.workers.thread.transcript import open_transcript
 

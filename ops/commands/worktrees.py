@@ -10,7 +10,7 @@ from etabli.ops.client import connect, served_home
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import RemoveWorktree
 from etabli.supervisor.folders.pasted import resolve_folder
-from etabli.workers.project.worktrees import remove_worktree, repository
+from etabli.workers.git.worktrees import remove_worktree, repository
 
 
 async def worktree(options: Namespace) -> None:

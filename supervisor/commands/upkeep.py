@@ -18,7 +18,7 @@ class Upkeep:
     def __init__(
         self, runs: RunTable, environment: Environment, diagnose: Callable[[], Awaitable[bytes]]
     ) -> None:
-        self.renamer = Reader(Helper("etabli.workers.renaming", environment), "transcripts")
+        self.renamer = Reader(Helper("etabli.workers.helpers.renaming", environment), "transcripts")
         self._runs = runs
         self._owner = environment.variables[OWNER_VARIABLE]
         self._diagnose = diagnose

@@ -13,7 +13,7 @@ import trio
 from etabli.protocol.private.run_folder import Relative, RunFolder
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.processes.sweep import end_leftovers, is_running, kill_processes, read_family
-from etabli.workers.family import Family
+from etabli.workers.run.descendants import Family
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
 from tests.support.terminal import open_terminal
 from tests.support.waiting import until
@@ -91,7 +91,7 @@ def test_an_editor_that_the_person_opened_is_left(instance):
 # A process with no environment is what macOS shows of /bin/zsh and /bin/sleep.
 _AS_WORKER = """
 import os, pathlib, subprocess, sys
-from etabli.workers.family import Family
+from etabli.workers.run.descendants import Family
 tool = subprocess.Popen(["/bin/sh", "-c", sys.argv[2]], env={}, start_new_session=True)
 sys.stdin.readline()
 Family(pathlib.Path(sys.argv[1])).note(cli_pid=os.getpid())

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from etabli.workers.index.keeper import Keeper
+from etabli.workers.helpers.index.keeper import Keeper
 
 
 @pytest.fixture

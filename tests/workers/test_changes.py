@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etabli.workers.review.contents import Content
-from etabli.workers.review.diffs import Pair, hunks, list_changes
+from etabli.workers.git.contents import Content
+from etabli.workers.helpers.review.diffs import Pair, hunks, list_changes
 from tests.support.git import git, repository
 from tests.support.scripts import ALLOW_BASH, agent, bash, script, tool, write
 from tests.support.tab import RefusedError

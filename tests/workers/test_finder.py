@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from etabli.workers.project.finder import Finder
+from etabli.workers.helpers.project.finder import Finder
 from tests.support.waiting import until
 
 FILES = (

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from etabli.protocol.commands import CheckHistory, ListProjects, ListSessions, Search, Usage
 from etabli.workers.claude.files import find_transcript
-from etabli.workers.index import scan
-from etabli.workers.index.database import Database
-from etabli.workers.index.keeper import Keeper
+from etabli.workers.helpers.index import scan
+from etabli.workers.helpers.index.database import Database
+from etabli.workers.helpers.index.keeper import Keeper
 from etabli.workers.thread import transcript
 from tests.support.transcripts import assistant, call, chat, encode, store, user
 

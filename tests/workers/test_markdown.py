@@ -1,8 +1,8 @@
 import pytest
 
 from etabli.protocol.thread import Prompt
-from etabli.workers.thread.markdown import without_marks
-from etabli.workers.thread.titles import first_words
+from etabli.workers.text.markdown import without_marks
+from etabli.workers.text.titles import first_words
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from etabli.workers.claude import walk
 from etabli.workers.claude.trust import powers_of
-from etabli.workers.project.resources import resources
+from etabli.workers.helpers.project.resources import resources
 from tests.support.git import git, repository
 from tests.support.projects import EAGER_HEADS, link, put
 from tests.support.scripts import hook

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etabli.protocol.commands import Search
-from etabli.workers.index import words
+from etabli.workers.helpers.index import words
 from tests.support.scripts import agent, script
 from tests.support.tab import tools
 from tests.support.transcripts import SESSION, assistant, call, chat, encode, result, store, user

@@ -7,7 +7,7 @@ import pytest
 from etabli.protocol.private.framing import frame
 from etabli.protocol.private.pipe import Call
 
-_READER = "from etabli.workers.serving import serve; serve(lambda call: 'answer')"
+_READER = "from etabli.workers.helpers.serving import serve; serve(lambda call: 'answer')"
 
 
 @pytest.mark.parametrize("has_answered", [False, True])

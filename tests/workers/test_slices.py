@@ -3,7 +3,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etabli.workers.slices import read_slice
+from etabli.workers.text.slices import read_slice
 
 texts = st.text("aé日😀\n", max_size=40)
 

@@ -12,7 +12,7 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.agent.run import AgentRun
-from etabli.workers.publisher import Publisher
+from etabli.workers.run.publisher import Publisher
 
 MINUTE = 60
 

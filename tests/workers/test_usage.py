@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etabli.protocol.commands import Usage
-from etabli.workers.history.report import report
-from etabli.workers.index.charges import charges_of
+from etabli.workers.helpers.history.report import report
+from etabli.workers.helpers.index.charges import charges_of
 from etabli.workers.thread.rows import Row
 from tests.support.transcripts import SESSION, assistant, call, result, row, store, user
 

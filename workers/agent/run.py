@@ -33,7 +33,7 @@ from etabli.workers.agent.late_powers import LatePowers
 from etabli.workers.agent.options import agent_options
 from etabli.workers.claude.files import find_transcript
 from etabli.workers.claude.granted import remember_grants
-from etabli.workers.index.reported import note_costs
+from etabli.workers.helpers.index.reported import note_costs
 from etabli.workers.run.environment import background_timeouts
 from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited
 from etabli.workers.run.omissions import settings_alert

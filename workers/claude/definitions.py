@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from etabli.workers.claude.files import config_folder
-from etabli.workers.claude.repository import main_checkout, up_to_root
 from etabli.workers.claude.walk import Entry, Walk
-from etabli.workers.project.git import GitError, git
+from etabli.workers.git.command import GitError, git
+from etabli.workers.git.repository import main_checkout, up_to_root
 
 DefinitionKind = Literal["skill", "command", "agent"]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from etabli.protocol.consent import PowerKind
 from etabli.protocol.private.disk import state_folder
-from etabli.workers.claude.repository import main_checkout
+from etabli.workers.git.repository import main_checkout
 
 # Of how a mark is named.
 _VERSION = 1

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from etabli.protocol.replies.listings import Presets, SettingsSource
 from etabli.protocol.state import MODES
 from etabli.workers.claude.files import config_folder, member, read_object
-from etabli.workers.claude.repository import main_checkout
+from etabli.workers.git.repository import main_checkout
 
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 

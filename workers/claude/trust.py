@@ -15,9 +15,9 @@ from etabli.workers.claude.granted import was_granted
 from etabli.workers.claude.powers.finding import Finding
 from etabli.workers.claude.powers.in_json import in_schedule, in_servers, in_settings
 from etabli.workers.claude.powers.in_markdown import disguised_link, in_definition, leading_outside
-from etabli.workers.claude.repository import main_checkout, up_to_root
 from etabli.workers.claude.settings import settings_files
 from etabli.workers.claude.walk import Walk
+from etabli.workers.git.repository import main_checkout, up_to_root
 
 _WORKFLOW_CHARS_SHOWN = 400
 

@@ -13,7 +13,7 @@ from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Ending, FailureReason, StopReason, StopStep
-from etabli.workers.renaming import rename
+from etabli.workers.helpers.renaming import rename
 from etabli.workers.run.changes import Changes
 from etabli.workers.run.following import Stored, TranscriptFollower
 from etabli.workers.run.omissions import restore_memory

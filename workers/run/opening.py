@@ -15,11 +15,11 @@ from etabli.workers.claude.registry import writer_of
 from etabli.workers.claude.settings import presets
 from etabli.workers.claude.tasks import stored_tasks
 from etabli.workers.claude.trust import powers_to_agree
-from etabli.workers.project.worktrees import new_worktree
+from etabli.workers.git.worktrees import new_worktree
+from etabli.workers.run.decision_log import decisions_in
 from etabli.workers.run.forking import cut_fork
 from etabli.workers.run.whereabouts import worktree_ahead
 from etabli.workers.thread import facts
-from etabli.workers.thread.decisions import decisions_in
 from etabli.workers.thread.transcript import open_transcript
 
 

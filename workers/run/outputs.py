@@ -12,8 +12,8 @@ from etabli.protocol.commands import ReadOutput
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Slice
 from etabli.workers.run.changes import Changes
-from etabli.workers.slices import read_slice
 from etabli.workers.state.background import BackgroundWork
+from etabli.workers.text.slices import read_slice
 
 _POLL_SECONDS = 0.5
 # Looking for ports reads the whole process table.

@@ -12,8 +12,8 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.text import well_formed
 from etabli.workers.claude.files import config_folder, member, read_object
-from etabli.workers.project.git import GitError, git_line
-from etabli.workers.review.baseline import switch_baseline
+from etabli.workers.git.baseline import switch_baseline
+from etabli.workers.git.command import GitError, git_line
 from etabli.workers.run.changes import Changes
 from etabli.workers.state.store import Store
 from etabli.workers.thread.facts import Folders

@@ -18,8 +18,8 @@ from etabli.workers.state.gauges import note_context, note_rate_limits
 from etabli.workers.state.ignored import IGNORED
 from etabli.workers.state.reducer import Reducer
 from etabli.workers.state.tasks import note_task_result
+from etabli.workers.text.titles import first_words
 from etabli.workers.thread.rows import blocks_of, text_of
-from etabli.workers.thread.titles import first_words
 
 Message = dict[str, Any]
 

@@ -12,10 +12,10 @@ import msgspec
 
 from etabli.protocol.thread import Command, Item, Prompt, Text, Thinking, Tool
 from etabli.workers.state.store import Store
+from etabli.workers.state.window import clip, clip_result
 from etabli.workers.thread.block_ids import block_id, can_be_unique
 from etabli.workers.thread.items import ToolResult, has_words, read_row, thought
 from etabli.workers.thread.rows import Row
-from etabli.workers.thread.window import clip, clip_result
 
 Message = dict[str, Any]
 

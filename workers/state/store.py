@@ -8,7 +8,7 @@ from etabli.protocol.limits import WINDOW_ITEMS
 from etabli.protocol.patches import Append, Patch, Remove, Set, Update, Upsert
 from etabli.protocol.state import Alert, RunState
 from etabli.protocol.thread import Item, Window
-from etabli.workers.thread.window import window_start
+from etabli.workers.state.window import window_start
 
 ListKey = Literal[
     "thread", "requests", "decisions", "queue", "background", "agents", "timers", "tasks", "rate_limits"

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Answer
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Request
-from etabli.workers.claude.repository import main_checkout
 from etabli.workers.claude.trust import powers_of
+from etabli.workers.git.repository import main_checkout
 from etabli.workers.run.changes import Changes
 from etabli.workers.run.decisions import Settled
 from etabli.workers.run.requests import Requests, request_for

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Command, Decision, Image, Item, Notice, Prompt, Text, Thinking, Tool
+from etabli.workers.run.decision_log import read_decisions
+from etabli.workers.text.markup import code, contained, escaped, fenced, quoted
 from etabli.workers.thread import facts
-from etabli.workers.thread.decisions import read_decisions
 from etabli.workers.thread.items import target_key
-from etabli.workers.thread.markup import code, contained, escaped, fenced, quoted
 from etabli.workers.thread.outputs import saved_output
 from etabli.workers.thread.pictures import sources_by_item
 from etabli.workers.thread.rows import Block, string_in

@@ -11,9 +11,9 @@ from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Command, Notice
 from etabli.workers.claude.files import member, read_object
 from etabli.workers.claude.transcripts import is_named_after
+from etabli.workers.text.titles import as_preview, as_title, first_words
 from etabli.workers.thread.items import read_row
 from etabli.workers.thread.rows import Row
-from etabli.workers.thread.titles import as_preview, as_title, first_words
 from etabli.workers.thread.transcript import Transcript
 
 _HEAD_ROWS = 200

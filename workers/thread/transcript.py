@@ -12,11 +12,11 @@ from msgspec import Struct
 from etabli.protocol.limits import MIB, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Item, Window
+from etabli.workers.state.window import clip, window_start
 from etabli.workers.thread.block_ids import is_from_the_api, marked_backward, repeats_id
 from etabli.workers.thread.branch import Belongs, Branch, Cursor, Step, in_main_thread
 from etabli.workers.thread.lines import lines_backward
 from etabli.workers.thread.rows import DamagedLine, Row, decode_row
-from etabli.workers.thread.window import clip, window_start
 
 _FINGERPRINT_BYTES = 4096
 _LOOK_BACK_BYTES = MIB

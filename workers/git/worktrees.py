@@ -1,0 +1,136 @@
+"""A repository's worktrees: made for a run, listed, and removed without losing work."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.listings import Repository, Worktree
+from etabli.protocol.text import well_formed
+from etabli.workers.claude.registry import registrations
+from etabli.workers.git.command import GitError, git, git_entries, git_line
+
+_LOSSES_NAMED = 50
+_STATES = {"??": "untracked", "!!": "ignored"}
+
+
+@contextlib.contextmanager
+def new_worktree(folder: Path, branch: str) -> Iterator[Path]:
+    """Gives the folder's counterpart in it. If the run is then refused, nothing of it is left."""
+    try:
+        inner = git_line(folder, "rev-parse", "--show-prefix")
+        if branch.startswith("-") or not _succeeds(folder, "check-ref-format", f"refs/heads/{branch}"):
+            raise GitError(f"“{branch}” is not a valid name for a branch")
+        if not _succeeds(folder, "rev-parse", "--verify", "HEAD"):
+            raise GitError("the repository has no commit yet")
+        path = _free_place(Path(_entries(folder)[0]["worktree"]), branch)
+        is_new = not _succeeds(folder, "show-ref", "--verify", f"refs/heads/{branch}")
+        git(folder, "worktree", "add", *(("-b", branch, str(path)) if is_new else (str(path), branch)))
+    except GitError as error:
+        raise Refusal("no_worktree", well_formed(str(error))) from error
+    try:
+        yield (path / inner if (path / inner).is_dir() else path).resolve()
+    except Refusal:
+        with contextlib.suppress(GitError, OSError):
+            git(folder, "worktree", "remove", "--force", str(path))
+            if is_new:
+                git(folder, "branch", "-D", branch)
+            path.parent.rmdir()
+        raise
+
+
+def repository(folder: Path) -> Repository | None:
+    try:
+        main, *others = _entries(folder)
+    except GitError:
+        return None
+    root = Path(main["worktree"])
+    return Repository(
+        well_formed(str(root)), [_describe(root, entry) for entry in others if "prunable" not in entry]
+    )
+
+
+def remove_worktree(path: Path, discard: tuple[str, ...]) -> None:
+    """Its branch is kept. `discard` must be just what would be lost now, so that nothing unseen goes."""
+    try:
+        main, *others = _entries(path)
+        entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
+        if entry is None:
+            raise GitError(f"{path} is not a linked worktree")
+        for each in registrations():
+            if Path(each.text("cwd") or "/").is_relative_to(path) and not each.is_ghost:
+                raise GitError(f"Claude Code (pid {each.pid}) is at work in it")
+        losses = _losses(path, entry)
+        if losses and losses != discard:
+            raise Refusal("worktree_has_work", path, losses)
+        git(Path(main["worktree"]), "worktree", "remove", *(("--force",) if losses else ()), str(path))
+    except GitError as error:
+        raise Refusal("worktree_kept", well_formed(str(error))) from error
+    if path.parent == _shelf(Path(main["worktree"])):
+        with contextlib.suppress(OSError):
+            path.parent.rmdir()
+
+
+def _succeeds(folder: Path, *arguments: str) -> bool:
+    try:
+        git(folder, *arguments)
+    except GitError:
+        return False
+    return True
+
+
+def _entries(folder: Path) -> list[dict[str, str]]:
+    """The main checkout first."""
+    lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
+    groups = (group for is_entry, group in itertools.groupby(lines, bool) if is_entry)
+    return [dict(line.partition(" ")[::2] for line in group) for group in groups]
+
+
+def _shelf(root: Path) -> Path:
+    """Beside the repository: inside it, its tools would index and build every copy."""
+    return root.with_name(f"{root.name}.worktrees")
+
+
+def _free_place(root: Path, branch: str) -> Path:
+    name = branch.replace("/", "-")
+    places = (_shelf(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    return next(place for place in places if not os.path.lexists(place))
+
+
+def _describe(root: Path, entry: dict[str, str]) -> Worktree:
+    path, branch = Path(entry["worktree"]), entry.get("branch", "").removeprefix("refs/heads/") or None
+    try:
+        others = (f"--exclude={branch}", "--branches", "--remotes")
+        unmerged = int(git_line(root, "rev-list", "--count", entry["HEAD"], "--not", *others))
+        losses = _losses(path, entry)
+    except GitError as error:
+        unmerged, losses = 0, (well_formed(str(error)),)
+    return Worktree(well_formed(str(path)), well_formed(branch), unmerged, losses)
+
+
+def _losses(path: Path, entry: dict[str, str]) -> tuple[str, ...]:
+    """Git itself would delete ignored files, such as a .env, without a word."""
+    flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
+    losses = [
+        f"{_STATES.get(line[:2], 'changed')}: {line[3:]}" for line in git_entries(path, "status", *flags)
+    ]
+    for line in git_entries(path, "ls-files", "-z", "-v", "--stage"):
+        facts, _, name = line.partition("\t")
+        if facts.split()[1] == "160000" and os.path.lexists(path / name / ".git"):
+            losses.insert(0, f"submodule, with any work that is only there: {name}")
+        elif (facts[0] == "S" or facts[0].islower()) and os.path.lexists(path / name):
+            losses.append(f"hidden from git, and perhaps changed: {name}")
+    if "branch" not in entry:
+        stray = git_line(
+            path, "log", "--format=commit: %h %s", "HEAD", "--not", "--branches", "--tags", "--remotes"
+        )
+        losses[:0] = stray.splitlines()
+    losses = [well_formed(loss)[:1000] for loss in losses]
+    if rest := losses[_LOSSES_NAMED:]:
+        # The digest changes with them, so that consent is still for exactly these.
+        digest = hashlib.sha256("\0".join(rest).encode()).hexdigest()[:8]
+        losses[_LOSSES_NAMED:] = [f"and {len(rest)} more ({digest})"]
+    return tuple(losses)

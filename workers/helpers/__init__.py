@@ -1,0 +1,1 @@
+"""The processes that read history and project folders, so that the supervisor never does."""

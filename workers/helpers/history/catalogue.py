@@ -1,0 +1,123 @@
+"""The latest projects and sessions, straight from the files: only their ends are read."""
+
+import contextlib
+import functools
+import heapq
+import itertools
+import math
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.listings import StoredSession
+from etabli.workers.claude.transcripts import (
+    entries,
+    folder_name,
+    is_named_after,
+    is_session_file,
+    project_folders,
+)
+from etabli.workers.git.repository import main_checkout
+from etabli.workers.thread import facts
+from etabli.workers.thread.transcript import open_transcript
+
+_RECENT_PROJECTS = 3
+_LATEST_SESSIONS = 5
+# A session can have moved anywhere, so this many of the machine's latest are read in any case.
+_STRANGERS_READ = 200
+
+
+class _File(NamedTuple):
+    modified_at: float
+    path: str
+    # The name of the CLI's folder that holds it.
+    kept_in: str
+    size: int
+
+
+class _Session(NamedTuple):
+    at: float
+    file: _File
+    folders: facts.Folders
+
+
+def _files() -> list[_File]:
+    """The latest first. Of two copies of a session, only the latest."""
+    files = []
+    for project in project_folders():
+        for entry in entries(project.path):
+            with contextlib.suppress(OSError):
+                if is_session_file(entry.name) and entry.is_file():
+                    told = entry.stat()
+                    files.append((_File(told.st_mtime, entry.path, project.name, told.st_size), entry.name))
+    return sorted({name: file for file, name in sorted(files)}.values(), reverse=True)
+
+
+@functools.lru_cache(2 * _STRANGERS_READ)
+def _session_in(file: _File) -> _Session:
+    with open_transcript(Path(file.path)) as transcript:
+        ending = facts.ending(transcript)
+    return _Session(min(ending.at or math.inf, file.modified_at), file, ending.folders)
+
+
+def _by_last_message(files: Iterable[_File]) -> Iterator[_Session]:
+    """No message is later than its file's last change, so older files are read only when needed."""
+    held: list[tuple[float, _Session]] = []
+
+    def release(since: float) -> Iterator[_Session]:
+        while held and held[0][1].at >= since:
+            yield heapq.heappop(held)[1]
+
+    for file in files:
+        yield from release(file.modified_at)
+        with contextlib.suppress(Refusal):
+            session = _session_in(file)
+            heapq.heappush(held, (-session.at, session))
+    yield from release(-math.inf)
+
+
+def _real_folder(cwd: str) -> Path | None:
+    with contextlib.suppress(OSError, ValueError, RuntimeError):
+        path = Path(cwd)
+        if path.is_absolute() and path.is_dir() and os.access(path, os.R_OK | os.X_OK):
+            return path.resolve()
+    return None
+
+
+def recent_projects() -> list[str]:
+    found: dict[str, None] = {}
+    for session in _by_last_message(_files()):
+        for folder in filter(None, map(_real_folder, (session.folders.present, session.folders.began))):
+            found[str(folder)] = None
+        if len(found) >= _RECENT_PROJECTS:
+            break
+    return list(found)[:_RECENT_PROJECTS]
+
+
+def latest_sessions(folder: Path) -> list[StoredSession]:
+    """Those that began in the folder, moved to it or were last resumed in it."""
+    files = _files()
+    worktrees = folder_name(str((main_checkout(folder) or folder) / ".claude/worktrees"))
+    names = {file.kept_in for file in files}
+    near = {name for name in names if is_named_after(name, str(folder)) or name.startswith(worktrees)}
+    likely = (file for rank, file in enumerate(files) if rank < _STRANGERS_READ or file.kept_in in near)
+    ours = (session for session in _by_last_message(likely) if _belongs(session, folder))
+    return list(itertools.islice(_describe(ours, folder), _LATEST_SESSIONS))
+
+
+def _belongs(session: _Session, folder: Path) -> bool:
+    if folder in map(_real_folder, set(session.folders)):
+        return True
+    # The CLI offers all that is kept under the folder's name, unless it is of another folder with that name.
+    kept_in = session.file.kept_in
+    return is_named_after(kept_in, str(folder)) and not is_named_after(kept_in, session.folders.present)
+
+
+def _describe(sessions: Iterable[_Session], folder: Path) -> Iterator[StoredSession]:
+    for at, file, _ in sessions:
+        with contextlib.suppress(Refusal), open_transcript(Path(file.path)) as transcript:
+            if title := facts.title(transcript):
+                listed = facts.is_listed_by_cli(transcript)
+                yield StoredSession(transcript.path.stem, str(folder), title, at, transcript.size, listed)

@@ -1,0 +1,197 @@
+"""Keeps the index up to date for as long as it is asked questions, and starts it anew if it is spoilt."""
+
+import contextlib
+import math
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from etabli.protocol import commands
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.history import (
+    FileTrouble,
+    HistoryHealth,
+    Matches,
+    Progress,
+    ProjectList,
+    SessionList,
+)
+from etabli.protocol.text import well_formed
+from etabli.workers.claude.registry import registry_flaws
+from etabli.workers.helpers.index import listings
+from etabli.workers.helpers.index.database import Database
+from etabli.workers.helpers.index.prices import Prices, chosen_prices
+from etabli.workers.helpers.index.reported import noted_costs
+from etabli.workers.helpers.index.scan import Scan
+from etabli.workers.helpers.index.search import search
+from etabli.workers.helpers.index.usage import usage
+
+_FRESH_SECONDS = 1
+_STEP_SECONDS = 0.01
+_COMMIT_SECONDS = 2
+# The first answer waits this long for the files to be listed.
+_FIRST_PATIENCE_SECONDS = 0.25
+_SEARCH_SECONDS = 0.05
+_PRICES_PATIENCE_SECONDS = 2
+_TROUBLES_LISTED = 50
+# What other failures mean is a full disk, a lock or a missing right, which starting anew would not mend.
+_SPOILT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+_Answer = TypeVar("_Answer")
+
+
+class _Spoilt(Exception):
+    pass
+
+
+class Keeper:
+    def __init__(self, folder: Path, config: Path | None = None) -> None:
+        self._folder = folder
+        self._config = config
+        self._database: Database | None = None
+        self._scan: Generator[bool, None, None] | None = None
+        self._scanned_at = -math.inf
+        self._committed_at = 0.0
+        self._troubles: list[FileTrouble] = []
+        self._failure: Refusal | None = None
+
+    def answer(self, command: commands.IndexCommand) -> object:
+        """At once, from what has been read so far. `work` does the reading."""
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+
+        def at_once(database: Database) -> object:
+            is_first = self._scanned_at == -math.inf and self._scan is None
+            if time.monotonic() - self._scanned_at > _FRESH_SECONDS:
+                self._begin_scan(database)
+            self._advance(database, _FIRST_PATIENCE_SECONDS if is_first else _STEP_SECONDS, only_list=True)
+            return self._look_up(database, command, _SEARCH_SECONDS)
+
+        return self._anew_if_spoilt(at_once)
+
+    def answer_in_full(self, command: commands.IndexCommand, tell: Callable[[Progress], None]) -> object:
+        """Once everything has been read, by this process or by another."""
+
+        def in_full(database: Database) -> object:
+            while not self._begin_scan(database):
+                tell(_progress(database))
+                time.sleep(_COMMIT_SECONDS)
+            while self._advance(database, _COMMIT_SECONDS):
+                tell(_progress(database))
+            return self._look_up(database, command, math.inf)
+
+        return self._anew_if_spoilt(in_full)
+
+    def prices(self) -> Prices:
+        """As they are now, by all that a moment's scan can add to what has been read."""
+
+        def after_a_moment(database: Database) -> Prices:
+            if time.monotonic() - self._scanned_at > _FRESH_SECONDS:
+                self._begin_scan(database)
+            self._advance(database, _PRICES_PATIENCE_SECONDS)
+            return self._prices(database.connection)
+
+        return self._anew_if_spoilt(after_a_moment)
+
+    def work(self) -> bool:
+        """Scans for a moment. False when there is nothing left to do."""
+        if self._scan:
+            try:
+                with contextlib.suppress(_Spoilt), self._using() as database:
+                    self._advance(database, _STEP_SECONDS)
+            except Refusal as refusal:
+                self._failure = refusal
+        return self._scan is not None
+
+    def close(self, *, discard: bool = False) -> None:
+        if self._scan:
+            self._scan.close()
+        if self._database:
+            self._database.close(discard=discard)
+        self._database, self._scan, self._scanned_at = None, None, -math.inf
+
+    def _anew_if_spoilt(self, use: Callable[[Database], _Answer]) -> _Answer:
+        for _ in range(2):
+            with contextlib.suppress(_Spoilt), self._using() as database:
+                return use(database)
+        raise Refusal("index_failed", "it is damaged again as soon as it is made")
+
+    @contextlib.contextmanager
+    def _using(self) -> Iterator[Database]:
+        try:
+            if self._database and self._database.is_replaced():
+                self.close()
+            self._database = self._database or Database(self._folder)
+            yield self._database
+        except sqlite3.DatabaseError as error:
+            is_spoilt = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _SPOILT
+            self.close(discard=is_spoilt)
+            raise _Spoilt if is_spoilt else Refusal("index_failed", error) from error
+
+    def _begin_scan(self, database: Database) -> bool:
+        if self._scan is None and database.take_turn_to_scan():
+            self._scan, self._committed_at = self._scanning(database), time.monotonic()
+        return self._scan is not None
+
+    def _scanning(self, database: Database) -> Generator[bool, None, None]:
+        scan = Scan(database.connection)
+        for _ in scan.steps():
+            yield scan.has_listed
+        database.connection.commit()
+        database.end_turn()
+        # A file that vanished is met once, and would be forgotten before anyone had looked.
+        vanished = (each for each in self._troubles if each.kind == "vanished")
+        self._troubles = list(dict.fromkeys([*vanished, *scan.troubles]))
+
+    def _advance(self, database: Database, seconds: float, *, only_list: bool = False) -> bool:
+        """Whether the scan has more to do."""
+        if self._scan is None:
+            return False
+        deadline = time.monotonic() + seconds
+        for has_listed in self._scan:
+            if (now := time.monotonic()) > deadline or (only_list and has_listed):
+                if now - self._committed_at > _COMMIT_SECONDS:
+                    database.connection.commit()
+                    self._committed_at = time.monotonic()
+                return True
+        self._scan, self._scanned_at = None, time.monotonic()
+        return False
+
+    def _prices(self, sql: sqlite3.Connection) -> Prices:
+        stored = sql.execute("SELECT owner, model, scale FROM scales JOIN files ON id = file")
+        return Prices(chosen_prices(self._config), noted_costs(self._folder), stored)
+
+    def _look_up(self, database: Database, command: commands.IndexCommand, seconds: float) -> object:
+        sql, read = database.connection, _progress(database)
+        is_whole = self._scan is None and self._scanned_at > -math.inf and read.read == read.total
+        progress = None if is_whole else read
+        match command:
+            case commands.ListProjects():
+                return ProjectList(listings.projects(sql), progress)
+            case commands.ListSessions():
+                return SessionList(*listings.sessions(sql, command), progress)
+            case commands.Search():
+                return Matches(*search(sql, command, seconds), progress)
+            case commands.Usage():
+                return usage(sql, command.days, self._prices(sql), progress)
+            case commands.CheckHistory():
+                troubles = [*self._troubles, *listings.flawed_files(sql)]
+                return HistoryHealth(
+                    sql.execute("SELECT count(*) FROM files").fetchone()[0],
+                    well_formed(str(database.path)) if database.path else None,
+                    database.bytes(),
+                    dict(Counter(trouble.kind for trouble in troubles)),
+                    sorted(troubles, key=lambda trouble: trouble.kind == "empty")[:_TROUBLES_LISTED],
+                    *registry_flaws(),
+                    progress,
+                )
+
+
+def _progress(database: Database) -> Progress:
+    query = "SELECT total(iif(stamp IS NULL, min(offset, size - 1), size)), total(size) FROM files"
+    return Progress(*(max(0, int(figure)) for figure in database.connection.execute(query).fetchone()))

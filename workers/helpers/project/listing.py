@@ -1,0 +1,91 @@
+"""The files of a folder that may be offered: not those that git ignores, and no secrets."""
+
+import contextlib
+import itertools
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from etabli.protocol.limits import FILES_INDEXED
+from etabli.workers.git.command import GitError, git
+
+_SUBMODULE = b"160000 "
+
+_SECRET_FOLDERS = (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", "secrets", ".secrets", "gcloud")
+_SECRET_NAME = re.compile(
+    r"""
+      \.env (?! .* \.(example|sample|template|dist) $ ) ([.\-_].*|rc)?
+    | .* \.(env|pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|gpg|tfstate|tfvars)
+    | id_(rsa|dsa|ecdsa|ed25519) .*
+    | ([^/]*[.\-_])? (credentials?|secrets?) (\.(json|ya?ml|toml|ini|xml|txt|csv|cfg|conf|db|enc))*
+    | (client_secret|service[\-_]?account) .* \.json
+    | \.(netrc|npmrc|pypirc|pgpass|htpasswd|claude\.json|dev\.vars)
+    | _netrc | (auth|tokens?)\.json
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_BACKUP_ENDING = re.compile(r"(\.(bak|backup|old|orig|save|\d+)|~)+$")
+
+
+def is_secret(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    name = _BACKUP_ENDING.sub("", name)
+    return _SECRET_NAME.fullmatch(name) is not None or any(each in _SECRET_FOLDERS for each in folders)
+
+
+def list_files(folder: Path) -> list[str]:
+    """Relative paths, secrets included."""
+    return list(itertools.islice(_files(folder), FILES_INDEXED))
+
+
+def _files(folder: Path) -> Iterator[str]:
+    entries = _ask_git(folder)
+    # Git has nothing to say of a folder that its repository ignores, but the person works there.
+    for entry in entries or _walk(folder):
+        if entry.endswith("/"):
+            yield from (entry + path for path in _files(folder / entry))
+        else:
+            yield entry
+
+
+def _ask_git(folder: Path) -> list[str]:
+    """Submodules and nested repositories come with a final slash."""
+
+    def ls_files(*flags: str) -> list[bytes]:
+        return git(folder, "ls-files", "-z", *flags).split(b"\0")[:-1]
+
+    try:
+        tracked = (
+            entry.partition(b"\t")[2] + (b"/" if entry.startswith(_SUBMODULE) else b"")
+            for entry in ls_files("--stage")
+        )
+        paths = dict.fromkeys([*tracked, *ls_files("--others", "--exclude-standard")])
+    except GitError:
+        return []
+    paths.pop(b"./", None)  # A submodule that is not checked out lists itself.
+    return [path.decode(errors="replace") for path in paths]
+
+
+def _walk(root: Path) -> Iterator[str]:
+    """Outside a repository, .gitignore files still say what is noise. Shallow files come first."""
+    waiting: deque[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = deque([("", [])])
+    while waiting:
+        prefix, rules = waiting.popleft()
+        with contextlib.suppress(OSError, ValueError):
+            lines = (root / prefix / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
+            rules = [(prefix, GitIgnoreSpec.from_lines(lines)), *rules]
+        with contextlib.suppress(OSError):
+            for entry in list(os.scandir(root / prefix)):
+                is_folder = entry.is_dir(follow_symlinks=False)
+                path = prefix + entry.name + ("/" if is_folder else "")
+                verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
+                if entry.name == ".git" or next((each for each in verdicts if each is not None), False):
+                    continue
+                if is_folder and not os.path.lexists(f"{entry.path}/.git"):
+                    waiting.append((path, rules))
+                else:
+                    yield path

@@ -1,0 +1,135 @@
+"""How two contents differ. No I/O."""
+
+import codecs
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Indel, LCSseq
+
+from etabli.protocol.limits import DIFF_BYTES, DIFF_LINE_CHARS, DIFF_LINES
+from etabli.protocol.replies.changes import DiffLine, FileChange
+from etabli.protocol.text import well_formed
+from etabli.workers.git.contents import Content, is_same
+
+_CONTEXT_LINES = 3
+# As in git.
+_SNIFFED_BYTES = 8000
+_RENAME_SIMILARITY = 0.5
+_RENAME_COMPARISONS = 2500
+
+
+class Pair(NamedTuple):
+    path: str
+    before: Content | None
+    after: Content | None
+
+
+class _Listed(NamedTuple):
+    change: FileChange
+    # Of a file that came or went, enough to know it under another name.
+    digest: int | None
+    lines: list[int]
+
+
+def _lines(content: Content | None) -> list[bytes]:
+    *ended, last = ((content and content.data) or b"").split(b"\n")
+    return [line + b"\n" for line in ended] + ([last] if last else [])
+
+
+def _opaque(pair: Pair) -> Literal["binary", "huge", "unkept"] | None:
+    sides = [side for side in (pair.before, pair.after) if side]
+    if any(b"\0" in (side.data or b"")[:_SNIFFED_BYTES] for side in sides):
+        return "binary"
+    if any((side.size or 0) > DIFF_BYTES or (side.data or b"").count(b"\n") > DIFF_LINES for side in sides):
+        return "huge"
+    return "unkept" if any(side.data is None for side in sides) else None
+
+
+def _listed(pair: Pair) -> _Listed:
+    path, before, after = pair
+    opaque = _opaque(pair)
+    old, new = ([] if opaque else [hash(line) for line in _lines(side)] for side in (before, after))
+    common = LCSseq.similarity(old, new)
+    change = FileChange(
+        path=well_formed(path),
+        status="added" if before is None else "deleted" if after is None else "modified",
+        opaque=opaque,
+        added=len(new) - common,
+        removed=len(old) - common,
+        bytes_before=before.size if before else None,
+        bytes_after=after.size if after else None,
+    )
+    lone = None if before and after else before or after
+    # Two huge files of the very same size are taken for one.
+    digest = (hash(lone.data) if lone.data else lone.size if opaque == "huge" else None) if lone else None
+    return _Listed(change, digest, old + new if lone else [])
+
+
+def list_changes(pairs: Iterable[Pair]) -> list[FileChange]:
+    listed = {pair.path: _listed(pair) for pair in pairs if not is_same(pair.before, pair.after)}
+    changes = {path: each.change for path, each in listed.items()}
+    for old, new, common in _renames(listed):
+        if old in changes and changes[new].status == "added":
+            gone = changes.pop(old)
+            changes[new] = replace(
+                changes[new],
+                status="renamed",
+                renamed_from=gone.path,
+                added=changes[new].added - common,
+                removed=gone.removed - common,
+                bytes_before=gone.bytes_before,
+            )
+    return sorted(changes.values(), key=lambda change: change.path)
+
+
+def _renames(listed: dict[str, _Listed]) -> Iterator[tuple[str, str, int]]:
+    """The likeliest first, each with how many lines the two files share."""
+    gone, come = (
+        {path: each for path, each in listed.items() if each.change.status == status and each.digest}
+        for status in ("deleted", "added")
+    )
+    twins: dict[int | None, list[str]] = {}
+    for path, each in gone.items():
+        twins.setdefault(each.digest, []).append(path)
+    for path, each in list(come.items()):
+        if twins.get(each.digest):
+            old = twins[each.digest].pop(0)
+            del gone[old], come[path]
+            yield old, path, len(each.lines)
+    if len(gone) * len(come) <= _RENAME_COMPARISONS:
+        scored = []
+        for (old, before), (new, after) in itertools.product(gone.items(), come.items()):
+            common = LCSseq.similarity(before.lines, after.lines)
+            scored.append((common / max(len(before.lines), len(after.lines), 1), old, new, common))
+        yield from (each[1:] for each in sorted(scored, reverse=True) if each[0] >= _RENAME_SIMILARITY)
+
+
+def hunks(pair: Pair) -> list[list[DiffLine]]:
+    if _opaque(pair):
+        return []
+    old, new = _lines(pair.before), _lines(pair.after)
+    # Line ends and a BOM show only where they are part of the change.
+    ending = b"\r\n" if all(line[-2:] == b"\r\n" for line in old + new if line[-1:] == b"\n") else b"\n"
+    has_bom = all(lines[0].startswith(codecs.BOM_UTF8) for lines in (old, new) if lines)
+
+    def shown(sign: Literal["+", "-", " "], lines: list[bytes], start: int, end: int) -> Iterator[DiffLine]:
+        for index in range(start, end):
+            text = lines[index].removesuffix(ending).decode("utf-8-sig" if has_bom else "utf-8", "replace")
+            clipped = text if len(text) <= DIFF_LINE_CHARS else f"{text[:DIFF_LINE_CHARS]}…"
+            yield DiffLine(sign, index + 1, clipped, not lines[index].endswith(b"\n"))
+
+    found: list[list[DiffLine]] = [[]]
+    old_at = new_at = 0
+    for block in Indel.opcodes([*map(hash, old)], [*map(hash, new)]).as_matching_blocks():
+        found[-1] += (*shown("-", old, old_at, block.a), *shown("+", new, new_at, block.b))
+        old_at, new_at = block.a + block.size, block.b + block.size
+        head = _CONTEXT_LINES if found[-1] else 0
+        tail = _CONTEXT_LINES if (old_at, new_at) != (len(old), len(new)) else 0
+        if block.size > head + tail:
+            found[-1] += shown(" ", new, block.b, block.b + head)
+            found.append([*shown(" ", new, new_at - tail, new_at)])
+        else:
+            found[-1] += shown(" ", new, block.b, new_at)
+    return [hunk for hunk in found if hunk]

@@ -1,0 +1,69 @@
+"""The files that the agent's own tools wrote, and what each held before, as far as the transcripts tell."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from etabli.workers.claude.checkpoints import checkpoints
+from etabli.workers.git.contents import UNKNOWN, Content, read_content
+from etabli.workers.helpers.review.diffs import Pair
+from etabli.workers.thread.rows import Block, string_in, text_of
+from etabli.workers.thread.transcript import open_transcript
+
+_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+
+
+class _Edit(NamedTuple):
+    at: float
+    input: Block
+    created: bool
+    by_subagent: bool
+
+
+def own_edits(folder: Path, transcript: Path, since: float) -> Iterator[Pair]:
+    edits: dict[str, list[_Edit]] = {}
+    for file in (transcript, *transcript.with_suffix("").glob("subagents/**/agent-*.jsonl")):
+        for edit in _edits_in(file, since):
+            path = folder / (string_in(edit.input, "file_path") or string_in(edit.input, "notebook_path"))
+            edits.setdefault(os.path.normpath(path), []).append(edit)
+    later = itertools.takewhile(lambda each: (each.at or since) >= since, checkpoints(folder, transcript))
+    backups = {path: copy for each in later for path, copy in each.copies.items()}
+    for name, some in edits.items():
+        if Path(name).is_relative_to(folder):
+            some.sort(key=lambda edit: edit.at)
+            after = read_content(Path(name))
+            yield Pair(str(Path(name).relative_to(folder)), _before(some, backups.get(name), after), after)
+
+
+def _before(edits: list[_Edit], backup: Path | None, after: Content | None) -> Content | None:
+    if edits[0].created:
+        return None
+    # The CLI backs up no file for a subagent.
+    if backup and not edits[0].by_subagent and (kept := read_content(backup)):
+        return replace(kept, executable=bool(after and after.executable), modified_ns=None)
+    if after is None or (data := after.data) is None:
+        return UNKNOWN
+    for edit in reversed(edits):
+        old, new = (string_in(edit.input, key).encode() for key in ("old_string", "new_string"))
+        if not new or data.count(new) != 1:
+            return UNKNOWN
+        data = data.replace(new, old)
+    return Content(len(data), data, after.executable)
+
+
+def _edits_in(file: Path, since: float) -> Iterator[_Edit]:
+    results: dict[str, str] = {}
+    with open_transcript(file) as transcript:
+        for row in transcript.rows_holding('"tool_'):
+            if (row.at or since) < since:
+                return
+            for block in row.blocks:
+                if block.get("type") == "tool_result" and not block.get("is_error"):
+                    results[string_in(block, "tool_use_id")] = text_of(block.get("content"))[:20]
+                elif block.get("name") in _WRITERS and (result := results.get(string_in(block, "id"))):
+                    created = result.startswith("File created")
+                    yield _Edit(row.at or since, block["input"], created, bool(row.is_sidechain))

@@ -1,0 +1,112 @@
+"""Compares a run's folder with what it was, and what it was with its commit."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from etabli.protocol.commands import ListChanges, ReadChange
+from etabli.protocol.limits import CHANGED_FILES
+from etabli.protocol.private.disk import state_folder
+from etabli.protocol.private.run_folder import Record, RunFolder, runs_folder
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.changes import Changes, FileDiff
+from etabli.protocol.text import well_formed
+from etabli.workers.claude.files import find_transcript
+from etabli.workers.git.baseline import Baseline, load_baseline
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.command import GitError
+from etabli.workers.git.contents import Content, is_same, read_content
+from etabli.workers.helpers.review.diffs import Pair, hunks, list_changes
+from etabli.workers.helpers.review.own_edits import own_edits
+
+_PATHS_AT_ONCE = 100
+
+
+def review(command: ListChanges | ReadChange, folder: Path) -> Changes | FileDiff:
+    files = RunFolder(runs_folder(state_folder()) / command.run)
+    try:
+        baseline = load_baseline(files.baseline)
+        edited = _edited(folder, files)
+        survey = _Survey(folder, baseline, edited) if baseline else None
+        if isinstance(command, ListChanges):
+            return survey.changes() if survey else Changes("edits", list_changes(edited), [])
+        names = (command.path, command.renamed_from or command.path)
+        found = {
+            well_formed(pair.path): pair
+            for pair in (survey.named(names, command.earlier) if survey else edited)
+        }
+    except (GitError, OSError, msgspec.DecodeError) as error:
+        raise Refusal("no_changes", well_formed(str(error))) from error
+    if not found.keys() >= set(names):
+        raise Refusal("no_changes", f"{command.path} is not among them")
+    return FileDiff(hunks(Pair(command.path, found[names[1]].before, found[names[0]].after)))
+
+
+def _edited(folder: Path, files: RunFolder) -> Iterator[Pair]:
+    record = msgspec.json.decode(files.record.read_bytes(), type=Record)
+    run = record.summary.run
+    try:
+        transcript = find_transcript(run.stored_session or "")
+    except Refusal:
+        return iter(())
+    return own_edits(folder, transcript, record.launch.began_at or run.opened_at)
+
+
+class _Survey:
+    def __init__(self, folder: Path, baseline: Baseline, edited: Iterator[Pair]) -> None:
+        self._edited = {pair.path: pair for pair in edited}
+        self._folder = folder
+        self._checkout = Checkout(folder)
+        self._commit = baseline.commit
+        self._found = {os.fsdecode(path): content for path, content in baseline.files.items()}
+
+    def changes(self) -> Changes:
+        own, earlier = (
+            sorted(self._paths(each), key=lambda path: (path.count("/"), path)) for each in (False, True)
+        )
+        return Changes(
+            "git",
+            list_changes(self._pairs(own[:CHANGED_FILES], earlier=False)),
+            list_changes(self._pairs(earlier[:CHANGED_FILES], earlier=True)),
+            len(own[CHANGED_FILES:]) + len(earlier[CHANGED_FILES:]),
+        )
+
+    def named(self, names: tuple[str, str], earlier: bool) -> Iterator[Pair]:
+        """Only what git names is read, so no path of a client's can lead anywhere else."""
+        return self._pairs([path for path in self._paths(earlier) if well_formed(path) in names], earlier)
+
+    def _paths(self, earlier: bool) -> set[str]:
+        if earlier:
+            return set(self._found)
+        untouched = {
+            path for path, was in self._found.items() if is_same(was, read_content(self._folder / path, 0))
+        }
+        since = self._checkout.uncommitted() | self._checkout.committed_since(self._commit)
+        # What git does not report, such as an ignored file, is still known if the agent wrote it.
+        self._edited = {
+            path: pair for path, pair in self._edited.items() if path not in since and path not in self._found
+        }
+        return (since | set(self._found) | set(self._edited)) - untouched
+
+    def _pairs(self, paths: list[str], earlier: bool) -> Iterator[Pair]:
+        for start in range(0, len(paths), _PATHS_AT_ONCE):
+            some = paths[start : start + _PATHS_AT_ONCE]
+            committed = self._checkout.contents(self._commit, some)
+            now = {path: self._found[path] if earlier else read_content(self._folder / path) for path in some}
+            has_crlf = any(b"\r\n" in (each.data or b"") for each in now.values() if each)
+            for path, after in now.items():
+                if path in self._found and not earlier:
+                    yield Pair(path, self._found[path], after)
+                elif path in self._edited and not earlier:
+                    yield self._edited[path]
+                else:
+                    before = committed.get(path)
+                    yield Pair(path, self._as_checked_out(before, path) if has_crlf else before, after)
+
+    def _as_checked_out(self, blob: Content | None, path: str) -> Content | None:
+        if self._commit and blob and blob.data:
+            data = self._checkout.as_checked_out(self._commit, path)
+            return Content(len(data), data, blob.executable)
+        return blob

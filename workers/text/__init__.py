@@ -1,0 +1,1 @@
+"""Text made ready for people: titles, Markdown and slices. It knows no agent."""
