@@ -10,9 +10,9 @@ from typing import Any
 
 from etabli.ops.ignored_settings import SUBJECT, ignored_settings
 from etabli.protocol.replies.machine import Finding
-from etabli.workers.claude.files import find_cli, member, read_object
-from etabli.workers.claude.settings import settings_files
-from etabli.workers.claude.trust import powers_of
+from etabli.workers.drivers.claude.files import find_cli, member, read_object
+from etabli.workers.drivers.claude.settings.layers import settings_files
+from etabli.workers.drivers.claude.settings.trust import powers_of
 
 _CLI_SECONDS = 30
 # With no prompt, the model is never called. With --bare, no hook, plugin or MCP server is started.

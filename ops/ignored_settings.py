@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from etabli.protocol.replies.machine import Finding
-from etabli.workers.claude.files import member, read_object
+from etabli.workers.drivers.claude.files import member, read_object
 
 SUBJECT = "Claude settings"
 

@@ -1,1 +1,1 @@
-"""The processes that the supervisor starts: one for each run, and one that reads history."""
+"""The processes that the supervisor starts: a worker for each run, and the helpers."""

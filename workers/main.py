@@ -17,16 +17,16 @@ import trio
 from etabli.protocol.private.pipe import Leaving
 from etabli.protocol.private.run_folder import TOOL_VARIABLE, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.workers.agent.run import AgentRun
+from etabli.workers.drivers.claude.live.opening import open_state
+from etabli.workers.drivers.claude.live.rehearsal import rehearse
+from etabli.workers.drivers.claude.sdk.driver import AgentRun
 from etabli.workers.git.baseline import take_baseline
 from etabli.workers.run.descendants import Family
 from etabli.workers.run.guard import Guard
 from etabli.workers.run.live import LiveRun
-from etabli.workers.run.opening import open_state
 from etabli.workers.run.pipes import Link
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
-from etabli.workers.run.rehearsal import rehearse
 from etabli.workers.state.reducer import Reducer
 
 _FAREWELL_SECONDS = 0.1
@@ -61,7 +61,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
     run: LiveRun[Reducer]
     if state.run.terminal:
         # Its emulator is of no use to the other kind, and would weigh on each.
-        from etabli.workers.terminal.run import TerminalRun
+        from etabli.workers.drivers.claude.terminal.driver import TerminalRun
 
         run = TerminalRun(state, launch, folder.terminal, before_cli=guard.arm, clock=time.time)
     else:

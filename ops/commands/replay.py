@@ -9,10 +9,10 @@ import msgspec
 
 from etabli.ops import printing
 from etabli.supervisor.setup.home import Home
-from etabli.workers.claude.files import find_transcript
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.transcript.export import export
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.run.decision_log import read_decisions
-from etabli.workers.thread.export import export
-from etabli.workers.thread.transcript import open_transcript
 
 
 def replay(options: Namespace) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from etabli.workers.thread.rows import blocks_of
+from etabli.workers.drivers.claude.transcript.rows import blocks_of
 
 Json = dict[str, Any]
 

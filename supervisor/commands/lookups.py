@@ -22,7 +22,7 @@ class Lookups:
     def __init__(self, history: Reader, environment: Environment) -> None:
         self.history = history
         self.projects = Reader(
-            Helper("etabli.workers.project", environment, _PROJECT_LINGER_SECONDS), "folders"
+            Helper("etabli.workers.helpers.project", environment, _PROJECT_LINGER_SECONDS), "folders"
         )
         self.dialog = FolderDialog(environment.variables)
         self._home = environment.home

@@ -40,7 +40,7 @@ class RunTable:
     def __init__(
         self, folder: Path, settings: Settings, environment: Environment, nursery: trio.Nursery
     ) -> None:
-        self.history = Reader(Helper("etabli.workers.history", environment), "transcripts")
+        self.history = Reader(Helper("etabli.workers.helpers.history", environment), "transcripts")
         self.listeners: set[Callable[[], None]] = set()
         self.observe: Callable[[Summary], None] = lambda _: None
         self.cli_path: Callable[[], str | None] = lambda: settings.cli_path

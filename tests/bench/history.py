@@ -67,7 +67,8 @@ def _history(rig, sessions, total_bytes):
         time.sleep(0.4)
     yield f"{name}: the first index", f"{time.monotonic() - began:.1f} s"
     yield f"{name}: a token's way to a socket, p95, meanwhile", listener.p95()
-    yield f"{name}: peak memory of the history worker", f"{rig.peak_of('etabli.workers.history'):.0f} MiB"
+    peak = rig.peak_of("etabli.workers.helpers.history")
+    yield f"{name}: peak memory of the history worker", f"{peak:.0f} MiB"
     health = tab.call("check_history")
     assert health["files"] >= sessions
     assert health["counts"] == {}

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from etabli.workers.claude.files import find_cli
+from etabli.workers.drivers.claude.files import find_cli
 from tests.support.page import button
 from tests.support.scripts import gate
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from etabli.workers.claude.files import find_cli
+from etabli.workers.drivers.claude.files import find_cli
 from tests.support.remote import make_certificate
 from tests.support.tab import texts
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from etabli.supervisor.processes.sweep import is_running
-from etabli.workers.claude.files import find_cli
+from etabli.workers.drivers.claude.files import find_cli
 from tests.support.scripts import ENDLESS, script, write
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until

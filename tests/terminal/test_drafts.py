@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from etabli.workers.terminal.screen import keys
-from etabli.workers.terminal.typed.drafts import unwrapped
-from etabli.workers.terminal.typed.pastes import Pastes, pastes_behind
+from etabli.workers.drivers.claude.terminal.typed.drafts import unwrapped
+from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes, pastes_behind
+from etabli.workers.drivers.pty import keys
 from tests.support.images import png
 from tests.support.scripts import ALLOW_BASH, bash, gate, hook, script, write
 from tests.support.tab import texts

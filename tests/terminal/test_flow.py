@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pyghostty import Terminal
 
 from etabli.protocol.limits import TERMINAL_BACKLOG_BYTES
-from etabli.workers.terminal.screen.backlog import Backlog
+from etabli.workers.drivers.pty.backlog import Backlog
 from tests.support.terminal import FLOOD, Reader, Screen, flood_file, open_shell, open_terminal
 from tests.support.waiting import until
 

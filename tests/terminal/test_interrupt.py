@@ -2,8 +2,8 @@
 
 import base64
 
-from etabli.workers.terminal.screen.emulator import Emulator
-from etabli.workers.terminal.screen.view import read_view
+from etabli.workers.drivers.claude.terminal.view import read_view
+from etabli.workers.drivers.pty.emulator import Emulator
 from tests.support.scripts import ENDLESS, question, script, tool, write
 from tests.support.tab import texts
 from tests.support.terminal import Reader, open_terminal

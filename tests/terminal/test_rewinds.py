@@ -6,8 +6,8 @@ import re
 import pytest
 
 from etabli.protocol.thread import Prompt
-from etabli.workers.terminal.rewind_menu import Confirmation, Listing, chosen_prompt
-from etabli.workers.terminal.screen.view import POINTER, View
+from etabli.workers.drivers.claude.terminal.rewind_menu import Confirmation, Listing, chosen_prompt
+from etabli.workers.drivers.claude.terminal.view import POINTER, View
 from tests.support.scripts import script, write
 from tests.support.tab import texts
 from tests.support.terminal import open_terminal, paste

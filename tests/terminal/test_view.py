@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etabli.protocol.thread import Tool
-from etabli.workers.terminal import dialogs
-from etabli.workers.terminal.screen.emulator import Emulator, Frame
-from etabli.workers.terminal.screen.keys import pasted
-from etabli.workers.terminal.screen.view import POINTER, read_view
+from etabli.workers.drivers.claude.terminal import dialogs
+from etabli.workers.drivers.claude.terminal.view import POINTER, read_view
+from etabli.workers.drivers.pty.emulator import Emulator, Frame
+from etabli.workers.drivers.pty.keys import pasted
 
 WORDS = st.lists(
     st.sampled_from(["1.", "2.", "3.", "Yes", "No", POINTER, "─" * 12, "╌" * 12, "rm"]),

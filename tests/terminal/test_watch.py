@@ -6,12 +6,12 @@ import pytest
 import trio
 
 from etabli.protocol.state import Queued, Run, RunState
+from etabli.workers.drivers.claude.live.background import Timeouts
+from etabli.workers.drivers.claude.live.following import TranscriptFollower
+from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.terminal.watch import Watch
 from etabli.workers.run.changes import Changes
-from etabli.workers.run.following import TranscriptFollower
-from etabli.workers.state.background import Timeouts
-from etabli.workers.state.terminal import TerminalReducer
-from etabli.workers.terminal.status import Status
-from etabli.workers.terminal.watch import Watch
 from tests.support.transcripts import SESSION, assistant, call, result, store, user
 
 ROWS = [

@@ -7,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from etabli.workers.drivers.claude.transcript.export import export
 from etabli.workers.text.markup import contained
-from etabli.workers.thread.export import export
 from tests.support.scripts import agent, bash, script
 from tests.support.transcripts import assistant, call, encode, result, user
 from tests.support.waiting import until

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etabli.protocol.commands import CheckHistory, ListProjects, ListSessions, Search, Usage
-from etabli.workers.claude.files import find_transcript
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.transcript import reader as transcript
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.keeper import Keeper
-from etabli.workers.thread import transcript
 from tests.support.transcripts import assistant, call, chat, encode, store, user
 
 

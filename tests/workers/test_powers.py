@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from etabli.workers.claude import walk
-from etabli.workers.claude.trust import powers_of
+from etabli.workers.drivers.claude.settings import walk
+from etabli.workers.drivers.claude.settings.trust import powers_of
 from etabli.workers.helpers.project.resources import resources
 from tests.support.git import git, repository
 from tests.support.projects import EAGER_HEADS, link, put

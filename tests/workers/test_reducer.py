@@ -7,10 +7,10 @@ from etabli.protocol.limits import WINDOW_ITEMS
 from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.state import Alert, Outcome, Queued, Run, RunState
 from etabli.protocol.thread import Text
-from etabli.workers.state.agent import AgentReducer
-from etabli.workers.state.background import Timeouts
-from etabli.workers.state.terminal import TerminalReducer
-from etabli.workers.thread.rows import decode_row
+from etabli.workers.drivers.claude.live.background import Timeouts
+from etabli.workers.drivers.claude.sdk.translator import AgentReducer
+from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.transcript.rows import decode_row
 from tests.support import transcripts
 
 API_ID = "msg_01ABCDEFGHIJKLMNOPQRSTUV"

@@ -11,7 +11,7 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.setup.settings import Settings
-from etabli.workers.agent.run import AgentRun
+from etabli.workers.drivers.claude.sdk.driver import AgentRun
 from etabli.workers.run.publisher import Publisher
 
 MINUTE = 60

@@ -11,11 +11,11 @@ from etabli.protocol.limits import TOOL_TEXT_CHARS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, RunState
 from etabli.protocol.thread import Prompt, Tool
+from etabli.workers.drivers.claude.sdk.conversation import Conversation
+from etabli.workers.drivers.claude.transcript import lines
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.state import window
-from etabli.workers.state.conversation import Conversation
 from etabli.workers.state.store import Store
-from etabli.workers.thread import lines
-from etabli.workers.thread.transcript import open_transcript
 from tests.support.transcripts import SESSION, assistant, call, chat, encode, result, row, user
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.claude.pretrust import mark_trusted
+from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from tests.support.git import git, repository
 from tests.support.scripts import hook, script, write
 from tests.support.tab import RefusedError

@@ -10,7 +10,7 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
-from etabli.workers.claude.registry import registrations
+from etabli.workers.drivers.claude.registry import registrations
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 
 _LOSSES_NAMED = 50

@@ -12,9 +12,9 @@ import msgspec
 from etabli.protocol.commands import Rename
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
-from etabli.workers.agent.light_import import import_sdk
-from etabli.workers.claude.files import find_transcript
-from etabli.workers.claude.registry import writer_of
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.sdk.light_import import import_sdk
 from etabli.workers.helpers.serving import serve
 from etabli.workers.text.titles import as_title
 

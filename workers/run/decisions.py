@@ -11,9 +11,9 @@ from etabli.protocol.limits import DECISION_CHARS
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Request
 from etabli.protocol.thread import Decision
+from etabli.workers.drivers.claude.transcript.rows import blocks_of, string_in
 from etabli.workers.run.decision_log import append_decisions, read_decisions
 from etabli.workers.state.reducer import Reducer
-from etabli.workers.thread.rows import blocks_of, string_in
 
 log = structlog.get_logger()
 

@@ -13,16 +13,16 @@ from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Ending, FailureReason, StopReason, StopStep
+from etabli.workers.drivers.claude.live.following import Stored, TranscriptFollower
+from etabli.workers.drivers.claude.live.omissions import restore_memory
+from etabli.workers.drivers.claude.live.opening import check_may_start
+from etabli.workers.drivers.claude.live.outputs import Outputs
+from etabli.workers.drivers.claude.live.safekeeping import Safekeeping
+from etabli.workers.drivers.claude.live.working_folder import follow_folder
 from etabli.workers.helpers.renaming import rename
 from etabli.workers.run.changes import Changes
-from etabli.workers.run.following import Stored, TranscriptFollower
-from etabli.workers.run.omissions import restore_memory
-from etabli.workers.run.opening import check_may_start
-from etabli.workers.run.outputs import Outputs
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.run.requests import Requests
-from etabli.workers.run.safekeeping import Safekeeping
-from etabli.workers.run.whereabouts import follow_folder
 from etabli.workers.state.reducer import Reducer
 
 _LAST_READING_SECONDS = 0.1

@@ -15,11 +15,11 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Request
 from etabli.protocol.text import well_formed
+from etabli.workers.drivers.claude.transcript.items import target_key
 from etabli.workers.run.answers import check_answer
 from etabli.workers.run.decisions import Decisions, Settled
 from etabli.workers.run.written_file import WrittenFile
 from etabli.workers.state.reducer import Reducer
-from etabli.workers.thread.items import target_key
 
 _KINDS: dict[str, Literal["question", "plan"]] = {"AskUserQuestion": "question", "ExitPlanMode": "plan"}
 _ELICITATION_KEYS = ("title", "message", "mode", "requested_schema", "url")

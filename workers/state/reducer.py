@@ -13,9 +13,9 @@ from etabli.protocol.limits import WINDOW_ITEMS
 from etabli.protocol.patches import Patch
 from etabli.protocol.state import MODES, Alert, Phase, Queued, RunState, Status, ToolInFlight, Turn
 from etabli.protocol.thread import Decision, Image, Item
-from etabli.workers.state.background import BackgroundWork, Timeouts
+from etabli.workers.drivers.claude.live.background import BackgroundWork, Timeouts
+from etabli.workers.drivers.claude.live.timers import Timers
 from etabli.workers.state.store import Store
-from etabli.workers.state.timers import Timers
 
 
 class Reducer:

@@ -4,10 +4,10 @@ import contextlib
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Registered
-from etabli.workers.claude.files import find_transcript
-from etabli.workers.claude.registry import Registration, registrations
-from etabli.workers.thread import facts
-from etabli.workers.thread.transcript import open_transcript
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.registry import Registration, registrations
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 
 
 def _describe(entry: Registration) -> Registered:

@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import StoredSession
-from etabli.workers.claude.transcripts import (
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.discovery import (
     entries,
     folder_name,
     is_named_after,
     is_session_file,
     project_folders,
 )
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.git.repository import main_checkout
-from etabli.workers.thread import facts
-from etabli.workers.thread.transcript import open_transcript
 
 _RECENT_PROJECTS = 3
 _LATEST_SESSIONS = 5

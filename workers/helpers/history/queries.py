@@ -8,10 +8,10 @@ from etabli.protocol import commands
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import FolderFacts
-from etabli.workers.claude.files import find_transcript
-from etabli.workers.claude.registry import remove_ghost
-from etabli.workers.claude.settings import presets
-from etabli.workers.claude.trust import powers_to_agree
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.registry import remove_ghost
+from etabli.workers.drivers.claude.settings.layers import presets
+from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.git.repository import count_worktrees
 from etabli.workers.helpers.history import catalogue
 from etabli.workers.helpers.history.active import registered

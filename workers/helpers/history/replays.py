@@ -12,16 +12,16 @@ from etabli.protocol.commands import Export, ReadImage, ReadTool, Replay
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
-from etabli.workers.claude.files import find_transcript
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.export import export
+from etabli.workers.drivers.claude.transcript.outputs import saved_output
+from etabli.workers.drivers.claude.transcript.pictures import sources_in
+from etabli.workers.drivers.claude.transcript.reader import Bookmarks, Transcript, open_transcript
+from etabli.workers.drivers.claude.transcript.rows import string_in
+from etabli.workers.drivers.claude.transcript.tracks import Track, find_track
 from etabli.workers.run.decision_log import decisions_in
 from etabli.workers.text.slices import read_slice
-from etabli.workers.thread import facts
-from etabli.workers.thread.export import export
-from etabli.workers.thread.outputs import saved_output
-from etabli.workers.thread.pictures import sources_in
-from etabli.workers.thread.rows import string_in
-from etabli.workers.thread.tracks import Track, find_track
-from etabli.workers.thread.transcript import Bookmarks, Transcript, open_transcript
 
 
 class Replays:

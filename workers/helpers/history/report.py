@@ -6,15 +6,15 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import Incident, SessionReport, Spend, ToolUse
 from etabli.protocol.thread import Command, Notice, Prompt, Tool
-from etabli.workers.claude.files import is_plain_id, member
-from etabli.workers.claude.transcripts import tracks_under
+from etabli.workers.drivers.claude.files import is_plain_id, member
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.discovery import tracks_under
+from etabli.workers.drivers.claude.transcript.items import ToolResult, read_row
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.index.charges import Charge, charges_of
 from etabli.workers.helpers.index.prices import Prices
 from etabli.workers.helpers.index.usage import Priced, added
-from etabli.workers.thread import facts
-from etabli.workers.thread.items import ToolResult, read_row
-from etabli.workers.thread.rows import Row
-from etabli.workers.thread.transcript import open_transcript
 
 _DETAIL_CHARS = 300
 _INCIDENTS_LISTED = 500

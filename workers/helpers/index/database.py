@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from pathlib import Path
 
-from etabli.workers.claude.files import config_folder
+from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index.words import STEM_CHARS
 
 # Raised by any change to the tables, or to how rows become their content.

@@ -20,7 +20,7 @@ from etabli.protocol.replies.history import (
     SessionList,
 )
 from etabli.protocol.text import well_formed
-from etabli.workers.claude.registry import registry_flaws
+from etabli.workers.drivers.claude.registry import registry_flaws
 from etabli.workers.helpers.index import listings
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.prices import Prices, chosen_prices

@@ -10,8 +10,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble, Project
 from etabli.protocol.replies.listings import StoredSession
 from etabli.protocol.text import well_formed
-from etabli.workers.thread import facts
-from etabli.workers.thread.transcript import open_transcript
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 
 # Until it has been read, a file that names a folder is taken to hold a conversation.
 _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND files.cwd != ''))"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from etabli.protocol.limits import SEARCHED_INPUT_CHARS, SEARCHED_LOG_END_CHARS, SEARCHED_RESULT_CHARS
 from etabli.protocol.text import without_colours
 from etabli.protocol.thread import Item, Notice, Tool
-from etabli.workers.thread.items import ToolResult, inside
-from etabli.workers.thread.outputs import saved_output
-from etabli.workers.thread.rows import Row, text_of
+from etabli.workers.drivers.claude.transcript.items import ToolResult, inside
+from etabli.workers.drivers.claude.transcript.outputs import saved_output
+from etabli.workers.drivers.claude.transcript.rows import Row, text_of
 
 # Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
 VERBATIM_KINDS = ("tool", "result", "command", "title")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etabli.protocol.private.disk import Slate, state_folder
-from etabli.workers.claude.files import is_plain_id
+from etabli.workers.drivers.claude.files import is_plain_id
 from etabli.workers.helpers.index.charges import count_of
 from etabli.workers.helpers.index.price_list import Counts
 

@@ -15,7 +15,8 @@ from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble
 from etabli.protocol.text import well_formed
-from etabli.workers.claude.transcripts import (
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.discovery import (
     Entry,
     entries,
     is_session_file,
@@ -23,11 +24,10 @@ from etabli.workers.claude.transcripts import (
     project_folders,
     tracks_under,
 )
+from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
+from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.index.content import Content
 from etabli.workers.helpers.index.prices import scales_in
-from etabli.workers.thread import facts
-from etabli.workers.thread.rows import Row
-from etabli.workers.thread.transcript import Transcript, open_transcript
 
 _BYTES_BETWEEN_PAUSES = 128 * KIB
 # The projects of this many of the latest sessions make a first list.

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from etabli.protocol.commands import Search
 from etabli.protocol.replies.history import Match
+from etabli.workers.drivers.claude.transcript.tracks import calls_leading_to
 from etabli.workers.helpers.index import words
 from etabli.workers.helpers.index.passages import VERBATIM_KINDS
 from etabli.workers.text.markdown import without_marks
-from etabli.workers.thread.tracks import calls_leading_to
 
 _CHARS_BEFORE = 60
 _EXCERPT_CHARS = 220

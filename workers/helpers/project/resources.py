@@ -6,13 +6,13 @@ from pathlib import Path
 
 from etabli.protocol.replies.listings import Resource, SettingsSource
 from etabli.protocol.text import well_formed
-from etabli.workers.claude.automation import hooks_in, servers_in
-from etabli.workers.claude.definitions import Definition, definitions_in, project_definitions
-from etabli.workers.claude.files import config_folder, global_state_file, member, read_object
-from etabli.workers.claude.front_matter import FrontMatter
-from etabli.workers.claude.settings import MANAGED, settings_files
-from etabli.workers.claude.transcripts import folder_name
-from etabli.workers.claude.walk import Walk
+from etabli.workers.drivers.claude.files import config_folder, global_state_file, member, read_object
+from etabli.workers.drivers.claude.settings.automation import hooks_in, servers_in
+from etabli.workers.drivers.claude.settings.definitions import Definition, definitions_in, project_definitions
+from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
+from etabli.workers.drivers.claude.settings.layers import MANAGED, settings_files
+from etabli.workers.drivers.claude.settings.walk import Walk
+from etabli.workers.drivers.claude.transcript.discovery import folder_name
 
 _DETAIL_CHARS = 300
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from etabli.workers.claude.checkpoints import checkpoints
+from etabli.workers.drivers.claude.transcript.checkpoints import checkpoints
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.rows import Block, string_in, text_of
 from etabli.workers.git.contents import UNKNOWN, Content, read_content
 from etabli.workers.helpers.review.diffs import Pair
-from etabli.workers.thread.rows import Block, string_in, text_of
-from etabli.workers.thread.transcript import open_transcript
 
 _WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 

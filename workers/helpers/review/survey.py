@@ -13,7 +13,7 @@ from etabli.protocol.private.run_folder import Record, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.text import well_formed
-from etabli.workers.claude.files import find_transcript
+from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.git.baseline import Baseline, load_baseline
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError

@@ -1,1 +1,0 @@
-"""Claude Code's own files. They belong to the user, and are changed only when the user asks."""

@@ -1,0 +1,1 @@
+"""What the two drivers of Claude Code share."""

@@ -1,0 +1,31 @@
+"""What a run adds to its CLI's environment."""
+
+import os
+
+from etabli.protocol.private.run_folder import RUN_VARIABLE
+from etabli.workers.drivers.claude.live.background import Timeouts
+
+_BACKGROUND_TIMEOUT = "BASH_DEFAULT_BACKGROUND_TIMEOUT_MS"
+_LONGEST_TIMEOUT = "BASH_MAX_TIMEOUT_MS"
+_DAY_SECONDS = 24 * 3600
+# The CLI lets a background command have this long, however low the longest timeout is set.
+_LEAST_CEILING_SECONDS = 2 * 3600
+
+# A development server must outlast the CLI's 30 minutes. BASH_DEFAULT_TIMEOUT_MS would do that too, but
+# would make every foreground command wait as long.
+_DEFAULTS = {_BACKGROUND_TIMEOUT: str(_DAY_SECONDS * 1000), _LONGEST_TIMEOUT: str(_DAY_SECONDS * 1000)}
+
+
+def _seconds(variable: str) -> float:
+    milliseconds = os.environ.get(variable, "")
+    return int(milliseconds) / 1000 if milliseconds.isdecimal() else _DAY_SECONDS
+
+
+def background_timeouts() -> Timeouts:
+    return Timeouts(_seconds(_BACKGROUND_TIMEOUT), max(_seconds(_LONGEST_TIMEOUT), _LEAST_CEILING_SECONDS))
+
+
+def added_variables(run: str, **defaults: str) -> dict[str, str]:
+    """The user's own environment overrides the defaults."""
+    unset = {name: value for name, value in (_DEFAULTS | defaults).items() if name not in os.environ}
+    return unset | {RUN_VARIABLE: run}

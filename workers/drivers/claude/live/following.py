@@ -1,0 +1,75 @@
+"""Brings the end of the transcript to the reducer, for what the CLI stores and never sends."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import RunState
+from etabli.protocol.thread import Item
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.reader import Tail, open_transcript
+from etabli.workers.run.changes import Changes
+
+_POLL_SECONDS = 0.15
+# The transcript runs a little behind the CLI's output. An idle run is then left alone.
+_POLLS_AFTER_WORK = 20
+
+# Takes the session, its last items, whether they are all that it has, and its title.
+Stored = Callable[[str, list[Item], bool, str], None]
+
+
+class TranscriptFollower:
+    def __init__(self, state: RunState, stored: Stored, changes: Changes) -> None:
+        self.path: Path | None = None
+        self._state = state
+        self._stored = stored
+        self._changes = changes
+        self._size = 0
+        self._seen = state.last_turn
+        self._anchor: str | None = None
+
+    async def follow(self) -> None:
+        state = self._state
+        while True:
+            await self._changes.until(
+                lambda: state.run.state == "working" or state.last_turn is not self._seen
+            )
+            polls_left = _POLLS_AFTER_WORK
+            while polls_left:
+                await trio.sleep(_POLL_SECONDS)
+                grew = await self.catch_up()
+                polls_left = _POLLS_AFTER_WORK if grew or state.run.state == "working" else polls_left - 1
+            self._seen = state.last_turn
+
+    async def catch_up(self) -> bool:
+        """Whether the transcript had grown."""
+        session = self._state.run.session
+        # It appears only with the first prompt, and the CLI can be told to keep none.
+        with contextlib.suppress(Refusal, OSError):
+            if session and (self.path is None or self.path.stem != session):
+                self.path, self._size, self._anchor = find_transcript(session), 0, None
+            elif session and self.path and not self.path.exists():
+                self.path = find_transcript(session)  # It goes along when the session changes folder.
+            if session and self.path and (size := self.path.stat().st_size) != self._size:
+                known = self._state.run.title
+                with_title = self._state.turn is None or not known
+                tail, title = await trio.to_thread.run_sync(
+                    _read, self.path, self._anchor, with_title, abandon_on_cancel=True
+                )
+                self._size, self._anchor = size, tail.anchor
+                # A rename during the reading is newer than what was read.
+                self._stored(
+                    session, tail.items, tail.from_start, title if known == self._state.run.title else ""
+                )
+                self._changes.announce()
+                return True
+        return False
+
+
+def _read(path: Path, anchor: str | None, with_title: bool) -> tuple[Tail, str]:
+    with open_transcript(path) as transcript:
+        return transcript.tail(anchor), facts.title(transcript) if with_title else ""

@@ -1,0 +1,73 @@
+"""The checks and the reading that precede a run. They start no CLI."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from etabli.protocol.consent import is_covered
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Alert, Context, Run, RunState
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.forking import cut_fork
+from etabli.workers.drivers.claude.live.working_folder import worktree_ahead
+from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.settings.layers import presets
+from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
+from etabli.workers.drivers.claude.settings.trust import powers_to_agree
+from etabli.workers.drivers.claude.tasks import stored_tasks
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.git.worktrees import new_worktree
+from etabli.workers.run.decision_log import decisions_in
+
+
+def check_may_start(launch: Launch, folder: Path) -> None:
+    """Made at opening and again as the CLI starts, which can be hours later."""
+    if launch.resume and not launch.fork and (pid := writer_of(launch.resume)):
+        raise Refusal("session_elsewhere", pid)
+    if not is_covered(powers := powers_to_agree(folder), launch.consent):
+        raise Refusal.untrusted(folder, powers)
+
+
+def open_state(launch: Launch, run: Run) -> tuple[Launch, RunState]:
+    if launch.worktree is None:
+        return _open_in_folder(launch, run)
+    with new_worktree(Path(run.cwd), launch.worktree) as folder:
+        return _open_in_folder(launch, replace(run, cwd=str(folder), worktree=launch.worktree))
+
+
+def _open_in_folder(launch: Launch, run: Run) -> tuple[Launch, RunState]:
+    folder = Path(run.cwd)
+    if launch.trust and launch.agreed is None:
+        launch = replace(launch, agreed=tuple(power.id for power in powers_to_agree(folder)))
+    if launch.before:
+        check_may_start(launch, folder)  # A refusal must leave no copy behind.
+        launch, run = cut_fork(launch, run)
+    state = _stored_state(launch.resume, launch, run) if launch.resume else RunState(run=run)
+    check_may_start(launch, folder)
+    if launch.mark_trusted:
+        mark_trusted(folder)
+    state.run = replace(state.run, worker_pid=os.getpid(), mode=launch.mode or presets(folder).mode)
+    return launch, state
+
+
+def _stored_state(session: str, launch: Launch, run: Run) -> RunState:
+    with open_transcript(find_transcript(session)) as transcript:
+        window = transcript.window(launch.before)
+        state = RunState(run=replace(run, title=facts.title(transcript)))
+        folders = facts.folders(transcript)
+        own = {os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present)}
+        if folders.began and run.cwd not in own:
+            state.alert = Alert("other_folder", folders.present)
+        state.run = replace(state.run, returns_to=None if launch.fork else worktree_ahead(folders, run.cwd))
+        if not launch.before and (used := facts.context_used(transcript)):
+            state.context = Context(used)
+        state.cost = None if launch.fork else facts.cost(transcript)
+    if not window.thread:
+        raise Refusal("unknown_session", session)
+    state.thread, state.earlier = window.thread, window.earlier
+    state.decisions = decisions_in(window, run.forked_from or session)
+    state.tasks = [] if launch.fork else stored_tasks(session)
+    return state

@@ -1,0 +1,105 @@
+"""Saves what was said when the CLI does not. On a full disk it drops its lines for good, without a word."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.private.disk import write_private
+from etabli.protocol.private.run_folder import OWNER_VARIABLE
+from etabli.protocol.state import Alert
+from etabli.protocol.text import well_formed
+from etabli.protocol.thread import Item, Notice, Prompt
+from etabli.workers.drivers.claude.files import config_folder, is_plain_id
+from etabli.workers.drivers.claude.live.following import TranscriptFollower
+from etabli.workers.run.changes import Changes
+from etabli.workers.state.reducer import Reducer
+
+# The transcript runs about 0.1 s behind.
+_PATIENCE_SECONDS = 3
+
+
+class Safekeeping:
+    def __init__(self, reducer: Reducer, follower: TranscriptFollower, changes: Changes) -> None:
+        self._reducer = reducer
+        self._follower = follower
+        self._changes = changes
+        # By session. They are held until they are written: our own disk can be the same one.
+        self._unsaved: dict[str, list[Item]] = {}
+        self._lost: set[str] = set()
+
+    async def watch(self) -> None:
+        state = self._reducer.state
+        if (file := _file_of(state.run.stored_session)) and file.exists():
+            self._note(well_formed(str(file)))
+            self._changes.announce()
+        checked = state.last_turn
+        while True:
+            await self._changes.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
+            checked, awaited = state.last_turn, {item.id for item in self._reducer.unstored()}
+            was_full = _is_full()
+            # A terminal's thread is read from the transcript, so nothing is ever missing from it.
+            if state.run.terminal and was_full:
+                self._tell(None)
+            await trio.sleep(_PATIENCE_SECONDS)
+            await self._follower.catch_up()
+            await self._keep([item for item in self._dropped(was_full) if item.id in awaited])
+
+    async def close(self) -> None:
+        """Once the CLI has left in good order, and the end of its transcript has been read."""
+        await self._keep(self._dropped(was_full=False))
+        if (alert := self._reducer.state.alert) and alert.code == "not_stored":
+            # An ended run has no alert.
+            self._note(alert.subject)
+
+    def _dropped(self, was_full: bool) -> list[Item]:
+        """It takes evidence, since the CLI can also be told to store nothing."""
+        unstored, alert = self._reducer.unstored(), self._reducer.state.alert
+        is_known = alert is not None and alert.code == "not_stored"
+        return (
+            unstored if unstored and (was_full or is_known or self._reducer.has_gap() or _is_full()) else []
+        )
+
+    def _note(self, file: str) -> None:
+        notice = Notice("not-stored", "Part of this conversation was not stored", "not_stored", file)
+        self._reducer.store.upsert("thread", notice)
+
+    async def _keep(self, unstored: list[Item]) -> None:
+        if new := [item for item in unstored if item.id not in self._lost]:
+            self._lost |= {item.id for item in new}
+            self._unsaved.setdefault(self._reducer.state.run.session or "", []).extend(new)
+        for session in list(self._unsaved):
+            file = _file_of(session)
+            if file is None or await trio.to_thread.run_sync(_append, file, self._unsaved[session]):
+                del self._unsaved[session]
+            self._tell(None if session in self._unsaved else file)
+
+    def _tell(self, file: Path | None) -> None:
+        self._reducer.store.set("alert", Alert("not_stored", well_formed(str(file or ""))))
+        self._changes.announce()
+
+
+def _file_of(session: str | None) -> Path | None:
+    state = os.environ.get(OWNER_VARIABLE)
+    return Path(state, "unstored", f"{session}.md") if state and session and is_plain_id(session) else None
+
+
+def _append(file: Path, items: list[Item]) -> bool:
+    text = "".join(
+        f"## {'You' if isinstance(item, Prompt) else 'Claude'}\n\n{item.text}\n\n" for item in items
+    )
+    try:
+        file.parent.mkdir(mode=0o700, exist_ok=True)
+        write_private(file, (file.read_bytes() if file.exists() else b"") + text.encode())
+    except OSError:
+        return False
+    return True
+
+
+def _is_full() -> bool:
+    with contextlib.suppress(OSError):
+        disk = os.statvfs(config_folder() / "projects")
+        # Btrfs counts no files at all.
+        return disk.f_bavail == 0 or (disk.f_files > 0 and disk.f_favail == 0)
+    return False

@@ -1,0 +1,71 @@
+"""Keeps a run in the folder where its CLI works, which the agent can change by entering a worktree."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.private.disk import state_folder
+from etabli.protocol.private.run_folder import RunFolder, runs_folder
+from etabli.protocol.text import well_formed
+from etabli.workers.drivers.claude.files import config_folder, member, read_object
+from etabli.workers.drivers.claude.transcript.facts import Folders
+from etabli.workers.git.baseline import switch_baseline
+from etabli.workers.git.command import GitError, git_line
+from etabli.workers.run.changes import Changes
+from etabli.workers.state.store import Store
+
+# The registry is written a moment after the fact, and each look is kept off the path of a first token.
+_PAUSE_SECONDS = 0.1
+
+
+def worktree_ahead(folders: Folders, cwd: str) -> str | None:
+    """Resumed where it began, a session goes back into the worktree that its agent had entered."""
+    began, present = (os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present))
+    return well_formed(present) if began == cwd != present and _is_linked(Path(present)) else None
+
+
+async def follow_folder(store: Store, changes: Changes, clock: Callable[[], float]) -> None:
+    state = store.state
+    branches = {state.run.cwd: state.run.worktree}
+    while True:
+        await changes.until(lambda: state.run.cli_pid and state.run.state != "ready")
+        working_since = clock()
+        is_working = True
+        while is_working:
+            await trio.sleep(_PAUSE_SECONDS)
+            is_working = state.run.state != "ready"
+            if (cwd := _registered_folder(state.run.cli_pid)) and cwd != state.run.cwd:
+                move = functools.partial(_move, state.run.run, Path(state.run.cwd), Path(cwd), working_since)
+                branch = await trio.to_thread.run_sync(move, abandon_on_cancel=True)
+                store.set_run(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch))
+                changes.announce()
+            await changes.until(lambda: state.run.state != "waiting")
+        if state.run.returns_to:
+            store.set_run(returns_to=None)
+            changes.announce()
+
+
+def _registered_folder(pid: int | None) -> str | None:
+    """Unlike the folder in the CLI's messages, this one does not follow a shell's `cd`."""
+    cwd = member(read_object(config_folder() / "sessions" / f"{pid}.json"), "cwd")
+    return well_formed(os.path.realpath(cwd)) if isinstance(cwd, str) and Path(cwd).is_dir() else None
+
+
+def _move(run: str, left: Path, entered: Path, since: float) -> str | None:
+    """Gives the branch of the folder entered, if it is a linked worktree."""
+    baseline = RunFolder(runs_folder(state_folder()) / run).baseline
+    switch_baseline(baseline, left, entered, as_of=since)
+    with contextlib.suppress(GitError):
+        if _is_linked(entered):
+            return str(well_formed(git_line(entered, "branch", "--show-current"))) or None
+    return None
+
+
+def _is_linked(folder: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return (folder / ".git").is_file()
+    return False

@@ -1,0 +1,113 @@
+"""The CLI's registry of running sessions: one file for each process, left behind if it is killed."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from etabli.protocol.refusals import Refusal
+from etabli.workers.drivers.claude.files import config_folder, read_object
+from etabli.workers.drivers.claude.transcript.discovery import entries
+
+# A process is created before it writes its entry. The slack is for clocks that were since adjusted.
+_START_SLACK_SECONDS = 5
+
+
+_KNOWN_FIELDS = {
+    *("pid", "pidDomain", "procStart", "startedAt", "updatedAt", "version", "kind", "entrypoint"),
+    *("sessionId", "cwd", "name", "nameSource", "nameSince", "status", "statusUpdatedAt", "waitingFor"),
+    *("peerProtocol", "peerFeatures", "messagingSocketPath", "asksForConvertedSkills", "promptedAt"),
+}
+# A container's processes cannot be seen from here, so its entry is believed for this long.
+_FOREIGN_SECONDS = 24 * 3600
+_HIGHEST_PID = 2**31 - 1
+
+
+class Registration(NamedTuple):
+    file: Path
+    pid: int
+    fields: dict[str, Any]
+
+    @property
+    def is_ghost(self) -> bool:
+        if _is_foreign(self.text("pidDomain")):
+            updated_at = self.fields.get("updatedAt")
+            return (
+                not isinstance(updated_at, int | float)
+                or updated_at < (time.time() - _FOREIGN_SECONDS) * 1000
+            )
+        return not _is_alive(self.pid, self.fields)
+
+    def text(self, key: str) -> str | None:
+        return value if isinstance(value := self.fields.get(key), str) else None
+
+
+def _read_all() -> Iterator[Registration | None]:
+    """None for a file that is not an entry."""
+    for entry in entries(config_folder() / "sessions"):
+        if entry.name.endswith(".json"):
+            fields = read_object(Path(entry.path)) or {}
+            pid = fields.get("pid")
+            yield (
+                Registration(Path(entry.path), pid, fields)
+                if isinstance(pid, int) and 0 < pid <= _HIGHEST_PID
+                else None
+            )
+
+
+def registrations() -> Iterator[Registration]:
+    return filter(None, _read_all())
+
+
+def registry_flaws() -> tuple[int, list[str]]:
+    """How many files cannot be read, and the fields that are not known."""
+    found = list(_read_all())
+    return found.count(None), sorted({key for each in found if each for key in each.fields} - _KNOWN_FIELDS)
+
+
+def writer_of(session: str, besides: int | None = None) -> int | None:
+    """The pid of a living CLI that has the session open."""
+    writers = (each for each in registrations() if each.text("sessionId") == session and each.pid != besides)
+    return next((each.pid for each in writers if not each.is_ghost), None)
+
+
+def remove_ghost(pid: int) -> None:
+    for each in registrations():
+        if each.pid != pid:
+            continue
+        if not each.is_ghost:
+            raise Refusal("not_removed", f"its process, {pid}, is alive")
+        try:
+            for file in (*each.file.parent.glob(f"{pid}.*.key"), each.file):
+                file.unlink(missing_ok=True)
+        except OSError as error:
+            raise Refusal("not_removed", error.strerror) from error
+
+
+def _is_foreign(domain: str | None) -> bool:
+    try:
+        return bool(
+            domain and "pid:[" in domain and not domain.endswith(str(Path("/proc/self/ns/pid").readlink()))
+        )
+    except OSError:
+        return True  # This is not even Linux.
+
+
+def _is_alive(pid: int, entry: dict[str, Any]) -> bool:
+    """Goes by start time, since a ghost's pid may since have been given to another process."""
+    try:
+        process = psutil.Process(pid)
+        if process.status() == psutil.STATUS_ZOMBIE:
+            return False
+        stat = Path(f"/proc/{pid}/stat")
+        if str(entry.get("procStart")).isdigit() and stat.exists():
+            start_ticks = stat.read_bytes().rpartition(b")")[2].split()[19]
+            return int(start_ticks) == int(entry["procStart"])
+        started_at = entry.get("startedAt")
+        if not isinstance(started_at, int | float):
+            return True
+        return process.create_time() <= started_at / 1000 + _START_SLACK_SECONDS
+    except (psutil.Error, OSError, ValueError):
+        return False

@@ -1,0 +1,134 @@
+"""One CLI process, from its start to the step that ends it."""
+
+import base64
+import contextlib
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from typing import Any, Self
+
+import trio
+from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
+
+from etabli.protocol.limits import STOP_SECONDS
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.state import StopStep
+from etabli.protocol.text import well_formed
+from etabli.workers.drivers.claude.sdk import sdk_internals
+from etabli.workers.run.live import step_that_ended
+
+Message = dict[str, Any]
+
+_CLOSE_SECONDS = STOP_SECONDS / 2
+
+
+class CliError(Exception):
+    pass
+
+
+@contextlib.contextmanager
+def _as_cli_error() -> Iterator[None]:
+    """The SDK raises a bare Exception for a refusal, a timeout and a broken pipe alike."""
+    try:
+        yield
+    except Exception as error:
+        raise CliError(well_formed(str(error))) from error
+
+
+class Cli:
+    def __init__(
+        self,
+        options: ClaudeAgentOptions,
+        transport: sdk_internals.TappedTransport,
+        process: sdk_internals.Process,
+    ):
+        self._client = ClaudeSDKClient(options, transport)
+        self._transport = transport
+        self.process = process
+        self.connected = False
+
+    @classmethod
+    async def spawn(
+        cls,
+        options: ClaudeAgentOptions,
+        on_token: Callable[[Message], None],
+        elicited: sdk_internals.Elicited,
+    ) -> Self:
+        with _as_cli_error():
+            transport = sdk_internals.TappedTransport(
+                options, lambda token: on_token(well_formed(token)), elicited
+            )
+            return cls(options, transport, await transport.spawn())
+
+    async def connect(self) -> Message:
+        with _as_cli_error():
+            await self._client.connect()
+            info: Message = well_formed(await self._client.get_server_info() or {})
+        self.connected = True
+        return info
+
+    async def messages(self) -> AsyncIterator[Message]:
+        with _as_cli_error():
+            async for message in sdk_internals.raw_messages(self._client, self._transport):
+                yield well_formed(message)
+
+    async def control(self, subtype: str, **fields: object) -> Message:
+        with _as_cli_error():
+            response: Message = well_formed(await sdk_internals.control(self._client, subtype, **fields))
+            return response
+
+    async def reply(self, id: str, response: Message) -> None:
+        """To a request of the CLI's."""
+        with _as_cli_error():
+            await self._transport.reply(id, response)
+
+    async def send(self, prompt: str, text: str, images: Sequence[Attachment]) -> None:
+        async def one_message() -> AsyncIterator[Message]:
+            content = [*map(_image_block, images), *([{"type": "text", "text": text}] if text else [])]
+            yield {
+                "type": "user",
+                "uuid": prompt,
+                "message": {"role": "user", "content": content if images else text},
+                "parent_tool_use_id": None,
+                # Or a turn that the CLI has just begun by itself would absorb it.
+                "priority": "later",
+            }
+
+        with _as_cli_error():
+            await self._client.query(one_message())
+
+    async def answers(self) -> bool:
+        try:
+            await self.control("mcp_status")
+        except CliError:
+            return False
+        return True
+
+    async def stop(self, background_tasks: Iterable[str]) -> StopStep:
+        return step_that_ended(await self._escalate(background_tasks), self.process.returncode)
+
+    async def _escalate(self, background_tasks: Iterable[str]) -> StopStep:
+        """Asks first, so that the CLI keeps a partial answer and removes its own registry file."""
+        start = trio.current_time()
+        if self.connected:
+            with trio.move_on_at(start + _CLOSE_SECONDS), contextlib.suppress(CliError):
+                # On a closed input alone, the CLI would finish its turn and wait for its tasks.
+                await self.control("interrupt", cancel_queued=True)
+                for task in background_tasks:
+                    await self.control("stop_task", task_id=task)
+                await self._transport.end_input()
+                await self.process.wait()
+                return "close"
+        with trio.move_on_at(start + STOP_SECONDS):
+            self.process.terminate()
+            await self.process.wait()
+            return "terminate"
+        await self.kill()
+        return "kill"
+
+    async def kill(self) -> None:
+        self.process.kill()
+        await self.process.wait()
+
+
+def _image_block(image: Attachment) -> Message:
+    data = base64.b64encode(image.data).decode()
+    return {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": data}}

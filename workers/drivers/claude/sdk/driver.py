@@ -1,0 +1,331 @@
+"""A run through the SDK: the CLI on one side, people's commands on the other, the reducer between them."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import structlog
+import trio
+from claude_agent_sdk import (
+    HookCallback,
+    HookInput,
+    HookJSONOutput,
+    PermissionResult,
+    PermissionResultAllow,
+    PermissionResultDeny,
+    PermissionUpdate,
+    ToolPermissionContext,
+)
+
+from etabli.protocol import commands
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.listings import Resource
+from etabli.protocol.state import Mode, RunState, StopStep
+from etabli.protocol.text import well_formed, without_colours
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.environment import background_timeouts
+from etabli.workers.drivers.claude.live.omissions import settings_alert
+from etabli.workers.drivers.claude.live.verdicts import verdict_on
+from etabli.workers.drivers.claude.sdk import rewinding
+from etabli.workers.drivers.claude.sdk.cli import Cli, CliError, Message
+from etabli.workers.drivers.claude.sdk.elicitations import Elicitations
+from etabli.workers.drivers.claude.sdk.late_powers import LatePowers
+from etabli.workers.drivers.claude.sdk.options import agent_options
+from etabli.workers.drivers.claude.sdk.translator import AgentReducer, kind_of
+from etabli.workers.drivers.claude.settings.granted import remember_grants
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.rows import blocks_of
+from etabli.workers.helpers.index.reported import note_costs
+from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited
+from etabli.workers.run.requests import request_for
+
+log = structlog.get_logger()
+
+_PING_SECONDS = 10
+_CONTEXT_SECONDS = 2
+# How long a CLI's exit and the end of its output wait for each other.
+_LAST_WORDS_SECONDS = 0.5
+_NO_REASON = "This command requires approval"
+
+Value = object
+
+
+def _last_message_id(session: str | None) -> str:
+    with contextlib.suppress(Refusal), open_transcript(find_transcript(session or "")) as transcript:
+        if (row := transcript.api_row_before(transcript.size)) and row.message:
+            return row.message.id or ""
+    return ""
+
+
+class AgentRun(LiveRun[AgentReducer]):
+    def __init__(
+        self, state: RunState, launch: Launch, before_cli: Callable[[], None], clock: Callable[[], float]
+    ) -> None:
+        reducer = AgentReducer(state, background_timeouts())
+        super().__init__(reducer, reducer.stored, launch, before_cli, clock)
+        self._late = LatePowers(self._store, launch.consent, self.changes.announce)
+        self._cli: Cli | None = None
+        self._starting = False
+        self._patience = trio.CancelScope()
+        # Keeps the next prompt from overtaking an interrupt that was meant for the turn before.
+        self._between_turns = trio.Lock()
+
+    async def can_use_tool(
+        self, tool: str, input: dict[str, Any], context: ToolPermissionContext
+    ) -> PermissionResult:
+        """The SDK's callback. An interrupt cancels it."""
+        reason = without_colours(well_formed(context.decision_reason or ""))
+        request = request_for(
+            tool,
+            input,
+            call=context.tool_use_id,
+            agent=self.reducer.background.agent_name(context.agent_id) if context.agent_id else None,
+            reason=None if reason in ("", _NO_REASON) else reason,
+        )
+        # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
+        suggestions = [] if self._late.are_held_back else [each.to_dict() for each in context.suggestions]
+        verdict = await verdict_on(request, suggestions, self.requests)
+        if verdict["behavior"] == "deny":
+            return PermissionResultDeny(message=verdict["message"])
+        granted = verdict.get("updatedPermissions", ())
+        if self._late.are_held_back:
+            granted = [each for each in granted if each.get("destination") == "session"]
+        remember_grants(Path(self._state.run.cwd), granted)
+        updates = [PermissionUpdate.from_dict(each) for each in granted]
+        return PermissionResultAllow(
+            updated_input=verdict.get("updatedInput"), updated_permissions=updates or None
+        )
+
+    async def _at_stop(self, input: HookInput, *_: object) -> HookJSONOutput:
+        """The Stop hook is the only place where the CLI lists its timers."""
+        if (crons := input.get("session_crons")) is not None:
+            self._receive({"type": "session_crons", "crons": well_formed(crons)})
+        return {}
+
+    async def _end_cli(self) -> StopStep | None:
+        await self.changes.until(lambda: self._cli or not self._starting)
+        if self._cli and self._state.run.stopping:
+            return await self._cli.stop(self.reducer.background.stoppable())
+        if self._cli:
+            await self._cli.kill()
+        return None
+
+    def _obey(self, command: Command, device: str) -> Outcome:
+        match command:
+            case commands.Answer():
+                return {"accepted": self.requests.answer(command, device)}
+            case commands.Interrupt():
+                return functools.partial(self._interrupt, command)
+            case commands.SetMode():
+                return functools.partial(self._set_mode, command.mode)
+            case commands.ListCommands():
+                self._need_cli()
+                return self._list_commands
+            case commands.PreviewRewind():
+                self._need_cli()
+                return functools.partial(rewinding.preview, self._control, self._state.run, command.prompt)
+            case commands.RestoreFiles():
+                if self._state.run.state != "ready":
+                    raise Refusal("not_rewound", "the run is at work; interrupt it first")
+                self._need_cli()
+                return functools.partial(rewinding.restore, self._control, self._state.run, command)
+            case commands.ListServers():
+                return self._list_servers
+            case commands.StopCommand():
+                return functools.partial(self._stop_command, command.command)
+            case _:
+                raise Refusal("no_terminal", self._state.run.run)
+
+    def _need_cli(self) -> None:
+        self._starting = self._starting or self._cli is None
+        self.changes.announce()
+
+    async def _connected_cli(self) -> Cli:
+        await self.changes.until(lambda: self._reason or (self._cli and self._cli.connected))
+        if self._reason or self._cli is None:
+            raise Refusal("run_ended", self._state.run.run)
+        return self._cli
+
+    async def _control(self, subtype: str, **fields: object) -> Message:
+        try:
+            return await (await self._connected_cli()).control(subtype, **fields)
+        except CliError as error:
+            raise Refusal("cli_refused", error) from error
+
+    async def _interrupt(self, command: commands.Interrupt) -> Value:
+        await self._until_turn_began()
+        async with self._between_turns:
+            if (self._starting or self._cli) and not self._is_too_late(command):
+                await self._control("interrupt")
+        return None
+
+    async def _list_commands(self) -> Value:
+        await self._connected_cli()
+        return self.reducer.commands
+
+    async def _list_servers(self) -> Value:
+        servers = blocks_of((await self._control("mcp_status")).get("mcpServers")) if self._cli else []
+        return [Resource("server", str(each.get("name")), str(each.get("status")), None) for each in servers]
+
+    async def _stop_command(self, task: str) -> Value:
+        if task in self.reducer.background.running():
+            await self._control("stop_task", task_id=task)
+        return None
+
+    async def _set_mode(self, mode: Mode) -> Value:
+        confirmed: object = mode
+        if self._starting or self._cli:
+            try:
+                response = await (await self._connected_cli()).control("set_permission_mode", mode=mode)
+            except CliError as error:
+                raise Refusal("mode_refused", error) from error
+            confirmed = response.get("mode")
+        self.reducer.confirm_mode(confirmed)
+        self._store.clear_alert("mode_refused")
+        self.changes.announce()
+        return {"mode": self._state.run.mode}
+
+    async def _drive_cli(self) -> None:
+        await self.changes.until(lambda: self._starting or (self._state.queue and not self._reason))
+        self._starting = True
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._hand_over_prompts)
+            nursery.start_soon(self._report_silence)
+            try:
+                cli = await self._start_cli(Elicitations(self.requests, self._reply, nursery))
+            except (CliError, Refusal, OSError) as error:
+                exit = how_it_exited(self._cli.process.returncode) if self._cli else None
+                self._starting = False
+                self._fail("cli_not_started", exit or str(error))
+                return
+            nursery.start_soon(self._drain, cli)
+            nursery.start_soon(self._await_exit, cli)
+            nursery.start_soon(self._ping, cli)
+            nursery.start_soon(self._forbid_modes)
+            nursery.start_soon(self._measure_context, cli)
+            nursery.start_soon(self._check_settings, cli)
+            nursery.start_soon(self._follower.follow)
+            nursery.start_soon(self._outputs.watch, cli.process.pid)
+
+    async def _start_cli(self, elicitations: Elicitations) -> Cli:
+        await self._prepare_cli()
+        self.reducer.resumes_after(_last_message_id(self._launch.resume))
+        hooks: dict[str, HookCallback] = {"Stop": self._at_stop, "ConfigChange": self._late.at_config_change}
+        options = agent_options(self._state.run, self._launch, self.can_use_tool, hooks)
+        cli = self._cli = await Cli.spawn(options, self._receive, elicitations)
+        self._store.set_run(cli_pid=cli.process.pid)
+        self.changes.announce()
+        with self._expecting_answer():
+            self._receive(await cli.connect() | {"type": "server_info"})
+        return cli
+
+    async def _reply(self, id: str, response: Message) -> None:
+        assert self._cli is not None
+        await self._cli.reply(id, response)
+
+    async def _hand_over_prompts(self) -> None:
+        # If either fails, the CLI is gone, and another task is saying so.
+        with contextlib.suppress(CliError, Refusal):
+            while True:
+                await self.changes.until(self.reducer.next_prompt)
+                if taken := self._prompts.take_next():
+                    self.changes.announce()
+                    prompt, images = taken
+                    async with self._between_turns:
+                        await (await self._connected_cli()).send(prompt.id, prompt.text, images)
+
+    async def _drain(self, cli: Cli) -> None:
+        """For the run's whole life: turns can start unprompted, and an undrained SDK blocks its requests."""
+        cause = "Claude Code closed its output"
+        try:
+            async for message in cli.messages():
+                self._receive(message)
+        except CliError as error:
+            cause = str(error)
+        with trio.move_on_after(_LAST_WORDS_SECONDS):
+            await cli.process.wait()
+        self._fail("cli_died", how_it_exited(cli.process.returncode) or cause)
+
+    def _receive(self, message: Message) -> None:
+        if not self.reducer.receive(message, self.clock()):
+            log.warning("message not understood", kind=kind_of(message))
+        if message.get("type") == "result":
+            # The CLI stores its prices only as it exits.
+            note_costs(str(message.get("session_id")), message.get("modelUsage"))
+        # No task waits on a token, so none is woken for one.
+        if message.get("type") == "stream_event":
+            self.changes.publish()
+        else:
+            self.changes.announce()
+
+    async def _await_exit(self, cli: Cli) -> None:
+        """A descendant can hold the CLI's output open after the CLI is gone."""
+        await cli.process.wait()
+        await trio.sleep(_LAST_WORDS_SECONDS)
+        self._fail("cli_died", how_it_exited(cli.process.returncode) or "")
+
+    async def _ping(self, cli: Cli) -> None:
+        while True:
+            await trio.sleep(_PING_SECONDS)
+            with self._expecting_answer():
+                while not await cli.answers():
+                    await trio.sleep(1)
+
+    @contextlib.contextmanager
+    def _expecting_answer(self) -> Iterator[None]:
+        self._patience.deadline = trio.current_time() + _PING_SECONDS
+        try:
+            yield
+        finally:
+            self._patience.deadline = math.inf
+        self._store.set_run(trouble=None)
+        self.changes.announce()
+
+    async def _report_silence(self) -> None:
+        while True:
+            with self._patience:
+                await trio.sleep_forever()
+            self._patience = trio.CancelScope()
+            self._store.set_run(trouble="cli_hung")
+            self.changes.announce()
+
+    async def _forbid_modes(self) -> None:
+        """A hook can change the mode too."""
+        while True:
+            await self.changes.until(lambda: self.reducer.mode_forbidden)
+            self.reducer.mode_forbidden = False
+            try:
+                await self._set_mode("default")
+            except Refusal as refusal:
+                self._fail("cli_died", str(refusal))
+
+    async def _check_settings(self, cli: Cli) -> None:
+        """Not before the first answer has begun, which it would delay."""
+        state = self._state
+        await self.changes.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
+        with contextlib.suppress(CliError):
+            if alert := settings_alert(await cli.control("get_settings")):
+                self._store.set("alert", alert)
+                self.changes.announce()
+
+    async def _measure_context(self, cli: Cli) -> None:
+        """During a turn and at its end, but never at its start, where it would delay the first token."""
+        while True:
+            with trio.move_on_after(_CONTEXT_SECONDS):
+                await self.changes.until(lambda: not self._state.turn and not self._state.queue)
+            measured = self._state.last_turn
+            with contextlib.suppress(CliError):
+                # Any fuller detail costs dozens of API calls.
+                usage = await cli.control("get_context_usage", detail="summary")
+                self._receive(usage | {"type": "context_usage"})
+            await self._next_work(measured)
+
+    async def _next_work(self, last_turn: object) -> None:
+        state = self._state
+        await self.changes.until(
+            lambda: (state.turn and not state.requests) or state.last_turn is not last_turn
+        )

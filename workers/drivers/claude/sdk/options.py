@@ -1,0 +1,42 @@
+"""The options under which a session behaves as it does in the terminal."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from claude_agent_sdk import CanUseTool, ClaudeAgentOptions, HookCallback, HookMatcher
+from claude_agent_sdk.types import HookEvent
+
+from etabli.protocol.limits import CLI_MESSAGE_BYTES
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.state import Run
+from etabli.workers.drivers.claude.live.environment import added_variables
+
+
+def agent_options(
+    run: Run, launch: Launch, can_use_tool: CanUseTool, hooks: Mapping[str, HookCallback]
+) -> ClaudeAgentOptions:
+    return ClaudeAgentOptions(
+        cwd=run.cwd,
+        cli_path=launch.cli_path,
+        model=run.model,
+        resume=launch.resume,
+        fork_session=launch.fork,
+        resume_session_at=launch.resume_at,
+        enable_file_checkpointing=True,
+        session_id=launch.new_session,
+        # Always named: left out, the settings could bring in a mode that lets tools run unseen.
+        permission_mode=run.mode,
+        can_use_tool=can_use_tool,
+        # The SDK's type names only some of the CLI's events.
+        hooks={cast("HookEvent", event): [HookMatcher(hooks=[hook])] for event, hook in hooks.items()},
+        ask_when_auto_mode_cannot_check=True,
+        # `setting_sources` and `skills` stay unset: only then does the CLI load all that it would by itself.
+        system_prompt={"type": "preset", "preset": "claude_code"},
+        include_partial_messages=True,
+        max_buffer_size=CLI_MESSAGE_BYTES,
+        # The echo is the only sign that the CLI has ignored a prompt as a repeat.
+        extra_args={"replay-user-messages": None},
+        env=added_variables(
+            run.run, CLAUDE_CODE_ENABLE_TODO_TOOLS="1", CLAUDE_CODE_QUESTION_PREVIEW_FORMAT="markdown"
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Claude Code's settings, and what in a project needs the user's consent."""

@@ -1,0 +1,242 @@
+"""Keeps a run's requests in step with the terminal's dialogs. Either can answer, and the other follows.
+
+A dialog that came through the hook is answered through it, which cannot reach any other. One that did not
+is read from the screen, and answered with keys.
+"""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import trio
+from msgspec.structs import replace
+
+from etabli.protocol.commands import Answer
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Request
+from etabli.workers.drivers.claude.live.verdicts import Verdict, verdict_on
+from etabli.workers.drivers.claude.settings.trust import powers_of
+from etabli.workers.drivers.claude.terminal import dialogs
+from etabli.workers.drivers.claude.terminal.answering import GUARD_SECONDS, Answering, Overtaken
+from etabli.workers.drivers.claude.terminal.console import Console
+from etabli.workers.drivers.claude.terminal.dialogs import Sighting
+from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.git.repository import main_checkout
+from etabli.workers.run.changes import Changes
+from etabli.workers.run.decisions import Settled
+from etabli.workers.run.requests import Requests, request_for
+
+# How long a dialog is left for the hook to tell of, or for the transcript to make sense of.
+_HOOK_SECONDS = 3
+_TRANSCRIPT_SECONDS = 1.5
+
+
+@dataclass(eq=False)
+class _Hooked:
+    tool: str
+    input: dict[str, Any]
+    is_main: bool
+    since: float
+    scope: trio.CancelScope = field(default_factory=trio.CancelScope)
+    call: str | None = None
+    # When its dialog was last seen, and when the CLI last said that it waits.
+    shown_at: float = -math.inf
+    awaited_at: float | None = None
+
+
+@dataclass
+class _Read:
+    sighting: Sighting
+    since: float
+    scope: trio.CancelScope | None = None
+
+
+class Cards:
+    def __init__(
+        self,
+        console: Console,
+        status: Status,
+        reducer: TerminalReducer,
+        requests: Requests,
+        changes: Changes,
+        has_hook: bool,
+    ) -> None:
+        self._console = console
+        self._status = status
+        self._reducer = reducer
+        self._requests = requests
+        self._has_hook = has_hook
+        self._hooked: list[_Hooked] = []
+        self._read: _Read | None = None
+        # A dialog whose card a key has withdrawn, and the device that last pressed one.
+        self._touched: Sighting | None = None
+        self._keyboard = ""
+        self._answering = False
+        self._outcome: bool | Refusal = True
+        self._changes = changes
+        # A dialog that came before the registry has expired, and no key is known to end it.
+        self.start_abandoned = False
+
+    async def decide(self, call: dict[str, Any]) -> Verdict | None:
+        """The hook's handler."""
+        hooked = _Hooked(
+            call["tool_name"], dict(call["tool_input"]), "agent_id" not in call, trio.current_time()
+        )
+        request = request_for(
+            hooked.tool, hooked.input, agent=None if hooked.is_main else str(call.get("agent_type", ""))
+        )
+        self._hooked.append(hooked)
+        self._touched = None
+        self._forget_reading()
+        self._console.stirred.announce()
+        verdict = None
+        try:
+            with hooked.scope:
+                verdict = await verdict_on(request, call.get("permission_suggestions") or (), self._requests)
+            return verdict
+        finally:
+            self._hooked.remove(hooked)
+            if verdict is None and self._console.chose_at > hooked.since:
+                self._record_keyboard(replace(request, call=hooked.call))
+
+    def answer(self, answer: Answer, device: str) -> bool:
+        """Whether it was first. If it takes keys, `outcome` says what came of them."""
+        accepted = self._requests.answer(answer, device)
+        if accepted and self._read and self._read.scope:
+            self._answering, self._outcome = True, True
+        return accepted
+
+    async def outcome(self) -> bool:
+        if not self._answering:
+            return True
+        await self._changes.until(lambda: not self._answering or self._reducer.state.run.stopping)
+        if isinstance(self._outcome, Refusal):
+            raise self._outcome
+        return self._outcome
+
+    def key_pressed(self, device: str) -> None:
+        """The dialog may now be the next one, and look the same. If it is still there, it gets a new card."""
+        read = self._read
+        self._keyboard = device
+        if read and self._console.chose_at > read.since and not read.sighting.request.only_in_terminal:
+            self._touched = None if self._answering else read.sighting
+            self._forget_reading()
+
+    def _record_keyboard(self, request: Request) -> None:
+        self._touched = None
+        self._requests.record(Settled(request, None, self._keyboard), by_keyboard=True)
+
+    def look(self, nursery: trio.Nursery) -> None:
+        now = trio.current_time()
+        for hooked in self._hooked:
+            if self._was_settled(hooked, now):
+                hooked.scope.cancel()
+        if self._answering:
+            return
+        sighting = None if self._hooked else self._sight()
+        if self._touched and not self._hooked and self._touched.identity != (sighting and sighting.identity):
+            self._record_keyboard(self._touched.request)
+        if self._read and (sighting is None or sighting.identity != self._read.sighting.identity):
+            self._forget_reading()
+        if sighting is None:
+            return
+        read = self._read = self._read or _Read(sighting, now)
+        if read.scope is None and now - read.since >= self._patience(sighting):
+            read.sighting, read.scope = sighting, trio.CancelScope()
+            nursery.start_soon(self._offer, read, read.scope)
+
+    @property
+    def is_undecided(self) -> bool:
+        unread = self._read is not None and self._read.scope is None
+        return unread or any(hooked.awaited_at is None for hooked in self._hooked)
+
+    def _patience(self, sighting: Sighting) -> float:
+        if not self._status.asks_about_a_call:
+            return (
+                _TRANSCRIPT_SECONDS
+                if not self._status.entry and sighting.identity == "unknown"
+                else GUARD_SECONDS
+            )
+        if self._has_hook:
+            return _HOOK_SECONDS
+        request = sighting.request
+        return GUARD_SECONDS if request.call or request.agent else _TRANSCRIPT_SECONDS
+
+    def _sight(self) -> Sighting | None:
+        view, cwd = self._console.view(), self._reducer.state.run.cwd
+        self._status.refresh()
+        if not self._status.entry:
+            root = main_checkout(Path(cwd))
+            return dialogs.sight_start(view, cwd, str(root) if root else None)
+        if self._status.asks_about_a_call:
+            return dialogs.sight_dialog(view, self._reducer.open_calls(), cwd)
+        return dialogs.sight_unknown() if self._status.is_waiting else None
+
+    def _was_settled(self, hooked: _Hooked, now: float) -> bool:
+        """The CLI leaves the hook's call open when the keyboard approves, so that has to be inferred.
+
+        A mistake is harmless: the dialog is still there, and is read from the screen.
+        """
+        if hooked.is_main and hooked.call is None:
+            self._find_call(hooked)
+        dialog = self._console.view().dialog
+        if self._status.is_waiting:
+            hooked.awaited_at = now
+            if dialog and dialogs.shows(dialog, hooked.tool, hooked.input, self._reducer.state.run.cwd):
+                hooked.shown_at = now
+        chose_at = self._console.chose_at
+        if self._reducer.has_result(hooked.call):
+            return True
+        if not self._status.is_waiting:
+            # If the CLI never waits, a hook of the user's has answered.
+            unawaited = (
+                hooked.since if self._status.is_free and hooked.is_main else hooked.since + _HOOK_SECONDS
+            )
+            last = hooked.awaited_at or (chose_at if chose_at > hooked.since else unawaited)
+            return now - last >= GUARD_SECONDS
+        # A key was pressed on its dialog, and that of another call has taken its place.
+        pressed_on_it = hooked.since < chose_at < hooked.shown_at + self._status.STALEST_SECONDS
+        return pressed_on_it and hooked.shown_at < now and any(each.shown_at == now for each in self._hooked)
+
+    def _find_call(self, hooked: _Hooked) -> None:
+        taken = {each.call for each in self._hooked}
+        for call in self._reducer.open_calls():
+            if (call.tool, call.input) == (hooked.tool, hooked.input) and call.id not in taken:
+                hooked.call = call.id
+                self._requests.link(hooked.tool, hooked.input, call.id)
+                return
+
+    def _forget_reading(self) -> None:
+        if self._read and not self._answering:
+            if self._read.scope:
+                self._read.scope.cancel()
+            self._read = None
+
+    async def _offer(self, read: _Read, scope: trio.CancelScope) -> None:
+        request = read.sighting.request
+        with scope:
+            if request.kind == "trust":
+                folder = Path(self._reducer.state.run.cwd)
+                powers = await trio.to_thread.run_sync(powers_of, folder, abandon_on_cancel=True)
+                listed = {"runs": [power.line for power in powers], "powers": msgspec.to_builtins(powers)}
+                request = replace(request, input=request.input | listed)
+            settled = await self._requests.ask(request)
+        if scope.cancelled_caught:
+            return
+        answer, self._answering, self._touched = settled.answer, True, None
+        try:
+            await Answering(self._console, read.sighting, self._sight).carry_out(
+                answer, self._requests.denial(answer)
+            )
+            self._requests.record(settled)
+        except Overtaken:
+            self._outcome = False
+        except Refusal as refusal:
+            self._outcome = refusal
+        self.start_abandoned = answer is None and not self._status.entry
+        self._answering, self._read = False, None
+        self._changes.announce()
+        self._console.stirred.announce()

@@ -1,0 +1,136 @@
+"""Follows the CLI through its registry and its transcript."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued
+from etabli.protocol.thread import Tool
+from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.following import TranscriptFollower
+from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.rows import Row
+
+# The transcript runs behind the registry, so a turn ends once its last word is stored, and what follows it.
+_AFTER_LAST_WORD_SECONDS = 0.3
+# An early interrupt leaves no last word, and some commands leave no trace at all.
+_UNTOLD_TURN_SECONDS = 3
+
+
+class Watch:
+    def __init__(
+        self,
+        reducer: TerminalReducer,
+        status: Status,
+        follower: TranscriptFollower,
+        clock: Callable[[], float],
+    ) -> None:
+        self._reducer = reducer
+        self._status = status
+        self._follower = follower
+        self._clock = clock
+        self._session: str | None = None
+        self._rows: tuple[Path, int] | None = None
+        # A resumed transcript, until it has been read for the timers that the CLI takes up again.
+        self._past: Path | None = None
+        self._first_session: str | None = None
+        self._stirred_at = -math.inf
+        self._was_in_turn = False
+        # The registry's mark from before our prompt, until the CLI has replaced it.
+        self._mark_before_prompt: object = None
+
+    def before_start(self, new_session: str | None) -> None:
+        """The calls and commands of a resumed session's past are over."""
+        self._first_session = new_session
+        if session := self._reducer.state.run.session:
+            path = find_transcript(session)
+            self._rows = path, path.stat().st_size
+            self._past = path
+
+    def prompt_entered(self, prompt: Queued) -> None:
+        self._reducer.begin_turn(prompt, self._clock())
+        self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
+        self._stirred_at = trio.current_time()
+
+    async def look(self) -> None:
+        # Taken first: a delay of our own is no silence of the CLI's.
+        looked_at = trio.current_time()
+        self._status.refresh()
+        self._follow_session()
+        reducer, status = self._reducer, self._status
+        if status.is_in_turn and reducer.state.turn is None:
+            reducer.begin_turn(None, self._clock())
+        grew = await self._follower.catch_up()
+        if grew:
+            reducer.part_turns(self._clock())
+        await self._read_rows()
+        turn = reducer.state.turn
+        has_begun = self._mark_before_prompt not in (None, status.entry.get("statusUpdatedAt"))
+        was_in_turn, self._was_in_turn = self._was_in_turn, status.is_in_turn
+        patience = _UNTOLD_TURN_SECONDS if reducer.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
+        if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
+            self._stirred_at, self._mark_before_prompt = trio.current_time(), None
+        elif looked_at - self._stirred_at >= patience and not grew:
+            if turn:
+                reducer.end_turn()
+            if status.is_free:
+                reducer.at_rest(status.entry["status"] == "shell", self._clock())
+
+    def _follow_session(self) -> None:
+        entry, run = self._status.entry, self._reducer.state.run
+        session = entry.get("sessionId")
+        if not isinstance(session, str) or session == run.session:
+            return
+        if session != self._session and (other := writer_of(session, besides=self._status.pid)):
+            # From its own /resume, the CLI only warns of a second writer.
+            raise Refusal("session_elsewhere", other)
+        self._session = session
+        if session != self._first_session or "promptedAt" in entry or self._reducer.state.turn:
+            with contextlib.suppress(Refusal, OSError):
+                path = find_transcript(session)
+                self._rows = path, 0 if session == self._first_session else path.stat().st_size
+                self._reducer.enter_session(session)
+
+    async def _read_rows(self) -> None:
+        moved = self._follower.path
+        if self._rows and moved and moved.stem == self._rows[0].stem:
+            self._rows = moved, self._rows[1]
+        with contextlib.suppress(Refusal, OSError):
+            past, self._past = self._past, None
+            if past:
+                calls = await trio.to_thread.run_sync(_cron_calls, past, abandon_on_cancel=True)
+                self._reducer.restore_timers(calls, self._clock())
+            if self._rows and self._rows[0].stat().st_size > self._rows[1]:
+                rows, end = await trio.to_thread.run_sync(_rows_from, *self._rows, abandon_on_cancel=True)
+                self._rows = self._rows[0], end
+                for row in rows:
+                    with contextlib.suppress(LookupError, TypeError, ValueError):
+                        self._reducer.note_row(row, self._clock())
+
+
+def _cron_calls(path: Path) -> list[tuple[Tool, Row]]:
+    """Those of the live branch, oldest first, each with the row of its result."""
+    with open_transcript(path) as transcript:
+        if not any(transcript.lines_holding('"name":"CronCreate"')):
+            return []
+        items = (item for step in transcript.steps() for item in reversed(step.items))
+        calls = [
+            item for item in items if isinstance(item, Tool) and item.tool in ("CronCreate", "CronDelete")
+        ]
+        results = (
+            (call, next(transcript.rows_holding(f'"tool_use_id":"{call.id}"'), None)) for call in calls
+        )
+        return [(call, row) for call, row in results if row][::-1]
+
+
+def _rows_from(path: Path, offset: int) -> tuple[list[Row], int]:
+    with open_transcript(path) as transcript:
+        whole = [(row, end) for row, end in transcript.rows_from(offset) if end]
+    return [row for row, _ in whole if row], whole[-1][1] if whole else offset

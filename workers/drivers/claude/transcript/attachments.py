@@ -1,0 +1,53 @@
+"""What hooks said and what was attached to a prompt. Only the transcript has these rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from etabli.protocol.thread import Notice
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, string_in
+
+# The CLI also attaches much that is meant for the model alone, such as lists of tools and the date.
+_FILES = ("file", "directory", "already_read_file", "pdf_reference", "nested_memory", "edited_text_file")
+_HOOK_FAILURES = ("error", "cancelled", "stopped")
+# What the CLI calls a hook of its host's. Ours only reads the list of timers.
+_OUR_HOOK = "callback"
+
+
+def read_attachment(id: str, attachment: Block) -> Iterator[Notice]:
+    kind = string_in(attachment, "type")
+    if kind in _FILES:
+        names = (string_in(attachment, key) for key in ("displayPath", "filename", "path"))
+        name = next(filter(None, names), "")
+        yield Notice(id, name, "attachment", name)
+    # A terminal run's cards answer through a hook, and the call's result already tells how.
+    elif kind.startswith("hook_") and kind != "hook_permission_decision":
+        failed = any(word in kind for word in _HOOK_FAILURES)
+        name = string_in(attachment, "hookName") or string_in(attachment, "hookEvent")
+        yield Notice(id, _hook_text(attachment), "hook_failed" if failed else "hook", name)
+
+
+def read_stop_hooks(id: str, row: Row) -> Iterator[Notice]:
+    """A hook that spoke or failed has a row of its own, so the summary is only for those that did neither."""
+    if not row.has_output:
+        commands = (
+            f"$ {command}"
+            for hook in blocks_of(row.hook_infos)
+            if (command := hook.get("command")) and command != _OUR_HOOK
+        )
+        if text := "\n".join([*commands, *_lines(row.hook_errors)]):
+            yield Notice(id, text, "hook_failed" if row.hook_errors else "hook", "Stop")
+
+
+def _lines(value: Any) -> list[str]:
+    return [each.strip() for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def _hook_text(attachment: Block) -> str:
+    if isinstance(blocking := attachment.get("blockingError"), dict):
+        return string_in(blocking, "blockingError").strip()
+    command = string_in(attachment, "command")
+    said = [
+        line for key in ("content", "stdout", "stderr", "message") for line in _lines(attachment.get(key))
+    ]
+    # `content` often repeats `stdout`.
+    return "\n".join(filter(None, dict.fromkeys([command and f"$ {command}", *said])))

@@ -1,0 +1,183 @@
+"""The live branch of a transcript, read backwards one step at a time.
+
+File order would show prompts that a rewind abandoned. A strict walk of `parentUuid` would lose
+parallel tool calls, which fork the chain. So the chain is walked, and then each row of an API
+message on it, and each result and hook of its calls, is joined back in.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import BinaryIO, NamedTuple
+
+from msgspec.structs import replace
+
+from etabli.protocol.thread import Item, Notice, Tool
+from etabli.workers.drivers.claude.transcript.block_ids import marked_backward
+from etabli.workers.drivers.claude.transcript.items import ToolResult, read_row
+from etabli.workers.drivers.claude.transcript.lines import lines_backward
+from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row, string_in
+
+# Results whose calls were lost to damage must not hold a step open for the rest of the file.
+_STEP_ROWS = 2000
+
+# Which rows of a file make one thread.
+Belongs = Callable[[Row], bool]
+
+
+def in_main_thread(row: Row) -> bool:
+    return not row.is_sidechain
+
+
+class Cursor(NamedTuple):
+    """Where a walk goes on: before this offset, at this row, or else at the last one there."""
+
+    end: int
+    wanted: str | None = None
+
+
+class Step(NamedTuple):
+    """Items that need no row outside their own, in reading order."""
+
+    items: list[Item]
+    # None at the start of the branch.
+    rest: Cursor | None
+
+
+class _Held(NamedTuple):
+    row: Row
+    entries: list[Item | ToolResult]
+
+
+class _Seam(NamedTuple):
+    """Just before an assistant row. It ends a step once that row proves to be its message's first."""
+
+    rows: int
+    rest: Cursor
+
+
+class Branch:
+    def __init__(self, file: BinaryIO, cursor: Cursor, belongs: Belongs = in_main_thread) -> None:
+        self._file = file
+        self._belongs = belongs
+        self._end = cursor.end
+        self._wanted = cursor.wanted
+        self._wanted_exists = False
+        # No row of the branch has been met yet. Any that follows a rewind's mark outdates it.
+        self._is_at_end = cursor.wanted is None
+        self._at_root = False
+        self._held: list[_Held] = []
+        self._on_chain: set[str] = set()
+        self._off_chain: dict[str, Row] = {}
+        self._calls_to_find: set[str] = set()
+        self._message: str | None = None
+        self._seam: _Seam | None = None
+
+    def steps(self) -> Iterator[Step]:
+        for row, (offset, end) in marked_backward(self._rows()):
+            if row is None:
+                self._note_damage(offset, end)
+                continue
+            if row.marks_rewind and self._is_at_end:
+                if not isinstance(row.leaf_uuid, str):
+                    break
+                self._wanted, self._is_at_end = row.leaf_uuid, False
+            if row.uuid is None:
+                continue
+            if seam := self._seam_after(row, Cursor(end + 1, self._wanted)):
+                yield Step(self._take_items(seam.rows), seam.rest)
+            self._hold(row)
+            self._follow(row, row.uuid, offset)
+            if self._at_root:
+                break
+            if row.type == "assistant":
+                is_whole = self._on_chain and not self._calls_to_find
+                self._seam = _Seam(len(self._held), Cursor(offset, self._wanted)) if is_whole else None
+        yield Step(self._take_items(len(self._held)), None)
+
+    def _rows(self) -> Iterator[tuple[Row | None, tuple[int, int]]]:
+        """Each with where its line starts and ends. None for a damaged one."""
+        for offset, line in lines_backward(self._file, self._end):
+            try:
+                row = decode_row(line)
+            except DamagedLine:
+                row = None
+            if row is None or row.marks_rewind or (row.uuid is not None and self._belongs(row)):
+                yield row, (offset, offset + len(line))
+
+    def _note_damage(self, offset: int, end: int) -> None:
+        # A last line without its newline is still being written.
+        if end < self._end:
+            notice = Notice(f"damaged:{offset}", "A damaged line of the transcript was skipped", "damaged")
+            self._on_chain.add(notice.id)
+            self._held.append(_Held(Row(uuid=notice.id), [notice]))
+
+    def _seam_after(self, row: Row, here: Cursor) -> _Seam | None:
+        is_result = any(block.get("type") == "tool_result" for block in row.blocks)
+        if row.parent_uuid in self._off_chain:
+            self._seam = None
+        elif row.type == "assistant" and row.message_key != self._message and self._seam:
+            return self._seam
+        # Rows between two blocks of one API message are results and attachments, never prompts.
+        elif row.type == "user" and not is_result and self._on_chain and not self._calls_to_find:
+            return _Seam(len(self._held), here)
+        return _Seam(len(self._held), here) if len(self._held) >= _STEP_ROWS else None
+
+    def _hold(self, row: Row) -> None:
+        entries = list(read_row(row))
+        self._held.append(_Held(row, entries))
+        self._message = row.message_key or self._message
+        for entry in entries:
+            if isinstance(entry, ToolResult):
+                self._calls_to_find.add(entry.call)
+            else:
+                self._calls_to_find.discard(entry.id)
+
+    def _follow(self, row: Row, uuid: str, offset: int) -> None:
+        if self._wanted not in (None, uuid) and not self._wanted_exists:
+            self._wanted_exists = self._exists(self._wanted, offset)
+            if not self._wanted_exists:
+                self._wanted = None  # A lost parent must not hide the turns before it.
+        if uuid != self._wanted and (self._wanted is not None or not row.can_end_branch):
+            self._off_chain[uuid] = row
+            return
+        self._is_at_end = False
+        while True:
+            self._on_chain.add(row.uuid or "")
+            self._wanted, self._wanted_exists = row.parent_uuid or row.logical_parent_uuid, False
+            # A parent can be written after its child.
+            if self._wanted not in self._off_chain:
+                break
+            row = self._off_chain.pop(self._wanted)
+        self._at_root = self._wanted is None and row.subtype != "compact_boundary"
+
+    def _exists(self, uuid: str | None, before: int) -> bool:
+        for _, line in lines_backward(self._file, before, holding=f'"{uuid}"'.encode()):
+            try:
+                row = decode_row(line)
+            except DamagedLine:
+                continue
+            if row.uuid == uuid:
+                return self._belongs(row)
+        return False
+
+    def _take_items(self, rows: int) -> list[Item]:
+        taken, self._held = self._held[:rows], self._held[rows:]
+        messages = {row.message_key for row, _ in taken if row.uuid in self._on_chain} - {None}
+        items: dict[str, Item] = {}
+        results: list[ToolResult] = []
+        for row, entries in reversed(taken):
+            hooked = string_in(row.attachment or {}, "toolUseID") in items
+            for entry in entries:
+                if isinstance(entry, ToolResult):
+                    results.append(entry)
+                elif row.uuid in self._on_chain or row.message_key in messages or hooked:
+                    items[entry.id] = entry
+        for result in results:
+            if isinstance(tool := items.get(result.call), Tool):
+                items[tool.id] = replace(tool, **result.fields)
+        for row, _ in taken:
+            self._on_chain.discard(row.uuid or "")
+            self._off_chain.pop(row.uuid or "", None)
+        self._seam = None
+        if not self._held:
+            self._calls_to_find, self._message = set(), None
+        return list(items.values())

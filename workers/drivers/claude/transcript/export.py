@@ -1,0 +1,155 @@
+"""A stored session as one Markdown document, with all that Replay shows."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.thread import Command, Decision, Image, Item, Notice, Prompt, Text, Thinking, Tool
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.items import target_key
+from etabli.workers.drivers.claude.transcript.outputs import saved_output
+from etabli.workers.drivers.claude.transcript.pictures import sources_by_item
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.rows import Block, string_in
+from etabli.workers.drivers.claude.transcript.tracks import Track, find_track
+from etabli.workers.run.decision_log import read_decisions
+from etabli.workers.text.markup import code, contained, escaped, fenced, quoted
+
+_AGENT_TOOLS = ("Agent", "Task")
+# The result of a subagent that goes to the background is advice to the model, which Replay does not show.
+_LAUNCHED = "Async agent launched"
+_ANSWERS = {
+    "allow": "Allowed",
+    "always": "Always allowed",
+    "deny": "Denied",
+    "expired": "Denied: nobody answered",
+    "keyboard": "Answered in the terminal",
+}
+_IMAGE_ADDRESS = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+", re.ASCII)
+
+
+def export(path: Path, state: Path | None = None, *, embeds_images: bool = True) -> Iterator[str]:
+    """Its blocks, each of which ends with a blank line. Decisions are read from the given state folder."""
+    with open_transcript(path) as transcript:
+        title, session, cwd = facts.title(transcript), transcript.session(), transcript.cwd()
+    yield f"# {escaped(title or session)}\n\n"
+    yield f"Session {code(session)}" + (f", in {code(cwd)}" if cwd else "") + "\n\n"
+    document = _Document(path, read_decisions(session, state) if state else [], embeds_images)
+    yield from (f"{block}\n\n" for block in document.main_thread())
+
+
+class _Document:
+    def __init__(self, session: Path, decisions: Iterable[Decision], embeds_images: bool) -> None:
+        self._session = session
+        self._embeds_images = embeds_images
+        self._decisions: dict[str, list[Decision]] = defaultdict(list)
+        for decision in decisions:
+            self._decisions[decision.item].append(decision)
+        self._sources: dict[str, list[Block]] = {}
+        # A subagent that inherits its parent's thread holds the very call that started it.
+        self._calls_followed: set[str] = set()
+
+    def main_thread(self) -> Iterator[str]:
+        yield from self._decided("")
+        speaker = None
+        for item in self._read(Track(self._session)):
+            now = "You" if isinstance(item, Prompt | Command) else "Claude"
+            if now == "You" or (now != speaker and not isinstance(item, Notice)):
+                speaker = now
+                yield f"## {speaker}"
+            yield from self._blocks(item)
+
+    def _read(self, track: Track) -> list[Item]:
+        with open_transcript(*track) as transcript:
+            if self._embeds_images:
+                self._sources |= sources_by_item(transcript)
+            return transcript.whole().thread
+
+    def _blocks(self, item: Item) -> Iterator[str]:
+        match item:
+            case Prompt():
+                yield from self._images(item.id, item.images)
+                if item.text:
+                    yield quoted("  \n".join(escaped(item.text).splitlines()))
+            case Command():
+                yield fenced(item.text)
+            case Text():
+                yield contained(item.text)
+            case Thinking():
+                yield quoted(f"*Reasoning*\n\n{contained(item.text)}")
+            case Tool():
+                yield from self._tool(item)
+            case Notice() if item.images:
+                yield from self._images(item.id, item.images)
+            case Notice():
+                yield _notice(item)
+        yield from self._decided(item.id)
+
+    def _tool(self, call: Tool) -> Iterator[str]:
+        decisions = self._decisions[call.id]
+        is_denied = any(each.answer in ("deny", "expired") for each in decisions)
+        yield f"**{escaped(call.tool)}**" + (" (denied)" if is_denied else " (failed)") * call.failed
+        rest = dict(call.input)
+        if key := target_key(rest):
+            yield fenced(rest.pop(key), "sh" if key == "command" else "")
+        if rest:
+            yield fenced(json.dumps(rest, indent=2, ensure_ascii=False), "json")
+        yield from self._decided(call.id, call.text)
+        if call.tool in _AGENT_TOOLS and (track := self._track(call.id)):
+            yield quoted(track)
+        if call.result and not (call.tool in _AGENT_TOOLS and call.result.startswith(_LAUNCHED)):
+            yield fenced(_whole(call.result))
+        yield from self._images(call.id, call.images)
+
+    def _track(self, call: str) -> str:
+        if call in self._calls_followed:
+            return ""
+        self._calls_followed.add(call)
+        try:
+            thread = self._read(find_track(self._session, call))
+        except Refusal:
+            return ""
+        # Its first item is the call's prompt, which stands just above.
+        return "\n\n".join(block for item in thread[1:] for block in self._blocks(item))
+
+    def _decided(self, item: str, target: str = "") -> Iterator[str]:
+        """Each decision is given once."""
+        for decision in self._decisions.pop(item, ()):
+            when = datetime.fromtimestamp(decision.at, UTC).astimezone().strftime("%F %R")
+            details = filter(None, (escaped(decision.tool), escaped(decision.device), when))
+            yield f"**{_ANSWERS[decision.answer]}** · " + " · ".join(details)
+            if not target.startswith(decision.text):
+                yield fenced(decision.text)
+            if decision.message:
+                yield quoted("  \n".join(escaped(decision.message).splitlines()))
+
+    def _images(self, item: str, images: Iterable[Image]) -> Iterator[str]:
+        sources = iter(self._sources.get(item, ()))
+        for image in images:
+            label = f"Image: {escaped(image.media_type)}, {image.bytes:,} bytes"
+            address = f"data:{image.media_type};base64,{string_in(next(sources, {}), 'data')}"
+            yield f"![{label}]({address})" if _IMAGE_ADDRESS.fullmatch(address) else f"*{label}*"
+
+
+def _whole(result: str) -> str:
+    if file := saved_output(result):
+        with file:
+            return file.read().decode(errors="replace")
+    return result
+
+
+def _notice(notice: Notice) -> str:
+    match notice.code:
+        case "hook" | "hook_failed":
+            outcome = " (failed)" if notice.code == "hook_failed" else ""
+            return f"*Hook {escaped(notice.subject)}*{outcome}\n\n{fenced(notice.text)}"
+        case "attachment":
+            return f"*Attached:* {code(notice.subject)}"
+        case "compacted":
+            return f"---\n\n*{notice.text}*"
+        case _:
+            return fenced(notice.text)

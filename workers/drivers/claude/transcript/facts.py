@@ -1,0 +1,146 @@
+"""What a transcript says of its session as a whole, read from its two ends."""
+
+import contextlib
+import itertools
+import json
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from etabli.protocol.limits import KIB, MIB
+from etabli.protocol.text import well_formed
+from etabli.protocol.thread import Command, Notice
+from etabli.workers.drivers.claude.files import member, read_object
+from etabli.workers.drivers.claude.transcript.discovery import is_named_after
+from etabli.workers.drivers.claude.transcript.items import read_row
+from etabli.workers.drivers.claude.transcript.reader import Transcript
+from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.text.titles import as_preview, as_title, first_words
+
+_HEAD_ROWS = 200
+# The CLI writes titles and totals again from time to time, so that they stay near the end.
+_TAIL_BYTES = MIB // 4
+# As much as the CLI's own lists read. It serves for what a list asks of every file.
+_SHORT_TAIL_BYTES = 64 * KIB
+_LONG_TAIL_BYTES = 16 * MIB
+_SDK_ENTRYPOINTS = ("sdk-cli", "sdk-py", "sdk-ts")
+
+
+# The type of the row in which the CLI totals a session as it exits.
+TOTALS_ROW = "cost-state"
+
+
+class Folders(NamedTuple):
+    """Where a session is listed. Each is empty if the transcript does not tell."""
+
+    began: str
+    # Where its transcript is kept now: EnterWorktree and /cd move it.
+    present: str
+    # Where its last message was sent, if it was resumed outside of those two.
+    visited: str
+
+
+class Ending(NamedTuple):
+    # The time of the last message. None if no row tells it.
+    at: float | None
+    folders: Folders
+
+
+def _last_row(transcript: Transcript, key: str, within: int) -> dict[str, Any]:
+    """The last that has a value under this key."""
+    for line in transcript.lines_holding(f'"{key}"', within):
+        with contextlib.suppress(ValueError, RecursionError):
+            if member(row := json.loads(line), key):
+                return dict(well_formed(row))
+    return {}
+
+
+def _last(transcript: Transcript, key: str, within: int = _TAIL_BYTES) -> Any:
+    return _last_row(transcript, key, within).get(key)
+
+
+def name(transcript: Transcript) -> str:
+    """The one that the person gave it, or else the CLI. Empty if it has none."""
+    beside = transcript.path.with_suffix("") / "custom-title.json"
+    if given := _last(transcript, "customTitle") or member(read_object(beside), "customTitle"):
+        return as_title(str(given))
+    return as_preview(str(_last(transcript, "aiTitle") or ""))
+
+
+def title(transcript: Transcript) -> str:
+    return name(transcript) or opening_words(transcript)
+
+
+def opening_words(transcript: Transcript) -> str:
+    rows = (row for row in itertools.islice(transcript.rows(), _HEAD_ROWS) if row and not row.is_sidechain)
+    return first_words(item for row in rows for item in read_row(row))
+
+
+def cost(transcript: Transcript) -> float | None:
+    dollars = _last(transcript, "totalCostUSD")
+    return dollars if isinstance(dollars, int | float) else None
+
+
+def reported_usage(transcript: Transcript, *, is_known_to_exist: bool) -> object:
+    """The CLI's tokens and cost by model. None if it had to guess a price, since it does not say which."""
+    totals = _last_row(transcript, "modelUsage", transcript.size if is_known_to_exist else _SHORT_TAIL_BYTES)
+    return None if totals.get("hasUnknownModelCost") else totals.get("modelUsage")
+
+
+def context_used(transcript: Transcript) -> int | None:
+    """The size of the last request and of its answer, unless a compaction has followed."""
+    for row in transcript.rows_holding("{", 4 * _TAIL_BYTES):
+        if row.subtype == "compact_boundary":
+            return None
+        if row.context and not row.is_sidechain:
+            return row.context
+    return None
+
+
+def is_listed_by_cli(transcript: Transcript) -> bool:
+    """`claude --resume` goes by the program that began a session, whichever went on with it."""
+    return (
+        _first_entrypoint(transcript) or _last(transcript, "entrypoint", _SHORT_TAIL_BYTES)
+    ) not in _SDK_ENTRYPOINTS
+
+
+def _first_entrypoint(transcript: Transcript) -> object:
+    with transcript.path.open("rb") as file:
+        for line in file.readlines(_SHORT_TAIL_BYTES):
+            with contextlib.suppress(ValueError, RecursionError):
+                if b'"entrypoint"' in line and (entrypoint := member(json.loads(line), "entrypoint")):
+                    return entrypoint
+    return None
+
+
+def folders(transcript: Transcript) -> Folders:
+    return ending(transcript).folders
+
+
+def ending(transcript: Transcript) -> Ending:
+    began, last = transcript.cwd() or "", _last_message(transcript)
+    latest = last.cwd or began
+    present = _present_folder(transcript, began, latest)
+    # The agent's own `cd` stays inside the session's folder.
+    is_inside = latest in (began, present) or any(map(PurePath(latest).is_relative_to, (began, present)))
+    return Ending(last.at, Folders(began, present, "" if is_inside else latest))
+
+
+def _last_message(transcript: Transcript) -> Row:
+    """A command such as /rename or /exit is none, unless the session has nothing else."""
+    command = None
+    for row in transcript.rows_holding('"message"', _LONG_TAIL_BYTES):
+        if not row.is_sidechain and (entries := list(read_row(row))):
+            if row.type == "assistant" or not all(isinstance(each, Command | Notice) for each in entries):
+                return row
+            command = command or row
+    return command or Row()
+
+
+def _present_folder(transcript: Transcript, began: str, latest: str) -> str:
+    kept_in = transcript.path.parent.name
+    has_moved = not is_named_after(kept_in, began)
+    stamp = _last(transcript, "relocatedCwd", _LONG_TAIL_BYTES if has_moved else _SHORT_TAIL_BYTES)
+    if isinstance(stamp, str):
+        return stamp
+    # With no stamp, the file was moved by hand, as people do when they rename a project.
+    return latest if has_moved and is_named_after(kept_in, latest) else began

@@ -1,0 +1,193 @@
+"""The one reader of transcripts, for a resumed run, for paging back and for Replay."""
+
+import contextlib
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from msgspec import Struct
+
+from etabli.protocol.limits import MIB, WINDOW_ITEMS
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.thread import Item, Window
+from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
+from etabli.workers.drivers.claude.transcript.branch import Belongs, Branch, Cursor, Step, in_main_thread
+from etabli.workers.drivers.claude.transcript.lines import lines_backward
+from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row
+from etabli.workers.state.window import clip, window_start
+
+_FINGERPRINT_BYTES = 4096
+_LOOK_BACK_BYTES = MIB
+
+# Where an earlier walk met an item, by the item's id.
+Bookmarks = dict[str, Cursor]
+
+
+class WholeReplay(Struct):
+    session: str
+    cwd: str | None
+    thread: list[Item]
+    output_tokens: int
+    skipped_lines: int
+
+
+class Tail(NamedTuple):
+    items: list[Item]
+    # Whether they begin where the thread does.
+    from_start: bool
+    # Where the next reading should begin: the last step can still grow.
+    anchor: str | None
+
+
+@contextlib.contextmanager
+def open_transcript(path: Path, belongs: Belongs | None = None) -> Iterator["Transcript"]:
+    try:
+        with path.open("rb") as file:
+            # A subagent's own file holds nothing else.
+            whole_file = path.name.startswith("agent-")
+            yield Transcript(path, file, belongs or ((lambda _: True) if whole_file else in_main_thread))
+    except OSError as error:
+        raise Refusal("unreadable", f"{path}: {error.strerror}") from error
+
+
+def _decoded(lines: Iterable[bytes]) -> Iterator[Row]:
+    for line in lines:
+        with contextlib.suppress(DamagedLine):
+            yield decode_row(line)
+
+
+class Transcript:
+    def __init__(self, path: Path, file: BinaryIO, belongs: Belongs) -> None:
+        self.path = path
+        self._belongs = belongs
+        self._file = file
+        self.size = os.fstat(file.fileno()).st_size
+
+    def cwd(self) -> str | None:
+        """The folder in which the session began. The name of the file's folder cannot tell it."""
+        return next((row.cwd for row in self.rows() if row and row.cwd), None)
+
+    def steps(self, cursor: Cursor | None = None) -> Iterator[Step]:
+        return Branch(self._file, cursor or Cursor(self.size), self._belongs).steps()
+
+    def tail(self, anchor: str | None) -> Tail:
+        """The items from an earlier tail's anchor on, and one window at most."""
+        items: dict[str, Item] = {}
+        next_anchor = None
+        for step in self.steps():
+            items = {item.id: clip(item) for item in step.items if item.id not in items} | items
+            next_anchor = next_anchor or next(iter(items), None)
+            if step.rest and (anchor in items or len(items) >= WINDOW_ITEMS):
+                return Tail(list(items.values()), False, next_anchor)
+        return Tail(list(items.values()), True, next_anchor)
+
+    def lines_holding(self, text: str, within: int | None = None) -> Iterator[bytes]:
+        """From the last one back, for as many bytes as asked."""
+        start = 0 if within is None else self.size - within
+        for _, line in lines_backward(self._file, self.size, holding=text.encode(), stop=start):
+            yield line
+
+    def rows_holding(self, text: str, within: int | None = None) -> Iterator[Row]:
+        return _decoded(self.lines_holding(text, within))
+
+    def window(self, before: str | None = None, bookmarks: Bookmarks | None = None) -> Window:
+        """The last items, or the last before the given one."""
+        bookmarks = {} if bookmarks is None else bookmarks
+        items: list[Item] = []
+        met: Bookmarks = {}
+        cursor = bookmarks.get(before or "", Cursor(self.size))
+        for step in self.steps(cursor):
+            ids = [item.id for item in step.items]
+            if before is None:
+                found = step.items
+            elif before in ids:
+                found, before = step.items[: ids.index(before)], None
+            else:
+                found = []
+            # A row can be written again after a compaction.
+            items[:0] = (clip(item) for item in found if item.id not in met)
+            met.update((item.id, cursor) for item in found)
+            if start := window_start(items):
+                bookmarks[items[start].id] = met[items[start].id]
+                return Window(items[start:], earlier=True)
+            cursor = step.rest or cursor
+        if before is not None:
+            raise Refusal("unknown_item", before)
+        return Window(items, earlier=False)
+
+    def window_since(self, first: str, bookmarks: Bookmarks) -> tuple[Window, bool]:
+        """The items from the given one on, and whether there are later ones."""
+        items: list[Item] = []
+        cursor = Cursor(self.size)
+        for step in self.steps():
+            ids = [item.id for item in step.items]
+            start = ids.index(first) if first in ids else 0
+            items = [*step.items[start:], *(item for item in items if item.id not in ids)][: WINDOW_ITEMS + 1]
+            if first in ids:
+                bookmarks[first] = cursor
+                backward = [clip(item) for item in reversed(items)]
+                later = window_start(backward)
+                return Window(backward[later:][::-1], earlier=bool(start or step.rest)), later > 0
+            cursor = step.rest or cursor
+        raise Refusal("unknown_item", first)
+
+    def item(self, id: str) -> Item:
+        """One item, unclipped."""
+        for step in self.steps():
+            for item in step.items:
+                if item.id == id:
+                    return item
+        raise Refusal("unknown_item", id)
+
+    def whole(self) -> WholeReplay:
+        steps = list(self.steps())
+        thread = {item.id: item for step in reversed(steps) for item in step.items}
+        # One API message spans several rows, and only the last has its final usage.
+        tokens: dict[str | None, int] = {}
+        skipped = 0
+        for row in self.rows():
+            if row is None:
+                skipped += 1
+            elif row.type == "assistant" and row.message and row.message.usage:
+                key = row.message_key or row.uuid
+                tokens[key] = max(tokens.get(key, 0), row.message.usage.output_tokens or 0)
+        return WholeReplay(self.session(), self.cwd(), list(thread.values()), sum(tokens.values()), skipped)
+
+    def session(self) -> str:
+        """A file that began as a copy holds two ids: its own is the last."""
+        sessions = (row.session_id for row in self.rows_holding('"sessionId"'))
+        return next(filter(None, sessions), self.path.stem)
+
+    def rows(self) -> Iterator[Row | None]:
+        """Every row in file order, with None for a damaged one."""
+        return (row for row, _ in self.rows_from(0))
+
+    def rows_from(self, offset: int) -> Iterator[tuple[Row | None, int | None]]:
+        """Each with the offset at which to go on. A last line that is still being written has none."""
+        earlier = self.api_row_before(offset)
+        self._file.seek(offset)
+        for line in self._file:
+            offset += len(line)
+            if line.isspace():
+                continue
+            try:
+                row = decode_row(line)
+            except DamagedLine:
+                yield None, offset if line.endswith(b"\n") else None
+                continue
+            if is_from_the_api(row) and self._belongs(row):
+                row.repeats_message_id = earlier is not None and repeats_id(row, earlier)
+                earlier = row
+            yield row, offset
+
+    def api_row_before(self, offset: int) -> Row | None:
+        lines = lines_backward(self._file, offset, b'"apiBlockIndex"', stop=offset - _LOOK_BACK_BYTES)
+        rows = ((row, None) for row in _decoded(line for _, line in lines) if self._belongs(row))
+        return next((row for row, _ in marked_backward(rows) if row and is_from_the_api(row)), None)
+
+    def fingerprint(self, end: int, inode: int) -> int:
+        """Of what lies just before the offset: it changes if the file was replaced or rewritten."""
+        start = max(0, end - _FINGERPRINT_BYTES)
+        return zlib.crc32(os.pread(self._file.fileno(), end - start, start) + b"%d" % inode)

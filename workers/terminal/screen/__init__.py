@@ -1,1 +1,0 @@
-"""The terminal itself: its process, its output, and what its screen shows."""
