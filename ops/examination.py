@@ -11,7 +11,6 @@ import msgspec
 import trio
 
 from etabli.ops import checks, start_checks
-from etabli.ops.cli_checks import CliChecks
 from etabli.ops.commands.service import manager_of
 from etabli.ops.diagnosis import Started, as_json
 from etabli.ops.services import environment_file
@@ -22,6 +21,7 @@ from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
 from etabli.supervisor.setup.settings import Settings, load_settings
+from etabli.workers.drivers.claude.checks import CliChecks
 
 _NEED_A_RESTART = {"host", "port"}
 

@@ -16,7 +16,7 @@ from etabli.protocol.commands import IndexCommand, Search, Usage
 from etabli.protocol.limits import SEARCH_CHARS
 from etabli.protocol.replies.history import Progress
 from etabli.supervisor.setup.home import Home
-from etabli.workers.helpers.index.keeper import Keeper
+from etabli.workers.helpers.index.history_index import HistoryIndex
 
 _ERASE_LINE = "\r\x1b[K"
 _NAME_CHARS = 44
@@ -39,7 +39,7 @@ def _tell(progress: Progress) -> None:
 
 def _ask(command: IndexCommand) -> Any:
     home = Home.find()
-    with contextlib.closing(Keeper(home.state, home.config_file)) as index:
+    with contextlib.closing(HistoryIndex(home.state, home.config_file)) as index:
         answer = index.answer_in_full(command, _tell)
     _say_in_passing("")
     return msgspec.to_builtins(answer)

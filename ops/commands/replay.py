@@ -10,8 +10,8 @@ import msgspec
 from etabli.ops import printing
 from etabli.supervisor.setup.home import Home
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.transcript.export import export
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.helpers.history.export import export
 from etabli.workers.run.decision_log import read_decisions
 
 

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from etabli.workers.helpers.index.keeper import Keeper
+from etabli.workers.helpers.index.history_index import HistoryIndex
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def ask(instance, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(instance.claude))
 
     def ask(command):
-        with contextlib.closing(Keeper(instance.state)) as keeper:
-            return keeper.answer_in_full(command, lambda progress: None)
+        with contextlib.closing(HistoryIndex(instance.state)) as index:
+            return index.answer_in_full(command, lambda progress: None)
 
     return ask

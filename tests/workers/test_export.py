@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from etabli.workers.drivers.claude.transcript.export import export
+from etabli.workers.helpers.history.export import export
 from etabli.workers.text.markup import contained
 from tests.support.scripts import agent, bash, script
 from tests.support.transcripts import assistant, call, encode, result, user

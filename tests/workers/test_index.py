@@ -15,7 +15,7 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.transcript import reader as transcript
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.database import Database
-from etabli.workers.helpers.index.keeper import Keeper
+from etabli.workers.helpers.index.history_index import HistoryIndex
 from tests.support.transcripts import assistant, call, chat, encode, store, user
 
 
@@ -142,7 +142,7 @@ def test_while_another_process_scans_the_service_answers_with_what_there_is(inst
     store(instance, chat(1))
     with (
         contextlib.closing(Database(instance.state)) as other,
-        contextlib.closing(Keeper(instance.state)) as ours,
+        contextlib.closing(HistoryIndex(instance.state)) as ours,
     ):
         assert other.take_turn_to_scan()
         assert ours.answer(ListProjects()).progress is not None

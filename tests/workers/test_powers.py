@@ -5,9 +5,9 @@ import os
 
 import pytest
 
+from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.settings import walk
 from etabli.workers.drivers.claude.settings.trust import powers_of
-from etabli.workers.helpers.project.resources import resources
 from tests.support.git import git, repository
 from tests.support.projects import EAGER_HEADS, link, put
 from tests.support.scripts import hook

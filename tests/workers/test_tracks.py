@@ -5,9 +5,9 @@ import json
 import pytest
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.transcript.export import export
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.tracks import find_track
+from etabli.workers.helpers.history.export import export
 from tests.support.transcripts import SESSION, assistant, call, encode, result, user
 
 

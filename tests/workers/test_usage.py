@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etabli.protocol.commands import Usage
+from etabli.workers.drivers.claude.transcript.charges import charges_of
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.history.report import report
-from etabli.workers.helpers.index.charges import charges_of
 from tests.support.transcripts import SESSION, assistant, call, result, row, store, user
 
 CACHED = {"input_tokens": 10, "cache_read_input_tokens": 200, "cache_creation_input_tokens": 30}

@@ -5,11 +5,11 @@ from pathlib import Path
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.protocol.private.disk import state_folder
 from etabli.workers.helpers.history.queries import Queries
-from etabli.workers.helpers.index.keeper import Keeper
+from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.serving import serve
 
 # A scan makes millions of short-lived objects and no cycle, so frequent collections would be wasted.
 gc.set_threshold(50_000)
 _config = os.environ.get(CONFIG_VARIABLE)
-_index = Keeper(state_folder(), Path(_config) if _config else None)
+_index = HistoryIndex(state_folder(), Path(_config) if _config else None)
 serve(Queries(_index).answer, _index.work)

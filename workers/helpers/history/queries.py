@@ -12,19 +12,19 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.registry import remove_ghost
 from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
+from etabli.workers.drivers.claude.transcript import catalogue
 from etabli.workers.git.repository import count_worktrees
-from etabli.workers.helpers.history import catalogue
 from etabli.workers.helpers.history.active import registered
 from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.history.report import report
-from etabli.workers.helpers.index.keeper import Keeper
+from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
 
 _commands = msgspec.json.Decoder(commands.HistoryCommand)
 
 
 class Queries:
-    def __init__(self, index: Keeper) -> None:
+    def __init__(self, index: HistoryIndex) -> None:
         self._index = index
         self._replays = Replays()
 

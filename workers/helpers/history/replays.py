@@ -14,12 +14,12 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.export import export
 from etabli.workers.drivers.claude.transcript.outputs import saved_output
 from etabli.workers.drivers.claude.transcript.pictures import sources_in
 from etabli.workers.drivers.claude.transcript.reader import Bookmarks, Transcript, open_transcript
 from etabli.workers.drivers.claude.transcript.rows import string_in
 from etabli.workers.drivers.claude.transcript.tracks import Track, find_track
+from etabli.workers.helpers.history.export import export
 from etabli.workers.run.decision_log import decisions_in
 from etabli.workers.text.slices import read_slice
 

@@ -8,11 +8,11 @@ from etabli.protocol.replies.history import Incident, SessionReport, Spend, Tool
 from etabli.protocol.thread import Command, Notice, Prompt, Tool
 from etabli.workers.drivers.claude.files import is_plain_id, member
 from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.charges import Charge, charges_of
 from etabli.workers.drivers.claude.transcript.discovery import tracks_under
 from etabli.workers.drivers.claude.transcript.items import ToolResult, read_row
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
-from etabli.workers.helpers.index.charges import Charge, charges_of
 from etabli.workers.helpers.index.prices import Prices
 from etabli.workers.helpers.index.usage import Priced, added
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from etabli.protocol.private.config import ConfigError, Price, decode_config, prices_in
 from etabli.protocol.refusals import Refusal
-from etabli.workers.helpers.index.price_list import DAY_SECONDS, MILLION, Counts, Rates, listed_rates
-from etabli.workers.helpers.index.reported import Reported, bare_name, read_reported
+from etabli.workers.drivers.claude.transcript.costs import Reported, bare_name, read_reported
+from etabli.workers.drivers.price_list import DAY_SECONDS, MILLION, Counts, Rates, listed_rates
 
 _SEARCH_DOLLARS = 0.01
 # For a model with no listed predecessor. Only the proportions matter.

@@ -7,8 +7,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from etabli.protocol.replies.history import Day, Progress, Share, UsageReport
+from etabli.workers.drivers.price_list import Counts
 from etabli.workers.helpers.index.content import QUARTER_SECONDS
-from etabli.workers.helpers.index.price_list import Counts
 from etabli.workers.helpers.index.prices import Prices
 
 # As the first fields of `Counts` are named in a `Spend`.

@@ -14,9 +14,9 @@ from etabli.protocol.commands import (
     RemoveWorktree,
 )
 from etabli.protocol.private.pipe import Call
+from etabli.workers.drivers.claude.project import resources
 from etabli.workers.git.worktrees import remove_worktree, repository
 from etabli.workers.helpers.project.finder import Finder
-from etabli.workers.helpers.project.resources import resources
 from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.survey import review
 from etabli.workers.helpers.serving import serve

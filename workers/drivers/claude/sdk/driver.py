@@ -37,9 +37,9 @@ from etabli.workers.drivers.claude.sdk.late_powers import LatePowers
 from etabli.workers.drivers.claude.sdk.options import agent_options
 from etabli.workers.drivers.claude.sdk.translator import AgentReducer, kind_of
 from etabli.workers.drivers.claude.settings.granted import remember_grants
+from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import blocks_of
-from etabli.workers.helpers.index.reported import note_costs
 from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited
 from etabli.workers.run.requests import request_for
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, Usage, blocks_of, string_in
-from etabli.workers.helpers.index.price_list import Counts, listed_cost
+from etabli.workers.drivers.price_list import Counts, listed_cost
 
 _MOST_TOKENS = 10**10
 # A message's own figures add up its other steps, and leave these out.

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from etabli.ops.ignored_settings import SUBJECT, ignored_settings
 from etabli.protocol.replies.machine import Finding
 from etabli.workers.drivers.claude.files import find_cli, member, read_object
+from etabli.workers.drivers.claude.settings.ignored import SUBJECT, ignored_settings
 from etabli.workers.drivers.claude.settings.layers import settings_files
 from etabli.workers.drivers.claude.settings.trust import powers_of
 

@@ -21,10 +21,10 @@ from etabli.protocol.replies.history import (
 )
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.registry import registry_flaws
+from etabli.workers.drivers.claude.transcript.costs import noted_costs
 from etabli.workers.helpers.index import listings
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.prices import Prices, chosen_prices
-from etabli.workers.helpers.index.reported import noted_costs
 from etabli.workers.helpers.index.scan import Scan
 from etabli.workers.helpers.index.search import search
 from etabli.workers.helpers.index.usage import usage
@@ -48,7 +48,7 @@ class _Spoilt(Exception):
     pass
 
 
-class Keeper:
+class HistoryIndex:
     def __init__(self, folder: Path, config: Path | None = None) -> None:
         self._folder = folder
         self._config = config

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.workers.drivers.claude.files import is_plain_id
-from etabli.workers.helpers.index.charges import count_of
-from etabli.workers.helpers.index.price_list import Counts
+from etabli.workers.drivers.claude.transcript.charges import count_of
+from etabli.workers.drivers.price_list import Counts
 
 _FOLDER = "costs"
 _VERSION = 1
