@@ -10,6 +10,7 @@ from etabli.ops.client import connect, served_home
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import RemoveWorktree
 from etabli.supervisor.folders.pasted import resolve_folder
+from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.worktrees import remove_worktree, repository
 
 
@@ -45,4 +46,4 @@ async def _remove(folder: Path, discard: tuple[str, ...]) -> None:
         async with connect() as client:
             await client.call(RemoveWorktree(str(folder), discard))
     else:
-        remove_worktree(folder, discard)
+        remove_worktree(folder, discard, check_unused)

@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from etabli.protocol.commands import ListProjects, ListSessions, Search
-from etabli.workers.drivers.claude.files import find_cli
+from etabli.workers.drivers.claude.files import find_cli, folder_name
 from etabli.workers.drivers.claude.transcript import catalogue
-from etabli.workers.drivers.claude.transcript.discovery import folder_name
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.transcripts import chat, encode, store, user
 

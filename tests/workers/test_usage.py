@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etabli.protocol.commands import Usage
-from etabli.workers.drivers.claude.transcript.charges import charges_of
+from etabli.workers.drivers.claude.transcript.costs import charges_of
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.history.report import report
 from tests.support.transcripts import SESSION, assistant, call, result, row, store, user

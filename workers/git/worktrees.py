@@ -4,13 +4,12 @@ import contextlib
 import hashlib
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.registry import registrations
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 
 _LOSSES_NAMED = 50
@@ -53,16 +52,14 @@ def repository(folder: Path) -> Repository | None:
     )
 
 
-def remove_worktree(path: Path, discard: tuple[str, ...]) -> None:
+def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable[[Path], None]) -> None:
     """Its branch is kept. `discard` must be just what would be lost now, so that nothing unseen goes."""
     try:
         main, *others = _entries(path)
         entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
         if entry is None:
             raise GitError(f"{path} is not a linked worktree")
-        for each in registrations():
-            if Path(each.text("cwd") or "/").is_relative_to(path) and not each.is_ghost:
-                raise GitError(f"Claude Code (pid {each.pid}) is at work in it")
+        check_unused(path)
         losses = _losses(path, entry)
         if losses and losses != discard:
             raise Refusal("worktree_has_work", path, losses)

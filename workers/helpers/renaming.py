@@ -1,47 +1,12 @@
-"""Names a session through the SDK, so that the terminal shows the name too.
-
-A live run's worker does this itself. For any other session this module is run as a process, which keeps the
-weight of the SDK out of the history worker.
-"""
-
-import contextlib
-import os
+"""The process that renames a session which is not live. It keeps the SDK out of the history helper."""
 
 import msgspec
 
 from etabli.protocol.commands import Rename
 from etabli.protocol.private.pipe import Call
-from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.renaming import rename
 from etabli.workers.drivers.claude.sdk.light_import import import_sdk
 from etabli.workers.helpers.serving import serve
-from etabli.workers.text.titles import as_title
-
-
-def rename(command: Rename, own_cli: int | None = None) -> str:
-    """The title as it was stored."""
-    from claude_agent_sdk import rename_session
-
-    path, title = find_transcript(command.session), as_title(command.title)
-    if (writer := writer_of(command.session)) not in (None, own_cli):
-        raise Refusal("not_renamed", f"another Claude Code (pid {writer}) has it open; use /rename there")
-    if not title:
-        raise Refusal("not_renamed", "the name is empty")
-    try:
-        before = path.stat()
-        with path.open("a+b") as file:
-            # After a crash the last line can be cut, and the name would be lost in it.
-            if writer is None and file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n":
-                file.write(b"\n")
-        rename_session(command.session, title)
-    except (OSError, ValueError) as error:
-        raise Refusal("not_renamed", getattr(error, "strerror", None) or error) from error
-    if writer is None:
-        # `claude --continue` takes the file that was changed last, and a name is no new message.
-        with contextlib.suppress(OSError):
-            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    return title
 
 
 def _answer(call: Call) -> object:

@@ -9,7 +9,7 @@ import msgspec
 
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.thread import Decision, Window
-from etabli.workers.drivers.claude.files import is_plain_id
+from etabli.workers.text.ids import is_plain_id
 
 
 class _Line(msgspec.Struct):

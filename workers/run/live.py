@@ -19,7 +19,7 @@ from etabli.workers.drivers.claude.live.opening import check_may_start
 from etabli.workers.drivers.claude.live.outputs import Outputs
 from etabli.workers.drivers.claude.live.safekeeping import Safekeeping
 from etabli.workers.drivers.claude.live.working_folder import follow_folder
-from etabli.workers.helpers.renaming import rename
+from etabli.workers.drivers.claude.renaming import rename
 from etabli.workers.run.changes import Changes
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.run.requests import Requests

@@ -1,17 +1,19 @@
 """Where Claude Code keeps things."""
 
+import contextlib
 import importlib.util
 import json
 import os
 import re
 import shutil
+import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-
-_PLAIN_ID = re.compile(r"\w[\w-]{0,127}", re.ASCII)
+from etabli.workers.text.ids import is_plain_id
 
 
 def config_folder() -> Path:
@@ -27,11 +29,6 @@ def find_cli(chosen: str | None) -> str | None:
     sdk = importlib.util.find_spec("claude_agent_sdk")
     bundled = Path(sdk.origin).with_name("_bundled") / "claude" if sdk and sdk.origin else None
     return chosen or (str(bundled) if bundled and bundled.is_file() else shutil.which("claude"))
-
-
-def is_plain_id(id: str) -> bool:
-    """Whether it can go in a file's name without leading anywhere else."""
-    return _PLAIN_ID.fullmatch(id) is not None
 
 
 def find_transcript(session: str) -> Path:
@@ -64,3 +61,51 @@ def member(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+Entry = os.DirEntry[str]
+
+# The CLI cuts a longer name there, and adds a hash.
+_FOLDER_NAME_CHARS = 200
+
+
+def folder_name(cwd: str) -> str:
+    """The name under which the CLI keeps a folder's transcripts, without the hash that ends a long one."""
+    # JavaScript counts an emoji as two characters.
+    dashed = re.sub(r"[^a-zA-Z0-9]", lambda found: "-" if found[0] <= "\uffff" else "--", cwd)
+    return dashed[:_FOLDER_NAME_CHARS]
+
+
+def is_named_after(name: str, cwd: str) -> bool:
+    """Several folders can share a name."""
+    return name[:_FOLDER_NAME_CHARS] in (folder_name(cwd), folder_name(unicodedata.normalize("NFC", cwd)))
+
+
+def entries(folder: str | Path, unreadable: list[OSError] | None = None) -> list[Entry]:
+    try:
+        return list(os.scandir(folder))
+    except OSError as error:
+        if unreadable is not None and not isinstance(error, FileNotFoundError | NotADirectoryError):
+            unreadable.append(error)
+        return []
+
+
+def project_folders(unreadable: list[OSError] | None = None) -> list[Entry]:
+    return entries(config_folder() / "projects", unreadable)
+
+
+def is_session_file(name: str) -> bool:
+    return name.endswith(".jsonl") and not name.startswith("agent-") and is_plain_id(name[:-6])
+
+
+def is_track_file(name: str) -> bool:
+    return name.endswith(".jsonl") and name.startswith("agent-")
+
+
+def tracks_under(folder: str | Path) -> Iterator[Entry]:
+    for entry in entries(folder):
+        with contextlib.suppress(OSError):
+            if entry.is_dir(follow_symlinks=False):
+                yield from tracks_under(entry.path)
+            elif is_track_file(entry.name):
+                yield entry

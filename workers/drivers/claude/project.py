@@ -1,18 +1,24 @@
 """What Claude Code loads in a folder, found in the files so that no CLI need start."""
 
 import contextlib
+import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from etabli.protocol.replies.listings import Resource, SettingsSource
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.files import config_folder, global_state_file, member, read_object
-from etabli.workers.drivers.claude.settings.automation import hooks_in, servers_in
+from etabli.workers.drivers.claude.files import (
+    config_folder,
+    folder_name,
+    global_state_file,
+    member,
+    read_object,
+)
 from etabli.workers.drivers.claude.settings.definitions import Definition, definitions_in, project_definitions
 from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.layers import MANAGED, settings_files
 from etabli.workers.drivers.claude.settings.walk import Walk
-from etabli.workers.drivers.claude.transcript.discovery import folder_name
 
 _DETAIL_CHARS = 300
 
@@ -60,3 +66,30 @@ def _servers(folder: Path) -> Iterator[Resource]:
 
 def _summary(head: FrontMatter) -> str:
     return (head.field("description") or head.first_line)[:_DETAIL_CHARS]
+
+
+def hooks_in(settings: object) -> Iterator[tuple[str, str]]:
+    for event, matchers in _entries(member(settings, "hooks")):
+        for matcher in _list(matchers):
+            yield from ((event, _describe(hook)) for hook in _list(member(matcher, "hooks")))
+
+
+def servers_in(settings: object) -> Iterator[tuple[str, str]]:
+    return ((name, _describe(server)) for name, server in _entries(member(settings, "mcpServers")))
+
+
+def _entries(value: Any) -> list[tuple[str, Any]]:
+    return list(value.items()) if isinstance(value, dict) else []
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _describe(entry: Any) -> str:
+    """Without a server's variables and headers, which hold its secrets."""
+    if command := member(entry, "command"):
+        return " ".join(map(str, [command, *_list(member(entry, "args"))]))
+    if isinstance(entry, dict):
+        entry = {key: value for key, value in entry.items() if key not in ("headers", "env")}
+    return json.dumps(entry, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """The CLI's registry of running sessions: one file for each process, left behind if it is killed."""
 
+import contextlib
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any, NamedTuple
 import psutil
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.files import config_folder, read_object
-from etabli.workers.drivers.claude.transcript.discovery import entries
+from etabli.protocol.replies.machine import Registered
+from etabli.workers.drivers.claude.files import config_folder, entries, find_transcript, read_object
+from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.reader import open_transcript
 
 # A process is created before it writes its entry. The slack is for clocks that were since adjusted.
 _START_SLACK_SECONDS = 5
@@ -73,6 +76,13 @@ def writer_of(session: str, besides: int | None = None) -> int | None:
     return next((each.pid for each in writers if not each.is_ghost), None)
 
 
+def check_unused(worktree: Path) -> None:
+    """Refuses the removal of a worktree in which a Claude Code is running."""
+    for each in registrations():
+        if Path(each.text("cwd") or "/").is_relative_to(worktree) and not each.is_ghost:
+            raise Refusal("worktree_kept", f"Claude Code (pid {each.pid}) is at work in it")
+
+
 def remove_ghost(pid: int) -> None:
     for each in registrations():
         if each.pid != pid:
@@ -111,3 +121,30 @@ def _is_alive(pid: int, entry: dict[str, Any]) -> bool:
         return process.create_time() <= started_at / 1000 + _START_SLACK_SECONDS
     except (psutil.Error, OSError, ValueError):
         return False
+
+
+def _describe(entry: Registration) -> Registered:
+    title = None
+    with (
+        contextlib.suppress(Refusal),
+        open_transcript(find_transcript(entry.text("sessionId") or "")) as transcript,
+    ):
+        title = facts.title(transcript)
+    since = entry.fields.get("statusUpdatedAt") or entry.fields.get("startedAt")
+    return Registered(
+        pid=entry.pid,
+        ghost=entry.is_ghost,
+        session=entry.text("sessionId"),
+        cwd=entry.text("cwd"),
+        title=title or "",
+        has_transcript=title is not None,
+        status=entry.text("status"),
+        waiting_for=entry.text("waitingFor"),
+        entrypoint=entry.text("entrypoint"),
+        since=since / 1000 if isinstance(since, int | float) and 0 < since < 2**53 else None,
+    )
+
+
+def registered() -> list[Registered]:
+    """Those that wait for a person first."""
+    return sorted(map(_describe, registrations()), key=lambda each: (each.status != "waiting", each.pid))

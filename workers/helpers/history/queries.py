@@ -9,12 +9,11 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import FolderFacts
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.registry import remove_ghost
+from etabli.workers.drivers.claude.registry import registered, remove_ghost
 from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.transcript import catalogue
 from etabli.workers.git.repository import count_worktrees
-from etabli.workers.helpers.history.active import registered
 from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex

@@ -6,15 +6,15 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import Incident, SessionReport, Spend, ToolUse
 from etabli.protocol.thread import Command, Notice, Prompt, Tool
-from etabli.workers.drivers.claude.files import is_plain_id, member
+from etabli.workers.drivers.claude.files import member, tracks_under
 from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.charges import Charge, charges_of
-from etabli.workers.drivers.claude.transcript.discovery import tracks_under
+from etabli.workers.drivers.claude.transcript.costs import Charge, charges_of
 from etabli.workers.drivers.claude.transcript.items import ToolResult, read_row
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.index.prices import Prices
 from etabli.workers.helpers.index.usage import Priced, added
+from etabli.workers.text.ids import is_plain_id
 
 _DETAIL_CHARS = 300
 _INCIDENTS_LISTED = 500
@@ -41,7 +41,7 @@ class _Tally:
         if row.uuid in self._seen:
             return
         self._seen.add(row.uuid)
-        self.agents.add(str(row.outcome.agent_id or ""))
+        self.agents.add(str(row.result_details.agent_id or ""))
         whose = self._note_entries(row, in_track) or self._note_system(row)
         if whose and row.at and not in_track:
             self.seconds[whose] += max(0, row.at - (self._clock or row.at))

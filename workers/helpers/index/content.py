@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from etabli.workers.drivers.claude.transcript.charges import Charge, charges_of
+from etabli.workers.drivers.claude.transcript.costs import Charge, charges_of
 from etabli.workers.drivers.claude.transcript.items import read_row
 from etabli.workers.drivers.claude.transcript.passages import VERBATIM_KINDS, passages_of
 from etabli.workers.drivers.claude.transcript.rows import Row

@@ -15,8 +15,7 @@ from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.discovery import (
+from etabli.workers.drivers.claude.files import (
     Entry,
     entries,
     is_session_file,
@@ -24,6 +23,7 @@ from etabli.workers.drivers.claude.transcript.discovery import (
     project_folders,
     tracks_under,
 )
+from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.index.content import Content

@@ -15,6 +15,7 @@ from etabli.protocol.commands import (
 )
 from etabli.protocol.private.pipe import Call
 from etabli.workers.drivers.claude.project import resources
+from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.worktrees import remove_worktree, repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
@@ -41,7 +42,7 @@ def _answer(call: Call) -> object:
         case ListChanges() | ReadChange():
             return review(command, folder)
         case RemoveWorktree():
-            remove_worktree(folder, command.discard)
+            remove_worktree(folder, command.discard, check_unused)
             return None
 
 

@@ -11,10 +11,11 @@ from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Alert
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Item, Notice, Prompt
-from etabli.workers.drivers.claude.files import config_folder, is_plain_id
+from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.run.changes import Changes
 from etabli.workers.state.reducer import Reducer
+from etabli.workers.text.ids import is_plain_id
 
 # The transcript runs about 0.1 s behind.
 _PATIENCE_SECONDS = 3

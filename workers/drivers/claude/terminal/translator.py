@@ -25,7 +25,7 @@ def _is_notice(item: Item, *codes: str) -> bool:
 
 
 def _result_in(row: Row) -> dict[str, Any]:
-    return {key: value for key, value in msgspec.to_builtins(row.outcome).items() if value is not None}
+    return {key: value for key, value in msgspec.to_builtins(row.result_details).items() if value is not None}
 
 
 def last_said(thread: list[Item]) -> Item | None:

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import StoredSession
-from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.discovery import (
+from etabli.workers.drivers.claude.files import (
     entries,
     folder_name,
     is_named_after,
     is_session_file,
     project_folders,
 )
+from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.git.repository import main_checkout
 

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from etabli.protocol.limits import KIB, MIB
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Command, Notice
-from etabli.workers.drivers.claude.files import member, read_object
-from etabli.workers.drivers.claude.transcript.discovery import is_named_after
+from etabli.workers.drivers.claude.files import is_named_after, member, read_object
 from etabli.workers.drivers.claude.transcript.items import read_row
 from etabli.workers.drivers.claude.transcript.reader import Transcript
 from etabli.workers.drivers.claude.transcript.rows import Row

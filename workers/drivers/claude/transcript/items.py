@@ -108,14 +108,14 @@ def _result(block: Block, row: Row) -> ToolResult:
         for part in content
         if part.get("type") != "image"
     )
-    answers, original = row.outcome.answers, row.outcome.original_file
+    answers, original = row.result_details.answers, row.result_details.original_file
     failed = block.get("is_error") is True
     fields = {
         "result": text,
         "result_clipped": SAVED_OUTPUT.match(text) is not None,
         "failed": failed,
         "stopped": _why_stopped(text, row) if failed else None,
-        "replaced": original if row.outcome.type == "update" and isinstance(original, str) else None,
+        "replaced": original if row.result_details.type == "update" and isinstance(original, str) else None,
         "images": _images(content),
         "answers": {key: str(value) for key, value in answers.items()} if isinstance(answers, dict) else None,
     }

@@ -29,9 +29,9 @@ class Passage(NamedTuple):
 
 def passages_of(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
     match entry:
-        case ToolResult() if row.outcome.agent_id:
+        case ToolResult() if row.result_details.agent_id:
             # For one that goes to the background, the result is only advice to the model.
-            yield Passage(entry.call, "report", "" if row.outcome.is_async else entry.fields["result"])
+            yield Passage(entry.call, "report", "" if row.result_details.is_async else entry.fields["result"])
         case ToolResult():
             ends = _both_ends(entry.fields["result"], has_failed=entry.fields["failed"])
             yield Passage(entry.call, "result", without_colours(ends))

@@ -44,7 +44,7 @@ class Message(Struct):
     usage: Usage | None = None
 
 
-class ToolOutcome(Struct, rename="camel"):
+class ResultDetails(Struct, rename="camel"):
     """The little that we need of a result's structured form, which can weigh megabytes."""
 
     type: Any = None
@@ -66,7 +66,7 @@ class ToolOutcome(Struct, rename="camel"):
     ended_loop_wakeup: Any = None
 
 
-class Link(Struct, rename="camel"):
+class ChainFields(Struct, rename="camel"):
     """A row's place in the chain, which even a row of an unknown type has."""
 
     type: str = ""
@@ -78,7 +78,7 @@ class Link(Struct, rename="camel"):
     cwd: str | None = None
 
 
-class Row(Link, rename="camel"):
+class Row(ChainFields, rename="camel"):
     subtype: str | None = None
     timestamp: Any = None
     request_id: Any = None
@@ -92,7 +92,7 @@ class Row(Link, rename="camel"):
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
     api_block_index: int | None = None
-    tool_use_result: ToolOutcome | list[Any] | str | float | bool | None = None
+    tool_use_result: ResultDetails | list[Any] | str | float | bool | None = None
     hook_infos: Any = None
     hook_errors: Any = None
     has_output: Any = None
@@ -145,8 +145,8 @@ class Row(Link, rename="camel"):
         return seconds if 0 <= seconds < _YEAR_3000 else None
 
     @property
-    def outcome(self) -> ToolOutcome:
-        return self.tool_use_result if isinstance(self.tool_use_result, ToolOutcome) else ToolOutcome()
+    def result_details(self) -> ResultDetails:
+        return self.tool_use_result if isinstance(self.tool_use_result, ResultDetails) else ResultDetails()
 
 
 class DamagedLine(Exception):
@@ -183,7 +183,7 @@ def _mend(line: bytes) -> Row:
     text = line.removeprefix(codecs.BOM_UTF8).strip(b"\0").decode(errors="replace")
     try:
         fields = well_formed(json.loads(text))
-        link = msgspec.convert(fields, Link)
+        link = msgspec.convert(fields, ChainFields)
     except (ValueError, RecursionError) as error:
         raise DamagedLine from error
     try:

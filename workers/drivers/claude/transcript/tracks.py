@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.files import is_plain_id, member, read_object
+from etabli.workers.drivers.claude.files import member, read_object
 from etabli.workers.drivers.claude.transcript.branch import Belongs
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row, string_in, text_of
+from etabli.workers.text.ids import is_plain_id
 
 
 class Track(NamedTuple):
@@ -58,7 +59,7 @@ def calls_leading_to(track: Path, session: Path) -> tuple[str, ...]:
 def _call_that_names(agent: str, session: Path) -> str:
     with contextlib.suppress(Refusal), open_transcript(session) as transcript:
         for row in transcript.rows_holding(f'"{agent}"'):
-            if row.outcome.agent_id == agent and row.blocks:
+            if row.result_details.agent_id == agent and row.blocks:
                 return string_in(row.blocks[0], "tool_use_id")
     return ""
 
@@ -71,7 +72,7 @@ def _what_the_call_says(transcript: Transcript, call: str) -> tuple[str, object]
     """Its agent's id, and its prompt."""
     agent = ""
     for row in transcript.rows_holding(f'"{call}"'):
-        agent = agent or str(row.outcome.agent_id or "")
+        agent = agent or str(row.result_details.agent_id or "")
         if input := _call_in(row, call):
             return agent, member(input, "prompt")
     return agent, None
