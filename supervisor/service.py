@@ -19,10 +19,10 @@ from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
 from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.commands.away import Away
-from etabli.supervisor.commands.dispatch import Dispatcher
-from etabli.supervisor.commands.lookups import Lookups
-from etabli.supervisor.commands.upkeep import Upkeep
+from etabli.supervisor.commands.devices import Away
+from etabli.supervisor.commands.folders import Lookups
+from etabli.supervisor.commands.machine import Upkeep
+from etabli.supervisor.commands.runs import Dispatcher
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket

@@ -14,7 +14,7 @@ from etabli.protocol.events import Error, Welcome, encode_reply
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
 from etabli.supervisor.access.authenticator import Authenticator, Identity
-from etabli.supervisor.commands.dispatch import Dispatcher, Outcome
+from etabli.supervisor.commands.runs import Dispatcher, Outcome
 from etabli.supervisor.gateway.decoding import command_in, hello_in, id_of
 from etabli.supervisor.gateway.stream import SharedStream
 

@@ -11,7 +11,7 @@ from trio_websocket import wrap_client_stream
 
 from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.commands.dispatch import Dispatcher
+from etabli.supervisor.commands.runs import Dispatcher
 from etabli.supervisor.gateway.connection import serve_socket
 from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck

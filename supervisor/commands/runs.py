@@ -12,10 +12,10 @@ from etabli.protocol.events import Runs
 from etabli.protocol.limits import WATCHED_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.authenticator import Identity
-from etabli.supervisor.commands.away import Away
-from etabli.supervisor.commands.lookups import Lookups
+from etabli.supervisor.commands.devices import Away
+from etabli.supervisor.commands.folders import Lookups
+from etabli.supervisor.commands.machine import Upkeep
 from etabli.supervisor.commands.subscriber import Subscriber, Subscription
-from etabli.supervisor.commands.upkeep import Upkeep
 from etabli.supervisor.commands.uploads import Uploads
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.table import RunTable
