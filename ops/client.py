@@ -12,7 +12,7 @@ import trio
 from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
 
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import IMAGE_ID_BYTES, ClientCommand, Hello
+from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.supervisor.setup.address import Address
@@ -45,15 +45,15 @@ class Client:
         self._ids = itertools.count(1)
         self._events: deque[Json] = deque()
 
-    async def call(self, command: ClientCommand) -> Any:
+    async def call(self, command: Command[Any]) -> Any:
         return (await self.call_all([command]))[0]
 
-    async def call_all(self, commands: Sequence[ClientCommand]) -> list[Any]:
+    async def call_all(self, commands: Sequence[Command[Any]]) -> list[Any]:
         """Sends them all before awaiting any."""
         numbered = [msgspec.structs.replace(command, id=next(self._ids)) for command in commands]
         return await self._exchange({each.id: msgspec.json.encode(each).decode() for each in numbered})
 
-    async def post(self, command: ClientCommand) -> None:
+    async def post(self, command: Command[Any]) -> None:
         """Awaits no reply. A refusal is raised by whatever reads next."""
         await self._send(msgspec.json.encode(msgspec.structs.replace(command, id=next(self._ids))).decode())
 

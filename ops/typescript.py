@@ -1,51 +1,24 @@
 """Prints the protocol's types for the page. `make types` saves them, and a test checks for drift."""
 
+import functools
 import json
+import operator
 
 from msgspec import inspect
 
 from etabli.protocol import limits
-from etabli.protocol.commands import PROTOCOL_VERSION, ClientCommand, Hello
+from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, Hello
 from etabli.protocol.events import ServiceEvent
 from etabli.protocol.patches import Patch
-from etabli.protocol.replies import changes, devices, history, listings, machine
-from etabli.protocol.replies.terminal import TerminalOutput
-from etabli.protocol.thread import ImageData, Item, ReplayWindow, Slice
+from etabli.protocol.replies.runs import Uploaded
+from etabli.protocol.thread import Item
 
 _UNIONS: dict[str, object] = {
     "Item": Item,
     "Patch": Patch,
     "ServiceEvent": ServiceEvent,
-    "ClientCommand": ClientCommand,
+    "ClientCommand": functools.reduce(operator.or_, COMMANDS),
 }
-_STRUCTS = (
-    Hello,
-    ReplayWindow,
-    Slice,
-    ImageData,
-    listings.FolderFacts,
-    listings.Subfolders,
-    listings.FoundFiles,
-    listings.SlashCommand,
-    listings.Resource,
-    listings.Repository,
-    TerminalOutput,
-    changes.Changes,
-    changes.FileDiff,
-    changes.RewindPreview,
-    devices.Device,
-    devices.Pairing,
-    history.ProjectList,
-    history.SessionList,
-    history.Matches,
-    history.UsageReport,
-    history.Spend,
-    history.SessionReport,
-    history.HistoryHealth,
-    machine.Registered,
-    machine.ProcessTree,
-    machine.Finding,
-)
 _CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | {
     name: getattr(limits, name)
     for name in (
@@ -120,7 +93,12 @@ def typescript() -> str:
     unions = [
         f"export type {name} = {printer.spell(inspect.type_info(each))};" for name, each in _UNIONS.items()
     ]
-    for struct in _STRUCTS:
+    replies = "".join(
+        f"  {row.__struct_config__.tag}: {printer.spell(inspect.type_info(row.reply_type()))};\n"
+        for row in COMMANDS
+    )
+    unions.append(f"export interface Replies {{\n{replies}}}")
+    for struct in (Hello, Uploaded):
         printer.spell(inspect.type_info(struct))
     constants = "\n".join(f"export const {name} = {value};" for name, value in _CONSTANTS.items())
     header = "// Generated from protocol/ by `make types`. Do not edit."

@@ -1,23 +1,20 @@
-"""What a client sends on the websocket. docs/protocol.md describes it for their authors."""
+"""The table of commands: all that a client can ask on the websocket.
+
+Each class is a row. Its base class names the process that answers it, and carries the type of its reply.
+Its docstring is its line in docs/protocol.md. `make types` writes that page's tables, under the headings of
+this file, and the web page's types. protocol/handlers.py joins a row to the function that carries it out.
+"""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
 from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from etabli.protocol.limits import (
-    KIB,
-    PAGE_ENTRIES,
-    PATH_CHARS,
-    PROMPT_CHARS,
-    SEARCH_CHARS,
-    SLICE_BYTES,
-    TERMINAL_CELLS,
-    USAGE_DAYS,
-)
-from etabli.protocol.replies.devices import Occasion
-from etabli.protocol.state import Mode
+from etabli.protocol import limits
+from etabli.protocol.replies import changes, devices, history, listings, machine, runs
+from etabli.protocol.state import Mode, Request, Run, RunState
+from etabli.protocol.thread import ImageData, ReplayWindow, Slice
 
 PROTOCOL_VERSION = 1
 
@@ -25,11 +22,16 @@ PROTOCOL_VERSION = 1
 IMAGE_ID_BYTES = 4
 
 Name = Annotated[str, Meta(max_length=256)]
-PathText = Annotated[str, Meta(max_length=PATH_CHARS)]
-Prose = Annotated[str, Meta(max_length=PROMPT_CHARS)]
+PathText = Annotated[str, Meta(max_length=limits.PATH_CHARS)]
+Prose = Annotated[str, Meta(max_length=limits.PROMPT_CHARS)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Answers = dict[str, Prose | list[Prose] | bool | int | float]
-PageSize = Annotated[int, Meta(ge=1, le=PAGE_ENTRIES)]
+PageSize = Annotated[int, Meta(ge=1, le=limits.PAGE_ENTRIES)]
+SliceOffset = Annotated[int, Meta(ge=0)] | None
+SliceLength = Annotated[int, Meta(ge=4, le=limits.SLICE_BYTES)]
+_SLICE_LENGTH = 64 * limits.KIB
+
+Reply = TypeVar("Reply")
 
 
 def snake_case(class_name: str) -> str:
@@ -37,6 +39,8 @@ def snake_case(class_name: str) -> str:
 
 
 class Hello(Struct, frozen=True, tag="hello"):
+    """A connection's first message."""
+
     # The service's secret, or a paired device's credential.
     token: str = ""
     protocol: int = PROTOCOL_VERSION
@@ -46,28 +50,72 @@ class Hello(Struct, frozen=True, tag="hello"):
     device: Name = ""
 
 
-class Envelope(Struct, frozen=True, kw_only=True, tag=snake_case, omit_defaults=True):
+class Command(Struct, Generic[Reply], frozen=True, kw_only=True, tag=snake_case, omit_defaults=True):
     # Chosen by the client, and repeated in the reply.
     id: int = 0
 
+    @classmethod
+    def reply_type(cls) -> Any:
+        return get_args(vars(cls)["__orig_bases__"][0])[0]
 
-class Ping(Envelope, frozen=True):
-    pass
-
-
-class ListRuns(Envelope, frozen=True):
-    pass
-
-
-class WatchRuns(Envelope, frozen=True):
-    pass
+    def _types(self) -> tuple[Self, Reply]:
+        """Never called. It lets the type checker pair a command with its reply in `handles`."""
+        raise NotImplementedError
 
 
-class Reload(Envelope, frozen=True):
-    pass
+class ServiceCommand(Command[Reply], frozen=True):
+    """Answered by the supervisor."""
 
 
-class Open(Envelope, frozen=True):
+class WorkerCommand(Command[Reply], frozen=True):
+    """Answered by the run's worker."""
+
+    run: Name
+
+
+class HistoryCommand(Command[Reply], frozen=True):
+    """Answered by the history helper."""
+
+
+class IndexCommand(HistoryCommand[Reply], frozen=True):
+    """Answered by the history helper, from its index."""
+
+
+class ProjectCommand(Command[Reply], frozen=True):
+    """Answered by the project helper, about the run's working folder."""
+
+    run: Name
+
+
+class FolderCommand(Command[Reply], frozen=True):
+    """Answered by the project helper, about a folder as a person typed or pasted it."""
+
+    folder: PathText
+
+
+# --- The service and its runs
+
+
+class Ping(ServiceCommand[None], frozen=True):
+    """Does nothing."""
+
+
+class Reload(ServiceCommand[None], frozen=True):
+    """Restarts the supervisor, and keeps the runs. The connection then closes."""
+
+
+class ListRuns(ServiceCommand[list[Run]], frozen=True):
+    """Lists the live runs."""
+
+
+class WatchRuns(ServiceCommand[None], frozen=True):
+    """Asks for a `runs` event, now and at each change."""
+
+
+class Open(ServiceCommand[Run], frozen=True):
+    """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
+    worktree is made. With `fork`, `before` is a prompt's id: the copy holds what came before it."""
+
     folder: PathText
     resume: Name | None = None
     fork: bool = False
@@ -75,405 +123,434 @@ class Open(Envelope, frozen=True):
     model: Name | None = None
     trust: bool = False
     terminal: bool = False
-    # A branch, for which a new worktree of the folder's repository is made.
     worktree: Name | None = None
-    # With `fork`, a prompt's id: the copy holds what came before it.
     before: Name | None = None
-    # With `trust`: the ids of the powers that were shown. Without it, `trust` covers all that is there now.
     agreed: tuple[Name, ...] | None = None
 
 
-class _ForRun(Envelope, frozen=True):
+class Show(ServiceCommand[RunState], frozen=True):
+    """Gives the run's [state](#state). This does not keep the run from being collected."""
+
     run: Name
 
 
-class Show(_ForRun, frozen=True):
-    pass
+class Watch(ServiceCommand[None], frozen=True):
+    """[Follows the run](#following-a-run): a `snapshot` comes, then `patches`."""
+
+    run: Name
 
 
-class Watch(_ForRun, frozen=True):
-    pass
+class Unwatch(ServiceCommand[None], frozen=True):
+    """Stops following the run."""
+
+    run: Name
 
 
-class Unwatch(_ForRun, frozen=True):
-    pass
+class Stop(ServiceCommand[Run], frozen=True):
+    """Ends the run, and answers once its processes are gone."""
+
+    run: Name
 
 
-class Stop(_ForRun, frozen=True):
-    pass
+class Move(ServiceCommand[Run], frozen=True):
+    """Goes on with the session in a new run, into a terminal or out of one. If the new run would be refused,
+    the old one goes on. A `stop` in between calls the move off."""
 
-
-class Move(_ForRun, frozen=True):
-    """Goes on with the session in a run of the other kind."""
-
+    run: Name
     trust: bool = False
     agreed: tuple[Name, ...] | None = None
 
 
-class Rewind(_ForRun, frozen=True):
-    """Ends the run, and goes on in a fork from before the prompt."""
-
-    prompt: Name
-    trust: bool = False
-    agreed: tuple[Name, ...] | None = None
+# --- Messages and requests
 
 
-class PreviewRewind(_ForRun, frozen=True):
-    prompt: Name
+class Send(WorkerCommand[runs.Sent], frozen=True):
+    """Queues a message. `prompt` is a UUID: under the same one, a retry is delivered once."""
 
-
-class RestoreFiles(_ForRun, frozen=True):
-    prompt: Name
-    # Those of the preview, which the person has seen.
-    files: tuple[PathText, ...]
-
-
-class ListRequests(_ForRun, frozen=True):
-    pass
-
-
-class ListChanges(_ForRun, frozen=True):
-    pass
-
-
-class ReadChange(_ForRun, frozen=True):
-    path: PathText
-    renamed_from: PathText | None = None
-    # Whether it is the change that predates the run.
-    earlier: bool = False
-
-
-class Send(_ForRun, frozen=True):
     text: Prose
-    # Sending the same one again does nothing, so a retry is safe.
     prompt: UUID | None = None
     images: tuple[Name, ...] = ()
 
 
-class Edit(_ForRun, frozen=True):
+class Edit(WorkerCommand[None], frozen=True):
+    """Changes the text of a queued message, and releases the hold of that `editor`."""
+
     prompt: Name
     text: Prose
-    # Whose hold it ends.
     editor: Name = ""
 
 
-class Withdraw(_ForRun, frozen=True):
-    prompt: Name
-
-
-class Hold(_ForRun, frozen=True):
-    """Keeps a queued message from starting while it is edited."""
+class Withdraw(WorkerCommand[None], frozen=True):
+    """Takes a message out of the queue."""
 
     prompt: Name
-    # Chosen by the client. Each editor has a hold of its own, and the message waits for them all.
-    editor: Name = ""
 
 
-class Release(_ForRun, frozen=True):
+class Hold(WorkerCommand[None], frozen=True):
+    """Keeps a queued message, and those behind it, from starting for five minutes. `editor` is a name of
+    your choice: each has its own hold, and the message waits for them all."""
+
     prompt: Name
     editor: Name = ""
 
 
-class Answer(_ForRun, frozen=True):
+class Release(WorkerCommand[None], frozen=True):
+    """Ends the hold of that `editor`."""
+
+    prompt: Name
+    editor: Name = ""
+
+
+class Answer(WorkerCommand[runs.Answered], frozen=True):
+    """Answers a request. `accepted` is false if it was already settled or `renewed`. `answers` is for a
+    question or a form, and only a form takes numbers and booleans. `mode` is the one after a plan."""
+
     request: Name
     decision: Literal["allow", "always", "deny"]
     message: Prose = ""
-    # To a question, or to a form, which alone takes numbers and booleans.
     answers: Answers | None = None
-    # The mode to go on in, when approving a plan.
     mode: Mode | None = None
 
 
-class Interrupt(_ForRun, frozen=True):
-    # With it, no other turn is touched: the next one can have begun since the person chose.
+class ListRequests(WorkerCommand[list[Request]], frozen=True):
+    """Lists the pending requests, without the rest of the state."""
+
+
+class Interrupt(WorkerCommand[None], frozen=True):
+    """Stops the present turn. Given a turn's `id`, it does nothing once that turn is over."""
+
     turn: Name | None = None
 
 
-class SetMode(_ForRun, frozen=True):
+class SetMode(WorkerCommand[runs.ModeSet], frozen=True):
+    """Changes the permission mode, and gives the one that Claude Code confirms."""
+
     mode: Mode
 
 
-class _Sliced(Envelope, frozen=True, kw_only=True):
-    # In bytes. Null asks for the end.
-    offset: Annotated[int, Meta(ge=0)] | None = 0
-    length: Annotated[int, Meta(ge=4, le=SLICE_BYTES)] = 64 * KIB
+class ListCommands(WorkerCommand[list[listings.SlashCommand]], frozen=True):
+    """Lists the slash commands. This starts Claude Code."""
 
 
-class ListCommands(_ForRun, frozen=True):
-    pass
+class ListServers(WorkerCommand[list[listings.Resource]], frozen=True):
+    """Lists the MCP servers of a running Claude Code, with their status as `detail`."""
 
 
-class ListServers(_ForRun, frozen=True):
-    pass
+class StopCommand(WorkerCommand[None], frozen=True):
+    """Stops a background command."""
 
-
-class StopCommand(_ForRun, frozen=True):
     command: Name
 
 
-class ReadOutput(_Sliced, frozen=True):
-    run: Name
+class ReadOutput(WorkerCommand[Slice], frozen=True):
+    """Gives a slice of a background command's output."""
+
     command: Name
+    offset: SliceOffset = 0
+    length: SliceLength = _SLICE_LENGTH
 
 
-class ReadTerminal(_ForRun, frozen=True):
-    # The `end` of the last reply, which this acknowledges. Null asks for the present screen.
+# --- Terminals
+
+
+class ReadTerminal(WorkerCommand[runs.TerminalOutput], frozen=True):
+    """Waits up to 20 s for output, and gives it in base64. Pass the last `end` as `offset`, or none for the
+    present screen. If the reply is `fresh`, reset your terminal first."""
+
     offset: Count | None = None
 
 
-class WriteTerminal(_ForRun, frozen=True):
+class WriteTerminal(WorkerCommand[None], frozen=True):
+    """Types in the terminal."""
+
     text: Prose
 
 
-class ResizeTerminal(_ForRun, frozen=True):
-    columns: Annotated[int, Meta(ge=2, le=TERMINAL_CELLS)]
-    rows: Annotated[int, Meta(ge=2, le=TERMINAL_CELLS)]
+class ResizeTerminal(WorkerCommand[None], frozen=True):
+    """Changes the terminal's size."""
+
+    columns: Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
+    rows: Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
 
 
-class Replay(Envelope, frozen=True):
+# --- Folders and worktrees
+
+
+class RecentProjects(HistoryCommand[list[str]], frozen=True):
+    """Gives the paths of up to three projects."""
+
+
+class DescribeFolder(HistoryCommand[listings.FolderFacts], frozen=True):
+    """Gives a folder's latest sessions, the model and mode of its settings, how many worktrees it has, and
+    what needs [consent](#consent). That last takes a search of its subfolders: `powers: false` spares it."""
+
+    folder: PathText
+    powers: bool = True
+
+
+class ListFolders(FolderCommand[listings.Subfolders], frozen=True):
+    """Lists a folder's subfolders. An empty `folder` means the one that holds the latest project."""
+
+
+class PickFolder(ServiceCommand[listings.PickedFolder], frozen=True):
+    """Shows the system's folder dialog. The reply's `folder` is null if none was chosen."""
+
+    folder: PathText
+
+
+class CancelPick(ServiceCommand[None], frozen=True):
+    """Closes that dialog."""
+
+
+class FindFiles(ProjectCommand[listings.FoundFiles], frozen=True):
+    """Finds paths, the best match first. An empty query, or a folder with its slash, lists that folder.
+    If the reply is `stale`, ask again."""
+
+    query: PathText = ""
+
+
+class ListResources(ProjectCommand[list[listings.Resource]], frozen=True):
+    """Lists memory files, skills, commands, agents, hooks and servers, as the files declare them."""
+
+
+class ListWorktrees(FolderCommand[listings.Repository | None], frozen=True):
+    """Lists the repository's worktrees. The reply is null outside a repository."""
+
+
+class RemoveWorktree(FolderCommand[None], frozen=True):
+    """Removes a worktree. `discard` must equal its `losses`, which shows that the person has seen them."""
+
+    discard: tuple[PathText, ...] = ()
+
+
+# --- Changes and rewinds
+
+
+class ListChanges(ProjectCommand[changes.Changes], frozen=True):
+    """Lists the files that changed since the run opened, and those that had changed `earlier`."""
+
+
+class ReadChange(ProjectCommand[changes.FileDiff], frozen=True):
+    """Gives one file's diff. Each hunk is a list of `{sign, number, text, unended}`. `earlier` asks for the
+    change that predates the run."""
+
+    path: PathText
+    renamed_from: PathText | None = None
+    earlier: bool = False
+
+
+class PreviewRewind(WorkerCommand[changes.RewindPreview], frozen=True):
+    """Lists the files that `restore_files` would change. This starts Claude Code."""
+
+    prompt: Name
+
+
+class RestoreFiles(WorkerCommand[changes.Restored], frozen=True):
+    """Puts files back as they were at the prompt. `files` must equal the preview's."""
+
+    prompt: Name
+    files: tuple[PathText, ...]
+
+
+class Rewind(ServiceCommand[Run], frozen=True):
+    """Ends the run, and goes on in a fork from before the prompt. It is refused or called off as a `move`."""
+
+    run: Name
+    prompt: Name
+    trust: bool = False
+    agreed: tuple[Name, ...] | None = None
+
+
+# --- Stored sessions
+
+
+class Replay(HistoryCommand[ReplayWindow | None], frozen=True):
+    """Gives the last window of a thread, the one `before` an item, or the one that starts at the item
+    `since`. The reply is null if the transcript's size is still `unless_size`. `track` is the id of the call
+    that started a subagent."""
+
     session: Name
-    # An item's id. Without it, the window is the last one.
     before: Name | None = None
-    # The reply is null if the transcript still has this size.
     unless_size: int | None = None
-    # The id of the call that started a subagent. Without it, the thread is the main one.
     track: Name | None = None
-    # An item's id. With it, the window is the one that starts there.
     since: Name | None = None
 
 
-class ReadTool(_Sliced, frozen=True):
+class ReadTool(HistoryCommand[Slice], frozen=True):
+    """Gives a slice of a call's `input` or `result`."""
+
     session: Name
     item: Name
     part: Literal["input", "result"]
     track: Name | None = None
+    offset: SliceOffset = 0
+    length: SliceLength = _SLICE_LENGTH
 
 
-class ReadImage(Envelope, frozen=True):
+class ReadImage(HistoryCommand[ImageData], frozen=True):
+    """Gives one of an item's images."""
+
     session: Name
     item: Name
     index: Annotated[int, Meta(ge=0)] = 0
     track: Name | None = None
 
 
-class Export(_Sliced, frozen=True):
+class Export(HistoryCommand[Slice], frozen=True):
+    """Gives a slice of the session as Markdown."""
+
+    session: Name
+    offset: SliceOffset = 0
+    length: SliceLength = _SLICE_LENGTH
+
+
+class ReportSession(HistoryCommand[history.SessionReport], frozen=True):
+    """Tells where a session's time and tokens went."""
+
     session: Name
 
 
-class RecentProjects(Envelope, frozen=True):
-    pass
+class Rename(ServiceCommand[history.Renamed], frozen=True):
+    """Names a session, live or not, and gives the name as it was stored."""
+
+    session: Name
+    title: Name
 
 
-class _ForFolder(Envelope, frozen=True):
-    folder: PathText
+# --- The index
 
 
-class DescribeFolder(_ForFolder, frozen=True):
-    # Finding them takes a search of its subfolders, which a client that does not show them can spare.
-    powers: bool = True
+class ListProjects(IndexCommand[history.ProjectList], frozen=True):
+    """Lists the folders that have sessions."""
 
 
-class ListFolders(_ForFolder, frozen=True):
-    pass
+class ListSessions(IndexCommand[history.SessionList], frozen=True):
+    """Lists a folder's sessions, the latest first. A session's `modified_at` is the time of its last message.
+    `listed_by_cli` is false if `claude --resume` leaves it out of its list."""
 
-
-class PickFolder(_ForFolder, frozen=True):
-    pass
-
-
-class ListWorktrees(_ForFolder, frozen=True):
-    pass
-
-
-class RemoveWorktree(_ForFolder, frozen=True):
-    # The `losses` that the person has seen and agreed to.
-    discard: tuple[PathText, ...] = ()
-
-
-class CancelPick(Envelope, frozen=True):
-    pass
-
-
-class FindFiles(_ForRun, frozen=True):
-    query: PathText = ""
-
-
-class ListResources(_ForRun, frozen=True):
-    pass
-
-
-class ListProjects(Envelope, frozen=True):
-    pass
-
-
-class ListSessions(Envelope, frozen=True):
     cwd: PathText
     offset: Count = 0
     limit: PageSize = 50
 
 
-class Search(Envelope, frozen=True):
-    text: Annotated[str, Meta(max_length=SEARCH_CHARS)]
+class Search(IndexCommand[history.Matches], frozen=True):
+    """Searches for 50 ms at a time: unless `next` is null, pass it as `before` to go on. A match's `kind` is
+    an item's, or `result`, `report` or `title`. For a match in a subagent's track, `tracks` lists the calls
+    that lead there, and `inner` is the item."""
+
+    text: Annotated[str, Meta(max_length=limits.SEARCH_CHARS)]
     cwd: PathText | None = None
-    # The `next` of the last answer.
     before: Count | None = None
     limit: PageSize = 30
 
 
-class Usage(Envelope, frozen=True):
-    # Today counts as one. Without it, all that there is.
-    days: Annotated[int, Meta(ge=1, le=USAGE_DAYS)] | None = None
+class Usage(IndexCommand[history.UsageReport], frozen=True):
+    """Gives the [usage](command-line.md#json) of all time, or of the last `days`, of which today is one."""
+
+    days: Annotated[int, Meta(ge=1, le=limits.USAGE_DAYS)] | None = None
 
 
-class ReportSession(Envelope, frozen=True):
-    session: Name
+class CheckHistory(IndexCommand[history.HistoryHealth], frozen=True):
+    """Counts the transcripts that have each kind of trouble."""
 
 
-class CheckHistory(Envelope, frozen=True):
-    pass
+# --- The machine
 
 
-class ListRegistry(Envelope, frozen=True):
-    pass
+class ListRegistry(HistoryCommand[list[machine.Registered]], frozen=True):
+    """Lists the entries of Claude Code's registry, those of our runs included. `ghost` marks the dead."""
 
 
-class RemoveGhost(Envelope, frozen=True):
+class RemoveGhost(HistoryCommand[None], frozen=True):
+    """Removes a dead process's entry from that registry."""
+
     pid: int
 
 
-class Rename(Envelope, frozen=True):
-    session: Name
-    title: Name
+class ListProcesses(ServiceCommand[list[machine.ProcessTree]], frozen=True):
+    """Gives a tree of processes for each run that has any."""
 
 
-class Diagnose(Envelope, frozen=True):
-    pass
+class EndProcess(ServiceCommand[None], frozen=True):
+    """Ends a process that a tool started, and answers once it is gone."""
 
-
-class ListProcesses(Envelope, frozen=True):
-    pass
-
-
-class EndProcess(Envelope, frozen=True):
     pid: int
     started_at: float
 
 
-class StartPairing(Envelope, frozen=True):
-    pass
+class Diagnose(ServiceCommand[list[machine.Finding]], frozen=True):
+    """Gives the findings of `etabli doctor`."""
 
 
-class CancelPairing(Envelope, frozen=True):
+# --- Devices and notifications
+
+
+class StartPairing(ServiceCommand[devices.Pairing], frozen=True):
+    """Makes a pairing code, and voids the last one."""
+
+
+class CancelPairing(ServiceCommand[None], frozen=True):
     """Voids that code. A later one, which another tab may show, stays good."""
 
     code: Name
 
 
-class ListDevices(Envelope, frozen=True):
-    pass
+class ListDevices(ServiceCommand[list[devices.Device]], frozen=True):
+    """Lists the paired devices."""
 
 
-class RevokeDevice(Envelope, frozen=True):
-    device: Name
+class RenameDevice(ServiceCommand[None], frozen=True):
+    """Renames a device. The name is cut to 60 characters."""
 
-
-class RenameDevice(Envelope, frozen=True):
     device: Name
     name: Name
 
 
-class Look(Envelope, frozen=True):
-    """What a person has before their eyes. It holds for a minute."""
+class RevokeDevice(ServiceCommand[None], frozen=True):
+    """Signs a device out. Its connections get a `revoked` error, and are closed."""
+
+    device: Name
+
+
+class Look(ServiceCommand[None], frozen=True):
+    """Says what the person is looking at, which for a minute causes no notification. From then on, the
+    connection gets `notification` events."""
 
     run: Name | None = None
     inbox: bool = False
 
 
-class PushKey(Envelope, frozen=True):
-    pass
+class PushKey(ServiceCommand[devices.PublicKey], frozen=True):
+    """Gives the VAPID public key."""
 
 
-class Subscribe(Envelope, frozen=True):
+class Subscribe(ServiceCommand[devices.Subscribed], frozen=True):
+    """Asks for notifications by Web Push. `titles` are in the device's language. If the reply is `expired`,
+    get a new subscription."""
+
     endpoint: PathText
     p256dh: Name
     auth: Name
     details: bool = False
-    # In the device's language.
-    titles: dict[Occasion, Name] = {}
+    titles: dict[devices.Occasion, Name] = {}
 
 
-class Unsubscribe(Envelope, frozen=True):
+class Unsubscribe(ServiceCommand[None], frozen=True):
+    """Ends a Web Push subscription."""
+
     endpoint: PathText
 
 
-class TestNotification(Envelope, frozen=True):
-    # Without it, the notification command is tried.
+class TestNotification(ServiceCommand[None], frozen=True):
+    """Sends a notification, and answers once it is delivered. Without `endpoint`, it tries the notification
+    command."""
+
     endpoint: PathText | None = None
 
 
-DeviceCommand = (
-    StartPairing
-    | CancelPairing
-    | ListDevices
-    | RenameDevice
-    | RevokeDevice
-    | Look
-    | PushKey
-    | Subscribe
-    | Unsubscribe
-    | TestNotification
-)
-UpkeepCommand = Rename | Diagnose | ListProcesses | EndProcess
-ServiceCommand = (
-    Ping
-    | ListRuns
-    | WatchRuns
-    | Reload
-    | Open
-    | Show
-    | Watch
-    | Unwatch
-    | Stop
-    | Move
-    | Rewind
-    | PickFolder
-    | CancelPick
-)
-TerminalCommand = ReadTerminal | WriteTerminal | ResizeTerminal
-WorkerCommand = (
-    Send
-    | Edit
-    | Withdraw
-    | Hold
-    | Release
-    | Answer
-    | Interrupt
-    | SetMode
-    | ListCommands
-    | ListServers
-    | StopCommand
-    | ReadOutput
-    | ListRequests
-    | PreviewRewind
-    | RestoreFiles
-    | TerminalCommand
-)
-IndexCommand = ListProjects | ListSessions | Search | Usage | CheckHistory
-HistoryCommand = (
-    Replay
-    | ReadTool
-    | ReadImage
-    | Export
-    | RecentProjects
-    | DescribeFolder
-    | ReportSession
-    | ListRegistry
-    | RemoveGhost
-    | IndexCommand
-)
-ProjectCommand = (
-    FindFiles | ListResources | ListFolders | ListWorktrees | RemoveWorktree | ListChanges | ReadChange
-)
-ClientCommand = (
-    ServiceCommand | WorkerCommand | HistoryCommand | ProjectCommand | UpkeepCommand | DeviceCommand
+# The rows, in order: the commands that no other inherits from.
+COMMANDS: tuple[type[Command[Any]], ...] = tuple(
+    each
+    for each in list(globals().values())
+    if isinstance(each, type) and issubclass(each, Command) and not each.__subclasses__()
 )

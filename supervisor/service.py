@@ -15,14 +15,16 @@ import trio
 
 from etabli.protocol.commands import PROTOCOL_VERSION
 from etabli.protocol.events import Demo, Welcome
+from etabli.protocol.handlers import Handlers
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
 from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.commands.devices import Away
-from etabli.supervisor.commands.folders import Lookups
-from etabli.supervisor.commands.machine import Upkeep
-from etabli.supervisor.commands.runs import Dispatcher
+from etabli.supervisor.commands.client import Client
+from etabli.supervisor.commands.devices import DeviceCommands
+from etabli.supervisor.commands.folders import FolderCommands
+from etabli.supervisor.commands.machine import MachineCommands
+from etabli.supervisor.commands.runs import RunCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
@@ -30,6 +32,7 @@ from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
 from etabli.supervisor.notifications.delivery import Delivery
+from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.table import RunTable
@@ -89,20 +92,27 @@ class Service:
             async with trio.open_nursery() as nursery:
                 runs = RunTable(self.home.runs, self.settings, self.environment, nursery)
                 nursery.start_soon(systemd.feed_watchdog)
-                self._lookups = Lookups(runs.history, self.environment)
-                nursery.start_soon(self._lookups.projects.helper.keep)
-                upkeep = Upkeep(runs, self.environment, self.diagnose)
-                nursery.start_soon(upkeep.renamer.helper.keep)
+                self._folders = FolderCommands(runs, self.environment)
+                nursery.start_soon(self._folders.projects.helper.keep)
+                nursery.start_soon(self._folders.renamer.helper.keep)
                 delivery = Delivery(push, self.settings, url, variables, nursery)
-                away = Away(authenticator, delivery, url, is_public=bool(self.settings.public_url))
+                notifier = Notifier(delivery.send)
                 runs.cli_path = self.cli_path
-                away.notifier.recall(self.home.state)
-                runs.observe = away.notifier.observe
+                notifier.recall(self.home.state)
+                runs.observe = notifier.observe
                 await runs.adopt()
-                nursery.start_soon(away.notifier.serve)
+                nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
-                dispatcher = functools.partial(Dispatcher, runs, self._lookups, upkeep, away, self._reload)
-                sockets = functools.partial(serve_socket, authenticator, self._welcome, dispatcher)
+                handlers = Handlers(
+                    RunCommands(runs),
+                    self._folders,
+                    MachineCommands(runs, self.environment, self.diagnose, self._reload),
+                    DeviceCommands(
+                        authenticator, notifier, delivery, url, is_public=bool(self.settings.public_url)
+                    ),
+                )
+                new_client = functools.partial(Client, runs)
+                sockets = functools.partial(serve_socket, authenticator, self._welcome, new_client, handlers)
                 gateway = Gateway(
                     OriginCheck(address, self.settings.public_url), self._assets, sockets, certificate
                 )
@@ -160,7 +170,7 @@ class Service:
             now=time.time(),
             home=str(self.environment.home),
             max_runs=self.settings.max_sessions,
-            folder_dialog=self._lookups.dialog.exists(),
+            folder_dialog=self._folders.dialog.exists(),
             demo=self.demo,
             notifies=bool(self.settings.notify_command),
             device=identity.device.id if identity.device else None,

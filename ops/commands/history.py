@@ -37,7 +37,7 @@ def _tell(progress: Progress) -> None:
     _say_in_passing(f"Reading the history: {progress.read / max(1, progress.total):.0%}")
 
 
-def _ask(command: IndexCommand) -> Any:
+def _ask(command: IndexCommand[Any]) -> Any:
     home = Home.find()
     with contextlib.closing(HistoryIndex(home.state, home.config_file)) as index:
         answer = index.answer_in_full(command, _tell)

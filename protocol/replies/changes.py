@@ -45,3 +45,7 @@ class RewindPreview(Struct, frozen=True):
     files: tuple[str, ...] = ()
     # Why no file can be restored.
     obstacle: Literal["no_checkpoint", "terminal"] | None = None
+
+
+class Restored(Struct, frozen=True):
+    unrestored: tuple[str, ...]

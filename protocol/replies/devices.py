@@ -25,3 +25,11 @@ class Pairing(Struct, frozen=True):
     expires_at: float
     # False if the service has no public address, so that only this machine or a tunnel can use it.
     public: bool
+
+
+class PublicKey(Struct, frozen=True):
+    key: str
+
+
+class Subscribed(Struct, frozen=True):
+    expired: bool

@@ -132,3 +132,7 @@ class HistoryHealth(Struct, frozen=True):
     unreadable_registry_files: int
     unknown_registry_fields: list[str]
     progress: Progress | None
+
+
+class Renamed(Struct, frozen=True):
+    title: str

@@ -50,6 +50,10 @@ class Subfolders(Struct, frozen=True):
     more: int
 
 
+class PickedFolder(Struct, frozen=True):
+    folder: str | None
+
+
 class FoundFiles(Struct, frozen=True):
     """Paths in the working folder, the best match first. Those of folders end in a slash."""
 

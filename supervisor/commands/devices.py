@@ -2,65 +2,83 @@
 
 import time
 
-import msgspec
-
 from etabli.protocol import commands
+from etabli.protocol.handlers import handles
 from etabli.protocol.limits import PAIRING_SECONDS
-from etabli.protocol.replies.devices import Device, Pairing
-from etabli.supervisor.access.authenticator import Authenticator, Identity
+from etabli.protocol.replies.devices import Device, Pairing, PublicKey, Subscribed
+from etabli.supervisor.access.authenticator import Authenticator
+from etabli.supervisor.commands.client import Client
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 
 
-class Away:
+class DeviceCommands:
     def __init__(
-        self, authenticator: Authenticator, delivery: Delivery, url: str, *, is_public: bool
+        self,
+        authenticator: Authenticator,
+        notifier: Notifier,
+        delivery: Delivery,
+        url: str,
+        *,
+        is_public: bool,
     ) -> None:
-        self.notifier = Notifier(delivery.send)
-        self.delivery = delivery
         self._authenticator = authenticator
+        self._notifier = notifier
+        self._delivery = delivery
         self._url = url
         self._is_public = is_public
 
-    async def obey(self, command: commands.DeviceCommand, identity: Identity) -> bytes:
-        push = self.delivery.push
-        value: object = None
-        match command:
-            case commands.StartPairing():
-                value = self._pairing()
-            case commands.CancelPairing():
-                self._authenticator.cancel_code(command.code)
-            case commands.ListDevices():
-                value = [
-                    Device(
-                        each.id,
-                        each.name,
-                        each.paired_at,
-                        each.seen_at,
-                        self._authenticator.is_connected(each.id),
-                        push.reaches(each.id),
-                    )
-                    for each in self._authenticator.devices.paired
-                ]
-            case commands.RenameDevice():
-                self._authenticator.rename(command.device, command.name)
-            case commands.RevokeDevice():
-                self._authenticator.revoke(command.device)
-            case commands.PushKey():
-                value = {"key": await push.public_key()}
-            case commands.Subscribe():
-                value = {"expired": not push.subscribe(command, identity.holder)}
-            case commands.Unsubscribe():
-                push.unsubscribe(command.endpoint)
-            case commands.TestNotification():
-                await self.delivery.test(command.endpoint)
-        return msgspec.json.encode(value)
-
-    def _pairing(self) -> Pairing:
+    @handles(commands.StartPairing)
+    def start_pairing(self, _: commands.StartPairing) -> Pairing:
         import segno
 
         code = self._authenticator.new_code()
-        # In the fragment, which neither a browser nor a proxy logs.
+        # The code goes in the fragment, which neither a browser nor a proxy logs.
         url = f"{self._url}#pair={code}"
         qr = segno.make_qr(url, error="m").svg_data_uri(light="#fff", omitsize=True)
         return Pairing(code, url, qr, time.time() + PAIRING_SECONDS, self._is_public)
+
+    @handles(commands.CancelPairing)
+    def cancel_pairing(self, command: commands.CancelPairing) -> None:
+        self._authenticator.cancel_code(command.code)
+
+    @handles(commands.ListDevices)
+    def list_devices(self, _: commands.ListDevices) -> list[Device]:
+        is_connected, is_pushed = self._authenticator.is_connected, self._delivery.push.reaches
+        return [
+            Device(
+                each.id, each.name, each.paired_at, each.seen_at, is_connected(each.id), is_pushed(each.id)
+            )
+            for each in self._authenticator.devices.paired
+        ]
+
+    @handles(commands.RenameDevice)
+    def rename_device(self, command: commands.RenameDevice) -> None:
+        self._authenticator.rename(command.device, command.name)
+
+    @handles(commands.RevokeDevice)
+    def revoke_device(self, command: commands.RevokeDevice) -> None:
+        self._authenticator.revoke(command.device)
+
+    @handles(commands.Look)
+    def look(self, command: commands.Look, client: Client) -> None:
+        self._delivery.tabs.add(client.subscriber.reply)
+        self._notifier.look(client, command)
+        client.cleanups["notifications"] = lambda: self._delivery.tabs.discard(client.subscriber.reply)
+        client.cleanups["look"] = lambda: self._notifier.look(client, None)
+
+    @handles(commands.PushKey)
+    async def push_key(self, _: commands.PushKey) -> PublicKey:
+        return PublicKey(await self._delivery.push.public_key())
+
+    @handles(commands.Subscribe)
+    def subscribe(self, command: commands.Subscribe, client: Client) -> Subscribed:
+        return Subscribed(expired=not self._delivery.push.subscribe(command, client.identity.holder))
+
+    @handles(commands.Unsubscribe)
+    def unsubscribe(self, command: commands.Unsubscribe) -> None:
+        self._delivery.push.unsubscribe(command.endpoint)
+
+    @handles(commands.TestNotification)
+    async def test_notification(self, command: commands.TestNotification) -> None:
+        await self._delivery.test(command.endpoint)

@@ -1,56 +1,85 @@
-"""Commands that look at folders and stored sessions, and touch no run."""
+"""Commands about folders and stored sessions. The supervisor finds the folder, and a helper reads it."""
 
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import msgspec
+from msgspec import Raw
 
 from etabli.protocol import commands
+from etabli.protocol.handlers import handles
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.replies.listings import PickedFolder
 from etabli.supervisor.folders.dialog import FolderDialog
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.readers import Reader
+from etabli.supervisor.runs.table import RunTable
 
 # Listing a large repository takes a second, which a person should pay once in a sitting.
 _PROJECT_LINGER_SECONDS = 300
 
 
-class Lookups:
-    def __init__(self, history: Reader, environment: Environment) -> None:
-        self.history = history
+class FolderCommands:
+    def __init__(self, runs: RunTable, environment: Environment) -> None:
         self.projects = Reader(
             Helper("etabli.workers.helpers.project", environment, _PROJECT_LINGER_SECONDS), "folders"
         )
+        self.renamer = Reader(Helper("etabli.workers.helpers.renaming", environment), "transcripts")
         self.dialog = FolderDialog(environment.variables)
+        self._runs = runs
         self._home = environment.home
 
-    async def describe_folder(self, command: commands.DescribeFolder) -> bytes:
-        return await self.history.ask(command, str(await find_folder(command.folder or "~", self._home)))
+    @handles(commands.HistoryCommand)
+    async def ask_history(self, command: commands.HistoryCommand[Any]) -> Raw:
+        return await self._runs.history.ask(command)
 
-    async def list_folders(self, command: commands.ListFolders) -> bytes:
+    @handles(commands.ProjectCommand)
+    async def ask_about_run(self, command: commands.ProjectCommand[Any]) -> Raw:
+        return await self.projects.ask(command, self._runs.get(command.run).run.cwd)
+
+    @handles(commands.FolderCommand)
+    async def ask_about_folder(self, command: commands.FolderCommand[Any]) -> Raw:
+        return await self.projects.ask(command, str(await find_folder(command.folder, self._home)))
+
+    @handles(commands.DescribeFolder)
+    async def describe_folder(self, command: commands.DescribeFolder) -> Raw:
+        return await self._runs.history.ask(
+            command, str(await find_folder(command.folder or "~", self._home))
+        )
+
+    @handles(commands.ListFolders)
+    async def list_folders(self, command: commands.ListFolders) -> Raw:
         start = await find_folder(command.folder, self._home) if command.folder else await self._start("")
         return await self.projects.ask(command, str(start))
 
-    async def list_worktrees(self, command: commands.ListWorktrees) -> bytes:
-        return await self.projects.ask(command, str(await find_folder(command.folder, self._home)))
-
-    async def remove_worktree(self, command: commands.RemoveWorktree, live: Callable[[], list[Run]]) -> bytes:
+    @handles(commands.RemoveWorktree)
+    async def remove_worktree(self, command: commands.RemoveWorktree) -> Raw:
         path = await find_folder(command.folder, self._home)
-        for run in live():
+        for run in self._runs.using_folders():
             if Path(run.cwd).is_relative_to(path):
                 raise Refusal("worktree_kept", f"the run {run.run} is live in it")
         return await self.projects.ask(command, str(path))
 
-    async def pick_folder(self, command: commands.PickFolder) -> bytes:
-        return msgspec.json.encode({"folder": await self.dialog.pick(await self._start(command.folder))})
+    @handles(commands.Rename)
+    async def rename(self, command: commands.Rename) -> Raw:
+        if writer := await self._runs.writer_of(command.session):
+            return await writer.call(msgspec.json.encode(command)).value()
+        return await self.renamer.ask(command)
+
+    @handles(commands.PickFolder)
+    async def pick_folder(self, command: commands.PickFolder) -> PickedFolder:
+        return PickedFolder(await self.dialog.pick(await self._start(command.folder)))
+
+    @handles(commands.CancelPick)
+    def cancel_pick(self, _: commands.CancelPick) -> None:
+        self.dialog.close()
 
     async def _start(self, chosen: str) -> Path:
         """Where browsing begins: at the chosen folder, or else beside the latest project."""
         try:
             return await find_folder(chosen, self._home)
         except Refusal:
-            recent = msgspec.json.decode(await self.history.ask(commands.RecentProjects()), type=list[str])
+            recent = await self._runs.history.call(commands.RecentProjects())
             return Path(recent[0]).parent if recent else self._home

@@ -1,49 +1,62 @@
-"""Commands that check or tidy the machine, and renaming."""
+"""Commands about the service itself, its set-up and its processes."""
 
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
-import msgspec
 import trio
+from msgspec import Raw
 
 from etabli.protocol import commands
+from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
+from etabli.protocol.replies.machine import ProcessTree
 from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.listing import ProcessListing
-from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.runs.table import RunTable
 
+_Value = TypeVar("_Value")
 
-class Upkeep:
+
+class MachineCommands:
     def __init__(
-        self, runs: RunTable, environment: Environment, diagnose: Callable[[], Awaitable[bytes]]
+        self,
+        runs: RunTable,
+        environment: Environment,
+        diagnose: Callable[[], Awaitable[bytes]],
+        reload: Callable[[], Awaitable[None]],
     ) -> None:
-        self.renamer = Reader(Helper("etabli.workers.helpers.renaming", environment), "transcripts")
         self._runs = runs
         self._owner = environment.variables[OWNER_VARIABLE]
         self._diagnose = diagnose
-        # Both are heavy, and a page can ask again and again.
+        self._reload = reload
+        # Diagnosing and listing processes are heavy, and a page can ask again and again.
         self._diagnosing = trio.Lock()
-        self._counting = trio.Lock()
+        self._listing = trio.Lock()
 
-    async def obey(self, command: commands.UpkeepCommand) -> bytes:
-        match command:
-            case commands.Rename():
-                if writer := await self._runs.writer_of(command.session):
-                    return await writer.call(msgspec.json.encode(command)).value()
-                return await self.renamer.ask(command)
-            case commands.Diagnose():
-                async with self._diagnosing:
-                    return await self._diagnose()
-            case commands.ListProcesses():
-                return await self._with_listing(ProcessListing.trees)
-            case commands.EndProcess():
-                return await self._with_listing(lambda listing: listing.end(command.pid, command.started_at))
+    @handles(commands.Ping)
+    def ping(self, _: commands.Ping) -> None:
+        pass
 
-    async def _with_listing(self, use: Callable[[ProcessListing], object]) -> bytes:
-        async with self._counting:
+    @handles(commands.Reload)
+    async def reload(self, _: commands.Reload) -> None:
+        await self._reload()
+
+    @handles(commands.Diagnose)
+    async def diagnose(self, _: commands.Diagnose) -> Raw:
+        async with self._diagnosing:
+            return Raw(await self._diagnose())
+
+    @handles(commands.ListProcesses)
+    async def list_processes(self, _: commands.ListProcesses) -> list[ProcessTree]:
+        return await self._with_listing(ProcessListing.trees)
+
+    @handles(commands.EndProcess)
+    async def end_process(self, command: commands.EndProcess) -> None:
+        await self._with_listing(lambda listing: listing.end(command.pid, command.started_at))
+
+    async def _with_listing(self, use: Callable[[ProcessListing], _Value]) -> _Value:
+        async with self._listing:
             runs = [*self._runs.live(), *self._runs.lately_ended()]
-            value = await trio.to_thread.run_sync(
+            return await trio.to_thread.run_sync(
                 lambda: use(ProcessListing(self._owner, runs)), abandon_on_cancel=True
             )
-        return msgspec.json.encode(value)

@@ -11,10 +11,12 @@ from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_st
 from etabli.protocol import limits
 from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, ReadTerminal
 from etabli.protocol.events import Error, Welcome, encode_reply
+from etabli.protocol.handlers import Handlers
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.runs import Uploaded
 from etabli.protocol.text import well_formed
 from etabli.supervisor.access.authenticator import Authenticator, Identity
-from etabli.supervisor.commands.runs import Dispatcher, Outcome
+from etabli.supervisor.commands.client import Client
 from etabli.supervisor.gateway.decoding import command_in, hello_in, id_of
 from etabli.supervisor.gateway.stream import SharedStream
 
@@ -28,7 +30,8 @@ _POLICY_VIOLATION = 1008
 async def serve_socket(
     authenticator: Authenticator,
     welcome: Callable[[Identity], Welcome],
-    dispatcher: Callable[[Identity], Dispatcher],
+    new_client: Callable[[Identity], Client],
+    handlers: Handlers,
     stream: SharedStream,
 ) -> None:
     try:
@@ -48,10 +51,10 @@ async def serve_socket(
             else:
                 with (
                     authenticator.connected(identity) as presence,
-                    contextlib.closing(dispatcher(identity)) as client,
+                    contextlib.closing(new_client(identity)) as client,
                 ):
                     await stream.send_text(msgspec.json.encode(welcome(identity)))
-                    await Connection(socket, stream, client).serve()
+                    await Connection(socket, stream, client, handlers).serve()
                 if presence.cancelled_caught and stream.is_between_frames:
                     await _put_out(socket, stream, Refusal("revoked"))
             nursery.cancel_scope.cancel()
@@ -81,11 +84,14 @@ async def _admit(message: str | bytes, authenticator: Authenticator) -> Identity
 
 
 class Connection:
-    def __init__(self, socket: WebSocketConnection, stream: SharedStream, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, socket: WebSocketConnection, stream: SharedStream, client: Client, handlers: Handlers
+    ) -> None:
         self._stream = stream
         self._socket = socket
-        self._dispatcher = dispatcher
-        self._subscriber = dispatcher.subscriber
+        self._client = client
+        self._handlers = handlers
+        self._subscriber = client.subscriber
         self._in_flight = 0
         self._allowance: float = limits.COMMAND_BURST
         self._allowance_at = trio.current_time()
@@ -112,24 +118,24 @@ class Connection:
             id = id_of(message)
             with self._refusing(id):
                 self._count_command()
-                outcome = self._begin(message)
-                if isinstance(outcome, bytes):
-                    self._subscriber.reply(encode_reply(id or 0, outcome))
-                else:
+                result = self._begin(message)
+                if isinstance(result, Awaitable):
                     self._in_flight += 1
-                    nursery.start_soon(self._finish, id, outcome)
+                    nursery.start_soon(self._finish, id, result)
+                else:
+                    self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(result)))
 
-    def _begin(self, message: str | bytes) -> Outcome:
+    def _begin(self, message: str | bytes) -> object:
         if isinstance(message, bytes):
-            return msgspec.json.encode({"image": self._dispatcher.uploads.add(message[IMAGE_ID_BYTES:])})
+            return Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:]))
         command = command_in(message)
         if isinstance(command, ReadTerminal):
             self._allowance += 1  # It waits for output, so the terminal sets its pace.
-        return self._dispatcher.dispatch(command)
+        return self._handlers.call(command, self._client)
 
-    async def _finish(self, id: int | None, work: Callable[[], Awaitable[bytes]]) -> None:
+    async def _finish(self, id: int | None, result: Awaitable[object]) -> None:
         with self._refusing(id):
-            self._subscriber.reply(encode_reply(id or 0, await work()))
+            self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(await result)))
         self._in_flight -= 1
 
     @contextlib.contextmanager

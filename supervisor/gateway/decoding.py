@@ -6,11 +6,10 @@ from typing import Any
 
 import msgspec
 
-from etabli.protocol.commands import IMAGE_ID_BYTES, ClientCommand, Hello
+from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello
+from etabli.protocol.handlers import decode_command
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-
-_commands = msgspec.json.Decoder(ClientCommand)
 
 _CAUSE_CHARS = 200
 _HELLO_CHARS = 4096
@@ -38,14 +37,13 @@ def id_of(message: str | bytes) -> int | None:
         return value["id"] if isinstance(value, dict) and type(value.get("id")) is int else None
 
 
-def command_in(message: str) -> ClientCommand:
+def command_in(message: str) -> Command[Any]:
     try:
-        command: ClientCommand = _commands.decode(message)
+        return decode_command(message)
     except (ValueError, RecursionError) as error:
         # msgspec can report half an emoji as a message cut short.
         cause = "it holds a lone surrogate, which is half a character" if _has_surrogate(message) else error
         raise Refusal("bad_message", str(cause)[:_CAUSE_CHARS]) from error
-    return command
 
 
 def hello_in(message: str | bytes) -> Hello:

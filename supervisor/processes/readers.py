@@ -2,11 +2,12 @@
 
 import itertools
 import socket
+from typing import Any
 
 import msgspec
 import trio
 
-from etabli.protocol.commands import HistoryCommand, ProjectCommand, Rename
+from etabli.protocol.commands import Command, Reply
 from etabli.protocol.private.framing import FrameError, FrameReader, frame
 from etabli.protocol.private.pipe import Call, Returned
 from etabli.protocol.refusals import Refusal
@@ -23,7 +24,11 @@ class Reader:
         self._ids = itertools.count()
         self._frames: tuple[socket.socket, FrameReader] | None = None
 
-    async def ask(self, command: HistoryCommand | ProjectCommand | Rename, folder: str = "") -> bytes:
+    async def call(self, command: Command[Reply], folder: str = "") -> Reply:
+        reply: Reply = msgspec.json.decode(await self.ask(command, folder), type=command.reply_type())
+        return reply
+
+    async def ask(self, command: Command[Any], folder: str = "") -> msgspec.Raw:
         call = Call(next(self._ids), msgspec.json.encode(command), folder=folder)
         try:
             async with self.helper.exchange(survives_cancel=True) as channel:
@@ -37,7 +42,7 @@ class Reader:
             raise Refusal("reader_failed", self._subject) from error
         if returned.problem:
             raise Refusal.of(returned.problem)
-        return returned.value
+        return msgspec.Raw(returned.value)
 
     async def _receive(self, channel: socket.socket) -> Returned:
         if self._frames is None or self._frames[0] is not channel:

@@ -35,12 +35,12 @@ class PendingCall:
         self._outcome = outcome
         self._settled.set()
 
-    async def value(self) -> bytes:
+    async def value(self) -> msgspec.Raw:
         with trio.move_on_after(_CALL_SECONDS):
             await self._settled.wait()
         if isinstance(self._outcome, Refusal):
             raise self._outcome
-        return self._outcome
+        return msgspec.Raw(self._outcome)
 
 
 class WorkerPipes:

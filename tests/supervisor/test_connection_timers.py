@@ -9,9 +9,11 @@ import trio
 from trio.testing import memory_stream_pair
 from trio_websocket import wrap_client_stream
 
+from etabli.protocol.handlers import Handlers
 from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.commands.runs import Dispatcher
+from etabli.supervisor.commands.client import Client
+from etabli.supervisor.commands.runs import RunCommands
 from etabli.supervisor.gateway.connection import serve_socket
 from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
@@ -22,9 +24,9 @@ from etabli.supervisor.setup.address import Address
 async def connection(nursery, tmp_path):
     """The client's end, the table of runs, and an event for the service's hanging up."""
     runs, hung_up = mock.Mock(), trio.Event()
-    dispatcher = functools.partial(Dispatcher, runs, None, None, mock.Mock(), None)
+    new_client, handlers = functools.partial(Client, runs), Handlers(RunCommands(runs))
     sockets = functools.partial(
-        serve_socket, Authenticator("secret", Devices(tmp_path)), lambda _: {}, dispatcher
+        serve_socket, Authenticator("secret", Devices(tmp_path)), lambda _: {}, new_client, handlers
     )
     gateway = Gateway(OriginCheck(Address(host="127.0.0.1", port=1, pid=1)), mock.Mock(), sockets)
     ours, theirs = memory_stream_pair()

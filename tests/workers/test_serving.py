@@ -7,16 +7,14 @@ import pytest
 from etabli.protocol.private.framing import frame
 from etabli.protocol.private.pipe import Call
 
-_READER = "from etabli.workers.helpers.serving import serve; serve(lambda call: 'answer')"
-
 
 @pytest.mark.parametrize("has_answered", [False, True])
 def test_a_reader_leaves_quietly_when_the_supervisor_dies_in_an_exchange(instance, has_answered):
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        ours.sendall(frame(Call(1, b"{}")))
+        ours.sendall(frame(Call(1, b'{"type": "list_folders", "folder": ""}', folder=str(instance.project))))
         reader = subprocess.Popen(
-            [sys.executable, "-c", _READER],
+            [sys.executable, "-m", "etabli.workers.helpers.project"],
             stdin=theirs,
             stdout=theirs,
             stderr=subprocess.PIPE,

@@ -371,6 +371,11 @@ export interface Ping {
   id?: number;
 }
 
+export interface Reload {
+  type: "reload";
+  id?: number;
+}
+
 export interface ListRuns {
   type: "list_runs";
   id?: number;
@@ -378,11 +383,6 @@ export interface ListRuns {
 
 export interface WatchRuns {
   type: "watch_runs";
-  id?: number;
-}
-
-export interface Reload {
-  type: "reload";
   id?: number;
 }
 
@@ -430,26 +430,6 @@ export interface Move {
   run: string;
   trust?: boolean;
   agreed?: string[] | null;
-  id?: number;
-}
-
-export interface Rewind {
-  type: "rewind";
-  run: string;
-  prompt: string;
-  trust?: boolean;
-  agreed?: string[] | null;
-  id?: number;
-}
-
-export interface PickFolder {
-  type: "pick_folder";
-  folder: string;
-  id?: number;
-}
-
-export interface CancelPick {
-  type: "cancel_pick";
   id?: number;
 }
 
@@ -505,6 +485,12 @@ export interface Answer {
   id?: number;
 }
 
+export interface ListRequests {
+  type: "list_requests";
+  run: string;
+  id?: number;
+}
+
 export interface Interrupt {
   type: "interrupt";
   run: string;
@@ -542,29 +528,8 @@ export interface ReadOutput {
   type: "read_output";
   run: string;
   command: string;
-  id?: number;
   offset?: number | null;
   length?: number;
-}
-
-export interface ListRequests {
-  type: "list_requests";
-  run: string;
-  id?: number;
-}
-
-export interface PreviewRewind {
-  type: "preview_rewind";
-  run: string;
-  prompt: string;
-  id?: number;
-}
-
-export interface RestoreFiles {
-  type: "restore_files";
-  run: string;
-  prompt: string;
-  files: string[];
   id?: number;
 }
 
@@ -590,6 +555,100 @@ export interface ResizeTerminal {
   id?: number;
 }
 
+export interface RecentProjects {
+  type: "recent_projects";
+  id?: number;
+}
+
+export interface DescribeFolder {
+  type: "describe_folder";
+  folder: string;
+  powers?: boolean;
+  id?: number;
+}
+
+export interface ListFolders {
+  type: "list_folders";
+  folder: string;
+  id?: number;
+}
+
+export interface PickFolder {
+  type: "pick_folder";
+  folder: string;
+  id?: number;
+}
+
+export interface CancelPick {
+  type: "cancel_pick";
+  id?: number;
+}
+
+export interface FindFiles {
+  type: "find_files";
+  run: string;
+  query?: string;
+  id?: number;
+}
+
+export interface ListResources {
+  type: "list_resources";
+  run: string;
+  id?: number;
+}
+
+export interface ListWorktrees {
+  type: "list_worktrees";
+  folder: string;
+  id?: number;
+}
+
+export interface RemoveWorktree {
+  type: "remove_worktree";
+  folder: string;
+  discard?: string[];
+  id?: number;
+}
+
+export interface ListChanges {
+  type: "list_changes";
+  run: string;
+  id?: number;
+}
+
+export interface ReadChange {
+  type: "read_change";
+  run: string;
+  path: string;
+  renamed_from?: string | null;
+  earlier?: boolean;
+  id?: number;
+}
+
+export interface PreviewRewind {
+  type: "preview_rewind";
+  run: string;
+  prompt: string;
+  id?: number;
+}
+
+export interface RestoreFiles {
+  type: "restore_files";
+  run: string;
+  prompt: string;
+  files: string[];
+  id?: number;
+}
+
+export interface Rewind {
+  type: "rewind";
+  run: string;
+  prompt: string;
+  trust?: boolean;
+  agreed?: string[] | null;
+  id?: number;
+}
+
 export interface Replay {
   type: "replay";
   session: string;
@@ -606,9 +665,9 @@ export interface ReadTool {
   item: string;
   part: "input" | "result";
   track?: string | null;
-  id?: number;
   offset?: number | null;
   length?: number;
+  id?: number;
 }
 
 export interface ReadImage {
@@ -623,20 +682,8 @@ export interface ReadImage {
 export interface Export {
   type: "export";
   session: string;
-  id?: number;
   offset?: number | null;
   length?: number;
-}
-
-export interface RecentProjects {
-  type: "recent_projects";
-  id?: number;
-}
-
-export interface DescribeFolder {
-  type: "describe_folder";
-  folder: string;
-  powers?: boolean;
   id?: number;
 }
 
@@ -646,14 +693,10 @@ export interface ReportSession {
   id?: number;
 }
 
-export interface ListRegistry {
-  type: "list_registry";
-  id?: number;
-}
-
-export interface RemoveGhost {
-  type: "remove_ghost";
-  pid: number;
+export interface Rename {
+  type: "rename";
+  session: string;
+  title: string;
   id?: number;
 }
 
@@ -690,62 +733,14 @@ export interface CheckHistory {
   id?: number;
 }
 
-export interface FindFiles {
-  type: "find_files";
-  run: string;
-  query?: string;
+export interface ListRegistry {
+  type: "list_registry";
   id?: number;
 }
 
-export interface ListResources {
-  type: "list_resources";
-  run: string;
-  id?: number;
-}
-
-export interface ListFolders {
-  type: "list_folders";
-  folder: string;
-  id?: number;
-}
-
-export interface ListWorktrees {
-  type: "list_worktrees";
-  folder: string;
-  id?: number;
-}
-
-export interface RemoveWorktree {
-  type: "remove_worktree";
-  folder: string;
-  discard?: string[];
-  id?: number;
-}
-
-export interface ListChanges {
-  type: "list_changes";
-  run: string;
-  id?: number;
-}
-
-export interface ReadChange {
-  type: "read_change";
-  run: string;
-  path: string;
-  renamed_from?: string | null;
-  earlier?: boolean;
-  id?: number;
-}
-
-export interface Rename {
-  type: "rename";
-  session: string;
-  title: string;
-  id?: number;
-}
-
-export interface Diagnose {
-  type: "diagnose";
+export interface RemoveGhost {
+  type: "remove_ghost";
+  pid: number;
   id?: number;
 }
 
@@ -758,6 +753,11 @@ export interface EndProcess {
   type: "end_process";
   pid: number;
   started_at: number;
+  id?: number;
+}
+
+export interface Diagnose {
+  type: "diagnose";
   id?: number;
 }
 
@@ -824,24 +824,30 @@ export interface TestNotification {
   id?: number;
 }
 
-export interface Hello {
-  type: "hello";
-  token?: string;
-  protocol?: number;
-  pair?: string | null;
-  device?: string;
+export interface Sent {
+  prompt: string;
 }
 
-export interface ReplayWindow {
-  thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
-  earlier: boolean;
-  session: string;
-  cwd: string | null;
-  size: number;
-  later: boolean;
-  listed_by_cli: boolean;
-  title: string;
-  decisions: Decision[];
+export interface Answered {
+  accepted: boolean;
+}
+
+export interface ModeSet {
+  mode: "acceptEdits" | "auto" | "default" | "plan";
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  hint: string;
+  aliases: string[];
+}
+
+export interface Resource {
+  kind: "agent" | "command" | "hook" | "memory" | "server" | "skill";
+  name: string;
+  detail: string;
+  source: "environment" | "local" | "managed" | "project" | "user" | null;
 }
 
 export interface Slice {
@@ -851,9 +857,13 @@ export interface Slice {
   size: number;
 }
 
-export interface StoredImage {
-  media_type: string;
-  base64: string;
+export interface TerminalOutput {
+  data: string;
+  end: number;
+  columns: number;
+  rows: number;
+  fresh: boolean;
+  skipped: number;
 }
 
 export interface StoredSession {
@@ -889,24 +899,14 @@ export interface Subfolders {
   more: number;
 }
 
+export interface PickedFolder {
+  folder: string | null;
+}
+
 export interface FoundFiles {
   paths: string[];
   more: boolean;
   stale: boolean;
-}
-
-export interface SlashCommand {
-  name: string;
-  description: string;
-  hint: string;
-  aliases: string[];
-}
-
-export interface Resource {
-  kind: "agent" | "command" | "hook" | "memory" | "server" | "skill";
-  name: string;
-  detail: string;
-  source: "environment" | "local" | "managed" | "project" | "user" | null;
 }
 
 export interface Worktree {
@@ -919,15 +919,6 @@ export interface Worktree {
 export interface Repository {
   root: string;
   worktrees: Worktree[];
-}
-
-export interface TerminalOutput {
-  data: string;
-  end: number;
-  columns: number;
-  rows: number;
-  fresh: boolean;
-  skipped: number;
 }
 
 export interface FileChange {
@@ -964,21 +955,67 @@ export interface RewindPreview {
   obstacle: "no_checkpoint" | "terminal" | null;
 }
 
-export interface Device {
-  id: string;
-  name: string;
-  paired_at: number;
-  seen_at: number;
-  connected: boolean;
-  pushed: boolean;
+export interface Restored {
+  unrestored: string[];
 }
 
-export interface Pairing {
-  code: string;
-  url: string;
-  qr: string;
-  expires_at: number;
-  public: boolean;
+export interface ReplayWindow {
+  thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
+  earlier: boolean;
+  session: string;
+  cwd: string | null;
+  size: number;
+  later: boolean;
+  listed_by_cli: boolean;
+  title: string;
+  decisions: Decision[];
+}
+
+export interface StoredImage {
+  media_type: string;
+  base64: string;
+}
+
+export interface Spend {
+  messages: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  cost: number | null;
+  unpriced_messages: number;
+}
+
+export interface ToolUse {
+  tool: string;
+  calls: number;
+  failures: number;
+  seconds: number;
+  result_chars: number;
+  last_error: string;
+  last_failed_call: string | null;
+}
+
+export interface Incident {
+  kind: "compaction" | "error" | "retry";
+  at: number | null;
+  detail: string;
+}
+
+export interface SessionReport {
+  title: string;
+  cwd: string | null;
+  prompts: number;
+  seconds: Record<string, number>;
+  main: Spend;
+  subagents: Spend;
+  tools: ToolUse[];
+  incidents: Incident[];
+  damaged_lines: number;
+}
+
+export interface Renamed {
+  title: string;
 }
 
 export interface Project {
@@ -1061,44 +1098,6 @@ export interface UsageReport {
   progress: Progress | null;
 }
 
-export interface Spend {
-  messages: number;
-  input_tokens: number;
-  output_tokens: number;
-  cache_read_tokens: number;
-  cache_write_tokens: number;
-  cost: number | null;
-  unpriced_messages: number;
-}
-
-export interface ToolUse {
-  tool: string;
-  calls: number;
-  failures: number;
-  seconds: number;
-  result_chars: number;
-  last_error: string;
-  last_failed_call: string | null;
-}
-
-export interface Incident {
-  kind: "compaction" | "error" | "retry";
-  at: number | null;
-  detail: string;
-}
-
-export interface SessionReport {
-  title: string;
-  cwd: string | null;
-  prompts: number;
-  seconds: Record<string, number>;
-  main: Spend;
-  subagents: Spend;
-  tools: ToolUse[];
-  incidents: Incident[];
-  damaged_lines: number;
-}
-
 export interface FileTrouble {
   path: string;
   kind: "damaged" | "empty" | "unreadable" | "vanished";
@@ -1152,10 +1151,116 @@ export interface Finding {
   remedy: string | null;
 }
 
+export interface Pairing {
+  code: string;
+  url: string;
+  qr: string;
+  expires_at: number;
+  public: boolean;
+}
+
+export interface Device {
+  id: string;
+  name: string;
+  paired_at: number;
+  seen_at: number;
+  connected: boolean;
+  pushed: boolean;
+}
+
+export interface PublicKey {
+  key: string;
+}
+
+export interface Subscribed {
+  expired: boolean;
+}
+
+export interface Hello {
+  type: "hello";
+  token?: string;
+  protocol?: number;
+  pair?: string | null;
+  device?: string;
+}
+
+export interface Uploaded {
+  image: string;
+}
+
 export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Snapshot | Patches | NotificationEvent;
 
-export type ClientCommand = Ping | ListRuns | WatchRuns | Reload | Open | Show | Watch | Unwatch | Stop | Move | Rewind | PickFolder | CancelPick | Send | Edit | Withdraw | Hold | Release | Answer | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ListRequests | PreviewRewind | RestoreFiles | ReadTerminal | WriteTerminal | ResizeTerminal | Replay | ReadTool | ReadImage | Export | RecentProjects | DescribeFolder | ReportSession | ListRegistry | RemoveGhost | ListProjects | ListSessions | Search | Usage | CheckHistory | FindFiles | ListResources | ListFolders | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | Rename | Diagnose | ListProcesses | EndProcess | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Reload | ListRuns | WatchRuns | Open | Show | Watch | Unwatch | Stop | Move | Send | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+
+export interface Replies {
+  ping: null;
+  reload: null;
+  list_runs: Run[];
+  watch_runs: null;
+  open: Run;
+  show: RunState;
+  watch: null;
+  unwatch: null;
+  stop: Run;
+  move: Run;
+  send: Sent;
+  edit: null;
+  withdraw: null;
+  hold: null;
+  release: null;
+  answer: Answered;
+  list_requests: PendingRequest[];
+  interrupt: null;
+  set_mode: ModeSet;
+  list_commands: SlashCommand[];
+  list_servers: Resource[];
+  stop_command: null;
+  read_output: Slice;
+  read_terminal: TerminalOutput;
+  write_terminal: null;
+  resize_terminal: null;
+  recent_projects: string[];
+  describe_folder: FolderFacts;
+  list_folders: Subfolders;
+  pick_folder: PickedFolder;
+  cancel_pick: null;
+  find_files: FoundFiles;
+  list_resources: Resource[];
+  list_worktrees: Repository | null;
+  remove_worktree: null;
+  list_changes: Changes;
+  read_change: FileDiff;
+  preview_rewind: RewindPreview;
+  restore_files: Restored;
+  rewind: Run;
+  replay: ReplayWindow | null;
+  read_tool: Slice;
+  read_image: StoredImage;
+  export: Slice;
+  report_session: SessionReport;
+  rename: Renamed;
+  list_projects: ProjectList;
+  list_sessions: SessionList;
+  search: Matches;
+  usage: UsageReport;
+  check_history: HistoryHealth;
+  list_registry: Registered[];
+  remove_ghost: null;
+  list_processes: ProcessTree[];
+  end_process: null;
+  diagnose: Finding[];
+  start_pairing: Pairing;
+  cancel_pairing: null;
+  list_devices: Device[];
+  rename_device: null;
+  revoke_device: null;
+  look: null;
+  push_key: PublicKey;
+  subscribe: Subscribed;
+  unsubscribe: null;
+  test_notification: null;
+}

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import msgspec
 
+from etabli.protocol.handlers import Handlers, decode_command
 from etabli.protocol.private.disk import lossy
 from etabli.protocol.private.framing import FrameReader, frame
 from etabli.protocol.private.pipe import Call, Returned
@@ -17,7 +18,7 @@ from etabli.protocol.refusals import Refusal
 _READ_BYTES = 65536
 
 
-def serve(answer: Callable[[Call], object], work: Callable[[], bool] = lambda: False) -> None:
+def serve(handlers: Handlers, work: Callable[[], bool] = lambda: False) -> None:
     """Until stdin closes. Between calls, `work` is done a moment at a time until it says that it is done."""
     sys.stderr = lossy(sys.stderr.fileno())
     frames = FrameReader()
@@ -26,7 +27,7 @@ def serve(answer: Callable[[Call], object], work: Callable[[], bool] = lambda: F
         while chunk := _next_chunk(work):
             frames.feed(chunk)
             while (payload := frames.take()) is not None:
-                replies.write(_reply(answer, msgspec.msgpack.decode(payload, type=Call)))
+                replies.write(_reply(handlers, msgspec.msgpack.decode(payload, type=Call)))
                 replies.flush()
 
 
@@ -36,9 +37,11 @@ def _next_chunk(work: Callable[[], bool]) -> bytes:
     return os.read(sys.stdin.fileno(), _READ_BYTES)
 
 
-def _reply(answer: Callable[[Call], object], call: Call) -> bytes:
+def _reply(handlers: Handlers, call: Call) -> bytes:
     try:
-        return frame(Returned(call.id, msgspec.json.encode(answer(call))))
+        return frame(
+            Returned(call.id, msgspec.json.encode(handlers.call(decode_command(call.command), call)))
+        )
     except Refusal as refusal:
         return frame(Returned(call.id, problem=refusal.problem))
     except Exception as error:

@@ -4,7 +4,7 @@ import abc
 import signal
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import trio
 
@@ -28,7 +28,7 @@ from etabli.workers.state.reducer import Reducer
 _LAST_READING_SECONDS = 0.1
 _TIMER_LOOK_SECONDS = 5
 
-Command = commands.WorkerCommand | commands.Rename
+Command = commands.Command[Any]
 # A command's value, or what to wait for to get it.
 Outcome = object | Callable[[], Awaitable[object]]
 OwnReducer = TypeVar("OwnReducer", bound=Reducer, covariant=True)

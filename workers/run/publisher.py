@@ -10,7 +10,7 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Rename, WorkerCommand
+from etabli.protocol.handlers import decode_command
 from etabli.protocol.private.idle import IdleClock
 from etabli.protocol.private.pipe import (
     PIPE_VERSION,
@@ -35,7 +35,6 @@ log = structlog.get_logger()
 
 _SUMMARY_KEYS = frozenset(("run", "queue", "background"))
 _BRIEF_CHARS = 200
-_commands = msgspec.json.Decoder(WorkerCommand | Rename)
 
 
 @contextlib.contextmanager
@@ -117,7 +116,7 @@ class Publisher:
         """Commands take effect here, in order. Only the wait for the CLI's word runs apart."""
         with _refusing(pipes, call.id):
             try:
-                command = _commands.decode(call.command)
+                command = decode_command(call.command)
             except msgspec.DecodeError as error:
                 raise Refusal("other_version", self._state.run.run) from error
             outcome = self._run.obey(command, call.images, call.device)

@@ -4,7 +4,7 @@ import bisect
 from typing import NamedTuple
 
 from etabli.protocol.limits import KIB, TERMINAL_BACKLOG_BYTES, TERMINAL_READ_BYTES
-from etabli.protocol.replies.terminal import TerminalOutput
+from etabli.protocol.replies.runs import TerminalOutput
 
 # Small writes are gathered, or their bookkeeping would outweigh them.
 _PAGE_BYTES = 64 * KIB

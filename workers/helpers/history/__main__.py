@@ -2,9 +2,11 @@ import gc
 import os
 from pathlib import Path
 
+from etabli.protocol.handlers import Handlers
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.protocol.private.disk import state_folder
 from etabli.workers.helpers.history.queries import Queries
+from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.serving import serve
 
@@ -12,4 +14,4 @@ from etabli.workers.helpers.serving import serve
 gc.set_threshold(50_000)
 _config = os.environ.get(CONFIG_VARIABLE)
 _index = HistoryIndex(state_folder(), Path(_config) if _config else None)
-serve(Queries(_index).answer, _index.work)
+serve(Handlers(Queries(_index), Replays()), _index.work)

@@ -1,65 +1,56 @@
 """What can be asked of stored sessions."""
 
 from pathlib import Path
-
-import msgspec
+from typing import Any
 
 from etabli.protocol import commands
+from etabli.protocol.handlers import handles
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.history import SessionReport
 from etabli.protocol.replies.listings import FolderFacts
+from etabli.protocol.replies.machine import Registered
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.registry import registered, remove_ghost
 from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.transcript import catalogue
 from etabli.workers.git.repository import count_worktrees
-from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
-
-_commands = msgspec.json.Decoder(commands.HistoryCommand)
 
 
 class Queries:
     def __init__(self, index: HistoryIndex) -> None:
         self._index = index
-        self._replays = Replays()
 
-    def answer(self, call: Call) -> object:
-        command: commands.HistoryCommand = _commands.decode(call.command)
-        match command:
-            case commands.Replay():
-                return self._replays.window(command)
-            case commands.ReadTool():
-                return self._replays.read_tool(command)
-            case commands.ReadImage():
-                return self._replays.read_image(command)
-            case commands.Export():
-                return self._replays.export(command)
-            case commands.RecentProjects():
-                return catalogue.recent_projects()
-            case commands.DescribeFolder():
-                folder = Path(call.folder)
-                powers = tuple(powers_to_agree(folder)) if command.powers else ()
-                return FolderFacts(
-                    call.folder,
-                    catalogue.latest_sessions(folder),
-                    presets(folder),
-                    count_worktrees(folder),
-                    tuple(power.line for power in powers),
-                    powers,
-                )
-            case commands.ReportSession():
-                return report(find_transcript(command.session), self._prices())
-            case commands.ListRegistry():
-                return registered()
-            case commands.RemoveGhost():
-                remove_ghost(command.pid)
-                return None
-            case _:
-                return self._index.answer(command)
+    @handles(commands.IndexCommand)
+    def ask_index(self, command: commands.IndexCommand[Any]) -> Any:
+        return self._index.answer(command)
+
+    @handles(commands.RecentProjects)
+    def recent_projects(self, _: commands.RecentProjects) -> list[str]:
+        return catalogue.recent_projects()
+
+    @handles(commands.DescribeFolder)
+    def describe_folder(self, command: commands.DescribeFolder, call: Call) -> FolderFacts:
+        folder = Path(call.folder)
+        powers = tuple(powers_to_agree(folder)) if command.powers else ()
+        sessions, lines = catalogue.latest_sessions(folder), tuple(power.line for power in powers)
+        return FolderFacts(call.folder, sessions, presets(folder), count_worktrees(folder), lines, powers)
+
+    @handles(commands.ReportSession)
+    def report_session(self, command: commands.ReportSession) -> SessionReport:
+        return report(find_transcript(command.session), self._prices())
+
+    @handles(commands.ListRegistry)
+    def list_registry(self, _: commands.ListRegistry) -> list[Registered]:
+        return registered()
+
+    @handles(commands.RemoveGhost)
+    def remove_ghost(self, command: commands.RemoveGhost) -> None:
+        remove_ghost(command.pid)
 
     def _prices(self) -> Prices | None:
         """Most of a report is not about cost, so a mistake in the settings must not withhold it."""

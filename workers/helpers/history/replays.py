@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import BinaryIO
 
 from etabli.protocol.commands import Export, ReadImage, ReadTool, Replay
+from etabli.protocol.handlers import handles
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
@@ -32,6 +33,7 @@ class Replays:
         # The long text that is being read slice by slice.
         self._text: tuple[Hashable, BinaryIO] | None = None
 
+    @handles(Replay)
     def window(self, command: Replay) -> ReplayWindow | None:
         with self._open(command.session, command.track) as transcript:
             if transcript.size == command.unless_size:
@@ -56,10 +58,12 @@ class Replays:
                 decisions=decisions,
             )
 
+    @handles(ReadTool)
     def read_tool(self, command: ReadTool) -> Slice:
         key = (command.session, command.track, command.item, command.part)
         return read_slice(self._held(key, lambda: self._tool_text(command)), command.offset, command.length)
 
+    @handles(Export)
     def export(self, command: Export) -> Slice:
         if command.offset == 0:
             self._forget_text()  # The session may have gone on since the last export.
@@ -67,6 +71,7 @@ class Replays:
         text = self._held(command.session, lambda: _spooled(export(find_transcript(command.session), state)))
         return read_slice(text, command.offset, command.length)
 
+    @handles(ReadImage)
     def read_image(self, command: ReadImage) -> ImageData:
         with self._open(command.session, command.track) as transcript:
             for row in transcript.rows_holding(f'"{command.item}"'):

@@ -7,9 +7,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from etabli.protocol import commands
+from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import (
     FileTrouble,
@@ -18,6 +19,7 @@ from etabli.protocol.replies.history import (
     Progress,
     ProjectList,
     SessionList,
+    UsageReport,
 )
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.registry import registry_flaws
@@ -48,6 +50,15 @@ class _Spoilt(Exception):
     pass
 
 
+class _Reading(NamedTuple):
+    database: Database
+    sql: sqlite3.Connection
+    # None once the index is whole.
+    progress: Progress | None
+    # How long a search may take.
+    seconds: float
+
+
 class HistoryIndex:
     def __init__(self, folder: Path, config: Path | None = None) -> None:
         self._folder = folder
@@ -59,7 +70,7 @@ class HistoryIndex:
         self._troubles: list[FileTrouble] = []
         self._failure: Refusal | None = None
 
-    def answer(self, command: commands.IndexCommand) -> object:
+    def answer(self, command: commands.IndexCommand[Any]) -> object:
         """At once, from what has been read so far. `work` does the reading."""
         if failure := self._failure:
             self._failure = None
@@ -74,7 +85,7 @@ class HistoryIndex:
 
         return self._anew_if_spoilt(at_once)
 
-    def answer_in_full(self, command: commands.IndexCommand, tell: Callable[[Progress], None]) -> object:
+    def answer_in_full(self, command: commands.IndexCommand[Any], tell: Callable[[Progress], None]) -> object:
         """Once everything has been read, by this process or by another."""
 
         def in_full(database: Database) -> object:
@@ -166,30 +177,40 @@ class HistoryIndex:
         stored = sql.execute("SELECT owner, model, scale FROM scales JOIN files ON id = file")
         return Prices(chosen_prices(self._config), noted_costs(self._folder), stored)
 
-    def _look_up(self, database: Database, command: commands.IndexCommand, seconds: float) -> object:
+    def _look_up(self, database: Database, command: commands.IndexCommand[Any], seconds: float) -> object:
         sql, read = database.connection, _progress(database)
         is_whole = self._scan is None and self._scanned_at > -math.inf and read.read == read.total
         progress = None if is_whole else read
-        match command:
-            case commands.ListProjects():
-                return ProjectList(listings.projects(sql), progress)
-            case commands.ListSessions():
-                return SessionList(*listings.sessions(sql, command), progress)
-            case commands.Search():
-                return Matches(*search(sql, command, seconds), progress)
-            case commands.Usage():
-                return usage(sql, command.days, self._prices(sql), progress)
-            case commands.CheckHistory():
-                troubles = [*self._troubles, *listings.flawed_files(sql)]
-                return HistoryHealth(
-                    sql.execute("SELECT count(*) FROM files").fetchone()[0],
-                    well_formed(str(database.path)) if database.path else None,
-                    database.bytes(),
-                    dict(Counter(trouble.kind for trouble in troubles)),
-                    sorted(troubles, key=lambda trouble: trouble.kind == "empty")[:_TROUBLES_LISTED],
-                    *registry_flaws(),
-                    progress,
-                )
+        return Handlers(self).call(command, _Reading(database, sql, progress, seconds))
+
+    @handles(commands.ListProjects)
+    def _list_projects(self, _: commands.ListProjects, reading: _Reading) -> ProjectList:
+        return ProjectList(listings.projects(reading.sql), reading.progress)
+
+    @handles(commands.ListSessions)
+    def _list_sessions(self, command: commands.ListSessions, reading: _Reading) -> SessionList:
+        return SessionList(*listings.sessions(reading.sql, command), reading.progress)
+
+    @handles(commands.Search)
+    def _search(self, command: commands.Search, reading: _Reading) -> Matches:
+        return Matches(*search(reading.sql, command, reading.seconds), reading.progress)
+
+    @handles(commands.Usage)
+    def _usage(self, command: commands.Usage, reading: _Reading) -> UsageReport:
+        return usage(reading.sql, command.days, self._prices(reading.sql), reading.progress)
+
+    @handles(commands.CheckHistory)
+    def _check_history(self, _: commands.CheckHistory, reading: _Reading) -> HistoryHealth:
+        database, troubles = reading.database, [*self._troubles, *listings.flawed_files(reading.sql)]
+        return HistoryHealth(
+            reading.sql.execute("SELECT count(*) FROM files").fetchone()[0],
+            well_formed(str(database.path)) if database.path else None,
+            database.bytes(),
+            dict(Counter(trouble.kind for trouble in troubles)),
+            sorted(troubles, key=lambda trouble: trouble.kind == "empty")[:_TROUBLES_LISTED],
+            *registry_flaws(),
+            reading.progress,
+        )
 
 
 def _progress(database: Database) -> Progress:

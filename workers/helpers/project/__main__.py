@@ -1,19 +1,13 @@
+"""The project helper: it reads project folders, and asks git about them."""
+
 import functools
 from pathlib import Path
+from typing import Any
 
-import msgspec
-
-from etabli.protocol.commands import (
-    FindFiles,
-    ListChanges,
-    ListFolders,
-    ListResources,
-    ListWorktrees,
-    ProjectCommand,
-    ReadChange,
-    RemoveWorktree,
-)
+from etabli.protocol import commands
+from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.pipe import Call
+from etabli.protocol.replies.listings import FoundFiles, Repository, Resource, Subfolders
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.worktrees import remove_worktree, repository
@@ -27,23 +21,32 @@ _FOLDERS_KEPT = 6
 _finder_of = functools.lru_cache(_FOLDERS_KEPT)(Finder)
 
 
-def _answer(call: Call) -> object:
-    command: ProjectCommand = msgspec.json.decode(call.command, type=ProjectCommand)
-    folder = Path(call.folder)
-    match command:
-        case FindFiles():
-            return _finder_of(folder).find(command.query)
-        case ListResources():
-            return list(resources(folder))
-        case ListFolders():
-            return subfolders(folder)
-        case ListWorktrees():
-            return repository(folder)
-        case ListChanges() | ReadChange():
-            return review(command, folder)
-        case RemoveWorktree():
-            remove_worktree(folder, command.discard, check_unused)
-            return None
+class ProjectQueries:
+    @handles(commands.FindFiles)
+    def find_files(self, command: commands.FindFiles, call: Call) -> FoundFiles:
+        return _finder_of(Path(call.folder)).find(command.query)
+
+    @handles(commands.ListResources)
+    def list_resources(self, _: commands.ListResources, call: Call) -> list[Resource]:
+        return list(resources(Path(call.folder)))
+
+    @handles(commands.ListFolders)
+    def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:
+        return subfolders(Path(call.folder))
+
+    @handles(commands.ListChanges)
+    @handles(commands.ReadChange)
+    def review(self, command: commands.ListChanges | commands.ReadChange, call: Call) -> Any:
+        return review(command, Path(call.folder))
+
+    @handles(commands.ListWorktrees)
+    def list_worktrees(self, _: commands.ListWorktrees, call: Call) -> Repository | None:
+        return repository(Path(call.folder))
+
+    @handles(commands.RemoveWorktree)
+    def remove_worktree(self, command: commands.RemoveWorktree, call: Call) -> None:
+        remove_worktree(Path(call.folder), command.discard, check_unused)
 
 
-serve(_answer)
+if __name__ == "__main__":
+    serve(Handlers(ProjectQueries()))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import trio
 
-from etabli.protocol.replies.terminal import TerminalOutput
+from etabli.protocol.replies.runs import TerminalOutput
 from etabli.workers.drivers.claude.terminal.view import View, read_view
 from etabli.workers.drivers.pty.backlog import Backlog
 from etabli.workers.drivers.pty.emulator import Emulator, Frame

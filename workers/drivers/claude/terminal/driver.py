@@ -15,7 +15,7 @@ from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import RewindPreview
-from etabli.protocol.replies.terminal import TerminalOutput
+from etabli.protocol.replies.runs import TerminalOutput
 from etabli.protocol.state import Alert, Mode, Queued, RunState, StopStep
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.settings.layers import hooks_are_disabled

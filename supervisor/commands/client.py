@@ -1,0 +1,24 @@
+"""What the supervisor keeps for one signed-in connection. Handlers get it as their context."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from etabli.protocol.events import Runs
+from etabli.supervisor.access.authenticator import Identity
+from etabli.supervisor.commands.subscriber import Subscriber
+from etabli.supervisor.commands.uploads import Uploads
+from etabli.supervisor.runs.table import RunTable
+
+
+class Client:
+    def __init__(self, runs: RunTable, identity: Identity) -> None:
+        self.identity = identity
+        self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
+        self.uploads = Uploads()
+        # What to undo when the connection closes. Each has a name, so that a repeated command adds nothing.
+        self.cleanups: dict[str, Callable[[], object]] = {}
+
+    def close(self) -> None:
+        for cleanup in self.cleanups.values():
+            cleanup()
