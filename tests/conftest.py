@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.support", "tests.crash", "tests.terminal")
+pytest.register_assert_rewrite("tests.support", "tests.crash", "tests.terminal", "tests.upgrade")
 
 from tests.support.instance import Instance, fresh_instance  # noqa: E402
 

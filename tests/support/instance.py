@@ -18,6 +18,8 @@ from tests.support.disk import SmallDisk
 from tests.support.tab import Tab
 from tests.support.waiting import PATIENCE, until
 
+CHECKOUT_COMMAND = str(Path(sys.executable).with_name("etabli"))
+
 
 class Sighted(psutil.Process):
     """With what it was when it was found: a CLI's helpers can be gone a moment later."""
@@ -34,7 +36,7 @@ class Instance:
         self.state = self.home / "etabli"
         self.claude = self.home / ".claude"
         self.log = self.home / "service.log"
-        self.executable = str(executable or Path(sys.executable).with_name("etabli"))
+        self.executable = str(executable or CHECKOUT_COMMAND)
         self.requests = collections.deque(maxlen=20)
         self.process = None
         self._launcher = []
