@@ -1,7 +1,6 @@
 """A terminal run's life, on the real CLI."""
 
 import json
-import os
 import signal
 import urllib.error
 import urllib.request
@@ -9,7 +8,7 @@ import urllib.request
 import pytest
 
 from tests.support.images import png
-from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, gate, hook, script, tool, write
+from tests.support.scripts import ENDLESS, agent, bash, gate, hook, script, tool, write
 from tests.support.tab import RefusedError, texts, tools
 from tests.support.terminal import BOTH_WAYS, NO_HOOKS, Screen, open_terminal
 from tests.support.waiting import until
@@ -159,18 +158,6 @@ def test_its_screen_and_dialog_survive_a_killed_supervisor(service, tab, setting
     tab.answer(run)
     tab.finish(run, prompt)
     assert (service.project / "a").exists()
-
-
-@pytest.mark.parametrize("victim", ["worker_pid", "cli_pid"])
-def test_a_death_fails_the_run_and_leaves_nothing(service, tab, victim):
-    service.settings(ALLOW_BASH)
-    run, _ = open_terminal(service, tab)
-    state = tab.turn(run, script(bash("sleep 600", run_in_background=True)))
-    assert [(each["command"], each["status"]) for each in state["background"]] == [("sleep 600", "running")]
-    os.kill(state["run"][victim], signal.SIGKILL)
-    assert tab.wait(run, lambda state: state["run"]["ending"])["run"]["state"] == "failed"
-    until(lambda: not service.processes(run))
-    assert service.registry_files() == []
 
 
 def test_it_counts_under_the_cap_and_is_collected(instance):

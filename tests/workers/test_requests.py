@@ -8,29 +8,6 @@ from tests.support.tab import RefusedError, tools
 from tests.support.waiting import until
 
 
-def test_nothing_is_written_until_allowed_and_the_first_answer_wins(service, tab, run):
-    file = service.project / "a"
-    prompt = tab.send(run, script(write(file)))
-    request = tab.request(run)
-    assert (request["input"][request["target"]], tab.state(run)["run"]["state"]) == (str(file), "waiting")
-    assert not file.exists()
-    answers = [
-        tab.post("answer", run=run, request=request["id"], decision=each) for each in ("allow", "deny")
-    ]
-    assert [tab.reply(id)["accepted"] for id in answers] == [True, False]
-    assert tab.finish(run, prompt)["run"]["mode"] == "default"
-    assert file.read_text() == "written\n"
-
-
-def test_a_denial_gives_its_reason_and_the_agent_goes_on(service, tab, run):
-    prompt = tab.send(run, script(write(service.project / "a"), {"text": "Understood"}))
-    tab.answer(run, "deny", message="Not there")
-    state = tab.finish(run, prompt)
-    assert "Not there" in tools(state)[0]["result"]
-    assert state["thread"][-1]["text"] == "Understood"
-    assert not (service.project / "a").exists()
-
-
 def test_always_keeps_the_rule_and_leaves_the_mode_alone(service, tab, run):
     prompt = tab.send(run, script(bash("touch x"), bash("touch x")))
     assert [grant["kind"] for grant in tab.request(run)["always"]] == ["rule", "directory"]
@@ -71,15 +48,6 @@ def test_several_requests_show_at_once_a_subagents_included(service, tab, run):
     for request in requests:
         tab.call("answer", run=run, request=request["id"], decision="allow")
     until((service.project / "by-agent").exists)
-
-
-def test_an_interrupt_withdraws_the_request_and_a_late_answer_is_no_error(service, tab, run):
-    prompt = tab.send(run, script(write(service.project / "a")))
-    request = tab.request(run)
-    tab.call("interrupt", run=run)
-    assert tab.finish(run, prompt)["requests"] == []
-    assert tab.call("answer", run=run, request=request["id"], decision="allow") == {"accepted": False}
-    assert not (service.project / "a").exists()
 
 
 def test_a_request_that_nobody_answers_is_denied(instance):

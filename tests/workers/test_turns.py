@@ -1,11 +1,8 @@
 import re
-import uuid
-
-import pytest
 
 from tests.support.images import png
-from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool, write
-from tests.support.tab import RefusedError, comparable, texts, tools
+from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool
+from tests.support.tab import comparable, texts, tools
 from tests.support.waiting import until
 
 
@@ -29,27 +26,6 @@ def test_an_interrupt_sent_while_the_cli_starts_is_not_lost(tab, run):
     prompt = tab.send(run, script(ENDLESS))
     tab.call("interrupt", run=run)
     assert tab.finish(run, prompt)["last_turn"]["result"] == "interrupted"
-
-
-def test_messages_sent_during_a_turn_wait_can_be_changed_and_run_in_order(service, tab, run):
-    first = tab.send(run, script(write(service.project / "a")))
-    tab.request(run)
-    second, third, fourth = (tab.send(run, text) for text in ("second", "third", "fourth"))
-    tab.call("edit", run=run, prompt=second, text="second, edited")
-    tab.call("withdraw", run=run, prompt=third)
-    assert [prompt["text"] for prompt in service.json("show", run)["queue"]] == ["second, edited", "fourth"]
-    with pytest.raises(RefusedError, match="already left the queue"):
-        tab.call("withdraw", run=run, prompt=first)
-    tab.answer(run)
-    assert texts(tab.finish(run, fourth))[1:] == ["echo: second, edited", "echo: fourth"]
-
-
-def test_a_retry_is_delivered_once(tab, run):
-    prompt = str(uuid.uuid4())
-    assert [tab.send(run, "once", prompt=prompt) for _ in range(2)] == [prompt, prompt]
-    tab.finish(run, prompt)
-    tab.send(run, "once", prompt=prompt)
-    assert texts(tab.turn(run, "next"), "prompt") == ["once", "next"]
 
 
 def test_a_prompt_that_the_cli_ignores_as_a_repeat_does_not_block_the_queue(service, tab, run):

@@ -1,0 +1,107 @@
+"""Each capability works where it is declared, and is declined in a known way where it is not."""
+
+import json
+from typing import get_args
+
+import pytest
+
+from etabli.protocol.drivers import Capability
+from tests.support import mcp
+from tests.support.scripts import ALLOW_BASH, bash, script, write
+from tests.support.tab import RefusedError
+from tests.support.terminal import Screen
+from tests.support.waiting import until
+
+
+def refusal_code(tab, type, **fields):
+    with pytest.raises(RefusedError) as refused:
+        tab.call(type, **fields)
+    return refused.value.code
+
+
+def prompt_items(state):
+    return [item["id"] for item in state["thread"] if item["kind"] == "prompt"]
+
+
+def test_each_capability_has_its_test_here():
+    assert [name for name in get_args(Capability) if f"test_{name}" not in globals()] == []
+
+
+def test_screen(service, tab, run, capabilities):
+    if "screen" in capabilities:
+        screen = Screen(service, run, columns=72, rows=20)
+        tab.turn(run, "hello")
+        screen.shows("echo: hello")
+        screen.draft("typed")
+        output = tab.call("read_terminal", run=run)
+        assert (output["columns"], output["rows"]) == (72, 20)
+    else:
+        assert refusal_code(tab, "read_terminal", run=run) == "no_terminal"
+        assert refusal_code(tab, "write_terminal", run=run, text="x") == "no_terminal"
+        assert refusal_code(tab, "resize_terminal", run=run, columns=72, rows=20) == "no_terminal"
+
+
+def test_listings(service, tab, open_run):
+    mcp.install(service)
+    run = open_run(tab)
+    state = tab.turn(run, "hello")
+    commands, servers = (
+        [each["name"] for each in tab.call(listing, run=run)] for listing in ("list_commands", "list_servers")
+    )
+    if "listings" in state["run"]["capabilities"]:
+        assert ("compact" in commands, servers) == (True, ["deployer"])
+    else:
+        assert (commands, servers) == ([], [])
+
+
+def test_stop_command(service, tab, open_run):
+    service.settings(ALLOW_BASH)
+    run = open_run(tab)
+    state = tab.turn(run, script(bash("sleep 600", run_in_background=True)))
+    (command,) = state["background"]
+
+    def is_sleeping():
+        return ["sleep", "600"] in [process.command for process in service.processes(run)]
+
+    until(is_sleeping)
+    if "stop_command" in state["run"]["capabilities"]:
+        tab.call("stop_command", run=run, command=command["id"])
+        tab.wait(run, lambda state: state["background"][0]["status"] == "stopped")
+        until(lambda: not is_sleeping())
+    else:
+        assert refusal_code(tab, "stop_command", run=run, command=command["id"]) == "only_in_terminal"
+        assert is_sleeping()
+
+
+def test_restore_files(service, tab, open_run):
+    run, file = open_run(tab, mode="acceptEdits"), service.project / "a"
+    tab.turn(run, script(write(file)))
+    state = tab.wait(run, lambda state: state["run"]["state"] == "ready")
+    (prompt,) = prompt_items(state)
+    preview = tab.call("preview_rewind", run=run, prompt=prompt)
+    if "restore_files" in state["run"]["capabilities"]:
+        assert preview == {"files": [str(file)], "obstacle": None}
+        assert tab.call("restore_files", run=run, prompt=prompt, files=[str(file)]) == {"unrestored": []}
+        assert not file.exists()
+    else:
+        assert preview == {"files": [], "obstacle": "terminal"}
+        assert refusal_code(tab, "restore_files", run=run, prompt=prompt, files=[]) == "only_in_terminal"
+        assert file.exists()
+
+
+def test_prompt_ids(tab, run, capabilities):
+    prompt = tab.send(run, "hello")
+    state = tab.finish(run, prompt)
+    tab.call("stop", run=run)
+    stored = tab.call("replay", session=state["run"]["session"])
+    # Without the capability, the turn's result names the item that the prompt became.
+    item = prompt if "prompt_ids" in capabilities else state["last_turn"]["item"]
+    assert prompt_items(state) == prompt_items(stored) == [item]
+    assert (item == prompt) == ("prompt_ids" in capabilities)
+
+
+def test_own_trust(service, tab, run, capabilities):
+    assert tab.turn(run, "hello")["decisions"] == []
+    projects = json.loads((service.claude / ".claude.json").read_text()).get("projects", {})
+    is_trusted = projects.get(str(service.project), {}).get("hasTrustDialogAccepted", False)
+    assert is_trusted == ("own_trust" in capabilities)
