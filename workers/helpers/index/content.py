@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from etabli.workers.drivers.claude.transcript.costs import Charge, charges_of
 from etabli.workers.drivers.claude.transcript.items import read_row
-from etabli.workers.drivers.claude.transcript.passages import VERBATIM_KINDS, passages_of
+from etabli.workers.drivers.claude.transcript.records import VERBATIM_KINDS, passages_of
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.helpers.index.words import indexed
 from etabli.workers.text.markdown import without_marks

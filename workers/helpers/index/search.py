@@ -11,7 +11,7 @@ from pathlib import Path
 
 from etabli.protocol.commands import Search
 from etabli.protocol.replies.history import Match
-from etabli.workers.drivers.claude.transcript.passages import VERBATIM_KINDS
+from etabli.workers.drivers.claude.transcript.records import VERBATIM_KINDS
 from etabli.workers.drivers.claude.transcript.tracks import calls_leading_to
 from etabli.workers.helpers.index import words
 from etabli.workers.text.markdown import without_marks
