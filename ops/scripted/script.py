@@ -11,8 +11,6 @@ from typing import Any
 
 import msgspec
 
-from etabli.workers.drivers.claude.transcript.rows import blocks_of
-
 Json = dict[str, Any]
 
 _SCRIPT = re.compile(r"SCRIPT (?=\[)")
@@ -63,13 +61,17 @@ class Turn:
     folder: str = ""
 
 
+def _blocks(content: str | list[Json] | None) -> list[Json]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
+
+
 def read_turn(request: Json) -> Turn:
     turn = Turn()
     everything = [request.get("system"), *(message["content"] for message in request["messages"])]
-    texts = [block.get("text", "") for content in everything for block in blocks_of(content)]
+    texts = [block.get("text", "") for content in everything for block in _blocks(content)]
     turn.folder = next((found[1] for text in texts if (found := _FOLDER.search(text))), "")
     for message in reversed(request["messages"]):
-        blocks = blocks_of(message["content"])
+        blocks = _blocks(message["content"])
         if message["role"] == "assistant":
             turn.steps_taken += 1
         if message["role"] != "user":

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etabli.workers.git.contents import Content
-from etabli.workers.helpers.review.diffs import Pair, hunks, list_changes
+from etabli.workers.git.contents import Content, Versions
+from etabli.workers.helpers.review.diffs import hunks, list_changes
 from tests.support.git import git, repository
 from tests.support.scripts import ALLOW_BASH, agent, bash, script, tool, write
 from tests.support.tab import RefusedError
@@ -159,7 +159,7 @@ TEXTS = st.lists(st.sampled_from([b"a\n", b"b\n", b"c\r\n", b"\n", b"d"]), max_s
 
 @given(TEXTS, TEXTS)
 def test_a_diff_leads_from_the_old_text_to_the_new_and_agrees_with_its_counts(old, new):
-    pair = Pair("a", Content(len(old), old), Content(len(new), new))
+    pair = Versions("a", Content(len(old), old), Content(len(new), new))
     lines = [line for hunk in hunks(pair) for line in hunk]
     removed, added = ({line.number for line in lines if line.sign == sign} for sign in "-+")
     kept_old, kept_new = (

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from etabli.protocol.commands import CheckHistory, ListProjects, ListSessions, Search, Usage
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.transcript import reader as transcript
+from etabli.workers.drivers.claude.history import ClaudeReader
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.history_index import HistoryIndex
@@ -129,9 +129,9 @@ def test_each_bad_file_costs_only_itself_and_is_counted(instance, ask):
 
     def prune_then_open(path):
         pruned.unlink(missing_ok=True)
-        return transcript.open_transcript(path)
+        return ClaudeReader.open_log(path)
 
-    with mock.patch.object(scan, "open_transcript", prune_then_open):
+    with mock.patch.object(scan.reader, "open_log", prune_then_open):
         health = ask(CheckHistory())
     assert health.counts == {"damaged": 1, "empty": 1, "unreadable": 1, "vanished": 2}
     assert (health.unreadable_registry_files, health.unknown_registry_fields) == (1, ["mood"])

@@ -1,8 +1,8 @@
 import pytest
 
 from etabli.protocol.commands import Usage
-from etabli.workers.drivers.claude.transcript.costs import bare_name
 from etabli.workers.helpers.history.report import report
+from etabli.workers.helpers.index.prices import bare_name
 from tests.support.scripts import script
 from tests.support.tab import RefusedError
 from tests.support.transcripts import assistant, store

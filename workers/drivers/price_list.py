@@ -24,6 +24,26 @@ class Counts(NamedTuple):
     searches: int
 
 
+class Charge(NamedTuple):
+    """What one message was billed."""
+
+    # The same in every record, and every file, that repeats the message.
+    id: str
+    at: float
+    model: str
+    counts: Counts
+    # In US dollars. None if the list lacks the model.
+    cost: float | None
+
+
+class ReportedCost(NamedTuple):
+    """An agent's own total for one model in one session."""
+
+    model: str
+    counts: Counts
+    dollars: float
+
+
 class Rates(NamedTuple):
     """In US dollars for one token, or one search."""
 

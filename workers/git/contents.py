@@ -3,6 +3,7 @@
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -16,6 +17,14 @@ class Content(Struct, frozen=True, array_like=True):
     executable: bool = False
     # For a file on disk, this stays the same for as long as nobody writes to it.
     modified_ns: int | None = None
+
+
+class Versions(NamedTuple):
+    """A file before and after a change. None where it did not exist."""
+
+    path: str
+    before: Content | None
+    after: Content | None
 
 
 UNKNOWN = Content(None, None)

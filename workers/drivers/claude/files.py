@@ -1,4 +1,9 @@
-"""Where Claude Code keeps things."""
+"""Where Claude Code keeps its files, and how its JSON files are read.
+
+projects/FOLDER_NAME/SESSION.jsonl                     a session's transcript
+projects/FOLDER_NAME/SESSION/subagents/agent-ID.jsonl  a track: the thread of one of its subagents
+projects/FOLDER_NAME/SESSION/tool-results/             the results that were too long for the transcript
+"""
 
 import contextlib
 import importlib.util
@@ -9,15 +14,27 @@ import shutil
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
 from etabli.workers.text.ids import is_plain_id
 
+Entry = os.DirEntry[str]
+
+# In place of a long result, the CLI stores its start and the path of the file that holds all of it.
+SAVED_OUTPUT = re.compile(r"<persisted-output>\n[^\n]*? saved to: ([^\n]+)")
+_SAVED_OUTPUTS_FOLDER = "tool-results"
+# The CLI cuts a longer name to this length, and adds a hash.
+_FOLDER_NAME_CHARS = 200
+
 
 def config_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def projects_folder() -> Path:
+    return config_folder() / "projects"
 
 
 def global_state_file() -> Path:
@@ -63,12 +80,6 @@ def member(value: Any, *keys: str) -> Any:
     return value
 
 
-Entry = os.DirEntry[str]
-
-# The CLI cuts a longer name there, and adds a hash.
-_FOLDER_NAME_CHARS = 200
-
-
 def folder_name(cwd: str) -> str:
     """The name under which the CLI keeps a folder's transcripts, without the hash that ends a long one."""
     # JavaScript counts an emoji as two characters.
@@ -90,16 +101,22 @@ def entries(folder: str | Path, unreadable: list[OSError] | None = None) -> list
         return []
 
 
-def project_folders(unreadable: list[OSError] | None = None) -> list[Entry]:
-    return entries(config_folder() / "projects", unreadable)
-
-
 def is_session_file(name: str) -> bool:
     return name.endswith(".jsonl") and not name.startswith("agent-") and is_plain_id(name[:-6])
 
 
 def is_track_file(name: str) -> bool:
     return name.endswith(".jsonl") and name.startswith("agent-")
+
+
+def all_files(unreadable: list[OSError]) -> Iterator[tuple[Entry, str | None]]:
+    for project in entries(projects_folder(), unreadable):
+        for entry in entries(project.path, unreadable):
+            if is_session_file(entry.name):
+                yield entry, entry.name.removesuffix(".jsonl")
+            else:
+                tracks = [entry] if is_track_file(entry.name) else tracks_under(f"{entry.path}/subagents")
+                yield from ((track, None) for track in tracks)
 
 
 def tracks_under(folder: str | Path) -> Iterator[Entry]:
@@ -109,3 +126,22 @@ def tracks_under(folder: str | Path) -> Iterator[Entry]:
                 yield from tracks_under(entry.path)
             elif is_track_file(entry.name):
                 yield entry
+
+
+def saved_output(result: str) -> BinaryIO | None:
+    """Any tool can print such a note, so only the CLI's own folder for them is believed."""
+    with contextlib.suppress(OSError, ValueError, RuntimeError, Refusal):
+        if note := SAVED_OUTPUT.match(result):
+            path = Path(note[1])
+            if not path.exists():
+                # The session's files have moved since the note was written.
+                path = (
+                    find_transcript(path.parent.parent.name).with_suffix("")
+                    / _SAVED_OUTPUTS_FOLDER
+                    / path.name
+                )
+            path = path.resolve()
+            is_ours = path.is_relative_to(projects_folder().resolve())
+            if is_ours and path.parent.name == _SAVED_OUTPUTS_FOLDER and path.is_file():
+                return path.open("rb")
+    return None

@@ -8,20 +8,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.thread import Command, Decision, Image, Item, Notice, Prompt, Text, Thinking, Tool
-from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.items import target_key
-from etabli.workers.drivers.claude.transcript.outputs import saved_output
-from etabli.workers.drivers.claude.transcript.pictures import sources_by_item
-from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.drivers.claude.transcript.rows import Block, string_in
-from etabli.workers.drivers.claude.transcript.tracks import Track, find_track
+from etabli.protocol.thread import (
+    Command,
+    Decision,
+    Image,
+    ImageData,
+    Item,
+    Notice,
+    Prompt,
+    Text,
+    Thinking,
+    Tool,
+)
+from etabli.workers.drivers.stored import Track
+from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import read_decisions
 from etabli.workers.text.markup import code, contained, escaped, fenced, quoted
 
-_AGENT_TOOLS = ("Agent", "Task")
-# The result of a subagent that goes to the background is advice to the model, which Replay does not show.
-_LAUNCHED = "Async agent launched"
 _ANSWERS = {
     "allow": "Allowed",
     "always": "Always allowed",
@@ -34,8 +37,8 @@ _IMAGE_ADDRESS = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+",
 
 def export(path: Path, state: Path | None = None, *, embeds_images: bool = True) -> Iterator[str]:
     """Its blocks, each of which ends with a blank line. Decisions are read from the given state folder."""
-    with open_transcript(path) as transcript:
-        title, session, cwd = facts.title(transcript), transcript.session(), transcript.cwd()
+    with reader.open_log(path) as log:
+        title, session, cwd = log.title(), log.session(), log.cwd()
     yield f"# {escaped(title or session)}\n\n"
     yield f"Session {code(session)}" + (f", in {code(cwd)}" if cwd else "") + "\n\n"
     document = _Document(path, read_decisions(session, state) if state else [], embeds_images)
@@ -49,7 +52,7 @@ class _Document:
         self._decisions: dict[str, list[Decision]] = defaultdict(list)
         for decision in decisions:
             self._decisions[decision.item].append(decision)
-        self._sources: dict[str, list[Block]] = {}
+        self._image_data: dict[str, list[ImageData]] = {}
         # A subagent that inherits its parent's thread holds the very call that started it.
         self._calls_followed: set[str] = set()
 
@@ -57,17 +60,17 @@ class _Document:
         yield from self._decided("")
         speaker = None
         for item in self._read(Track(self._session)):
-            now = "You" if isinstance(item, Prompt | Command) else "Claude"
+            now = "You" if isinstance(item, Prompt | Command) else reader.agent_name
             if now == "You" or (now != speaker and not isinstance(item, Notice)):
                 speaker = now
                 yield f"## {speaker}"
             yield from self._blocks(item)
 
     def _read(self, track: Track) -> list[Item]:
-        with open_transcript(*track) as transcript:
+        with reader.open_log(*track) as log:
             if self._embeds_images:
-                self._sources |= sources_by_item(transcript)
-            return transcript.whole().thread
+                self._image_data.update(log.images())
+            return log.whole().thread
 
     def _blocks(self, item: Item) -> Iterator[str]:
         match item:
@@ -94,15 +97,15 @@ class _Document:
         is_denied = any(each.answer in ("deny", "expired") for each in decisions)
         yield f"**{escaped(call.tool)}**" + (" (denied)" if is_denied else " (failed)") * call.failed
         rest = dict(call.input)
-        if key := target_key(rest):
+        if key := reader.target_key(rest):
             yield fenced(rest.pop(key), "sh" if key == "command" else "")
         if rest:
             yield fenced(json.dumps(rest, indent=2, ensure_ascii=False), "json")
         yield from self._decided(call.id, call.text)
-        if call.tool in _AGENT_TOOLS and (track := self._track(call.id)):
+        if reader.starts_subagent(call) and (track := self._track(call.id)):
             yield quoted(track)
-        if call.result and not (call.tool in _AGENT_TOOLS and call.result.startswith(_LAUNCHED)):
-            yield fenced(_whole(call.result))
+        if result := reader.shown_result(call):
+            yield fenced(_whole(result))
         yield from self._images(call.id, call.images)
 
     def _track(self, call: str) -> str:
@@ -110,7 +113,7 @@ class _Document:
             return ""
         self._calls_followed.add(call)
         try:
-            thread = self._read(find_track(self._session, call))
+            thread = self._read(reader.find_track(self._session, call))
         except Refusal:
             return ""
         # Its first item is the call's prompt, which stands just above.
@@ -128,15 +131,15 @@ class _Document:
                 yield quoted("  \n".join(escaped(decision.message).splitlines()))
 
     def _images(self, item: str, images: Iterable[Image]) -> Iterator[str]:
-        sources = iter(self._sources.get(item, ()))
+        data = (each.base64 for each in self._image_data.get(item, ()))
         for image in images:
             label = f"Image: {escaped(image.media_type)}, {image.bytes:,} bytes"
-            address = f"data:{image.media_type};base64,{string_in(next(sources, {}), 'data')}"
+            address = f"data:{image.media_type};base64,{next(data, '')}"
             yield f"![{label}]({address})" if _IMAGE_ADDRESS.fullmatch(address) else f"*{label}*"
 
 
 def _whole(result: str) -> str:
-    if file := saved_output(result):
+    if file := reader.saved_output(result):
         with file:
             return file.read().decode(errors="replace")
     return result

@@ -10,15 +10,13 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import SessionReport
 from etabli.protocol.replies.listings import FolderFacts
 from etabli.protocol.replies.machine import Registered
-from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.project import powers_to_agree, presets
 from etabli.workers.drivers.claude.registry import registered, remove_ghost
-from etabli.workers.drivers.claude.settings.layers import presets
-from etabli.workers.drivers.claude.settings.trust import powers_to_agree
-from etabli.workers.drivers.claude.transcript import catalogue
 from etabli.workers.git.repository import count_worktrees
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
+from etabli.workers.helpers.sessions import reader
 
 
 class Queries:
@@ -31,18 +29,18 @@ class Queries:
 
     @handles(commands.RecentProjects)
     def recent_projects(self, _: commands.RecentProjects) -> list[str]:
-        return catalogue.recent_projects()
+        return reader.recent_projects()
 
     @handles(commands.DescribeFolder)
     def describe_folder(self, command: commands.DescribeFolder, call: Call) -> FolderFacts:
         folder = Path(call.folder)
         powers = tuple(powers_to_agree(folder)) if command.powers else ()
-        sessions, lines = catalogue.latest_sessions(folder), tuple(power.line for power in powers)
+        sessions, lines = reader.latest_sessions(folder), tuple(power.line for power in powers)
         return FolderFacts(call.folder, sessions, presets(folder), count_worktrees(folder), lines, powers)
 
     @handles(commands.ReportSession)
     def report_session(self, command: commands.ReportSession) -> SessionReport:
-        return report(find_transcript(command.session), self._prices())
+        return report(reader.find_transcript(command.session), self._prices())
 
     @handles(commands.ListRegistry)
     def list_registry(self, _: commands.ListRegistry) -> list[Registered]:

@@ -4,14 +4,14 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from etabli.workers.drivers.claude.transcript.costs import Charge, charges_of
-from etabli.workers.drivers.claude.transcript.items import read_row
-from etabli.workers.drivers.claude.transcript.records import VERBATIM_KINDS, passages_of
-from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.drivers.price_list import Charge
+from etabli.workers.drivers.stored import Record
 from etabli.workers.helpers.index.words import indexed
 from etabli.workers.text.markdown import without_marks
 
 QUARTER_SECONDS = 900
+# Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
+VERBATIM_KINDS = ("tool", "result", "command", "title")
 
 # A link's address comes between two words of a phrase, and a mark can cut a word in two.
 _PARTS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
@@ -45,12 +45,13 @@ class Content:
         self._charges: list[Charge] = []
         self._texts: list[tuple[str, str, str, float]] = []
 
-    def add(self, row: Row, at: float, *, searched: bool) -> int:
-        """How many items the row adds to the thread. They reach the tables at the next `write`."""
-        self._charges += charges_of(row, at)
-        entries = list(read_row(row)) if searched else []
-        self._texts += [(*each, at) for entry in entries for each in passages_of(entry, row) if each.text]
-        return len(entries)
+    def add(self, record: Record, at: float, *, searched: bool) -> int:
+        """Holds the record's content until the next `write`. Returns how many items it adds to the thread."""
+        self._charges += record.charges(at)
+        if not searched:
+            return 0
+        self._texts += [(*passage, at) for passage in record.passages()]
+        return len(record.items)
 
     def name(self, name: str, at: float) -> None:
         """In place of the name that it had. Empty if it has none."""

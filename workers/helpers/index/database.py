@@ -9,8 +9,8 @@ import unicodedata
 import zlib
 from pathlib import Path
 
-from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index.words import STEM_CHARS
+from etabli.workers.helpers.sessions import reader
 
 # Raised by any change to the tables, or to how rows become their content.
 INDEX_VERSION = 2
@@ -86,7 +86,7 @@ def _version() -> int:
 class Database:
     def __init__(self, folder: Path) -> None:
         self.path: Path | None = (
-            folder / f"history-{zlib.crc32(os.fsencode(config_folder().resolve())):08x}.db"
+            folder / f"history-{zlib.crc32(os.fsencode(reader.config_folder().resolve())):08x}.db"
         )
         self._lock: int | None = None
         self._inode = 0

@@ -23,13 +23,13 @@ from etabli.protocol.replies.history import (
 )
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.registry import registry_flaws
-from etabli.workers.drivers.claude.transcript.costs import noted_costs
 from etabli.workers.helpers.index import listings
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.prices import Prices, chosen_prices
 from etabli.workers.helpers.index.scan import Scan
 from etabli.workers.helpers.index.search import search
 from etabli.workers.helpers.index.usage import usage
+from etabli.workers.helpers.sessions import reader
 
 _FRESH_SECONDS = 1
 _STEP_SECONDS = 0.01
@@ -175,7 +175,7 @@ class HistoryIndex:
 
     def _prices(self, sql: sqlite3.Connection) -> Prices:
         stored = sql.execute("SELECT owner, model, scale FROM scales JOIN files ON id = file")
-        return Prices(chosen_prices(self._config), noted_costs(self._folder), stored)
+        return Prices(chosen_prices(self._config), reader.noted_costs(self._folder), stored)
 
     def _look_up(self, database: Database, command: commands.IndexCommand[Any], seconds: float) -> object:
         sql, read = database.connection, _progress(database)

@@ -10,8 +10,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble, Project
 from etabli.protocol.replies.listings import StoredSession
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.transcript import facts
-from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.helpers.sessions import reader
 
 # Until it has been read, a file that names a folder is taken to hold a conversation.
 _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND files.cwd != ''))"
@@ -47,8 +46,8 @@ def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[Store
 
 
 def _read_now(path: bytes) -> tuple[str, bool]:
-    with contextlib.suppress(Refusal), open_transcript(Path(os.fsdecode(path))) as transcript:
-        return facts.title(transcript), facts.is_listed_by_cli(transcript)
+    with contextlib.suppress(Refusal), reader.open_log(Path(os.fsdecode(path))) as log:
+        return log.title(), log.is_listed_by_cli()
     return "", True
 
 

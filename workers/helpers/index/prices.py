@@ -14,15 +14,19 @@ from pathlib import Path
 
 from etabli.protocol.private.config import ConfigError, Price, decode_config, prices_in
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.transcript.costs import Reported, bare_name, read_reported
-from etabli.workers.drivers.price_list import DAY_SECONDS, MILLION, Counts, Rates, listed_rates
+from etabli.workers.drivers.price_list import DAY_SECONDS, MILLION, Counts, Rates, ReportedCost, listed_rates
 
 _SEARCH_DOLLARS = 0.01
 # For a model with no listed predecessor. Only the proportions matter.
 _USUAL_RATES = Rates(1, 5, 0.1, 1.25, 2, _SEARCH_DOLLARS)
 _VERSIONED = re.compile(r"(claude-[a-z]+)-(\d)(?:-(\d\d?))?")
+# What a provider, a release date or the size of the context window adds to a model's name.
+_NAME_AFFIXES = re.compile(r"^.*[./](?=claude-)|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[\w+\])?$")
 
-_bare_name = functools.lru_cache(bare_name)
+
+@functools.lru_cache
+def bare_name(model: str) -> str:
+    return _NAME_AFFIXES.sub("", model.lower())
 
 
 def chosen_prices(config: Path | None) -> dict[str, Price]:
@@ -40,7 +44,7 @@ class Prices:
     def __init__(
         self,
         chosen: Mapping[str, Price],
-        noted: Mapping[str, object],
+        noted: Mapping[str, list[ReportedCost]],
         stored: Iterable[tuple[str, str, float]],
     ) -> None:
         """`noted` has the reports of runs, by session, and `stored` a session, a model and its scale."""
@@ -51,20 +55,20 @@ class Prices:
         self._scales: dict[str, dict[str, float]] = defaultdict(dict)
         for session, model, scale in stored:
             self._scales[model][session] = scale
-        for session, model_usage in noted.items():
-            for model, scale in scales_in(model_usage).items():
+        for session, costs in noted.items():
+            for model, scale in scales_in(costs).items():
                 self._scales[model][session] = scale
         # The median, since fast mode makes a few sessions dearer.
         self._usual = {model: statistics.median_low(each.values()) for model, each in self._scales.items()}
 
-    def follow(self, session: str, model_usage: object) -> None:
+    def add_report(self, session: str, costs: list[ReportedCost]) -> None:
         """Prices a session by a report that the index may not have read yet."""
-        for model, scale in scales_in(model_usage).items():
+        for model, scale in scales_in(costs).items():
             self._scales[model].setdefault(session, scale)
             self._usual.setdefault(model, scale)
 
     def cost_of(self, session: str, model: str, counts: Counts, listed: float | None) -> float | None:
-        bare = _bare_name(model)
+        bare = bare_name(model)
         if rates := self._chosen.get(model.lower()) or self._chosen.get(bare):
             return rates.cost_of(counts)
         if listed is not None or bare not in self._usual:
@@ -73,11 +77,11 @@ class Prices:
         return scale * _weight(bare, counts) + counts.searches * _SEARCH_DOLLARS
 
 
-def scales_in(model_usage: object) -> dict[str, float]:
+def scales_in(costs: list[ReportedCost]) -> dict[str, float]:
     """By model, for one session."""
-    by_model: dict[str, list[Reported]] = defaultdict(list)
-    for reported in read_reported(model_usage):
-        by_model[_bare_name(reported.model)].append(reported)
+    by_model: dict[str, list[ReportedCost]] = defaultdict(list)
+    for reported in costs:
+        by_model[bare_name(reported.model)].append(reported)
     scales = {}
     for model, reports in by_model.items():
         dollars = sum(each.dollars - each.counts.searches * _SEARCH_DOLLARS for each in reports)

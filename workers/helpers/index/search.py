@@ -11,9 +11,9 @@ from pathlib import Path
 
 from etabli.protocol.commands import Search
 from etabli.protocol.replies.history import Match
-from etabli.workers.drivers.claude.transcript.records import VERBATIM_KINDS
-from etabli.workers.drivers.claude.transcript.tracks import calls_leading_to
 from etabli.workers.helpers.index import words
+from etabli.workers.helpers.index.content import VERBATIM_KINDS
+from etabli.workers.helpers.sessions import reader
 from etabli.workers.text.markdown import without_marks
 
 _CHARS_BEFORE = 60
@@ -76,7 +76,7 @@ def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[li
 
 
 def _calls_to(track: bytes, session: bytes) -> tuple[str, ...]:
-    return calls_leading_to(Path(os.fsdecode(track)), Path(os.fsdecode(session)))
+    return reader.calls_leading_to(Path(os.fsdecode(track)), Path(os.fsdecode(session)))
 
 
 def _is_common(sql: sqlite3.Connection, word: str) -> bool:

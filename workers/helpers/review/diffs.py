@@ -11,19 +11,13 @@ from rapidfuzz.distance import Indel, LCSseq
 from etabli.protocol.limits import DIFF_BYTES, DIFF_LINE_CHARS, DIFF_LINES
 from etabli.protocol.replies.changes import DiffLine, FileChange
 from etabli.protocol.text import well_formed
-from etabli.workers.git.contents import Content, is_same
+from etabli.workers.git.contents import Content, Versions, is_same
 
 _CONTEXT_LINES = 3
 # As in git.
 _SNIFFED_BYTES = 8000
 _RENAME_SIMILARITY = 0.5
 _RENAME_COMPARISONS = 2500
-
-
-class Pair(NamedTuple):
-    path: str
-    before: Content | None
-    after: Content | None
 
 
 class _Listed(NamedTuple):
@@ -38,7 +32,7 @@ def _lines(content: Content | None) -> list[bytes]:
     return [line + b"\n" for line in ended] + ([last] if last else [])
 
 
-def _opaque(pair: Pair) -> Literal["binary", "huge", "unkept"] | None:
+def _opaque(pair: Versions) -> Literal["binary", "huge", "unkept"] | None:
     sides = [side for side in (pair.before, pair.after) if side]
     if any(b"\0" in (side.data or b"")[:_SNIFFED_BYTES] for side in sides):
         return "binary"
@@ -47,7 +41,7 @@ def _opaque(pair: Pair) -> Literal["binary", "huge", "unkept"] | None:
     return "unkept" if any(side.data is None for side in sides) else None
 
 
-def _listed(pair: Pair) -> _Listed:
+def _listed(pair: Versions) -> _Listed:
     path, before, after = pair
     opaque = _opaque(pair)
     old, new = ([] if opaque else [hash(line) for line in _lines(side)] for side in (before, after))
@@ -67,7 +61,7 @@ def _listed(pair: Pair) -> _Listed:
     return _Listed(change, digest, old + new if lone else [])
 
 
-def list_changes(pairs: Iterable[Pair]) -> list[FileChange]:
+def list_changes(pairs: Iterable[Versions]) -> list[FileChange]:
     listed = {pair.path: _listed(pair) for pair in pairs if not is_same(pair.before, pair.after)}
     changes = {path: each.change for path, each in listed.items()}
     for old, new, common in _renames(listed):
@@ -106,7 +100,7 @@ def _renames(listed: dict[str, _Listed]) -> Iterator[tuple[str, str, int]]:
         yield from (each[1:] for each in sorted(scored, reverse=True) if each[0] >= _RENAME_SIMILARITY)
 
 
-def hunks(pair: Pair) -> list[list[DiffLine]]:
+def hunks(pair: Versions) -> list[list[DiffLine]]:
     if _opaque(pair):
         return []
     old, new = _lines(pair.before), _lines(pair.after)

@@ -13,13 +13,12 @@ from etabli.protocol.private.run_folder import Record, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.git.baseline import Baseline, load_baseline
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
-from etabli.workers.git.contents import Content, is_same, read_content
-from etabli.workers.helpers.review.diffs import Pair, hunks, list_changes
-from etabli.workers.helpers.review.own_edits import own_edits
+from etabli.workers.git.contents import Content, Versions, is_same, read_content
+from etabli.workers.helpers.review.diffs import hunks, list_changes
+from etabli.workers.helpers.sessions import reader
 
 _PATHS_AT_ONCE = 100
 
@@ -41,21 +40,21 @@ def review(command: ListChanges | ReadChange, folder: Path) -> Changes | FileDif
         raise Refusal("no_changes", well_formed(str(error))) from error
     if not found.keys() >= set(names):
         raise Refusal("no_changes", f"{command.path} is not among them")
-    return FileDiff(hunks(Pair(command.path, found[names[1]].before, found[names[0]].after)))
+    return FileDiff(hunks(Versions(command.path, found[names[1]].before, found[names[0]].after)))
 
 
-def _edited(folder: Path, files: RunFolder) -> Iterator[Pair]:
+def _edited(folder: Path, files: RunFolder) -> Iterator[Versions]:
     record = msgspec.json.decode(files.record.read_bytes(), type=Record)
     run = record.summary.run
     try:
-        transcript = find_transcript(run.stored_session or "")
+        transcript = reader.find_transcript(run.stored_session or "")
     except Refusal:
         return iter(())
-    return own_edits(folder, transcript, record.launch.began_at or run.opened_at)
+    return reader.own_edits(folder, transcript, record.launch.began_at or run.opened_at)
 
 
 class _Survey:
-    def __init__(self, folder: Path, baseline: Baseline, edited: Iterator[Pair]) -> None:
+    def __init__(self, folder: Path, baseline: Baseline, edited: Iterator[Versions]) -> None:
         self._edited = {pair.path: pair for pair in edited}
         self._folder = folder
         self._checkout = Checkout(folder)
@@ -73,7 +72,7 @@ class _Survey:
             len(own[CHANGED_FILES:]) + len(earlier[CHANGED_FILES:]),
         )
 
-    def named(self, names: tuple[str, str], earlier: bool) -> Iterator[Pair]:
+    def named(self, names: tuple[str, str], earlier: bool) -> Iterator[Versions]:
         """Only what git names is read, so no path of a client's can lead anywhere else."""
         return self._pairs([path for path in self._paths(earlier) if well_formed(path) in names], earlier)
 
@@ -90,7 +89,7 @@ class _Survey:
         }
         return (since | set(self._found) | set(self._edited)) - untouched
 
-    def _pairs(self, paths: list[str], earlier: bool) -> Iterator[Pair]:
+    def _pairs(self, paths: list[str], earlier: bool) -> Iterator[Versions]:
         for start in range(0, len(paths), _PATHS_AT_ONCE):
             some = paths[start : start + _PATHS_AT_ONCE]
             committed = self._checkout.contents(self._commit, some)
@@ -98,12 +97,12 @@ class _Survey:
             has_crlf = any(b"\r\n" in (each.data or b"") for each in now.values() if each)
             for path, after in now.items():
                 if path in self._found and not earlier:
-                    yield Pair(path, self._found[path], after)
+                    yield Versions(path, self._found[path], after)
                 elif path in self._edited and not earlier:
                     yield self._edited[path]
                 else:
                     before = committed.get(path)
-                    yield Pair(path, self._as_checked_out(before, path) if has_crlf else before, after)
+                    yield Versions(path, self._as_checked_out(before, path) if has_crlf else before, after)
 
     def _as_checked_out(self, blob: Content | None, path: str) -> Content | None:
         if self._commit and blob and blob.data:

@@ -12,7 +12,7 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import config_folder, member, read_object
-from etabli.workers.drivers.claude.transcript.facts import Folders
+from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.baseline import switch_baseline
 from etabli.workers.git.command import GitError, git_line
 from etabli.workers.run.changes import Changes

@@ -12,8 +12,9 @@ import msgspec
 
 from etabli.protocol.thread import Command, Item, Prompt, Text, Thinking, Tool
 from etabli.workers.drivers.claude.transcript.block_ids import block_id, can_be_unique
-from etabli.workers.drivers.claude.transcript.items import ToolResult, has_words, read_row, thought
+from etabli.workers.drivers.claude.transcript.items import has_words, read_row, thought
 from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.drivers.stored import ToolResult
 from etabli.workers.state.store import Store
 from etabli.workers.state.window import clip, clip_result
 

@@ -12,19 +12,13 @@ from msgspec.structs import replace
 
 from etabli.protocol.thread import Item, Notice, Tool
 from etabli.workers.drivers.claude.transcript.block_ids import marked_backward
-from etabli.workers.drivers.claude.transcript.items import ToolResult, read_row
+from etabli.workers.drivers.claude.transcript.items import read_row
 from etabli.workers.drivers.claude.transcript.lines import lines_backward
 from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row, string_in
+from etabli.workers.drivers.stored import ToolResult
 
 # Results whose calls were lost to damage must not hold a step open for the rest of the file.
 _STEP_ROWS = 2000
-
-# Which rows of a file make one thread.
-Belongs = Callable[[Row], bool]
-
-
-def in_main_thread(row: Row) -> bool:
-    return not row.is_sidechain
 
 
 class Cursor(NamedTuple):
@@ -55,7 +49,8 @@ class _Seam(NamedTuple):
 
 
 class Branch:
-    def __init__(self, file: BinaryIO, cursor: Cursor, belongs: Belongs = in_main_thread) -> None:
+    def __init__(self, file: BinaryIO, cursor: Cursor, belongs: Callable[[Row], bool]) -> None:
+        """`belongs` picks the rows of one thread, since a file can hold several."""
         self._file = file
         self._belongs = belongs
         self._end = cursor.end

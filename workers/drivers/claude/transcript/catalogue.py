@@ -17,10 +17,11 @@ from etabli.workers.drivers.claude.files import (
     folder_name,
     is_named_after,
     is_session_file,
-    project_folders,
+    projects_folder,
 )
 from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.repository import main_checkout
 
 _RECENT_PROJECTS = 3
@@ -40,13 +41,13 @@ class _File(NamedTuple):
 class _Session(NamedTuple):
     at: float
     file: _File
-    folders: facts.Folders
+    folders: Folders
 
 
 def _files() -> list[_File]:
     """The latest first. Of two copies of a session, only the latest."""
     files = []
-    for project in project_folders():
+    for project in entries(projects_folder()):
         for entry in entries(project.path):
             with contextlib.suppress(OSError):
                 if is_session_file(entry.name) and entry.is_file():
@@ -58,8 +59,8 @@ def _files() -> list[_File]:
 @functools.lru_cache(2 * _STRANGERS_READ)
 def _session_in(file: _File) -> _Session:
     with open_transcript(Path(file.path)) as transcript:
-        ending = facts.ending(transcript)
-    return _Session(min(ending.at or math.inf, file.modified_at), file, ending.folders)
+        last = facts.last_activity(transcript)
+    return _Session(min(last.at or math.inf, file.modified_at), file, last.folders)
 
 
 def _by_last_message(files: Iterable[_File]) -> Iterator[_Session]:

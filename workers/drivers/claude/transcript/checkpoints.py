@@ -1,15 +1,28 @@
 """The copies that the CLI keeps of the files that it edits, as its transcript lists them."""
 
 import contextlib
+import itertools
 import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from etabli.workers.drivers.claude.files import config_folder, member
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, string_in, text_of
+from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
+
+_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+
+
+class _Edit(NamedTuple):
+    at: float
+    input: Block
+    created: bool
+    by_subagent: bool
 
 
 class Checkpoint(NamedTuple):
@@ -38,3 +51,50 @@ def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
                     member(snapshot, "messageId"),
                     {path: shelf / Path(name).name if name else None for path, name in names.items()},
                 )
+
+
+def own_edits(folder: Path, session: Path, since: float) -> Iterator[Versions]:
+    edits: dict[str, list[_Edit]] = {}
+    for file in (session, *session.with_suffix("").glob("subagents/**/agent-*.jsonl")):
+        for edit in _edits_in(file, since):
+            path = folder / (string_in(edit.input, "file_path") or string_in(edit.input, "notebook_path"))
+            edits.setdefault(os.path.normpath(path), []).append(edit)
+    later = itertools.takewhile(lambda each: (each.at or since) >= since, checkpoints(folder, session))
+    backups = {path: copy for each in later for path, copy in each.copies.items()}
+    for name, some in edits.items():
+        if Path(name).is_relative_to(folder):
+            some.sort(key=lambda edit: edit.at)
+            after = read_content(Path(name))
+            yield Versions(
+                str(Path(name).relative_to(folder)), _before(some, backups.get(name), after), after
+            )
+
+
+def _before(edits: list[_Edit], backup: Path | None, after: Content | None) -> Content | None:
+    if edits[0].created:
+        return None
+    # The CLI backs up no file for a subagent.
+    if backup and not edits[0].by_subagent and (kept := read_content(backup)):
+        return replace(kept, executable=bool(after and after.executable), modified_ns=None)
+    if after is None or (data := after.data) is None:
+        return UNKNOWN
+    for edit in reversed(edits):
+        old, new = (string_in(edit.input, key).encode() for key in ("old_string", "new_string"))
+        if not new or data.count(new) != 1:
+            return UNKNOWN
+        data = data.replace(new, old)
+    return Content(len(data), data, after.executable)
+
+
+def _edits_in(file: Path, since: float) -> Iterator[_Edit]:
+    results: dict[str, str] = {}
+    with open_transcript(file) as transcript:
+        for row in transcript.rows_holding('"tool_'):
+            if (row.at or since) < since:
+                return
+            for block in row.blocks:
+                if block.get("type") == "tool_result" and not block.get("is_error"):
+                    results[string_in(block, "tool_use_id")] = text_of(block.get("content"))[:20]
+                elif block.get("name") in _WRITERS and (result := results.get(string_in(block, "id"))):
+                    created = result.startswith("File created")
+                    yield _Edit(row.at or since, block["input"], created, bool(row.is_sidechain))

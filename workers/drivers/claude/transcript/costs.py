@@ -7,15 +7,13 @@ in the state folder.
 import contextlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, Usage, blocks_of, string_in
-from etabli.workers.drivers.price_list import Counts, listed_cost
+from etabli.workers.drivers.price_list import Charge, Counts, ReportedCost, listed_cost
 from etabli.workers.text.ids import is_plain_id
 
 _FOLDER = "costs"
@@ -30,32 +28,25 @@ _COUNTS = (
     "cacheCreationEphemeral1hInputTokens",
     "webSearchRequests",
 )
-# What a provider, a release date or the size of the window adds to a model's name.
-_DRESSING = re.compile(r"^.*[./](?=claude-)|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[\w+\])?$")
+_MOST_TOKENS = 10**10
+# A message's own usage adds up all its steps, except for these kinds.
+_BILLED_APART = ("advisor_message", "compaction")
 
 
-class Reported(NamedTuple):
-    model: str
-    counts: Counts
-    dollars: float
-
-
-def bare_name(model: str) -> str:
-    return _DRESSING.sub("", model.lower())
-
-
-def read_reported(model_usage: object) -> Iterator[Reported]:
-    """Without the costs that the CLI says are a guess."""
-    for model, figures in model_usage.items() if isinstance(model_usage, dict) else ():
-        if isinstance(figures, dict) and figures.get("costBasis") != "unknown":
-            dollars = figures.get("costUSD")
-            if isinstance(dollars, int | float) and 0 < dollars < _MOST_DOLLARS:
-                yield Reported(model, Counts(*(count_of(figures.get(key)) for key in _COUNTS)), dollars)
+def read_reported(model_usage: object) -> list[ReportedCost]:
+    """Reads the CLI's `modelUsage`, leaving out the costs that it marks as guesses."""
+    return [
+        ReportedCost(model, Counts(*(_count(figures.get(key)) for key in _COUNTS)), dollars)
+        for model, figures in (model_usage.items() if isinstance(model_usage, dict) else ())
+        if isinstance(dollars := member(figures, "costUSD"), int | float)
+        and 0 < dollars < _MOST_DOLLARS
+        and figures.get("costBasis") != "unknown"
+    ]
 
 
 def note_costs(session: str, model_usage: object) -> None:
     """A failure costs only an estimate, so it is not reported."""
-    if not (is_plain_id(session) and any(read_reported(model_usage))):
+    if not (is_plain_id(session) and read_reported(model_usage)):
         return
     with contextlib.suppress(OSError, KeyError):
         folder = state_folder() / _FOLDER
@@ -67,27 +58,13 @@ def note_costs(session: str, model_usage: object) -> None:
                 old.unlink()
 
 
-def noted_costs(state: Path) -> dict[str, object]:
-    """By session."""
+def noted_costs(state: Path) -> dict[str, list[ReportedCost]]:
     with contextlib.suppress(OSError):
         notes = {path.name: json.loads(Slate(path).read() or b"{}") for path in (state / _FOLDER).iterdir()}
-        return {session: note["models"] for session, note in notes.items() if note.get("version") == _VERSION}
+        return {
+            id: read_reported(note["models"]) for id, note in notes.items() if note.get("version") == _VERSION
+        }
     return {}
-
-
-_MOST_TOKENS = 10**10
-# A message's own figures add up its other steps, and leave these out.
-_BILLED_APART = ("advisor_message", "compaction")
-
-
-class Charge(NamedTuple):
-    # The same in every row, and every file, that repeats it.
-    id: str
-    at: float
-    model: str
-    counts: Counts
-    # By the price list.
-    cost: float | None
 
 
 def charges_of(row: Row, at: float) -> Iterator[Charge]:
@@ -107,19 +84,19 @@ def charges_of(row: Row, at: float) -> Iterator[Charge]:
             yield from _charge(f"{id}+{position}", at, model, _usage_in(step))
 
 
-def count_of(value: object) -> int:
+def _count(value: object) -> int:
     return value if isinstance(value, int) and 0 <= value < _MOST_TOKENS else 0
 
 
 def _charge(id: str, at: float, model: str, usage: Usage) -> Iterator[Charge]:
-    written = count_of(usage.cache_creation_input_tokens)
+    written = _count(usage.cache_creation_input_tokens)
     counts = Counts(
-        count_of(usage.input_tokens),
-        count_of(usage.output_tokens),
-        count_of(usage.cache_read_input_tokens),
+        _count(usage.input_tokens),
+        _count(usage.output_tokens),
+        _count(usage.cache_read_input_tokens),
         written,
-        min(written, count_of(member(usage.cache_creation, "ephemeral_1h_input_tokens"))),
-        count_of(member(usage.server_tool_use, "web_search_requests")),
+        min(written, _count(member(usage.cache_creation, "ephemeral_1h_input_tokens"))),
+        _count(member(usage.server_tool_use, "web_search_requests")),
     )
     if any(counts):
         yield Charge(id, at, model, counts, listed_cost(model, counts, at, fast=usage.speed == "fast"))

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import json
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 from etabli.protocol.limits import KIB, MIB
 from etabli.protocol.text import well_formed
@@ -13,6 +13,7 @@ from etabli.workers.drivers.claude.files import is_named_after, member, read_obj
 from etabli.workers.drivers.claude.transcript.items import read_row
 from etabli.workers.drivers.claude.transcript.reader import Transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.drivers.stored import Folders, LastActivity
 from etabli.workers.text.titles import as_preview, as_title, first_words
 
 _HEAD_ROWS = 200
@@ -22,26 +23,6 @@ _TAIL_BYTES = MIB // 4
 _SHORT_TAIL_BYTES = 64 * KIB
 _LONG_TAIL_BYTES = 16 * MIB
 _SDK_ENTRYPOINTS = ("sdk-cli", "sdk-py", "sdk-ts")
-
-
-# The type of the row in which the CLI totals a session as it exits.
-TOTALS_ROW = "cost-state"
-
-
-class Folders(NamedTuple):
-    """Where a session is listed. Each is empty if the transcript does not tell."""
-
-    began: str
-    # Where its transcript is kept now: EnterWorktree and /cd move it.
-    present: str
-    # Where its last message was sent, if it was resumed outside of those two.
-    visited: str
-
-
-class Ending(NamedTuple):
-    # The time of the last message. None if no row tells it.
-    at: float | None
-    folders: Folders
 
 
 def _last_row(transcript: Transcript, key: str, within: int) -> dict[str, Any]:
@@ -112,16 +93,16 @@ def _first_entrypoint(transcript: Transcript) -> object:
 
 
 def folders(transcript: Transcript) -> Folders:
-    return ending(transcript).folders
+    return last_activity(transcript).folders
 
 
-def ending(transcript: Transcript) -> Ending:
+def last_activity(transcript: Transcript) -> LastActivity:
     began, last = transcript.cwd() or "", _last_message(transcript)
     latest = last.cwd or began
     present = _present_folder(transcript, began, latest)
     # The agent's own `cd` stays inside the session's folder.
     is_inside = latest in (began, present) or any(map(PurePath(latest).is_relative_to, (began, present)))
-    return Ending(last.at, Folders(began, present, "" if is_inside else latest))
+    return LastActivity(last.at, Folders(began, present, "" if is_inside else latest))
 
 
 def _last_message(transcript: Transcript) -> Row:

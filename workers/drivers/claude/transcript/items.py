@@ -2,12 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from etabli.protocol.thread import Command, Image, Item, Notice, NoticeCode, Prompt, Text, Thinking, Tool
+from etabli.protocol.thread import (
+    Command,
+    Image,
+    ImageData,
+    Item,
+    Notice,
+    NoticeCode,
+    Prompt,
+    Text,
+    Thinking,
+    Tool,
+)
+from etabli.workers.drivers.claude.files import SAVED_OUTPUT
 from etabli.workers.drivers.claude.transcript.attachments import read_attachment, read_stop_hooks
 from etabli.workers.drivers.claude.transcript.block_ids import id_in_row
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, string_in, text_of
+from etabli.workers.drivers.stored import ToolResult
 
 _TARGET_KEYS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "path", "skill")
 _LABEL_KEYS = ("description", "subject", "prompt")
@@ -19,19 +32,11 @@ _PASTED = re.compile(
 )
 _OPENING_TAG = re.compile(r"\s*<([a-z-]+)[ >]")
 _OUTPUT_TAGS = ("local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr")
-# In place of a long result, the CLI gives its start and the file in which it saved the rest.
-SAVED_OUTPUT = re.compile(r"<persisted-output>\n[^\n]*? saved to: ([^\n]+)")
 _INTERRUPTED = re.compile(r"\[Request interrupted by user[^\]]*\]")
 _CUT_SHORT = ("[Request interrupted by user", "[Tool call interrupted")
 _REJECTED = "The user doesn't want to proceed with this tool use"
 # What the CLI puts in the model's mouth to close a turn that a crash left open.
 _FILLER = "No response requested."
-
-
-class ToolResult(NamedTuple):
-    call: str
-    # What the result changes in its call's item.
-    fields: dict[str, Any]
 
 
 def target_key(input: dict[str, Any]) -> str | None:
@@ -149,15 +154,27 @@ def _without_context(text: str) -> str:
     return text
 
 
-def image_sources(blocks: list[Block]) -> list[Block]:
-    sources = (block.get("source") for block in blocks if block.get("type") == "image")
-    return [source for source in sources if isinstance(source, dict)]
+def images_by_item(row: Row) -> Iterator[tuple[str, list[ImageData]]]:
+    """The data of the row's images, after the id of the item that shows them."""
+    contents = [(row.uuid or "", row.blocks)]
+    contents += [(string_in(block, "tool_use_id"), blocks_of(block.get("content"))) for block in row.blocks]
+    if row.attachment:
+        item = string_in(row.attachment, "source_uuid") or row.uuid or ""
+        contents.append((item, blocks_of(row.attachment.get("prompt"))))
+    return ((item, images) for item, blocks in contents if (images := _image_data(blocks)))
+
+
+def _image_data(blocks: list[Block]) -> list[ImageData]:
+    return [
+        ImageData(string_in(source, "media_type"), string_in(source, "data"))
+        for block in blocks
+        if block.get("type") == "image" and isinstance(source := block.get("source"), dict)
+    ]
 
 
 def _images(blocks: list[Block]) -> tuple[Image, ...]:
     return tuple(
-        Image(string_in(source, "media_type"), len(string_in(source, "data").rstrip("=")) * 3 // 4)
-        for source in image_sources(blocks)
+        Image(each.media_type, len(each.base64.rstrip("=")) * 3 // 4) for each in _image_data(blocks)
     )
 
 

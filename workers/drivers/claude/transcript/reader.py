@@ -5,17 +5,16 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
-
-from msgspec import Struct
+from typing import BinaryIO, NamedTuple, Self
 
 from etabli.protocol.limits import MIB, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Item, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
-from etabli.workers.drivers.claude.transcript.branch import Belongs, Branch, Cursor, Step, in_main_thread
+from etabli.workers.drivers.claude.transcript.branch import Branch, Cursor, Step
 from etabli.workers.drivers.claude.transcript.lines import lines_backward
 from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row
+from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.state.window import clip, window_start
 
 _FINGERPRINT_BYTES = 4096
@@ -23,14 +22,6 @@ _LOOK_BACK_BYTES = MIB
 
 # Where an earlier walk met an item, by the item's id.
 Bookmarks = dict[str, Cursor]
-
-
-class WholeReplay(Struct):
-    session: str
-    cwd: str | None
-    thread: list[Item]
-    output_tokens: int
-    skipped_lines: int
 
 
 class Tail(NamedTuple):
@@ -41,17 +32,6 @@ class Tail(NamedTuple):
     anchor: str | None
 
 
-@contextlib.contextmanager
-def open_transcript(path: Path, belongs: Belongs | None = None) -> Iterator["Transcript"]:
-    try:
-        with path.open("rb") as file:
-            # A subagent's own file holds nothing else.
-            whole_file = path.name.startswith("agent-")
-            yield Transcript(path, file, belongs or ((lambda _: True) if whole_file else in_main_thread))
-    except OSError as error:
-        raise Refusal("unreadable", f"{path}: {error.strerror}") from error
-
-
 def _decoded(lines: Iterable[bytes]) -> Iterator[Row]:
     for line in lines:
         with contextlib.suppress(DamagedLine):
@@ -59,11 +39,25 @@ def _decoded(lines: Iterable[bytes]) -> Iterator[Row]:
 
 
 class Transcript:
-    def __init__(self, path: Path, file: BinaryIO, belongs: Belongs) -> None:
+    def __init__(self, path: Path, file: BinaryIO, records: frozenset[str] | None) -> None:
         self.path = path
-        self._belongs = belongs
-        self._file = file
         self.size = os.fstat(file.fileno()).st_size
+        self.is_track = path.name.startswith("agent-")
+        self._file = file
+        self._records = records
+
+    @classmethod
+    @contextlib.contextmanager
+    def open(cls, path: Path, records: frozenset[str] | None = None) -> Iterator[Self]:
+        """Opens the file's own thread or, given the uuids of its rows, a track that shares the file."""
+        try:
+            with path.open("rb") as file:
+                yield cls(path, file, records)
+        except OSError as error:
+            raise Refusal("unreadable", f"{path}: {error.strerror}") from error
+
+    def _belongs(self, row: Row) -> bool:
+        return row.uuid in self._records if self._records else self.is_track or not row.is_sidechain
 
     def cwd(self) -> str | None:
         """The folder in which the session began. The name of the file's folder cannot tell it."""
@@ -191,3 +185,6 @@ class Transcript:
         """Of what lies just before the offset: it changes if the file was replaced or rewritten."""
         start = max(0, end - _FINGERPRINT_BYTES)
         return zlib.crc32(os.pread(self._file.fileno(), end - start, start) + b"%d" % inode)
+
+
+open_transcript = Transcript.open

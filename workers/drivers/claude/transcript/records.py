@@ -1,19 +1,22 @@
-"""The texts of a row that a search can find."""
+"""A row of a transcript as a neutral `Record`, for the index and the session report."""
 
+import functools
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypeGuard
 
 from etabli.protocol.limits import SEARCHED_INPUT_CHARS, SEARCHED_LOG_END_CHARS, SEARCHED_RESULT_CHARS
+from etabli.protocol.replies.history import Incident
 from etabli.protocol.text import without_colours
-from etabli.protocol.thread import Item, Notice, Tool
-from etabli.workers.drivers.claude.transcript.items import ToolResult, inside
-from etabli.workers.drivers.claude.transcript.outputs import saved_output
+from etabli.protocol.thread import Command, Item, Notice, Prompt, Tool
+from etabli.workers.drivers.claude.files import member, saved_output
+from etabli.workers.drivers.claude.transcript.costs import charges_of
+from etabli.workers.drivers.claude.transcript.items import inside, read_row
 from etabli.workers.drivers.claude.transcript.rows import Row, text_of
+from etabli.workers.drivers.price_list import Charge
+from etabli.workers.drivers.stored import Actor, Passage, ToolResult
 
-# Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
-VERBATIM_KINDS = ("tool", "result", "command", "title")
 # The Read tool numbers the lines of a file.
 _LISTING = re.compile(r" *\d+[\t→]")
 _LONGEST_CHARACTER_BYTES = 4
@@ -21,13 +24,46 @@ _LONGEST_CHARACTER_BYTES = 4
 _GAP = "\n[...]\n"
 
 
-class Passage(NamedTuple):
-    item: str
-    kind: str
-    text: str
+class RowRecord:
+    def __init__(self, row: Row) -> None:
+        self._row = row
+        self.id, self.at, self.by_subagent = row.uuid, row.at, bool(row.is_sidechain)
+
+    @functools.cached_property
+    def items(self) -> list[Item | ToolResult]:
+        return list(read_row(self._row))
+
+    def passages(self) -> Iterator[Passage]:
+        return (each for item in self.items for each in _passages(item, self._row) if each.text)
+
+    def charges(self, at: float) -> Iterator[Charge]:
+        return charges_of(self._row, at)
+
+    def incident(self) -> Incident | None:
+        row = self._row
+        if row.subtype == "api_error":
+            causes = (member(row.error, key) for key in ("formatted", "message", "status"))
+            return Incident("retry", self.at, str(next(filter(None, causes), "")))
+        if row.subtype == "compact_boundary":
+            return Incident("compaction", self.at, str(member(row.compact_metadata, "trigger") or ""))
+        return None
+
+    def actor(self) -> Actor | None:
+        row = self._row
+        for item in reversed(self.items):
+            if isinstance(item, Prompt | Command):
+                # An attached prompt was typed while the turn went on.
+                return None if row.type == "attachment" else "person"
+            if isinstance(item, ToolResult) or (row.type == "user" and _is_task_notice(item)):
+                return "tools"
+        return "model" if row.type == "assistant" or row.subtype == "api_error" else None
 
 
-def passages_of(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
+def _is_task_notice(item: object) -> TypeGuard[Notice]:
+    return isinstance(item, Notice) and item.code == "task"
+
+
+def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
     match entry:
         case ToolResult() if row.result_details.agent_id:
             # For one that goes to the background, the result is only advice to the model.
@@ -41,7 +77,7 @@ def passages_of(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
             yield Passage(entry.id, "tool", "\n".join(text[:most] for text in _strings_in(entry.input)))
         case _:
             yield Passage(entry.id, str(entry.__struct_config__.tag), without_colours(entry.text))
-    if isinstance(entry, Notice) and entry.code == "task":
+    if _is_task_notice(entry):
         # A subagent that worked in the background reports in its notification.
         told = text_of(row.attachment.get("prompt") if row.attachment else row.blocks)
         call = inside("tool-use-id", told.partition("<result>")[0])

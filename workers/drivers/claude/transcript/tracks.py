@@ -4,20 +4,13 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import member, read_object
-from etabli.workers.drivers.claude.transcript.branch import Belongs
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row, string_in, text_of
+from etabli.workers.drivers.stored import Track
 from etabli.workers.text.ids import is_plain_id
-
-
-class Track(NamedTuple):
-    path: Path
-    # None when the file holds this thread alone.
-    belongs: Belongs | None = None
 
 
 def find_track(session: Path, call: str) -> Track:
@@ -37,8 +30,8 @@ def find_track(session: Path, call: str) -> Track:
                 has_meta = path.with_suffix(".meta.json").exists()
                 if not has_meta and any(_opens(row, prompt) for row in itertools.islice(other.rows(), 1)):
                     return Track(path)
-        if rows := set(_inline_rows(transcript, call, prompt)):
-            return Track(session, lambda row: row.uuid in rows)
+        if rows := frozenset(_inline_rows(transcript, call, prompt)):
+            return Track(session, rows)
     raise Refusal("unknown_track", call)
 
 

@@ -1,0 +1,147 @@
+"""How the helpers read an agent's stored sessions, in terms that belong to no agent.
+
+A driver supplies a `SessionReader`. Each session is one file, named after the session's id, that grows by
+appended records. A subagent's thread is called a track, and can have a file of its own.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, BinaryIO, Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from etabli.protocol.replies.history import Incident
+from etabli.protocol.replies.listings import StoredSession
+from etabli.protocol.thread import ImageData, Item, Tool, Window
+from etabli.workers.drivers.price_list import Charge, ReportedCost
+from etabli.workers.git.contents import Versions
+
+Actor = Literal["model", "tools", "person"]
+
+
+class Track(NamedTuple):
+    path: Path
+    # The ids of the track's records, if it shares its file with the main thread.
+    records: frozenset[str] | None = None
+
+
+class Folders(NamedTuple):
+    """The folders under which a session is listed. Each is empty if it is not known."""
+
+    began: str
+    # Where the session is now: the agent can move it, to a worktree for instance.
+    present: str
+    # Where its last message was sent, if it was resumed outside of the other two.
+    visited: str
+
+
+class LastActivity(NamedTuple):
+    # The time of the last message, if it is known.
+    at: float | None
+    folders: Folders
+
+
+class ToolResult(NamedTuple):
+    call: str
+    # The fields that the result sets in its call's `Tool` item.
+    fields: dict[str, Any]
+
+
+class Passage(NamedTuple):
+    """A text that a search can find. Its `kind` is that of a `Match`."""
+
+    item: str
+    kind: str
+    text: str
+
+
+class WholeReplay(Struct):
+    session: str
+    cwd: str | None
+    thread: list[Item]
+    output_tokens: int
+    skipped_lines: int
+
+
+class Record(Protocol):
+    """One line of a session's file."""
+
+    id: str | None
+    at: float | None
+    by_subagent: bool
+
+    @property
+    def items(self) -> list[Item | ToolResult]: ...
+    def passages(self) -> Iterator[Passage]: ...
+    def incident(self) -> Incident | None: ...
+    def charges(self, at: float) -> Iterator[Charge]: ...
+    def actor(self) -> Actor | None:
+        """Whose time ends with this record."""
+
+
+class SessionLog(Protocol):
+    """The open file of a session or of a track. `bookmarks` is a cache that the caller keeps for it."""
+
+    size: int
+    is_track: bool
+
+    def session(self) -> str: ...
+    def cwd(self) -> str | None: ...
+    def name(self) -> str: ...
+    def opening_words(self) -> str: ...
+    def title(self) -> str: ...
+    def last_activity(self) -> LastActivity: ...
+    def is_listed_by_cli(self) -> bool: ...
+    def window(self, before: str | None, bookmarks: dict[str, Any]) -> Window: ...
+    def window_since(self, first: str, bookmarks: dict[str, Any]) -> tuple[Window, bool]: ...
+    def item(self, id: str) -> Item: ...
+    def whole(self) -> WholeReplay: ...
+    def track_files(self) -> list[Path]: ...
+    def session_file(self) -> Path:
+        """The file of the session that this track is part of, or this very file."""
+
+    def images(self, item: str | None = None) -> Iterator[tuple[str, list[ImageData]]]:
+        """The images of one item or of all, after the item's id, the latest first."""
+
+    def records_from(self, offset: int) -> Iterator[tuple[Record | None, int | None]]:
+        """Each record (None if damaged) and the offset after it (None if it is still being written)."""
+
+    def reported_costs(self) -> list[ReportedCost]:
+        """The agent's own last totals. Totals far from the end are found only after `records_from`."""
+
+    def fingerprint(self, end: int, inode: int) -> int:
+        """A checksum that changes if the file was replaced, or rewritten just before `end`."""
+
+
+class SessionReader(Protocol):
+    """One agent's stored sessions. A session or a track that cannot be found or read raises `Refusal`."""
+
+    agent_name: str
+
+    def config_folder(self) -> Path: ...
+    def find_transcript(self, session: str) -> Path: ...
+    def find_track(self, session: Path, call: str) -> Track: ...
+    def recent_projects(self) -> list[str]: ...
+    def latest_sessions(self, folder: Path) -> list[StoredSession]: ...
+    def starts_subagent(self, call: Tool) -> bool: ...
+    def shown_result(self, call: Tool) -> str | None: ...
+    def target_key(self, input: dict[str, Any]) -> str | None: ...
+    def open_log(
+        self, path: Path, records: frozenset[str] | None = None
+    ) -> AbstractContextManager[SessionLog]: ...
+    def all_files(self, unreadable: list[OSError]) -> Iterator[tuple[os.DirEntry[str], str | None]]:
+        """Every file, with its session's id, or None for a track. Errors are added to `unreadable`."""
+
+    def calls_leading_to(self, track: Path, session: Path) -> tuple[str, ...]:
+        """The calls from the main thread down to a track. Empty if one of them is not known."""
+
+    def saved_output(self, result: str) -> BinaryIO | None:
+        """The whole of a tool's result, if the session's file holds only its start."""
+
+    def noted_costs(self, state: Path) -> dict[str, list[ReportedCost]]:
+        """The totals that runs have noted in the state folder, by session."""
+
+    def own_edits(self, folder: Path, session: Path, since: float) -> Iterator[Versions]:
+        """The files in the folder that the agent's own tools have written since a time."""
