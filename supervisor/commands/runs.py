@@ -84,7 +84,7 @@ class RunCommands:
     @handles(commands.Stop)
     def stop(self, command: commands.Stop) -> Awaitable[Run]:
         actor = self._runs.get(command.run)
-        self._runs.stop(actor)
+        actor.stop("stopped")
         return _ended(actor)
 
     @handles(commands.Move)
@@ -95,7 +95,7 @@ class RunCommands:
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, client: Client) -> Result[Answered]:
         # The end of a run settles its requests, so a late answer is no error.
-        is_live = self._runs.get(command.run).holds_a_place
+        is_live = self._runs.get(command.run).is_active
         return self.relay(command, client) if is_live else Answered(False)
 
     @handles(commands.WorkerCommand)

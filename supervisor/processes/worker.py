@@ -58,7 +58,7 @@ class WorkerProcess:
         # Kept open, so that the worker can be told alive even if its folder is deleted.
         self._probe = _open_lock(folder.lock)
         # As the worker itself gave it. The one in the lock can be unwritten, or damaged.
-        self.told_pid: int | None = None
+        self.reported_pid: int | None = None
         self._unborn: tuple[Helper, list[int], contextlib.ExitStack] | None = None
 
     @classmethod
@@ -126,8 +126,8 @@ class WorkerProcess:
         return self._probe is not None and is_locked(self._probe)
 
     def pid(self) -> int | None:
-        if self.told_pid or self._probe is None:
-            return self.told_pid
+        if self.reported_pid or self._probe is None:
+            return self.reported_pid
         written = re.fullmatch(rb"(\d{1,9})\n", os.pread(self._probe, 32, 0))
         return int(written[1]) if written else None
 

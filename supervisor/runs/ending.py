@@ -9,10 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Replay
+from etabli.protocol.private.idle import IdleClock
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, RunState, StopReason
+from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, Run, RunState, StopReason
 from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.runs.files import EncodedWindow
 
@@ -128,14 +129,15 @@ async def _is_stored(history: Reader, session: str, item: str) -> bool:
     return True
 
 
-async def stored_window(session: str | None, before: str | None, history: Reader) -> EncodedWindow:
-    if session:
+async def stored_window(run: Run, history: Reader) -> EncodedWindow:
+    if run.stored_session:
+        replay = Replay(run.stored_session, None if run.session else run.forked_before)
         with contextlib.suppress(Refusal):
-            return msgspec.json.decode(await history.ask(Replay(session, before)), type=EncodedWindow)
+            return msgspec.json.decode(await history.ask(replay), type=EncodedWindow)
     return EncodedWindow()
 
 
-def stand_in_state(summary: Summary, window: EncodedWindow) -> bytes:
+def stand_in_state(summary: Summary, window: EncodedWindow, idle: IdleClock, now: float) -> bytes:
     thread: Any = window.thread
     decisions: Any = window.decisions
     state = RunState(
@@ -144,6 +146,6 @@ def stand_in_state(summary: Summary, window: EncodedWindow) -> bytes:
         earlier=window.earlier,
         decisions=decisions,
         queue=list(summary.queue),
-        background=list(summary.background),
+        background=[replace(each, silent_for=idle.silent_for(each.id, now)) for each in summary.background],
     )
     return msgspec.json.encode(state)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ import trio
 
 from etabli.protocol.private.disk import Slate, open_private, write_private
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record, RunFolder
+from etabli.protocol.refusals import Refusal
 
 log = structlog.get_logger()
 
@@ -21,7 +23,7 @@ _ROOM_BYTES = 128 * 1024
 
 
 class EncodedWindow(msgspec.Struct):
-    """A window whose items the supervisor has no need to decode."""
+    """The end of a thread, left as JSON, since the supervisor only relays it."""
 
     thread: msgspec.Raw = msgspec.Raw(b"[]")
     earlier: bool = False
@@ -40,13 +42,20 @@ class RunFiles:
         self._unsynced: Record | None = None
         self._syncing = threading.Lock()
 
-    def create(self, record: Record) -> None:
-        """Not synced, since that would hold up every other run. The worker soon does it."""
-        self._folder.path.parent.mkdir(mode=0o700, exist_ok=True)
-        self._folder.path.mkdir(mode=0o700)
-        _create(self._folder.record, msgspec.json.encode(record))
-        # Now, so that every run that opens has the room to keep its record.
-        self._slate.write(msgspec.json.encode(record))
+    @contextlib.contextmanager
+    def creating(self, record: Record) -> Iterator[None]:
+        """Makes the folder, for the caller to add to. If a write fails, it is removed, with a refusal."""
+        try:
+            self._folder.path.parent.mkdir(mode=0o700, exist_ok=True)
+            self._folder.path.mkdir(mode=0o700)
+            # Not synced, since that would hold up every other run. The worker soon syncs it.
+            _create(self._folder.record, msgspec.json.encode(record))
+            # Written now, so that every run that opens has the room to keep its record.
+            self._slate.write(msgspec.json.encode(record))
+            yield
+        except OSError as error:
+            self.discard()
+            raise Refusal("state_unwritable", f"{self._folder.path.parent}: {error.strerror}") from error
 
     def keep_room(self) -> None:
         """Takes enough of the disk to open a run, until the folder is discarded."""
@@ -54,7 +63,7 @@ class RunFiles:
         _create(self._folder.room, os.urandom(_ROOM_BYTES))
 
     def record(self) -> Record | None:
-        """The later of the record and the slate, if either is whole."""
+        """Reads both copies of the record, and returns the newer of those that are undamaged."""
         whole = []
         for read in (self._slate.read, self._folder.record.read_bytes):
             with contextlib.suppress(OSError, ValueError):
@@ -62,7 +71,7 @@ class RunFiles:
         return max(whole, key=_progress, default=None)
 
     def save(self, record: Record) -> None:
-        """Enough for the next supervisor. `sync` makes it outlast a power cut."""
+        """Writes the record where the next supervisor finds it. `sync` makes it outlast a power cut."""
         self._unsynced = record
         with contextlib.suppress(OSError):
             self._slate.write(msgspec.json.encode(record))
@@ -82,7 +91,7 @@ class RunFiles:
             log.warning("record not saved", run=self._folder.run, error=error.strerror)
 
     def remove_live_files(self) -> None:
-        """Once the worker is gone."""
+        """Removes the files that are of use only while the worker lives."""
         for file in (self._folder.socket, self._folder.lock, self._folder.family):
             with contextlib.suppress(OSError):
                 file.unlink()

@@ -14,7 +14,7 @@ from etabli.protocol.commands import Move, Open, Replay, Rewind
 from etabli.protocol.limits import ENDED_RUNS_KEPT
 from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.private.run_folder import Record, RunFolder
+from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
@@ -27,7 +27,7 @@ from etabli.supervisor.runs.consent import check_consent
 from etabli.supervisor.runs.ending import is_blank, is_emptied
 from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.records import first_record
-from etabli.supervisor.runs.succession import Succession
+from etabli.supervisor.runs.succession import needs_transcript, rehearsed, successor_of
 from etabli.supervisor.setup.settings import Settings
 
 log = structlog.get_logger()
@@ -50,8 +50,8 @@ class RunTable:
         self._nursery = nursery
         self._fork_parent = Helper("etabli.workers.fork_parent", environment)
         self._actors: dict[str, RunActor] = {}
-        # By the id of the run that is being replaced.
-        self._successions: dict[str, Succession] = {}
+        # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
+        self._replacing: dict[RunActor, trio.Event] = {}
         self._closed = False
         nursery.start_soon(self.history.helper.keep)
         nursery.start_soon(self._fork_parent.keep, self._unfinished)
@@ -97,88 +97,80 @@ class RunTable:
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
         if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
-            writer.gesture()
+            writer.note_use()
             return writer.run
         # Nothing is awaited from here to the start, so two opens cannot share the last place, or a session.
         if self._closed:
             raise Refusal("shutting_down")
-        if self._places_taken() >= self._settings.max_sessions:
+        if sum(actor.holds_a_place for actor in self._actors.values()) >= self._settings.max_sessions:
             raise Refusal("too_many_runs", self._settings.max_sessions)
         return await _opened(self._start(command, cwd))
 
     async def _remember_consent(self, command: Open | Move | Rewind, cwd: Path) -> None:
-        """`trust` with no list was given unseen, and holds for one run."""
+        """`trust` with no list of powers is not remembered, since the person has not seen them."""
         if command.trust and command.agreed:
             await trio.to_thread.run_sync(remember_agreement, self._folder.parent, cwd, command.agreed)
 
     async def succeed(self, actor: RunActor, command: Move | Rewind) -> Run:
         """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
-        while earlier := self._successions.get(actor.id):
-            await earlier.done.wait()
-        if self._closed:
-            raise Refusal("shutting_down")
-        if not actor.holds_a_place:
-            raise Refusal("run_ended", actor.id)
-        succession = self._successions[actor.id] = Succession(actor, command)
+        while actor in self._replacing:
+            await self._replacing[actor].wait()
+        if self._closed or not actor.advance("replace"):
+            raise self._not_replaced(actor)
+        self._replacing[actor] = trio.Event()
         try:
-            # Even if the client goes away between the stop and the opening.
+            # Shielded, since the client can go away between the stop and the opening.
             with trio.CancelScope(shield=True):
-                return await self._carry_out(succession, command)
+                return await self._replace(actor, command)
             raise AssertionError("nothing cancels that scope")
         finally:
-            del self._successions[actor.id]
-            succession.done.set()
+            actor.advance("give_up")  # After a hand-over, this has no row.
+            self._replacing.pop(actor).set()
 
-    async def _carry_out(self, succession: Succession, command: Move | Rewind) -> Run:
-        actor = succession.predecessor
+    async def _replace(self, actor: RunActor, command: Move | Rewind) -> Run:
         cwd = await find_folder(actor.run.cwd, self._environment.home)
         if isinstance(command, Rewind):
             await self.history.ask(Replay(actor.run.stored_session or "", before=command.prompt))
         await self._remember_consent(command, cwd)
         # The folder can have gained powers since the run opened.
-        earlier = actor.launch.agreed or ()
+        earlier = actor.record.launch.agreed or ()
         agreed = await check_consent(
             self.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
         )
         model = None if actor.run.confirmed else actor.run.model
         folder = self._new_folder()
-        record = self._first_record(folder, succession.opening(agreed, model), cwd, actor)
-        async with succession.rehearsed(record, folder, self._fork_parent):
-            succession.check_not_called_off()
-            if not actor.holds_a_place:
-                raise Refusal("run_ended", actor.id)
-            begins_afresh = is_emptied if succession.has_conversation else is_blank
-            actor.stop(succession.reason)
+        record = self._first_record(folder, successor_of(actor.run, command, agreed, model), cwd, actor)
+        rehearsal = Rehearsal(actor.run.worker_pid, needs_transcript(actor.summary, command))
+        async with rehearsed(record, rehearsal, folder, self._fork_parent):
+            begins_afresh = is_emptied if needs_transcript(actor.summary, command) else is_blank
+            if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
+                raise self._not_replaced(actor)
             await actor.over.wait()
-            opening = succession.opening(agreed, model)
+            opening = successor_of(actor.run, command, agreed, model)
             if opening.resume and await begins_afresh(self.history, opening.resume):
                 opening = replace(opening, resume=None, fork=False, before=None)
-            succession.check_not_called_off()
-        succession.successor = self._start(opening, cwd, actor)
-        return await _opened(succession.successor)
+        if not actor.advance("hand_over"):
+            raise self._not_replaced(actor)
+        return await _opened(self._start(opening, cwd, actor))
 
-    def stop(self, actor: RunActor) -> None:
-        if succession := self._successions.get(actor.id):
-            succession.call_off(Refusal("run_ended", actor.id))
-        actor.stop("stopped")
+    def _not_replaced(self, actor: RunActor) -> Refusal:
+        return Refusal("shutting_down") if self._closed else Refusal("run_ended", actor.id)
 
     async def stop_all(self, reason: StopReason) -> None:
-        """Under one deadline, since all are asked at the same instant."""
-        for succession in self._successions.values():
-            succession.call_off(Refusal("shutting_down"))
-        for actor in self._unfinished():
+        """All the runs are asked at the same instant, so they share one deadline."""
+        for actor in self._actors.values():
             actor.stop(reason)
         await self.close()
 
     async def close(self) -> None:
-        """Refuses new runs, and sees through the moves, rewinds, openings and stops that have begun."""
+        """Refuses new runs, and waits for the moves, rewinds, openings and stops that have begun."""
         self._closed = True
-        for succession in list(self._successions.values()):
-            await succession.done.wait()
+        for replaced in list(self._replacing.values()):
+            await replaced.wait()
         for actor in self._unfinished():
             if not actor.has_opened:
                 await actor.settled.wait()
-            if not actor.holds_a_place:
+            if not actor.is_active:
                 await actor.over.wait()
         for actor in list(self._actors.values()):
             await actor.files.sync()
@@ -187,37 +179,30 @@ class RunTable:
         return [actor for actor in self._actors.values() if not actor.over.is_set()]
 
     async def writer_of(self, session: str) -> RunActor | None:
-        """The live run that has the session, once none is opening, stopping or being replaced."""
+        """The live run that has the session. It waits for any that is opening, stopping or being replaced."""
         while True:
-            writer = next((actor for actor in self._unfinished() if actor.run.session == session), None)
-            successions = self._successions.values()
-            if held := next((each for each in successions if each.predecessor.run.session == session), None):
-                await held.done.wait()
+            writer = next((each for each in self._in_use() if each.run.session == session), None)
+            if writer in self._replacing:
+                await self._replacing[writer].wait()
             elif writer and not writer.settled.is_set():
                 await writer.settled.wait()
-            elif writer and not writer.holds_a_place:
+            elif writer and not writer.is_active:
                 await writer.over.wait()
             else:
                 return writer
 
     def using_folders(self) -> list[Run]:
-        """The live runs, with those that are opening and those that are being replaced."""
-        replaced = (succession.predecessor for succession in self._successions.values())
-        return [actor.run for actor in (*self._unfinished(), *replaced)]
+        return [actor.run for actor in self._in_use()]
 
-    def _places_taken(self) -> int:
-        held = {id for id, succession in self._successions.items() if succession.holds_a_place}
-        return len(held | {id for id, actor in self._actors.items() if actor.holds_a_place})
+    def _in_use(self) -> list[RunActor]:
+        """The runs whose session and folder are taken: those being replaced, and those that are not over."""
+        return [*self._replacing, *self._unfinished()]
 
     def _start(self, command: Open, cwd: Path, after: RunActor | None = None) -> RunActor:
         folder = self._new_folder()
         record = self._first_record(folder, command, cwd, after)
-        try:
-            RunFiles(folder).create(record)
+        with RunFiles(folder).creating(record):
             worker = WorkerProcess.prepare(folder, self._fork_parent)
-        except OSError as error:
-            RunFiles(folder).discard()
-            raise Refusal("state_unwritable", f"{self._folder}: {error.strerror}") from error
         return self._add(record, folder, worker)
 
     def _new_folder(self) -> RunFolder:
@@ -229,7 +214,7 @@ class RunTable:
         return first_record(folder.run, command, cwd, settings, registry, after)
 
     def _unreadable_record(self, folder: RunFolder) -> Record:
-        """Enough to count, list and stop a worker that is alive. Otherwise the folder is cleared away."""
+        """Stands in for a damaged record, so that a living worker is still counted, listed and stopped."""
         return self._first_record(folder, Open(""), Path("/"), None)
 
     def _add(self, record: Record, folder: RunFolder, worker: WorkerProcess | None) -> RunActor:
@@ -238,17 +223,21 @@ class RunTable:
         actor = RunActor(record, RunFiles(folder), self.history, timeout, self._nursery, changed)
         self._actors[actor.id] = actor
         if worker:
-            self._nursery.start_soon(self._see_through, actor, worker)
+            actor.start(worker)
+            self._nursery.start_soon(self._prune_after, actor)
         return actor
 
-    async def _see_through(self, actor: RunActor, worker: WorkerProcess) -> None:
-        await actor.live(worker)
+    async def _prune_after(self, actor: RunActor) -> None:
+        await actor.over.wait()
+        await actor.files.sync()
         if actor.refusal:
             del self._actors[actor.id]
         for run in self.lately_ended()[ENDED_RUNS_KEPT:]:
+            if self._actors[run.run].holds_a_place:
+                continue
             del self._actors[run.run]
             RunFiles(RunFolder(self._folder / run.run)).discard()
-            # An actor is a cycle, and the next full collection could be hundreds of runs away.
+            # An actor has reference cycles, and the next full collection could be hundreds of runs away.
             gc.collect()
 
     def _changed(self, run: str) -> None:

@@ -1,4 +1,4 @@
-"""Who follows a run. Each gets a snapshot first, then every patch after it."""
+"""The clients that follow a run. Each gets a snapshot first, then every patch after it."""
 
 from typing import Protocol
 
@@ -12,8 +12,13 @@ class Viewers:
     def __init__(self) -> None:
         self._following: set[Viewer] = set()
         self.waiting: set[Viewer] = set()
+        self.protecting: set[Viewer] = set()
+        # Whether a snapshot is being made for them from what is stored.
+        self.awaits_stand_in = False
 
-    def await_snapshot(self, viewer: Viewer) -> None:
+    def join(self, viewer: Viewer, *, protects: bool) -> None:
+        if protects:
+            self.protecting.add(viewer)
         self._following.discard(viewer)
         self.waiting.add(viewer)
 
@@ -24,6 +29,7 @@ class Viewers:
     def leave(self, viewer: Viewer) -> None:
         self._following.discard(viewer)
         self.waiting.discard(viewer)
+        self.protecting.discard(viewer)
 
     def snapshot(self, seq: int, state: bytes) -> None:
         served, self.waiting = self.waiting, set()

@@ -89,7 +89,7 @@ async def begin(nursery, tmp_path):
             record, RunFiles(RunFolder(tmp_path)), None, Settings().idle_timeout, nursery, lambda: None
         )
         worker = PlayedWorker(nursery, **options)
-        nursery.start_soon(actor.live, worker)
+        actor.start(worker)
         await actor.settled.wait()
         return actor, worker
 
