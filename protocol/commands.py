@@ -6,7 +6,7 @@ this file, and the web page's types. protocol/handlers.py joins a row to the fun
 """
 
 import re
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 from uuid import UUID
 
 from msgspec import Meta, Struct
@@ -53,6 +53,8 @@ class Hello(Struct, frozen=True, tag="hello"):
 class Command(Struct, Generic[Reply], frozen=True, kw_only=True, tag=snake_case, omit_defaults=True):
     # Chosen by the client, and repeated in the reply.
     id: int = 0
+    # Only a command that changes nothing can be given up half way.
+    cancellable: ClassVar[bool] = False
 
     @classmethod
     def reply_type(cls) -> Any:
@@ -76,6 +78,8 @@ class WorkerCommand(Command[Reply], frozen=True):
 class HistoryCommand(Command[Reply], frozen=True):
     """Answered by the history helper."""
 
+    cancellable = True
+
 
 class IndexCommand(HistoryCommand[Reply], frozen=True):
     """Answered by the history helper, from its index."""
@@ -85,12 +89,14 @@ class ProjectCommand(Command[Reply], frozen=True):
     """Answered by the project helper, about the run's working folder."""
 
     run: Name
+    cancellable = True
 
 
 class FolderCommand(Command[Reply], frozen=True):
     """Answered by the project helper, about a folder as a person typed or pasted it."""
 
     folder: PathText
+    cancellable = True
 
 
 # --- The service and its runs
@@ -98,6 +104,12 @@ class FolderCommand(Command[Reply], frozen=True):
 
 class Ping(ServiceCommand[None], frozen=True):
     """Does nothing."""
+
+
+class Cancel(ServiceCommand[None], frozen=True):
+    """Gives up the command of this connection that has the id `command`, if it [can be](#cancelling)."""
+
+    command: int
 
 
 class Reload(ServiceCommand[None], frozen=True):
@@ -321,6 +333,7 @@ class RemoveWorktree(FolderCommand[None], frozen=True):
     """Removes a worktree. `discard` must equal its `losses`, which shows that the person has seen them."""
 
     discard: tuple[PathText, ...] = ()
+    cancellable = False
 
 
 # --- Changes and rewinds
@@ -465,6 +478,7 @@ class RemoveGhost(HistoryCommand[None], frozen=True):
     """Removes a dead process's entry from that registry."""
 
     pid: int
+    cancellable = False
 
 
 class ListProcesses(ServiceCommand[list[machine.ProcessTree]], frozen=True):

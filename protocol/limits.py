@@ -30,6 +30,10 @@ FRAME_BYTES = 96 * MIB
 UNSENT_PIPE_BYTES = 128 * MIB
 CLI_MESSAGE_BYTES = 128 * MIB
 
+# Calls to one helper. Those past the first figure wait their turn.
+HELPER_CALLS = 64
+HELPER_CALL_SECONDS = 60
+
 # What a snapshot holds of the thread. The rest is fetched on demand.
 WINDOW_ITEMS = 200
 WINDOW_CHARS = 1_000_000

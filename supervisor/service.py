@@ -93,8 +93,8 @@ class Service:
                 runs = RunTable(self.home.runs, self.settings, self.environment, nursery)
                 nursery.start_soon(systemd.feed_watchdog)
                 self._folders = FolderCommands(runs, self.environment)
-                nursery.start_soon(self._folders.projects.helper.keep)
-                nursery.start_soon(self._folders.renamer.helper.keep)
+                nursery.start_soon(self._folders.projects.serve)
+                nursery.start_soon(self._folders.renamer.serve)
                 delivery = Delivery(push, self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send)
                 runs.cli_path = self.cli_path

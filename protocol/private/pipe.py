@@ -35,6 +35,12 @@ class Call(Struct, frozen=True, tag=True):
     device: str = ""
 
 
+class CancelCall(Struct, frozen=True, tag=True):
+    """Asks a helper to give up a call. The helper still answers it, once the work has stopped."""
+
+    id: int
+
+
 class TakeSnapshot(Struct, frozen=True, tag=True):
     pass
 
@@ -90,5 +96,6 @@ class Leaving(Struct, frozen=True, tag=True):
     refusal: Problem | None = None
 
 
+ToHelper = Call | CancelCall
 ToWorker = Call | TakeSnapshot | Heartbeat
 FromWorker = Returned | Taken | Changed | Summary | Leaving | Heartbeat

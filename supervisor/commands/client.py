@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import msgspec
+import trio
 
 from etabli.protocol.events import Runs
 from etabli.supervisor.access.authenticator import Identity
@@ -16,6 +17,8 @@ class Client:
         self.identity = identity
         self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
         self.uploads = Uploads()
+        # The commands that await their reply, each with its id if it can be cancelled.
+        self.in_flight: dict[trio.CancelScope, int | None] = {}
         # What to undo when the connection closes. Each has a name, so that a repeated command adds nothing.
         self.cleanups: dict[str, Callable[[], object]] = {}
 

@@ -10,6 +10,7 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.replies.machine import ProcessTree
+from etabli.supervisor.commands.client import Client
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.listing import ProcessListing
 from etabli.supervisor.runs.table import RunTable
@@ -36,6 +37,12 @@ class MachineCommands:
     @handles(commands.Ping)
     def ping(self, _: commands.Ping) -> None:
         pass
+
+    @handles(commands.Cancel)
+    def cancel(self, command: commands.Cancel, client: Client) -> None:
+        for scope, id in client.in_flight.items():
+            if id == command.command:
+                scope.cancel()
 
     @handles(commands.Reload)
     async def reload(self, _: commands.Reload) -> None:

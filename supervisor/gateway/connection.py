@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Awaitable, Callable, Iterator
+from typing import Any
 
 import msgspec
 import structlog
@@ -9,7 +10,7 @@ import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_stream
 
 from etabli.protocol import limits
-from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, ReadTerminal
+from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, Cancel, Command, ReadTerminal
 from etabli.protocol.events import Error, Welcome, encode_reply
 from etabli.protocol.handlers import Handlers
 from etabli.protocol.refusals import Refusal
@@ -47,7 +48,7 @@ async def serve_socket(
                 socket = await request.accept()
                 identity = await _admit(await socket.get_message(), authenticator)
             if isinstance(identity, Refusal):
-                await _put_out(socket, stream, identity)
+                await _refuse_and_close(socket, stream, identity)
             else:
                 with (
                     authenticator.connected(identity) as presence,
@@ -56,20 +57,20 @@ async def serve_socket(
                     await stream.send_text(msgspec.json.encode(welcome(identity)))
                     await Connection(socket, stream, client, handlers).serve()
                 if presence.cancelled_caught and stream.is_between_frames:
-                    await _put_out(socket, stream, Refusal("revoked"))
+                    await _refuse_and_close(socket, stream, Refusal("revoked"))
             nursery.cancel_scope.cancel()
     except* ConnectionClosed:
         pass
 
 
-async def _put_out(socket: WebSocketConnection, stream: SharedStream, refusal: Refusal) -> None:
+async def _refuse_and_close(socket: WebSocketConnection, stream: SharedStream, refusal: Refusal) -> None:
     with trio.move_on_after(_CLOSE_SECONDS):
         await stream.send_text(_encode_error(None, refusal))
         await socket.aclose(_POLICY_VIOLATION, refusal.problem.code)
 
 
 def _encode_error(id: int | None, refusal: Refusal) -> bytes:
-    """A refusal can quote a path that is not UTF-8."""
+    # A refusal can quote a path that is not UTF-8.
     return msgspec.json.encode(well_formed(msgspec.to_builtins(Error(id, refusal.problem))))
 
 
@@ -92,12 +93,12 @@ class Connection:
         self._client = client
         self._handlers = handlers
         self._subscriber = client.subscriber
-        self._in_flight = 0
         self._allowance: float = limits.COMMAND_BURST
         self._allowance_at = trio.current_time()
 
     async def serve(self) -> None:
-        """Ends with no closing handshake: a cancelled send has left the stream unusable."""
+        """Serves until the client falls too far behind. No closing handshake follows, since a cancelled send
+        has left the stream unusable."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._read, nursery)
             nursery.start_soon(self._ping)
@@ -105,38 +106,47 @@ class Connection:
             nursery.cancel_scope.cancel()
 
     async def _ping(self) -> None:
-        """Browsers answer with no script running, so a sleeping tab lives and a dead connection does not."""
+        """Drops a dead connection. A browser answers pings even for a sleeping tab, so that one is kept."""
         while True:
             await trio.sleep(limits.PING_SECONDS)
             with trio.fail_after(limits.PING_SECONDS):
                 await self._socket.ping()
 
     async def _read(self, nursery: trio.Nursery) -> None:
-        """Waits for nothing but messages, since pongs queue behind those that are unread."""
+        """Starts each command in order. It never waits for one, since pongs queue behind unread messages."""
         while True:
             message = await self._socket.get_message()
             id = id_of(message)
             with self._refusing(id):
                 self._count_command()
-                result = self._begin(message)
-                if isinstance(result, Awaitable):
-                    self._in_flight += 1
-                    nursery.start_soon(self._finish, id, result)
+                if isinstance(message, bytes):
+                    self._reply(id, Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:])))
                 else:
-                    self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(result)))
+                    self._begin(command_in(message), id, nursery)
 
-    def _begin(self, message: str | bytes) -> object:
-        if isinstance(message, bytes):
-            return Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:]))
-        command = command_in(message)
+    def _begin(self, command: Command[Any], id: int | None, nursery: trio.Nursery) -> None:
         if isinstance(command, ReadTerminal):
             self._allowance += 1  # It waits for output, so the terminal sets its pace.
-        return self._handlers.call(command, self._client)
+        if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):
+            raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
+        result = self._handlers.call(command, self._client)
+        if isinstance(result, Awaitable):
+            scope = trio.CancelScope()
+            self._client.in_flight[scope] = command.id if command.cancellable else None
+            nursery.start_soon(self._finish, id, result, scope)
+        else:
+            self._reply(id, result)
 
-    async def _finish(self, id: int | None, result: Awaitable[object]) -> None:
+    async def _finish(self, id: int | None, result: Awaitable[object], scope: trio.CancelScope) -> None:
         with self._refusing(id):
-            self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(await result)))
-        self._in_flight -= 1
+            with scope:
+                self._reply(id, await result)
+            if scope.cancelled_caught:
+                raise Refusal("cancelled")
+        del self._client.in_flight[scope]
+
+    def _reply(self, id: int | None, value: object) -> None:
+        self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(value)))
 
     @contextlib.contextmanager
     def _refusing(self, id: int | None) -> Iterator[None]:
@@ -156,6 +166,4 @@ class Connection:
             raise Refusal(
                 "limit", f"a connection sends {limits.COMMANDS_PER_SECOND} commands a second at most"
             )
-        if self._in_flight >= limits.COMMANDS_IN_FLIGHT:
-            raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
         self._allowance -= 1

@@ -10,6 +10,7 @@ import trio
 from etabli.supervisor.processes.environment import Environment, python_command
 
 _LINGER_SECONDS = 10
+_EXIT_SECONDS = 0.2
 
 
 class Helper:
@@ -22,7 +23,7 @@ class Helper:
         self._used = trio.Event()
 
     @contextlib.asynccontextmanager
-    async def exchange(self, *, survives_cancel: bool = False) -> AsyncIterator[socket.socket]:
+    async def exchange(self) -> AsyncIterator[socket.socket]:
         """A non-blocking socket that is the child's stdin and stdout."""
         async with self._turn:
             if self._child and self._child[0].poll() is not None:
@@ -30,9 +31,8 @@ class Helper:
             self._child = self._child or self._start()
             try:
                 yield self._child[1]
-            except BaseException as error:
-                if not (survives_cancel and isinstance(error, trio.Cancelled)):
-                    self._let_go()  # Its answer would go to the next caller.
+            except BaseException:
+                self._let_go()  # Its answer would go to the next caller.
                 raise
             finally:
                 self._used.set()
@@ -68,5 +68,9 @@ class Helper:
             (process, channel), self._child = self._child, None
             trio.lowlevel.notify_closing(channel)
             channel.close()
+            if self._turn.locked():
+                # A child at work gets a moment to see its input close, and to end the programs that it runs.
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(_EXIT_SECONDS)
             process.kill()
             process.wait()

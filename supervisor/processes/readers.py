@@ -1,57 +1,113 @@
-"""The supervisor's way to transcripts and project files: it asks another process, and relays the JSON."""
+"""Calls to a helper: the process that reads transcripts or project files for the supervisor.
+
+Calls run side by side. One that is cancelled, or passes its deadline, is given up in the helper too. If the
+helper does not answer even that, it is stuck: it is ended, and the next call starts a new one.
+"""
 
 import itertools
-import socket
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 import trio
 
 from etabli.protocol.commands import Command, Reply
+from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.private.framing import FrameError, FrameReader, frame
-from etabli.protocol.private.pipe import Call, Returned
+from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.helper import Helper
 
-_ANSWER_SECONDS = 60
+# How long after a call's deadline the helper counts as stuck.
+_STUCK_SECONDS = 5
 _READ_BYTES = 256 * 1024
+
+
+@dataclass
+class _PendingCall:
+    deadline: float
+    done: trio.Event = field(default_factory=trio.Event)
+    returned: Returned | None = None
 
 
 class Reader:
     def __init__(self, helper: Helper, subject: str) -> None:
-        self.helper = helper
+        self._process = helper
         self._subject = subject
         self._ids = itertools.count()
-        self._frames: tuple[socket.socket, FrameReader] | None = None
+        self._places = trio.Semaphore(HELPER_CALLS)
+        # Every call that the helper has not answered, the oldest first, even if its caller has gone.
+        self._calls: dict[int, _PendingCall] = {}
+        self._unsent = bytearray()
+        self._posted = trio.Event()
 
     async def call(self, command: Command[Reply], folder: str = "") -> Reply:
         reply: Reply = msgspec.json.decode(await self.ask(command, folder), type=command.reply_type())
         return reply
 
     async def ask(self, command: Command[Any], folder: str = "") -> msgspec.Raw:
-        call = Call(next(self._ids), msgspec.json.encode(command), folder=folder)
-        try:
-            async with self.helper.exchange(survives_cancel=True) as channel:
-                with trio.fail_after(_ANSWER_SECONDS):
-                    # A call is far smaller than the socket's buffer.
-                    channel.sendall(frame(call))
-                    # The answer to a caller that gave up can come first.
-                    while (returned := await self._receive(channel)).id != call.id:
-                        pass
-        except (OSError, FrameError, msgspec.DecodeError, trio.TooSlowError) as error:
-            raise Refusal("reader_failed", self._subject) from error
-        if returned.problem:
-            raise Refusal.of(returned.problem)
-        return msgspec.Raw(returned.value)
+        """Gives the reply still encoded, so that it can be relayed as it is."""
+        async with self._places:
+            id, pending = next(self._ids), _PendingCall(trio.current_time() + HELPER_CALL_SECONDS)
+            self._post(Call(id, msgspec.json.encode(command), folder=folder))
+            self._calls[id] = pending
+            try:
+                with trio.move_on_at(pending.deadline):
+                    await pending.done.wait()
+            finally:
+                if id in self._calls and command.cancellable:
+                    self._post(CancelCall(id))
+        if pending.returned is None:
+            raise Refusal("reader_failed", self._subject)
+        if pending.returned.problem:
+            raise Refusal.of(pending.returned.problem)
+        return msgspec.Raw(pending.returned.value)
 
-    async def _receive(self, channel: socket.socket) -> Returned:
-        if self._frames is None or self._frames[0] is not channel:
-            self._frames = channel, FrameReader()
-        frames = self._frames[1]
-        while (payload := frames.take()) is None:
-            await trio.lowlevel.wait_readable(channel)
-            chunk = channel.recv(_READ_BYTES)
+    async def serve(self) -> None:
+        """Carries the calls to the helper, for as long as the service runs."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._process.keep)
+            while True:
+                while not self._calls:
+                    await self._wait_for_post()
+                await self._carry_calls()
+
+    async def _carry_calls(self) -> None:
+        try:
+            async with self._process.exchange() as channel, trio.open_nursery() as nursery:
+                socket = trio.socket.from_stdlib_socket(channel)
+                nursery.start_soon(self._write, socket)
+                await self._read(socket)
+                nursery.cancel_scope.cancel()
+        except* (OSError, FrameError, msgspec.DecodeError, trio.TooSlowError):
+            self._unsent.clear()
+            while self._calls:
+                self._calls.popitem()[1].done.set()
+
+    async def _read(self, socket: trio.socket.SocketType) -> None:
+        frames = FrameReader()
+        while oldest := next(iter(self._calls.values()), None):
+            with trio.fail_at(oldest.deadline + _STUCK_SECONDS):
+                chunk = await socket.recv(_READ_BYTES)
             if not chunk:
                 raise ConnectionResetError
             frames.feed(chunk)
-        return msgspec.msgpack.decode(payload, type=Returned)
+            while (payload := frames.take()) is not None:
+                returned = msgspec.msgpack.decode(payload, type=Returned)
+                pending = self._calls.pop(returned.id)
+                pending.returned = returned
+                pending.done.set()
+
+    async def _write(self, socket: trio.socket.SocketType) -> None:
+        while True:
+            while self._unsent:
+                del self._unsent[: await socket.send(self._unsent)]
+            await self._wait_for_post()
+
+    def _post(self, message: ToHelper) -> None:
+        self._unsent += frame(message)
+        self._posted.set()
+
+    async def _wait_for_post(self) -> None:
+        await self._posted.wait()
+        self._posted = trio.Event()

@@ -53,7 +53,7 @@ class RunTable:
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
         self._replacing: dict[RunActor, trio.Event] = {}
         self._closed = False
-        nursery.start_soon(self.history.helper.keep)
+        nursery.start_soon(self.history.serve)
         nursery.start_soon(self._fork_parent.keep, self._unfinished)
 
     def live(self) -> list[Run]:

@@ -138,7 +138,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_image" | "bad_message" | "bad_settings" | "bad_token" | "bad_version" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "reload_refused" | "revoked" | "run_ended" | "session_elsewhere" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_image" | "bad_message" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "reload_refused" | "revoked" | "run_ended" | "session_elsewhere" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -368,6 +368,12 @@ export interface NotificationEvent {
 
 export interface Ping {
   type: "ping";
+  id?: number;
+}
+
+export interface Cancel {
+  type: "cancel";
+  command: number;
   id?: number;
 }
 
@@ -1194,10 +1200,11 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Snapshot | Patches | NotificationEvent;
 
-export type ClientCommand = Ping | Reload | ListRuns | WatchRuns | Open | Show | Watch | Unwatch | Stop | Move | Send | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | Open | Show | Watch | Unwatch | Stop | Move | Send | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
+  cancel: null;
   reload: null;
   list_runs: Run[];
   watch_runs: null;

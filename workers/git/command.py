@@ -1,9 +1,14 @@
 """Runs git in a way that takes no lock to read, and starts no hook of the repository's."""
 
+import contextlib
 import os
+import signal
 import subprocess
 from collections.abc import Mapping
+from contextvars import ContextVar
 from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
 
 _SECONDS = 50
 # A repository's own settings could name a program as its monitor.
@@ -20,30 +25,58 @@ class GitError(Exception):
     pass
 
 
+class Cancellation:
+    """Lets another thread end the git process that a call waits for, and refuse the call any other."""
+
+    def __init__(self) -> None:
+        self.is_requested = False
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def request(self) -> None:
+        self.is_requested = True
+        if self.process:
+            _kill(self.process)
+
+
+current_cancellation: ContextVar[Cancellation] = ContextVar("current_cancellation")
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Ends git with the filters that it started, which share its process group."""
+    if process.returncode is None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
 def git(
     folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
 ) -> bytes:
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+    env, pipe = {**os.environ, **_VARIABLES, **(variables or {})}, subprocess.PIPE
+    cancellation = current_cancellation.get(Cancellation())
     try:
-        done = subprocess.run(
-            command,
-            cwd=folder,
-            env={**os.environ, **_VARIABLES, **(variables or {})},
-            input=stdin,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=False,
+        process = subprocess.Popen(
+            command, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0
         )
-    except subprocess.TimeoutExpired as error:
-        raise GitError(f"git took over {_SECONDS} s") from error
     except (OSError, ValueError) as error:
         raise GitError(f"git cannot be run ({getattr(error, 'strerror', error)})") from error
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().splitlines() or ["git failed"]
+    with process:
+        # Noted before the check, so that a request cannot fall between the two.
+        cancellation.process = process
+        try:
+            output, errors = (b"", b"") if cancellation.is_requested else process.communicate(stdin, _SECONDS)
+        except subprocess.TimeoutExpired as error:
+            raise GitError(f"git took over {_SECONDS} s") from error
+        finally:
+            _kill(process)
+    if cancellation.is_requested:
+        raise Refusal("cancelled")
+    if process.returncode:
+        said = errors.decode(errors="replace").strip().splitlines() or ["git failed"]
         raise GitError(
             next((line for line in said if line.startswith("fatal: ")), said[-1]).removeprefix("fatal: ")
         )
-    return done.stdout
+    return output
 
 
 def git_line(folder: Path, *arguments: str) -> str:
@@ -51,5 +84,5 @@ def git_line(folder: Path, *arguments: str) -> str:
 
 
 def git_entries(folder: Path, *arguments: str) -> list[str]:
-    """Of a command that was given `-z`."""
+    """Splits the output of a command that was given `-z`."""
     return os.fsdecode(git(folder, *arguments)).split("\0")[:-1]

@@ -1,3 +1,5 @@
+"""The history helper: it reads stored sessions, and keeps their index."""
+
 import gc
 import os
 from pathlib import Path
@@ -8,10 +10,10 @@ from etabli.protocol.private.disk import state_folder
 from etabli.workers.helpers.history.queries import Queries
 from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.index.history_index import HistoryIndex
-from etabli.workers.helpers.serving import serve
+from etabli.workers.helpers.serving import Server
 
 # A scan makes millions of short-lived objects and no cycle, so frequent collections would be wasted.
 gc.set_threshold(50_000)
 _config = os.environ.get(CONFIG_VARIABLE)
-_index = HistoryIndex(state_folder(), Path(_config) if _config else None)
-serve(Handlers(Queries(_index), Replays()), _index.work)
+_queries = Queries(HistoryIndex(state_folder(), Path(_config) if _config else None))
+Server(Handlers(_queries, Replays())).serve(_queries.scan)

@@ -1,5 +1,6 @@
 """What can be asked of stored sessions."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,18 @@ from etabli.workers.helpers.sessions import reader
 class Queries:
     def __init__(self, index: HistoryIndex) -> None:
         self._index = index
+        # The index has one SQLite connection, which its scan uses too.
+        self._using_index = threading.Lock()
+
+    def scan(self) -> bool:
+        """Scans for a moment, and says whether there is more to scan."""
+        with self._using_index:
+            return self._index.work()
 
     @handles(commands.IndexCommand)
     def ask_index(self, command: commands.IndexCommand[Any]) -> Any:
-        return self._index.answer(command)
+        with self._using_index:
+            return self._index.answer(command)
 
     @handles(commands.RecentProjects)
     def recent_projects(self, _: commands.RecentProjects) -> list[str]:
@@ -53,6 +62,7 @@ class Queries:
     def _prices(self) -> Prices | None:
         """Most of a report is not about cost, so a mistake in the settings must not withhold it."""
         try:
-            return self._index.prices()
+            with self._using_index:
+                return self._index.prices()
         except Refusal:
             return None

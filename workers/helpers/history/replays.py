@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import tempfile
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, BinaryIO
@@ -27,6 +28,7 @@ class Replays:
         self._tracks: dict[tuple[str, str | None], Track] = {}
         # The long text that is being read slice by slice.
         self._text: tuple[Hashable, BinaryIO] | None = None
+        self._using_text = threading.Lock()
 
     @handles(Replay)
     def window(self, command: Replay) -> ReplayWindow | None:
@@ -56,17 +58,20 @@ class Replays:
     @handles(ReadTool)
     def read_tool(self, command: ReadTool) -> Slice:
         key = (command.session, command.track, command.item, command.part)
-        return read_slice(self._held(key, lambda: self._tool_text(command)), command.offset, command.length)
+        with self._using_text:
+            text = self._held(key, lambda: self._tool_text(command))
+            return read_slice(text, command.offset, command.length)
 
     @handles(Export)
     def export(self, command: Export) -> Slice:
-        if command.offset == 0:
-            self._forget_text()  # The session may have gone on since the last export.
-        state = state_folder()
-        text = self._held(
-            command.session, lambda: _spooled(export(reader.find_transcript(command.session), state))
-        )
-        return read_slice(text, command.offset, command.length)
+        with self._using_text:
+            if command.offset == 0:
+                self._forget_text()  # The session may have gone on since the last export.
+            state = state_folder()
+            text = self._held(
+                command.session, lambda: _spooled(export(reader.find_transcript(command.session), state))
+            )
+            return read_slice(text, command.offset, command.length)
 
     @handles(ReadImage)
     def read_image(self, command: ReadImage) -> ImageData:

@@ -97,7 +97,7 @@ class Database:
         except (OSError, sqlite3.OperationalError):
             # With no folder to write in, SQLite's own temporary file serves until this process ends.
             self.path = None
-            self.connection = sqlite3.connect("")
+            self.connection = sqlite3.connect("", check_same_thread=False)
             self.connection.executescript(_SCHEMA)
 
     def is_replaced(self) -> bool:
@@ -155,7 +155,7 @@ class Database:
 
     def _connect(self, path: Path) -> sqlite3.Connection:
         self._inode = path.stat().st_ino
-        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
+        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
         return connection
 

@@ -1,6 +1,7 @@
 """The project helper: it reads project folders, and asks git about them."""
 
 import functools
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from etabli.workers.git.worktrees import remove_worktree, repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.survey import review
-from etabli.workers.helpers.serving import serve
+from etabli.workers.helpers.serving import Server
 
 _FOLDERS_KEPT = 6
 
 _finder_of = functools.lru_cache(_FOLDERS_KEPT)(Finder)
+_removing = threading.Lock()
 
 
 class ProjectQueries:
@@ -45,8 +47,9 @@ class ProjectQueries:
 
     @handles(commands.RemoveWorktree)
     def remove_worktree(self, command: commands.RemoveWorktree, call: Call) -> None:
-        remove_worktree(Path(call.folder), command.discard, check_unused)
+        with _removing:
+            remove_worktree(Path(call.folder), command.discard, check_unused)
 
 
 if __name__ == "__main__":
-    serve(Handlers(ProjectQueries()))
+    Server(Handlers(ProjectQueries())).serve()

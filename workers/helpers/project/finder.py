@@ -26,12 +26,14 @@ class Finder:
         self._index = PathIndex(())
         self._fresh_until = 0.0
         self._refreshing = threading.Thread()
+        self._starting = threading.Lock()
 
     def find(self, query: str) -> FoundFiles:
-        if time.monotonic() > self._fresh_until and not self._refreshing.is_alive():
-            self._refreshing = threading.Thread(target=self._refresh, daemon=True)
-            self._refreshing.start()
-            self._refreshing.join(_FIRST_PATIENCE_SECONDS if self._listed is None else _PATIENCE_SECONDS)
+        with self._starting:
+            if time.monotonic() > self._fresh_until and not self._refreshing.is_alive():
+                self._refreshing = threading.Thread(target=self._refresh, daemon=True)
+                self._refreshing.start()
+                self._refreshing.join(_FIRST_PATIENCE_SECONDS if self._listed is None else _PATIENCE_SECONDS)
         stale = self._refreshing.is_alive()
         query = query.removeprefix("./")
         children = self._index.children(query)

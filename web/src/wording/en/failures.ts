@@ -45,6 +45,7 @@ export const failures = {
     bad_answer: (why) => `The answer does not fit the request: ${why}.`,
     mode_refused: (why) => `Claude Code refused that mode: ${why}`,
     cli_refused: (why) => `Claude Code refused: ${why}`,
+    cancelled: () => "It was cancelled.",
     no_terminal: () => "This run is not a terminal run.",
     only_in_terminal: () => "This can only be done in the terminal.",
     keys_failed: (why) => `The terminal did not take it: ${why}.`,

@@ -45,6 +45,7 @@ export const failures: typeof english = {
     bad_answer: (why) => `La réponse ne convient pas à la demande : ${why}.`,
     mode_refused: (why) => `Claude Code a refusé ce mode : ${why}`,
     cli_refused: (why) => `Claude Code a refusé : ${why}`,
+    cancelled: () => "Cela a été annulé.",
     no_terminal: () => "Cette séance n’est pas dans un terminal.",
     only_in_terminal: () => "Cela ne peut se faire que dans le terminal.",
     keys_failed: (why) => `Le terminal ne l’a pas pris : ${why}.`,
