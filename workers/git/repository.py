@@ -33,15 +33,11 @@ def _is_root(place: Path) -> bool:
 def _named_in(file: Path) -> Path:
     if not file.is_file():
         raise FileNotFoundError(file)
-    return Path(
-        os.path.realpath(file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip())
-    )
+    named = os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()
+    return Path(os.path.realpath(file.parent / named))
 
 
 def count_worktrees(folder: Path) -> int | None:
-    root = main_checkout(folder)
-    return (
-        None
-        if root is None
-        else len([*root.glob(".git/worktrees/*/gitdir"), *root.glob("worktrees/*/gitdir")])
-    )
+    if (root := main_checkout(folder)) is None:
+        return None
+    return len([*root.glob(".git/worktrees/*/gitdir"), *root.glob("worktrees/*/gitdir")])

@@ -24,7 +24,7 @@ Entry = os.DirEntry[str]
 
 # In place of a long result, the CLI stores its start and the path of the file that holds all of it.
 SAVED_OUTPUT = re.compile(r"<persisted-output>\n[^\n]*? saved to: ([^\n]+)")
-_SAVED_OUTPUTS_FOLDER = "tool-results"
+_OUTPUTS = "tool-results"
 # The CLI cuts a longer name to this length, and adds a hash.
 _FOLDER_NAME_CHARS = 200
 
@@ -135,13 +135,9 @@ def saved_output(result: str) -> BinaryIO | None:
             path = Path(note[1])
             if not path.exists():
                 # The session's files have moved since the note was written.
-                path = (
-                    find_transcript(path.parent.parent.name).with_suffix("")
-                    / _SAVED_OUTPUTS_FOLDER
-                    / path.name
-                )
+                path = find_transcript(path.parent.parent.name).with_suffix("") / _OUTPUTS / path.name
             path = path.resolve()
             is_ours = path.is_relative_to(projects_folder().resolve())
-            if is_ours and path.parent.name == _SAVED_OUTPUTS_FOLDER and path.is_file():
+            if is_ours and path.parent.name == _OUTPUTS and path.is_file():
                 return path.open("rb")
     return None

@@ -33,11 +33,11 @@ class _Log(Transcript):
     _has_met_totals = False
 
     def session_file(self) -> Path:
-        if self.is_track and self.path.parent.parent == projects_folder():
-            # An older CLI kept a track beside its session.
-            return Path(f"{self.path.parent}/{self.session()}.jsonl")
-        project, session, *_ = self.path.relative_to(projects_folder()).parts
-        return projects_folder() / project / f"{session}.jsonl" if self.is_track else self.path
+        if not self.is_track:
+            return self.path
+        project, *inner = self.path.parent.relative_to(projects_folder()).parts
+        # An older CLI kept a track beside its session's file, and not in a folder named after the session.
+        return projects_folder() / project / f"{inner[0] if inner else self.session()}.jsonl"
 
     def track_files(self) -> list[Path]:
         agents = {str(row.result_details.agent_id or "") for row in self.rows_holding('"agentId"')}

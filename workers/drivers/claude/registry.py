@@ -25,7 +25,7 @@ _KNOWN_FIELDS = {
 }
 # A container's processes cannot be seen from here, so its entry is believed for this long.
 _FOREIGN_SECONDS = 24 * 3600
-_HIGHEST_PID = 2**31 - 1
+_MAX_PID = 2**31 - 1
 
 
 class Registration(NamedTuple):
@@ -35,12 +35,9 @@ class Registration(NamedTuple):
 
     @property
     def is_ghost(self) -> bool:
-        if _is_foreign(self.text("pidDomain")):
-            updated_at = self.fields.get("updatedAt")
-            return (
-                not isinstance(updated_at, int | float)
-                or updated_at < (time.time() - _FOREIGN_SECONDS) * 1000
-            )
+        if _is_foreign(self.text("pidDomain") or ""):
+            updated, oldest = self.fields.get("updatedAt"), (time.time() - _FOREIGN_SECONDS) * 1000
+            return not isinstance(updated, int | float) or updated < oldest
         return not _is_alive(self.pid, self.fields)
 
     def text(self, key: str) -> str | None:
@@ -49,15 +46,11 @@ class Registration(NamedTuple):
 
 def _read_all() -> Iterator[Registration | None]:
     """None for a file that is not an entry."""
-    for entry in entries(config_folder() / "sessions"):
-        if entry.name.endswith(".json"):
-            fields = read_object(Path(entry.path)) or {}
+    for file in map(Path, entries(config_folder() / "sessions")):
+        if file.name.endswith(".json"):
+            fields = read_object(file) or {}
             pid = fields.get("pid")
-            yield (
-                Registration(Path(entry.path), pid, fields)
-                if isinstance(pid, int) and 0 < pid <= _HIGHEST_PID
-                else None
-            )
+            yield Registration(file, pid, fields) if isinstance(pid, int) and 0 < pid <= _MAX_PID else None
 
 
 def registrations() -> Iterator[Registration]:
@@ -96,11 +89,10 @@ def remove_ghost(pid: int) -> None:
             raise Refusal("not_removed", error.strerror) from error
 
 
-def _is_foreign(domain: str | None) -> bool:
+def _is_foreign(domain: str) -> bool:
+    """Whether the entry was written in another pid namespace, such as a container's."""
     try:
-        return bool(
-            domain and "pid:[" in domain and not domain.endswith(str(Path("/proc/self/ns/pid").readlink()))
-        )
+        return "pid:[" in domain and not domain.endswith(str(Path("/proc/self/ns/pid").readlink()))
     except OSError:
         return True  # This is not even Linux.
 
@@ -124,17 +116,14 @@ def _is_alive(pid: int, entry: dict[str, Any]) -> bool:
 
 
 def _describe(entry: Registration) -> Registered:
-    title = None
-    with (
-        contextlib.suppress(Refusal),
-        open_transcript(find_transcript(entry.text("sessionId") or "")) as transcript,
-    ):
+    session, title = entry.text("sessionId"), None
+    with contextlib.suppress(Refusal), open_transcript(find_transcript(session or "")) as transcript:
         title = facts.title(transcript)
     since = entry.fields.get("statusUpdatedAt") or entry.fields.get("startedAt")
     return Registered(
         pid=entry.pid,
         ghost=entry.is_ghost,
-        session=entry.text("sessionId"),
+        session=session,
         cwd=entry.text("cwd"),
         title=title or "",
         has_transcript=title is not None,

@@ -7,6 +7,7 @@ from etabli.protocol.commands import Rename
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.transcript.appending import append_rows
 from etabli.workers.text.titles import as_title
 
 
@@ -21,10 +22,8 @@ def rename(command: Rename, own_cli: int | None = None) -> str:
         raise Refusal("not_renamed", "the name is empty")
     try:
         before = path.stat()
-        with path.open("a+b") as file:
-            # After a crash the last line can be cut, and the name would be lost in it.
-            if writer is None and file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n":
-                file.write(b"\n")
+        if writer is None and before.st_size:
+            append_rows(path, [])  # This ends a line that a crash has cut, in which the name would be lost.
         rename_session(command.session, title)
     except (OSError, ValueError) as error:
         raise Refusal("not_renamed", getattr(error, "strerror", None) or error) from error

@@ -11,7 +11,7 @@ from etabli.protocol.thread import Notice, Prompt, Tool
 from etabli.workers.drivers.price_list import Charge
 from etabli.workers.drivers.stored import Record, ToolResult
 from etabli.workers.helpers.index.prices import Prices
-from etabli.workers.helpers.index.usage import Priced, added
+from etabli.workers.helpers.index.usage import add_to
 from etabli.workers.helpers.sessions import reader
 
 _DETAIL_CHARS = 300
@@ -46,11 +46,10 @@ class _Tally:
             self._clock = max(self._clock, at)
 
     def spend(self, session: str, prices: Prices, *, in_tracks: bool) -> Spend:
-        parts = (
-            Priced(1, counts, prices.cost_of(session, model, counts, listed))
-            for _, _, model, counts, listed in self._charges[in_tracks].values()
-        )
-        return Spend(**added(parts))
+        spend = Spend()
+        for _, _, model, counts, listed in self._charges[in_tracks].values():
+            add_to(spend, 1, counts, prices.cost_of(session, model, counts, listed))
+        return spend
 
     def _note_items(self, record: Record, in_track: bool) -> None:
         for item in record.items:

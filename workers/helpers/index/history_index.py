@@ -1,11 +1,10 @@
 """Keeps the index up to date for as long as it is asked questions, and starts it anew if it is spoilt."""
 
-import contextlib
 import math
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,14 +39,10 @@ _SEARCH_SECONDS = 0.05
 _PRICES_PATIENCE_SECONDS = 2
 _TROUBLES_LISTED = 50
 # What other failures mean is a full disk, a lock or a missing right, which starting anew would not mend.
-_SPOILT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 _Answer = TypeVar("_Answer")
-
-
-class _Spoilt(Exception):
-    pass
 
 
 class _Reading(NamedTuple):
@@ -78,12 +73,11 @@ class HistoryIndex:
 
         def at_once(database: Database) -> object:
             is_first = self._scanned_at == -math.inf and self._scan is None
-            if time.monotonic() - self._scanned_at > _FRESH_SECONDS:
-                self._begin_scan(database)
+            self._begin_scan(database, unless_within=_FRESH_SECONDS)
             self._advance(database, _FIRST_PATIENCE_SECONDS if is_first else _STEP_SECONDS, only_list=True)
             return self._look_up(database, command, _SEARCH_SECONDS)
 
-        return self._anew_if_spoilt(at_once)
+        return self._with_database(at_once)
 
     def answer_in_full(self, command: commands.IndexCommand[Any], tell: Callable[[Progress], None]) -> object:
         """Once everything has been read, by this process or by another."""
@@ -96,25 +90,23 @@ class HistoryIndex:
                 tell(_progress(database))
             return self._look_up(database, command, math.inf)
 
-        return self._anew_if_spoilt(in_full)
+        return self._with_database(in_full)
 
     def prices(self) -> Prices:
         """As they are now, by all that a moment's scan can add to what has been read."""
 
         def after_a_moment(database: Database) -> Prices:
-            if time.monotonic() - self._scanned_at > _FRESH_SECONDS:
-                self._begin_scan(database)
+            self._begin_scan(database, unless_within=_FRESH_SECONDS)
             self._advance(database, _PRICES_PATIENCE_SECONDS)
             return self._prices(database.connection)
 
-        return self._anew_if_spoilt(after_a_moment)
+        return self._with_database(after_a_moment)
 
     def work(self) -> bool:
         """Scans for a moment. False when there is nothing left to do."""
         if self._scan:
             try:
-                with contextlib.suppress(_Spoilt), self._using() as database:
-                    self._advance(database, _STEP_SECONDS)
+                self._with_database(lambda database: self._advance(database, _STEP_SECONDS))
             except Refusal as refusal:
                 self._failure = refusal
         return self._scan is not None
@@ -126,26 +118,25 @@ class HistoryIndex:
             self._database.close(discard=discard)
         self._database, self._scan, self._scanned_at = None, None, -math.inf
 
-    def _anew_if_spoilt(self, use: Callable[[Database], _Answer]) -> _Answer:
+    def _with_database(self, use: Callable[[Database], _Answer]) -> _Answer:
+        """If the database proves corrupt, it is deleted and `use` is tried once more on an empty one."""
         for _ in range(2):
-            with contextlib.suppress(_Spoilt), self._using() as database:
-                return use(database)
+            try:
+                if self._database and self._database.is_replaced():
+                    self.close()
+                self._database = self._database or Database(self._folder)
+                return use(self._database)
+            except sqlite3.DatabaseError as error:
+                is_corrupt = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _CORRUPT
+                self.close(discard=is_corrupt)
+                if not is_corrupt:
+                    raise Refusal("index_failed", error) from error
         raise Refusal("index_failed", "it is damaged again as soon as it is made")
 
-    @contextlib.contextmanager
-    def _using(self) -> Iterator[Database]:
-        try:
-            if self._database and self._database.is_replaced():
-                self.close()
-            self._database = self._database or Database(self._folder)
-            yield self._database
-        except sqlite3.DatabaseError as error:
-            is_spoilt = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _SPOILT
-            self.close(discard=is_spoilt)
-            raise _Spoilt if is_spoilt else Refusal("index_failed", error) from error
-
-    def _begin_scan(self, database: Database) -> bool:
-        if self._scan is None and database.take_turn_to_scan():
+    def _begin_scan(self, database: Database, unless_within: float = -math.inf) -> bool:
+        """Begins one, unless the last is that recent or another process scans. Says whether ours is on."""
+        is_due = self._scan is None and time.monotonic() - self._scanned_at > unless_within
+        if is_due and database.take_turn_to_scan():
             self._scan, self._committed_at = self._scanning(database), time.monotonic()
         return self._scan is not None
 

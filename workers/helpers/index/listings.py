@@ -19,14 +19,8 @@ _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND fi
 def projects(sql: sqlite3.Connection) -> list[Project]:
     query = f"""SELECT places.cwd, count(*), sum(size), max(at) AS latest FROM files JOIN places ON file = id
         WHERE {_HAS_CONVERSATION} GROUP BY places.cwd HAVING max(is_project) ORDER BY latest DESC"""
-    return [Project(cwd, _is_folder(cwd), *figures) for cwd, *figures in sql.execute(query)]
-
-
-def _is_folder(cwd: str) -> bool:
-    try:
-        return cwd.startswith("/") and Path(cwd).is_dir()
-    except OSError:
-        return False
+    rows = sql.execute(query)
+    return [Project(cwd, cwd.startswith("/") and os.path.isdir(cwd), *rest) for cwd, *rest in rows]  # noqa: PTH112
 
 
 def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[StoredSession], int]:

@@ -9,7 +9,7 @@ import sqlite3
 import stat
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
@@ -25,30 +25,24 @@ _BYTES_BETWEEN_PAUSES = 128 * KIB
 _ENOUGH_TO_SHOW = 300
 
 
-class _Found(NamedTuple):
+class _File(NamedTuple):
     modified_at: float
     path: str
-    size: int
     # Changes whenever the file does.
     stamp: str
     # None for a subagent's file.
     session: str | None
+    size: int
     inode: int
 
 
-class _Entered(NamedTuple):
-    last_message_at: float
-    found: _Found
-    id: int
-
-
-def _one_file_a_session(listed: list[_Found]) -> Iterator[_Found]:
+def _with_copies_marked(listed: list[_File]) -> Iterator[_File]:
     """A project's folder can have been copied. As for a resume, the latest file is the session."""
     seen = set()
-    for found in sorted(listed, reverse=True):
-        is_copy = found.session is not None and found.session in seen
-        seen.add(found.session)
-        yield found._replace(session=None, stamp=f"{found.stamp} copy") if is_copy else found
+    for file in sorted(listed, reverse=True):
+        is_copy = file.session is not None and file.session in seen
+        seen.add(file.session)
+        yield file._replace(session=None, stamp=f"{file.stamp} copy") if is_copy else file
 
 
 class Scan:
@@ -60,21 +54,21 @@ class Scan:
 
     def steps(self) -> Iterator[None]:
         known = dict(self._sql.execute("SELECT path, stamp FROM files"))
-        listed: list[_Found] = []
+        listed: list[_File] = []
         yield from self._list(listed)
         changed = [
             each
-            for each in _one_file_a_session(listed)
+            for each in _with_copies_marked(listed)
             if known.pop(os.fsencode(each.path), None) != each.stamp
         ]
-        # First only their folders, which is enough to list them: sessions before subagents, the latest first.
-        entered = []
-        for found in sorted(changed, key=lambda each: (each.session is None, -each.modified_at)):
+        # The first pass reads only enough to list each file: sessions before subagents, the latest first.
+        entered: list[tuple[float, _File, int]] = []
+        for file in sorted(changed, key=lambda each: (each.session is None, -each.modified_at)):
             try:
-                with reader.open_log(Path(found.path)) as log:
-                    entered.append((yield from self._enter(found, log)))
+                with reader.open_log(Path(file.path)) as log:
+                    entered.append((yield from self._enter(file, log)))
             except Refusal as refusal:
-                yield from self._give_up(found.path, refusal)
+                yield from self._give_up(file.path, refusal)
             self.has_listed = len(entered) >= _ENOUGH_TO_SHOW
             yield
         for path in known:
@@ -82,56 +76,54 @@ class Scan:
         self.has_listed = True
         if entered:
             yield
-        # The oldest first, so that the texts' ids follow time and a search can go by them.
-        for _, found, id in sorted(entered):
+        # The second pass takes the oldest first, so that the texts' ids follow time, as a search needs.
+        for _, file, id in sorted(entered):
             try:
-                with reader.open_log(Path(found.path)) as log:
-                    yield from self._read(found, id, log)
+                with reader.open_log(Path(file.path)) as log:
+                    yield from self._read(file, id, log)
             except Refusal as refusal:
-                yield from self._give_up(found.path, refusal)
+                yield from self._give_up(file.path, refusal)
             yield
 
-    def _list(self, listed: list[_Found]) -> Iterator[None]:
+    def _list(self, listed: list[_File]) -> Iterator[None]:
         unreadable: list[OSError] = []
         for entry, session in reader.all_files(unreadable):
             try:
-                status = entry.stat()
+                now = entry.stat()
+                stamp = f"{now.st_size} {now.st_mtime_ns} {now.st_ctime_ns} {now.st_ino}"
+                if stat.S_ISREG(now.st_mode):
+                    listed.append(_File(now.st_mtime, entry.path, stamp, session, now.st_size, now.st_ino))
             except OSError as error:
-                self._note_trouble(entry.path, error)
-                continue
-            if stat.S_ISREG(status.st_mode):
-                stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-                listed.append(
-                    _Found(status.st_mtime, entry.path, status.st_size, stamp, session, status.st_ino)
-                )
+                unreadable.append(error)
             yield
         for each in unreadable:
             self._note_trouble(str(each.filename), each)
 
-    def _enter(self, found: _Found, log: SessionLog) -> Generator[None, None, _Entered]:
-        path = os.fsencode(found.path)
-        last = log.last_activity() if found.session else None
+    def _enter(self, file: _File, log: SessionLog) -> Generator[None, None, tuple[float, _File, int]]:
+        """Adds or updates the file's row. Returns its last message's time, the file, and the row's id."""
+        path = os.fsencode(file.path)
+        last = log.last_activity() if file.session else None
         owner, cwd = self._session_of(log)
-        at = min((last and last.at) or found.modified_at, found.modified_at)
+        at = min((last and last.at) or file.modified_at, file.modified_at)
         query = "SELECT session, cwd, offset, fingerprint, stamp, size, modified_at FROM files WHERE path = ?"
         if held := self._sql.execute(query, (path,)).fetchone():
             *identity, offset, fingerprint, stamp, size, modified_at = held
-            is_edited = stamp and size >= found.size and modified_at != found.modified_at
-            is_same = offset <= log.size and fingerprint == log.fingerprint(offset, found.inode)
-            if is_edited or not is_same or identity != [found.session, cwd]:
+            is_edited = stamp and size >= file.size and modified_at != file.modified_at
+            is_same = offset <= log.size and fingerprint == log.fingerprint(offset, file.inode)
+            if is_edited or not is_same or identity != [file.session, cwd]:
                 yield from self._forget(path)
         (id,) = self._sql.execute(
             """INSERT INTO files (path, session, owner, cwd, modified_at, at, size)
             VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
                 modified_at = excluded.modified_at, at = excluded.at, size = excluded.size, stamp = NULL
             RETURNING id""",
-            (path, found.session, owner, cwd, found.modified_at, at, found.size),
+            (path, file.session, owner, cwd, file.modified_at, at, file.size),
         ).fetchone()
         if last:
-            self._place(id, last.folders)
-        return _Entered(at, found, id)
+            self._set_folders(id, last.folders)
+        return at, file, id
 
-    def _place(self, id: int, folders: Folders) -> None:
+    def _set_folders(self, id: int, folders: Folders) -> None:
         visited = {folders.visited: False} if folders.visited else {}
         places = visited | {folders.began: True, folders.present: True}
         self._sql.execute("DELETE FROM places WHERE file = ?", (id,))
@@ -145,16 +137,16 @@ class Scan:
         held = log.is_track and self._sql.execute(query, (os.fsencode(file),)).fetchone()
         return well_formed(file.stem), str(held[0]) if held else log.cwd() or ""
 
-    def _read(self, found: _Found, id: int, log: SessionLog) -> Iterator[None]:
+    def _read(self, file: _File, id: int, log: SessionLog) -> Iterator[None]:
         query = "SELECT cwd, offset, items, damaged FROM files WHERE id = ?"
         cwd, offset, items, damaged = self._sql.execute(query, (id,)).fetchone()
-        content, at, paused_at = Content(self._sql, id, cwd), found.modified_at, offset
+        content, at, paused_at = Content(self._sql, id, cwd), file.modified_at, offset
 
-        def note_place() -> None:
+        def save_progress() -> None:
             content.write()
             self._sql.execute(
                 "UPDATE files SET offset = ?, fingerprint = ?, items = ?, damaged = ? WHERE id = ?",
-                (offset, log.fingerprint(offset, found.inode), items, damaged, id),
+                (offset, log.fingerprint(offset, file.inode), items, damaged, id),
             )
 
         for record, end in log.records_from(offset):
@@ -166,20 +158,20 @@ class Scan:
             else:
                 at = record.at or at
                 # Only in a file of its own can a subagent's text be traced to the call that started it.
-                searched = log.is_track or bool(found.session and not record.by_subagent)
+                searched = log.is_track or bool(file.session and not record.by_subagent)
                 try:
                     items += content.add(record, at, searched=searched)
                 except (ValueError, TypeError, OverflowError, RecursionError):
                     damaged += 1  # One odd record must not stop the scan of all the others.
             if offset - paused_at > _BYTES_BETWEEN_PAUSES:
-                note_place()
+                save_progress()
                 paused_at = offset
                 yield
-        note_place()
+        save_progress()
         content.add_up()
-        if found.session:
+        if file.session:
             self._describe(id, content, log, at)
-        self._sql.execute("UPDATE files SET stamp = ? WHERE id = ?", (found.stamp, id))
+        self._sql.execute("UPDATE files SET stamp = ? WHERE id = ?", (file.stamp, id))
 
     def _describe(self, id: int, content: Content, log: SessionLog, at: float) -> None:
         content.name(name := log.name(), at)
@@ -195,10 +187,8 @@ class Scan:
         yield from self._forget(os.fsencode(path))
 
     def _note_trouble(self, path: str, error: BaseException | None) -> None:
-        kind: Literal["vanished", "unreadable"] = (
-            "vanished" if isinstance(error, FileNotFoundError) else "unreadable"
-        )
-        self.troubles.append(FileTrouble(well_formed(path), kind, getattr(error, "strerror", None) or ""))
+        is_gone, cause = isinstance(error, FileNotFoundError), getattr(error, "strerror", None) or ""
+        self.troubles.append(FileTrouble(well_formed(path), "vanished" if is_gone else "unreadable", cause))
 
     def _forget(self, path: bytes) -> Iterator[None]:
         # Until it is all gone, no fingerprint fits it, so a scan that is cut short here leaves no half file.

@@ -2,17 +2,15 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
-from typing import Any, NamedTuple
 
-from etabli.protocol.replies.history import Day, Progress, Share, UsageReport
+from msgspec.structs import replace
+
+from etabli.protocol.replies.history import Day, Progress, Share, Spend, UsageReport
 from etabli.workers.drivers.price_list import Counts
 from etabli.workers.helpers.index.content import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
-# As the first fields of `Counts` are named in a `Spend`.
-_TOKEN_FIELDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 # What the list does not price is kept apart by session, since each has the CLI's own figure.
 _SUMS = f"""
 SELECT date(quarter * {QUARTER_SECONDS}, 'unixepoch', 'localtime'), cwd, model, iif(cost IS NULL, owner, ''),
@@ -22,58 +20,38 @@ FROM totals CROSS JOIN files ON files.id = file WHERE quarter >= ? GROUP BY 1, 2
 """
 
 
-class Priced(NamedTuple):
-    """Messages of one model."""
-
-    messages: int
-    counts: Counts
-    cost: float | None
-
-
-def added(parts: Iterable[Priced]) -> dict[str, Any]:
-    """The fields of a `Spend`."""
-    parts = list(parts)
-    tokens = map(sum, zip(*(part.counts for part in parts), strict=True))
-    costs = [part.cost for part in parts if part.cost is not None]
-    return {
-        "messages": sum(part.messages for part in parts),
-        **dict(zip(_TOKEN_FIELDS, tokens, strict=False)),
-        "cost": sum(costs) if costs else None,
-        "unpriced_messages": sum(part.messages for part in parts if part.cost is None),
-    }
+def add_to(spend: Spend, messages: int, counts: Counts, cost: float | None) -> None:
+    spend.messages += messages
+    spend.input_tokens += counts.input
+    spend.output_tokens += counts.output
+    spend.cache_read_tokens += counts.cache_read
+    spend.cache_write_tokens += counts.cache_write
+    if cost is None:
+        spend.unpriced_messages += messages
+    else:
+        spend.cost = (spend.cost or 0) + cost
 
 
-def _ranked(groups: dict[str, list[Priced]]) -> list[Share]:
-    shares = (Share(name=name, **added(parts)) for name, parts in groups.items())
-    return sorted(shares, key=lambda share: (-share.output_tokens, share.name))
-
-
-def _joined(groups: dict[str, list[Priced]]) -> Iterator[Priced]:
-    return (part for parts in groups.values() for part in parts)
+def _ranked(shares: dict[str, Share]) -> list[Share]:
+    return sorted(shares.values(), key=lambda share: (-share.output_tokens, share.name))
 
 
 def usage(
     sql: sqlite3.Connection, days: int | None, prices: Prices, progress: Progress | None
 ) -> UsageReport:
     since = datetime.combine(date.today() - timedelta(days - 1), time()).timestamp() if days else 0
-    by_day: dict[str, dict[str, list[Priced]]] = defaultdict(lambda: defaultdict(list))
-    by_model: dict[str, list[Priced]] = defaultdict(list)
-    by_project: dict[str, list[Priced]] = defaultdict(list)
-    for day, cwd, model, session, messages, listed, *figures in sql.execute(
-        _SUMS, (since / QUARTER_SECONDS,)
-    ):
-        counts = Counts(*figures)
-        part = Priced(messages, counts, prices.cost_of(session, model, counts, listed))
-        by_day[day][model].append(part)
-        by_model[model].append(part)
-        by_project[cwd].append(part)
-    return UsageReport(
-        **added(_joined(by_model)),
-        days=[
-            Day(name=day, models=_ranked(models), **added(_joined(models)))
-            for day, models in sorted(by_day.items())
-        ],
-        projects=_ranked(by_project),
-        models=_ranked(by_model),
-        progress=progress,
-    )
+    total = UsageReport(days=[], projects=[], models=[], progress=progress)
+    by_day: dict[str, Day] = {}
+    by_project: dict[str, Share] = {}
+    by_model: dict[str, Share] = {}
+    by_day_and_model: dict[str, dict[str, Share]] = defaultdict(dict)
+    for day, cwd, model, session, messages, listed, *row in sql.execute(_SUMS, (since / QUARTER_SECONDS,)):
+        counts = Counts(*row)
+        cost = prices.cost_of(session, model, counts, listed)
+        add_to(total, messages, counts, cost)
+        add_to(by_day.setdefault(day, Day(name=day, models=[])), messages, counts, cost)
+        for shares, name in ((by_project, cwd), (by_model, model), (by_day_and_model[day], model)):
+            add_to(shares.setdefault(name, Share(name=name)), messages, counts, cost)
+    total.days = [replace(by_day[day], models=_ranked(by_day_and_model[day])) for day in sorted(by_day)]
+    total.projects, total.models = _ranked(by_project), _ranked(by_model)
+    return total

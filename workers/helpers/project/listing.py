@@ -11,9 +11,9 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from etabli.protocol.limits import FILES_INDEXED
-from etabli.workers.git.command import GitError, git
+from etabli.workers.git.command import GitError, git_entries
 
-_SUBMODULE = b"160000 "
+_SUBMODULE = "160000 "
 
 _SECRET_FOLDERS = (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", "secrets", ".secrets", "gcloud")
 _SECRET_NAME = re.compile(
@@ -53,21 +53,15 @@ def _files(folder: Path) -> Iterator[str]:
 
 
 def _ask_git(folder: Path) -> list[str]:
-    """Submodules and nested repositories come with a final slash."""
-
-    def ls_files(*flags: str) -> list[bytes]:
-        return git(folder, "ls-files", "-z", *flags).split(b"\0")[:-1]
-
+    """The paths that git does not ignore. Submodules and nested repositories end with a slash."""
     try:
-        tracked = (
-            entry.partition(b"\t")[2] + (b"/" if entry.startswith(_SUBMODULE) else b"")
-            for entry in ls_files("--stage")
-        )
-        paths = dict.fromkeys([*tracked, *ls_files("--others", "--exclude-standard")])
+        staged = git_entries(folder, "ls-files", "-z", "--stage")
+        untracked = git_entries(folder, "ls-files", "-z", "--others", "--exclude-standard")
     except GitError:
         return []
-    paths.pop(b"./", None)  # A submodule that is not checked out lists itself.
-    return [path.decode(errors="replace") for path in paths]
+    tracked = (entry.partition("\t")[2] + "/" * entry.startswith(_SUBMODULE) for entry in staged)
+    # A submodule that is not checked out lists itself as "./".
+    return [path for path in dict.fromkeys([*tracked, *untracked]) if path != "./"]
 
 
 def _walk(root: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """How two contents differ. No I/O."""
 
 import codecs
+import io
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -28,8 +29,7 @@ class _Listed(NamedTuple):
 
 
 def _lines(content: Content | None) -> list[bytes]:
-    *ended, last = ((content and content.data) or b"").split(b"\n")
-    return [line + b"\n" for line in ended] + ([last] if last else [])
+    return io.BytesIO((content and content.data) or b"").readlines()
 
 
 def _opaque(pair: Versions) -> Literal["binary", "huge", "unkept"] | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from etabli.workers.drivers.claude.files import config_folder
-from etabli.workers.drivers.claude.settings.walk import Entry, Walk
+from etabli.workers.drivers.claude.files import Entry, config_folder
+from etabli.workers.drivers.claude.settings.walk import Walk
 from etabli.workers.git.command import GitError, git
 from etabli.workers.git.repository import main_checkout, up_to_root
 

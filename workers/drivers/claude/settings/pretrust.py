@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-import os
-import stat
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import global_state_file
 
@@ -54,15 +54,10 @@ def _add_entry(file: Path, folder: str) -> None:
     if project.get("hasTrustDialogAccepted") is True:
         return
     project["hasTrustDialogAccepted"] = True
-    descriptor, draft = tempfile.mkstemp(prefix=f"{file.name}.", dir=file.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as opened:
-            if file.exists():
-                os.fchmod(descriptor, stat.S_IMODE(file.stat().st_mode))
-            # Half an emoji goes back as the escape that it came as.
-            opened.write(json.dumps(state, indent=2, ensure_ascii=False).encode(errors="backslashreplace"))
-            opened.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f"{file.name}.", dir=file.parent) as scratch:
+        draft, text = Path(scratch, file.name), json.dumps(state, indent=2, ensure_ascii=False)
+        # A lone surrogate is written back as the JSON escape that it was read from.
+        write_private(draft, text.encode(errors="backslashreplace"))
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)

@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from etabli.workers.drivers.claude.files import Entry, entries
+
 # A link to `/`, or a home folder, must not hold up an opening for minutes.
 MOST_FOLDERS = 25_000
 # As many as Linux follows.
 _MOST_LINKS = 40
 _PROCESS_FOLDERS = (Path("/proc"), Path("/dev/fd"))
-
-Entry = os.DirEntry[str]
 
 
 class Walk:
@@ -52,11 +52,8 @@ class Walk:
                     waiting.append(entry.path)
 
     def _entries(self, folder: Path | str) -> list[Entry]:
-        try:
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-        except OSError:
-            return []
-        return [entry for entry in entries if not entry.is_symlink() or self.reaches(Path(entry))]
+        found = sorted(entries(folder), key=lambda entry: entry.name)
+        return [entry for entry in found if not entry.is_symlink() or self.reaches(Path(entry))]
 
 
 def _is_folder(entry: Entry) -> bool:

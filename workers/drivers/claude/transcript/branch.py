@@ -14,7 +14,7 @@ from etabli.protocol.thread import Item, Notice, Tool
 from etabli.workers.drivers.claude.transcript.block_ids import marked_backward
 from etabli.workers.drivers.claude.transcript.items import read_row
 from etabli.workers.drivers.claude.transcript.lines import lines_backward
-from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row, string_in
+from etabli.workers.drivers.claude.transcript.rows import Row, decode_row, string_in
 from etabli.workers.drivers.stored import ToolResult
 
 # Results whose calls were lost to damage must not hold a step open for the rest of the file.
@@ -91,10 +91,7 @@ class Branch:
     def _rows(self) -> Iterator[tuple[Row | None, tuple[int, int]]]:
         """Each with where its line starts and ends. None for a damaged one."""
         for offset, line in lines_backward(self._file, self._end):
-            try:
-                row = decode_row(line)
-            except DamagedLine:
-                row = None
+            row = decode_row(line)
             if row is None or row.marks_rewind or (row.uuid is not None and self._belongs(row)):
                 yield row, (offset, offset + len(line))
 
@@ -146,11 +143,7 @@ class Branch:
 
     def _exists(self, uuid: str | None, before: int) -> bool:
         for _, line in lines_backward(self._file, before, holding=f'"{uuid}"'.encode()):
-            try:
-                row = decode_row(line)
-            except DamagedLine:
-                continue
-            if row.uuid == uuid:
+            if (row := decode_row(line)) and row.uuid == uuid:
                 return self._belongs(row)
         return False
 

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
@@ -25,17 +26,17 @@ _LONG_TAIL_BYTES = 16 * MIB
 _SDK_ENTRYPOINTS = ("sdk-cli", "sdk-py", "sdk-ts")
 
 
-def _last_row(transcript: Transcript, key: str, within: int) -> dict[str, Any]:
-    """The last that has a value under this key."""
-    for line in transcript.lines_holding(f'"{key}"', within):
+def _first_with(key: str, lines: Iterable[bytes]) -> dict[str, Any]:
+    """The first of these rows that has a value under the key. Empty if none has."""
+    for line in lines:
         with contextlib.suppress(ValueError, RecursionError):
-            if member(row := json.loads(line), key):
+            if key.encode() in line and member(row := json.loads(line), key):
                 return dict(well_formed(row))
     return {}
 
 
 def _last(transcript: Transcript, key: str, within: int = _TAIL_BYTES) -> Any:
-    return _last_row(transcript, key, within).get(key)
+    return _first_with(key, transcript.lines_holding(f'"{key}"', within)).get(key)
 
 
 def name(transcript: Transcript) -> str:
@@ -62,7 +63,8 @@ def cost(transcript: Transcript) -> float | None:
 
 def reported_usage(transcript: Transcript, *, is_known_to_exist: bool) -> object:
     """The CLI's tokens and cost by model. None if it had to guess a price, since it does not say which."""
-    totals = _last_row(transcript, "modelUsage", transcript.size if is_known_to_exist else _SHORT_TAIL_BYTES)
+    lines = transcript.lines_holding('"modelUsage"', None if is_known_to_exist else _SHORT_TAIL_BYTES)
+    totals = _first_with("modelUsage", lines)
     return None if totals.get("hasUnknownModelCost") else totals.get("modelUsage")
 
 
@@ -77,19 +79,10 @@ def context_used(transcript: Transcript) -> int | None:
 
 
 def is_listed_by_cli(transcript: Transcript) -> bool:
-    """`claude --resume` goes by the program that began a session, whichever went on with it."""
-    return (
-        _first_entrypoint(transcript) or _last(transcript, "entrypoint", _SHORT_TAIL_BYTES)
-    ) not in _SDK_ENTRYPOINTS
-
-
-def _first_entrypoint(transcript: Transcript) -> object:
+    """`claude --resume` lists no session that the SDK began, whichever program went on with it."""
     with transcript.path.open("rb") as file:
-        for line in file.readlines(_SHORT_TAIL_BYTES):
-            with contextlib.suppress(ValueError, RecursionError):
-                if b'"entrypoint"' in line and (entrypoint := member(json.loads(line), "entrypoint")):
-                    return entrypoint
-    return None
+        first = _first_with("entrypoint", file.readlines(_SHORT_TAIL_BYTES)).get("entrypoint")
+    return (first or _last(transcript, "entrypoint", _SHORT_TAIL_BYTES)) not in _SDK_ENTRYPOINTS
 
 
 def folders(transcript: Transcript) -> Folders:

@@ -4,7 +4,6 @@ Our reader steps over a lost parent. The CLI stops there, and its model forgets 
 append a row that stands in for the lost one, and says nothing.
 """
 
-import contextlib
 import itertools
 import json
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from typing import NamedTuple
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.transcript.appending import append_rows, end_mark
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
-from etabli.workers.drivers.claude.transcript.rows import STAND_IN, DamagedLine, Row, decode_row
+from etabli.workers.drivers.claude.transcript.rows import STAND_IN, Row, decode_row
 
 
 class _Gap(NamedTuple):
@@ -24,9 +23,10 @@ class _Gap(NamedTuple):
     after: str
 
 
-class _Link(NamedTuple):
+class _Position(NamedTuple):
     parent: str | None
-    place: int
+    # How many of the rows that can end a branch were stored after it.
+    ends_after: int
 
 
 class _Chain:
@@ -34,7 +34,7 @@ class _Chain:
 
     def __init__(self, rows_backward: Iterator[Row]) -> None:
         self._rows = rows_backward
-        self._links: dict[str, _Link] = {}
+        self._positions: dict[str, _Position] = {}
         self._possible_ends: list[str] = []
         self.leaf: str | None = None
         for row in self._rows:
@@ -45,23 +45,25 @@ class _Chain:
                 break
 
     def gaps(self) -> Iterator[_Gap]:
-        wanted, place, met = self.leaf, 0, set[str]()
+        wanted, ends_after, met = self.leaf, 0, set[str]()
         while wanted and wanted not in met:
             met.add(wanted)
-            if link := self._find(wanted):
-                wanted, place = link
-            elif earlier := next((each for each in self._possible_ends[place:] if each not in met), None):
+            if position := self._find(wanted):
+                wanted, ends_after = position
+            elif earlier := next(
+                (each for each in self._possible_ends[ends_after:] if each not in met), None
+            ):
                 yield _Gap(wanted, earlier)
                 wanted = earlier
 
-    def _find(self, uuid: str) -> _Link | None:
-        while uuid not in self._links and (row := next(self._rows, None)):
+    def _find(self, uuid: str) -> _Position | None:
+        while uuid not in self._positions and (row := next(self._rows, None)):
             self._note(row)
-        return self._links.get(uuid)
+        return self._positions.get(uuid)
 
     def _note(self, row: Row) -> None:
         if row.uuid and not row.is_sidechain:
-            self._links.setdefault(row.uuid, _Link(row.parent_uuid, len(self._possible_ends)))
+            self._positions.setdefault(row.uuid, _Position(row.parent_uuid, len(self._possible_ends)))
             if row.can_end_branch:
                 self._possible_ends.append(row.uuid)
 
@@ -108,8 +110,7 @@ def relink_copy(copy: Path, original: Path) -> None:
         had_parent = {row.uuid for row in transcript.rows() if row and row.parent_uuid}
     lines, last, is_changed = copy.read_bytes().split(b"\n"), None, False
     for number, line in enumerate(lines):
-        with contextlib.suppress(DamagedLine):
-            row = decode_row(line)
+        if row := decode_row(line):
             if last and row.parent_uuid is None:
                 fields = json.loads(line)
                 if member(fields, "forkedFrom", "messageUuid") in had_parent:

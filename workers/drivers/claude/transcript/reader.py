@@ -3,7 +3,7 @@
 import contextlib
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -13,7 +13,7 @@ from etabli.protocol.thread import Item, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
 from etabli.workers.drivers.claude.transcript.branch import Branch, Cursor, Step
 from etabli.workers.drivers.claude.transcript.lines import lines_backward
-from etabli.workers.drivers.claude.transcript.rows import DamagedLine, Row, decode_row
+from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.state.window import clip, window_start
 
@@ -30,12 +30,6 @@ class Tail(NamedTuple):
     from_start: bool
     # Where the next reading should begin: the last step can still grow.
     anchor: str | None
-
-
-def _decoded(lines: Iterable[bytes]) -> Iterator[Row]:
-    for line in lines:
-        with contextlib.suppress(DamagedLine):
-            yield decode_row(line)
 
 
 class Transcript:
@@ -84,7 +78,7 @@ class Transcript:
             yield line
 
     def rows_holding(self, text: str, within: int | None = None) -> Iterator[Row]:
-        return _decoded(self.lines_holding(text, within))
+        return filter(None, map(decode_row, self.lines_holding(text, within)))
 
     def window(self, before: str | None = None, bookmarks: Bookmarks | None = None) -> Window:
         """The last items, or the last before the given one."""
@@ -166,19 +160,15 @@ class Transcript:
             offset += len(line)
             if line.isspace():
                 continue
-            try:
-                row = decode_row(line)
-            except DamagedLine:
-                yield None, offset if line.endswith(b"\n") else None
-                continue
-            if is_from_the_api(row) and self._belongs(row):
+            row = decode_row(line)
+            if row and is_from_the_api(row) and self._belongs(row):
                 row.repeats_message_id = earlier is not None and repeats_id(row, earlier)
                 earlier = row
-            yield row, offset
+            yield row, offset if row or line.endswith(b"\n") else None
 
     def api_row_before(self, offset: int) -> Row | None:
         lines = lines_backward(self._file, offset, b'"apiBlockIndex"', stop=offset - _LOOK_BACK_BYTES)
-        rows = ((row, None) for row in _decoded(line for _, line in lines) if self._belongs(row))
+        rows = ((row, None) for _, line in lines if (row := decode_row(line)) and self._belongs(row))
         return next((row for row, _ in marked_backward(rows) if row and is_from_the_api(row)), None)
 
     def fingerprint(self, end: int, inode: int) -> int:

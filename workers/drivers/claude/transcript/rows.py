@@ -1,6 +1,5 @@
 """The parts of a CLI row that a thread needs. Live messages and transcript lines share them."""
 
-import codecs
 import json
 from datetime import datetime
 from typing import Any
@@ -149,10 +148,6 @@ class Row(ChainFields, rename="camel"):
         return self.tool_use_result if isinstance(self.tool_use_result, ResultDetails) else ResultDetails()
 
 
-class DamagedLine(Exception):
-    pass
-
-
 def blocks_of(content: Any) -> list[Block]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
@@ -171,24 +166,22 @@ def text_of(content: Any) -> str:
 _decoder = msgspec.json.Decoder(Row)
 
 
-def decode_row(line: bytes) -> Row:
+def decode_row(line: bytes) -> Row | None:
+    """Returns None for a damaged line."""
     try:
         return _decoder.decode(line)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
-        return _mend(line)
+        return _decode_leniently(line)
 
 
-def _mend(line: bytes) -> Row:
-    """The slow way, for a BOM, the NULs that a crash leaves, half an emoji, or a new row type."""
-    text = line.removeprefix(codecs.BOM_UTF8).strip(b"\0").decode(errors="replace")
+def _decode_leniently(line: bytes) -> Row | None:
+    """Slowly, but accepts a BOM, the NULs that a crash leaves, half an emoji and new types of row."""
     try:
-        fields = well_formed(json.loads(text))
-        link = msgspec.convert(fields, ChainFields)
-    except (ValueError, RecursionError) as error:
-        raise DamagedLine from error
+        fields = well_formed(json.loads(line.decode("utf-8-sig", "replace").strip("\0")))
+        chain = msgspec.convert(fields, ChainFields)
+    except (ValueError, RecursionError):
+        return None
     try:
         return msgspec.convert(fields, Row, strict=False)
-    except msgspec.ValidationError as error:
-        if link.type in _SPOKEN:
-            raise DamagedLine from error
-        return Row(**msgspec.structs.asdict(link))
+    except msgspec.ValidationError:
+        return None if chain.type in _SPOKEN else Row(**msgspec.structs.asdict(chain))
