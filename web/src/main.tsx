@@ -1,22 +1,28 @@
-import "./design/tokens.css";
-import "./design/base.css";
-import "./design/controls.css";
-import "./design/dialog.css";
-import "./design/status.css";
-import "./design/rows.css";
-import "./design/figures.css";
+import "./design/design.css";
 import { render } from "preact";
+import { ROOT } from "./browser/root";
 import { followVisualViewport } from "./browser/viewport";
+import { hostStatus } from "./design/onDemand";
 import { followAttention } from "./devices/attention";
 import { startNotifications } from "./devices/notifications";
 import { followCount } from "./inbox/badge";
-import { connect } from "./service/Connection";
+import { ServiceContext } from "./service/context";
+import { Service } from "./service/Service";
 import { App } from "./shell/App";
 import { loadWording } from "./wording";
 
-connect();
+const service = new Service(ROOT);
+service.connect();
+service.status.subscribe((status) => {
+  hostStatus.value = status;
+});
 followVisualViewport();
-followAttention();
-followCount();
-startNotifications();
-loadWording().finally(() => render(<App />, document.getElementById("app") as HTMLElement));
+followAttention(service);
+followCount(service);
+startNotifications(service);
+const page = (
+  <ServiceContext value={service}>
+    <App />
+  </ServiceContext>
+);
+loadWording().finally(() => render(page, document.getElementById("app") as HTMLElement));

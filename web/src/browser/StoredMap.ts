@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { followAll, keysFrom, load, save } from "./storage";
+import type { Store } from "./storage";
 
 /**
  * Values of one kind, each under its id. They survive a reload, and the tabs of one browser share them.
@@ -7,13 +7,14 @@ import { followAll, keysFrom, load, save } from "./storage";
  */
 export class StoredMap<Value> {
   readonly all = signal<ReadonlyMap<string, Value>>(new Map());
-  private readonly keyStart: string;
 
-  constructor(kind: string) {
-    this.keyStart = `${kind}.`;
-    const read = (key: string): void => this.hold(key.slice(this.keyStart.length), load(key));
-    keysFrom(this.keyStart).forEach(read);
-    followAll(this.keyStart, read);
+  constructor(
+    private readonly store: Store,
+    private readonly keyStart: string,
+  ) {
+    const read = (key: string): void => this.hold(key.slice(keyStart.length), store.load(key));
+    store.keysFrom(keyStart).forEach(read);
+    store.followAll(keyStart, read);
   }
 
   get(id: string): Value | undefined {
@@ -21,7 +22,7 @@ export class StoredMap<Value> {
   }
 
   set(id: string, value: Value | undefined): void {
-    save(this.keyStart + id, value);
+    this.store.save(this.keyStart + id, value);
     this.hold(id, value);
   }
 

@@ -1,69 +1,77 @@
-/** What the page keeps in the browser. Storage can be full or forbidden, and the page still works. */
-
 import * as database from "idb-keyval";
 import { ROOT } from "./root";
 
-// The number is the version of everything stored. Several services can share one host, each under its path.
-const PREFIX = `etabli${ROOT.slice(0, -1)}.1.`;
+/** What the browser keeps for one service. Storage can be full or forbidden, and the page still works. */
+export class Store {
+  private readonly prefix: string;
 
-export function load<Value>(key: string): Value | undefined {
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
+  /** Several services can share one host, so the keys start with the service's path. */
+  constructor(root: string) {
+    // The number is the version of everything stored.
+    this.prefix = `etabli${root.slice(0, -1)}.1.`;
+  }
+
+  load<Value>(key: string): Value | undefined {
+    try {
+      return JSON.parse(localStorage.getItem(this.prefix + key) ?? "null") ?? undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  save(key: string, value: unknown): void {
+    try {
+      if (value === undefined) localStorage.removeItem(this.prefix + key);
+      else localStorage.setItem(this.prefix + key, JSON.stringify(value));
+    } catch {
+      // The caller's copy in memory still lasts as long as the tab.
+    }
+  }
+
+  keysFrom(keyStart: string): string[] {
+    try {
+      return Object.keys(localStorage)
+        .filter((key) => key.startsWith(this.prefix + keyStart))
+        .map((key) => key.slice(this.prefix.length));
+    } catch {
+      return [];
+    }
+  }
+
+  loadAll<Value>(keyStart: string): Value[] {
+    return this.keysFrom(keyStart).flatMap((key) => this.load<Value>(key) ?? []);
+  }
+
+  /** Calls `onValue` with the value now, and whenever another tab changes it. */
+  follow<Value>(key: string, onValue: (value: Value | undefined) => void): void {
+    onValue(this.load(key));
+    this.followAll(key, (changed) => changed === key && onValue(this.load(key)));
+  }
+
+  /** Calls `onChange` whenever another tab changes a key that starts with `keyStart`. */
+  followAll(keyStart: string, onChange: (key: string) => void): void {
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith(this.prefix + keyStart)) onChange(key.slice(this.prefix.length));
+    });
+  }
+
+  /** Images are kept in IndexedDB, since they are too large for `localStorage`. */
+  async loadImages(key: string): Promise<Blob[]> {
+    try {
+      return (await database.get<Blob[]>(this.prefix + key)) ?? [];
+    } catch {
+      return [];
+    }
+  }
+
+  async saveImages(key: string, images: Blob[]): Promise<void> {
+    try {
+      await (images.length ? database.set(this.prefix + key, images) : database.del(this.prefix + key));
+    } catch {
+      // The caller's copy in memory still lasts as long as the tab.
+    }
   }
 }
 
-export function save(key: string, value: unknown): void {
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-  } catch {
-    // It lasts as long as the tab, then.
-  }
-}
-
-export function keysFrom(keyStart: string): string[] {
-  try {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(PREFIX + keyStart))
-      .map((key) => key.slice(PREFIX.length));
-  } catch {
-    return [];
-  }
-}
-
-export function loadAll<Value>(keyStart: string): Value[] {
-  return keysFrom(keyStart).flatMap((key) => load<Value>(key) ?? []);
-}
-
-/** Tells the value now, and whenever another tab changes it. */
-export function follow<Value>(key: string, tell: (value: Value | undefined) => void): void {
-  tell(load(key));
-  addEventListener("storage", (event) => event.key === PREFIX + key && tell(load(key)));
-}
-
-/** Tells each key with that start that another tab changes. */
-export function followAll(keyStart: string, tell: (key: string) => void): void {
-  addEventListener(
-    "storage",
-    ({ key }) => key?.startsWith(PREFIX + keyStart) && tell(key.slice(PREFIX.length)),
-  );
-}
-
-/** Images are too large for `localStorage`. */
-export async function loadImages(key: string): Promise<Blob[]> {
-  try {
-    return (await database.get<Blob[]>(PREFIX + key)) ?? [];
-  } catch {
-    return [];
-  }
-}
-
-export async function saveImages(key: string, images: Blob[]): Promise<void> {
-  try {
-    await (images.length ? database.set(PREFIX + key, images) : database.del(PREFIX + key));
-  } catch {
-    // They last as long as the tab, then.
-  }
-}
+/** The person's choices for the page as a whole, such as its language. */
+export const preferences = new Store(ROOT);

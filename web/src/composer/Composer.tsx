@@ -8,9 +8,9 @@ import { Refusal } from "../design/Callout";
 import { IconButton } from "../design/IconButton";
 import { MENU_ID } from "../menus/Menu";
 import { PROMPT_CHARS } from "../protocol";
-import { Failure } from "../service/Connection";
+import { useRun } from "../service/context";
+import { Failure } from "../service/Failure";
 import { FORMATS } from "../service/images";
-import type { Outbox } from "../service/Outbox";
 import { t } from "../wording";
 import { Attached } from "./Attached";
 import { GrowingBox } from "./GrowingBox";
@@ -19,31 +19,18 @@ import { useInterrupt } from "./useInterrupt";
 import { useMenus } from "./useMenus";
 
 interface Props {
-  run: string;
-  outbox: Outbox;
   working: boolean;
   asking: boolean;
-  /** Undefined where the commands cannot be listed. */
-  commandsVersion: number | undefined;
-  /** Read only when it is needed, since it changes too often to redraw the box for. */
-  presentTurn(): string | undefined;
   onSend(text: string, images: Blob[]): void;
 }
 
-export function Composer({
-  run,
-  outbox,
-  working,
-  asking,
-  commandsVersion,
-  presentTurn,
-  onSend,
-}: Props): JSX.Element {
+export function Composer({ working, asking, onSend }: Props): JSX.Element {
+  const { outbox } = useRun();
   const box = useRef<HTMLTextAreaElement>(null);
-  const interruption = useInterrupt(run, working, presentTurn);
+  const interruption = useInterrupt(working);
   const picker = useRef<HTMLInputElement>(null);
   const [text, images] = [outbox.draft.value, outbox.images.value];
-  const menus = useMenus(run, commandsVersion, outbox, box, send);
+  const menus = useMenus(box, send);
   const dropping = useDroppedFiles(useCallback((files) => outbox.attach(files), [outbox]));
 
   // The last card took the focus with it. Not into a draft, which a repeated Enter would send.

@@ -5,24 +5,16 @@ import { isSendKey } from "../browser/keys";
 import { newUuid } from "../browser/uuid";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
+import { useFirstOf } from "../design/focus";
 import { IconButton } from "../design/IconButton";
 import type { Queued } from "../protocol";
-import { asFailure, call } from "../service/Connection";
-import { now } from "../service/clock";
-import { hold, keepHolding, release, renewHold } from "../service/holds";
-import type { Outbox } from "../service/Outbox";
-import { edits, type QueueEdit } from "../service/QueueEditor";
-import type { ThreadPages } from "../service/ThreadPages";
+import { useNow, useRun, useService } from "../service/context";
+import { asFailure } from "../service/Failure";
+import type { QueueEdit } from "../service/QueueEditor";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 import { GrowingBox } from "./GrowingBox";
-
-interface Props {
-  queue: Queued[];
-  pages: ThreadPages;
-  outbox: Outbox;
-}
 
 // A message is acknowledged well within this, and must not flash by as unsent.
 const LINGER_MS = 300;
@@ -36,27 +28,30 @@ function useLingering(waiting: boolean): boolean {
   return lingers;
 }
 
-export function Queue({ queue, pages, outbox }: Props): JSX.Element {
-  const { run } = outbox;
+export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
+  const { call } = useService();
+  const { id: run, pages, outbox } = useRun();
+  const { editor } = outbox;
+  const firstOf = useFirstOf();
   const unsent = useLingering(outbox.unsent.value.length > 0) ? outbox.unsent.value : [];
-  const edit = edits.get(run);
+  const edit = editor.edit.value;
   const edited = queue.find((prompt) => prompt.id === edit?.id);
   const overtaken = edit !== undefined && edited === undefined;
   const action = useAction(edit?.id);
-  useEffect(() => keepHolding(run), [run]);
+  useEffect(() => editor.keepHolding(), [editor]);
 
   // Nothing is left to save if the message ran as it reads here: unchanged, or saved with no acknowledgement.
   const ranAsEdited =
     overtaken && pages.thread.value.some(({ id, text }) => id === edit.id && text === edit.text);
   useEffect(() => {
-    if (ranAsEdited) edits.set(run, undefined);
-  }, [ranAsEdited, run]);
+    if (ranAsEdited) editor.setEdit(undefined);
+  }, [ranAsEdited, editor]);
 
   /** An edit that cannot be saved stays open, unless it comes too late. */
-  function saveEdit({ id, text, editor }: QueueEdit): Promise<boolean> {
+  function saveEdit({ id, text, editor: name }: QueueEdit): Promise<boolean> {
     return action.attempt(async () => {
       try {
-        await call({ type: "edit", run, prompt: id, text, editor });
+        await call({ type: "edit", run, prompt: id, text, editor: name });
       } catch (error) {
         if (asFailure(error).code !== "already_sent") throw error;
         outbox.giveBack(text);
@@ -67,31 +62,31 @@ export function Queue({ queue, pages, outbox }: Props): JSX.Element {
   }
 
   function endEdit(): void {
-    edits.set(run, undefined);
-    document.querySelector<HTMLElement>(".composer textarea")?.focus();
+    editor.setEdit(undefined);
+    firstOf(".composer textarea")?.focus();
   }
 
   async function beginEdit({ id, text }: Queued): Promise<void> {
     const next = { id, text, editor: newUuid() };
-    hold(run, next);
-    if (!edit || (await saveEdit(edit))) edits.set(run, next);
-    else release(run, next);
+    editor.hold(next);
+    if (!edit || (await saveEdit(edit))) editor.setEdit(next);
+    else editor.release(next);
   }
 
   function revise(next: QueueEdit): void {
-    edits.set(run, next);
-    if (edited) renewHold(run, next, edited);
+    editor.setEdit(next);
+    if (edited) editor.renewHold(edited);
   }
 
   function cancelEdit(cancelled: QueueEdit): void {
-    release(run, cancelled);
+    editor.release(cancelled);
     endEdit();
   }
 
   const withdraw = (prompt: Queued, event: MouseEvent): unknown =>
     !isRepeatedClick(event) &&
     action.attempt(() => call({ type: "withdraw", run, prompt: prompt.id }), t.queue.withdrawing);
-  const editor = edit && (
+  const form = edit && (
     <Editor
       key={edit.id}
       text={edit.text}
@@ -106,10 +101,10 @@ export function Queue({ queue, pages, outbox }: Props): JSX.Element {
     <>
       {(queue.length > 0 || unsent.length > 0 || edit) && (
         <ol class="queue plain-list" aria-label={t.queue.label}>
-          {overtaken && editor}
+          {overtaken && form}
           {queue.map((prompt) =>
             prompt.id === edit?.id ? (
-              editor
+              form
             ) : (
               <li key={prompt.id}>
                 {prompt.held_until ? <Pause /> : <CornerDownRight />}
@@ -195,7 +190,7 @@ const COUNTDOWN_SECONDS = 60;
 function HoldNote({ prompt }: { prompt: Queued | undefined }): JSX.Element {
   // The hold comes a moment after the editor opens, and its absence must not flash by.
   const isLoose = useLingering(!prompt?.held_until);
-  const left = prompt?.held_until ? prompt.held_until - now.value : Number.POSITIVE_INFINITY;
+  const left = (prompt?.held_until || Number.POSITIVE_INFINITY) - useNow();
   if (!prompt || isLoose) {
     return (
       <span class="note warned" role="status">

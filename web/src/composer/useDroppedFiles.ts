@@ -1,19 +1,25 @@
-import { useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
+import { Pane } from "../design/focus";
 
-/** Takes files dropped anywhere on the page, and says whether some hover over it. */
+/** Takes files dropped anywhere on the page but in another pane, and says whether some hover over it. */
 export function useDroppedFiles(onDrop: (files: File[]) => void): boolean {
+  const pane = useContext(Pane);
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
     function follow(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
-      if (event.type === "drop") onDrop([...event.dataTransfer.files]);
+      const under = event.target instanceof Element && event.target.closest("main");
+      const isOurs = !under || under === pane.current;
+      const isOver =
+        event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
+      setHovering(isOurs && isOver);
+      if (isOurs && event.type === "drop") onDrop([...event.dataTransfer.files]);
     }
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const)
       addEventListener(type, follow, { signal: listening.signal });
     return () => listening.abort();
-  }, [onDrop]);
+  }, [onDrop, pane]);
   return hovering;
 }

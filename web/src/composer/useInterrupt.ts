@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
-import { call } from "../service/Connection";
+import { useRun, useService } from "../service/context";
+import type { LiveState } from "../service/RunFeed";
 import { type Action, useAction } from "../service/useAction";
 import { t } from "../wording";
 
@@ -14,12 +15,17 @@ interface Interruption {
   interrupt(event: MouseEvent): void;
 }
 
+/** With no turn, it is the message that is about to start. Undefined if only subagents work. */
+function presentTurn({ turn, queue }: LiveState): string | undefined {
+  const [present, next] = [turn.peek(), queue.peek()[0]];
+  if (present) return present.id || undefined;
+  return next?.held_until ? undefined : next?.id;
+}
+
 /** Ends the turn that the person saw, and never the one that has taken its place. */
-export function useInterrupt(
-  run: string,
-  working: boolean,
-  presentTurn: () => string | undefined,
-): Interruption {
+export function useInterrupt(working: boolean): Interruption {
+  const { call } = useService();
+  const { id: run, state } = useRun();
   const action = useAction(working);
   const [resting, setResting] = useState(false);
 
@@ -27,7 +33,7 @@ export function useInterrupt(
     if (isRepeatedClick(event)) return;
     setResting(true);
     setTimeout(() => setResting(false), REST_MS);
-    action.attempt(() => call({ type: "interrupt", run, turn: presentTurn() }), t.composer.interrupt);
+    action.attempt(() => call({ type: "interrupt", run, turn: presentTurn(state) }), t.composer.interrupt);
   }
 
   return { action, resting, interrupt };

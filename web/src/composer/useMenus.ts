@@ -5,7 +5,8 @@ import type { Menu } from "../menus/Menu";
 import { completed, triggerAt } from "../menus/triggers";
 import { useCommandMenu } from "../menus/useCommandMenu";
 import { useFileMenu } from "../menus/useFileMenu";
-import type { Outbox } from "../service/Outbox";
+import { can } from "../service/capabilities";
+import { useRun } from "../service/context";
 
 interface Menus {
   menu: Menu | undefined;
@@ -17,13 +18,8 @@ interface Menus {
   close(): void;
 }
 
-export function useMenus(
-  run: string,
-  commandsVersion: number | undefined,
-  outbox: Outbox,
-  box: RefObject<HTMLTextAreaElement | null>,
-  send: () => void,
-): Menus {
+export function useMenus(box: RefObject<HTMLTextAreaElement | null>, send: () => void): Menus {
+  const { state, outbox } = useRun();
   const [caret, setCaret] = useState<number | undefined>(undefined);
   // Where the word starts whose menu was closed by Esc.
   const dismissed = useRef(-1);
@@ -47,14 +43,9 @@ export function useMenus(
     setCaret(undefined);
   }
 
-  const files = useFileMenu(run, trigger?.sign === "@" ? trigger.query : undefined, choose, send);
-  const commands = useCommandMenu(
-    run,
-    commandsVersion ?? 0,
-    trigger?.sign === "/" && commandsVersion !== undefined ? trigger.query : undefined,
-    choose,
-    send,
-  );
+  const files = useFileMenu(trigger?.sign === "@" ? trigger.query : undefined, choose, send);
+  const isCommand = trigger?.sign === "/" && can(state.run.value, "listings");
+  const commands = useCommandMenu(isCommand ? trigger.query : undefined, choose, send);
   const menu = files ?? commands;
   const [, redraw] = useState({});
 

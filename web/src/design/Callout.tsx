@@ -1,8 +1,8 @@
 import { CircleAlert, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type FailureCode, listen } from "../service/Connection";
-import { isLapsedBy } from "../service/lapses";
+import { useService } from "../service/context";
+import { type FailureCode, isResolvedBy } from "../service/Failure";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
 import { IconButton } from "./IconButton";
@@ -49,8 +49,9 @@ export function Refusal({
 }: {
   of: Pick<Action, "failure"> & Partial<Action>;
 }): JSX.Element | null {
+  const { listen } = useService();
   useLayoutEffect(
-    () => failure && dismiss && listen((event) => isLapsedBy(failure, event) && dismiss()),
+    () => failure && dismiss && listen((event) => isResolvedBy(failure, event) && dismiss()),
     [failure, dismiss],
   );
   if (!failure) return null;

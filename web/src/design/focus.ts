@@ -1,11 +1,15 @@
 /** A control that is removed or disabled drops the keyboard's focus. Here it is handed on. */
 
-import { useLayoutEffect } from "preact/hooks";
+import { createContext, type RefObject } from "preact";
+import { useContext, useLayoutEffect } from "preact/hooks";
 
 const CARD = ".request";
 
-/** Gives nothing if it is not drawn yet. `fromCard` tells whether the focus was on a request's card. */
-type Heir = (fromCard: boolean) => HTMLElement | null;
+/** The part of the page that shows one run. The focus is never handed from one pane to another. */
+export const Pane = createContext<RefObject<ParentNode | null>>({ current: document });
+
+/** Gives selectors, the best first. `fromCard` tells whether the focus was on a request's card. */
+type Heir = (fromCard: boolean) => string[];
 
 function give(element: HTMLElement): void {
   if (element.tabIndex < 0 && !element.hasAttribute("tabindex")) {
@@ -20,6 +24,7 @@ function give(element: HTMLElement): void {
  * or else to `heir`. Never to a card's button: a key on its way would answer what has not been read.
  */
 export function useFocusHeir(area: string, heir: Heir): void {
+  const [pane, firstOf] = [useContext(Pane), useFirstOf()];
   useLayoutEffect(() => {
     let holder: HTMLElement | undefined;
     // The holder's card, and those after it.
@@ -34,7 +39,7 @@ export function useFocusHeir(area: string, heir: Heir): void {
     function handOn(): void {
       const active = document.activeElement;
       if (!holder || (active !== document.body && !active?.matches(":disabled"))) return;
-      const next = cards.find((card) => card.isConnected) ?? heir(cards.length > 0);
+      const next = cards.find((card) => card.isConnected) ?? firstOf(...heir(cards.length > 0));
       if (next) give(next);
     }
 
@@ -47,7 +52,8 @@ export function useFocusHeir(area: string, heir: Heir): void {
       forget();
       // A dialog gives the focus back by itself.
       if (!(target instanceof HTMLElement) || !target.closest(area) || target.closest("dialog")) return;
-      const all = [...document.querySelectorAll<HTMLElement>(CARD)];
+      if (!pane.current?.contains(target)) return;
+      const all = [...pane.current.querySelectorAll<HTMLElement>(CARD)];
       const own = all.findIndex((card) => card.contains(target));
       [holder, cards] = [target, own < 0 ? [] : all.slice(own)];
       changes.observe(document.body, { childList: true, subtree: true, attributeFilter: ["disabled"] });
@@ -66,7 +72,9 @@ export function useFocusHeir(area: string, heir: Heir): void {
   }, [area]);
 }
 
-/** The element of the first selector that has one. */
-export function firstOf(...selectors: string[]): HTMLElement | null {
-  return selectors.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean) ?? null;
+/** Finds, in the component's own pane, the element of the first selector that has one. */
+export function useFirstOf(): (...selectors: string[]) => HTMLElement | null | undefined {
+  const pane = useContext(Pane);
+  return (...selectors) =>
+    selectors.map((each) => pane.current?.querySelector<HTMLElement>(each)).find(Boolean);
 }

@@ -1,14 +1,15 @@
 import { useEffect } from "preact/hooks";
-import { waitingCount } from "../service/WaitingRequests";
+import { useService } from "../service/context";
 import { t } from "../wording";
 
 export function useTitle(subject?: string): void {
+  const { requests } = useService();
   // An effect of its own: a hidden tab draws nothing, and that is when the count matters.
   useEffect(
     () =>
-      waitingCount.subscribe((count) => {
+      requests.count.subscribe((count) => {
         document.title = `${count ? `(${count}) ` : ""}${subject ? `${subject} · ` : ""}${t.name}`;
       }),
-    [subject],
+    [requests, subject],
   );
 }

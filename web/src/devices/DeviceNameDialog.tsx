@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { NameDialog } from "../design/NameDialog";
 import type { Device } from "../protocol";
-import { call } from "../service/Connection";
+import { useService } from "../service/context";
 import { t } from "../wording";
 
 const NAME_CHARS = 60;
 
 export function DeviceNameDialog({ device, onClose }: { device: Device; onClose(): void }): JSX.Element {
+  const { call } = useService();
   return (
     <NameDialog
       title={t.devices.renameTitle}

@@ -7,31 +7,32 @@ import { Confirmation, type Proposal } from "../design/Confirmation";
 import { IconButton } from "../design/IconButton";
 import { Awaiting, Heading } from "../history/parts";
 import type { Device } from "../protocol";
-import { call, welcome } from "../service/Connection";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
 import { DeviceNameDialog } from "./DeviceNameDialog";
 import { Notifications } from "./Notifications";
 import { PairingDialog } from "./PairingDialog";
 
-function revocation({ id, name }: Device): Proposal {
-  return {
-    title: t.devices.revokeTitle(name),
-    verb: t.devices.revoke,
-    details: <p class="muted">{t.devices.revokeWhy}</p>,
-    work: () => call({ type: "revoke_device", device: id }),
-  };
-}
-
 export function Devices(): JSX.Element {
+  const { call, welcome } = useService();
   const words = t.devices;
-  const lookup = usePolled<Device[]>({ type: "list_devices" });
+  const lookup = usePolled({ type: "list_devices" });
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const [renamed, setRenamed] = useState<Device | undefined>(undefined);
   // The dialog goes once there is a device that it did not know.
   const [knownAtPairing, setKnown] = useState<string[] | undefined>(undefined);
   const ids = lookup.value?.map(({ id }) => id);
   if (knownAtPairing && ids?.some((id) => !knownAtPairing.includes(id))) setKnown(undefined);
+
+  function revocation({ id, name }: Device): Proposal {
+    return {
+      title: t.devices.revokeTitle(name),
+      verb: t.devices.revoke,
+      details: <p class="muted">{t.devices.revokeWhy}</p>,
+      work: () => call({ type: "revoke_device", device: id }),
+    };
+  }
 
   function close(): void {
     setProposal(undefined);

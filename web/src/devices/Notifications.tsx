@@ -2,12 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Refusal } from "../design/Callout";
 import { Spinner } from "../design/Placeholder";
-import { call, welcome } from "../service/Connection";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { canNotify, choice, show, turnOff, turnOn } from "./notifications";
 
 export function Notifications(): JSX.Element {
+  const service = useService();
   const words = t.notifications;
   const action = useAction();
   const chosen = choice.value;
@@ -23,7 +24,7 @@ export function Notifications(): JSX.Element {
   const toggle = chosen ? words.turnOff : words.turnOn;
 
   function test(): Promise<unknown> {
-    if (chosen?.endpoint) return call({ type: "test_notification", endpoint: chosen.endpoint });
+    if (chosen?.endpoint) return service.call({ type: "test_notification", endpoint: chosen.endpoint });
     return show({ occasion: "test", run: null, address: "", folder: "", text: "" });
   }
 
@@ -41,7 +42,9 @@ export function Notifications(): JSX.Element {
               type="button"
               class={chosen ? "button" : "button primary"}
               disabled={action.busy}
-              onClick={() => action.attempt(() => (chosen ? turnOff() : turnOn(false)), toggle)}
+              onClick={() =>
+                action.attempt(() => (chosen ? turnOff(service) : turnOn(service, false)), toggle)
+              }
             >
               {toggle}
             </button>
@@ -52,7 +55,7 @@ export function Notifications(): JSX.Element {
                 type="checkbox"
                 checked={chosen.details}
                 disabled={action.busy}
-                onChange={() => action.attempt(() => turnOn(!chosen.details), words.details)}
+                onChange={() => action.attempt(() => turnOn(service, !chosen.details), words.details)}
               />
               {words.details}
             </label>
@@ -62,9 +65,13 @@ export function Notifications(): JSX.Element {
         <div>
           <p>
             <strong>{words.command}</strong>{" "}
-            <span class="muted">{welcome.value?.notifies ? words.commandSet : words.commandUnset}</span>
+            <span class="muted">
+              {service.welcome.value?.notifies ? words.commandSet : words.commandUnset}
+            </span>
           </p>
-          {welcome.value?.notifies && <TestButton work={() => call({ type: "test_notification" })} />}
+          {service.welcome.value?.notifies && (
+            <TestButton work={() => service.call({ type: "test_notification" })} />
+          )}
         </div>
       </div>
     </section>

@@ -4,7 +4,7 @@ import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
 import { Awaiting } from "../history/parts";
-import { now } from "../service/clock";
+import { useNow } from "../service/context";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 import { usePairing } from "./usePairing";
@@ -13,7 +13,7 @@ export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [round, setRound] = useState(0);
   const lookup = usePairing(round);
   const pairing = lookup.value;
-  const left = (pairing?.expires_at ?? 0) - now.value;
+  const left = (pairing?.expires_at ?? 0) - useNow();
   return (
     <Dialog title={t.devices.pair} onClose={onClose}>
       <Awaiting lookup={lookup} />

@@ -3,9 +3,9 @@
 import { signal } from "@preact/signals";
 import { ROOT } from "../browser/root";
 import { navigate } from "../browser/routing";
-import { follow, save } from "../browser/storage";
+import { preferences } from "../browser/storage";
 import type { NotificationEvent } from "../protocol";
-import { call, listen } from "../service/Connection";
+import type { Service } from "../service/Service";
 import { t } from "../wording";
 
 export interface Choice {
@@ -23,12 +23,12 @@ export const canNotify = "serviceWorker" in navigator && "Notification" in windo
 
 function choose(value: Choice | undefined): void {
   choice.value = value;
-  save("notifications", value);
+  preferences.save("notifications", value);
 }
 
-async function subscription(): Promise<PushSubscription> {
+async function subscription(service: Service): Promise<PushSubscription> {
   const { pushManager } = await navigator.serviceWorker.ready;
-  const { key } = await call<{ key: string }>({ type: "push_key" });
+  const { key } = await service.call({ type: "push_key" });
   const options = { userVisibleOnly: true, applicationServerKey: key };
   return pushManager.subscribe(options).catch(async (error) => {
     // It was made for a key that the service no longer has.
@@ -38,43 +38,36 @@ async function subscription(): Promise<PushSubscription> {
   });
 }
 
-async function register(details: boolean, mayRenew = true): Promise<string | undefined> {
+async function register(service: Service, details: boolean, mayRenew = true): Promise<string | undefined> {
   const late = new Promise<undefined>((resolve) => setTimeout(resolve, PUSH_PATIENCE_MS));
-  const made = await Promise.race([subscription().catch(() => undefined), late]);
+  const made = await Promise.race([subscription(service).catch(() => undefined), late]);
   const { endpoint, keys: { p256dh = "", auth = "" } = {} } = made?.toJSON() ?? {};
   if (!endpoint || !choice.peek()) return choice.peek()?.endpoint;
   const titles = t.notifications.titles;
-  const { expired } = await call<{ expired: boolean }>({
-    type: "subscribe",
-    endpoint,
-    p256dh,
-    auth,
-    details,
-    titles,
-  });
+  const { expired } = await service.call({ type: "subscribe", endpoint, p256dh, auth, details, titles });
   if (!expired) return endpoint;
   // The push service has dropped it, and this browser does not know.
   choose({ details });
   await made?.unsubscribe();
-  return mayRenew ? register(details, false) : undefined;
+  return mayRenew ? register(service, details, false) : undefined;
 }
 
-export async function turnOn(details: boolean): Promise<void> {
+export async function turnOn(service: Service, details: boolean): Promise<void> {
   if (Notification.permission !== "granted" && (await Notification.requestPermission()) !== "granted") return;
   choose({ ...choice.peek(), details });
-  await renew(details);
+  await renew(service, details);
 }
 
 /** Asks for no permission: without a gesture, WebKit answers "denied" even where it was granted. */
-async function renew(details: boolean): Promise<void> {
-  const endpoint = await register(details);
+async function renew(service: Service, details: boolean): Promise<void> {
+  const endpoint = await register(service, details);
   // They can have been turned off in the meantime.
   if (choice.peek()) choose({ details, endpoint });
 }
 
-export async function turnOff(): Promise<void> {
+export async function turnOff(service: Service): Promise<void> {
   const endpoint = choice.peek()?.endpoint;
-  if (endpoint) await call({ type: "unsubscribe", endpoint });
+  if (endpoint) await service.call({ type: "unsubscribe", endpoint });
   choose(undefined);
   await (await (await navigator.serviceWorker.ready).pushManager?.getSubscription())?.unsubscribe();
 }
@@ -107,17 +100,17 @@ export async function dismiss(run: string | undefined): Promise<void> {
   for (const each of shown) if (each.tag !== "test") each.close();
 }
 
-export function startNotifications(): void {
+export function startNotifications(service: Service): void {
   if (!canNotify) return;
   navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
   navigator.serviceWorker.onmessage = ({ data: address }) => navigate(ROOT + address);
-  follow<Choice>("notifications", (value) => {
+  preferences.follow<Choice>("notifications", (value) => {
     choice.value = Notification.permission === "granted" ? value : undefined;
   });
-  listen((event) => {
+  service.listen((event) => {
     const chosen = choice.peek();
     // A browser can replace its subscription, and the language can have changed.
-    if (event.type === "welcome" && chosen) renew(chosen.details).catch(() => {});
+    if (event.type === "welcome" && chosen) renew(service, chosen.details).catch(() => {});
     if (event.type === "notification" && chosen) show(event).catch(() => {});
   });
 }

@@ -5,16 +5,16 @@ import { useState } from "preact/hooks";
 import { Fold } from "../design/Fold";
 import { Spinner } from "../design/Placeholder";
 import { Awaiting, Heading } from "../history/parts";
-import type { Finding, HistoryHealth } from "../protocol";
+import type { HistoryHealth } from "../protocol";
+import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 
 export function Diagnostics(): JSX.Element {
   const [round, setRound] = useState(0);
-  const findings = useLookup<Finding[]>({ type: "diagnose" }, round);
-  const health = usePolled<HistoryHealth>({ type: "check_history" });
+  const findings = useLookup({ type: "diagnose" }, round);
+  const health = usePolled({ type: "check_history" });
   const faultsFirst = findings.value?.toSorted((a, b) => Number(!a.remedy) - Number(!b.remedy));
   return (
     <>
@@ -69,6 +69,7 @@ function withCode(text: string): (string | JSX.Element)[] {
 }
 
 function Health({ health }: { health: HistoryHealth }): JSX.Element {
+  const { withTilde } = useService();
   const { files, index_path, index_bytes, counts, troubles, unknown_registry_fields: fields } = health;
   const figures = [
     [t.diagnostics.files, t.common.number(files)],

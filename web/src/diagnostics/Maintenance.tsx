@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { Awaiting, Heading, projectName } from "../history/parts";
-import type { ProcessTree, Registered } from "../protocol";
-import { call } from "../service/Connection";
+import type { Registered } from "../protocol";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
 import { Tree } from "./Tree";
@@ -12,27 +12,28 @@ import { Tree } from "./Tree";
 const describe = (ghost: Registered): string =>
   [projectName(ghost.cwd), t.active.pid(ghost.pid), ghost.title].filter(Boolean).join(" · ");
 
-function removal(ghosts: Registered[]): Proposal {
-  return {
-    title: t.maintenance.cleanTitle(ghosts.length),
-    verb: t.maintenance.clean,
-    details: (
-      <>
-        <p class="target wrapped">{ghosts.map(describe).join("\n")}</p>
-        <p class="muted">{t.maintenance.cleanWhy}</p>
-      </>
-    ),
-    async work() {
-      for (const { pid } of ghosts) await call({ type: "remove_ghost", pid });
-    },
-  };
-}
-
 export function Maintenance(): JSX.Element {
-  const census = usePolled<ProcessTree[]>({ type: "list_processes" });
-  const registry = usePolled<Registered[]>({ type: "list_registry" });
+  const { call } = useService();
+  const census = usePolled({ type: "list_processes" });
+  const registry = usePolled({ type: "list_registry" });
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const ghosts = registry.value?.filter((entry) => entry.ghost);
+
+  function removal(ghosts: Registered[]): Proposal {
+    return {
+      title: t.maintenance.cleanTitle(ghosts.length),
+      verb: t.maintenance.clean,
+      details: (
+        <>
+          <p class="target wrapped">{ghosts.map(describe).join("\n")}</p>
+          <p class="muted">{t.maintenance.cleanWhy}</p>
+        </>
+      ),
+      async work() {
+        for (const { pid } of ghosts) await call({ type: "remove_ghost", pid });
+      },
+    };
+  }
 
   function close(): void {
     setProposal(undefined);

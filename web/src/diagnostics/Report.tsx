@@ -4,14 +4,14 @@ import { Link, replayAddress } from "../browser/routing";
 import { Breakdown } from "../design/Breakdown";
 import { Awaiting, Heading, projectName } from "../history/parts";
 import { settled, withoutColours } from "../output/terminalText";
-import type { SessionReport, ToolUse } from "../protocol";
+import type { ToolUse } from "../protocol";
 import { useLookup } from "../service/useLookup";
 import { SpendTable } from "../usage/SpendTable";
 import { t } from "../wording";
 
 /** One session's diagnostics. */
 export function Report({ session }: { session: string }): JSX.Element {
-  const lookup = useLookup<SessionReport>({ type: "report_session", session });
+  const lookup = useLookup({ type: "report_session", session });
   const report = lookup.value;
   if (!report) {
     return (

@@ -6,8 +6,7 @@ import type { Proposal } from "../design/Confirmation";
 import { IconButton } from "../design/IconButton";
 import { projectName } from "../history/parts";
 import type { Process, ProcessTree } from "../protocol";
-import { call } from "../service/Connection";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 
@@ -20,20 +19,6 @@ const details = (target: string, why: string): JSX.Element => (
   </>
 );
 
-const ending = ({ pid, started_at, command }: Process): Proposal => ({
-  title: t.maintenance.endTitle,
-  verb: t.maintenance.end,
-  details: details(`${pid}  ${command}`, t.maintenance.endWhy),
-  work: () => call({ type: "end_process", pid, started_at }),
-});
-
-const stopping = ({ run, cwd }: ProcessTree): Proposal => ({
-  title: t.maintenance.stopTitle,
-  verb: t.bar.stop,
-  details: details(cwd ?? run, t.maintenance.stopWhy),
-  work: () => call({ type: "stop", run }),
-});
-
 export function Tree({
   tree,
   onPropose,
@@ -41,9 +26,24 @@ export function Tree({
   tree: ProcessTree;
   onPropose(proposal: Proposal): void;
 }): JSX.Element {
+  const { call, runList } = useService();
   const run = [...(runList.value?.runs ?? []), ...(runList.value?.ended ?? [])].find(
     (each) => each.run === tree.run,
   );
+  const ending = ({ pid, started_at, command }: Process): Proposal => ({
+    title: t.maintenance.endTitle,
+    verb: t.maintenance.end,
+    details: details(`${pid}  ${command}`, t.maintenance.endWhy),
+    work: () => call({ type: "end_process", pid, started_at }),
+  });
+
+  const stopping = ({ run, cwd }: ProcessTree): Proposal => ({
+    title: t.maintenance.stopTitle,
+    verb: t.bar.stop,
+    details: details(cwd ?? run, t.maintenance.stopWhy),
+    work: () => call({ type: "stop", run }),
+  });
+
   return (
     <article class="tree card">
       <header>

@@ -6,15 +6,15 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Active(): JSX.Element {
-  const lookup = usePolled<Registered[]>({ type: "list_registry" });
+  const { runList } = useService();
+  const lookup = usePolled({ type: "list_registry" });
   const ours = runList.value?.runs.map((run) => run.cli_pid) ?? [];
   const others = lookup.value?.filter((entry) => !entry.ghost && !ours.includes(entry.pid));
   const ghosts = lookup.value?.filter((entry) => entry.ghost).length ?? 0;
@@ -44,6 +44,7 @@ export function Active(): JSX.Element {
 }
 
 function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
+  const { withTilde } = useService();
   const { pid, session, cwd, title, has_transcript, entrypoint, since } = entry;
   const where = [cwd && withTilde(cwd), entrypoint && t.active.origin(entrypoint), t.active.pid(pid)];
   return (

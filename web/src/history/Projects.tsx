@@ -5,14 +5,15 @@ import { useRemembered } from "../browser/visits";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
-import type { ProjectList } from "../protocol";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
-import { holdsAll, withTilde } from "../wording/format";
+import { holdsAll } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Projects(): JSX.Element {
-  const lookup = usePolled<ProjectList>({ type: "list_projects" });
+  const { withTilde } = useService();
+  const lookup = usePolled({ type: "list_projects" });
   const [filter, setFilter] = useRemembered("filter", "");
   const all = lookup.value?.projects ?? [];
   const shown = all.filter((project) => holdsAll(withTilde(project.cwd), filter));

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { NameDialog } from "../design/NameDialog";
 import type { StoredSession } from "../protocol";
-import { call } from "../service/Connection";
+import { useService } from "../service/context";
 import { t } from "../wording";
 
 const TITLE_CHARS = 120;
 
 export function RenameDialog({ stored, onClose }: { stored: StoredSession; onClose(): void }): JSX.Element {
+  const { call } = useService();
   return (
     <NameDialog
       title={t.projects.rename}

@@ -5,10 +5,10 @@ import { Link, navigate, placeAddress, replayAddress } from "../browser/routing"
 import { recall } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
-import { type Match, type ProjectList, SEARCH_CHARS } from "../protocol";
+import { type Match, SEARCH_CHARS } from "../protocol";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 import { useMatches } from "./useMatches";
 
@@ -27,8 +27,9 @@ function addressOf({ session, item, tracks, inner, kind, pieces }: Match): strin
 
 /** The query lives in the address, so that Back from a match returns to it. */
 export function Search({ text, cwd }: { text: string; cwd: string | undefined }): JSX.Element {
+  const { withTilde } = useService();
   const field = useRef<HTMLInputElement>(null);
-  const projects = usePolled<ProjectList>({ type: "list_projects" }).value?.projects ?? [];
+  const projects = usePolled({ type: "list_projects" }).value?.projects ?? [];
   const finding = useMatches(text, cwd);
   const matches = finding.value?.matches ?? [];
   const hasMore = typeof finding.value?.next === "number";

@@ -10,11 +10,10 @@ import { Placeholder } from "../design/Placeholder";
 import { StatusBadge } from "../design/StatusBadge";
 import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
-import { PAGE_ENTRIES, type SessionList, type StoredSession } from "../protocol";
-import { runList } from "../service/runList";
+import { PAGE_ENTRIES, type StoredSession } from "../protocol";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";
 import { RenameDialog } from "./RenameDialog";
 
@@ -22,9 +21,10 @@ const AT_ONCE = 50;
 
 /** One project. */
 export function Sessions({ cwd }: { cwd: string }): JSX.Element {
+  const { withTilde } = useService();
   const [limit, setLimit] = useRemembered("sessions", AT_ONCE);
   const [renamed, setRenamed] = useState<StoredSession | undefined>(undefined);
-  const lookup = usePolled<SessionList>({ type: "list_sessions", cwd, limit });
+  const lookup = usePolled({ type: "list_sessions", cwd, limit });
   const { sessions = [], total = 0 } = lookup.value ?? {};
   return (
     <>
@@ -69,6 +69,7 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
 }
 
 function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): void }): JSX.Element {
+  const { runList } = useService();
   const { session, cwd, title, modified_at, bytes } = stored;
   const opener = useOpener();
   const live = runList.value?.runs.find((run) => run.session === session);

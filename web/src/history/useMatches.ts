@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRemembered } from "../browser/visits";
 import type { Matches } from "../protocol";
-import { asFailure, call, type Failure, status } from "../service/Connection";
+import { useService } from "../service/context";
+import { asFailure, type Failure } from "../service/Failure";
 
 const AT_ONCE = 30;
 const TYPING_MS = 60;
@@ -17,6 +18,7 @@ interface Finding {
 
 /** The service searches for a moment at a time, so it is asked until there are enough or no more. */
 export function useMatches(text: string, cwd: string | undefined): Finding & { more(): void } {
+  const { call, status } = useService();
   const query = JSON.stringify([text, cwd]);
   const [wanted, setWanted] = useRemembered("matches", { query, count: AT_ONCE });
   const [finding, setFinding] = useState<Finding & { query?: string }>({
@@ -36,7 +38,7 @@ export function useMatches(text: string, cwd: string | undefined): Finding & { m
     async function find(soFar?: Matches): Promise<void> {
       try {
         const held = soFar?.matches ?? [];
-        const page = await call<Matches>({
+        const page = await call({
           type: "search",
           text,
           cwd,

@@ -3,15 +3,14 @@ import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { OpenForm } from "../opening/OpenForm";
-import { welcome } from "../service/Connection";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 import { RunRows } from "./RunRows";
 
 const ENDED_SHOWN = 5;
 
 export function Home({ folder }: { folder: string | null }): JSX.Element {
+  const { welcome, runList, withTilde } = useService();
   useTitle();
   const list = runList.value;
   const service = welcome.value;

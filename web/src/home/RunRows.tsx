@@ -8,12 +8,14 @@ import { isRepeatedClick } from "../design/clicks";
 import { IconButton } from "../design/IconButton";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
-import { call } from "../service/Connection";
+import { can } from "../service/capabilities";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
-import { folderName, withTilde } from "../wording/format";
+import { folderName } from "../wording/format";
 
 export function RunRows({ runs }: { runs: Run[] }): JSX.Element {
+  const { call, withTilde } = useService();
   const stopping = useAction();
   const stop = (run: Run, event: MouseEvent): unknown =>
     !isRepeatedClick(event) &&
@@ -27,7 +29,7 @@ export function RunRows({ runs }: { runs: Run[] }): JSX.Element {
               <span class="what">
                 <span class="ellipsis">
                   <strong>{folderName(run.cwd)}</strong>{" "}
-                  {run.terminal && <span class="tag">{t.terminal.name}</span>} {run.title}
+                  {can(run, "screen") && <span class="tag">{t.terminal.name}</span>} {run.title}
                 </span>
                 <span class="ellipsis mono muted" title={run.cwd}>
                   {withTilde(run.cwd)}

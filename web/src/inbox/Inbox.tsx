@@ -3,18 +3,19 @@ import { ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
-import { firstOf, useFocusHeir } from "../design/focus";
+import { useFocusHeir } from "../design/focus";
 import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
+import { useService } from "../service/context";
 import { cardId } from "../service/drafts";
-import { followRequests, waiting } from "../service/WaitingRequests";
 import { t } from "../wording";
-import { folderName, withTilde } from "../wording/format";
+import { folderName } from "../wording/format";
 
 export function Inbox(): JSX.Element | null {
-  useLayoutEffect(followRequests, []);
-  useFocusHeir(".inbox", () => firstOf(".request", "main .rows a", "main h1"));
-  const all = waiting.value.flatMap(({ requests }) => requests);
+  const { requests: waiting, withTilde } = useService();
+  useLayoutEffect(() => waiting.follow(), [waiting]);
+  useFocusHeir(".inbox", () => [".request", "main .rows a", "main h1"]);
+  const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
   if (all.length === 0) return null;
   return (
@@ -22,7 +23,7 @@ export function Inbox(): JSX.Element | null {
       <h2>
         {t.inbox.title} <span class="muted">{t.requests.announce(all.length)}</span>
       </h2>
-      {waiting.value.map(({ run, requests }) => (
+      {waiting.byRun.value.map(({ run, requests }) => (
         <div key={run.run} class="asker">
           <Link href={runAddress(run)} title={withTilde(run.cwd)}>
             <strong class="ellipsis">{folderName(run.cwd)}</strong>{" "}

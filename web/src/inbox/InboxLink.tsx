@@ -1,21 +1,21 @@
 import { Inbox } from "lucide-preact";
 import type { JSX } from "preact";
 import { Link, placeAddress, route } from "../browser/routing";
-import { runList } from "../service/runList";
-import { waitingCount } from "../service/WaitingRequests";
+import { useService } from "../service/context";
 import { t } from "../wording";
 
 /** Shown when something waits that is not on this screen. */
 export function InboxLink(): JSX.Element | null {
+  const { runList, requests } = useService();
   const here = route.value;
   const shown =
     here.screen === "session" ? runList.value?.runs.find(({ run }) => run === here.run) : undefined;
-  if (waitingCount.value === (shown?.asking.length ?? 0)) return null;
-  const label = `${t.inbox.title}, ${t.requests.announce(waitingCount.value)}`;
+  if (requests.count.value === (shown?.asking.length ?? 0)) return null;
+  const label = `${t.inbox.title}, ${t.requests.announce(requests.count.value)}`;
   return (
     <Link class="button quiet icon" href={placeAddress("home")} aria-label={label} title={label}>
       <Inbox />
-      <span class="count warning" data-count={waitingCount.value} />
+      <span class="count warning" data-count={requests.count.value} />
     </Link>
   );
 }

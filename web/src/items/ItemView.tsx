@@ -5,7 +5,6 @@ import { Fold } from "../design/Fold";
 import { IconButton } from "../design/IconButton";
 import type { Decision, Item } from "../protocol";
 import { Markdown } from "../text/Markdown";
-import type { Span } from "../thread/span";
 import { t } from "../wording";
 import { Decided, isDenial } from "./Decided";
 import { Found } from "./Found";
@@ -84,7 +83,7 @@ function partsTurns(item: Item): boolean {
 /** An item keeps its identity until it changes, and Preact skips an element it knows. So a token redraws one row. */
 export function useRows(
   items: Item[],
-  { start, end }: Span,
+  { start, end }: { start: number; end: number },
   working: boolean,
   decided: Map<string, Decision[]>,
 ): JSX.Element[] {

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../design/Dialog";
 import { Spinner } from "../design/Placeholder";
-import type { ImageInfo, StoredImage } from "../protocol";
+import type { ImageInfo } from "../protocol";
 import { FORMATS, visualTokens } from "../service/images";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
@@ -32,7 +32,7 @@ function Picture({ item, index, info }: { item: string; index: number; info: Ima
   const [tries, setTries] = useState(0);
   const [size, setSize] = useState<[number, number] | "broken" | undefined>(undefined);
   const [enlarged, setEnlarged] = useState(false);
-  const { value, failure } = useLookup<StoredImage>(
+  const { value, failure } = useLookup(
     seen && session ? { type: "read_image", session, track, item, index } : undefined,
     tries,
   );

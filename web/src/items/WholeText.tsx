@@ -4,7 +4,7 @@ import type { SliceReader } from "../browser/download";
 import { Output } from "../output/Output";
 import { Pager } from "../output/Pager";
 import type { Tool } from "../protocol";
-import { call } from "../service/Connection";
+import { useService } from "../service/context";
 import { Reading } from "../service/Reading";
 import { t } from "../wording";
 import { asText } from "../wording/format";
@@ -18,6 +18,7 @@ interface Props {
 
 /** A text too long to travel with the thread. */
 export function WholeText({ call: { id: item, input, result }, part }: Props): JSX.Element {
+  const { call } = useService();
   const { session, track, found } = useContext(ThreadSetting);
   const [reading, setReading] = useState<Reading | undefined>(undefined);
 

@@ -1,9 +1,9 @@
 /** How each common tool is drawn. Any other gets the plain card. */
 
-import type { JSX } from "preact";
+import { createContext, h, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { Tool } from "../protocol";
 import { firstLineOf } from "../text/firstLine";
-import { Track } from "../thread/Track";
 import { t } from "../wording";
 import { EditBody, ReadBody, SearchBody, ShellBody } from "./files";
 import { type BodyProps, listIn, PlainBody, stringIn } from "./plain";
@@ -16,6 +16,11 @@ interface Kind {
   /** Words for its heading, in place of a path or a command. */
   caption?(call: Tool): string;
 }
+
+/** Draws a subagent's track. A track holds items in its turn, so the thread supplies this from above. */
+export const TrackView = createContext(PlainBody);
+
+const AgentBody = (props: BodyProps): JSX.Element => h(useContext(TrackView), props);
 
 export function kindOf(tool: string): Kind {
   switch (tool) {
@@ -36,7 +41,7 @@ export function kindOf(tool: string): Kind {
       return { Body: WebBody };
     case "Agent":
     case "Task":
-      return { Body: Track, caption: (call) => call.text };
+      return { Body: AgentBody, caption: (call) => call.text };
     case "AskUserQuestion":
       return {
         Body: QuestionBody,

@@ -5,7 +5,9 @@ import { useEffect } from "preact/hooks";
 import { type Route, route } from "../browser/routing";
 import { IconButton } from "../design/IconButton";
 import { onDemand } from "../design/onDemand";
-import { runList } from "../service/runList";
+import type { Run } from "../protocol";
+import { can } from "../service/capabilities";
+import { useService } from "../service/context";
 import { t } from "../wording";
 
 const useManual = onDemand(() => import("./Manual"));
@@ -23,11 +25,9 @@ const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   maintenance: "upkeep",
 };
 
-function pageFor(here: Route): string {
-  const id = here.screen === "session" && here.run;
-  return runList.value?.runs.some((each) => each.run === id && each.terminal)
-    ? "terminal"
-    : PAGE_OF_SCREEN[here.screen];
+function pageFor(here: Route, runs: Run[] = []): string {
+  const run = here.screen === "session" && runs.find((each) => each.run === here.run);
+  return run && can(run, "screen") ? "terminal" : PAGE_OF_SCREEN[here.screen];
 }
 
 const shown = signal(false);
@@ -49,6 +49,7 @@ export function HelpButton(): JSX.Element {
 
 /** The manual, at the page for the present screen, once it is asked for. */
 export function Help(): JSX.Element | undefined {
+  const { runList } = useService();
   const module = useManual(shown.value);
   useEffect(() => {
     addEventListener("keydown", obeyKey);
@@ -57,5 +58,5 @@ export function Help(): JSX.Element | undefined {
   function close(): void {
     shown.value = false;
   }
-  return module && <module.Manual first={pageFor(route.value)} onClose={close} />;
+  return module && <module.Manual first={pageFor(route.value, runList.value?.runs)} onClose={close} />;
 }

@@ -4,6 +4,7 @@
 import { useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import type { SlashCommand } from "../protocol";
+import { useRun } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
@@ -24,20 +25,19 @@ function matching(commands: SlashCommand[], query: string): SlashCommand[] {
   return [...new Set(tests.flatMap((test) => offered.filter(test)))];
 }
 
-/** The CLI's own commands and skills. `version` changes when they do. */
+/** The CLI's own commands and skills. */
 export function useCommandMenu(
-  run: string,
-  version: number,
   query: string | undefined,
   choose: (name: string) => void,
   send: () => void,
 ): Menu | undefined {
+  const { id: run, state } = useRun();
   // Asking starts the CLI, so it waits for the first slash. From then on the list is kept at hand.
   const wanted = useRef(false);
   wanted.current ||= query !== undefined;
-  const { value, failure } = useLookup<SlashCommand[]>(
+  const { value, failure } = useLookup(
     wanted.current ? { type: "list_commands", run } : undefined,
-    version,
+    state.commands_seq.value,
   );
   const [picked, setPicked] = useState({ query: "", name: "" });
   const commands = query === undefined ? [] : matching(value ?? [], query.toLowerCase());

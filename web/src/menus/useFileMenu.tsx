@@ -4,8 +4,7 @@
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
-import type { FoundFiles } from "../protocol";
-import { call } from "../service/Connection";
+import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";
@@ -27,18 +26,16 @@ interface Browsing {
 const UNTOUCHED: Browsing = { opened: new Map(), listed: [] };
 
 export function useFileMenu(
-  run: string,
   query: string | undefined,
   choose: (path: string) => void,
   send: () => void,
 ): Menu | undefined {
+  const { call } = useService();
+  const run = useRun().id;
   const [round, setRound] = useState(0);
   const [kept, setKept] = useState(UNTOUCHED);
-  const {
-    value: found,
-    failure,
-    current,
-  } = useLookup<FoundFiles>(query === undefined ? undefined : { type: "find_files", run, query }, round);
+  const lookup = useLookup(query === undefined ? undefined : { type: "find_files", run, query }, round);
+  const { value: found, failure, current } = lookup;
   useEffect(() => {
     const timer = found?.stale ? setTimeout(() => setRound((last) => last + 1), AGAIN_MS) : undefined;
     return () => clearTimeout(timer);
@@ -66,7 +63,7 @@ export function useFileMenu(
   function toggle({ path, open }: TreeRow): void {
     change((last) => ({ selected: path, opened: new Map(last.opened).set(path, !open) }));
     if (open || found?.paths.some((each) => each !== path && each.startsWith(path))) return;
-    call<FoundFiles>({ type: "find_files", run, query: path }).then(
+    call({ type: "find_files", run, query: path }).then(
       ({ paths, more }) => change((last) => ({ listed: [...last.listed, ...paths], cut: last.cut || more })),
       () => change((last) => ({ opened: new Map(last.opened).set(path, false) })),
     );

@@ -6,10 +6,9 @@ import { Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Loading } from "../design/Placeholder";
 import type { Subfolders } from "../protocol";
-import { call } from "../service/Connection";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
-import { withTilde } from "../wording/format";
 
 export function FolderBrowser({
   start,
@@ -18,12 +17,13 @@ export function FolderBrowser({
   start: string;
   onClose(path?: string): void;
 }): JSX.Element {
+  const { call, withTilde } = useService();
   const [here, setHere] = useState<Subfolders | undefined>(undefined);
   const action = useAction();
   const list = useRef<HTMLDivElement>(null);
 
   const go = (folder: string): Promise<boolean> =>
-    action.attempt(async () => setHere(await call<Subfolders>({ type: "list_folders", folder })), folder);
+    action.attempt(async () => setHere(await call({ type: "list_folders", folder })), folder);
 
   useLayoutEffect(() => {
     go(start.trim()).then((found) => found || go(""));

@@ -5,7 +5,7 @@ import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/IconLink";
 import type { StoredSession } from "../protocol";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { t } from "../wording";
 import { UnlistedButton } from "./Unlisted";
 
@@ -15,6 +15,7 @@ interface Props {
 }
 
 export function LatestSessions({ sessions, onResume }: Props): JSX.Element {
+  const { runList } = useService();
   const live = runList.value?.runs.map((run) => run.session) ?? [];
   return (
     <div class="latest">

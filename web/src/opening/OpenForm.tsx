@@ -6,10 +6,10 @@ import { hasTouchKeyboard } from "../browser/viewport";
 import { useRemembered } from "../browser/visits";
 import { Fold } from "../design/Fold";
 import { Spinner } from "../design/Placeholder";
-import type { FolderFacts } from "../protocol";
+import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
-import { folderName, withTilde } from "../wording/format";
+import { folderName } from "../wording/format";
 import { LatestSessions } from "./LatestSessions";
 import { PlaceChoices } from "./PlaceChoices";
 import { type Choices, RunChoices } from "./RunChoices";
@@ -18,15 +18,16 @@ import { useOpener } from "./useOpener";
 import { Worktrees } from "./Worktrees";
 
 export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Element {
+  const { withTilde } = useService();
   const [folder, setFolder] = useRemembered("folder", initialFolder);
   const [choices, setChoices] = useRemembered<Choices>("choices", {});
   const [version, setVersion] = useState(0);
   const field = useRef<HTMLInputElement>(null);
   const opener = useOpener();
-  const recent = useLookup<string[]>({ type: "recent_projects" }).value ?? [];
+  const recent = useLookup({ type: "recent_projects" }).value ?? [];
   // With no folder, the answer holds the user's own presets.
-  const own = useLookup<FolderFacts>({ type: "describe_folder", folder: "", powers: false }).value;
-  const described = useLookup<FolderFacts>(
+  const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
+  const described = useLookup(
     folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined,
     version,
   );
@@ -98,7 +99,10 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
                     aria-pressed={path === facts?.path}
                     onClick={() => choose(path)}
                   >
-                    <Folder /> <span class="ellipsis">{shortName(path, recent)}</span>
+                    <Folder />{" "}
+                    <span class="ellipsis">
+                      {sharesName(path, recent) ? withTilde(path) : folderName(path)}
+                    </span>
                   </button>
                 ))}
               </fieldset>
@@ -133,7 +137,6 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   );
 }
 
-function shortName(path: string, all: string[]): string {
-  const isShared = all.some((other) => other !== path && folderName(other) === folderName(path));
-  return isShared ? withTilde(path) : folderName(path);
+function sharesName(path: string, all: string[]): boolean {
+  return all.some((other) => other !== path && folderName(other) === folderName(path));
 }

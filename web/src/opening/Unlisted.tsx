@@ -7,7 +7,7 @@ import { useState } from "preact/hooks";
 import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
 import { IconButton } from "../design/IconButton";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { Markdown } from "../text/Markdown";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
@@ -19,6 +19,7 @@ interface Props {
 }
 
 function CommandDialog({ session, cwd, onClose }: Props & { onClose(): void }): JSX.Element {
+  const { runList } = useService();
   const command = resumeCommand(session, cwd);
   const isLive = runList.value?.runs.some((run) => run.session === session);
   return (

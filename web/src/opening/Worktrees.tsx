@@ -6,35 +6,12 @@ import { Refusal } from "../design/Callout";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { IconButton } from "../design/IconButton";
 import { Loading } from "../design/Placeholder";
-import type { Repository, Worktree } from "../protocol";
-import { call } from "../service/Connection";
+import type { Worktree } from "../protocol";
+import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
-import { folderName, withTilde } from "../wording/format";
-
-function removal({ path, branch, losses }: Worktree): Proposal {
-  const words = t.worktrees;
-  return {
-    title: words.removeTitle,
-    verb: losses.length ? words.discardVerb : words.removeVerb,
-    details: (
-      <>
-        <p class="mono wrapped">{withTilde(path)}</p>
-        {branch && <p class="muted wrapped">{words.keeps(branch)}</p>}
-        {losses.length > 0 && (
-          <>
-            <p>{words.loses}</p>
-            <p class="target mono">
-              <Visible text={losses.map(t.told).join("\n")} />
-            </p>
-          </>
-        )}
-      </>
-    ),
-    work: () => call({ type: "remove_worktree", folder: path, discard: losses }),
-  };
-}
+import { folderName } from "../wording/format";
 
 interface Props {
   folder: string;
@@ -43,11 +20,32 @@ interface Props {
 }
 
 export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
+  const { call, withTilde } = useService();
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
-  const { value, failure } = useLookup<Repository | null>(
-    { type: "list_worktrees", folder },
-    proposal?.title,
-  );
+  const { value, failure } = useLookup({ type: "list_worktrees", folder }, proposal?.title);
+
+  function removal({ path, branch, losses }: Worktree): Proposal {
+    const words = t.worktrees;
+    return {
+      title: words.removeTitle,
+      verb: losses.length ? words.discardVerb : words.removeVerb,
+      details: (
+        <>
+          <p class="mono wrapped">{withTilde(path)}</p>
+          {branch && <p class="muted wrapped">{words.keeps(branch)}</p>}
+          {losses.length > 0 && (
+            <>
+              <p>{words.loses}</p>
+              <p class="target mono">
+                <Visible text={losses.map(t.told).join("\n")} />
+              </p>
+            </>
+          )}
+        </>
+      ),
+      work: () => call({ type: "remove_worktree", folder: path, discard: losses }),
+    };
+  }
 
   function close(): void {
     setProposal(undefined);

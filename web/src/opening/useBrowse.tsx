@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
-import { call, tell, welcome } from "../service/Connection";
+import { useService } from "../service/context";
 import { t } from "../wording";
 import { FolderBrowser } from "./FolderBrowser";
 
@@ -12,6 +12,7 @@ export function useBrowse(
   folder: string,
   onChoose: (path: string) => void,
 ): { start(): void; view: JSX.Element } {
+  const { call, tell, welcome } = useService();
   const [way, setWay] = useState<"system" | "page" | undefined>(undefined);
 
   function finish(path?: string | null): void {
@@ -27,7 +28,7 @@ export function useBrowse(
       if (waiting) then();
       waiting = false;
     }
-    call<{ folder: string | null }>({ type: "pick_folder", folder }).then(
+    call({ type: "pick_folder", folder }).then(
       (picked) => once(() => finish(picked.folder)),
       () => once(() => setWay("page")),
     );

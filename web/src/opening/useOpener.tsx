@@ -4,10 +4,7 @@ import { useRef } from "preact/hooks";
 import { Link, navigate, replayAddress, runAddress } from "../browser/routing";
 import { Callout } from "../design/Callout";
 import type { Open, Run } from "../protocol";
-import { call } from "../service/Connection";
-import { outboxOf } from "../service/Outbox";
-import { runList } from "../service/runList";
-import { stateOf } from "../service/stateOf";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { RefusalOrConsent } from "./RefusalOrConsent";
@@ -26,18 +23,13 @@ export interface Opener {
   obstacle: JSX.Element;
 }
 
-/** Into the box, not to the agent: nothing is ever replayed unasked. */
-export async function offerBack(ended: string, to: Run): Promise<void> {
-  const state = await stateOf(ended).catch(() => undefined);
-  await outboxOf(to.run).takeOver(outboxOf(ended), state?.queue ?? []);
-}
-
 function nameOf({ fork, resume }: Wish): string {
   return fork ? t.opening.fork : resume ? t.home.resumeHint : t.home.open;
 }
 
 /** Opens a run and goes to it, with what was never sent in `ended`, or in the session's last run. */
 export function useOpener(ended?: string): Opener {
+  const { call, runList, offerBack } = useService();
   const action = useAction();
   const last = useRef<{ wish: Wish; prepare?: Prepare }>({ wish: { folder: "" } });
   const { failure, dismiss } = action;
@@ -46,7 +38,7 @@ export function useOpener(ended?: string): Opener {
     if (action.busy) return;
     last.current = { wish, prepare };
     action.attempt(async () => {
-      const run = await call<Run>({ type: "open", ...wish });
+      const run = await call({ type: "open", ...wish });
       const before =
         ended ?? runList.peek()?.ended.find((each) => run.session && each.session === run.session)?.run;
       if (before) await offerBack(before, run);

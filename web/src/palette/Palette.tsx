@@ -9,11 +9,12 @@ import { navigate, PLACES, placeAddress, runAddress } from "../browser/routing";
 import { Dialog } from "../design/Dialog";
 import { showManual } from "../manual/Help";
 import { lineId, MENU_ID, MenuFrame, moved } from "../menus/Menu";
-import type { Project, ProjectList } from "../protocol";
-import { runList } from "../service/runList";
+import type { Project } from "../protocol";
+import { useService } from "../service/context";
+import type { Service } from "../service/Service";
 import { usePolled } from "../service/usePolled";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
-import { folderName, holdsAll, withTilde } from "../wording/format";
+import { folderName, holdsAll } from "../wording/format";
 
 const ENTRIES_SHOWN = 40;
 
@@ -25,7 +26,7 @@ interface Entry {
   target: string | (() => void);
 }
 
-function entriesFor(text: string, projects: Project[]): Entry[] {
+function entriesFor({ runList, withTilde }: Service, text: string, projects: Project[]): Entry[] {
   const all: Entry[] = [
     ...(runList.value?.runs ?? []).map(
       (run): Entry => ({
@@ -68,10 +69,8 @@ export function Palette({ onClose }: { onClose(): void }): JSX.Element {
   const [text, setText] = useState("");
   const [place, setPlace] = useState(0);
   const field = useRef<HTMLInputElement>(null);
-  const entries = entriesFor(
-    text.trim(),
-    usePolled<ProjectList>({ type: "list_projects" }).value?.projects ?? [],
-  );
+  const projects = usePolled({ type: "list_projects" }).value?.projects ?? [];
+  const entries = entriesFor(useService(), text.trim(), projects);
   const index = Math.min(place, entries.length - 1);
   useLayoutEffect(() => field.current?.focus(), []);
 

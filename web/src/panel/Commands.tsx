@@ -7,8 +7,8 @@ import { isRepeatedClick } from "../design/clicks";
 import { Fold } from "../design/Fold";
 import { IconButton } from "../design/IconButton";
 import type { Background, Run } from "../protocol";
-import { call } from "../service/Connection";
-import { now } from "../service/clock";
+import { can } from "../service/capabilities";
+import { useNow, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
@@ -22,6 +22,7 @@ interface Props {
 }
 
 export function Commands({ run, commands, onOutput }: Props): JSX.Element {
+  const { call } = useService();
   const stopping = useAction();
   const running = commands.filter((command) => command.status === "running");
   const finished = commands.filter((command) => command.status !== "running");
@@ -38,7 +39,7 @@ export function Commands({ run, commands, onOutput }: Props): JSX.Element {
             <span class="ellipsis mono">{command.command}</span>
             <CommandState command={command} />
           </button>
-          {command.status === "running" && !run.terminal && (
+          {command.status === "running" && can(run, "stop_command") && (
             <IconButton
               icon={Square}
               label={t.background.stop}
@@ -59,6 +60,7 @@ export function Commands({ run, commands, onOutput }: Props): JSX.Element {
 }
 
 export function CommandState({ command }: { command: Background }): JSX.Element {
+  const now = useNow();
   const { status, exit_code: code, started_at, ended_at, deadline } = command;
   if (status !== "running") {
     const outcome =
@@ -74,7 +76,7 @@ export function CommandState({ command }: { command: Background }): JSX.Element 
       </span>
     );
   }
-  const silence = now.value - command.wrote_at;
+  const silence = now - command.wrote_at;
   return (
     <span class="command-state">
       <span class="status working">
@@ -86,9 +88,7 @@ export function CommandState({ command }: { command: Background }): JSX.Element 
         </span>
       ))}
       {silence >= SILENCE_SECONDS && <span class="silence">{t.background.silent(stopwatch(silence))}</span>}
-      {deadline && (
-        <span title={t.background.deadlineHint}>{t.background.deadline(deadline - now.value)}</span>
-      )}
+      {deadline && <span title={t.background.deadlineHint}>{t.background.deadline(deadline - now)}</span>}
     </span>
   );
 }

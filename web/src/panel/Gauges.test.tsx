@@ -1,15 +1,22 @@
 import { render } from "preact";
 import { expect, test } from "vitest";
-import { now } from "../service/clock";
+import { ServiceContext } from "../service/context";
+import { Service } from "../service/Service";
 import { Gauges } from "./Gauges";
 
 test("each rate limit says how much is used and when it resets", () => {
+  const service = new Service("/");
   const limits = [
-    { id: "five_hour", status: "allowed_warning", used: 0.91, resets_at: now.value + 7500 },
+    { id: "five_hour", status: "allowed_warning", used: 0.91, resets_at: service.clock.now.value + 7500 },
     { id: "new_kind", status: "rejected", used: null, resets_at: null },
   ];
   const page = document.createElement("div");
-  render(<Gauges context={null} cost={null} limits={limits} />, page);
+  render(
+    <ServiceContext value={service}>
+      <Gauges context={null} cost={null} limits={limits} />
+    </ServiceContext>,
+    page,
+  );
   const lines = [...page.querySelectorAll("dt, dd")].map((line) => line.textContent);
   expect(lines).toEqual(["Five-hour limit", "91%, resets in 2\u00a0h", "new_kind", "reached"]);
 });

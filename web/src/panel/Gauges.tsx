@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Breakdown } from "../design/Breakdown";
 import type { Context, RateLimit } from "../protocol";
-import { now } from "../service/clock";
+import { useNow } from "../service/context";
 import { t } from "../wording";
 
 export function shareUsed(context: Context | null): string {
@@ -53,7 +53,7 @@ function Window({ context: { used, window, parts } }: { context: Context }): JSX
 }
 
 function Limit({ limit: { id, status, used, resets_at } }: { limit: RateLimit }): JSX.Element {
-  const left = (resets_at ?? 0) - now.value;
+  const left = (resets_at ?? 0) - useNow();
   const figure =
     status === "rejected" ? t.context.reached : used === null ? t.context.within : t.common.percent(used);
   return (

@@ -4,22 +4,23 @@ import { useState } from "preact/hooks";
 import { navigate, runAddress } from "../browser/routing";
 import { Confirmation } from "../design/Confirmation";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
-import { offerBack } from "../opening/useOpener";
 import type { Run } from "../protocol";
-import { call } from "../service/Connection";
+import { can } from "../service/capabilities";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
 /** Between the terminal and the ordinary screen. It asks first if that would cut work short. */
 export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Element {
+  const { call, offerBack } = useService();
   const action = useAction();
   const [confirming, setConfirming] = useState(false);
-
-  const label = run.terminal ? t.move.toPage : t.move.toTerminal;
+  const hasScreen = can(run, "screen");
+  const label = hasScreen ? t.move.toPage : t.move.toTerminal;
 
   function move(agreed?: string[]): Promise<boolean> {
     return action.attempt(async () => {
-      const next = await call<Run>({ type: "move", run: run.run, trust: agreed !== undefined, agreed });
+      const next = await call({ type: "move", run: run.run, trust: agreed !== undefined, agreed });
       await offerBack(run.run, next);
       navigate(runAddress(next), { replace: true });
     }, label);
@@ -39,9 +40,9 @@ export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Elem
         disabled={run.stopping}
         onClick={() => (busy ? setConfirming(true) : move())}
       >
-        {run.terminal ? <MessageSquareText /> : <SquareTerminal />} {label}
+        {hasScreen ? <MessageSquareText /> : <SquareTerminal />} {label}
       </button>
-      <RefusalOrConsent of={action} remembered={!run.terminal} onAgree={move} />
+      <RefusalOrConsent of={action} remembered={!hasScreen} onAgree={move} />
       {confirming && <Confirmation proposal={proposal} onClose={() => setConfirming(false)} />}
     </>
   );

@@ -2,7 +2,7 @@ import "./panel.css";
 import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
 import { TaskList } from "../items/TaskList";
-import type { LiveState } from "../service/RunFeed";
+import { useRun } from "../service/context";
 import { t } from "../wording";
 import { Commands } from "./Commands";
 import { Gauges, shareUsed } from "./Gauges";
@@ -12,13 +12,13 @@ import { type Tab, TabCard } from "./TabCard";
 import { Timers } from "./Timers";
 
 interface Props {
-  state: LiveState;
   onOutput(command: string): void;
   onChanges(): void;
 }
 
 /** What goes on beside the conversation: a column on a wide screen, and a drawer otherwise. */
-export function Panel({ state, onOutput, onChanges }: Props): JSX.Element {
+export function Panel({ onOutput, onChanges }: Props): JSX.Element {
+  const { state } = useRun();
   const [run, tasks, commands, context] = [
     state.run.value,
     state.tasks.value,

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
-import { load, save } from "../browser/storage";
+import { preferences } from "../browser/storage";
 import { IconButton } from "../design/IconButton";
 import { t } from "../wording";
 
@@ -20,14 +20,14 @@ const STEPS = new Map([
 /** Only the open tab's content is drawn, and so only it asks the service for anything. */
 export function TabCard({ name, tabs }: { name: string; tabs: Tab[] }): JSX.Element | null {
   const [chosen, setChosen] = useState("");
-  const [folded, setFolded] = useState(() => load<boolean>(`folded.${name}`) ?? false);
+  const [folded, setFolded] = useState(() => preferences.load<boolean>(`folded.${name}`) ?? false);
   const id = useId();
   const open = tabs.find((tab) => tab.name === chosen) ?? tabs[0];
   if (!open) return null;
 
   function fold(value: boolean): void {
     setFolded(value);
-    save(`folded.${name}`, value || undefined);
+    preferences.save(`folded.${name}`, value || undefined);
   }
 
   function choose(tab: Tab): void {

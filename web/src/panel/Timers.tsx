@@ -2,7 +2,7 @@ import { Repeat } from "lucide-preact";
 import type { JSX } from "preact";
 import { onDemand } from "../design/onDemand";
 import type { Timer } from "../protocol";
-import { now } from "../service/clock";
+import { useNow } from "../service/context";
 import { t } from "../wording";
 
 const useCron = onDemand(() => import("./cron"));
@@ -26,7 +26,7 @@ export function Timers({ timers }: { timers: Timer[] }): JSX.Element {
 }
 
 function When({ timer: { schedule, fires_at } }: { timer: Timer }): JSX.Element {
-  const left = (fires_at ?? 0) - now.value;
+  const left = (fires_at ?? 0) - useNow();
   const words = useCron(Boolean(schedule))?.inWords(schedule ?? "");
   return (
     <>

@@ -12,8 +12,7 @@ import { useTitle } from "../design/useTitle";
 import { Passage } from "../items/passage";
 import { UnlistedNote } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
-import { call } from "../service/Connection";
-import { runList } from "../service/runList";
+import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useStored } from "../service/useStored";
 import { recallBookmark } from "../thread/Thread";
@@ -31,6 +30,7 @@ const fileName = (title = ""): string =>
   (title.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? []).join("-").replace(/^(.{60}).*/u, "$1");
 
 export function Replay({ session, query }: Props): JSX.Element {
+  const { call, runList } = useService();
   // Back returns to where the reading had got to, which may be far from the passage that it began at.
   const [left] = useState(() => recallBookmark(session));
   const [found] = useState(() => Passage.namedBy(query, { seen: left !== undefined }));

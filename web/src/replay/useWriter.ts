@@ -10,7 +10,7 @@ interface Writer {
 }
 
 export function useWriter(session: string | undefined): Writer {
-  const registry = usePolled<Registered[]>(session ? { type: "list_registry" } : undefined).value;
+  const registry = usePolled(session ? { type: "list_registry" } : undefined).value;
   const alive = registry?.filter((entry) => !entry.ghost) ?? [];
   const writer = alive.find((entry) => entry.session === session);
   const lastPid = useRef<number | undefined>(undefined);

@@ -6,14 +6,14 @@ import type { JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
-import { useDraft } from "../service/drafts";
+import type { Entry } from "../service/drafts";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type Answering, type CardProps, useAnswering } from "./answering";
+import { type Answering, type CardProps, useAnswering, useDraft } from "./answering";
 import { FormField } from "./FormField";
-import { answersOf, type Entry, faultOf, fieldsOf, formRemarks } from "./forms";
+import { answersOf, faultOf, fieldsOf, formRemarks } from "./forms";
 import { Wait } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
@@ -56,9 +56,10 @@ function Decline({ answering }: Pick<Props, "answering">): JSX.Element {
   );
 }
 
-function Form({ run, request, answering }: Props): JSX.Element {
+function Form(props: Props): JSX.Element {
+  const { request, answering } = props;
   const fields = useMemo(() => fieldsOf(request.input.requested_schema), [request]);
-  const [{ entries = fields.map(({ initial }) => initial) }, keep] = useDraft(run, request);
+  const [{ entries = fields.map(({ initial }) => initial) }, keep] = useDraft(props);
   const form = useRef<HTMLFormElement>(null);
   // As of the last try. A field's fault goes once it is changed.
   const [faults, setFaults] = useState<string[]>([]);

@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
+import type { Entry } from "../service/drafts";
 import { t } from "../wording";
-import type { Entry, Field } from "./forms";
+import type { Field } from "./forms";
 
 interface Props {
   field: Field;

@@ -2,20 +2,19 @@ import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import type { Grant } from "../protocol";
-import { useDraft } from "../service/drafts";
 import { CallInput } from "../text/CallInput";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering } from "./answering";
+import { type CardProps, useAnswering, useDraft } from "./answering";
 import { Denial } from "./Denial";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
 export function PermissionCard(props: CardProps): JSX.Element {
   const { tool, input, target, always, reason, overwrites, replaces, renewed, leads_to } = props.request;
-  const [{ message = "" }, keep] = useDraft(props.run, props.request);
+  const [{ message = "" }, keep] = useDraft(props);
   const answering = useAnswering(props);
   const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
   const mode = always.find((grant) => grant.kind === "mode");

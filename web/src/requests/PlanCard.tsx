@@ -1,17 +1,16 @@
 import type { JSX } from "preact";
 import { ModePicker } from "../design/ModePicker";
-import { useDraft } from "../service/drafts";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering } from "./answering";
+import { type CardProps, useAnswering, useDraft } from "./answering";
 import { Denial } from "./Denial";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
 export function PlanCard(props: CardProps): JSX.Element {
-  const [{ message = "", mode = "default" }, keep] = useDraft(props.run, props.request);
+  const [{ message = "", mode = "default" }, keep] = useDraft(props);
   const answering = useAnswering(props);
   return (
     <RequestFrame request={props.request} title={t.plan.title}>

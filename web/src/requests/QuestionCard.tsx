@@ -2,22 +2,14 @@ import "./question.css";
 import { Check, MessageCircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { load } from "../browser/storage";
+import { preferences } from "../browser/storage";
 import { Dialog } from "../design/Dialog";
-import { useDraft } from "../service/drafts";
+import type { Choice } from "../service/drafts";
 import { Sketch } from "../text/Sketch";
 import { t } from "../wording";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering } from "./answering";
-import {
-  answerOf,
-  type Choice,
-  NO_CHOICE,
-  type Question,
-  remarksOf,
-  withOption,
-  withOther,
-} from "./questions";
+import { type CardProps, useAnswering, useDraft } from "./answering";
+import { answerOf, NO_CHOICE, type Question, remarksOf, withOption, withOther } from "./questions";
 import { Wait } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
@@ -30,7 +22,7 @@ function isWriting(): boolean {
 
 /** Earlier versions kept one value under each key, with the id of its request. */
 function keptEarlier<Value>(key: string, request: string): Value | undefined {
-  const kept = load<{ owner: string; value: Value }>(key);
+  const kept = preferences.load<{ owner: string; value: Value }>(key);
   return kept?.owner === request ? kept.value : undefined;
 }
 
@@ -41,7 +33,7 @@ export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element
   const { disabled, answer } = answering;
   const [chosenOpen, setOpen] = useState<boolean | undefined>(undefined);
   const opensByItself = useMemo(() => props.first && !isWriting(), [props.first]);
-  const [draft, keep] = useDraft(props.run, props.request);
+  const [draft, keep] = useDraft(props);
   const choices =
     draft.choices ??
     keptEarlier<Choice[]>("questionChoices", draft.request) ??

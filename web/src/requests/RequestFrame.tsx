@@ -2,7 +2,7 @@ import { Timer } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { toolIcon } from "../items/toolIcons";
 import type { PendingRequest } from "../protocol";
-import { now } from "../service/clock";
+import { useNow } from "../service/context";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 
@@ -30,14 +30,15 @@ export function RequestFrame({ request, title, children }: Props): JSX.Element {
 }
 
 export function Wait({ request }: { request: PendingRequest }): JSX.Element {
-  const left = request.expires_at - now.value;
+  const now = useNow();
+  const left = request.expires_at - now;
   return (
     <span
       class="wait"
       role="timer"
       title={t.requests.expiry(stopwatch(request.expires_at - request.asked_at))}
     >
-      <Timer /> {stopwatch(now.value - request.asked_at)}
+      <Timer /> {stopwatch(now - request.asked_at)}
       {left < WARNING_SECONDS && <strong>{t.requests.deniedIn(stopwatch(left))}</strong>}
     </span>
   );

@@ -1,19 +1,22 @@
-import "../service/leftovers";
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { Callout, Refusal } from "../design/Callout";
 import { IconButton } from "../design/IconButton";
-import { forget, labelOf, type Miscarriage, miscarried } from "../service/Answers";
+import type { FailedAnswer, Outgoing } from "../service/Answers";
+import { useService } from "../service/context";
 import { t } from "../wording";
 import type { Answering } from "./answering";
 
+const labelOf = ({ label, decision }: Outgoing): string => label ?? t.requests[decision];
+
 /** Under a card's buttons. */
 export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX.Element {
+  const { answers } = useService();
   if (!unsent) return <Refusal of={action} />;
   return (
     <Callout tone="warning">
       {t.requests.unsent(labelOf(unsent))}{" "}
-      <button type="button" class="link" onClick={() => forget(unsent)}>
+      <button type="button" class="link" onClick={() => answers.forget(unsent)}>
         {t.requests.takeBack}
       </button>
     </Callout>
@@ -22,7 +25,7 @@ export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX
 
 const SUBJECT_CHARS = 60;
 
-function sentenceFor({ answer: given, why }: Miscarriage): string {
+function sentenceFor({ answer: given, why }: FailedAnswer): string {
   const { subject = "" } = given;
   const short = subject.length > SUBJECT_CHARS ? `${subject.slice(0, SUBJECT_CHARS)}…` : subject;
   const answer = t.requests.givenOffline(labelOf(given), short);
@@ -32,13 +35,14 @@ function sentenceFor({ answer: given, why }: Miscarriage): string {
 
 /** On every screen, since the card may be long gone. */
 export function UnsentAnswers(): JSX.Element {
-  function dismiss(one: Miscarriage): void {
-    miscarried.value = miscarried.value.filter((other) => other !== one);
+  const { failed } = useService().answers;
+  function dismiss(one: FailedAnswer): void {
+    failed.value = failed.value.filter((other) => other !== one);
   }
 
   return (
     <>
-      {miscarried.value.map((each) => (
+      {failed.value.map((each) => (
         <p key={each.answer.request} class="strip warning">
           {sentenceFor(each)}
           <IconButton icon={X} label={t.common.dismiss} onClick={() => dismiss(each)} />

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
 import type { Answer, PendingRequest } from "../protocol";
-import { deliver, type Outgoing, unsent } from "../service/Answers";
-import { draftKey } from "../service/drafts";
+import type { Outgoing } from "../service/Answers";
+import { useService } from "../service/context";
+import { type Draft, draftKey } from "../service/drafts";
 import { type Action, useAction } from "../service/useAction";
 import { t } from "../wording";
 import { asText } from "../wording/format";
@@ -29,6 +30,13 @@ export function useArmed(requests: PendingRequest[]): boolean {
   return armedFor === layout;
 }
 
+export function useDraft({ run, request }: CardProps): [Draft, (changes: Partial<Draft>) => void] {
+  const { drafts } = useService().answers;
+  const key = draftKey(run, request);
+  const current = (): Draft => ({ ...drafts.get(key), run, request: request.id });
+  return [current(), (changes) => drafts.set(key, { ...current(), ...changes })];
+}
+
 export type Verdict = Omit<Answer, "type" | "run" | "request">;
 
 export interface Answering {
@@ -52,15 +60,19 @@ function labelFor({ kind, input }: PendingRequest, { decision }: Verdict): strin
 }
 
 export function useAnswering({ run, request, armed }: CardProps): Answering {
+  const { answers } = useService();
   const action = useAction();
-  const kept = unsent.value.find((each) => each.run === run && each.request === request.id);
+  const kept = answers.unsent.value.find((each) => each.run === run && each.request === request.id);
   const disabled = !armed || action.busy || kept !== undefined;
   function answer(event: Event, decision: Verdict): void {
     event.preventDefault();
     if (disabled || isRepeatedClick(event)) return;
     const label = labelFor(request, decision);
     const card = { draft: draftKey(run, request), label, subject: subjectOf(request) };
-    action.attempt(() => deliver({ type: "answer", run, request: request.id, ...decision, ...card }), label);
+    action.attempt(
+      () => answers.deliver({ type: "answer", run, request: request.id, ...decision, ...card }),
+      label,
+    );
   }
   return { action, disabled, unsent: kept, answer };
 }

@@ -1,7 +1,7 @@
 /** The form that an MCP server asks for: its fields, what a person has entered in them, and what is sent. */
 
 import type { Answer } from "../protocol";
-import type { Remark } from "../service/drafts";
+import type { Entry, Remark } from "../service/drafts";
 import { t } from "../wording";
 
 export interface Option {
@@ -23,9 +23,6 @@ export interface Field {
   most: number | undefined;
   initial: Entry;
 }
-
-/** As its control holds it: a number is still text. Null is a field left alone. */
-export type Entry = string | string[] | boolean | null;
 
 type Value = NonNullable<Answer["answers"]>[string];
 type Schema = Record<string, unknown>;

@@ -1,17 +1,12 @@
 /** The input of the CLI's question tool, which the CLI has checked, and a person's choices in it. */
 
-import type { Remark } from "../service/drafts";
+import type { Choice, Remark } from "../service/drafts";
 
 export interface Question {
   question: string;
   header: string;
   multiSelect?: boolean;
   options: { label: string; description?: string; preview?: string }[];
-}
-
-export interface Choice {
-  labels: string[];
-  other: string;
 }
 
 export const NO_CHOICE: Choice = { labels: [], other: "" };

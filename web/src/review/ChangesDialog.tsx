@@ -6,25 +6,24 @@ import { Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
 import { Loading, Placeholder } from "../design/Placeholder";
-import type { Changes, FileChange, Run } from "../protocol";
+import type { FileChange } from "../protocol";
+import { useRun } from "../service/context";
 import { useLastRead } from "../service/useLookup";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
-import { addComment } from "./comments";
 import { FileLines } from "./FileLines";
 
 // With no more lines than this in all, every file starts unfolded.
 const LINES_AT_A_GLANCE = 400;
 const FILES_AT_A_GLANCE = 12;
 
-export function ChangesDialog({ run, onClose }: { run: Run; onClose(): void }): JSX.Element {
+export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const { id: run, state, outbox } = useRun();
   const words = t.changes;
   const [round, setRound] = useState(0);
   const [comments, setComments] = useState(0);
-  const { value: changes, failure } = useLastRead<Changes>({ type: "list_changes", run: run.run }, [
-    round,
-    run.state,
-  ]);
+  const version = [round, state.run.value.state];
+  const { value: changes, failure } = useLastRead({ type: "list_changes", run }, version);
   const files = changes?.files ?? [];
   const [added, removed] = [
     files.reduce((sum, each) => sum + each.added, 0),
@@ -33,7 +32,7 @@ export function ChangesDialog({ run, onClose }: { run: Run; onClose(): void }): 
   const isShort = added + removed <= LINES_AT_A_GLANCE && files.length <= FILES_AT_A_GLANCE;
 
   function comment(text: string): void {
-    addComment(run.run, text);
+    outbox.addComment(text);
     setComments((count) => count + 1);
   }
 
@@ -41,13 +40,7 @@ export function ChangesDialog({ run, onClose }: { run: Run; onClose(): void }): 
     <div class="changed-files">
       {some.map((change) => (
         <ChangedFile key={change.path} change={change} startsOpen={isShort && !earlier}>
-          <FileLines
-            run={run.run}
-            change={change}
-            earlier={earlier}
-            version={[round, run.state]}
-            onComment={comment}
-          />
+          <FileLines change={change} earlier={earlier} version={version} onComment={comment} />
         </ChangedFile>
       ))}
     </div>

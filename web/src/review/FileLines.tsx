@@ -4,15 +4,14 @@ import { isSendKey } from "../browser/keys";
 import { GrowingBox } from "../composer/GrowingBox";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
-import type { DiffLine, FileChange, FileDiff } from "../protocol";
+import type { DiffLine, FileChange } from "../protocol";
+import { useRun } from "../service/context";
 import { useLastRead } from "../service/useLookup";
 import { ROWS_AT_ONCE, SIGN_CLASSES } from "../text/Diff";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
-import { keepUnfinished } from "./comments";
 
 interface Props {
-  run: string;
   change: FileChange;
   earlier: boolean;
   version: unknown;
@@ -26,7 +25,8 @@ interface Draft {
 
 const keyOf = ({ sign, number }: DiffLine): string => sign + number;
 
-export function FileLines({ run, change, earlier, version, onComment }: Props): JSX.Element {
+export function FileLines({ change, earlier, version, onComment }: Props): JSX.Element {
+  const { id: run, outbox } = useRun();
   const { path, renamed_from, opaque, bytes_before, bytes_after } = change;
   const [draft, setDraft] = useState<Draft | undefined>(undefined);
   const [sent, setSent] = useState<Draft[]>([]);
@@ -34,7 +34,7 @@ export function FileLines({ run, change, earlier, version, onComment }: Props): 
   // Its lines must not move while one of them is being commented on.
   const read = useRef(version);
   if (!draft) read.current = version;
-  const { value, failure } = useLastRead<FileDiff>(
+  const { value, failure } = useLastRead(
     opaque ? undefined : { type: "read_change", run, path, renamed_from, earlier },
     read.current,
   );
@@ -45,11 +45,11 @@ export function FileLines({ run, change, earlier, version, onComment }: Props): 
 
   function revise(next: Draft | undefined): void {
     setDraft(next);
-    keepUnfinished(run, next?.text.trim() ? cited(next) : undefined);
+    outbox.keepUnfinishedComment(next?.text.trim() ? cited(next) : undefined);
   }
 
   function add(comment: Draft): void {
-    keepUnfinished(run, undefined);
+    outbox.keepUnfinishedComment(undefined);
     if (comment.text.trim()) {
       onComment(cited(comment));
       setSent((before) => [...before, comment]);

@@ -9,16 +9,24 @@ import { Fold } from "../design/Fold";
 import { Loading, Spinner } from "../design/Placeholder";
 import { isDenial } from "../items/Decided";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
-import { offerBack, useOpener } from "../opening/useOpener";
-import type { Item, Prompt, RewindPreview, Run, StoredImage } from "../protocol";
-import { call } from "../service/Connection";
-import { outboxOf } from "../service/Outbox";
+import { useOpener } from "../opening/useOpener";
+import type { Item, Prompt, RewindPreview, Run } from "../protocol";
+import { can } from "../service/capabilities";
+import { useService } from "../service/context";
+import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
 import { type Lookup, useLookup } from "../service/useLookup";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { decodeBase64, relativeTo } from "../wording/format";
-import type { Source } from "./useRewind";
+
+export interface Source {
+  session: string | null;
+  cwd: string | null;
+  pages: ThreadPages;
+  /** Without a live one, there is nothing to rewind, and only a fork is offered. */
+  run?: Run;
+}
 
 const WAYS = ["fork", "conversation", "files", "both"] as const;
 
@@ -30,13 +38,14 @@ export function RewindDialog({
   prompt,
   onClose,
 }: Source & { prompt: Prompt; onClose(): void }): JSX.Element {
+  const { call, outboxOf, offerBack } = useService();
   const words = t.rewind;
   const [way, setWay] = useState<(typeof WAYS)[number]>("fork");
   const [unrestored, setUnrestored] = useState<string[] | undefined>(undefined);
   const [hasRestored, setRestored] = useState(false);
   const [opener, action] = [useOpener(), useAction()];
   const restores = way === "files" || way === "both";
-  const preview = useLookup<RewindPreview>(
+  const preview = useLookup(
     run && restores ? { type: "preview_rewind", run: run.run, prompt: prompt.id } : undefined,
     [run?.state, action.failure],
   );
@@ -54,24 +63,14 @@ export function RewindDialog({
     const outbox = outboxOf(run);
     outbox.addToDraft([prompt.text]);
     for (const index of prompt.images.keys()) {
-      const image = await call<StoredImage>({
-        type: "read_image",
-        session: session ?? "",
-        item: prompt.id,
-        index,
-      });
+      const image = await call({ type: "read_image", session: session ?? "", item: prompt.id, index });
       outbox.attach([new File([decodeBase64(image.base64)], "", { type: image.media_type })]);
     }
   }
 
   async function restoreAndRewind({ run }: Run): Promise<void> {
     if (files.length) {
-      const done = await call<{ unrestored: string[] }>({
-        type: "restore_files",
-        run,
-        prompt: prompt.id,
-        files,
-      });
+      const done = await call({ type: "restore_files", run, prompt: prompt.id, files });
       if (way === "files" || done.unrestored.length) return setUnrestored(done.unrestored);
       setRestored(true);
     }
@@ -79,13 +78,7 @@ export function RewindDialog({
   }
 
   async function rewind(run: string, agreed?: string[]): Promise<void> {
-    const next = await call<Run>({
-      type: "rewind",
-      run,
-      prompt: prompt.id,
-      trust: agreed !== undefined,
-      agreed,
-    });
+    const next = await call({ type: "rewind", run, prompt: prompt.id, trust: agreed !== undefined, agreed });
     await offerBack(run, next);
     await putBack(next);
     navigate(runAddress(next), { replace: true });
@@ -95,7 +88,7 @@ export function RewindDialog({
     if (isRepeatedClick(event) || action.busy) return;
     const fork = { folder: cwd ?? "", resume: session, fork: true, before: prompt.id };
     if (run && way !== "fork") action.attempt(() => restoreAndRewind(run), words.ways[way].verb);
-    else opener.open({ ...fork, mode: run?.mode, terminal: run?.terminal }, putBack);
+    else opener.open({ ...fork, mode: run?.mode, terminal: run && can(run, "screen") }, putBack);
   }
 
   const listed = (paths: string[]): JSX.Element => (
@@ -147,7 +140,7 @@ export function RewindDialog({
       {run && (
         <RefusalOrConsent
           of={action}
-          remembered={run.terminal}
+          remembered={can(run, "own_trust")}
           onAgree={(agreed) => action.attempt(() => rewind(run.run, agreed), words.ways[way].verb)}
         />
       )}

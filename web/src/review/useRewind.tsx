@@ -1,18 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { onDemand } from "../design/onDemand";
-import type { Prompt, Run } from "../protocol";
-import type { ThreadPages } from "../service/ThreadPages";
+import type { Prompt } from "../protocol";
+import type { Source } from "./RewindDialog";
 
 const useDialog = onDemand(() => import("./RewindDialog"));
-
-export interface Source {
-  session: string | null;
-  cwd: string | null;
-  pages: ThreadPages;
-  /** Without a live one, there is nothing to rewind, and only a fork is offered. */
-  run?: Run;
-}
 
 /** What opens the dialog at a prompt, and the dialog. */
 export function useRewind(source: Source): [(prompt: Prompt) => void, JSX.Element | undefined] {

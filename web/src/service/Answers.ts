@@ -1,15 +1,11 @@
-/** Answers that the service has not acknowledged. A request's id names just what was seen, so sending later is safe. */
-
-import { signal } from "@preact/signals";
-import { load, loadAll, save } from "../browser/storage";
+import { type Signal, signal } from "@preact/signals";
+import { StoredMap } from "../browser/StoredMap";
 import { type Answer, DECISION_CHARS, type Decision } from "../protocol";
-import { t } from "../wording";
-import { asFailure, call, type Failure, listen, status, wake } from "./Connection";
-import { draftKey, drafts } from "./drafts";
-import { outboxOf } from "./Outbox";
-import { stateOf } from "./stateOf";
+import type { Connection } from "./Connection";
+import { type Draft, draftKey } from "./drafts";
+import { asFailure, type Failure } from "./Failure";
 
-/** An answer that an earlier version stored has none of the added fields. */
+/** An answer as it is stored until it is acknowledged. One from an earlier version has none of these fields. */
 export interface Outgoing extends Answer {
   /** The key of its card's draft. */
   draft?: string;
@@ -21,96 +17,105 @@ export interface Outgoing extends Answer {
   hasLeft?: boolean;
 }
 
-export interface Miscarriage {
+export interface FailedAnswer {
   answer: Outgoing;
   why: Failure | "settled" | "changed";
 }
-
-/** Those that found the service away. */
-export const unsent = signal(loadAll<Outgoing>("answer."));
-/** Those of them that came to nothing. */
-export const miscarried = signal<Miscarriage[]>([]);
 
 type Addressed = Pick<Answer, "run" | "request">;
 
 const keyOf = ({ run, request }: Addressed): string => `answer.${run}.${request}`;
 
-export function labelOf({ label, decision }: Outgoing): string {
-  return label ?? t.requests[decision];
-}
-
-/** From any tab of this browser. */
-export function isOnItsWay(to: Addressed): boolean {
-  return load(keyOf(to)) !== undefined;
-}
-
 /** Whether the agent was told this message. A decision keeps only the start of a long one. */
 export function carries(decision: Decision, message: string): boolean {
-  const characters = [...message.trim()];
-  return decision.message === characters.slice(0, DECISION_CHARS).join("");
+  return decision.message === [...message.trim()].slice(0, DECISION_CHARS).join("");
 }
 
-export function forget(answer: Outgoing): void {
-  save(keyOf(answer), undefined);
-  unsent.value = unsent.peek().filter((other) => other !== answer);
-}
+/** Answers to requests, until the service has them. A request's id names just what was seen, so a late one is safe. */
+export class Answers {
+  /** What is typed or chosen on each card, by `draftKey`. */
+  readonly drafts: StoredMap<Draft>;
+  /** The answers that were given while the service was away. */
+  readonly unsent: Signal<Outgoing[]>;
+  /** The unsent answers that were then refused, or came too late. */
+  readonly failed = signal<FailedAnswer[]>([]);
 
-async function wasTaken({ run, request, decision, message = "" }: Answer): Promise<boolean> {
-  const recorded = (await stateOf(run))?.decisions.find(({ id }) => id === request);
-  return recorded?.answer === decision && carries(recorded, message);
-}
+  /** `giveBack` puts a text in a run's message box. */
+  constructor(
+    readonly connection: Connection,
+    readonly giveBack: (run: string, text: string) => void,
+  ) {
+    this.drafts = new StoredMap(connection.store, "card.");
+    this.unsent = signal(connection.store.loadAll<Outgoing>("answer."));
+    // Another tab can send an answer, or take it back.
+    connection.store.followAll("answer.", () => {
+      if (this.unsent.peek().length) this.unsent.value = this.unsent.peek().filter(this.isOnItsWay);
+    });
+  }
 
-async function send({ draft, label, subject, hasLeft, ...answer }: Outgoing): Promise<boolean> {
-  // It may be only the acknowledgement that was lost.
-  if (hasLeft && (await wasTaken(answer))) return true;
-  const reply = call<{ accepted: boolean }>(answer);
-  wake();
-  return (await reply).accepted;
-}
+  /** Whether any tab of this browser holds an answer to that request. */
+  readonly isOnItsWay = (to: Addressed): boolean => this.connection.store.load(keyOf(to)) !== undefined;
 
-/** Whether it was accepted, or undefined if it is kept for the next connection. */
-export async function deliver(answer: Outgoing): Promise<boolean | undefined> {
-  const reply = send(answer);
-  answer.hasLeft ||= status.peek() === "online";
-  save(keyOf(answer), answer);
-  try {
-    const accepted = await reply;
-    if (accepted) clearCard(answer);
-    forget(answer);
-    return accepted;
-  } catch (error) {
-    if (asFailure(error).code !== "offline") {
-      forget(answer);
-      throw error;
+  forget(answer: Outgoing): void {
+    this.connection.store.save(keyOf(answer), undefined);
+    this.unsent.value = this.unsent.peek().filter((other) => other !== answer);
+  }
+
+  /** Gives whether the answer was accepted, or undefined if it is kept for the next connection. */
+  async deliver(answer: Outgoing): Promise<boolean | undefined> {
+    const reply = this.send(answer);
+    answer.hasLeft ||= this.connection.status.peek() === "online";
+    this.connection.store.save(keyOf(answer), answer);
+    try {
+      const accepted = await reply;
+      if (accepted) this.clearCard(answer);
+      this.forget(answer);
+      return accepted;
+    } catch (error) {
+      if (asFailure(error).code !== "offline") {
+        this.forget(answer);
+        throw error;
+      }
+      this.unsent.value = [...new Set([...this.unsent.peek(), answer])];
+      return undefined;
     }
-    unsent.value = [...new Set([...unsent.peek(), answer])];
-    return undefined;
+  }
+
+  deliverUnsent(): void {
+    for (const answer of this.unsent.peek()) this.deliverAgain(answer);
+  }
+
+  private async deliverAgain(answer: Outgoing): Promise<void> {
+    const written = this.drafts.get(answer.draft ?? "");
+    const accepted = await this.deliver(answer).catch(asFailure);
+    if (accepted === true || accepted === undefined) return;
+    const state = await this.connection.stateOf(answer.run).catch(() => undefined);
+    const isRenewed = state?.requests.some((request) => draftKey(answer.run, request) === answer.draft);
+    this.failed.value = [
+      ...this.failed.peek(),
+      { answer, why: accepted || (isRenewed ? "changed" : "settled") },
+    ];
+    if (!written) this.giveBack(answer.run, answer.message ?? "");
+  }
+
+  private async send({ draft, label, subject, hasLeft, ...answer }: Outgoing): Promise<boolean> {
+    // It may be only the acknowledgement that was lost.
+    if (hasLeft && (await this.isRecorded(answer))) return true;
+    const reply = this.connection.call(answer);
+    this.connection.check();
+    return (await reply).accepted;
+  }
+
+  private async isRecorded({ run, request, decision, message = "" }: Answer): Promise<boolean> {
+    const recorded = (await this.connection.stateOf(run))?.decisions.find(({ id }) => id === request);
+    return recorded?.answer === decision && carries(recorded, message);
+  }
+
+  /** Only a denial carries the reason typed on its card. After any other answer, that goes to the message box. */
+  private clearCard({ run, draft = "", message }: Outgoing): void {
+    const typed = this.drafts.get(draft)?.message ?? "";
+    if (typed !== message) this.giveBack(run, typed);
+    this.drafts.set(draft, undefined);
+    this.failed.value = this.failed.peek().filter(({ answer }) => answer.draft !== draft);
   }
 }
-
-/** A reason is meant for a denial. Beside any other answer it goes to the message box, so that it is not lost. */
-function clearCard({ run, draft = "", message }: Outgoing): void {
-  const typed = drafts.get(draft)?.message ?? "";
-  if (typed !== message) outboxOf(run).giveBack(typed);
-  drafts.set(draft, undefined);
-  miscarried.value = miscarried.peek().filter(({ answer }) => answer.draft !== draft);
-}
-
-async function deliverAgain(answer: Outgoing): Promise<void> {
-  const written = drafts.get(answer.draft ?? "");
-  const accepted = await deliver(answer).catch(asFailure);
-  if (accepted === true || accepted === undefined) return;
-  const state = await stateOf(answer.run).catch(() => undefined);
-  const isRenewed = state?.requests.some((request) => draftKey(answer.run, request) === answer.draft);
-  miscarried.value = [...miscarried.peek(), { answer, why: accepted || (isRenewed ? "changed" : "settled") }];
-  if (!written) outboxOf(answer.run).giveBack(answer.message ?? "");
-}
-
-listen((event) => {
-  if (event.type === "welcome") unsent.peek().forEach(deliverAgain);
-});
-
-// Another tab has sent it, or taken it back.
-addEventListener("storage", () => {
-  if (unsent.peek().length) unsent.value = unsent.peek().filter(isOnItsWay);
-});

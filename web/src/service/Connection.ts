@@ -1,274 +1,274 @@
-/** The one websocket. It signs in, matches replies to commands, and comes back by itself. */
-
 import { batch, signal } from "@preact/signals";
 import { deviceName } from "../browser/deviceName";
 import { ROOT } from "../browser/root";
-import {
-  type ClientCommand,
-  type Hello,
-  type Power,
-  PROTOCOL_VERSION,
-  type Problem,
-  type ServiceEvent,
-  type Welcome,
+import { Store } from "../browser/storage";
+import type {
+  ClientCommand,
+  Hello,
+  Problem,
+  Replies,
+  RunState,
+  ServiceEvent,
+  Uploaded,
+  Welcome,
 } from "../protocol";
-import {
-  currentProof,
-  offer,
-  type Proof,
-  proofAccepted,
-  proofRefused,
-  takeSecretFromAddress,
-} from "./Credentials";
-import { setClock } from "./clock";
+import { PROTOCOL_VERSION } from "../protocol";
+import { Clock } from "./Clock";
+import { Credentials, type Proof } from "./Credentials";
+import { asFailure, Failure } from "./Failure";
 import { paced } from "./pace";
 
-export type FailureCode = Problem["code"] | "offline";
-
-export class Failure extends Error {
-  constructor(
-    readonly code: FailureCode,
-    readonly subject = "",
-    readonly details: string[] = [],
-    readonly powers: Power[] = [],
-  ) {
-    super(code);
-  }
-}
-
-export function asFailure(error: unknown): Failure {
-  return error instanceof Failure ? error : new Failure("internal", String(error));
-}
-
-export const status = signal<"connecting" | "online" | "offline" | "signedOut">("connecting");
-export const welcome = signal<Welcome | undefined>(undefined);
-
-/** Why a pairing code was refused, or that this device was revoked. */
-export const pairingFailure = signal<Failure | undefined>(undefined);
-/** Whether a pairing link was opened here though this browser is signed in. */
-export const leftCodeUnused = signal(false);
+/** The command of that type. Given one as an argument, the compiler infers `Type`, and so its reply. */
+export type Command<Type extends keyof Replies> = { type: Type } & Extract<ClientCommand, { type: Type }>;
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 800;
-// A proxy or a sleeping phone can leave a socket dead without closing it.
+// A proxy or a sleeping phone can leave a socket dead without closing it, so a quiet one is pinged.
 const QUIET_MS = 15_000;
 const ANSWER_MS = 10_000;
-// When a person is waiting, a needless reconnection costs less than the doubt.
+// When a person is waiting, a needless reconnection costs less than a long doubt.
 const URGENT_ANSWER_MS = 2000;
-
+// With more than this still to send, the socket is busy with an upload.
 const UPLOAD_BYTES = 4096;
-
-const listeners = new Set<(event: ServiceEvent) => void>();
-const pending = new Map<number, { resolve(value: unknown): void; reject(failure: Failure): void }>();
-const patches = paced<ServiceEvent>((events) => batch(() => events.forEach(announce)));
-let socket: WebSocket | undefined;
-let knocking: AbortController | undefined;
-let nextId = 1;
-let retryMs = FIRST_RETRY_MS;
-let heardAt = 0;
-let scheduled: (() => void) | undefined;
-let timer: ReturnType<typeof setTimeout> | undefined;
-
-/** Hears every event. A `welcome` means a new connection, on which nothing is watched yet. */
-export function listen(listener: (event: ServiceEvent) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-/** For a command that must arrive: if it failed because the service is away, `retry` is called at its return. */
-export function retryAtReturn(error: unknown, retry: () => void): void {
-  if (asFailure(error).code !== "offline") return;
-  const stop = listen((event) => {
-    if (event.type !== "welcome") return;
-    stop();
-    retry();
-  });
-}
-
-export function call<Value = null>(command: ClientCommand): Promise<Value> {
-  return exchange((id) => JSON.stringify({ ...command, id }, wellFormed));
-}
-
-/** Gives the id under which one `send` on this connection can cite the image. */
-export async function upload(image: Blob): Promise<string> {
-  const head = new DataView(new ArrayBuffer(4));
-  const reply = await exchange<{ image: string }>((id) => {
-    head.setUint32(0, id);
-    return new Blob([head, image]);
-  });
-  return reply.image;
-}
-
-/** For a command whose failure the next connection repairs. */
-export function tell(command: ClientCommand): void {
-  call(command).catch(() => {});
-}
-
-export function connect(): void {
-  takeSecretFromAddress();
-  addEventListener("hashchange", () => takeSecretFromAddress() && open());
-  // Another tab may have signed in.
-  addEventListener("storage", () => status.value === "signedOut" && open());
-  addEventListener("online", wake);
-  addEventListener("offline", wake);
-  document.addEventListener("resume", wake);
-  document.addEventListener("visibilitychange", () => document.hidden || wake());
-  open();
-}
-
-export function pairWith(code: string): void {
-  pairingFailure.value = undefined;
-  offer({ pair: code });
-  open();
-}
-
-function exchange<Value>(encode: (id: number) => string | Blob): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    if (status.peek() !== "online" || !socket) return reject(new Failure("offline"));
-    const id = nextId++;
-    pending.set(id, { resolve, reject });
-    socket.send(encode(id));
-  });
-}
 
 // The service refuses half an emoji, which a cut paste can leave.
 function wellFormed(_key: string, value: unknown): unknown {
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 }
 
-function schedule(action: () => void, delayMs: number): void {
-  clearTimeout(timer);
-  scheduled = action;
-  timer = setTimeout(action, delayMs);
-}
+/** The websocket to one service. It signs in, matches replies to commands, and reconnects by itself. */
+export class Connection {
+  readonly status = signal<"connecting" | "online" | "offline" | "signedOut">("connecting");
+  readonly welcome = signal<Welcome | undefined>(undefined);
+  /** Why a pairing code was refused, or that this device was revoked. */
+  readonly pairingFailure = signal<Failure | undefined>(undefined);
+  /** Whether a pairing link was opened here though this browser is signed in. */
+  readonly leftCodeUnused = signal(false);
+  readonly clock = new Clock();
+  private readonly listeners = new Set<(event: ServiceEvent) => void>();
+  private readonly pending = new Map<number, { resolve(value: unknown): void; reject(why: Failure): void }>();
+  private readonly patches = paced<ServiceEvent>((events) => batch(() => events.forEach(this.announce)));
+  private socket: WebSocket | undefined;
+  private reaching: AbortController | undefined;
+  private nextId = 1;
+  private retryMs = FIRST_RETRY_MS;
+  private heardAt = 0;
+  private scheduled: { action(): void; timer: ReturnType<typeof setTimeout> } | undefined;
 
-function open(): void {
-  drop();
-  const proof = currentProof();
-  if (proof === undefined) {
-    status.value = "signedOut";
-    return;
+  /** `root` is the service's path on the page's host, with its last slash. Its websocket is `ws` under that. */
+  constructor(
+    readonly root: string,
+    readonly store = new Store(root),
+    readonly credentials = new Credentials(store),
+  ) {}
+
+  connect(): void {
+    if (this.root === ROOT) {
+      this.credentials.takeFromAddress();
+      addEventListener("hashchange", () => this.credentials.takeFromAddress() && this.open());
+    }
+    // Another tab may have signed in.
+    addEventListener("storage", () => this.status.value === "signedOut" && this.open());
+    addEventListener("online", this.check);
+    addEventListener("offline", this.check);
+    document.addEventListener("resume", this.check);
+    document.addEventListener("visibilitychange", () => document.hidden || this.check());
+    this.open();
   }
-  if (status.value === "online") status.value = "connecting";
-  const opened = new WebSocket(`${location.origin.replace(/^http/, "ws")}${ROOT}ws`);
-  const hello: Hello = { type: "hello", ...proof, protocol: PROTOCOL_VERSION, device: deviceName() };
-  opened.onopen = () => opened.send(JSON.stringify(hello));
-  opened.onmessage = (message) => receive(JSON.parse(message.data), proof);
-  opened.onclose = lost;
-  socket = opened;
-  schedule(lost, ANSWER_MS);
-}
 
-/**
- * Opens a socket only once the service answers a plain request. Firefox delays each socket to an address
- * where the last ones failed, by up to a minute, but holds no failed request against it.
- */
-function knock(): void {
-  drop();
-  const attempt = new AbortController();
-  knocking = attempt;
-  schedule(lost, ANSWER_MS);
-  fetch(ROOT, { method: "HEAD", cache: "no-store", redirect: "manual", signal: attempt.signal })
-    .then(
-      // A proxy answers 502 to 504 in the place of a service that is down.
-      (response) => (response.status < 502 ? open : lost),
-      () => lost,
-    )
-    .then((next) => attempt.signal.aborted || next());
-}
+  readonly pairWith = (code: string): void => {
+    this.pairingFailure.value = undefined;
+    this.credentials.offer({ pair: code });
+    this.open();
+  };
 
-function drop(): void {
-  clearTimeout(timer);
-  knocking?.abort();
-  if (socket) {
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    socket = undefined;
+  /** Hears every event, until the result is called. After a `welcome`, nothing is watched yet. */
+  readonly listen = (listener: (event: ServiceEvent) => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  readonly call = <Type extends keyof Replies>(command: Command<Type>): Promise<Replies[Type]> =>
+    this.exchange((id) => JSON.stringify({ ...command, id }, wellFormed));
+
+  /** Sends a command whose failure does not matter, or is repaired by the next connection. */
+  readonly tell = (command: ClientCommand): void => void this.call(command).catch(() => {});
+
+  /** Sends a command that must arrive: if the service is away, `retry` is called when it is back. */
+  insist(command: ClientCommand, retry = (): void => this.insist(command)): void {
+    this.call(command).catch((error) => {
+      if (asFailure(error).code !== "offline") return;
+      const stop = this.listen((event) => {
+        if (event.type !== "welcome") return;
+        stop();
+        retry();
+      });
+    });
   }
-  for (const { reject } of pending.values()) reject(new Failure("offline"));
-  pending.clear();
-}
 
-function lost(): void {
-  drop();
-  status.value = "offline";
-  schedule(knock, retryMs);
-  retryMs = Math.min(retryMs * 1.3, LAST_RETRY_MS);
-}
-
-/** Makes sure of the connection now. */
-export function wake(): void {
-  if (status.value === "online") probe(URGENT_ANSWER_MS);
-  else if (status.value === "offline") knock();
-}
-
-function checkQuiet(): void {
-  const leftMs = heardAt + QUIET_MS - performance.now();
-  if (leftMs > 0) schedule(checkQuiet, leftMs);
-  else probe();
-}
-
-function probe(patienceMs = ANSWER_MS): void {
-  const isUploading = (socket?.bufferedAmount ?? 0) > UPLOAD_BYTES;
-  tell({ type: "ping" });
-  if (isUploading) awaitAnswer(Number.POSITIVE_INFINITY);
-  else schedule(lost, patienceMs);
-}
-
-// The ping waits behind an upload, which is no silence for as long as it moves.
-function awaitAnswer(unsentBefore: number): void {
-  const unsent = socket?.bufferedAmount ?? 0;
-  const moving = unsent > 0 && unsent < unsentBefore;
-  schedule(moving ? () => awaitAnswer(unsent) : lost, moving ? ANSWER_MS / 2 : ANSWER_MS);
-}
-
-function receive(event: ServiceEvent, proof: Proof): void {
-  // Not at each token, for which setting a timer is a real cost.
-  if (scheduled !== checkQuiet) schedule(checkQuiet, QUIET_MS);
-  heardAt = performance.now();
-  if (event.type === "patches") patches.add(event);
-  else {
-    patches.flush();
-    batch(() => handle(event, proof));
+  /** Gives the id under which one `send` on this connection can cite the image. */
+  async upload(image: Blob): Promise<string> {
+    const head = new DataView(new ArrayBuffer(4));
+    const reply = await this.exchange<Uploaded>((id) => {
+      head.setUint32(0, id);
+      return new Blob([head, image]);
+    });
+    return reply.image;
   }
-}
 
-function handle(event: ServiceEvent, proof: Proof): void {
-  if (event.type === "welcome") welcomed(event, proof);
-  else if (event.type === "error" && event.error.code === "bad_version") location.reload();
-  else if (event.type === "error" && (status.peek() !== "online" || event.error.code === "revoked"))
-    refused(proof, event.error);
-  else if ((event.type === "reply" || event.type === "error") && event.id !== null) {
-    const caller = pending.get(event.id);
-    pending.delete(event.id);
-    if (event.type === "reply") caller?.resolve(event.value);
+  /** A run's state at this moment, or undefined if the service has forgotten the run. */
+  stateOf(run: string): Promise<RunState | undefined> {
+    return this.call({ type: "show", run }).catch((error) => {
+      if (asFailure(error).code !== "unknown_run") throw error;
+      return undefined;
+    });
+  }
+
+  /** Tests the connection now, or tries to restore it, without waiting for a timer. */
+  readonly check = (): void => {
+    if (this.status.value === "online") this.ping(URGENT_ANSWER_MS);
+    else if (this.status.value === "offline") this.reconnect();
+  };
+
+  private exchange<Value>(encode: (id: number) => string | Blob): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      if (this.status.peek() !== "online" || !this.socket) return reject(new Failure("offline"));
+      const id = this.nextId++;
+      this.pending.set(id, { resolve, reject });
+      this.socket.send(encode(id));
+    });
+  }
+
+  /** There is one timer, so this replaces whatever was scheduled. */
+  private schedule(action: () => void, delayMs: number): void {
+    clearTimeout(this.scheduled?.timer);
+    this.scheduled = { action, timer: setTimeout(action, delayMs) };
+  }
+
+  private readonly open = (): void => {
+    this.close();
+    const proof = this.credentials.nextProof();
+    if (proof === undefined) {
+      this.status.value = "signedOut";
+      return;
+    }
+    if (this.status.value === "online") this.status.value = "connecting";
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.root}ws`);
+    const hello: Hello = { type: "hello", ...proof, protocol: PROTOCOL_VERSION, device: deviceName() };
+    socket.onopen = () => socket.send(JSON.stringify(hello));
+    socket.onmessage = (message) => this.receive(JSON.parse(message.data), proof);
+    socket.onclose = this.goOffline;
+    this.socket = socket;
+    this.schedule(this.goOffline, ANSWER_MS);
+  };
+
+  /**
+   * Opens a socket only once the service answers a plain request. Firefox delays each socket to an address
+   * where the last ones failed, by up to a minute, but does not count failed requests.
+   */
+  private readonly reconnect = async (): Promise<void> => {
+    this.close();
+    this.reaching = new AbortController();
+    const { signal } = this.reaching;
+    this.schedule(this.goOffline, ANSWER_MS);
+    const request = fetch(this.root, { method: "HEAD", cache: "no-store", redirect: "manual", signal });
+    // A proxy answers 502 to 504 in the place of a service that is down.
+    const isUp = await request.then(({ status }) => status < 502).catch(() => false);
+    if (signal.aborted) return;
+    if (isUp) this.open();
+    else this.goOffline();
+  };
+
+  private close(): void {
+    clearTimeout(this.scheduled?.timer);
+    this.reaching?.abort();
+    if (this.socket) {
+      this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+      this.socket.close();
+      this.socket = undefined;
+    }
+    for (const { reject } of this.pending.values()) reject(new Failure("offline"));
+    this.pending.clear();
+  }
+
+  private readonly goOffline = (): void => {
+    this.close();
+    this.status.value = "offline";
+    this.schedule(this.reconnect, this.retryMs);
+    this.retryMs = Math.min(this.retryMs * 1.3, LAST_RETRY_MS);
+  };
+
+  private readonly pingIfQuiet = (): void => {
+    const leftMs = this.heardAt + QUIET_MS - performance.now();
+    if (leftMs > 0) this.schedule(this.pingIfQuiet, leftMs);
+    else this.ping(ANSWER_MS);
+  };
+
+  private ping(patienceMs: number): void {
+    const isUploading = (this.socket?.bufferedAmount ?? 0) > UPLOAD_BYTES;
+    this.tell({ type: "ping" });
+    if (isUploading) this.waitBehindUpload(Number.POSITIVE_INFINITY);
+    else this.schedule(this.goOffline, patienceMs);
+  }
+
+  /** A ping is queued behind an upload, so the socket counts as alive for as long as the upload advances. */
+  private waitBehindUpload(unsentBefore: number): void {
+    const unsent = this.socket?.bufferedAmount ?? 0;
+    if (unsent > 0 && unsent < unsentBefore)
+      this.schedule(() => this.waitBehindUpload(unsent), ANSWER_MS / 2);
+    else this.schedule(this.goOffline, ANSWER_MS);
+  }
+
+  private receive(event: ServiceEvent, proof: Proof): void {
+    // Setting a timer at each token would be a real cost, so only the time is noted.
+    if (this.scheduled?.action !== this.pingIfQuiet) this.schedule(this.pingIfQuiet, QUIET_MS);
+    this.heardAt = performance.now();
+    if (event.type === "patches") this.patches.add(event);
     else {
-      const { code, subject, details, powers } = event.error;
-      caller?.reject(new Failure(code, subject, details, powers));
+      this.patches.flush();
+      batch(() => this.handle(event, proof));
     }
   }
-  announce(event);
-}
 
-function announce(event: ServiceEvent): void {
-  for (const listener of listeners) listener(event);
-}
+  private handle(event: ServiceEvent, proof: Proof): void {
+    if (event.type === "welcome") this.goOnline(event, proof);
+    else if (event.type === "error" && event.error.code === "bad_version") this.reloadIfServedHere();
+    else if (event.type === "error" && (this.status.peek() !== "online" || event.error.code === "revoked"))
+      this.tryNextProof(proof, event.error);
+    else if ((event.type === "reply" || event.type === "error") && event.id !== null) {
+      const caller = this.pending.get(event.id);
+      this.pending.delete(event.id);
+      if (event.type === "reply") caller?.resolve(event.value);
+      else caller?.reject(new Failure(event.error.code, event.error.subject, event.error.powers));
+    }
+    this.announce(event);
+  }
 
-function welcomed(event: Welcome, proof: Proof): void {
-  // After an upgrade, the parts of this page that load on demand are gone.
-  if (welcome.value && welcome.value.page !== event.page) location.reload();
-  if (proofAccepted(proof, event.credential).leftCodeUnused) leftCodeUnused.value = true;
-  pairingFailure.value = undefined;
-  setClock(event.now);
-  retryMs = FIRST_RETRY_MS;
-  welcome.value = event;
-  status.value = "online";
-}
+  private readonly announce = (event: ServiceEvent): void => {
+    for (const listener of this.listeners) listener(event);
+  };
 
-function refused(proof: Proof, { code, subject }: Problem): void {
-  drop();
-  if (code !== "bad_token") pairingFailure.value = new Failure(code, subject);
-  else if (subject === "revoked") pairingFailure.value = new Failure("revoked");
-  proofRefused(proof);
-  open();
+  /** An upgrade of the service that serves this page removes the parts that load on demand. */
+  private reloadIfServedHere(): void {
+    if (this.root === ROOT) location.reload();
+  }
+
+  private goOnline(event: Welcome, proof: Proof): void {
+    if (this.welcome.value && this.welcome.value.page !== event.page) this.reloadIfServedHere();
+    if (this.credentials.noteAccepted(proof, event.credential).leftCodeUnused)
+      this.leftCodeUnused.value = true;
+    this.pairingFailure.value = undefined;
+    this.clock.set(event.now);
+    this.retryMs = FIRST_RETRY_MS;
+    this.welcome.value = event;
+    this.status.value = "online";
+  }
+
+  private tryNextProof(refused: Proof, { code, subject }: Problem): void {
+    this.close();
+    if (code !== "bad_token") this.pairingFailure.value = new Failure(code, subject);
+    else if (subject === "revoked") this.pairingFailure.value = new Failure("revoked");
+    this.credentials.noteRefused(refused);
+    this.open();
+  }
 }

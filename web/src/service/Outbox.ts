@@ -1,65 +1,64 @@
 import { signal } from "@preact/signals";
-import { follow, keysFrom, load, loadAll, loadImages, save, saveImages } from "../browser/storage";
+import type { Store } from "../browser/storage";
 import { newUuid } from "../browser/uuid";
 import { PENDING_IMAGE_BYTES, type Queued } from "../protocol";
 import { t } from "../wording";
-import { asFailure, call, Failure, type FailureCode, listen, upload } from "./Connection";
-import { clearStrays } from "./forgottenRuns";
-import { hasArrived, type Place } from "./hasArrived";
+import type { Connection } from "./Connection";
+import { asFailure, Failure, type FailureCode } from "./Failure";
+import { hasArrived, type Place, type Unsent } from "./hasArrived";
 import { checkedImage } from "./images";
-import { edits, withEdit } from "./QueueEditor";
-
-export interface Unsent {
-  prompt: string;
-  text: string;
-  images: number;
-  at: number;
-  place?: Place;
-}
+import { QueueEditor } from "./QueueEditor";
 
 const RETRY_MS = 2000;
-// The worker may have the message, or soon can. Only the same id can ask again without the risk of a double.
-const PASSING: FailureCode[] = ["no_answer", "worker_hung", "shutting_down"];
-// These say nothing of an earlier try, whose acknowledgement may have been lost.
+// After these failures the message is sent again. It keeps its id, so a worker that has it ignores the copy.
+const TEMPORARY: FailureCode[] = ["no_answer", "worker_hung", "shutting_down"];
+// After these the message is looked for, since an earlier try may have arrived and lost its acknowledgement.
 const FINAL: FailureCode[] = ["run_ended", "unknown_run", "other_version"];
 
 /**
  * What a person has written for one run, until the run has it: the draft, and messages not yet
  * acknowledged. Both survive a reload. A message keeps its id, so sending it again delivers it once.
  */
-class Outbox {
+export class Outbox {
   readonly draft = signal("");
   readonly images = signal<Blob[]>([]);
   readonly unsent = signal<Unsent[]>([]);
   readonly failure = signal<Failure | undefined>(undefined);
   /** Settles once every image offered so far is in the draft, or refused. */
-  attaching: Promise<void>;
+  attaching = Promise.resolve();
+  readonly editor: QueueEditor;
+  private readonly store: Store;
   private readonly unsentImages = new Map<string, Blob[]>();
   private delivering = false;
 
-  constructor(readonly run: string) {
-    this.unsent.value = loadAll<Unsent>(`unsent.${run}.`).sort((a, b) => a.at - b.at);
-    this.attaching = Promise.resolve();
+  constructor(
+    readonly run: string,
+    private readonly connection: Connection,
+    private readonly outboxOf: (run: string) => Outbox,
+  ) {
+    this.store = connection.store;
+    this.editor = new QueueEditor(run, connection);
+    this.unsent.value = this.store.loadAll<Unsent>(`unsent.${run}.`).sort((a, b) => a.at - b.at);
     // Tabs of one browser share the draft, or each would overwrite the other's.
-    follow<string>(`draft.${run}`, (text) => {
+    this.store.follow<string>(`draft.${run}`, (text) => {
       this.draft.value = text ?? "";
     });
-    follow<number>(`imagesAt.${run}`, (at) => {
+    this.store.follow<number>(`imagesAt.${run}`, (at) => {
       this.attaching = this.attaching.then(async () => {
-        this.images.value = at ? await loadImages(`draft.${run}`) : [];
+        this.images.value = at ? await this.store.loadImages(`draft.${run}`) : [];
       });
     });
   }
 
   setDraft(text: string): void {
     this.draft.value = text;
-    save(`draft.${this.run}`, text || undefined);
+    this.store.save(`draft.${this.run}`, text || undefined);
   }
 
   async setImages(images: Blob[]): Promise<void> {
     this.images.value = images;
-    await saveImages(`draft.${this.run}`, images);
-    save(`imagesAt.${this.run}`, images.length ? Date.now() : undefined);
+    await this.store.saveImages(`draft.${this.run}`, images);
+    this.store.save(`imagesAt.${this.run}`, images.length ? Date.now() : undefined);
   }
 
   /** Puts texts before whatever is being written. */
@@ -67,20 +66,37 @@ class Outbox {
     this.setDraft([...texts, this.draft.peek()].filter(Boolean).join("\n\n"));
   }
 
-  /** This one, or that of the run which took over from it. */
-  private get heir(): Outbox {
-    const run = load<string>(`heir.${this.run}`);
-    return run ? outboxOf(run).heir : this;
+  /** Puts a review comment after whatever is being written. */
+  addComment(comment: string): void {
+    this.setDraft([this.draft.peek().trimEnd(), comment].filter(Boolean).join("\n\n"));
   }
 
-  /** Puts in the box a text that has lost its place. Several tabs can do so, and it is there once. */
+  /** Stores the review comment that is being written, as it would read in the message. */
+  keepUnfinishedComment(comment: string | undefined): void {
+    this.store.save(`comment.${this.run}`, comment);
+  }
+
+  /** Adds a comment that a reload or a closed tab cut short. */
+  recoverComment(): void {
+    const comment = this.store.load<string>(`comment.${this.run}`);
+    if (comment) this.addComment(comment);
+    this.keepUnfinishedComment(undefined);
+  }
+
+  /** The outbox of the last run that took over from this one, or else this outbox. */
+  private get latest(): Outbox {
+    const run = this.store.load<string>(`heir.${this.run}`);
+    return run ? this.outboxOf(run).latest : this;
+  }
+
+  /** Returns a text that could not be sent to the message box. It is added once, even if several tabs do this. */
   giveBack(text: string): void {
-    const { heir } = this;
-    const isThere = `\n\n${heir.draft.peek()}\n\n`.includes(`\n\n${text}\n\n`);
-    if (text.trim() && !isThere) heir.addToDraft([text]);
+    const { latest } = this;
+    const isThere = `\n\n${latest.draft.peek()}\n\n`.includes(`\n\n${text}\n\n`);
+    if (text.trim() && !isThere) latest.addToDraft([text]);
   }
 
-  /** One that is refused costs only itself. */
+  /** Adds images to the draft. A file that is refused does not stop the others. */
   attach(files: File[]): void {
     this.failure.value = undefined;
     for (const file of files) {
@@ -99,12 +115,12 @@ class Outbox {
     }
   }
 
-  /** Takes what an ended run never got. Several tabs can ask, and it is done once. */
+  /** Moves the queue and the draft of an ended run into this draft, once, even if several tabs do this. */
   async takeOver(ended: Outbox, queue: Queued[]): Promise<void> {
-    const waiting = withEdit(load(`offered.${ended.run}`) ? [] : queue, edits.get(ended.run));
-    if (queue.length) save(`offered.${ended.run}`, true);
-    if (ended !== this) save(`heir.${ended.run}`, this.run);
-    edits.set(ended.run, undefined);
+    const waiting = ended.editor.textsOf(this.store.load(`offered.${ended.run}`) ? [] : queue);
+    if (queue.length) this.store.save(`offered.${ended.run}`, true);
+    if (ended !== this) this.store.save(`heir.${ended.run}`, this.run);
+    ended.editor.setEdit(undefined);
     this.addToDraft([...waiting, ended.draft.peek()]);
     ended.setDraft("");
     await Promise.all([this.attaching, ended.attaching]);
@@ -118,19 +134,19 @@ class Outbox {
     this.failure.value = undefined;
     this.unsent.value = [...this.unsent.value, message];
     this.unsentImages.set(message.prompt, images);
-    if (images.length) saveImages(this.keyOf(message), images);
-    save(this.keyOf(message), message);
+    if (images.length) this.store.saveImages(this.keyOf(message), images);
+    this.store.save(this.keyOf(message), message);
     this.deliverAll();
   }
 
-  /** One at a time, so that a message never overtakes the upload of the one before. */
+  /** Sends the messages one at a time, so that a message never overtakes the upload of the one before. */
   async deliverAll(): Promise<void> {
     if (this.delivering) return;
     this.delivering = true;
     for (let message = this.unsent.peek()[0]; message; message = this.unsent.peek()[0]) {
       const failure = await this.deliver(message).catch(asFailure);
       if (failure?.code === "offline") break;
-      if (failure && PASSING.includes(failure.code)) {
+      if (failure && TEMPORARY.includes(failure.code)) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       } else {
         this.settle(message, failure);
@@ -143,58 +159,38 @@ class Outbox {
     const { prompt, text } = message;
     try {
       const blobs =
-        this.unsentImages.get(prompt) ?? (message.images ? await loadImages(this.keyOf(message)) : []);
+        this.unsentImages.get(prompt) ??
+        (message.images ? await this.store.loadImages(this.keyOf(message)) : []);
       this.unsentImages.set(prompt, blobs);
       if (blobs.length < message.images) return new Failure("bad_image", t.images.notKept);
       const images = [];
-      for (const blob of blobs) images.push(await upload(blob));
-      await call({ type: "send", run: this.run, prompt, text, images });
+      for (const blob of blobs) images.push(await this.connection.upload(blob));
+      await this.connection.call({ type: "send", run: this.run, prompt, text, images });
       return undefined;
     } catch (error) {
       const failure = asFailure(error);
-      return FINAL.includes(failure.code) && (await hasArrived(this.run, message)) ? undefined : failure;
+      return FINAL.includes(failure.code) && (await hasArrived(this.connection, this.run, message))
+        ? undefined
+        : failure;
     }
   }
 
   private settle(message: Unsent, failure: Failure | undefined): void {
     if (failure) {
-      const { heir } = this;
+      const { latest } = this;
       this.failure.value = failure;
       this.giveBack(message.text);
       if (message.images)
-        heir.setImages([...(this.unsentImages.get(message.prompt) ?? []), ...heir.images.peek()]);
+        latest.setImages([...(this.unsentImages.get(message.prompt) ?? []), ...latest.images.peek()]);
     }
     this.unsent.value = this.unsent.value.filter((other) => other !== message);
     this.unsentImages.delete(message.prompt);
-    save(this.keyOf(message), undefined);
-    if (message.images) saveImages(this.keyOf(message), []);
+    this.store.save(this.keyOf(message), undefined);
+    if (message.images) this.store.saveImages(this.keyOf(message), []);
   }
 
-  // One key each, so that two tabs never overwrite one another's.
+  // Each message has its own key, so that two tabs never overwrite each other's.
   private keyOf(message: Unsent): string {
     return `unsent.${this.run}.${message.prompt}`;
   }
 }
-
-export type { Outbox };
-
-const outboxes = new Map<string, Outbox>();
-
-export function outboxOf(run: string): Outbox {
-  const outbox = outboxes.get(run) ?? new Outbox(run);
-  outboxes.set(run, outbox);
-  return outbox;
-}
-
-const stopListening = listen((event) => {
-  if (event.type !== "runs") return;
-  stopListening();
-  clearStrays(event);
-});
-
-// On each new connection, whichever screen is shown.
-listen((event) => {
-  if (event.type !== "welcome") return;
-  const stored = keysFrom("unsent.").map((key) => key.split(".")[1] ?? "");
-  for (const run of new Set([...outboxes.keys(), ...stored])) outboxOf(run).deliverAll();
-});

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { SliceReader } from "../browser/download";
 import type { Slice } from "../protocol";
-import { asFailure, type Failure } from "./Connection";
+import { asFailure, type Failure } from "./Failure";
 
 export const PAGE_BYTES = 64 * 1024;
 const HELD_BYTES = 2 * PAGE_BYTES;
@@ -10,15 +10,17 @@ const HELD_BYTES = 2 * PAGE_BYTES;
 export class Reading {
   readonly shown = signal<Slice | undefined>(undefined);
   readonly failure = signal<Failure | undefined>(undefined);
-  /** Whether the reader is at the end, and wants what comes next. */
-  following = false;
   scrollTop = 0;
   private wanted: (() => Promise<Slice>) | undefined;
   private busy = false;
 
-  constructor(readonly read: SliceReader) {}
+  constructor(
+    readonly read: SliceReader,
+    /** Whether the reader is at the end, and wants what comes next. */
+    public following = false,
+  ) {}
 
-  /** Null goes to the end, and stays there. */
+  /** Shows the page at a byte offset. With null, it shows the end and follows it. */
   go(offset: number | null, scrollTop = 0): void {
     this.following = offset === null;
     this.fetch(async () => {
@@ -28,6 +30,7 @@ export class Reading {
     });
   }
 
+  /** Reads what was written since the last read. */
   catchUp(): void {
     if (this.wanted) return;
     this.fetch(async () => {
@@ -45,12 +48,12 @@ export class Reading {
     });
   }
 
-  /** One read at a time, and the last wish wins: a dragged slider asks for hundreds. */
-  private async fetch(wish: () => Promise<Slice>): Promise<void> {
-    this.wanted = wish;
+  /** Runs one read at a time and skips all but the latest, since a dragged slider asks for hundreds. */
+  private async fetch(read: () => Promise<Slice>): Promise<void> {
+    this.wanted = read;
     if (this.busy) return;
     this.busy = true;
-    for (let next = this.wanted as typeof wish | undefined; next; next = this.wanted) {
+    for (let next = this.wanted as typeof read | undefined; next; next = this.wanted) {
       this.wanted = undefined;
       try {
         this.shown.value = await next();

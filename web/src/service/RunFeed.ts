@@ -1,34 +1,45 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Patches, RunState, ServiceEvent } from "../protocol";
-import { call, Failure, listen, tell } from "./Connection";
+import type { Patches, Run, RunState, ServiceEvent } from "../protocol";
+import type { Connection } from "./Connection";
+import { withCapabilities } from "./capabilities";
+import { asFailure } from "./Failure";
 import { patched } from "./patches";
 import { ThreadPages } from "./ThreadPages";
 
 /** One signal for each field, so that a token redraws the thread and nothing else. */
 export type LiveState = { [Key in keyof RunState]: Signal<RunState[Key]> };
 
-/** One run, kept up to date across reconnections. */
+/** One run's state, kept up to date across reconnections. */
 export class RunFeed {
-  readonly pages = new ThreadPages();
+  readonly pages: ThreadPages;
+  /** Undefined until the first snapshot. */
   readonly state = signal<LiveState | undefined>(undefined);
+  /** Whether the service has forgotten the run. */
   readonly gone = signal(false);
+  /** How many components show it. */
+  users = 0;
+  private readonly fields: Record<string, Signal<unknown>> = {};
+  private readonly stopListening: () => void;
   private seq: number | undefined;
 
-  constructor(readonly id: string) {}
-
-  follow(): () => void {
-    const stopListening = listen((event) => this.receive(event));
+  constructor(
+    readonly id: string,
+    private readonly connection: Connection,
+  ) {
+    this.pages = new ThreadPages(connection);
+    this.stopListening = connection.listen((event) => this.receive(event));
     this.watch();
-    return () => {
-      stopListening();
-      tell({ type: "unwatch", run: this.id });
-    };
+  }
+
+  close(): void {
+    this.stopListening();
+    this.connection.tell({ type: "unwatch", run: this.id });
   }
 
   private watch(): void {
     this.seq = undefined;
-    call({ type: "watch", run: this.id }).catch((failure) => {
-      if (failure instanceof Failure && failure.code !== "offline") this.gone.value = true;
+    this.connection.call({ type: "watch", run: this.id }).catch((error) => {
+      if (asFailure(error).code !== "offline") this.gone.value = true;
     });
   }
 
@@ -39,13 +50,9 @@ export class RunFeed {
   }
 
   private reset(seq: number, { thread, earlier, decisions, ...rest }: RunState): void {
-    const fields: Record<string, Signal<unknown>> = this.state.peek() ?? {};
-    for (const [key, value] of Object.entries(rest)) {
-      fields[key] ??= signal(value);
-      fields[key].value = value;
-    }
+    for (const [key, value] of Object.entries(rest)) this.set(key, value);
     this.pages.setEnd({ thread, earlier, decisions }, rest.run.session);
-    this.state.value = Object.assign(fields, this.pages) as unknown as LiveState;
+    this.state.value = Object.assign(this.fields, this.pages) as unknown as LiveState;
     this.gone.value = false;
     this.seq = seq;
   }
@@ -56,11 +63,35 @@ export class RunFeed {
       this.watch();
       return;
     }
-    const fields: Record<string, Signal<unknown>> = this.state.peek() ?? {};
     for (const patch of patches) {
-      const field = fields[patch.key];
-      if (field) field.value = patched(field.peek(), patch);
+      const field = this.fields[patch.key];
+      if (field) this.set(patch.key, patched(field.peek(), patch));
     }
     this.seq = seq;
+  }
+
+  private set(key: string, value: unknown): void {
+    this.fields[key] ??= signal();
+    this.fields[key].value = key === "run" ? withCapabilities(value as Run) : value;
+  }
+}
+
+/** A connection watches a run only once, so all who show it share one feed. It closes when the last has left. */
+export class RunFeeds {
+  private readonly open = new Map<string, RunFeed>();
+
+  constructor(private readonly connection: Connection) {}
+
+  acquire(id: string): RunFeed {
+    const feed = this.open.get(id) ?? new RunFeed(id, this.connection);
+    this.open.set(id, feed);
+    feed.users++;
+    return feed;
+  }
+
+  release(feed: RunFeed): void {
+    if (--feed.users > 0) return;
+    this.open.delete(feed.id);
+    feed.close();
   }
 }

@@ -1,9 +1,9 @@
 import { batch, signal } from "@preact/signals";
 import type { Decision, Item, ReplayWindow } from "../protocol";
-import { call } from "./Connection";
+import type { Connection } from "./Connection";
 import { joinWindows } from "./patches";
 
-// Past this, what was held before a long absence is let go.
+// After a long absence, a gap of more pages than this is not filled: the items before it are dropped.
 const GAP_PAGES = 10;
 
 /** The part of a thread that this tab holds: one window, and as many pages around it as were asked for. */
@@ -11,9 +11,12 @@ export class ThreadPages {
   readonly thread = signal<Item[]>([]);
   readonly earlier = signal(false);
   readonly decisions = signal<Decision[]>([]);
-  /** True while it stops short of the end, after a jump into the middle. */
+  /** Whether more items follow those held, as after a jump into the middle. */
   readonly later = signal(false);
 
+  constructor(private readonly connection: Connection) {}
+
+  /** Takes the last window of the thread, and keeps what is held before it. */
   setEnd(
     last: Pick<ReplayWindow, "thread" | "earlier" | "decisions">,
     session: string | null,
@@ -31,7 +34,7 @@ export class ThreadPages {
       this.thread.value = joined.thread;
       this.earlier.value = joined.earlier;
       this.later.value = false;
-      this.learn(last.decisions);
+      this.addDecisions(last.decisions);
     });
   }
 
@@ -42,10 +45,10 @@ export class ThreadPages {
     let missing: Pick<ReplayWindow, "thread" | "earlier"> = { thread: [], earlier: true };
     for (let pages = 0; pages < GAP_PAGES && missing.earlier && indexOf(missing.thread[0]?.id) < 0; pages++) {
       const before = missing.thread[0]?.id ?? gap.before;
-      const page = await call<ReplayWindow>({ type: "replay", ...gap, before }).catch(() => undefined);
+      const page = await this.connection.call({ type: "replay", ...gap, before }).catch(() => undefined);
       if (!page) break;
       missing = { thread: [...page.thread, ...missing.thread], earlier: page.earlier };
-      this.learn(page.decisions);
+      this.addDecisions(page.decisions);
     }
     const [thread, cut] = [this.thread.peek(), indexOf(gap.before)];
     if (cut < 0) return;
@@ -58,36 +61,37 @@ export class ThreadPages {
 
   async loadEarlier(session: string, track?: string): Promise<void> {
     const before = this.thread.peek()[0]?.id;
-    const page = await call<ReplayWindow>({ type: "replay", session, track, before });
-    if (this.thread.peek()[0]?.id !== before) return;
+    const page = await this.connection.call({ type: "replay", session, track, before });
+    if (!page || this.thread.peek()[0]?.id !== before) return;
     const held = new Set(this.thread.peek().map((item) => item.id));
     batch(() => {
       this.thread.value = [...page.thread.filter((item) => !held.has(item.id)), ...this.thread.value];
       this.earlier.value = page.earlier;
-      this.learn(page.decisions);
+      this.addDecisions(page.decisions);
     });
   }
 
   /** Adds the window that starts at an item: the last one held, or the first to hold. */
-  async loadFrom(session: string, since: string, track?: string): Promise<ReplayWindow> {
-    const page = await call<ReplayWindow>({ type: "replay", session, track, since });
+  async loadFrom(session: string, since: string, track?: string): Promise<ReplayWindow | null> {
+    const page = await this.connection.call({ type: "replay", session, track, since });
+    if (!page) return null;
     const ids = new Set(page.thread.map((item) => item.id));
     batch(() => {
       if (this.thread.peek().length === 0) this.earlier.value = page.earlier;
       this.thread.value = [...this.thread.peek().filter((item) => !ids.has(item.id)), ...page.thread];
       this.later.value = page.later;
-      this.learn(page.decisions);
+      this.addDecisions(page.decisions);
     });
     return page;
   }
 
-  private learn(decisions: Decision[]): void {
+  private addDecisions(decisions: Decision[]): void {
     const known = new Set(this.decisions.peek().map(({ id }) => id));
     const fresh = decisions.filter(({ id }) => !known.has(id));
     if (fresh.length) this.decisions.value = [...this.decisions.peek(), ...fresh];
   }
 
-  /** For a tab left at the end of a run for hours. What is dropped can be paged back. */
+  /** Frees the memory of a tab left on a run for hours. What is dropped can be fetched again. */
   keepLast(count: number): void {
     batch(() => {
       this.thread.value = this.thread.peek().slice(-count);

@@ -1,9 +1,15 @@
 /** What a person has typed or chosen on a card, and not yet sent. */
 
-import { StoredMap } from "../browser/StoredMap";
 import type { PendingRequest, Run } from "../protocol";
-import type { Entry } from "../requests/forms";
-import type { Choice } from "../requests/questions";
+
+/** What is picked or typed in answer to one question. */
+export interface Choice {
+  labels: string[];
+  other: string;
+}
+
+/** A form's field as its control holds it, so a number is still text. Null is a field left alone. */
+export type Entry = string | string[] | boolean | null;
 
 /** One answer of a question or a form, as it would read in the message box. */
 export interface Remark {
@@ -24,20 +30,11 @@ export interface Draft {
   remarks?: Remark[];
 }
 
-export const drafts = new StoredMap<Draft>("card");
-
-/** A permission is put again under a new id when its file changes. It keeps its time, and is the same card. */
+/** A permission is asked again under a new id when its file changes. It keeps its time, and so its card. */
 export function cardId({ id, kind, tool, asked_at }: PendingRequest): string {
   return kind === "permission" ? `${tool}@${asked_at}` : id;
 }
 
-/** Its key in `drafts`. */
 export function draftKey(run: string, request: PendingRequest): string {
   return `${run}.${cardId(request)}`;
-}
-
-export function useDraft(run: string, request: PendingRequest): [Draft, (changes: Partial<Draft>) => void] {
-  const key = draftKey(run, request);
-  const current = (): Draft => ({ ...drafts.get(key), run, request: request.id });
-  return [current(), (changes) => drafts.set(key, { ...current(), ...changes })];
 }

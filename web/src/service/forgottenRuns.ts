@@ -1,25 +1,25 @@
 /** Clears what this browser keeps for runs that the service forgot long ago. */
 
-import { keysFrom, load, save, saveImages } from "../browser/storage";
+import type { Store } from "../browser/storage";
 import type { Runs } from "../protocol";
 
-// Each is followed by a run's id.
+// A key is one of these, a dot, and a run's id.
 const KINDS = ["draft", "imagesAt", "offered", "heir", "queueEdit", "comment"];
 // The address of a forgotten run still shows its draft, for someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
-export function clearStrays({ runs, ended }: Runs): void {
+export function clearForgottenRuns(store: Store, { runs, ended }: Runs): void {
   const known = new Set([...runs, ...ended].map(({ run }) => run));
-  const stored = KINDS.flatMap((kind) => keysFrom(`${kind}.`).map((key) => key.slice(kind.length + 1)));
-  const missingSince = load<Record<string, number>>("strays") ?? {};
+  const stored = KINDS.flatMap((kind) => store.keysFrom(`${kind}.`).map((key) => key.slice(kind.length + 1)));
+  const missingSince = store.load<Record<string, number>>("strays") ?? {};
   const spared = new Map<string, number>();
   for (const run of stored.filter((each) => !known.has(each))) {
     const since = missingSince[run] ?? Date.now();
     if (Date.now() - since < KEPT_MS) spared.set(run, since);
     else {
-      for (const kind of KINDS) save(`${kind}.${run}`, undefined);
-      saveImages(`draft.${run}`, []);
+      for (const kind of KINDS) store.save(`${kind}.${run}`, undefined);
+      store.saveImages(`draft.${run}`, []);
     }
   }
-  save("strays", spared.size ? Object.fromEntries(spared) : undefined);
+  store.save("strays", spared.size ? Object.fromEntries(spared) : undefined);
 }

@@ -1,6 +1,6 @@
 import { IMAGE_BYTES } from "../protocol";
 import { t } from "../wording";
-import { Failure } from "./Connection";
+import { Failure } from "./Failure";
 
 export const FORMATS = new Map([
   ["image/png", "PNG"],
@@ -16,7 +16,7 @@ export function visualTokens(width: number, height: number): number {
   return Math.ceil(width / PATCH_PX) * Math.ceil(height / PATCH_PX);
 }
 
-/** A copy, since the file can change or go before the message is sent. */
+/** Checks an image and gives a copy of it, since the file can change or go before the message is sent. */
 export async function checkedImage(file: File): Promise<Blob> {
   if (!FORMATS.has(file.type)) throw new Failure("bad_image", t.images.wrongFormat(file.name));
   if (file.size > IMAGE_BYTES)

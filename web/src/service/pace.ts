@@ -8,7 +8,7 @@ const LONGEST_REST_MS = 100;
 
 export interface Pace<Event> {
   add(event: Event): void;
-  /** Draws what is held, for what comes next must not overtake it. */
+  /** Draws the held events now, so that an event of another kind cannot overtake them. */
   flush(): void;
 }
 

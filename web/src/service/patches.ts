@@ -34,7 +34,7 @@ function inserted(list: Element[], element: Element, before: string | null | und
 
 type Window = Pick<RunState, "thread" | "earlier">;
 
-/** A new last window, behind the older items already held if the two meet. So a reader keeps their place. */
+/** Puts a new last window after the older items held, if the two overlap, so that a reader keeps their place. */
 export function joinWindows(held: Window, last: Window): Window {
   const meeting = last.earlier ? held.thread.findIndex((item) => item.id === last.thread[0]?.id) : -1;
   if (meeting <= 0) return { thread: last.thread, earlier: last.earlier };

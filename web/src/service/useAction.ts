@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { asFailure, type Failure } from "./Connection";
+import { asFailure, type Failure } from "./Failure";
 
 export interface Action {
   busy: boolean;
@@ -11,7 +11,7 @@ export interface Action {
   dismiss(): void;
 }
 
-/** Something that a person asks for, which takes a moment and can be refused. A refusal goes when `circumstance` changes. */
+/** Tracks work that a person asks for, and its refusal. The refusal is cleared when `circumstance` changes. */
 export function useAction(circumstance?: unknown): Action {
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Failure | undefined>(undefined);

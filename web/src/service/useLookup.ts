@@ -1,26 +1,32 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { ClientCommand } from "../protocol";
-import { asFailure, call, type Failure, status } from "./Connection";
+import type { Replies } from "../protocol";
+import type { Command } from "./Connection";
+import { useService } from "./context";
+import { asFailure, type Failure } from "./Failure";
 
 export interface Lookup<Value> {
   /** The last answer, which stays while the next is awaited so that nothing flashes. */
   value: Value | undefined;
   failure: Failure | undefined;
-  /** Whether these answer the command as it is now. */
+  /** Whether `value` and `failure` answer the present command, and not an earlier one. */
   current: boolean;
 }
 
 /** The answer to a command, asked again when it or `version` changes. One question is out at a time. */
-export function useLookup<Value>(command: ClientCommand | undefined, version?: unknown): Lookup<Value> {
+export function useLookup<Type extends keyof Replies>(
+  command: Command<Type> | undefined,
+  version?: unknown,
+): Lookup<Replies[Type]> {
+  const { call, status } = useService();
   const question = command && JSON.stringify([command, version, status.value === "online"]);
-  const [answer, setAnswer] = useState<{ to?: string; value?: Value; failure?: Failure }>({});
+  const [answer, setAnswer] = useState<{ to?: string; value?: Replies[Type]; failure?: Failure }>({});
   const asking = useRef(false);
 
   useLayoutEffect(() => {
     if (asking.current || answer.to === question) return;
-    if (!question) return setAnswer({});
+    if (!command) return setAnswer({});
     asking.current = true;
-    call<Value>(JSON.parse(question)[0])
+    call(command)
       .then(
         (value) => ({ value }),
         (error) => ({ failure: asFailure(error) }),
@@ -35,10 +41,13 @@ export function useLookup<Value>(command: ClientCommand | undefined, version?: u
   return { value: known.value, failure: known.failure, current: answer.to === question };
 }
 
-/** The same, but its last answer stays while the service is away. */
-export function useLastRead<Value>(command: ClientCommand | undefined, version?: unknown): Lookup<Value> {
-  const lookup = useLookup<Value>(command, version);
-  const last = useRef<Value | undefined>(undefined);
+/** A lookup whose last answer stays while the service is away. */
+export function useLastRead<Type extends keyof Replies>(
+  command: Command<Type> | undefined,
+  version?: unknown,
+): Lookup<Replies[Type]> {
+  const lookup = useLookup<Type>(command, version);
+  const last = useRef(lookup.value);
   if (lookup.failure?.code !== "offline") last.current = lookup.value;
   return { ...lookup, value: last.current };
 }

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { ReplayWindow } from "../protocol";
-import { call, Failure, status } from "./Connection";
+import { useService } from "./context";
+import { Failure } from "./Failure";
 import { ThreadPages } from "./ThreadPages";
 
 export interface Stored {
@@ -11,17 +12,18 @@ export interface Stored {
 
 interface Options {
   track?: string;
-  /** Where to open. If the thread does not hold it, it opens at its end. */
+  /** The item to open at. If the thread has no such item, it opens at its end. */
   item?: string | null;
   pollMs?: number;
 }
 
 /** A session or one of its tracks as the transcript has it, followed for as long as someone writes to it. */
 export function useStored(session: string | null, { track, item, pollMs = 500 }: Options = {}): Stored {
-  const pages = useMemo(() => new ThreadPages(), []);
+  const service = useService();
+  const pages = useMemo(() => new ThreadPages(service), [service]);
   const [facts, setFacts] = useState<Stored["facts"]>(undefined);
   const [failure, setFailure] = useState<Failure | undefined>(undefined);
-  const online = status.value === "online";
+  const online = service.status.value === "online";
 
   useEffect(() => {
     if (!session || !online) return;
@@ -38,7 +40,7 @@ export function useStored(session: string | null, { track, item, pollMs = 500 }:
       const found = item && pages.thread.peek().length === 0 && (await jump(session, item));
       if (found) return found;
       if (pages.later.peek() || (document.hidden && size !== undefined)) return null;
-      const last = await call<ReplayWindow | null>({ type: "replay", session, track, unless_size: size });
+      const last = await service.call({ type: "replay", session, track, unless_size: size });
       if (last && wanted) pages.setEnd(last, session, track);
       return last;
     }

@@ -1,18 +1,13 @@
 import { Play } from "lucide-preact";
 import type { JSX } from "preact";
-import { welcome } from "../service/Connection";
-import type { ThreadPages } from "../service/ThreadPages";
-
-interface Props {
-  cwd: string;
-  pages: ThreadPages;
-  onPlay(prompt: string): void;
-}
+import { useRun, useService } from "../service/context";
 
 /** In the demo's project, those of its scenes that this session has not played. */
-export function DemoScenes({ cwd, pages, onPlay }: Props): JSX.Element | null {
+export function DemoScenes({ onPlay }: { onPlay(prompt: string): void }): JSX.Element | null {
+  const { welcome } = useService();
+  const { state, pages } = useRun();
   const demo = welcome.value?.demo;
-  if (demo?.folder !== cwd) return null;
+  if (demo?.folder !== state.run.value.cwd) return null;
   const left = demo.prompts.filter((prompt) => !pages.thread.value.some((item) => item.text === prompt));
   return (
     <div class="scenes">

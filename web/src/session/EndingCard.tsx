@@ -8,7 +8,6 @@ import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
 import type { Ending, Open, Queued } from "../protocol";
 import type { Outbox } from "../service/Outbox";
-import { edits, withEdit } from "../service/QueueEditor";
 import { t } from "../wording";
 
 interface Props {
@@ -24,7 +23,7 @@ interface Props {
 
 /** Takes the place of the message box once a run is over. */
 export function EndingCard({ ending, session, cwd, manner, queue, outbox }: Props): JSX.Element {
-  const unsent = [...withEdit(queue, edits.get(outbox.run)), outbox.draft.value].filter(Boolean);
+  const unsent = [...outbox.editor.textsOf(queue), outbox.draft.value].filter(Boolean);
   const opener = useOpener(outbox.run);
   const lostImages = queue.reduce((sum, prompt) => sum + prompt.images, 0);
   const failed = Boolean(ending?.cause);

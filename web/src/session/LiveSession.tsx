@@ -1,44 +1,31 @@
 import { MessageSquareText } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { navigate, runAddress } from "../browser/routing";
 import { Placeholder } from "../design/Placeholder";
-import { useTitle } from "../design/useTitle";
 import { type Setting, ThreadSetting } from "../items/setting";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
-import type { Outbox } from "../service/Outbox";
-import type { LiveState } from "../service/RunFeed";
-import type { ThreadPages } from "../service/ThreadPages";
+import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { warmUpLexer } from "../text/blocks";
 import { Thread } from "../thread/Thread";
 import { useFollowing } from "../thread/useFollowing";
 import { t } from "../wording";
-import { folderName, withTilde } from "../wording/format";
 import { Activity } from "./Activity";
 import { Dock, startingPrompt } from "./Dock";
 import { RunBar } from "./RunBar";
 import { storedSession } from "./storedSession";
 import { Workspace } from "./Workspace";
 
-interface Props {
-  state: LiveState;
-  pages: ThreadPages;
-  outbox: Outbox;
-}
-
 /** The turn and the queue change several times before a first token, so only the parts that show them read them. */
-export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
+export function LiveSession(): JSX.Element {
+  const { state, pages } = useRun();
   const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
   const following = useFollowing();
   const barAction = useAction(run.ending ? "ended" : run.mode);
   const session = storedSession(run);
   const working = run.state === "working" || run.state === "waiting";
-  const address = runAddress(run);
-  useEffect(() => navigate(address, { replace: true }), [address]);
   useEffect(warmUpLexer, []);
-  useTitle(folderName(run.cwd));
   const [onRewind, rewindDialog] = useRewind({
     session,
     cwd: run.cwd,
@@ -62,7 +49,6 @@ export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
   return (
     <ThreadSetting.Provider value={setting}>
       <Workspace
-        state={state}
         bar={(drawerButton) => (
           <RunBar run={run} following={following} action={barAction}>
             {drawerButton}
@@ -75,9 +61,9 @@ export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
           working={working}
           empty={run.state === "ready" && <Beginning run={run} />}
         >
-          <Present state={state} />
+          <Present />
         </Thread>
-        <Dock state={state} pages={pages} outbox={outbox} following={following} barAction={barAction} />
+        <Dock following={following} barAction={barAction} />
       </Workspace>
       {rewindDialog}
     </ThreadSetting.Provider>
@@ -85,6 +71,7 @@ export function LiveSession({ state, pages, outbox }: Props): JSX.Element {
 }
 
 function Beginning({ run }: { run: Run }): JSX.Element {
+  const { withTilde } = useService();
   return (
     <Placeholder icon={MessageSquareText} title={t.beginning.title}>
       <p>
@@ -94,7 +81,8 @@ function Beginning({ run }: { run: Run }): JSX.Element {
   );
 }
 
-function Present({ state }: { state: LiveState }): JSX.Element {
+function Present(): JSX.Element {
+  const { state } = useRun();
   const [run, starting] = [state.run.value, startingPrompt(state)];
   return (
     <>

@@ -2,13 +2,13 @@ import { ArrowDownToLine, GitBranch, History, Power, UnfoldVertical } from "luci
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { replayAddress } from "../browser/routing";
-import { firstOf, useFocusHeir } from "../design/focus";
+import { useFocusHeir } from "../design/focus";
 import { IconButton } from "../design/IconButton";
 import { IconLink } from "../design/IconLink";
 import { ModePicker } from "../design/ModePicker";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
-import { call } from "../service/Connection";
+import { useService } from "../service/context";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
@@ -22,7 +22,8 @@ interface Props {
 }
 
 export function RunBar({ run, following, action, children }: Props): JSX.Element {
-  useFocusHeir(".bar .stop", () => firstOf(".ending .actions .button"));
+  const { call } = useService();
+  useFocusHeir(".bar .stop", () => [".ending .actions .button"]);
   const badges = (
     <>
       <StatusBadge run={run} />

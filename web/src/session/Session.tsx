@@ -1,35 +1,41 @@
 import "./session.css";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Bar } from "../bar/Bar";
+import { Pane } from "../design/focus";
 import { Loading } from "../design/Placeholder";
 import { StoredThread } from "../replay/StoredThread";
-import { addUnfinished } from "../review/comments";
-import { type Outbox, outboxOf } from "../service/Outbox";
-import { RunFeed } from "../service/RunFeed";
+import { RunContext, useFeed, useService } from "../service/context";
+import type { Outbox } from "../service/Outbox";
 import { useStored } from "../service/useStored";
 import { EndingCard } from "./EndingCard";
 import { LiveSession } from "./LiveSession";
 
+/** Shows one run. It leaves the tab's address and title to its parent, so a page can hold several. */
 export function Session({ id, session }: { id: string; session: string | null }): JSX.Element {
-  const feed = useMemo(() => new RunFeed(id), [id]);
-  const outbox = outboxOf(id);
-  useLayoutEffect(() => feed.follow(), [feed]);
+  const feed = useFeed(id);
+  const [state, pages] = [feed.state.value, feed.pages];
+  const outbox = useService().outboxOf(id);
+  const run = useMemo(() => state && { id, state, pages, outbox }, [id, state, pages, outbox]);
+  const pane = useRef<HTMLElement>(null);
   useEffect(() => void outbox.deliverAll(), [outbox]);
-  useEffect(() => addUnfinished(id), [id]);
-  const state = feed.state.value;
+  useEffect(() => outbox.recoverComment(), [outbox]);
   return (
-    <main class="screen">
-      {feed.gone.value ? (
-        <Gone session={session} outbox={outbox} />
-      ) : state ? (
-        <LiveSession state={state} pages={feed.pages} outbox={outbox} />
-      ) : (
-        <>
-          <Bar cwd={null} />
-          <Loading />
-        </>
-      )}
+    <main class="screen" ref={pane}>
+      <Pane value={pane}>
+        {feed.gone.value ? (
+          <Gone session={session} outbox={outbox} />
+        ) : run ? (
+          <RunContext value={run}>
+            <LiveSession />
+          </RunContext>
+        ) : (
+          <>
+            <Bar cwd={null} />
+            <Loading />
+          </>
+        )}
+      </Pane>
     </main>
   );
 }

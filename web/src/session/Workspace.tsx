@@ -6,31 +6,32 @@ import { Dialog } from "../design/Dialog";
 import { onDemand } from "../design/onDemand";
 import { CommandOutput } from "../panel/CommandOutput";
 import { Panel } from "../panel/Panel";
-import type { LiveState } from "../service/RunFeed";
+import { can } from "../service/capabilities";
+import { useRun } from "../service/context";
 import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
 
 const useChanges = onDemand(() => import("../review/ChangesDialog"));
 
 interface Props {
-  state: LiveState;
   /** Draws the bar, around the drawer's button if there is one. */
   bar(drawerButton: ComponentChildren): ComponentChildren;
   children: ComponentChildren;
 }
 
 /** Lays the conversation out with its panel. */
-export function Workspace({ state, bar, children }: Props): JSX.Element {
+export function Workspace({ bar, children }: Props): JSX.Element {
+  const { state } = useRun();
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [reviewing, setReviewing] = useState(false);
   const changes = useChanges(reviewing);
   const [reading, setReading] = useState("");
   const [run, commands] = [state.run.value, state.background.value];
-  const showsTerminal = run.terminal && !run.ending;
+  const showsTerminal = can(run, "screen") && !run.ending;
   const wide = hasRoomForColumn.value && !showsTerminal;
   const command = commands.find((each) => each.id === reading);
   const running = commands.filter((each) => each.status === "running").length;
-  const panel = <Panel state={state} onOutput={setReading} onChanges={() => setReviewing(true)} />;
+  const panel = <Panel onOutput={setReading} onChanges={() => setReviewing(true)} />;
 
   function endReview(): void {
     setReviewing(false);
@@ -54,9 +55,7 @@ export function Workspace({ state, bar, children }: Props): JSX.Element {
       {bar(!wide && drawerButton)}
       <div class="workspace">
         {showsTerminal ? (
-          <TerminalAndThread run={run.run} asking={state.requests.value.length > 0}>
-            {children}
-          </TerminalAndThread>
+          <TerminalAndThread>{children}</TerminalAndThread>
         ) : (
           <div class="screen">{children}</div>
         )}
@@ -71,8 +70,8 @@ export function Workspace({ state, bar, children }: Props): JSX.Element {
           {panel}
         </Dialog>
       )}
-      {changes && <changes.ChangesDialog run={run} onClose={endReview} />}
-      {command && <CommandOutput run={run.run} command={command} onClose={() => setReading("")} />}
+      {changes && <changes.ChangesDialog onClose={endReview} />}
+      {command && <CommandOutput command={command} onClose={() => setReading("")} />}
     </>
   );
 }

@@ -13,16 +13,17 @@ import { Help } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
 import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
-import { status, welcome } from "../service/Connection";
-import { Session } from "../session/Session";
+import { useService } from "../service/context";
 import { t } from "../wording";
 import { Frame } from "./Frame";
 import type { HistoryProps } from "./HistoryScreen";
+import { RunScreen } from "./RunScreen";
 import { SignIn } from "./SignIn";
 
 const useHistory = onDemand(() => import("./HistoryScreen"));
 
 export function App(): JSX.Element {
+  const { status, welcome } = useService();
   if (status.value === "signedOut") return <SignIn />;
   return (
     <>
@@ -67,7 +68,7 @@ function Screen(): JSX.Element {
   useFocusOnArrival(`${visit.value} ${"run" in current ? current.run : ""}`);
   switch (current.screen) {
     case "session":
-      return <Session key={current.run} id={current.run} session={current.session} />;
+      return <RunScreen key={current.run} id={current.run} session={current.session} />;
     case "replay":
       return <Replay key={visit.value} session={current.session} query={current.query} />;
     default:

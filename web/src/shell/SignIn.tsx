@@ -3,12 +3,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
-import { pairingFailure, pairWith } from "../service/Connection";
+import { useService } from "../service/context";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 
 /** A code can be typed too, since an installed app has no address bar and may not share the browser's storage. */
 export function SignIn(): JSX.Element {
+  const { pairingFailure, pairWith } = useService();
   const [code, setCode] = useState("");
   const isRevoked = pairingFailure.value?.code === "revoked";
 

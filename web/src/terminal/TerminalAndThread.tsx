@@ -4,20 +4,15 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { onDemand } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
+import { useRun } from "../service/context";
 import { t } from "../wording";
 import { summons } from "./summons";
 
 const usePane = onDemand(() => import("./TerminalPane"));
 
-interface Props {
-  run: string;
-  asking: boolean;
-  /** The thread and the dock. */
-  children: ComponentChildren;
-}
-
-/** A terminal beside its thread. Where there is room for one only, the dock stays under either. */
-export function TerminalAndThread({ run, asking, children }: Props): JSX.Element {
+/** A terminal beside its thread and dock, which are the children. Where there is room for one only, the dock stays under either. */
+export function TerminalAndThread({ children }: { children: ComponentChildren }): JSX.Element {
+  const { id: run, state } = useRun();
   const pane = usePane();
   const [view, setView] = useState<"terminal" | "thread">("terminal");
   const [summoned, setSummoned] = useState(0);
@@ -39,7 +34,11 @@ export function TerminalAndThread({ run, asking, children }: Props): JSX.Element
         onPick={setView}
       />
       <section class="terminal-pane" aria-label={t.terminal.name}>
-        {pane ? <pane.TerminalPane run={run} asking={asking} summoned={summoned} /> : <Loading />}
+        {pane ? (
+          <pane.TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />
+        ) : (
+          <Loading />
+        )}
       </section>
       <div class="screen">{children}</div>
     </div>

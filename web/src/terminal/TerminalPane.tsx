@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { Callout, Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
+import { useFirstOf } from "../design/focus";
+import { useRun, useService } from "../service/context";
 import { t } from "../wording";
 import { TerminalScreen } from "./TerminalScreen";
 
@@ -25,22 +27,22 @@ const KEYS = [
 const RESIZE_MS = 100;
 
 interface Props {
-  run: string;
   asking: boolean;
   /** Rises each time that a card sends the person here. */
   summoned: number;
 }
 
-export function TerminalPane({ run, asking, summoned }: Props): JSX.Element {
+export function TerminalPane({ asking, summoned }: Props): JSX.Element {
+  const [service, run, firstOf] = [useService(), useRun().id, useFirstOf()];
   const frame = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<TerminalScreen | undefined>(undefined);
 
   useLayoutEffect(() => {
-    const leave = (): void => document.querySelector<HTMLElement>(".composer textarea")?.focus();
-    const opened = new TerminalScreen(run, frame.current as HTMLElement, leave);
+    const leave = (): void => firstOf(".composer textarea")?.focus();
+    const opened = new TerminalScreen(service, run, frame.current as HTMLElement, leave);
     setScreen(opened);
     return () => opened.close();
-  }, [run]);
+  }, [service, run]);
 
   useLayoutEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;

@@ -4,7 +4,8 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { PROMPT_CHARS, type TerminalOutput } from "../protocol";
-import { asFailure, call, type Failure, tell } from "../service/Connection";
+import type { Connection } from "../service/Connection";
+import { asFailure, type Failure } from "../service/Failure";
 import { t } from "../wording";
 import { decodeBase64 } from "../wording/format";
 import { adaptToPolicy } from "./stylesUnderPolicy";
@@ -24,6 +25,7 @@ export class TerminalScreen {
   private closed = false;
 
   constructor(
+    private readonly connection: Connection,
     private readonly run: string,
     parent: HTMLElement,
     onLeave: () => void,
@@ -62,7 +64,7 @@ export class TerminalScreen {
   /** Never kept for later: after a lost connection, a key would land on a screen that was not seen. */
   send(text: string): void {
     for (const piece of text.match(new RegExp(`.{1,${PROMPT_CHARS}}`, "gsu")) ?? []) {
-      call({ type: "write_terminal", run: this.run, text: piece }).catch((error) => {
+      this.connection.call({ type: "write_terminal", run: this.run, text: piece }).catch((error) => {
         const failure = asFailure(error);
         if (failure.code !== "offline") this.failure.value = failure;
       });
@@ -76,7 +78,7 @@ export class TerminalScreen {
     const columns = Math.max(room.cols, LEAST.columns);
     const rows = Math.max(room.rows, keepRows ? this.terminal.rows : 0, LEAST.rows);
     if (columns !== this.terminal.cols || rows !== this.terminal.rows)
-      tell({ type: "resize_terminal", run: this.run, columns, rows });
+      this.connection.tell({ type: "resize_terminal", run: this.run, columns, rows });
   }
 
   /** The frame shows the foot of a screen that is too tall, and the dialogs of a start are at its top. */
@@ -113,7 +115,11 @@ export class TerminalScreen {
     let offset: number | null = null;
     while (!this.closed) {
       try {
-        const output: TerminalOutput = await call({ type: "read_terminal", run: this.run, offset });
+        const output: TerminalOutput = await this.connection.call({
+          type: "read_terminal",
+          run: this.run,
+          offset,
+        });
         if (this.closed) return;
         await this.draw(output);
         if (offset === null) this.claimSize();

@@ -5,10 +5,12 @@ import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { recall, useRememberedOnLeaving } from "../browser/visits";
 import { Decided, useDecisions } from "../items/Decided";
 import { useRows } from "../items/ItemView";
+import { TrackView } from "../items/kinds";
 import { ThreadSetting } from "../items/setting";
 import type { ThreadPages } from "../service/ThreadPages";
 import { t } from "../wording";
 import { MorePages } from "./MorePages";
+import { Track } from "./Track";
 import { type Bookmark, type Drawn, useDrawn } from "./useDrawn";
 import type { Following } from "./useFollowing";
 import { useScrolling } from "./useScrolling";
@@ -62,7 +64,7 @@ export function Thread({ pages, following, working, empty, children }: Props): J
           <MorePages pages={pages} drawn={drawn} side="earlier" onLoad={leaveEnd} />
           <div class="thread" role="log" aria-label={t.thread.label} ref={drawn.list}>
             {drawn.start === 0 && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
-            {rows}
+            <TrackView value={Track}>{rows}</TrackView>
           </div>
           <MorePages pages={pages} drawn={drawn} side="later" onLoad={leaveEnd} />
           {reachesEnd && children}

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { load, save } from "../browser/storage";
+import { preferences } from "../browser/storage";
 
 /** How the reader wants the thread to follow the run. */
 export interface Following {
@@ -16,7 +16,7 @@ export interface Following {
 export function useFollowing(): Following {
   const atEnd = useSignal(true);
   const switchedOff = useSignal(false);
-  const unfoldLive = useSignal(load<boolean>("unfoldLive") ?? false);
+  const unfoldLive = useSignal(preferences.load<boolean>("unfoldLive") ?? false);
   return useState<Following>({
     atEnd,
     switchedOff,
@@ -27,7 +27,7 @@ export function useFollowing(): Following {
     },
     toggleUnfoldLive() {
       unfoldLive.value = !unfoldLive.value;
-      save("unfoldLive", unfoldLive.value);
+      preferences.save("unfoldLive", unfoldLive.value);
     },
   })[0];
 }

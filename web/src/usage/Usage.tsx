@@ -7,9 +7,10 @@ import { Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { Awaiting, Heading } from "../history/parts";
 import type { Share, UsageReport } from "../protocol";
+import { useService } from "../service/context";
 import { usePolled } from "../service/usePolled";
 import { t } from "../wording";
-import { folderName, modelName, withTilde } from "../wording/format";
+import { folderName, modelName } from "../wording/format";
 import { Chart } from "./Chart";
 import { costOf, SpendTable } from "./SpendTable";
 import { amount, type Measure, TOKEN_KINDS } from "./series";
@@ -18,7 +19,7 @@ const ROWS_AT_FIRST = 8;
 
 export function Usage(): JSX.Element {
   const [days, setDays] = useRemembered<number | undefined>("days", undefined);
-  const lookup = usePolled<UsageReport>({ type: "usage", days });
+  const lookup = usePolled({ type: "usage", days });
   const report = lookup.value;
   const periods = [
     ...[7, 30, 90].map((value) => ({ value, name: t.usage.lastDays(value) })),
@@ -39,6 +40,7 @@ export function Usage(): JSX.Element {
 }
 
 function Figures({ report }: { report: UsageReport }): JSX.Element {
+  const { withTilde } = useService();
   const [chosen, setChosen] = useRemembered<Measure | undefined>("measure", undefined);
   // A chart of costs would hide the models that have no price.
   const measure = chosen ?? (report.unpriced_messages ? "output_tokens" : "cost");

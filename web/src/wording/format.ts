@@ -1,12 +1,5 @@
-import { welcome } from "../service/Connection";
-
 export function folderName(path: string): string {
   return path.split("/").findLast(Boolean) ?? path;
-}
-
-export function withTilde(path: string): string {
-  const home = welcome.value?.home;
-  return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
 export function relativeTo(folder: string | null, path: string): string {

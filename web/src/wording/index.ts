@@ -1,4 +1,4 @@
-import { load, save } from "../browser/storage";
+import { preferences } from "../browser/storage";
 import { en } from "./en";
 
 export type Catalogue = typeof en;
@@ -7,7 +7,7 @@ export type Catalogue = typeof en;
 export const LANGUAGES = { en: "English", fr: "Français" };
 export type Language = keyof typeof LANGUAGES;
 
-export const language = ([load<string>("language") ?? "", ...navigator.languages]
+export const language = ([preferences.load<string>("language") ?? "", ...navigator.languages]
   .map((tag) => tag.toLowerCase().split("-")[0] ?? "")
   .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en") as Language;
 
@@ -22,6 +22,6 @@ export async function loadWording(): Promise<void> {
 
 /** A reload loses nothing, and spares every component from following the language. */
 export function switchLanguage(to: Language): void {
-  save("language", to);
+  preferences.save("language", to);
   location.reload();
 }

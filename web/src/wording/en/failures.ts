@@ -1,6 +1,8 @@
-import type { FailureCode } from "../../service/Connection";
+import type { Problem } from "../../protocol";
 import type { Sentence } from "../terms";
 import { count } from "./figures";
+
+type FailureCode = Problem["code"] | "offline";
 
 export const failures = {
   failures: {

@@ -1,0 +1,61 @@
+import { signal } from "@preact/signals";
+import type { Run, Runs } from "../protocol";
+import { Answers } from "./Answers";
+import { Connection } from "./Connection";
+import { clearForgottenRuns } from "./forgottenRuns";
+import { Outbox } from "./Outbox";
+import { rescueOrphanedDrafts } from "./orphanedDrafts";
+import { migrateQueueEdit } from "./QueueEditor";
+import type { Reading } from "./Reading";
+import { RunFeeds } from "./RunFeed";
+import { WaitingRequests } from "./WaitingRequests";
+
+/** One service: the connection to it, and all that the page holds about it. Components get it by `useService`. */
+export class Service extends Connection {
+  /** Undefined until the service has sent the list. */
+  readonly runList = signal<Runs | undefined>(undefined);
+  readonly feeds = new RunFeeds(this);
+  readonly requests = new WaitingRequests(this, this.runList);
+  readonly answers = new Answers(this, (run, text) => this.outboxOf(run).giveBack(text));
+  /** Where the reader is in each background command's output, so that its dialog opens there again. */
+  readonly readings = new Map<string, Reading>();
+  private readonly outboxes = new Map<string, Outbox>();
+
+  override connect(): void {
+    migrateQueueEdit(this.store);
+    rescueOrphanedDrafts(this.answers, this.runList);
+    this.listen((event) => {
+      if (event.type === "welcome") this.catchUp();
+      if (event.type !== "runs") return;
+      if (!this.runList.peek()) clearForgottenRuns(this.store, event);
+      this.runList.value = event;
+    });
+    super.connect();
+  }
+
+  readonly outboxOf = (run: string): Outbox => {
+    const outbox = this.outboxes.get(run) ?? new Outbox(run, this, this.outboxOf);
+    this.outboxes.set(run, outbox);
+    return outbox;
+  };
+
+  /** Puts what an ended run never sent in the message box of its successor. Nothing is replayed unasked. */
+  readonly offerBack = async (ended: string, to: Run): Promise<void> => {
+    const state = await this.stateOf(ended).catch(() => undefined);
+    await this.outboxOf(to.run).takeOver(this.outboxOf(ended), state?.queue ?? []);
+  };
+
+  /** Shortens a path that lies in the home folder of the service's user. */
+  readonly withTilde = (path: string): string => {
+    const home = this.welcome.value?.home;
+    return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  };
+
+  /** On each new connection, sends all that was waiting for one, whichever screen is shown. */
+  private catchUp(): void {
+    this.tell({ type: "watch_runs" });
+    const stored = this.store.keysFrom("unsent.").map((key) => key.split(".")[1] ?? "");
+    for (const run of new Set([...this.outboxes.keys(), ...stored])) this.outboxOf(run).deliverAll();
+    this.answers.deliverUnsent();
+  }
+}

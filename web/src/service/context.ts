@@ -1,0 +1,34 @@
+/** How a component gets its service and its run. Neither is global, so a page can show several of each. */
+
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useMemo } from "preact/hooks";
+import type { Outbox } from "./Outbox";
+import type { LiveState, RunFeed } from "./RunFeed";
+import type { Service } from "./Service";
+import type { ThreadPages } from "./ThreadPages";
+
+export interface ShownRun {
+  id: string;
+  state: LiveState;
+  pages: ThreadPages;
+  outbox: Outbox;
+}
+
+// There are no defaults: a component that is drawn outside its provider fails at once.
+export const ServiceContext = createContext(undefined as unknown as Service);
+export const RunContext = createContext(undefined as unknown as ShownRun);
+
+export const useService = (): Service => useContext(ServiceContext);
+export const useRun = (): ShownRun => useContext(RunContext);
+
+/** The time on the service's clock, in seconds. The component is redrawn at each tick. */
+export const useNow = (): number => useService().clock.now.value;
+
+/** Follows a run for as long as the component is drawn. */
+export function useFeed(id: string): RunFeed {
+  const { feeds } = useService();
+  // Acquired while drawing, so that a feed which passes from one component to the next is not dropped between.
+  const feed = useMemo(() => feeds.acquire(id), [feeds, id]);
+  useLayoutEffect(() => () => feeds.release(feed), [feeds, feed]);
+  return feed;
+}
