@@ -29,13 +29,7 @@ http {{
         listen 127.0.0.1:{port} ssl;
         ssl_certificate {certificate};
         ssl_certificate_key {certificate};
-        location /tools/etabli/ {{
-            proxy_pass {upstream};
-            proxy_http_version 1.1;
-            proxy_set_header Upgrade $http_upgrade;
-            proxy_set_header Connection "upgrade";
-            {more}
-        }}
+        {locations}
     }}
 }}
 """
@@ -69,16 +63,30 @@ def make_certificate(folder):
     return file
 
 
-@contextlib.contextmanager
+def proxy_to(upstream, *, at, more=""):
+    """An nginx location that passes requests and websockets on."""
+    return f"""location {at} {{
+        proxy_pass {upstream};
+        proxy_http_version 1.1;
+        proxy_set_header Upgrade $http_upgrade;
+        proxy_set_header Connection "upgrade";
+        {more}
+    }}"""
+
+
 def nginx(folder, port, upstream, more=""):
+    return nginx_with(folder, port, proxy_to(upstream, at="/tools/etabli/", more=more))
+
+
+@contextlib.contextmanager
+def nginx_with(folder, port, locations):
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     (folder / "nginx.conf").write_text(
         _CONFIG.format(
             temporary_paths="".join(f"{kind}_temp_path .;" for kind in kinds),
             port=port,
             certificate=make_certificate(folder),
-            upstream=upstream,
-            more=more,
+            locations=locations,
         )
     )
     command = [find_nginx(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
