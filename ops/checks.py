@@ -69,13 +69,13 @@ async def check_service(home: Home, settings: Settings) -> list[Finding]:
             "Service", f"Running at {client.address.url} (pid {client.address.pid}). Live runs: {len(runs)}."
         ),
     ]
-    if client.welcome["version"] != VERSION:
-        fact = f"{client.welcome['version']} is running, and {VERSION} is installed."
+    if client.welcome.version != VERSION:
+        fact = f"{client.welcome.version} is running, and {VERSION} is installed."
         findings.append(Finding("Version", fact, "Run `etabli reload`."))
     for run in runs:
-        if run["trouble"]:
-            remedy = f"`etabli stop {run['run']}`, then resume its session."
-            findings.append(Finding("Run", f"{run['run']}: {run['trouble'].replace('_', ' ')}.", remedy))
+        if run.trouble:
+            remedy = f"`etabli stop {run.run}`, then resume its session."
+            findings.append(Finding("Run", f"{run.run}: {run.trouble.replace('_', ' ')}.", remedy))
     return findings
 
 

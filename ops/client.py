@@ -1,4 +1,4 @@
-"""The command's way to the service: the same websocket as the page's."""
+"""How the `etabli` command talks to the service: over the same websocket as the page."""
 
 import contextlib
 import itertools
@@ -12,15 +12,18 @@ import trio
 from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
 
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello
+from etabli.ops.tolerant import convert
+from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello, Reply
+from etabli.protocol.events import Welcome
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
 from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.replies.runs import Uploaded
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.home import Home
 
 Json = dict[str, Any]
 
-# Longer than any wait of the service's own, so that its account of a delay comes first.
+# Longer than the service's own deadlines, so that the service is the one to explain a delay.
 _REPLY_SECONDS = 150
 _RETRY_SECONDS = 0.05
 _REJOIN_SECONDS = 30
@@ -37,30 +40,36 @@ def served_home() -> Home:
 
 
 class Client:
+    welcome: Welcome
+
     def __init__(self, socket: WebSocketConnection, address: Address, secret: str) -> None:
         self.address = address
         self.sign_in_url = address.sign_in_url(secret)
-        self.welcome: Json = {}
         self._socket = socket
         self._ids = itertools.count(1)
         self._events: deque[Json] = deque()
 
-    async def call(self, command: Command[Any]) -> Any:
+    async def call(self, command: Command[Reply]) -> Reply:
+        reply: Reply = convert(await self.call_json(command), command.reply_type())
+        return reply
+
+    async def call_json(self, command: Command[Any]) -> Any:
+        """Gives the reply exactly as the service sent it, for `--json`."""
         return (await self.call_all([command]))[0]
 
     async def call_all(self, commands: Sequence[Command[Any]]) -> list[Any]:
-        """Sends them all before awaiting any."""
+        """Sends every command before it awaits any reply, and gives the replies as JSON."""
         numbered = [msgspec.structs.replace(command, id=next(self._ids)) for command in commands]
         return await self._exchange({each.id: msgspec.json.encode(each).decode() for each in numbered})
 
     async def post(self, command: Command[Any]) -> None:
-        """Awaits no reply. A refusal is raised by whatever reads next."""
+        """Sends a command without awaiting its reply. If it is refused, the next read raises that."""
         await self._send(msgspec.json.encode(msgspec.structs.replace(command, id=next(self._ids))).decode())
 
     async def upload(self, image: bytes) -> str:
         id = next(self._ids)
         (value,) = await self._exchange({id: id.to_bytes(IMAGE_ID_BYTES) + image})
-        return str(value["image"])
+        return convert(value, Uploaded).image
 
     async def event(self) -> Json:
         """The next message that is not a reply."""
@@ -68,7 +77,7 @@ class Client:
 
     async def sign_in(self, secret: str) -> None:
         await self._send(msgspec.json.encode(Hello(secret, device="etabli")).decode())
-        self.welcome = await self._receive()
+        self.welcome = convert(await self._receive(), Welcome)
 
     async def _exchange(self, messages: dict[int, str | bytes]) -> list[Any]:
         values: dict[int, Any] = {}
@@ -94,12 +103,13 @@ class Client:
         except ConnectionClosed as error:
             raise ServiceGone("The service closed the connection.") from error
         if event["type"] == "error":
-            raise Refusal.of(msgspec.convert(event["error"], Problem))
+            raise Refusal.of(convert(event["error"], Problem))
         return event
 
 
 async def _reach(home: Home) -> tuple[Address, trio.SocketStream]:
-    # Without the lock, the address is stale, and whoever has that port now must not get the secret.
+    # If no service holds the lock, the stored address is stale: another program may have that port now,
+    # and must not be sent the secret.
     while home.is_served():
         if address := home.address():
             with contextlib.suppress(OSError):
@@ -141,7 +151,7 @@ async def connect(home: Home | None = None) -> AsyncIterator[Client]:
 
 
 async def rejoining(work: Callable[[Client], Awaitable[None]]) -> None:
-    """For a command that waits. If the service goes away and soon comes back, the work is called again."""
+    """Calls `work` with a client, and again with a new one if the service goes away and soon comes back."""
     home = served_home()
     # Until the service has been reached once, its absence is an error.
     patience_ends = 0.0

@@ -5,15 +5,14 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
-
-Json = dict[str, Any]
+from etabli.protocol.thread import Command, Decision, Item, Notice, Prompt, Text, Tool
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-# They draw nothing, though Unicode classes them as letters or marks.
+# These characters draw nothing, though Unicode classes them as letters or marks.
 _BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _RESULT_LINES = 3
 
@@ -23,12 +22,12 @@ def _spelled(character: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Prose that cannot drive the terminal."""
+    """Spells out control characters, so that the text cannot drive the terminal."""
     return _CONTROLS.sub(lambda found: _spelled(found[0]), without_colours(text).replace("\r\n", "\n"))
 
 
 def visible(text: str, *, one_line: bool = False) -> str:
-    """For what a person approves: nothing in it can hide, or reorder what follows."""
+    """Spells out every character that could hide or reorder text. Use it for what a person approves."""
     kept = " " if one_line else " \n\t"
     return "".join(
         _spelled(each)
@@ -49,11 +48,11 @@ def age(seconds: float) -> str:
     return f"{max(0, int(seconds))} s"
 
 
-def state_of(run: Json) -> str:
-    if run["stopping"]:
+def state_of(run: Run) -> str:
+    if run.stopping:
         return "stopping"
-    state = str(run["trouble"] or run["state"]).replace("_", " ")
-    if timers := run.get("timers"):
+    state = (run.trouble or run.state).replace("_", " ")
+    if timers := run.timers:
         return f"{state}, {timers} timer{'s' if timers > 1 else ''}"
     return state
 
@@ -72,57 +71,57 @@ def _indented(text: str, prefix: str = "    ") -> str:
     return "\n".join(prefix + line for line in text.split("\n"))
 
 
-def thread_lines(thread: list[Json], decisions: list[Json]) -> Iterator[str]:
+def thread_lines(thread: list[Item], decisions: list[Decision]) -> Iterator[str]:
     decided: dict[str, list[str]] = {}
     for each in decisions:
-        source = f", from {each['device']}" if each["device"] else ""
-        decided.setdefault(each["item"], []).append(inert(f"    [{each['tool']}: {each['answer']}{source}]"))
+        source = f", from {each.device}" if each.device else ""
+        decided.setdefault(each.item, []).append(inert(f"    [{each.tool}: {each.answer}{source}]"))
     yield from decided.get("", ())
     for item in thread:
-        text = inert(item["text"]).rstrip()
-        match item["kind"]:
-            case "prompt" | "command":
+        text = inert(item.text).rstrip()
+        match item:
+            case Prompt() | Command():
                 yield "\n" + _indented(text, "> ") + "\n"
-            case "text":
+            case Text():
                 yield text
-            case "tool":
-                yield f"* {inert(item['tool'])} {text}"
-                lines = inert(item["result"] or "").splitlines()
+            case Tool():
+                yield f"* {inert(item.tool)} {text}"
+                lines = inert(item.result or "").splitlines()
                 yield from (f"    {line[:200]}" for line in lines[:_RESULT_LINES])
                 if len(lines) > _RESULT_LINES:
                     yield f"    ... {len(lines) - _RESULT_LINES} more lines"
-            case "notice" if item["code"] == "not_stored":
-                yield f"[{not_stored(item['subject'])}]"
-            case "notice":
-                yield f"[{inert(item['subject'])}: {text}]" if "hook" in item["code"] else f"[{text}]"
-        yield from decided.get(item["id"], ())
+            case Notice(code="not_stored"):
+                yield f"[{not_stored(item.subject)}]"
+            case Notice():
+                yield f"[{inert(item.subject)}: {text}]" if "hook" in item.code else f"[{text}]"
+        yield from decided.get(item.id, ())
 
 
-def request_lines(run: str, request: Json) -> Iterator[str]:
-    if request["only_in_terminal"]:
-        yield f"Request {request['id']}: a dialog that only the terminal can answer\n  etabli attach {run}"
+def request_lines(run: str, request: Request) -> Iterator[str]:
+    if request.only_in_terminal:
+        yield f"Request {request.id}: a dialog that only the terminal can answer\n  etabli attach {run}"
         return
-    asker = "the MCP server " if request["kind"] == "elicitation" else ""
-    yield f"Request {request['id']}: {asker}{visible(request['tool'])}"
-    if request.get("renewed"):
+    asker = "the MCP server " if request.kind == "elicitation" else ""
+    yield f"Request {request.id}: {asker}{visible(request.tool)}"
+    if request.renewed:
         yield "  The file has changed since this was last asked."
-    rest = dict(request["input"])
-    if request["target"]:
-        yield _indented(visible(rest.pop(request["target"])))
-    if request.get("leads_to"):
-        yield f"  It follows a link, and would write {visible(request['leads_to'])}"
+    rest = dict(request.input)
+    if request.target:
+        yield _indented(visible(rest.pop(request.target)))
+    if request.leads_to:
+        yield f"  It follows a link, and would write {visible(request.leads_to)}"
     for key, value in rest.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
         yield _indented(visible(f"{key}: {text}"))
-    for grant in request["always"]:
-        yield f"  `always` grants the {grant['kind']} {visible(grant['value'])} ({grant['scope']})"
-    if request["kind"] == "question":
+    for grant in request.always:
+        yield f"  `always` grants the {grant.kind} {visible(grant.value)} ({grant.scope})"
+    if request.kind == "question":
         choices = """allow --answers '{"QUESTION": "ANSWER"}'"""
-    elif request["kind"] == "elicitation" and request["input"]["mode"] == "form":
+    elif request.kind == "elicitation" and request.input["mode"] == "form":
         choices = """allow --answers '{"FIELD": "VALUE"}', or deny"""
     else:
-        choices = "allow|always|deny" if request["always"] else "allow|deny"
-    yield f"  etabli answer {run} {request['id']} {choices}"
+        choices = "allow|always|deny" if request.always else "allow|deny"
+    yield f"  etabli answer {run} {request.id} {choices}"
 
 
 def not_stored(kept_in: str) -> str:
@@ -130,23 +129,23 @@ def not_stored(kept_in: str) -> str:
     return f"Claude Code has not stored part of this conversation; its disk may be full.{kept}"
 
 
-def warning(alert: Json | None) -> str | None:
-    """For the alerts that tell of a loss."""
+def warning(alert: Alert | None) -> str | None:
+    """Words an alert that tells of a loss. The other alerts are not printed."""
     match alert:
-        case {"code": "not_stored", "subject": kept_in}:
+        case Alert("not_stored", kept_in):
             return not_stored(kept_in)
-        case {"code": "forgotten"}:
+        case Alert("forgotten"):
             return "The agent may not remember the start of this conversation: its transcript has a gap."
-        case {"code": "held_back", "subject": files}:
+        case Alert("held_back", files):
             return f"A change to {inert(files)} is held back until you stop the run, resume it and agree."
-        case {"code": "settings_ignored", "subject": files}:
+        case Alert("settings_ignored", files):
             return (
                 f"Claude Code ignores all of {inert(files)}, deny rules included; see `etabli doctor` there."
             )
     return None
 
 
-def warn(alert: Json | None) -> None:
+def warn(alert: Alert | None) -> None:
     if text := warning(alert):
         print(text, file=sys.stderr)
 
@@ -162,8 +161,8 @@ def error_lines(error: BaseException) -> Iterator[str]:
         yield "  " + visible(power.replace("\n", " ↵ "), one_line=True)
 
 
-def ending_lines(ending: Json) -> Iterator[str]:
-    step = f", at the step “{ending['step']}”" if ending["step"] else ""
-    yield inert(ending["cause"]) or f"Ended: {ending['reason']}{step}"
-    if ending["output"]:
-        yield _indented(inert(ending["output"]))
+def ending_lines(ending: Ending) -> Iterator[str]:
+    step = f", at the step “{ending.step}”" if ending.step else ""
+    yield inert(ending.cause) or f"Ended: {ending.reason}{step}"
+    if ending.output:
+        yield _indented(inert(ending.output))

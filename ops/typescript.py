@@ -1,13 +1,11 @@
 """Prints the protocol's types for the page. `make types` saves them, and a test checks for drift."""
 
-import functools
 import json
-import operator
 
 from msgspec import inspect
 
 from etabli.protocol import limits
-from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, Hello
+from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, ClientCommand, Hello
 from etabli.protocol.events import ServiceEvent
 from etabli.protocol.patches import Patch
 from etabli.protocol.replies.runs import Uploaded
@@ -17,7 +15,7 @@ _UNIONS: dict[str, object] = {
     "Item": Item,
     "Patch": Patch,
     "ServiceEvent": ServiceEvent,
-    "ClientCommand": functools.reduce(operator.or_, COMMANDS),
+    "ClientCommand": ClientCommand,
 }
 _CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | {
     name: getattr(limits, name)

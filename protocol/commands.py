@@ -5,6 +5,8 @@ Its docstring is its line in docs/protocol.md. `make types` writes that page's t
 this file, and the web page's types. protocol/handlers.py joins a row to the function that carries it out.
 """
 
+import functools
+import operator
 import re
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 from uuid import UUID
@@ -568,3 +570,4 @@ COMMANDS: tuple[type[Command[Any]], ...] = tuple(
     for each in list(globals().values())
     if isinstance(each, type) and issubclass(each, Command) and not each.__subclasses__()
 )
+ClientCommand: Any = functools.reduce(operator.or_, COMMANDS)

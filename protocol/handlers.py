@@ -1,14 +1,12 @@
 """Joins each row of the table of commands to the method that carries it out."""
 
-import functools
 import inspect
-import operator
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import msgspec
 
-from etabli.protocol.commands import COMMANDS, Command
+from etabli.protocol.commands import ClientCommand, Command
 
 _Row = TypeVar("_Row", covariant=True)
 _Reply = TypeVar("_Reply", covariant=True)
@@ -17,9 +15,7 @@ _Reply = TypeVar("_Reply", covariant=True)
 Result: TypeAlias = _Reply | msgspec.Raw | Awaitable[_Reply | msgspec.Raw]
 _Method = Callable[[Any, _Row], Result[_Reply]] | Callable[[Any, _Row, Any], Result[_Reply]]
 
-decode_command: Callable[[bytes | str], Command[Any]] = msgspec.json.Decoder(
-    functools.reduce(operator.or_, COMMANDS)
-).decode
+decode_command: Callable[[bytes | str], Command[Any]] = msgspec.json.Decoder(ClientCommand).decode
 
 
 class _Typed(Protocol[_Row, _Reply]):

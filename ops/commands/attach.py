@@ -1,6 +1,5 @@
 """attach: a terminal run, in this shell's terminal."""
 
-import base64
 import codecs
 import contextlib
 import os
@@ -46,9 +45,9 @@ def _print(output: bytes) -> None:
 
 async def attach(options: Namespace) -> None:
     async with connect() as client:
-        run = (await client.call(Show(options.run)))["run"]
-    if run["ending"] or not run["terminal"]:
-        raise Refusal("run_ended" if run["ending"] else "no_terminal", options.run)
+        run = (await client.call(Show(options.run))).run
+    if run.ending or "screen" not in run.capabilities:
+        raise Refusal("run_ended" if run.ending else "no_terminal", options.run)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CommandError("attach needs a terminal; `etabli send` and `etabli show` work without one.")
     with _raw():
@@ -95,9 +94,9 @@ class _Attachment:
             await self._resize()
             while True:
                 output = await client.call(ReadTerminal(self._run, self._offset))
-                _print((_BLANK if output["fresh"] else b"") + base64.b64decode(output["data"]))
-                self._offset, self._size = output["end"], (output["columns"], output["rows"])
-                self._skipped += output["skipped"]
+                _print((_BLANK if output.fresh else b"") + output.data)
+                self._offset, self._size = output.end, (output.columns, output.rows)
+                self._skipped += output.skipped
         finally:
             self._client = None
 
@@ -107,7 +106,7 @@ class _Attachment:
             await self._client.post(ResizeTerminal(self._run, columns, rows))
 
     async def _pass_keys(self, scope: trio.CancelScope) -> None:
-        """While the service is away, keys are dropped: they would land on a screen that was not seen."""
+        """Sends what is typed. While the service is away keys are dropped, since the screen may be stale."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         while True:
             await trio.lowlevel.wait_readable(sys.stdin)

@@ -10,6 +10,8 @@ from etabli.ops import printing
 from etabli.ops.client import Client, ServiceGone, connect, served_home
 from etabli.protocol.commands import ListRuns, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Alert
+from etabli.protocol.thread import Notice
 from etabli.supervisor.setup.home import Home
 
 
@@ -22,7 +24,7 @@ async def stop(options: Namespace) -> None:
     if options.all:
         home = Home.find()
         await _stop_all(home)
-        # A running demo beside the real service is another instance.
+        # A demo that runs beside the real service is a separate instance, and is left alone.
         if served_home() == home.demo or not home.demo.is_served():
             await _stop_all(home.demo)
     else:
@@ -33,17 +35,17 @@ async def stop(options: Namespace) -> None:
 async def _stop_runs(client: Client, runs: list[str]) -> None:
     await client.call_all([Stop(run) for run in runs])
     for run in runs:
-        # Only so many ended runs are kept.
+        # The service keeps a limited number of ended runs, and may have dropped this one.
         with contextlib.suppress(Refusal):
-            for item in (await client.call(Show(run)))["thread"]:
-                if item.get("code") == "not_stored":
-                    printing.warn(item)
+            for item in (await client.call(Show(run))).thread:
+                if isinstance(item, Notice) and item.code == "not_stored":
+                    printing.warn(Alert("not_stored", item.subject))
 
 
 async def _stop_all(home: Home) -> None:
     if home.is_served():
         async with connect(home) as client:
-            await _stop_runs(client, [run["run"] for run in await client.call(ListRuns())])
+            await _stop_runs(client, [run.run for run in await client.call(ListRuns())])
     elif home.runs.is_dir():
         from etabli.supervisor.logs import silence_logs
         from etabli.supervisor.service import stop_unsupervised
@@ -59,7 +61,7 @@ async def reload(options: Namespace) -> None:
     async with connect(home) as client:
         await client.call(Reload())
         with contextlib.suppress(ServiceGone), trio.move_on_after(90):
-            await client.event()  # None comes: this waits for the old supervisor to hang up.
+            await client.event()  # No event comes: this waits for the old supervisor to hang up.
     async with connect(home) as client:
         runs = await client.call(ListRuns())
-    print(f"Reloaded Établi {client.welcome['version']}. Live runs kept: {len(runs)}.")
+    print(f"Reloaded Établi {client.welcome.version}. Live runs kept: {len(runs)}.")

@@ -11,42 +11,43 @@ from etabli.ops.client import connect
 from etabli.protocol.commands import ListDevices, RevokeDevice, StartPairing
 from etabli.protocol.limits import PAIRING_SECONDS
 
-# Whatever the terminal's own colours, which could give a negative that cameras do not read.
+# The QR code has fixed colours: the terminal's own could give a negative, which cameras do not read.
 _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"
 
 
 async def pair(options: Namespace) -> None:
     async with connect() as client:
+        if options.json:
+            printing.print_json(await client.call_json(StartPairing()))
+            return
         pairing = await client.call(StartPairing())
-    if options.json:
-        printing.print_json(pairing)
-        return
     start, end = (_WHITE_ON_BLACK, _PLAIN) if sys.stdout.isatty() else ("", "")
     drawing = io.StringIO()
-    segno.make_qr(pairing["url"], error="m").terminal(drawing, compact=True)
+    segno.make_qr(pairing.url, error="m").terminal(drawing, compact=True)
     print(*(start + line + end for line in drawing.getvalue().splitlines()), sep="\n")
-    print(f"Scan this, or open {pairing['url']}")
-    print(f"The code is {pairing['code']}. It works once, within {PAIRING_SECONDS // 60} minutes.")
-    if not pairing["public"]:
+    print(f"Scan this, or open {pairing.url}")
+    print(f"The code is {pairing.code}. It works once, within {PAIRING_SECONDS // 60} minutes.")
+    if not pairing.public:
         print("A phone cannot reach that address: set public_url, as the manual says.", file=sys.stderr)
 
 
 async def list_devices(options: Namespace) -> None:
     async with connect() as client:
+        if options.json:
+            printing.print_json(await client.call_json(ListDevices()))
+            return
         devices = await client.call(ListDevices())
-    now = client.welcome["now"]
+    now = client.welcome.now
     rows = [
         [
-            device["id"],
-            printing.visible(device["name"], one_line=True),
-            f"{printing.age(now - device['paired_at'])} ago",
-            "now" if device["connected"] else f"{printing.age(now - device['seen_at'])} ago",
+            device.id,
+            printing.visible(device.name, one_line=True),
+            f"{printing.age(now - device.paired_at)} ago",
+            "now" if device.connected else f"{printing.age(now - device.seen_at)} ago",
         ]
         for device in devices
     ]
-    if options.json:
-        printing.print_json(devices)
-    elif rows:
+    if rows:
         print(*printing.table([["DEVICE", "NAME", "PAIRED", "SEEN"], *rows]), sep="\n")
     else:
         print("No paired devices.")

@@ -24,10 +24,10 @@ def replay(options: Namespace) -> None:
             print(printing.inert(block) if is_shown else block, end="")
         return
     with reader.open_log(path) as log:
-        whole = msgspec.to_builtins(log.whole())
-    whole["decisions"] = msgspec.to_builtins(read_decisions(whole["session"], Home.find().state))
+        whole = log.whole()
+    decisions = read_decisions(whole.session, Home.find().state)
     if options.json:
-        printing.print_json(whole)
+        printing.print_json(msgspec.to_builtins(whole) | {"decisions": msgspec.to_builtins(decisions)})
     else:
-        print(printing.inert(f"Session {whole['session']}  {whole['cwd'] or ''}"))
-        print(*printing.thread_lines(whole["thread"], whole["decisions"]), sep="\n")
+        print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}"))
+        print(*printing.thread_lines(whole.thread, decisions), sep="\n")

@@ -1,6 +1,5 @@
 """send, and following a turn to its end."""
 
-import codecs
 import sys
 import uuid
 from argparse import Namespace
@@ -11,18 +10,19 @@ import msgspec
 from etabli.ops import printing
 from etabli.ops.client import Client, Json, rejoining
 from etabli.ops.errors import CommandError
+from etabli.ops.tolerant import convert
 from etabli.protocol.commands import Send, Watch
 from etabli.protocol.limits import IMAGE_BYTES, PROMPT_CHARS
 from etabli.protocol.patches import Patch, Update, apply_patch
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Alert, Request, Run
+from etabli.protocol.text import decode_text
 from etabli.supervisor.commands.uploads import checked_image
 
 
 def _read_stdin() -> str:
-    data = sys.stdin.buffer.read()
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
+        return decode_text(sys.stdin.buffer.read()).replace("\r\n", "\n").removesuffix("\n")
     except UnicodeDecodeError as error:
         raise CommandError(f"The text on stdin is not UTF-8, at byte {error.start}.") from error
 
@@ -70,8 +70,9 @@ class _TurnFollower:
     def __init__(self, run: str, prompt: str) -> None:
         self._run = run
         self._prompt = prompt
-        # In a terminal run, the thread has it under another id.
+        # The prompt's id in the thread, which differs in a run without `prompt_ids`.
         self._item = prompt
+        # Kept as JSON, since that is what patches apply to.
         self._state: Json = {}
         self._began = False
         self._printed: dict[str, int] = {}
@@ -79,15 +80,15 @@ class _TurnFollower:
         self._error = ""
 
     @property
-    def alert(self) -> Json | None:
-        return self._state.get("alert")
+    def alert(self) -> Alert | None:
+        return convert(self._state["alert"], Alert) if self._state.get("alert") else None
 
     async def watch(self, client: Client) -> None:
         await client.call(Watch(self._run))
         self._state = (await client.event())["state"]
 
     async def follow(self, client: Client) -> None:
-        while not self._look():
+        while not self._report():
             event = await client.event()
             if event["type"] == "snapshot":
                 self._state = event["state"]
@@ -96,15 +97,15 @@ class _TurnFollower:
                 apply_patch(self._state, patch)
                 if isinstance(patch, Update) and "id" in patch.fields and patch.id in self._printed:
                     self._printed[patch.fields["id"]] = self._printed[patch.id]
-                # Before a later turn's patches, merged into the same message, can hide this one's end.
-                if patch.key == "last_turn" and self._look():
+                # Look now: a later turn's patches in the same message would hide this turn's end.
+                if patch.key == "last_turn" and self._report():
                     return
 
-    def _look(self) -> bool:
-        """True once the turn is over."""
+    def _report(self) -> bool:
+        """Prints what is new, and says whether the turn is over."""
         state, run = self._state, self._state["run"]
         if run["trouble"] == "worker_hung":
-            return False  # What stands in for its state knows nothing of turns.
+            return False  # The supervisor's stand-in for its state tells nothing of turns.
         queued = any(prompt["id"] == self._prompt for prompt in state["queue"])
         self._began = self._began or queued
         outcome = state["last_turn"] if (state["last_turn"] or {}).get("prompt") == self._prompt else None
@@ -139,7 +140,7 @@ class _TurnFollower:
             thread = thread[ids.index(self._item) + 1 :]
         elif ours is None:
             return None
-        elif self._state["run"]["terminal"] and self._item == self._prompt:
+        elif self._item == self._prompt and "prompt_ids" not in convert(self._state["run"], Run).capabilities:
             return []
         later = (index for index, item in enumerate(thread) if item["kind"] in ("prompt", "command"))
         return thread[: next(later, None)]
@@ -161,7 +162,8 @@ class _TurnFollower:
         for request in self._state["requests"]:
             if request["id"] not in self._told_requests:
                 self._told_requests.add(request["id"])
-                print("", *printing.request_lines(self._run, request), sep="\n", file=sys.stderr)
+                lines = printing.request_lines(self._run, convert(request, Request))
+                print("", *lines, sep="\n", file=sys.stderr)
 
 
 def _why_ended(run: Json) -> str:

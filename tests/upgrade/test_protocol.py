@@ -7,7 +7,7 @@ import pytest
 
 from etabli.protocol import commands, events, patches, thread
 from etabli.protocol.private import pipe, run_folder
-from etabli.protocol.replies import changes, devices, history, listings, machine, terminal
+from etabli.protocol.replies import changes, devices, history, listings, machine, runs
 from tests.support.installing import released_command
 from tests.upgrade import schema
 
@@ -49,7 +49,7 @@ SENT_TO_THE_RELEASE = {
     "replies.machine:Registered": machine.Registered,
     "replies.machine:ProcessTree": machine.ProcessTree,
     "replies.machine:Finding": machine.Finding,
-    "replies.terminal:TerminalOutput": terminal.TerminalOutput,
+    "replies.terminal:TerminalOutput": runs.TerminalOutput,
 }
 
 

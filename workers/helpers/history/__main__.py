@@ -12,8 +12,9 @@ from etabli.workers.helpers.history.replays import Replays
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.serving import Server
 
-# A scan makes millions of short-lived objects and no cycle, so frequent collections would be wasted.
-gc.set_threshold(50_000)
-_config = os.environ.get(CONFIG_VARIABLE)
-_queries = Queries(HistoryIndex(state_folder(), Path(_config) if _config else None))
-Server(Handlers(_queries, Replays())).serve(_queries.scan)
+if __name__ == "__main__":
+    # A scan makes millions of short-lived objects and no cycle, so frequent collections would be wasted.
+    gc.set_threshold(50_000)
+    config = os.environ.get(CONFIG_VARIABLE)
+    queries = Queries(HistoryIndex(state_folder(), Path(config) if config else None))
+    Server(Handlers(queries, Replays())).serve(queries.scan)

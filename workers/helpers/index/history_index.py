@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, handles
@@ -65,13 +65,13 @@ class HistoryIndex:
         self._troubles: list[FileTrouble] = []
         self._failure: Refusal | None = None
 
-    def answer(self, command: commands.IndexCommand[Any]) -> object:
+    def answer(self, command: commands.IndexCommand[_Answer]) -> _Answer:
         """At once, from what has been read so far. `work` does the reading."""
         if failure := self._failure:
             self._failure = None
             raise failure
 
-        def at_once(database: Database) -> object:
+        def at_once(database: Database) -> _Answer:
             is_first = self._scanned_at == -math.inf and self._scan is None
             self._begin_scan(database, unless_within=_FRESH_SECONDS)
             self._advance(database, _FIRST_PATIENCE_SECONDS if is_first else _STEP_SECONDS, only_list=True)
@@ -79,10 +79,12 @@ class HistoryIndex:
 
         return self._with_database(at_once)
 
-    def answer_in_full(self, command: commands.IndexCommand[Any], tell: Callable[[Progress], None]) -> object:
+    def answer_in_full(
+        self, command: commands.IndexCommand[_Answer], tell: Callable[[Progress], None]
+    ) -> _Answer:
         """Once everything has been read, by this process or by another."""
 
-        def in_full(database: Database) -> object:
+        def in_full(database: Database) -> _Answer:
             while not self._begin_scan(database):
                 tell(_progress(database))
                 time.sleep(_COMMIT_SECONDS)
@@ -168,11 +170,13 @@ class HistoryIndex:
         stored = sql.execute("SELECT owner, model, scale FROM scales JOIN files ON id = file")
         return Prices(chosen_prices(self._config), reader.noted_costs(self._folder), stored)
 
-    def _look_up(self, database: Database, command: commands.IndexCommand[Any], seconds: float) -> object:
+    def _look_up(
+        self, database: Database, command: commands.IndexCommand[_Answer], seconds: float
+    ) -> _Answer:
         sql, read = database.connection, _progress(database)
         is_whole = self._scan is None and self._scanned_at > -math.inf and read.read == read.total
         progress = None if is_whole else read
-        return Handlers(self).call(command, _Reading(database, sql, progress, seconds))
+        return cast(_Answer, Handlers(self).call(command, _Reading(database, sql, progress, seconds)))
 
     @handles(commands.ListProjects)
     def _list_projects(self, _: commands.ListProjects, reading: _Reading) -> ProjectList:
