@@ -41,6 +41,7 @@ page: web/dist/index.html
 
 types: .venv/installed
 	$(BIN)/python -m etabli.ops.typescript > web/src/protocol.ts
+	$(BIN)/python -m etabli.ops.reference docs/protocol.md
 
 chromium: .venv/dev-installed
 	@$(BIN)/python -m tests.support.chromium
