@@ -22,6 +22,7 @@ from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
 from etabli.supervisor.setup.settings import Settings, load_settings
 from etabli.workers.drivers.claude.checks import CliChecks
+from etabli.workers.drivers.claude.footprint import config_folder_in
 
 _NEED_A_RESTART = {"host", "port"}
 
@@ -37,9 +38,10 @@ async def examine(flags: Mapping[str, Any], started: Started | None = None) -> l
         findings += _not_in_force(written, manager)
     environment = Environment(os.environ if started else os.environ | written, home.state)
     cli_path = started.settings["cli_path"] if started else settings.cli_path
-    cli = CliChecks(environment.variables, environment.claude_config, None if started else _working_folder())
+    config_folder = config_folder_in(environment.variables)
+    cli = CliChecks(environment.variables, config_folder, None if started else _working_folder())
     findings += cli.findings(cli_path, is_flag="cli_path" in flags)
-    findings += checks.check_folders(home, environment.claude_config, manager)
+    findings += checks.check_folders(home, config_folder, manager)
     findings += start_checks.check_start(home, settings)
     findings += await checks.check_service(home, settings)
     findings.append(checks.check_manager(manager))

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import logging
-import os
 import signal
 import socket
 import sys
@@ -15,7 +14,7 @@ import structlog
 import trio
 
 from etabli.protocol.private.pipe import Leaving
-from etabli.protocol.private.run_folder import TOOL_VARIABLE, RunFolder
+from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.live.opening import open_state
 from etabli.workers.drivers.claude.live.rehearsal import rehearse
@@ -39,8 +38,6 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
     )
     # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
     logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
-    # Inherited from a Claude Code that started the service, it would make every process look like a tool.
-    os.environ.pop(TOOL_VARIABLE, None)
     record = RecordFile(folder)
     try:
         if record.launch.rehearsal:

@@ -14,8 +14,6 @@ RECORD_VERSION = 1
 RUN_VARIABLE = "ETABLI_RUN"
 # Set to the state folder. It tells the runs of this service from those of another, long after they ended.
 OWNER_VARIABLE = "ETABLI_OWNER"
-# Claude Code sets it for the commands of its tools, and not for hooks or MCP servers.
-TOOL_VARIABLE = "CLAUDE_CODE_EXECPATH"
 
 
 class Rehearsal(Struct, frozen=True):

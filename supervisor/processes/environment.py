@@ -1,4 +1,4 @@
-"""What our children inherit."""
+"""The environment and the command with which the supervisor starts its children."""
 
 import os
 import sys
@@ -6,36 +6,26 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
+from etabli.workers.drivers.claude import footprint
 
-# They describe the service manager, or a Claude Code session from which the service was started.
-_NOT_INHERITED = (
-    "CLAUDECODE",
-    "CLAUDE_CODE_ENTRYPOINT",
-    "CLAUDE_CODE_SESSION_ID",
-    "CLAUDE_CODE_SSE_PORT",
-    "CLAUDE_PID",
-    "JOURNAL_STREAM",
-    "NOTIFY_SOCKET",
-    "WATCHDOG_PID",
-    "WATCHDOG_USEC",
-    RUN_VARIABLE,
-)
+# They are for the supervisor alone, or describe a run from which it was started.
+_NOT_INHERITED = ("JOURNAL_STREAM", "NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC", RUN_VARIABLE)
 
 
 class Environment:
     def __init__(self, ours: Mapping[str, str], state: Path) -> None:
-        self.variables = {name: value for name, value in ours.items() if name not in _NOT_INHERITED}
+        dropped = {*_NOT_INHERITED, *footprint.SESSION_VARIABLES}
+        self.variables = {name: value for name, value in ours.items() if name not in dropped}
         self.variables[OWNER_VARIABLE] = str(state)
-        self.home = Path(ours.get("HOME") or Path.home())
-        self.claude_config = self.home / ".claude"
-        if chosen := ours.get("CLAUDE_CONFIG_DIR"):
+        if chosen := ours.get(footprint.CONFIG_VARIABLE):
             # Absolute, since each child has a working folder of its own.
-            self.variables["CLAUDE_CONFIG_DIR"] = absolute_as_written(chosen)
-            self.claude_config = Path(self.variables["CLAUDE_CONFIG_DIR"])
+            self.variables[footprint.CONFIG_VARIABLE] = absolute_as_written(chosen)
+        self.home = Path(ours.get("HOME") or Path.home())
+        self.registry = footprint.registry_in(self.variables)
 
 
 def absolute_as_written(path: str) -> str:
-    """Not tidied: on macOS, Claude Code names its keychain item after the very text of CLAUDE_CONFIG_DIR."""
+    """Does not normalize the path: on macOS, the agent names a keychain item after its exact text."""
     expanded = os.path.expanduser(path)  # noqa: PTH111
     return expanded if expanded.startswith("/") else os.path.join(Path.cwd(), expanded)  # noqa: PTH118
 

@@ -23,6 +23,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes import sweep
 from etabli.supervisor.processes.environment import python_command
 from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.setup.private_files import is_locked, try_lock
 
 _FORK_SECONDS = 60
@@ -146,7 +147,7 @@ class WorkerProcess:
         sweep.remove_registry_files(registry, pids | ({cli_pid} if cli_pid else set()))
         # A process closes its files a moment before it is gone.
         with trio.move_on_after(_EXIT_SECONDS):
-            while (pid := self.pid()) and sweep.is_running(pid):
+            while (pid := self.pid()) and is_running(pid):
                 await trio.sleep(0.002)
         self._close()
 

@@ -210,8 +210,7 @@ class RunTable:
 
     def _first_record(self, folder: RunFolder, command: Open, cwd: Path, after: RunActor | None) -> Record:
         settings = replace(self._settings, cli_path=self.cli_path())
-        registry = self._environment.claude_config / "sessions"
-        return first_record(folder.run, command, cwd, settings, registry, after)
+        return first_record(folder.run, command, cwd, settings, self._environment.registry, after)
 
     def _unreadable_record(self, folder: RunFolder) -> Record:
         """Stands in for a damaged record, so that a living worker is still counted, listed and stopped."""

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.scan import is_running
 from tests.support.scripts import bash, script, write
 from tests.support.tab import RefusedError, comparable, texts
 from tests.support.waiting import until

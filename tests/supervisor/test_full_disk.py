@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.scan import is_running
 from etabli.workers.drivers.claude.files import find_cli
 from tests.support.scripts import ENDLESS, script, write
 from tests.support.tab import RefusedError, texts

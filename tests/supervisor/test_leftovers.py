@@ -12,7 +12,8 @@ import trio
 
 from etabli.protocol.private.run_folder import Relative, RunFolder
 from etabli.protocol.state import Run, RunState
-from etabli.supervisor.processes.sweep import end_leftovers, is_running, kill_processes, read_family
+from etabli.supervisor.processes.scan import is_running
+from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_family
 from etabli.workers.run.descendants import Family
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
 from tests.support.terminal import open_terminal

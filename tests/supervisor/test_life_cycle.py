@@ -9,7 +9,7 @@ import threading
 import psutil
 import pytest
 
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.scan import is_running
 from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, script, write
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import PATIENCE, until

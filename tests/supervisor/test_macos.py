@@ -23,7 +23,9 @@ def test_memory_is_shown_where_the_full_figures_need_root(tmp_path):
 
     marks = {OWNER_VARIABLE: str(tmp_path), RUN_VARIABLE: "r"}
     with (
-        subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=marks) as cat,
+        subprocess.Popen(
+            ["/bin/cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=marks, start_new_session=True
+        ) as cat,
         mock.patch.object(psutil.Process, "memory_full_info", memory_full_info),
     ):
         os.write(cat.stdin.fileno(), b"a")

@@ -5,11 +5,16 @@ import os
 import select
 import signal
 import subprocess
+import threading
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import psutil
 
-from etabli.supervisor.processes.sweep import environment_of, kill_processes
+from etabli.supervisor.processes import scan
+from etabli.supervisor.processes.scan import SharedScan, environment_of
+from etabli.supervisor.processes.sweep import kill_processes
 
 
 @contextlib.contextmanager
@@ -53,6 +58,34 @@ def test_a_process_that_detaches_just_after_the_listing_is_killed(monkeypatch):
 
 
 def test_a_process_with_no_environment_is_spared():
-    with subprocess.Popen(["/bin/cat"], env={}, stdin=subprocess.PIPE) as stranger:
+    with subprocess.Popen(["/bin/cat"], env={}, stdin=subprocess.PIPE, start_new_session=True) as stranger:
         assert kill_processes(uuid.uuid4().hex) == set()
     assert stranger.returncode == 0
+
+
+def test_those_who_ask_during_a_scan_share_the_next_one(monkeypatch):
+    shared, numbers, lock = SharedScan(), iter(range(9)), threading.Lock()
+    arrived, begun, released = threading.Semaphore(0), threading.Event(), threading.Event()
+
+    def announce_then_lock():
+        arrived.release()
+        lock.acquire()
+
+    def slow_scan():
+        begun.set()
+        released.wait()
+        return [next(numbers)]
+
+    shared._scanning = mock.MagicMock()
+    shared._scanning.__enter__.side_effect = announce_then_lock
+    shared._scanning.__exit__.side_effect = lambda *_: lock.release()
+    monkeypatch.setattr(scan, "scan", slow_scan)
+    with ThreadPoolExecutor(6) as pool:
+        taken = [pool.submit(shared.take)]
+        begun.wait()
+        taken += [pool.submit(shared.take) for _ in range(5)]
+        for _ in taken:
+            arrived.acquire()
+        released.set()
+    assert [each.result() for each in taken] == [[0], *[[1]] * 5]
+    assert shared.take() == [2]

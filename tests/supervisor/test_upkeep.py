@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from etabli.supervisor.processes.sweep import is_running
+from etabli.supervisor.processes.scan import is_running
 from tests.support import transcripts
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.tab import RefusedError

@@ -13,7 +13,7 @@ import psutil
 
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel
-from etabli.supervisor.processes.sweep import environment_of, is_running
+from etabli.supervisor.processes.scan import environment_of, is_running
 from tests.support.disk import SmallDisk
 from tests.support.tab import Tab
 from tests.support.waiting import PATIENCE, until

@@ -33,7 +33,9 @@ class Family:
     def note(self, cli_pid: int) -> None:
         # In a terminal the CLI leads a process session. Otherwise it is in this worker's.
         cli_sessions = {cli_pid, os.getpid()}
-        descendants = {process.pid for process in psutil.Process().children(recursive=True)}
+        # Finding them reads the whole process table, and once the CLI is gone its tools are not among them.
+        children = psutil.Process().children(recursive=True) if psutil.pid_exists(cli_pid) else []
+        descendants = {process.pid for process in children}
         known = {process: relative for process, relative in self._known.items() if process.is_running()}
         for pid in set(psutil.pids()) - {os.getpid()}:
             with contextlib.suppress(psutil.Error, OSError):

@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
+from etabli.workers.drivers.claude.footprint import config_folder_in
 from etabli.workers.text.ids import is_plain_id
 
 Entry = os.DirEntry[str]
@@ -30,7 +31,7 @@ _FOLDER_NAME_CHARS = 200
 
 
 def config_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    return config_folder_in(os.environ)
 
 
 def projects_folder() -> Path:
