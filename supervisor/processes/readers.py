@@ -16,7 +16,7 @@ from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.private.framing import FrameError, FrameReader, frame
 from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.on_demand import Helper
 
 # How long after a call's deadline the helper counts as stuck.
 _STUCK_SECONDS = 5

@@ -22,7 +22,7 @@ from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes import sweep
 from etabli.supervisor.processes.environment import python_command
-from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.on_demand import Helper
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.setup.private_files import is_locked, try_lock
 

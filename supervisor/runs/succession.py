@@ -14,7 +14,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
-from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.on_demand import Helper
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.files import RunFiles
 
