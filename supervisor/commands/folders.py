@@ -13,8 +13,8 @@ from etabli.protocol.replies.listings import PickedFolder
 from etabli.supervisor.folders.dialog import FolderDialog
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.helper import Reader
 from etabli.supervisor.processes.on_demand import Helper
-from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.runs.table import RunTable
 
 # Listing a large repository takes a second, which a person should pay once in a sitting.

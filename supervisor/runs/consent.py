@@ -8,7 +8,7 @@ from etabli.protocol.commands import DescribeFolder
 from etabli.protocol.consent import is_covered
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import FolderFacts
-from etabli.supervisor.processes.readers import Reader
+from etabli.supervisor.processes.helper import Reader
 
 
 async def check_consent(

@@ -14,7 +14,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, Run, RunState, StopReason
-from etabli.supervisor.processes.readers import Reader
+from etabli.supervisor.processes.helper import Reader
 from etabli.supervisor.runs.files import EncodedWindow
 
 

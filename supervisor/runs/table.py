@@ -19,8 +19,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.helper import Reader
 from etabli.supervisor.processes.on_demand import Helper
-from etabli.supervisor.processes.readers import Reader
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.consent import check_consent

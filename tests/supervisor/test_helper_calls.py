@@ -10,8 +10,8 @@ from etabli.protocol.commands import ListFolders, ListWorktrees
 from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.helper import Reader
 from etabli.supervisor.processes.on_demand import Helper
-from etabli.supervisor.processes.readers import Reader
 from tests.support.git import git, repository
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
