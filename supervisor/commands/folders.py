@@ -13,8 +13,7 @@ from etabli.protocol.replies.listings import PickedFolder
 from etabli.supervisor.folders.dialog import FolderDialog
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.processes.helper import Reader
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.table import RunTable
 
 # Listing a large repository takes a second, which a person should pay once in a sitting.
@@ -23,10 +22,10 @@ _PROJECT_LINGER_SECONDS = 300
 
 class FolderCommands:
     def __init__(self, runs: RunTable, environment: Environment) -> None:
-        self.projects = Reader(
-            Helper("etabli.workers.helpers.project", environment, _PROJECT_LINGER_SECONDS), "folders"
+        self.projects = Helper(
+            "etabli.workers.helpers.project", "folders", environment, _PROJECT_LINGER_SECONDS
         )
-        self.renamer = Reader(Helper("etabli.workers.helpers.renaming", environment), "transcripts")
+        self.renamer = Helper("etabli.workers.helpers.renaming", "transcripts", environment)
         self.dialog = FolderDialog(environment.variables)
         self._runs = runs
         self._home = environment.home

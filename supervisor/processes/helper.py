@@ -16,7 +16,8 @@ from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.private.framing import FrameError, FrameReader, frame
 from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.on_demand import LINGER_SECONDS, OnDemandProcess
 
 # How long after a call's deadline the helper counts as stuck.
 _STUCK_SECONDS = 5
@@ -30,9 +31,12 @@ class _PendingCall:
     returned: Returned | None = None
 
 
-class Reader:
-    def __init__(self, helper: Helper, subject: str) -> None:
-        self._process = helper
+class Helper:
+    def __init__(
+        self, module: str, subject: str, environment: Environment, linger: float = LINGER_SECONDS
+    ) -> None:
+        self._process = OnDemandProcess(module, environment, linger)
+        # What the helper reads, for the refusal that says it did not answer.
         self._subject = subject
         self._ids = itertools.count()
         self._places = trio.Semaphore(HELPER_CALLS)

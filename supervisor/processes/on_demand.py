@@ -1,4 +1,4 @@
-"""A child that starts on demand, serves one exchange at a time, and is let go when unused."""
+"""A child process that starts when it is needed, and is ended once it has been unused for a while."""
 
 import contextlib
 import socket
@@ -9,44 +9,45 @@ import trio
 
 from etabli.supervisor.processes.environment import Environment, python_command
 
-_LINGER_SECONDS = 10
+LINGER_SECONDS = 10
 _EXIT_SECONDS = 0.2
 
 
-class Helper:
-    def __init__(self, module: str, environment: Environment, linger: float = _LINGER_SECONDS) -> None:
+class OnDemandProcess:
+    def __init__(self, module: str, environment: Environment, linger: float = LINGER_SECONDS) -> None:
         self._linger = linger
         self._module = module
         self._environment = environment
         self._child: tuple[subprocess.Popen[bytes], socket.socket] | None = None
-        self._turn = trio.Lock()
+        self._in_use = trio.Lock()
         self._used = trio.Event()
 
     @contextlib.asynccontextmanager
     async def exchange(self) -> AsyncIterator[socket.socket]:
-        """A non-blocking socket that is the child's stdin and stdout."""
-        async with self._turn:
+        """Gives one caller at a time the non-blocking socket that is the child's stdin and stdout."""
+        async with self._in_use:
             if self._child and self._child[0].poll() is not None:
-                self._let_go()
+                self._end()
             self._child = self._child or self._start()
             try:
                 yield self._child[1]
             except BaseException:
-                self._let_go()  # Its answer would go to the next caller.
+                self._end()  # Otherwise its late answer would go to the next caller.
                 raise
             finally:
                 self._used.set()
 
     async def keep(self, still_needed: Callable[[], object] = lambda: False) -> None:
+        """Ends the child each time it has gone unused for `linger` seconds, and when this is cancelled."""
         try:
             while True:
                 await self._used.wait()
-                while self._used.is_set() or self._turn.locked() or still_needed():
+                while self._used.is_set() or self._in_use.locked() or still_needed():
                     self._used = trio.Event()
                     await trio.sleep(self._linger)
-                self._let_go()
+                self._end()
         finally:
-            self._let_go()
+            self._end()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         ours, theirs = socket.socketpair()
@@ -57,18 +58,18 @@ class Helper:
                 stdout=theirs.fileno(),
                 cwd="/",
                 env=self._environment.variables,
-                # Out of reach of a Ctrl-C, which is for the supervisor to act on.
+                # A Ctrl-C must reach only the supervisor, which decides what to end.
                 start_new_session=True,
             )
         ours.setblocking(False)
         return process, ours
 
-    def _let_go(self) -> None:
+    def _end(self) -> None:
         if self._child:
             (process, channel), self._child = self._child, None
             trio.lowlevel.notify_closing(channel)
             channel.close()
-            if self._turn.locked():
+            if self._in_use.locked():
                 # A child at work gets a moment to see its input close, and to end the programs that it runs.
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(_EXIT_SECONDS)

@@ -22,7 +22,7 @@ from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes import sweep
 from etabli.supervisor.processes.environment import python_command
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.setup.private_files import is_locked, try_lock
 
@@ -60,10 +60,10 @@ class WorkerProcess:
         self._probe = _open_lock(folder.lock)
         # As the worker itself gave it. The one in the lock can be unwritten, or damaged.
         self.reported_pid: int | None = None
-        self._unborn: tuple[Helper, list[int], contextlib.ExitStack] | None = None
+        self._unborn: tuple[OnDemandProcess, list[int], contextlib.ExitStack] | None = None
 
     @classmethod
-    def prepare(cls, folder: RunFolder, fork_parent: Helper) -> Self:
+    def prepare(cls, folder: RunFolder, fork_parent: OnDemandProcess) -> Self:
         with contextlib.ExitStack() as opened:
             lock = open_private(folder.lock)
             opened.callback(os.close, lock)

@@ -27,7 +27,7 @@ from etabli.protocol.private.pipe import (
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
-from etabli.supervisor.processes.helper import Reader
+from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.ending import decide_ending, final_summary, stand_in_state, stored_window
 from etabli.supervisor.runs.files import RunFiles
@@ -47,7 +47,7 @@ class RunActor:
         self,
         record: Record,
         files: RunFiles,
-        history: Reader,
+        history: Helper,
         idle_timeout: float,
         nursery: trio.Nursery,
         on_change: Callable[[], None],

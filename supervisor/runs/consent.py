@@ -8,11 +8,11 @@ from etabli.protocol.commands import DescribeFolder
 from etabli.protocol.consent import is_covered
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import FolderFacts
-from etabli.supervisor.processes.helper import Reader
+from etabli.supervisor.processes.helper import Helper
 
 
 async def check_consent(
-    history: Reader, folder: str, *, trust: bool, agreed: Sequence[str] | None, earlier: Sequence[str] = ()
+    history: Helper, folder: str, *, trust: bool, agreed: Sequence[str] | None, earlier: Sequence[str] = ()
 ) -> tuple[str, ...]:
     """The ids of the powers that a new run may have. `trust` with no list agrees to all that there is now."""
     described = await history.ask(DescribeFolder(folder), folder)

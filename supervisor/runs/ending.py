@@ -14,7 +14,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, Run, RunState, StopReason
-from etabli.supervisor.processes.helper import Reader
+from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.files import EncodedWindow
 
 
@@ -40,7 +40,7 @@ def decide_ending(told: Ending | None, asked: StopReason | None, log_tail: str) 
     return Ending("worker_died", time.time(), cause="The run's worker died", output=log_tail)
 
 
-async def final_summary(record: Record, ending: Ending, history: Reader) -> Summary:
+async def final_summary(record: Record, ending: Ending, history: Helper) -> Summary:
     summary = record.summary
     session, unsent = summary.run.session, list(summary.queue)
     # Only a CLI that closed in good order is known to have written down all that it was given.
@@ -76,13 +76,13 @@ async def final_summary(record: Record, ending: Ending, history: Reader) -> Summ
     )
 
 
-async def is_blank(history: Reader, session: str) -> bool:
+async def is_blank(history: Helper, session: str) -> bool:
     """Whether it is known to have no stored conversation."""
     end = await _transcript_end(history, session)
     return end is not None and not end.thread
 
 
-async def is_emptied(history: Reader, session: str) -> bool:
+async def is_emptied(history: Helper, session: str) -> bool:
     """Whether its transcript is there and shows nothing, as after a rewind to the first prompt."""
     try:
         return not msgspec.json.decode(await history.ask(Replay(session)), type=_TranscriptEnd).thread
@@ -90,7 +90,7 @@ async def is_emptied(history: Reader, session: str) -> bool:
         return False
 
 
-async def _transcript_end(history: Reader, session: str) -> _TranscriptEnd | None:
+async def _transcript_end(history: Helper, session: str) -> _TranscriptEnd | None:
     """None if it cannot be read."""
     try:
         return msgspec.json.decode(await history.ask(Replay(session)), type=_TranscriptEnd)
@@ -99,7 +99,7 @@ async def _transcript_end(history: Reader, session: str) -> _TranscriptEnd | Non
 
 
 async def _not_stored(
-    prompts: list[Queued], record: Record, end: _TranscriptEnd, session: str, history: Reader
+    prompts: list[Queued], record: Record, end: _TranscriptEnd, session: str, history: Helper
 ) -> list[Queued]:
     if record.summary.run.terminal:
         return [prompt for prompt in prompts if not _was_typed_in(prompt, record, end)]
@@ -121,7 +121,7 @@ def _was_typed_in(prompt: Queued, record: Record, end: _TranscriptEnd) -> bool:
     return prompt.sending and any(" ".join(prompt.text.split()) in text for text in said)
 
 
-async def _is_stored(history: Reader, session: str, item: str) -> bool:
+async def _is_stored(history: Helper, session: str, item: str) -> bool:
     try:
         await history.ask(Replay(session, before=item))
     except Refusal:
@@ -129,7 +129,7 @@ async def _is_stored(history: Reader, session: str, item: str) -> bool:
     return True
 
 
-async def stored_window(run: Run, history: Reader) -> EncodedWindow:
+async def stored_window(run: Run, history: Helper) -> EncodedWindow:
     if run.stored_session:
         replay = Replay(run.stored_session, None if run.session else run.forked_before)
         with contextlib.suppress(Refusal):

@@ -14,7 +14,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.files import RunFiles
 
@@ -45,7 +45,7 @@ def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], mode
 
 @contextlib.asynccontextmanager
 async def rehearsed(
-    record: Record, rehearsal: Rehearsal, folder: RunFolder, fork_parent: Helper
+    record: Record, rehearsal: Rehearsal, folder: RunFolder, fork_parent: OnDemandProcess
 ) -> AsyncIterator[None]:
     """Raises the refusal that the opening would. The room on the disk is freed on the way out."""
     files = RunFiles(folder)

@@ -19,8 +19,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.processes.helper import Reader
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.consent import check_consent
@@ -40,7 +40,7 @@ class RunTable:
     def __init__(
         self, folder: Path, settings: Settings, environment: Environment, nursery: trio.Nursery
     ) -> None:
-        self.history = Reader(Helper("etabli.workers.helpers.history", environment), "transcripts")
+        self.history = Helper("etabli.workers.helpers.history", "transcripts", environment)
         self.listeners: set[Callable[[], None]] = set()
         self.observe: Callable[[Summary], None] = lambda _: None
         self.cli_path: Callable[[], str | None] = lambda: settings.cli_path
@@ -48,7 +48,7 @@ class RunTable:
         self._settings = settings
         self._environment = environment
         self._nursery = nursery
-        self._fork_parent = Helper("etabli.workers.fork_parent", environment)
+        self._fork_parent = OnDemandProcess("etabli.workers.fork_parent", environment)
         self._actors: dict[str, RunActor] = {}
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
         self._replacing: dict[RunActor, trio.Event] = {}

@@ -10,8 +10,7 @@ from etabli.protocol.commands import ListFolders, ListWorktrees
 from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.processes.helper import Reader
-from etabli.supervisor.processes.on_demand import Helper
+from etabli.supervisor.processes.helper import Helper
 from tests.support.git import git, repository
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
@@ -130,9 +129,7 @@ def test_a_removal_that_has_begun_is_finished(service, tab, slow, ending):
 
 @pytest.fixture
 async def projects(instance, nursery):
-    helper = Reader(
-        Helper("etabli.workers.helpers.project", Environment(instance.env, instance.state)), "folders"
-    )
+    helper = Helper("etabli.workers.helpers.project", "folders", Environment(instance.env, instance.state))
     nursery.start_soon(helper.serve)
     return helper
 
