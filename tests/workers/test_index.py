@@ -62,7 +62,9 @@ def test_only_what_was_appended_is_read_and_a_half_written_line_waits(instance, 
     for part, expected in ((line[:20], []), (line[20:], ["new"])):
         with path.open("ab") as file:
             file.write(part)
-        with mock.patch.object(scan.Content, "add", autospec=True, side_effect=scan.Content.add) as add:
+        with mock.patch.object(
+            scan.FileContent, "add", autospec=True, side_effect=scan.FileContent.add
+        ) as add:
             assert found(ask, "fresh") == expected
         assert add.call_count == len(expected)
     assert ask(CheckHistory()).counts == {}

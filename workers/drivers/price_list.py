@@ -13,7 +13,7 @@ _SIZE_STEP = 1000
 
 
 class Counts(NamedTuple):
-    """What is billed."""
+    """The tokens of each kind, and the web searches, that are billed."""
 
     input: int
     output: int
@@ -66,7 +66,7 @@ class Rates(NamedTuple):
 
 
 def listed_cost(model: str, counts: Counts, at: float, *, fast: bool) -> float | None:
-    """Of one message."""
+    """The cost of one message in US dollars, or None if the list lacks the model."""
     size = -((counts.input + counts.cache_read + counts.cache_write) // -_SIZE_STEP) * _SIZE_STEP
     rates = listed_rates(model, int(at // DAY_SECONDS), size, fast)
     return rates.cost_of(counts) if rates else None
@@ -74,7 +74,7 @@ def listed_cost(model: str, counts: Counts, at: float, *, fast: bool) -> float |
 
 @functools.lru_cache(20_000)
 def listed_rates(model: str, day: int, size: int = 0, fast: bool = False) -> Rates | None:
-    """The library's own sum takes 0.2 ms, which is a minute for a long history."""
+    """Cached rates, since the library takes 0.2 ms to price a message: a minute for a long history."""
     if (prices := _prices(model, day, fast)) is None:
         return None
     from genai_prices.types import calc_unit_price
@@ -95,7 +95,7 @@ def listed_rates(model: str, day: int, size: int = 0, fast: bool = False) -> Rat
 
 @functools.lru_cache(4000)
 def _prices(model: str, day: int, fast: bool) -> object:
-    # Here, since it takes a third of a second that a mere listing must not wait for.
+    # Imported late: it takes a third of a second, which a list of sessions must not wait for.
     from genai_prices import Usage, calc_price
 
     for provider in ("anthropic", "aws", "google", None):

@@ -19,12 +19,12 @@ from etabli.workers.git.repository import main_checkout
 class Baseline(msgspec.Struct, frozen=True, kw_only=True):
     version: int = 1
     commit: str | None
-    # By the path's bytes, which need not be UTF-8. None is a file that was deleted.
+    # Keyed by the path's bytes, which need not be UTF-8. None stands for a deleted file.
     files: dict[bytes, Content | None]
 
 
 def take_baseline(folder: Path, file: Path, *, as_of: float = math.inf) -> None:
-    """Without one, the run still opens, and only the agent's own edits are shown.
+    """Saves the baseline. If that fails, the run still opens, and only the agent's own edits are shown.
 
     A file that was written after `as_of` is already the run's work.
     """
@@ -43,7 +43,7 @@ def take_baseline(folder: Path, file: Path, *, as_of: float = math.inf) -> None:
 
 
 def switch_baseline(file: Path, left: Path, entered: Path, *, as_of: float) -> None:
-    """That of the folder which is left is put aside, for when the run comes back."""
+    """Gives a run that changed folder the new folder's baseline, and keeps the old one for its return."""
 
     def aside(folder: Path) -> Path:
         return file.with_stem(f"{file.stem}-{zlib.crc32(os.fsencode(folder)):08x}")

@@ -16,7 +16,7 @@ class Checkout:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._variables = {"GIT_NO_LAZY_FETCH": "1"}
-        # A filter is a program, and that of Git LFS stores what it is shown.
+        # Filters are switched off: each is a program, and Git LFS's writes to the repository.
         filters = {key.rpartition(".")[0] for key in self._entries("config", "-z", "--list", "--name-only")}
         keys = [
             f"{name}.{key}"
@@ -30,7 +30,7 @@ class Checkout:
         self._prefix = os.fsdecode(self._git("rev-parse", "--show-prefix")).removesuffix("\n")
 
     def is_ignored(self) -> bool:
-        """As a folder under a home that is kept in git can be."""
+        """Whether the repository ignores the whole folder, as one that tracks a home folder often does."""
         try:
             variables = self._variables | {"GIT_LITERAL_PATHSPECS": "0"}
             return bool(self._prefix and git(self._folder, "check-ignore", ".", variables=variables))
@@ -60,7 +60,7 @@ class Checkout:
             return {}
         lines = (line.partition("\t") for line in self._entries("ls-tree", "-l", "-z", commit, "--", *paths))
         blobs = {path: facts.split() for facts, _, path in lines if facts.split()[1] == "blob"}
-        # What a filter has stored is not the file's text.
+        # The blob of a filtered file, such as an LFS pointer, is not the file's text.
         filtered = self._filtered(paths)
         small = [
             path for path, facts in blobs.items() if int(facts[3]) <= DIFF_BYTES and path not in filtered
@@ -74,7 +74,7 @@ class Checkout:
         }
 
     def as_checked_out(self, commit: str, path: str) -> bytes:
-        """With the line ends that the repository's settings give it."""
+        """Reads a committed file with the line ends that a checkout would give it."""
         return self._git("cat-file", "--filters", f"{commit}:{self._prefix}{path}")
 
     def _filtered(self, paths: Sequence[str]) -> set[str]:

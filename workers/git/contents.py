@@ -1,4 +1,4 @@
-"""A file at one moment."""
+"""What a file held at one moment, and whether two such contents differ."""
 
 import os
 import stat
@@ -12,7 +12,7 @@ from etabli.protocol.limits import DIFF_BYTES
 
 class Content(Struct, frozen=True, array_like=True):
     size: int | None
-    # None if it is too large to keep, or was not kept. Of a link, its target.
+    # None if the file was too large or could not be read. For a link, this is its target.
     data: bytes | None
     executable: bool = False
     # For a file on disk, this stays the same for as long as nobody writes to it.
@@ -31,7 +31,7 @@ UNKNOWN = Content(None, None)
 
 
 def read_content(path: Path, most_bytes: int = DIFF_BYTES) -> Content | None:
-    """None if there is no file. A link is not followed, and a pipe is not opened."""
+    """Returns None if there is no such file. A link is not followed, and a pipe is not opened."""
     try:
         status = path.lstat()
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""The repository around a folder, from which Claude Code also takes settings, agents and trust."""
+"""Finds the repository around a folder from its files, without running git."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ def up_to_root(folder: Path) -> Iterator[Path]:
 
 
 def main_checkout(folder: Path) -> Path | None:
-    """The root of the folder's repository. For a worktree, that of the checkout it was made from."""
+    """The root of the folder's repository or, for a worktree, of the checkout that it was made from."""
     *_, root = up_to_root(folder)
     with contextlib.suppress(OSError, ValueError):
         own = _named_in(root / ".git")

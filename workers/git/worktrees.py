@@ -18,14 +18,14 @@ _STATES = {"??": "untracked", "!!": "ignored"}
 
 @contextlib.contextmanager
 def new_worktree(folder: Path, branch: str) -> Iterator[Path]:
-    """Gives the folder's counterpart in it. If the run is then refused, nothing of it is left."""
+    """Makes a worktree and yields the folder's counterpart in it. A refusal in the block removes it."""
     try:
         inner = git_line(folder, "rev-parse", "--show-prefix")
         if branch.startswith("-") or not _succeeds(folder, "check-ref-format", f"refs/heads/{branch}"):
             raise GitError(f"“{branch}” is not a valid name for a branch")
         if not _succeeds(folder, "rev-parse", "--verify", "HEAD"):
             raise GitError("the repository has no commit yet")
-        path = _free_place(Path(_entries(folder)[0]["worktree"]), branch)
+        path = _unused_path(Path(_entries(folder)[0]["worktree"]), branch)
         is_new = not _succeeds(folder, "show-ref", "--verify", f"refs/heads/{branch}")
         git(folder, "worktree", "add", *(("-b", branch, str(path)) if is_new else (str(path), branch)))
     except GitError as error:
@@ -53,7 +53,7 @@ def repository(folder: Path) -> Repository | None:
 
 
 def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable[[Path], None]) -> None:
-    """Its branch is kept. `discard` must be just what would be lost now, so that nothing unseen goes."""
+    """Keeps the branch. `discard` must list exactly what would be lost, so that nothing goes unseen."""
     try:
         main, *others = _entries(path)
         entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
@@ -66,7 +66,7 @@ def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable
         git(Path(main["worktree"]), "worktree", "remove", *(("--force",) if losses else ()), str(path))
     except GitError as error:
         raise Refusal("worktree_kept", well_formed(str(error))) from error
-    if path.parent == _shelf(Path(main["worktree"])):
+    if path.parent == _worktrees_folder(Path(main["worktree"])):
         with contextlib.suppress(OSError):
             path.parent.rmdir()
 
@@ -80,20 +80,20 @@ def _succeeds(folder: Path, *arguments: str) -> bool:
 
 
 def _entries(folder: Path) -> list[dict[str, str]]:
-    """The main checkout first."""
+    """Parses `git worktree list`, whose first entry is the main checkout."""
     lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
     groups = (group for is_entry, group in itertools.groupby(lines, bool) if is_entry)
     return [dict(line.partition(" ")[::2] for line in group) for group in groups]
 
 
-def _shelf(root: Path) -> Path:
-    """Beside the repository: inside it, its tools would index and build every copy."""
+def _worktrees_folder(root: Path) -> Path:
+    """Our worktrees lie beside the repository. Inside it, its tools would index and build every copy."""
     return root.with_name(f"{root.name}.worktrees")
 
 
-def _free_place(root: Path, branch: str) -> Path:
+def _unused_path(root: Path, branch: str) -> Path:
     name = branch.replace("/", "-")
-    places = (_shelf(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    places = (_worktrees_folder(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
     return next(place for place in places if not os.path.lexists(place))
 
 
@@ -109,7 +109,7 @@ def _describe(root: Path, entry: dict[str, str]) -> Worktree:
 
 
 def _losses(path: Path, entry: dict[str, str]) -> tuple[str, ...]:
-    """Git itself would delete ignored files, such as a .env, without a word."""
+    """Lists all that a removal would lose, even ignored files such as .env, which git deletes silently."""
     flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
     losses = [
         f"{_STATES.get(line[:2], 'changed')}: {line[3:]}" for line in git_entries(path, "status", *flags)
@@ -127,7 +127,7 @@ def _losses(path: Path, entry: dict[str, str]) -> tuple[str, ...]:
         losses[:0] = stray.splitlines()
     losses = [well_formed(loss)[:1000] for loss in losses]
     if rest := losses[_LOSSES_NAMED:]:
-        # The digest changes with them, so that consent is still for exactly these.
+        # The digest covers the unnamed losses, so that the person's consent is still for exactly these.
         digest = hashlib.sha256("\0".join(rest).encode()).hexdigest()[:8]
         losses[_LOSSES_NAMED:] = [f"and {len(rest)} more ({digest})"]
     return tuple(losses)

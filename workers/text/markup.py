@@ -47,14 +47,14 @@ def quoted(text: str) -> str:
 
 @functools.cache
 def _parser() -> "MarkdownIt":
-    # Here, since only an export needs it and every listing would wait for the import.
+    # Imported late, since only an export needs it.
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark", {"html": False}).disable("inline")
 
 
 def contained(markdown: str) -> str:
-    """As the page draws it: HTML is text, no image is fetched, and a block that was cut short ends here."""
+    """Makes Markdown safe to embed: HTML is text, no image is fetched, and an open code block is closed."""
     lines = _LINE_END.split(markdown.strip())
     tokens = [token for token in _parser().parse("\n".join(lines) + "\n") if token.map]
     closing = _closing_fence(tokens[-1], lines) if tokens else []
@@ -75,6 +75,6 @@ def _closing_fence(last: "Token", lines: list[str]) -> list[str]:
     start, end = last.map or (0, 0)
     if last.type != "fence" or end < len(lines) or last.content.count("\n") < end - start - 1:
         return []
-    # In a list or a quote, it must stand under the opening one.
+    # In a list or a quote, the closing fence needs the same margin as the opening one.
     margin = lines[start].partition(last.markup)[0]
     return [re.sub(r"[^>\t]", " ", margin) + last.markup]

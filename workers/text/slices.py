@@ -10,7 +10,7 @@ _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 def read_slice(file: BinaryIO, offset: int | None, length: int) -> Slice:
-    """Whole characters only, so that slices read one after another make up the text."""
+    """Reads whole characters only, so that consecutive slices make up the text. No offset means the end."""
     size = file.seek(0, os.SEEK_END)
     start = file.seek(max(0, size - length) if offset is None else min(offset, size))
     data = file.read(min(length, size - start))

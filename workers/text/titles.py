@@ -19,7 +19,7 @@ def as_preview(markdown: str) -> str:
 
 
 def first_words(items: Iterable[object]) -> str:
-    """The first prompt, or failing any the first command."""
+    """Makes a title of the first prompt or, if there is none, of the first command."""
     command = ""
     for item in items:
         if isinstance(item, Prompt) and item.text.strip():

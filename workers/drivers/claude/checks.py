@@ -41,7 +41,7 @@ class CliChecks:
             remedy = "Start Établi again with another --cli-path, or with none."
         try:
             version = self._ask(cli, "--version")
-            if fault := _unfitness(version):
+            if fault := _version_fault(version):
                 yield Finding("CLI", f"{cli} {fault}", remedy)
                 yield from self._unreadable_settings()
                 return
@@ -81,7 +81,7 @@ class CliChecks:
         files = [file for file, layer in layers if layer in ("project", "local") and os.access(file, os.F_OK)]
         if not files:
             return []
-        # Even a quiet session takes on a folder's variables.
+        # Even with --bare, the CLI would apply the variables that an untrusted folder sets.
         if powers_of(self._project):
             fact = f"Those of {self._project} were not checked, since Claude Code does not trust that folder."
             return [Finding(SUBJECT, f"{fact} A run there warns of a file that is ignored.")]
@@ -100,15 +100,15 @@ class CliChecks:
                 ]
             if member(message, "type") == "control_response":
                 return list(ignored_settings(member(message, "response", "response"), files))
-        return []  # An older one may not know the question.
+        return []  # An older CLI may not know `get_settings`.
 
     def _credentials(self, cli: str, *, settings_have_faults: bool) -> Finding:
-        told = _parsed(self._ask(cli, "auth", "status", "--json").stdout)
-        if member(told, "loggedIn"):
-            source = member(told, "apiKeySource") or member(told, "authMethod")
+        status = _parsed(self._ask(cli, "auth", "status", "--json").stdout)
+        if member(status, "loggedIn"):
+            source = member(status, "apiKeySource") or member(status, "authMethod")
             fact = f"Claude Code has some, from {source}. They were not tried against the API."
             return Finding("Credentials", fact)
-        if settings_have_faults and (told is None or _holds_credentials(read_object(self._settings_file))):
+        if settings_have_faults and (status is None or _holds_credentials(read_object(self._settings_file))):
             return Finding("Credentials", "They can be checked once Claude Code's settings are mended.")
         remedy = f'Set ANTHROPIC_API_KEY under "env" in {self._settings_file}.'
         return Finding(
@@ -116,7 +116,7 @@ class CliChecks:
         )
 
 
-def _unfitness(version: subprocess.CompletedProcess[str]) -> str | None:
+def _version_fault(version: subprocess.CompletedProcess[str]) -> str | None:
     if version.returncode:
         return f"exits with code {version.returncode}: {version.stderr.strip()}"
     return None if "Claude Code" in version.stdout else "is not Claude Code, going by its --version."

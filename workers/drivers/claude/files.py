@@ -43,7 +43,7 @@ def global_state_file() -> Path:
 
 
 def find_cli(chosen: str | None) -> str | None:
-    """As the SDK does, without the time that importing it takes."""
+    """Finds the CLI where the SDK would, without the cost of importing the SDK."""
     sdk = importlib.util.find_spec("claude_agent_sdk")
     bundled = Path(sdk.origin).with_name("_bundled") / "claude" if sdk and sdk.origin else None
     return chosen or (str(bundled) if bundled and bundled.is_file() else shutil.which("claude"))
@@ -51,7 +51,7 @@ def find_cli(chosen: str | None) -> str | None:
 
 def find_transcript(session: str) -> Path:
     found = config_folder().glob(f"projects/*/{session}.jsonl") if is_plain_id(session) else ()
-    # A project's folder can have been copied.
+    # If a project's folder was copied, the session has two files. The latest one counts.
     if latest := max(found, key=_age_order, default=None):
         return latest
     raise Refusal("unknown_session", session)
@@ -75,7 +75,7 @@ def read_object(path: Path) -> dict[str, Any] | None:
 
 
 def member(value: Any, *keys: str) -> Any:
-    """What lies under nested keys, or None if the file has another shape."""
+    """Returns the value under nested keys, or None if the JSON has another shape."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -89,7 +89,7 @@ def folder_name(cwd: str) -> str:
 
 
 def is_named_after(name: str, cwd: str) -> bool:
-    """Several folders can share a name."""
+    """Whether a folder of `projects` has the name that this cwd gives. Several cwds can give one name."""
     return name[:_FOLDER_NAME_CHARS] in (folder_name(cwd), folder_name(unicodedata.normalize("NFC", cwd)))
 
 
@@ -130,7 +130,7 @@ def tracks_under(folder: str | Path) -> Iterator[Entry]:
 
 
 def saved_output(result: str) -> BinaryIO | None:
-    """Any tool can print such a note, so only the CLI's own folder for them is believed."""
+    """Opens the file that a result names. Any tool can name one, so it must be in the CLI's own folder."""
     with contextlib.suppress(OSError, ValueError, RuntimeError, Refusal):
         if note := SAVED_OUTPUT.match(result):
             path = Path(note[1])

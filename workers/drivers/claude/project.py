@@ -1,4 +1,4 @@
-"""What Claude Code loads in a folder, found in the files so that no CLI need start."""
+"""What Claude Code would load in a project's folder, read from the files so that no CLI need start."""
 
 import contextlib
 import json
@@ -90,7 +90,7 @@ def _list(value: Any) -> list[Any]:
 
 
 def _describe(entry: Any) -> str:
-    """Without a server's variables and headers, which hold its secrets."""
+    """Shows what a hook or a server runs, leaving out the variables and headers that hold secrets."""
     if command := member(entry, "command"):
         return " ".join(map(str, [command, *_list(member(entry, "args"))]))
     if isinstance(entry, dict):

@@ -23,7 +23,7 @@ _KNOWN_FIELDS = {
     *("sessionId", "cwd", "name", "nameSource", "nameSince", "status", "statusUpdatedAt", "waitingFor"),
     *("peerProtocol", "peerFeatures", "messagingSocketPath", "asksForConvertedSkills", "promptedAt"),
 }
-# A container's processes cannot be seen from here, so its entry is believed for this long.
+# A container's processes cannot be seen from here, so their entries count as alive for this long.
 _FOREIGN_SECONDS = 24 * 3600
 _MAX_PID = 2**31 - 1
 
@@ -45,7 +45,7 @@ class Registration(NamedTuple):
 
 
 def _read_all() -> Iterator[Registration | None]:
-    """None for a file that is not an entry."""
+    """Yields each entry, and None for a file that is not a valid one."""
     for file in map(Path, entries(config_folder() / "sessions")):
         if file.name.endswith(".json"):
             fields = read_object(file) or {}
@@ -94,11 +94,11 @@ def _is_foreign(domain: str) -> bool:
     try:
         return "pid:[" in domain and not domain.endswith(str(Path("/proc/self/ns/pid").readlink()))
     except OSError:
-        return True  # This is not even Linux.
+        return True  # The entry comes from Linux, and this system is another.
 
 
 def _is_alive(pid: int, entry: dict[str, Any]) -> bool:
-    """Goes by start time, since a ghost's pid may since have been given to another process."""
+    """Compares start times, since a dead CLI's pid may have been given to another process."""
     try:
         process = psutil.Process(pid)
         if process.status() == psutil.STATUS_ZOMBIE:
@@ -135,5 +135,5 @@ def _describe(entry: Registration) -> Registered:
 
 
 def registered() -> list[Registered]:
-    """Those that wait for a person first."""
+    """Describes every entry, with the sessions that wait for a person first."""
     return sorted(map(_describe, registrations()), key=lambda each: (each.status != "waiting", each.pid))

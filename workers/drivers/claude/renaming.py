@@ -12,7 +12,7 @@ from etabli.workers.text.titles import as_title
 
 
 def rename(command: Rename, own_cli: int | None = None) -> str:
-    """The title as it was stored."""
+    """Returns the title as it was stored. `own_cli` is the pid of the caller's own Claude Code, if any."""
     from claude_agent_sdk import rename_session
 
     path, title = find_transcript(command.session), as_title(command.title)
@@ -28,7 +28,7 @@ def rename(command: Rename, own_cli: int | None = None) -> str:
     except (OSError, ValueError) as error:
         raise Refusal("not_renamed", getattr(error, "strerror", None) or error) from error
     if writer is None:
-        # `claude --continue` takes the file that was changed last, and a name is no new message.
+        # `claude --continue` picks the file that changed last, and a rename must not make it this one.
         with contextlib.suppress(OSError):
             os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     return title

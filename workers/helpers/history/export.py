@@ -36,7 +36,7 @@ _IMAGE_ADDRESS = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+",
 
 
 def export(path: Path, state: Path | None = None, *, embeds_images: bool = True) -> Iterator[str]:
-    """Its blocks, each of which ends with a blank line. Decisions are read from the given state folder."""
+    """Yields the document block by block. Decisions are included if a state folder is given."""
     with reader.open_log(path) as log:
         title, session, cwd = log.title(), log.session(), log.cwd()
     yield f"# {escaped(title or session)}\n\n"
@@ -116,11 +116,11 @@ class _Document:
             thread = self._read(reader.find_track(self._session, call))
         except Refusal:
             return ""
-        # Its first item is the call's prompt, which stands just above.
+        # The track's first item is the call's prompt, which was just written out.
         return "\n\n".join(block for item in thread[1:] for block in self._blocks(item))
 
     def _decided(self, item: str, target: str = "") -> Iterator[str]:
-        """Each decision is given once."""
+        """Yields the decisions on an item, and forgets them so that none is written twice."""
         for decision in self._decisions.pop(item, ()):
             when = datetime.fromtimestamp(decision.at, UTC).astimezone().strftime("%F %R")
             details = filter(None, (escaped(decision.tool), escaped(decision.device), when))

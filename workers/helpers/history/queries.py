@@ -1,4 +1,4 @@
-"""What can be asked of stored sessions."""
+"""Answers the history helper's commands, apart from those of Replay."""
 
 import threading
 from pathlib import Path

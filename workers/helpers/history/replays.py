@@ -1,4 +1,4 @@
-"""One stored session: its windows, and what is too heavy to travel in them."""
+"""Serves a stored session: windows of its thread, and the long texts and images that they leave out."""
 
 import contextlib
 import json
@@ -23,7 +23,7 @@ from etabli.workers.text.slices import read_slice
 
 class Replays:
     def __init__(self) -> None:
-        # With these, each page back costs one page of reading.
+        # With bookmarks, paging back reads only the page that is asked for.
         self._bookmarks: dict[tuple[str, str | None], dict[str, Any]] = defaultdict(dict)
         self._tracks: dict[tuple[str, str | None], Track] = {}
         # The long text that is being read slice by slice.
@@ -110,7 +110,7 @@ class Replays:
 
 
 def _folder_to_resume_in(log: SessionLog) -> str | None:
-    """Where the session has moved to, unless that is gone, as a worktree often is."""
+    """The folder that the session moved to or, if that is gone (a worktree often is), the one it began in."""
     began, present, _ = log.last_activity().folders
     return (present if os.path.isdir(present) else began) or None  # noqa: PTH112
 

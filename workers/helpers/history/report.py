@@ -27,7 +27,7 @@ class _Tally:
         self._charges: dict[bool, dict[str, Charge]] = {False: {}, True: {}}
         self._calls: dict[str, tuple[ToolUse, float | None]] = {}
         self._seen: set[str | None] = set()
-        # Timestamps can be out of order, so this only ever moves forward.
+        # The latest time seen so far. Timestamps can be out of order, so it only moves forward.
         self._clock = 0.0
 
     def add(self, record: Record, in_track: bool) -> None:

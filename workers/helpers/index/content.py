@@ -1,4 +1,4 @@
-"""What one file puts in the index, and takes out of it again."""
+"""Adds one file's texts and charges to the index's tables, and removes them again."""
 
 import re
 import sqlite3
@@ -13,8 +13,8 @@ QUARTER_SECONDS = 900
 # Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
 VERBATIM_KINDS = ("tool", "result", "command", "title")
 
-# A link's address comes between two words of a phrase, and a mark can cut a word in two.
-_PARTS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
+# Markdown that splits a word or a phrase. A text that has some is also indexed without its marks.
+_SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
 
 _KEEP_LARGEST = """
 INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
@@ -37,7 +37,7 @@ GROUP BY quarter, model
 """
 
 
-class Content:
+class FileContent:
     def __init__(self, connection: sqlite3.Connection, file: int, cwd: str) -> None:
         self._sql = connection
         self._file = file
@@ -54,7 +54,7 @@ class Content:
         return len(record.items)
 
     def name(self, name: str, at: float) -> None:
-        """In place of the name that it had. Empty if it has none."""
+        """Replaces the session's name among the searched texts. An empty name only removes the old one."""
         query = "SELECT id, kind, text FROM texts INDEXED BY titles_by_file WHERE file = ? AND kind = 'title'"
         held = self._sql.execute(query, (self._file,)).fetchall()
         if [text for _, _, text in held] != [name]:
@@ -63,7 +63,7 @@ class Content:
             self.write()
 
     def write(self) -> None:
-        """A table at a time, which makes a scan faster than a row at a time."""
+        """Writes what `add` has held, a table at a time, which is faster than a record at a time."""
         sql, file = self._sql, self._file
         (last,) = sql.execute("SELECT coalesce(max(id), 0) FROM texts").fetchone()
         texts = [(id, file, *text) for id, text in enumerate(self._texts, last + 1)]
@@ -75,21 +75,21 @@ class Content:
         self._charges, self._texts = [], []
 
     def add_up(self) -> None:
-        self._add_up(self._sharers() | {self._file})
+        self._add_up(self._files_sharing_messages() | {self._file})
 
     def remove(self) -> Iterator[None]:
-        """It pauses often, and can be abandoned at any pause and begun again."""
+        """Deletes the file's content. It yields often, and can be abandoned at any yield and begun again."""
         while texts := self._sql.execute(
             "SELECT id, kind, text FROM texts WHERE file = ? ORDER BY id LIMIT 100", (self._file,)
         ).fetchall():
             self._delete(texts)
             yield
-        sharers = self._sharers()
+        sharers = self._files_sharing_messages()
         self._sql.execute("DELETE FROM messages WHERE file = ?", (self._file,))
         self._add_up(sharers | {self._file})
 
     def _words(self, kind: str, text: str) -> str:
-        reads_otherwise = kind not in VERBATIM_KINDS and _PARTS_WORDS.search(text)
+        reads_otherwise = kind not in VERBATIM_KINDS and _SPLITS_WORDS.search(text)
         return indexed(f"{text}\n{without_marks(text)}" if reads_otherwise else text, self._cwd)
 
     def _delete(self, texts: Iterable[tuple[int, str, str]]) -> None:
@@ -100,7 +100,7 @@ class Content:
             )
             self._sql.execute("DELETE FROM texts WHERE id = ?", (id,))
 
-    def _sharers(self) -> set[int]:
+    def _files_sharing_messages(self) -> set[int]:
         query = "SELECT DISTINCT file FROM messages WHERE id IN (SELECT id FROM messages WHERE file = ?)"
         return {file for (file,) in self._sql.execute(query, (self._file,))}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from etabli.workers.helpers.index.words import STEM_CHARS
 from etabli.workers.helpers.sessions import reader
 
-# Raised by any change to the tables, or to how rows become their content.
+# Raise this with any change to the tables, or to how records become their content.
 INDEX_VERSION = 2
 
 _BUSY_SECONDS = 10
@@ -78,7 +78,7 @@ CREATE TABLE IF NOT EXISTS totals (
 
 
 def _version() -> int:
-    """Costs depend on the prices, and words on Unicode's tables."""
+    """The index is also rebuilt when the price list or Unicode's tables change, since it depends on both."""
     makers = f"{INDEX_VERSION} {importlib.metadata.version('genai-prices')} {unicodedata.unidata_version}"
     return zlib.crc32(makers.encode()) >> 1
 
@@ -138,7 +138,7 @@ class Database:
                 if connection.execute("PRAGMA user_version").fetchone()[0] == _version():
                     unless_sound.pop_all()
                     return connection
-        # Made aside, so that no other process meets it half made.
+        # It is made under another name, so that no other process opens it half made.
         draft = path.with_suffix(f".{os.getpid()}.draft")
         os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
         try:

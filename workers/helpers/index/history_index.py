@@ -1,4 +1,4 @@
-"""Keeps the index up to date for as long as it is asked questions, and starts it anew if it is spoilt."""
+"""Answers questions from the index, scans between them, and rebuilds the index if it is corrupt."""
 
 import math
 import sqlite3
@@ -38,7 +38,7 @@ _FIRST_PATIENCE_SECONDS = 0.25
 _SEARCH_SECONDS = 0.05
 _PRICES_PATIENCE_SECONDS = 2
 _TROUBLES_LISTED = 50
-# What other failures mean is a full disk, a lock or a missing right, which starting anew would not mend.
+# Other errors mean a full disk, a lock or a missing right, which a rebuild would not mend.
 _CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -66,7 +66,7 @@ class HistoryIndex:
         self._failure: Refusal | None = None
 
     def answer(self, command: commands.IndexCommand[_Answer]) -> _Answer:
-        """At once, from what has been read so far. `work` does the reading."""
+        """Answers at once from what has been scanned so far. Calls to `work` carry the scan on."""
         if failure := self._failure:
             self._failure = None
             raise failure
@@ -82,7 +82,7 @@ class HistoryIndex:
     def answer_in_full(
         self, command: commands.IndexCommand[_Answer], tell: Callable[[Progress], None]
     ) -> _Answer:
-        """Once everything has been read, by this process or by another."""
+        """Answers once the whole history has been scanned, by this process or by another."""
 
         def in_full(database: Database) -> _Answer:
             while not self._begin_scan(database):
@@ -95,7 +95,7 @@ class HistoryIndex:
         return self._with_database(in_full)
 
     def prices(self) -> Prices:
-        """As they are now, by all that a moment's scan can add to what has been read."""
+        """Scans briefly for new cost reports, then returns the present prices."""
 
         def after_a_moment(database: Database) -> Prices:
             self._begin_scan(database, unless_within=_FRESH_SECONDS)
@@ -148,12 +148,12 @@ class HistoryIndex:
             yield scan.has_listed
         database.connection.commit()
         database.end_turn()
-        # A file that vanished is met once, and would be forgotten before anyone had looked.
+        # Only one scan meets a file that vanished, so that trouble is kept for the health check to show.
         vanished = (each for each in self._troubles if each.kind == "vanished")
         self._troubles = list(dict.fromkeys([*vanished, *scan.troubles]))
 
     def _advance(self, database: Database, seconds: float, *, only_list: bool = False) -> bool:
-        """Whether the scan has more to do."""
+        """Scans for up to that long, and returns whether the scan has more to do."""
         if self._scan is None:
             return False
         deadline = time.monotonic() + seconds

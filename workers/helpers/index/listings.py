@@ -24,7 +24,7 @@ def projects(sql: sqlite3.Connection) -> list[Project]:
 
 
 def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[StoredSession], int]:
-    """A page of them, and how many there are in all."""
+    """Returns one page of a folder's sessions, and how many it has in all."""
     ours = f"FROM places JOIN files ON id = file WHERE places.cwd = ? AND {_HAS_CONVERSATION}"
     (total,) = sql.execute(f"SELECT count(*) {ours}", (command.cwd,)).fetchone()
     rows = sql.execute(

@@ -47,7 +47,7 @@ class Prices:
         noted: Mapping[str, list[ReportedCost]],
         stored: Iterable[tuple[str, str, float]],
     ) -> None:
-        """`noted` has the reports of runs, by session, and `stored` a session, a model and its scale."""
+        """`noted` holds live runs' reports by session. `stored` holds the index's (session, model, scale)."""
         self._chosen = {
             model.lower(): Rates._make([*(dollars / MILLION for dollars in price), _SEARCH_DOLLARS])
             for model, price in chosen.items()
@@ -78,7 +78,7 @@ class Prices:
 
 
 def scales_in(costs: list[ReportedCost]) -> dict[str, float]:
-    """By model, for one session."""
+    """For each model of one session, the factor that turns its predecessor's rates into the reported sum."""
     by_model: dict[str, list[ReportedCost]] = defaultdict(list)
     for reported in costs:
         by_model[bare_name(reported.model)].append(reported)
@@ -96,14 +96,14 @@ def _weight(model: str, counts: Counts) -> float:
 
 @functools.lru_cache
 def _proportions(model: str) -> Rates:
-    """Of tokens alone."""
+    """The token rates of the model's closest listed predecessor, with searches left unpriced."""
     today = int(time.time() // DAY_SECONDS)
     listed = (listed_rates(name, today) for name in _predecessors(model))
     return next(filter(None, listed), _USUAL_RATES)._replace(search=0)
 
 
 def _predecessors(model: str) -> Iterable[str]:
-    """The closest first, in its own generation and the one before."""
+    """Yields the names of earlier versions, the closest first, in this generation and the one before."""
     if version := _VERSIONED.fullmatch(model):
         family, major, minor = version[1], int(version[2]), int(version[3] or 0)
         for generation, latest in ((major, minor), (major - 1, 9)):

@@ -16,12 +16,12 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.stored import Folders, SessionLog
-from etabli.workers.helpers.index.content import Content
+from etabli.workers.helpers.index.content import FileContent
 from etabli.workers.helpers.index.prices import scales_in
 from etabli.workers.helpers.sessions import reader
 
 _BYTES_BETWEEN_PAUSES = 128 * KIB
-# The projects of this many of the latest sessions make a first list.
+# A first list of projects can be shown once this many of the latest sessions are entered.
 _ENOUGH_TO_SHOW = 300
 
 
@@ -37,7 +37,7 @@ class _File(NamedTuple):
 
 
 def _with_copies_marked(listed: list[_File]) -> Iterator[_File]:
-    """A project's folder can have been copied. As for a resume, the latest file is the session."""
+    """If a project's folder was copied, the latest file is the session, as it is for a resume."""
     seen = set()
     for file in sorted(listed, reverse=True):
         is_copy = file.session is not None and file.session in seen
@@ -132,7 +132,7 @@ class Scan:
         )
 
     def _session_of(self, log: SessionLog) -> tuple[str, str]:
-        """Its id and folder. A subagent can work elsewhere, and still counts for its session's folder."""
+        """The file's session and its folder. A subagent counts for that folder, wherever it works."""
         file, query = log.session_file(), "SELECT cwd FROM files WHERE path = ?"
         held = log.is_track and self._sql.execute(query, (os.fsencode(file),)).fetchone()
         return well_formed(file.stem), str(held[0]) if held else log.cwd() or ""
@@ -140,7 +140,7 @@ class Scan:
     def _read(self, file: _File, id: int, log: SessionLog) -> Iterator[None]:
         query = "SELECT cwd, offset, items, damaged FROM files WHERE id = ?"
         cwd, offset, items, damaged = self._sql.execute(query, (id,)).fetchone()
-        content, at, paused_at = Content(self._sql, id, cwd), file.modified_at, offset
+        content, at, paused_at = FileContent(self._sql, id, cwd), file.modified_at, offset
 
         def save_progress() -> None:
             content.write()
@@ -173,7 +173,7 @@ class Scan:
             self._describe(id, content, log, at)
         self._sql.execute("UPDATE files SET stamp = ? WHERE id = ?", (file.stamp, id))
 
-    def _describe(self, id: int, content: Content, log: SessionLog, at: float) -> None:
+    def _describe(self, id: int, content: FileContent, log: SessionLog, at: float) -> None:
         content.name(name := log.name(), at)
         self._sql.execute(
             "UPDATE files SET title = ?, listed_by_cli = ? WHERE id = ?",
@@ -191,12 +191,12 @@ class Scan:
         self.troubles.append(FileTrouble(well_formed(path), "vanished" if is_gone else "unreadable", cause))
 
     def _forget(self, path: bytes) -> Iterator[None]:
-        # Until it is all gone, no fingerprint fits it, so a scan that is cut short here leaves no half file.
+        # No file fits this fingerprint, so if the removal is cut short, the next scan finishes it.
         held = self._sql.execute(
             "UPDATE files SET fingerprint = -1, stamp = NULL WHERE path = ? RETURNING id, cwd", (path,)
         ).fetchone()
         if held:
-            yield from Content(self._sql, *held).remove()
+            yield from FileContent(self._sql, *held).remove()
             self._sql.execute("DELETE FROM places WHERE file = ?", held[:1])
             self._sql.execute("DELETE FROM scales WHERE file = ?", held[:1])
             self._sql.execute("DELETE FROM files WHERE path = ?", (path,))

@@ -1,4 +1,4 @@
-"""Finding texts, the last to be read first. That is by session, from the one most recently written to."""
+"""Searches the indexed texts, starting with those of the session that was written to last."""
 
 import functools
 import itertools
@@ -18,7 +18,7 @@ from etabli.workers.text.markdown import without_marks
 
 _CHARS_BEFORE = 60
 _EXCERPT_CHARS = 220
-_PLACES_WEIGHED = 1000
+_MATCHES_WEIGHED = 1000
 _SAMPLE = 100
 _COMMON_IN_SAMPLE = 15
 _PAST_THE_LAST = 2**62
@@ -38,7 +38,7 @@ _Patterns = list[re.Pattern[str]]
 
 
 def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[list[Match], int | None]:
-    """The matches, and where to go on if there may be more or the time ran out."""
+    """Returns the matches, and where to go on if there may be more or the time ran out."""
     terms = words.terms_of(command.text)
     # The files of the chosen project, each with the folder under which its words are indexed.
     ours = {} if command.cwd is None else dict(sql.execute(_LISTED_IN, (command.cwd,)))
@@ -80,14 +80,14 @@ def _calls_to(track: bytes, session: bytes) -> tuple[str, ...]:
 
 
 def _is_common(sql: sqlite3.Connection, word: str) -> bool:
-    """Whether it is in a good share of the latest texts that hold its stem, when those are many."""
+    """Whether a good share of the latest texts that hold the word's stem also hold the word."""
     stem = {"narrowing": f'"{word[: words.STEM_CHARS]}"*', "before": _PAST_THE_LAST}
     sample = [row[-1] for row in sql.execute(f"{_BY_WORDS} LIMIT {_SAMPLE}", stem)]
     return sum(word in words.folded(text) for text in sample) >= _COMMON_IN_SAMPLE
 
 
 def _readings(text: str, kind: str) -> Iterator[str]:
-    """As it was written and as Markdown reads, starting with the one that makes the better excerpt."""
+    """Yields the text both with and without its Markdown marks, the better excerpt first."""
     if kind in VERBATIM_KINDS:
         yield text
     yield without_marks(text)
@@ -103,10 +103,10 @@ def _found_in(readings: Iterable[str], patterns: _Patterns) -> list[str] | None:
     return None
 
 
-def _where_most_meet(plain: str, any_term: re.Pattern[str], patterns: _Patterns) -> re.Match[str]:
-    """The first match whose excerpt would hold the most terms."""
+def _densest_match(plain: str, any_term: re.Pattern[str], patterns: _Patterns) -> re.Match[str]:
+    """Finds the first match whose excerpt would hold the most terms."""
     best, most = next(any_term.finditer(plain)), 0
-    for found in itertools.islice(any_term.finditer(plain), _PLACES_WEIGHED):
+    for found in itertools.islice(any_term.finditer(plain), _MATCHES_WEIGHED):
         reach = found.start() + max(_EXCERPT_CHARS - _CHARS_BEFORE, len(found[0]))
         held = sum(bool(pattern.search(plain, found.start(), reach)) for pattern in patterns)
         if held > most:
@@ -118,7 +118,7 @@ def _where_most_meet(plain: str, any_term: re.Pattern[str], patterns: _Patterns)
 
 def _excerpt(text: str, plain: str, patterns: _Patterns) -> list[str]:
     any_term = re.compile("|".join(sorted((pattern.pattern for pattern in patterns), key=len, reverse=True)))
-    first = _where_most_meet(plain, any_term, patterns)
+    first = _densest_match(plain, any_term, patterns)
     at = words.unfolded_offset(text, first.start())
     start = max(0, at - _CHARS_BEFORE)
     if start:

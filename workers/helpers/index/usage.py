@@ -11,7 +11,7 @@ from etabli.workers.drivers.price_list import Counts
 from etabli.workers.helpers.index.content import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
-# What the list does not price is kept apart by session, since each has the CLI's own figure.
+# Messages that the list does not price are summed by session, since each session reports its own cost.
 _SUMS = f"""
 SELECT date(quarter * {QUARTER_SECONDS}, 'unixepoch', 'localtime'), cwd, model, iif(cost IS NULL, owner, ''),
     sum(messages), sum(cost),

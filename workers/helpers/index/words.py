@@ -35,7 +35,7 @@ STEM_CHARS = 3
 
 
 def folded(text: str) -> str:
-    """Without case or accents."""
+    """Removes case and accents, and makes quotes and dashes plain."""
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
@@ -45,7 +45,7 @@ def folded(text: str) -> str:
 
 
 def _spaced(text: str) -> str:
-    """So that SQLite, which is told of ASCII's punctuation alone, cuts it into words."""
+    """Puts spaces between non-ASCII words, since SQLite's tokenizer knows only ASCII's punctuation."""
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", _FOREIGN_PUNCTUATION.sub(" ", text))
 
 
@@ -62,12 +62,12 @@ def indexed(text: str, cwd: str) -> str:
 
 @functools.lru_cache(50_000)
 def _from_each_hump(rest: str) -> str:
-    """With these, `UserName` and `Name` find `getUserName`."""
+    """Lists the ends of a camelCase name, so that `UserName` and `Name` both find `getUserName`."""
     return " ".join(rest[hump.start() :] for hump in _HUMP.finditer(rest))
 
 
 def terms_of(query: str) -> list[str]:
-    """What a text must hold, each as it is: a word with its punctuation, or a phrase in quotes."""
+    """Splits a query into the terms that a text must hold: words with their punctuation, and phrases."""
     terms = []
     for phrase, word in _TERM.findall(query):
         if phrase:
@@ -79,7 +79,7 @@ def terms_of(query: str) -> list[str]:
 
 
 def narrowing(terms: list[str], cwds: Collection[str], is_common: Callable[[str], bool]) -> str:
-    """An FTS5 expression. It is made of letters and digits in quotes, so nothing typed is ever syntax."""
+    """Builds the FTS5 query. It holds only quoted letters and digits, so nothing typed is ever syntax."""
     phrases = ["(" + " OR ".join(f'"{project_word(cwd)}"' for cwd in cwds) + ")"] if cwds else []
     for term in terms:
         if words := _WORD.findall(_spaced(term)):

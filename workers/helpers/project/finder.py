@@ -52,7 +52,7 @@ class Finder:
         self._fresh_until = now + max(_FRESH_SECONDS, _REST_PER_SECOND_WORKED * (now - began))
 
     def _is_offered(self, path: str) -> bool:
-        """Git still lists a deleted file, and a link can lead outside or to a secret."""
+        """Checks the disk: git still lists a deleted file, and a link can lead outside or to a secret."""
         try:
             path.encode()
             real = os.path.realpath(f"{self._folder}/{path}", strict=True)

@@ -38,13 +38,13 @@ def is_secret(path: str) -> bool:
 
 
 def list_files(folder: Path) -> list[str]:
-    """Relative paths, secrets included."""
+    """Lists the files' relative paths, secrets included."""
     return list(itertools.islice(_files(folder), FILES_INDEXED))
 
 
 def _files(folder: Path) -> Iterator[str]:
     entries = _ask_git(folder)
-    # Git has nothing to say of a folder that its repository ignores, but the person works there.
+    # Git lists nothing in a folder that its repository ignores, so such a folder is walked too.
     for entry in entries or _walk(folder):
         if entry.endswith("/"):
             yield from (entry + path for path in _files(folder / entry))
@@ -65,7 +65,7 @@ def _ask_git(folder: Path) -> list[str]:
 
 
 def _walk(root: Path) -> Iterator[str]:
-    """Outside a repository, .gitignore files still say what is noise. Shallow files come first."""
+    """Lists files without git, the shallowest first, still leaving out what .gitignore files name."""
     waiting: deque[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = deque([("", [])])
     while waiting:
         prefix, rules = waiting.popleft()

@@ -14,7 +14,7 @@ _SCATTERED_CANDIDATES = 1000
 
 
 def _folded(text: str) -> str:
-    """Without case or accents, and on one line."""
+    """Removes case, accents and line breaks."""
     if not text.isascii():
         text = "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
     return text.casefold().replace("\n", " ")
@@ -60,13 +60,13 @@ class PathIndex:
         self._children[parent].append(path)
 
     def children(self, folder: str) -> list[str] | None:
-        """Folders, then files. None unless it is a known folder with its slash, or empty for the top."""
+        """Lists a folder ("src/", or "" for the top), subfolders first. None if it is not a known folder."""
         if folder and folder not in self._children:
             return None
         return sorted(self._children[folder], key=lambda path: (not path.endswith("/"), _folded(path)))
 
     def search(self, query: str) -> Iterator[str]:
-        """The best first."""
+        """Yields the paths that match, the best first."""
         seen = set()
         for index in self._matches(_folded(query)):
             if index not in seen:

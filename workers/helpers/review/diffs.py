@@ -15,15 +15,15 @@ from etabli.protocol.text import well_formed
 from etabli.workers.git.contents import Content, Versions, is_same
 
 _CONTEXT_LINES = 3
-# As in git.
+# Like git, we call a file binary if it has a NUL within this many bytes.
 _SNIFFED_BYTES = 8000
 _RENAME_SIMILARITY = 0.5
 _RENAME_COMPARISONS = 2500
 
 
-class _Listed(NamedTuple):
+class _Counted(NamedTuple):
     change: FileChange
-    # Of a file that came or went, enough to know it under another name.
+    # For an added or deleted file, what recognises it under another name: its hash and its lines' hashes.
     digest: int | None
     lines: list[int]
 
@@ -41,7 +41,7 @@ def _opaque(pair: Versions) -> Literal["binary", "huge", "unkept"] | None:
     return "unkept" if any(side.data is None for side in sides) else None
 
 
-def _listed(pair: Versions) -> _Listed:
+def _counted(pair: Versions) -> _Counted:
     path, before, after = pair
     opaque = _opaque(pair)
     old, new = ([] if opaque else [hash(line) for line in _lines(side)] for side in (before, after))
@@ -58,13 +58,13 @@ def _listed(pair: Versions) -> _Listed:
     lone = None if before and after else before or after
     # Two huge files of the very same size are taken for one.
     digest = (hash(lone.data) if lone.data else lone.size if opaque == "huge" else None) if lone else None
-    return _Listed(change, digest, old + new if lone else [])
+    return _Counted(change, digest, old + new if lone else [])
 
 
 def list_changes(pairs: Iterable[Versions]) -> list[FileChange]:
-    listed = {pair.path: _listed(pair) for pair in pairs if not is_same(pair.before, pair.after)}
-    changes = {path: each.change for path, each in listed.items()}
-    for old, new, common in _renames(listed):
+    counted = {pair.path: _counted(pair) for pair in pairs if not is_same(pair.before, pair.after)}
+    changes = {path: each.change for path, each in counted.items()}
+    for old, new, common in _renames(counted):
         if old in changes and changes[new].status == "added":
             gone = changes.pop(old)
             changes[new] = replace(
@@ -78,23 +78,23 @@ def list_changes(pairs: Iterable[Versions]) -> list[FileChange]:
     return sorted(changes.values(), key=lambda change: change.path)
 
 
-def _renames(listed: dict[str, _Listed]) -> Iterator[tuple[str, str, int]]:
-    """The likeliest first, each with how many lines the two files share."""
-    gone, come = (
-        {path: each for path, each in listed.items() if each.change.status == status and each.digest}
+def _renames(counted: dict[str, _Counted]) -> Iterator[tuple[str, str, int]]:
+    """Yields the likeliest renames first: the old path, the new one, and how many lines they share."""
+    gone, added = (
+        {path: each for path, each in counted.items() if each.change.status == status and each.digest}
         for status in ("deleted", "added")
     )
-    twins: dict[int | None, list[str]] = {}
+    by_digest: dict[int | None, list[str]] = {}
     for path, each in gone.items():
-        twins.setdefault(each.digest, []).append(path)
-    for path, each in list(come.items()):
-        if twins.get(each.digest):
-            old = twins[each.digest].pop(0)
-            del gone[old], come[path]
+        by_digest.setdefault(each.digest, []).append(path)
+    for path, each in list(added.items()):
+        if by_digest.get(each.digest):
+            old = by_digest[each.digest].pop(0)
+            del gone[old], added[path]
             yield old, path, len(each.lines)
-    if len(gone) * len(come) <= _RENAME_COMPARISONS:
+    if len(gone) * len(added) <= _RENAME_COMPARISONS:
         scored = []
-        for (old, before), (new, after) in itertools.product(gone.items(), come.items()):
+        for (old, before), (new, after) in itertools.product(gone.items(), added.items()):
             common = LCSseq.similarity(before.lines, after.lines)
             scored.append((common / max(len(before.lines), len(after.lines), 1), old, new, common))
         yield from (each[1:] for each in sorted(scored, reverse=True) if each[0] >= _RENAME_SIMILARITY)

@@ -1,4 +1,4 @@
-"""Compares a run's folder with what it was, and what it was with its commit."""
+"""Lists a run's changes (its folder against its baseline) and earlier ones (the baseline against git)."""
 
 import os
 from collections.abc import Iterator
@@ -28,13 +28,13 @@ def review(command: ListChanges | ReadChange, folder: Path) -> Changes | FileDif
     try:
         baseline = load_baseline(files.baseline)
         edited = _edited(folder, files)
-        survey = _Survey(folder, baseline, edited) if baseline else None
+        comparison = _Comparison(folder, baseline, edited) if baseline else None
         if isinstance(command, ListChanges):
-            return survey.changes() if survey else Changes("edits", list_changes(edited), [])
+            return comparison.changes() if comparison else Changes("edits", list_changes(edited), [])
         names = (command.path, command.renamed_from or command.path)
         found = {
             well_formed(pair.path): pair
-            for pair in (survey.named(names, command.earlier) if survey else edited)
+            for pair in (comparison.named(names, command.earlier) if comparison else edited)
         }
     except (GitError, OSError, msgspec.DecodeError) as error:
         raise Refusal("no_changes", well_formed(str(error))) from error
@@ -53,13 +53,13 @@ def _edited(folder: Path, files: RunFolder) -> Iterator[Versions]:
     return reader.own_edits(folder, transcript, record.launch.began_at or run.opened_at)
 
 
-class _Survey:
+class _Comparison:
     def __init__(self, folder: Path, baseline: Baseline, edited: Iterator[Versions]) -> None:
         self._edited = {pair.path: pair for pair in edited}
         self._folder = folder
         self._checkout = Checkout(folder)
         self._commit = baseline.commit
-        self._found = {os.fsdecode(path): content for path, content in baseline.files.items()}
+        self._base = {os.fsdecode(path): content for path, content in baseline.files.items()}
 
     def changes(self) -> Changes:
         own, earlier = (
@@ -73,31 +73,31 @@ class _Survey:
         )
 
     def named(self, names: tuple[str, str], earlier: bool) -> Iterator[Versions]:
-        """Only what git names is read, so no path of a client's can lead anywhere else."""
+        """Reads the paths only if they are among the changes, so that a client can name no other file."""
         return self._pairs([path for path in self._paths(earlier) if well_formed(path) in names], earlier)
 
     def _paths(self, earlier: bool) -> set[str]:
         if earlier:
-            return set(self._found)
+            return set(self._base)
         untouched = {
-            path for path, was in self._found.items() if is_same(was, read_content(self._folder / path, 0))
+            path for path, was in self._base.items() if is_same(was, read_content(self._folder / path, 0))
         }
         since = self._checkout.uncommitted() | self._checkout.committed_since(self._commit)
         # What git does not report, such as an ignored file, is still known if the agent wrote it.
         self._edited = {
-            path: pair for path, pair in self._edited.items() if path not in since and path not in self._found
+            path: pair for path, pair in self._edited.items() if path not in since and path not in self._base
         }
-        return (since | set(self._found) | set(self._edited)) - untouched
+        return (since | set(self._base) | set(self._edited)) - untouched
 
     def _pairs(self, paths: list[str], earlier: bool) -> Iterator[Versions]:
         for start in range(0, len(paths), _PATHS_AT_ONCE):
             some = paths[start : start + _PATHS_AT_ONCE]
             committed = self._checkout.contents(self._commit, some)
-            now = {path: self._found[path] if earlier else read_content(self._folder / path) for path in some}
+            now = {path: self._base[path] if earlier else read_content(self._folder / path) for path in some}
             has_crlf = any(b"\r\n" in (each.data or b"") for each in now.values() if each)
             for path, after in now.items():
-                if path in self._found and not earlier:
-                    yield Versions(path, self._found[path], after)
+                if path in self._base and not earlier:
+                    yield Versions(path, self._base[path], after)
                 elif path in self._edited and not earlier:
                     yield self._edited[path]
                 else:

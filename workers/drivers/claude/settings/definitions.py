@@ -20,7 +20,7 @@ _SIGNS_OF_CLAUDE = {name.partition("/")[0].lower() for name in INSTRUCTION_FILES
 
 class Definition(NamedTuple):
     kind: DefinitionKind
-    # From its path. An agent's or a skill's head can give another.
+    # Taken from the path. The front matter of an agent or a skill can give another name.
     name: str
     file: Path
 
@@ -36,7 +36,7 @@ def is_users(claude: Path) -> bool:
 
 
 def project_definitions(folder: Path, walk: Walk) -> Iterator[Definition]:
-    """A worktree takes from its checkout only the kinds for which it has no folder of its own."""
+    """A worktree inherits its main checkout's agents, skills or commands only if it has no such folder."""
     places = list(up_to_root(folder))
     own = {part.name for part in walk.children(places[-1] / ".claude") if os.path.isdir(part)}  # noqa: PTH112
     for claude in claude_folders(folder):
@@ -77,13 +77,13 @@ def inner_places(folder: Path, walk: Walk) -> list[Path]:
 
 
 def _ignored_folders(folder: Path) -> set[str]:
-    """Claude Code takes no skill from them, and they can be most of the tree."""
+    """The folders that git ignores. Claude Code loads no skill from them, and they can be huge."""
     if main_checkout(folder):
         with contextlib.suppress(GitError):
             listed = git(
                 folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
             )
-            # That also names a folder which is not ignored itself, if all its files are.
+            # `ls-files` also lists a folder whose files are all ignored, so `check-ignore` has the last word.
             if folders := b"".join(path[:-1] + b"\0" for path in listed.split(b"\0") if path.endswith(b"/")):
                 plain = {"GIT_LITERAL_PATHSPECS": "0"}
                 ignored = git(folder, "check-ignore", "-z", "--stdin", stdin=folders, variables=plain)

@@ -24,12 +24,12 @@ class FrontMatter:
                     self.text = opened.read(_MOST_CHARS)
         self.is_cut = len(self.text) == _MOST_CHARS
         head, body = _split(self.text.lstrip("\ufeff"))
-        # In the file's order, repeats included. A value keeps its lines.
+        # Key and value pairs in the file's order, repeats included. A value keeps its line breaks.
         self.fields = _fields(head)
         self.first_line = body.strip().partition("\n")[0].lstrip("# ")
 
     def field(self, key: str) -> str:
-        """On one line. Empty if there is none."""
+        """Returns the field's value on one line, or "" if there is no such field."""
         return " ".join(dict(self.fields).get(key, "").split()).strip("\"'")
 
 

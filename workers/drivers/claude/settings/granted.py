@@ -12,14 +12,14 @@ from etabli.protocol.consent import PowerKind
 from etabli.protocol.private.disk import state_folder
 from etabli.workers.git.repository import main_checkout
 
-# Of how a mark is named.
+# The version of the scheme by which the marker files are named.
 _VERSION = 1
 
 
 def remember_grants(folder: Path, updates: Iterable[Mapping[str, Any]]) -> None:
-    """If they cannot be written down, consent is asked for them later."""
+    """Notes the rules as agreed to. If that fails, the person is only asked for consent later."""
     with contextlib.suppress(OSError, KeyError):
-        for kind, value in _lasting(updates):
+        for kind, value in _project_grants(updates):
             mark = _mark(folder, kind, value)
             mark.parent.mkdir(mode=0o700, exist_ok=True)
             mark.touch(mode=0o600)
@@ -33,12 +33,12 @@ def was_granted(folder: Path, kind: PowerKind, value: str) -> bool:
 
 
 def _mark(folder: Path, kind: PowerKind, value: str) -> Path:
-    """An empty file for each, so that runs need no lock between them."""
+    """The path of the empty file that marks one grant. With a file each, runs need no lock between them."""
     grant = json.dumps([str(main_checkout(folder) or folder), kind, value])
     return state_folder() / "granted" / f"v{_VERSION}-{hashlib.sha256(grant.encode()).hexdigest()}"
 
 
-def _lasting(updates: Iterable[Mapping[str, Any]]) -> Iterator[tuple[PowerKind, str]]:
+def _project_grants(updates: Iterable[Mapping[str, Any]]) -> Iterator[tuple[PowerKind, str]]:
     for update in updates:
         if update.get("destination") not in ("localSettings", "projectSettings"):
             continue

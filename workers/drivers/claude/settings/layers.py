@@ -16,21 +16,21 @@ MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "dar
 
 
 def settings_files(folder: Path) -> dict[Path, SettingsSource]:
-    """The strongest first."""
+    """The files that apply in a folder, from the highest precedence to the lowest."""
     return {
         MANAGED / "managed-settings.json": "managed",
         folder / ".claude" / "settings.local.json": "local",
         (main_checkout(folder) or folder) / ".claude" / "settings.local.json": "local",
         folder / ".claude" / "settings.json": "project",
-        # In the home folder this is the same file, and so the user's own.
+        # In the home folder this repeats the path above, which then counts as the user's.
         config_folder().resolve() / "settings.json": "user",
     }
 
 
 def hooks_are_disabled(folder: Path) -> bool:
     layers = [read_object(file) for file in settings_files(folder)]
-    told = (value for layer in layers if (value := member(layer, "disableAllHooks")) is not None)
-    return next(told, False) is True or member(layers[0], "allowManagedHooksOnly") is True
+    values = (value for layer in layers if (value := member(layer, "disableAllHooks")) is not None)
+    return next(values, False) is True or member(layers[0], "allowManagedHooksOnly") is True
 
 
 def presets(folder: Path) -> Presets:
@@ -42,7 +42,7 @@ def presets(folder: Path) -> Presets:
 
     found = Presets()
     if mode := strongest("permissions", "defaultMode"):
-        # The other modes let tools run unseen, so the run opens in Ask.
+        # The modes that we do not offer let tools run unseen, so the run opens in Ask instead.
         named = "default" if mode[0] == "manual" else mode[0]
         found = Presets(named, mode[1]) if named in MODES else Presets("default", mode[1], named)
     inherited = os.environ.get("ANTHROPIC_MODEL")

@@ -12,7 +12,7 @@ from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import global_state_file
 
-# A holder touches the lock as it works. The CLI takes over one that is older than this.
+# The lock is a folder that its holder keeps touching. The CLI takes over one that is older than this.
 _STALE_SECONDS = 10
 
 

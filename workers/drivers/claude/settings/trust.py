@@ -27,27 +27,27 @@ _WORKFLOW_CHARS_SHOWN = 400
 
 
 def powers_of(folder: Path) -> list[Power]:
-    """All that needs consent, kind by kind. Nothing, if Claude Code trusts the folder."""
+    """Lists all that needs consent, sorted by kind. The list is empty if Claude Code trusts the folder."""
     if _is_trusted(folder):
         return []
-    powers = dict.fromkeys(_Survey(folder).powers())
+    powers = dict.fromkeys(_PowerSearch(folder).powers())
     return sorted(powers, key=lambda power: get_args(PowerKind).index(power.kind))
 
 
 def powers_to_agree(folder: Path) -> list[Power]:
-    """Without those that were agreed to for good."""
+    """Lists the powers that the person has not yet agreed to for good."""
     agreed = agreed_in(state_folder(), folder)
     return [power for power in powers_of(folder) if power.id not in agreed]
 
 
 def _is_trusted(folder: Path) -> bool:
-    """Trust is inherited from parents, but not across the root of a repository, and by worktrees."""
+    """A folder inherits trust from its parents up to its repository's root, and from its main checkout."""
     projects = member(read_object(global_state_file()), "projects")
     places = (*up_to_root(folder), main_checkout(folder))
     return any(member(projects, str(place), "hasTrustDialogAccepted") is True for place in places)
 
 
-class _Survey:
+class _PowerSearch:
     """Goes through every file that Claude Code would load from the project."""
 
     def __init__(self, folder: Path) -> None:
@@ -89,7 +89,7 @@ class _Survey:
             with contextlib.suppress(RecursionError):
                 yield from self._in(file, find(content))
                 return
-        # The CLI may read what we cannot.
+        # The CLI may be able to read a file that we cannot, so it needs consent.
         self._walk.unreadable.append(file)
 
     def _definitions(self, found: Iterable[definitions.Definition]) -> Iterator[Power]:
@@ -113,7 +113,7 @@ class _Survey:
             yield from self._in(file, [Finding("workflow", file.stem, start, script)])
 
     def _instructions(self, place: Path) -> Iterator[Power]:
-        """The CLI follows their links out of the project, but not their `@` imports."""
+        """Finds instruction files that link out of the project, since the CLI follows such links."""
         claude = place / ".claude"
         is_users = definitions.is_users(claude)
         # Above the project, a link to Markdown is taken for the person's own doing.

@@ -9,7 +9,7 @@ from etabli.workers.drivers.claude.files import Entry, entries
 
 # A link to `/`, or a home folder, must not hold up an opening for minutes.
 MOST_FOLDERS = 25_000
-# As many as Linux follows.
+# Linux gives up on a path after this many symbolic links.
 _MOST_LINKS = 40
 _PROCESS_FOLDERS = (Path("/proc"), Path("/dev/fd"))
 
@@ -35,7 +35,7 @@ class Walk:
         return sorted(Path(entry) for entry in found if not _is_folder(entry))
 
     def tree(self, top: Path, enters: Callable[[Entry], bool]) -> Iterator[Entry]:
-        """The shallowest entries first. A folder that has several names is entered under one."""
+        """Yields the shallowest entries first. A folder that several links lead to is entered once."""
         waiting = deque([str(top)] if self.reaches(top) else [])
         entered: set[tuple[int, int]] = set()
         while waiting:

@@ -1,4 +1,4 @@
-"""Adds rows to a transcript. It is the user's, so nothing in it is ever changed."""
+"""Appends rows to a transcript. The file is the user's, so what it already holds is never changed."""
 
 import errno
 import json
@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def end_mark(path: Path, leaf: str | None) -> dict[str, object]:
-    """What the CLI reads as "the branch ends at this row". Any later row of the conversation outdates it."""
+    """Makes the row that tells the CLI where the conversation ends, until another message follows."""
     return {
         "type": "last-prompt",
         "leafUuid": leaf,
@@ -19,7 +19,7 @@ def end_mark(path: Path, leaf: str | None) -> dict[str, object]:
 
 
 def append_rows(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
-    """All of them, or none."""
+    """Writes all of the rows or none, after ending any line that a killed CLI left unfinished."""
     lines = b"".join(json.dumps(row, separators=(",", ":")).encode() + b"\n" for row in rows)
     with path.open("a+b", buffering=0) as file:
         # A CLI that was killed can have left half a line.
@@ -27,6 +27,6 @@ def append_rows(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
         if file.read(1) != b"\n":
             lines = b"\n" + lines
         if (written := file.write(lines)) < len(lines):
-            # Left there, half a line would spoil the CLI's next one.
+            # The disk is full. Half a line left here would corrupt the next line that the CLI writes.
             file.truncate(file.tell() - written)
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

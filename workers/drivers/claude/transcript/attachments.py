@@ -9,7 +9,7 @@ from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of,
 # The CLI also attaches much that is meant for the model alone, such as lists of tools and the date.
 _FILES = ("file", "directory", "already_read_file", "pdf_reference", "nested_memory", "edited_text_file")
 _HOOK_FAILURES = ("error", "cancelled", "stopped")
-# What the CLI calls a hook of its host's. Ours only reads the list of timers.
+# The CLI's name for a hook that the SDK's host installs. Ours only reads the timers, so it is not shown.
 _OUR_HOOK = "callback"
 
 
@@ -27,7 +27,7 @@ def read_attachment(id: str, attachment: Block) -> Iterator[Notice]:
 
 
 def read_stop_hooks(id: str, row: Row) -> Iterator[Notice]:
-    """A hook that spoke or failed has a row of its own, so the summary is only for those that did neither."""
+    """Reads the summary of Stop hooks. A hook with output has its own row, so it is not repeated here."""
     if not row.has_output:
         commands = (
             f"$ {command}"

@@ -35,14 +35,14 @@ def is_from_the_api(row: Row) -> bool:
 
 
 def repeats_id(row: Row, earlier: Row) -> bool:
-    """Given the row from the API that comes just before it."""
+    """Whether the row's message reuses the id of the message before. `earlier` is the previous API row."""
     if row.message_key == earlier.message_key:
         return earlier.repeats_message_id
     return bool(row.message and earlier.message and row.message.id == earlier.message.id)
 
 
 def marked_backward(rows: Iterable[tuple[Row | None, Place]]) -> Iterator[tuple[Row | None, Place]]:
-    """Holds each message back until the one before it has been read."""
+    """Sets `repeats_message_id` on rows read backward, so each message waits for the one before it."""
     held: list[tuple[Row | None, Place]] = []
     message: list[Row] = []
     for row, place in rows:

@@ -22,27 +22,27 @@ _STEP_ROWS = 2000
 
 
 class Cursor(NamedTuple):
-    """Where a walk goes on: before this offset, at this row, or else at the last one there."""
+    """Where a backward walk resumes: before the offset `end`, at the row `wanted` or else the last one."""
 
     end: int
     wanted: str | None = None
 
 
 class Step(NamedTuple):
-    """Items that need no row outside their own, in reading order."""
+    """A group of items that can be built from its own rows alone, in reading order."""
 
     items: list[Item]
-    # None at the start of the branch.
+    # Where the next step back begins. None at the start of the branch.
     rest: Cursor | None
 
 
-class _Held(NamedTuple):
+class _ReadRow(NamedTuple):
     row: Row
     entries: list[Item | ToolResult]
 
 
-class _Seam(NamedTuple):
-    """Just before an assistant row. It ends a step once that row proves to be its message's first."""
+class _StepEnd(NamedTuple):
+    """A place where a step can end: before an assistant row, if that proves to be its message's first."""
 
     rows: int
     rest: Cursor
@@ -56,15 +56,15 @@ class Branch:
         self._end = cursor.end
         self._wanted = cursor.wanted
         self._wanted_exists = False
-        # No row of the branch has been met yet. Any that follows a rewind's mark outdates it.
+        # True until a row of the branch is met. A rewind's mark counts only if no such row follows it.
         self._is_at_end = cursor.wanted is None
         self._at_root = False
-        self._held: list[_Held] = []
+        self._held: list[_ReadRow] = []
         self._on_chain: set[str] = set()
         self._off_chain: dict[str, Row] = {}
         self._calls_to_find: set[str] = set()
         self._message: str | None = None
-        self._seam: _Seam | None = None
+        self._step_end: _StepEnd | None = None
 
     def steps(self) -> Iterator[Step]:
         for row, (offset, end) in marked_backward(self._rows()):
@@ -77,19 +77,19 @@ class Branch:
                 self._wanted, self._is_at_end = row.leaf_uuid, False
             if row.uuid is None:
                 continue
-            if seam := self._seam_after(row, Cursor(end + 1, self._wanted)):
-                yield Step(self._take_items(seam.rows), seam.rest)
+            if step_end := self._step_end_after(row, Cursor(end + 1, self._wanted)):
+                yield Step(self._take_items(step_end.rows), step_end.rest)
             self._hold(row)
             self._follow(row, row.uuid, offset)
             if self._at_root:
                 break
             if row.type == "assistant":
                 is_whole = self._on_chain and not self._calls_to_find
-                self._seam = _Seam(len(self._held), Cursor(offset, self._wanted)) if is_whole else None
+                self._step_end = _StepEnd(len(self._held), Cursor(offset, self._wanted)) if is_whole else None
         yield Step(self._take_items(len(self._held)), None)
 
     def _rows(self) -> Iterator[tuple[Row | None, tuple[int, int]]]:
-        """Each with where its line starts and ends. None for a damaged one."""
+        """Yields each row (None if damaged) with the offsets at which its line starts and ends."""
         for offset, line in lines_backward(self._file, self._end):
             row = decode_row(line)
             if row is None or row.marks_rewind or (row.uuid is not None and self._belongs(row)):
@@ -100,22 +100,22 @@ class Branch:
         if end < self._end:
             notice = Notice(f"damaged:{offset}", "A damaged line of the transcript was skipped", "damaged")
             self._on_chain.add(notice.id)
-            self._held.append(_Held(Row(uuid=notice.id), [notice]))
+            self._held.append(_ReadRow(Row(uuid=notice.id), [notice]))
 
-    def _seam_after(self, row: Row, here: Cursor) -> _Seam | None:
+    def _step_end_after(self, row: Row, here: Cursor) -> _StepEnd | None:
         is_result = any(block.get("type") == "tool_result" for block in row.blocks)
         if row.parent_uuid in self._off_chain:
-            self._seam = None
-        elif row.type == "assistant" and row.message_key != self._message and self._seam:
-            return self._seam
+            self._step_end = None
+        elif row.type == "assistant" and row.message_key != self._message and self._step_end:
+            return self._step_end
         # Rows between two blocks of one API message are results and attachments, never prompts.
         elif row.type == "user" and not is_result and self._on_chain and not self._calls_to_find:
-            return _Seam(len(self._held), here)
-        return _Seam(len(self._held), here) if len(self._held) >= _STEP_ROWS else None
+            return _StepEnd(len(self._held), here)
+        return _StepEnd(len(self._held), here) if len(self._held) >= _STEP_ROWS else None
 
     def _hold(self, row: Row) -> None:
         entries = list(read_row(row))
-        self._held.append(_Held(row, entries))
+        self._held.append(_ReadRow(row, entries))
         self._message = row.message_key or self._message
         for entry in entries:
             if isinstance(entry, ToolResult):
@@ -148,11 +148,11 @@ class Branch:
         return False
 
     def _take_items(self, rows: int) -> list[Item]:
-        taken, self._held = self._held[:rows], self._held[rows:]
-        messages = {row.message_key for row, _ in taken if row.uuid in self._on_chain} - {None}
+        finished, self._held = self._held[:rows], self._held[rows:]
+        messages = {row.message_key for row, _ in finished if row.uuid in self._on_chain} - {None}
         items: dict[str, Item] = {}
         results: list[ToolResult] = []
-        for row, entries in reversed(taken):
+        for row, entries in reversed(finished):
             hooked = string_in(row.attachment or {}, "toolUseID") in items
             for entry in entries:
                 if isinstance(entry, ToolResult):
@@ -162,10 +162,10 @@ class Branch:
         for result in results:
             if isinstance(tool := items.get(result.call), Tool):
                 items[tool.id] = replace(tool, **result.fields)
-        for row, _ in taken:
+        for row, _ in finished:
             self._on_chain.discard(row.uuid or "")
             self._off_chain.pop(row.uuid or "", None)
-        self._seam = None
+        self._step_end = None
         if not self._held:
             self._calls_to_find, self._message = set(), None
         return list(items.values())

@@ -26,8 +26,8 @@ from etabli.workers.git.repository import main_checkout
 
 _RECENT_PROJECTS = 3
 _LATEST_SESSIONS = 5
-# A session can have moved anywhere, so this many of the machine's latest are read in any case.
-_STRANGERS_READ = 200
+# A session can have moved to any folder, so this many of the latest are read wherever they are kept.
+_ALWAYS_READ = 200
 
 
 class _File(NamedTuple):
@@ -45,18 +45,18 @@ class _Session(NamedTuple):
 
 
 def _files() -> list[_File]:
-    """The latest first. Of two copies of a session, only the latest."""
+    """Lists the sessions' files, the latest first. Of two copies of a session, only the later is listed."""
     files = []
     for project in entries(projects_folder()):
         for entry in entries(project.path):
             with contextlib.suppress(OSError):
                 if is_session_file(entry.name) and entry.is_file():
-                    told = entry.stat()
-                    files.append((_File(told.st_mtime, entry.path, project.name, told.st_size), entry.name))
-    return sorted({name: file for file, name in sorted(files)}.values(), reverse=True)
+                    status = entry.stat()
+                    files.append(_File(status.st_mtime, entry.path, project.name, status.st_size))
+    return sorted({file.path.rpartition("/")[2]: file for file in sorted(files)}.values(), reverse=True)
 
 
-@functools.lru_cache(2 * _STRANGERS_READ)
+@functools.lru_cache(2 * _ALWAYS_READ)
 def _session_in(file: _File) -> _Session:
     with open_transcript(Path(file.path)) as transcript:
         last = facts.last_activity(transcript)
@@ -64,7 +64,7 @@ def _session_in(file: _File) -> _Session:
 
 
 def _by_last_message(files: Iterable[_File]) -> Iterator[_Session]:
-    """No message is later than its file's last change, so older files are read only when needed."""
+    """Sorts lazily by last message. None is later than its file's last change, so old files stay unread."""
     held: list[tuple[float, _Session]] = []
 
     def release(since: float) -> Iterator[_Session]:
@@ -98,12 +98,12 @@ def recent_projects() -> list[str]:
 
 
 def latest_sessions(folder: Path) -> list[StoredSession]:
-    """Those that began in the folder, moved to it or were last resumed in it."""
+    """Lists the latest sessions that began in the folder, moved to it or were last resumed in it."""
     files = _files()
     worktrees = folder_name(str((main_checkout(folder) or folder) / ".claude/worktrees"))
     names = {file.kept_in for file in files}
     near = {name for name in names if is_named_after(name, str(folder)) or name.startswith(worktrees)}
-    likely = (file for rank, file in enumerate(files) if rank < _STRANGERS_READ or file.kept_in in near)
+    likely = (file for rank, file in enumerate(files) if rank < _ALWAYS_READ or file.kept_in in near)
     ours = (session for session in _by_last_message(likely) if _belongs(session, folder))
     return list(itertools.islice(_describe(ours, folder), _LATEST_SESSIONS))
 
@@ -111,7 +111,7 @@ def latest_sessions(folder: Path) -> list[StoredSession]:
 def _belongs(session: _Session, folder: Path) -> bool:
     if folder in map(_real_folder, set(session.folders)):
         return True
-    # The CLI offers all that is kept under the folder's name, unless it is of another folder with that name.
+    # The CLI offers every session kept under the folder's name, unless another folder of that name owns it.
     kept_in = session.file.kept_in
     return is_named_after(kept_in, str(folder)) and not is_named_after(kept_in, session.folders.present)
 

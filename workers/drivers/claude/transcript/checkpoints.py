@@ -1,4 +1,4 @@
-"""The copies that the CLI keeps of the files that it edits, as its transcript lists them."""
+"""The files that the agent's tools wrote, and the copies that the CLI kept of them beforehand."""
 
 import contextlib
 import itertools
@@ -15,7 +15,7 @@ from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, string_in, text_of
 from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
 
-_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 class _Edit(NamedTuple):
@@ -34,8 +34,8 @@ class Checkpoint(NamedTuple):
 
 
 def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
-    """The latest first."""
-    shelf = config_folder() / "file-history" / session.stem
+    """Yields the session's checkpoints, the latest first."""
+    copies_folder = config_folder() / "file-history" / session.stem
     with open_transcript(session) as transcript:
         for line in transcript.lines_holding('"type":"file-history-'):
             with contextlib.suppress(ValueError, AttributeError, KeyError, TypeError):
@@ -49,7 +49,7 @@ def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
                 yield Checkpoint(
                     Row(timestamp=(snapshot or row).get("timestamp")).at,
                     member(snapshot, "messageId"),
-                    {path: shelf / Path(name).name if name else None for path, name in names.items()},
+                    {path: copies_folder / Path(name).name if name else None for path, name in names.items()},
                 )
 
 
@@ -95,6 +95,6 @@ def _edits_in(file: Path, since: float) -> Iterator[_Edit]:
             for block in row.blocks:
                 if block.get("type") == "tool_result" and not block.get("is_error"):
                     results[string_in(block, "tool_use_id")] = text_of(block.get("content"))[:20]
-                elif block.get("name") in _WRITERS and (result := results.get(string_in(block, "id"))):
+                elif block.get("name") in _WRITING_TOOLS and (result := results.get(string_in(block, "id"))):
                     created = result.startswith("File created")
                     yield _Edit(row.at or since, block["input"], created, bool(row.is_sidechain))

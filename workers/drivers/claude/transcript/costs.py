@@ -45,7 +45,7 @@ def read_reported(model_usage: object) -> list[ReportedCost]:
 
 
 def note_costs(session: str, model_usage: object) -> None:
-    """A failure costs only an estimate, so it is not reported."""
+    """Saves a live run's latest totals. A failure only makes an estimate worse, so it is not reported."""
     if not (is_plain_id(session) and read_reported(model_usage)):
         return
     with contextlib.suppress(OSError, KeyError):
@@ -68,14 +68,14 @@ def noted_costs(state: Path) -> dict[str, list[ReportedCost]]:
 
 
 def charges_of(row: Row, at: float) -> Iterator[Charge]:
-    """One message spans several rows, of which the one with the most output has its final figures."""
+    """A message spans several rows with one charge id. The row with the most output has the final figures."""
     message = row.message
     if row.type != "assistant" or message is None or (usage := message.usage) is None:
         return
     if (id := row.message_key or row.uuid) is None:
         return
     if id == message.id and not id.startswith("msg"):
-        # An older CLI does not name its requests, and a gateway can repeat an id. Requests grow, though.
+        # An older CLI stores no request id, and a gateway can repeat a message id, so the size is added.
         id += f" {usage.context - (usage.output_tokens or 0)}"
     yield from _charge(id, at, message.model or "", usage)
     for position, step in enumerate(blocks_of(usage.iterations)):

@@ -20,7 +20,7 @@ from etabli.workers.text.titles import as_preview, as_title, first_words
 _HEAD_ROWS = 200
 # The CLI writes titles and totals again from time to time, so that they stay near the end.
 _TAIL_BYTES = MIB // 4
-# As much as the CLI's own lists read. It serves for what a list asks of every file.
+# The CLI's own session list reads this much. We use it for the facts that a list needs of every file.
 _SHORT_TAIL_BYTES = 64 * KIB
 _LONG_TAIL_BYTES = 16 * MIB
 _SDK_ENTRYPOINTS = ("sdk-cli", "sdk-py", "sdk-ts")
@@ -40,7 +40,7 @@ def _last(transcript: Transcript, key: str, within: int = _TAIL_BYTES) -> Any:
 
 
 def name(transcript: Transcript) -> str:
-    """The one that the person gave it, or else the CLI. Empty if it has none."""
+    """The name that the person gave the session, or else the CLI. Empty if it has none."""
     beside = transcript.path.with_suffix("") / "custom-title.json"
     if given := _last(transcript, "customTitle") or member(read_object(beside), "customTitle"):
         return as_title(str(given))
@@ -99,7 +99,7 @@ def last_activity(transcript: Transcript) -> LastActivity:
 
 
 def _last_message(transcript: Transcript) -> Row:
-    """A command such as /rename or /exit is none, unless the session has nothing else."""
+    """Finds the last message. A command such as /rename counts only if the session has nothing else."""
     command = None
     for row in transcript.rows_holding('"message"', _LONG_TAIL_BYTES):
         if not row.is_sidechain and (entries := list(read_row(row))):
@@ -115,5 +115,5 @@ def _present_folder(transcript: Transcript, began: str, latest: str) -> str:
     stamp = _last(transcript, "relocatedCwd", _LONG_TAIL_BYTES if has_moved else _SHORT_TAIL_BYTES)
     if isinstance(stamp, str):
         return stamp
-    # With no stamp, the file was moved by hand, as people do when they rename a project.
+    # With no `relocatedCwd`, a file that moved was moved by hand, as people do when they rename a project.
     return latest if has_moved and is_named_after(kept_in, latest) else began

@@ -30,7 +30,7 @@ class _Position(NamedTuple):
 
 
 class _Chain:
-    """Read from the end, and no further than is needed: to the last compaction, if nothing is lost."""
+    """The chain of parents, read lazily from the end: only to the last compaction, if no row is lost."""
 
     def __init__(self, rows_backward: Iterator[Row]) -> None:
         self._rows = rows_backward
@@ -69,7 +69,7 @@ class _Chain:
 
 
 def close_gaps(path: Path, *, may_write: bool) -> bool:
-    """Whether the CLI will now find the whole conversation."""
+    """Appends stand-ins for lost rows. Returns whether the CLI will now find the whole conversation."""
     with open_transcript(path) as transcript:
         chain = _Chain(transcript.rows_holding("{"))
         gaps = list(chain.gaps())
@@ -93,7 +93,7 @@ def close_gaps(path: Path, *, may_write: bool) -> bool:
 
 
 def stored_parent(transcript: Transcript, row: Row) -> str | None:
-    """Its parent or, if that was lost, the row that the thread shows before it."""
+    """Returns the row's parent or, if that was lost, the row that the thread shows before it."""
     parents = transcript.rows_holding(f'"{row.parent_uuid}"')
     if row.parent_uuid is None or any(
         each.uuid == row.parent_uuid and each.subtype != STAND_IN for each in parents
@@ -105,7 +105,7 @@ def stored_parent(transcript: Transcript, row: Row) -> str | None:
 
 
 def relink_copy(copy: Path, original: Path) -> None:
-    """In a copy that the SDK has just made, a row whose parent was lost has none, as if it were the first."""
+    """The SDK's copy of a session leaves a row whose parent was lost with none. This gives it one again."""
     with open_transcript(original) as transcript:
         had_parent = {row.uuid for row in transcript.rows() if row and row.parent_uuid}
     lines, last, is_changed = copy.read_bytes().split(b"\n"), None, False

@@ -35,7 +35,7 @@ _OUTPUT_TAGS = ("local-command-stdout", "local-command-stderr", "bash-stdout", "
 _INTERRUPTED = re.compile(r"\[Request interrupted by user[^\]]*\]")
 _CUT_SHORT = ("[Request interrupted by user", "[Tool call interrupted")
 _REJECTED = "The user doesn't want to proceed with this tool use"
-# What the CLI puts in the model's mouth to close a turn that a crash left open.
+# The answer that the CLI makes up to close a turn that a crash left open.
 _FILLER = "No response requested."
 
 
@@ -44,7 +44,7 @@ def target_key(input: dict[str, Any]) -> str | None:
 
 
 def thought(id: str, text: str, display: object, *, streaming: bool = False) -> Text | Thinking:
-    """Asked for `updates`, a model leaves its reasoning out, and writes notes to the person in its place."""
+    """Makes the item for a thinking block. In `updates` display, it holds notes to the person instead."""
     return Text(id, text, streaming, note=True) if display == "updates" else Thinking(id, text, streaming)
 
 
@@ -57,15 +57,15 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
         case "user", _:
             yield from (_result(block, row) for block in row.blocks if block.get("type") == "tool_result")
             if not (row.is_meta or row.is_compact_summary):
-                yield from _sent(row.uuid, row.blocks)
+                yield from _user_message(row.uuid, row.blocks)
             elif row.wakeup_source:
                 yield Notice(row.uuid, text_of(row.blocks), "timer")
             elif row.turn_companion and (images := _images(row.blocks)):
-                # Sent with a command, they are stored with the text that it expands to.
+                # Images that were sent with a command are stored with the text that it expands to.
                 yield Notice(row.uuid, "Images", "attachment", images=images)
         case "attachment", _ if row.attachment and row.attachment.get("type") == "queued_command":
             id = string_in(row.attachment, "source_uuid") or row.uuid
-            yield from _sent(id, blocks_of(row.attachment.get("prompt")))
+            yield from _user_message(id, blocks_of(row.attachment.get("prompt")))
         case "attachment", _ if row.attachment:
             yield from read_attachment(row.uuid, row.attachment)
         case "system", "stop_hook_summary":
@@ -75,7 +75,7 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
         case "system", "local_command" if isinstance(row.content, str) and row.content.startswith("/"):
             yield Command(str(row.submit_uuid or row.uuid), row.content)
         case "system", "local_command":
-            yield from _sent(row.uuid, blocks_of(row.content))
+            yield from _user_message(row.uuid, blocks_of(row.content))
         case "system", _ if isinstance(row.content, str) and row.content and not row.is_meta:
             yield Notice(row.uuid, row.content, "blocked" if row.prevent_continuation else "info")
 
@@ -128,7 +128,7 @@ def _result(block: Block, row: Row) -> ToolResult:
 
 
 def _why_stopped(result: str, row: Row) -> Literal["denied", "interrupted"] | None:
-    """Older CLIs tell it only in the words that they give the model."""
+    """Why a call was stopped, if it was. Older CLIs say so only in the text that they give the model."""
     ended_by_a_stop = str(row.tool_call_ended).startswith("stopped")
     if (
         ended_by_a_stop
@@ -144,7 +144,7 @@ def inside(tag: str, text: str) -> str:
 
 
 def has_words(text: str) -> bool:
-    """A prompt that is all context leaves no item in a stored thread."""
+    """Whether a prompt has text besides IDE context and reminders. If not, it leaves no stored item."""
     return bool(_without_context(text).strip())
 
 
@@ -178,8 +178,8 @@ def _images(blocks: list[Block]) -> tuple[Image, ...]:
     )
 
 
-def _sent(id: str, blocks: list[Block]) -> Iterator[Item]:
-    """A row in the user's name, which is often the CLI speaking."""
+def _user_message(id: str, blocks: list[Block]) -> Iterator[Item]:
+    """Reads a row with the user's role. The CLI also stores commands, outputs and notices that way."""
     texts = (_without_context(string_in(block, "text")) for block in blocks if block.get("type") == "text")
     text = "\n".join(filter(None, texts))
     images = _images(blocks)

@@ -20,13 +20,13 @@ from etabli.workers.state.window import clip, window_start
 _FINGERPRINT_BYTES = 4096
 _LOOK_BACK_BYTES = MIB
 
-# Where an earlier walk met an item, by the item's id.
+# Where each item was found by an earlier walk, by the item's id, so that paging back can resume there.
 Bookmarks = dict[str, Cursor]
 
 
 class Tail(NamedTuple):
     items: list[Item]
-    # Whether they begin where the thread does.
+    # Whether the items begin at the start of the thread.
     from_start: bool
     # Where the next reading should begin: the last step can still grow.
     anchor: str | None
@@ -61,7 +61,7 @@ class Transcript:
         return Branch(self._file, cursor or Cursor(self.size), self._belongs).steps()
 
     def tail(self, anchor: str | None) -> Tail:
-        """The items from an earlier tail's anchor on, and one window at most."""
+        """Reads the items from an earlier tail's anchor to the end, and one window of them at most."""
         items: dict[str, Item] = {}
         next_anchor = None
         for step in self.steps():
@@ -72,7 +72,7 @@ class Transcript:
         return Tail(list(items.values()), True, next_anchor)
 
     def lines_holding(self, text: str, within: int | None = None) -> Iterator[bytes]:
-        """From the last one back, for as many bytes as asked."""
+        """Yields the lines that contain the text, the last first, within that many bytes of the end."""
         start = 0 if within is None else self.size - within
         for _, line in lines_backward(self._file, self.size, holding=text.encode(), stop=start):
             yield line
@@ -81,7 +81,7 @@ class Transcript:
         return filter(None, map(decode_row, self.lines_holding(text, within)))
 
     def window(self, before: str | None = None, bookmarks: Bookmarks | None = None) -> Window:
-        """The last items, or the last before the given one."""
+        """Reads the last window of items, or the window just before the given item."""
         bookmarks = {} if bookmarks is None else bookmarks
         items: list[Item] = []
         met: Bookmarks = {}
@@ -106,7 +106,7 @@ class Transcript:
         return Window(items, earlier=False)
 
     def window_since(self, first: str, bookmarks: Bookmarks) -> tuple[Window, bool]:
-        """The items from the given one on, and whether there are later ones."""
+        """Reads the window that starts at the given item, and says whether more items follow it."""
         items: list[Item] = []
         cursor = Cursor(self.size)
         for step in self.steps():
@@ -122,7 +122,7 @@ class Transcript:
         raise Refusal("unknown_item", first)
 
     def item(self, id: str) -> Item:
-        """One item, unclipped."""
+        """Finds one item, with none of its texts clipped."""
         for step in self.steps():
             for item in step.items:
                 if item.id == id:
@@ -144,7 +144,7 @@ class Transcript:
         return WholeReplay(self.session(), self.cwd(), list(thread.values()), sum(tokens.values()), skipped)
 
     def session(self) -> str:
-        """A file that began as a copy holds two ids: its own is the last."""
+        """The session's id. A file that began as a copy holds two, of which its own is the last."""
         sessions = (row.session_id for row in self.rows_holding('"sessionId"'))
         return next(filter(None, sessions), self.path.stem)
 
@@ -153,7 +153,7 @@ class Transcript:
         return (row for row, _ in self.rows_from(0))
 
     def rows_from(self, offset: int) -> Iterator[tuple[Row | None, int | None]]:
-        """Each with the offset at which to go on. A last line that is still being written has none."""
+        """Yields each row with the offset after it, which is None for a line that is still being written."""
         earlier = self.api_row_before(offset)
         self._file.seek(offset)
         for line in self._file:
@@ -172,7 +172,7 @@ class Transcript:
         return next((row for row, _ in marked_backward(rows) if row and is_from_the_api(row)), None)
 
     def fingerprint(self, end: int, inode: int) -> int:
-        """Of what lies just before the offset: it changes if the file was replaced or rewritten."""
+        """A checksum of the inode and of the bytes just before `end`."""
         start = max(0, end - _FINGERPRINT_BYTES)
         return zlib.crc32(os.pread(self._file.fileno(), end - start, start) + b"%d" % inode)
 

@@ -20,7 +20,7 @@ from etabli.workers.drivers.stored import Actor, Passage, ToolResult
 # The Read tool numbers the lines of a file.
 _LISTING = re.compile(r" *\d+[\t→]")
 _LONGEST_CHARACTER_BYTES = 4
-# In ASCII, which is much faster to index.
+# This marks what was left out. It is ASCII, which is much faster to index.
 _GAP = "\n[...]\n"
 
 
@@ -66,7 +66,7 @@ def _is_task_notice(item: object) -> TypeGuard[Notice]:
 def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
     match entry:
         case ToolResult() if row.result_details.agent_id:
-            # For one that goes to the background, the result is only advice to the model.
+            # A subagent's result is its report. If it went to the background, it is only advice to the model.
             yield Passage(entry.call, "report", "" if row.result_details.is_async else entry.fields["result"])
         case ToolResult():
             ends = _both_ends(entry.fields["result"], has_failed=entry.fields["failed"])
@@ -79,9 +79,9 @@ def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
             yield Passage(entry.id, str(entry.__struct_config__.tag), without_colours(entry.text))
     if _is_task_notice(entry):
         # A subagent that worked in the background reports in its notification.
-        told = text_of(row.attachment.get("prompt") if row.attachment else row.blocks)
-        call = inside("tool-use-id", told.partition("<result>")[0])
-        yield Passage(call or entry.id, "report", inside("result", told))
+        notification = text_of(row.attachment.get("prompt") if row.attachment else row.blocks)
+        call = inside("tool-use-id", notification.partition("<result>")[0])
+        yield Passage(call or entry.id, "report", inside("result", notification))
 
 
 def _strings_in(value: object) -> Iterator[str]:
@@ -97,7 +97,7 @@ def _strings_in(value: object) -> Iterator[str]:
 
 
 def _both_ends(result: str, *, has_failed: bool) -> str:
-    """A build or a test run tells how it went at its end."""
+    """Keeps the start and the end of a long result, since a build or a test run concludes at its end."""
     start = result[:SEARCHED_RESULT_CHARS]
     if _LISTING.match(result):
         return start

@@ -44,7 +44,7 @@ class Message(Struct):
 
 
 class ResultDetails(Struct, rename="camel"):
-    """The little that we need of a result's structured form, which can weigh megabytes."""
+    """The few fields that we need of a tool's structured result, which can weigh megabytes."""
 
     type: Any = None
     answers: Any = None
@@ -55,7 +55,7 @@ class ResultDetails(Struct, rename="camel"):
     task: Any = None
     success: Any = None
     original_file: Any = None
-    # Of the tools that set and remove timers.
+    # These come from the tools that set and remove timers.
     id: Any = None
     recurring: Any = None
     next_fire_at: Any = None
@@ -105,7 +105,7 @@ class Row(ChainFields, rename="camel"):
     # A `last-prompt` row that is `rewound` says where the branch now ends: at that row, or at none.
     rewound: Any = None
     leaf_uuid: Any = None
-    # Not the CLI's: a reader sets it when the message before this one had the same id.
+    # Our reader sets this, not the CLI, when the message before this one had the same id.
     repeats_message_id: bool = False
 
     @property
@@ -118,7 +118,7 @@ class Row(ChainFields, rename="camel"):
 
     @property
     def message_key(self) -> str | None:
-        """Tells API messages apart, which their ids alone do not behind some gateways."""
+        """Identifies the row's API message. The id alone does not, since some gateways repeat ids."""
         if self.type != "assistant" or self.message is None or not self.message.id:
             return None
         request = self.request_ref or self.request_id
@@ -131,7 +131,7 @@ class Row(ChainFields, rename="camel"):
 
     @property
     def context(self) -> int:
-        """In tokens, as of this row. 0 if it does not tell."""
+        """The tokens in the context window as of this row, or 0 if the row does not say."""
         usage = self.message.usage if self.message and self.type == "assistant" else None
         return usage.context if usage else 0
 

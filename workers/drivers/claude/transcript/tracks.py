@@ -1,4 +1,4 @@
-"""Where a subagent's rows are. Three generations of the CLI each kept them in another place."""
+"""Finds a subagent's thread, its track. Three generations of the CLI each stored it in another place."""
 
 import contextlib
 import itertools
@@ -20,7 +20,7 @@ def find_track(session: Path, call: str) -> Track:
         if member(read_object(meta), "toolUseId") == call and path.is_file():
             return Track(path)
     with open_transcript(session) as transcript:
-        agent, prompt = _what_the_call_says(transcript, call)
+        agent, prompt = _agent_and_prompt(transcript, call)
         for folder in (own_folder, session.parent):
             if is_plain_id(agent) and (path := folder / f"agent-{agent}.jsonl").is_file():
                 return Track(path)
@@ -28,7 +28,7 @@ def find_track(session: Path, call: str) -> Track:
         for path in own_folder.glob("agent-*.jsonl"):
             with open_transcript(path) as other:
                 has_meta = path.with_suffix(".meta.json").exists()
-                if not has_meta and any(_opens(row, prompt) for row in itertools.islice(other.rows(), 1)):
+                if not has_meta and _starts_track(next(other.rows(), None), prompt):
                     return Track(path)
         if rows := frozenset(_inline_rows(transcript, call, prompt)):
             return Track(session, rows)
@@ -36,7 +36,7 @@ def find_track(session: Path, call: str) -> Track:
 
 
 def calls_leading_to(track: Path, session: Path) -> tuple[str, ...]:
-    """From the one in the main thread to the one that started this track. Empty if one is not known."""
+    """Follows the tracks' metadata up, and lists the calls from the main thread down to this track."""
     calls: list[str] = []
     while True:
         meta = read_object(track.with_suffix(".meta.json")) or {}
@@ -61,8 +61,8 @@ def _call_in(row: Row, call: str) -> object:
     return next((block.get("input") for block in row.blocks if block.get("id") == call), None)
 
 
-def _what_the_call_says(transcript: Transcript, call: str) -> tuple[str, object]:
-    """Its agent's id, and its prompt."""
+def _agent_and_prompt(transcript: Transcript, call: str) -> tuple[str, object]:
+    """Returns the id of the subagent that the call started, and the prompt that it was given."""
     agent = ""
     for row in transcript.rows_holding(f'"{call}"'):
         agent = agent or str(row.result_details.agent_id or "")
@@ -71,7 +71,7 @@ def _what_the_call_says(transcript: Transcript, call: str) -> tuple[str, object]
     return agent, None
 
 
-def _opens(row: Row | None, prompt: object) -> bool:
+def _starts_track(row: Row | None, prompt: object) -> bool:
     return bool(row and row.is_sidechain and not row.parent_uuid and text_of(row.blocks) == prompt)
 
 
@@ -81,6 +81,7 @@ def _inline_rows(transcript: Transcript, call: str, prompt: object) -> Iterator[
     found: set[str] = set()
     # Two calls can have one prompt, so the search starts at ours.
     for row in itertools.dropwhile(lambda row: not _call_in(row, call), filter(None, transcript.rows())):
-        if row.uuid and row.is_sidechain and (row.parent_uuid in found if found else _opens(row, prompt)):
+        is_next = row.parent_uuid in found if found else _starts_track(row, prompt)
+        if row.uuid and row.is_sidechain and is_next:
             found.add(row.uuid)
             yield row.uuid

@@ -1,4 +1,4 @@
-"""A power as a file declares it, and as a person is shown it."""
+"""A power is something that a project's files make Claude Code run or allow. A finding is its raw form."""
 
 import hashlib
 import json

@@ -16,7 +16,7 @@ def _keys(dotted: str) -> set[Key]:
     return {tuple(key.split(".")) for key in dotted.split()}
 
 
-# They choose a model or a look, or can only forbid. Some that seem as mild are left out on purpose:
+# These keys choose a model or a look, or only forbid. Two that seem as mild are left out on purpose:
 # `cleanupPeriodDays` deletes transcripts, and `disableAllHooks` turns off the user's own guards.
 _HARMLESS = _keys("""
     $schema model fallbackModel effortLevel alwaysThinkingEnabled showThinkingSummaries autoCompactEnabled
@@ -55,7 +55,7 @@ _HELPERS = _keys("""
 _APPROVALS = _keys("enableAllProjectMcpServers enabledMcpjsonServers")
 
 _SECRET_NAME = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
-# No path, address, command or `${VARIABLE}` has this form, so hiding it hides nothing that one could judge.
+# No path, address, command or `${VARIABLE}` has this form, so masking it hides nothing that needs review.
 _SECRET_VALUE = re.compile(r"((?:Bearer |Basic )?[\w-]{4})[\w.+=-]{12,}", re.ASCII)
 _PASSWORD_IN_ADDRESS = re.compile(r"\A([\w+]+://[\w.%-]*:)[\w.%-]+@", re.ASCII)
 
@@ -114,7 +114,7 @@ def _hooks(event: str, groups: Any) -> Iterator[Finding]:
 
 
 def _program(entry: Any) -> str:
-    """Its command line, then all else that it says: a variable or an address can matter more."""
+    """Shows a command line and then its other settings, since a variable or an address can matter more."""
     if not isinstance(entry, dict):
         return _text(entry)
     rest = {key: _masked(key, value) for key, value in entry.items() if key not in ("timeout", "padding")}

@@ -1,4 +1,4 @@
-"""The powers of a project's agents, skills, commands and instructions. Their words alone are none."""
+"""The powers in a project's agents, skills, commands and instructions. Plain prose is not a power."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.powers.finding import Finding
 from etabli.workers.drivers.claude.settings.walk import differs_by_process
 
-# They describe, choose a model, or narrow what may be done. An agent's `tools` still ask.
+# These keys describe, choose a model, or restrict. The tools in an agent's `tools` still ask first.
 # `Context`, `user` and the like begin the lines of a description that runs on with examples.
 _HARMLESS_KEYS = frozenset(
     """
@@ -46,7 +46,7 @@ def in_definition(definition: Definition, folder: Path, root: Path) -> Iterator[
             yield Finding(kind, name, f"{key}:{gap}{value}" if key else value)
     yield from disguised_link(file, root)
     if kind != "agent":
-        # The CLI runs these, and attaches those, as it expands the text. Neither brings a card.
+        # As it expands the text, the CLI runs its shell commands and attaches its `@` files without asking.
         yield from (Finding("shell", name, each) for each in _commands(document.text))
         text = document.text.replace("${CLAUDE_SKILL_DIR}", str(file.parent))
         mentioned = _mentions(text.replace("${CLAUDE_PROJECT_DIR}", str(folder)), folder)
@@ -62,7 +62,7 @@ def leading_outside(path: Path, root: Path) -> Iterator[Finding]:
 
 
 def disguised_link(file: Path, root: Path) -> Iterator[Finding]:
-    """People share Markdown through links. A link to anything else would show the model a private file."""
+    """Reports a link out of the project unless it leads to Markdown, which people often share that way."""
     if not os.path.realpath(file).endswith(".md"):
         yield from leading_outside(file, root)
 
@@ -86,7 +86,7 @@ def _commands(text: str) -> list[str]:
 
 
 def _mentions(text: str, folder: Path) -> Iterator[Path]:
-    """Each path that the CLI might make of one. It drops a `#` part, and what ends a sentence."""
+    """Yields every path that an `@` mention could mean: the CLI drops a `#` part and final punctuation."""
     for variant in {text, _ARGUMENT.sub("", text)}:
         for quoted, bare in _MENTION.findall(variant):
             whole = quoted or re.split(r"[\s\ufeff]", bare)[0]
