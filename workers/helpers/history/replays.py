@@ -1,6 +1,7 @@
 """Serves a stored session: windows of its thread, and the long texts and images that they leave out."""
 
 import contextlib
+import io
 import json
 import os
 import tempfile
@@ -27,7 +28,8 @@ class Replays:
         self._bookmarks: dict[tuple[str, str | None], dict[str, Any]] = defaultdict(dict)
         self._tracks: dict[tuple[str, str | None], Track] = {}
         # The long text that is being read slice by slice.
-        self._text: tuple[Hashable, BinaryIO] | None = None
+        self._text: BinaryIO = io.BytesIO()
+        self._text_key: Hashable = None
         self._using_text = threading.Lock()
 
     @handles(Replay)
@@ -58,20 +60,15 @@ class Replays:
     @handles(ReadTool)
     def read_tool(self, command: ReadTool) -> Slice:
         key = (command.session, command.track, command.item, command.part)
-        with self._using_text:
-            text = self._held(key, lambda: self._tool_text(command))
-            return read_slice(text, command.offset, command.length)
+        return self._slice(command, key, lambda: self._tool_text(command))
 
     @handles(Export)
     def export(self, command: Export) -> Slice:
-        with self._using_text:
-            if command.offset == 0:
-                self._forget_text()  # The session may have gone on since the last export.
-            state = state_folder()
-            text = self._held(
-                command.session, lambda: _spooled(export(reader.find_transcript(command.session), state))
-            )
-            return read_slice(text, command.offset, command.length)
+        def make() -> BinaryIO:
+            return _spooled(export(reader.find_transcript(command.session), state_folder()))
+
+        # The session may have gone on since the last export.
+        return self._slice(command, command.session, make, anew=command.offset == 0)
 
     @handles(ReadImage)
     def read_image(self, command: ReadImage) -> ImageData:
@@ -88,16 +85,16 @@ class Replays:
             track = self._tracks[session, call] = reader.find_track(path, call) if call else Track(path)
         return reader.open_log(*track)
 
-    def _held(self, key: Hashable, make: Callable[[], BinaryIO]) -> BinaryIO:
-        if self._text is None or self._text[0] != key:
-            self._forget_text()
-            self._text = key, make()
-        return self._text[1]
-
-    def _forget_text(self) -> None:
-        if self._text:
-            self._text[1].close()
-            self._text = None
+    def _slice(
+        self, command: ReadTool | Export, key: Hashable, make: Callable[[], BinaryIO], *, anew: bool = False
+    ) -> Slice:
+        """Makes the text only if it is not the one that the last slice came from."""
+        with self._using_text:
+            if anew or key != self._text_key:
+                self._text.close()
+                self._text_key = None
+                self._text, self._text_key = make(), key
+            return read_slice(self._text, command.offset, command.length)
 
     def _tool_text(self, command: ReadTool) -> BinaryIO:
         with self._open(command.session, command.track) as log:
