@@ -9,7 +9,6 @@ import msgspec
 
 from etabli.ops import printing
 from etabli.supervisor.setup.home import Home
-from etabli.workers.helpers.history.export import export
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import read_decisions
 
@@ -19,6 +18,8 @@ def replay(options: Namespace) -> None:
     is_file = os.access(path, os.F_OK) or path.suffix == ".jsonl" or "/" in options.source
     path = path if is_file else reader.find_transcript(options.source)
     if options.markdown:
+        from etabli.workers.helpers.history.export import export  # It loads a Markdown parser.
+
         is_shown = sys.stdout.isatty()
         for block in export(path, Home.find().state, embeds_images=not is_shown):
             print(printing.inert(block) if is_shown else block, end="")

@@ -5,8 +5,7 @@ import threading
 from etabli.protocol.commands import Rename
 from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.replies.history import Renamed
-from etabli.workers.drivers.claude.renaming import rename
-from etabli.workers.drivers.claude.sdk.light_import import import_sdk
+from etabli.workers.drivers.claude.renaming import import_sdk, rename
 from etabli.workers.helpers.serving import Server
 
 _renaming = threading.Lock()

@@ -1,15 +1,13 @@
 """Writing Markdown so that no text breaks out of its place."""
 
-import functools
 import re
-from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from etabli.protocol.text import without_colours
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable("inline")
 # Markdown also takes a lone CR for the end of a line, and progress bars print many.
 _LINE_END = re.compile(r"\r\n?|\n")
 # The opening of a tag or of an image, outside of code. An address between < and > is a link.
@@ -45,18 +43,10 @@ def quoted(text: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in _LINE_END.split(text))
 
 
-@functools.cache
-def _parser() -> "MarkdownIt":
-    # Imported late, since only an export needs it.
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False}).disable("inline")
-
-
 def contained(markdown: str) -> str:
     """Makes Markdown safe to embed: HTML is text, no image is fetched, and an open code block is closed."""
     lines = _LINE_END.split(markdown.strip())
-    tokens = [token for token in _parser().parse("\n".join(lines) + "\n") if token.map]
+    tokens = [token for token in _PARSER.parse("\n".join(lines) + "\n") if token.map]
     closing = _closing_fence(tokens[-1], lines) if tokens else []
     for token in tokens:
         if token.type == "inline" and token.map:
@@ -71,7 +61,7 @@ def _defused(found: re.Match[str]) -> str:
     return "\\" + found[0] if found["active"] else found[0]
 
 
-def _closing_fence(last: "Token", lines: list[str]) -> list[str]:
+def _closing_fence(last: Token, lines: list[str]) -> list[str]:
     start, end = last.map or (0, 0)
     if last.type != "fence" or end < len(lines) or last.content.count("\n") < end - start - 1:
         return []

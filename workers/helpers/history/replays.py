@@ -16,7 +16,6 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
 from etabli.workers.drivers.stored import SessionLog, Track
-from etabli.workers.helpers.history.export import export
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import decisions_in
 from etabli.workers.text.slices import read_slice
@@ -64,6 +63,9 @@ class Replays:
 
     @handles(Export)
     def export(self, command: Export) -> Slice:
+        # Imported late, since it loads a Markdown parser that no other command should wait for.
+        from etabli.workers.helpers.history.export import export
+
         def make() -> BinaryIO:
             return _spooled(export(reader.find_transcript(command.session), state_folder()))
 

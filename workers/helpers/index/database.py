@@ -43,7 +43,7 @@ CREATE TABLE IF NOT EXISTS places (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS places_by_file ON places (file);
 
--- How dear each model was in a session, by the CLI's own report.
+-- How each model's rates are scaled in a session, to match the agent's own report. See prices.py.
 CREATE TABLE IF NOT EXISTS scales (
     file INTEGER, model TEXT, scale REAL, PRIMARY KEY (file, model)
 ) WITHOUT ROWID;

@@ -1,6 +1,6 @@
-"""What tokens cost: by the person's own prices, else by the price list, else by what the CLI reported.
+"""What tokens cost: by the person's own prices, else by the price list, else by what the agent reported.
 
-The CLI reports one sum for each model of a session, and no rates. So a model that the list lacks is given the
+An agent gives one sum for each model of a session, and no rates. So a model that the list lacks is given the
 rates of its closest listed predecessor, all scaled so that the session's tokens come to that sum.
 """
 

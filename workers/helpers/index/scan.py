@@ -7,7 +7,7 @@ committed or abandoned: the tables always say how far each file was read.
 import os
 import sqlite3
 import stat
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +51,8 @@ class Scan:
         # Files that could not be read this time.
         self.troubles: list[FileTrouble] = []
         self.has_listed = False
+        # The files that the first pass has put in the table, after the time of their last message.
+        self._entered: list[tuple[float, _File]] = []
 
     def steps(self) -> Iterator[None]:
         known = dict(self._sql.execute("SELECT path, stamp FROM files"))
@@ -62,28 +64,27 @@ class Scan:
             if known.pop(os.fsencode(each.path), None) != each.stamp
         ]
         # The first pass reads only enough to list each file: sessions before subagents, the latest first.
-        entered: list[tuple[float, _File, int]] = []
         for file in sorted(changed, key=lambda each: (each.session is None, -each.modified_at)):
-            try:
-                with reader.open_log(Path(file.path)) as log:
-                    entered.append((yield from self._enter(file, log)))
-            except Refusal as refusal:
-                yield from self._give_up(file.path, refusal)
-            self.has_listed = len(entered) >= _ENOUGH_TO_SHOW
+            yield from self._visit(file, self._enter)
+            self.has_listed = len(self._entered) >= _ENOUGH_TO_SHOW
             yield
         for path in known:
             yield from self._forget(path)
         self.has_listed = True
-        if entered:
+        if self._entered:
             yield
         # The second pass takes the oldest first, so that the texts' ids follow time, as a search needs.
-        for _, file, id in sorted(entered):
-            try:
-                with reader.open_log(Path(file.path)) as log:
-                    yield from self._read(file, id, log)
-            except Refusal as refusal:
-                yield from self._give_up(file.path, refusal)
+        for _, file in sorted(self._entered):
+            yield from self._visit(file, self._read)
             yield
+
+    def _visit(self, file: _File, read: Callable[[_File, SessionLog], Iterator[None]]) -> Iterator[None]:
+        try:
+            with reader.open_log(Path(file.path)) as log:
+                yield from read(file, log)
+        except Refusal as refusal:
+            self._note_trouble(file.path, refusal.__cause__)
+            yield from self._forget(os.fsencode(file.path))
 
     def _list(self, listed: list[_File]) -> Iterator[None]:
         unreadable: list[OSError] = []
@@ -99,8 +100,7 @@ class Scan:
         for each in unreadable:
             self._note_trouble(str(each.filename), each)
 
-    def _enter(self, file: _File, log: SessionLog) -> Generator[None, None, tuple[float, _File, int]]:
-        """Adds or updates the file's row. Returns its last message's time, the file, and the row's id."""
+    def _enter(self, file: _File, log: SessionLog) -> Iterator[None]:
         path = os.fsencode(file.path)
         last = log.last_activity() if file.session else None
         owner, cwd = self._session_of(log)
@@ -121,7 +121,7 @@ class Scan:
         ).fetchone()
         if last:
             self._set_folders(id, last.folders)
-        return at, file, id
+        self._entered.append((at, file))
 
     def _set_folders(self, id: int, folders: Folders) -> None:
         visited = {folders.visited: False} if folders.visited else {}
@@ -137,9 +137,9 @@ class Scan:
         held = log.is_track and self._sql.execute(query, (os.fsencode(file),)).fetchone()
         return well_formed(file.stem), str(held[0]) if held else log.cwd() or ""
 
-    def _read(self, file: _File, id: int, log: SessionLog) -> Iterator[None]:
-        query = "SELECT cwd, offset, items, damaged FROM files WHERE id = ?"
-        cwd, offset, items, damaged = self._sql.execute(query, (id,)).fetchone()
+    def _read(self, file: _File, log: SessionLog) -> Iterator[None]:
+        query = "SELECT id, cwd, offset, items, damaged FROM files WHERE path = ?"
+        id, cwd, offset, items, damaged = self._sql.execute(query, (os.fsencode(file.path),)).fetchone()
         content, at, paused_at = FileContent(self._sql, id, cwd), file.modified_at, offset
 
         def save_progress() -> None:
@@ -181,10 +181,6 @@ class Scan:
         )
         scales = [(id, *each) for each in scales_in(log.reported_costs()).items()]
         self._sql.executemany("REPLACE INTO scales VALUES (?, ?, ?)", scales)
-
-    def _give_up(self, path: str, refusal: Refusal) -> Iterator[None]:
-        self._note_trouble(path, refusal.__cause__)
-        yield from self._forget(os.fsencode(path))
 
     def _note_trouble(self, path: str, error: BaseException | None) -> None:
         is_gone, cause = isinstance(error, FileNotFoundError), getattr(error, "strerror", None) or ""

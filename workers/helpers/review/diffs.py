@@ -1,10 +1,11 @@
 """How two contents differ. No I/O."""
 
 import codecs
+import difflib
 import io
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel, LCSseq
@@ -100,6 +101,16 @@ def _renames(counted: dict[str, _Counted]) -> Iterator[tuple[str, str, int]]:
         yield from (each[1:] for each in sorted(scored, reverse=True) if each[0] >= _RENAME_SIMILARITY)
 
 
+class _Matcher(difflib.SequenceMatcher[bytes]):
+    """Lets difflib group rapidfuzz's matches into hunks. Its own matches are not the longest possible."""
+
+    a: list[bytes]
+    b: list[bytes]
+
+    def get_matching_blocks(self) -> Any:
+        return Indel.opcodes([*map(hash, self.a)], [*map(hash, self.b)]).as_matching_blocks()
+
+
 def hunks(pair: Versions) -> list[list[DiffLine]]:
     if _opaque(pair):
         return []
@@ -114,16 +125,11 @@ def hunks(pair: Versions) -> list[list[DiffLine]]:
             clipped = text if len(text) <= DIFF_LINE_CHARS else f"{text[:DIFF_LINE_CHARS]}…"
             yield DiffLine(sign, index + 1, clipped, not lines[index].endswith(b"\n"))
 
-    found: list[list[DiffLine]] = [[]]
-    old_at = new_at = 0
-    for block in Indel.opcodes([*map(hash, old)], [*map(hash, new)]).as_matching_blocks():
-        found[-1] += (*shown("-", old, old_at, block.a), *shown("+", new, new_at, block.b))
-        old_at, new_at = block.a + block.size, block.b + block.size
-        head = _CONTEXT_LINES if found[-1] else 0
-        tail = _CONTEXT_LINES if (old_at, new_at) != (len(old), len(new)) else 0
-        if block.size > head + tail:
-            found[-1] += shown(" ", new, block.b, block.b + head)
-            found.append([*shown(" ", new, new_at - tail, new_at)])
-        else:
-            found[-1] += shown(" ", new, block.b, new_at)
-    return [hunk for hunk in found if hunk]
+    found: list[list[DiffLine]] = []
+    for group in _Matcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
+        found.append([])
+        for tag, old_start, old_end, new_start, new_end in group:
+            if tag != "equal":
+                found[-1] += shown("-", old, old_start, old_end)
+            found[-1] += shown(" " if tag == "equal" else "+", new, new_start, new_end)
+    return found
