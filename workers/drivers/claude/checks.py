@@ -26,15 +26,13 @@ class CliChecks:
     def __init__(self, variables: Mapping[str, str], claude_folder: Path, project: Path | None) -> None:
         self._project = project
         self._variables = variables
-        self._settings_file = claude_folder / "settings.json"
+        self._settings = claude_folder / "settings.json"
 
     def findings(self, cli_path: str | None, *, is_flag: bool) -> Iterator[Finding]:
-        cli = find_cli(cli_path)
+        cli, unreadable = find_cli(cli_path), self._unreadable_settings()
         if cli is None:
-            yield Finding(
-                "CLI", "Claude Code is not found.", "Install Claude Code, or set cli_path in config.toml."
-            )
-            yield from self._unreadable_settings()
+            remedy = "Install Claude Code, or set cli_path in config.toml."
+            yield from (Finding("CLI", "Claude Code is not found.", remedy), *unreadable)
             return
         remedy = "Correct or remove cli_path in config.toml." if cli_path else "Install Établi again."
         if is_flag:
@@ -42,13 +40,10 @@ class CliChecks:
         try:
             version = self._ask(cli, "--version")
             if fault := _version_fault(version):
-                yield Finding("CLI", f"{cli} {fault}", remedy)
-                yield from self._unreadable_settings()
+                yield from (Finding("CLI", f"{cli} {fault}", remedy), *unreadable)
                 return
             yield Finding("CLI", f"{version.stdout.strip()}, at {cli}")
-            faults = self._unreadable_settings() or self._rejected_settings(
-                cli, Path("/"), {"userSettings": self._settings_file}
-            )
+            faults = unreadable or self._rejected_settings(cli, Path("/"), {"userSettings": self._settings})
             yield from faults
             yield from (each for each in self._project_settings(cli) if each not in faults)
             yield self._credentials(cli, settings_have_faults=bool(faults))
@@ -69,9 +64,9 @@ class CliChecks:
         )
 
     def _unreadable_settings(self) -> list[Finding]:
-        if read_object(self._settings_file) is not None:
+        if read_object(self._settings) is not None:
             return []
-        fact = f"{self._settings_file} is not a readable JSON object."
+        fact = f"{self._settings} is not a readable JSON object."
         return [Finding(SUBJECT, fact, "Mend it, or move it away.")]
 
     def _project_settings(self, cli: str) -> list[Finding]:
@@ -108,9 +103,9 @@ class CliChecks:
             source = member(status, "apiKeySource") or member(status, "authMethod")
             fact = f"Claude Code has some, from {source}. They were not tried against the API."
             return Finding("Credentials", fact)
-        if settings_have_faults and (status is None or _holds_credentials(read_object(self._settings_file))):
+        if settings_have_faults and (status is None or _holds_credentials(read_object(self._settings))):
             return Finding("Credentials", "They can be checked once Claude Code's settings are mended.")
-        remedy = f'Set ANTHROPIC_API_KEY under "env" in {self._settings_file}.'
+        remedy = f'Set ANTHROPIC_API_KEY under "env" in {self._settings}.'
         return Finding(
             "Credentials", "Claude Code has none.", f"{remedy} Or set it for the service, and restart that."
         )

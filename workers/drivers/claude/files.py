@@ -102,21 +102,18 @@ def entries(folder: str | Path, unreadable: list[OSError] | None = None) -> list
         return []
 
 
-def is_session_file(name: str) -> bool:
-    return name.endswith(".jsonl") and not name.startswith("agent-") and is_plain_id(name[:-6])
-
-
-def is_track_file(name: str) -> bool:
+def _is_track_file(name: str) -> bool:
     return name.endswith(".jsonl") and name.startswith("agent-")
 
 
-def all_files(unreadable: list[OSError]) -> Iterator[tuple[Entry, str | None]]:
+def all_files(unreadable: list[OSError], *, with_tracks: bool = True) -> Iterator[tuple[Entry, str | None]]:
     for project in entries(projects_folder(), unreadable):
         for entry in entries(project.path, unreadable):
-            if is_session_file(entry.name):
-                yield entry, entry.name.removesuffix(".jsonl")
-            else:
-                tracks = [entry] if is_track_file(entry.name) else tracks_under(f"{entry.path}/subagents")
+            session, is_track = entry.name.removesuffix(".jsonl"), _is_track_file(entry.name)
+            if session != entry.name and is_plain_id(session) and not is_track:
+                yield entry, session
+            elif with_tracks:
+                tracks = [entry] if is_track else tracks_under(f"{entry.path}/subagents")
                 yield from ((track, None) for track in tracks)
 
 
@@ -125,7 +122,7 @@ def tracks_under(folder: str | Path) -> Iterator[Entry]:
         with contextlib.suppress(OSError):
             if entry.is_dir(follow_symlinks=False):
                 yield from tracks_under(entry.path)
-            elif is_track_file(entry.name):
+            elif _is_track_file(entry.name):
                 yield entry
 
 

@@ -40,7 +40,11 @@ class Walk:
         entered: set[tuple[int, int]] = set()
         while waiting:
             folder = waiting.popleft()
-            if (identity := _identity(folder)) is None or identity in entered:
+            try:
+                status = os.stat(folder)  # noqa: PTH116
+            except OSError:
+                continue
+            if (identity := (status.st_dev, status.st_ino)) in entered:
                 continue
             if len(entered) == MOST_FOLDERS:
                 self.too_large.append(top)
@@ -61,14 +65,6 @@ def _is_folder(entry: Entry) -> bool:
         return entry.is_dir()
     except OSError:
         return False
-
-
-def _identity(folder: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(folder)  # noqa: PTH116
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
 
 
 def differs_by_process(path: Path) -> bool:

@@ -13,11 +13,9 @@ from typing import NamedTuple
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import StoredSession
 from etabli.workers.drivers.claude.files import (
-    entries,
+    all_files,
     folder_name,
     is_named_after,
-    is_session_file,
-    projects_folder,
 )
 from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
@@ -47,13 +45,12 @@ class _Session(NamedTuple):
 def _files() -> list[_File]:
     """Lists the sessions' files, the latest first. Of two copies of a session, only the later is listed."""
     files = []
-    for project in entries(projects_folder()):
-        for entry in entries(project.path):
-            with contextlib.suppress(OSError):
-                if is_session_file(entry.name) and entry.is_file():
-                    status = entry.stat()
-                    files.append(_File(status.st_mtime, entry.path, project.name, status.st_size))
-    return sorted({file.path.rpartition("/")[2]: file for file in sorted(files)}.values(), reverse=True)
+    for entry, session in all_files([], with_tracks=False):
+        with contextlib.suppress(OSError):
+            if entry.is_file():
+                status, kept_in = entry.stat(), entry.path.rsplit("/", 2)[1]
+                files.append((_File(status.st_mtime, entry.path, kept_in, status.st_size), session))
+    return sorted({session: file for file, session in sorted(files)}.values(), reverse=True)
 
 
 @functools.lru_cache(2 * _ALWAYS_READ)
