@@ -19,6 +19,8 @@ StopReason = Literal["stopped", "idle", "shutdown", "moved", "rewound", "exited"
 FailureReason = Literal["cli_not_started", "cli_died", "worker_died"]
 FAILURE_REASONS: tuple[FailureReason, ...] = get_args(FailureReason)
 
+Trouble = Literal["worker_hung", "cli_hung", "other_version"]
+
 # In order of force: interrupt and close the CLI's input, SIGTERM, SIGKILL.
 StopStep = Literal["close", "terminate", "kill"]
 
@@ -68,7 +70,7 @@ class Run(Struct, frozen=True, kw_only=True):
     # How many timers its agent has set. They live in the CLI's process, so the run is not collected.
     timers: int = 0
     stopping: bool = False
-    trouble: Literal["worker_hung", "cli_hung", "other_version"] | None = None
+    trouble: Trouble | None = None
     ending: Ending | None = None
 
     def __post_init__(self) -> None:
@@ -227,30 +229,36 @@ class Turn(Struct, frozen=True):
     id: str = ""
 
 
+TurnResult = Literal["done", "interrupted", "error"]
+
+
 class Outcome(Struct, frozen=True):
     prompt: str | None
-    result: Literal["done", "interrupted", "error"]
+    result: TurnResult
     # Why the prompt never reached the model, if a hook blocked it.
     blocked: str | None = None
     item: str | None = None
 
 
+AlertCode = Literal[
+    "mode_refused",
+    "unknown_message",
+    "other_folder",
+    "box_taken",
+    "rewind_not_followed",
+    "images_unwritten",
+    "not_stored",
+    "cli_says",
+    "held_back",
+    "forgotten",
+    "settings_ignored",
+]
+
+
 class Alert(Struct, frozen=True):
     """Something about the run that is no part of the conversation."""
 
-    code: Literal[
-        "mode_refused",
-        "unknown_message",
-        "other_folder",
-        "box_taken",
-        "rewind_not_followed",
-        "images_unwritten",
-        "not_stored",
-        "cli_says",
-        "held_back",
-        "forgotten",
-        "settings_ignored",
-    ]
+    code: AlertCode
     subject: str
 
 
@@ -274,3 +282,18 @@ class RunState(Struct, kw_only=True):
     turn: Turn | None = None
     last_turn: Outcome | None = None
     alert: Alert | None = None
+
+    @property
+    def due_prompt(self) -> Queued | None:
+        """The head of the queue, unless it is held."""
+        return self.queue[0] if self.queue and self.queue[0].held_until is None else None
+
+    @property
+    def next_prompt(self) -> Queued | None:
+        """The prompt to hand to the agent now."""
+        due = self.due_prompt
+        return due if due and not due.sending and not self.turn and not self.run.stopping else None
+
+    @property
+    def tools_in_flight(self) -> tuple[ToolInFlight, ...]:
+        return self.turn.tools if self.turn else ()

@@ -5,7 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from etabli.protocol.limits import TOOL_TEXT_CHARS, WINDOW_CHARS, WINDOW_ITEMS
-from etabli.protocol.thread import Item, Tool
+from etabli.protocol.state import RunState
+from etabli.protocol.thread import Item, Tool, Window
 
 # A model can nest an input deeper than Python can follow.
 _DEEPEST = 100
@@ -55,3 +56,14 @@ def window_start(items: list[Item]) -> int:
         start -= 1
         chars += weight(items[start])
     return start
+
+
+def last_window(state: RunState) -> Window:
+    start = window_start(state.thread)
+    return Window(state.thread[start:], state.earlier or start > 0, decisions=state.decisions)
+
+
+def snapshot(state: RunState) -> RunState:
+    """The state as a client first gets it."""
+    window = last_window(state)
+    return replace(state, thread=window.thread, earlier=window.earlier)

@@ -1,0 +1,164 @@
+"""All that can happen to a run, in words that fit any agent. A run's state changes in no other way.
+
+Times are seconds since the epoch. A field that is left `UNSET` keeps the value that it has in the state.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from etabli.protocol import state
+from etabli.protocol.thread import Decision, Item
+
+
+class Event(Struct, frozen=True, tag=True):
+    pass
+
+
+# What a driver makes of its agent's words. Each is applied before the next is asked for, so a
+# generator always reads a state that is up to date.
+Events = Iterator[Event]
+
+
+class PromptQueued(Event, frozen=True):
+    """A message joins the queue, or replaces the one there that has its id."""
+
+    prompt: state.Queued
+
+
+class PromptUpdated(Event, frozen=True):
+    id: str
+    sending: bool | UnsetType = UNSET
+    held_until: float | UnsetType | None = UNSET
+
+
+class PromptDropped(Event, frozen=True):
+    id: str
+
+
+class TurnStarted(Event, frozen=True):
+    # It leaves the queue. None if the agent, or its own keyboard, began the turn.
+    prompt: state.Queued | None
+    at: float
+    phase: state.Phase = "requesting"
+
+
+class TurnProgressed(Event, frozen=True):
+    """Ignored between turns."""
+
+    phase: state.Phase | UnsetType = UNSET
+    detail: str | UnsetType = UNSET
+    tools: tuple[state.ToolInFlight, ...] | UnsetType = UNSET
+    item: str | UnsetType = UNSET
+
+
+class TurnEnded(Event, frozen=True):
+    result: state.TurnResult
+    blocked: str | None = None
+
+
+class ItemPlaced(Event, frozen=True):
+    """An item replaces the one that has its id, or else joins the thread: before that item, or at the end."""
+
+    item: Item
+    before: str | None = None
+
+
+class ItemUpdated(Event, frozen=True):
+    id: str
+    fields: dict[str, Any]
+
+
+class TextAppended(Event, frozen=True):
+    id: str
+    text: str
+
+
+class ItemRemoved(Event, frozen=True):
+    id: str
+
+
+class ThreadReplaced(Event, frozen=True):
+    items: list[Item]
+    earlier: bool
+
+
+class RequestShown(Event, frozen=True):
+    request: state.Request
+    replacing: str | None = None
+
+
+class RequestClosed(Event, frozen=True):
+    request: state.Request
+    at: float
+
+
+class Decided(Event, frozen=True):
+    decision: Decision
+
+
+class CommandStarted(Event, frozen=True):
+    command: state.Background
+
+
+class CommandObserved(Event, frozen=True):
+    id: str
+    output_bytes: int
+    ports: tuple[int, ...]
+    at: float
+
+
+class CommandEnded(Event, frozen=True):
+    id: str
+    was_stopped: bool
+    exit_code: int | None
+    at: float
+
+
+class Reported(Event, frozen=True):
+    """The present value of parts of the state that only the agent knows."""
+
+    agents: list[state.Agent] | UnsetType = UNSET
+    timers: list[state.Timer] | UnsetType = UNSET
+    tasks: list[state.Task] | UnsetType = UNSET
+    rate_limits: list[state.RateLimit] | UnsetType = UNSET
+    context: state.Context | UnsetType | None = UNSET
+    cost: float | UnsetType | None = UNSET
+    commands_seq: int | UnsetType = UNSET
+
+
+class RunUpdated(Event, frozen=True):
+    session: str | UnsetType = UNSET
+    title: str | UnsetType = UNSET
+    mode: state.Mode | UnsetType = UNSET
+    model: str | UnsetType | None = UNSET
+    confirmed: bool | UnsetType = UNSET
+    cli_pid: int | UnsetType = UNSET
+    trouble: state.Trouble | UnsetType | None = UNSET
+    cwd: str | UnsetType = UNSET
+    worktree: str | UnsetType | None = UNSET
+    returns_to: UnsetType | None = UNSET
+
+
+class SessionLeft(Event, frozen=True):
+    """The agent goes on in another session, as it does at a `/clear`."""
+
+
+class AlertRaised(Event, frozen=True):
+    alert: state.Alert
+    # Whether it leaves in place a warning that text was lost.
+    gives_way: bool = False
+
+
+class AlertCleared(Event, frozen=True):
+    """Ignored if the run's alert is another one."""
+
+    code: state.AlertCode
+
+
+class EndBegan(Event, frozen=True):
+    """The run was told to stop, or has failed. Only the first reason counts."""
+
+    reason: state.StopReason | state.FailureReason
+    cause: str = ""
