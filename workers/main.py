@@ -18,6 +18,7 @@ from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.live.opening import open_state
 from etabli.workers.drivers.claude.live.rehearsal import rehearse
+from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.sdk.driver import AgentRun
 from etabli.workers.git.baseline import take_baseline
 from etabli.workers.run.descendants import Family
@@ -26,7 +27,7 @@ from etabli.workers.run.live import LiveRun
 from etabli.workers.run.pipes import Link
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.state.window import last_window
 
 _FAREWELL_SECONDS = 0.1
 
@@ -55,7 +56,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
     else:
         take_baseline(Path(state.run.cwd), folder.baseline)
     guard = Guard(launch.sweep, folder.run)
-    run: LiveRun[Reducer]
+    run: LiveRun[Translator]
     if state.run.terminal:
         # Its emulator is of no use to the other kind, and would weigh on each.
         from etabli.workers.drivers.claude.terminal.driver import TerminalRun
@@ -68,11 +69,11 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
 
 
 async def _live(
-    run: LiveRun[Reducer], record: RecordFile, listener: socket.socket, guard: Guard, family: Family
+    run: LiveRun[Translator], record: RecordFile, listener: socket.socket, guard: Guard, family: Family
 ) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with trio.open_nursery() as nursery:
-            save = functools.partial(record.save, run.reducer.state)
+            save = functools.partial(record.save, run.live.state)
             publisher = Publisher(run, save, record.launch.idle_timeout, nursery)
             link = Link(listener, publisher)
             nursery.start_soon(link.serve)
@@ -80,12 +81,11 @@ async def _live(
             nursery.start_soon(publisher.collect_if_abandoned)
             nursery.start_soon(_stop_on_signal, signals, run)
             if sys.platform == "darwin":
-                nursery.start_soon(family.watch, run.reducer.state)
-            ending = await run.live()
-            publisher.publish()
-            record.leave(Leaving(ending), run.reducer.store.window())
+                nursery.start_soon(family.watch, run.live.state)
+            ending = await run.until_ended()
+            record.leave(Leaving(ending), last_window(run.live.state))
             publisher.post(Leaving(ending))
-            if cli_pid := run.reducer.state.run.cli_pid:
+            if cli_pid := run.live.state.run.cli_pid:
                 family.note(cli_pid)
             if ending.is_clean and link.is_attached:
                 guard.disarm()  # The supervisor sweeps.
@@ -96,6 +96,6 @@ async def _live(
             nursery.cancel_scope.cancel()
 
 
-async def _stop_on_signal(signals: AsyncIterator[int], run: LiveRun[Reducer]) -> None:
+async def _stop_on_signal(signals: AsyncIterator[int], run: LiveRun[Translator]) -> None:
     async for _ in signals:
         run.stop("stopped")

@@ -9,9 +9,9 @@ from etabli.protocol.state import Queued, Run, RunState
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.terminal.status import Status
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.terminal.watch import Watch
-from etabli.workers.run.changes import Changes
+from etabli.workers.run.live_state import LiveState
 from tests.support.transcripts import SESSION, assistant, call, result, store, user
 
 ROWS = [
@@ -26,9 +26,11 @@ class Played:
     def __init__(self, instance, clock):
         self._instance, self._clock = instance, clock
         self.state = RunState(run=Run(run="r", cwd="/", opened_at=0, session=SESSION))
-        reducer = TerminalReducer(self.state, Timeouts(60, 600))
-        follower = TranscriptFollower(self.state, reducer.stored, Changes())
-        self.watch = Watch(reducer, Status(), follower, trio.current_time)
+        live, translator = (
+            LiveState(self.state, trio.current_time),
+            TerminalTranslator(self.state, Timeouts(60, 600)),
+        )
+        self.watch = Watch(live, translator, Status(), TranscriptFollower(live, translator))
 
     async def look(self, after, status, rows):
         self._clock.jump(after)

@@ -8,16 +8,31 @@ from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.state import Alert, Outcome, Queued, Run, RunState
 from etabli.protocol.thread import Text
 from etabli.workers.drivers.claude.live.background import Timeouts
-from etabli.workers.drivers.claude.sdk.translator import AgentReducer
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.sdk.messages import read_message
+from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.transcript.rows import decode_row
+from etabli.workers.state.events import PromptQueued
+from etabli.workers.state.reducer import Reducer
+from etabli.workers.state.window import snapshot
 from tests.support import transcripts
 
 API_ID = "msg_01ABCDEFGHIJKLMNOPQRSTUV"
 
 
+class Listener(Reducer):
+    """A reducer, with the translator that feeds it."""
+
+    def __init__(self, translator):
+        super().__init__(RunState(run=Run(run="r", cwd="/", opened_at=0)))
+        self.translator = translator(self.state, Timeouts(60, 600))
+
+    def receive(self, message, now):
+        return self.apply(self.translator.translate(read_message(message), now))
+
+
 def new_reducer():
-    return AgentReducer(RunState(run=Run(run="r", cwd="/", opened_at=0)), Timeouts(60, 600))
+    return Listener(SdkTranslator)
 
 
 def as_json(value):
@@ -55,7 +70,6 @@ def lifecycle(prompt, state):
 def fold(reducer, *messages):
     for message in messages:
         reducer.receive(message, 1.0)
-    reducer.take_patches()
     return reducer.state
 
 
@@ -95,12 +109,12 @@ def test_a_client_that_applies_the_patches_holds_the_snapshot_whatever_the_cli_s
     client = as_json(reducer.state)
     for time, happening in enumerate(happenings):
         if isinstance(happening, str):
-            reducer.store.upsert("queue", Queued(happening, "a prompt"))
+            patches = reducer.apply([PromptQueued(Queued(happening, "a prompt"))])
         else:
-            reducer.receive(happening, float(time))
-        for patch in msgspec.convert(as_json(reducer.take_patches()), list[Patch]):
+            patches = reducer.receive(happening, float(time))
+        for patch in msgspec.convert(as_json(patches), list[Patch]):
             apply_patch(client, patch)
-        assert client == as_json(reducer.store.snapshot())
+        assert client == as_json(snapshot(reducer.state))
     state = msgspec.convert(client, RunState)
     assert len({item.id for item in state.thread}) == len(state.thread)
 
@@ -117,7 +131,7 @@ def test_text_that_a_retry_abandons_is_not_shown_twice():
 
 def test_the_result_of_another_turn_does_not_end_ours():
     reducer = new_reducer()
-    reducer.store.upsert("queue", Queued("p", "go"))
+    reducer.apply([PromptQueued(Queued("p", "go"))])
     assert fold(reducer, lifecycle("p", "started"), {"type": "result"}).run.state == "working"
     state = fold(reducer, {"type": "result", "user_message_uuids": ["p"], "is_error": True})
     assert (state.run.state, state.last_turn) == ("ready", Outcome("p", "error"))
@@ -132,7 +146,7 @@ def test_an_unknown_message_is_named_and_costs_nothing_else():
 def test_a_forbidden_mode_is_never_shown_as_ours():
     reducer = new_reducer()
     assert fold(reducer, system("status", permissionMode="dontAsk")).run.mode == "default"
-    assert reducer.mode_forbidden
+    assert reducer.translator.mode_forbidden
 
 
 def test_counters_are_grouped_but_a_change_of_phase_is_not():
@@ -149,10 +163,10 @@ def test_counters_are_grouped_but_a_change_of_phase_is_not():
 def test_a_long_run_holds_a_bounded_window():
     reducer = new_reducer()
     fold(reducer, *(said(str(n), f"text {n}") for n in range(5 * WINDOW_ITEMS + 7)))
-    snapshot = reducer.store.snapshot()
+    shown = snapshot(reducer.state)
     assert len(reducer.state.thread) < 2 * WINDOW_ITEMS
-    assert (len(snapshot.thread), snapshot.earlier) == (WINDOW_ITEMS, True)
-    assert snapshot.thread[-1].text == f"text {5 * WINDOW_ITEMS + 6}"
+    assert (len(shown.thread), shown.earlier) == (WINDOW_ITEMS, True)
+    assert shown.thread[-1].text == f"text {5 * WINDOW_ITEMS + 6}"
 
 
 def test_each_rate_limit_is_kept_at_its_last_report():
@@ -167,11 +181,11 @@ def test_each_rate_limit_is_kept_at_its_last_report():
 
 
 def test_a_record_of_a_request_does_not_pass_for_the_result_that_it_repeats():
-    reducer = TerminalReducer(RunState(run=Run(run="r", cwd="/", opened_at=0)), Timeouts(60, 600))
+    reducer = Listener(TerminalTranslator)
     called = transcripts.assistant("a", None, transcripts.call("t", "Bash", command="sleep 9"))
     done = transcripts.result("b", "a", "t", toolUseResult={"backgroundTaskId": "task"})
     for each in (called, {"type": "api-request-blob", "message": done["message"]}, done):
-        reducer.note_row(decode_row(transcripts.encode([each])), 0)
+        reducer.apply(reducer.translator.read_rows([decode_row(transcripts.encode([each]))], 0))
     assert [(each.id, each.command) for each in reducer.state.background] == [("task", "sleep 9")]
 
 
@@ -179,7 +193,7 @@ def test_an_ambient_task_is_no_activity_for_as_long_as_it_is_one():
     reducer = new_reducer()
     watcher = {"task_id": "w", "task_type": "monitor_ws", "description": "Watching"}
     assert fold(reducer, system("task_started", **watcher, ambient=True)).run.state == "ready"
-    assert reducer.background.stoppable() == ["w"]
+    assert reducer.translator.background.stoppable() == ["w"]
     assert fold(reducer, system("background_tasks_changed", tasks=[watcher])).run.state == "working"
     assert fold(reducer, system("background_tasks_changed", tasks=[watcher | {"ambient": True}])).agents == []
     assert fold(reducer, system("background_tasks_changed", tasks=[watcher])).run.state == "working"
@@ -207,7 +221,7 @@ def test_a_fallback_takes_the_refused_answer_and_its_call_away():
     reducer = new_reducer()
     refused = fold(reducer, system("init", session_id="s", model="m"), said("a", "Refused"), call).thread[0]
     assert fold(reducer, fallback).turn.tools == ()
-    reducer.stored("s", [refused], True, "")
+    reducer.apply(reducer.translator.stored("s", [refused], True, ""))
     assert [item.text for item in reducer.state.thread] == ["Switched"]
 
 
@@ -228,6 +242,7 @@ def test_a_fallback_takes_the_refused_answer_and_its_call_away():
         ({"type": "active_goal", "value": None}, None),
         ({"type": "server_info", "commands": None}, None),
         (system("of_a_later_release"), None),
+        (system("init", session_id=["no", "string"], model="m"), Alert("unknown_message", "system/init")),
     ],
 )
 def test_what_the_cli_says_beside_the_conversation_is_an_alert(message, alert):

@@ -11,8 +11,11 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.setup.settings import Settings
+from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.sdk.driver import AgentRun
+from etabli.workers.drivers.claude.transcript.rows import ResultDetails
 from etabli.workers.run.publisher import Publisher
+from etabli.workers.state.events import TurnEnded, TurnStarted
 
 MINUTE = 60
 
@@ -26,53 +29,56 @@ def agent():
 async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_changes_nothing(
     autojump_clock, agent
 ):
+    patches = []
+    agent.live.publish = patches.extend
     result = await agent.can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
     assert trio.current_time() == 15 * MINUTE
     assert result == PermissionResultDeny(message="Denied: nobody answered within 15 minutes.")
-    assert agent.reducer.state.requests == []
-    assert [(each.text, each.answer) for each in agent.reducer.state.decisions] == [("rm x", "expired")]
-    asked = agent.reducer.take_patches()[0].value
+    assert agent.live.state.requests == []
+    assert [(each.text, each.answer) for each in agent.live.state.decisions] == [("rm x", "expired")]
+    asked = patches[0].value
     assert agent.requests.answer(Answer("r", asked.id, "allow")) is False
 
 
 async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, nursery):
     async def answer_late():
         await trio.sleep(15 * MINUTE - 1)
-        agent.requests.answer(Answer("r", agent.reducer.state.requests[0].id, "allow"))
+        agent.requests.answer(Answer("r", agent.live.state.requests[0].id, "allow"))
 
     nursery.start_soon(answer_late)
     assert await agent.can_use_tool("Bash", {}, ToolPermissionContext()) == PermissionResultAllow()
 
 
 async def test_a_message_is_held_for_five_minutes_from_its_last_edit(autojump_clock, agent, nursery):
-    nursery.start_soon(agent._prompts.expire_holds, agent.changes.announce)
+    nursery.start_soon(agent._prompts.expire_holds)
     prompt = agent.obey(Send("r", "delete the tables"), (), "")["prompt"]
     agent.obey(Hold("r", prompt), (), "")
     await trio.sleep(4 * MINUTE)
     agent.obey(Hold("r", prompt), (), "")
-    assert agent.reducer.state.queue[0].held_until == 9 * MINUTE
-    await agent.changes.until(agent.reducer.next_prompt)
+    assert agent.live.state.queue[0].held_until == 9 * MINUTE
+    await agent.live.until(lambda: agent.live.state.next_prompt)
     assert trio.current_time() == 9 * MINUTE
 
 
 async def test_the_hold_of_an_editor_that_died_runs_out_after_another_let_go(autojump_clock, agent, nursery):
-    nursery.start_soon(agent._prompts.expire_holds, agent.changes.announce)
+    nursery.start_soon(agent._prompts.expire_holds)
     prompt = agent.obey(Send("r", "delete the tables"), (), "")["prompt"]
     agent.obey(Hold("r", prompt, "desk"), (), "")
     await trio.sleep(4 * MINUTE)
     agent.obey(Hold("r", prompt, "phone"), (), "")
     agent.obey(Release("r", prompt, "phone"), (), "")
-    assert agent.reducer.state.queue[0].held_until == 5 * MINUTE
-    await agent.changes.until(agent.reducer.next_prompt)
+    assert agent.live.state.queue[0].held_until == 5 * MINUTE
+    await agent.live.until(lambda: agent.live.state.next_prompt)
     assert trio.current_time() == 5 * MINUTE
 
 
 async def test_a_timer_holds_off_collection_until_it_is_past(autojump_clock, agent, nursery):
-    publisher = publish(agent, nursery)
-    wake_up = {"scheduledFor": 50 * MINUTE * 1000}
-    agent.reducer.timers.note_result("ScheduleWakeup", {"prompt": "Look again"}, wake_up, 0)
-    publisher.publish()
-    assert (await agent.live()).reason == "idle"
+    publish(agent, nursery)
+    wake_up = ResultDetails(scheduled_for=50 * MINUTE * 1000)
+    agent.live.apply(
+        timers.after_call(agent.live.state, "ScheduleWakeup", {"prompt": "Look again"}, wake_up, 0)
+    )
+    assert (await agent.until_ended()).reason == "idle"
     assert trio.current_time() == pytest.approx(80 * MINUTE, abs=10)
 
 
@@ -110,16 +116,14 @@ async def test_a_worker_that_nobody_adopts_collects_itself_after_thirty_minutes(
     publisher.attached(pipes)
     await trio.sleep(600 * MINUTE)
     publisher.detached(pipes)
-    ending = await agent.live()
+    ending = await agent.until_ended()
     assert (ending.reason, trio.current_time()) == ("idle", 630 * MINUTE)
 
 
 async def test_an_abandoned_worker_first_lets_its_turn_finish(autojump_clock, agent, nursery):
-    publisher = publish(agent, nursery)
-    agent.reducer.receive({"type": "system", "subtype": "init", "session_id": "s", "model": "m"}, 0)
-    publisher.publish()
+    publish(agent, nursery)
+    agent.live.apply(TurnStarted(None, 0))
     await trio.sleep(120 * MINUTE)
-    agent.reducer.receive({"type": "result"}, 0)
-    publisher.publish()
-    ending = await agent.live()
+    agent.live.apply(TurnEnded("done"))
+    ending = await agent.until_ended()
     assert (ending.reason, trio.current_time()) == ("idle", 150 * MINUTE)

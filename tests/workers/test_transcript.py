@@ -15,7 +15,7 @@ from etabli.workers.drivers.claude.sdk.conversation import Conversation
 from etabli.workers.drivers.claude.transcript import lines
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.state import window
-from etabli.workers.state.store import Store
+from etabli.workers.state.reducer import Reducer
 from tests.support.transcripts import SESSION, assistant, call, chat, encode, result, row, user
 
 
@@ -253,10 +253,10 @@ def test_a_turn_of_thousands_of_calls_keeps_every_result():
 def test_a_follower_ends_with_the_whole_thread_however_the_file_grew(turns, data):
     content = encode(chat(turns))
     state = RunState(run=Run(run="r", cwd="/", opened_at=0))
-    conversation, anchor = Conversation(Store(state)), None
+    reducer, conversation, anchor = Reducer(state), Conversation(state), None
     for size in sorted([*data.draw(st.lists(st.integers(0, len(content)), max_size=5)), len(content)]):
         items, from_start, anchor = read(content[:size], lambda transcript, at=anchor: transcript.tail(at))
-        conversation.reconcile(items, from_start)
+        reducer.apply(conversation.reconcile(items, from_start))
     assert state.thread == read(content).thread
 
 

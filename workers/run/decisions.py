@@ -1,7 +1,7 @@
 """Writes down how each request was settled."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import structlog
@@ -13,7 +13,8 @@ from etabli.protocol.state import Request
 from etabli.protocol.thread import Decision
 from etabli.workers.drivers.claude.transcript.rows import blocks_of, string_in
 from etabli.workers.run.decision_log import append_decisions, read_decisions
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import Decided
 
 log = structlog.get_logger()
 
@@ -34,22 +35,21 @@ def subject_of(request: Request) -> str:
 
 
 class Decisions:
-    def __init__(self, reducer: Reducer, launch: Launch, clock: Callable[[], float]) -> None:
-        self._reducer = reducer
+    def __init__(self, live: LiveState, launch: Launch) -> None:
+        self._live = live
         self._launch = launch
-        self._clock = clock
 
     def inherit(self) -> None:
         """A fork has the calls of its source, and so their decisions."""
-        if source := self._reducer.state.run.forked_from:
+        if source := self._live.state.run.forked_from:
             self._save(read_decisions(source))
 
     def record(self, settled: Settled, *, by_keyboard: bool = False) -> None:
         request, answer, device = settled
-        thread = self._reducer.state.thread
+        thread = self._live.state.thread
         decision = Decision(
             id=request.id or secrets.token_hex(4),
-            at=self._clock(),
+            at=self._live.clock(),
             item=request.call or (thread[-1].id if thread else ""),
             tool=request.tool,
             text=subject_of(request)[:DECISION_CHARS],
@@ -57,12 +57,12 @@ class Decisions:
             message=answer.message.strip()[:DECISION_CHARS] if answer else "",
             device=device,
         )
-        self._reducer.decided(decision)
+        self._live.apply(Decided(decision))
         self._save([decision])
 
     def _save(self, decisions: Iterable[Decision]) -> None:
         try:
-            if session := self._reducer.state.run.session or self._launch.new_session:
+            if session := self._live.state.run.session or self._launch.new_session:
                 append_decisions(session, decisions)
         except OSError as error:
             log.warning("decision not saved", error=str(error))

@@ -1,19 +1,24 @@
-"""Messages that a person has sent and the CLI has not started."""
+"""A run's queue: the messages that a person has sent and the agent has not started.
+
+A message waits here, where it can be edited, until the agent is free. It is then marked as `sending`,
+and leaves the queue when its turn starts.
+"""
 
 import math
 import uuid
-from collections.abc import Callable
 from typing import NamedTuple
 
 import trio
+from msgspec.structs import replace
 
 from etabli.protocol.commands import Edit, Send, Withdraw
 from etabli.protocol.limits import MIB, QUEUED_BYTES, QUEUED_CHARS, QUEUED_PROMPTS
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Queued
-from etabli.protocol.thread import Image
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import PromptDropped, PromptQueued, PromptUpdated
+from etabli.workers.state.lookup import find
 
 # An editor that is left open, or whose tab has died, must not stop the queue for good.
 _HOLD_SECONDS = 300
@@ -29,12 +34,11 @@ class _HoldEnd(NamedTuple):
 
 
 class Prompts:
-    def __init__(self, reducer: Reducer, clock: Callable[[], float]) -> None:
-        self._clock = clock
-        self._reducer = reducer
-        self._store = reducer.store
+    def __init__(self, live: LiveState) -> None:
+        self._live = live
+        self._state = live.state
         self._images: dict[str, tuple[Attachment, ...]] = {}
-        self._seen = {item.id for item in reducer.state.thread}
+        self._seen = {item.id for item in live.state.thread}
         # By message, then by editor.
         self._holds: dict[str, dict[str, _HoldEnd]] = {}
         self._next_expiry = trio.CancelScope()
@@ -43,7 +47,7 @@ class Prompts:
         id = str(send.prompt or uuid.uuid4())
         if id in self._seen:
             return id
-        if len(self._store.state.queue) >= QUEUED_PROMPTS:
+        if len(self._state.queue) >= QUEUED_PROMPTS:
             raise Refusal("limit", f"the queue holds {QUEUED_PROMPTS} messages at most")
         if sum(len(image.data) for each in (images, *self._images.values()) for image in each) > QUEUED_BYTES:
             raise Refusal("limit", f"the queue holds {QUEUED_BYTES // MIB} MiB of images at most")
@@ -53,17 +57,17 @@ class Prompts:
         return id
 
     def edit(self, edit: Edit) -> None:
-        self._put(Queued(edit.prompt, edit.text, self._waiting(edit.prompt).images))
+        self._put(replace(self._waiting(edit.prompt), text=edit.text))
         self.release(edit.prompt, edit.editor)
 
     def withdraw(self, withdraw: Withdraw) -> None:
-        self._store.remove("queue", self._waiting(withdraw.prompt).id)
+        self._live.apply(PromptDropped(self._waiting(withdraw.prompt).id))
         del self._images[withdraw.prompt]
         self._holds.pop(withdraw.prompt, None)
 
     def hold(self, id: str, editor: str) -> None:
         holds = self._holds.setdefault(self._waiting(id).id, {})
-        holds[editor] = _HoldEnd(trio.current_time() + _HOLD_SECONDS, self._clock() + _HOLD_SECONDS)
+        holds[editor] = _HoldEnd(trio.current_time() + _HOLD_SECONDS, self._live.clock() + _HOLD_SECONDS)
         if len(holds) > _EDITORS:
             del holds[min(holds, key=holds.__getitem__)]
         self._show_holds(id)
@@ -73,7 +77,7 @@ class Prompts:
             self._holds[id].pop(editor, None)
             self._show_holds(id)
 
-    async def expire_holds(self, changed: Callable[[], None]) -> None:
+    async def expire_holds(self) -> None:
         while True:
             with trio.move_on_at(self._first_deadline()) as self._next_expiry:
                 await trio.sleep_forever()
@@ -81,26 +85,23 @@ class Prompts:
                 if max(holds.values()).deadline <= trio.current_time():
                     holds.clear()
                     self._show_holds(id)
-            changed()
 
     def take_next(self) -> tuple[Queued, tuple[Attachment, ...]] | None:
-        prompt = self._reducer.next_prompt()
-        if prompt is None:
+        if (prompt := self._state.next_prompt) is None:
             return None
-        images = self._images.pop(prompt.id)
-        self._reducer.hand_over(prompt.id, tuple(Image(each.media_type, len(each.data)) for each in images))
-        return prompt, images
+        self._live.apply(PromptUpdated(prompt.id, sending=True))
+        return prompt, self._images.pop(prompt.id)
 
     def put_back(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
-        """One that was taken, and that the CLI never got."""
+        """Returns to the queue a message that was taken, and that the agent never got."""
         self._images[prompt.id] = images
-        self._store.update("queue", prompt.id, sending=False)
+        self._live.apply(PromptUpdated(prompt.id, sending=False))
 
     def _show_holds(self, id: str) -> None:
         last = max(self._holds[id].values(), default=None)
         if last is None:
             del self._holds[id]
-        self._store.update("queue", id, held_until=last.shown if last else None)
+        self._live.apply(PromptUpdated(id, held_until=last.shown if last else None))
         self._next_expiry.deadline = self._first_deadline()
 
     def _first_deadline(self) -> float:
@@ -110,13 +111,13 @@ class Prompts:
     def _put(self, prompt: Queued) -> None:
         if not prompt.text.strip() and not prompt.images:
             raise Refusal("empty_message")
-        others = sum(len(queued.text) for queued in self._store.state.queue if queued.id != prompt.id)
+        others = sum(len(queued.text) for queued in self._state.queue if queued.id != prompt.id)
         if others + len(prompt.text) > QUEUED_CHARS:
             raise Refusal("limit", f"the queue holds {QUEUED_CHARS:,} characters at most")
-        self._store.upsert("queue", prompt)
+        self._live.apply(PromptQueued(prompt))
 
     def _waiting(self, id: str) -> Queued:
-        prompt: Queued | None = self._store.find("queue", id)
+        prompt = find(self._state.queue, id)
         if prompt is None or prompt.sending:
             raise Refusal("already_sent", id)
         return prompt

@@ -11,6 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.handlers import decode_command
+from etabli.protocol.patches import Patch
 from etabli.protocol.private.idle import IdleClock
 from etabli.protocol.private.pipe import (
     PIPE_VERSION,
@@ -26,10 +27,11 @@ from etabli.protocol.private.pipe import (
 )
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Background
+from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.run.decisions import subject_of
 from etabli.workers.run.live import LiveRun
 from etabli.workers.run.pipes import Pipes
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.state.window import snapshot
 
 log = structlog.get_logger()
 
@@ -52,34 +54,31 @@ def _refusing(pipes: Pipes, id: int) -> Iterator[None]:
 class Publisher:
     def __init__(
         self,
-        run: LiveRun[Reducer],
+        run: LiveRun[Translator],
         save: Callable[[Summary], None],
         idle_timeout: float,
         nursery: trio.Nursery,
     ) -> None:
         self._run = run
-        self._state = run.reducer.state
+        self._state = run.live.state
         self._save = save
         self._nursery = nursery
         self._pipes: Pipes | None = None
         self._seq = 0
-        self._started = run.reducer.started
+        self._started = run.live.started
         self._idle = IdleClock(idle_timeout, trio.current_time())
         self._abandoned = trio.CancelScope(deadline=self._idle.deadline())
-        run.changes.publish = self.publish
+        run.live.publish = self._publish
         save(self._summary())
 
     def post(self, message: msgspec.Struct) -> None:
         if self._pipes:
             self._pipes.post(message)
 
-    def publish(self) -> None:
-        patches = self._run.reducer.take_patches()
-        if not patches:
-            return
+    def _publish(self, patches: list[Patch]) -> None:
         self._seq += 1
         self.post(Changed(msgspec.json.encode(patches)))
-        started, self._started = self._started, self._run.reducer.started
+        started, self._started = self._started, self._run.live.started
         if started is not self._started or any(patch.key in _SUMMARY_KEYS for patch in patches):
             summary = self._summary()
             self.post(summary)
@@ -107,7 +106,7 @@ class Publisher:
             case Heartbeat():
                 pipes.post(message)
             case TakeSnapshot():
-                state = replace(self._run.reducer.store.snapshot(), background=self._background())
+                state = replace(snapshot(self._state), background=self._background())
                 pipes.post(Taken(self._seq, msgspec.json.encode(state)))
             case Call():
                 self._call(pipes, message)
@@ -135,13 +134,13 @@ class Publisher:
         self._abandoned.deadline = self._idle.deadline()
 
     def _summary(self) -> Summary:
-        state, started = self._state, self._run.reducer.started
+        state, started = self._state, self._run.live.started
         briefs = {each.id: f"{each.tool}: {subject_of(each)}"[:_BRIEF_CHARS] for each in state.requests}
         lists = tuple(state.queue), tuple(self._background())
         return Summary(state.run, *lists, started, self._seq, state.last_turn, briefs)
 
     def _background(self) -> list[Background]:
-        now = self._run.clock()
+        now = self._run.live.clock()
         return [
             replace(command, silent_for=round(max(0, now - command.wrote_at), 1))
             if command.status == "running"

@@ -2,7 +2,6 @@
 
 import math
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -18,8 +17,9 @@ from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.transcript.items import target_key
 from etabli.workers.run.answers import check_answer
 from etabli.workers.run.decisions import Decisions, Settled
+from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.written_file import WrittenFile
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.state.events import RequestClosed, RequestShown
 
 _KINDS: dict[str, Literal["question", "plan"]] = {"AskUserQuestion": "question", "ExitPlanMode": "plan"}
 _ELICITATION_KEYS = ("title", "message", "mode", "requested_schema", "url")
@@ -61,27 +61,25 @@ class _Pending:
 
 
 class Requests:
-    def __init__(
-        self, reducer: Reducer, launch: Launch, changed: Callable[[], None], clock: Callable[[], float]
-    ) -> None:
-        self.decisions = Decisions(reducer, launch, clock)
-        self._reducer = reducer
+    def __init__(self, live: LiveState, launch: Launch) -> None:
+        self.decisions = Decisions(live, launch)
+        self._live = live
         self._timeout = launch.request_timeout
-        self._changed = changed
-        self._clock = clock
         self._pending: list[_Pending] = []
         self._ever_asked: set[str] = set()
 
     async def ask(self, request: Request) -> Settled:
         """Cancelling withdraws it."""
-        now = self._clock()
+        now = self._live.clock()
         if request.kind == "elicitation":
-            request = replace(request, call=self._reducer.mcp_call())
+            calls = [tool.call for tool in self._live.state.tools_in_flight if tool.tool.startswith("mcp__")]
+            request = replace(request, call=calls[0] if len(calls) == 1 else None)
         pending = _Pending(
             replace(request, asked_at=now, expires_at=now + self._timeout),
-            WrittenFile.of(request, self._reducer.state.run.cwd),
+            WrittenFile.of(request, self._live.state.run.cwd),
         )
         try:
+            self._pending.append(pending)
             self._show(pending)
             with trio.move_on_after(self._timeout):
                 while not pending.answered.is_set():
@@ -97,7 +95,7 @@ class Requests:
         if answer.request not in self._ever_asked:
             raise Refusal("unknown_request", answer.request)
         pending = next((each for each in self._pending if answer.request in each.ids), None)
-        if pending is None or self._reducer.state.run.stopping:
+        if pending is None or self._live.state.run.stopping:
             return False
         if answer.decision != "deny":
             self._renew_if_stale(pending)
@@ -109,17 +107,13 @@ class Requests:
         self._withdraw(pending)
         return True
 
-    def record(self, settled: Settled, *, by_keyboard: bool = False) -> None:
-        self.decisions.record(settled, by_keyboard=by_keyboard)
-        self._changed()
-
     def link(self, tool: str, input: dict[str, Any], call: str) -> None:
         """For a request that came before its call was known."""
         for pending in self._pending:
             request = pending.request
             if (request.tool, request.input, request.call, request.agent) == (tool, input, None, None):
                 pending.request = replace(request, call=call)
-                self._reducer.store.upsert("requests", pending.request)
+                self._live.apply(RequestShown(pending.request))
                 return
 
     def denial(self, answer: Answer | None) -> str:
@@ -137,12 +131,7 @@ class Requests:
         pending.request = pending.file.shown_in(request) if pending.file else request
         pending.ids.add(request.id)
         self._ever_asked.add(request.id)
-        self._reducer.store.upsert("requests", pending.request, before=earlier)
-        if earlier:
-            self._reducer.store.remove("requests", earlier)
-        else:
-            self._pending.append(pending)
-        self._changed()
+        self._live.apply(RequestShown(pending.request, replacing=earlier))
 
     def _renew_if_stale(self, pending: _Pending) -> None:
         if pending.file and pending.file.has_changed():
@@ -151,9 +140,7 @@ class Requests:
     def _withdraw(self, pending: _Pending) -> None:
         if pending in self._pending:
             self._pending.remove(pending)
-            self._reducer.restart_timer(pending.request.call, self._clock())
-            self._reducer.store.remove("requests", pending.request.id)
-            self._changed()
+            self._live.apply(RequestClosed(pending.request, self._live.clock()))
 
 
 def _spell(seconds: float) -> str:

@@ -1,1 +1,1 @@
-"""The pure reducer that folds all that happens to a run into its state."""
+"""The events of a run, and the pure reducer that folds them into its state."""

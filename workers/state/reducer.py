@@ -1,110 +1,146 @@
-"""What the two kinds of run keep alike in their state. No I/O, and time is an input.
-
-A prompt waits in our queue, where it can be edited, until the CLI is free. It is then marked as
-`sending`, and leaves the queue when the CLI has started it.
-"""
+"""Folds events into a run's state, and gives the patches that tell of it. No I/O, and no clock."""
 
 import itertools
 from collections.abc import Iterable
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
 
-from etabli.protocol.limits import WINDOW_ITEMS
+from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
-from etabli.protocol.state import MODES, Alert, Phase, Queued, RunState, Status, ToolInFlight, Turn
-from etabli.protocol.thread import Decision, Image, Item
-from etabli.workers.drivers.claude.live.background import BackgroundWork, Timeouts
-from etabli.workers.drivers.claude.live.timers import Timers
+from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn
+from etabli.workers.state import events
+from etabli.workers.state.lookup import find
 from etabli.workers.state.store import Store
+from etabli.workers.state.window import last_window
+
+
+def _given(event: events.Event) -> dict[str, Any]:
+    return {name: value for name, value in asdict(event).items() if value is not UNSET}
 
 
 class Reducer:
-    def __init__(self, state: RunState, timeouts: Timeouts) -> None:
+    def __init__(self, state: RunState) -> None:
         self.state = state
-        self.store = Store(state)
-        self.background = BackgroundWork(self.store, timeouts)
-        self.timers = Timers(self.store)
-        # The prompt of the present turn, for as long as it may be missing from the transcript.
+        # The prompt of the present turn, for as long as the agent may not have stored it.
         self.started: Queued | None = None
-        # The CLI is in a mode that must not be: its worker has to put it back.
-        self.mode_forbidden = False
-        self._images: tuple[Image, ...] = ()
+        self.end: events.EndBegan | None = None
+        self._store = Store(state)
         self._own_turns = itertools.count(1)
 
-    def take_patches(self) -> list[Patch]:
-        """Ends a batch of changes."""
-        run, timers = self.state.run, len(self.state.timers)
-        status, asking = self._status(), tuple(request.id for request in self.state.requests)
+    def apply(self, happenings: Iterable[events.Event]) -> list[Patch]:
+        """The events are one change: no client sees the state between two of them."""
+        for event in happenings:
+            self._fold(event)
+        state, run = self.state, self.state.run
+        status, asking, timers = self._status(), tuple(each.id for each in state.requests), len(state.timers)
         if (status, asking, timers) != (run.state, run.asking, run.timers):
-            self.store.set_run(state=status, asking=asking, timers=timers)
-        return self.store.take_patches()
-
-    def due_prompt(self) -> Queued | None:
-        """The head of the queue, unless it is held."""
-        queue = self.state.queue
-        return queue[0] if queue and queue[0].held_until is None else None
-
-    def next_prompt(self) -> Queued | None:
-        """The prompt to hand to the CLI now."""
-        due = self.due_prompt()
-        free = due and not due.sending and self.state.turn is None and not self.state.run.stopping
-        return due if free else None
-
-    def is_under_way(self, turn: str) -> bool:
-        """Whether it is the present turn, or the prompt that is about to be."""
-        present = self.state.turn or self.due_prompt()
-        return present is not None and present.id == turn
-
-    def open_turn(self, prompt: str | None, now: float, phase: Phase = "requesting") -> None:
-        self.store.set("turn", Turn(prompt, now, phase, id=prompt or f"own-{next(self._own_turns)}"))
-
-    def hand_over(self, prompt: str, images: tuple[Image, ...]) -> None:
-        self._images = images
-        self.store.update("queue", prompt, sending=True)
-
-    def confirm_first_mode(self, mode: object) -> None:
-        asked = self.state.run.mode
-        self.confirm_mode(mode)
-        if self.state.run.mode != asked:
-            self.store.set("alert", Alert("mode_refused", asked))
-
-    def confirm_mode(self, mode: object) -> None:
-        if mode is not None:
-            mode = "default" if mode == "manual" else mode
-            self.mode_forbidden = mode not in MODES
-            if not self.mode_forbidden:
-                self.store.set_run(mode=mode)
-
-    def unstored(self) -> list[Item]:
-        """The prose of the thread that the transcript has not shown yet."""
-        return []
-
-    def has_gap(self) -> bool:
-        """Whether the transcript has gone on past some of that prose."""
-        return False
-
-    def decided(self, decision: Decision) -> None:
-        """Older ones come with the pages of the thread that they belong to."""
-        self.store.upsert("decisions", decision)
-        del self.state.decisions[:-WINDOW_ITEMS]
-
-    def mcp_call(self) -> str | None:
-        """The call that an MCP server's question interrupts, unless there is any doubt."""
-        calls = [tool.call for tool in self._tools() if tool.tool.startswith("mcp__")]
-        return calls[0] if len(calls) == 1 else None
-
-    def restart_timer(self, call: str | None, now: float) -> None:
-        """The wait for a person is no part of a tool's time."""
-        self._set_tools(replace(tool, since=now) if tool.call == call else tool for tool in self._tools())
-
-    def _tools(self) -> tuple[ToolInFlight, ...]:
-        return self.state.turn.tools if self.state.turn else ()
-
-    def _set_tools(self, tools: Iterable[ToolInFlight]) -> None:
-        if self.state.turn:
-            self.store.set("turn", replace(self.state.turn, tools=tuple(tools)))
+            self._set_run(state=status, asking=asking, timers=timers)
+        # Clients keep what has left the window, so forgetting it makes no patch.
+        if len(state.thread) >= 2 * WINDOW_ITEMS:
+            window = last_window(state)
+            state.thread, state.earlier = window.thread, window.earlier
+        del state.decisions[:-WINDOW_ITEMS]
+        return self._store.take_patches()
 
     def _status(self) -> Status:
         if self.state.requests:
             return "waiting"
-        return "working" if self.state.turn or self.due_prompt() or self.state.agents else "ready"
+        return "working" if self.state.turn or self.state.due_prompt or self.state.agents else "ready"
+
+    def _fold(self, event: events.Event) -> None:  # noqa: C901
+        state, store = self.state, self._store
+        match event:
+            case events.TextAppended():
+                store.append("thread", event.id, event.text)
+            case events.ItemPlaced():
+                store.upsert("thread", event.item, event.before)
+            case events.ItemUpdated():
+                store.update("thread", event.id, **event.fields)
+            case events.ItemRemoved():
+                store.remove("thread", event.id)
+            case events.ThreadReplaced():
+                # A client's thread can differ from ours, since it keeps what has left the window.
+                store.set("thread", event.items, even_if_equal=True)
+                store.set("earlier", event.earlier, even_if_equal=True)
+
+            case events.PromptQueued():
+                store.upsert("queue", event.prompt)
+            case events.PromptUpdated():
+                store.update("queue", event.id, **_given(event))
+            case events.PromptDropped():
+                store.remove("queue", event.id)
+
+            case events.TurnStarted():
+                self._start_turn(event)
+            case events.TurnProgressed() if state.turn:
+                store.set("turn", replace(state.turn, **_given(event)))
+                self.started = None if state.turn.item else self.started
+            case events.TurnEnded() if state.turn:
+                store.set(
+                    "last_turn", Outcome(state.turn.prompt, event.result, event.blocked, state.turn.item)
+                )
+                store.set("turn", None)
+                self.started = None
+
+            case events.RequestShown():
+                store.upsert("requests", event.request, before=event.replacing)
+                store.remove("requests", event.replacing or "")
+            case events.RequestClosed():
+                self._close_request(event)
+            case events.Decided():
+                store.upsert("decisions", event.decision)
+
+            case events.CommandStarted():
+                store.upsert("background", event.command)
+            case events.CommandObserved() if command := find(state.background, event.id):
+                if event.output_bytes != command.output_bytes:
+                    store.update("background", event.id, wrote_at=event.at, output_bytes=event.output_bytes)
+                if command.status == "running" and event.ports != command.ports:
+                    store.update("background", event.id, ports=event.ports)
+            case events.CommandEnded():
+                self._end_command(event)
+
+            case events.Reported():
+                for key, value in _given(event).items():
+                    store.set(key, value)
+            case events.RunUpdated():
+                self._set_run(**_given(event))
+            case events.SessionLeft():
+                self._set_run(title="", resumed=False, forked_from=None)
+                store.set("tasks", [])
+            case events.AlertRaised():
+                if not (event.gives_way and state.alert and state.alert.code == "not_stored"):
+                    store.set("alert", event.alert)
+            case events.AlertCleared() if state.alert and state.alert.code == event.code:
+                store.set("alert", None)
+            case events.EndBegan() if self.end is None:
+                self.end = event
+                self._set_run(stopping=event.reason not in FAILURE_REASONS)
+
+    def _set_run(self, **fields: object) -> None:
+        self._store.set("run", replace(self.state.run, **fields))
+
+    def _start_turn(self, event: events.TurnStarted) -> None:
+        prompt = event.prompt.id if event.prompt else None
+        self._store.remove("queue", prompt or "")
+        self._store.set(
+            "turn", Turn(prompt, event.at, event.phase, id=prompt or f"own-{next(self._own_turns)}")
+        )
+        self.started = event.prompt
+
+    def _close_request(self, event: events.RequestClosed) -> None:
+        # The wait for a person is no part of a tool's time.
+        call, tools = event.request.call, self.state.tools_in_flight
+        restarted = (replace(tool, since=event.at) if tool.call == call else tool for tool in tools)
+        self._fold(events.TurnProgressed(tools=tuple(restarted)))
+        self._store.remove("requests", event.request.id)
+
+    def _end_command(self, event: events.CommandEnded) -> None:
+        status = "stopped" if event.was_stopped else "exited"
+        ended = {"status": status, "exit_code": event.exit_code, "ended_at": event.at}
+        self._store.update("background", event.id, **ended, deadline=None, ports=())
+        finished = [command for command in self.state.background if command.status != "running"]
+        for command in finished[:-FINISHED_COMMANDS_KEPT]:
+            self._store.remove("background", command.id)

@@ -1,43 +1,36 @@
-"""Brings the end of the transcript to the reducer, for what the CLI stores and never sends."""
+"""Reads the end of the transcript as it grows, for what the CLI stores and never sends."""
 
 import contextlib
-from collections.abc import Callable
 from pathlib import Path
 
 import trio
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import RunState
-from etabli.protocol.thread import Item
 from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import Tail, open_transcript
-from etabli.workers.run.changes import Changes
+from etabli.workers.run.live_state import LiveState
 
 _POLL_SECONDS = 0.15
 # The transcript runs a little behind the CLI's output. An idle run is then left alone.
 _POLLS_AFTER_WORK = 20
 
-# Takes the session, its last items, whether they are all that it has, and its title.
-Stored = Callable[[str, list[Item], bool, str], None]
-
 
 class TranscriptFollower:
-    def __init__(self, state: RunState, stored: Stored, changes: Changes) -> None:
+    def __init__(self, live: LiveState, translator: Translator) -> None:
         self.path: Path | None = None
-        self._state = state
-        self._stored = stored
-        self._changes = changes
+        self._live = live
+        self._state = live.state
+        self._translator = translator
         self._size = 0
-        self._seen = state.last_turn
+        self._seen = live.state.last_turn
         self._anchor: str | None = None
 
     async def follow(self) -> None:
         state = self._state
         while True:
-            await self._changes.until(
-                lambda: state.run.state == "working" or state.last_turn is not self._seen
-            )
+            await self._live.until(lambda: state.run.state == "working" or state.last_turn is not self._seen)
             polls_left = _POLLS_AFTER_WORK
             while polls_left:
                 await trio.sleep(_POLL_SECONDS)
@@ -62,10 +55,8 @@ class TranscriptFollower:
                 )
                 self._size, self._anchor = size, tail.anchor
                 # A rename during the reading is newer than what was read.
-                self._stored(
-                    session, tail.items, tail.from_start, title if known == self._state.run.title else ""
-                )
-                self._changes.announce()
+                title = title if known == self._state.run.title else ""
+                self._live.apply(self._translator.stored(session, tail.items, tail.from_start, title))
                 return True
         return False
 

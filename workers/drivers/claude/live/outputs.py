@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -12,7 +11,8 @@ from etabli.protocol.commands import ReadOutput
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.live.background import BackgroundWork
-from etabli.workers.run.changes import Changes
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import CommandObserved
 from etabli.workers.text.slices import read_slice
 
 _POLL_SECONDS = 0.5
@@ -21,10 +21,9 @@ _POLLS_PER_PORT_SEARCH = 4
 
 
 class Outputs:
-    def __init__(self, background: BackgroundWork, changes: Changes, clock: Callable[[], float]) -> None:
+    def __init__(self, live: LiveState, background: BackgroundWork) -> None:
+        self._live = live
         self._background = background
-        self._changes = changes
-        self._clock = clock
 
     def read(self, command: ReadOutput) -> Slice:
         try:
@@ -35,7 +34,7 @@ class Outputs:
 
     async def watch(self, cli_pid: int) -> None:
         while True:
-            await self._changes.until(self._background.running)
+            await self._live.until(self._background.running)
             polls = 0
             ports: dict[str, tuple[int, ...]] = {}
             while self._background.running():
@@ -47,8 +46,7 @@ class Outputs:
                 for task, path in files.items():
                     with contextlib.suppress(OSError):
                         size = Path(path).stat().st_size
-                        self._background.observe(task, size, ports.get(task, ()), self._clock())
-                self._changes.announce()
+                        self._live.apply(CommandObserved(task, size, ports.get(task, ()), self._live.clock()))
 
 
 def _ports(cli_pid: int, files: dict[str, str]) -> dict[str, tuple[int, ...]]:

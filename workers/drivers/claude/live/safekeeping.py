@@ -13,8 +13,9 @@ from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Item, Notice, Prompt
 from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
-from etabli.workers.run.changes import Changes
-from etabli.workers.state.reducer import Reducer
+from etabli.workers.drivers.claude.live.translator import Translator
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import AlertRaised, ItemPlaced
 from etabli.workers.text.ids import is_plain_id
 
 # The transcript runs about 0.1 s behind.
@@ -22,23 +23,22 @@ _PATIENCE_SECONDS = 3
 
 
 class Safekeeping:
-    def __init__(self, reducer: Reducer, follower: TranscriptFollower, changes: Changes) -> None:
-        self._reducer = reducer
+    def __init__(self, live: LiveState, translator: Translator, follower: TranscriptFollower) -> None:
+        self._live = live
+        self._translator = translator
         self._follower = follower
-        self._changes = changes
         # By session. They are held until they are written: our own disk can be the same one.
         self._unsaved: dict[str, list[Item]] = {}
         self._lost: set[str] = set()
 
     async def watch(self) -> None:
-        state = self._reducer.state
+        state = self._live.state
         if (file := _file_of(state.run.stored_session)) and file.exists():
             self._note(well_formed(str(file)))
-            self._changes.announce()
         checked = state.last_turn
         while True:
-            await self._changes.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
-            checked, awaited = state.last_turn, {item.id for item in self._reducer.unstored()}
+            await self._live.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
+            checked, awaited = state.last_turn, {item.id for item in self._translator.unstored()}
             was_full = _is_full()
             # A terminal's thread is read from the transcript, so nothing is ever missing from it.
             if state.run.terminal and was_full:
@@ -50,26 +50,28 @@ class Safekeeping:
     async def close(self) -> None:
         """Once the CLI has left in good order, and the end of its transcript has been read."""
         await self._keep(self._dropped(was_full=False))
-        if (alert := self._reducer.state.alert) and alert.code == "not_stored":
+        if (alert := self._live.state.alert) and alert.code == "not_stored":
             # An ended run has no alert.
             self._note(alert.subject)
 
     def _dropped(self, was_full: bool) -> list[Item]:
         """It takes evidence, since the CLI can also be told to store nothing."""
-        unstored, alert = self._reducer.unstored(), self._reducer.state.alert
+        unstored, alert = self._translator.unstored(), self._live.state.alert
         is_known = alert is not None and alert.code == "not_stored"
         return (
-            unstored if unstored and (was_full or is_known or self._reducer.has_gap() or _is_full()) else []
+            unstored
+            if unstored and (was_full or is_known or self._translator.has_gap() or _is_full())
+            else []
         )
 
     def _note(self, file: str) -> None:
         notice = Notice("not-stored", "Part of this conversation was not stored", "not_stored", file)
-        self._reducer.store.upsert("thread", notice)
+        self._live.apply(ItemPlaced(notice))
 
     async def _keep(self, unstored: list[Item]) -> None:
         if new := [item for item in unstored if item.id not in self._lost]:
             self._lost |= {item.id for item in new}
-            self._unsaved.setdefault(self._reducer.state.run.session or "", []).extend(new)
+            self._unsaved.setdefault(self._live.state.run.session or "", []).extend(new)
         for session in list(self._unsaved):
             file = _file_of(session)
             if file is None or await trio.to_thread.run_sync(_append, file, self._unsaved[session]):
@@ -77,8 +79,7 @@ class Safekeeping:
             self._tell(None if session in self._unsaved else file)
 
     def _tell(self, file: Path | None) -> None:
-        self._reducer.store.set("alert", Alert("not_stored", well_formed(str(file or ""))))
-        self._changes.announce()
+        self._live.apply(AlertRaised(Alert("not_stored", well_formed(str(file or "")))))
 
 
 def _file_of(session: str | None) -> Path | None:

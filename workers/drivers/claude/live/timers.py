@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from etabli.protocol.state import WAKE_UP, Timer
-from etabli.workers.state.store import Store
+from msgspec import Struct
 
-Message = dict[str, Any]
+from etabli.protocol.state import WAKE_UP, RunState, Timer
+from etabli.workers.drivers.claude.transcript.rows import ResultDetails
+from etabli.workers.state.events import Reported
+from etabli.workers.state.lookup import by_id
 
 # The CLI looks at its timers once a second, and only between turns.
 _LATENESS_SECONDS = 5
@@ -15,47 +17,59 @@ def _seconds(milliseconds: object) -> float | None:
     return milliseconds / 1000 if isinstance(milliseconds, int | float) and milliseconds > 0 else None
 
 
-class Timers:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+class Cron(Struct):
+    """A timer, as the CLI lists it."""
 
-    def note_result(self, tool: str, input: Message, result: Message, now: float) -> None:
-        prompt = str(input.get("prompt") or "")
-        if tool == "CronCreate" and "id" in result:
-            lifetime = _seconds(result.get("maxAgeMs"))
-            timer = Timer(
-                id=str(result["id"]),
-                prompt=prompt,
-                schedule=str(input.get("cron")) if result.get("recurring") else None,
-                fires_at=_seconds(result.get("nextFireAt")),
-                ends_at=now + lifetime if lifetime else None,
-            )
-            self._store.upsert("timers", timer)
-        elif tool == "CronDelete":
-            self._store.remove("timers", WAKE_UP if result.get("endedLoopWakeup") else str(input.get("id")))
-        elif tool == "ScheduleWakeup" and result.get("stopped"):
-            self._store.remove("timers", WAKE_UP)
-        elif tool == "ScheduleWakeup" and (fires_at := _seconds(result.get("scheduledFor"))):
-            self._store.upsert("timers", Timer(id=WAKE_UP, prompt=prompt, fires_at=fires_at))
+    id: str
+    prompt: str = ""
+    schedule: str | None = None
+    recurring: bool = False
+    next_fire_at: float | None = None
+    # Whether it is the one that `ScheduleWakeup` has set.
+    loop: Any = None
 
-    def listed(self, crons: list[Message]) -> None:
-        """With those that a resume has brought back, and those of subagents."""
-        ends = {timer.id: timer.ends_at for timer in self._store.state.timers}
-        timers = [
-            Timer(
-                id=WAKE_UP if cron.get("loop") else str(cron["id"]),
-                prompt=str(cron.get("prompt") or ""),
-                schedule=str(cron["schedule"]) if cron.get("recurring") else None,
-                fires_at=_seconds(cron.get("next_fire_at")),
-                ends_at=ends.get(cron["id"]),
-            )
-            for cron in crons
-        ]
-        self._store.set("timers", timers)
 
-    def drop_past(self, now: float) -> None:
-        if self._store.state.turn is None:
-            for timer in list(self._store.state.timers):
-                end = timer.ends_at if timer.schedule else timer.fires_at
-                if end is not None and end + _LATENESS_SECONDS < now:
-                    self._store.remove("timers", timer.id)
+def after_call(
+    state: RunState, tool: str, input: dict[str, Any], details: ResultDetails, now: float
+) -> Reported:
+    timers, prompt = by_id(state.timers), str(input.get("prompt") or "")
+    if tool == "CronCreate" and details.id is not None:
+        lifetime = _seconds(details.max_age_ms)
+        timers[str(details.id)] = Timer(
+            id=str(details.id),
+            prompt=prompt,
+            schedule=str(input.get("cron")) if details.recurring else None,
+            fires_at=_seconds(details.next_fire_at),
+            ends_at=now + lifetime if lifetime else None,
+        )
+    elif tool == "CronDelete":
+        timers.pop(WAKE_UP if details.ended_loop_wakeup else str(input.get("id")), None)
+    elif tool == "ScheduleWakeup" and details.stopped:
+        timers.pop(WAKE_UP, None)
+    elif tool == "ScheduleWakeup" and (fires_at := _seconds(details.scheduled_for)):
+        timers[WAKE_UP] = Timer(id=WAKE_UP, prompt=prompt, fires_at=fires_at)
+    return Reported(timers=[*timers.values()])
+
+
+def listed(state: RunState, crons: list[Cron]) -> Reported:
+    """The CLI's list also has the timers that a resume has brought back, and those of subagents."""
+    ends = {timer.id: timer.ends_at for timer in state.timers}
+    timers = [
+        Timer(
+            id=WAKE_UP if cron.loop else cron.id,
+            prompt=cron.prompt,
+            schedule=cron.schedule if cron.recurring else None,
+            fires_at=_seconds(cron.next_fire_at),
+            ends_at=ends.get(cron.id),
+        )
+        for cron in crons
+    ]
+    return Reported(timers=timers)
+
+
+def drop_past(state: RunState, now: float) -> Reported:
+    def is_past(timer: Timer) -> bool:
+        end = timer.ends_at if timer.schedule else timer.fires_at
+        return end is not None and end + _LATENESS_SECONDS < now
+
+    return Reported(timers=[timer for timer in state.timers if state.turn or not is_past(timer)])

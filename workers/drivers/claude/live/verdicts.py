@@ -17,7 +17,7 @@ Verdict = dict[str, Any]
 async def verdict_on(request: Request, suggestions: Sequence[grants.Update], requests: Requests) -> Verdict:
     always = grants.applicable(suggestions) if request.kind == "permission" else []
     settled = await requests.ask(replace(request, always=grants.describe(always)))
-    requests.record(settled)
+    requests.decisions.record(settled)
     answer = settled.answer
     if answer is None or answer.decision == "deny":
         return {"behavior": "deny", "message": requests.denial(answer)}

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import trio
@@ -15,8 +14,8 @@ from etabli.workers.drivers.claude.files import config_folder, member, read_obje
 from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.baseline import switch_baseline
 from etabli.workers.git.command import GitError, git_line
-from etabli.workers.run.changes import Changes
-from etabli.workers.state.store import Store
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import RunUpdated
 
 # The registry is written a moment after the fact, and each look is kept off the path of a first token.
 _PAUSE_SECONDS = 0.1
@@ -28,12 +27,12 @@ def worktree_ahead(folders: Folders, cwd: str) -> str | None:
     return well_formed(present) if began == cwd != present and _is_linked(Path(present)) else None
 
 
-async def follow_folder(store: Store, changes: Changes, clock: Callable[[], float]) -> None:
-    state = store.state
+async def follow_folder(live: LiveState) -> None:
+    state = live.state
     branches = {state.run.cwd: state.run.worktree}
     while True:
-        await changes.until(lambda: state.run.cli_pid and state.run.state != "ready")
-        working_since = clock()
+        await live.until(lambda: state.run.cli_pid and state.run.state != "ready")
+        working_since = live.clock()
         is_working = True
         while is_working:
             await trio.sleep(_PAUSE_SECONDS)
@@ -41,12 +40,9 @@ async def follow_folder(store: Store, changes: Changes, clock: Callable[[], floa
             if (cwd := _registered_folder(state.run.cli_pid)) and cwd != state.run.cwd:
                 move = functools.partial(_move, state.run.run, Path(state.run.cwd), Path(cwd), working_since)
                 branch = await trio.to_thread.run_sync(move, abandon_on_cancel=True)
-                store.set_run(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch))
-                changes.announce()
-            await changes.until(lambda: state.run.state != "waiting")
-        if state.run.returns_to:
-            store.set_run(returns_to=None)
-            changes.announce()
+                live.apply(RunUpdated(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch)))
+            await live.until(lambda: state.run.state != "waiting")
+        live.apply(RunUpdated(returns_to=None))
 
 
 def _registered_folder(pid: int | None) -> str | None:

@@ -26,22 +26,25 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Resource
 from etabli.protocol.state import Mode, RunState, StopStep
 from etabli.protocol.text import well_formed, without_colours
+from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.live.omissions import settings_alert
 from etabli.workers.drivers.claude.live.verdicts import verdict_on
-from etabli.workers.drivers.claude.sdk import rewinding
+from etabli.workers.drivers.claude.sdk import messages, rewinding
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError, Message
 from etabli.workers.drivers.claude.sdk.elicitations import Elicitations
 from etabli.workers.drivers.claude.sdk.late_powers import LatePowers
 from etabli.workers.drivers.claude.sdk.options import agent_options
-from etabli.workers.drivers.claude.sdk.translator import AgentReducer, kind_of
+from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import blocks_of
 from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited
 from etabli.workers.run.requests import request_for
+from etabli.workers.state.events import AlertCleared, AlertRaised, RunUpdated
+from etabli.workers.state.lookup import find
 
 log = structlog.get_logger()
 
@@ -61,13 +64,12 @@ def _last_message_id(session: str | None) -> str:
     return ""
 
 
-class AgentRun(LiveRun[AgentReducer]):
+class AgentRun(LiveRun[SdkTranslator]):
     def __init__(
         self, state: RunState, launch: Launch, before_cli: Callable[[], None], clock: Callable[[], float]
     ) -> None:
-        reducer = AgentReducer(state, background_timeouts())
-        super().__init__(reducer, reducer.stored, launch, before_cli, clock)
-        self._late = LatePowers(self._store, launch.consent, self.changes.announce)
+        super().__init__(SdkTranslator(state, background_timeouts()), launch, before_cli, clock)
+        self._late = LatePowers(self.live, launch.consent)
         self._cli: Cli | None = None
         self._starting = False
         self._patience = trio.CancelScope()
@@ -79,11 +81,12 @@ class AgentRun(LiveRun[AgentReducer]):
     ) -> PermissionResult:
         """The SDK's callback. An interrupt cancels it."""
         reason = without_colours(well_formed(context.decision_reason or ""))
+        agent = find(self._state.agents, context.agent_id)
         request = request_for(
             tool,
             input,
             call=context.tool_use_id,
-            agent=self.reducer.background.agent_name(context.agent_id) if context.agent_id else None,
+            agent=(agent.description if agent else "") if context.agent_id else None,
             reason=None if reason in ("", _NO_REASON) else reason,
         )
         # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
@@ -107,9 +110,9 @@ class AgentRun(LiveRun[AgentReducer]):
         return {}
 
     async def _end_cli(self) -> StopStep | None:
-        await self.changes.until(lambda: self._cli or not self._starting)
+        await self.live.until(lambda: self._cli or not self._starting)
         if self._cli and self._state.run.stopping:
-            return await self._cli.stop(self.reducer.background.stoppable())
+            return await self._cli.stop(self.translator.background.stoppable())
         if self._cli:
             await self._cli.kill()
         return None
@@ -142,11 +145,11 @@ class AgentRun(LiveRun[AgentReducer]):
 
     def _need_cli(self) -> None:
         self._starting = self._starting or self._cli is None
-        self.changes.announce()
+        self.live.wake()
 
     async def _connected_cli(self) -> Cli:
-        await self.changes.until(lambda: self._reason or (self._cli and self._cli.connected))
-        if self._reason or self._cli is None:
+        await self.live.until(lambda: self.live.end or (self._cli and self._cli.connected))
+        if self.live.end or self._cli is None:
             raise Refusal("run_ended", self._state.run.run)
         return self._cli
 
@@ -165,32 +168,31 @@ class AgentRun(LiveRun[AgentReducer]):
 
     async def _list_commands(self) -> Value:
         await self._connected_cli()
-        return self.reducer.commands
+        return self.translator.commands
 
     async def _list_servers(self) -> Value:
         servers = blocks_of((await self._control("mcp_status")).get("mcpServers")) if self._cli else []
         return [Resource("server", str(each.get("name")), str(each.get("status")), None) for each in servers]
 
     async def _stop_command(self, task: str) -> Value:
-        if task in self.reducer.background.running():
+        if task in self.translator.background.running():
             await self._control("stop_task", task_id=task)
         return None
 
     async def _set_mode(self, mode: Mode) -> Value:
-        confirmed: object = mode
+        confirmed: str | None = mode
         if self._starting or self._cli:
             try:
                 response = await (await self._connected_cli()).control("set_permission_mode", mode=mode)
             except CliError as error:
                 raise Refusal("mode_refused", error) from error
             confirmed = response.get("mode")
-        self.reducer.confirm_mode(confirmed)
-        self._store.clear_alert("mode_refused")
-        self.changes.announce()
+        self.live.apply(self.translator.mode_is(confirmed))
+        self.live.apply(AlertCleared("mode_refused"))
         return {"mode": self._state.run.mode}
 
     async def _drive_cli(self) -> None:
-        await self.changes.until(lambda: self._starting or (self._state.queue and not self._reason))
+        await self.live.until(lambda: self._starting or (self._state.queue and not self.live.end))
         self._starting = True
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._hand_over_prompts)
@@ -213,12 +215,11 @@ class AgentRun(LiveRun[AgentReducer]):
 
     async def _start_cli(self, elicitations: Elicitations) -> Cli:
         await self._prepare_cli()
-        self.reducer.resumes_after(_last_message_id(self._launch.resume))
+        self.translator.conversation.last_message_id = _last_message_id(self._launch.resume)
         hooks: dict[str, HookCallback] = {"Stop": self._at_stop, "ConfigChange": self._late.at_config_change}
         options = agent_options(self._state.run, self._launch, self.can_use_tool, hooks)
         cli = self._cli = await Cli.spawn(options, self._receive, elicitations)
-        self._store.set_run(cli_pid=cli.process.pid)
-        self.changes.announce()
+        self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():
             self._receive(await cli.connect() | {"type": "server_info"})
         return cli
@@ -231,10 +232,10 @@ class AgentRun(LiveRun[AgentReducer]):
         # If either fails, the CLI is gone, and another task is saying so.
         with contextlib.suppress(CliError, Refusal):
             while True:
-                await self.changes.until(self.reducer.next_prompt)
+                await self.live.until(lambda: self._state.next_prompt)
                 if taken := self._prompts.take_next():
-                    self.changes.announce()
                     prompt, images = taken
+                    self.translator.images = tuple(Image(each.media_type, len(each.data)) for each in images)
                     async with self._between_turns:
                         await (await self._connected_cli()).send(prompt.id, prompt.text, images)
 
@@ -250,17 +251,16 @@ class AgentRun(LiveRun[AgentReducer]):
             await cli.process.wait()
         self._fail("cli_died", how_it_exited(cli.process.returncode) or cause)
 
-    def _receive(self, message: Message) -> None:
-        if not self.reducer.receive(message, self.clock()):
-            log.warning("message not understood", kind=kind_of(message))
-        if message.get("type") == "result":
-            # The CLI stores its prices only as it exits.
-            note_costs(str(message.get("session_id")), message.get("modelUsage"))
+    def _receive(self, sent: Message) -> None:
+        message = messages.read_message(sent)
         # No task waits on a token, so none is woken for one.
-        if message.get("type") == "stream_event":
-            self.changes.publish()
-        else:
-            self.changes.announce()
+        is_token = isinstance(message, messages.Streamed)
+        if isinstance(message, messages.Result):
+            # The CLI stores its prices only as it exits.
+            note_costs(message.session_id, message.model_usage)
+        elif isinstance(message, messages.Unknown):
+            log.warning("message not understood", kind=message.kind)
+        self.live.apply(self.translator.translate(message, self.live.clock()), wake=not is_token)
 
     async def _await_exit(self, cli: Cli) -> None:
         """A descendant can hold the CLI's output open after the CLI is gone."""
@@ -282,22 +282,20 @@ class AgentRun(LiveRun[AgentReducer]):
             yield
         finally:
             self._patience.deadline = math.inf
-        self._store.set_run(trouble=None)
-        self.changes.announce()
+        self.live.apply(RunUpdated(trouble=None))
 
     async def _report_silence(self) -> None:
         while True:
             with self._patience:
                 await trio.sleep_forever()
             self._patience = trio.CancelScope()
-            self._store.set_run(trouble="cli_hung")
-            self.changes.announce()
+            self.live.apply(RunUpdated(trouble="cli_hung"))
 
     async def _forbid_modes(self) -> None:
         """A hook can change the mode too."""
         while True:
-            await self.changes.until(lambda: self.reducer.mode_forbidden)
-            self.reducer.mode_forbidden = False
+            await self.live.until(lambda: self.translator.mode_forbidden)
+            self.translator.mode_forbidden = False
             try:
                 await self._set_mode("default")
             except Refusal as refusal:
@@ -306,17 +304,16 @@ class AgentRun(LiveRun[AgentReducer]):
     async def _check_settings(self, cli: Cli) -> None:
         """Not before the first answer has begun, which it would delay."""
         state = self._state
-        await self.changes.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
+        await self.live.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
         with contextlib.suppress(CliError):
             if alert := settings_alert(await cli.control("get_settings")):
-                self._store.set("alert", alert)
-                self.changes.announce()
+                self.live.apply(AlertRaised(alert))
 
     async def _measure_context(self, cli: Cli) -> None:
         """During a turn and at its end, but never at its start, where it would delay the first token."""
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
-                await self.changes.until(lambda: not self._state.turn and not self._state.queue)
+                await self.live.until(lambda: not self._state.turn and not self._state.queue)
             measured = self._state.last_turn
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.
@@ -326,6 +323,4 @@ class AgentRun(LiveRun[AgentReducer]):
 
     async def _next_work(self, last_turn: object) -> None:
         state = self._state
-        await self.changes.until(
-            lambda: (state.turn and not state.requests) or state.last_turn is not last_turn
-        )
+        await self.live.until(lambda: (state.turn and not state.requests) or state.last_turn is not last_turn)

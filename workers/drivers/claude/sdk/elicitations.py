@@ -32,6 +32,6 @@ class Elicitations:
         # If the reply fails, the CLI is gone, and another task is saying so.
         with self._waits[id], contextlib.suppress(CliError):
             settled = await self._requests.ask(elicitation_for(str(asked.get("mcp_server_name")), asked))
-            self._requests.record(settled)
+            self._requests.decisions.record(settled)
             await self._reply(id, elicitation_result(settled))
         del self._waits[id]

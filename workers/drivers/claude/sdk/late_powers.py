@@ -1,6 +1,6 @@
 """Keeps the CLI on the settings and skills that it has, while its folder has a power without consent."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 
 import trio
@@ -8,16 +8,16 @@ from claude_agent_sdk import HookJSONOutput
 
 from etabli.protocol.state import Alert
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
-from etabli.workers.state.store import Store
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import AlertCleared, AlertRaised
 
 
 class LatePowers:
-    def __init__(self, store: Store, agreed: Collection[str], changed: Callable[[], None]) -> None:
+    def __init__(self, live: LiveState, agreed: Collection[str]) -> None:
         self.are_held_back = False
-        self._store = store
-        self._folder = Path(store.state.run.cwd)
+        self._live = live
+        self._folder = Path(live.state.run.cwd)
         self._agreed = agreed
-        self._changed = changed
         # A checkout changes many files at once, and the latest search must have the last word.
         self._searching = trio.Lock()
 
@@ -27,12 +27,6 @@ class LatePowers:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
             files = sorted({power.file for power in powers if power.id not in self._agreed})
             self.are_held_back = bool(files)
-            self._tell(files)
+            alert = AlertRaised(Alert("held_back", ", ".join(files)), gives_way=True)
+            self._live.apply(alert if files else AlertCleared("held_back"))
         return {"decision": "block", "reason": "It needs the user's consent."} if files else {}
-
-    def _tell(self, files: list[str]) -> None:
-        if files:
-            self._store.offer_alert(Alert("held_back", ", ".join(files)))
-        else:
-            self._store.clear_alert("held_back")
-        self._changed()

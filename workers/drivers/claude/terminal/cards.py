@@ -23,10 +23,10 @@ from etabli.workers.drivers.claude.terminal.answering import GUARD_SECONDS, Answ
 from etabli.workers.drivers.claude.terminal.console import Console
 from etabli.workers.drivers.claude.terminal.dialogs import Sighting
 from etabli.workers.drivers.claude.terminal.status import Status
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.git.repository import main_checkout
-from etabli.workers.run.changes import Changes
 from etabli.workers.run.decisions import Settled
+from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.requests import Requests, request_for
 
 # How long a dialog is left for the hook to tell of, or for the transcript to make sense of.
@@ -59,14 +59,14 @@ class Cards:
         self,
         console: Console,
         status: Status,
-        reducer: TerminalReducer,
+        translator: TerminalTranslator,
         requests: Requests,
-        changes: Changes,
+        live: LiveState,
         has_hook: bool,
     ) -> None:
         self._console = console
         self._status = status
-        self._reducer = reducer
+        self._translator = translator
         self._requests = requests
         self._has_hook = has_hook
         self._hooked: list[_Hooked] = []
@@ -76,7 +76,7 @@ class Cards:
         self._keyboard = ""
         self._answering = False
         self._outcome: bool | Refusal = True
-        self._changes = changes
+        self._live = live
         # A dialog that came before the registry has expired, and no key is known to end it.
         self.start_abandoned = False
 
@@ -91,7 +91,7 @@ class Cards:
         self._hooked.append(hooked)
         self._touched = None
         self._forget_reading()
-        self._console.stirred.announce()
+        self._console.stirred.wake()
         verdict = None
         try:
             with hooked.scope:
@@ -112,7 +112,7 @@ class Cards:
     async def outcome(self) -> bool:
         if not self._answering:
             return True
-        await self._changes.until(lambda: not self._answering or self._reducer.state.run.stopping)
+        await self._live.until(lambda: not self._answering or self._live.state.run.stopping)
         if isinstance(self._outcome, Refusal):
             raise self._outcome
         return self._outcome
@@ -127,7 +127,7 @@ class Cards:
 
     def _record_keyboard(self, request: Request) -> None:
         self._touched = None
-        self._requests.record(Settled(request, None, self._keyboard), by_keyboard=True)
+        self._requests.decisions.record(Settled(request, None, self._keyboard), by_keyboard=True)
 
     def look(self, nursery: trio.Nursery) -> None:
         now = trio.current_time()
@@ -166,13 +166,13 @@ class Cards:
         return GUARD_SECONDS if request.call or request.agent else _TRANSCRIPT_SECONDS
 
     def _sight(self) -> Sighting | None:
-        view, cwd = self._console.view(), self._reducer.state.run.cwd
+        view, cwd = self._console.view(), self._live.state.run.cwd
         self._status.refresh()
         if not self._status.entry:
             root = main_checkout(Path(cwd))
             return dialogs.sight_start(view, cwd, str(root) if root else None)
         if self._status.asks_about_a_call:
-            return dialogs.sight_dialog(view, self._reducer.open_calls(), cwd)
+            return dialogs.sight_dialog(view, self._translator.open_calls(), cwd)
         return dialogs.sight_unknown() if self._status.is_waiting else None
 
     def _was_settled(self, hooked: _Hooked, now: float) -> bool:
@@ -185,10 +185,10 @@ class Cards:
         dialog = self._console.view().dialog
         if self._status.is_waiting:
             hooked.awaited_at = now
-            if dialog and dialogs.shows(dialog, hooked.tool, hooked.input, self._reducer.state.run.cwd):
+            if dialog and dialogs.shows(dialog, hooked.tool, hooked.input, self._live.state.run.cwd):
                 hooked.shown_at = now
         chose_at = self._console.chose_at
-        if self._reducer.has_result(hooked.call):
+        if self._translator.has_result(hooked.call):
             return True
         if not self._status.is_waiting:
             # If the CLI never waits, a hook of the user's has answered.
@@ -203,7 +203,7 @@ class Cards:
 
     def _find_call(self, hooked: _Hooked) -> None:
         taken = {each.call for each in self._hooked}
-        for call in self._reducer.open_calls():
+        for call in self._translator.open_calls():
             if (call.tool, call.input) == (hooked.tool, hooked.input) and call.id not in taken:
                 hooked.call = call.id
                 self._requests.link(hooked.tool, hooked.input, call.id)
@@ -219,7 +219,7 @@ class Cards:
         request = read.sighting.request
         with scope:
             if request.kind == "trust":
-                folder = Path(self._reducer.state.run.cwd)
+                folder = Path(self._live.state.run.cwd)
                 powers = await trio.to_thread.run_sync(powers_of, folder, abandon_on_cancel=True)
                 listed = {"runs": [power.line for power in powers], "powers": msgspec.to_builtins(powers)}
                 request = replace(request, input=request.input | listed)
@@ -231,12 +231,12 @@ class Cards:
             await Answering(self._console, read.sighting, self._sight).carry_out(
                 answer, self._requests.denial(answer)
             )
-            self._requests.record(settled)
+            self._requests.decisions.record(settled)
         except Overtaken:
             self._outcome = False
         except Refusal as refusal:
             self._outcome = refusal
         self.start_abandoned = answer is None and not self._status.entry
         self._answering, self._read = False, None
-        self._changes.announce()
-        self._console.stirred.announce()
+        self._live.wake()
+        self._console.stirred.wake()

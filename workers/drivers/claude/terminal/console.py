@@ -13,7 +13,7 @@ from etabli.workers.drivers.claude.terminal.view import View, read_view
 from etabli.workers.drivers.pty.backlog import Backlog
 from etabli.workers.drivers.pty.emulator import Emulator, Frame
 from etabli.workers.drivers.pty.process import Pty
-from etabli.workers.run.changes import Changes
+from etabli.workers.run.live_state import Signal
 
 _FIRST_SIZE = 100, 32
 # Well under the time after which the supervisor gives up on a call.
@@ -34,8 +34,8 @@ Found = TypeVar("Found")
 class Console:
     def __init__(self) -> None:
         self.pty = Pty(self._printed)
-        # Announced at each output and each key.
-        self.stirred = Changes()
+        # Woken at each output and each key.
+        self.stirred = Signal()
         # When a person last pressed a key, and last pressed one that can answer a dialog.
         self.typed_at = self.chose_at = -math.inf
         self._emulator = Emulator(*_FIRST_SIZE)
@@ -87,7 +87,7 @@ class Console:
         if pressed := _REPORTS.sub("", keys):
             self.typed_at = trio.current_time()
             self.chose_at = self.typed_at if _MOVES.sub("", pressed) else self.chose_at
-            self.stirred.announce()
+            self.stirred.wake()
 
     @contextlib.contextmanager
     def keyboard_held(self) -> Iterator[None]:
@@ -104,7 +104,7 @@ class Console:
         self.pty.drain()
         self._emulator.resize(columns, rows)
         self.pty.resize(columns, rows)
-        self.stirred.announce()
+        self.stirred.wake()
 
     async def read(self, offset: int | None) -> TerminalOutput:
         """Waits for there to be something. Asking for what follows is the reader's acknowledgement."""
@@ -123,4 +123,4 @@ class Console:
     def _printed(self, output: bytes) -> None:
         self._emulator.feed(output)
         self._backlog.add(output, self._emulator.size)
-        self.stirred.announce()
+        self.stirred.wake()

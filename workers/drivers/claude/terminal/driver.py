@@ -28,12 +28,13 @@ from etabli.workers.drivers.claude.terminal.escape import Escape
 from etabli.workers.drivers.claude.terminal.hook import Hook
 from etabli.workers.drivers.claude.terminal.rewinds import Rewinds
 from etabli.workers.drivers.claude.terminal.status import Status
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.terminal.typed.drafts import VAST, Drafts
 from etabli.workers.drivers.claude.terminal.typed.keyboard_queue import left_in_queue
 from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes
 from etabli.workers.drivers.claude.terminal.watch import Watch
 from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited, step_that_ended
+from etabli.workers.state.events import AlertCleared, AlertRaised, PromptQueued, RunUpdated
 
 _LOOK_SECONDS = 0.1
 # Whatever the CLI does shows on its screen. Once that is still, it is looked at only this often.
@@ -45,7 +46,7 @@ _LAST_KEYS_SECONDS = 3
 _LAST_READING_SECONDS = 0.5
 
 
-class TerminalRun(LiveRun[TerminalReducer]):
+class TerminalRun(LiveRun[TerminalTranslator]):
     def __init__(
         self,
         state: RunState,
@@ -54,18 +55,18 @@ class TerminalRun(LiveRun[TerminalReducer]):
         before_cli: Callable[[], None],
         clock: Callable[[], float],
     ) -> None:
-        reducer = TerminalReducer(state, background_timeouts())
-        super().__init__(reducer, reducer.stored, launch, before_cli, clock)
+        translator = TerminalTranslator(state, background_timeouts())
+        super().__init__(translator, launch, before_cli, clock)
         self._folder = folder
         self._console = Console()
         self._status = Status()
-        self._watch = Watch(reducer, self._status, self._follower, clock)
+        self._watch = Watch(self.live, translator, self._status, self._follower)
         has_hook = not hooks_are_disabled(Path(state.run.cwd))
-        self._cards = Cards(self._console, self._status, reducer, self.requests, self.changes, has_hook)
-        self._escape = Escape(self._console, self._status, reducer, self.changes)
+        self._cards = Cards(self._console, self._status, translator, self.requests, self.live, has_hook)
+        self._escape = Escape(self._console, self._status, translator, self.live)
         self._pastes = Pastes()
         self._drafts = Drafts(self._console, self._pastes)
-        self._rewinds = Rewinds(self._console, self._pastes, reducer, self._follower)
+        self._rewinds = Rewinds(self._console, self._pastes, translator, self._follower, self.live)
         self._process: trio.Process | None = None
         self._starting = True
         self._mode_seen = False
@@ -120,7 +121,7 @@ class TerminalRun(LiveRun[TerminalReducer]):
     async def _set_mode(self, mode: Mode) -> object:
         # The prompt box shows a moment before the registry has a status.
         with trio.move_on_after(prompt_box.REACTION_SECONDS):
-            await self.changes.until(lambda: self._status.entry.get("status") or self._state.requests)
+            await self.live.until(lambda: self._status.entry.get("status") or self._state.requests)
         async with self._at_box:
             self._status.refresh()
             if not self._status.is_free:
@@ -132,8 +133,7 @@ class TerminalRun(LiveRun[TerminalReducer]):
                 await prompt_box.cycle_to_mode(self._console, mode)
             finally:
                 self._note_mode()
-        self._store.clear_alert("mode_refused")
-        self.changes.announce()
+        self.live.apply(AlertCleared("mode_refused"))
         return {"mode": self._state.run.mode}
 
     async def _drive_cli(self) -> None:
@@ -152,8 +152,7 @@ class TerminalRun(LiveRun[TerminalReducer]):
         finally:
             self._starting = False
         self._status.pid = process.pid
-        self._store.set_run(cli_pid=process.pid)
-        self.changes.announce()
+        self.live.apply(RunUpdated(cli_pid=process.pid))
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._console.pty.serve)
             nursery.start_soon(hook.serve)
@@ -175,21 +174,25 @@ class TerminalRun(LiveRun[TerminalReducer]):
         )
         if code == 0 or refused:
             self.stop("exited")
-        elif self._reason is None:
+        elif self.live.end is None:
             print(last_screen.text.strip(), file=sys.stderr, flush=True)
             self._fail("cli_died" if self._status.entry else "cli_not_started", how_it_exited(code) or "")
 
+    @property
+    def _has_exited(self) -> bool:
+        return self.live.end is not None and self.live.end.reason == "exited"
+
     async def _end_cli(self) -> StopStep | None:
-        await self.changes.until(lambda: not self._starting)
+        await self.live.until(lambda: not self._starting)
         if self._process is None:
             return None
-        ending_at, thread = self.clock(), {item.id for item in self._state.thread}
+        ending_at, thread = self.live.clock(), {item.id for item in self._state.thread}
         step = await self._end_process(self._process)
         await self._keep_what_was_typed(ending_at, thread)
         return step
 
     async def _end_process(self, process: trio.Process) -> StopStep | None:
-        if process.returncode is not None and self._reason == "exited":
+        if process.returncode is not None and self._has_exited:
             return None
         if self._state.run.stopping:
             with trio.move_on_after(STOP_SECONDS):
@@ -221,8 +224,12 @@ class TerminalRun(LiveRun[TerminalReducer]):
         self._rewinds.mark_again()
         # Our Esc starts what was queued, and the CLI may or may not have stored it before it left.
         stored = {item.text for item in self._state.thread if item.id not in thread_before}
-        drafts = self._drafts.texts(exited=self._reason == "exited")
-        self.reducer.offer_back([text for text in queued if text not in stored] + drafts)
+        drafts = self._drafts.texts(exited=self._has_exited)
+        # One of our own messages can be in the box, and is offered back already.
+        ours = {"".join(each.text.split()) for each in (*self._state.queue, self.live.started) if each}
+        for number, text in enumerate([text for text in queued if text not in stored] + drafts):
+            if "".join(text.split()) not in ours:
+                self.live.apply(PromptQueued(Queued(f"draft-{number}", text, text.count("[Image #"))))
 
     async def _follow(self, nursery: trio.Nursery) -> None:
         console, stirred_at = self._console, trio.current_time()
@@ -244,7 +251,7 @@ class TerminalRun(LiveRun[TerminalReducer]):
             self._note_mode()
             if self._cards.start_abandoned:
                 self.stop("idle")
-            self.changes.announce()
+            self.live.wake()
             await trio.sleep(_LOOK_SECONDS)
             if seen != (console.printed, console.typed_at, len(self._state.queue)):
                 stirred_at = trio.current_time()
@@ -257,18 +264,18 @@ class TerminalRun(LiveRun[TerminalReducer]):
 
     def _note_mode(self) -> None:
         if mode := self._console.view().mode:
-            (self.reducer.confirm_mode if self._mode_seen else self.reducer.confirm_first_mode)(mode)
+            self.live.apply(self.translator.mode_is(mode, at_start=not self._mode_seen))
             self._mode_seen = True
 
     def _note_freeze(self) -> None:
         with contextlib.suppress(psutil.Error):
             is_frozen = psutil.Process(self._status.pid).status() == psutil.STATUS_STOPPED
-            self._store.set_run(trouble="cli_hung" if is_frozen else None)
+            self.live.apply(RunUpdated(trouble="cli_hung" if is_frozen else None))
 
     async def _forbid_modes(self) -> None:
         """A hook can change the mode too."""
         while True:
-            await self.changes.until(lambda: self.reducer.mode_forbidden and self._console.view().mode)
+            await self.live.until(lambda: self.translator.mode_forbidden and self._console.view().mode)
             async with self._at_box:
                 with contextlib.suppress(Refusal):
                     await prompt_box.cycle_to_mode(self._console, "default")
@@ -277,13 +284,11 @@ class TerminalRun(LiveRun[TerminalReducer]):
 
     async def _enter_prompts(self) -> None:
         while True:
-            if self.reducer.next_prompt() is None:
-                self._store.clear_alert("box_taken", "images_unwritten")
-                self.changes.announce()
-            await self.changes.until(self.reducer.next_prompt)
+            if self._state.next_prompt is None:
+                self.live.apply([AlertCleared("box_taken"), AlertCleared("images_unwritten")])
+            await self.live.until(lambda: self._state.next_prompt)
             async with self._at_box:
                 if self._box_is_free() and (taken := self._prompts.take_next()):
-                    self.changes.announce()
                     await self._enter(*taken)
             await trio.sleep(_LOOK_SECONDS)
 
@@ -293,17 +298,13 @@ class TerminalRun(LiveRun[TerminalReducer]):
         # Neither a second draft nor the mark of a shell command can be stashed.
         is_taken = view.box == "!" or (bool(view.box) and view.has_stash)
         is_taken |= view.box is None and self._status.is_free and not self._state.requests
-        if is_taken:
-            self._store.set("alert", Alert("box_taken", ""))
-        else:
-            self._store.clear_alert("box_taken")
-        self.changes.publish()
+        self.live.apply(AlertRaised(Alert("box_taken", "")) if is_taken else AlertCleared("box_taken"))
         has_paused = trio.current_time() - self._console.typed_at > _TYPING_SECONDS
         return self._status.is_free and view.box is not None and has_paused and not is_taken
 
     async def _enter(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
         def entered() -> None:
-            if self._reason:
+            if self.live.end:
                 raise Refusal("run_ended", self._state.run.run)
             self._watch.prompt_entered(prompt)
 
@@ -317,8 +318,7 @@ class TerminalRun(LiveRun[TerminalReducer]):
             await prompt_box.enter_message(self._console, prompt.text, files, entered)
         except (Refusal, OSError) as error:
             if isinstance(error, OSError):
-                self._store.set("alert", Alert("images_unwritten", error.strerror or str(error)))
+                self.live.apply(AlertRaised(Alert("images_unwritten", error.strerror or str(error))))
             self._prompts.put_back(prompt, images)
-            self.changes.announce()
             await trio.sleep(_TYPING_SECONDS)
-        self._console.stirred.announce()
+        self._console.stirred.wake()

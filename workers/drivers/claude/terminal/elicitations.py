@@ -25,7 +25,7 @@ async def elicit(console: Console, requests: Requests, call: dict[str, Any]) -> 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(until_key)
         settled = await requests.ask(request)
-        requests.record(settled)
+        requests.decisions.record(settled)
         result = elicitation_result(settled)
         nursery.cancel_scope.cancel()
     return result

@@ -18,11 +18,13 @@ from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.live.forking import row_of
 from etabli.workers.drivers.claude.terminal import rewind_menu
 from etabli.workers.drivers.claude.terminal.console import Console
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer, last_said
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator, last_said
 from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes, pastes_behind
 from etabli.workers.drivers.claude.terminal.view import View
 from etabli.workers.drivers.claude.transcript.appending import append_rows, end_mark
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import AlertRaised
 
 # Reading the screen at each piece of a flood of output would slow it.
 _GLANCE_SECONDS = 0.02
@@ -46,11 +48,17 @@ class _SecondStep(NamedTuple):
 
 class Rewinds:
     def __init__(
-        self, console: Console, pastes: Pastes, reducer: TerminalReducer, follower: TranscriptFollower
+        self,
+        console: Console,
+        pastes: Pastes,
+        translator: TerminalTranslator,
+        follower: TranscriptFollower,
+        live: LiveState,
     ) -> None:
         self._console = console
         self._pastes = pastes
-        self._reducer = reducer
+        self._translator = translator
+        self._live = live
         self._follower = follower
         self._marks: dict[Path, _Mark] = {}
         self._following = trio.Lock()
@@ -89,11 +97,11 @@ class Rewinds:
 
     async def follow_early_escape(self, view: View) -> None:
         """For a CLI at rest. An Esc that comes before the answer takes the prompt back too."""
-        prompt = self._reducer.unanswered_prompt()
+        prompt = self._translator.unanswered_prompt()
         if prompt and rewind_menu.is_in_box(prompt, view):
             with contextlib.suppress(Refusal, OSError):
                 if await self._cut(view, self._size(), lambda transcript: _if_last(transcript, prompt)):
-                    self._reducer.interrupted()
+                    self._translator.was_interrupted = True
 
     def mark_again(self) -> None:
         """On its way out, the CLI writes down the end that its branch had before."""
@@ -118,8 +126,7 @@ class Rewinds:
                 return
             if restores and await self._cut(view, step.size, chosen):
                 return
-        self._reducer.store.set("alert", Alert("rewind_not_followed", ""))
-        self._console.stirred.announce()
+        self._live.apply(AlertRaised(Alert("rewind_not_followed", "")))
 
     async def _before_next_key(self) -> View:
         console = self._console
@@ -145,7 +152,7 @@ class Rewinds:
                 self._pastes.learn(label, text)
         self._marks[path] = _Mark(parent, size)
         _append(path, self._marks[path])
-        self._console.stirred.announce()
+        self._console.stirred.wake()
         return True
 
     def _size(self) -> int | None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections.abc import Callable
 from pathlib import Path
 
 import trio
@@ -14,9 +13,10 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.registry import writer_of
 from etabli.workers.drivers.claude.terminal.status import Status
-from etabli.workers.drivers.claude.terminal.translator import TerminalReducer
+from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.run.live_state import LiveState
 
 # The transcript runs behind the registry, so a turn ends once its last word is stored, and what follows it.
 _AFTER_LAST_WORD_SECONDS = 0.3
@@ -26,16 +26,12 @@ _UNTOLD_TURN_SECONDS = 3
 
 class Watch:
     def __init__(
-        self,
-        reducer: TerminalReducer,
-        status: Status,
-        follower: TranscriptFollower,
-        clock: Callable[[], float],
+        self, live: LiveState, translator: TerminalTranslator, status: Status, follower: TranscriptFollower
     ) -> None:
-        self._reducer = reducer
+        self._live = live
+        self._translator = translator
         self._status = status
         self._follower = follower
-        self._clock = clock
         self._session: str | None = None
         self._rows: tuple[Path, int] | None = None
         # A resumed transcript, until it has been read for the timers that the CLI takes up again.
@@ -49,13 +45,13 @@ class Watch:
     def before_start(self, new_session: str | None) -> None:
         """The calls and commands of a resumed session's past are over."""
         self._first_session = new_session
-        if session := self._reducer.state.run.session:
+        if session := self._live.state.run.session:
             path = find_transcript(session)
             self._rows = path, path.stat().st_size
             self._past = path
 
     def prompt_entered(self, prompt: Queued) -> None:
-        self._reducer.begin_turn(prompt, self._clock())
+        self._live.apply(self._translator.begin_turn(prompt, self._live.clock()))
         self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
         self._stirred_at = trio.current_time()
 
@@ -64,27 +60,24 @@ class Watch:
         looked_at = trio.current_time()
         self._status.refresh()
         self._follow_session()
-        reducer, status = self._reducer, self._status
-        if status.is_in_turn and reducer.state.turn is None:
-            reducer.begin_turn(None, self._clock())
+        live, translator, status = self._live, self._translator, self._status
+        if status.is_in_turn and live.state.turn is None:
+            live.apply(translator.begin_turn(None, live.clock()))
         grew = await self._follower.catch_up()
         if grew:
-            reducer.part_turns(self._clock())
+            live.apply(translator.part_turns(live.clock()))
         await self._read_rows()
-        turn = reducer.state.turn
+        turn = live.state.turn
         has_begun = self._mark_before_prompt not in (None, status.entry.get("statusUpdatedAt"))
         was_in_turn, self._was_in_turn = self._was_in_turn, status.is_in_turn
-        patience = _UNTOLD_TURN_SECONDS if reducer.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
+        patience = _UNTOLD_TURN_SECONDS if translator.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
         if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
             self._stirred_at, self._mark_before_prompt = trio.current_time(), None
         elif looked_at - self._stirred_at >= patience and not grew:
-            if turn:
-                reducer.end_turn()
-            if status.is_free:
-                reducer.at_rest(status.entry["status"] == "shell", self._clock())
+            live.apply(translator.fell_silent(str(status.entry.get("status")), live.clock()))
 
     def _follow_session(self) -> None:
-        entry, run = self._status.entry, self._reducer.state.run
+        entry, run = self._status.entry, self._live.state.run
         session = entry.get("sessionId")
         if not isinstance(session, str) or session == run.session:
             return
@@ -92,11 +85,11 @@ class Watch:
             # From its own /resume, the CLI only warns of a second writer.
             raise Refusal("session_elsewhere", other)
         self._session = session
-        if session != self._first_session or "promptedAt" in entry or self._reducer.state.turn:
+        if session != self._first_session or "promptedAt" in entry or self._live.state.turn:
             with contextlib.suppress(Refusal, OSError):
                 path = find_transcript(session)
                 self._rows = path, 0 if session == self._first_session else path.stat().st_size
-                self._reducer.enter_session(session)
+                self._live.apply(self._translator.enter_session(session))
 
     async def _read_rows(self) -> None:
         moved = self._follower.path
@@ -106,13 +99,11 @@ class Watch:
             past, self._past = self._past, None
             if past:
                 calls = await trio.to_thread.run_sync(_cron_calls, past, abandon_on_cancel=True)
-                self._reducer.restore_timers(calls, self._clock())
+                self._live.apply(self._translator.restore_timers(calls, self._live.clock()))
             if self._rows and self._rows[0].stat().st_size > self._rows[1]:
                 rows, end = await trio.to_thread.run_sync(_rows_from, *self._rows, abandon_on_cancel=True)
                 self._rows = self._rows[0], end
-                for row in rows:
-                    with contextlib.suppress(LookupError, TypeError, ValueError):
-                        self._reducer.note_row(row, self._clock())
+                self._live.apply(self._translator.read_rows(rows, self._live.clock()))
 
 
 def _cron_calls(path: Path) -> list[tuple[Tool, Row]]:

@@ -1,0 +1,61 @@
+"""What both drivers make alike of Claude Code's words: its mode, and what its tools have set going."""
+
+import abc
+from typing import Any
+
+from msgspec.structs import replace
+
+from etabli.protocol.state import MODES, Alert, RunState, Task
+from etabli.protocol.thread import Item
+from etabli.workers.drivers.claude.files import member
+from etabli.workers.drivers.claude.live import timers
+from etabli.workers.drivers.claude.live.background import BackgroundWork, Timeouts
+from etabli.workers.drivers.claude.transcript.rows import ResultDetails
+from etabli.workers.state.events import AlertRaised, Events, Reported, RunUpdated
+from etabli.workers.state.lookup import by_id
+
+_TASK_FIELDS = {"subject": "subject", "status": "status", "activeForm": "active_form"}
+
+
+class Translator(abc.ABC):
+    """It only reads the state, and gives the events that would change it. No I/O, and time is an input."""
+
+    def __init__(self, state: RunState, timeouts: Timeouts) -> None:
+        self.state = state
+        self.background = BackgroundWork(state, timeouts)
+        # The CLI is in a mode that lets tools run unseen, and the driver has to put it back.
+        self.mode_forbidden = False
+        # The tool and the input of each call that has no result yet.
+        self._calls: dict[str, tuple[str, dict[str, Any]]] = {}
+
+    @abc.abstractmethod
+    def stored(self, session: str, items: list[Item], from_start: bool, title: str) -> Events:
+        """Takes the last items of a session's transcript, whether it has no others, and its title."""
+
+    def unstored(self) -> list[Item]:
+        """The prose of the thread that the transcript has not shown yet."""
+        return []
+
+    def has_gap(self) -> bool:
+        """Whether the transcript has gone on past some of that prose."""
+        return False
+
+    def mode_is(self, mode: str | None, *, at_start: bool = False) -> Events:
+        asked = self.state.run.mode
+        if mode is not None:
+            mode = "default" if mode == "manual" else mode
+            self.mode_forbidden = mode not in MODES
+            yield from (RunUpdated(mode=each) for each in MODES if each == mode)
+        if at_start and self.state.run.mode != asked:
+            yield AlertRaised(Alert("mode_refused", asked))
+
+    def _call_returned(self, tool: str, input: dict[str, Any], details: ResultDetails, now: float) -> Events:
+        yield from self.background.call_returned(input, details, now)
+        yield timers.after_call(self.state, tool, input, details, now)
+        tasks, id = by_id(self.state.tasks), str(input.get("taskId"))
+        fields = {field: str(input[key]) for key, field in _TASK_FIELDS.items() if input.get(key)}
+        if tool == "TaskCreate" and (new := member(details.task, "id")) is not None:
+            tasks[str(new)] = replace(Task(str(new), ""), **fields)
+        elif tool == "TaskUpdate" and details.success is not False and id in tasks:
+            tasks[id] = replace(tasks[id], **fields)
+        yield Reported(tasks=[task for task in tasks.values() if task.status != "deleted"])

@@ -1,0 +1,53 @@
+"""A run's state while it lives. `apply` is the only way to change it, so no change goes unpublished."""
+
+from collections.abc import Callable, Iterable
+
+import trio
+
+from etabli.protocol.patches import Patch
+from etabli.protocol.state import Queued, RunState
+from etabli.workers.state.events import EndBegan, Event
+from etabli.workers.state.reducer import Reducer
+
+
+class Signal:
+    """Lets tasks wait for a condition. Whoever may have made one true calls `wake`."""
+
+    def __init__(self) -> None:
+        self._woken = trio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+        self._woken = trio.Event()
+
+    async def next(self) -> None:
+        await self._woken.wait()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._woken.wait()
+
+
+class LiveState(Signal):
+    def __init__(self, state: RunState, clock: Callable[[], float]) -> None:
+        super().__init__()
+        self.state = state
+        self.clock = clock
+        self.publish: Callable[[list[Patch]], None] = lambda _: None
+        self._reducer = Reducer(state)
+
+    @property
+    def end(self) -> EndBegan | None:
+        """Why the run is ending, once it is."""
+        return self._reducer.end
+
+    @property
+    def started(self) -> Queued | None:
+        return self._reducer.started
+
+    def apply(self, events: Event | Iterable[Event], *, wake: bool = True) -> None:
+        """Changes the state, publishes and saves the change, and wakes the tasks that wait on it."""
+        if patches := self._reducer.apply([events] if isinstance(events, Event) else events):
+            self.publish(patches)
+        if wake:
+            self.wake()
