@@ -297,3 +297,8 @@ class RunState(Struct, kw_only=True):
     @property
     def tools_in_flight(self) -> tuple[ToolInFlight, ...]:
         return self.turn.tools if self.turn else ()
+
+    def is_over(self, turn: str | None) -> bool:
+        """Whether that turn is neither the present one nor the prompt that is about to be."""
+        present = self.turn or self.due_prompt
+        return turn is not None and (present is None or present.id != turn)

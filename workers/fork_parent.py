@@ -27,7 +27,10 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     # Collections would also leave holes that the workers then fill, unsharing those pages.
     with quick_imports():
         import_sdk()
+        from etabli.workers.drivers.catalogue import driver_class
         from etabli.workers.main import run_worker
+
+        driver_class("claude-sdk")  # Most runs use it, so they share its pages too.
 
     return run_worker
 

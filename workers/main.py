@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-import logging
+import os
 import signal
 import socket
 import sys
@@ -12,21 +12,24 @@ from pathlib import Path
 
 import structlog
 import trio
+from msgspec.structs import replace
 
 from etabli.protocol.private.pipe import Leaving
-from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.live.opening import open_state
-from etabli.workers.drivers.claude.live.rehearsal import rehearse
-from etabli.workers.drivers.claude.live.translator import Translator
-from etabli.workers.drivers.claude.sdk.driver import AgentRun
+from etabli.protocol.state import Run, RunState
+from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.git.baseline import take_baseline
+from etabli.workers.git.worktrees import new_worktree
 from etabli.workers.run.descendants import Family
+from etabli.workers.run.driver import Driver, Host
 from etabli.workers.run.guard import Guard
-from etabli.workers.run.live import LiveRun
+from etabli.workers.run.hosted_run import HostedRun
+from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.pipes import Link
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
+from etabli.workers.run.requests import Requests
 from etabli.workers.state.window import last_window
 
 _FAREWELL_SECONDS = 0.1
@@ -37,15 +40,16 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         processors=[structlog.processors.LogfmtRenderer(key_order=["event"])],
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
-    # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
-    logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
     record = RecordFile(folder)
+    launch, driver = record.launch, driver_class(record.run.driver)
     try:
-        if record.launch.rehearsal:
-            rehearse(record.launch.rehearsal, record.launch, record.run)
+        if launch.rehearsal:
+            driver.rehearse(launch.rehearsal, launch)
+            # As a new session, since a rehearsal must copy none.
+            _open(driver, replace(launch, resume=None, fork=False, before=None), record.run)
             record.leave(Leaving())
             return
-        launch, state = open_state(record.launch, record.run)
+        launch, state = _open(driver, launch, record.run)
     except Refusal as refusal:
         record.leave(Leaving(refusal=refusal.problem))
         record.close()
@@ -55,21 +59,22 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
             folder.baseline.hardlink_to(RunFolder(folder.path.with_name(launch.predecessor)).baseline)
     else:
         take_baseline(Path(state.run.cwd), folder.baseline)
-    guard = Guard(launch.sweep, folder.run)
-    run: LiveRun[Translator]
-    if state.run.terminal:
-        # Its emulator is of no use to the other kind, and would weigh on each.
-        from etabli.workers.drivers.claude.terminal.driver import TerminalRun
-
-        run = TerminalRun(state, launch, folder.terminal, before_cli=guard.arm, clock=time.time)
-    else:
-        run = AgentRun(state, launch, before_cli=guard.arm, clock=time.time)
+    guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
+    run = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)))
     trio.run(_live, run, record, listener, guard, Family(folder.family))
     record.close()
 
 
+def _open(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunState]:
+    run = replace(run, worker_pid=os.getpid())
+    if launch.worktree is None:
+        return driver.open(launch, run)
+    with new_worktree(Path(run.cwd), launch.worktree) as folder:
+        return driver.open(launch, replace(run, cwd=str(folder), worktree=launch.worktree))
+
+
 async def _live(
-    run: LiveRun[Translator], record: RecordFile, listener: socket.socket, guard: Guard, family: Family
+    run: HostedRun, record: RecordFile, listener: socket.socket, guard: Guard, family: Family
 ) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with trio.open_nursery() as nursery:
@@ -96,6 +101,6 @@ async def _live(
             nursery.cancel_scope.cancel()
 
 
-async def _stop_on_signal(signals: AsyncIterator[int], run: LiveRun[Translator]) -> None:
+async def _stop_on_signal(signals: AsyncIterator[int], run: HostedRun) -> None:
     async for _ in signals:
         run.stop("stopped")

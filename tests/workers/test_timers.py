@@ -12,18 +12,29 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.drivers.claude.live import timers
-from etabli.workers.drivers.claude.sdk.driver import AgentRun
+from etabli.workers.drivers.claude.sdk.driver import SdkDriver
 from etabli.workers.drivers.claude.transcript.rows import ResultDetails
+from etabli.workers.run.driver import Host
+from etabli.workers.run.hosted_run import HostedRun
+from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.publisher import Publisher
+from etabli.workers.run.requests import Requests
 from etabli.workers.state.events import TurnEnded, TurnStarted
 
 MINUTE = 60
+CALL = Call(1, b"")
 
 
 @pytest.fixture
 def agent():
     launch = Launch(idle_timeout=Settings().idle_timeout, request_timeout=Settings().request_timeout)
-    return AgentRun(RunState(run=Run(run="r", cwd="/", opened_at=0)), launch, lambda: None, trio.current_time)
+    live = LiveState(RunState(run=Run(run="r", cwd="/", opened_at=0)), trio.current_time)
+    return SdkDriver(Host(live, Requests(live, launch), launch, None, lambda: None))
+
+
+@pytest.fixture
+def run(agent):
+    return HostedRun(agent)
 
 
 async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_changes_nothing(
@@ -37,56 +48,58 @@ async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_chang
     assert agent.live.state.requests == []
     assert [(each.text, each.answer) for each in agent.live.state.decisions] == [("rm x", "expired")]
     asked = patches[0].value
-    assert agent.requests.answer(Answer("r", asked.id, "allow")) is False
+    assert agent.host.requests.answer(Answer("r", asked.id, "allow")) is False
 
 
 async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, nursery):
     async def answer_late():
         await trio.sleep(15 * MINUTE - 1)
-        agent.requests.answer(Answer("r", agent.live.state.requests[0].id, "allow"))
+        agent.host.requests.answer(Answer("r", agent.live.state.requests[0].id, "allow"))
 
     nursery.start_soon(answer_late)
     assert await agent.can_use_tool("Bash", {}, ToolPermissionContext()) == PermissionResultAllow()
 
 
-async def test_a_message_is_held_for_five_minutes_from_its_last_edit(autojump_clock, agent, nursery):
-    nursery.start_soon(agent._prompts.expire_holds)
-    prompt = agent.obey(Send("r", "delete the tables"), (), "")["prompt"]
-    agent.obey(Hold("r", prompt), (), "")
+async def test_a_message_is_held_for_five_minutes_from_its_last_edit(autojump_clock, agent, run, nursery):
+    nursery.start_soon(run.prompts.expire_holds)
+    prompt = run.obey(Send("r", "delete the tables"), CALL).prompt
+    run.obey(Hold("r", prompt), CALL)
     await trio.sleep(4 * MINUTE)
-    agent.obey(Hold("r", prompt), (), "")
+    run.obey(Hold("r", prompt), CALL)
     assert agent.live.state.queue[0].held_until == 9 * MINUTE
     await agent.live.until(lambda: agent.live.state.next_prompt)
     assert trio.current_time() == 9 * MINUTE
 
 
-async def test_the_hold_of_an_editor_that_died_runs_out_after_another_let_go(autojump_clock, agent, nursery):
-    nursery.start_soon(agent._prompts.expire_holds)
-    prompt = agent.obey(Send("r", "delete the tables"), (), "")["prompt"]
-    agent.obey(Hold("r", prompt, "desk"), (), "")
+async def test_the_hold_of_an_editor_that_died_runs_out_after_another_let_go(
+    autojump_clock, agent, run, nursery
+):
+    nursery.start_soon(run.prompts.expire_holds)
+    prompt = run.obey(Send("r", "delete the tables"), CALL).prompt
+    run.obey(Hold("r", prompt, "desk"), CALL)
     await trio.sleep(4 * MINUTE)
-    agent.obey(Hold("r", prompt, "phone"), (), "")
-    agent.obey(Release("r", prompt, "phone"), (), "")
+    run.obey(Hold("r", prompt, "phone"), CALL)
+    run.obey(Release("r", prompt, "phone"), CALL)
     assert agent.live.state.queue[0].held_until == 5 * MINUTE
     await agent.live.until(lambda: agent.live.state.next_prompt)
     assert trio.current_time() == 5 * MINUTE
 
 
-async def test_a_timer_holds_off_collection_until_it_is_past(autojump_clock, agent, nursery):
-    publish(agent, nursery)
+async def test_a_timer_holds_off_collection_until_it_is_past(autojump_clock, agent, run, nursery):
+    publish(run, nursery)
     wake_up = ResultDetails(scheduled_for=50 * MINUTE * 1000)
     agent.live.apply(
         timers.after_call(agent.live.state, "ScheduleWakeup", {"prompt": "Look again"}, wake_up, 0)
     )
-    assert (await agent.until_ended()).reason == "idle"
+    assert (await run.until_ended()).reason == "idle"
     assert trio.current_time() == pytest.approx(80 * MINUTE, abs=10)
 
 
 @pytest.mark.parametrize(
     "reply", [{"mcpServers": None}, {"mcpServers": [3]}, {"canRewind": True, "filesChanged": 3}]
 )
-async def test_no_reply_of_the_cli_to_a_read_ends_the_run(autojump_clock, agent, nursery, reply):
-    publisher, pipes = publish(agent, nursery), mock.Mock()
+async def test_no_reply_of_the_cli_to_a_read_ends_the_run(autojump_clock, agent, run, nursery, reply):
+    publisher, pipes = publish(run, nursery), mock.Mock()
     agent._cli = mock.Mock(control=mock.AsyncMock(return_value=reply))
     publisher.received(pipes, Call(1, b'{"type":"list_servers","run":"r"}'))
     publisher.received(pipes, Call(2, b'{"type":"preview_rewind","run":"r","prompt":"p"}'))
@@ -103,27 +116,27 @@ async def until_called(function, times):
         await trio.lowlevel.checkpoint()
 
 
-def publish(agent, nursery):
-    publisher = Publisher(agent, lambda summary: None, Settings().idle_timeout, nursery)
+def publish(run, nursery):
+    publisher = Publisher(run, lambda summary: None, Settings().idle_timeout, nursery)
     nursery.start_soon(publisher.collect_if_abandoned)
     return publisher
 
 
 async def test_a_worker_that_nobody_adopts_collects_itself_after_thirty_minutes(
-    autojump_clock, agent, nursery
+    autojump_clock, agent, run, nursery
 ):
-    publisher, pipes = publish(agent, nursery), mock.Mock()
+    publisher, pipes = publish(run, nursery), mock.Mock()
     publisher.attached(pipes)
     await trio.sleep(600 * MINUTE)
     publisher.detached(pipes)
-    ending = await agent.until_ended()
+    ending = await run.until_ended()
     assert (ending.reason, trio.current_time()) == ("idle", 630 * MINUTE)
 
 
-async def test_an_abandoned_worker_first_lets_its_turn_finish(autojump_clock, agent, nursery):
-    publish(agent, nursery)
+async def test_an_abandoned_worker_first_lets_its_turn_finish(autojump_clock, agent, run, nursery):
+    publish(run, nursery)
     agent.live.apply(TurnStarted(None, 0))
     await trio.sleep(120 * MINUTE)
     agent.live.apply(TurnEnded("done"))
-    ending = await agent.until_ended()
+    ending = await run.until_ended()
     assert (ending.reason, trio.current_time()) == ("idle", 150 * MINUTE)

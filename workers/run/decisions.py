@@ -11,7 +11,6 @@ from etabli.protocol.limits import DECISION_CHARS
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Request
 from etabli.protocol.thread import Decision
-from etabli.workers.drivers.claude.transcript.rows import blocks_of, string_in
 from etabli.workers.run.decision_log import append_decisions, read_decisions
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import Decided
@@ -27,11 +26,14 @@ class Settled(NamedTuple):
 
 
 def subject_of(request: Request) -> str:
-    if request.kind == "question":
-        return " ".join(string_in(each, "question") for each in blocks_of(request.input.get("questions")))
-    if request.kind == "elicitation":
-        return string_in(request.input, "message")
-    return string_in(request.input, request.target or "plan")
+    """The path, the command or the question that a request is about."""
+    if request.kind == "question" and isinstance(questions := request.input.get("questions"), list):
+        subjects = [each.get("question") for each in questions if isinstance(each, dict)]
+    else:
+        subjects = [
+            request.input.get("message" if request.kind == "elicitation" else request.target or "plan")
+        ]
+    return " ".join(each for each in subjects if isinstance(each, str))
 
 
 class Decisions:

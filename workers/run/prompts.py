@@ -11,10 +11,12 @@ from typing import NamedTuple
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Edit, Send, Withdraw
+from etabli.protocol.commands import Edit, Hold, Release, Send, Withdraw
+from etabli.protocol.handlers import handles
 from etabli.protocol.limits import MIB, QUEUED_BYTES, QUEUED_CHARS, QUEUED_PROMPTS
-from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.runs import Sent
 from etabli.protocol.state import Queued
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import PromptDropped, PromptQueued, PromptUpdated
@@ -43,10 +45,11 @@ class Prompts:
         self._holds: dict[str, dict[str, _HoldEnd]] = {}
         self._next_expiry = trio.CancelScope()
 
-    def add(self, send: Send, images: tuple[Attachment, ...]) -> str:
-        id = str(send.prompt or uuid.uuid4())
+    @handles(Send)
+    def add(self, send: Send, call: Call) -> Sent:
+        id, images = str(send.prompt or uuid.uuid4()), call.images
         if id in self._seen:
-            return id
+            return Sent(id)
         if len(self._state.queue) >= QUEUED_PROMPTS:
             raise Refusal("limit", f"the queue holds {QUEUED_PROMPTS} messages at most")
         if sum(len(image.data) for each in (images, *self._images.values()) for image in each) > QUEUED_BYTES:
@@ -54,28 +57,32 @@ class Prompts:
         self._put(Queued(id, send.text, len(images)))
         self._seen.add(id)
         self._images[id] = images
-        return id
+        return Sent(id)
 
+    @handles(Edit)
     def edit(self, edit: Edit) -> None:
         self._put(replace(self._waiting(edit.prompt), text=edit.text))
-        self.release(edit.prompt, edit.editor)
+        self.release(edit)
 
+    @handles(Withdraw)
     def withdraw(self, withdraw: Withdraw) -> None:
         self._live.apply(PromptDropped(self._waiting(withdraw.prompt).id))
         del self._images[withdraw.prompt]
         self._holds.pop(withdraw.prompt, None)
 
-    def hold(self, id: str, editor: str) -> None:
-        holds = self._holds.setdefault(self._waiting(id).id, {})
-        holds[editor] = _HoldEnd(trio.current_time() + _HOLD_SECONDS, self._live.clock() + _HOLD_SECONDS)
+    @handles(Hold)
+    def hold(self, hold: Hold) -> None:
+        holds = self._holds.setdefault(self._waiting(hold.prompt).id, {})
+        holds[hold.editor] = _HoldEnd(trio.current_time() + _HOLD_SECONDS, self._live.clock() + _HOLD_SECONDS)
         if len(holds) > _EDITORS:
             del holds[min(holds, key=holds.__getitem__)]
-        self._show_holds(id)
+        self._show_holds(hold.prompt)
 
-    def release(self, id: str, editor: str) -> None:
-        if id in self._holds:
-            self._holds[id].pop(editor, None)
-            self._show_holds(id)
+    @handles(Release)
+    def release(self, command: Release | Edit) -> None:
+        if command.prompt in self._holds:
+            self._holds[command.prompt].pop(command.editor, None)
+            self._show_holds(command.prompt)
 
     async def expire_holds(self) -> None:
         while True:

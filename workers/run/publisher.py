@@ -27,9 +27,8 @@ from etabli.protocol.private.pipe import (
 )
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Background
-from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.run.decisions import subject_of
-from etabli.workers.run.live import LiveRun
+from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.pipes import Pipes
 from etabli.workers.state.window import snapshot
 
@@ -54,7 +53,7 @@ def _refusing(pipes: Pipes, id: int) -> Iterator[None]:
 class Publisher:
     def __init__(
         self,
-        run: LiveRun[Translator],
+        run: HostedRun,
         save: Callable[[Summary], None],
         idle_timeout: float,
         nursery: trio.Nursery,
@@ -112,21 +111,21 @@ class Publisher:
                 self._call(pipes, message)
 
     def _call(self, pipes: Pipes, call: Call) -> None:
-        """Commands take effect here, in order. Only the wait for the CLI's word runs apart."""
+        """Commands take effect here, in order. Only the wait for the agent's answer runs apart."""
         with _refusing(pipes, call.id):
             try:
                 command = decode_command(call.command)
             except msgspec.DecodeError as error:
                 raise Refusal("other_version", self._state.run.run) from error
-            outcome = self._run.obey(command, call.images, call.device)
-            if callable(outcome):
-                self._nursery.start_soon(self._finish_call, pipes, call.id, outcome)
+            reply = self._run.obey(command, call)
+            if isinstance(reply, Awaitable):
+                self._nursery.start_soon(self._finish_call, pipes, call.id, reply)
             else:
-                pipes.post(Returned(call.id, msgspec.json.encode(outcome)))
+                pipes.post(Returned(call.id, msgspec.json.encode(reply)))
 
-    async def _finish_call(self, pipes: Pipes, id: int, rest: Callable[[], Awaitable[object]]) -> None:
+    async def _finish_call(self, pipes: Pipes, id: int, reply: Awaitable[object]) -> None:
         with _refusing(pipes, id):
-            pipes.post(Returned(id, msgspec.json.encode(await rest())))
+            pipes.post(Returned(id, msgspec.json.encode(await reply)))
 
     def _set_pipes(self, pipes: Pipes | None) -> None:
         self._pipes = pipes

@@ -3,7 +3,7 @@
 import math
 import secrets
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import trio
 from msgspec.structs import replace
@@ -13,47 +13,22 @@ from etabli.protocol.private.pipe import RENEWAL_MARK, first_id
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Request
-from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.transcript.items import target_key
 from etabli.workers.run.answers import check_answer
 from etabli.workers.run.decisions import Decisions, Settled
 from etabli.workers.run.live_state import LiveState
-from etabli.workers.run.written_file import WrittenFile
+from etabli.workers.run.written_file import Extent, WrittenFile
 from etabli.workers.state.events import RequestClosed, RequestShown
 
-_KINDS: dict[str, Literal["question", "plan"]] = {"AskUserQuestion": "question", "ExitPlanMode": "plan"}
-_ELICITATION_KEYS = ("title", "message", "mode", "requested_schema", "url")
 _DENIED = "The user denied this request."
 # How often the file behind a card is looked at. It is also looked at when the card is answered.
 _LOOK_SECONDS = 1
-
-
-def request_for(tool: str, input: dict[str, Any], **fields: Any) -> Request:
-    """It gets its id and its times when it is put to a person."""
-    kind = _KINDS.get(tool) or "permission"
-    request = Request(
-        id="",
-        kind=kind,
-        tool=well_formed(tool),
-        input=well_formed(input),
-        target=target_key(input),
-        modes=("default", "auto", "acceptEdits") if kind == "plan" else (),
-        asked_at=0,
-        expires_at=0,
-    )
-    return replace(request, **fields)
-
-
-def elicitation_for(server: str, asked: dict[str, Any]) -> Request:
-    shown = {key: asked[key] for key in _ELICITATION_KEYS if asked.get(key) is not None}
-    return request_for(server, {"mode": "form"} | shown, kind="elicitation", modes=())
 
 
 @dataclass(eq=False)
 class _Pending:
     request: Request
     file: WrittenFile | None
-    # All under which it has been shown. A denial holds for any of them.
+    # Every id under which it has been shown. A denial holds for any of them.
     ids: set[str] = field(default_factory=set)
     answer: Answer | None = None
     device: str = ""
@@ -68,16 +43,12 @@ class Requests:
         self._pending: list[_Pending] = []
         self._ever_asked: set[str] = set()
 
-    async def ask(self, request: Request) -> Settled:
-        """Cancelling withdraws it."""
-        now = self._live.clock()
-        if request.kind == "elicitation":
-            calls = [tool.call for tool in self._live.state.tools_in_flight if tool.tool.startswith("mcp__")]
-            request = replace(request, call=calls[0] if len(calls) == 1 else None)
-        pending = _Pending(
-            replace(request, asked_at=now, expires_at=now + self._timeout),
-            WrittenFile.of(request, self._live.state.run.cwd),
-        )
+    async def ask(self, request: Request, writes: Extent | None = None) -> Settled:
+        """Cancelling withdraws the request. `writes` is given for a call that writes its target file."""
+        now, file = self._live.clock(), None
+        if writes and request.target:
+            file = WrittenFile(request.input[request.target], writes, self._live.state.run.cwd)
+        pending = _Pending(replace(request, asked_at=now, expires_at=now + self._timeout), file)
         try:
             self._pending.append(pending)
             self._show(pending)
@@ -108,7 +79,7 @@ class Requests:
         return True
 
     def link(self, tool: str, input: dict[str, Any], call: str) -> None:
-        """For a request that came before its call was known."""
+        """Names the call of a request that came before its call was known."""
         for pending in self._pending:
             request = pending.request
             if (request.tool, request.input, request.call, request.agent) == (tool, input, None, None):

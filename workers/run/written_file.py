@@ -3,7 +3,7 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import Self
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -11,27 +11,23 @@ from etabli.protocol.limits import REPLACED_BYTES
 from etabli.protocol.state import Request
 from etabli.protocol.text import well_formed
 
-_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+# How much of a file a call writes.
+Extent = Literal["whole", "part"]
 
 
 class WrittenFile:
-    def __init__(self, path: Path, cwd: str) -> None:
-        self._path = path
+    def __init__(self, path: str, extent: Extent, cwd: str) -> None:
+        self._path = Path(cwd, os.path.expanduser(path))  # noqa: PTH111
+        self._extent = extent
         self._cwd = cwd
         self._shown_stamp: object = None
-
-    @classmethod
-    def of(cls, request: Request, cwd: str) -> Self | None:
-        if request.tool not in _WRITERS or request.target is None:
-            return None
-        return cls(Path(cwd, os.path.expanduser(request.input[request.target])), cwd)  # noqa: PTH111
 
     def shown_in(self, request: Request) -> Request:
         """The request, with what it would replace now."""
         # Before the reading, so that a change during it counts as a change.
         self._shown_stamp = self._stamp()
         request = replace(request, leads_to=self._link_target())
-        if request.tool != "Write":
+        if self._extent == "part":
             return request
         return replace(request, overwrites=os.path.lexists(self._path), replaces=self._text())
 

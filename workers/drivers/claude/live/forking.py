@@ -12,7 +12,7 @@ from etabli.workers.drivers.claude.transcript.reader import Transcript, open_tra
 from etabli.workers.drivers.claude.transcript.rows import Row
 
 
-def cut_fork(launch: Launch, run: Run) -> tuple[Launch, Run]:
+def cut_fork(launch: Launch, run: Run, *, cli_can_cut: bool) -> tuple[Launch, Run]:
     """If the launch still has a `before`, the CLI makes the copy, and the file checkpoints go with it."""
     if not (launch.resume and launch.before):
         return launch, run
@@ -25,9 +25,9 @@ def cut_fork(launch: Launch, run: Run) -> tuple[Launch, Run]:
     uncut = replace(launch, fork=False, before=None)
     if last_row is None or (not kept.earlier and all(isinstance(item, Notice) for item in kept.thread)):
         return replace(uncut, resume=None), replace(run, resumed=False, forked_from=None, forked_before=None)
-    if not (run.terminal or was_compacted):
+    if cli_can_cut and not was_compacted:
         return replace(launch, resume_at=last_row), run
-    # The CLI cuts only under the SDK, and copies nothing from before the last compaction.
+    # The CLI would copy nothing from before the last compaction.
     from claude_agent_sdk import fork_session
 
     try:

@@ -19,7 +19,6 @@ from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.tasks import stored_tasks
 from etabli.workers.drivers.claude.transcript import facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.git.worktrees import new_worktree
 from etabli.workers.run.decision_log import decisions_in
 
 
@@ -31,25 +30,18 @@ def check_may_start(launch: Launch, folder: Path) -> None:
         raise Refusal.untrusted(folder, powers)
 
 
-def open_state(launch: Launch, run: Run) -> tuple[Launch, RunState]:
-    if launch.worktree is None:
-        return _open_in_folder(launch, run)
-    with new_worktree(Path(run.cwd), launch.worktree) as folder:
-        return _open_in_folder(launch, replace(run, cwd=str(folder), worktree=launch.worktree))
-
-
-def _open_in_folder(launch: Launch, run: Run) -> tuple[Launch, RunState]:
+def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launch, RunState]:
     folder = Path(run.cwd)
     if launch.trust and launch.agreed is None:
         launch = replace(launch, agreed=tuple(power.id for power in powers_to_agree(folder)))
     if launch.before:
         check_may_start(launch, folder)  # A refusal must leave no copy behind.
-        launch, run = cut_fork(launch, run)
+        launch, run = cut_fork(launch, run, cli_can_cut=cli_cuts_forks)
     state = _stored_state(launch.resume, launch, run) if launch.resume else RunState(run=run)
     check_may_start(launch, folder)
     if launch.mark_trusted:
         mark_trusted(folder)
-    state.run = replace(state.run, worker_pid=os.getpid(), mode=launch.mode or presets(folder).mode)
+    state.run = replace(state.run, mode=launch.mode or presets(folder).mode)
     return launch, state
 
 

@@ -32,7 +32,7 @@ class Outputs:
         except (KeyError, OSError) as error:
             raise Refusal("no_output", command.command) from error
 
-    async def watch(self, cli_pid: int) -> None:
+    async def watch(self) -> None:
         while True:
             await self._live.until(self._background.running)
             polls = 0
@@ -40,7 +40,7 @@ class Outputs:
             while self._background.running():
                 await trio.sleep(_POLL_SECONDS)
                 files = dict(self._background.output_files)
-                if polls % _POLLS_PER_PORT_SEARCH == 0:
+                if polls % _POLLS_PER_PORT_SEARCH == 0 and (cli_pid := self._live.state.run.cli_pid):
                     ports = await trio.to_thread.run_sync(_ports, cli_pid, files, abandon_on_cancel=True)
                 polls += 1
                 for task, path in files.items():

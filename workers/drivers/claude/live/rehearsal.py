@@ -5,13 +5,10 @@ import shutil
 import time
 
 import psutil
-from msgspec.structs import replace
 
 from etabli.protocol.private.run_folder import Launch, Rehearsal
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.files import find_cli, find_transcript
-from etabli.workers.drivers.claude.live.opening import open_state
 from etabli.workers.drivers.claude.registry import registrations
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 
@@ -19,8 +16,7 @@ from etabli.workers.drivers.claude.transcript.reader import open_transcript
 _TRANSCRIPT_SECONDS = 2
 
 
-def rehearse(rehearsal: Rehearsal, launch: Launch, run: Run) -> None:
-    """Raises the refusal. It copies no session."""
+def rehearse(rehearsal: Rehearsal, launch: Launch) -> None:
     cli = find_cli(launch.cli_path) or "claude"
     if not shutil.which(cli):
         raise Refusal("worker_not_started", f"Claude Code cannot be run from {cli}")
@@ -33,7 +29,6 @@ def rehearse(rehearsal: Rehearsal, launch: Launch, run: Run) -> None:
         with contextlib.suppress(OSError):
             if shutil.disk_usage(transcript).free < transcript.stat().st_size:
                 raise Refusal("not_rewound", f"the disk of {transcript} has no room for a copy")
-    open_state(replace(launch, resume=None, fork=False, before=None), run)
 
 
 def _check_no_other_writer(session: str, worker: int | None) -> None:

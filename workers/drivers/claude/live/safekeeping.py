@@ -40,8 +40,8 @@ class Safekeeping:
             await self._live.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
             checked, awaited = state.last_turn, {item.id for item in self._translator.unstored()}
             was_full = _is_full()
-            # A terminal's thread is read from the transcript, so nothing is ever missing from it.
-            if state.run.terminal and was_full:
+            # A mirror cannot tell what the transcript lacks, so a full disk is warning enough.
+            if self._translator.mirrors_transcript and was_full:
                 self._tell(None)
             await trio.sleep(_PATIENCE_SECONDS)
             await self._follower.catch_up()

@@ -20,6 +20,9 @@ _TASK_FIELDS = {"subject": "subject", "status": "status", "activeForm": "active_
 class Translator(abc.ABC):
     """It only reads the state, and gives the events that would change it. No I/O, and time is an input."""
 
+    # Whether the thread is only ever read from the transcript.
+    mirrors_transcript = False
+
     def __init__(self, state: RunState, timeouts: Timeouts) -> None:
         self.state = state
         self.background = BackgroundWork(state, timeouts)

@@ -12,8 +12,8 @@ from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.state import StopStep
 from etabli.protocol.text import well_formed
+from etabli.workers.drivers.claude.live.driver import step_that_ended
 from etabli.workers.drivers.claude.sdk import sdk_internals
-from etabli.workers.run.live import step_that_ended
 
 Message = dict[str, Any]
 

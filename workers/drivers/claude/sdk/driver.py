@@ -1,9 +1,9 @@
-"""A run through the SDK: the CLI on one side, people's commands on the other, the reducer between them."""
+"""Runs Claude Code through the SDK. The CLI starts only when something needs it."""
 
 import contextlib
-import functools
+import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +21,19 @@ from claude_agent_sdk import (
 )
 
 from etabli.protocol import commands
-from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.handlers import handles
+from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.listings import Resource
-from etabli.protocol.state import Mode, RunState, StopStep
+from etabli.protocol.replies.changes import Restored, RewindPreview
+from etabli.protocol.replies.listings import Resource, SlashCommand
+from etabli.protocol.state import Mode, Queued, StopStep
 from etabli.protocol.text import well_formed, without_colours
 from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.asking import request_for, verdict_on
+from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.live.omissions import settings_alert
-from etabli.workers.drivers.claude.live.verdicts import verdict_on
 from etabli.workers.drivers.claude.sdk import messages, rewinding
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError, Message
 from etabli.workers.drivers.claude.sdk.elicitations import Elicitations
@@ -41,9 +44,8 @@ from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import blocks_of
-from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited
-from etabli.workers.run.requests import request_for
-from etabli.workers.state.events import AlertCleared, AlertRaised, RunUpdated
+from etabli.workers.run.driver import Host
+from etabli.workers.state.events import AlertRaised, EndBegan, RunUpdated
 from etabli.workers.state.lookup import find
 
 log = structlog.get_logger()
@@ -54,8 +56,6 @@ _CONTEXT_SECONDS = 2
 _LAST_WORDS_SECONDS = 0.5
 _NO_REASON = "This command requires approval"
 
-Value = object
-
 
 def _last_message_id(session: str | None) -> str:
     with contextlib.suppress(Refusal), open_transcript(find_transcript(session or "")) as transcript:
@@ -64,24 +64,25 @@ def _last_message_id(session: str | None) -> str:
     return ""
 
 
-class AgentRun(LiveRun[SdkTranslator]):
-    def __init__(
-        self, state: RunState, launch: Launch, before_cli: Callable[[], None], clock: Callable[[], float]
-    ) -> None:
-        super().__init__(SdkTranslator(state, background_timeouts()), launch, before_cli, clock)
-        self._late = LatePowers(self.live, launch.consent)
+class SdkDriver(ClaudeDriver):
+    _cuts_forks = True
+
+    def __init__(self, host: Host) -> None:
+        self.translator = SdkTranslator(host.live.state, background_timeouts())
+        super().__init__(host, self.translator)
+        self._late = LatePowers(self.live, host.launch.consent)
         self._cli: Cli | None = None
         self._starting = False
         self._patience = trio.CancelScope()
-        # Keeps the next prompt from overtaking an interrupt that was meant for the turn before.
-        self._between_turns = trio.Lock()
+        # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
+        logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
     async def can_use_tool(
         self, tool: str, input: dict[str, Any], context: ToolPermissionContext
     ) -> PermissionResult:
         """The SDK's callback. An interrupt cancels it."""
         reason = without_colours(well_formed(context.decision_reason or ""))
-        agent = find(self._state.agents, context.agent_id)
+        agent = find(self.state.agents, context.agent_id)
         request = request_for(
             tool,
             input,
@@ -91,13 +92,13 @@ class AgentRun(LiveRun[SdkTranslator]):
         )
         # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
         suggestions = [] if self._late.are_held_back else [each.to_dict() for each in context.suggestions]
-        verdict = await verdict_on(request, suggestions, self.requests)
+        verdict = await verdict_on(request, suggestions, self.host.requests)
         if verdict["behavior"] == "deny":
             return PermissionResultDeny(message=verdict["message"])
         granted = verdict.get("updatedPermissions", ())
         if self._late.are_held_back:
             granted = [each for each in granted if each.get("destination") == "session"]
-        remember_grants(Path(self._state.run.cwd), granted)
+        remember_grants(Path(self.state.run.cwd), granted)
         updates = [PermissionUpdate.from_dict(each) for each in granted]
         return PermissionResultAllow(
             updated_input=verdict.get("updatedInput"), updated_permissions=updates or None
@@ -109,77 +110,20 @@ class AgentRun(LiveRun[SdkTranslator]):
             self._receive({"type": "session_crons", "crons": well_formed(crons)})
         return {}
 
-    async def _end_cli(self) -> StopStep | None:
-        await self.live.until(lambda: self._cli or not self._starting)
-        if self._cli and self._state.run.stopping:
-            return await self._cli.stop(self.translator.background.stoppable())
-        if self._cli:
-            await self._cli.kill()
-        return None
+    async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
+        self.translator.images = tuple(Image(each.media_type, len(each.data)) for each in images)
+        # If this fails, the CLI is gone, and another task is saying so.
+        with contextlib.suppress(CliError, Refusal):
+            await (await self._connected_cli()).send(prompt.id, prompt.text, images)
+        return True
 
-    def _obey(self, command: Command, device: str) -> Outcome:
-        match command:
-            case commands.Answer():
-                return {"accepted": self.requests.answer(command, device)}
-            case commands.Interrupt():
-                return functools.partial(self._interrupt, command)
-            case commands.SetMode():
-                return functools.partial(self._set_mode, command.mode)
-            case commands.ListCommands():
-                self._need_cli()
-                return self._list_commands
-            case commands.PreviewRewind():
-                self._need_cli()
-                return functools.partial(rewinding.preview, self._control, self._state.run, command.prompt)
-            case commands.RestoreFiles():
-                if self._state.run.state != "ready":
-                    raise Refusal("not_rewound", "the run is at work; interrupt it first")
-                self._need_cli()
-                return functools.partial(rewinding.restore, self._control, self._state.run, command)
-            case commands.ListServers():
-                return self._list_servers
-            case commands.StopCommand():
-                return functools.partial(self._stop_command, command.command)
-            case _:
-                raise Refusal("no_terminal", self._state.run.run)
-
-    def _need_cli(self) -> None:
-        self._starting = self._starting or self._cli is None
-        self.live.wake()
-
-    async def _connected_cli(self) -> Cli:
-        await self.live.until(lambda: self.live.end or (self._cli and self._cli.connected))
-        if self.live.end or self._cli is None:
-            raise Refusal("run_ended", self._state.run.run)
-        return self._cli
-
-    async def _control(self, subtype: str, **fields: object) -> Message:
-        try:
-            return await (await self._connected_cli()).control(subtype, **fields)
-        except CliError as error:
-            raise Refusal("cli_refused", error) from error
-
-    async def _interrupt(self, command: commands.Interrupt) -> Value:
+    async def interrupt(self, turn: str | None) -> None:
         await self._until_turn_began()
-        async with self._between_turns:
-            if (self._starting or self._cli) and not self._is_too_late(command):
+        async with self.input_lock:
+            if (self._starting or self._cli) and not self.state.is_over(turn):
                 await self._control("interrupt")
-        return None
 
-    async def _list_commands(self) -> Value:
-        await self._connected_cli()
-        return self.translator.commands
-
-    async def _list_servers(self) -> Value:
-        servers = blocks_of((await self._control("mcp_status")).get("mcpServers")) if self._cli else []
-        return [Resource("server", str(each.get("name")), str(each.get("status")), None) for each in servers]
-
-    async def _stop_command(self, task: str) -> Value:
-        if task in self.translator.background.running():
-            await self._control("stop_task", task_id=task)
-        return None
-
-    async def _set_mode(self, mode: Mode) -> Value:
+    async def set_mode(self, mode: Mode) -> None:
         confirmed: str | None = mode
         if self._starting or self._cli:
             try:
@@ -188,36 +132,81 @@ class AgentRun(LiveRun[SdkTranslator]):
                 raise Refusal("mode_refused", error) from error
             confirmed = response.get("mode")
         self.live.apply(self.translator.mode_is(confirmed))
-        self.live.apply(AlertCleared("mode_refused"))
-        return {"mode": self._state.run.mode}
 
-    async def _drive_cli(self) -> None:
-        await self.live.until(lambda: self._starting or (self._state.queue and not self.live.end))
+    async def stop(self) -> StopStep | None:
+        await self.live.until(lambda: self._cli or not self._starting)
+        if self._cli and self.state.run.stopping:
+            return await self._cli.stop(self.translator.background.stoppable())
+        if self._cli:
+            await self._cli.kill()
+        return None
+
+    @handles(commands.ListCommands)
+    async def list_commands(self, _: commands.ListCommands) -> list[SlashCommand]:
+        self._need_cli()
+        await self._connected_cli()
+        return self.translator.commands
+
+    @handles(commands.ListServers)
+    async def list_servers(self, _: commands.ListServers) -> list[Resource]:
+        servers = blocks_of((await self._control("mcp_status")).get("mcpServers")) if self._cli else []
+        return [Resource("server", str(each.get("name")), str(each.get("status")), None) for each in servers]
+
+    @handles(commands.StopCommand)
+    async def stop_command(self, command: commands.StopCommand) -> None:
+        if command.command in self.translator.background.running():
+            await self._control("stop_task", task_id=command.command)
+
+    @handles(commands.PreviewRewind)
+    def preview_rewind(self, command: commands.PreviewRewind) -> Awaitable[RewindPreview]:
+        self._need_cli()
+        return rewinding.preview(self._control, self.state.run, command.prompt)
+
+    @handles(commands.RestoreFiles)
+    def restore_files(self, command: commands.RestoreFiles) -> Awaitable[Restored]:
+        if self.state.run.state != "ready":
+            raise Refusal("not_rewound", "the run is at work; interrupt it first")
+        self._need_cli()
+        return rewinding.restore(self._control, self.state.run, command)
+
+    def _need_cli(self) -> None:
+        # A command that is waited for can get here after the run began to end.
+        self._starting = self._starting or not (self._cli or self.live.end)
+        self.live.wake()
+
+    async def _connected_cli(self) -> Cli:
+        await self.live.until(lambda: self.live.end or (self._cli and self._cli.connected))
+        if self.live.end or self._cli is None:
+            raise Refusal("run_ended", self.state.run.run)
+        return self._cli
+
+    async def _control(self, subtype: str, **fields: object) -> Message:
+        try:
+            return await (await self._connected_cli()).control(subtype, **fields)
+        except CliError as error:
+            raise Refusal("cli_refused", error) from error
+
+    async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        await self.live.until(lambda: self._starting or (self.state.queue and not self.live.end))
         self._starting = True
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._hand_over_prompts)
-            nursery.start_soon(self._report_silence)
-            try:
-                cli = await self._start_cli(Elicitations(self.requests, self._reply, nursery))
-            except (CliError, Refusal, OSError) as error:
-                exit = how_it_exited(self._cli.process.returncode) if self._cli else None
-                self._starting = False
-                self._fail("cli_not_started", exit or str(error))
-                return
-            nursery.start_soon(self._drain, cli)
-            nursery.start_soon(self._await_exit, cli)
-            nursery.start_soon(self._ping, cli)
-            nursery.start_soon(self._forbid_modes)
-            nursery.start_soon(self._measure_context, cli)
-            nursery.start_soon(self._check_settings, cli)
-            nursery.start_soon(self._follower.follow)
-            nursery.start_soon(self._outputs.watch, cli.process.pid)
+        nursery.start_soon(self._report_silence)
+        try:
+            cli = await self._start_cli(Elicitations(self.host, self._reply, nursery))
+        except (CliError, Refusal, OSError) as error:
+            exit = how_it_exited(self._cli.process.returncode) if self._cli else None
+            self._starting = False
+            self.live.apply(EndBegan("cli_not_started", exit or str(error)))
+            return
+        for task in (self._drain, self._await_exit, self._ping, self._measure_context, self._check_settings):
+            nursery.start_soon(task, cli)
+        nursery.start_soon(self._forbid_modes)
+        nursery.start_soon(self._follower.follow)
 
     async def _start_cli(self, elicitations: Elicitations) -> Cli:
         await self._prepare_cli()
-        self.translator.conversation.last_message_id = _last_message_id(self._launch.resume)
+        self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {"Stop": self._at_stop, "ConfigChange": self._late.at_config_change}
-        options = agent_options(self._state.run, self._launch, self.can_use_tool, hooks)
+        options = agent_options(self.state.run, self.host.launch, self.can_use_tool, hooks)
         cli = self._cli = await Cli.spawn(options, self._receive, elicitations)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():
@@ -227,17 +216,6 @@ class AgentRun(LiveRun[SdkTranslator]):
     async def _reply(self, id: str, response: Message) -> None:
         assert self._cli is not None
         await self._cli.reply(id, response)
-
-    async def _hand_over_prompts(self) -> None:
-        # If either fails, the CLI is gone, and another task is saying so.
-        with contextlib.suppress(CliError, Refusal):
-            while True:
-                await self.live.until(lambda: self._state.next_prompt)
-                if taken := self._prompts.take_next():
-                    prompt, images = taken
-                    self.translator.images = tuple(Image(each.media_type, len(each.data)) for each in images)
-                    async with self._between_turns:
-                        await (await self._connected_cli()).send(prompt.id, prompt.text, images)
 
     async def _drain(self, cli: Cli) -> None:
         """For the run's whole life: turns can start unprompted, and an undrained SDK blocks its requests."""
@@ -249,7 +227,7 @@ class AgentRun(LiveRun[SdkTranslator]):
             cause = str(error)
         with trio.move_on_after(_LAST_WORDS_SECONDS):
             await cli.process.wait()
-        self._fail("cli_died", how_it_exited(cli.process.returncode) or cause)
+        self.live.apply(EndBegan("cli_died", how_it_exited(cli.process.returncode) or cause))
 
     def _receive(self, sent: Message) -> None:
         message = messages.read_message(sent)
@@ -266,7 +244,7 @@ class AgentRun(LiveRun[SdkTranslator]):
         """A descendant can hold the CLI's output open after the CLI is gone."""
         await cli.process.wait()
         await trio.sleep(_LAST_WORDS_SECONDS)
-        self._fail("cli_died", how_it_exited(cli.process.returncode) or "")
+        self.live.apply(EndBegan("cli_died", how_it_exited(cli.process.returncode) or ""))
 
     async def _ping(self, cli: Cli) -> None:
         while True:
@@ -297,13 +275,13 @@ class AgentRun(LiveRun[SdkTranslator]):
             await self.live.until(lambda: self.translator.mode_forbidden)
             self.translator.mode_forbidden = False
             try:
-                await self._set_mode("default")
+                await self.set_mode("default")
             except Refusal as refusal:
-                self._fail("cli_died", str(refusal))
+                self.live.apply(EndBegan("cli_died", str(refusal)))
 
     async def _check_settings(self, cli: Cli) -> None:
         """Not before the first answer has begun, which it would delay."""
-        state = self._state
+        state = self.state
         await self.live.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
         with contextlib.suppress(CliError):
             if alert := settings_alert(await cli.control("get_settings")):
@@ -313,8 +291,8 @@ class AgentRun(LiveRun[SdkTranslator]):
         """During a turn and at its end, but never at its start, where it would delay the first token."""
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
-                await self.live.until(lambda: not self._state.turn and not self._state.queue)
-            measured = self._state.last_turn
+                await self.live.until(lambda: not self.state.turn and not self.state.queue)
+            measured = self.state.last_turn
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.
                 usage = await cli.control("get_context_usage", detail="summary")
@@ -322,5 +300,5 @@ class AgentRun(LiveRun[SdkTranslator]):
             await self._next_work(measured)
 
     async def _next_work(self, last_turn: object) -> None:
-        state = self._state
+        state = self.state
         await self.live.until(lambda: (state.turn and not state.requests) or state.last_turn is not last_turn)

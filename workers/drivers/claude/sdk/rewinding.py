@@ -5,11 +5,12 @@ import filecmp
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+import msgspec
 import trio
 
 from etabli.protocol.commands import RestoreFiles
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.changes import RewindPreview
+from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import find_transcript
@@ -19,25 +20,31 @@ from etabli.workers.drivers.claude.transcript.checkpoints import checkpoints
 Control = Callable[..., Awaitable[Message]]
 
 
+class _Rewound(msgspec.Struct, rename="camel"):
+    can_rewind: bool = False
+    files_changed: list[str] | None = None
+    error: str | None = None
+
+
 async def preview(control: Control, run: Run, prompt: str) -> RewindPreview:
-    trial = await control("rewind_files", user_message_id=prompt, dry_run=True)
-    if not trial.get("canRewind"):
+    trial = msgspec.convert(await control("rewind_files", user_message_id=prompt, dry_run=True), _Rewound)
+    if not trial.can_rewind:
         return RewindPreview(obstacle="no_checkpoint")
     unlisted = await trio.to_thread.run_sync(_unlike_their_copies, run, prompt, abandon_on_cancel=True)
-    return RewindPreview(tuple(sorted({*(trial.get("filesChanged") or ()), *unlisted})))
+    return RewindPreview(tuple(sorted({*(trial.files_changed or ()), *unlisted})))
 
 
-async def restore(control: Control, run: Run, command: RestoreFiles) -> object:
+async def restore(control: Control, run: Run, command: RestoreFiles) -> Restored:
     now = await preview(control, run, command.prompt)
     if now.obstacle:
         raise Refusal("not_rewound", "Claude Code has no checkpoint for that prompt")
     if set(now.files) != set(command.files):
         raise Refusal("not_rewound", "the files to restore are no longer those that were shown")
-    done = await control("rewind_files", user_message_id=command.prompt)
-    if not done.get("canRewind"):
-        raise Refusal("not_rewound", done.get("error"))
+    done = msgspec.convert(await control("rewind_files", user_message_id=command.prompt), _Rewound)
+    if not done.can_rewind:
+        raise Refusal("not_rewound", done.error)
     # The CLI skips links, and files that it cannot write.
-    return {"unrestored": (await preview(control, run, command.prompt)).files}
+    return Restored((await preview(control, run, command.prompt)).files)
 
 
 def _unlike_their_copies(run: Run, prompt: str) -> list[str]:

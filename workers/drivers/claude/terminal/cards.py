@@ -14,20 +14,30 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Answer
+from etabli.protocol.handlers import Result
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Request
-from etabli.workers.drivers.claude.live.verdicts import Verdict, verdict_on
+from etabli.workers.drivers.claude.live.asking import (
+    WRITERS,
+    Elicitation,
+    Verdict,
+    request_for,
+    verdict_on,
+    verdict_on_form,
+)
+from etabli.workers.drivers.claude.settings.layers import hooks_are_disabled
 from etabli.workers.drivers.claude.settings.trust import powers_of
 from etabli.workers.drivers.claude.terminal import dialogs
 from etabli.workers.drivers.claude.terminal.answering import GUARD_SECONDS, Answering, Overtaken
 from etabli.workers.drivers.claude.terminal.console import Console
 from etabli.workers.drivers.claude.terminal.dialogs import Sighting
+from etabli.workers.drivers.claude.terminal.hook import PermissionCall
 from etabli.workers.drivers.claude.terminal.status import Status
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.run.decisions import Settled
-from etabli.workers.run.live_state import LiveState
-from etabli.workers.run.requests import Requests, request_for
+from etabli.workers.run.driver import Host
 
 # How long a dialog is left for the hook to tell of, or for the transcript to make sense of.
 _HOOK_SECONDS = 3
@@ -55,20 +65,14 @@ class _Read:
 
 
 class Cards:
-    def __init__(
-        self,
-        console: Console,
-        status: Status,
-        translator: TerminalTranslator,
-        requests: Requests,
-        live: LiveState,
-        has_hook: bool,
-    ) -> None:
+    def __init__(self, host: Host, translator: TerminalTranslator, console: Console, status: Status) -> None:
+        self._host = host
+        self._live = host.live
+        self._requests = host.requests
+        self._translator = translator
         self._console = console
         self._status = status
-        self._translator = translator
-        self._requests = requests
-        self._has_hook = has_hook
+        self._has_hook = not hooks_are_disabled(Path(host.live.state.run.cwd))
         self._hooked: list[_Hooked] = []
         self._read: _Read | None = None
         # A dialog whose card a key has withdrawn, and the device that last pressed one.
@@ -76,18 +80,13 @@ class Cards:
         self._keyboard = ""
         self._answering = False
         self._outcome: bool | Refusal = True
-        self._live = live
         # A dialog that came before the registry has expired, and no key is known to end it.
         self.start_abandoned = False
 
-    async def decide(self, call: dict[str, Any]) -> Verdict | None:
-        """The hook's handler."""
-        hooked = _Hooked(
-            call["tool_name"], dict(call["tool_input"]), "agent_id" not in call, trio.current_time()
-        )
-        request = request_for(
-            hooked.tool, hooked.input, agent=None if hooked.is_main else str(call.get("agent_type", ""))
-        )
+    async def decide(self, call: PermissionCall) -> Verdict | None:
+        """The hook's handler for a tool call. None leaves the dialog to the keyboard."""
+        hooked = _Hooked(call.tool_name, call.tool_input, call.agent_id is None, trio.current_time())
+        request = request_for(hooked.tool, hooked.input, agent=None if hooked.is_main else call.agent_type)
         self._hooked.append(hooked)
         self._touched = None
         self._forget_reading()
@@ -95,27 +94,38 @@ class Cards:
         verdict = None
         try:
             with hooked.scope:
-                verdict = await verdict_on(request, call.get("permission_suggestions") or (), self._requests)
+                verdict = await verdict_on(request, call.permission_suggestions or (), self._requests)
             return verdict
         finally:
             self._hooked.remove(hooked)
             if verdict is None and self._console.chose_at > hooked.since:
                 self._record_keyboard(replace(request, call=hooked.call))
 
-    def answer(self, answer: Answer, device: str) -> bool:
-        """Whether it was first. If it takes keys, `outcome` says what came of them."""
+    async def elicit(self, asked: Elicitation) -> Verdict | None:
+        """The CLI shows its own form only once the hook has declined. So a key withdraws the card."""
+
+        async def until_key() -> None:
+            await self._console.stirred.until(lambda: self._console.chose_at > since)
+            nursery.cancel_scope.cancel()
+
+        verdict, since = None, trio.current_time()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(until_key)
+            verdict = await verdict_on_form(asked, self._host)
+            nursery.cancel_scope.cancel()
+        return verdict
+
+    def answer(self, answer: Answer, device: str) -> Result[Answered]:
         accepted = self._requests.answer(answer, device)
         if accepted and self._read and self._read.scope:
             self._answering, self._outcome = True, True
-        return accepted
+        return self._outcome_of_keys() if accepted and self._answering else Answered(accepted)
 
-    async def outcome(self) -> bool:
-        if not self._answering:
-            return True
+    async def _outcome_of_keys(self) -> Answered:
         await self._live.until(lambda: not self._answering or self._live.state.run.stopping)
         if isinstance(self._outcome, Refusal):
             raise self._outcome
-        return self._outcome
+        return Answered(self._outcome)
 
     def key_pressed(self, device: str) -> None:
         """The dialog may now be the next one, and look the same. If it is still there, it gets a new card."""
@@ -223,7 +233,7 @@ class Cards:
                 powers = await trio.to_thread.run_sync(powers_of, folder, abandon_on_cancel=True)
                 listed = {"runs": [power.line for power in powers], "powers": msgspec.to_builtins(powers)}
                 request = replace(request, input=request.input | listed)
-            settled = await self._requests.ask(request)
+            settled = await self._requests.ask(request, WRITERS.get(request.tool))
         if scope.cancelled_caught:
             return
         answer, self._answering, self._touched = settled.answer, True, None

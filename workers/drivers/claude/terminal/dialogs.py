@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from etabli.protocol.state import Grant, Mode, Request
 from etabli.protocol.thread import Tool
+from etabli.workers.drivers.claude.live.asking import request_for
 from etabli.workers.drivers.claude.terminal.view import Dialog, Option, View, squashed
-from etabli.workers.run.requests import request_for
 
 TRUST_YES = "Yes, I trust this"
 SUBMIT_ANSWERS = "Submit answers"

@@ -1,29 +1,25 @@
-"""A terminal run: the CLI's own interface on one side, keyboards and commands on the other."""
+"""Runs Claude Code's own interface in a terminal, which people's keyboards and our commands share."""
 
 import contextlib
 import functools
 import sys
-from collections.abc import Callable
-from pathlib import Path
 
 import psutil
 import trio
 
 from etabli.protocol import commands
+from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import STOP_SECONDS
-from etabli.protocol.private.pipe import Attachment
-from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.changes import RewindPreview
-from etabli.protocol.replies.runs import TerminalOutput
-from etabli.protocol.state import Alert, Mode, Queued, RunState, StopStep
+from etabli.protocol.replies.runs import Answered, TerminalOutput
+from etabli.protocol.state import Alert, Mode, Queued, StopStep
+from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited, step_that_ended
 from etabli.workers.drivers.claude.live.environment import background_timeouts
-from etabli.workers.drivers.claude.settings.layers import hooks_are_disabled
 from etabli.workers.drivers.claude.terminal import prompt_box
 from etabli.workers.drivers.claude.terminal.cards import Cards
 from etabli.workers.drivers.claude.terminal.command import cli_command, cli_environment, write_run_file
 from etabli.workers.drivers.claude.terminal.console import Console
-from etabli.workers.drivers.claude.terminal.elicitations import elicit
 from etabli.workers.drivers.claude.terminal.escape import Escape
 from etabli.workers.drivers.claude.terminal.hook import Hook
 from etabli.workers.drivers.claude.terminal.rewinds import Rewinds
@@ -33,8 +29,8 @@ from etabli.workers.drivers.claude.terminal.typed.drafts import VAST, Drafts
 from etabli.workers.drivers.claude.terminal.typed.keyboard_queue import left_in_queue
 from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes
 from etabli.workers.drivers.claude.terminal.watch import Watch
-from etabli.workers.run.live import Command, LiveRun, Outcome, how_it_exited, step_that_ended
-from etabli.workers.state.events import AlertCleared, AlertRaised, PromptQueued, RunUpdated
+from etabli.workers.run.driver import Host
+from etabli.workers.state.events import AlertCleared, AlertRaised, EndBegan, PromptQueued, RunUpdated
 
 _LOOK_SECONDS = 0.1
 # Whatever the CLI does shows on its screen. Once that is still, it is looked at only this often.
@@ -46,83 +42,62 @@ _LAST_KEYS_SECONDS = 3
 _LAST_READING_SECONDS = 0.5
 
 
-class TerminalRun(LiveRun[TerminalTranslator]):
-    def __init__(
-        self,
-        state: RunState,
-        launch: Launch,
-        folder: Path,
-        before_cli: Callable[[], None],
-        clock: Callable[[], float],
-    ) -> None:
-        translator = TerminalTranslator(state, background_timeouts())
-        super().__init__(translator, launch, before_cli, clock)
-        self._folder = folder
+class TerminalDriver(ClaudeDriver):
+    _cuts_forks = False
+
+    def __init__(self, host: Host) -> None:
+        translator = self.translator = TerminalTranslator(host.live.state, background_timeouts())
+        super().__init__(host, translator)
         self._console = Console()
         self._status = Status()
         self._watch = Watch(self.live, translator, self._status, self._follower)
-        has_hook = not hooks_are_disabled(Path(state.run.cwd))
-        self._cards = Cards(self._console, self._status, translator, self.requests, self.live, has_hook)
-        self._escape = Escape(self._console, self._status, translator, self.live)
+        self._cards = Cards(host, translator, self._console, self._status)
+        self._escape = Escape(self.live, translator, self._console, self._status)
         self._pastes = Pastes()
         self._drafts = Drafts(self._console, self._pastes)
         self._rewinds = Rewinds(self._console, self._pastes, translator, self._follower, self.live)
         self._process: trio.Process | None = None
         self._starting = True
         self._mode_seen = False
-        self._at_box = trio.Lock()
 
-    def _obey(self, command: Command, device: str) -> Outcome:
-        match command:
-            case commands.ReadTerminal():
-                return functools.partial(self._read, command.offset)
-            case commands.WriteTerminal():
-                # The key may stash a draft that came since the last look.
-                self._drafts.note(view := self._console.view())
-                self._rewinds.note_keys(view, command.text)
-                self._pastes.note_keys(command.text, trio.current_time())
-                self._console.take_keys(command.text)
-                self._cards.key_pressed(device)
-            case commands.ResizeTerminal():
-                self._console.resize(command.columns, command.rows)
-            case commands.Answer():
-                return self._answered if self._cards.answer(command, device) else {"accepted": False}
-            case commands.Interrupt():
-                return functools.partial(self._interrupt, command)
-            case commands.SetMode():
-                return functools.partial(self._set_mode, command.mode)
-            case commands.PreviewRewind():
-                return RewindPreview(obstacle="terminal")
-            case commands.ListCommands() | commands.ListServers():
-                return []
-            case _:
-                raise Refusal("only_in_terminal", self._state.run.run)
-        return None
-
-    async def _read(self, offset: int | None) -> TerminalOutput:
-        output = await self._console.read(offset)
+    @handles(commands.ReadTerminal)
+    async def read_terminal(self, command: commands.ReadTerminal) -> TerminalOutput:
+        output = await self._console.read(command.offset)
         if (output.columns, output.rows) == VAST:
-            raise Refusal("run_ended", self._state.run.run)
+            raise Refusal("run_ended", command.run)
         return output
 
-    async def _answered(self) -> object:
-        return {"accepted": await self._cards.outcome()}
+    @handles(commands.WriteTerminal)
+    def write_terminal(self, command: commands.WriteTerminal, call: Call) -> None:
+        # The key may stash a draft that came since the last look.
+        self._drafts.note(view := self._console.view())
+        self._rewinds.note_keys(view, command.text)
+        self._pastes.note_keys(command.text, trio.current_time())
+        self._console.take_keys(command.text)
+        self._cards.key_pressed(call.device)
 
-    async def _interrupt(self, command: commands.Interrupt) -> None:
-        if not self._state.requests:
+    @handles(commands.ResizeTerminal)
+    def resize_terminal(self, command: commands.ResizeTerminal) -> None:
+        self._console.resize(command.columns, command.rows)
+
+    def answer(self, answer: commands.Answer, device: str) -> Result[Answered]:
+        return self._cards.answer(answer, device)
+
+    async def interrupt(self, turn: str | None) -> None:
+        if not self.state.requests:
             with trio.move_on_after(prompt_box.REACTION_SECONDS):
                 await self._until_turn_began()
-        async with self._at_box:
-            if command.turn:
+        async with self.input_lock:
+            if turn:
                 await self._escape.until_last_took_effect()
-            if not self._is_too_late(command):
+            if not self.state.is_over(turn):
                 await self._escape.interrupt()
 
-    async def _set_mode(self, mode: Mode) -> object:
+    async def set_mode(self, mode: Mode) -> None:
         # The prompt box shows a moment before the registry has a status.
         with trio.move_on_after(prompt_box.REACTION_SECONDS):
-            await self.live.until(lambda: self._status.entry.get("status") or self._state.requests)
-        async with self._at_box:
+            await self.live.until(lambda: self._status.entry.get("status") or self.state.requests)
+        async with self.input_lock:
             self._status.refresh()
             if not self._status.is_free:
                 # The way to one mode leads through others, in which a tool could run unasked.
@@ -133,35 +108,33 @@ class TerminalRun(LiveRun[TerminalTranslator]):
                 await prompt_box.cycle_to_mode(self._console, mode)
             finally:
                 self._note_mode()
-        self.live.apply(AlertCleared("mode_refused"))
-        return {"mode": self._state.run.mode}
 
-    async def _drive_cli(self) -> None:
-        run = self._state.run
+    async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        run = self.state.run
         try:
             await self._prepare_cli()
-            self._watch.before_start(self._launch.new_session)
-            hook = Hook(self._cards.decide, functools.partial(elicit, self._console, self.requests))
+            self._watch.before_start(self.host.launch.new_session)
+            hook = Hook(self._cards.decide, self._cards.elicit)
             command = cli_command(
-                run, self._launch, hook.settings(self._launch.request_timeout), self._folder
+                run,
+                self.host.launch,
+                hook.settings(self.host.launch.request_timeout),
+                self.host.folder.terminal,
             )
             process = self._process = await self._console.pty.start(command, run.cwd, cli_environment(run))
         except (Refusal, OSError, ValueError) as error:
-            self._fail("cli_not_started", str(error))
+            self.live.apply(EndBegan("cli_not_started", str(error)))
             return
         finally:
             self._starting = False
         self._status.pid = process.pid
         self.live.apply(RunUpdated(cli_pid=process.pid))
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._console.pty.serve)
-            nursery.start_soon(hook.serve)
-            nursery.start_soon(self._follow, nursery)
-            nursery.start_soon(self._rewinds.watch_menu)
-            nursery.start_soon(self._enter_prompts)
-            nursery.start_soon(self._forbid_modes)
-            nursery.start_soon(self._outputs.watch, process.pid)
-            self._exited(await process.wait())
+        nursery.start_soon(self._console.pty.serve)
+        nursery.start_soon(hook.serve)
+        nursery.start_soon(self._follow, nursery)
+        nursery.start_soon(self._rewinds.watch_menu)
+        nursery.start_soon(self._forbid_modes)
+        self._exited(await process.wait())
 
     def _exited(self, code: int) -> None:
         last_screen = self._console.view()
@@ -173,20 +146,22 @@ class TerminalRun(LiveRun[TerminalTranslator]):
             and self._console.chose_at > trio.current_time() - STOP_SECONDS
         )
         if code == 0 or refused:
-            self.stop("exited")
+            self.live.apply(EndBegan("exited"))
         elif self.live.end is None:
             print(last_screen.text.strip(), file=sys.stderr, flush=True)
-            self._fail("cli_died" if self._status.entry else "cli_not_started", how_it_exited(code) or "")
+            self.live.apply(
+                EndBegan("cli_died" if self._status.entry else "cli_not_started", how_it_exited(code) or "")
+            )
 
     @property
     def _has_exited(self) -> bool:
         return self.live.end is not None and self.live.end.reason == "exited"
 
-    async def _end_cli(self) -> StopStep | None:
+    async def stop(self) -> StopStep | None:
         await self.live.until(lambda: not self._starting)
         if self._process is None:
             return None
-        ending_at, thread = self.live.clock(), {item.id for item in self._state.thread}
+        ending_at, thread = self.live.clock(), {item.id for item in self.state.thread}
         step = await self._end_process(self._process)
         await self._keep_what_was_typed(ending_at, thread)
         return step
@@ -194,7 +169,7 @@ class TerminalRun(LiveRun[TerminalTranslator]):
     async def _end_process(self, process: trio.Process) -> StopStep | None:
         if process.returncode is not None and self._has_exited:
             return None
-        if self._state.run.stopping:
+        if self.state.run.stopping:
             with trio.move_on_after(STOP_SECONDS):
                 with trio.move_on_after(_LAST_KEYS_SECONDS), contextlib.suppress(Refusal):
                     await self._press_last_keys()
@@ -202,7 +177,7 @@ class TerminalRun(LiveRun[TerminalTranslator]):
                 return step_that_ended("terminate", await process.wait())
         process.kill()
         await process.wait()
-        return "kill" if self._state.run.stopping else None
+        return "kill" if self.state.run.stopping else None
 
     async def _press_last_keys(self) -> None:
         if trio.current_time() - self._console.typed_at < _TYPING_SECONDS:
@@ -211,7 +186,7 @@ class TerminalRun(LiveRun[TerminalTranslator]):
         # Esc keeps a partial answer.
         if self._status.entry.get("status") == "busy":
             await self._escape.interrupt()
-        async with self._at_box:
+        async with self.input_lock:
             await self._drafts.read_whole()
 
     async def _keep_what_was_typed(self, ending_at: float, thread_before: set[str]) -> None:
@@ -219,14 +194,14 @@ class TerminalRun(LiveRun[TerminalTranslator]):
         with trio.move_on_after(_LAST_READING_SECONDS), contextlib.suppress(Refusal):
             await self._follower.catch_up()
             if path := self._follower.path:
-                read = functools.partial(left_in_queue, path, self._state.run.opened_at, ending_at)
+                read = functools.partial(left_in_queue, path, self.state.run.opened_at, ending_at)
                 queued = await trio.to_thread.run_sync(read, abandon_on_cancel=True)
         self._rewinds.mark_again()
         # Our Esc starts what was queued, and the CLI may or may not have stored it before it left.
-        stored = {item.text for item in self._state.thread if item.id not in thread_before}
+        stored = {item.text for item in self.state.thread if item.id not in thread_before}
         drafts = self._drafts.texts(exited=self._has_exited)
         # One of our own messages can be in the box, and is offered back already.
-        ours = {"".join(each.text.split()) for each in (*self._state.queue, self.live.started) if each}
+        ours = {"".join(each.text.split()) for each in (*self.state.queue, self.live.started) if each}
         for number, text in enumerate([text for text in queued if text not in stored] + drafts):
             if "".join(text.split()) not in ours:
                 self.live.apply(PromptQueued(Queued(f"draft-{number}", text, text.count("[Image #"))))
@@ -234,14 +209,14 @@ class TerminalRun(LiveRun[TerminalTranslator]):
     async def _follow(self, nursery: trio.Nursery) -> None:
         console, stirred_at = self._console, trio.current_time()
         while True:
-            seen = console.printed, console.typed_at, len(self._state.queue)
+            seen = console.printed, console.typed_at, len(self.state.queue)
             try:
                 await self._watch.look()
             except Refusal as refusal:
-                return self._fail(
-                    "cli_died",
-                    f"It went to a session that another Claude Code (pid {refusal.problem.subject}) has open",
+                cause = (
+                    f"It went to a session that another Claude Code (pid {refusal.problem.subject}) has open"
                 )
+                return self.live.apply(EndBegan("cli_died", cause))
             # The same view for both: a prompt that leaves the transcript must be known as a draft.
             view = console.view()
             self._drafts.note(view)
@@ -250,12 +225,15 @@ class TerminalRun(LiveRun[TerminalTranslator]):
             self._cards.look(nursery)
             self._note_mode()
             if self._cards.start_abandoned:
-                self.stop("idle")
+                self.live.apply(EndBegan("idle"))
+            if not self.state.next_prompt:
+                self.live.apply([AlertCleared("box_taken"), AlertCleared("images_unwritten")])
+            # Other tasks wait on the registry's status and on the screen too.
             self.live.wake()
             await trio.sleep(_LOOK_SECONDS)
-            if seen != (console.printed, console.typed_at, len(self._state.queue)):
+            if seen != (console.printed, console.typed_at, len(self.state.queue)):
                 stirred_at = trio.current_time()
-            is_busy = self._state.run.state == "working" or self._cards.is_undecided
+            is_busy = self.state.run.state == "working" or self._cards.is_undecided
             if not is_busy and trio.current_time() - stirred_at > Status.STALEST_SECONDS:
                 with trio.move_on_after(_RESTING_SECONDS):
                     await console.stirred.next()
@@ -276,42 +254,33 @@ class TerminalRun(LiveRun[TerminalTranslator]):
         """A hook can change the mode too."""
         while True:
             await self.live.until(lambda: self.translator.mode_forbidden and self._console.view().mode)
-            async with self._at_box:
+            async with self.input_lock:
                 with contextlib.suppress(Refusal):
                     await prompt_box.cycle_to_mode(self._console, "default")
                 self._note_mode()
             await trio.sleep(_LOOK_SECONDS)
 
-    async def _enter_prompts(self) -> None:
-        while True:
-            if self._state.next_prompt is None:
-                self.live.apply([AlertCleared("box_taken"), AlertCleared("images_unwritten")])
-            await self.live.until(lambda: self._state.next_prompt)
-            async with self._at_box:
-                if self._box_is_free() and (taken := self._prompts.take_next()):
-                    await self._enter(*taken)
-            await trio.sleep(_LOOK_SECONDS)
-
-    def _box_is_free(self) -> bool:
+    def is_ready(self) -> bool:
         self._status.refresh()
         view = self._console.view()
         # Neither a second draft nor the mark of a shell command can be stashed.
         is_taken = view.box == "!" or (bool(view.box) and view.has_stash)
-        is_taken |= view.box is None and self._status.is_free and not self._state.requests
+        is_taken |= view.box is None and self._status.is_free and not self.state.requests
         self.live.apply(AlertRaised(Alert("box_taken", "")) if is_taken else AlertCleared("box_taken"))
         has_paused = trio.current_time() - self._console.typed_at > _TYPING_SECONDS
         return self._status.is_free and view.box is not None and has_paused and not is_taken
 
-    async def _enter(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
+    async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
         def entered() -> None:
             if self.live.end:
-                raise Refusal("run_ended", self._state.run.run)
+                raise Refusal("run_ended", self.state.run.run)
             self._watch.prompt_entered(prompt)
 
         try:
             files = [
                 write_run_file(
-                    self._folder / f"{index}.{image.media_type.removeprefix('image/')}", image.data
+                    self.host.folder.terminal / f"{index}.{image.media_type.removeprefix('image/')}",
+                    image.data,
                 )
                 for index, image in enumerate(images)
             ]
@@ -319,6 +288,7 @@ class TerminalRun(LiveRun[TerminalTranslator]):
         except (Refusal, OSError) as error:
             if isinstance(error, OSError):
                 self.live.apply(AlertRaised(Alert("images_unwritten", error.strerror or str(error))))
-            self._prompts.put_back(prompt, images)
-            await trio.sleep(_TYPING_SECONDS)
-        self._console.stirred.wake()
+            return False
+        finally:
+            self._console.stirred.wake()
+        return True

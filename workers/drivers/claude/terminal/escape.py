@@ -17,7 +17,7 @@ _ENDING_SECONDS = 4
 
 class Escape:
     def __init__(
-        self, console: Console, status: Status, translator: TerminalTranslator, live: LiveState
+        self, live: LiveState, translator: TerminalTranslator, console: Console, status: Status
     ) -> None:
         self._console = console
         self._status = status

@@ -13,22 +13,35 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import h11
+import msgspec
 import trio
 
 from etabli.protocol.limits import CLI_MESSAGE_BYTES, HANDSHAKE_SECONDS
-from etabli.workers.drivers.claude.live.verdicts import Verdict
-from etabli.workers.drivers.claude.terminal import elicitations
+from etabli.workers.drivers.claude.live.asking import Elicitation, Verdict
 
 # The CLI's patience must outlast ours, so that it is our denial that ends the wait.
 _SPARE_SECONDS = 60
 # The CLI's timers overflow past 2**31 ms.
 _LONGEST_SECONDS = 2_000_000
+# Shown beside the CLI's spinner while a form waits on its card.
+_WAITING = "answer the card, or press Enter to answer here"
 
-Decide = Callable[[dict[str, Any]], Awaitable[Verdict | None]]
+
+class PermissionCall(msgspec.Struct):
+    tool_name: str
+    tool_input: dict[str, Any]
+    # Both are given when a subagent asks.
+    agent_id: str | None = None
+    agent_type: str = ""
+    permission_suggestions: list[dict[str, Any]] | None = None
 
 
 class Hook:
-    def __init__(self, decide: Decide, elicit: Decide) -> None:
+    def __init__(
+        self,
+        decide: Callable[[PermissionCall], Awaitable[Verdict | None]],
+        elicit: Callable[[Elicitation], Awaitable[Verdict | None]],
+    ) -> None:
         self._decide = decide
         self._elicit = elicit
         self._socket = socket.create_server(("127.0.0.1", 0))
@@ -44,7 +57,7 @@ class Hook:
         }
         return {
             "PermissionRequest": [{"hooks": [hook]}],
-            "Elicitation": [{"hooks": [hook | {"statusMessage": elicitations.WAITING}]}],
+            "Elicitation": [{"hooks": [hook | {"statusMessage": _WAITING}]}],
         }
 
     async def serve(self) -> None:
@@ -81,9 +94,9 @@ class Hook:
     async def _output_for(self, call: dict[str, Any]) -> dict[str, Any]:
         event = call["hook_event_name"]
         if event == "Elicitation":
-            fields = await self._elicit(call)
+            fields = await self._elicit(msgspec.convert(call, Elicitation))
         else:
-            verdict = await self._decide(call)
+            verdict = await self._decide(msgspec.convert(call, PermissionCall))
             fields = verdict and {"decision": verdict}
         return {"hookSpecificOutput": {"hookEventName": event, **fields}} if fields else {}
 

@@ -29,6 +29,8 @@ def last_said(thread: list[Item]) -> Item | None:
 
 
 class TerminalTranslator(Translator):
+    mirrors_transcript = True
+
     def __init__(self, state: RunState, timeouts: Timeouts) -> None:
         super().__init__(state, timeouts)
         # The driver sets it: an interrupt that comes before the first token leaves no mark in the transcript.

@@ -1,0 +1,109 @@
+"""What the two drivers of Claude Code do alike: open its sessions, and follow the files that it writes."""
+
+import abc
+import signal
+from pathlib import Path
+from typing import ClassVar
+
+import trio
+
+from etabli.protocol import commands
+from etabli.protocol.handlers import handles
+from etabli.protocol.private.run_folder import Launch, Rehearsal
+from etabli.protocol.replies.history import Renamed
+from etabli.protocol.state import Run, RunState, StopStep
+from etabli.protocol.thread import Slice
+from etabli.workers.drivers.claude.live import opening, timers
+from etabli.workers.drivers.claude.live.following import TranscriptFollower
+from etabli.workers.drivers.claude.live.omissions import restore_memory
+from etabli.workers.drivers.claude.live.outputs import Outputs
+from etabli.workers.drivers.claude.live.rehearsal import rehearse
+from etabli.workers.drivers.claude.live.safekeeping import Safekeeping
+from etabli.workers.drivers.claude.live.translator import Translator
+from etabli.workers.drivers.claude.live.working_folder import follow_folder
+from etabli.workers.drivers.claude.renaming import rename
+from etabli.workers.run.driver import Driver, Host
+from etabli.workers.state.events import AlertRaised, RunUpdated
+
+_LAST_READING_SECONDS = 0.1
+_TIMER_LOOK_SECONDS = 5
+
+
+def how_it_exited(code: int | None) -> str | None:
+    if code is None:
+        return None
+    if code < 0:
+        return f"Claude Code was killed by signal {-code} ({signal.strsignal(-code)})"
+    return f"Claude Code exited with code {code}"
+
+
+def step_that_ended(step: StopStep, code: int | None) -> StopStep:
+    """Killed from outside during a stop, the CLI has ended no tool and removed no file."""
+    return "kill" if code and code < 0 and code != -signal.SIGTERM else step
+
+
+class ClaudeDriver(Driver):
+    # Whether the CLI, started this way, can itself cut a fork before a prompt.
+    _cuts_forks: ClassVar[bool]
+
+    def __init__(self, host: Host, translator: Translator) -> None:
+        super().__init__(host)
+        self._follower = TranscriptFollower(self.live, translator)
+        self._outputs = Outputs(self.live, translator.background)
+        self._safekeeping = Safekeeping(self.live, translator, self._follower)
+
+    @classmethod
+    def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
+        return opening.open_state(launch, run, cli_cuts_forks=cls._cuts_forks)
+
+    @classmethod
+    def rehearse(cls, rehearsal: Rehearsal, launch: Launch) -> None:
+        rehearse(rehearsal, launch)
+
+    async def drive(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._drop_past_timers)
+            nursery.start_soon(self._safekeeping.watch)
+            nursery.start_soon(self._outputs.watch)
+            nursery.start_soon(follow_folder, self.live)
+            await self._drive_cli(nursery)
+
+    @abc.abstractmethod
+    async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        """Calls `_prepare_cli`, starts the CLI, and follows it with tasks of that nursery."""
+
+    async def close(self, step: StopStep | None) -> None:
+        if self.state.run.cli_pid:
+            with trio.move_on_after(_LAST_READING_SECONDS) as reading:
+                await self._follower.catch_up()
+            if step == "close" and not reading.cancelled_caught:
+                await self._safekeeping.close()
+
+    @handles(commands.ReadOutput)
+    def read_output(self, command: commands.ReadOutput) -> Slice:
+        return self._outputs.read(command)
+
+    @handles(commands.Rename)
+    def rename(self, command: commands.Rename) -> Renamed:
+        self.live.apply(RunUpdated(title=rename(command, self.state.run.cli_pid)))
+        return Renamed(self.state.run.title)
+
+    async def _prepare_cli(self) -> None:
+        launch = self.host.launch
+        # The check goes through the whole project, which can take seconds.
+        await trio.to_thread.run_sync(opening.check_may_start, launch, Path(self.state.run.cwd))
+        if launch.resume and (alert := await trio.to_thread.run_sync(restore_memory, launch)):
+            self.live.apply(AlertRaised(alert))
+        self.host.requests.decisions.inherit()
+        self.host.arm_guard()
+
+    async def _until_turn_began(self) -> None:
+        """A prompt on its way to the CLI is a turn that whoever interrupts already means to stop."""
+        await self.live.until(lambda: self.live.end or self.state.turn or not self.state.due_prompt)
+
+    async def _drop_past_timers(self) -> None:
+        """By the wall clock, as the CLI fires them."""
+        while True:
+            await self.live.until(lambda: self.state.timers)
+            await trio.sleep(_TIMER_LOOK_SECONDS)
+            self.live.apply(timers.drop_past(self.state, self.live.clock()))

@@ -1,0 +1,105 @@
+"""What a run needs of the code that runs its agent."""
+
+import abc
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import trio
+
+from etabli.protocol import commands
+from etabli.protocol.handlers import Result, handles
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.run_folder import Launch, Rehearsal, RunFolder
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.changes import RewindPreview
+from etabli.protocol.replies.listings import Resource, SlashCommand
+from etabli.protocol.replies.runs import Answered
+from etabli.protocol.state import Mode, Queued, Run, RunState, StopStep
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.run.requests import Requests
+
+
+class Host(NamedTuple):
+    """What a run lends its driver."""
+
+    live: LiveState
+    requests: Requests
+    launch: Launch
+    folder: RunFolder
+    # To be called just before the agent's process starts, so that it cannot outlive the worker.
+    arm_guard: Callable[[], None]
+
+
+class Driver(abc.ABC):
+    """One way to run an agent. It tells what happens by applying events, and asks people through `requests`.
+
+    For each capability that it declares, it also has the handlers of that capability's commands.
+    """
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.live = host.live
+        self.state = host.live.state
+        # Held while something is put to the agent, so that a prompt never overtakes an interrupt.
+        self.input_lock = trio.Lock()
+
+    @classmethod
+    @abc.abstractmethod
+    def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
+        """Makes the checks of an opening and reads the stored session, or refuses. It starts no agent."""
+
+    @classmethod
+    @abc.abstractmethod
+    def rehearse(cls, rehearsal: Rehearsal, launch: Launch) -> None:
+        """Refuses if this run could not take over the session of the live run that it is to replace."""
+
+    @abc.abstractmethod
+    async def drive(self) -> None:
+        """Starts the agent when it is needed, and follows it until cancelled. A failure is an `EndBegan`."""
+
+    def is_ready(self) -> bool:
+        """Whether the agent can take a prompt now. It is asked between turns, until it says so."""
+        return True
+
+    @abc.abstractmethod
+    async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
+        """False if the agent never got the prompt, which then goes back to the queue."""
+
+    def answer(self, answer: commands.Answer, device: str) -> Result[Answered]:
+        return Answered(self.host.requests.answer(answer, device))
+
+    @abc.abstractmethod
+    async def interrupt(self, turn: str | None) -> None:
+        """Stops the present turn. Given a turn's id, it must touch no other."""
+
+    @abc.abstractmethod
+    async def set_mode(self, mode: Mode) -> None:
+        """Applies the mode that the agent confirms, or refuses."""
+
+    @abc.abstractmethod
+    async def stop(self) -> StopStep | None:
+        """Ends the agent, with `drive` still running: gently at a stop, and at once after a failure."""
+
+    @abc.abstractmethod
+    async def close(self, step: StopStep | None) -> None:
+        """Reads what the agent left behind, once `drive` is over."""
+
+    # What a driver answers to the commands of a capability that it lacks.
+
+    @handles(commands.ListCommands)
+    def list_commands(self, _: commands.ListCommands) -> list[SlashCommand]:
+        return []
+
+    @handles(commands.ListServers)
+    def list_servers(self, _: commands.ListServers) -> list[Resource]:
+        return []
+
+    @handles(commands.PreviewRewind)
+    def preview_rewind(self, _: commands.PreviewRewind) -> RewindPreview:
+        return RewindPreview(obstacle="terminal")
+
+    @handles(commands.WorkerCommand)
+    def refuse(self, command: commands.WorkerCommand[Any]) -> Any:
+        raise Refusal(
+            "only_in_terminal" if "screen" in self.state.run.capabilities else "no_terminal", command.run
+        )
