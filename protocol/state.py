@@ -232,7 +232,7 @@ class Turn(Struct, frozen=True):
 TurnResult = Literal["done", "interrupted", "error"]
 
 
-class Outcome(Struct, frozen=True):
+class TurnOutcome(Struct, frozen=True):
     prompt: str | None
     result: TurnResult
     # Why the prompt never reached the model, if a hook blocked it.
@@ -280,7 +280,7 @@ class RunState(Struct, kw_only=True):
     # Rises whenever `list_commands` would give another answer.
     commands_seq: int = 0
     turn: Turn | None = None
-    last_turn: Outcome | None = None
+    last_turn: TurnOutcome | None = None
     alert: Alert | None = None
 
     @property

@@ -21,12 +21,12 @@ from etabli.protocol.state import Run, RunState
 from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.git.baseline import take_baseline
 from etabli.workers.git.worktrees import new_worktree
-from etabli.workers.run.descendants import Family
+from etabli.workers.run.descendants import Descendants
 from etabli.workers.run.driver import Driver, Host
 from etabli.workers.run.guard import Guard
 from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.live_state import LiveState
-from etabli.workers.run.pipes import Link
+from etabli.workers.run.pipes import PipeServer
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
 from etabli.workers.run.requests import Requests
@@ -61,7 +61,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         take_baseline(Path(state.run.cwd), folder.baseline)
     guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
     run = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)))
-    trio.run(_live, run, record, listener, guard, Family(folder.family))
+    trio.run(_live, run, record, listener, guard, Descendants(folder.family))
     record.close()
 
 
@@ -74,30 +74,30 @@ def _open(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunSt
 
 
 async def _live(
-    run: HostedRun, record: RecordFile, listener: socket.socket, guard: Guard, family: Family
+    run: HostedRun, record: RecordFile, listener: socket.socket, guard: Guard, descendants: Descendants
 ) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with trio.open_nursery() as nursery:
             save = functools.partial(record.save, run.live.state)
             publisher = Publisher(run, save, record.launch.idle_timeout, nursery)
-            link = Link(listener, publisher)
-            nursery.start_soon(link.serve)
+            pipes = PipeServer(listener, publisher)
+            nursery.start_soon(pipes.serve)
             nursery.start_soon(record.keep_synced)
             nursery.start_soon(publisher.collect_if_abandoned)
             nursery.start_soon(_stop_on_signal, signals, run)
             if sys.platform == "darwin":
-                nursery.start_soon(family.watch, run.live.state)
+                nursery.start_soon(descendants.watch, run.live.state)
             ending = await run.until_ended()
             record.leave(Leaving(ending), last_window(run.live.state))
             publisher.post(Leaving(ending))
             if cli_pid := run.live.state.run.cli_pid:
-                family.note(cli_pid)
-            if ending.is_clean and link.is_attached:
+                descendants.note(cli_pid)
+            if ending.is_clean and pipes.is_attached:
                 guard.disarm()  # The supervisor sweeps.
             elif ending.is_clean:
                 guard.spare_detached()
             with trio.move_on_after(_FAREWELL_SECONDS):
-                await link.flushed()
+                await pipes.flushed()
             nursery.cancel_scope.cancel()
 
 

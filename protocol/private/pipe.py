@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from etabli.protocol.refusals import Problem
-from etabli.protocol.state import Background, Ending, Outcome, Queued, Run
+from etabli.protocol.state import Background, Ending, Queued, Run, TurnOutcome
 
 # Raised by any change that a worker still running from before an upgrade would misread.
 PIPE_VERSION = 1
@@ -84,7 +84,7 @@ class Summary(Struct, frozen=True, tag=True):
     started: Queued | None = None
     # The state's number, by which the newer of two summaries is told.
     seq: int = 0
-    last_turn: Outcome | None = None
+    last_turn: TurnOutcome | None = None
     # One line on each pending request, by its id, for notifications.
     briefs: dict[str, str] = {}
 

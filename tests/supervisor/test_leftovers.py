@@ -14,7 +14,7 @@ from etabli.protocol.private.run_folder import Relative, RunFolder
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_family
-from etabli.workers.run.descendants import Family
+from etabli.workers.run.descendants import Descendants
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
 from tests.support.terminal import open_terminal
 from tests.support.waiting import until
@@ -92,10 +92,10 @@ def test_an_editor_that_the_person_opened_is_left(instance):
 # A process with no environment is what macOS shows of /bin/zsh and /bin/sleep.
 _AS_WORKER = """
 import os, pathlib, subprocess, sys
-from etabli.workers.run.descendants import Family
+from etabli.workers.run.descendants import Descendants
 tool = subprocess.Popen(["/bin/sh", "-c", sys.argv[2]], env={}, start_new_session=True)
 sys.stdin.readline()
-Family(pathlib.Path(sys.argv[1])).note(cli_pid=os.getpid())
+Descendants(pathlib.Path(sys.argv[1])).note(cli_pid=os.getpid())
 """
 
 
@@ -124,6 +124,6 @@ async def test_a_tool_is_noted_while_its_run_works(tmp_path, nursery):
     folder = RunFolder(tmp_path)
     with subprocess.Popen(["/bin/cat"], env={}, stdin=subprocess.PIPE, start_new_session=True) as tool:  # noqa: ASYNC220
         run = Run(run="r", cwd="/", opened_at=0, cli_pid=os.getpid(), state="working")
-        nursery.start_soon(Family(folder.family).watch, RunState(run=run))
+        nursery.start_soon(Descendants(folder.family).watch, RunState(run=run))
         family = await trio.to_thread.run_sync(until, lambda: read_family(folder))
         assert [each.is_beside_cli for each in family if each.pid == tool.pid] == [False]

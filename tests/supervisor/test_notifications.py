@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from etabli.protocol.commands import Look
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.state import Ending, Outcome, Run
+from etabli.protocol.state import Ending, Run, TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
 from tests.support.push import PushService
 from tests.support.scripts import bash, script
@@ -31,7 +31,7 @@ class Played:
 
     async def then(self, state, seconds, result="done", **fields):
         run = Run(run="r", cwd="/", opened_at=0, state=state, **fields)
-        self.notifier.observe(Summary(run, last_turn=Outcome(None, result)))
+        self.notifier.observe(Summary(run, last_turn=TurnOutcome(None, result)))
         await trio.sleep(seconds)
 
 

@@ -10,7 +10,7 @@ import trio
 from etabli.protocol.commands import Look
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import runs_folder
-from etabli.protocol.state import Ending, Outcome, Run
+from etabli.protocol.state import Ending, Run, TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
 from tests.support.scripts import bash, script
 from tests.support.waiting import until
@@ -18,7 +18,7 @@ from tests.support.waiting import until
 
 def summary(seq, state, result="done", **fields):
     run = Run(run="r", cwd="/", opened_at=0, state=state, **fields)
-    return Summary(run, seq=seq, last_turn=Outcome(None, result))
+    return Summary(run, seq=seq, last_turn=TurnOutcome(None, result))
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import trio
 from etabli.protocol.state import Queued, Run, RunState
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
-from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.status import RegistryStatus
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
-from etabli.workers.drivers.claude.terminal.watch import Watch
+from etabli.workers.drivers.claude.terminal.watcher import CliWatcher
 from etabli.workers.run.live_state import LiveState
 from tests.support.transcripts import SESSION, assistant, call, result, store, user
 
@@ -30,7 +30,7 @@ class Played:
             LiveState(self.state, trio.current_time),
             TerminalTranslator(self.state, Timeouts(60, 600)),
         )
-        self.watch = Watch(live, translator, Status(), TranscriptFollower(live, translator))
+        self.watch = CliWatcher(live, translator, RegistryStatus(), TranscriptFollower(live, translator))
 
     async def look(self, after, status, rows):
         self._clock.jump(after)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from etabli.protocol.limits import WINDOW_ITEMS
 from etabli.protocol.patches import Patch, apply_patch
-from etabli.protocol.state import Alert, Outcome, Queued, Run, RunState
+from etabli.protocol.state import Alert, Queued, Run, RunState, TurnOutcome
 from etabli.protocol.thread import Text
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.sdk.messages import read_message
@@ -134,7 +134,7 @@ def test_the_result_of_another_turn_does_not_end_ours():
     reducer.apply([PromptQueued(Queued("p", "go"))])
     assert fold(reducer, lifecycle("p", "started"), {"type": "result"}).run.state == "working"
     state = fold(reducer, {"type": "result", "user_message_uuids": ["p"], "is_error": True})
-    assert (state.run.state, state.last_turn) == ("ready", Outcome("p", "error"))
+    assert (state.run.state, state.last_turn) == ("ready", TurnOutcome("p", "error"))
 
 
 def test_an_unknown_message_is_named_and_costs_nothing_else():

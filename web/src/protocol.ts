@@ -309,7 +309,7 @@ export interface Turn {
   id: string;
 }
 
-export interface Outcome {
+export interface TurnOutcome {
   prompt: string | null;
   result: "done" | "error" | "interrupted";
   blocked: string | null;
@@ -337,7 +337,7 @@ export interface RunState {
   rate_limits: RateLimit[];
   commands_seq: number;
   turn: Turn | null;
-  last_turn: Outcome | null;
+  last_turn: TurnOutcome | null;
   alert: Alert | null;
 }
 

@@ -18,7 +18,7 @@ from etabli.protocol.state import RunState
 _LOOK_SECONDS = 1
 
 
-class Family:
+class Descendants:
     def __init__(self, file: Path) -> None:
         self._slate = Slate(file)
         self._known: dict[psutil.Process, Relative] = {}

@@ -55,24 +55,24 @@ class Pipes:
             self.unsent_bytes -= len(data)
 
 
-class Listener(Protocol):
+class PipeOwner(Protocol):
     def attached(self, pipes: Pipes) -> None: ...
     def detached(self, pipes: Pipes) -> None: ...
     def received(self, pipes: Pipes, message: ToWorker) -> None: ...
 
 
-class Link:
-    def __init__(self, door: socket.socket, listener: Listener) -> None:
-        self._door = trio.socket.from_stdlib_socket(door)
-        self._listener = listener
+class PipeServer:
+    def __init__(self, listener: socket.socket, owner: PipeOwner) -> None:
+        self._listener = trio.socket.from_stdlib_socket(listener)
+        self._owner = owner
         self._pipes: Pipes | None = None
 
     async def serve(self) -> None:
         async with trio.open_nursery() as nursery:
             while True:
-                visitor, _ = await self._door.accept()
-                with visitor:
-                    descriptors = await _receive_descriptors(visitor)
+                connection, _ = await self._listener.accept()
+                with connection:
+                    descriptors = await _receive_descriptors(connection)
                 if len(descriptors) != 2:
                     for descriptor in descriptors:
                         os.close(descriptor)
@@ -81,7 +81,7 @@ class Link:
                     self._pipes.scope.cancel()
                 incoming, outgoing = map(FdStream, descriptors)
                 self._pipes = Pipes(outgoing)
-                self._listener.attached(self._pipes)
+                self._owner.attached(self._pipes)
                 nursery.start_soon(self._use, self._pipes, incoming, outgoing)
 
     @property
@@ -108,19 +108,19 @@ class Link:
             outgoing.close()
             if self._pipes is pipes:
                 self._pipes = None
-            self._listener.detached(pipes)
+            self._owner.detached(pipes)
 
     async def _read(self, pipes: Pipes, incoming: FdStream) -> None:
         frames = FrameReader()
         async for chunk in incoming:
             frames.feed(chunk)
             while (payload := frames.take()) is not None:
-                self._listener.received(pipes, _decoder.decode(payload))
+                self._owner.received(pipes, _decoder.decode(payload))
         frames.end()
 
 
-async def _receive_descriptors(visitor: trio.socket.SocketType) -> list[int]:
-    with trio.move_on_after(_HAND_OVER_SECONDS), socket.socket(fileno=os.dup(visitor.fileno())) as plain:
+async def _receive_descriptors(connection: trio.socket.SocketType) -> list[int]:
+    with trio.move_on_after(_HAND_OVER_SECONDS), socket.socket(fileno=os.dup(connection.fileno())) as plain:
         await trio.lowlevel.wait_readable(plain)
         try:
             descriptors = socket.recv_fds(plain, 1, 2)[1]

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
-from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn
+from etabli.protocol.state import FAILURE_REASONS, Queued, RunState, Status, Turn, TurnOutcome
 from etabli.workers.state import events
 from etabli.workers.state.lookup import find
 from etabli.workers.state.store import Store
@@ -79,7 +79,7 @@ class Reducer:
                 self.started = None if state.turn.item else self.started
             case events.TurnEnded() if state.turn:
                 store.set(
-                    "last_turn", Outcome(state.turn.prompt, event.result, event.blocked, state.turn.item)
+                    "last_turn", TurnOutcome(state.turn.prompt, event.result, event.blocked, state.turn.item)
                 )
                 store.set("turn", None)
                 self.started = None

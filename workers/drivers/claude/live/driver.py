@@ -15,11 +15,11 @@ from etabli.protocol.state import Run, RunState, StopStep
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.live import opening, timers
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
-from etabli.workers.drivers.claude.live.omissions import restore_memory
-from etabli.workers.drivers.claude.live.outputs import Outputs
+from etabli.workers.drivers.claude.live.outputs import CommandOutputs
 from etabli.workers.drivers.claude.live.rehearsal import rehearse
-from etabli.workers.drivers.claude.live.safekeeping import Safekeeping
+from etabli.workers.drivers.claude.live.silent_faults import restore_memory
 from etabli.workers.drivers.claude.live.translator import Translator
+from etabli.workers.drivers.claude.live.unstored import UnstoredProse
 from etabli.workers.drivers.claude.live.working_folder import follow_folder
 from etabli.workers.drivers.claude.renaming import rename
 from etabli.workers.run.driver import Driver, Host
@@ -49,8 +49,8 @@ class ClaudeDriver(Driver):
     def __init__(self, host: Host, translator: Translator) -> None:
         super().__init__(host)
         self._follower = TranscriptFollower(self.live, translator)
-        self._outputs = Outputs(self.live, translator.background)
-        self._safekeeping = Safekeeping(self.live, translator, self._follower)
+        self._outputs = CommandOutputs(self.live, translator.background)
+        self._unstored = UnstoredProse(self.live, translator, self._follower)
 
     @classmethod
     def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
@@ -63,7 +63,7 @@ class ClaudeDriver(Driver):
     async def drive(self) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._drop_past_timers)
-            nursery.start_soon(self._safekeeping.watch)
+            nursery.start_soon(self._unstored.watch)
             nursery.start_soon(self._outputs.watch)
             nursery.start_soon(follow_folder, self.live)
             await self._drive_cli(nursery)
@@ -77,7 +77,7 @@ class ClaudeDriver(Driver):
             with trio.move_on_after(_LAST_READING_SECONDS) as reading:
                 await self._follower.catch_up()
             if step == "close" and not reading.cancelled_caught:
-                await self._safekeeping.close()
+                await self._unstored.close()
 
     @handles(commands.ReadOutput)
     def read_output(self, command: commands.ReadOutput) -> Slice:

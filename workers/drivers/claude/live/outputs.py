@@ -20,7 +20,7 @@ _POLL_SECONDS = 0.5
 _POLLS_PER_PORT_SEARCH = 4
 
 
-class Outputs:
+class CommandOutputs:
     def __init__(self, live: LiveState, background: BackgroundWork) -> None:
         self._live = live
         self._background = background

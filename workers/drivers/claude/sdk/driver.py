@@ -33,11 +33,11 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.asking import request_for, verdict_on
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
-from etabli.workers.drivers.claude.live.omissions import settings_alert
+from etabli.workers.drivers.claude.live.silent_faults import settings_alert
 from etabli.workers.drivers.claude.sdk import messages, rewinding
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError, Message
+from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.elicitations import Elicitations
-from etabli.workers.drivers.claude.sdk.late_powers import LatePowers
 from etabli.workers.drivers.claude.sdk.options import agent_options
 from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
@@ -70,7 +70,7 @@ class SdkDriver(ClaudeDriver):
     def __init__(self, host: Host) -> None:
         self.translator = SdkTranslator(host.live.state, background_timeouts())
         super().__init__(host, self.translator)
-        self._late = LatePowers(self.live, host.launch.consent)
+        self._config_gate = ConfigGate(self.live, host.launch.consent)
         self._cli: Cli | None = None
         self._starting = False
         self._patience = trio.CancelScope()
@@ -91,12 +91,12 @@ class SdkDriver(ClaudeDriver):
             reason=None if reason in ("", _NO_REASON) else reason,
         )
         # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
-        suggestions = [] if self._late.are_held_back else [each.to_dict() for each in context.suggestions]
+        suggestions = [] if self._config_gate.is_closed else [each.to_dict() for each in context.suggestions]
         verdict = await verdict_on(request, suggestions, self.host.requests)
         if verdict["behavior"] == "deny":
             return PermissionResultDeny(message=verdict["message"])
         granted = verdict.get("updatedPermissions", ())
-        if self._late.are_held_back:
+        if self._config_gate.is_closed:
             granted = [each for each in granted if each.get("destination") == "session"]
         remember_grants(Path(self.state.run.cwd), granted)
         updates = [PermissionUpdate.from_dict(each) for each in granted]
@@ -205,7 +205,10 @@ class SdkDriver(ClaudeDriver):
     async def _start_cli(self, elicitations: Elicitations) -> Cli:
         await self._prepare_cli()
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
-        hooks: dict[str, HookCallback] = {"Stop": self._at_stop, "ConfigChange": self._late.at_config_change}
+        hooks: dict[str, HookCallback] = {
+            "Stop": self._at_stop,
+            "ConfigChange": self._config_gate.at_config_change,
+        }
         options = agent_options(self.state.run, self.host.launch, self.can_use_tool, hooks)
         cli = self._cli = await Cli.spawn(options, self._receive, elicitations)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))

@@ -33,7 +33,7 @@ from etabli.workers.drivers.claude.terminal.answering import GUARD_SECONDS, Answ
 from etabli.workers.drivers.claude.terminal.console import Console
 from etabli.workers.drivers.claude.terminal.dialogs import Sighting
 from etabli.workers.drivers.claude.terminal.hook import PermissionCall
-from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.status import RegistryStatus
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.run.decisions import Settled
@@ -45,7 +45,7 @@ _TRANSCRIPT_SECONDS = 1.5
 
 
 @dataclass(eq=False)
-class _Hooked:
+class _FromHook:
     tool: str
     input: dict[str, Any]
     is_main: bool
@@ -58,14 +58,16 @@ class _Hooked:
 
 
 @dataclass
-class _Read:
+class _FromScreen:
     sighting: Sighting
     since: float
     scope: trio.CancelScope | None = None
 
 
 class Cards:
-    def __init__(self, host: Host, translator: TerminalTranslator, console: Console, status: Status) -> None:
+    def __init__(
+        self, host: Host, translator: TerminalTranslator, console: Console, status: RegistryStatus
+    ) -> None:
         self._host = host
         self._live = host.live
         self._requests = host.requests
@@ -73,8 +75,8 @@ class Cards:
         self._console = console
         self._status = status
         self._has_hook = not hooks_are_disabled(Path(host.live.state.run.cwd))
-        self._hooked: list[_Hooked] = []
-        self._read: _Read | None = None
+        self._hooked: list[_FromHook] = []
+        self._read: _FromScreen | None = None
         # A dialog whose card a key has withdrawn, and the device that last pressed one.
         self._touched: Sighting | None = None
         self._keyboard = ""
@@ -85,12 +87,12 @@ class Cards:
 
     async def decide(self, call: PermissionCall) -> Verdict | None:
         """The hook's handler for a tool call. None leaves the dialog to the keyboard."""
-        hooked = _Hooked(call.tool_name, call.tool_input, call.agent_id is None, trio.current_time())
+        hooked = _FromHook(call.tool_name, call.tool_input, call.agent_id is None, trio.current_time())
         request = request_for(hooked.tool, hooked.input, agent=None if hooked.is_main else call.agent_type)
         self._hooked.append(hooked)
         self._touched = None
         self._forget_reading()
-        self._console.stirred.wake()
+        self._console.activity.wake()
         verdict = None
         try:
             with hooked.scope:
@@ -105,7 +107,7 @@ class Cards:
         """The CLI shows its own form only once the hook has declined. So a key withdraws the card."""
 
         async def until_key() -> None:
-            await self._console.stirred.until(lambda: self._console.chose_at > since)
+            await self._console.activity.until(lambda: self._console.chose_at > since)
             nursery.cancel_scope.cancel()
 
         verdict, since = None, trio.current_time()
@@ -153,7 +155,7 @@ class Cards:
             self._forget_reading()
         if sighting is None:
             return
-        read = self._read = self._read or _Read(sighting, now)
+        read = self._read = self._read or _FromScreen(sighting, now)
         if read.scope is None and now - read.since >= self._patience(sighting):
             read.sighting, read.scope = sighting, trio.CancelScope()
             nursery.start_soon(self._offer, read, read.scope)
@@ -185,7 +187,7 @@ class Cards:
             return dialogs.sight_dialog(view, self._translator.open_calls(), cwd)
         return dialogs.sight_unknown() if self._status.is_waiting else None
 
-    def _was_settled(self, hooked: _Hooked, now: float) -> bool:
+    def _was_settled(self, hooked: _FromHook, now: float) -> bool:
         """The CLI leaves the hook's call open when the keyboard approves, so that has to be inferred.
 
         A mistake is harmless: the dialog is still there, and is read from the screen.
@@ -211,7 +213,7 @@ class Cards:
         pressed_on_it = hooked.since < chose_at < hooked.shown_at + self._status.STALEST_SECONDS
         return pressed_on_it and hooked.shown_at < now and any(each.shown_at == now for each in self._hooked)
 
-    def _find_call(self, hooked: _Hooked) -> None:
+    def _find_call(self, hooked: _FromHook) -> None:
         taken = {each.call for each in self._hooked}
         for call in self._translator.open_calls():
             if (call.tool, call.input) == (hooked.tool, hooked.input) and call.id not in taken:
@@ -225,7 +227,7 @@ class Cards:
                 self._read.scope.cancel()
             self._read = None
 
-    async def _offer(self, read: _Read, scope: trio.CancelScope) -> None:
+    async def _offer(self, read: _FromScreen, scope: trio.CancelScope) -> None:
         request = read.sighting.request
         with scope:
             if request.kind == "trust":
@@ -249,4 +251,4 @@ class Cards:
         self.start_abandoned = answer is None and not self._status.entry
         self._answering, self._read = False, None
         self._live.wake()
-        self._console.stirred.wake()
+        self._console.activity.wake()

@@ -35,7 +35,7 @@ class Console:
     def __init__(self) -> None:
         self.pty = Pty(self._printed)
         # Woken at each output and each key.
-        self.stirred = Signal()
+        self.activity = Signal()
         # When a person last pressed a key, and last pressed one that can answer a dialog.
         self.typed_at = self.chose_at = -math.inf
         self._emulator = Emulator(*_FIRST_SIZE)
@@ -60,7 +60,7 @@ class Console:
         """The first true value that the screen gives in that time."""
         with trio.move_on_after(seconds):
             while not (found := probe(self.view())):
-                await self.stirred.next()
+                await self.activity.next()
             return found
         return probe(self.view()) or None
 
@@ -87,7 +87,7 @@ class Console:
         if pressed := _REPORTS.sub("", keys):
             self.typed_at = trio.current_time()
             self.chose_at = self.typed_at if _MOVES.sub("", pressed) else self.chose_at
-            self.stirred.wake()
+            self.activity.wake()
 
     @contextlib.contextmanager
     def keyboard_held(self) -> Iterator[None]:
@@ -104,23 +104,23 @@ class Console:
         self.pty.drain()
         self._emulator.resize(columns, rows)
         self.pty.resize(columns, rows)
-        self.stirred.wake()
+        self.activity.wake()
 
     async def read(self, offset: int | None) -> TerminalOutput:
         """Waits for there to be something. Asking for what follows is the reader's acknowledgement."""
         if offset == self.printed:
             size = self._emulator.size
             with trio.move_on_after(_READ_SECONDS):
-                await self.stirred.until(lambda: self.printed != offset or self._emulator.size != size)
+                await self.activity.until(lambda: self.printed != offset or self._emulator.size != size)
             return self._backlog.read(offset) or TerminalOutput(b"", offset, *self._emulator.size)
         if offset is not None and (output := self._backlog.read(offset)):
             return output
         with trio.move_on_after(_SEQUENCE_SECONDS):
-            await self.stirred.until(self._emulator.is_between_sequences)
+            await self.activity.until(self._emulator.is_between_sequences)
         skipped = 0 if offset is None else max(0, self.printed - offset)
         return TerminalOutput(self._emulator.redrawing(), self.printed, *self._emulator.size, True, skipped)
 
     def _printed(self, output: bytes) -> None:
         self._emulator.feed(output)
         self._backlog.add(output, self._emulator.size)
-        self.stirred.wake()
+        self.activity.wake()

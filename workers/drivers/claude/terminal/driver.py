@@ -23,12 +23,12 @@ from etabli.workers.drivers.claude.terminal.console import Console
 from etabli.workers.drivers.claude.terminal.escape import Escape
 from etabli.workers.drivers.claude.terminal.hook import Hook
 from etabli.workers.drivers.claude.terminal.rewinds import Rewinds
-from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.status import RegistryStatus
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.terminal.typed.drafts import VAST, Drafts
 from etabli.workers.drivers.claude.terminal.typed.keyboard_queue import left_in_queue
 from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes
-from etabli.workers.drivers.claude.terminal.watch import Watch
+from etabli.workers.drivers.claude.terminal.watcher import CliWatcher
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import AlertCleared, AlertRaised, EndBegan, PromptQueued, RunUpdated
 
@@ -49,8 +49,8 @@ class TerminalDriver(ClaudeDriver):
         translator = self.translator = TerminalTranslator(host.live.state, background_timeouts())
         super().__init__(host, translator)
         self._console = Console()
-        self._status = Status()
-        self._watch = Watch(self.live, translator, self._status, self._follower)
+        self._status = RegistryStatus()
+        self._watcher = CliWatcher(self.live, translator, self._status, self._follower)
         self._cards = Cards(host, translator, self._console, self._status)
         self._escape = Escape(self.live, translator, self._console, self._status)
         self._pastes = Pastes()
@@ -113,7 +113,7 @@ class TerminalDriver(ClaudeDriver):
         run = self.state.run
         try:
             await self._prepare_cli()
-            self._watch.before_start(self.host.launch.new_session)
+            self._watcher.before_start(self.host.launch.new_session)
             hook = Hook(self._cards.decide, self._cards.elicit)
             command = cli_command(
                 run,
@@ -207,11 +207,11 @@ class TerminalDriver(ClaudeDriver):
                 self.live.apply(PromptQueued(Queued(f"draft-{number}", text, text.count("[Image #"))))
 
     async def _follow(self, nursery: trio.Nursery) -> None:
-        console, stirred_at = self._console, trio.current_time()
+        console, active_at = self._console, trio.current_time()
         while True:
             seen = console.printed, console.typed_at, len(self.state.queue)
             try:
-                await self._watch.look()
+                await self._watcher.look()
             except Refusal as refusal:
                 cause = (
                     f"It went to a session that another Claude Code (pid {refusal.problem.subject}) has open"
@@ -232,12 +232,12 @@ class TerminalDriver(ClaudeDriver):
             self.live.wake()
             await trio.sleep(_LOOK_SECONDS)
             if seen != (console.printed, console.typed_at, len(self.state.queue)):
-                stirred_at = trio.current_time()
+                active_at = trio.current_time()
             is_busy = self.state.run.state == "working" or self._cards.is_undecided
-            if not is_busy and trio.current_time() - stirred_at > Status.STALEST_SECONDS:
+            if not is_busy and trio.current_time() - active_at > RegistryStatus.STALEST_SECONDS:
                 with trio.move_on_after(_RESTING_SECONDS):
-                    await console.stirred.next()
-                    stirred_at = trio.current_time()
+                    await console.activity.next()
+                    active_at = trio.current_time()
             self._note_freeze()
 
     def _note_mode(self) -> None:
@@ -274,7 +274,7 @@ class TerminalDriver(ClaudeDriver):
         def entered() -> None:
             if self.live.end:
                 raise Refusal("run_ended", self.state.run.run)
-            self._watch.prompt_entered(prompt)
+            self._watcher.prompt_entered(prompt)
 
         try:
             files = [
@@ -290,5 +290,5 @@ class TerminalDriver(ClaudeDriver):
                 self.live.apply(AlertRaised(Alert("images_unwritten", error.strerror or str(error))))
             return False
         finally:
-            self._console.stirred.wake()
+            self._console.activity.wake()
         return True

@@ -4,7 +4,7 @@ import trio
 
 from etabli.workers.drivers.claude.terminal.answering import GUARD_SECONDS
 from etabli.workers.drivers.claude.terminal.console import Console
-from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.status import RegistryStatus
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.pty import keys
 from etabli.workers.run.live_state import LiveState
@@ -17,7 +17,7 @@ _ENDING_SECONDS = 4
 
 class Escape:
     def __init__(
-        self, live: LiveState, translator: TerminalTranslator, console: Console, status: Status
+        self, live: LiveState, translator: TerminalTranslator, console: Console, status: RegistryStatus
     ) -> None:
         self._console = console
         self._status = status

@@ -73,7 +73,7 @@ class Rewinds:
                 self._step = None
                 async with self._following:
                     await self._follow_menu(step)
-            await self._console.stirred.next()
+            await self._console.activity.next()
             if self._step is None:
                 await trio.sleep(_GLANCE_SECONDS)
 
@@ -134,7 +134,7 @@ class Rewinds:
         with trio.move_on_after(_SETTLING_SECONDS):
             while console.typed_at == typed_at:
                 view = console.view()
-                await console.stirred.next()
+                await console.activity.next()
         return view
 
     async def _cut(self, view: View, size: int | None, find: Callable[[Transcript], Item | None]) -> bool:
@@ -152,7 +152,7 @@ class Rewinds:
                 self._pastes.learn(label, text)
         self._marks[path] = _Mark(parent, size)
         _append(path, self._marks[path])
-        self._console.stirred.wake()
+        self._console.activity.wake()
         return True
 
     def _size(self) -> int | None:

@@ -5,7 +5,7 @@ from typing import Any
 from etabli.workers.drivers.claude.files import config_folder, read_object
 
 
-class Status:
+class RegistryStatus:
     # While anything happens, it is read at least this often.
     STALEST_SECONDS = 2.0
 

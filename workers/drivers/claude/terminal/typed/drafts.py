@@ -66,7 +66,7 @@ class Drafts:
     async def _read_once(self, is_ready: Callable[[View], object]) -> str:
         view = self._console.view()
         while view.box is None or not is_ready(view):
-            await self._console.stirred.next()
+            await self._console.activity.next()
             view = self._console.view()
         return self._read(view)
 

@@ -12,9 +12,9 @@ from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import AlertCleared, AlertRaised
 
 
-class LatePowers:
+class ConfigGate:
     def __init__(self, live: LiveState, agreed: Collection[str]) -> None:
-        self.are_held_back = False
+        self.is_closed = False
         self._live = live
         self._folder = Path(live.state.run.cwd)
         self._agreed = agreed
@@ -26,7 +26,7 @@ class LatePowers:
         async with self._searching:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
             files = sorted({power.file for power in powers if power.id not in self._agreed})
-            self.are_held_back = bool(files)
+            self.is_closed = bool(files)
             alert = AlertRaised(Alert("held_back", ", ".join(files)), gives_way=True)
             self._live.apply(alert if files else AlertCleared("held_back"))
         return {"decision": "block", "reason": "It needs the user's consent."} if files else {}

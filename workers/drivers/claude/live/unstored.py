@@ -22,7 +22,7 @@ from etabli.workers.text.ids import is_plain_id
 _PATIENCE_SECONDS = 3
 
 
-class Safekeeping:
+class UnstoredProse:
     def __init__(self, live: LiveState, translator: Translator, follower: TranscriptFollower) -> None:
         self._live = live
         self._translator = translator

@@ -12,7 +12,7 @@ from etabli.protocol.thread import Tool
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.registry import writer_of
-from etabli.workers.drivers.claude.terminal.status import Status
+from etabli.workers.drivers.claude.terminal.status import RegistryStatus
 from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
@@ -24,9 +24,13 @@ _AFTER_LAST_WORD_SECONDS = 0.3
 _UNTOLD_TURN_SECONDS = 3
 
 
-class Watch:
+class CliWatcher:
     def __init__(
-        self, live: LiveState, translator: TerminalTranslator, status: Status, follower: TranscriptFollower
+        self,
+        live: LiveState,
+        translator: TerminalTranslator,
+        status: RegistryStatus,
+        follower: TranscriptFollower,
     ) -> None:
         self._live = live
         self._translator = translator
@@ -37,7 +41,7 @@ class Watch:
         # A resumed transcript, until it has been read for the timers that the CLI takes up again.
         self._past: Path | None = None
         self._first_session: str | None = None
-        self._stirred_at = -math.inf
+        self._active_at = -math.inf
         self._was_in_turn = False
         # The registry's mark from before our prompt, until the CLI has replaced it.
         self._mark_before_prompt: object = None
@@ -53,7 +57,7 @@ class Watch:
     def prompt_entered(self, prompt: Queued) -> None:
         self._live.apply(self._translator.begin_turn(prompt, self._live.clock()))
         self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
-        self._stirred_at = trio.current_time()
+        self._active_at = trio.current_time()
 
     async def look(self) -> None:
         # Taken first: a delay of our own is no silence of the CLI's.
@@ -72,8 +76,8 @@ class Watch:
         was_in_turn, self._was_in_turn = self._was_in_turn, status.is_in_turn
         patience = _UNTOLD_TURN_SECONDS if translator.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
         if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
-            self._stirred_at, self._mark_before_prompt = trio.current_time(), None
-        elif looked_at - self._stirred_at >= patience and not grew:
+            self._active_at, self._mark_before_prompt = trio.current_time(), None
+        elif looked_at - self._active_at >= patience and not grew:
             live.apply(translator.fell_silent(str(status.entry.get("status")), live.clock()))
 
     def _follow_session(self) -> None:
