@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 from etabli.protocol.drivers import CAPABILITIES, Capability, driver_named_by
 from etabli.protocol.thread import Decision, Item
 
-# The CLI has two more modes, which let tools run unseen. No message can name them.
+# Claude Code has two more modes, which let tools run unseen. No message can name them.
 Mode = Literal["default", "auto", "acceptEdits", "plan"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
@@ -139,7 +139,7 @@ class Background(Struct, frozen=True, kw_only=True):
     description: str = ""
     status: Literal["running", "exited", "stopped"] = "running"
     exit_code: int | None = None
-    # As of the snapshot. A client that stays counts from `wrote_at`.
+    # Seconds without output, as of the snapshot. A client that keeps watching counts from `wrote_at`.
     silent_for: float | None = None
     started_at: float
     wrote_at: float
@@ -225,7 +225,7 @@ class Turn(Struct, frozen=True):
     tools: tuple[ToolInFlight, ...] = ()
     # In a terminal run, the prompt's item has an id of the CLI's: this one, once it is known.
     item: str | None = None
-    # The prompt's, if it has one.
+    # The id of its prompt, or one of its own if it has none.
     id: str = ""
 
 

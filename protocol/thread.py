@@ -45,7 +45,7 @@ class Tool(_Item, frozen=True):
     input_clipped: bool = False
     result_clipped: bool = False
     images: tuple[Image, ...] = ()
-    # Of a question, once it is answered.
+    # The person's answers, if the call was a question.
     answers: dict[str, str] | None = None
     # Why it has `failed`, if that was no fault of its own.
     stopped: Literal["denied", "interrupted"] | None = None

@@ -1,4 +1,4 @@
-"""A worker from its first moment to its last."""
+"""A worker's whole life: it opens its run, hosts it until it ends, and writes down how it ended."""
 
 import contextlib
 import functools

@@ -1,1 +1,1 @@
-"""What the two kinds of run have in common."""
+"""A live run of any agent: its queue, requests and record, and the pipes that publish it."""

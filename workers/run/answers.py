@@ -1,4 +1,4 @@
-"""Whether an answer fits its request."""
+"""Refuses an answer that does not fit its request."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def _check_choices(questions: list[dict[str, Any]], answers: Answers) -> None:
 
 
 def _check_form(schema: dict[str, Any], answers: Answers) -> None:
-    # Here, since few runs ever meet a form, and it would weigh on them all.
+    # Imported here, since few runs ever meet a form, and jsonschema would weigh on them all.
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
     from referencing import Registry

@@ -1,4 +1,4 @@
-"""The record of a session's decisions. It is ours, beside the CLI's transcript, and outlasts every run."""
+"""The record of a session's decisions. It lies in our state folder, and outlasts every run."""
 
 import contextlib
 import os
@@ -24,7 +24,7 @@ def _file(session: str, state: Path | None = None) -> Path:
 
 
 def read_decisions(session: str, state: Path | None = None) -> list[Decision]:
-    """A line that a crash cut costs only itself."""
+    """Skips a line that a crash has cut."""
     decisions = []
     with contextlib.suppress(OSError), _file(session, state).open("rb") as file:
         for line in file:

@@ -24,7 +24,7 @@ class Descendants:
         self._known: dict[psutil.Process, Relative] = {}
 
     async def watch(self, state: RunState) -> None:
-        """Once the CLI is killed, nothing leads from it to its tools any more."""
+        """Notes them while the agent lives: once it is killed, nothing leads from it to its tools."""
         while True:
             await trio.sleep(_LOOK_SECONDS)
             if state.run.cli_pid and (state.run.state != "ready" or not self._known):

@@ -27,7 +27,7 @@ class Guard:
         )
 
     def spare_detached(self) -> None:
-        """Starts the sweep that follows a clean exit."""
+        """Starts the sweep now, in the form that leaves alone what a tool detached on purpose."""
         if self._shell and self._shell.stdin:
             with contextlib.suppress(BrokenPipeError):
                 os.write(self._shell.stdin.fileno(), b"clean\n")

@@ -24,7 +24,7 @@ from etabli.workers.state.lookup import find
 
 # An editor that is left open, or whose tab has died, must not stop the queue for good.
 _HOLD_SECONDS = 300
-# Of one message. Beyond that, the hold that would run out first is dropped.
+# How many can hold one message. Beyond that, the hold that would run out first is dropped.
 _EDITORS = 32
 
 

@@ -1,6 +1,7 @@
-"""What a worker writes down for whoever comes after it.
+"""Keeps a run's record on disk, so that a supervisor can tell what was lost if the worker dies.
 
-Each change goes at once to a slate, which costs a turn no wait. The record follows, synced, a moment later.
+Each change goes at once to the slate, a file that is not synced and so costs a turn no wait. The
+record itself follows a moment later, and is synced.
 """
 
 import contextlib
@@ -72,13 +73,13 @@ class RecordFile:
                 await trio.sleep(_RETRY_SECONDS)
 
     def close(self) -> None:
-        """After `leave`, once the supervisor has been told."""
+        """Writes the synced files. It is called last, so that the supervisor does not wait for the disk."""
         if self._window:
             _write(self._folder.final_window, FinalWindow(window=self._window))
         _write(self._folder.record, self._record)
 
     def _write_slate(self) -> None:
-        # If the record cannot be written either, that is logged.
+        # A full disk is logged once the synced record fails too.
         with contextlib.suppress(OSError):
             self._slate.write(msgspec.json.encode(self._record))
 

@@ -1,4 +1,4 @@
-"""What waits for a person. The first answer wins, and silence denies."""
+"""The requests that wait for a person. The first answer wins, and no answer in time is a denial."""
 
 import math
 import secrets
@@ -88,14 +88,14 @@ class Requests:
                 return
 
     def denial(self, answer: Answer | None) -> str:
-        """What the agent is told."""
+        """The words in which the agent is told of a denial."""
         if answer is None:
             return f"Denied: nobody answered within {_spell(self._timeout)}."
         reason = answer.message.strip()
         return f"{_DENIED} They said: {reason}" if reason else _DENIED
 
     def _show(self, pending: _Pending) -> None:
-        """Under a new id each time, and never the call's: an answer is for what was seen."""
+        """Each showing has a new id, so that an answer can only approve what the person saw."""
         earlier = pending.request.id if pending.ids else None
         id = f"{first_id(earlier)}{RENEWAL_MARK}{len(pending.ids)}" if earlier else secrets.token_hex(4)
         request = replace(pending.request, id=id, renewed=earlier is not None)

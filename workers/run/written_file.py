@@ -24,7 +24,7 @@ class WrittenFile:
 
     def shown_in(self, request: Request) -> Request:
         """The request, with what it would replace now."""
-        # Before the reading, so that a change during it counts as a change.
+        # Taken before the file is read, so that a change during the reading renews the request.
         self._shown_stamp = self._stamp()
         request = replace(request, leads_to=self._link_target())
         if self._extent == "part":
@@ -35,7 +35,7 @@ class WrittenFile:
         return self._stamp() != self._shown_stamp
 
     def _stamp(self) -> object:
-        """With the real path, since a link on the way can be made to lead elsewhere."""
+        """It includes the real path, since a link on the way can be made to lead elsewhere."""
         real, status = None, None
         with contextlib.suppress(OSError, ValueError):
             real = os.path.realpath(self._path)

@@ -1,4 +1,4 @@
-"""The reducer's pen: each method changes the state, and records the patch that tells clients so."""
+"""Changes a state for the reducer, and records each change as the patch that tells clients of it."""
 
 from typing import Any, Literal
 

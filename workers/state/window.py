@@ -1,4 +1,4 @@
-"""How much of a thread travels at once."""
+"""How much of a thread is sent at once: its last items, with their long texts cut."""
 
 from typing import Any
 

@@ -42,7 +42,7 @@ class Pty:
         fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     async def serve(self) -> None:
-        """Always reads: the CLI stalls on a terminal that is not."""
+        """Reads without pause, since a program stalls when its terminal is not read."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._write_backlog)
             while True:

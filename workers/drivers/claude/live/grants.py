@@ -17,7 +17,7 @@ _SCOPES: dict[str | None, Literal["project", "shared", "user"]] = {
 
 
 def applicable(suggestions: Sequence[Update]) -> list[Update]:
-    """Only what can be told. A change of mode is far wider than a rule, so it is left out beside one."""
+    """The suggestions that a card can describe. Beside a rule, a change of mode is left out as too wide."""
     told = [update for update in suggestions if any(_grants(update))]
     has_rule = any(update["type"] == "addRules" for update in told)
     return [update for update in told if not (has_rule and update["type"] == "setMode")]

@@ -23,7 +23,7 @@ from etabli.workers.run.decision_log import decisions_in
 
 
 def check_may_start(launch: Launch, folder: Path) -> None:
-    """Made at opening and again as the CLI starts, which can be hours later."""
+    """This check is made at opening, and again as the CLI starts, which can be hours later."""
     if launch.resume and not launch.fork and (pid := writer_of(launch.resume)):
         raise Refusal("session_elsewhere", pid)
     if not is_covered(powers := powers_to_agree(folder), launch.consent):

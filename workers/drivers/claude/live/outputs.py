@@ -1,4 +1,4 @@
-"""What background commands write and which ports they hold. The CLI tells neither."""
+"""Watches what background commands write and which ports they hold, since the CLI tells neither."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""What the CLI would go on without, and never mention."""
+"""Finds faults that the CLI would pass over in silence: a gap in a transcript, and invalid settings."""
 
 import contextlib
 from typing import Any
@@ -12,7 +12,7 @@ from etabli.workers.drivers.claude.transcript.gaps import close_gaps
 
 
 def restore_memory(launch: Launch) -> Alert | None:
-    """Just before the CLI starts. The session that a fork copies can have a CLI of its own."""
+    """Closes the gaps of the session to resume. A fork's source is left alone if a CLI has it open."""
     with contextlib.suppress(Refusal):
         if session := launch.resume:
             may_write = not (launch.fork and writer_of(session))
@@ -22,7 +22,7 @@ def restore_memory(launch: Launch) -> Alert | None:
 
 
 def settings_alert(answer: Any) -> Alert | None:
-    """From the CLI's answer to `get_settings`."""
+    """Names the settings that the CLI has ignored, from its answer to `get_settings`."""
     keys: dict[str, list[str]] = {}
     for error in member(answer, "errors") or ():
         if file := member(error, "file"):

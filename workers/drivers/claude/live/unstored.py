@@ -27,7 +27,7 @@ class UnstoredProse:
         self._live = live
         self._translator = translator
         self._follower = follower
-        # By session. They are held until they are written: our own disk can be the same one.
+        # The items of each session that we could not write yet: our own disk can be the full one.
         self._unsaved: dict[str, list[Item]] = {}
         self._lost: set[str] = set()
 
@@ -48,14 +48,14 @@ class UnstoredProse:
             await self._keep([item for item in self._dropped(was_full) if item.id in awaited])
 
     async def close(self) -> None:
-        """Once the CLI has left in good order, and the end of its transcript has been read."""
+        """To be called once the CLI has left in good order, and the end of its transcript has been read."""
         await self._keep(self._dropped(was_full=False))
         if (alert := self._live.state.alert) and alert.code == "not_stored":
-            # An ended run has no alert.
+            # An ended run shows no alert, so the thread must say it.
             self._note(alert.subject)
 
     def _dropped(self, was_full: bool) -> list[Item]:
-        """It takes evidence, since the CLI can also be told to store nothing."""
+        """The prose that the CLI has lost. That takes evidence, since it can be told to store nothing."""
         unstored, alert = self._translator.unstored(), self._live.state.alert
         is_known = alert is not None and alert.code == "not_stored"
         return (

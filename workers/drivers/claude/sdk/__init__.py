@@ -1,1 +1,1 @@
-"""A run driven through claude-agent-sdk."""
+"""The driver that runs Claude Code through claude-agent-sdk."""

@@ -76,7 +76,7 @@ class Cli:
             return response
 
     async def reply(self, id: str, response: Message) -> None:
-        """To a request of the CLI's."""
+        """Answers a request that the CLI has made of us."""
         with _as_cli_error():
             await self._transport.reply(id, response)
 

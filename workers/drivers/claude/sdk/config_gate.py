@@ -22,7 +22,7 @@ class ConfigGate:
         self._searching = trio.Lock()
 
     async def at_config_change(self, *_: object) -> HookJSONOutput:
-        """Whichever file changed, since the CLI would then read them all again."""
+        """Checks the whole folder, whichever file changed, since the CLI would read them all again."""
         async with self._searching:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
             files = sorted({power.file for power in powers if power.id not in self._agreed})

@@ -221,7 +221,7 @@ class SdkDriver(ClaudeDriver):
         await self._cli.reply(id, response)
 
     async def _drain(self, cli: Cli) -> None:
-        """For the run's whole life: turns can start unprompted, and an undrained SDK blocks its requests."""
+        """Reads between turns too: one can start unprompted, and an unread SDK blocks its requests."""
         cause = "Claude Code closed its output"
         try:
             async for message in cli.messages():
@@ -273,7 +273,7 @@ class SdkDriver(ClaudeDriver):
             self.live.apply(RunUpdated(trouble="cli_hung"))
 
     async def _forbid_modes(self) -> None:
-        """A hook can change the mode too."""
+        """Puts the CLI back in the default mode when a hook has set one that lets tools run unseen."""
         while True:
             await self.live.until(lambda: self.translator.mode_forbidden)
             self.translator.mode_forbidden = False
@@ -283,7 +283,7 @@ class SdkDriver(ClaudeDriver):
                 self.live.apply(EndBegan("cli_died", str(refusal)))
 
     async def _check_settings(self, cli: Cli) -> None:
-        """Not before the first answer has begun, which it would delay."""
+        """Waits until the first answer has begun, which the question would otherwise delay."""
         state = self.state
         await self.live.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
         with contextlib.suppress(CliError):
@@ -291,7 +291,7 @@ class SdkDriver(ClaudeDriver):
                 self.live.apply(AlertRaised(alert))
 
     async def _measure_context(self, cli: Cli) -> None:
-        """During a turn and at its end, but never at its start, where it would delay the first token."""
+        """Asks during a turn and at its end, but never at its start, where it would delay the first token."""
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
                 await self.live.until(lambda: not self.state.turn and not self.state.queue)

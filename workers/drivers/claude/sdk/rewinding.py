@@ -48,7 +48,7 @@ async def restore(control: Control, run: Run, command: RestoreFiles) -> Restored
 
 
 def _unlike_their_copies(run: Run, prompt: str) -> list[str]:
-    """The CLI's trial compares decoded lines, but its rewind also restores modes and other bytes."""
+    """The files that a trial misses: it compares decoded lines, but a rewind restores modes and bytes too."""
     copies: dict[str, Path | None] = {}
     with contextlib.suppress(Refusal):
         for checkpoint in checkpoints(Path(run.cwd), find_transcript(run.stored_session or "")):

@@ -1,1 +1,1 @@
-"""A run that is the CLI's own interface, in a pseudo-terminal."""
+"""The driver that runs Claude Code's own interface, in a pseudo-terminal."""

@@ -43,7 +43,7 @@ class Answering:
         self._began_at = trio.current_time()
 
     async def carry_out(self, answer: Answer | None, denial: str) -> None:
-        """No answer is the expiry, which must end the dialog whatever it is."""
+        """`answer` is None when the request has expired, which must end the dialog whatever it is."""
         await self._reach_dialog()
         request = self._seen.request
         denied = answer is None or answer.decision == "deny"
@@ -94,7 +94,7 @@ class Answering:
             _fail("its dialog did not react")
 
     async def _move(self, key: str) -> None:
-        """A key that leaves the dialog open."""
+        """Presses a key that leaves the dialog open."""
         before = self._dialog()
         await self._press(key, lambda view: view.dialog not in (None, before))
 
@@ -117,7 +117,7 @@ class Answering:
             _fail("its option cannot be reached")
 
     async def _write(self, text: str) -> None:
-        """Into the selected option, which is a field."""
+        """Pastes the text into the selected option, which is a field."""
         await self._move(keys.pasted(" ".join(text.split())))
         await self._console.steady(lambda view: view.dialog, PASTE_SECONDS)
 
@@ -131,7 +131,7 @@ class Answering:
         await self._confirm(keys.ENTER)
 
     async def _deny(self, denial: str, reason: str) -> None:
-        """With words the agent goes on, as it does in the other kind of run. A bare No ends its turn."""
+        """Denies with words, after which the agent goes on as under the SDK. A bare No would end its turn."""
         dialog = self._dialog()
         if field := labelled(dialog, "Tell Claude what to change"):
             await self._select(field)
@@ -182,7 +182,7 @@ class Answering:
             await self._choose(labelled(self._dialog(), dialogs.SUBMIT_ANSWERS))
 
     async def _fill(self, question: dict[str, Any], given: str | list[str]) -> str:
-        """Gives the key that is left to press."""
+        """Enters the answer to one question, and gives the key that will confirm it."""
         labels = [option["label"] for option in question["options"]]
         if isinstance(given, str):
             given = given.split(", ") if question.get("multiSelect") and given not in labels else [given]

@@ -46,6 +46,8 @@ _TRANSCRIPT_SECONDS = 1.5
 
 @dataclass(eq=False)
 class _FromHook:
+    """A dialog that the hook has told of."""
+
     tool: str
     input: dict[str, Any]
     is_main: bool
@@ -59,6 +61,8 @@ class _FromHook:
 
 @dataclass
 class _FromScreen:
+    """A dialog read from the screen. It has a `scope` once its card is shown."""
+
     sighting: Sighting
     since: float
     scope: trio.CancelScope | None = None
@@ -130,7 +134,7 @@ class Cards:
         return Answered(self._outcome)
 
     def key_pressed(self, device: str) -> None:
-        """The dialog may now be the next one, and look the same. If it is still there, it gets a new card."""
+        """Withdraws a card read from the screen: the key may have led to another dialog that looks alike."""
         read = self._read
         self._keyboard = device
         if read and self._console.chose_at > read.since and not read.sighting.request.only_in_terminal:

@@ -70,7 +70,7 @@ class Console:
         return bool(await self.until(lambda view: aspect(view) not in (None, before), seconds))
 
     async def steady(self, aspect: Callable[[View], object], seconds: float) -> None:
-        """Until that aspect of the screen has stayed the same for so long."""
+        """Waits until that aspect of the screen has stayed the same for so long."""
         while await self.changes(lambda view: (aspect(view),), seconds):
             pass
 
@@ -78,7 +78,7 @@ class Console:
         self.pty.write(keys.encode())
 
     def take_keys(self, keys: str) -> None:
-        """From a person."""
+        """Passes on keys that a person has pressed."""
         keys = _SUSPEND.sub("", keys)
         if self._held is not None:
             self._held.append(keys)
@@ -91,7 +91,7 @@ class Console:
 
     @contextlib.contextmanager
     def keyboard_held(self) -> Iterator[None]:
-        """For the moment that it takes to enter a message, into which a person's keys must not fall."""
+        """Holds a person's keys back while we enter a message, so that they do not fall into it."""
         self._held = held = list[str]()
         try:
             yield

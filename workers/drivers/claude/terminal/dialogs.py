@@ -91,7 +91,7 @@ def shows(dialog: Dialog, tool: str, input: dict[str, Any], cwd: str) -> bool:
 
 
 def sight_dialog(view: View, calls: Sequence[Tool], cwd: str) -> Sighting:
-    """For a CLI that says that it waits."""
+    """The request that the screen shows, when the registry says that the CLI waits on a call."""
     dialog = view.dialog
     if (
         view.box
@@ -121,7 +121,7 @@ def sight_dialog(view: View, calls: Sequence[Tool], cwd: str) -> Sighting:
 
 
 def sight_start(view: View, cwd: str, root: str | None) -> Sighting | None:
-    """For a CLI that is not in the registry yet. In a repository, it asks to trust the `root`."""
+    """The request of a CLI that is not in the registry yet. In a repository, it asks to trust the `root`."""
     for title, folder in (("Trust this repository?", root), ("Trust this folder?", cwd)):
         if folder and view.says(title) and view.says(TRUST_YES) and view.says(folder):
             return Sighting("trust", request_for("Trust", {"folder": folder}, kind="trust", target="folder"))
@@ -134,7 +134,7 @@ def sight_unknown() -> Sighting:
 
 
 def _tool_of(dialog: Dialog) -> tuple[str | None, str | None]:
-    """And the subagent that calls it."""
+    """The tool that the dialog is about, and the subagent that calls it."""
     title = _TITLE.fullmatch(dialog.head[0]) if dialog.head else None
     return (_TOOLS.get(title[1]), title[2]) if title else (None, None)
 

@@ -37,7 +37,7 @@ _LOOK_SECONDS = 0.1
 _RESTING_SECONDS = 10
 # A message waits for a pause in a person's typing.
 _TYPING_SECONDS = 1
-# Of the time that a stop has. The rest is for the CLI to exit.
+# The part of a stop's time that our last keys may take. The rest is for the CLI to exit.
 _LAST_KEYS_SECONDS = 3
 _LAST_READING_SECONDS = 0.5
 
@@ -251,7 +251,7 @@ class TerminalDriver(ClaudeDriver):
             self.live.apply(RunUpdated(trouble="cli_hung" if is_frozen else None))
 
     async def _forbid_modes(self) -> None:
-        """A hook can change the mode too."""
+        """Puts the CLI back in the default mode when a hook has set one that lets tools run unseen."""
         while True:
             await self.live.until(lambda: self.translator.mode_forbidden and self._console.view().mode)
             async with self.input_lock:

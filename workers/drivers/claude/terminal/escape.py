@@ -25,7 +25,7 @@ class Escape:
         self._live = live
 
     async def until_last_took_effect(self) -> None:
-        """Until then, the turn that the keyboard had queued would pass for the one that was interrupted."""
+        """Waits for an interrupted turn to end. Sooner, the next turn would pass for that one."""
         turn = self._turn_id()
         if turn and self._translator.was_interrupted:
             with trio.move_on_after(_ENDING_SECONDS):
@@ -49,7 +49,7 @@ class Escape:
             console.press("i")
 
     async def _press(self) -> None:
-        """It works past a draft. But a new dialog can drop it, and a draft's list of completions takes it."""
+        """Presses Esc again if nothing moves: a new dialog or a list of completions can take it."""
         status = self._status
         turn, entry = self._turn_id(), status.entry
         for _ in range(_MOST_PRESSES):

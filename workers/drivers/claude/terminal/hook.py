@@ -66,7 +66,7 @@ class Hook:
         )
 
     async def _serve_call(self, stream: trio.SocketStream) -> None:
-        """Whatever is wrong with one costs that call alone: its dialog is then read from the screen."""
+        """A faulty call is dropped, and its dialog is then read from the screen."""
         parser = h11.Connection(h11.SERVER)
         faults = (
             h11.ProtocolError,

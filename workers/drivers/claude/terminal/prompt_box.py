@@ -18,7 +18,7 @@ _OPEN_ENDED = re.compile(r"(\\|(^|\s)[/@]\S*)\Z")
 
 
 async def set_draft_aside(console: Console) -> None:
-    """The CLI gives it back after the next message, or at Ctrl-S."""
+    """Stashes the person's draft. The CLI gives it back after the next message, or at Ctrl-S."""
     view = console.view()
     if not view.box:
         return
@@ -56,7 +56,7 @@ def _paste(console: Console, text: str) -> None:
 
 
 async def cycle_to_mode(console: Console, mode: Mode) -> None:
-    """In a dialog the same key approves, so it is pressed only while the box is seen."""
+    """In a dialog Shift+Tab approves, so it is pressed only while the box is seen."""
     for _ in range(len(MODES) + 1):
         view = console.view()
         if view.mode == mode:

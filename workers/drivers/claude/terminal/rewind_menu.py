@@ -48,7 +48,7 @@ class Confirmation:
         return next(iter(self._verdicts)) if len(self._verdicts) == 1 else None
 
     def note_keys(self, view: View, keys: str, now: float) -> None:
-        """With the screen on which they were pressed."""
+        """Takes a person's keys, with the screen on which they were pressed."""
         lines = view.text.split("\n")
         first = len(lines) - len((menu_on(view) or "").split("\n"))
         options = {n: found for n in range(first, len(lines)) if (found := _OPTION.fullmatch(lines[n]))}
@@ -76,7 +76,7 @@ def _restores(option: re.Match[str]) -> bool:
 
 
 def menu_on(view: View) -> str | None:
-    """The text under its title."""
+    """The text under the Rewind menu's title, if that menu is showing."""
     title = _TITLE.search(view.text) if view.box is None else None
     return view.text[title.end() :] if title else None
 
@@ -119,7 +119,7 @@ def is_in_box(prompt: Item, view: View) -> bool:
 
 
 def chosen_prompt(prompts: Sequence[Item], view: View, listing: Listing | None) -> Item | None:
-    """None if it cannot be told."""
+    """The prompt that the person has rewound to, or None if that cannot be told."""
     if listing is None or listing.selected >= len(listing.labels):
         return None
     label = listing.labels[listing.selected]

@@ -78,7 +78,7 @@ class Rewinds:
                 await trio.sleep(_GLANCE_SECONDS)
 
     def note_keys(self, view: View, keys: str) -> None:
-        """A person's, with the screen on which they were pressed."""
+        """Takes a person's keys, with the screen on which they were pressed."""
         self._note_menu(view)
         if self._step:
             self._step.confirmation.note_keys(view, keys, trio.current_time())
@@ -96,7 +96,7 @@ class Rewinds:
             pass
 
     async def follow_early_escape(self, view: View) -> None:
-        """For a CLI at rest. An Esc that comes before the answer takes the prompt back too."""
+        """An Esc that comes before the answer takes the prompt back too. Call this while the CLI is idle."""
         prompt = self._translator.unanswered_prompt()
         if prompt and rewind_menu.is_in_box(prompt, view):
             with contextlib.suppress(Refusal, OSError):
@@ -104,7 +104,7 @@ class Rewinds:
                     self._translator.was_interrupted = True
 
     def mark_again(self) -> None:
-        """On its way out, the CLI writes down the end that its branch had before."""
+        """Repeats our marks, since on its way out the CLI writes down the end that its branch had before."""
         for path, mark in self._marks.items():
             with contextlib.suppress(Refusal, OSError):
                 _append(path, mark)
@@ -138,7 +138,7 @@ class Rewinds:
         return view
 
     async def _cut(self, view: View, size: int | None, find: Callable[[Transcript], Item | None]) -> bool:
-        """Before the prompt that is found, if one is."""
+        """Ends the branch before the prompt that `find` gives. False if it gives none."""
         path = self._follower.path
         if path is None or size is None:
             return False
@@ -170,7 +170,7 @@ def _prompt_and_parent(
 
 
 def _if_last(transcript: Transcript, prompt: Item) -> Item | None:
-    """The answer can have been stored since the thread was read."""
+    """The prompt, unless its answer has been stored since the thread was read."""
     items = transcript.tail(prompt.id).items
     return prompt if last_said(items) == prompt else None
 

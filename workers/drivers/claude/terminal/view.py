@@ -25,7 +25,7 @@ _MODES = {
 
 
 def squashed(text: str) -> str:
-    """The same however the text was wrapped."""
+    """The text without its spaces and borders, which is the same however it was wrapped."""
     return re.sub(r"[\s│]+", "", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
@@ -71,7 +71,7 @@ class View(NamedTuple):
 
     @property
     def is_inserting(self) -> bool:
-        """In vim mode, where Esc first leaves that."""
+        """Whether the box is in vim's insert mode, which a first Esc only leaves."""
         return self.box is not None and "-- INSERT --" in self.text.rpartition("─")[2]
 
     @property
@@ -80,7 +80,7 @@ class View(NamedTuple):
 
     @property
     def has_stash(self) -> bool:
-        """It holds one draft, so stashing another would lose it."""
+        """The stash holds a single draft, so stashing another would lose it."""
         return re.search(r"draft stashed$", self.text, re.MULTILINE) is not None
 
 

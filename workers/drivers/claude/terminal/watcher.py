@@ -47,7 +47,7 @@ class CliWatcher:
         self._mark_before_prompt: object = None
 
     def before_start(self, new_session: str | None) -> None:
-        """The calls and commands of a resumed session's past are over."""
+        """Skips the rows that a resumed session already has: their calls and commands are over."""
         self._first_session = new_session
         if session := self._live.state.run.session:
             path = find_transcript(session)
@@ -60,7 +60,7 @@ class CliWatcher:
         self._active_at = trio.current_time()
 
     async def look(self) -> None:
-        # Taken first: a delay of our own is no silence of the CLI's.
+        # Taken first, so that a delay of ours does not count as the CLI's silence.
         looked_at = trio.current_time()
         self._status.refresh()
         self._follow_session()
@@ -111,7 +111,7 @@ class CliWatcher:
 
 
 def _cron_calls(path: Path) -> list[tuple[Tool, Row]]:
-    """Those of the live branch, oldest first, each with the row of its result."""
+    """The timer calls of the live branch, oldest first, each with the row of its result."""
     with open_transcript(path) as transcript:
         if not any(transcript.lines_holding('"name":"CronCreate"')):
             return []

@@ -37,7 +37,7 @@ class Drafts:
         self._in_box = self._read(view)
 
     async def read_whole(self) -> None:
-        """Leaves the terminal unfit for use. The caller sets the deadline."""
+        """Reads both drafts whole, by making the terminal vast. Only for a run that is ending."""
         self.note(self._console.view())
         if not self._in_box and self._stashed is None:
             return
