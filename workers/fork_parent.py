@@ -19,7 +19,7 @@ from etabli.protocol.limits import PATH_CHARS
 from etabli.protocol.private.disk import lossy
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
-from etabli.workers.drivers.claude.sdk.light_import import import_sdk
+from etabli.workers.drivers.claude.light_import import import_sdk
 
 
 @functools.cache

@@ -16,7 +16,7 @@ def test_the_private_parts_of_the_sdk_that_we_use_are_where_they_were():
 
 def test_the_sdk_loads_without_its_mcp_packages_and_leaves_them_importable():
     probe = (
-        "import sys; from etabli.workers.drivers.claude.sdk.light_import import import_sdk; import_sdk();"
+        "import sys; from etabli.workers.drivers.claude.light_import import import_sdk; import_sdk();"
         "print('claude_agent_sdk' in sys.modules, 'pydantic' in sys.modules);"
         "import jsonschema; print(jsonschema.Draft7Validator({'type': 'null'}).is_valid(1))"
     )

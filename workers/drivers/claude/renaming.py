@@ -6,8 +6,8 @@ import os
 from etabli.protocol.commands import Rename
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.light_import import import_sdk
 from etabli.workers.drivers.claude.registry import writer_of
-from etabli.workers.drivers.claude.sdk.light_import import import_sdk
 from etabli.workers.drivers.claude.transcript.appending import append_rows
 from etabli.workers.text.titles import as_title
 
