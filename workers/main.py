@@ -61,7 +61,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         take_baseline(Path(state.run.cwd), folder.baseline)
     guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
     run = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)))
-    trio.run(_live, run, record, listener, guard, Descendants(folder.family))
+    trio.run(_live, run, record, listener, guard, Descendants(folder.noted_processes))
     record.close()
 
 

@@ -55,7 +55,9 @@ class Returned(Struct, frozen=True, tag=True):
     problem: Problem | None = None
 
 
-class Taken(Struct, frozen=True, tag=True):
+class SnapshotTaken(Struct, frozen=True, tag="Taken"):
+    """The answer to `TakeSnapshot`."""
+
     seq: int
     state: bytes
 
@@ -98,4 +100,4 @@ class Leaving(Struct, frozen=True, tag=True):
 
 ToHelper = Call | CancelCall
 ToWorker = Call | TakeSnapshot | Heartbeat
-FromWorker = Returned | Taken | Changed | Summary | Leaving | Heartbeat
+FromWorker = Returned | SnapshotTaken | Changed | Summary | Leaving | Heartbeat

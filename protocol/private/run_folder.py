@@ -24,8 +24,8 @@ class Rehearsal(Struct, frozen=True):
     needs_transcript: bool
 
 
-class Relative(Struct, frozen=True):
-    """A process that a worker has seen among its own."""
+class NotedProcess(Struct, frozen=True):
+    """A process that a worker has seen among its descendants, or beside its CLI."""
 
     pid: int
     # Tells it from a later process with the same pid.
@@ -34,9 +34,9 @@ class Relative(Struct, frozen=True):
     is_beside_cli: bool
 
 
-class Relatives(Struct, frozen=True, kw_only=True):
+class NotedProcesses(Struct, frozen=True, kw_only=True):
     version: int = RECORD_VERSION
-    processes: list[Relative]
+    processes: list[NotedProcess]
 
 
 class Launch(Struct, frozen=True, kw_only=True):
@@ -101,12 +101,12 @@ class RunFolder:
         # The same as the record, and up to a moment newer, but not synced.
         self.slate = path / "record.slate"
         # The processes that the worker has seen under it.
-        self.family = path / "family.slate"
+        self.noted_processes = path / "family.slate"
         # Holds room on the disk for a run that is about to replace another.
         self.room = path / "room"
         self.final_window = path / "window.json"
-        # What a terminal run adds to the CLI's settings, and the images of its messages.
-        self.terminal = path / "terminal"
+        # For the files that a driver needs while its agent lives, such as settings and images.
+        self.driver_files = path / "terminal"
         # How the working folder differed from its last commit when the run opened.
         self.baseline = path / "baseline.msgpack"
         # The stderr of the worker and of its CLI.

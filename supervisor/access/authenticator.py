@@ -24,7 +24,7 @@ log = structlog.get_logger()
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 _CODE_HALF = 5
 _NAME_CHARS = 60
-_KEPT = "\u00a0\u200c\u200d\u202f"
+_JOINERS_AND_SPACES = "\u00a0\u200c\u200d\u202f"
 _PENALTY_SECONDS = 3
 
 
@@ -43,7 +43,9 @@ class Identity(NamedTuple):
 
 def _tidy(name: str) -> str:
     """Joiners and non-breaking spaces are kept, though Python does not call them printable."""
-    return "".join(each for each in name if each.isprintable() or each in _KEPT).strip()[:_NAME_CHARS]
+    return "".join(each for each in name if each.isprintable() or each in _JOINERS_AND_SPACES).strip()[
+        :_NAME_CHARS
+    ]
 
 
 def _letters(code: str) -> bytes:
@@ -75,7 +77,7 @@ class Authenticator:
         self._secret_holder = digest(secret)[:16]
         self._code: tuple[str, float] | None = None
         self._wrong_codes, self._wrong_tokens = _Failures(), _Failures()
-        self._inside: dict[str, set[trio.CancelScope]] = defaultdict(set)
+        self._connections: dict[str, set[trio.CancelScope]] = defaultdict(set)
 
     def holders(self) -> set[str]:
         return {self._secret_holder, *(device.id for device in self.devices.paired)}
@@ -110,18 +112,18 @@ class Authenticator:
     def connected(self, identity: Identity) -> Iterator[trio.CancelScope]:
         """Cancelled when the identity is revoked."""
         with trio.CancelScope() as scope:
-            self._inside[identity.holder].add(scope)
+            self._connections[identity.holder].add(scope)
             if identity.holder not in self.holders():
                 scope.cancel()
             try:
                 yield scope
             finally:
-                self._inside[identity.holder].discard(scope)
+                self._connections[identity.holder].discard(scope)
                 if identity.device:
                     self.devices.note_seen(identity.device)
 
     def is_connected(self, device: str) -> bool:
-        return bool(self._inside.get(device))
+        return bool(self._connections.get(device))
 
     def rename(self, device: str, name: str) -> None:
         if not (name := _tidy(name)):
@@ -131,7 +133,7 @@ class Authenticator:
     def revoke(self, device: str) -> None:
         self.devices.remove(device)
         self._code = None  # That device may have asked for it.
-        for scope in self._inside[device]:
+        for scope in self._connections[device]:
             scope.cancel()
         log.info("device revoked", device=device)
 

@@ -90,7 +90,7 @@ class RunCommands:
     @handles(commands.Move)
     @handles(commands.Rewind)
     async def replace(self, command: commands.Move | commands.Rewind) -> Run:
-        return await self._runs.succeed(self._runs.get(command.run), command)
+        return await self._runs.replace_run(self._runs.get(command.run), command)
 
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, client: Client) -> Result[Answered]:

@@ -83,10 +83,10 @@ def _checked(path: Path) -> Path:
         raise Refusal("folder_is_file", well_formed(str(path)))
     if name != str(real) or not os.access(real, os.R_OK | os.X_OK):
         raise Refusal("folder_unreadable", name)
-    return _as_the_cli_spells(real)
+    return _in_one_spelling(real)
 
 
-def _as_the_cli_spells(folder: Path) -> Path:
+def _in_one_spelling(folder: Path) -> Path:
     """A Mac's disk takes a name in any case and Unicode form, but sessions and trust go by one spelling."""
     with contextlib.suppress(OSError):
         folder = _as_on_disk(folder)

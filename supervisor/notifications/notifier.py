@@ -29,8 +29,8 @@ _REJOINING_SECONDS = 3
 
 
 @dataclass
-class _Followed:
-    account: Progress
+class _FollowedRun:
+    progress: Progress
     is_recalled: bool = False
     # None until a recalled run is heard from.
     summary: Summary | None = None
@@ -55,16 +55,16 @@ def _shows(look: Look, run: str) -> bool:
 class Notifier:
     def __init__(self, send: Callable[[Notification], None]) -> None:
         self._send = send
-        self._ledger = ProgressFile()
-        self._followed: dict[str, _Followed] = {}
+        self._file = ProgressFile()
+        self._followed: dict[str, _FollowedRun] = {}
         self._looks: dict[object, tuple[Look, float]] = {}
         self._pause = trio.CancelScope()
 
     def recall(self, state: Path) -> None:
         """Takes up where the last supervisor left off. Called before any run is adopted."""
         held_until = trio.current_time() + _REJOINING_SECONDS
-        for run, account in self._ledger.open(state).items():
-            self._followed[run] = _Followed(account, is_recalled=True, held_until=held_until)
+        for run, progress in self._file.open(state).items():
+            self._followed[run] = _FollowedRun(progress, is_recalled=True, held_until=held_until)
 
     def look(self, client: object, look: Look | None) -> None:
         """None is a connection that has gone, which is no sign of anybody."""
@@ -74,28 +74,28 @@ class Notifier:
             self._looks[client] = look, now + LOOK_SECONDS
             for run, followed in self._followed.items():
                 if _shows(before, run) or _shows(look, run):
-                    followed.account.end = None
+                    followed.progress.end = None
             self._save()
         self._pause.deadline = min(self._pause.deadline, now + _SETTLING_SECONDS)
 
     def observe(self, summary: Summary) -> None:
         run, outcome = summary.run, summary.last_turn
-        followed = self._followed.setdefault(run.run, _Followed(Progress()))
-        account = followed.account
+        followed = self._followed.setdefault(run.run, _FollowedRun(Progress()))
+        progress = followed.progress
         # An adopted run is first known by its record, which can be older than what was told.
-        if summary.seq < account.seq and not run.ending:
+        if summary.seq < progress.seq and not run.ending:
             return
-        followed.summary, account.seq = summary, summary.seq
-        account.told &= set(map(first_id, run.asking))
+        followed.summary, progress.seq = summary, summary.seq
+        progress.told &= set(map(first_id, run.asking))
         if run.ending and run.state == "failed":
-            account.end = _notification("failed", run, run.ending.cause)
+            progress.end = _notification("failed", run, run.ending.cause)
         elif run.state != "ready" or run.stopping:
-            account.has_worked |= run.state == "working"
-            account.end = None
-        elif account.has_worked:
-            account.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
+            progress.has_worked |= run.state == "working"
+            progress.end = None
+        elif progress.has_worked:
+            progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
             if outcome and outcome.result != "interrupted":
-                account.end = _notification(
+                progress.end = _notification(
                     "finished" if outcome.result == "done" else "failed", run, run.title
                 )
         self._save()
@@ -105,15 +105,15 @@ class Notifier:
         """Begins once the runs are adopted."""
         for followed in self._followed.values():
             if not followed.is_recalled and not followed.is_over:
-                # With no account of that run, its last turn may have ended, and been told, long ago.
-                followed.account.end = None
+                # With no progress of that run, its last turn may have ended, and been told, long ago.
+                followed.progress.end = None
         while True:
             now = trio.current_time()
             for run, followed in list(self._followed.items()):
                 is_seen = any(end > now and _shows(look, run) for look, end in self._looks.values())
                 if not is_seen and followed.held_until <= now:
-                    self._tell(followed, now)
-                if followed.is_over and followed.account.end is None:
+                    self._notify(followed, now)
+                if followed.is_over and followed.progress.end is None:
                     del self._followed[run]
             self._save()
             times = [
@@ -123,17 +123,21 @@ class Notifier:
             with trio.move_on_at(min((at for at in times if at > now), default=math.inf)) as self._pause:
                 await trio.sleep_forever()
 
-    def _tell(self, followed: _Followed, now: float) -> None:
-        account, summary = followed.account, followed.summary
-        untold = (
-            [each for each in summary.run.asking if first_id(each) not in account.told] if summary else []
+    def _notify(self, followed: _FollowedRun, now: float) -> None:
+        progress, summary = followed.progress, followed.summary
+        new_requests = (
+            [each for each in summary.run.asking if first_id(each) not in progress.told] if summary else []
         )
-        if summary and untold and not summary.run.stopping:
-            account.told |= set(map(first_id, untold))
-            self._send(_notification("waiting", summary.run, summary.briefs.get(untold[0], ""), untold[0]))
-        if account.end and followed.end_due_at <= now:
-            self._send(account.end)
-            account.end = None
+        if summary and new_requests and not summary.run.stopping:
+            progress.told |= set(map(first_id, new_requests))
+            self._send(
+                _notification(
+                    "waiting", summary.run, summary.briefs.get(new_requests[0], ""), new_requests[0]
+                )
+            )
+        if progress.end and followed.end_due_at <= now:
+            self._send(progress.end)
+            progress.end = None
 
     def _save(self) -> None:
-        self._ledger.save({run: followed.account for run, followed in self._followed.items()})
+        self._file.save({run: followed.progress for run, followed in self._followed.items()})

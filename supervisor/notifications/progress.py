@@ -39,10 +39,10 @@ class ProgressFile:
             return {run: each for run, each in stored.runs.items() if (runs_folder(state) / run).is_dir()}
         return {}
 
-    def save(self, accounts: dict[str, Progress]) -> None:
-        gist = {run: (each.told, each.has_worked, each.end) for run, each in accounts.items()}
-        if self._slate is None or gist == self._saved:
+    def save(self, runs: dict[str, Progress]) -> None:
+        essentials = {run: (each.told, each.has_worked, each.end) for run, each in runs.items()}
+        if self._slate is None or essentials == self._saved:
             return
         with contextlib.suppress(OSError):
-            self._slate.write(msgspec.json.encode(_Stored(runs=accounts)))
-            self._saved = gist
+            self._slate.write(msgspec.json.encode(_Stored(runs=runs)))
+            self._saved = essentials

@@ -84,14 +84,14 @@ class Push:
         chosen = [each for each in self.subscriptions() if only in (None, each.endpoint)]
         if only and not chosen:
             raise Refusal("not_notified", "this browser is not subscribed")
-        letters = [
+        messages = [
             (
                 each,
                 message(notification, each.titles, details=each.details) | {"address": notification.address},
             )
             for each in chosen
         ]
-        job = {"key": self._stored.private_key, "letters": letters}
+        job = {"key": self._stored.private_key, "messages": messages}
         faults = []
         for subscription, outcome in zip(chosen, await self._ask_sender("send", job), strict=True):
             if outcome in _EXPIRED:

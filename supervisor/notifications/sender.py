@@ -50,8 +50,8 @@ def _post(job: dict[str, Any], subscription: dict[str, Any], content: object) ->
 
 
 def _send(job: dict[str, Any]) -> list[int | str | None]:
-    with ThreadPoolExecutor(len(job["letters"]) or 1) as pool:
-        return list(pool.map(lambda letter: _post(job, *letter), job["letters"]))
+    with ThreadPoolExecutor(len(job["messages"]) or 1) as pool:
+        return list(pool.map(lambda message: _post(job, *message), job["messages"]))
 
 
 if __name__ == "__main__":

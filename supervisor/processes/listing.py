@@ -38,7 +38,7 @@ class ProcessListing:
             id = workers.get(process.pid) or variables.get(RUN_VARIABLE)
             if id and variables.get(OWNER_VARIABLE) == owner:
                 marked.append((process, id))
-        descendants = {each.pid for process, _ in marked for each, depth in self._family(process) if depth}
+        descendants = {each.pid for process, _ in marked for each, depth in self._subtree(process) if depth}
         self._members: dict[str, list[tuple[psutil.Process, int, Role]]] = defaultdict(list)
         for process, id in marked:
             if process.pid not in descendants:
@@ -56,17 +56,17 @@ class ProcessListing:
         """Ends a tool and its descendants."""
         for process, _, role in itertools.chain(*self._members.values()):
             if role == "tool" and is_same(process, pid, started_at):
-                terminate_then_kill([each for each, _ in self._family(process)], _GRACE_SECONDS)
+                terminate_then_kill([each for each, _ in self._subtree(process)], _GRACE_SECONDS)
                 return
         raise Refusal("not_ours", pid)
 
-    def _family(self, process: psutil.Process, depth: int = 0) -> Iterator[tuple[psutil.Process, int]]:
+    def _subtree(self, process: psutil.Process, depth: int = 0) -> Iterator[tuple[psutil.Process, int]]:
         yield process, depth
         for child in self._children.get(process.pid, ()):
-            yield from self._family(child, depth + 1)
+            yield from self._subtree(child, depth + 1)
 
     def _with_roles(self, top: psutil.Process, run: Run | None) -> Iterator[tuple[psutil.Process, int, Role]]:
-        for process, depth in self._family(top):
+        for process, depth in self._subtree(top):
             role: Role = "tool"
             if run and top.pid == run.worker_pid and depth < 2:
                 role = "worker" if depth == 0 else "cli" if process.pid == run.cli_pid else "guard"

@@ -21,7 +21,7 @@ _MOST_LISTINGS = 100
 _START_SLACK_SECONDS = 1
 
 
-class Sighting(NamedTuple):
+class SeenProcess(NamedTuple):
     process: psutil.Process
     parent: int
     session: int
@@ -55,15 +55,15 @@ def environment_of(process: psutil.Process) -> dict[str, str]:
     return variables
 
 
-def scan() -> Iterator[Sighting]:
+def scan() -> Iterator[SeenProcess]:
     """Yields every other process. Those born meanwhile count, since a parent can leave before it is seen."""
-    seen = {os.getpid()}
+    listed = {os.getpid()}
     for _ in range(_MOST_LISTINGS):
-        if not (unseen := set(psutil.pids()) - seen):
+        if not (new := set(psutil.pids()) - listed):
             return
-        seen |= unseen
+        listed |= new
         # Newest first, which is where a run's agent most likely is.
-        for pid in sorted(unseen, reverse=True):
+        for pid in sorted(new, reverse=True):
             with contextlib.suppress(psutil.Error, OSError):
                 # A kernel thread is in session 0. No process of a run is: each worker starts a session.
                 if not os.getsid(pid):
@@ -72,7 +72,7 @@ def scan() -> Iterator[Sighting]:
                 with contextlib.suppress(psutil.AccessDenied):
                     variables = environment_of(process)
                 if process.status() != psutil.STATUS_ZOMBIE:
-                    yield Sighting(process, process.ppid(), os.getsid(pid), variables)
+                    yield SeenProcess(process, process.ppid(), os.getsid(pid), variables)
 
 
 class SharedScan:
@@ -80,16 +80,16 @@ class SharedScan:
 
     def __init__(self) -> None:
         self._scanning = threading.Lock()
-        self._next: list[Sighting] = []
+        self._next: list[SeenProcess] = []
 
-    def take(self) -> list[Sighting]:
+    def take(self) -> list[SeenProcess]:
         """The scan always begins after this call: one that is under way may have missed a process."""
-        sightings = self._next
+        found = self._next
         with self._scanning:
-            if sightings is self._next:
+            if found is self._next:
                 self._next = []
-                sightings += scan()
-        return sightings
+                found += scan()
+        return found
 
 
 def send_signal(number: int, processes: Iterable[psutil.Process]) -> set[int]:

@@ -16,9 +16,15 @@ import msgspec
 import psutil
 
 from etabli.protocol.private.disk import Slate, state_folder
-from etabli.protocol.private.run_folder import RUN_VARIABLE, Relative, Relatives, RunFolder, runs_folder
+from etabli.protocol.private.run_folder import (
+    RUN_VARIABLE,
+    NotedProcess,
+    NotedProcesses,
+    RunFolder,
+    runs_folder,
+)
 from etabli.supervisor.processes import scan
-from etabli.supervisor.processes.scan import Sighting, is_running
+from etabli.supervisor.processes.scan import SeenProcess, is_running
 from etabli.workers.drivers.claude import footprint
 
 # Between SIGTERM and SIGKILL, for what a clean exit left.
@@ -27,57 +33,57 @@ _GRACE_SECONDS = 0.5
 _shared_scan = scan.SharedScan()
 
 
-def read_family(folder: RunFolder) -> list[Relative]:
+def read_noted_processes(folder: RunFolder) -> list[NotedProcess]:
     try:
-        return msgspec.json.decode(Slate(folder.family).read() or b"", type=Relatives).processes
+        return msgspec.json.decode(Slate(folder.noted_processes).read() or b"", type=NotedProcesses).processes
     except msgspec.DecodeError:
         return []
 
 
-def _belongs(sighting: Sighting, run: str, family: Sequence[Relative]) -> bool:
-    is_noted = any(scan.is_same(sighting.process, each.pid, each.started_at) for each in family)
-    return is_noted or sighting.variables.get(RUN_VARIABLE) == run
+def _belongs(seen: SeenProcess, run: str, noted: Sequence[NotedProcess]) -> bool:
+    is_noted = any(scan.is_same(seen.process, each.pid, each.started_at) for each in noted)
+    return is_noted or seen.variables.get(RUN_VARIABLE) == run
 
 
-def _with_kin(found: list[Sighting], everyone: list[Sighting]) -> list[Sighting]:
+def _with_related(found: list[SeenProcess], everyone: list[SeenProcess]) -> list[SeenProcess]:
     """Adds their descendants, and the processes that share a process session and show no environment."""
     others = {each.process.pid: each for each in everyone if each not in found}
     while True:
         pids = {each.process.pid for each in found}
         # A session whose leader is somebody else's, such as a person's shell, proves nothing.
         sessions = {each.session for each in found} - others.keys() - {os.getsid(0)}
-        kin = [
+        related = [
             each
             for each in others.values()
             if each.parent in pids or (each.session in sessions and not each.variables)
         ]
-        if not kin:
+        if not related:
             return found
-        found = [*found, *(others.pop(each.process.pid) for each in kin)]
+        found = [*found, *(others.pop(each.process.pid) for each in related)]
 
 
-def _freeze(run: str, family: Sequence[Relative]) -> list[psutil.Process]:
+def _freeze(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     """Stops each process of the run as it is found, so that none forks or reacts to another's death."""
     everyone, ours = [], []
-    for sighting in scan.scan():
-        everyone.append(sighting)
-        if _belongs(sighting, run, family):
-            ours.append(sighting)
-            scan.send_signal(signal.SIGSTOP, [sighting.process])
-    frozen = [sighting.process for sighting in _with_kin(ours, everyone)]
+    for seen in scan.scan():
+        everyone.append(seen)
+        if _belongs(seen, run, noted):
+            ours.append(seen)
+            scan.send_signal(signal.SIGSTOP, [seen.process])
+    frozen = [seen.process for seen in _with_related(ours, everyone)]
     scan.send_signal(signal.SIGSTOP, frozen)
     return frozen
 
 
-def _leftovers(run: str, family: Sequence[Relative]) -> list[psutil.Process]:
+def _leftovers(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     everyone = _shared_scan.take()
-    beside_cli = [relative for relative in family if relative.is_beside_cli]
+    beside_cli = [each for each in noted if each.is_beside_cli]
     ours = [each for each in everyone if _belongs(each, run, beside_cli)]
     # A detached program can change its own variables, or start another agent with its own servers.
     detached = {each.session for each in ours if footprint.was_started_by_a_tool(each.variables)}
     kept = [each for each in ours if each.session in detached or _was_opened_by_a_person(each.variables)]
-    spared = _with_kin(kept, everyone)
-    return [each.process for each in _with_kin([each for each in ours if each not in spared], everyone)]
+    spared = _with_related(kept, everyone)
+    return [each.process for each in _with_related([each for each in ours if each not in spared], everyone)]
 
 
 def _was_opened_by_a_person(variables: dict[str, str]) -> bool:
@@ -93,16 +99,16 @@ def _kill(find: Callable[[], list[psutil.Process]]) -> set[int]:
     return killed
 
 
-def kill_processes(run: str, family: Sequence[Relative] = ()) -> set[int]:
-    return _kill(lambda: _freeze(run, family))
+def kill_processes(run: str, noted: Sequence[NotedProcess] = ()) -> set[int]:
+    return _kill(lambda: _freeze(run, noted))
 
 
-def end_leftovers(run: str, family: Sequence[Relative] = ()) -> set[int]:
+def end_leftovers(run: str, noted: Sequence[NotedProcess] = ()) -> set[int]:
     """After a clean exit, ends what MCP servers and hooks left. What tools and people started is spared."""
-    if not (leftovers := _leftovers(run, family)):
+    if not (leftovers := _leftovers(run, noted)):
         return set()
     # They can start others as they end, so the search is made again.
-    return scan.terminate_then_kill(leftovers, _GRACE_SECONDS) | _kill(lambda: _leftovers(run, family))
+    return scan.terminate_then_kill(leftovers, _GRACE_SECONDS) | _kill(lambda: _leftovers(run, noted))
 
 
 def remove_registry_files(registry: Path, pids: set[int]) -> None:
@@ -113,6 +119,6 @@ def remove_registry_files(registry: Path, pids: set[int]) -> None:
 
 if __name__ == "__main__":
     _, run_id, registry_folder, *is_clean = sys.argv
-    noted = read_family(RunFolder(runs_folder(state_folder()) / run_id))
-    ended = (end_leftovers if is_clean else kill_processes)(run_id, noted)
+    noted_processes = read_noted_processes(RunFolder(runs_folder(state_folder()) / run_id))
+    ended = (end_leftovers if is_clean else kill_processes)(run_id, noted_processes)
     remove_registry_files(Path(registry_folder), ended)

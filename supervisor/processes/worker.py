@@ -57,10 +57,10 @@ class WorkerProcess:
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
         # Kept open, so that the worker can be told alive even if its folder is deleted.
-        self._probe = _open_lock(folder.lock)
+        self._lock = _open_lock(folder.lock)
         # As the worker itself gave it. The one in the lock can be unwritten, or damaged.
         self.reported_pid: int | None = None
-        self._unborn: tuple[OnDemandProcess, list[int], contextlib.ExitStack] | None = None
+        self._to_fork: tuple[OnDemandProcess, list[int], contextlib.ExitStack] | None = None
 
     @classmethod
     def prepare(cls, folder: RunFolder, fork_parent: OnDemandProcess) -> Self:
@@ -71,20 +71,20 @@ class WorkerProcess:
             os.write(lock, b"\n")  # Takes the room for the pid, or finds that there is none.
             log = open_private(folder.log, os.O_WRONLY | os.O_APPEND)
             opened.callback(os.close, log)
-            door = opened.enter_context(socket.socket(socket.AF_UNIX))
+            listener = opened.enter_context(socket.socket(socket.AF_UNIX))
             with _inside(folder.path):
-                door.bind(folder.socket.name)
+                listener.bind(folder.socket.name)
             folder.socket.chmod(0o600)
-            door.listen()
+            listener.listen()
             worker = cls(folder)
-            worker._unborn = fork_parent, [lock, door.fileno(), log], opened.pop_all()
+            worker._to_fork = fork_parent, [lock, listener.fileno(), log], opened.pop_all()
             return worker
 
     async def start(self) -> None:
         """Does nothing for a worker that was found running."""
-        if self._unborn is None:
+        if self._to_fork is None:
             return
-        (fork_parent, descriptors, opened), self._unborn = self._unborn, None
+        (fork_parent, descriptors, opened), self._to_fork = self._to_fork, None
         try:
             with opened, trio.fail_after(_FORK_SECONDS):
                 async with fork_parent.exchange() as channel:
@@ -108,28 +108,28 @@ class WorkerProcess:
 
     def attach(self) -> trio.abc.Stream:
         """Hands the worker a fresh pair of pipes. It need not be awake for that."""
-        with socket.socket(socket.AF_UNIX) as visitor:
-            visitor.setblocking(False)
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.setblocking(False)
             with _inside(self._folder.path):
-                visitor.connect(self._folder.socket.name)
+                connection.connect(self._folder.socket.name)
             their_reading, writing = os.pipe()
             reading, their_writing = os.pipe()
             # Made first, so that they close their descriptors if the hand-over fails.
             stream = trio.StapledStream(FdStream(writing), FdStream(reading))
             try:
-                socket.send_fds(visitor, [b"\n"], [their_reading, their_writing])
+                socket.send_fds(connection, [b"\n"], [their_reading, their_writing])
             finally:
                 os.close(their_reading)
                 os.close(their_writing)
         return stream
 
     def is_alive(self) -> bool:
-        return self._probe is not None and is_locked(self._probe)
+        return self._lock is not None and is_locked(self._lock)
 
     def pid(self) -> int | None:
-        if self.reported_pid or self._probe is None:
+        if self.reported_pid or self._lock is None:
             return self.reported_pid
-        written = re.fullmatch(rb"(\d{1,9})\n", os.pread(self._probe, 32, 0))
+        written = re.fullmatch(rb"(\d{1,9})\n", os.pread(self._lock, 32, 0))
         return int(written[1]) if written else None
 
     def ask_to_stop(self) -> None:
@@ -143,7 +143,9 @@ class WorkerProcess:
         pids: set[int] = set()
         if kill_all or cli_pid:
             end = sweep.kill_processes if kill_all else sweep.end_leftovers
-            pids = await trio.to_thread.run_sync(end, self._folder.run, sweep.read_family(self._folder))
+            pids = await trio.to_thread.run_sync(
+                end, self._folder.run, sweep.read_noted_processes(self._folder)
+            )
         sweep.remove_registry_files(registry, pids | ({cli_pid} if cli_pid else set()))
         # A process closes its files a moment before it is gone.
         with trio.move_on_after(_EXIT_SECONDS):
@@ -152,8 +154,8 @@ class WorkerProcess:
         self._close()
 
     def _close(self) -> None:
-        if self._probe is not None:
-            os.close(self._probe)
+        if self._lock is not None:
+            os.close(self._lock)
 
     def _signal(self, number: int) -> None:
         if self.is_alive() and (pid := self.pid()):

@@ -20,8 +20,8 @@ from etabli.protocol.private.pipe import (
     FromWorker,
     Greeting,
     Leaving,
+    SnapshotTaken,
     Summary,
-    Taken,
     TakeSnapshot,
 )
 from etabli.protocol.private.run_folder import Record
@@ -203,7 +203,7 @@ class RunActor:
         match message:
             case Changed():
                 self._viewers.patches(message.patches)
-            case Taken():
+            case SnapshotTaken():
                 self._viewers.snapshot(message.seq, message.state)
             case Summary():
                 self._observe(message)

@@ -92,10 +92,10 @@ class RunFiles:
 
     def remove_live_files(self) -> None:
         """Removes the files that are of use only while the worker lives."""
-        for file in (self._folder.socket, self._folder.lock, self._folder.family):
+        for file in (self._folder.socket, self._folder.lock, self._folder.noted_processes):
             with contextlib.suppress(OSError):
                 file.unlink()
-        shutil.rmtree(self._folder.terminal, ignore_errors=True)
+        shutil.rmtree(self._folder.driver_files, ignore_errors=True)
 
     def final_window(self) -> EncodedWindow | None:
         try:

@@ -111,7 +111,7 @@ class RunTable:
         if command.trust and command.agreed:
             await trio.to_thread.run_sync(remember_agreement, self._folder.parent, cwd, command.agreed)
 
-    async def succeed(self, actor: RunActor, command: Move | Rewind) -> Run:
+    async def replace_run(self, actor: RunActor, command: Move | Rewind) -> Run:
         """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
         while actor in self._replacing:
             await self._replacing[actor].wait()

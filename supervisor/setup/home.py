@@ -127,7 +127,7 @@ class Home:
                 self._address_file.unlink()
 
     def secret(self) -> str:
-        if secret := self._whole_secret():
+        if secret := self._undamaged_secret():
             return secret
         address = self.address()
         remedy = f"`kill -HUP {address.pid}`, then start" if address and self.is_served() else "start"
@@ -139,7 +139,7 @@ class Home:
     def ensure_secret(self) -> str:
         """It outlives the process, so that tabs rejoin unaided after a restart."""
         with self.writing():
-            if not self._whole_secret():
+            if not self._undamaged_secret():
                 with contextlib.suppress(OSError):
                     set_aside(self.secret_file)
                 write_private(self.secret_file, secrets.token_urlsafe(_SECRET_BYTES).encode())
@@ -148,9 +148,9 @@ class Home:
         return self.secret()
 
     def has_damaged_secret(self) -> bool:
-        return not self._whole_secret() and self.secret_file.exists()
+        return not self._undamaged_secret() and self.secret_file.exists()
 
-    def _whole_secret(self) -> str | None:
+    def _undamaged_secret(self) -> str | None:
         """A power cut can leave the file cut short, or full of zeros that anyone could guess."""
         with self.writing(), contextlib.suppress(FileNotFoundError, UnicodeError):
             secret = self.secret_file.read_text(encoding="utf-8-sig").strip()

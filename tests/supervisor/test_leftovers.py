@@ -10,10 +10,10 @@ import psutil
 import pytest
 import trio
 
-from etabli.protocol.private.run_folder import Relative, RunFolder
+from etabli.protocol.private.run_folder import NotedProcess, RunFolder
 from etabli.protocol.state import Run, RunState
 from etabli.supervisor.processes.scan import is_running
-from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_family
+from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_noted_processes
 from etabli.workers.run.descendants import Descendants
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
 from tests.support.terminal import open_terminal
@@ -106,16 +106,20 @@ def test_orphans_that_show_no_environment_are_killed_by_what_their_worker_noted(
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
     with (
         subprocess.Popen(["/bin/cat"], env={}, **pipes) as stranger,
-        subprocess.Popen([sys.executable, "-c", _AS_WORKER, folder.family, tool], env={}, **pipes) as worker,
+        subprocess.Popen(
+            [sys.executable, "-c", _AS_WORKER, folder.noted_processes, tool], env={}, **pipes
+        ) as worker,
     ):
         orphans = {int(worker.stdout.readline()) for _ in range(3)}
         worker.stdin.close()
         worker.wait()
         # As if it had been given the pid of one that is gone.
-        reused = Relative(stranger.pid, psutil.Process(stranger.pid).create_time() - 60, is_beside_cli=True)
-        family = [*read_family(folder), reused]
-        assert end_leftovers(run, family) == set()
-        assert kill_processes(run, family) == orphans
+        reused = NotedProcess(
+            stranger.pid, psutil.Process(stranger.pid).create_time() - 60, is_beside_cli=True
+        )
+        noted = [*read_noted_processes(folder), reused]
+        assert end_leftovers(run, noted) == set()
+        assert kill_processes(run, noted) == orphans
         assert not any(map(is_running, orphans))
     assert stranger.returncode == 0
 
@@ -124,6 +128,6 @@ async def test_a_tool_is_noted_while_its_run_works(tmp_path, nursery):
     folder = RunFolder(tmp_path)
     with subprocess.Popen(["/bin/cat"], env={}, stdin=subprocess.PIPE, start_new_session=True) as tool:  # noqa: ASYNC220
         run = Run(run="r", cwd="/", opened_at=0, cli_pid=os.getpid(), state="working")
-        nursery.start_soon(Descendants(folder.family).watch, RunState(run=run))
-        family = await trio.to_thread.run_sync(until, lambda: read_family(folder))
-        assert [each.is_beside_cli for each in family if each.pid == tool.pid] == [False]
+        nursery.start_soon(Descendants(folder.noted_processes).watch, RunState(run=run))
+        noted = await trio.to_thread.run_sync(until, lambda: read_noted_processes(folder))
+        assert [each.is_beside_cli for each in noted if each.pid == tool.pid] == [False]

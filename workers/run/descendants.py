@@ -12,7 +12,7 @@ import psutil
 import trio
 
 from etabli.protocol.private.disk import Slate
-from etabli.protocol.private.run_folder import Relative, Relatives
+from etabli.protocol.private.run_folder import NotedProcess, NotedProcesses
 from etabli.protocol.state import RunState
 
 _LOOK_SECONDS = 1
@@ -21,7 +21,7 @@ _LOOK_SECONDS = 1
 class Descendants:
     def __init__(self, file: Path) -> None:
         self._slate = Slate(file)
-        self._known: dict[psutil.Process, Relative] = {}
+        self._known: dict[psutil.Process, NotedProcess] = {}
 
     async def watch(self, state: RunState) -> None:
         """Notes them while the agent lives: once it is killed, nothing leads from it to its tools."""
@@ -36,14 +36,14 @@ class Descendants:
         # Finding them reads the whole process table, and once the CLI is gone its tools are not among them.
         children = psutil.Process().children(recursive=True) if psutil.pid_exists(cli_pid) else []
         descendants = {process.pid for process in children}
-        known = {process: relative for process, relative in self._known.items() if process.is_running()}
+        known = {process: noted for process, noted in self._known.items() if process.is_running()}
         for pid in set(psutil.pids()) - {os.getpid()}:
             with contextlib.suppress(psutil.Error, OSError):
                 is_beside_cli = os.getsid(pid) in cli_sessions
                 if is_beside_cli or pid in descendants:
                     process = psutil.Process(pid)
-                    known[process] = Relative(pid, process.create_time(), is_beside_cli)
+                    known[process] = NotedProcess(pid, process.create_time(), is_beside_cli)
         if known != self._known:
             self._known = known
             with contextlib.suppress(OSError):
-                self._slate.write(msgspec.json.encode(Relatives(processes=list(known.values()))))
+                self._slate.write(msgspec.json.encode(NotedProcesses(processes=list(known.values()))))

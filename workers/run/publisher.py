@@ -20,8 +20,8 @@ from etabli.protocol.private.pipe import (
     Greeting,
     Heartbeat,
     Returned,
+    SnapshotTaken,
     Summary,
-    Taken,
     TakeSnapshot,
     ToWorker,
 )
@@ -106,7 +106,7 @@ class Publisher:
                 pipes.post(message)
             case TakeSnapshot():
                 state = replace(snapshot(self._state), background=self._background())
-                pipes.post(Taken(self._seq, msgspec.json.encode(state)))
+                pipes.post(SnapshotTaken(self._seq, msgspec.json.encode(state)))
             case Call():
                 self._call(pipes, message)
 

@@ -119,7 +119,7 @@ class TerminalDriver(ClaudeDriver):
                 run,
                 self.host.launch,
                 hook.settings(self.host.launch.request_timeout),
-                self.host.folder.terminal,
+                self.host.folder.driver_files,
             )
             process = self._process = await self._console.pty.start(command, run.cwd, cli_environment(run))
         except (Refusal, OSError, ValueError) as error:
@@ -279,7 +279,7 @@ class TerminalDriver(ClaudeDriver):
         try:
             files = [
                 write_run_file(
-                    self.host.folder.terminal / f"{index}.{image.media_type.removeprefix('image/')}",
+                    self.host.folder.driver_files / f"{index}.{image.media_type.removeprefix('image/')}",
                     image.data,
                 )
                 for index, image in enumerate(images)
