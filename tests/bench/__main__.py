@@ -7,10 +7,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import history, latency, load, scale, service, terminal
+from tests.bench import figures, history, latency, load, scale, service, terminal
 from tests.bench.rig import Rig
 from tests.support.chromium import launch
-from tests.support.installing import install
+from tests.support.installing import install, install_release
 from tests.support.instance import fresh_instance
 
 BENCHES = {
@@ -31,22 +31,53 @@ BENCHES = {
 }
 
 
-def main():
+def _parse_options():
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
-    parser.add_argument("--only", choices=BENCHES, nargs="+")
+    parser.add_argument("--only", choices=BENCHES, nargs="+", help="the sections to run")
     parser.add_argument(
         "--etabli",
         type=os.path.abspath,
         help="the command to measure, in place of a wheel built and installed now",
     )
-    options = parser.parse_args()
+    parser.add_argument("--released", action="store_true", help="compare with the last release")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="with --released: runs of each side (default: 3)"
+    )
+    parser.add_argument("--full", action="store_true", help="with --released: do not shorten the sections")
+    return parser.parse_args()
+
+
+def _measure(section, executable, browser, is_short=False):
+    with fresh_instance(executable) as instance:
+        yield from BENCHES[section](Rig(instance.start(), browser, is_short))
+
+
+def _compare(section, released, present, browser, options):
+    """The sides take turns, and swap places at each round, so that a drift of the machine hits both."""
+    rounds = {released: [], present: []}
+    for number in range(options.rounds):
+        for executable in (present, released) if number % 2 else (released, present):
+            rounds[executable].append(list(_measure(section, executable, browser, not options.full)))
+    print(figures.heading(section))
+    by_measure = (zip(*rounds[executable], strict=True) for executable in (released, present))
+    for old, new in zip(*by_measure, strict=True):
+        print(figures.side_by_side(old, new), flush=True)
+
+
+def main():
+    options = _parse_options()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        executable = options.etabli or install(Path(folder), "wheel", "--compile-bytecode")
+        present = options.etabli or install(Path(folder, "present"), "wheel", "--compile-bytecode")
         browser = launch(playwright)
-        for name in options.only or BENCHES:
-            with fresh_instance(executable) as instance:
-                for measure, figure in BENCHES[name](Rig(instance.start(), browser)):
-                    print(f"{measure:<72} {figure}", flush=True)
+        if options.released:
+            released = install_release(Path(folder, "released"), "--compile-bytecode")
+            # Once shortened, `history` is already small.
+            for section in options.only or [name for name in BENCHES if options.full or name != "tenth"]:
+                _compare(section, released, present, browser, options)
+        else:
+            for section in options.only or BENCHES:
+                for figure in _measure(section, present, browser):
+                    print(figures.alone(figure), flush=True)
 
 
 if __name__ == "__main__":

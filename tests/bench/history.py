@@ -1,12 +1,15 @@
 """Months of history, from the first look at it to the last search."""
 
+import copy
+import functools
 import os
 import re
 import time
 
 from etabli.protocol.limits import MIB
+from tests.bench.figures import Figure, median_time, p95
 from tests.bench.generated import Writer
-from tests.bench.rig import p95, shown_at, spread
+from tests.bench.rig import shown_at
 from tests.support.scripts import script, tool
 
 # Answers of 20 kB, one after another, until the window is full: about four minutes.
@@ -31,7 +34,7 @@ class _Listener:
 
     def p95(self):
         delays, self._delays = self._delays, []
-        return f"{p95(delays):.1f} ms"
+        return p95(delays)
 
     def stop(self):
         self._tab.call("stop", run=self._run)
@@ -52,8 +55,12 @@ def _timed(work, *arguments, **fields):
     return 1000 * (time.monotonic() - began)
 
 
+# It takes seconds to make, and each copy of it writes the same history.
+_unused_writer = functools.cache(Writer)
+
+
 def _history(rig, sessions, total_bytes):
-    service, writer = rig.service, Writer()
+    service, writer = rig.service, copy.deepcopy(_unused_writer())
     service.settings({"cleanupPeriodDays": 1000})  # Or the live run's CLI deletes most of it.
     writer.write(service, sessions, total_bytes)
     os.sync()
@@ -61,22 +68,21 @@ def _history(rig, sessions, total_bytes):
     name, tab = f"{sessions:,} sessions, {size / MIB:,.0f} MB", service.tab()
     began = time.monotonic()
     with rig.page("/projects") as page:
-        yield f"{name}: the project list, with no index", f"{shown_at(page, '.rows li', 'session'):.0f} ms"
+        yield Figure(f"{name}: the project list, with no index", shown_at(page, ".rows li", "session"), "ms")
     listener = _Listener(service)
     while tab.call("list_projects")["progress"]:
-        time.sleep(0.4)
-    yield f"{name}: the first index", f"{time.monotonic() - began:.1f} s"
-    yield f"{name}: a token's way to a socket, p95, meanwhile", listener.p95()
-    peak = rig.peak_of("etabli.workers.helpers.history")
-    yield f"{name}: peak memory of the history worker", f"{peak:.0f} MiB"
+        time.sleep(rig.size(0.4, 0.1))
+    yield Figure(f"{name}: the first index", time.monotonic() - began, "s")
+    yield Figure(f"{name}: a token's way to a socket, p95, meanwhile", listener.p95(), "ms")
+    yield Figure(f"{name}: peak memory of the history worker", rig.peak_of("history"), "MiB")
     health = tab.call("check_history")
     assert health["files"] >= sessions
     assert health["counts"] == {}
-    yield f"{name}: size of the index", f"{health['index_bytes'] / MIB:.0f} MB"
+    yield Figure(f"{name}: size of the index", health["index_bytes"] / MIB, "MB")
     listener.stop()
     listener = _Listener(service)
-    time.sleep(3)
-    yield f"{name}: a token's way to a socket, p95, afterwards", listener.p95()
+    time.sleep(rig.size(3, 1.5))
+    yield Figure(f"{name}: a token's way to a socket, p95, afterwards", listener.p95(), "ms")
     listener.stop()
     folders = [
         project["cwd"] for project in tab.call("list_projects")["projects"] if "code" in project["cwd"]
@@ -101,11 +107,11 @@ def _history(rig, sessions, total_bytes):
             (_timed(_searched, tab, text=word, cwd=folders[-1]) for word in common + rare),
         ),
     ):
-        yield f"{name}: {what}", spread(list(times))
+        yield median_time(f"{name}: {what}", list(times))
 
 
 def whole(rig):
-    return _history(rig, 5000, 2048 * MIB)
+    return _history(rig, rig.size(5000, 150), rig.size(2048, 60) * MIB)
 
 
 def tenth(rig):

@@ -8,13 +8,14 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tests.bench.rig import p95, shown_at
+from tests.bench.figures import Figure, p95
+from tests.bench.rig import shown_at
 from tests.support.page import say
 from tests.support.scripts import script
 
-_SESSIONS = 7
 _LATER_TURNS = 5
 _PAUSE_SECONDS = 0.4
+_WARM_UP = "The first start of a CLI fills its caches"
 # 20 kB.
 _ANSWER = script({"stream": 830, "rate": 200})
 _LAST_TOKENS = 100
@@ -49,7 +50,13 @@ _NOTE_TOKENS = """() => {
 
 
 @contextlib.contextmanager
-def _bare_sdk(service):
+def _bare_sdk(rig):
+    """Gives a function that runs one session. A comparison with the release needs none, and gets None."""
+    service = rig.service
+    if rig.is_short:
+        _to_socket(service, [_WARM_UP])
+        yield None
+        return
     command = [sys.executable, "-P", Path(__file__).with_name("bare.py")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=service.env, cwd=service.project, text=True, **pipes) as process:
@@ -58,7 +65,7 @@ def _bare_sdk(service):
             print(json.dumps([prompts, _PAUSE_SECONDS]), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
-        session(["The first start of a CLI fills its caches"])
+        session([_WARM_UP])
         yield session
 
 
@@ -89,9 +96,10 @@ def _to_socket(service, prompts):
 
 def turns(rig):
     prompts, bare, sockets, ours = [f"turn {n}" for n in range(1 + _LATER_TURNS)], [], [], []
-    with _bare_sdk(rig.service) as session:
-        for _ in range(_SESSIONS):
-            bare.append([turn["first"] for turn in session(prompts)])
+    with _bare_sdk(rig) as session:
+        for _ in range(rig.size(7, 2)):
+            if session:
+                bare.append([turn["first"] for turn in session(prompts)])
             sockets.append(_to_socket(rig.service, prompts))
             ours.append([])
             with _new_run(rig) as page:
@@ -99,12 +107,9 @@ def turns(rig):
                     ours[-1].append(page.evaluate(_SEND, prompt))
                     time.sleep(_PAUSE_SECONDS)
     for name, part in (("first turn", slice(1)), ("later turns", slice(1, None))):
-        base, sent, own = (
-            median(each for times in side for each in times[part]) for side in (bare, sockets, ours)
-        )
-        figure = f"{own:.0f} ms; bare SDK {base:.0f} ms; {own / base:.2f} times, {own - base:+.0f} ms"
-        figure += f"; to a socket {sent:.0f} ms"
-        yield f"Send to first text in the page, {name}", figure
+        for place, sessions in (("in the page", ours), ("at a socket", sockets), ("from the bare SDK", bare)):
+            if times := [each for times in sessions for each in times[part]]:
+                yield Figure(f"Send to first text {place}, {name}", median(times), "ms")
 
 
 def _token_delays(rig, *, drawn, slowdown=1):
@@ -121,17 +126,22 @@ def _token_delays(rig, *, drawn, slowdown=1):
 
 def tokens(rig):
     """With the thread hidden, what is left is all but the browser's layout and painting."""
-    bare, ours, undrawn = [], [], []
-    with _bare_sdk(rig.service) as session:
-        for _ in range(5):
-            bare.append(session(["hello", _ANSWER])[1]["delays"])
+    bare, ours, undrawn, trials = [], [], [], range(rig.size(5, 1))
+    with _bare_sdk(rig) as session:
+        for _ in trials:
+            if session:
+                bare.append(session(["hello", _ANSWER])[1]["delays"])
             ours.append(_token_delays(rig, drawn=True))
             undrawn.append(_token_delays(rig, drawn=False))
     for name, part in (("whole answer", slice(None)), ("end of 20 kB", slice(-_LAST_TOKENS, None))):
-        base, own, hidden = (median(p95(delays[part]) for delays in side) for side in (bare, ours, undrawn))
-        yield (
-            f"Token to DOM at 200 a second, p95, {name}",
-            f"{own:.1f} ms; hidden {hidden:.1f} ms; bare SDK {base:.1f} ms",
-        )
-    slowed = [_token_delays(rig, drawn=True, slowdown=_PHONE_SLOWDOWN)[-_LAST_TOKENS:] for _ in range(5)]
-    yield f"The same, in a page {_PHONE_SLOWDOWN} times slower", f"{median(map(p95, slowed)):.0f} ms"
+        for place, answers in (
+            ("to DOM", ours),
+            ("to a hidden thread", undrawn),
+            ("from the bare SDK", bare),
+        ):
+            if answers:
+                delay = median(p95(delays[part]) for delays in answers)
+                yield Figure(f"Token {place} at 200 a second, p95, {name}", delay, "ms")
+    slowed = [_token_delays(rig, drawn=True, slowdown=_PHONE_SLOWDOWN)[-_LAST_TOKENS:] for _ in trials]
+    name = f"Token to DOM in a page {_PHONE_SLOWDOWN} times slower, p95, end of 20 kB"
+    yield Figure(name, median(map(p95, slowed)), "ms")

@@ -5,11 +5,9 @@ import time
 from statistics import median
 
 from tests.bench import sockets
-from tests.bench.rig import p95
+from tests.bench.figures import Figure, p95
 from tests.support import transcripts
 from tests.support.scripts import script
-
-_TOKENS = 1000
 
 
 def _open(tab, service, count):
@@ -53,39 +51,40 @@ def streams(rig):
     for name in ("", ", one more stalled"):
         if name:
             _stalled_socket(service, runs[0])
-        step = {"sleep": 0.5, "stream": _TOKENS, "rate": 200}
-        figure = median(p95(_stream(service, tab, runs, 60, step)) for _ in range(3))
-        yield f"Six streams with ten sockets each{name}: p95 to the socket", f"{figure:.1f} ms"
+        step = {"sleep": 0.5, "stream": rig.size(1000, 400), "rate": 200}
+        figure = median(p95(_stream(service, tab, runs, 60, step)) for _ in range(rig.size(3, 1)))
+        yield Figure(f"Six streams with ten sockets each{name}: p95 to the socket", figure, "ms")
+
+
+def _under_load(rig, count, socket_count):
+    service, tokens = rig.service, rig.size(200, 40)
+    service.signal(signal.SIGTERM)
+    tab = service.start("--max-sessions", 60).tab()
+    tab.call("stop", run=_open(tab, service, 1)[0])
+    began = time.monotonic()
+    runs = _open(tab, service, count)
+    opened = time.monotonic()
+    _start_clis(tab, runs)
+    started, spent = time.monotonic(), rig.processor_time()
+    delays = _stream(
+        service, tab, runs, socket_count, {"sleep": rig.size(2, 0.5), "stream": tokens, "rate": 20}
+    )
+    spent, memory, stopping = rig.processor_time() - spent, rig.memory(), time.monotonic()
+    for id in [tab.post("stop", run=run) for run in runs]:
+        tab.reply(id)
+    name = f"Runs and sockets, {count} and {socket_count}"
+    return [
+        Figure(f"{name}: open them all", opened - began, "s"),
+        Figure(f"{name}: a first turn in each", started - opened, "s"),
+        Figure(f"{name}: our processor time for {tokens} tokens in each", spent, "s"),
+        Figure(f"{name}: p95 to the socket meanwhile", p95(delays), "ms"),
+        Figure(f"{name}: PSS of our processes", memory, "MiB"),
+        Figure(f"{name}: stop them all", time.monotonic() - stopping, "s"),
+    ]
 
 
 def tenfold(rig):
-    service, figures = rig.service, []
-    for count, socket_count in ((6, 10), (60, 100)):
-        service.signal(signal.SIGTERM)
-        tab = service.start("--max-sessions", 60).tab()
-        tab.call("stop", run=_open(tab, service, 1)[0])
-        began = time.monotonic()
-        runs = _open(tab, service, count)
-        opened = time.monotonic()
-        _start_clis(tab, runs)
-        started, spent = time.monotonic(), rig.processor_time()
-        delays = _stream(service, tab, runs, socket_count, {"sleep": 2, "stream": 200, "rate": 20})
-        figures.append(
-            {
-                "open them all, s": opened - began,
-                "a first turn in each, s": started - opened,
-                "our processor time for 200 tokens in each, s": rig.processor_time() - spent,
-                "p95 to the socket meanwhile, ms": p95(delays),
-                "PSS of our processes, MiB": rig.memory(),
-            }
-        )
-        began = time.monotonic()
-        for id in [tab.post("stop", run=run) for run in runs]:
-            tab.reply(id)
-        figures[-1]["stop them all, s"] = time.monotonic() - began
-    usual, large = figures
-    for name, figure in usual.items():
-        yield (
-            f"6 runs and 10 sockets, then 60 and 100: {name}",
-            f"{figure:.2f}, {large[name]:.2f}: {large[name] / figure:.1f} times",
-        )
+    usual = _under_load(rig, 6, 10)
+    yield from usual
+    for small, large in zip(usual, _under_load(rig, 60, 100), strict=True):
+        yield large._replace(note=f"{large.value / small.value:.1f} times")

@@ -1,7 +1,6 @@
 """The instruments. Times are taken inside the page, where Playwright's own polling cannot add to them."""
 
 import contextlib
-import statistics
 from pathlib import Path
 
 from etabli.protocol.limits import MIB
@@ -33,9 +32,14 @@ _TYPE = """async ([text, selector, expected]) => {
 
 
 class Rig:
-    def __init__(self, service, browser):
+    def __init__(self, service, browser, is_short):
         self.service = service
+        self.is_short = is_short
         self._browser = browser
+
+    def size(self, full, short):
+        """A comparison runs each section several times, and so with fewer trials and less data."""
+        return short if self.is_short else full
 
     @contextlib.contextmanager
     def page(self, path):
@@ -61,8 +65,9 @@ class Rig:
     def memory(self):
         return sum(process.memory_full_info().pss for process in self.ours()) / MIB
 
-    def peak_of(self, module):
-        return next(_peak(process) for process in self.ours() if module in process.command)
+    def peak_of(self, helper):
+        """By the last word of its module's name, which alone is the same in the release."""
+        return next(_peak(process) for process in self.ours() if process.command[-1].endswith(f".{helper}"))
 
     def highest_peak(self):
         return max(map(_peak, self.ours()))
@@ -83,14 +88,5 @@ def after_typing(page, text, selector, expected):
 
 
 def longest_task(page):
-    """Chromium reports no task under 50 ms."""
-    longest = page.evaluate("longestTask")
-    return f"{longest:.0f} ms" if longest else "under 50 ms"
-
-
-def p95(values):
-    return statistics.quantiles(values, n=20)[-1]
-
-
-def spread(milliseconds):
-    return f"{statistics.median(milliseconds):.0f} ms (worst of {len(milliseconds)}: {max(milliseconds):.0f})"
+    """In milliseconds. Chromium reports no task under 50, so the figure is never lower."""
+    return max(50, page.evaluate("longestTask"))

@@ -6,12 +6,10 @@ import signal
 import subprocess
 import time
 
-from tests.bench.rig import shown_at, spread
+from tests.bench.figures import Figure, median_time
+from tests.bench.rig import shown_at
 from tests.support.page import button
 from tests.support.scripts import script, write
-
-_REPEATS = 7
-_RESTING_SECONDS = 40
 
 _ANSWER_ONCE_BACK = """async () => {
     await whenShown(".strip", "Offline");
@@ -45,17 +43,18 @@ def _first_answer(service):
 
 def start(rig):
     service, served, drawn, back = rig.service, [], [], []
-    for _ in range(_REPEATS):
+    trials = range(rig.size(7, 2))
+    for _ in trials:
         with rig.page(None) as page:
             began = _restart(service)
             served.append(_first_answer(service) - began)
             rig.visit(page, "/")
             drawn.append(shown_at(page, "label", "Folder") + page.evaluate("performance.timeOrigin") - began)
-    yield "Start to the first page served", spread(served)
-    yield "Start to that page drawn, with the service's data", spread(drawn)
+    yield median_time("Start to the first page served", served)
+    yield median_time("Start to that page drawn, with the service's data", drawn)
     run = service.tab().open(service.project)
     with rig.page(f"/?run={run}") as page:
-        for n in range(_REPEATS):
+        for n in trials:
             tab, file = service.tab(), service.project / str(n)
             prompt = tab.send(tab.watch(run), script(write(file)))
             button(page, "Allow").click(trial=True)
@@ -65,24 +64,24 @@ def start(rig):
             tab = service.tab()
             tab.finish(tab.watch(run), prompt)
             assert file.exists()
-    yield "Supervisor killed and started, to a card answered in an open tab", spread(back)
+    yield median_time("Supervisor killed and started, to a card answered in an open tab", back)
 
 
 def at_rest(rig):
     service = rig.service
-    yield "PSS of our processes, idle with no tab", f"{rig.memory():.0f} MiB"
+    yield Figure("PSS of our processes, idle with no tab", rig.memory(), "MiB")
     tab = service.tab()
     for _ in range(6):
         run = tab.open(service.project)
         tab.turn(run, "hello")
     with rig.page(f"/?run={run}") as page:
         shown_at(page, ".answer", "hello")
-        time.sleep(5)
-        yield "PSS of our processes, with six runs", f"{rig.memory():.0f} MiB"
-        before = rig.processor_time()
-        time.sleep(_RESTING_SECONDS)
-        share = (rig.processor_time() - before) / _RESTING_SECONDS
-    yield "Processor time with six idle runs", f"{share:.2%} of a core"
+        time.sleep(rig.size(5, 2))
+        yield Figure("PSS of our processes, with six runs", rig.memory(), "MiB")
+        before, seconds = rig.processor_time(), rig.size(40, 6)
+        time.sleep(seconds)
+        share = (rig.processor_time() - before) / seconds
+    yield Figure("Processor time with six idle runs", 100 * share, "% of a core")
 
 
 def page_weight(rig):
@@ -106,4 +105,4 @@ def page_weight(rig):
             rig.visit(page, f"/?run={run}")
             shown_at(page, last, "")
             page.wait_for_timeout(500)
-        yield f"Bytes transferred for {name}", f"{sum(sizes) / 1000:.0f} kB"
+        yield Figure(f"Bytes transferred for {name}", sum(sizes) / 1000, "kB")

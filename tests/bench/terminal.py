@@ -4,6 +4,7 @@ import hashlib
 import time
 from statistics import median
 
+from tests.bench.figures import Figure, median_time
 from tests.support.terminal import FLOOD, Reader, flood_file, open_shell
 
 
@@ -12,7 +13,7 @@ def flood(rig):
     tab = service.tab()
     run = open_shell(service, tab)
     sent, reader, rates = flood_file(service.project, 21_500_000), Reader(tab, run), []
-    for pause in (10, 0, 0, 0, 0, 0):
+    for pause in rig.size((10, 0, 0, 0, 0, 0), (0, 0)):
         began = time.monotonic()
         tab.call("write_terminal", run=run, text=FLOOD)
         time.sleep(pause)
@@ -22,11 +23,11 @@ def flood(rig):
         assert hashlib.sha256(received).digest() == hashlib.sha256(sent).digest()
         if b"shell> " not in output[-100:]:
             reader.read_until(b"shell> ")
-    yield "A flood of 21.5 MB, checksums equal, also after a pause of 10 s", f"{median(rates[1:]):.0f} MB/s"
+    yield Figure("A flood of 21.5 MB", median(rates[1:]), "MB/s", "checksums equal, also after a pause")
     echoes = []
     for _ in range(50):
         began = time.monotonic()
         tab.post("write_terminal", run=run, text="x")
         reader.read_until(b"x")
         echoes.append(1000 * (time.monotonic() - began))
-    yield "Echo of a key afterwards", f"{median(echoes):.1f} ms (worst of 50: {max(echoes):.1f})"
+    yield median_time("Echo of a key afterwards", echoes)

@@ -83,10 +83,10 @@ def _install_release_in(venv, *flags):
     return _install_in(venv, _RELEASE_FOLDER / "constraints.txt", *flags, wheel)
 
 
-def install_release(folder):
-    """Installs the release once more, for a test that will `upgrade` it, and gives its command."""
+def install_release(folder, *flags):
+    """Installs the release once more, in a folder of the caller's, and gives its command."""
     released_command()
-    return _install_release_in(folder / "venv")
+    return _install_release_in(folder / "venv", *flags)
 
 
 def upgrade(folder):
