@@ -40,8 +40,8 @@ format: .venv/dev-installed web/node_modules/.package-lock.json
 page: web/dist/index.html
 
 types: .venv/installed
-	$(BIN)/python -m etabli.ops.typescript > web/src/protocol.ts
-	$(BIN)/python -m etabli.ops.reference docs/protocol.md
+	$(BIN)/python -m etabli.ops.generate.typescript > web/src/protocol.ts
+	$(BIN)/python -m etabli.ops.generate.reference docs/protocol.md
 
 chromium: .venv/dev-installed
 	@$(BIN)/python -m tests.support.chromium

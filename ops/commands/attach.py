@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 import trio
 
-from etabli.ops.client import Client, connect, rejoining
+from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import ReadTerminal, ResizeTerminal, Show, WriteTerminal
 from etabli.protocol.limits import TERMINAL_CELLS

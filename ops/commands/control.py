@@ -7,7 +7,7 @@ from argparse import Namespace
 import trio
 
 from etabli.ops import printing
-from etabli.ops.client import Client, ServiceGone, connect, served_home
+from etabli.ops.client.connection import Client, ServiceGone, connect, served_home
 from etabli.protocol.commands import ListRuns, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert

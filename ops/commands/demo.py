@@ -9,7 +9,7 @@ from pathlib import Path
 import trio
 
 from etabli.ops.commands.serve import announce, claim, flags_of
-from etabli.ops.diagnosis import Diagnosis
+from etabli.ops.doctor.for_page import Diagnosis
 from etabli.ops.scripted import scenes
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel

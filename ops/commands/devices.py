@@ -7,7 +7,7 @@ from argparse import Namespace
 import segno
 
 from etabli.ops import printing
-from etabli.ops.client import connect
+from etabli.ops.client.connection import connect
 from etabli.protocol.commands import ListDevices, RevokeDevice, StartPairing
 from etabli.protocol.limits import PAIRING_SECONDS
 

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
+from etabli.ops.doctor.all_checks import as_builtins, examine
 from etabli.ops.errors import CommandError
-from etabli.ops.examination import as_builtins, examine
 from etabli.ops.printing import inert, print_json
 from etabli.protocol.replies.machine import Finding
 

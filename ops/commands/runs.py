@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
-from etabli.ops.client import connect
+from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Show
 from etabli.protocol.private.pipe import first_id

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
-from etabli.ops.client import Client, Json, rejoining
+from etabli.ops.client.connection import Client, Json, rejoining
+from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
-from etabli.ops.tolerant import convert
 from etabli.protocol.commands import Send, Watch
 from etabli.protocol.limits import IMAGE_BYTES, PROMPT_CHARS
 from etabli.protocol.patches import Patch, Update, apply_patch

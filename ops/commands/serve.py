@@ -13,7 +13,7 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.ops.diagnosis import Diagnosis
+from etabli.ops.doctor.for_page import Diagnosis
 from etabli.ops.version import VERSION
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.devices import Devices

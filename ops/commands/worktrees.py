@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
-from etabli.ops.client import connect, served_home
+from etabli.ops.client.connection import connect, served_home
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import RemoveWorktree
 from etabli.supervisor.folders.pasted import resolve_folder

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from etabli.ops.typescript import typescript
+from etabli.ops.generate.typescript import typescript
 from tests.support.images import png
 from tests.support.scripts import ENDLESS, bash, script, write
 from tests.support.tab import texts

@@ -12,7 +12,7 @@ from typing import get_args
 import msgspec
 import pytest
 
-from etabli.ops.reference import with_tables
+from etabli.ops.generate.reference import with_tables
 from etabli.protocol import commands
 from etabli.protocol.commands import COMMANDS
 from etabli.protocol.drivers import CAPABILITIES, Capability

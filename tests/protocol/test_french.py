@@ -25,7 +25,11 @@ def phrases_in(node):
 def told_in(file):
     source = file.read_text()
     tree = ast.parse(source)
-    if "import Finding\n" in source and "replies.machine" in source and file.parent.name in ("ops", "claude"):
+    if (
+        "import Finding\n" in source
+        and "replies.machine" in source
+        and file.parent.name in ("doctor", "claude")
+    ):
         return phrases_in(tree)
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
     telling = (call for call in calls if ast.unparse(call.func).rpartition(".")[2] in TELLERS)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from etabli.ops.client import connect
+from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
 from etabli.ops.services.manager import Manager, ManagerError
 from etabli.ops.version import VERSION

@@ -1,6 +1,6 @@
 import msgspec
 
-from etabli.ops.tolerant import convert
+from etabli.ops.client.decoding import convert
 from etabli.protocol.replies.runs import TerminalOutput
 from etabli.protocol.state import Alert, Ending, Run, RunState
 from etabli.protocol.thread import Notice, Text, Tool

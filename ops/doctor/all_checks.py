@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 import trio
 
-from etabli.ops import checks, start_checks
 from etabli.ops.commands.service import manager_of
-from etabli.ops.diagnosis import Started, as_json
+from etabli.ops.doctor import file_checks, service_checks
+from etabli.ops.doctor.for_page import Started, as_json
 from etabli.ops.services import environment_file
 from etabli.ops.services.manager import Manager
 from etabli.protocol.replies.machine import Finding
@@ -41,10 +41,10 @@ async def examine(flags: Mapping[str, Any], started: Started | None = None) -> l
     config_folder = config_folder_in(environment.variables)
     cli = CliChecks(environment.variables, config_folder, None if started else _working_folder())
     findings += cli.findings(cli_path, is_flag="cli_path" in flags)
-    findings += checks.check_folders(home, config_folder, manager)
-    findings += start_checks.check_start(home, settings)
-    findings += await checks.check_service(home, settings)
-    findings.append(checks.check_manager(manager))
+    findings += service_checks.check_folders(home, config_folder, manager)
+    findings += file_checks.check_start(home, settings)
+    findings += await service_checks.check_service(home, settings)
+    findings.append(service_checks.check_manager(manager))
     return findings
 
 

@@ -11,8 +11,8 @@ import msgspec
 import trio
 from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
 
+from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
-from etabli.ops.tolerant import convert
 from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello, Reply
 from etabli.protocol.events import Welcome
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB

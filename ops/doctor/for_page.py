@@ -50,7 +50,7 @@ class Diagnosis:
         """As JSON."""
         in_force = as_json(self._settings) | {"cli_path": self.cli_path()}
         done = await trio.run_process(
-            python_command("etabli.ops.examination"),
+            python_command("etabli.ops.doctor.all_checks"),
             env=self._variables,
             cwd="/",
             # Not by msgspec, which refuses a path that is not UTF-8.

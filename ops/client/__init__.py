@@ -1,0 +1,1 @@
+"""How the `etabli` command talks to the service."""

@@ -1,0 +1,1 @@
+"""The checks of `etabli doctor` and of the page's Diagnostics. No check changes anything."""

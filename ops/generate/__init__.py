@@ -1,0 +1,1 @@
+"""What `make types` writes from protocol/."""
