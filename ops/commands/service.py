@@ -1,23 +1,17 @@
 """service install, uninstall and status."""
 
-import sys
 from argparse import Namespace
 
 from etabli.ops.errors import CommandError
-from etabli.ops.services.launchd import Launchd
+from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import Manager, ManagerError
-from etabli.ops.services.systemd import Systemd
 from etabli.supervisor.setup.home import Home
 from etabli.supervisor.setup.settings import load_settings
 
 
-def manager_of(home: Home) -> Manager:
-    return Launchd(home) if sys.platform == "darwin" else Systemd(home)
-
-
 def service(options: Namespace) -> None:
     actions = {"install": _install, "uninstall": _uninstall, "status": _status}
-    actions[options.action](manager_of(Home.find()))
+    actions[options.action](local_manager(Home.find()))
 
 
 def _install(manager: Manager) -> None:

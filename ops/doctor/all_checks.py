@@ -10,10 +10,10 @@ from typing import Any
 import msgspec
 import trio
 
-from etabli.ops.commands.service import manager_of
 from etabli.ops.doctor import file_checks, service_checks
 from etabli.ops.doctor.for_page import Started, as_json
 from etabli.ops.services import environment_file
+from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import Manager
 from etabli.protocol.replies.machine import Finding
 from etabli.protocol.text import well_formed
@@ -30,7 +30,7 @@ _NEED_A_RESTART = {"host", "port"}
 async def examine(flags: Mapping[str, Any], started: Started | None = None) -> list[Finding]:
     """What the next start would meet. Claude Code is tried as the running service runs it, if that asks."""
     home = Home.find()
-    manager = manager_of(home)
+    manager = local_manager(home)
     settings, finding = _settings(Path(started.config_file) if started else home.config_file, flags, started)
     written, faults = _environment_file(manager)
     findings = [finding, *faults]
