@@ -2,10 +2,11 @@
 
 import base64
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from typing import Self
 
 import trio
+from anyio.abc import Process
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
 
 from etabli.protocol.limits import STOP_SECONDS
@@ -14,8 +15,7 @@ from etabli.protocol.state import StopStep
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.live.driver import step_that_ended
 from etabli.workers.drivers.claude.sdk import sdk_internals
-
-Message = dict[str, Any]
+from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
 
 _CLOSE_SECONDS = STOP_SECONDS / 2
 
@@ -34,54 +34,36 @@ def _as_cli_error() -> Iterator[None]:
 
 
 class Cli:
-    def __init__(
-        self,
-        options: ClaudeAgentOptions,
-        transport: sdk_internals.TappedTransport,
-        process: sdk_internals.Process,
-    ):
+    def __init__(self, options: ClaudeAgentOptions, transport: TappedTransport, process: Process) -> None:
         self._client = ClaudeSDKClient(options, transport)
         self._transport = transport
         self.process = process
         self.connected = False
 
     @classmethod
-    async def spawn(
-        cls,
-        options: ClaudeAgentOptions,
-        on_token: Callable[[Message], None],
-        elicited: sdk_internals.Elicited,
-    ) -> Self:
+    async def spawn(cls, options: ClaudeAgentOptions, transport: TappedTransport) -> Self:
         with _as_cli_error():
-            transport = sdk_internals.TappedTransport(
-                options, lambda token: on_token(well_formed(token)), elicited
-            )
             return cls(options, transport, await transport.spawn())
 
-    async def connect(self) -> Message:
+    async def connect(self) -> Json:
         with _as_cli_error():
             await self._client.connect()
-            info: Message = well_formed(await self._client.get_server_info() or {})
+            info: Json = well_formed(await self._client.get_server_info() or {})
         self.connected = True
         return info
 
-    async def messages(self) -> AsyncIterator[Message]:
+    async def messages(self) -> AsyncIterator[Json]:
         with _as_cli_error():
             async for message in sdk_internals.raw_messages(self._client, self._transport):
                 yield well_formed(message)
 
-    async def control(self, subtype: str, **fields: object) -> Message:
+    async def control(self, subtype: str, **fields: object) -> Json:
         with _as_cli_error():
-            response: Message = well_formed(await sdk_internals.control(self._client, subtype, **fields))
+            response: Json = well_formed(await sdk_internals.control(self._client, subtype, **fields))
             return response
 
-    async def reply(self, id: str, response: Message) -> None:
-        """Answers a request that the CLI has made of us."""
-        with _as_cli_error():
-            await self._transport.reply(id, response)
-
     async def send(self, prompt: str, text: str, images: Sequence[Attachment]) -> None:
-        async def one_message() -> AsyncIterator[Message]:
+        async def one_message() -> AsyncIterator[Json]:
             content = [*map(_image_block, images), *([{"type": "text", "text": text}] if text else [])]
             yield {
                 "type": "user",
@@ -129,6 +111,6 @@ class Cli:
         await self.process.wait()
 
 
-def _image_block(image: Attachment) -> Message:
+def _image_block(image: Attachment) -> Json:
     data = base64.b64encode(image.data).decode()
     return {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": data}}

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import structlog
 import trio
 from claude_agent_sdk import (
@@ -30,15 +31,15 @@ from etabli.protocol.state import Mode, Queued, StopStep
 from etabli.protocol.text import well_formed, without_colours
 from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.live.asking import request_for, verdict_on
+from etabli.workers.drivers.claude.live.asking import Elicitation, request_for, verdict_on, verdict_on_form
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.live.silent_faults import settings_alert
 from etabli.workers.drivers.claude.sdk import messages, rewinding
-from etabli.workers.drivers.claude.sdk.cli import Cli, CliError, Message
+from etabli.workers.drivers.claude.sdk.cli import Cli, CliError
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
-from etabli.workers.drivers.claude.sdk.elicitations import Elicitations
 from etabli.workers.drivers.claude.sdk.options import agent_options
+from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
 from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
@@ -103,6 +104,9 @@ class SdkDriver(ClaudeDriver):
         return PermissionResultAllow(
             updated_input=verdict.get("updatedInput"), updated_permissions=updates or None
         )
+
+    async def _elicit(self, question: Json) -> Json:
+        return await verdict_on_form(msgspec.convert(question, Elicitation), self.host)
 
     async def _at_stop(self, input: HookInput, *_: object) -> HookJSONOutput:
         """The Stop hook is the only place where the CLI lists its timers."""
@@ -180,7 +184,7 @@ class SdkDriver(ClaudeDriver):
             raise Refusal("run_ended", self.state.run.run)
         return self._cli
 
-    async def _control(self, subtype: str, **fields: object) -> Message:
+    async def _control(self, subtype: str, **fields: object) -> Json:
         try:
             return await (await self._connected_cli()).control(subtype, **fields)
         except CliError as error:
@@ -191,7 +195,7 @@ class SdkDriver(ClaudeDriver):
         self._starting = True
         nursery.start_soon(self._report_silence)
         try:
-            cli = await self._start_cli(Elicitations(self.host, self._reply, nursery))
+            cli = await self._start_cli(nursery)
         except (CliError, Refusal, OSError) as error:
             exit = how_it_exited(self._cli.process.returncode) if self._cli else None
             self._starting = False
@@ -202,7 +206,7 @@ class SdkDriver(ClaudeDriver):
         nursery.start_soon(self._forbid_modes)
         nursery.start_soon(self._follower.follow)
 
-    async def _start_cli(self, elicitations: Elicitations) -> Cli:
+    async def _start_cli(self, nursery: trio.Nursery) -> Cli:
         await self._prepare_cli()
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {
@@ -210,15 +214,12 @@ class SdkDriver(ClaudeDriver):
             "ConfigChange": self._config_gate.at_config_change,
         }
         options = agent_options(self.state.run, self.host.launch, self.can_use_tool, hooks)
-        cli = self._cli = await Cli.spawn(options, self._receive, elicitations)
+        transport = TappedTransport(options, self._receive, self._elicit, nursery)
+        cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():
             self._receive(await cli.connect() | {"type": "server_info"})
         return cli
-
-    async def _reply(self, id: str, response: Message) -> None:
-        assert self._cli is not None
-        await self._cli.reply(id, response)
 
     async def _drain(self, cli: Cli) -> None:
         """Reads between turns too: one can start unprompted, and an unread SDK blocks its requests."""
@@ -232,7 +233,7 @@ class SdkDriver(ClaudeDriver):
             await cli.process.wait()
         self.live.apply(EndBegan("cli_died", how_it_exited(cli.process.returncode) or cause))
 
-    def _receive(self, sent: Message) -> None:
+    def _receive(self, sent: Json) -> None:
         message = messages.read_message(sent)
         # No task waits on a token, so none is woken for one.
         is_token = isinstance(message, messages.Streamed)

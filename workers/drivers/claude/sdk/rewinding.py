@@ -14,10 +14,10 @@ from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.sdk.cli import Message
+from etabli.workers.drivers.claude.sdk.sdk_internals import Json
 from etabli.workers.drivers.claude.transcript.checkpoints import checkpoints
 
-Control = Callable[..., Awaitable[Message]]
+Control = Callable[..., Awaitable[Json]]
 
 
 class _Rewound(msgspec.Struct, rename="camel"):

@@ -1,33 +1,22 @@
 """Every use of the SDK's private parts. tests/workers/test_sdk_internals.py fails when they move."""
 
+import contextlib
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
-from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
+import trio
+from anyio.abc import Process
+from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ClaudeSDKError
 from claude_agent_sdk._internal.transport.subprocess_cli import SubprocessCLITransport
 
+from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import member
 
-Message = dict[str, Any]
+Json = dict[str, Any]
 
 _ONCE_ONLY = ("suppress_always_allow_rule", "auto_mode_unchecked")
-
-
-class Process(Protocol):
-    @property
-    def pid(self) -> int: ...
-    @property
-    def returncode(self) -> int | None: ...
-    async def wait(self) -> int: ...
-    def terminate(self) -> None: ...
-    def kill(self) -> None: ...
-
-
-class Elicited(Protocol):
-    def asked(self, id: str, asked: Message) -> None: ...
-    def withdrawn(self, id: str) -> None: ...
 
 
 class TappedTransport(SubprocessCLITransport):
@@ -38,31 +27,43 @@ class TappedTransport(SubprocessCLITransport):
     """
 
     def __init__(
-        self, options: ClaudeAgentOptions, on_token: Callable[[Message], None], elicited: Elicited
+        self,
+        options: ClaudeAgentOptions,
+        on_token: Callable[[Json], None],
+        elicit: Callable[[Json], Awaitable[Json]],
+        nursery: trio.Nursery,
     ) -> None:
         super().__init__("", replace(options, permission_prompt_tool_name="stdio"))
         self._on_token = on_token
-        self._elicited = elicited
+        self._elicit = elicit
+        self._nursery = nursery
+        # MCP servers' questions that wait for an answer, by the id of the CLI's request.
+        self._questions: dict[str, trio.CancelScope] = {}
         # The last message that went to that queue, until it comes out. No token may overtake it.
-        self.queued: Message | None = None
+        self.queued: Json | None = None
 
-    async def read_messages(self) -> AsyncIterator[Message]:
+    async def read_messages(self) -> AsyncIterator[Json]:
         async for message in super().read_messages():
+            id = message.get("request_id", "")
             if self.queued is None and member(message, "event", "type") == "content_block_delta":
-                self._on_token(message)
+                self._on_token(well_formed(message))
             elif member(message, "request", "subtype") == "elicitation":
-                self._elicited.asked(message["request_id"], message["request"])
+                self._questions[id] = trio.CancelScope()
+                self._nursery.start_soon(self._answer, id, message["request"])
             else:
-                if message.get("type") == "control_cancel_request":
-                    self._elicited.withdrawn(message["request_id"])
+                if message.get("type") == "control_cancel_request" and id in self._questions:
+                    self._questions[id].cancel()
                 if any(member(message, "request", flag) for flag in _ONCE_ONLY):
                     message["request"]["permission_suggestions"] = []
                 self.queued = message
                 yield message
 
-    async def reply(self, id: str, response: Message) -> None:
-        reply = {"subtype": "success", "request_id": id, "response": response}
-        await self.write(json.dumps({"type": "control_response", "response": reply}) + "\n")
+    async def _answer(self, id: str, question: Json) -> None:
+        # If the reply fails, the CLI is gone, and another task is saying so.
+        with self._questions[id], contextlib.suppress(ClaudeSDKError):
+            reply = {"subtype": "success", "request_id": id, "response": await self._elicit(question)}
+            await self.write(json.dumps({"type": "control_response", "response": reply}) + "\n")
+        del self._questions[id]
 
     async def spawn(self) -> Process:
         """Starts the CLI apart from connecting to it, so that one which hangs at once can be stopped."""
@@ -71,7 +72,7 @@ class TappedTransport(SubprocessCLITransport):
         return self._process
 
 
-async def raw_messages(client: ClaudeSDKClient, transport: TappedTransport) -> AsyncIterator[Message]:
+async def raw_messages(client: ClaudeSDKClient, transport: TappedTransport) -> AsyncIterator[Json]:
     """The public iterator drops `command_lifecycle`, and every key that it does not know."""
     assert client._query is not None
     async for message in client._query.receive_messages():
@@ -80,7 +81,7 @@ async def raw_messages(client: ClaudeSDKClient, transport: TappedTransport) -> A
         yield message
 
 
-async def control(client: ClaudeSDKClient, subtype: str, **fields: object) -> Message:
+async def control(client: ClaudeSDKClient, subtype: str, **fields: object) -> Json:
     assert client._query is not None
-    response: Message = await client._query._send_control_request({"subtype": subtype, **fields})
+    response: Json = await client._query._send_control_request({"subtype": subtype, **fields})
     return response
