@@ -240,7 +240,7 @@ def test_a_fallback_takes_the_refused_answer_and_its_call_away():
         ({"type": "auth_status", "error": "Expired"}, Alert("cli_says", "Expired")),
         (system("session_writes_lost", lost=["transcript"]), Alert("not_stored", "")),
         ({"type": "active_goal", "value": None}, None),
-        ({"type": "server_info", "commands": None}, None),
+        ({"type": "initialize", "commands": None}, None),
         (system("of_a_later_release"), None),
         (system("init", session_id=["no", "string"], model="m"), Alert("unknown_message", "system/init")),
     ],

@@ -17,7 +17,6 @@ from etabli.workers.drivers.claude.live import opening, timers
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.live.outputs import CommandOutputs
 from etabli.workers.drivers.claude.live.rehearsal import rehearse
-from etabli.workers.drivers.claude.live.silent_faults import restore_memory
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.live.unstored import UnstoredProse
 from etabli.workers.drivers.claude.live.working_folder import follow_folder
@@ -92,7 +91,7 @@ class ClaudeDriver(Driver):
         launch = self.host.launch
         # The check goes through the whole project, which can take seconds.
         await trio.to_thread.run_sync(opening.check_may_start, launch, Path(self.state.run.cwd))
-        if launch.resume and (alert := await trio.to_thread.run_sync(restore_memory, launch)):
+        if launch.resume and (alert := await trio.to_thread.run_sync(opening.restore_memory, launch)):
             self.live.apply(AlertRaised(alert))
         self.host.requests.decisions.inherit()
         self.host.arm_guard()

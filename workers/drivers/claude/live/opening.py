@@ -1,5 +1,6 @@
 """The checks and the reading that precede a run. They start no CLI."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.tasks import stored_tasks
 from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript.gaps import close_gaps
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.run.decision_log import decisions_in
 
@@ -28,6 +30,16 @@ def check_may_start(launch: Launch, folder: Path) -> None:
         raise Refusal("session_elsewhere", pid)
     if not is_covered(powers := powers_to_agree(folder), launch.consent):
         raise Refusal.untrusted(folder, powers)
+
+
+def restore_memory(launch: Launch) -> Alert | None:
+    """Closes the gaps of the session to resume. A fork's source is left alone if a CLI has it open."""
+    with contextlib.suppress(Refusal):
+        if session := launch.resume:
+            may_write = not (launch.fork and writer_of(session))
+            if not close_gaps(find_transcript(session), may_write=may_write):
+                return Alert("forgotten", "")
+    return None
 
 
 def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launch, RunState]:

@@ -50,7 +50,7 @@ class Cli:
             await self._client.connect()
             info: Json = well_formed(await self._client.get_server_info() or {})
         self.connected = True
-        return info
+        return info | {"type": "initialize"}
 
     async def messages(self) -> AsyncIterator[Json]:
         with _as_cli_error():
@@ -60,7 +60,7 @@ class Cli:
     async def control(self, subtype: str, **fields: object) -> Json:
         with _as_cli_error():
             response: Json = well_formed(await sdk_internals.control(self._client, subtype, **fields))
-            return response
+        return response | {"type": subtype}
 
     async def send(self, prompt: str, text: str, images: Sequence[Attachment]) -> None:
         async def one_message() -> AsyncIterator[Json]:

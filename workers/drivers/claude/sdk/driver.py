@@ -34,7 +34,6 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.asking import Elicitation, request_for, verdict_on, verdict_on_form
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
-from etabli.workers.drivers.claude.live.silent_faults import settings_alert
 from etabli.workers.drivers.claude.sdk import messages, rewinding
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
@@ -44,9 +43,8 @@ from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.drivers.claude.transcript.rows import blocks_of
 from etabli.workers.run.driver import Host
-from etabli.workers.state.events import AlertRaised, EndBegan, RunUpdated
+from etabli.workers.state.events import EndBegan, RunUpdated
 from etabli.workers.state.lookup import find
 
 log = structlog.get_logger()
@@ -128,14 +126,13 @@ class SdkDriver(ClaudeDriver):
                 await self._control("interrupt")
 
     async def set_mode(self, mode: Mode) -> None:
-        confirmed: str | None = mode
-        if self._starting or self._cli:
-            try:
-                response = await (await self._connected_cli()).control("set_permission_mode", mode=mode)
-            except CliError as error:
-                raise Refusal("mode_refused", error) from error
-            confirmed = response.get("mode")
-        self.live.apply(self.translator.mode_is(confirmed))
+        if not (self._starting or self._cli):
+            self.live.apply(self.translator.mode_is(mode))
+            return
+        try:
+            self._receive(await (await self._connected_cli()).control("set_permission_mode", mode=mode))
+        except CliError as error:
+            raise Refusal("mode_refused", error) from error
 
     async def stop(self) -> StopStep | None:
         await self.live.until(lambda: self._cli or not self._starting)
@@ -153,8 +150,9 @@ class SdkDriver(ClaudeDriver):
 
     @handles(commands.ListServers)
     async def list_servers(self, _: commands.ListServers) -> list[Resource]:
-        servers = blocks_of((await self._control("mcp_status")).get("mcpServers")) if self._cli else []
-        return [Resource("server", str(each.get("name")), str(each.get("status")), None) for each in servers]
+        answer = await self._control("mcp_status") if self._cli else {}
+        listed = msgspec.convert(answer, messages.ServersListed)
+        return [Resource("server", each.name, each.status, None) for each in listed.mcp_servers]
 
     @handles(commands.StopCommand)
     async def stop_command(self, command: commands.StopCommand) -> None:
@@ -218,7 +216,7 @@ class SdkDriver(ClaudeDriver):
         cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():
-            self._receive(await cli.connect() | {"type": "server_info"})
+            self._receive(await cli.connect())
         return cli
 
     async def _drain(self, cli: Cli) -> None:
@@ -288,8 +286,7 @@ class SdkDriver(ClaudeDriver):
         state = self.state
         await self.live.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
         with contextlib.suppress(CliError):
-            if alert := settings_alert(await cli.control("get_settings")):
-                self.live.apply(AlertRaised(alert))
+            self._receive(await cli.control("get_settings"))
 
     async def _measure_context(self, cli: Cli) -> None:
         """Asks during a turn and at its end, but never at its start, where it would delay the first token."""
@@ -299,8 +296,7 @@ class SdkDriver(ClaudeDriver):
             measured = self.state.last_turn
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.
-                usage = await cli.control("get_context_usage", detail="summary")
-                self._receive(usage | {"type": "context_usage"})
+                self._receive(await cli.control("get_context_usage", detail="summary"))
             await self._next_work(measured)
 
     async def _next_work(self, last_turn: object) -> None:

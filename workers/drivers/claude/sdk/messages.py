@@ -175,6 +175,28 @@ class ContextUsage(Message, rename="camel"):
     categories: list[_ContextPart]
 
 
+class ModeSet(Message):
+    mode: str | None = None
+
+
+class _SettingsError(Struct):
+    file: str | None = None
+    path: str | None = None
+
+
+class SettingsRead(Message):
+    errors: list[_SettingsError] = []
+
+
+class _Server(Struct):
+    name: str
+    status: str
+
+
+class ServersListed(Message, rename="camel"):
+    mcp_servers: list[_Server] = []
+
+
 class TimersListed(Message):
     crons: list[Cron]
 
@@ -226,9 +248,11 @@ _KINDS: dict[str, type[Message] | str] = {
     "system/task_updated": TaskUpdated,
     "system/task_notification": TaskEnded,
     "system/background_tasks_changed": TasksListed,
-    # Answers to the driver's own questions, which it passes on under these names.
-    "server_info": ServerInfo,
-    "context_usage": ContextUsage,
+    # Answers to the driver's own questions, which it passes on under the names of those questions.
+    "initialize": ServerInfo,
+    "get_context_usage": ContextUsage,
+    "get_settings": SettingsRead,
+    "set_permission_mode": ModeSet,
     "session_crons": TimersListed,
     "keep_alive": "it says nothing",
     "prompt_suggestion": _OFF,

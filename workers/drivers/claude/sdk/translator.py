@@ -95,6 +95,10 @@ class SdkTranslator(Translator):
                 yield events.Reported(context=context_of(message))
                 # The turn of a /model still announces the old one.
                 yield events.RunUpdated(model=message.model, confirmed=True)
+            case messages.ModeSet():
+                yield from self.mode_is(message.mode)
+            case messages.SettingsRead():
+                yield from _tell_ignored(message)
             case messages.RateLimits():
                 yield events.Reported(
                     rate_limits=limits_after(self.state.rate_limits, message.rate_limit_info)
@@ -232,6 +236,15 @@ class SdkTranslator(Translator):
             for each in listed.commands
         ]
         yield events.Reported(commands_seq=self.state.commands_seq + 1)
+
+
+def _tell_ignored(settings: messages.SettingsRead) -> Events:
+    keys: dict[str, list[str]] = {}
+    for error in settings.errors:
+        if error.file:
+            keys.setdefault(error.file, []).append(error.path or "JSON")
+    if named := ", ".join(f"{file} ({', '.join(each)})" for file, each in keys.items()):
+        yield events.AlertRaised(Alert("settings_ignored", named))
 
 
 def _pass_on(words: str) -> Events:
