@@ -1,7 +1,6 @@
 """What both drivers make alike of Claude Code's words: its mode, and what its tools have set going."""
 
 import abc
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from etabli.protocol.thread import Item
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.background import BackgroundWork, Timeouts
-from etabli.workers.drivers.claude.transcript.rows import ResultDetails
+from etabli.workers.drivers.claude.transcript.rows import Call, ResultDetails
 from etabli.workers.state.events import AlertRaised, Events, Reported, RunUpdated
 from etabli.workers.state.lookup import by_id
 
@@ -28,8 +27,8 @@ class Translator(abc.ABC):
         self.background = BackgroundWork(state, timeouts)
         # The CLI is in a mode that lets tools run unseen, and the driver has to put it back.
         self.mode_forbidden = False
-        # The tool and the input of each call that has no result yet.
-        self._calls: dict[str, tuple[str, dict[str, Any]]] = {}
+        # Those that have no result yet, by id.
+        self._calls: dict[str, Call] = {}
 
     @abc.abstractmethod
     def stored(self, session: str, items: list[Item], from_start: bool, title: str) -> Events:
@@ -52,7 +51,11 @@ class Translator(abc.ABC):
         if at_start and self.state.run.mode != asked:
             yield AlertRaised(Alert("mode_refused", asked))
 
-    def _call_returned(self, tool: str, input: dict[str, Any], details: ResultDetails, now: float) -> Events:
+    def _close_call(self, id: str) -> Call:
+        return self._calls.pop(id, Call(id, "", {}))
+
+    def _call_returned(self, call: Call, details: ResultDetails, now: float) -> Events:
+        _, tool, input = call
         yield from self.background.call_returned(input, details, now)
         yield timers.after_call(self.state, tool, input, details, now)
         tasks, id = by_id(self.state.tasks), str(input.get("taskId"))

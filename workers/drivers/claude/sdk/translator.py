@@ -14,7 +14,7 @@ from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.sdk import messages
 from etabli.workers.drivers.claude.sdk.conversation import Conversation
 from etabli.workers.drivers.claude.sdk.gauges import context_of, limits_after
-from etabli.workers.drivers.claude.transcript.rows import ResultDetails, Row, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import ResultDetails, Row, text_of
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
 from etabli.workers.state.lookup import find
@@ -138,23 +138,21 @@ class SdkTranslator(Translator):
                 yield events.TurnProgressed(tools=tuple(shown))
 
     def _note_calls(self, row: Row, in_main_thread: bool, now: float) -> Events:
-        for block in row.blocks:
-            in_flight = self.state.tools_in_flight
-            if block.get("type") == "tool_use":
-                call, tool = string_in(block, "id"), string_in(block, "name")
-                if in_main_thread and not self.conversation.repeating and call not in self._calls:
-                    yield events.TurnProgressed(tools=(*in_flight, ToolInFlight(call, tool, now)))
-                self._calls[call] = tool, block["input"] if isinstance(block.get("input"), dict) else {}
-            elif block.get("type") == "tool_result":
-                call = string_in(block, "tool_use_id")
-                yield events.TurnProgressed(tools=tuple(each for each in in_flight if each.call != call))
-                tool, input = self._calls.pop(call, ("", {}))
-                if block.get("is_error") or self.conversation.repeating:
-                    continue
-                if isinstance(row.tool_use_result, ResultDetails):
-                    yield from self._call_returned(tool, input, row.tool_use_result, now)
-                elif tool == "Bash":
-                    self.background.note_result_text(text_of(block.get("content")))
+        for call in row.calls:
+            if in_main_thread and not self.conversation.repeating and call.id not in self._calls:
+                in_flight = (*self.state.tools_in_flight, ToolInFlight(call.id, call.tool, now))
+                yield events.TurnProgressed(tools=in_flight)
+            self._calls[call.id] = call
+        for result in row.results:
+            call = self._close_call(result.call)
+            others = (each for each in self.state.tools_in_flight if each.call != call.id)
+            yield events.TurnProgressed(tools=tuple(others))
+            if result.failed or self.conversation.repeating:
+                continue
+            if isinstance(row.tool_use_result, ResultDetails):
+                yield from self._call_returned(call, row.tool_use_result, now)
+            elif call.tool == "Bash":
+                self.background.note_result_text(text_of(result.content))
 
     def _status(self, message: messages.Status) -> Events:
         yield from self.mode_is(message.permission_mode)
@@ -169,7 +167,8 @@ class SdkTranslator(Translator):
             agent = Agent(task.task_id, task.tool_use_id, task.description, now)
             yield from self.background.agent_started(agent, is_ambient=task.ambient or task.skip_transcript)
         elif task.is_backgrounded:
-            _, input = self._calls.get(task.tool_use_id or "", ("", {"description": task.description}))
+            call = self._calls.get(task.tool_use_id or "")
+            input = call.input if call else {"description": task.description}
             yield from self.background.command_started(task.task_id, input, now)
 
     def _prompt(self) -> str | None:

@@ -11,9 +11,9 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from etabli.protocol.state import Grant, Mode, Request
-from etabli.protocol.thread import Tool
 from etabli.workers.drivers.claude.live.asking import request_for
 from etabli.workers.drivers.claude.terminal.view import Dialog, Option, View, squashed
+from etabli.workers.drivers.claude.transcript.rows import Call
 
 TRUST_YES = "Yes, I trust this"
 SUBMIT_ANSWERS = "Submit answers"
@@ -90,7 +90,7 @@ def shows(dialog: Dialog, tool: str, input: dict[str, Any], cwd: str) -> bool:
     return path == shown or (shown[:1] != "/" and path.endswith("/" + re.sub(r"^(~/|(\.\./)+)", "", shown)))
 
 
-def sight_dialog(view: View, calls: Sequence[Tool], cwd: str) -> Sighting:
+def sight_dialog(view: View, calls: Sequence[Call], cwd: str) -> Sighting:
     """The request that the screen shows, when the registry says that the CLI waits on a call."""
     dialog = view.dialog
     if (

@@ -12,10 +12,10 @@ from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.transcript.items import inside
-from etabli.workers.drivers.claude.transcript.rows import ResultDetails, Row, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import Call, ResultDetails, Row, string_in, text_of
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
-from etabli.workers.state.lookup import find, index_of
+from etabli.workers.state.lookup import by_id, find, index_of
 
 _ASIDES = ("hook", "hook_failed", "attachment", "task")
 
@@ -37,9 +37,8 @@ class TerminalTranslator(Translator):
         self.was_interrupted = False
         self._before_turn: set[str] = set()
 
-    def open_calls(self) -> list[Tool]:
-        calls = self._calls.items()
-        return [Tool(call, "", tool, input) for call, (tool, input) in calls if find(self.state.thread, call)]
+    def open_calls(self) -> list[Call]:
+        return [call for call in self._calls.values() if find(self.state.thread, call.id)]
 
     def has_result(self, call: str | None) -> bool:
         item = find(self.state.thread, call)
@@ -133,26 +132,23 @@ class TerminalTranslator(Translator):
             if row.message and (used := row.context):
                 yield events.Reported(context=Context(used))
                 yield events.RunUpdated(model=row.message.model, confirmed=True)
-            for block in row.blocks:
-                if block.get("type") == "tool_use" and isinstance(block.get("input"), dict):
-                    self._calls[string_in(block, "id")] = string_in(block, "name"), block["input"]
-                elif block.get("type") == "tool_result":
-                    yield from self._result(string_in(block, "tool_use_id"), row.result_details, now)
+            self._calls |= by_id(row.calls)
+            for result in row.results:
+                yield from self._result(self._close_call(result.call), row.result_details, now)
             said = text_of((row.attachment or {}).get("prompt") or row.blocks)
             if row.type != "assistant" and said.startswith("<task-notification>"):
                 task, status, summary = (inside(tag, said) for tag in ("task-id", "status", "summary"))
                 yield from self.background.task_ended(task, status, summary, now)
             yield self._tools_in_flight(now)
 
-    def _result(self, call: str, details: ResultDetails, now: float) -> Events:
-        tool, input = self._calls.pop(call, ("", {}))
+    def _result(self, call: Call, details: ResultDetails, now: float) -> Events:
         if details != ResultDetails():
-            yield from self._call_returned(tool, input, details, now)
+            yield from self._call_returned(call, details, now)
         if details.is_async:
-            agent = Agent(str(details.agent_id), call, string_in(input, "description"), now)
+            agent = Agent(str(details.agent_id), call.id, string_in(call.input, "description"), now)
             yield from self.background.agent_started(agent, is_ambient=False)
 
     def _tools_in_flight(self, now: float) -> events.TurnProgressed:
         known = {tool.call: tool for tool in self.state.tools_in_flight}
-        tools = (known.get(call) or ToolInFlight(call, tool, now) for call, (tool, _) in self._calls.items())
+        tools = (known.get(id) or ToolInFlight(id, call.tool, now) for id, call in self._calls.items())
         return events.TurnProgressed("tools" if self._calls else "working", tools=tuple(tools))

@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -63,6 +63,18 @@ class ResultDetails(Struct, rename="camel"):
     scheduled_for: Any = None
     stopped: Any = None
     ended_loop_wakeup: Any = None
+
+
+class Call(NamedTuple):
+    id: str
+    tool: str
+    input: dict[str, Any]
+
+
+class CallResult(NamedTuple):
+    call: str
+    failed: bool
+    content: Any
 
 
 class ChainFields(Struct, rename="camel"):
@@ -128,6 +140,22 @@ class Row(ChainFields, rename="camel"):
     def blocks(self) -> list[Block]:
         # The CLI's records of its requests repeat messages, at times before the rows that they repeat.
         return blocks_of(self.message.content) if self.message and self.type in _SPOKEN else []
+
+    @property
+    def calls(self) -> list[Call]:
+        uses = ((each, each.get("input")) for each in self.blocks if each.get("type") == "tool_use")
+        return [
+            Call(string_in(use, "id"), string_in(use, "name"), input if isinstance(input, dict) else {})
+            for use, input in uses
+        ]
+
+    @property
+    def results(self) -> list[CallResult]:
+        return [
+            CallResult(string_in(block, "tool_use_id"), bool(block.get("is_error")), block.get("content"))
+            for block in self.blocks
+            if block.get("type") == "tool_result"
+        ]
 
     @property
     def context(self) -> int:
