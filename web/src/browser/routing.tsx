@@ -59,7 +59,7 @@ export function placeAddress(place: Place, query: Query = {}): string {
   return withQuery(place === "home" ? ROOT : ROOT + place, query);
 }
 
-/** It can open at a passage: `thread/passage.ts` reads these. */
+/** It can open at a passage: `items/passage.ts` reads these. */
 export function replayAddress(
   session: string,
   at: { item?: string; inner?: string[]; part?: "result"; mark?: string[] } = {},

@@ -33,7 +33,7 @@ export function Composer({ working, asking, onSend }: Props): JSX.Element {
   const menus = useMenus(box, send);
   const dropping = useDroppedFiles(useCallback((files) => outbox.attach(files), [outbox]));
 
-  // The last card took the focus with it. Not into a draft, which a repeated Enter would send.
+  // The box takes the focus that the last card dropped, unless it holds a draft that a repeated Enter would send.
   useEffect(() => {
     const isLost = document.activeElement === document.body && getSelection()?.type !== "Range";
     if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) box.current?.focus();

@@ -21,7 +21,7 @@ export function GrowingBox({ box, ...props }: Props): JSX.Element {
   );
 }
 
-/** The same for a form: it looks like any field, and leaves the focus where it is. */
+/** A form field as tall as its text. It leaves the focus where it is. */
 export function GrowingField(props: FieldProps): JSX.Element {
   return (
     <div class="growing field" data-text={copyOf(props.value)}>

@@ -10,12 +10,12 @@ const REST_MS = 500;
 
 interface Interruption {
   action: Action;
-  /** For a moment after a click, when the next turn may have begun unseen. */
+  /** True for a moment after a click, when the next turn may have begun unseen. */
   resting: boolean;
   interrupt(event: MouseEvent): void;
 }
 
-/** With no turn, it is the message that is about to start. Undefined if only subagents work. */
+/** The id of the turn, or of the message about to start one. Undefined if only subagents are working. */
 function presentTurn({ turn, queue }: LiveState): string | undefined {
   const [present, next] = [turn.peek(), queue.peek()[0]];
   if (present) return present.id || undefined;

@@ -6,7 +6,7 @@ import { t } from "../wording";
 export function StatusBadge({ run }: { run: Run }): JSX.Element {
   const hung = run.trouble === "worker_hung" || run.trouble === "cli_hung";
   const state = run.stopping ? "stopping" : hung ? "silent" : run.state;
-  // Ready alone would say that nothing more will happen.
+  // Timers are counted beside Ready, which alone would suggest that nothing more will happen.
   const timers = state === "ready" && run.timers > 0 && t.timers.count(run.timers);
   return (
     <span class={`status ${state}`}>
@@ -20,7 +20,7 @@ export function StatusBadge({ run }: { run: Run }): JSX.Element {
   );
 }
 
-/** Of a session that another Claude Code has. */
+/** The status of a session that another Claude Code has open. */
 export function RegisteredBadge({
   entry: { status, waiting_for },
 }: {

@@ -10,7 +10,7 @@ import { t } from "../wording";
 
 export interface Choice {
   details: boolean;
-  /** Of its push subscription. */
+  /** The address of this browser's push subscription, if it has one. */
   endpoint?: string;
 }
 
@@ -80,7 +80,7 @@ export async function show({
   text,
 }: Omit<NotificationEvent, "type" | "request">): Promise<void> {
   const body = choice.peek()?.details ? [folder, text].filter(Boolean).join(" · ") : "";
-  // Where a push is due, that one rings, and takes the place of this.
+  // If a push is coming too, it will ring and replace this one.
   const silent = choice.peek()?.endpoint !== undefined;
   const options = {
     body,
@@ -93,7 +93,7 @@ export async function show({
   await (await navigator.serviceWorker.ready).showNotification(t.notifications.titles[occasion], options);
 }
 
-/** Those of one run, or of all, once the person has it before their eyes. */
+/** Closes the notifications of one run, or of all runs, once the person is looking there. */
 export async function dismiss(run: string | undefined): Promise<void> {
   if (!choice.peek()) return;
   const shown = await (await navigator.serviceWorker.ready).getNotifications({ tag: run });

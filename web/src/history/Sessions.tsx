@@ -19,7 +19,7 @@ import { RenameDialog } from "./RenameDialog";
 
 const AT_ONCE = 50;
 
-/** One project. */
+/** The stored sessions of one project. */
 export function Sessions({ cwd }: { cwd: string }): JSX.Element {
   const { withTilde } = useService();
   const [limit, setLimit] = useRemembered("sessions", AT_ONCE);

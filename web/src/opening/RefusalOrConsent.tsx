@@ -11,11 +11,11 @@ interface Props {
   of: Action;
   /** Whether agreeing marks the folder as trusted. */
   remembered: boolean;
-  /** With the ids of the powers that were shown. */
+  /** Called with the ids of the powers that were shown. */
   onAgree(agreed: string[]): void;
 }
 
-/** For whatever starts a Claude Code, which would obey the folder's own files. */
+/** Shows why a run could not start, or asks for consent to the folder's own settings if that is the reason. */
 export function RefusalOrConsent({ of: action, remembered, onAgree }: Props): JSX.Element {
   if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
   const { subject: folder, powers } = action.failure;

@@ -36,7 +36,7 @@ function CommandDialog({ session, cwd, onClose }: Props & { onClose(): void }): 
   );
 }
 
-/** For a row of a list. */
+/** The button, in a list's row, that shows the command. */
 export function UnlistedButton(props: Props): JSX.Element {
   const [shown, setShown] = useState(false);
   return (
@@ -65,7 +65,7 @@ export function UnlistedLegend(): JSX.Element {
   );
 }
 
-/** Under a session's thread. */
+/** The note, under a session's thread, that offers the command. */
 export function UnlistedNote(props: Props): JSX.Element {
   const [shown, setShown] = useState(false);
   return (

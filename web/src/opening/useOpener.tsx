@@ -11,7 +11,7 @@ import { RefusalOrConsent } from "./RefusalOrConsent";
 
 type Wish = Omit<Open, "type">;
 
-/** Done for the new run before its screen shows. */
+/** Work to do for the new run before its screen is shown. */
 type Prepare = (run: Run) => Promise<void>;
 
 export interface Opener {

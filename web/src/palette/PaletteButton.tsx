@@ -31,7 +31,7 @@ export function PaletteButton(): JSX.Element {
   );
 }
 
-/** Not loaded on demand: the keys that follow Ctrl+K must not land in the message box. */
+/** The palette is not loaded on demand: the keys that follow Ctrl+K must not land in the message box. */
 export function PaletteHost(): JSX.Element | false {
   useLayoutEffect(() => {
     addEventListener("keydown", obeyKey);

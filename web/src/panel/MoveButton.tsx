@@ -10,7 +10,7 @@ import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
-/** Between the terminal and the ordinary screen. It asks first if that would cut work short. */
+/** Moves a run between the terminal and the ordinary screen. It asks first if that would cut work short. */
 export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Element {
   const { call, offerBack } = useService();
   const action = useAction();

@@ -9,7 +9,7 @@ import type { Answering } from "./answering";
 
 const labelOf = ({ label, decision }: Outgoing): string => label ?? t.requests[decision];
 
-/** Under a card's buttons. */
+/** Says, under a card's buttons, that its answer is still unsent or was refused. */
 export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX.Element {
   const { answers } = useService();
   if (!unsent) return <Refusal of={action} />;
@@ -33,7 +33,7 @@ function sentenceFor({ answer: given, why }: FailedAnswer): string {
   return `${t.requests.undelivered(answer)} ${t.failures[why.code](why.subject)}`;
 }
 
-/** On every screen, since the card may be long gone. */
+/** Reports the answers that came too late. It is on every screen, since their cards may be long gone. */
 export function UnsentAnswers(): JSX.Element {
   const { failed } = useService().answers;
   function dismiss(one: FailedAnswer): void {

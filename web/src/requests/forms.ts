@@ -127,7 +127,7 @@ export function answersOf(fields: Field[], entries: Entry[]): Record<string, Val
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
-/** Of the fields that the person has changed. */
+/** One remark for each field that the person has changed. */
 export function formRemarks(fields: Field[], entries: Entry[]): Remark[] {
   return fields.flatMap(({ label, kind, options, initial }, index) => {
     const entry = entries[index] ?? "";

@@ -5,7 +5,7 @@ import type { Runs } from "../protocol";
 
 // A key is one of these, a dot, and a run's id.
 const KINDS = ["draft", "imagesAt", "offered", "heir", "queueEdit", "comment"];
-// The address of a forgotten run still shows its draft, for someone back from a holiday.
+// Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 export function clearForgottenRuns(store: Store, { runs, ended }: Runs): void {

@@ -22,13 +22,13 @@ export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefi
   return first?.sending && !turn.value && !run.value.ending ? first : undefined;
 }
 
-/** Under the thread: all that waits for the person, and the message box. */
+/** The area under the thread: all that waits for the person, and the message box. */
 export function Dock({ following, barAction }: { following: Following; barAction: Action }): JSX.Element {
   const { state, pages, outbox } = useRun();
   const [run, requests] = [state.run.value, state.requests.value];
 
   useFocusHeir(".dock", (fromCard) => {
-    // Not into a draft, which a repeated Enter would send.
+    // The box is not focused if it holds a draft, which a repeated Enter would send.
     const { draft, images } = outbox;
     const isSafe = !draft.peek() && images.peek().length === 0 && !hasTouchKeyboard();
     const box = isSafe ? ".composer textarea" : ".composer";

@@ -30,7 +30,7 @@ const scrollerOf = (list: Element): Element => list.closest(".thread-scroller") 
 // An item is one element, and its decisions follow it.
 const rowsOf = (list: Element): Element[] => [...list.querySelectorAll(":scope > :not(.decision)")];
 
-/** Those in view. Of a track that is out of view, the nearest. */
+/** The places of the items in view. For a track that is out of view, that of the nearest item. */
 function bookmarksIn(list: Element | null, drawn: Item[]): Bookmark[] {
   if (!list) return [];
   const view = scrollerOf(list).getBoundingClientRect();
