@@ -1,7 +1,16 @@
 import * as database from "idb-keyval";
 import { ROOT } from "./root";
 
-/** What the browser keeps for one service. Storage can be full or forbidden, and the page still works. */
+/** Storage can be full or forbidden. The page still works, with what it holds in memory. */
+export function ifAllowed<Value>(access: () => Value): Value | undefined {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the browser keeps for one service. */
 export class Store {
   private readonly prefix: string;
 
@@ -12,30 +21,19 @@ export class Store {
   }
 
   load<Value>(key: string): Value | undefined {
-    try {
-      return JSON.parse(localStorage.getItem(this.prefix + key) ?? "null") ?? undefined;
-    } catch {
-      return undefined;
-    }
+    return ifAllowed(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "null")) ?? undefined;
   }
 
   save(key: string, value: unknown): void {
-    try {
-      if (value === undefined) localStorage.removeItem(this.prefix + key);
-      else localStorage.setItem(this.prefix + key, JSON.stringify(value));
-    } catch {
-      // The caller's copy in memory still lasts as long as the tab.
-    }
+    if (value === undefined) ifAllowed(() => localStorage.removeItem(this.prefix + key));
+    else ifAllowed(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
   }
 
   keysFrom(keyStart: string): string[] {
-    try {
-      return Object.keys(localStorage)
-        .filter((key) => key.startsWith(this.prefix + keyStart))
-        .map((key) => key.slice(this.prefix.length));
-    } catch {
-      return [];
-    }
+    const all = ifAllowed(() => Object.keys(localStorage)) ?? [];
+    return all
+      .filter((key) => key.startsWith(this.prefix + keyStart))
+      .map((key) => key.slice(this.prefix.length));
   }
 
   loadAll<Value>(keyStart: string): Value[] {
@@ -57,19 +55,12 @@ export class Store {
 
   /** Images are kept in IndexedDB, since they are too large for `localStorage`. */
   async loadImages(key: string): Promise<Blob[]> {
-    try {
-      return (await database.get<Blob[]>(this.prefix + key)) ?? [];
-    } catch {
-      return [];
-    }
+    return (await ifAllowed(() => database.get<Blob[]>(this.prefix + key))?.catch(() => [])) ?? [];
   }
 
   async saveImages(key: string, images: Blob[]): Promise<void> {
-    try {
-      await (images.length ? database.set(this.prefix + key, images) : database.del(this.prefix + key));
-    } catch {
-      // The caller's copy in memory still lasts as long as the tab.
-    }
+    const name = this.prefix + key;
+    await ifAllowed(() => (images.length ? database.set(name, images) : database.del(name)))?.catch(() => {});
   }
 }
 

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ROOT } from "./root";
+import { ifAllowed } from "./storage";
 
 // Browsers keep no more entries than this.
 const VISITS_KEPT = 50;
@@ -10,24 +11,15 @@ const STORAGE_KEY = `etabli${ROOT}visits`;
 
 type Memory = Record<string, unknown>;
 
-function stored(): Map<number, Memory> {
-  try {
-    return new Map(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]"));
-  } catch {
-    return new Map();
-  }
-}
+const stored = ifAllowed(
+  () => new Map<number, Memory>(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]")),
+);
+const memories = stored ?? new Map<number, Memory>();
+const beforeLeaving = new Set<() => void>();
 
-const memories = stored();
-const farewells = new Set<() => void>();
-
-addEventListener("pagehide", () => {
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...memories].slice(-VISITS_KEPT)));
-  } catch {
-    // Storage is full or forbidden, so a reload starts afresh.
-  }
-});
+addEventListener("pagehide", () =>
+  ifAllowed(() => sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...memories].slice(-VISITS_KEPT)))),
+);
 
 function presentEntry(): number {
   if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
@@ -36,9 +28,9 @@ function presentEntry(): number {
 
 export const visit = signal(presentEntry());
 
-/** To call once the tab is at another entry, while the last one's screen is still drawn. */
+/** Starts the next visit. Call it once the address has changed, while the last screen is still drawn. */
 export function changeVisit(): void {
-  for (const farewell of farewells) farewell();
+  for (const note of beforeLeaving) note();
   visit.value = presentEntry();
 }
 
@@ -67,10 +59,10 @@ export function useRememberedOnLeaving<Value>(
 ): Value | undefined {
   const [recalled] = useState(() => recall<Value>(name));
   useLayoutEffect(() => {
-    const farewell = (): void => remember(name, measure());
+    const note = (): void => remember(name, measure());
     remember(name, undefined);
-    farewells.add(farewell);
-    return () => farewells.delete(farewell);
+    beforeLeaving.add(note);
+    return () => beforeLeaving.delete(note);
   }, [name]);
   return recalled;
 }
