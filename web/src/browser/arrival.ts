@@ -1,4 +1,4 @@
-/** A screen fills as its answers come. Until the person acts on it, its scroll and its focus are put right. */
+/** A screen is drawn bit by bit as replies come. Its scroll and focus are restored until the person acts. */
 
 const GESTURES = ["keydown", "pointerdown", "wheel"];
 
@@ -6,17 +6,9 @@ const GESTURES = ["keydown", "pointerdown", "wheel"];
 export function atNextGesture(act: () => void): () => void {
   const listening = new AbortController();
   const cancel = (): void => listening.abort();
-  for (const gesture of GESTURES) {
-    const options = { capture: true, passive: true, signal: listening.signal };
-    addEventListener(
-      gesture,
-      () => {
-        cancel();
-        act();
-      },
-      options,
-    );
-  }
+  const options = { capture: true, passive: true, signal: listening.signal };
+  for (const gesture of GESTURES) addEventListener(gesture, act, options);
+  for (const gesture of GESTURES) addEventListener(gesture, cancel, options);
   return cancel;
 }
 

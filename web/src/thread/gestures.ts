@@ -10,50 +10,33 @@ export function watchGestures(
   release: () => void,
   signal: AbortSignal,
 ): void {
-  const options = { passive: true, capture: true, signal };
+  const on = <Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    act: (event: HTMLElementEventMap[Type]) => void,
+  ) => scroller.addEventListener(type, act, { passive: true, capture: true, signal });
   const goUp = (): unknown => scroller.scrollTop > 0 && leave();
   let touchedAt = 0;
 
   // At the gesture itself: while tokens stream, the view would be pulled back before it had left the end.
-  scroller.addEventListener("wheel", (event) => event.deltaY < 0 && !event.ctrlKey && goUp(), options);
-  scroller.addEventListener(
-    "keydown",
-    ({ key, shiftKey, target }) => {
-      const isUp = UP_KEYS.includes(key) || (shiftKey && key === " ");
-      if (isUp && !(target as Element).closest("input, dialog")) goUp();
-    },
-    options,
-  );
-  scroller.addEventListener(
-    "touchstart",
-    ({ touches }) => {
-      touchedAt = touches[0]?.clientY ?? 0;
-    },
-    options,
-  );
-  scroller.addEventListener(
-    "touchmove",
-    ({ touches }) => (touches[0]?.clientY ?? 0) > touchedAt + SWIPE_PX && goUp(),
-    options,
-  );
-  scroller.addEventListener(
-    "mousedown",
-    ({ target, clientX }) => {
-      if (target !== scroller || clientX < scroller.getBoundingClientRect().right - SCROLL_BAR_PX) return;
-      goUp();
-      addEventListener("mouseup", release, { once: true, signal });
-    },
-    options,
-  );
+  on("wheel", (event) => event.deltaY < 0 && !event.ctrlKey && goUp());
+  on("keydown", ({ key, shiftKey, target }) => {
+    const isUp = UP_KEYS.includes(key) || (shiftKey && key === " ");
+    if (isUp && !(target as Element).closest("input, dialog")) goUp();
+  });
+  on("touchstart", ({ touches }) => {
+    touchedAt = touches[0]?.clientY ?? 0;
+  });
+  on("touchmove", ({ touches }) => (touches[0]?.clientY ?? 0) > touchedAt + SWIPE_PX && goUp());
+  on("mousedown", ({ target, clientX }) => {
+    if (target !== scroller || clientX < scroller.getBoundingClientRect().right - SCROLL_BAR_PX) return;
+    goUp();
+    addEventListener("mouseup", release, { once: true, signal });
+  });
   // What a reader unfolds must stay under their eyes. Only the last item can unfold and still be followed.
-  scroller.addEventListener(
-    "click",
-    ({ target }) => {
-      const fold = (target as Element).closest("summary")?.parentElement;
-      if (!fold || fold.hasAttribute("open") || fold.closest("[role=log] > :last-child")) return;
-      leave();
-      requestAnimationFrame(release);
-    },
-    options,
-  );
+  on("click", ({ target }) => {
+    const fold = (target as Element).closest("summary")?.parentElement;
+    if (!fold || fold.hasAttribute("open") || fold.closest("[role=log] > :last-child")) return;
+    leave();
+    requestAnimationFrame(release);
+  });
 }
