@@ -1,8 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
-import { StoredMap } from "../browser/StoredMap";
 import { type Answer, DECISION_CHARS, type Decision } from "../protocol";
 import type { Connection } from "./Connection";
-import { type Draft, draftKey } from "./drafts";
+import { Drafts, draftKey } from "./drafts";
 import { asFailure, type Failure } from "./Failure";
 
 /** An answer as it is stored until it is acknowledged. One from an earlier version has none of these fields. */
@@ -33,8 +32,7 @@ export function carries(decision: Decision, message: string): boolean {
 
 /** Answers to requests, until the service has them. A request's id names just what was seen, so a late one is safe. */
 export class Answers {
-  /** What is typed or chosen on each card, by `draftKey`. */
-  readonly drafts: StoredMap<Draft>;
+  readonly drafts: Drafts;
   /** The answers that were given while the service was away. */
   readonly unsent: Signal<Outgoing[]>;
   /** The unsent answers that were then refused, or came too late. */
@@ -45,7 +43,7 @@ export class Answers {
     readonly connection: Connection,
     readonly giveBack: (run: string, text: string) => void,
   ) {
-    this.drafts = new StoredMap(connection.store, "card.");
+    this.drafts = new Drafts(connection.store);
     this.unsent = signal(connection.store.loadAll<Outgoing>("answer."));
     // Another tab can send an answer, or take it back.
     connection.store.followAll("answer.", () => {

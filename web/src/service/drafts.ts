@@ -1,5 +1,7 @@
 /** What a person has typed or chosen on a card, and not yet sent. */
 
+import { signal } from "@preact/signals";
+import type { Store } from "../browser/storage";
 import type { PendingRequest, Run } from "../protocol";
 
 /** What is picked or typed in answer to one question. */
@@ -37,4 +39,29 @@ export function cardId({ id, kind, tool, asked_at }: PendingRequest): string {
 
 export function draftKey(run: string, request: PendingRequest): string {
   return `${run}.${cardId(request)}`;
+}
+
+/** The drafts of one service, by `draftKey`. They survive a reload, and the tabs of one browser share them. */
+export class Drafts {
+  readonly all = signal<Record<string, Draft>>({});
+
+  constructor(private readonly store: Store) {
+    const read = (key: string): void => this.hold(key.slice("card.".length), store.load(key));
+    store.keysFrom("card.").forEach(read);
+    store.followAll("card.", read);
+  }
+
+  get(key: string): Draft | undefined {
+    return this.all.value[key];
+  }
+
+  set(key: string, draft: Draft | undefined): void {
+    this.store.save(`card.${key}`, draft);
+    this.hold(key, draft);
+  }
+
+  private hold(key: string, draft: Draft | undefined): void {
+    const { [key]: _, ...others } = this.all.peek();
+    this.all.value = draft ? { ...others, [key]: draft } : others;
+  }
 }

@@ -6,7 +6,7 @@ import { type Answers, carries } from "./Answers";
 import { type Draft, draftKey } from "./drafts";
 
 function worthKeeping({ message = "", remarks = [] }: Draft, decision: Decision | undefined): string {
-  // Mere choices have no use once the person has answered from somewhere else.
+  // Once the person has answered from somewhere else, only typed text is worth keeping.
   const isAnswered = decision !== undefined && decision.answer !== "expired";
   const lines = remarks.filter(({ typed }) => typed || !isAnswered).map(({ text }) => text);
   return [decision && carries(decision, message) ? "" : message, ...lines].filter(Boolean).join("\n");
@@ -30,7 +30,7 @@ export function rescueOrphanedDrafts(answers: Answers, runList: ReadonlySignal<R
     const runs = runList.value?.runs;
     // An answer that is settled or taken back can leave a draft behind.
     answers.unsent.value;
-    for (const [key, draft] of runs ? answers.drafts.all.value : []) {
+    for (const [key, draft] of runs ? Object.entries(answers.drafts.all.value) : []) {
       const run = runs?.find((each) => each.run === draft.run);
       const waits = run?.asking.includes(draft.request) || run?.trouble || answers.isOnItsWay(draft);
       // If this fails, the next list of runs tries again.
