@@ -9,7 +9,6 @@ import { relativeTo } from "../wording/format";
 import { kindOf } from "./kinds";
 import { Pictures } from "./Pictures";
 import { type Setting, ThreadSetting } from "./setting";
-import { toolIcon } from "./toolIcons";
 import { WholeText } from "./WholeText";
 
 const HEADING_CHARS = 300;
@@ -38,12 +37,11 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
   const setting = useContext(ThreadSetting);
   const progress = progressOf({ call, current, denied }, setting);
   const [chosen, setChosen] = useState<boolean | undefined>(undefined);
-  const { Body, unfolds, caption } = kindOf(call.tool);
+  const { Icon, Body, unfolds, caption } = kindOf(call.tool);
   const isWorthSeeing = progress === "done" && (unfolds || call.images.length > 0);
   const open =
     chosen ??
     (isWorthSeeing || setting.found?.item === call.id || (setting.unfoldLive && progress === "running"));
-  const Icon = toolIcon(call.tool);
 
   function toggle(event: Event): void {
     event.preventDefault();

@@ -1,5 +1,23 @@
 /** How each common tool is drawn. Any other gets the plain card. */
 
+import {
+  Bot,
+  ClipboardList,
+  FilePen,
+  FilePlus,
+  FileText,
+  Globe,
+  ListChecks,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  NotebookPen,
+  Search,
+  ShieldCheck,
+  Sparkles,
+  SquareTerminal,
+  Wrench,
+} from "lucide-preact";
+
 import { createContext, h, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Tool } from "../protocol";
@@ -10,6 +28,7 @@ import { type BodyProps, listIn, PlainBody, stringIn } from "./plain";
 import { PlanBody, QuestionBody, TodosBody, WebBody } from "./prose";
 
 interface Kind {
+  Icon: LucideIcon;
   Body(props: BodyProps): JSX.Element;
   /** Whether the card unfolds by itself once the call has succeeded. */
   unfolds?: true;
@@ -22,47 +41,38 @@ export const TrackView = createContext(PlainBody);
 
 const AgentBody = (props: BodyProps): JSX.Element => h(useContext(TrackView), props);
 
-export function kindOf(tool: string): Kind {
-  switch (tool) {
-    case "Bash":
-      return { Body: ShellBody };
-    case "Read":
-      return { Body: ReadBody };
-    case "Write":
-      return { Body: EditBody };
-    case "Edit":
-    case "MultiEdit":
-      return { Body: EditBody, unfolds: true };
-    case "Grep":
-    case "Glob":
-      return { Body: SearchBody };
-    case "WebFetch":
-    case "WebSearch":
-      return { Body: WebBody };
-    case "Agent":
-    case "Task":
-      return { Body: AgentBody, caption: (call) => call.text };
-    case "AskUserQuestion":
-      return {
-        Body: QuestionBody,
-        unfolds: true,
-        caption: (call) =>
-          listIn(call.input, "questions")
-            .map((each) => stringIn(each, "header"))
-            .join(", "),
-      };
-    case "ExitPlanMode":
-      return { Body: PlanBody, caption: (call) => firstLineOf(stringIn(call.input, "plan")) };
-    case "TodoWrite":
-      return { Body: TodosBody };
-    case "TaskCreate":
-      return { Body: PlainBody, caption: (call) => stringIn(call.input, "subject") };
-    case "TaskUpdate":
-      return {
-        Body: PlainBody,
-        caption: ({ input }) => `#${stringIn(input, "taskId")} ${t.tasks.status(stringIn(input, "status"))}`,
-      };
-    default:
-      return { Body: PlainBody };
-  }
+const titleOfPlan = ({ input }: Tool): string => firstLineOf(stringIn(input, "plan"));
+const updateOf = ({ input }: Tool): string =>
+  `#${stringIn(input, "taskId")} ${t.tasks.status(stringIn(input, "status"))}`;
+
+function headersOf({ input }: Tool): string {
+  const headers = listIn(input, "questions").map((each) => stringIn(each, "header"));
+  return headers.join(", ");
 }
+
+const KINDS: Record<string, Partial<Kind>> = {
+  Bash: { Icon: SquareTerminal, Body: ShellBody },
+  Read: { Icon: FileText, Body: ReadBody },
+  Write: { Icon: FilePlus, Body: EditBody },
+  Edit: { Icon: FilePen, Body: EditBody, unfolds: true },
+  MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true },
+  Grep: { Icon: Search, Body: SearchBody },
+  Glob: { Icon: Search, Body: SearchBody },
+  WebFetch: { Icon: Globe, Body: WebBody },
+  WebSearch: { Icon: Globe, Body: WebBody },
+  Agent: { Icon: Bot, Body: AgentBody, caption: (call) => call.text },
+  Task: { Icon: Bot, Body: AgentBody, caption: (call) => call.text },
+  AskUserQuestion: { Icon: MessageCircleQuestionMark, Body: QuestionBody, unfolds: true, caption: headersOf },
+  ExitPlanMode: { Icon: ClipboardList, Body: PlanBody, caption: titleOfPlan },
+  TodoWrite: { Icon: ListChecks, Body: TodosBody },
+  TaskCreate: { Icon: ListChecks, caption: (call) => stringIn(call.input, "subject") },
+  TaskUpdate: { Icon: ListChecks, caption: updateOf },
+  NotebookEdit: { Icon: NotebookPen },
+  Skill: { Icon: Sparkles },
+  EnterPlanMode: { Icon: ClipboardList },
+  TaskList: { Icon: ListChecks },
+  Terminal: { Icon: SquareTerminal },
+  Trust: { Icon: ShieldCheck },
+};
+
+export const kindOf = (tool: string): Kind => ({ Icon: Wrench, Body: PlainBody, ...KINDS[tool] });

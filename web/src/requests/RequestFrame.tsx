@@ -1,6 +1,6 @@
 import { Timer } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
-import { toolIcon } from "../items/toolIcons";
+import { kindOf } from "../items/kinds";
 import type { PendingRequest } from "../protocol";
 import { useNow } from "../service/context";
 import { t } from "../wording";
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function RequestFrame({ request, title, children }: Props): JSX.Element {
-  const Icon = toolIcon(request.tool);
+  const { Icon } = kindOf(request.tool);
   return (
     <section class="request card" aria-label={title}>
       <header>
