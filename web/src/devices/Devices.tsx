@@ -8,7 +8,7 @@ import { IconButton } from "../design/IconButton";
 import { Awaiting, Heading } from "../history/parts";
 import type { Device } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { DeviceNameDialog } from "./DeviceNameDialog";
 import { Notifications } from "./Notifications";

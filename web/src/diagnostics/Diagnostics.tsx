@@ -7,8 +7,7 @@ import { Spinner } from "../design/Placeholder";
 import { Awaiting, Heading } from "../history/parts";
 import type { HistoryHealth } from "../protocol";
 import { useService } from "../service/context";
-import { useLookup } from "../service/useLookup";
-import { usePolled } from "../service/usePolled";
+import { useLookup, usePolled } from "../service/useLookup";
 import { t } from "../wording";
 
 export function Diagnostics(): JSX.Element {

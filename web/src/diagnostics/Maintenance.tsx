@@ -5,7 +5,7 @@ import { Confirmation, type Proposal } from "../design/Confirmation";
 import { Awaiting, Heading, projectName } from "../history/parts";
 import type { Registered } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { Tree } from "./Tree";
 

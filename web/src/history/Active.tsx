@@ -7,7 +7,7 @@ import { Placeholder } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 import { Awaiting, Heading, projectName } from "./parts";

@@ -6,7 +6,7 @@ import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { holdsAll } from "../wording/format";
 import { Awaiting, Heading, projectName } from "./parts";

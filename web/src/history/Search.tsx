@@ -7,7 +7,7 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import { type Match, SEARCH_CHARS } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { Awaiting, Heading, projectName } from "./parts";
 import { useMatches } from "./useMatches";

@@ -12,7 +12,7 @@ import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
 import { PAGE_ENTRIES, type StoredSession } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { Awaiting, Heading, projectName } from "./parts";
 import { RenameDialog } from "./RenameDialog";

@@ -12,7 +12,7 @@ import { lineId, MENU_ID, MenuFrame, moved } from "../menus/Menu";
 import type { Project } from "../protocol";
 import { useService } from "../service/context";
 import type { Service } from "../service/Service";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
 import { folderName, holdsAll } from "../wording/format";
 

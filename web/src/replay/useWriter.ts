@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import type { Registered } from "../protocol";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 
 interface Writer {
   /** The Claude Code that has the session open. */

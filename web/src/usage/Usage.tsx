@@ -8,7 +8,7 @@ import { Segments } from "../design/Segments";
 import { Awaiting, Heading } from "../history/parts";
 import type { Share, UsageReport } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/usePolled";
+import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { folderName, modelName } from "../wording/format";
 import { Chart } from "./Chart";
