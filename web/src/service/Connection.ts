@@ -2,17 +2,17 @@ import { batch, signal } from "@preact/signals";
 import { deviceName } from "../browser/deviceName";
 import { ROOT } from "../browser/root";
 import { Store } from "../browser/storage";
-import type {
-  ClientCommand,
-  Hello,
-  Problem,
-  Replies,
-  RunState,
-  ServiceEvent,
-  Uploaded,
-  Welcome,
+import {
+  type ClientCommand,
+  type Hello,
+  PROTOCOL_VERSION,
+  type Problem,
+  type Replies,
+  type RunState,
+  type ServiceEvent,
+  type Uploaded,
+  type Welcome,
 } from "../protocol";
-import { PROTOCOL_VERSION } from "../protocol";
 import { Clock } from "./Clock";
 import { Credentials, type Proof } from "./Credentials";
 import { asFailure, Failure } from "./Failure";
@@ -88,8 +88,18 @@ export class Connection {
     return () => this.listeners.delete(listener);
   };
 
-  readonly call = <Type extends keyof Replies>(command: Command<Type>): Promise<Replies[Type]> =>
-    this.exchange((id) => JSON.stringify({ ...command, id }, wellFormed));
+  /** Sends a command and gives its reply. `signal` cancels it, if it is one that the service can cancel. */
+  readonly call = <Type extends keyof Replies>(
+    command: Command<Type>,
+    signal?: AbortSignal,
+  ): Promise<Replies[Type]> =>
+    this.exchange((id) => {
+      signal?.addEventListener(
+        "abort",
+        () => this.pending.has(id) && this.tell({ type: "cancel", command: id }),
+      );
+      return JSON.stringify({ ...command, id }, wellFormed);
+    });
 
   /** Sends a command whose failure does not matter, or is repaired by the next connection. */
   readonly tell = (command: ClientCommand): void => void this.call(command).catch(() => {});

@@ -20,22 +20,23 @@ export function useLookup<Type extends keyof Replies>(
   const { call, status } = useService();
   const question = command && JSON.stringify([command, version, status.value === "online"]);
   const [answer, setAnswer] = useState<{ to?: string; value?: Replies[Type]; failure?: Failure }>({});
-  const asking = useRef(false);
+  const asking = useRef<AbortController | undefined>(undefined);
 
   useLayoutEffect(() => {
     if (asking.current || answer.to === question) return;
     if (!command) return setAnswer({});
-    asking.current = true;
-    call(command)
-      .then(
-        (value) => ({ value }),
-        (error) => ({ failure: asFailure(error) }),
-      )
+    const asked = new AbortController();
+    asking.current = asked;
+    call(command, asked.signal)
+      .then((value) => ({ value }))
+      .catch((error) => ({ failure: asFailure(error) }))
       .then((outcome) => {
-        asking.current = false;
-        setAnswer({ to: question, ...outcome });
+        asking.current = undefined;
+        setAnswer(asked.signal.aborted ? {} : { to: question, ...outcome });
       });
   }, [question, answer]);
+  // A read that nobody will see is cancelled, since it can be a slow call to git.
+  useLayoutEffect(() => () => asking.current?.abort(), [command === undefined]);
 
   const known = question ? answer : {};
   return { value: known.value, failure: known.failure, current: answer.to === question };
