@@ -6,22 +6,18 @@ import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Fold } from "../design/Fold";
 import { IconButton } from "../design/IconButton";
-import type { Background, Run } from "../protocol";
+import type { Background } from "../protocol";
 import { can } from "../service/capabilities";
-import { useNow, useService } from "../service/context";
+import { useNow, useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 
 const SILENCE_SECONDS = 15;
 
-interface Props {
-  run: Run;
-  commands: Background[];
-  onOutput(command: string): void;
-}
-
-export function Commands({ run, commands, onOutput }: Props): JSX.Element {
+export function Commands({ onOutput }: { onOutput(command: string): void }): JSX.Element {
+  const { state } = useRun();
+  const [run, commands] = [state.run.value, state.background.value];
   const { call } = useService();
   const stopping = useAction();
   const running = commands.filter((command) => command.status === "running");

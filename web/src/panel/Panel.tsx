@@ -19,12 +19,8 @@ interface Props {
 /** What goes on beside the conversation: a column on a wide screen, and a drawer otherwise. */
 export function Panel({ onOutput, onChanges }: Props): JSX.Element {
   const { state } = useRun();
-  const [run, tasks, commands, context] = [
-    state.run.value,
-    state.tasks.value,
-    state.background.value,
-    state.context.value,
-  ];
+  const [run, context] = [state.run.value, state.context.value];
+  const [tasks, commands] = [state.tasks.value, state.background.value];
   const running = commands.filter((command) => command.status === "running").length;
   const work: Tab[] = [];
   if (tasks.length) {
@@ -36,7 +32,7 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
     });
   }
   if (commands.length) {
-    const content = <Commands run={run} commands={commands} onOutput={onOutput} />;
+    const content = <Commands onOutput={onOutput} />;
     work.push({ name: t.background.title, figure: running ? String(running) : "", content });
   }
   // A worker from before an upgrade tells of none.
@@ -50,7 +46,7 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
       figure: shareUsed(context),
       content: <Gauges context={context} cost={state.cost.value} limits={state.rate_limits.value} />,
     },
-    { name: t.resources.title, content: <Resources run={run} version={state.commands_seq.value} /> },
+    { name: t.resources.title, content: <Resources /> },
   ];
   return (
     <>

@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
 import { Fold } from "../design/Fold";
 import { Loading } from "../design/Placeholder";
-import type { Resource, Run } from "../protocol";
-import { useService } from "../service/context";
+import type { Resource } from "../protocol";
+import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
 
-/** `version` changes when the CLI's list of commands does. */
-export function Resources({ run, version }: { run: Run; version: number }): JSX.Element {
+export function Resources(): JSX.Element {
   const { withTilde } = useService();
-  const { value: declared, failure } = useLookup({ type: "list_resources", run: run.run }, version);
+  const { id, state } = useRun();
+  const [run, version] = [state.run.value, state.commands_seq.value];
+  const { value: declared, failure } = useLookup({ type: "list_resources", run: id }, version);
   // The CLI knows how each server fares, and of those that no file names.
-  const servers = useLookup({ type: "list_servers", run: run.run }, [version, run.state]).value ?? [];
+  const servers = useLookup({ type: "list_servers", run: id }, [version, run.state]).value ?? [];
   if (failure) return <p class="muted">{t.failures[failure.code](failure.subject)}</p>;
   if (!declared) return <Loading />;
   const isDeclared = (server: Resource): boolean =>
