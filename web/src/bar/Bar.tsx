@@ -2,7 +2,7 @@ import "./bar.css";
 import { ChevronLeft } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { ROOT } from "../browser/root";
-import { IconLink } from "../design/IconLink";
+import { IconLink } from "../design/buttons";
 import { InboxLink } from "../inbox/InboxLink";
 import { HelpButton } from "../manual/Help";
 import { PaletteButton } from "../palette/PaletteButton";

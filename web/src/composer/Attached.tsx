@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { IconButton } from "../design/IconButton";
+import { IconButton } from "../design/buttons";
 import { FORMATS } from "../service/images";
 import { t } from "../wording";
 

@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { useCallback, useEffect, useRef } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import { hasTouchKeyboard } from "../browser/viewport";
+import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { IconButton } from "../design/IconButton";
 import { MENU_ID } from "../menus/Menu";
 import { PROMPT_CHARS } from "../protocol";
 import { useRun } from "../service/context";
@@ -131,15 +131,15 @@ export function Composer({ working, asking, onSend }: Props): JSX.Element {
           onPaste={paste}
         />
         {working && (
-          <button
-            type="button"
-            class="button interrupt"
+          <Button
+            tone="interrupt"
+            icon={Square}
+            label={t.composer.interrupt}
+            shrinks
             title={t.composer.interruptHint}
             disabled={interruption.resting}
             onClick={interrupt}
-          >
-            <Square /> <span class="wide-only">{t.composer.interrupt}</span>
-          </button>
+          />
         )}
         <button
           type="submit"

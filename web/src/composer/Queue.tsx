@@ -3,10 +3,10 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import { newUuid } from "../browser/uuid";
+import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { useFirstOf } from "../design/focus";
-import { IconButton } from "../design/IconButton";
 import type { Queued } from "../protocol";
 import { useNow, useRun, useService } from "../service/context";
 import { asFailure } from "../service/Failure";
@@ -175,12 +175,8 @@ function Editor({ text, of: prompt, onChange, onSave, onCancel }: EditorProps): 
         onKeyDown={obeyKey}
       />
       <HoldNote prompt={prompt} />
-      <button type="button" class="button quiet" onClick={onCancel}>
-        {t.common.cancel}
-      </button>
-      <button type="button" class="button primary" onClick={onSave}>
-        {t.common.save}
-      </button>
+      <Button tone="quiet" label={t.common.cancel} onClick={onCancel} />
+      <Button tone="primary" label={t.common.save} onClick={onSave} />
     </li>
   );
 }

@@ -5,7 +5,7 @@ import { useService } from "../service/context";
 import { type FailureCode, isResolvedBy } from "../service/Failure";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
-import { IconButton } from "./IconButton";
+import { IconButton } from "./buttons";
 
 interface Props {
   tone: "danger" | "warning";
@@ -25,7 +25,9 @@ export function Callout({ tone, urgent = true, onDismiss, children }: Props): JS
   );
 }
 
-// Any action can meet these, and their sentences do not say which one did.
+type Refused = Pick<Action, "failure"> & Partial<Action>;
+
+// These failures can happen to any action, so the action is named before their sentence.
 const GENERAL: FailureCode[] = [
   "offline",
   "shutting_down",
@@ -43,12 +45,8 @@ const GENERAL: FailureCode[] = [
   "internal",
 ];
 
-/** Why an action was refused, for as long as that holds. Without `dismiss`, it is a read that is tried again by itself. */
-export function Refusal({
-  of: { failure, subject, dismiss },
-}: {
-  of: Pick<Action, "failure"> & Partial<Action>;
-}): JSX.Element | null {
+/** Shows why an action was refused, until the cause has gone. A read that retries by itself has no `dismiss`. */
+export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }): JSX.Element | null {
   const { listen } = useService();
   useLayoutEffect(
     () => failure && dismiss && listen((event) => isResolvedBy(failure, event) && dismiss()),

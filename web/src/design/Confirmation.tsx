@@ -1,10 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
 import { Refusal } from "./Callout";
 import { isRepeatedClick } from "./clicks";
 import { Dialog } from "./Dialog";
-import { Spinner } from "./Placeholder";
 
 export interface Proposal {
   title: string;
@@ -20,18 +18,9 @@ export function Confirmation({ proposal, onClose }: { proposal: Proposal; onClos
     if (!isRepeatedClick(event) && !action.busy && (await action.attempt(proposal.work, proposal.verb)))
       onClose();
   }
-  const footer = (
-    <>
-      <button type="button" class="button" onClick={onClose}>
-        {t.common.cancel}
-      </button>
-      <button type="button" class="button primary" aria-busy={action.busy} onClick={confirm}>
-        {action.busy && <Spinner />} {proposal.verb}
-      </button>
-    </>
-  );
+  const button = { label: proposal.verb, busy: action.busy, onClick: confirm };
   return (
-    <Dialog title={proposal.title} footer={footer} onClose={onClose}>
+    <Dialog title={proposal.title} confirm={button} onClose={onClose}>
       {proposal.details}
       <Refusal of={action} />
     </Dialog>

@@ -2,7 +2,7 @@ import { Check, Copy } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../wording";
-import { IconButton } from "./IconButton";
+import { IconButton } from "./buttons";
 
 const CONFIRMATION_MS = 1500;
 

@@ -2,17 +2,19 @@ import { X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../wording";
-import { IconButton } from "./IconButton";
+import { Button, type ButtonProps, IconButton } from "./buttons";
 
 interface Props {
   title: string;
   shape?: "wide" | "drawer" | "palette";
   footer?: ComponentChildren;
+  /** The button that goes ahead. It makes a footer, with Cancel before it. */
+  confirm?: ButtonProps;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, shape, footer, onClose, children }: Props): JSX.Element {
+export function Dialog({ title, shape, footer, confirm, onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useRef<HTMLHeadingElement>(null);
   const id = useId();
@@ -49,6 +51,12 @@ export function Dialog({ title, shape, footer, onClose, children }: Props): JSX.
       </header>
       <div class="stack">{children}</div>
       {footer && <footer class="actions">{footer}</footer>}
+      {confirm && (
+        <footer class="actions">
+          <Button label={t.common.cancel} onClick={onClose} />
+          <Button tone="primary" {...confirm} />
+        </footer>
+      )}
     </dialog>
   );
 }

@@ -4,7 +4,6 @@ import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { Refusal } from "./Callout";
 import { Dialog } from "./Dialog";
-import { Spinner } from "./Placeholder";
 
 interface Props {
   title: string;
@@ -34,18 +33,15 @@ export function NameDialog(props: Props): JSX.Element {
     if (!action.busy && (await action.attempt(() => props.rename(name), props.attempt))) onClose();
   }
 
-  const footer = (
-    <>
-      <button type="button" class="button" onClick={onClose}>
-        {t.common.cancel}
-      </button>
-      <button type="submit" form={form} class="button primary" disabled={!name.trim()}>
-        {action.busy && <Spinner />} {t.common.save}
-      </button>
-    </>
-  );
+  const button = {
+    label: t.common.save,
+    busy: action.busy,
+    type: "submit",
+    form,
+    disabled: !name.trim(),
+  } as const;
   return (
-    <Dialog title={props.title} footer={footer} onClose={onClose}>
+    <Dialog title={props.title} confirm={button} onClose={onClose}>
       <form id={form} onSubmit={submit}>
         <input
           ref={field}

@@ -3,8 +3,8 @@ import { Pencil, QrCode, Smartphone } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
+import { Button, IconButton } from "../design/buttons";
 import { Confirmation, type Proposal } from "../design/Confirmation";
-import { IconButton } from "../design/IconButton";
 import { Awaiting, Heading } from "../history/parts";
 import type { Device } from "../protocol";
 import { useService } from "../service/context";
@@ -43,9 +43,7 @@ export function Devices(): JSX.Element {
   return (
     <>
       <Heading title={t.places.devices} about={words.about}>
-        <button type="button" class="button" disabled={!ids} onClick={() => setKnown(ids)}>
-          <QrCode /> {words.pair}
-        </button>
+        <Button icon={QrCode} label={words.pair} disabled={!ids} onClick={() => setKnown(ids)} />
       </Heading>
       <Notifications />
       <section aria-label={words.paired}>
@@ -73,9 +71,7 @@ export function Devices(): JSX.Element {
                   </span>
                 </div>
                 <IconButton icon={Pencil} label={words.rename} onClick={() => setRenamed(device)} />
-                <button type="button" class="button quiet" onClick={() => setProposal(revocation(device))}>
-                  {words.revoke}
-                </button>
+                <Button tone="quiet" label={words.revoke} onClick={() => setProposal(revocation(device))} />
               </li>
             ))}
           </ul>

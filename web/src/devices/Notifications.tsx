@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Spinner } from "../design/Placeholder";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
@@ -86,14 +86,12 @@ function TestButton({ work }: { work(): Promise<unknown> }): JSX.Element {
       <span class="muted" role="status">
         {sent && !action.busy && t.notifications.sent}
       </span>
-      <button
-        type="button"
-        class="button"
+      <Button
+        label={t.notifications.test}
+        busy={action.busy}
         disabled={action.busy}
         onClick={() => action.attempt(work, t.notifications.test).then(setSent)}
-      >
-        {action.busy && <Spinner />} {t.notifications.test}
-      </button>
+      />
       <Refusal of={action} />
     </>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
@@ -28,11 +29,7 @@ export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
             </p>
             <p class="code mono">{pairing.code}</p>
             <p class="muted">{left > 0 ? t.devices.validity(stopwatch(left)) : t.devices.expired}</p>
-            {left <= 0 && (
-              <button type="button" class="button" onClick={() => setRound(round + 1)}>
-                {t.devices.again}
-              </button>
-            )}
+            {left <= 0 && <Button label={t.devices.again} onClick={() => setRound(round + 1)} />}
           </div>
         </div>
       )}

@@ -1,6 +1,6 @@
 import { QrCode, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { IconButton } from "../design/IconButton";
+import { IconButton } from "../design/buttons";
 import { useService } from "../service/context";
 import { t } from "../wording";
 

@@ -2,8 +2,8 @@ import "./diagnostics.css";
 import { RotateCw } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
-import { Spinner } from "../design/Placeholder";
 import { Awaiting, Heading } from "../history/parts";
 import type { HistoryHealth } from "../protocol";
 import { useService } from "../service/context";
@@ -13,19 +13,13 @@ import { t } from "../wording";
 export function Diagnostics(): JSX.Element {
   const [round, setRound] = useState(0);
   const findings = useLookup({ type: "diagnose" }, round);
+  const recheck = (): void => setRound(round + 1);
   const health = usePolled({ type: "check_history" });
   const faultsFirst = findings.value?.toSorted((a, b) => Number(!a.remedy) - Number(!b.remedy));
   return (
     <>
       <Heading title={t.diagnostics.title} about={t.diagnostics.about}>
-        <button
-          type="button"
-          class="button"
-          aria-busy={!findings.current}
-          onClick={() => setRound(round + 1)}
-        >
-          {findings.current ? <RotateCw /> : <Spinner />} {t.diagnostics.again}
-        </button>
+        <Button icon={RotateCw} label={t.diagnostics.again} busy={!findings.current} onClick={recheck} />
       </Heading>
       <section aria-label={t.diagnostics.setUp}>
         <h2>{t.diagnostics.setUp}</h2>

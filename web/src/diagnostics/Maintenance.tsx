@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
+import { Button } from "../design/buttons";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { Awaiting, Heading, projectName } from "../history/parts";
 import type { Registered } from "../protocol";
@@ -77,17 +78,21 @@ export function Maintenance(): JSX.Element {
                     <div>
                       <span class="ellipsis">{describe(ghost)}</span>
                     </div>
-                    <button type="button" class="button quiet" onClick={() => setProposal(removal([ghost]))}>
-                      {t.maintenance.clean}
-                    </button>
+                    <Button
+                      tone="quiet"
+                      label={t.maintenance.clean}
+                      onClick={() => setProposal(removal([ghost]))}
+                    />
                   </li>
                 ))}
               </ul>
             )}
             {ghosts && ghosts.length > 1 && (
-              <button type="button" class="button more" onClick={() => setProposal(removal(ghosts))}>
-                {t.maintenance.cleanAll}
-              </button>
+              <Button
+                tone="more"
+                label={t.maintenance.cleanAll}
+                onClick={() => setProposal(removal(ghosts))}
+              />
             )}
           </div>
         </section>

@@ -2,6 +2,7 @@ import { History } from "lucide-preact";
 import type { JSX } from "preact";
 import { Link, replayAddress } from "../browser/routing";
 import { Breakdown } from "../design/Breakdown";
+import { ButtonLink } from "../design/buttons";
 import { Awaiting, Heading, projectName } from "../history/parts";
 import { settled, withoutColours } from "../output/terminalText";
 import type { ToolUse } from "../protocol";
@@ -39,9 +40,7 @@ export function Report({ session }: { session: string }): JSX.Element {
   return (
     <>
       <Heading title={report.title || t.projects.untitled} about={about.filter(Boolean).join(" · ")}>
-        <Link class="button" href={replayAddress(session)}>
-          <History /> {t.bar.replay}
-        </Link>
+        <ButtonLink icon={History} label={t.bar.replay} href={replayAddress(session)} />
       </Heading>
       <section aria-label={t.report.time}>
         <h2>{t.report.time}</h2>

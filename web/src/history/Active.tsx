@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { Link, placeAddress, replayAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
+import { ButtonLink } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
@@ -64,9 +65,14 @@ function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
       </div>
       <div class="row-buttons watch">
         {session && has_transcript && (
-          <Link class="button quiet" href={replayAddress(session)} title={t.opening.watchHint}>
-            <Eye /> <span class="wide-only">{t.opening.watch}</span>
-          </Link>
+          <ButtonLink
+            tone="quiet"
+            icon={Eye}
+            label={t.opening.watch}
+            shrinks
+            href={replayAddress(session)}
+            title={t.opening.watchHint}
+          />
         )}
       </div>
     </li>

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Link, navigate, placeAddress, replayAddress } from "../browser/routing";
 import { recall } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
+import { Button } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import { type Match, SEARCH_CHARS } from "../protocol";
 import { useService } from "../service/context";
@@ -91,9 +92,7 @@ export function Search({ text, cwd }: { text: string; cwd: string | undefined })
         )}
       </div>
       {hasMore && matches.length > 0 && (
-        <button type="button" class="button more" aria-busy={finding.busy} onClick={finding.more}>
-          {t.search.more}
-        </button>
+        <Button tone="more" label={t.search.more} aria-busy={finding.busy} onClick={finding.more} />
       )}
       {!text.trim() && (
         <Placeholder icon={SearchIcon} title={t.search.idle}>

@@ -4,8 +4,7 @@ import { useState } from "preact/hooks";
 import { Link, placeAddress, replayAddress } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
-import { IconButton } from "../design/IconButton";
-import { IconLink } from "../design/IconLink";
+import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import { StatusBadge } from "../design/StatusBadge";
 import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
@@ -29,13 +28,14 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
   return (
     <>
       <Heading title={projectName(cwd)} about={<span class="mono">{withTilde(cwd)}</span>}>
-        <Link class="button" href={placeAddress("search", { cwd })}>
-          <Search /> {t.search.title}
-        </Link>
+        <ButtonLink icon={Search} label={t.search.title} href={placeAddress("search", { cwd })} />
         {cwd && (
-          <Link class="button primary" href={placeAddress("home", { folder: cwd })}>
-            <Plus /> {t.home.newRun}
-          </Link>
+          <ButtonLink
+            tone="primary"
+            icon={Plus}
+            label={t.home.newRun}
+            href={placeAddress("home", { folder: cwd })}
+          />
         )}
       </Heading>
       <Awaiting lookup={lookup} />
@@ -47,9 +47,11 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
         </ul>
       )}
       {total > sessions.length && limit < PAGE_ENTRIES && (
-        <button type="button" class="button more" onClick={() => setLimit(Math.min(PAGE_ENTRIES, 2 * limit))}>
-          {t.projects.more(total - sessions.length)}
-        </button>
+        <Button
+          tone="more"
+          label={t.projects.more(total - sessions.length)}
+          onClick={() => setLimit(Math.min(PAGE_ENTRIES, 2 * limit))}
+        />
       )}
       {sessions.some((stored) => !stored.listed_by_cli) && <UnlistedLegend />}
       {lookup.value && !lookup.value.progress && total === 0 && (
@@ -93,14 +95,13 @@ function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): v
           caption={t.projects.report}
         />
         {cwd && (
-          <button
-            type="button"
-            class="button quiet"
+          <Button
+            tone="quiet"
+            icon={Play}
+            label={live ? t.replay.rejoin : t.ending.resume}
             aria-busy={opener.busy}
             onClick={() => opener.open({ folder: cwd, resume: session })}
-          >
-            <Play /> {live ? t.replay.rejoin : t.ending.resume}
-          </button>
+          />
         )}
       </div>
       {opener.obstacle}

@@ -1,8 +1,8 @@
 import { Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext, useMemo } from "preact/hooks";
+import { IconButton } from "../design/buttons";
 import { Fold } from "../design/Fold";
-import { IconButton } from "../design/IconButton";
 import type { Decision, Item } from "../protocol";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";

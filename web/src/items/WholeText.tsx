@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { SliceReader } from "../browser/download";
+import { Button } from "../design/buttons";
 import { Output } from "../output/Output";
 import { Pager } from "../output/Pager";
 import type { Tool } from "../protocol";
@@ -46,9 +47,7 @@ export function WholeText({ call: { id: item, input, result }, part }: Props): J
     <>
       {part === "result" && result && <Output text={result} />}
       <div class="actions">
-        <button type="button" class="button" onClick={() => begin(0)}>
-          {t.thread.readWhole[part]}
-        </button>
+        <Button label={t.thread.readWhole[part]} onClick={() => begin(0)} />
       </div>
       {pager}
     </>

@@ -3,7 +3,7 @@ import { CircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Route, route } from "../browser/routing";
-import { IconButton } from "../design/IconButton";
+import { IconButton } from "../design/buttons";
 import { onDemand } from "../design/onDemand";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";

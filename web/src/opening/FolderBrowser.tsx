@@ -38,18 +38,9 @@ export function FolderBrowser({
       </button>
     </li>
   );
-  const footer = (
-    <>
-      <button type="button" class="button" onClick={() => onClose()}>
-        {t.common.cancel}
-      </button>
-      <button type="button" class="button primary" disabled={!here} onClick={() => onClose(here?.path)}>
-        {t.browse.choose}
-      </button>
-    </>
-  );
+  const button = { label: t.browse.choose, disabled: !here, onClick: () => onClose(here?.path) };
   return (
-    <Dialog title={t.browse.title} footer={footer} onClose={() => onClose()}>
+    <Dialog title={t.browse.title} confirm={button} onClose={() => onClose()}>
       {here && (
         <>
           <p class="target mono wrapped">{withTilde(here.path)}</p>

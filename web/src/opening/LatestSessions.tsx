@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { replayAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
-import { IconLink } from "../design/IconLink";
+import { IconLink } from "../design/buttons";
 import type { StoredSession } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording";

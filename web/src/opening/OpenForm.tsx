@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { useRemembered } from "../browser/visits";
+import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
-import { Spinner } from "../design/Placeholder";
 import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
@@ -77,12 +77,8 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
             spellcheck={false}
             onInput={(event) => change(event.currentTarget.value)}
           />
-          <button type="button" class="button" onClick={browse.start}>
-            {t.browse.start}
-          </button>
-          <button type="submit" class="button primary" aria-busy={opener.busy}>
-            {opener.busy && <Spinner />} {t.home.open}
-          </button>
+          <Button label={t.browse.start} onClick={browse.start} />
+          <Button tone="primary" label={t.home.open} busy={opener.busy} type="submit" />
         </div>
         {opener.obstacle}
         {browse.view}

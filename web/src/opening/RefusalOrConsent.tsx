@@ -20,22 +20,10 @@ export function RefusalOrConsent({ of: action, remembered, onAgree }: Props): JS
   if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
   const { subject: folder, powers } = action.failure;
   const agreed = powers.map((power) => power.id);
-  const footer = (
-    <>
-      <button type="button" class="button" onClick={action.dismiss}>
-        {t.common.cancel}
-      </button>
-      <button
-        type="button"
-        class="button primary"
-        onClick={(event) => !isRepeatedClick(event) && onAgree(agreed)}
-      >
-        {t.opening.agree}
-      </button>
-    </>
-  );
+  const agree = (event: Event): unknown => !isRepeatedClick(event) && onAgree(agreed);
+  const button = { label: t.opening.agree, onClick: agree };
   return (
-    <Dialog title={t.opening.consentTitle} footer={footer} onClose={action.dismiss}>
+    <Dialog title={t.opening.consentTitle} confirm={button} onClose={action.dismiss}>
       <p class="mono">
         <Visible text={folder} />
       </p>

@@ -1,7 +1,8 @@
 import { Eye, GitFork } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { Link, navigate, replayAddress, runAddress } from "../browser/routing";
+import { navigate, replayAddress, runAddress } from "../browser/routing";
+import { Button, ButtonLink } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import type { Open, Run } from "../protocol";
 import { useService } from "../service/context";
@@ -55,17 +56,18 @@ export function useOpener(ended?: string): Opener {
           <div class="stack">
             {t.failures.session_elsewhere(failure.subject)}
             <div class="actions">
-              <Link class="button" href={replayAddress(wish.resume)} title={t.opening.watchHint}>
-                <Eye /> {t.opening.watch}
-              </Link>
-              <button
-                type="button"
-                class="button"
+              <ButtonLink
+                icon={Eye}
+                label={t.opening.watch}
+                href={replayAddress(wish.resume)}
+                title={t.opening.watchHint}
+              />
+              <Button
+                icon={GitFork}
+                label={t.opening.fork}
                 title={t.opening.forkHint}
                 onClick={() => open({ ...wish, fork: true })}
-              >
-                <GitFork /> {t.opening.fork}
-              </button>
+              />
             </div>
           </div>
         </Callout>

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { Command } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { IconButton } from "../design/IconButton";
+import { IconButton } from "../design/buttons";
 import { t } from "../wording";
 import { Palette } from "./Palette";
 
@@ -22,7 +22,7 @@ function obeyKey(event: KeyboardEvent): void {
 export function PaletteButton(): JSX.Element {
   return (
     <IconButton
-      class="palette-button"
+      tone="palette-button"
       icon={Command}
       label={t.palette.title}
       hint={t.palette.hint}

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
 import { preferences } from "../browser/storage";
-import { IconButton } from "../design/IconButton";
+import { IconButton } from "../design/buttons";
 import { t } from "../wording";
 
 export interface Tab {

@@ -4,9 +4,8 @@ import { useMemo, useState } from "preact/hooks";
 import { Bar } from "../bar/Bar";
 import { download } from "../browser/download";
 import { Link, placeAddress, replayAddress, runAddress } from "../browser/routing";
+import { Button, ButtonLink, IconLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
-import { IconLink } from "../design/IconLink";
-import { Spinner } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import { useTitle } from "../design/useTitle";
 import { Passage } from "../items/passage";
@@ -76,20 +75,26 @@ export function Replay({ session, query }: Props): JSX.Element {
               href={placeAddress("diagnostics", { session })}
               label={t.replay.report}
             />
-            <button type="button" class="button quiet" title={t.replay.exportHint} onClick={exportMarkdown}>
-              {exporting.busy ? <Spinner /> : <Download />} <span class="wide-only">{t.replay.export}</span>
-            </button>
+            <Button
+              tone="quiet"
+              icon={Download}
+              label={t.replay.export}
+              shrinks
+              busy={exporting.busy}
+              title={t.replay.exportHint}
+              onClick={exportMarkdown}
+            />
           </>
         )}
-        {live && (
-          <Link class="button" href={runAddress(live)}>
-            <Play /> <span class="wide-only">{t.replay.rejoin}</span>
-          </Link>
-        )}
+        {live && <ButtonLink icon={Play} label={t.replay.rejoin} shrinks href={runAddress(live)} />}
         {!live && cwd && (
-          <button type="button" class="button" onClick={() => opener.open({ folder: cwd, resume: session })}>
-            {opener.busy ? <Spinner /> : <Play />} <span class="wide-only">{t.ending.resume}</span>
-          </button>
+          <Button
+            icon={Play}
+            label={t.ending.resume}
+            shrinks
+            busy={opener.busy}
+            onClick={() => opener.open({ folder: cwd, resume: session })}
+          />
         )}
       </Bar>
       <StoredThread

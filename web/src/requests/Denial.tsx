@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
+import { Button } from "../design/buttons";
 import type { Answering } from "./answering";
 
 interface Props {
@@ -22,9 +23,7 @@ export function Denial({ words, message, answering, onChange }: Props): JSX.Elem
         onInput={(event) => onChange(event.currentTarget.value)}
         onKeyDown={(event) => isSendKey(event) && deny(event)}
       />
-      <button type="submit" class="button" disabled={answering.disabled} onClick={deny}>
-        {words.button}
-      </button>
+      <Button label={words.button} type="submit" disabled={answering.disabled} onClick={deny} />
     </form>
   );
 }

@@ -4,6 +4,7 @@ import "./elicitation.css";
 import { ExternalLink, Plug } from "lucide-preact";
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import type { Entry } from "../service/drafts";
@@ -104,9 +105,13 @@ function Form(props: Props): JSX.Element {
         </div>
       )}
       <div class="actions decisions">
-        <button type="submit" class="button primary" disabled={answering.disabled} onClick={submit}>
-          {t.question.submit}
-        </button>
+        <Button
+          tone="primary"
+          label={t.question.submit}
+          type="submit"
+          disabled={answering.disabled}
+          onClick={submit}
+        />
         <Decline answering={answering} />
         <p class="muted">{t.elicitation.formWhy}</p>
       </div>

@@ -3,6 +3,7 @@ import { Check, MessageCircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { preferences } from "../browser/storage";
+import { Button } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import type { Choice } from "../service/drafts";
 import { Sketch } from "../text/Sketch";
@@ -63,20 +64,15 @@ export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element
       <AnswerButton of={answering} verdict={{ decision: "deny" }} tone="quiet decline">
         {t.question.decline}
       </AnswerButton>
-      {step > 0 && (
-        <button type="button" class="button" onClick={() => moveTo(step - 1)}>
-          {t.common.back}
-        </button>
-      )}
-      <button
+      {step > 0 && <Button label={t.common.back} onClick={() => moveTo(step - 1)} />}
+      <Button
+        tone="primary"
+        label={isLast ? t.question.submit : t.common.next}
         type="submit"
         form={props.request.id}
-        class="button primary"
         disabled={disabled || !mayGoOn}
         onClick={goOn}
-      >
-        {isLast ? t.question.submit : t.common.next}
-      </button>
+      />
     </>
   );
 
@@ -86,9 +82,7 @@ export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element
         <MessageCircleQuestionMark />
         <span class="ellipsis">{question.question}</span>
         <Wait request={props.request} />
-        <button type="button" class="button primary" onClick={() => setOpen(true)}>
-          {t.question.reopen}
-        </button>
+        <Button tone="primary" label={t.question.reopen} onClick={() => setOpen(true)} />
       </section>
       {!isOpen && <AnswerStatus of={answering} />}
       {isOpen && (

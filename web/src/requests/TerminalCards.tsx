@@ -3,6 +3,7 @@
 import { SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { navigate, route, runAddress } from "../browser/routing";
+import { Button } from "../design/buttons";
 import { Powers } from "../opening/Powers";
 import { summons } from "../terminal/summons";
 import { Visible } from "../text/Visible";
@@ -51,9 +52,7 @@ export function UnknownDialogCard({ run, request }: CardProps): JSX.Element {
     <RequestFrame request={request} title={t.terminal.dialogTitle}>
       <p class="muted">{t.terminal.dialogWhy}</p>
       <div class="actions decisions">
-        <button type="button" class="button" onClick={open}>
-          <SquareTerminal /> {t.terminal.open}
-        </button>
+        <Button icon={SquareTerminal} label={t.terminal.open} onClick={open} />
       </div>
     </RequestFrame>
   );

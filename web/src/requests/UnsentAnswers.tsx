@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
+import { IconButton } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
-import { IconButton } from "../design/IconButton";
 import type { FailedAnswer, Outgoing } from "../service/Answers";
 import { useService } from "../service/context";
 import { t } from "../wording";

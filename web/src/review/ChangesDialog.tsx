@@ -2,6 +2,7 @@ import "./review.css";
 import { ChevronRight, FileCheck, RefreshCw } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
@@ -50,9 +51,7 @@ export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
       <span class="review-note muted" role="status">
         {comments ? words.commented(comments) : files.length > 0 && words.howToComment}
       </span>
-      <button type="button" class="button" onClick={() => setRound(round + 1)}>
-        <RefreshCw /> {words.refresh}
-      </button>
+      <Button icon={RefreshCw} label={words.refresh} onClick={() => setRound(round + 1)} />
     </>
   );
   return (

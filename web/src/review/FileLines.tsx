@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import { GrowingBox } from "../composer/GrowingBox";
+import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import type { DiffLine, FileChange } from "../protocol";
@@ -135,12 +136,8 @@ function CommentForm({ draft, onChange, onAdd }: FormProps): JSX.Element {
         onInput={(event) => onChange({ ...draft, text: event.currentTarget.value })}
         onKeyDown={obeyKey}
       />
-      <button type="button" class="button quiet" onClick={() => end(false)}>
-        {t.common.cancel}
-      </button>
-      <button type="button" class="button" onClick={() => end(true)}>
-        {t.changes.add}
-      </button>
+      <Button tone="quiet" label={t.common.cancel} onClick={() => end(false)} />
+      <Button label={t.changes.add} onClick={() => end(true)} />
     </div>
   );
 }

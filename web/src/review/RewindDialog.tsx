@@ -6,7 +6,7 @@ import { Callout, Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
-import { Loading, Spinner } from "../design/Placeholder";
+import { Loading } from "../design/Placeholder";
 import { isDenial } from "../items/Decided";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import { useOpener } from "../opening/useOpener";
@@ -105,18 +105,10 @@ export function RewindDialog({
       </Dialog>
     );
   }
-  const footer = (
-    <>
-      <button type="button" class="button" onClick={onClose}>
-        {t.common.cancel}
-      </button>
-      <button type="button" class="button primary" disabled={!isReady} onClick={confirm}>
-        {(action.busy || opener.busy) && <Spinner />} {words.ways[way].verb}
-      </button>
-    </>
-  );
+  const busy = action.busy || opener.busy;
+  const button = { label: words.ways[way].verb, busy, disabled: !isReady, onClick: confirm };
   return (
-    <Dialog title={run ? words.title : words.forkTitle} footer={footer} onClose={onClose}>
+    <Dialog title={run ? words.title : words.forkTitle} confirm={button} onClose={onClose}>
       <blockquote class="quoted wrapped">{prompt.text}</blockquote>
       {run ? (
         <fieldset class="options ways" aria-label={words.how}>

@@ -1,5 +1,6 @@
 import { Play } from "lucide-preact";
 import type { JSX } from "preact";
+import { Button } from "../design/buttons";
 import { useRun, useService } from "../service/context";
 
 /** In the demo's project, those of its scenes that this session has not played. */
@@ -12,9 +13,7 @@ export function DemoScenes({ onPlay }: { onPlay(prompt: string): void }): JSX.El
   return (
     <div class="scenes">
       {left.map((prompt) => (
-        <button key={prompt} type="button" class="button" onClick={() => onPlay(prompt)}>
-          <Play /> {prompt}
-        </button>
+        <Button icon={Play} label={prompt} key={prompt} onClick={() => onPlay(prompt)} />
       ))}
     </div>
   );

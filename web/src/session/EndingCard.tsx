@@ -1,9 +1,9 @@
 import { History, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { ROOT } from "../browser/root";
-import { Link, replayAddress } from "../browser/routing";
+import { replayAddress } from "../browser/routing";
+import { Button, ButtonLink } from "../design/buttons";
 import { CopyButton } from "../design/CopyButton";
-import { Spinner } from "../design/Placeholder";
 import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
 import type { Ending, Open, Queued } from "../protocol";
@@ -52,23 +52,17 @@ export function EndingCard({ ending, session, cwd, manner, queue, outbox }: Prop
       {lostImages > 0 && <p class="muted">{t.ending.lostImages(lostImages)}</p>}
       <div class="actions">
         {cwd ? (
-          <button
-            type="button"
-            class="button primary"
+          <Button
+            tone="primary"
+            icon={Play}
+            label={t.ending.resume}
+            busy={opener.busy}
             onClick={() => opener.open({ folder: cwd, resume: session, ...manner })}
-          >
-            {opener.busy ? <Spinner /> : <Play />} {t.ending.resume}
-          </button>
+          />
         ) : (
-          <Link class="button" href={ROOT}>
-            {t.bar.home}
-          </Link>
+          <ButtonLink label={t.bar.home} href={ROOT} />
         )}
-        {session && (
-          <Link class="button" href={replayAddress(session)}>
-            <History /> {t.bar.replay}
-          </Link>
-        )}
+        {session && <ButtonLink icon={History} label={t.bar.replay} href={replayAddress(session)} />}
       </div>
       {opener.obstacle}
     </section>

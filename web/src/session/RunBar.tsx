@@ -2,9 +2,8 @@ import { ArrowDownToLine, GitBranch, History, Power, UnfoldVertical } from "luci
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { replayAddress } from "../browser/routing";
+import { Button, IconButton, IconLink } from "../design/buttons";
 import { useFocusHeir } from "../design/focus";
-import { IconButton } from "../design/IconButton";
-import { IconLink } from "../design/IconLink";
 import { ModePicker } from "../design/ModePicker";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
@@ -66,14 +65,14 @@ export function RunBar({ run, following, action, children }: Props): JSX.Element
             icon={ArrowDownToLine}
             label={t.bar.autoScroll}
             hint={t.bar.autoScrollHint}
-            pressed={following.atEnd.value}
+            aria-pressed={following.atEnd.value}
             onClick={following.toggleAtEnd}
           />
           <IconButton
             icon={UnfoldVertical}
             label={t.bar.followLive}
             hint={t.bar.followLiveHint}
-            pressed={following.unfoldLive.value}
+            aria-pressed={following.unfoldLive.value}
             onClick={following.toggleUnfoldLive}
           />
         </div>
@@ -87,15 +86,15 @@ export function RunBar({ run, following, action, children }: Props): JSX.Element
         />
       )}
       {children}
-      <button
-        type="button"
-        class="button stop"
+      <Button
+        tone="stop"
+        icon={Power}
+        label={t.bar.stop}
+        shrinks
         title={t.bar.stopHint}
         disabled={run.stopping}
         onClick={() => action.attempt(() => call({ type: "stop", run: run.run }), t.bar.stop)}
-      >
-        <Power /> <span class="wide-only">{t.bar.stop}</span>
-      </button>
+      />
     </Bar>
   );
 }

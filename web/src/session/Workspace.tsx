@@ -2,6 +2,7 @@ import { PanelRight } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { hasRoomForColumn } from "../browser/viewport";
+import { IconButton } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import { onDemand } from "../design/onDemand";
 import { CommandOutput } from "../panel/CommandOutput";
@@ -39,16 +40,13 @@ export function Workspace({ bar, children }: Props): JSX.Element {
   }
 
   const drawerButton = (
-    <button
-      type="button"
-      class="button quiet icon"
-      aria-label={t.panel.title}
-      title={t.panel.hint}
+    <IconButton
+      icon={PanelRight}
+      label={t.panel.title}
+      hint={t.panel.hint}
+      count={running}
       onClick={() => setDrawerOpen(true)}
-    >
-      <PanelRight />
-      {running > 0 && <span class="count" data-count={running} />}
-    </button>
+    />
   );
   return (
     <>

@@ -1,6 +1,7 @@
 import { KeyRound } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
 import { useService } from "../service/context";
@@ -35,9 +36,7 @@ export function SignIn(): JSX.Element {
             value={code}
             onInput={(event) => setCode(event.currentTarget.value)}
           />
-          <button type="submit" class="button primary" disabled={!code.trim()}>
-            {t.signIn.pair}
-          </button>
+          <Button tone="primary" label={t.signIn.pair} type="submit" disabled={!code.trim()} />
         </form>
         {!isRevoked && <Refusal of={{ failure: pairingFailure.value }} />}
       </Placeholder>

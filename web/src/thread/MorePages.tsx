@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Spinner } from "../design/Placeholder";
 import { ThreadSetting } from "../items/setting";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
@@ -34,9 +34,7 @@ export function MorePages({ pages, drawn, side, onLoad }: Props): JSX.Element | 
   }
   return (
     <div class={`more-pages ${side} stack`}>
-      <button type="button" class="button" aria-busy={action.busy} onClick={load}>
-        {action.busy && <Spinner />} {t.thread[side]}
-      </button>
+      <Button label={t.thread[side]} busy={action.busy} onClick={load} />
       <Refusal of={action} />
     </div>
   );

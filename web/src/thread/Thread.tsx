@@ -3,6 +3,7 @@ import { ArrowDown } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { recall, useRememberedOnLeaving } from "../browser/visits";
+import { Button } from "../design/buttons";
 import { Decided, useDecisions } from "../items/Decided";
 import { useRows } from "../items/ItemView";
 import { TrackView } from "../items/kinds";
@@ -72,9 +73,7 @@ export function Thread({ pages, following, working, empty, children }: Props): J
         </div>
       </div>
       {isAway && !following.switchedOff.value && !pages.later.value && (
-        <button type="button" class="button to-end" onClick={following.toggleAtEnd}>
-          <ArrowDown /> {t.thread.toEnd}
-        </button>
+        <Button tone="to-end" icon={ArrowDown} label={t.thread.toEnd} onClick={following.toggleAtEnd} />
       )}
     </div>
   );

@@ -3,6 +3,7 @@ import { ChartNoAxesColumn } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { Link, placeAddress } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
+import { Button } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { Awaiting, Heading } from "../history/parts";
@@ -113,9 +114,11 @@ function Table({ of, shares, measure, label }: TableProps): JSX.Element {
       <div class="stack">
         <SpendTable column={t.usage.column[of]} rows={rows} measure={measure} />
         {rows.length < shares.length && (
-          <button type="button" class="button more" onClick={() => setWhole(true)}>
-            {t.projects.more(shares.length - rows.length)}
-          </button>
+          <Button
+            tone="more"
+            label={t.projects.more(shares.length - rows.length)}
+            onClick={() => setWhole(true)}
+          />
         )}
       </div>
     </section>
