@@ -5,14 +5,16 @@ import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button, IconButton } from "../design/buttons";
 import { Confirmation, type Proposal } from "../design/Confirmation";
+import { NameDialog } from "../design/NameDialog";
 import { Awaiting, Heading } from "../history/parts";
 import type { Device } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
-import { DeviceNameDialog } from "./DeviceNameDialog";
 import { Notifications } from "./Notifications";
 import { PairingDialog } from "./PairingDialog";
+
+const NAME_CHARS = 60;
 
 export function Devices(): JSX.Element {
   const { call, welcome } = useService();
@@ -78,7 +80,18 @@ export function Devices(): JSX.Element {
         )}
       </section>
       {knownAtPairing && <PairingDialog onClose={() => setKnown(undefined)} />}
-      {renamed && <DeviceNameDialog device={renamed} onClose={close} />}
+      {renamed && (
+        <NameDialog
+          title={words.renameTitle}
+          attempt={words.rename}
+          label={words.name}
+          hint={words.nameHint}
+          name={renamed.name}
+          maxLength={NAME_CHARS}
+          rename={(name) => call({ type: "rename_device", device: renamed.id, name })}
+          onClose={close}
+        />
+      )}
       {proposal && <Confirmation proposal={proposal} onClose={close} />}
     </>
   );

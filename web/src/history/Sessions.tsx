@@ -5,6 +5,7 @@ import { Link, placeAddress, replayAddress } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
+import { NameDialog } from "../design/NameDialog";
 import { Placeholder } from "../design/Placeholder";
 import { StatusBadge } from "../design/StatusBadge";
 import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
@@ -14,13 +15,13 @@ import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { t } from "../wording";
 import { Awaiting, Heading, projectName } from "./parts";
-import { RenameDialog } from "./RenameDialog";
 
 const AT_ONCE = 50;
+const TITLE_CHARS = 120;
 
 /** The stored sessions of one project. */
 export function Sessions({ cwd }: { cwd: string }): JSX.Element {
-  const { withTilde } = useService();
+  const { call, withTilde } = useService();
   const [limit, setLimit] = useRemembered("sessions", AT_ONCE);
   const [renamed, setRenamed] = useState<StoredSession | undefined>(undefined);
   const lookup = usePolled({ type: "list_sessions", cwd, limit });
@@ -58,8 +59,14 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
         <Placeholder icon={MessageSquareDashed} title={t.projects.noSession} />
       )}
       {renamed && (
-        <RenameDialog
-          stored={renamed}
+        <NameDialog
+          title={t.projects.rename}
+          attempt={t.projects.rename}
+          label={t.projects.name}
+          hint={t.projects.nameHint}
+          name={renamed.title}
+          maxLength={TITLE_CHARS}
+          rename={(title) => call({ type: "rename", session: renamed.session, title })}
           onClose={() => {
             setRenamed(undefined);
             lookup.refresh();
