@@ -6,7 +6,7 @@ import signal
 import pytest
 import trio
 
-from etabli.protocol.commands import ListFolders, ListWorktrees
+from etabli.protocol.commands import ListFolders, ListWorktrees, RemoveWorktree
 from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
@@ -34,6 +34,11 @@ class SlowRepository:
 
     def is_blocked(self):
         return any(each.command == ["cat", str(self._gate)] for each in self.processes())
+
+    def block_only_the_removal(self):
+        """`git worktree remove` runs a `git status` of its own, and sets this variable for it."""
+        wait = f'test -n "$GIT_WORK_TREE" && cat {self._gate} 2>/dev/null'
+        git(self._instance, "config", "filter.slow.clean", f"{wait}; cat")
 
     def release(self):
         gate = os.open(self._gate, os.O_WRONLY)
@@ -65,6 +70,28 @@ def test_a_blocked_git_delays_no_other_run(service, tab, slow):
     assert slow.is_blocked()
     slow.release()
     assert [each["losses"] for each in tab.reply(blocked)["worktrees"]] == [[]]
+
+
+def test_one_run_s_blocked_changes_delay_no_other_s_and_can_be_cancelled(service, tab):
+    stuck, other = repository(service, {"file": "one\n"}), service.folder("other")
+    git(service, "clone", "-q", stuck, other)
+    stuck_run, run = tab.open(stuck), tab.open(other)
+    assert tab.call("list_changes", run=stuck_run)["files"] == []
+    os.mkfifo(service.home / "gate")
+    git(service, "config", "core.excludesFile", service.home / "gate")
+
+    def statuses():
+        return [each for each in service.processes() if {"git", "status"} <= set(each.command)]
+
+    blocked = tab.post("list_changes", run=stuck_run)
+    until(statuses)
+    (other / "file").write_text("two\n")
+    assert [each["path"] for each in tab.call("list_changes", run=run)["files"]] == ["file"]
+    assert statuses()
+    tab.call("cancel", command=blocked)
+    with pytest.raises(RefusedError, match="cancelled"):
+        tab.reply(blocked)
+    until(lambda: not statuses())
 
 
 def test_a_cancel_ends_git_and_its_filter_and_keeps_the_helper(service, tab, slow):
@@ -145,6 +172,17 @@ async def test_a_deadline_ends_git(mock_clock, projects, slow):
         await trio.to_thread.run_sync(until, slow.is_blocked)
         mock_clock.jump(HELPER_CALL_SECONDS)
     await trio.to_thread.run_sync(until, lambda: not slow.processes())
+
+
+async def test_a_removal_outlasts_its_deadline_and_its_helper(mock_clock, instance, projects, slow):
+    slow.block_only_the_removal()
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(fails, projects, RemoveWorktree(str(slow.worktree)))
+        await trio.to_thread.run_sync(until, slow.is_blocked)
+        mock_clock.jump(2 * HELPER_CALL_SECONDS)
+    await trio.to_thread.run_sync(until, lambda: not helper_of(instance))
+    slow.release()
+    await trio.to_thread.run_sync(until, lambda: not slow.worktree.exists())
 
 
 async def test_a_stuck_helper_is_replaced(mock_clock, instance, projects):

@@ -49,7 +49,11 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def git(
-    folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    variables: Mapping[str, str] | None = None,
+    timeout: float | None = _SECONDS,
 ) -> bytes:
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
     env, pipe = {**os.environ, **_VARIABLES, **(variables or {})}, subprocess.PIPE
@@ -64,9 +68,9 @@ def git(
         # Noted before the check, so that a request cannot fall between the two.
         cancellation.process = process
         try:
-            output, errors = (b"", b"") if cancellation.is_requested else process.communicate(stdin, _SECONDS)
+            output, errors = (b"", b"") if cancellation.is_requested else process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired as error:
-            raise GitError(f"git took over {_SECONDS} s") from error
+            raise GitError(f"git took over {timeout} s") from error
         finally:
             _kill(process)
     if cancellation.is_requested:

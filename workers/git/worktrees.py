@@ -63,7 +63,9 @@ def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable
         losses = _losses(path, entry)
         if losses and losses != discard:
             raise Refusal("worktree_has_work", path, losses)
-        git(Path(main["worktree"]), "worktree", "remove", *(("--force",) if losses else ()), str(path))
+        force = ("--force",) if losses else ()
+        # With no timeout, since killing git would leave the worktree half deleted.
+        git(Path(main["worktree"]), "worktree", "remove", *force, str(path), timeout=None)
     except GitError as error:
         raise Refusal("worktree_kept", well_formed(str(error))) from error
     if path.parent == _worktrees_folder(Path(main["worktree"])):
