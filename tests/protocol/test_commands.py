@@ -17,6 +17,10 @@ from etabli.protocol import commands
 from etabli.protocol.commands import COMMANDS
 from etabli.protocol.drivers import CAPABILITIES, Capability
 from etabli.protocol.handlers import Handlers, handles
+from etabli.workers.drivers.catalogue import driver_class
+from etabli.workers.run.driver import Driver
+from etabli.workers.run.hosted_run import HostedRun
+from etabli.workers.run.prompts import Prompts
 from tests.support.git import repository
 from tests.support.tab import RefusedError
 
@@ -56,6 +60,31 @@ def rows_of(*owners):
 def test_every_command_has_exactly_one_handler_in_its_owner(owners, packages):
     handled = handled_in(*packages)
     assert {row: handled[row] for row in rows_of(*owners)} == dict.fromkeys(rows_of(*owners), 1)
+
+
+# A driver that has one of these capabilities handles its commands itself.
+PROMISED = {
+    "screen": [commands.ReadTerminal, commands.WriteTerminal, commands.ResizeTerminal],
+    "listings": [commands.ListCommands, commands.ListServers],
+    "stop_command": [commands.StopCommand],
+    "restore_files": [commands.PreviewRewind, commands.RestoreFiles],
+}
+
+
+@pytest.mark.parametrize("name", CAPABILITIES)
+def test_every_command_of_a_run_has_exactly_one_handler_unless_its_driver_lacks_the_capability(name):
+    driver = driver_class(name)
+    methods = [
+        method
+        for owner in (HostedRun, Prompts, driver)
+        for attribute, method in inspect.getmembers(owner, inspect.isfunction)
+        # Those of the base class only say that the capability is lacking.
+        if method is not vars(Driver).get(attribute)
+    ]
+    handled = Counter(row for method in methods for row in getattr(method, "rows", ()))
+    lacking = [row for each, rows in PROMISED.items() if each not in CAPABILITIES[name] for row in rows]
+    rows = rows_of(commands.WorkerCommand)
+    assert {row: handled[row] for row in rows} == {row: int(row not in lacking) for row in rows}
 
 
 def test_the_supervisor_relays_the_commands_of_every_other_owner():
