@@ -14,6 +14,7 @@ from uuid import UUID
 from msgspec import Meta, Struct
 
 from etabli.protocol import limits
+from etabli.protocol.drivers import CAPABILITIES, Capability, driver_named_by
 from etabli.protocol.replies import changes, devices, history, listings, machine, runs
 from etabli.protocol.state import Mode, Request, Run, RunState
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice
@@ -140,6 +141,11 @@ class Open(ServiceCommand[Run], frozen=True):
     worktree: Name | None = None
     before: Name | None = None
     agreed: tuple[Name, ...] | None = None
+
+    @property
+    def capabilities(self) -> tuple[Capability, ...]:
+        """Those that the run will have."""
+        return CAPABILITIES[driver_named_by(self.terminal)]
 
 
 class Show(ServiceCommand[RunState], frozen=True):

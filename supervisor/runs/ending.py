@@ -101,8 +101,8 @@ async def _transcript_end(history: Helper, session: str) -> _TranscriptEnd | Non
 async def _not_stored(
     prompts: list[Queued], record: Record, end: _TranscriptEnd, session: str, history: Helper
 ) -> list[Queued]:
-    if record.summary.run.terminal:
-        return [prompt for prompt in prompts if not _was_typed_in(prompt, record, end)]
+    if "prompt_ids" not in record.summary.run.capabilities:
+        return [prompt for prompt in prompts if not _is_stored_under_another_id(prompt, record, end)]
     stored = {item.id for item in end.thread}
     missing = [prompt for prompt in prompts if prompt.id not in stored]
     # Messages are stored in order, and a search that finds nothing reads the whole transcript.
@@ -111,8 +111,8 @@ async def _not_stored(
     return missing
 
 
-def _was_typed_in(prompt: Queued, record: Record, end: _TranscriptEnd) -> bool:
-    """In a terminal the CLI gives a message an id of its own, so it is known by its place."""
+def _is_stored_under_another_id(prompt: Queued, record: Record, end: _TranscriptEnd) -> bool:
+    """Looks for the message among the prompts that were stored after it was sent."""
     later = itertools.takewhile(lambda item: item.id != record.sent_after, reversed(end.thread))
     said = [" ".join(item.text.split()) for item in later if item.kind in ("prompt", "command")]
     if prompt == record.summary.started:

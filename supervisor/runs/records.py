@@ -27,7 +27,7 @@ def first_record(
         agreed=command.agreed,
         predecessor=after.id if after else None,
         began_at=(after.record.launch.began_at or after.run.opened_at) if after else None,
-        mark_trusted=command.trust and (command.terminal or command.worktree is not None),
+        mark_trusted=command.trust and ("own_trust" in command.capabilities or command.worktree is not None),
         worktree=command.worktree,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,

@@ -92,7 +92,8 @@ class RunTable:
             raise Refusal("bad_message", "`before` needs a session to fork")
         cwd = await find_folder(command.folder, self._environment.home)
         await self._remember_consent(command, cwd)
-        if command.trust and command.agreed is None and not (command.terminal or command.worktree):
+        marks_trusted = "own_trust" in command.capabilities or command.worktree
+        if command.trust and command.agreed is None and not marks_trusted:
             # Kept with the run, so that a move or a rewind can tell what the folder has gained.
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
