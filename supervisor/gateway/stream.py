@@ -1,24 +1,14 @@
-"""The stream under a websocket, which trio-websocket and our own text frames share.
+"""The stream under a websocket. trio-websocket reads, pings and closes on it, and `send_text` writes to it.
 
 Through trio-websocket a message costs several turns of the event loop, and sixty sockets that follow streams
-then take a whole core. A server's frame is only a length and the text, so it is written here at once.
+then take a whole core. So `send_text` has wsproto make the frame, and gives it to the socket at once.
 """
 
 import contextlib
 import os
-import struct
 
 import trio
-
-_FINAL_TEXT = 0x81
-
-
-def _head(length: int) -> bytes:
-    if length < 126:
-        return bytes((_FINAL_TEXT, length))
-    if length < 2**16:
-        return struct.pack("!BBH", _FINAL_TEXT, 126, length)
-    return struct.pack("!BBQ", _FINAL_TEXT, 127, length)
+from wsproto.frame_protocol import FrameProtocol
 
 
 class SharedStream(trio.abc.Stream):
@@ -26,16 +16,17 @@ class SharedStream(trio.abc.Stream):
         """What was already `read` is given again: trio-websocket wants the whole handshake."""
         self._stream = stream
         self._read = read
+        self._frames = FrameProtocol(client=False, extensions=[])
         self._sending = trio.Lock()
         # False for good once a send is cancelled, since a part of its frame may have left.
         self.is_between_frames = True
 
     async def send_text(self, text: bytes) -> None:
-        frame = _head(len(text)) + text
+        frame = self._frames.send_data(text.decode())
         if self._sending.locked() or not isinstance(self._stream, trio.SocketStream):
             return await self.send_all(frame)
         sent = 0
-        # If it is broken, the stream says so below.
+        # If the socket is broken, the ordinary send below raises that.
         with contextlib.suppress(OSError):
             sent = os.write(self._stream.socket.fileno(), frame)
         if sent < len(frame):
