@@ -25,7 +25,7 @@ async def stop(options: Namespace) -> None:
         home = Home.find()
         await _stop_all(home)
         # A demo that runs beside the real service is a separate instance, and is left alone.
-        if served_home() == home.demo or not home.demo.is_served():
+        if served_home().state == home.demo.state or not home.demo.is_served():
             await _stop_all(home.demo)
     else:
         async with connect() as client:

@@ -6,7 +6,6 @@ import os
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -23,10 +22,15 @@ _LOCK_PATIENCE_SECONDS = 1
 _SECRET_BYTES = 32
 
 
-@dataclass(frozen=True)
 class Home:
-    config: Path
-    state: Path
+    def __init__(self, config: Path, state: Path) -> None:
+        self.config = config
+        self.state = state
+        self.config_file = config / "config.toml"
+        self.runs = runs_folder(state)
+        self.secret_file = state / "secret"
+        self._lock_file = state / "supervisor.lock"
+        self._address_file = state / "address.json"
 
     @classmethod
     def find(cls) -> Self:
@@ -42,26 +46,6 @@ class Home:
     def demo(self) -> "Home":
         """The demo's own files, so that it can run beside the real service and never adopts its runs."""
         return Home(self.config, self.state / "demo")
-
-    @property
-    def config_file(self) -> Path:
-        return self.config / "config.toml"
-
-    @property
-    def runs(self) -> Path:
-        return runs_folder(self.state)
-
-    @property
-    def _lock_file(self) -> Path:
-        return self.state / "supervisor.lock"
-
-    @property
-    def _address_file(self) -> Path:
-        return self.state / "address.json"
-
-    @property
-    def secret_file(self) -> Path:
-        return self.state / "secret"
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -102,10 +86,9 @@ class Home:
         """Where the supervisor listens. If there is none, where the last one did."""
         if (published := self.published_address()) or not self.is_served():
             return published
-        from etabli.supervisor.setup.unpublished import listener_holding
+        from etabli.supervisor.setup.unpublished import address_of_holder
 
-        found = listener_holding(self._lock_file)
-        return Address(host=found.host, port=found.port, pid=found.pid) if found else None
+        return address_of_holder(self._lock_file)
 
     def published_address(self) -> Address | None:
         try:
@@ -119,7 +102,7 @@ class Home:
                 write_private(self._address_file, msgspec.json.encode(address))
 
     def withdraw(self) -> None:
-        """Its room is kept, so that the next supervisor can publish on a full disk."""
+        """Removes the address. The file's disk space is kept, so that a full disk can take the next one."""
         try:
             set_aside(self._address_file)
         except OSError:
@@ -137,7 +120,7 @@ class Home:
         )
 
     def ensure_secret(self) -> str:
-        """It outlives the process, so that tabs rejoin unaided after a restart."""
+        """Makes a secret if there is none. It is stored, so that tabs rejoin after a restart."""
         with self.writing():
             if not self._undamaged_secret():
                 with contextlib.suppress(OSError):

@@ -3,21 +3,16 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import NamedTuple
 
 import psutil
+
+from etabli.supervisor.setup.address import Address
 
 _SERVING_COMMANDS = {"serve", "demo"}
 
 
-class Listener(NamedTuple):
-    host: str
-    port: int
-    pid: int
-
-
-def listener_holding(lock: Path) -> Listener | None:
-    """Only a process of this user can have that file open, so it may be shown the secret."""
+def address_of_holder(lock: Path) -> Address | None:
+    """Only a process of this user can have the lock open, so it is safe to send it the secret."""
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error, OSError):
             if _SERVING_COMMANDS.isdisjoint(process.cmdline()) or process.uids().real != os.getuid():
@@ -27,5 +22,5 @@ def listener_holding(lock: Path) -> Listener | None:
                 # The demo's model listens too, on a socket that it opens later.
                 for socket in sorted(process.net_connections("tcp"), key=lambda socket: socket.fd):
                     if socket.status == psutil.CONN_LISTEN and socket.laddr:
-                        return Listener(socket.laddr.ip, socket.laddr.port, process.pid)
+                        return Address(host=socket.laddr.ip, port=socket.laddr.port, pid=process.pid)
     return None
