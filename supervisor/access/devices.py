@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from etabli.protocol.limits import DEVICES
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.setup.private_files import Versioned, read_stored, write_stored
+from etabli.supervisor.setup.private_files import StoredFile, Versioned
 
 _SEEN_PRECISION_SECONDS = 60
 
@@ -25,7 +25,7 @@ class Paired(Struct):
 
 class _Stored(Versioned):
     devices: list[Paired] = field(default_factory=list)
-    # The hashes of the last ones revoked, so that one that was offline then can be told.
+    # The hashes of the latest revoked devices, so that one that was offline learns why it is refused.
     revoked: list[str] = field(default_factory=list)
 
 
@@ -36,20 +36,19 @@ def digest(credential: str) -> str:
 
 class Devices:
     def __init__(self, state: Path) -> None:
-        self._file = state / "devices.json"
-        self._stored = read_stored(self._file, _Stored, "unpairs every device")
+        self._file = StoredFile(state / "devices.json", _Stored, "unpairs every device")
 
     @property
     def paired(self) -> list[Paired]:
-        return self._stored.devices
+        return self._file.content.devices
 
     def add(self, name: str) -> tuple[Paired, str]:
-        """And its credential."""
+        """Returns the device and its credential."""
         if len(self.paired) >= DEVICES:
             raise Refusal("limit", f"{DEVICES} devices can be paired at most")
         credential, now = secrets.token_urlsafe(32), time.time()
         device = Paired(secrets.token_hex(4), name, digest(credential), now, now)
-        self._save([*self.paired, device])
+        self._file.update(devices=[*self.paired, device])
         return device, credential
 
     def rename(self, id: str, name: str) -> None:
@@ -57,17 +56,17 @@ class Devices:
         # In place, since its open connections hold this very record.
         before, device.name = device.name, name
         try:
-            self._save(self.paired)
+            self._file.update(devices=self.paired)
         except Refusal:
             device.name = before
             raise
 
     def remove(self, id: str) -> None:
-        device = self._find(id)
-        self._save([each for each in self.paired if each is not device], revoked=device)
+        revoked = [*self._file.content.revoked, self._find(id).sha256][-DEVICES:]
+        self._file.update(devices=[each for each in self.paired if each.id != id], revoked=revoked)
 
     def was_revoked(self, credential: str) -> bool:
-        return digest(credential) in self._stored.revoked
+        return digest(credential) in self._file.content.revoked
 
     def holder_of(self, credential: str) -> Paired | None:
         sha256 = digest(credential)
@@ -77,16 +76,10 @@ class Devices:
         if time.time() - device.seen_at > _SEEN_PRECISION_SECONDS:
             device.seen_at = time.time()
             with contextlib.suppress(Refusal):
-                self._save(self.paired)
+                self._file.update(devices=self.paired)
 
     def _find(self, id: str) -> Paired:
         for device in self.paired:
             if device.id == id:
                 return device
         raise Refusal("unknown_device", id)
-
-    def _save(self, paired: list[Paired], revoked: Paired | None = None) -> None:
-        hashes = [*self._stored.revoked, revoked.sha256][-DEVICES:] if revoked else self._stored.revoked
-        stored = _Stored(devices=paired, revoked=hashes)
-        write_stored(self._file, stored)
-        self._stored = stored

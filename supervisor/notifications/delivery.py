@@ -1,7 +1,6 @@
-"""The three ways out: open tabs, Web Push, and the user's command. None waits for another."""
+"""Sends a notification to open tabs, by Web Push, and to the user's command. None waits for another."""
 
 import contextlib
-import functools
 import os
 import signal
 import subprocess
@@ -41,25 +40,13 @@ class Delivery:
         for tab in self.tabs:
             tab(encoded)
         if self.push.subscriptions():
-            self._begin(self._pushing, functools.partial(self.push.send, notification))
+            self._nursery.start_soon(_deliver, notification, self.push.send, self._pushing)
         if self._settings.notify_command:
-            self._begin(self._commanding, functools.partial(self._run_command, notification))
+            self._nursery.start_soon(_deliver, notification, self._run_command, self._commanding)
 
     async def test(self, endpoint: str | None) -> None:
         async with self._pushing if endpoint else self._commanding:
             await (self.push.send(_TEST, only=endpoint) if endpoint else self._run_command(_TEST))
-
-    def _begin(self, places: trio.CapacityLimiter, work: Callable[[], Awaitable[None]]) -> None:
-        async def deliver() -> None:
-            try:
-                if places.statistics().tasks_waiting >= UNSENT_NOTIFICATIONS:
-                    raise Refusal("not_notified", f"{UNSENT_NOTIFICATIONS} others are waiting")
-                async with places:
-                    await work()
-            except Refusal as refusal:
-                log.warning("notification not sent", cause=refusal.problem.subject)
-
-        self._nursery.start_soon(deliver)
 
     async def _run_command(self, notification: Notification) -> None:
         command = self._settings.notify_command
@@ -82,6 +69,18 @@ class Delivery:
             raise Refusal("not_notified", f"{command[0]} exited with code {error.returncode}") from error
         except OSError as error:
             raise Refusal("not_notified", f"{command[0]} cannot be run ({error.strerror})") from error
+
+
+async def _deliver(
+    notification: Notification, send: Callable[[Notification], Awaitable[None]], places: trio.CapacityLimiter
+) -> None:
+    try:
+        if places.statistics().tasks_waiting >= UNSENT_NOTIFICATIONS:
+            raise Refusal("not_notified", f"{UNSENT_NOTIFICATIONS} others are waiting")
+        async with places:
+            await send(notification)
+    except Refusal as refusal:
+        log.warning("notification not sent", cause=refusal.problem.subject)
 
 
 async def _kill_group(process: trio.Process) -> None:

@@ -18,13 +18,13 @@ from etabli.protocol.replies.devices import Occasion
 from etabli.supervisor.notifications.message import message
 from etabli.supervisor.processes.environment import python_command
 from etabli.supervisor.setup.address import is_loopback
-from etabli.supervisor.setup.private_files import Versioned, read_stored, write_stored
+from etabli.supervisor.setup.private_files import StoredFile, Versioned
 
 _EXPIRED = (404, 410)
 
 
 class _Subscription(msgspec.Struct, frozen=True):
-    # Whose it is. It lasts only as long as that credential does.
+    # The secret or the device that subscribed. The subscription ends when that is revoked.
     holder: str
     endpoint: str
     keys: dict[str, str]
@@ -42,28 +42,27 @@ class _Stored(Versioned):
 
 class Push:
     def __init__(self, state: Path, holders: Callable[[], set[str]], variables: Mapping[str, str]) -> None:
-        self._file = state / "push.json"
-        self._stored = read_stored(self._file, _Stored, "turns Web Push off on every device")
+        self._file = StoredFile(state / "push.json", _Stored, "turns Web Push off on every device")
         self._holders = holders
         self._variables = variables
         self._making_key = trio.Lock()
 
     def subscriptions(self) -> list[_Subscription]:
         holders = self._holders()
-        return [each for each in self._stored.subscriptions if each.holder in holders]
+        return [each for each in self._file.content.subscriptions if each.holder in holders]
 
     def reaches(self, holder: str) -> bool:
         return any(each.holder == holder for each in self.subscriptions())
 
     async def public_key(self) -> str:
         async with self._making_key:
-            if not self._stored.private_key:
-                self._save(**await self._ask_sender("key", None))
-        return self._stored.public_key
+            if not self._file.content.private_key:
+                self._file.update(**await self._ask_sender("key", None))
+        return self._file.content.public_key
 
     def subscribe(self, command: Subscribe, holder: str) -> bool:
-        """False if it has expired."""
-        if command.endpoint in self._stored.expired:
+        """Returns false if the endpoint has expired."""
+        if command.endpoint in self._file.content.expired:
             return False
         if not _is_endpoint(command.endpoint):
             raise Refusal("bad_message", "a push endpoint must be an https address")
@@ -72,32 +71,29 @@ class Push:
             raise Refusal("limit", f"{DEVICES} browsers can be notified at most")
         keys = {"p256dh": command.p256dh, "auth": command.auth}
         new = _Subscription(holder, command.endpoint, keys, command.details, command.titles)
-        if new not in self._stored.subscriptions:
-            self._save(subscriptions=[*others, new])
+        if new not in self._file.content.subscriptions:
+            self._file.update(subscriptions=[*others, new])
         return True
 
     def unsubscribe(self, endpoint: str) -> None:
-        self._save(subscriptions=self._all_but(endpoint))
+        self._file.update(subscriptions=self._all_but(endpoint))
 
     async def send(self, notification: Notification, only: str | None = None) -> None:
         await self.public_key()
         chosen = [each for each in self.subscriptions() if only in (None, each.endpoint)]
         if only and not chosen:
             raise Refusal("not_notified", "this browser is not subscribed")
+        address = {"address": notification.address}
         messages = [
-            (
-                each,
-                message(notification, each.titles, details=each.details) | {"address": notification.address},
-            )
-            for each in chosen
+            (each, message(notification, each.titles, details=each.details) | address) for each in chosen
         ]
-        job = {"key": self._stored.private_key, "messages": messages}
+        job = {"key": self._file.content.private_key, "messages": messages}
         faults = []
         for subscription, outcome in zip(chosen, await self._ask_sender("send", job), strict=True):
             if outcome in _EXPIRED:
                 with contextlib.suppress(Refusal):
-                    expired = (*self._stored.expired, subscription.endpoint)[-DEVICES:]
-                    self._save(subscriptions=self._all_but(subscription.endpoint), expired=expired)
+                    expired = (*self._file.content.expired, subscription.endpoint)[-DEVICES:]
+                    self._file.update(subscriptions=self._all_but(subscription.endpoint), expired=expired)
                 outcome = "the subscription has expired"
             if outcome:
                 # Only the host: the rest of an endpoint is a secret.
@@ -108,11 +104,6 @@ class Push:
 
     def _all_but(self, endpoint: str) -> list[_Subscription]:
         return [each for each in self.subscriptions() if each.endpoint != endpoint]
-
-    def _save(self, **fields: Any) -> None:
-        stored = msgspec.structs.replace(self._stored, **fields)
-        write_stored(self._file, stored)
-        self._stored = stored
 
     async def _ask_sender(self, action: str, job: object) -> Any:
         try:

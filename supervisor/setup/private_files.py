@@ -2,7 +2,7 @@
 
 import fcntl
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -40,22 +40,25 @@ def is_locked(descriptor: int) -> bool:
     return False
 
 
-def read_stored(path: Path, kind: type[Stored], loss: str) -> Stored:
-    """One that cannot be read is never written over. `loss` says what deleting it would cost."""
-    try:
-        stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
-    except FileNotFoundError:
-        return kind()
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise SetupError(f"{path} cannot be read ({cause}); deleting it {loss}.") from error
-    if stored.version != kind().version:
-        raise SetupError(f"{path} was written by a later Établi; deleting it {loss}.")
-    return stored
+class StoredFile(Generic[Stored]):
+    def __init__(self, path: Path, kind: type[Stored], loss: str) -> None:
+        """A file that cannot be read is never written over. `loss` says what deleting it would cost."""
+        self._path = path
+        try:
+            self.content = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
+        except FileNotFoundError:
+            self.content = kind()
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise SetupError(f"{path} cannot be read ({cause}); deleting it {loss}.") from error
+        if self.content.version != kind().version:
+            raise SetupError(f"{path} was written by a later Établi; deleting it {loss}.")
 
-
-def write_stored(path: Path, stored: Versioned) -> None:
-    try:
-        write_private(path, msgspec.json.encode(stored))
-    except OSError as error:
-        raise Refusal("state_unwritable", f"{path}: {error.strerror}") from error
+    def update(self, **fields: Any) -> None:
+        """If the file cannot be written, `content` does not change either."""
+        content = msgspec.structs.replace(self.content, **fields)
+        try:
+            write_private(self._path, msgspec.json.encode(content))
+        except OSError as error:
+            raise Refusal("state_unwritable", f"{self._path}: {error.strerror}") from error
+        self.content = content
