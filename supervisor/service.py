@@ -96,9 +96,8 @@ class Service:
                 nursery.start_soon(self._folders.projects.serve)
                 nursery.start_soon(self._folders.renamer.serve)
                 delivery = Delivery(push, self.settings, url, variables, nursery)
-                notifier = Notifier(delivery.send)
+                notifier = Notifier(delivery.send, self.home.state)
                 runs.cli_path = self.cli_path
-                notifier.recall(self.home.state)
                 runs.observe = notifier.observe
                 await runs.adopt()
                 nursery.start_soon(notifier.serve)

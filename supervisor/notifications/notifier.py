@@ -1,8 +1,8 @@
 """Decides what is worth a notification, and whether anybody is looking.
 
-A page that shows a run holds its notifications back for a minute after its last use. A request is then told
-if it still waits. The end of a turn or of a run is told unless that page was used in the meantime.
-Each is told once, however often the service restarts.
+A page that shows a run holds its notifications back for a minute after its last use. A request that still
+waits is then notified. So is the end of a turn or of a run, unless that page was used in the meantime.
+Each is notified once, however often the service restarts.
 """
 
 import math
@@ -31,8 +31,9 @@ _REJOINING_SECONDS = 3
 @dataclass
 class _FollowedRun:
     progress: Progress
-    is_recalled: bool = False
-    # None until a recalled run is heard from.
+    # Whether `progress` comes from the last supervisor.
+    is_restored: bool = False
+    # None until a restored run is heard from.
     summary: Summary | None = None
     held_until: float = -math.inf
     end_due_at: float = -math.inf
@@ -53,21 +54,18 @@ def _shows(look: Look, run: str) -> bool:
 
 
 class Notifier:
-    def __init__(self, send: Callable[[Notification], None]) -> None:
+    def __init__(self, send: Callable[[Notification], None], state: Path) -> None:
         self._send = send
-        self._file = ProgressFile()
-        self._followed: dict[str, _FollowedRun] = {}
+        self._file = ProgressFile(state)
+        self._followed = {
+            run: _FollowedRun(progress, is_restored=True, held_until=trio.current_time() + _REJOINING_SECONDS)
+            for run, progress in self._file.load().items()
+        }
         self._looks: dict[object, tuple[Look, float]] = {}
         self._pause = trio.CancelScope()
 
-    def recall(self, state: Path) -> None:
-        """Takes up where the last supervisor left off. Called before any run is adopted."""
-        held_until = trio.current_time() + _REJOINING_SECONDS
-        for run, progress in self._file.open(state).items():
-            self._followed[run] = _FollowedRun(progress, is_recalled=True, held_until=held_until)
-
     def look(self, client: object, look: Look | None) -> None:
-        """None is a connection that has gone, which is no sign of anybody."""
+        """`look` is None when the connection has closed, which does not count as a use of the page."""
         now = trio.current_time()
         before, _ = self._looks.pop(client, (Look(), now))
         if look:
@@ -82,7 +80,7 @@ class Notifier:
         run, outcome = summary.run, summary.last_turn
         followed = self._followed.setdefault(run.run, _FollowedRun(Progress()))
         progress = followed.progress
-        # An adopted run is first known by its record, which can be older than what was told.
+        # An adopted run is first known by its record, which can be older than the saved progress.
         if summary.seq < progress.seq and not run.ending:
             return
         followed.summary, progress.seq = summary, summary.seq
@@ -104,8 +102,8 @@ class Notifier:
     async def serve(self) -> None:
         """Begins once the runs are adopted."""
         for followed in self._followed.values():
-            if not followed.is_recalled and not followed.is_over:
-                # With no progress of that run, its last turn may have ended, and been told, long ago.
+            if not followed.is_restored and not followed.is_over:
+                # With no saved progress, its last turn may have ended, and been notified, long ago.
                 followed.progress.end = None
         while True:
             now = trio.current_time()
@@ -125,16 +123,11 @@ class Notifier:
 
     def _notify(self, followed: _FollowedRun, now: float) -> None:
         progress, summary = followed.progress, followed.summary
-        new_requests = (
-            [each for each in summary.run.asking if first_id(each) not in progress.told] if summary else []
-        )
-        if summary and new_requests and not summary.run.stopping:
-            progress.told |= set(map(first_id, new_requests))
-            self._send(
-                _notification(
-                    "waiting", summary.run, summary.briefs.get(new_requests[0], ""), new_requests[0]
-                )
-            )
+        if summary and not summary.run.stopping:
+            new = [each for each in summary.run.asking if first_id(each) not in progress.told]
+            if new:
+                progress.told |= set(map(first_id, new))
+                self._send(_notification("waiting", summary.run, summary.briefs.get(new[0], ""), new[0]))
         if progress.end and followed.end_due_at <= now:
             self._send(progress.end)
             progress.end = None

@@ -1,4 +1,4 @@
-"""What has been told of each run and what is still to be, kept for the next supervisor."""
+"""Which notifications each run has had, and which are still due, kept for the next supervisor."""
 
 import contextlib
 from pathlib import Path
@@ -12,12 +12,12 @@ from etabli.supervisor.setup.private_files import Versioned
 
 
 class Progress(msgspec.Struct):
-    # The number of the run's state that this goes by.
+    # The `seq` of the latest summary that was taken into account.
     seq: int = 0
-    # Its pending requests that were told.
+    # The pending requests that have had their notification.
     told: frozenset[str] = frozenset()
     has_worked: bool = False
-    # The end of a turn, or of the run, that is still to be told.
+    # The notification, not yet sent, that a turn or the run has ended.
     end: Notification | None = None
 
 
@@ -26,22 +26,22 @@ class _Stored(Versioned):
 
 
 class ProgressFile:
-    """Losing it costs a notification too many or too few, so it stops nothing and waits for no disk."""
+    """It is never synced, and its errors are ignored: losing it only repeats or drops a notification."""
 
-    def __init__(self) -> None:
-        self._slate: Slate | None = None
+    def __init__(self, state: Path) -> None:
+        self._slate = Slate(state / "notified")
+        self._runs = runs_folder(state)
         self._saved: object = {}
 
-    def open(self, state: Path) -> dict[str, Progress]:
-        self._slate = Slate(state / "notified")
+    def load(self) -> dict[str, Progress]:
         with contextlib.suppress(ValueError):
             stored = msgspec.json.decode(self._slate.read() or b"{}", type=_Stored)
-            return {run: each for run, each in stored.runs.items() if (runs_folder(state) / run).is_dir()}
+            return {run: each for run, each in stored.runs.items() if (self._runs / run).is_dir()}
         return {}
 
     def save(self, runs: dict[str, Progress]) -> None:
         essentials = {run: (each.told, each.has_worked, each.end) for run, each in runs.items()}
-        if self._slate is None or essentials == self._saved:
+        if essentials == self._saved:
             return
         with contextlib.suppress(OSError):
             self._slate.write(msgspec.json.encode(_Stored(runs=runs)))

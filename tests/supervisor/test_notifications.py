@@ -22,10 +22,10 @@ from tests.support.waiting import until
 
 
 class Played:
-    def __init__(self, nursery):
+    def __init__(self, nursery, state):
         self.told = []
         self.notifier = Notifier(
-            lambda each: self.told.append((each.occasion, each.request, trio.current_time()))
+            lambda each: self.told.append((each.occasion, each.request, trio.current_time())), state
         )
         nursery.start_soon(self.notifier.serve)
 
@@ -36,8 +36,8 @@ class Played:
 
 
 @pytest.fixture
-async def played(nursery):
-    return Played(nursery)
+async def played(nursery, tmp_path):
+    return Played(nursery, tmp_path)
 
 
 async def test_a_request_is_told_once_as_soon_as_its_page_has_gone_unused_for_a_minute(

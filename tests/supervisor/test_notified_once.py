@@ -28,8 +28,7 @@ def supervise(tmp_path):
 
     async def supervise(*, adopts=(), sees=(), is_looked_at=False):
         told = []
-        notifier = Notifier(lambda each: told.append(each.request or each.occasion))
-        notifier.recall(tmp_path)
+        notifier = Notifier(lambda each: told.append(each.request or each.occasion), tmp_path)
         for each in adopts:
             notifier.observe(each)
         async with trio.open_nursery() as nursery:
