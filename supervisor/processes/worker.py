@@ -46,19 +46,14 @@ def _inside(folder: Path) -> Iterator[None]:
         os.close(before)
 
 
-def _open_lock(lock: Path) -> int | None:
-    try:
-        return os.open(lock, os.O_RDONLY)
-    except FileNotFoundError:
-        return None  # It was removed once the worker was gone.
-
-
 class WorkerProcess:
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
-        # Kept open, so that the worker can be told alive even if its folder is deleted.
-        self._lock = _open_lock(folder.lock)
-        # As the worker itself gave it. The one in the lock can be unwritten, or damaged.
+        # Kept open, so that it shows whether the worker lives even if its folder is deleted.
+        self._lock: int | None = None
+        with contextlib.suppress(FileNotFoundError):  # It is removed once the worker is gone.
+            self._lock = os.open(folder.lock, os.O_RDONLY)
+        # From the worker's greeting. The pid in the lock file can be missing or damaged.
         self.reported_pid: int | None = None
         self._to_fork: tuple[OnDemandProcess, list[int], contextlib.ExitStack] | None = None
 
@@ -68,7 +63,7 @@ class WorkerProcess:
             lock = open_private(folder.lock)
             opened.callback(os.close, lock)
             try_lock(lock)
-            os.write(lock, b"\n")  # Takes the room for the pid, or finds that there is none.
+            os.write(lock, b"\n")  # Reserves disk space for the pid, so that a full disk fails now.
             log = open_private(folder.log, os.O_WRONLY | os.O_APPEND)
             opened.callback(os.close, log)
             listener = opened.enter_context(socket.socket(socket.AF_UNIX))
@@ -139,7 +134,7 @@ class WorkerProcess:
         self._signal(signal.SIGKILL)
 
     async def clean_up(self, registry: Path, cli_pid: int | None, *, kill_all: bool) -> None:
-        """Once the lock is free. After a clean exit, what the agent detached on purpose is left running."""
+        """Called once the worker is dead. After a clean exit, what the agent detached is left running."""
         pids: set[int] = set()
         if kill_all or cli_pid:
             end = sweep.kill_processes if kill_all else sweep.end_leftovers

@@ -226,7 +226,7 @@ class RunActor:
             self._on_change()
 
     def _viewers_changed(self) -> None:
-        self._idle.watched(bool(self._viewers.protecting), trio.current_time())
+        self._idle.watched(any(self._viewers.protects.values()), trio.current_time())
         self._idle_wait.deadline = self._idle.deadline()
 
     def _resend_snapshots(self) -> None:

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-import msgspec
-
 from etabli.protocol.commands import DescribeFolder
 from etabli.protocol.consent import is_covered
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.listings import FolderFacts
 from etabli.supervisor.processes.helper import Helper
 
 
@@ -15,8 +12,7 @@ async def check_consent(
     history: Helper, folder: str, *, trust: bool, agreed: Sequence[str] | None, earlier: Sequence[str] = ()
 ) -> tuple[str, ...]:
     """The ids of the powers that a new run may have. `trust` with no list agrees to all that there is now."""
-    described = await history.ask(DescribeFolder(folder), folder)
-    powers = msgspec.json.decode(described, type=FolderFacts).powers
+    powers = (await history.call(DescribeFolder(folder), folder)).powers
     present = tuple(power.id for power in powers)
     given = (present if agreed is None else agreed) if trust else ()
     if not is_covered(powers, (*earlier, *given)):

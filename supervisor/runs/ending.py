@@ -1,4 +1,4 @@
-"""What can be told of a run whose worker cannot speak for it."""
+"""Works out a run's ending and its state from what is stored, when its worker is dead or hung."""
 
 import contextlib
 import itertools
@@ -27,14 +27,15 @@ class _StoredItem(msgspec.Struct):
 class _TranscriptEnd(msgspec.Struct):
     thread: list[_StoredItem]
     earlier: bool = False
+    exists: bool = True
 
 
-def decide_ending(told: Ending | None, asked: StopReason | None, log_tail: str) -> Ending:
-    """`told` is the worker's own account; `asked`, the stop that the supervisor asked of it."""
-    if told and told.reason in FAILURE_REASONS:
-        return replace(told, output=log_tail)
-    if told:
-        return replace(told, reason=asked or told.reason)
+def decide_ending(reported: Ending | None, asked: StopReason | None, log_tail: str) -> Ending:
+    """`reported` is the worker's own account; `asked`, the stop that the supervisor asked of it."""
+    if reported and reported.reason in FAILURE_REASONS:
+        return replace(reported, output=log_tail)
+    if reported:
+        return replace(reported, reason=asked or reported.reason)
     if asked:
         return Ending(asked, time.time(), "kill")
     return Ending("worker_died", time.time(), cause="The run's worker died", output=log_tail)
@@ -48,7 +49,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper) -> Summ
     if is_in_doubt:
         session = session or record.launch.new_session
         unsent[:0] = [summary.started] if summary.started else []
-    # In doubt, the session is kept and the messages are offered back.
+    # If the transcript cannot be read, the session is kept and all the messages are offered back.
     if session and (is_in_doubt or unsent) and (end := await _transcript_end(history, session)):
         unsent = await _not_stored(unsent, record, end, session, history)
         if is_in_doubt and not end.thread:
@@ -76,26 +77,18 @@ async def final_summary(record: Record, ending: Ending, history: Helper) -> Summ
     )
 
 
-async def is_blank(history: Helper, session: str) -> bool:
-    """Whether it is known to have no stored conversation."""
+async def is_empty(history: Helper, session: str, *, must_exist: bool) -> bool:
+    """Whether it is known to hold no conversation, as after a rewind to the first prompt."""
     end = await _transcript_end(history, session)
-    return end is not None and not end.thread
-
-
-async def is_emptied(history: Helper, session: str) -> bool:
-    """Whether its transcript is there and shows nothing, as after a rewind to the first prompt."""
-    try:
-        return not msgspec.json.decode(await history.ask(Replay(session)), type=_TranscriptEnd).thread
-    except Refusal:
-        return False
+    return end is not None and not end.thread and (end.exists or not must_exist)
 
 
 async def _transcript_end(history: Helper, session: str) -> _TranscriptEnd | None:
-    """None if it cannot be read."""
+    """None if the transcript cannot be read."""
     try:
         return msgspec.json.decode(await history.ask(Replay(session)), type=_TranscriptEnd)
     except Refusal as refusal:
-        return _TranscriptEnd([]) if refusal.problem.code == "unknown_session" else None
+        return _TranscriptEnd([], exists=False) if refusal.problem.code == "unknown_session" else None
 
 
 async def _not_stored(

@@ -12,7 +12,7 @@ import structlog
 import trio
 
 from etabli.protocol.private.disk import Slate, open_private, write_private
-from etabli.protocol.private.run_folder import RECORD_VERSION, Record, RunFolder
+from etabli.protocol.private.run_folder import Record, RunFolder
 from etabli.protocol.refusals import Refusal
 
 log = structlog.get_logger()
@@ -32,12 +32,11 @@ class EncodedWindow(msgspec.Struct):
 
 class _EncodedFinalWindow(msgspec.Struct):
     window: EncodedWindow
-    version: int = RECORD_VERSION
 
 
 class RunFiles:
     def __init__(self, folder: RunFolder) -> None:
-        self._folder = folder
+        self.folder = folder
         self._slate = Slate(folder.slate)
         self._unsynced: Record | None = None
         self._syncing = threading.Lock()
@@ -46,29 +45,29 @@ class RunFiles:
     def creating(self, record: Record) -> Iterator[None]:
         """Makes the folder, for the caller to add to. If a write fails, it is removed, with a refusal."""
         try:
-            self._folder.path.parent.mkdir(mode=0o700, exist_ok=True)
-            self._folder.path.mkdir(mode=0o700)
+            self.folder.path.parent.mkdir(mode=0o700, exist_ok=True)
+            self.folder.path.mkdir(mode=0o700)
             # Not synced, since that would hold up every other run. The worker soon syncs it.
-            _create(self._folder.record, msgspec.json.encode(record))
+            _create(self.folder.record, msgspec.json.encode(record))
             # Written now, so that every run that opens has the room to keep its record.
             self._slate.write(msgspec.json.encode(record))
             yield
         except OSError as error:
             self.discard()
-            raise Refusal("state_unwritable", f"{self._folder.path.parent}: {error.strerror}") from error
+            raise Refusal("state_unwritable", f"{self.folder.path.parent}: {error.strerror}") from error
 
     def keep_room(self) -> None:
         """Takes enough of the disk to open a run, until the folder is discarded."""
         # Random, since some file systems compress.
-        _create(self._folder.room, os.urandom(_ROOM_BYTES))
+        _create(self.folder.room, os.urandom(_ROOM_BYTES))
 
     def record(self) -> Record | None:
         """Reads both copies of the record, and returns the newer of those that are undamaged."""
-        whole = []
-        for read in (self._slate.read, self._folder.record.read_bytes):
+        undamaged = []
+        for read in (self._slate.read, self.folder.record.read_bytes):
             with contextlib.suppress(OSError, ValueError):
-                whole.append(msgspec.json.decode(read() or b"", type=Record))
-        return max(whole, key=_progress, default=None)
+                undamaged.append(msgspec.json.decode(read() or b"", type=Record))
+        return max(undamaged, key=_progress, default=None)
 
     def save(self, record: Record) -> None:
         """Writes the record where the next supervisor finds it. `sync` makes it outlast a power cut."""
@@ -84,35 +83,35 @@ class RunFiles:
         try:
             with self._syncing:
                 if self._unsynced:
-                    write_private(self._folder.record, msgspec.json.encode(self._unsynced))
+                    write_private(self.folder.record, msgspec.json.encode(self._unsynced))
                     self._unsynced = None
-                    self._folder.slate.unlink(missing_ok=True)
+                    self.folder.slate.unlink(missing_ok=True)
         except OSError as error:
-            log.warning("record not saved", run=self._folder.run, error=error.strerror)
+            log.warning("record not saved", run=self.folder.run, error=error.strerror)
 
     def remove_live_files(self) -> None:
         """Removes the files that are of use only while the worker lives."""
-        for file in (self._folder.socket, self._folder.lock, self._folder.noted_processes):
+        for file in (self.folder.socket, self.folder.lock, self.folder.noted_processes):
             with contextlib.suppress(OSError):
                 file.unlink()
-        shutil.rmtree(self._folder.driver_files, ignore_errors=True)
+        shutil.rmtree(self.folder.driver_files, ignore_errors=True)
 
     def final_window(self) -> EncodedWindow | None:
         try:
             # As text, since nothing else checks the encoding of what is relayed undecoded.
-            text = self._folder.final_window.read_text(encoding="utf-8")
+            text = self.folder.final_window.read_text(encoding="utf-8")
             return msgspec.json.decode(text, type=_EncodedFinalWindow).window
         except (OSError, ValueError):
             return None
 
     def log_tail(self) -> str:
-        with contextlib.suppress(OSError), self._folder.log.open("rb") as file:
+        with contextlib.suppress(OSError), self.folder.log.open("rb") as file:
             file.seek(max(0, os.fstat(file.fileno()).st_size - _LOG_TAIL_BYTES))
             return file.read(_LOG_TAIL_BYTES).decode(errors="replace").replace("\0", "").strip()
         return ""
 
     def discard(self) -> None:
-        shutil.rmtree(self._folder.path, ignore_errors=True)
+        shutil.rmtree(self.folder.path, ignore_errors=True)
 
 
 def _create(path: Path, content: bytes) -> None:

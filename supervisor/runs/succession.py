@@ -47,7 +47,7 @@ def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], mode
 async def rehearsed(
     record: Record, rehearsal: Rehearsal, folder: RunFolder, fork_parent: OnDemandProcess
 ) -> AsyncIterator[None]:
-    """Raises the refusal that the opening would. The room on the disk is freed on the way out."""
+    """Raises the refusal that the real opening would meet. Holds disk space until the block ends."""
     files = RunFiles(folder)
     try:
         with files.creating(replace(record, launch=replace(record.launch, rehearsal=rehearsal))):

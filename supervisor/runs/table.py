@@ -24,7 +24,7 @@ from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.consent import check_consent
-from etabli.supervisor.runs.ending import is_blank, is_emptied
+from etabli.supervisor.runs.ending import is_empty
 from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.records import first_record
 from etabli.supervisor.runs.succession import needs_transcript, rehearsed, successor_of
@@ -72,13 +72,12 @@ class RunTable:
         return actor
 
     async def adopt(self) -> None:
-        for path in sorted(self._folder.iterdir()):
-            folder = RunFolder(path)
-            if not path.is_dir():
-                continue
-            record = RunFiles(folder).record() or self._unreadable_record(folder)
+        for path in sorted(filter(Path.is_dir, self._folder.iterdir())):
+            files = RunFiles(folder := RunFolder(path))
+            # A blank record stands in for a damaged one, so that a living worker is still listed and stopped.
+            record = files.record() or self._first_record(folder, Open(""), Path("/"), None)
             try:
-                self._add(record, folder, None if record.summary.run.ending else WorkerProcess(folder))
+                self._add(record, files, None if record.summary.run.ending else WorkerProcess(folder))
             except OSError as error:
                 log.warning("run not adopted", run=folder.run, error=error.strerror)
         with trio.move_on_after(_ADOPTION_SECONDS):
@@ -105,7 +104,7 @@ class RunTable:
             raise Refusal("shutting_down")
         if sum(actor.holds_a_place for actor in self._actors.values()) >= self._settings.max_sessions:
             raise Refusal("too_many_runs", self._settings.max_sessions)
-        return await _opened(self._start(command, cwd))
+        return await self._start(command, cwd)
 
     async def _remember_consent(self, command: Open | Move | Rewind, cwd: Path) -> None:
         """`trust` with no list of powers is not remembered, since the person has not seen them."""
@@ -143,16 +142,16 @@ class RunTable:
         record = self._first_record(folder, successor_of(actor.run, command, agreed, model), cwd, actor)
         rehearsal = Rehearsal(actor.run.worker_pid, needs_transcript(actor.summary, command))
         async with rehearsed(record, rehearsal, folder, self._fork_parent):
-            begins_afresh = is_emptied if needs_transcript(actor.summary, command) else is_blank
+            must_exist = needs_transcript(actor.summary, command)
             if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
                 raise self._not_replaced(actor)
             await actor.over.wait()
             opening = successor_of(actor.run, command, agreed, model)
-            if opening.resume and await begins_afresh(self.history, opening.resume):
+            if opening.resume and await is_empty(self.history, opening.resume, must_exist=must_exist):
                 opening = replace(opening, resume=None, fork=False, before=None)
         if not actor.advance("hand_over"):
             raise self._not_replaced(actor)
-        return await _opened(self._start(opening, cwd, actor))
+        return await self._start(opening, cwd, actor)
 
     def _not_replaced(self, actor: RunActor) -> Refusal:
         return Refusal("shutting_down") if self._closed else Refusal("run_ended", actor.id)
@@ -199,12 +198,19 @@ class RunTable:
         """The runs whose session and folder are taken: those being replaced, and those that are not over."""
         return [*self._replacing, *self._unfinished()]
 
-    def _start(self, command: Open, cwd: Path, after: RunActor | None = None) -> RunActor:
+    async def _start(self, command: Open, cwd: Path, after: RunActor | None = None) -> Run:
+        """Takes the place and the session before it first awaits."""
         folder = self._new_folder()
         record = self._first_record(folder, command, cwd, after)
-        with RunFiles(folder).creating(record):
+        files = RunFiles(folder)
+        with files.creating(record):
             worker = WorkerProcess.prepare(folder, self._fork_parent)
-        return self._add(record, folder, worker)
+        actor = self._add(record, files, worker)
+        await actor.settled.wait()
+        if actor.refusal:
+            raise actor.refusal
+        log.info("run opened", run=actor.id, cwd=actor.run.cwd)
+        return actor.run
 
     def _new_folder(self) -> RunFolder:
         return RunFolder(self._folder / secrets.token_hex(5))
@@ -213,14 +219,10 @@ class RunTable:
         settings = replace(self._settings, cli_path=self.cli_path())
         return first_record(folder.run, command, cwd, settings, self._environment.registry, after)
 
-    def _unreadable_record(self, folder: RunFolder) -> Record:
-        """Stands in for a damaged record, so that a living worker is still counted, listed and stopped."""
-        return self._first_record(folder, Open(""), Path("/"), None)
-
-    def _add(self, record: Record, folder: RunFolder, worker: WorkerProcess | None) -> RunActor:
+    def _add(self, record: Record, files: RunFiles, worker: WorkerProcess | None) -> RunActor:
         timeout = self._settings.idle_timeout
-        changed = functools.partial(self._changed, folder.run)
-        actor = RunActor(record, RunFiles(folder), self.history, timeout, self._nursery, changed)
+        changed = functools.partial(self._changed, files.folder.run)
+        actor = RunActor(record, files, self.history, timeout, self._nursery, changed)
         self._actors[actor.id] = actor
         if worker:
             actor.start(worker)
@@ -235,8 +237,7 @@ class RunTable:
         for run in self.lately_ended()[ENDED_RUNS_KEPT:]:
             if self._actors[run.run].holds_a_place:
                 continue
-            del self._actors[run.run]
-            RunFiles(RunFolder(self._folder / run.run)).discard()
+            self._actors.pop(run.run).files.discard()
             # An actor has reference cycles, and the next full collection could be hundreds of runs away.
             gc.collect()
 
@@ -244,11 +245,3 @@ class RunTable:
         self.observe(self._actors[run].summary)
         for listener in self.listeners:
             listener()
-
-
-async def _opened(actor: RunActor) -> Run:
-    await actor.settled.wait()
-    if actor.refusal:
-        raise actor.refusal
-    log.info("run opened", run=actor.id, cwd=actor.run.cwd)
-    return actor.run

@@ -10,33 +10,29 @@ class Viewer(Protocol):
 
 class Viewers:
     def __init__(self) -> None:
-        self._following: set[Viewer] = set()
+        # For each, whether it keeps the run from idle collection.
+        self.protects: dict[Viewer, bool] = {}
+        # Those that get no patches until their next snapshot.
         self.waiting: set[Viewer] = set()
-        self.protecting: set[Viewer] = set()
         # Whether a snapshot is being made for them from what is stored.
         self.awaits_stand_in = False
 
     def join(self, viewer: Viewer, *, protects: bool) -> None:
-        if protects:
-            self.protecting.add(viewer)
-        self._following.discard(viewer)
+        self.protects[viewer] = protects
         self.waiting.add(viewer)
 
     def all_await_snapshot(self) -> None:
-        self.waiting |= self._following
-        self._following.clear()
+        self.waiting = set(self.protects)
 
     def leave(self, viewer: Viewer) -> None:
-        self._following.discard(viewer)
+        self.protects.pop(viewer, None)
         self.waiting.discard(viewer)
-        self.protecting.discard(viewer)
 
     def snapshot(self, seq: int, state: bytes) -> None:
         served, self.waiting = self.waiting, set()
-        self._following |= served
         for viewer in served:
             viewer.snapshot(seq, state)
 
     def patches(self, batch: bytes) -> None:
-        for viewer in self._following:
+        for viewer in self.protects.keys() - self.waiting:
             viewer.patches(batch)
