@@ -17,21 +17,10 @@ _UNIONS: dict[str, object] = {
     "ServiceEvent": ServiceEvent,
     "ClientCommand": ClientCommand,
 }
-_CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | {
-    name: getattr(limits, name)
-    for name in (
-        "PROMPT_CHARS",
-        "DECISION_CHARS",
-        "IMAGE_BYTES",
-        "PENDING_IMAGE_BYTES",
-        "SLICE_BYTES",
-        "SEARCH_CHARS",
-        "PAGE_ENTRIES",
-        "LOOK_SECONDS",
-    )
-}
+_LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
+_CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | _LIMITS
 
-# These names belong to the browser.
+# The browser already has types with these names.
 _RENAMED = {
     "Error": "ErrorEvent",
     "Image": "ImageInfo",
@@ -80,9 +69,8 @@ class _Printer:
         for field in struct.fields:
             optional = "?" if omits_defaults and not field.required else ""
             lines.append(f"{field.encode_name}{optional}: {self.spell(field.type)}")
-        self.interfaces[name] = (
-            f"export interface {name} {{\n" + "".join(f"  {line};\n" for line in lines) + "}"
-        )
+        members = "".join(f"  {line};\n" for line in lines)
+        self.interfaces[name] = f"export interface {name} {{\n{members}}}"
         return name
 
 
