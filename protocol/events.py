@@ -88,11 +88,7 @@ class Notification(_Event, frozen=True):
 ServiceEvent = Welcome | Reply | Error | Runs | Snapshot | Patches | Notification
 
 
-# The supervisor relays JSON that a worker encoded once, so these three are put together by hand.
-
-
-def encode_reply(id: int, value: bytes) -> bytes:
-    return b'{"type":"reply","id":%d,"value":%b}' % (id, value)
+# A worker encodes its state and its patches once. The supervisor relays those bytes without decoding them.
 
 
 def encode_snapshot(run: str, seq: int, state: bytes) -> bytes:

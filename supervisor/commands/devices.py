@@ -1,6 +1,7 @@
 """Commands that pair devices, and that say who is to be notified."""
 
 import time
+from dataclasses import dataclass
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
@@ -12,73 +13,65 @@ from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 
 
+@dataclass
 class DeviceCommands:
-    def __init__(
-        self,
-        authenticator: Authenticator,
-        notifier: Notifier,
-        delivery: Delivery,
-        url: str,
-        *,
-        is_public: bool,
-    ) -> None:
-        self._authenticator = authenticator
-        self._notifier = notifier
-        self._delivery = delivery
-        self._url = url
-        self._is_public = is_public
+    authenticator: Authenticator
+    notifier: Notifier
+    delivery: Delivery
+    url: str
+    is_public: bool
 
     @handles(commands.StartPairing)
     def start_pairing(self, _: commands.StartPairing) -> Pairing:
         import segno
 
-        code = self._authenticator.new_code()
+        code = self.authenticator.new_code()
         # The code goes in the fragment, which neither a browser nor a proxy logs.
-        url = f"{self._url}#pair={code}"
+        url = f"{self.url}#pair={code}"
         qr = segno.make_qr(url, error="m").svg_data_uri(light="#fff", omitsize=True)
-        return Pairing(code, url, qr, time.time() + PAIRING_SECONDS, self._is_public)
+        return Pairing(code, url, qr, time.time() + PAIRING_SECONDS, self.is_public)
 
     @handles(commands.CancelPairing)
     def cancel_pairing(self, command: commands.CancelPairing) -> None:
-        self._authenticator.cancel_code(command.code)
+        self.authenticator.cancel_code(command.code)
 
     @handles(commands.ListDevices)
     def list_devices(self, _: commands.ListDevices) -> list[Device]:
-        is_connected, is_pushed = self._authenticator.is_connected, self._delivery.push.reaches
+        is_connected, is_pushed = self.authenticator.is_connected, self.delivery.push.reaches
         return [
             Device(
                 each.id, each.name, each.paired_at, each.seen_at, is_connected(each.id), is_pushed(each.id)
             )
-            for each in self._authenticator.devices.paired
+            for each in self.authenticator.devices.paired
         ]
 
     @handles(commands.RenameDevice)
     def rename_device(self, command: commands.RenameDevice) -> None:
-        self._authenticator.rename(command.device, command.name)
+        self.authenticator.rename(command.device, command.name)
 
     @handles(commands.RevokeDevice)
     def revoke_device(self, command: commands.RevokeDevice) -> None:
-        self._authenticator.revoke(command.device)
+        self.authenticator.revoke(command.device)
 
     @handles(commands.Look)
     def look(self, command: commands.Look, client: Client) -> None:
-        self._delivery.tabs.add(client.subscriber.reply)
-        self._notifier.look(client, command)
-        client.cleanups["notifications"] = lambda: self._delivery.tabs.discard(client.subscriber.reply)
-        client.cleanups["look"] = lambda: self._notifier.look(client, None)
+        self.delivery.tabs.add(client.subscriber.reply)
+        self.notifier.look(client, command)
+        client.cleanups["notifications"] = lambda: self.delivery.tabs.discard(client.subscriber.reply)
+        client.cleanups["look"] = lambda: self.notifier.look(client, None)
 
     @handles(commands.PushKey)
     async def push_key(self, _: commands.PushKey) -> PublicKey:
-        return PublicKey(await self._delivery.push.public_key())
+        return PublicKey(await self.delivery.push.public_key())
 
     @handles(commands.Subscribe)
     def subscribe(self, command: commands.Subscribe, client: Client) -> Subscribed:
-        return Subscribed(expired=not self._delivery.push.subscribe(command, client.identity.holder))
+        return Subscribed(expired=not self.delivery.push.subscribe(command, client.identity.holder))
 
     @handles(commands.Unsubscribe)
     def unsubscribe(self, command: commands.Unsubscribe) -> None:
-        self._delivery.push.unsubscribe(command.endpoint)
+        self.delivery.push.unsubscribe(command.endpoint)
 
     @handles(commands.TestNotification)
     async def test_notification(self, command: commands.TestNotification) -> None:
-        await self._delivery.test(command.endpoint)
+        await self.delivery.test(command.endpoint)

@@ -44,9 +44,8 @@ class FolderCommands:
 
     @handles(commands.DescribeFolder)
     async def describe_folder(self, command: commands.DescribeFolder) -> Raw:
-        return await self._runs.history.ask(
-            command, str(await find_folder(command.folder or "~", self._home))
-        )
+        folder = await find_folder(command.folder or "~", self._home)
+        return await self._runs.history.ask(command, str(folder))
 
     @handles(commands.ListFolders)
     async def list_folders(self, command: commands.ListFolders) -> Raw:

@@ -101,11 +101,8 @@ class RunCommands:
     @handles(commands.WorkerCommand)
     def relay(self, command: commands.WorkerCommand[Any], client: Client) -> Awaitable[Raw]:
         images = client.uploads.take(command.images) if isinstance(command, commands.Send) else ()
-        return (
-            self._runs.get(command.run)
-            .call(msgspec.json.encode(command), images, client.identity.name)
-            .value()
-        )
+        actor = self._runs.get(command.run)
+        return actor.call(msgspec.json.encode(command), images, client.identity.name).value()
 
 
 async def _ended(actor: RunActor) -> Run:

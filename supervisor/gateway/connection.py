@@ -11,7 +11,7 @@ from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_st
 
 from etabli.protocol import limits
 from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, Cancel, Command, ReadTerminal
-from etabli.protocol.events import Error, Welcome, encode_reply
+from etabli.protocol.events import Error, Reply, Welcome
 from etabli.protocol.handlers import Handlers
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Uploaded
@@ -146,7 +146,7 @@ class Connection:
         del self._client.in_flight[scope]
 
     def _reply(self, id: int | None, value: object) -> None:
-        self._subscriber.reply(encode_reply(id or 0, msgspec.json.encode(value)))
+        self._subscriber.reply(msgspec.json.encode(Reply(id or 0, value)))
 
     @contextlib.contextmanager
     def _refusing(self, id: int | None) -> Iterator[None]:

@@ -96,7 +96,7 @@ class Helper:
             if not chunk:
                 raise ConnectionResetError
             frames.feed(chunk)
-            while (payload := frames.take()) is not None:
+            for payload in iter(frames.take, None):
                 returned = msgspec.msgpack.decode(payload, type=Returned)
                 pending = self._calls.pop(returned.id)
                 pending.returned = returned

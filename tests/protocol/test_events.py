@@ -10,7 +10,6 @@ from etabli.protocol.events import (
     ServiceEvent,
     Snapshot,
     encode_patches,
-    encode_reply,
     encode_snapshot,
 )
 from etabli.protocol.patches import Append
@@ -34,7 +33,7 @@ def test_merged_batches_are_the_message_that_the_types_describe(run, batches):
 def test_snapshots_and_replies_are_the_messages_that_the_types_describe():
     state = RunState(run=Run(run="r", cwd="/", opened_at=0))
     assert decoded(encode_snapshot("r", 3, msgspec.json.encode(state))) == Snapshot("r", 3, state)
-    assert decoded(encode_reply(4, b'{"a":1}')) == Reply(4, {"a": 1})
+    assert decoded(msgspec.json.encode(Reply(4, msgspec.Raw(b'{"a":1}')))) == Reply(4, {"a": 1})
 
 
 def test_every_refusal_has_a_sentence_in_which_its_subject_stays_text():

@@ -44,7 +44,7 @@ class Server:
         with contextlib.suppress(ConnectionError):
             while chunk := self._channel.recv(_READ_BYTES):
                 frames.feed(chunk)
-                while (payload := frames.take()) is not None:
+                for payload in iter(frames.take, None):
                     self._receive(msgspec.msgpack.decode(payload, type=ToHelper))
         for cancellation in list(self._calls.values()):
             cancellation.request()
