@@ -1,9 +1,11 @@
 """The command line. docs/command-line.md describes it."""
 
 import argparse
+import functools
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from etabli.ops.version import VERSION
 from etabli.protocol.limits import PAGE_ENTRIES, USAGE_DAYS
 from etabli.protocol.state import MODES
 
@@ -23,10 +25,8 @@ def _count_up_to(most: int) -> Callable[[str], int]:
 
 
 def _add_service_flags(parser: argparse.ArgumentParser) -> None:
-    # Absent unless given, so that config.toml can speak for them.
-    def flag(name: str, **options: Any) -> None:
-        parser.add_argument(name, default=argparse.SUPPRESS, **options)
-
+    # A flag that is not given stays out of the options, so that config.toml can set it.
+    flag = functools.partial(parser.add_argument, default=argparse.SUPPRESS)
     flag("--host", help="the address to listen on (default: 127.0.0.1)")
     flag("--port", type=int, help="0 picks a free one (default: 7411, and 7412 for the demo)")
     flag("--no-browser", action="store_true", help="do not open the page")
@@ -48,7 +48,7 @@ def _add_service_flags(parser: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
-    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
     subparsers = parser.add_subparsers(metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, *, run: bool = False) -> argparse.ArgumentParser:

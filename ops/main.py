@@ -1,10 +1,10 @@
 """The `etabli` command."""
 
 import errno
-import importlib
 import inspect
 import io
 import os
+import pkgutil
 import signal
 import sys
 from typing import NoReturn
@@ -12,7 +12,6 @@ from typing import NoReturn
 from etabli.ops.arguments import parse
 from etabli.ops.errors import CommandError
 from etabli.ops.printing import error_lines
-from etabli.ops.version import VERSION
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
@@ -21,12 +20,8 @@ from etabli.supervisor.setup.errors import SetupError
 
 def _run() -> int:
     options = parse(well_formed(sys.argv[1:]))
-    if options.version:
-        print(f"etabli {VERSION}")
-        return 0
-    module, _, name = options.handler.partition(":")
     with quick_imports():
-        handler = getattr(importlib.import_module(f"etabli.ops.commands.{module}"), name)
+        handler = pkgutil.resolve_name(f"etabli.ops.commands.{options.handler}")
     if inspect.iscoroutinefunction(handler):
         import trio
 
@@ -42,7 +37,7 @@ def _first(error: BaseException) -> BaseException:
 
 
 def _discard_output() -> None:
-    """Or Python would flush it again on the way out."""
+    """Python flushes stdout as it exits, which would fail a second time."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

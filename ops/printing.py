@@ -6,6 +6,8 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 
+import msgspec
+
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
@@ -38,7 +40,8 @@ def visible(text: str, *, one_line: bool = False) -> str:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=2).encode() + b"\n")
+    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=2)
+    sys.stdout.buffer.write(f"{text}\n".encode())
 
 
 def age(seconds: float) -> str:
@@ -57,14 +60,13 @@ def state_of(run: Run) -> str:
     return state
 
 
-def table(rows: list[list[str]], figures_from: int | None = None) -> Iterator[str]:
+def print_table(rows: list[list[str]], figure_columns: int = 0) -> None:
+    """The last `figure_columns` columns are aligned to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = "<" * (len(widths) - figure_columns) + ">" * figure_columns
+    template = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
     for row in rows:
-        cells = [cell.ljust(width) for cell, width in zip(row[:figures_from], widths, strict=False)]
-        cells += (
-            cell.rjust(width) for cell, width in zip(row[len(cells) :], widths[len(cells) :], strict=True)
-        )
-        yield "  ".join(cells).rstrip()
+        print(template.format(*row).rstrip())
 
 
 def _indented(text: str, prefix: str = "    ") -> str:

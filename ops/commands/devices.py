@@ -48,7 +48,7 @@ async def list_devices(options: Namespace) -> None:
         for device in devices
     ]
     if rows:
-        print(*printing.table([["DEVICE", "NAME", "PAIRED", "SEEN"], *rows]), sep="\n")
+        printing.print_table([["DEVICE", "NAME", "PAIRED", "SEEN"], *rows])
     else:
         print("No paired devices.")
 

@@ -47,7 +47,7 @@ def search(options: Namespace) -> None:
     cwd = options.project and os.path.realpath(options.project)
     found = _ask(Search(text, cwd, limit=options.limit))
     if options.json:
-        printing.print_json(msgspec.to_builtins(found.matches))
+        printing.print_json(found.matches)
     else:
         sessions: dict[str, list[Match]] = {}
         for match in found.matches:
@@ -82,7 +82,7 @@ def usage(options: Namespace) -> None:
     rows = []
     for heading, shares in (("DAY", report.days), ("PROJECT", report.projects), ("MODEL", report.models)):
         rows += [[heading, *_HEADINGS], *(_row(each.name, each) for each in shares), [""] * 6]
-    print(*printing.table([*rows, _row("TOTAL", report)], figures_from=1), sep="\n")
+    printing.print_table([*rows, _row("TOTAL", report)], figure_columns=len(_HEADINGS))
     print("\nCosts are estimates at API prices. Only transcripts that still exist are counted.")
     if report.unpriced_messages:
         print(f"A + leaves out messages whose model has no known price: {report.unpriced_messages:,} in all.")

@@ -28,7 +28,7 @@ def replay(options: Namespace) -> None:
         whole = log.whole()
     decisions = read_decisions(whole.session, Home.find().state)
     if options.json:
-        printing.print_json(msgspec.to_builtins(whole) | {"decisions": msgspec.to_builtins(decisions)})
+        printing.print_json(msgspec.to_builtins(whole) | {"decisions": decisions})
     else:
         print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}"))
         print(*printing.thread_lines(whole.thread, decisions), sep="\n")

@@ -22,20 +22,10 @@ async def open_run(options: Namespace) -> None:
         raise CommandError("--before goes with --resume and --fork.")
     # Resolved here, since the service does not know this command's working folder.
     folder = str(resolve_folder(options.folder, Path(), Path.home()))
+    # Each flag has the name of the command's field.
+    flags = {name: value for name, value in vars(options).items() if name in Open.__struct_fields__}
     async with connect() as client:
-        run = await client.call(
-            Open(
-                folder,
-                options.resume,
-                options.fork,
-                options.mode,
-                options.model,
-                options.trust,
-                options.terminal,
-                options.worktree,
-                options.before,
-            )
-        )
+        run = await client.call(msgspec.structs.replace(Open(**flags), folder=folder))
         if options.resume:
             _tell_surprises(folder, options, await client.call(Show(run.run)))
     print(run.run)
@@ -86,7 +76,7 @@ async def list_runs(options: Namespace) -> None:
             ]
             for run in runs
         ]
-        print(*printing.table([["RUN", "STATE", "MODE", "AGE", "FOLDER", "TITLE"], *rows]), sep="\n")
+        printing.print_table([["RUN", "STATE", "MODE", "AGE", "FOLDER", "TITLE"], *rows])
     else:
         print("No live runs.")
 

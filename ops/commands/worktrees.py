@@ -3,8 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-import msgspec
-
 from etabli.ops import printing
 from etabli.ops.client.connection import connect, served_home
 from etabli.ops.errors import CommandError
@@ -25,17 +23,13 @@ async def worktree(options: Namespace) -> None:
         ]
         await _remove(folder, tuple(losses) if options.force else ())
     elif options.json:
-        printing.print_json(msgspec.to_builtins(found.worktrees))
+        printing.print_json(found.worktrees)
     elif found.worktrees:
-        rows = [
-            [
-                *(printing.visible(text, one_line=True) for text in (each.path, each.branch or "-")),
-                str(each.unmerged),
-                str(len(each.losses)),
-            ]
-            for each in found.worktrees
-        ]
-        print(*printing.table([["FOLDER", "BRANCH", "UNMERGED", "UNSAVED"], *rows], figures_from=2), sep="\n")
+        rows = [["FOLDER", "BRANCH", "UNMERGED", "UNSAVED"]]
+        for each in found.worktrees:
+            names = (printing.visible(text, one_line=True) for text in (each.path, each.branch or "-"))
+            rows.append([*names, str(each.unmerged), str(len(each.losses))])
+        printing.print_table(rows, figure_columns=2)
     else:
         print("No worktrees.")
 

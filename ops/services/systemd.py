@@ -81,9 +81,7 @@ class Systemd(Manager):
 
     def advice(self) -> str | None:
         with contextlib.suppress(ManagerError):
-            if (
-                ask("loginctl", "show-user", str(os.getuid()), "--property=Linger", "--value").strip()
-                == "yes"
-            ):
+            lingers = ask("loginctl", "show-user", str(os.getuid()), "--property=Linger", "--value")
+            if lingers.strip() == "yes":
                 return None
         return "To keep it running after you log out: loginctl enable-linger"
