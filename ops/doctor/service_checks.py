@@ -1,10 +1,4 @@
-"""What `etabli doctor` looks at in the folders and the service. No check changes anything."""
-
-import os
-import shlex
-import shutil
-from collections.abc import Iterator
-from pathlib import Path
+"""Checks of the running service, its port, and systemd or launchd."""
 
 from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
@@ -17,31 +11,6 @@ from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
 from etabli.supervisor.setup.settings import Settings
-
-
-def _check_folder(subject: str, folder: Path, variable: str) -> Finding:
-    existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
-    if not os.path.isdir(existing):  # noqa: PTH112 (Path's raises for want of permission)
-        return Finding(subject, f"{existing} is not a folder.", f"Move it away, or set {variable}.")
-    if not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
-        return Finding(
-            subject, f"{existing} is not writable.", f"Run `chmod u+rwx` on it, or set {variable}."
-        )
-    if not shutil.disk_usage(existing).free:
-        return Finding(subject, f"The disk of {folder} is full.", "Free some space on it.")
-    return Finding(subject, str(folder))
-
-
-def check_folders(home: Home, claude_folder: Path, manager: Manager) -> Iterator[Finding]:
-    state = _check_folder("State folder", home.state, "ETABLI_HOME")
-    runs = _check_folder("State folder", home.runs, "ETABLI_HOME")
-    yield runs if runs.remedy and not state.remedy else state
-    yield _check_folder("Claude folder", claude_folder, "CLAUDE_CONFIG_DIR")
-    for file in (home.secret_file, manager.environment_file):
-        if os.access(file, os.F_OK) and file.stat().st_mode & 0o077:
-            yield Finding(
-                "Privacy", f"Other users have access to {file}.", f"chmod 600 {shlex.quote(str(file))}"
-            )
 
 
 async def check_service(home: Home, settings: Settings) -> list[Finding]:
