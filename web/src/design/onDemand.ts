@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { type FunctionComponent, h } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** The status of the service that serves the page. A fetch that failed is tried again when this changes. */
@@ -23,4 +24,13 @@ export function onDemand<Module>(load: () => Promise<Module>): (needed?: boolean
     }, [awaited]);
     return needed ? loaded : undefined;
   };
+}
+
+/** A component that is fetched when it is first drawn. `Meanwhile` stands in for it until then. */
+export function lazy<Props extends object>(
+  load: () => Promise<FunctionComponent<Props>>,
+  Meanwhile: FunctionComponent = () => null,
+): FunctionComponent<Props> {
+  const useComponent = onDemand(load);
+  return (props) => h<Props>(useComponent() ?? Meanwhile, props);
 }

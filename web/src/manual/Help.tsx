@@ -4,13 +4,13 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Route, route } from "../browser/routing";
 import { IconButton } from "../design/buttons";
-import { onDemand } from "../design/onDemand";
+import { lazy } from "../design/onDemand";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
 import { useService } from "../service/context";
 import { t } from "../wording";
 
-const useManual = onDemand(() => import("./Manual"));
+const Manual = lazy(async () => (await import("./Manual")).Manual);
 
 const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   home: "opening",
@@ -48,9 +48,8 @@ export function HelpButton(): JSX.Element {
 }
 
 /** The manual, at the page for the present screen, once it is asked for. */
-export function Help(): JSX.Element | undefined {
+export function Help(): JSX.Element | false {
   const { runList } = useService();
-  const module = useManual(shown.value);
   useEffect(() => {
     addEventListener("keydown", obeyKey);
     return () => removeEventListener("keydown", obeyKey);
@@ -58,5 +57,5 @@ export function Help(): JSX.Element | undefined {
   function close(): void {
     shown.value = false;
   }
-  return module && <module.Manual first={pageFor(route.value, runList.value?.runs)} onClose={close} />;
+  return shown.value && <Manual first={pageFor(route.value, runList.value?.runs)} onClose={close} />;
 }

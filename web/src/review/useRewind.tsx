@@ -1,19 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { onDemand } from "../design/onDemand";
+import { lazy } from "../design/onDemand";
 import type { Prompt } from "../protocol";
 import type { Source } from "./RewindDialog";
 
-const useDialog = onDemand(() => import("./RewindDialog"));
+const RewindDialog = lazy(async () => (await import("./RewindDialog")).RewindDialog);
 
 /** What opens the dialog at a prompt, and the dialog. */
 export function useRewind(source: Source): [(prompt: Prompt) => void, JSX.Element | undefined] {
   const [prompt, setPrompt] = useState<Prompt | undefined>(undefined);
-  const module = useDialog(prompt !== undefined);
-  return [
-    setPrompt,
-    module && prompt && (
-      <module.RewindDialog {...source} prompt={prompt} onClose={() => setPrompt(undefined)} />
-    ),
-  ];
+  const close = (): void => setPrompt(undefined);
+  return [setPrompt, prompt && <RewindDialog {...source} prompt={prompt} onClose={close} />];
 }

@@ -4,15 +4,15 @@ import { useState } from "preact/hooks";
 import { hasRoomForColumn } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
-import { onDemand } from "../design/onDemand";
-import { CommandOutput } from "../panel/CommandOutput";
+import { lazy } from "../design/onDemand";
 import { Panel } from "../panel/Panel";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
 
-const useChanges = onDemand(() => import("../review/ChangesDialog"));
+const ChangesDialog = lazy(async () => (await import("../review/ChangesDialog")).ChangesDialog);
+const CommandOutput = lazy(async () => (await import("../panel/CommandOutput")).CommandOutput);
 
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */
@@ -25,7 +25,6 @@ export function Workspace({ bar, children }: Props): JSX.Element {
   const { state } = useRun();
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [reviewing, setReviewing] = useState(false);
-  const changes = useChanges(reviewing);
   const [reading, setReading] = useState("");
   const [run, commands] = [state.run.value, state.background.value];
   const showsTerminal = can(run, "screen") && !run.ending;
@@ -68,7 +67,7 @@ export function Workspace({ bar, children }: Props): JSX.Element {
           {panel}
         </Dialog>
       )}
-      {changes && <changes.ChangesDialog onClose={endReview} />}
+      {reviewing && <ChangesDialog onClose={endReview} />}
       {command && <CommandOutput command={command} onClose={() => setReading("")} />}
     </>
   );

@@ -5,22 +5,21 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { followWithFocus } from "../browser/arrival";
 import { route } from "../browser/routing";
 import { recall, useRememberedOnLeaving, visit } from "../browser/visits";
-import { onDemand } from "../design/onDemand";
+import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { UnusedCode } from "../devices/UnusedCode";
 import { Home } from "../home/Home";
 import { Help } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
-import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
 import { useService } from "../service/context";
 import { t } from "../wording";
 import { Frame } from "./Frame";
-import type { HistoryProps } from "./HistoryScreen";
 import { RunScreen } from "./RunScreen";
 import { SignIn } from "./SignIn";
 
-const useHistory = onDemand(() => import("./HistoryScreen"));
+const Replay = lazy(async () => (await import("../replay/Replay")).Replay, Loading);
+const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
 
 export function App(): JSX.Element {
   const { status, welcome } = useService();
@@ -77,14 +76,9 @@ function Screen(): JSX.Element {
           {current.screen === "home" ? (
             <Home folder={current.query.get("folder")} />
           ) : (
-            <History place={current.screen} query={current.query} />
+            <HistoryScreen place={current.screen} query={current.query} />
           )}
         </Frame>
       );
   }
-}
-
-function History(props: HistoryProps): JSX.Element {
-  const screens = useHistory();
-  return screens ? <screens.HistoryScreen {...props} /> : <Loading />;
 }

@@ -13,12 +13,12 @@ import { Search } from "../history/Search";
 import { Sessions } from "../history/Sessions";
 import { Usage } from "../usage/Usage";
 
-export interface HistoryProps {
+interface Props {
   place: Exclude<Place, "home">;
   query: URLSearchParams;
 }
 
-export function HistoryScreen({ place, query }: HistoryProps): JSX.Element {
+export function HistoryScreen({ place, query }: Props): JSX.Element {
   const [cwd, session] = [query.get("cwd"), query.get("session")];
   switch (place) {
     case "projects":

@@ -1,19 +1,18 @@
 import "./terminal.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { onDemand } from "../design/onDemand";
+import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { useRun } from "../service/context";
 import { t } from "../wording";
 import { summons } from "./summons";
 
-const usePane = onDemand(() => import("./TerminalPane"));
+const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalPane, Loading);
 
 /** A terminal beside its thread and dock, which are the children. Where there is room for one only, the dock stays under either. */
 export function TerminalAndThread({ children }: { children: ComponentChildren }): JSX.Element {
   const { id: run, state } = useRun();
-  const pane = usePane();
   const [view, setView] = useState<"terminal" | "thread">("terminal");
   const [summoned, setSummoned] = useState(0);
   useLayoutEffect(() => {
@@ -34,11 +33,7 @@ export function TerminalAndThread({ children }: { children: ComponentChildren })
         onPick={setView}
       />
       <section class="terminal-pane" aria-label={t.terminal.name}>
-        {pane ? (
-          <pane.TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />
-        ) : (
-          <Loading />
-        )}
+        <TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />
       </section>
       <div class="screen">{children}</div>
     </div>
