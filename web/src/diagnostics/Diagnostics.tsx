@@ -8,7 +8,7 @@ import { Awaiting, Heading } from "../history/parts";
 import type { HistoryHealth } from "../protocol";
 import { useService } from "../service/context";
 import { useLookup, usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 
 export function Diagnostics(): JSX.Element {
   const [round, setRound] = useState(0);

@@ -7,7 +7,7 @@ import { Awaiting, Heading, projectName } from "../history/parts";
 import type { Registered } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { Tree } from "./Tree";
 
 const describe = (ghost: Registered): string =>

@@ -8,7 +8,7 @@ import { settled, withoutColours } from "../output/terminalText";
 import type { ToolUse } from "../protocol";
 import { useLookup } from "../service/useLookup";
 import { SpendTable } from "../usage/SpendTable";
-import { t } from "../wording";
+import { t } from "../wording/history";
 
 /** One session's diagnostics. */
 export function Report({ session }: { session: string }): JSX.Element {

@@ -8,7 +8,7 @@ import { projectName } from "../history/parts";
 import type { Process, ProcessTree } from "../protocol";
 import { useService } from "../service/context";
 import { Visible } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/history";
 
 const details = (target: string, why: string): JSX.Element => (
   <>

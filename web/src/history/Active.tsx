@@ -10,7 +10,7 @@ import type { Registered } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { Markdown } from "../text/Markdown";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Active(): JSX.Element {

@@ -7,8 +7,8 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Placeholder } from "../design/Placeholder";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
 import { holdsAll } from "../wording/format";
+import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
 
 export function Projects(): JSX.Element {

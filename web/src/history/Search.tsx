@@ -9,7 +9,7 @@ import { Placeholder } from "../design/Placeholder";
 import { type Match, SEARCH_CHARS } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
 import { useMatches } from "./useMatches";
 

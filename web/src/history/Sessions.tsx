@@ -13,7 +13,7 @@ import { useOpener } from "../opening/useOpener";
 import { PAGE_ENTRIES, type StoredSession } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
 
 const AT_ONCE = 50;

@@ -6,8 +6,8 @@ import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import type { Progress } from "../protocol";
 import type { Lookup } from "../service/useLookup";
-import { t } from "../wording";
 import { folderName } from "../wording/format";
+import { t } from "../wording/history";
 
 // What is left under this is read before a notice could be.
 const NOTICEABLE_BYTES = 4_000_000;

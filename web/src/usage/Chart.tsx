@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { tint } from "../design/Breakdown";
 import type { UsageReport } from "../protocol";
-import { t } from "../wording";
 import { modelName } from "../wording/format";
+import { t } from "../wording/history";
 import { amount, type Column, columnsOf, type Measure, ticksUpTo } from "./series";
 
 const MOST_SERIES = 5;

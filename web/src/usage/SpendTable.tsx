@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { arrowKeys } from "../design/arrowKeys";
 import type { Spend } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { amount, type Measure, TOKEN_KINDS } from "./series";
 
 export function costOf({ cost, unpriced_messages }: Spend): string {

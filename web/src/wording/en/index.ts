@@ -1,7 +1,6 @@
 import { alerts } from "./alerts";
 import { away } from "./away";
 import { failures } from "./failures";
-import { history } from "./history";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { requests } from "./requests";
@@ -22,7 +21,6 @@ export const en = {
   ...requests,
   ...panel,
   ...failures,
-  ...history,
   ...terminal,
   ...away,
   ...review,

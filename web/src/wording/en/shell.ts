@@ -1,4 +1,5 @@
 import type { Run } from "../../protocol";
+import { glossary } from "../terms";
 import { bytes, compact, count, date, dollars, duration, moment, number, percent, span } from "./figures";
 
 const modes = {
@@ -65,5 +66,56 @@ export const shell = {
     hint: "Manual (?)",
     pages: "Pages",
     note: "",
+  },
+
+  places: {
+    label: "Screens",
+    home: "Runs",
+    projects: "Projects",
+    active: "Active",
+    usage: "Usage",
+    devices: "Devices",
+    search: "Search",
+    diagnostics: "Diagnostics",
+    maintenance: "Maintenance",
+  },
+
+  palette: {
+    title: "Go to",
+    hint: "Go to a screen, a run or a project (Ctrl+K)",
+    placeholder: "A screen, a run, a project, or text to search for",
+    kinds: { screen: "Screen", run: "Live run", project: "Project", action: "Action" },
+    searchFor: (text: string) => `Search all sessions for “${text}”`,
+  },
+
+  unlisted: {
+    title: "In a terminal",
+    action: "Show the command",
+    hint: "Not listed by claude --resume. Show the command that opens it",
+    caption: "Command",
+    /** This and the note follow `claude --resume`. */
+    legend:
+      "leaves the sessions with this icon out of its list. To open one in a terminal, press the icon and copy the command.",
+    note: "does not list this session.",
+    why: "`claude --resume` does not list the sessions that Établi or another program began. It opens this one by its id:",
+    stopFirst: "The session is open in a run here. Stop that run first, or both would write to it.",
+  },
+
+  active: {
+    title: "Active sessions",
+    about:
+      "Sessions that another Claude Code has open, such as in a terminal. Watching one never writes to it.",
+    none: "No other Claude Code is running",
+    noneHow: "Start `claude` in a terminal, and its session appears here.",
+    notStarted: "No message yet",
+    status: glossary({ idle: "Idle", busy: "Working", waiting: "Waiting" }),
+    waitingFor: glossary({
+      "permission prompt": "Waits for a permission",
+      "input needed": "Waits for an answer",
+      "dialog open": "Has a dialog open",
+    }),
+    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
+    pid: (pid: number) => `pid ${pid}`,
+    ghosts: (ghosts: number) => `Left out: ${count(ghosts, "ghost")}, whose Claude Code is gone.`,
   },
 };

@@ -3,26 +3,6 @@ import { glossary } from "../terms";
 import { bytes, count, duration, number, percent } from "./figures";
 
 export const history: typeof english = {
-  places: {
-    label: "Écrans",
-    home: "Séances",
-    projects: "Projets",
-    active: "Actives",
-    usage: "Consommation",
-    devices: "Appareils",
-    search: "Recherche",
-    diagnostics: "Diagnostic",
-    maintenance: "Entretien",
-  },
-
-  palette: {
-    title: "Aller à",
-    hint: "Aller à un écran, une séance ou un projet (Ctrl+K)",
-    placeholder: "Un écran, une séance, un projet, ou un texte à chercher",
-    kinds: { screen: "Écran", run: "Séance en cours", project: "Projet", action: "Action" },
-    searchFor: (text) => `Chercher « ${text} » dans toutes les sessions`,
-  },
-
   scanning: (share) => `Lecture de l’historique, ${percent(share)}. Ce qui est affiché est encore incomplet.`,
 
   projects: {
@@ -42,36 +22,6 @@ export const history: typeof english = {
     report: "Jetons",
     name: "Nom",
     nameHint: "Le terminal affiche aussi ce nom.",
-  },
-
-  unlisted: {
-    title: "Dans un terminal",
-    action: "Afficher la commande",
-    hint: "Absente de la liste de claude --resume. Afficher la commande qui l’ouvre",
-    caption: "Commande",
-    legend:
-      "ne liste pas les sessions qui portent cette icône. Pour en ouvrir une dans un terminal, appuyez sur l’icône et copiez la commande.",
-    note: "ne liste pas cette session.",
-    why: "`claude --resume` ne liste pas les sessions commencées par Établi ou un autre programme. Il ouvre celle-ci par son identifiant :",
-    stopFirst: "Une séance a déjà ouvert cette session. Arrêtez-la d’abord, sinon les deux y écriraient.",
-  },
-
-  active: {
-    title: "Sessions actives",
-    about:
-      "Les sessions qu’un autre Claude Code tient ouvertes, dans un terminal par exemple. Les observer n’y écrit jamais.",
-    none: "Aucun autre Claude Code ne tourne",
-    noneHow: "Lancez `claude` dans un terminal, et sa session apparaît ici.",
-    notStarted: "Pas encore de message",
-    status: glossary({ idle: "Au repos", busy: "Au travail", waiting: "En attente" }),
-    waitingFor: glossary({
-      "permission prompt": "Attend une autorisation",
-      "input needed": "Attend une réponse",
-      "dialog open": "Dialogue ouvert",
-    }),
-    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
-    pid: (pid) => `pid ${pid}`,
-    ghosts: (ghosts) => `Hors liste : ${count(ghosts, "fantôme")}, dont le Claude Code a disparu.`,
   },
 
   usage: {
