@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 
 const TINTS = 6;
 
-export const tint = (index: number): string => `tint-${index % TINTS}`;
+/** The colour of the nth part or series. */
+export const tint = (index: number): string => `var(--series-${index % TINTS})`;
 
 interface Props {
   parts: { name: string; value: number; figure: string }[];
@@ -17,7 +18,7 @@ export function Breakdown({ parts, whole }: Props): JSX.Element {
         {parts.map(
           ({ name, value }, index) =>
             value > 0 && (
-              <span key={name} class={tint(index)} style={{ width: `${(100 * value) / whole}%` }} />
+              <span key={name} style={{ background: tint(index), width: `${(100 * value) / whole}%` }} />
             ),
         )}
       </div>
@@ -25,7 +26,7 @@ export function Breakdown({ parts, whole }: Props): JSX.Element {
         {parts.map(({ name, figure }, index) => (
           <div key={name}>
             <dt>
-              <span class={`dot ${tint(index)}`} /> {name}
+              <span class="dot" style={{ background: tint(index) }} /> {name}
             </dt>
             <dd>{figure}</dd>
           </div>

@@ -41,7 +41,7 @@ export function Chart({
     const isUnknown = measure === "cost" && models.every((each) => each.cost === null);
     return (
       <li key={model.name}>
-        <span class={`dot ${tint(index)}`} />{" "}
+        <span class="dot" style={{ background: tint(index) }} />{" "}
         <span class="muted">{models.length > 1 ? t.usage.otherModels : modelName(model.name)}</span>{" "}
         {isUnknown ? t.usage.unknown : figure(value)}
       </li>
@@ -72,7 +72,7 @@ export function Chart({
           >
             {each.values.map(
               (value, index) =>
-                value > 0 && <span key={index} class={tint(index)} style={{ height: percent(value) }} />,
+                value > 0 && <span key={index} style={{ background: tint(index), height: percent(value) }} />,
             )}
             {place % every === Math.floor(every / 2) && <time class="muted">{date(each)}</time>}
           </div>

@@ -32,7 +32,7 @@ export function SpendTable({ column, rows, measure }: Props): JSX.Element {
             <tr key={index}>
               <th scope="row">
                 {label}
-                <span class="share tint-0" style={{ width: `${(100 * amount(spend, measure)) / most}%` }} />
+                <span class="share" style={{ width: `${(100 * amount(spend, measure)) / most}%` }} />
               </th>
               <td>{costOf(spend)}</td>
               {TOKEN_KINDS.map((kind) => (
