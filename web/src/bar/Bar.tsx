@@ -21,11 +21,11 @@ export function Bar({ cwd, badges, children }: Props): JSX.Element {
   return (
     <header class="bar">
       <IconLink icon={ChevronLeft} href={ROOT} label={t.bar.home} />
-      <div class="identity">
+      <div class="identity flex-row">
         <h1 class="ellipsis" title={cwd ?? undefined}>
           {cwd ? folderName(cwd) : t.name}
         </h1>
-        {badges && <div class="badges">{badges}</div>}
+        {badges && <div class="badges flex-row">{badges}</div>}
       </div>
       {children}
       <InboxLink />

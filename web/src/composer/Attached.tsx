@@ -10,7 +10,7 @@ export function Attached({ images, onRemove }: { images: Blob[]; onRemove(image:
   return (
     <ol class="attached plain-list" aria-label={t.images.attached}>
       {images.map((image, index) => (
-        <li key={image}>
+        <li key={image} class="flex-row">
           <Thumbnail image={image} label={t.images.nth(index + 1)} />
           <span>
             <strong>{FORMATS.get(image.type)}</strong> <span class="muted">{t.common.bytes(image.size)}</span>

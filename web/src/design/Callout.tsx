@@ -17,7 +17,7 @@ interface Props {
 
 export function Callout({ tone, urgent = true, onDismiss, children }: Props): JSX.Element {
   return (
-    <div class={`callout ${tone}`} role={urgent ? "alert" : undefined}>
+    <div class={`callout with-icon ${tone}`} role={urgent ? "alert" : undefined}>
       {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}
       <div>{children}</div>
       {onDismiss && <IconButton icon={X} label={t.common.dismiss} onClick={onDismiss} />}

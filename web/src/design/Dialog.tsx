@@ -43,7 +43,7 @@ export function Dialog({ title, shape, footer, confirm, onClose, children }: Pro
       aria-labelledby={id}
       onClose={onClose}
     >
-      <header>
+      <header class="flex-row">
         <h2 id={id} ref={heading} tabIndex={-1}>
           {title}
         </h2>

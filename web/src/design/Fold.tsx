@@ -17,7 +17,7 @@ export function Fold({ label, startsOpen = false, children }: Props): JSX.Elemen
   const [open, setOpen] = useState(opensItself);
   return (
     <details class="fold" open={opensItself} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
+      <summary class="flex-row">
         <ChevronRight class="chevron" />
         {label}
       </summary>

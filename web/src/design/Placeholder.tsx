@@ -13,7 +13,7 @@ interface Props {
 export function Placeholder({ icon: Icon, title, level = 2, children }: Props): JSX.Element {
   const Heading = level === 1 ? "h1" : "h2";
   return (
-    <div class="placeholder">
+    <div class="placeholder stack">
       <Icon />
       <Heading>{title}</Heading>
       {children}
@@ -27,7 +27,7 @@ export function Spinner(): JSX.Element {
 
 export function Loading(): JSX.Element {
   return (
-    <p class="loading">
+    <p class="loading flex-row">
       <Spinner /> {t.common.loading}
     </p>
   );

@@ -32,7 +32,7 @@ export function Notifications(): JSX.Element {
     <section aria-label={words.title}>
       <h2>{words.title}</h2>
       <div class="preferences card">
-        <div>
+        <div class="actions">
           <p>
             <strong>{words.here}</strong> <span class="muted">{obstacle || state}</span>
           </p>
@@ -62,7 +62,7 @@ export function Notifications(): JSX.Element {
           )}
           <Refusal of={action} />
         </div>
-        <div>
+        <div class="actions">
           <p>
             <strong>{words.command}</strong>{" "}
             <span class="muted">

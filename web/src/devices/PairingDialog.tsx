@@ -20,11 +20,11 @@ export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
       <Awaiting lookup={lookup} />
       {pairing && !pairing.public && <Callout tone="warning">{t.devices.notPublic}</Callout>}
       {pairing && (
-        <div class="pairing">
+        <div class="pairing actions">
           <img src={pairing.qr} alt={t.devices.qr} class={left > 0 ? "" : "spent"} />
           <div class="stack">
             <p>{t.devices.how}</p>
-            <p class="address">
+            <p class="address flex-row">
               <span class="mono wrapped">{pairing.url.split("#")[0]}</span> <CopyButton text={pairing.url} />
             </p>
             <p class="code mono">{pairing.code}</p>

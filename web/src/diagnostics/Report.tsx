@@ -111,7 +111,7 @@ function Tools({ session, tools }: { session: string; tools: ToolUse[] }): JSX.E
         .map(({ tool, last_error, last_failed_call: item }) => {
           const label = t.report.lastFailure(t.thread.toolName(tool));
           return (
-            <div key={tool} class="failure">
+            <div key={tool} class="failure stack">
               <p class="aside">
                 {item ? <Link href={replayAddress(session, { item })}>{label}</Link> : label}
               </p>

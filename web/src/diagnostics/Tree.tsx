@@ -46,7 +46,7 @@ export function Tree({
 
   return (
     <article class="tree card">
-      <header>
+      <header class="flex-row">
         <h3 class="ellipsis">
           {run ? (
             <Link href={runAddress(run)}>
@@ -71,7 +71,7 @@ export function Tree({
       </header>
       <ul ref={arrowKeys} class="plain-list">
         {tree.processes.map((process) => (
-          <li key={process.pid} style={{ "--depth": process.depth }}>
+          <li key={process.pid} class="flex-row" style={{ "--depth": process.depth }}>
             <span
               class={process.role === "tool" ? "name ellipsis mono" : "name ellipsis"}
               title={process.command}

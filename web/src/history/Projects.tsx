@@ -42,7 +42,7 @@ export function Projects(): JSX.Element {
                     <strong>{projectName(cwd)}</strong>{" "}
                     {cwd && !exists && <span class="tag">{t.projects.gone}</span>}
                   </span>
-                  <span class="ellipsis mono muted" title={cwd}>
+                  <span class="ellipsis mono muted small" title={cwd}>
                     {withTilde(cwd)}
                   </span>
                 </span>

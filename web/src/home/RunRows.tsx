@@ -31,7 +31,7 @@ export function RunRows({ runs }: { runs: Run[] }): JSX.Element {
                   <strong>{folderName(run.cwd)}</strong>{" "}
                   {can(run, "screen") && <span class="tag">{t.terminal.name}</span>} {run.title}
                 </span>
-                <span class="ellipsis mono muted" title={run.cwd}>
+                <span class="ellipsis mono muted small" title={run.cwd}>
                   {withTilde(run.cwd)}
                 </span>
               </span>

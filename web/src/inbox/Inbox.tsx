@@ -24,8 +24,8 @@ export function Inbox(): JSX.Element | null {
         {t.inbox.title} <span class="muted">{t.requests.announce(all.length)}</span>
       </h2>
       {waiting.byRun.value.map(({ run, requests }) => (
-        <div key={run.run} class="asker">
-          <Link href={runAddress(run)} title={withTilde(run.cwd)}>
+        <div key={run.run} class="asker stack">
+          <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
             <strong class="ellipsis">{folderName(run.cwd)}</strong>{" "}
             <span class="ellipsis muted">{run.title}</span>
             <ChevronRight class="muted" />

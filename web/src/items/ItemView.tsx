@@ -34,7 +34,7 @@ function ItemView({ item, current, decisions = [] }: RowProps): JSX.Element {
         </div>
       );
     case "command":
-      if (/^\/clear(\s|$)/.test(item.text)) return <p class="boundary">{t.notices.cleared}</p>;
+      if (/^\/clear(\s|$)/.test(item.text)) return <p class="boundary flex-row">{t.notices.cleared}</p>;
       return <div class="prompt wrapped mono">{item.text}</div>;
     case "text":
       return (

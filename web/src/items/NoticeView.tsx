@@ -38,7 +38,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
         </Callout>
       );
     case "compacted":
-      return <p class="boundary">{t.notices.compacted}</p>;
+      return <p class="boundary flex-row">{t.notices.compacted}</p>;
     case "output":
       // Some commands, such as /context, answer in Markdown.
       return text.startsWith("## ") ? (
@@ -98,7 +98,7 @@ function Hook({ notice }: { notice: Notice }): JSX.Element {
 
 function Line({ icon: Icon, text }: { icon: LucideIcon; text: string }): JSX.Element {
   return (
-    <p class="notice">
+    <p class="notice with-icon muted">
       <Icon /> <span class="wrapped">{text}</span>
     </p>
   );

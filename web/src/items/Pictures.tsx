@@ -72,7 +72,7 @@ function Picture({ item, index, info }: { item: string; index: number; info: Ima
       ) : (
         <div class="frame">{lost ? <ImageOff /> : <Spinner />}</div>
       )}
-      <figcaption>{lost ? t.images.lost : facts.filter(Boolean).join(" · ")}</figcaption>
+      <figcaption class="small muted">{lost ? t.images.lost : facts.filter(Boolean).join(" · ")}</figcaption>
       {enlarged && (
         <Dialog title={label} shape="wide" onClose={() => setEnlarged(false)}>
           <img class="enlarged" src={source.current} alt={label} tabIndex={0} />

@@ -9,7 +9,7 @@ export function TaskList({ tasks }: { tasks: Task[] }): JSX.Element {
       {tasks.map(({ id, subject, status, active_form }) => {
         const [done, active] = [status === "completed", status === "in_progress"];
         return (
-          <li key={id} class={done ? "done" : active ? "active" : undefined}>
+          <li key={id} class={`with-icon ${done ? "done" : active ? "active" : ""}`}>
             {done ? <CircleCheck /> : active ? <CircleDot /> : <Circle />}
             <span class="wrapped">{(active && active_form) || subject}</span>
             <span class="for-screen-readers">{t.tasks.status(status)}</span>

@@ -51,13 +51,13 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
   return (
     <details class="tool" open={open}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a control, and Enter clicks it */}
-      <summary onClick={toggle}>
+      <summary class="flex-row" onClick={toggle}>
         <Icon />
         <strong class="ellipsis">{t.thread.toolName(call.tool)}</strong>
         <span class={caption ? "ellipsis muted" : "ellipsis mono muted"}>
           {(caption?.(call) ?? relativeTo(setting.cwd, call.text)).slice(0, HEADING_CHARS)}
         </span>
-        <span class={`progress ${progress}`}>
+        <span class={`progress flex-row ${progress}`}>
           {progress === "running" && <Spinner />}
           {progress === "done" && <Check />}
           <span class={progress === "done" || progress === "running" ? "for-screen-readers" : undefined}>

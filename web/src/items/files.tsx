@@ -18,7 +18,7 @@ function Path({ call }: BodyProps): JSX.Element | null {
   const path = relativeTo(useContext(ThreadSetting).cwd, call.text);
   if (path.length <= FITS_IN_HEADING_CHARS) return null;
   return (
-    <p class="path mono muted">
+    <p class="mono small muted">
       <Visible text={path} />
     </p>
   );

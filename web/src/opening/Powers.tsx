@@ -22,7 +22,7 @@ function Section({ group, powers }: { group: Group; powers: Power[] }): JSX.Elem
   const files = [...new Set(powers.map((power) => power.file))];
   return (
     <section class={group}>
-      <h3>
+      <h3 class="flex-row">
         {group === "runs" && <TriangleAlert />}
         {t.opening.groups[group]} <span class="tag">{powers.length}</span>
       </h3>

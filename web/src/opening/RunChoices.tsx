@@ -40,7 +40,7 @@ export function RunChoices({ presets, choices, onChange }: Props): JSX.Element {
       <span class="muted">{t.presets.mode}</span>
       <div class="actions">
         <ModePicker label={t.bar.mode} mode={mode} onPick={(mode) => onChange({ ...choices, mode })} />
-        {mode === presets?.mode && <span class="origin muted">{modeOrigin(presets)}</span>}
+        {mode === presets?.mode && <span class="small muted">{modeOrigin(presets)}</span>}
       </div>
     </>
   );

@@ -56,7 +56,7 @@ export function UnlistedButton(props: Props): JSX.Element {
 /** Under a list, it says what the rows' button is for. */
 export function UnlistedLegend(): JSX.Element {
   return (
-    <p class="unlisted muted">
+    <p class="unlisted with-icon small muted">
       <SquareTerminal />{" "}
       <span>
         <code>claude --resume</code> {t.unlisted.legend}
@@ -70,7 +70,7 @@ export function UnlistedNote(props: Props): JSX.Element {
   const [shown, setShown] = useState(false);
   return (
     <>
-      <p class="unlisted muted">
+      <p class="unlisted with-icon small muted">
         <SquareTerminal />
         <span>
           <code>claude --resume</code> {t.unlisted.note}{" "}

@@ -63,7 +63,7 @@ export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
               <GitBranch class="muted" />
               <span class="what">
                 <span class="ellipsis">{worktree.branch ?? t.worktrees.detached}</span>
-                <span class="ellipsis mono muted">{withTilde(worktree.path)}</span>
+                <span class="ellipsis mono muted small">{withTilde(worktree.path)}</span>
               </span>
               <span class="how">
                 {worktree.unmerged > 0 && <span class="tag">{t.worktrees.unmerged(worktree.unmerged)}</span>}

@@ -121,7 +121,7 @@ export function Palette({ onClose }: { onClose(): void }): JSX.Element {
             <span class="about ellipsis">
               {entry.name} <span class="muted">{entry.detail}</span>
             </span>
-            <span class="kind muted">{t.palette.kinds[entry.kind]}</span>
+            <span class="small muted">{t.palette.kinds[entry.kind]}</span>
           </div>
         ))}
       </MenuFrame>

@@ -53,7 +53,7 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
   ];
   return (
     <>
-      <button type="button" class="opener card" title={t.changes.hint} onClick={onChanges}>
+      <button type="button" class="opener card flex-row" title={t.changes.hint} onClick={onChanges}>
         <FileDiff class="muted" /> <span>{t.changes.title}</span> <ChevronRight class="muted" />
       </button>
       <TabCard name="work" tabs={work} />

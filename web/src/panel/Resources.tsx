@@ -39,7 +39,7 @@ export function Resources(): JSX.Element {
           )}
           {source && <span class="tag">{t.resources.sources[source]}</span>}
         </div>
-        {detail && <p class="muted wrapped">{detail}</p>}
+        {detail && <p class="muted wrapped small">{detail}</p>}
       </li>
     );
   };
@@ -57,7 +57,7 @@ export function Resources(): JSX.Element {
                 </>
               }
             >
-              <ul class="resources plain-list">{some.map(entry)}</ul>
+              <ul class="resources plain-list stack">{some.map(entry)}</ul>
             </Fold>
           )
         );

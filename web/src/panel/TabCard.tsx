@@ -53,6 +53,7 @@ export function TabCard({ name, tabs }: { name: string; tabs: Tab[] }): JSX.Elem
               id={`${id}-${index}`}
               type="button"
               role="tab"
+              class="flex-row"
               aria-selected={tab === open}
               tabIndex={tab === open ? 0 : -1}
               onClick={() => choose(tab)}

@@ -20,7 +20,7 @@ export function Timers({ timers }: { timers: Timer[] }): JSX.Element {
           </li>
         ))}
       </ul>
-      <p class="muted timers-hint">{t.timers.hint}</p>
+      <p class="muted small">{t.timers.hint}</p>
     </>
   );
 }
@@ -36,7 +36,7 @@ function When({ timer: { schedule, fires_at } }: { timer: Timer }): JSX.Element 
           : !schedule && t.timers.due}
       </span>
       {schedule && (
-        <span class="command-state schedule" title={schedule}>
+        <span class="command-state schedule with-icon" title={schedule}>
           <Repeat role="img" aria-label={t.timers.repeats} /> {words ?? <code>{schedule}</code>}
         </span>
       )}

@@ -27,7 +27,7 @@ export function ElicitationCard(props: CardProps): JSX.Element {
   const heading = useId();
   return (
     <section class="request card elicitation" aria-labelledby={heading}>
-      <header>
+      <header class="flex-row">
         <Plug />
         <h2 id={heading}>
           {isAddress ? t.elicitation.addressTitle : t.elicitation.formTitle}{" "}

@@ -67,7 +67,7 @@ function Several({ field, entry, fault, onChange }: Props): JSX.Element {
   return (
     <div class="choices">
       {field.options.map(({ value, label }) => (
-        <label key={value}>
+        <label key={value} class="flex-row">
           <input
             type="checkbox"
             aria-invalid={fault !== ""}

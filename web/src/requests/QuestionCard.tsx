@@ -78,7 +78,7 @@ export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element
 
   return (
     <>
-      <section class="request card reminder" aria-label={t.question.label}>
+      <section class="request card reminder flex-row" aria-label={t.question.label}>
         <MessageCircleQuestionMark />
         <span class="ellipsis">{question.question}</span>
         <Wait request={props.request} />
@@ -97,6 +97,7 @@ export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element
                 <li key={each.question}>
                   <button
                     type="button"
+                    class="flex-row"
                     aria-current={index === step ? "step" : undefined}
                     disabled={index > furthest}
                     onClick={() => moveTo(index)}
@@ -133,7 +134,7 @@ function Options({ question, choice, onChange }: OptionsProps): JSX.Element {
   // At a new step. When the dialog opens it is not shown yet, and then gives the focus to its heading.
   useLayoutEffect(() => fieldset.current?.focus(), []);
   return (
-    <fieldset class="options" ref={fieldset} tabIndex={-1}>
+    <fieldset class="options stack" ref={fieldset} tabIndex={-1}>
       <legend class="wrapped">
         {question.question} {question.multiSelect && <span class="muted">{t.question.several}</span>}
       </legend>

@@ -18,7 +18,7 @@ export function RequestFrame({ request, title, children }: Props): JSX.Element {
   const { Icon } = kindOf(request.tool);
   return (
     <section class="request card" aria-label={title}>
-      <header>
+      <header class="flex-row">
         <Icon />
         <h2>{title}</h2>
         {request.agent !== null && <span class="tag ellipsis">{t.requests.fromAgent(request.agent)}</span>}
@@ -34,7 +34,7 @@ export function Wait({ request }: { request: PendingRequest }): JSX.Element {
   const left = request.expires_at - now;
   return (
     <span
-      class="wait"
+      class="wait flex-row"
       role="timer"
       title={t.requests.expiry(stopwatch(request.expires_at - request.asked_at))}
     >

@@ -38,7 +38,7 @@ export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
   }
 
   const list = (some: FileChange[], earlier: boolean): JSX.Element => (
-    <div class="changed-files">
+    <div class="changed-files stack">
       {some.map((change) => (
         <ChangedFile key={change.path} change={change} startsOpen={isShort && !earlier}>
           <FileLines change={change} earlier={earlier} version={version} onComment={comment} />
@@ -95,7 +95,7 @@ function ChangedFile({ change, startsOpen, children }: FileProps): JSX.Element {
   const [open, setOpen] = useState(startsOpen && change.status !== "deleted");
   return (
     <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
+      <summary class="flex-row">
         <ChevronRight class="chevron muted" />
         <span class="path mono">
           {change.renamed_from && (

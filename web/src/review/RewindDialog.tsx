@@ -111,7 +111,7 @@ export function RewindDialog({
     <Dialog title={run ? words.title : words.forkTitle} confirm={button} onClose={onClose}>
       <blockquote class="quoted wrapped">{prompt.text}</blockquote>
       {run ? (
-        <fieldset class="options ways" aria-label={words.how}>
+        <fieldset class="options ways stack" aria-label={words.how}>
           {WAYS.map((each) => (
             <label key={each}>
               <input type="radio" name="way" checked={each === way} onChange={() => setWay(each)} />

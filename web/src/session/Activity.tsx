@@ -19,7 +19,7 @@ export function Activity({ turn, agents }: { turn: Turn | null; agents: Agent[] 
     inFlight.unshift({ id: "turn", name: t.activity[turn.phase](turn.detail), since: turn.started_at });
   }
   return (
-    <p class={`activity ${turn?.phase ?? ""}`}>
+    <p class={`activity actions ${turn?.phase ?? ""}`}>
       <Spinner />
       {inFlight.length === 0 && t.activity.starting}
       {inFlight.map(({ id, name, since }) => (

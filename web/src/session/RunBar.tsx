@@ -42,7 +42,7 @@ export function RunBar({ run, following, action, children }: Props): JSX.Element
     );
   return (
     <Bar cwd={run.cwd} badges={badges}>
-      <div class="settings">
+      <div class="settings flex-row">
         <span
           class={`model ellipsis ${run.confirmed ? "" : "unconfirmed"}`}
           title={run.confirmed ? t.bar.model : t.bar.modelUnconfirmed}

@@ -57,7 +57,7 @@ export function Workspace({ bar, children }: Props): JSX.Element {
           <div class="screen">{children}</div>
         )}
         {wide && (
-          <section class="side" aria-label={t.panel.title}>
+          <section class="side stack" aria-label={t.panel.title}>
             {panel}
           </section>
         )}

@@ -20,7 +20,7 @@ export function Frame({ place, children }: { place: Place; children: ComponentCh
   return (
     <div class="screen">
       <header class="masthead">
-        <span class="brand">
+        <span class="brand flex-row">
           <img src={`${ROOT}icon.svg`} alt="" width="22" height="22" /> {t.name}
         </span>
         <nav ref={links} aria-label={t.places.label}>
@@ -51,8 +51,8 @@ function Sheet({ children }: { children: ComponentChildren }): JSX.Element {
   }, [top]);
   return (
     <main ref={sheet} class="place">
-      <div class="column">{children}</div>
-      <footer class="column">
+      <div class="column stack">{children}</div>
+      <footer class="column flex-row">
         <span class="muted">{t.home.tagline}</span>
         <LanguageSwitch />
       </footer>
