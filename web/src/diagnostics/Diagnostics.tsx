@@ -18,7 +18,7 @@ export function Diagnostics(): JSX.Element {
   const faultsFirst = findings.value?.toSorted((a, b) => Number(!a.remedy) - Number(!b.remedy));
   return (
     <>
-      <Heading title={t.diagnostics.title} about={t.diagnostics.about}>
+      <Heading title={t.places.diagnostics} about={t.diagnostics.about}>
         <Button icon={RotateCw} label={t.diagnostics.again} busy={!findings.current} onClick={recheck} />
       </Heading>
       <section aria-label={t.diagnostics.setUp}>

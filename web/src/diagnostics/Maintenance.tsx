@@ -61,7 +61,7 @@ export function Maintenance(): JSX.Element {
 
   return (
     <>
-      <Heading title={t.maintenance.title} about={t.maintenance.about} />
+      <Heading title={t.places.maintenance} about={t.maintenance.about} />
       <Awaiting lookup={census} />
       {trees(true, t.maintenance.live, t.maintenance.noLive)}
       {trees(false, t.maintenance.leftovers, t.maintenance.noLeftovers)}

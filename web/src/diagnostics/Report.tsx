@@ -17,7 +17,7 @@ export function Report({ session }: { session: string }): JSX.Element {
   if (!report) {
     return (
       <>
-        <Heading title={t.diagnostics.title} />
+        <Heading title={t.places.diagnostics} />
         <Awaiting lookup={lookup} />
       </>
     );

@@ -37,7 +37,7 @@ export function Active(): JSX.Element {
       )}
       {ghosts > 0 && (
         <p class="aside muted">
-          {t.active.ghosts(ghosts)} <Link href={placeAddress("maintenance")}>{t.maintenance.title}</Link>
+          {t.active.ghosts(ghosts)} <Link href={placeAddress("maintenance")}>{t.places.maintenance}</Link>
         </p>
       )}
     </>

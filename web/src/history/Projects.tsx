@@ -19,7 +19,7 @@ export function Projects(): JSX.Element {
   const shown = all.filter((project) => holdsAll(withTilde(project.cwd), filter));
   return (
     <>
-      <Heading title={t.projects.title} about={t.projects.about}>
+      <Heading title={t.places.projects} about={t.projects.about}>
         {all.length > 1 && (
           <input
             class="field"

@@ -48,7 +48,7 @@ export function Search({ text, cwd }: { text: string; cwd: string | undefined })
   return (
     <>
       <div class="stack">
-        <Heading title={t.search.title} />
+        <Heading title={t.places.search} />
         <search class="query">
           <input
             ref={field}

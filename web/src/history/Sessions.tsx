@@ -29,7 +29,7 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
   return (
     <>
       <Heading title={projectName(cwd)} about={<span class="mono">{withTilde(cwd)}</span>}>
-        <ButtonLink icon={Search} label={t.search.title} href={placeAddress("search", { cwd })} />
+        <ButtonLink icon={Search} label={t.places.search} href={placeAddress("search", { cwd })} />
         {cwd && (
           <ButtonLink
             tone="primary"

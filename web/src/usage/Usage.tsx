@@ -28,7 +28,7 @@ export function Usage(): JSX.Element {
   ];
   return (
     <>
-      <Heading title={t.usage.title} about={t.usage.about}>
+      <Heading title={t.places.usage} about={t.usage.about}>
         <Segments label={t.usage.period} segments={periods} chosen={days} onPick={setDays} />
       </Heading>
       <Awaiting lookup={lookup} />

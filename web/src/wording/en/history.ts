@@ -5,7 +5,6 @@ export const history = {
   scanning: (share: number) => `Reading the history, ${percent(share)}. What is shown is not complete yet.`,
 
   projects: {
-    title: "Projects",
     about: "Every folder in which Claude Code has worked, here or in a terminal.",
     filter: "Filter projects",
     none: "No project yet",
@@ -24,7 +23,6 @@ export const history = {
   },
 
   usage: {
-    title: "Usage",
     about:
       "Only transcripts that still exist are counted, and Claude Code deletes old ones. Costs are estimates at API prices, not a bill.",
     period: "Period",
@@ -51,7 +49,6 @@ export const history = {
   },
 
   search: {
-    title: "Search",
     field: "Text to find",
     placeholder: 'Words, code, or "a phrase"',
     project: "Project",
@@ -79,7 +76,6 @@ export const history = {
   },
 
   diagnostics: {
-    title: "Diagnostics",
     about: "The set-up and the history. Each session has its own report, in its project.",
     again: "Check again",
     setUp: "Set-up",
@@ -121,7 +117,6 @@ export const history = {
   },
 
   maintenance: {
-    title: "Maintenance",
     about: "The processes of this service's runs. No other process is listed, or ever signalled.",
     live: "Live runs",
     noLive: "No run is live.",

@@ -1,6 +1,6 @@
 import type { Run } from "../../protocol";
 import { glossary } from "../terms";
-import { bytes, compact, count, date, dollars, duration, moment, number, percent, span } from "./figures";
+import { count, formats, span } from "./figures";
 
 const modes = {
   default: { name: "Ask", hint: "Ask before edits and commands" },
@@ -26,14 +26,7 @@ export const shell = {
     save: "Save",
     age: (seconds: number) => (seconds < 60 ? "just now" : span(seconds)),
     tokens: (tokens: number) => count(tokens, "token"),
-    bytes,
-    date,
-    duration,
-    moment,
-    number,
-    compact,
-    dollars,
-    percent,
+    ...formats,
   },
 
   service: {

@@ -1,10 +1,7 @@
 import { figures } from "../figures";
 
-export const { number, compact, percent, dollars, bytes, span, delay, duration, moment, date } = figures(
-  "fr",
-  ["o", "ko", "Mo", "Go"],
-  "j",
-);
+export const formats = figures("fr", ["o", "ko", "Mo", "Go"], "j");
+export const { number, compact, percent, bytes, span, delay, duration } = formats;
 
 export const count = (value: number, one: string, many = `${one}s`): string =>
   `${number(value)} ${value < 2 ? one : many}`;

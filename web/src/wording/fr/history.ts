@@ -6,7 +6,6 @@ export const history: typeof english = {
   scanning: (share) => `Lecture de l’historique, ${percent(share)}. Ce qui est affiché est encore incomplet.`,
 
   projects: {
-    title: "Projets",
     about: "Tous les dossiers où Claude Code a travaillé, ici ou dans un terminal.",
     filter: "Filtrer les projets",
     none: "Aucun projet pour l’instant",
@@ -25,7 +24,6 @@ export const history: typeof english = {
   },
 
   usage: {
-    title: "Consommation",
     about:
       "Seules comptent les transcriptions qui existent encore, et Claude Code supprime les anciennes. Les coûts sont des estimations aux tarifs de l’API, pas une facture.",
     period: "Période",
@@ -52,7 +50,6 @@ export const history: typeof english = {
   },
 
   search: {
-    title: "Recherche",
     field: "Texte à trouver",
     placeholder: 'Des mots, du code, ou "une expression"',
     project: "Projet",
@@ -79,7 +76,6 @@ export const history: typeof english = {
   },
 
   diagnostics: {
-    title: "Diagnostic",
     about: "L’installation et l’historique. Chaque session a son propre bilan, dans son projet.",
     again: "Revérifier",
     setUp: "Installation",
@@ -135,7 +131,6 @@ export const history: typeof english = {
   },
 
   maintenance: {
-    title: "Entretien",
     about: "Les processus des séances de ce service. Aucun autre n’est listé, ni ne reçoit de signal.",
     live: "Séances en cours",
     noLive: "Aucune séance n’est en cours.",

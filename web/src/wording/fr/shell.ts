@@ -1,6 +1,6 @@
 import type { shell as english } from "../en/shell";
 import { glossary } from "../terms";
-import { bytes, compact, count, date, dollars, duration, moment, number, percent, span } from "./figures";
+import { count, formats, span } from "./figures";
 
 const modes = {
   default: { name: "Manuel", hint: "Demander avant les modifications et les commandes" },
@@ -26,14 +26,7 @@ export const shell: typeof english = {
     save: "Enregistrer",
     age: (seconds) => (seconds < 60 ? "à l’instant" : span(seconds)),
     tokens: (tokens) => count(tokens, "jeton"),
-    bytes,
-    date,
-    duration,
-    moment,
-    number,
-    compact,
-    dollars,
-    percent,
+    ...formats,
   },
 
   service: {
