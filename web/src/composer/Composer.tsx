@@ -2,7 +2,6 @@ import "./composer.css";
 import { ArrowUp, ImagePlus, Square } from "lucide-preact";
 import type { JSX } from "preact";
 import { useCallback, useEffect, useRef } from "preact/hooks";
-import { isSendKey } from "../browser/keys";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
@@ -51,11 +50,6 @@ export function Composer({ working, asking, onSend }: Props): JSX.Element {
       outbox.setDraft("");
       if (attached.length) outbox.setImages([]);
     }
-  }
-
-  function obeyKey(event: KeyboardEvent): void {
-    if (menus.obey(event)) event.preventDefault();
-    else if (isSendKey(event)) send(event);
   }
 
   function paste(event: ClipboardEvent): void {
@@ -124,7 +118,8 @@ export function Composer({ working, asking, onSend }: Props): JSX.Element {
             if (outbox.failure.peek()?.code === "limit") dismiss();
             menus.typed();
           }}
-          onKeyDown={obeyKey}
+          onKeyDown={(event) => menus.obey(event) && event.preventDefault()}
+          onSend={send}
           onKeyUp={menus.caretMoved}
           onClick={menus.caretMoved}
           onBlur={menus.close}

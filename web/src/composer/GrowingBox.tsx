@@ -1,31 +1,43 @@
 import type { ComponentProps, JSX, RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { isSendKey } from "../browser/keys";
 
-type FieldProps = ComponentProps<"textarea"> & { value: string };
-type Props = FieldProps & { box: RefObject<HTMLTextAreaElement | null> };
+interface FieldProps extends ComponentProps<"textarea"> {
+  value: string;
+  onKeyDown?(event: KeyboardEvent): void;
+  /** Called at the key that sends, unless `onKeyDown` has prevented its default. */
+  onSend(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void;
+  box?: RefObject<HTMLTextAreaElement | null>;
+}
 
-// The frame holds an invisible copy of the text, which gives both their height.
-const copyOf = (text: string): string => text.slice(0, 5000);
+/** A form field as tall as its text. It leaves the focus where it is. */
+export function GrowingField({
+  box,
+  onKeyDown,
+  onSend,
+  class: look = "field",
+  ...props
+}: FieldProps): JSX.Element {
+  const obeyKey: FieldProps["onSend"] = (event) => {
+    onKeyDown?.(event);
+    if (event.defaultPrevented || !isSendKey(event)) return;
+    event.preventDefault();
+    onSend(event);
+  };
+  // The frame holds an invisible copy of the text, which gives both their height.
+  return (
+    <div class={`growing ${look}`} data-text={props.value.slice(0, 5000)}>
+      <textarea {...props} ref={box} rows={1} onKeyDown={obeyKey} />
+    </div>
+  );
+}
 
-/** A text box as tall as its text, which takes the focus when it appears. */
-export function GrowingBox({ box, ...props }: Props): JSX.Element {
+/** The same without a field's border, which takes the focus when it appears. */
+export function GrowingBox({ box, ...props }: FieldProps & Required<Pick<FieldProps, "box">>): JSX.Element {
   useLayoutEffect(() => {
     const element = box.current;
     element?.setSelectionRange(element.value.length, element.value.length);
     element?.focus();
   }, [box]);
-  return (
-    <div class="growing" data-text={copyOf(props.value)}>
-      <textarea {...props} ref={box} rows={1} />
-    </div>
-  );
-}
-
-/** A form field as tall as its text. It leaves the focus where it is. */
-export function GrowingField(props: FieldProps): JSX.Element {
-  return (
-    <div class="growing field" data-text={copyOf(props.value)}>
-      <textarea {...props} rows={1} />
-    </div>
-  );
+  return <GrowingField {...props} box={box} class="" />;
 }

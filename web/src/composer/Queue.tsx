@@ -1,7 +1,6 @@
 import { CloudOff, CornerDownRight, Pause, Pencil, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { isSendKey } from "../browser/keys";
 import { newUuid } from "../browser/uuid";
 import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
@@ -159,12 +158,7 @@ function Editor({ text, of: prompt, onChange, onSave, onCancel }: EditorProps): 
   const box = useRef<HTMLTextAreaElement>(null);
   // Under a tall card, the focus alone would bring the box into view without its buttons.
   useEffect(() => void box.current?.closest("li")?.scrollIntoView({ block: "nearest" }), []);
-  function obeyKey(event: KeyboardEvent): void {
-    if (event.key === "Escape") onCancel();
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    onSave();
-  }
+
   return (
     <li class="editing">
       <GrowingBox
@@ -172,7 +166,8 @@ function Editor({ text, of: prompt, onChange, onSave, onCancel }: EditorProps): 
         aria-label={t.queue.editing}
         value={text}
         onInput={(event) => onChange(event.currentTarget.value)}
-        onKeyDown={obeyKey}
+        onKeyDown={(event) => event.key === "Escape" && onCancel()}
+        onSend={onSave}
       />
       <HoldNote prompt={prompt} />
       <Button tone="quiet" label={t.common.cancel} onClick={onCancel} />

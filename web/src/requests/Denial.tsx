@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
 import { Button } from "../design/buttons";
 import type { Answering } from "./answering";
@@ -21,7 +20,7 @@ export function Denial({ words, message, answering, onChange }: Props): JSX.Elem
         placeholder={words.hint}
         value={message}
         onInput={(event) => onChange(event.currentTarget.value)}
-        onKeyDown={(event) => isSendKey(event) && deny(event)}
+        onSend={deny}
       />
       <Button label={words.button} type="submit" disabled={answering.disabled} onClick={deny} />
     </form>

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
-import { isSendKey } from "../browser/keys";
 import { GrowingField } from "../composer/GrowingBox";
 import type { Entry } from "../service/drafts";
 import { t } from "../wording";
@@ -115,13 +114,8 @@ function Control({ field, entry, fault, onChange, id }: Props & { id: string }):
     value: text,
     onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
   };
-  if (kind === "text" || kind === "several") return <GrowingField {...typed} onKeyDown={submitOnEnter} />;
+  if (kind === "text" || kind === "several")
+    return <GrowingField {...typed} onSend={(event) => event.currentTarget.form?.requestSubmit()} />;
   const step = kind === "integer" || kind === "date" || kind === "date-time" ? 1 : "any";
   return <input {...typed} class="field" type={INPUT_TYPES[kind] as "text"} step={step} />;
-}
-
-function submitOnEnter(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void {
-  if (!isSendKey(event)) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
 }

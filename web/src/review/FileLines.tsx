@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isSendKey } from "../browser/keys";
 import { GrowingBox } from "../composer/GrowingBox";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
@@ -120,12 +119,6 @@ function CommentForm({ draft, onChange, onAdd }: FormProps): JSX.Element {
     onChange(undefined);
   }
 
-  function obeyKey(event: KeyboardEvent): void {
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    end(true);
-  }
-
   return (
     <div class="comment writing">
       <GrowingBox
@@ -134,7 +127,7 @@ function CommentForm({ draft, onChange, onAdd }: FormProps): JSX.Element {
         placeholder={t.changes.comment}
         value={draft.text}
         onInput={(event) => onChange({ ...draft, text: event.currentTarget.value })}
-        onKeyDown={obeyKey}
+        onSend={() => end(true)}
       />
       <Button tone="quiet" label={t.common.cancel} onClick={() => end(false)} />
       <Button label={t.changes.add} onClick={() => end(true)} />
