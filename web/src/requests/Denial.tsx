@@ -5,13 +5,12 @@ import type { Answering } from "./answering";
 
 interface Props {
   words: { field: string; hint: string; button: string };
-  message: string;
   answering: Answering;
-  onChange(message: string): void;
 }
 
 /** A refusal, with what the person has to say of it. */
-export function Denial({ words, message, answering, onChange }: Props): JSX.Element {
+export function Denial({ words, answering }: Props): JSX.Element {
+  const { message = "" } = answering.draft;
   const deny = (event: Event): void => answering.answer(event, { decision: "deny", message });
   return (
     <form class="denial" onSubmit={deny}>
@@ -19,7 +18,7 @@ export function Denial({ words, message, answering, onChange }: Props): JSX.Elem
         aria-label={words.field}
         placeholder={words.hint}
         value={message}
-        onInput={(event) => onChange(event.currentTarget.value)}
+        onInput={(event) => answering.keep({ message: event.currentTarget.value })}
         onSend={deny}
       />
       <Button label={words.button} type="submit" disabled={answering.disabled} onClick={deny} />

@@ -12,7 +12,7 @@ import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type Answering, type CardProps, useAnswering, useDraft } from "./answering";
+import { type Answering, type CardProps, useAnswering } from "./answering";
 import { FormField } from "./FormField";
 import { answersOf, faultOf, fieldsOf, formRemarks } from "./forms";
 import { Wait } from "./RequestFrame";
@@ -57,10 +57,9 @@ function Decline({ answering }: Pick<Props, "answering">): JSX.Element {
   );
 }
 
-function Form(props: Props): JSX.Element {
-  const { request, answering } = props;
+function Form({ request, answering }: Props): JSX.Element {
   const fields = useMemo(() => fieldsOf(request.input.requested_schema), [request]);
-  const [{ entries = fields.map(({ initial }) => initial) }, keep] = useDraft(props);
+  const entries = answering.draft.entries ?? fields.map(({ initial }) => initial);
   const form = useRef<HTMLFormElement>(null);
   // As of the last try. A field's fault goes once it is changed.
   const [faults, setFaults] = useState<string[]>([]);
@@ -71,7 +70,7 @@ function Form(props: Props): JSX.Element {
 
   function change(index: number, entry: Entry): void {
     const next = entries.with(index, entry);
-    keep({ entries: next, remarks: formRemarks(fields, next) });
+    answering.keep({ entries: next, remarks: formRemarks(fields, next) });
     setFaults(faults.map((fault, at) => (at === index ? "" : fault)));
   }
 

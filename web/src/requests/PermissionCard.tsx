@@ -7,14 +7,13 @@ import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering, useDraft } from "./answering";
+import { type CardProps, useAnswering } from "./answering";
 import { Denial } from "./Denial";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
 export function PermissionCard(props: CardProps): JSX.Element {
   const { tool, input, target, always, reason, overwrites, replaces, renewed, leads_to } = props.request;
-  const [{ message = "" }, keep] = useDraft(props);
   const answering = useAnswering(props);
   const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
   const mode = always.find((grant) => grant.kind === "mode");
@@ -71,9 +70,7 @@ export function PermissionCard(props: CardProps): JSX.Element {
         )}
         <Denial
           words={{ field: t.requests.reason, hint: t.requests.reasonHint, button: t.requests.deny }}
-          message={message}
           answering={answering}
-          onChange={(message) => keep({ message })}
         />
       </div>
       {always.length > 0 && <Grants id={`grants-${props.request.id}`} grants={always} />}

@@ -4,14 +4,14 @@ import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering, useDraft } from "./answering";
+import { type CardProps, useAnswering } from "./answering";
 import { Denial } from "./Denial";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
 export function PlanCard(props: CardProps): JSX.Element {
-  const [{ message = "", mode = "default" }, keep] = useDraft(props);
   const answering = useAnswering(props);
+  const { mode = "default" } = answering.draft;
   return (
     <RequestFrame request={props.request} title={t.plan.title}>
       <Markdown text={asText(props.request.input.plan ?? t.plan.missing)} />
@@ -24,13 +24,11 @@ export function PlanCard(props: CardProps): JSX.Element {
           label={t.plan.nextMode}
           mode={mode}
           modes={props.request.modes}
-          onPick={(mode) => keep({ mode })}
+          onPick={(mode) => answering.keep({ mode })}
         />
         <Denial
           words={{ field: t.plan.feedback, hint: t.plan.feedbackHint, button: t.plan.sendBack }}
-          message={message}
           answering={answering}
-          onChange={(message) => keep({ message })}
         />
       </div>
       <AnswerStatus of={answering} />

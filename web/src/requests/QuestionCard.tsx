@@ -9,7 +9,7 @@ import type { Choice } from "../service/drafts";
 import { Sketch } from "../text/Sketch";
 import { t } from "../wording";
 import { AnswerButton } from "./AnswerButton";
-import { type CardProps, useAnswering, useDraft } from "./answering";
+import { type CardProps, useAnswering } from "./answering";
 import { answerOf, NO_CHOICE, type Question, remarksOf, withOption, withOther } from "./questions";
 import { Wait } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
@@ -31,10 +31,9 @@ function keptEarlier<Value>(key: string, request: string): Value | undefined {
 export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element {
   const questions = props.request.input.questions as Question[];
   const answering = useAnswering(props);
-  const { disabled, answer } = answering;
+  const { draft, keep, disabled, answer } = answering;
   const [chosenOpen, setOpen] = useState<boolean | undefined>(undefined);
   const opensByItself = useMemo(() => props.first && !isWriting(), [props.first]);
-  const [draft, keep] = useDraft(props);
   const choices =
     draft.choices ??
     keptEarlier<Choice[]>("questionChoices", draft.request) ??

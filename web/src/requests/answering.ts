@@ -30,16 +30,12 @@ export function useArmed(requests: PendingRequest[]): boolean {
   return armedFor === layout;
 }
 
-export function useDraft({ run, request }: CardProps): [Draft, (changes: Partial<Draft>) => void] {
-  const { drafts } = useService().answers;
-  const key = draftKey(run, request);
-  const current = (): Draft => ({ ...drafts.get(key), run, request: request.id });
-  return [current(), (changes) => drafts.set(key, { ...current(), ...changes })];
-}
-
 export type Verdict = Omit<Answer, "type" | "run" | "request">;
 
 export interface Answering {
+  /** What is typed or chosen on the card. */
+  draft: Draft;
+  keep(changes: Partial<Draft>): void;
   action: Action;
   disabled: boolean;
   /** What was chosen while the service was away. */
@@ -62,17 +58,20 @@ function labelFor({ kind, input }: PendingRequest, { decision }: Verdict): strin
 export function useAnswering({ run, request, armed }: CardProps): Answering {
   const { answers } = useService();
   const action = useAction();
+  const key = draftKey(run, request);
+  const draft = (): Draft => ({ ...answers.drafts.get(key), run, request: request.id });
+  const keep = (changes: Partial<Draft>): void => answers.drafts.set(key, { ...draft(), ...changes });
   const kept = answers.unsent.value.find((each) => each.run === run && each.request === request.id);
   const disabled = !armed || action.busy || kept !== undefined;
   function answer(event: Event, decision: Verdict): void {
     event.preventDefault();
     if (disabled || isRepeatedClick(event)) return;
     const label = labelFor(request, decision);
-    const card = { draft: draftKey(run, request), label, subject: subjectOf(request) };
+    const card = { draft: key, label, subject: subjectOf(request) };
     action.attempt(
       () => answers.deliver({ type: "answer", run, request: request.id, ...decision, ...card }),
       label,
     );
   }
-  return { action, disabled, unsent: kept, answer };
+  return { draft: draft(), keep, action, disabled, unsent: kept, answer };
 }
