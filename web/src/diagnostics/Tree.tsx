@@ -7,14 +7,12 @@ import type { Proposal } from "../design/Confirmation";
 import { projectName } from "../history/parts";
 import type { Process, ProcessTree } from "../protocol";
 import { useService } from "../service/context";
-import { Visible } from "../text/Visible";
+import { Target } from "../text/Visible";
 import { t } from "../wording/history";
 
 const details = (target: string, why: string): JSX.Element => (
   <>
-    <p class="target mono">
-      <Visible text={target} />
-    </p>
+    <Target text={target} />
     <p class="muted">{why}</p>
   </>
 );

@@ -9,7 +9,7 @@ import { Loading } from "../design/Placeholder";
 import type { Worktree } from "../protocol";
 import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
-import { Visible } from "../text/Visible";
+import { Target } from "../text/Visible";
 import { t } from "../wording";
 import { folderName } from "../wording/format";
 
@@ -36,9 +36,7 @@ export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
           {losses.length > 0 && (
             <>
               <p>{words.loses}</p>
-              <p class="target mono">
-                <Visible text={losses.map(t.told).join("\n")} />
-              </p>
+              <Target text={losses.map(t.told).join("\n")} />
             </>
           )}
         </>

@@ -8,7 +8,7 @@ import { Button } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import type { Entry } from "../service/drafts";
-import { Visible } from "../text/Visible";
+import { Target, Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
@@ -137,9 +137,7 @@ function Address({ request, answering }: Props): JSX.Element {
   return (
     <>
       <div class="address">
-        <p class="target mono">
-          <Visible text={text} />
-        </p>
+        <Target text={text} />
         <CopyButton text={text} />
       </div>
       {doubt && (

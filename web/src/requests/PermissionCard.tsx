@@ -3,7 +3,7 @@ import { Callout } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import type { Grant } from "../protocol";
 import { CallInput } from "../text/CallInput";
-import { Visible } from "../text/Visible";
+import { Target, Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
@@ -20,11 +20,7 @@ export function PermissionCard(props: CardProps): JSX.Element {
 
   return (
     <RequestFrame request={props.request} title={t.requests.title(tool, overwrites)}>
-      {target && (
-        <p class="target mono">
-          <Visible text={asText(input[target])} />
-        </p>
-      )}
+      {target && <Target text={asText(input[target])} />}
       {leads_to && (
         <Callout tone="warning">
           {t.requests.leadsTo}{" "}

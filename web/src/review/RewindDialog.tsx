@@ -16,7 +16,7 @@ import { useService } from "../service/context";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
 import { type Lookup, useLookup } from "../service/useLookup";
-import { Visible } from "../text/Visible";
+import { Target } from "../text/Visible";
 import { t } from "../wording";
 import { decodeBase64, relativeTo } from "../wording/format";
 
@@ -91,17 +91,13 @@ export function RewindDialog({
     else opener.open({ ...fork, mode: run?.mode, terminal: run && can(run, "screen") }, putBack);
   }
 
-  const listed = (paths: string[]): JSX.Element => (
-    <p class="target mono">
-      <Visible text={paths.map((path) => relativeTo(cwd, path)).join("\n")} />
-    </p>
-  );
+  const listed = (paths: string[]): string => paths.map((path) => relativeTo(cwd, path)).join("\n");
 
   if (unrestored) {
     return (
       <Dialog title={unrestored.length ? words.partly : words.restored} onClose={onClose}>
         <p class="muted">{unrestored.length ? words.unrestored : words.untold}</p>
-        {unrestored.length > 0 && listed(unrestored)}
+        {unrestored.length > 0 && <Target text={listed(unrestored)} />}
       </Dialog>
     );
   }
@@ -140,20 +136,18 @@ export function RewindDialog({
   );
 }
 
-function Restorable({
-  preview,
-  listed,
-}: {
+interface RestorableProps {
   preview: Lookup<RewindPreview>;
-  listed(paths: string[]): JSX.Element;
-}): JSX.Element {
-  const { value, failure } = preview;
+  listed(paths: string[]): string;
+}
+
+function Restorable({ preview: { value, failure }, listed }: RestorableProps): JSX.Element {
   if (!value) return failure ? <Refusal of={{ failure }} /> : <Loading />;
   if (value.obstacle) return <Callout tone="warning">{t.rewind.obstacles[value.obstacle]}</Callout>;
   return (
     <>
       <p>{t.rewind.restores(value.files.length)}</p>
-      {value.files.length > 0 && listed(value.files)}
+      {value.files.length > 0 && <Target text={listed(value.files)} />}
     </>
   );
 }
@@ -167,9 +161,7 @@ function Lasting({ since }: { since: Item[] }): JSX.Element {
       <p class="muted">{t.rewind.lasting}</p>
       {commands.length > 0 && (
         <Fold label={t.rewind.commands(commands.length)}>
-          <p class="target mono">
-            <Visible text={commands.map((command) => `$ ${command}`).join("\n")} />
-          </p>
+          <Target text={commands.map((command) => `$ ${command}`).join("\n")} />
         </Fold>
       )}
     </div>

@@ -25,3 +25,12 @@ export function Visible({ text }: { text: string }): JSX.Element {
     </span>
   );
 }
+
+/** The path, command or list that a card or a dialog is about. */
+export function Target({ text }: { text: string }): JSX.Element {
+  return (
+    <p class="target mono">
+      <Visible text={text} />
+    </p>
+  );
+}
