@@ -1,5 +1,5 @@
 import "./menus.css";
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, ComponentProps, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** A list above the message box. The focus stays in the box, which passes its keys on. */
@@ -49,4 +49,10 @@ export function MenuFrame({ role, label, selection, note, children }: Props): JS
       </p>
     </div>
   );
+}
+
+/** A line of a menu: an option, unless it is given another role. */
+export function MenuLine({ index, ...props }: { index: number } & ComponentProps<"div">): JSX.Element {
+  // biome-ignore lint/a11y/useFocusableInteractive: the focus stays in the text box, which passes its keys on
+  return <div id={lineId(index)} role="option" {...props} />;
 }

@@ -1,13 +1,10 @@
-// biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the message box
-// biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
-
 import { useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import type { SlashCommand } from "../protocol";
 import { useRun } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
-import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+import { isChoosing, lineId, type Menu, MenuFrame, MenuLine, moved } from "./Menu";
 import { useEarlyKey } from "./useEarlyKey";
 
 function matching(commands: SlashCommand[], query: string): SlashCommand[] {
@@ -71,10 +68,9 @@ export function useCommandMenu(
   const view = (
     <MenuFrame role="listbox" label={t.menus.commands} selection={selected?.name} note={note}>
       {commands.map((command, place) => (
-        <div
+        <MenuLine
           key={command.name}
-          id={lineId(place)}
-          role="option"
+          index={place}
           aria-selected={command === selected}
           title={command.description}
           onClick={() => choose(command.name)}
@@ -83,7 +79,7 @@ export function useCommandMenu(
             /{command.name} <span class="muted">{command.hint}</span>
           </span>
           <span class="about ellipsis muted">{command.description}</span>
-        </div>
+        </MenuLine>
       ))}
     </MenuFrame>
   );

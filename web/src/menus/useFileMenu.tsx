@@ -1,6 +1,3 @@
-// biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the message box
-// biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
-
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
@@ -8,7 +5,7 @@ import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";
-import { isChoosing, lineId, type Menu, MenuFrame, moved } from "./Menu";
+import { isChoosing, lineId, type Menu, MenuFrame, MenuLine, moved } from "./Menu";
 import { useEarlyKey } from "./useEarlyKey";
 
 const AGAIN_MS = 300;
@@ -94,9 +91,9 @@ export function useFileMenu(
   const view = (
     <MenuFrame role="tree" label={t.menus.files} selection={selected?.path} note={note()}>
       {rows.map((row, place) => (
-        <div
+        <MenuLine
           key={row.path}
-          id={lineId(place)}
+          index={place}
           role="treeitem"
           aria-level={row.depth + 1}
           aria-expanded={row.open}
@@ -114,7 +111,7 @@ export function useFileMenu(
           </span>
           {row.open === undefined ? <File /> : <Folder />}
           <span class="ellipsis">{row.name}</span>
-        </div>
+        </MenuLine>
       ))}
     </MenuFrame>
   );

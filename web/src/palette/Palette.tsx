@@ -1,6 +1,3 @@
-// biome-ignore-all lint/a11y/useFocusableInteractive: the focus stays in the field
-// biome-ignore-all lint/a11y/useKeyWithClickEvents: and so do the keys
-
 import "./palette.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -8,7 +5,7 @@ import { isComposing } from "../browser/keys";
 import { navigate, PLACES, placeAddress, runAddress } from "../browser/routing";
 import { Dialog } from "../design/Dialog";
 import { showManual } from "../manual/Help";
-import { lineId, MENU_ID, MenuFrame, moved } from "../menus/Menu";
+import { lineId, MENU_ID, MenuFrame, MenuLine, moved } from "../menus/Menu";
 import type { Project } from "../protocol";
 import { useService } from "../service/context";
 import type { Service } from "../service/Service";
@@ -21,47 +18,33 @@ const ENTRIES_SHOWN = 40;
 interface Entry {
   kind: keyof typeof t.palette.kinds;
   name: string;
-  detail?: string;
+  detail: string;
   /** An address, or something to do. */
   target: string | (() => void);
 }
 
+const entryOf = (kind: Entry["kind"], name: string, target: Entry["target"], detail = ""): Entry => ({
+  kind,
+  name,
+  target,
+  detail,
+});
+
 function entriesFor({ runList, withTilde }: Service, text: string, projects: Project[]): Entry[] {
-  const all: Entry[] = [
-    ...(runList.value?.runs ?? []).map(
-      (run): Entry => ({
-        kind: "run",
-        name: folderName(run.cwd),
-        detail: run.title,
-        target: runAddress(run),
-      }),
+  const runs = runList.value?.runs ?? [];
+  const languages = (Object.keys(LANGUAGES) as Language[]).filter((code) => code !== language);
+  const folders = projects.map(({ cwd }) => cwd).filter(Boolean);
+  const all = [
+    ...runs.map((run) => entryOf("run", folderName(run.cwd), runAddress(run), run.title)),
+    ...PLACES.map((place) => entryOf("screen", t.places[place], placeAddress(place))),
+    entryOf("action", t.manual.title, showManual),
+    ...languages.map((code) => entryOf("action", LANGUAGES[code], () => switchLanguage(code))),
+    ...folders.map((cwd) =>
+      entryOf("project", folderName(cwd), placeAddress("projects", { cwd }), withTilde(cwd)),
     ),
-    ...PLACES.map((place): Entry => ({ kind: "screen", name: t.places[place], target: placeAddress(place) })),
-    { kind: "action", name: t.manual.title, target: showManual },
-    ...Object.entries(LANGUAGES)
-      .filter(([code]) => code !== language)
-      .map(
-        ([code, name]): Entry => ({ kind: "action", name, target: () => switchLanguage(code as Language) }),
-      ),
-    ...projects
-      .filter(({ cwd }) => cwd)
-      .map(
-        ({ cwd }): Entry => ({
-          kind: "project",
-          name: folderName(cwd),
-          detail: withTilde(cwd),
-          target: placeAddress("projects", { cwd }),
-        }),
-      ),
   ];
-  const found = all
-    .filter((entry) => holdsAll(`${entry.name} ${entry.detail ?? ""}`, text))
-    .slice(0, ENTRIES_SHOWN);
-  const search: Entry = {
-    kind: "action",
-    name: t.palette.searchFor(text),
-    target: placeAddress("search", { q: text }),
-  };
+  const found = all.filter(({ name, detail }) => holdsAll(`${name} ${detail}`, text)).slice(0, ENTRIES_SHOWN);
+  const search = entryOf("action", t.palette.searchFor(text), placeAddress("search", { q: text }));
   return text ? [...found, search] : found;
 }
 
@@ -111,18 +94,12 @@ export function Palette({ onClose }: { onClose(): void }): JSX.Element {
       />
       <MenuFrame role="listbox" label={t.palette.title} selection={index} note="">
         {entries.map((entry, line) => (
-          <div
-            key={line}
-            id={lineId(line)}
-            role="option"
-            aria-selected={line === index}
-            onClick={() => choose(entry)}
-          >
+          <MenuLine key={line} index={line} aria-selected={line === index} onClick={() => choose(entry)}>
             <span class="about ellipsis">
               {entry.name} <span class="muted">{entry.detail}</span>
             </span>
             <span class="small muted">{t.palette.kinds[entry.kind]}</span>
-          </div>
+          </MenuLine>
         ))}
       </MenuFrame>
     </Dialog>
