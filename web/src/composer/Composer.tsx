@@ -17,14 +17,10 @@ import { useDroppedFiles } from "./useDroppedFiles";
 import { useInterrupt } from "./useInterrupt";
 import { useMenus } from "./useMenus";
 
-interface Props {
-  working: boolean;
-  asking: boolean;
-  onSend(text: string, images: Blob[]): void;
-}
-
-export function Composer({ working, asking, onSend }: Props): JSX.Element {
-  const { outbox } = useRun();
+export function Composer({ onSend }: { onSend(text: string, images: Blob[]): void }): JSX.Element {
+  const { state, outbox } = useRun();
+  const working = ["working", "waiting"].includes(state.run.value.state);
+  const asking = state.requests.value.length > 0;
   const box = useRef<HTMLTextAreaElement>(null);
   const interruption = useInterrupt(working);
   const picker = useRef<HTMLInputElement>(null);

@@ -68,13 +68,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
           </>
         )}
       </div>
-      {!run.ending && (
-        <Composer
-          working={run.state === "working" || run.state === "waiting"}
-          asking={requests.length > 0}
-          onSend={send}
-        />
-      )}
+      {!run.ending && <Composer onSend={send} />}
     </div>
   );
 }

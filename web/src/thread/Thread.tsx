@@ -45,7 +45,7 @@ export function Thread({ pages, following, working, empty, children }: Props): J
   const atEnd = following.atEnd.value;
   const drawn: Drawn = useDrawn(items, atEnd, opening);
   const reachesEnd = drawn.end === items.length && !pages.later.value;
-  useLayoutEffect(() => opening && leaveEnd(), [opening]);
+  useLayoutEffect(() => opening && following.leaveEnd(), [opening]);
   const { scroller, isAway } = useScrolling(following, reachesEnd);
   const decisions = useDecisions(pages);
   const rows = useRows(items, drawn, working && !pages.later.value, decisions);
@@ -54,20 +54,16 @@ export function Thread({ pages, following, working, empty, children }: Props): J
     if (tooMany) pages.keepLast(ITEMS_KEPT);
   }, [tooMany, pages]);
 
-  function leaveEnd(): void {
-    following.atEnd.value = false;
-  }
-
   return (
     <div class="thread-frame">
       <div class="thread-scroller" ref={scroller} tabIndex={0}>
         <div class="column">
-          <MorePages pages={pages} drawn={drawn} side="earlier" onLoad={leaveEnd} />
+          <MorePages pages={pages} drawn={drawn} side="earlier" onLoad={following.leaveEnd} />
           <div class="thread" role="log" aria-label={t.thread.label} ref={drawn.list}>
             {drawn.start === 0 && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
             <TrackView value={Track}>{rows}</TrackView>
           </div>
-          <MorePages pages={pages} drawn={drawn} side="later" onLoad={leaveEnd} />
+          <MorePages pages={pages} drawn={drawn} side="later" onLoad={following.leaveEnd} />
           {reachesEnd && children}
           {items.length === 0 && empty}
         </div>

@@ -1,33 +1,28 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { preferences } from "../browser/storage";
 
 /** How the reader wants the thread to follow the run. */
-export interface Following {
+export class Following {
   /** Whether the view stays at the end now. Scrolling up suspends it, and scrolling back resumes it. */
-  atEnd: Signal<boolean>;
+  readonly atEnd = signal(true);
   /** Turned off by its button, after which no scrolling resumes it. */
-  switchedOff: Signal<boolean>;
-  unfoldLive: Signal<boolean>;
-  toggleAtEnd(): void;
-  toggleUnfoldLive(): void;
+  readonly switchedOff = signal(false);
+  readonly unfoldLive = signal(preferences.load<boolean>("unfoldLive") ?? false);
+
+  readonly toggleAtEnd = (): void => {
+    this.switchedOff.value = this.atEnd.value;
+    this.atEnd.value = !this.atEnd.value;
+  };
+
+  readonly toggleUnfoldLive = (): void => {
+    this.unfoldLive.value = !this.unfoldLive.value;
+    preferences.save("unfoldLive", this.unfoldLive.value);
+  };
+
+  readonly leaveEnd = (): void => {
+    this.atEnd.value = false;
+  };
 }
 
-export function useFollowing(): Following {
-  const atEnd = useSignal(true);
-  const switchedOff = useSignal(false);
-  const unfoldLive = useSignal(preferences.load<boolean>("unfoldLive") ?? false);
-  return useState<Following>({
-    atEnd,
-    switchedOff,
-    unfoldLive,
-    toggleAtEnd() {
-      switchedOff.value = atEnd.value;
-      atEnd.value = !atEnd.value;
-    },
-    toggleUnfoldLive() {
-      unfoldLive.value = !unfoldLive.value;
-      preferences.save("unfoldLive", unfoldLive.value);
-    },
-  })[0];
-}
+export const useFollowing = (): Following => useState(() => new Following())[0];

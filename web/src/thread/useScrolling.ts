@@ -30,13 +30,10 @@ export function useScrolling(following: Following, reachesEnd: boolean): Scrolli
   useLayoutEffect(() => {
     if (!scroller.current) return;
     const element = scroller.current;
-    function leave(): void {
-      following.atEnd.value = false;
-    }
     let coastedAt = -Infinity;
     function leaveByGesture(): void {
       coastedAt = performance.now();
-      leave();
+      following.leaveEnd();
     }
     function resumeIfAtEnd(): void {
       if (reachesEnd && isNearEnd(element)) following.atEnd.value ||= !following.switchedOff.value;
@@ -52,7 +49,7 @@ export function useScrolling(following: Following, reachesEnd: boolean): Scrolli
       // The browser pulls the view up when the thread has more room for an instant, as between two cards.
       // On a page that is still, it was the person, by means that no event tells: Find, or a screen reader.
       if (isReshaping.current || isCoasting) stick();
-      else leave();
+      else following.leaveEnd();
     }
     const listening = new AbortController();
     element.addEventListener("scroll", noteScroll, { passive: true, signal: listening.signal });
