@@ -1,7 +1,7 @@
 /** Buttons, and links that look like them. */
 
 import type { LucideIcon } from "lucide-preact";
-import type { ComponentProps, JSX } from "preact";
+import type { ComponentChildren, ComponentProps, JSX } from "preact";
 import { Link } from "../browser/routing";
 import { Spinner } from "./Placeholder";
 
@@ -54,3 +54,12 @@ export function IconButton(props: IconFace & Native): JSX.Element {
 }
 
 export const IconLink = (props: IconFace & Target): JSX.Element => <Link {...withIconFace(props)} />;
+
+/** A button that looks like a link, for use within a sentence. */
+export function InlineButton(props: { label: ComponentChildren; onClick(): void }): JSX.Element {
+  return (
+    <button type="button" class="link" onClick={props.onClick}>
+      {props.label}
+    </button>
+  );
+}

@@ -22,6 +22,8 @@ export function Notifications(): JSX.Element {
         : words.tabsOnly;
 
   const toggle = chosen ? words.turnOff : words.turnOn;
+  const turn = (): unknown =>
+    action.attempt(() => (chosen ? turnOff(service) : turnOn(service, false)), toggle);
 
   function test(): Promise<unknown> {
     if (chosen?.endpoint) return service.call({ type: "test_notification", endpoint: chosen.endpoint });
@@ -38,16 +40,7 @@ export function Notifications(): JSX.Element {
           </p>
           {chosen && <TestButton work={test} />}
           {!obstacle && (
-            <button
-              type="button"
-              class={chosen ? "button" : "button primary"}
-              disabled={action.busy}
-              onClick={() =>
-                action.attempt(() => (chosen ? turnOff(service) : turnOn(service, false)), toggle)
-              }
-            >
-              {toggle}
-            </button>
+            <Button tone={chosen ? "" : "primary"} label={toggle} disabled={action.busy} onClick={turn} />
           )}
           {chosen && (
             <label class="tick">

@@ -1,6 +1,7 @@
 import { Inbox } from "lucide-preact";
 import type { JSX } from "preact";
-import { Link, placeAddress, route } from "../browser/routing";
+import { placeAddress, route } from "../browser/routing";
+import { IconLink } from "../design/buttons";
 import { useService } from "../service/context";
 import { t } from "../wording";
 
@@ -13,9 +14,12 @@ export function InboxLink(): JSX.Element | null {
   if (requests.count.value === (shown?.asking.length ?? 0)) return null;
   const label = `${t.inbox.title}, ${t.requests.announce(requests.count.value)}`;
   return (
-    <Link class="button quiet icon" href={placeAddress("home")} aria-label={label} title={label}>
-      <Inbox />
-      <span class="count warning" data-count={requests.count.value} />
-    </Link>
+    <IconLink
+      tone="warning"
+      icon={Inbox}
+      href={placeAddress("home")}
+      label={label}
+      count={requests.count.value}
+    />
   );
 }

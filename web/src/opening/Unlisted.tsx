@@ -4,7 +4,7 @@ import "./unlisted.css";
 import { SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { IconButton } from "../design/buttons";
+import { IconButton, InlineButton } from "../design/buttons";
 import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
 import { useService } from "../service/context";
@@ -74,9 +74,7 @@ export function UnlistedNote(props: Props): JSX.Element {
         <SquareTerminal />
         <span>
           <code>claude --resume</code> {t.unlisted.note}{" "}
-          <button type="button" class="link" onClick={() => setShown(true)}>
-            {t.unlisted.action}
-          </button>
+          <InlineButton label={t.unlisted.action} onClick={() => setShown(true)} />
         </span>
       </p>
       {shown && <CommandDialog {...props} onClose={() => setShown(false)} />}

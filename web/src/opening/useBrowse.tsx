@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { InlineButton } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { useService } from "../service/context";
 import { t } from "../wording";
@@ -40,9 +41,7 @@ export function useBrowse(
       {way === "system" && (
         <Callout tone="warning" onDismiss={() => finish()}>
           {t.browse.behind} {/* Through a tunnel, a remote browser looks like a local one. */}
-          <button type="button" class="link" onClick={() => setWay("page")}>
-            {t.browse.hereInstead}
-          </button>
+          <InlineButton label={t.browse.hereInstead} onClick={() => setWay("page")} />
         </Callout>
       )}
       {way === "page" && <FolderBrowser start={folder} onClose={finish} />}

@@ -2,6 +2,7 @@ import { MessageSquareText, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate, runAddress } from "../browser/routing";
+import { Button } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import type { Run } from "../protocol";
@@ -34,14 +35,13 @@ export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Elem
   };
   return (
     <>
-      <button
-        type="button"
-        class="button quiet move"
+      <Button
+        tone="quiet move"
+        icon={hasScreen ? MessageSquareText : SquareTerminal}
+        label={label}
         disabled={run.stopping}
         onClick={() => (busy ? setConfirming(true) : move())}
-      >
-        {hasScreen ? <MessageSquareText /> : <SquareTerminal />} {label}
-      </button>
+      />
       <RefusalOrConsent of={action} remembered={!hasScreen} onAgree={move} />
       {confirming && <Confirmation proposal={proposal} onClose={() => setConfirming(false)} />}
     </>

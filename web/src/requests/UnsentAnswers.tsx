@@ -1,6 +1,6 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
-import { IconButton } from "../design/buttons";
+import { IconButton, InlineButton } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import type { FailedAnswer, Outgoing } from "../service/Answers";
 import { useService } from "../service/context";
@@ -16,9 +16,7 @@ export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX
   return (
     <Callout tone="warning">
       {t.requests.unsent(labelOf(unsent))}{" "}
-      <button type="button" class="link" onClick={() => answers.forget(unsent)}>
-        {t.requests.takeBack}
-      </button>
+      <InlineButton label={t.requests.takeBack} onClick={() => answers.forget(unsent)} />
     </Callout>
   );
 }

@@ -7,6 +7,7 @@ import "./text.css";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, createContext, h, type JSX } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
+import { InlineButton } from "../design/buttons";
 import { blocksOf } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 
@@ -97,11 +98,7 @@ function LineEnd(): ComponentChildren {
 function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.Element {
   const follow = useContext(InDocument)?.(href);
   if (follow) {
-    return (
-      <button type="button" class="link" onClick={follow}>
-        {label}
-      </button>
-    );
+    return <InlineButton label={label} onClick={follow} />;
   }
   if (!SAFE_LINK.test(href)) return <span title={href}>{label}</span>;
   return (
