@@ -6,7 +6,7 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Button, IconButton } from "../design/buttons";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { NameDialog } from "../design/NameDialog";
-import { Awaiting, Heading } from "../history/parts";
+import { Awaiting, Heading, Section } from "../history/parts";
 import type { Device } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
@@ -48,8 +48,7 @@ export function Devices(): JSX.Element {
         <Button icon={QrCode} label={words.pair} disabled={!ids} onClick={() => setKnown(ids)} />
       </Heading>
       <Notifications />
-      <section aria-label={words.paired}>
-        <h2>{words.paired}</h2>
+      <Section title={words.paired}>
         <Awaiting lookup={lookup} />
         {ids?.length === 0 && <p class="sheet card muted">{words.none}</p>}
         {Boolean(ids?.length) && (
@@ -78,7 +77,7 @@ export function Devices(): JSX.Element {
             ))}
           </ul>
         )}
-      </section>
+      </Section>
       {knownAtPairing && <PairingDialog onClose={() => setKnown(undefined)} />}
       {renamed && (
         <NameDialog

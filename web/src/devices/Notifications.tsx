@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { Section } from "../history/parts";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
@@ -31,8 +32,7 @@ export function Notifications(): JSX.Element {
   }
 
   return (
-    <section aria-label={words.title}>
-      <h2>{words.title}</h2>
+    <Section title={words.title}>
       <div class="preferences card">
         <div class="actions">
           <p>
@@ -67,7 +67,7 @@ export function Notifications(): JSX.Element {
           )}
         </div>
       </div>
-    </section>
+    </Section>
   );
 }
 

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
-import { Awaiting, Heading } from "../history/parts";
+import { Awaiting, Heading, Section } from "../history/parts";
 import type { HistoryHealth } from "../protocol";
 import { useService } from "../service/context";
 import { useLookup, usePolled } from "../service/useLookup";
@@ -21,8 +21,7 @@ export function Diagnostics(): JSX.Element {
       <Heading title={t.places.diagnostics} about={t.diagnostics.about}>
         <Button icon={RotateCw} label={t.diagnostics.again} busy={!findings.current} onClick={recheck} />
       </Heading>
-      <section aria-label={t.diagnostics.setUp}>
-        <h2>{t.diagnostics.setUp}</h2>
+      <Section title={t.diagnostics.setUp}>
         <Awaiting lookup={findings} />
         {faultsFirst && (
           <ul class="findings card plain-list">
@@ -44,14 +43,11 @@ export function Diagnostics(): JSX.Element {
             ))}
           </ul>
         )}
-      </section>
-      <section aria-label={t.diagnostics.history}>
-        <h2>{t.diagnostics.history}</h2>
-        <div class="stack">
-          <Awaiting lookup={health} />
-          {health.value && <Health health={health.value} />}
-        </div>
-      </section>
+      </Section>
+      <Section title={t.diagnostics.history}>
+        <Awaiting lookup={health} />
+        {health.value && <Health health={health.value} />}
+      </Section>
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
 import { Confirmation, type Proposal } from "../design/Confirmation";
-import { Awaiting, Heading, projectName } from "../history/parts";
+import { Awaiting, Heading, projectName, Section } from "../history/parts";
 import type { Registered } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
@@ -46,15 +46,12 @@ export function Maintenance(): JSX.Element {
     const some = census.value?.filter((tree) => tree.live === live);
     return (
       some && (
-        <section aria-label={title}>
-          <h2>{title}</h2>
-          <div class="stack">
-            {some.length === 0 && <p class="sheet card muted">{none}</p>}
-            {some.map((tree) => (
-              <Tree key={tree.run} tree={tree} onPropose={setProposal} />
-            ))}
-          </div>
-        </section>
+        <Section title={title}>
+          {some.length === 0 && <p class="sheet card muted">{none}</p>}
+          {some.map((tree) => (
+            <Tree key={tree.run} tree={tree} onPropose={setProposal} />
+          ))}
+        </Section>
       )
     );
   }
@@ -66,36 +63,29 @@ export function Maintenance(): JSX.Element {
       {trees(true, t.maintenance.live, t.maintenance.noLive)}
       {trees(false, t.maintenance.leftovers, t.maintenance.noLeftovers)}
       {census.value && (
-        <section aria-label={t.maintenance.ghosts}>
-          <h2>{t.maintenance.ghosts}</h2>
-          <div class="stack">
-            <Awaiting lookup={registry} />
-            {ghosts?.length === 0 && <p class="sheet card muted">{t.maintenance.noGhosts}</p>}
-            {ghosts && ghosts.length > 0 && (
-              <ul ref={arrowKeys} class="ghosts rows card plain-list">
-                {ghosts.map((ghost) => (
-                  <li key={ghost.pid}>
-                    <div>
-                      <span class="ellipsis">{describe(ghost)}</span>
-                    </div>
-                    <Button
-                      tone="quiet"
-                      label={t.maintenance.clean}
-                      onClick={() => setProposal(removal([ghost]))}
-                    />
-                  </li>
-                ))}
-              </ul>
-            )}
-            {ghosts && ghosts.length > 1 && (
-              <Button
-                tone="more"
-                label={t.maintenance.cleanAll}
-                onClick={() => setProposal(removal(ghosts))}
-              />
-            )}
-          </div>
-        </section>
+        <Section title={t.maintenance.ghosts}>
+          <Awaiting lookup={registry} />
+          {ghosts?.length === 0 && <p class="sheet card muted">{t.maintenance.noGhosts}</p>}
+          {ghosts && ghosts.length > 0 && (
+            <ul ref={arrowKeys} class="ghosts rows card plain-list">
+              {ghosts.map((ghost) => (
+                <li key={ghost.pid}>
+                  <div>
+                    <span class="ellipsis">{describe(ghost)}</span>
+                  </div>
+                  <Button
+                    tone="quiet"
+                    label={t.maintenance.clean}
+                    onClick={() => setProposal(removal([ghost]))}
+                  />
+                </li>
+              ))}
+            </ul>
+          )}
+          {ghosts && ghosts.length > 1 && (
+            <Button tone="more" label={t.maintenance.cleanAll} onClick={() => setProposal(removal(ghosts))} />
+          )}
+        </Section>
       )}
       {proposal && <Confirmation proposal={proposal} onClose={close} />}
     </>

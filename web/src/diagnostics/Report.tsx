@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 import { Link, replayAddress } from "../browser/routing";
 import { Breakdown } from "../design/Breakdown";
 import { ButtonLink } from "../design/buttons";
-import { Awaiting, Heading, projectName } from "../history/parts";
+import { Awaiting, Heading, projectName, Section } from "../history/parts";
 import { settled, withoutColours } from "../output/terminalText";
 import type { ToolUse } from "../protocol";
 import { useLookup } from "../service/useLookup";
-import { SpendTable } from "../usage/SpendTable";
+import { SpendTable, Sums } from "../usage/SpendTable";
 import { t } from "../wording/history";
 
 /** One session's diagnostics. */
@@ -42,30 +42,26 @@ export function Report({ session }: { session: string }): JSX.Element {
       <Heading title={report.title || t.projects.untitled} about={about.filter(Boolean).join(" · ")}>
         <ButtonLink icon={History} label={t.bar.replay} href={replayAddress(session)} />
       </Heading>
-      <section aria-label={t.report.time}>
-        <h2>{t.report.time}</h2>
+      <Section title={t.report.time}>
         <div class="sheet card stack">
           <Breakdown parts={parts} whole={seconds} />
         </div>
-      </section>
-      <section aria-label={t.report.tokens}>
-        <h2>{t.report.tokens}</h2>
+      </Section>
+      <Section title={t.report.tokens}>
         <SpendTable
           column={t.report.thread}
           rows={threads.filter((row, index) => !index || row.spend.messages)}
           measure="output_tokens"
         />
-      </section>
-      <section aria-label={t.report.tools}>
-        <h2>{t.report.tools}</h2>
+      </Section>
+      <Section title={t.report.tools}>
         {report.tools.length ? (
           <Tools session={session} tools={report.tools} />
         ) : (
           <p class="sheet card muted">{t.report.noTools}</p>
         )}
-      </section>
-      <section aria-label={t.report.incidents}>
-        <h2>{t.report.incidents}</h2>
+      </Section>
+      <Section title={t.report.incidents}>
         <ul class="findings card plain-list">
           {report.incidents.length === 0 && <li class="muted">{t.report.noIncidents}</li>}
           {report.incidents.map(({ kind, at, detail }, index) => (
@@ -76,7 +72,7 @@ export function Report({ session }: { session: string }): JSX.Element {
             </li>
           ))}
         </ul>
-      </section>
+      </Section>
     </>
   );
 }
@@ -84,28 +80,17 @@ export function Report({ session }: { session: string }): JSX.Element {
 function Tools({ session, tools }: { session: string; tools: ToolUse[] }): JSX.Element {
   return (
     <div class="stack">
-      <div class="sums card" tabIndex={0}>
-        <table>
-          <thead>
-            <tr>
-              {t.report.columns.map((name) => (
-                <th key={name}>{name}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {tools.map(({ tool, calls, failures, seconds, result_chars }) => (
-              <tr key={tool}>
-                <th scope="row">{t.thread.toolName(tool)}</th>
-                <td>{t.common.number(calls)}</td>
-                <td class={failures ? "failing" : undefined}>{t.common.number(failures)}</td>
-                <td>{t.common.duration(seconds)}</td>
-                <td>{t.common.bytes(result_chars)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Sums columns={t.report.columns}>
+        {tools.map(({ tool, calls, failures, seconds, result_chars }) => (
+          <tr key={tool}>
+            <th scope="row">{t.thread.toolName(tool)}</th>
+            <td>{t.common.number(calls)}</td>
+            <td class={failures ? "failing" : undefined}>{t.common.number(failures)}</td>
+            <td>{t.common.duration(seconds)}</td>
+            <td>{t.common.bytes(result_chars)}</td>
+          </tr>
+        ))}
+      </Sums>
       {tools
         .filter((use) => use.failures)
         .map(({ tool, last_error, last_failed_call: item }) => {

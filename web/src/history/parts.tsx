@@ -53,3 +53,13 @@ export function Awaiting({
 export function projectName(cwd: string | null): string {
   return cwd ? folderName(cwd) : t.projects.unknownFolder;
 }
+
+/** A named part of a screen. */
+export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <h2>{title}</h2>
+      <div class="stack">{children}</div>
+    </section>
+  );
+}

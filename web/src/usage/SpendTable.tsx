@@ -18,31 +18,38 @@ interface Props {
 export function SpendTable({ column, rows, measure }: Props): JSX.Element {
   const most = Math.max(...rows.map((row) => amount(row.spend, measure))) || 1;
   return (
+    <Sums columns={[column, t.usage.shortCost, ...Object.values(t.usage.tokens)]}>
+      {rows.map(({ label, spend }, index) => (
+        <tr key={index}>
+          <th scope="row">
+            {label}
+            <span class="share" style={{ width: `${(100 * amount(spend, measure)) / most}%` }} />
+          </th>
+          <td>{costOf(spend)}</td>
+          {TOKEN_KINDS.map((kind) => (
+            <td key={kind} title={t.common.number(spend[kind])}>
+              {t.common.compact(spend[kind])}
+            </td>
+          ))}
+        </tr>
+      ))}
+    </Sums>
+  );
+}
+
+/** A table of figures. The children are its rows. */
+export function Sums({ columns, children }: { columns: string[]; children: ComponentChildren }): JSX.Element {
+  return (
     <div class="sums card" tabIndex={0}>
       <table>
         <thead>
           <tr>
-            {[column, t.usage.shortCost, ...Object.values(t.usage.tokens)].map((name) => (
+            {columns.map((name) => (
               <th key={name}>{name}</th>
             ))}
           </tr>
         </thead>
-        <tbody ref={arrowKeys}>
-          {rows.map(({ label, spend }, index) => (
-            <tr key={index}>
-              <th scope="row">
-                {label}
-                <span class="share" style={{ width: `${(100 * amount(spend, measure)) / most}%` }} />
-              </th>
-              <td>{costOf(spend)}</td>
-              {TOKEN_KINDS.map((kind) => (
-                <td key={kind} title={t.common.number(spend[kind])}>
-                  {t.common.compact(spend[kind])}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        <tbody ref={arrowKeys}>{children}</tbody>
       </table>
     </div>
   );

@@ -6,7 +6,7 @@ import { useRemembered } from "../browser/visits";
 import { Button } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
-import { Awaiting, Heading } from "../history/parts";
+import { Awaiting, Heading, Section } from "../history/parts";
 import type { Share, UsageReport } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
@@ -109,18 +109,15 @@ function Table({ of, shares, measure, label }: TableProps): JSX.Element {
     .slice(0, whole ? undefined : ROWS_AT_FIRST)
     .map((spend) => ({ label: label(spend.name), spend }));
   return (
-    <section aria-label={t.usage.by[of]}>
-      <h2>{t.usage.by[of]}</h2>
-      <div class="stack">
-        <SpendTable column={t.usage.column[of]} rows={rows} measure={measure} />
-        {rows.length < shares.length && (
-          <Button
-            tone="more"
-            label={t.projects.more(shares.length - rows.length)}
-            onClick={() => setWhole(true)}
-          />
-        )}
-      </div>
-    </section>
+    <Section title={t.usage.by[of]}>
+      <SpendTable column={t.usage.column[of]} rows={rows} measure={measure} />
+      {rows.length < shares.length && (
+        <Button
+          tone="more"
+          label={t.projects.more(shares.length - rows.length)}
+          onClick={() => setWhole(true)}
+        />
+      )}
+    </Section>
   );
 }
