@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
@@ -11,8 +10,7 @@ import { stopwatch } from "../wording/format";
 import { usePairing } from "./usePairing";
 
 export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const [round, setRound] = useState(0);
-  const lookup = usePairing(round);
+  const lookup = usePairing();
   const pairing = lookup.value;
   const left = (pairing?.expires_at ?? 0) - useNow();
   return (
@@ -29,7 +27,7 @@ export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {
             </p>
             <p class="code mono">{pairing.code}</p>
             <p class="muted">{left > 0 ? t.devices.validity(stopwatch(left)) : t.devices.expired}</p>
-            {left <= 0 && <Button label={t.devices.again} onClick={() => setRound(round + 1)} />}
+            {left <= 0 && <Button label={t.devices.again} onClick={lookup.refresh} />}
           </div>
         </div>
       )}

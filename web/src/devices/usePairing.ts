@@ -4,8 +4,9 @@ import { useService } from "../service/context";
 import { asFailure } from "../service/Failure";
 import type { Lookup } from "../service/useLookup";
 
-/** A code that is good only for as long as it is shown. Each round, and each connection, has a new one. */
-export function usePairing(round: number): Lookup<Pairing> {
+/** A code that is good only for as long as it is shown. Each refresh, and each connection, brings a new one. */
+export function usePairing(): Lookup<Pairing> {
+  const [round, setRound] = useState(0);
   const service = useService();
   const [answer, setAnswer] = useState<Partial<Lookup<Pairing>>>({});
 
@@ -25,5 +26,6 @@ export function usePairing(round: number): Lookup<Pairing> {
     };
   }, [round, service.status.value === "online"]);
 
-  return { value: answer.value, failure: answer.failure, current: Boolean(answer.value ?? answer.failure) };
+  const { value, failure } = answer;
+  return { value, failure, current: Boolean(value ?? failure), refresh: () => setRound(round + 1) };
 }

@@ -1,7 +1,6 @@
 import "./diagnostics.css";
 import { RotateCw } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { Awaiting, Heading, Section } from "../history/parts";
@@ -11,15 +10,18 @@ import { useLookup, usePolled } from "../service/useLookup";
 import { t } from "../wording/history";
 
 export function Diagnostics(): JSX.Element {
-  const [round, setRound] = useState(0);
-  const findings = useLookup({ type: "diagnose" }, round);
-  const recheck = (): void => setRound(round + 1);
+  const findings = useLookup({ type: "diagnose" });
   const health = usePolled({ type: "check_history" });
   const faultsFirst = findings.value?.toSorted((a, b) => Number(!a.remedy) - Number(!b.remedy));
   return (
     <>
       <Heading title={t.places.diagnostics} about={t.diagnostics.about}>
-        <Button icon={RotateCw} label={t.diagnostics.again} busy={!findings.current} onClick={recheck} />
+        <Button
+          icon={RotateCw}
+          label={t.diagnostics.again}
+          busy={!findings.current}
+          onClick={findings.refresh}
+        />
       </Heading>
       <Section title={t.diagnostics.setUp}>
         <Awaiting lookup={findings} />

@@ -33,10 +33,11 @@ export function Heading({ title, about, children }: HeadingProps): JSX.Element {
 
 /** Stands in for an answer that has not come, or says that the one shown is not complete. */
 export function Awaiting({
-  lookup: { value, failure },
+  lookup,
 }: {
-  lookup: Omit<Lookup<object>, "current">;
+  lookup: Pick<Lookup<object>, "value" | "failure">;
 }): JSX.Element | null {
+  const { value, failure } = lookup;
   if (failure && failure.code !== "offline")
     return <Callout tone="danger">{t.failures[failure.code](failure.subject)}</Callout>;
   if (!value) return <Loading />;

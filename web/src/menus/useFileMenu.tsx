@@ -29,12 +29,11 @@ export function useFileMenu(
 ): Menu | undefined {
   const { call } = useService();
   const run = useRun().id;
-  const [round, setRound] = useState(0);
   const [kept, setKept] = useState(UNTOUCHED);
-  const lookup = useLookup(query === undefined ? undefined : { type: "find_files", run, query }, round);
+  const lookup = useLookup(query === undefined ? undefined : { type: "find_files", run, query });
   const { value: found, failure, current } = lookup;
   useEffect(() => {
-    const timer = found?.stale ? setTimeout(() => setRound((last) => last + 1), AGAIN_MS) : undefined;
+    const timer = found?.stale ? setTimeout(lookup.refresh, AGAIN_MS) : undefined;
     return () => clearTimeout(timer);
   }, [found]);
   useEffect(() => setKept((last) => (last.query === query ? last : UNTOUCHED)), [query]);

@@ -1,7 +1,7 @@
 import "./opening.css";
 import { Folder } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { useRemembered } from "../browser/visits";
 import { Button } from "../design/buttons";
@@ -21,16 +21,12 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const { withTilde } = useService();
   const [folder, setFolder] = useRemembered("folder", initialFolder);
   const [choices, setChoices] = useRemembered<Choices>("choices", {});
-  const [version, setVersion] = useState(0);
   const field = useRef<HTMLInputElement>(null);
   const opener = useOpener();
   const recent = useLookup({ type: "recent_projects" }).value ?? [];
   // With no folder, the answer holds the user's own presets.
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
-  const described = useLookup(
-    folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined,
-    version,
-  );
+  const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
   const facts = described.value;
   const browse = useBrowse(folder, choose);
 
@@ -121,11 +117,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
       {facts?.worktrees ? (
         <div class="latest">
           <Fold label={t.worktrees.list(facts.worktrees)}>
-            <Worktrees
-              folder={facts.path}
-              onChoose={chooseWorktree}
-              onChange={() => setVersion(version + 1)}
-            />
+            <Worktrees folder={facts.path} onChoose={chooseWorktree} onChange={described.refresh} />
           </Fold>
         </div>
       ) : null}

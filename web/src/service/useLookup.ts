@@ -10,6 +10,8 @@ export interface Lookup<Value> {
   failure: Failure | undefined;
   /** Whether `value` and `failure` answer the present command, and not an earlier one. */
   current: boolean;
+  /** Asks again. */
+  refresh(): void;
 }
 
 /** The answer to a command, asked again when it or `version` changes. One question is out at a time. */
@@ -18,7 +20,9 @@ export function useLookup<Type extends keyof Replies>(
   version?: unknown,
 ): Lookup<Replies[Type]> {
   const { call, status } = useService();
-  const question = command && JSON.stringify([command, version, status.value === "online"]);
+  const [round, setRound] = useState(0);
+  const refresh = (): void => setRound((before) => before + 1);
+  const question = command && JSON.stringify([command, version, round, status.value === "online"]);
   const [answer, setAnswer] = useState<{ to?: string; value?: Replies[Type]; failure?: Failure }>({});
   const asking = useRef<AbortController | undefined>(undefined);
 
@@ -39,7 +43,7 @@ export function useLookup<Type extends keyof Replies>(
   useLayoutEffect(() => () => asking.current?.abort(), [command === undefined]);
 
   const known = question ? answer : {};
-  return { value: known.value, failure: known.failure, current: answer.to === question };
+  return { value: known.value, failure: known.failure, current: answer.to === question, refresh };
 }
 
 /** A lookup whose last answer stays while the service is away. */
@@ -55,24 +59,18 @@ export function useLastRead<Type extends keyof Replies>(
 
 const POLL_MS = { usual: 2000, scanning: 400 };
 
-export interface Polled<Value> extends Lookup<Value> {
-  refresh(): void;
-}
-
 /** A lookup that is repeated for as long as the tab is visible. */
 export function usePolled<Type extends keyof Replies>(
   command: Command<Type> | undefined,
-): Polled<Replies[Type]> {
-  const [round, setRound] = useState(0);
-  const lookup = useLastRead<Type>(command, round);
-  const refresh = (): void => setRound((before) => before + 1);
+): Lookup<Replies[Type]> {
+  const lookup = useLastRead<Type>(command);
 
   useEffect(() => {
     if (!lookup.current || !command) return;
-    const isScanning = Object(lookup.value).progress;
-    const timer = setInterval(() => document.hidden || refresh(), POLL_MS[isScanning ? "scanning" : "usual"]);
+    const delay = Object(lookup.value).progress ? POLL_MS.scanning : POLL_MS.usual;
+    const timer = setInterval(() => document.hidden || lookup.refresh(), delay);
     return () => clearInterval(timer);
   }, [lookup.value, lookup.failure, lookup.current]);
 
-  return { ...lookup, refresh };
+  return lookup;
 }
