@@ -12,7 +12,7 @@ from etabli.workers.drivers.claude.files import (
     saved_output,
     tracks_under,
 )
-from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.catalogue import latest_sessions, recent_projects
 from etabli.workers.drivers.claude.transcript.checkpoints import own_edits
 from etabli.workers.drivers.claude.transcript.costs import noted_costs, read_reported

@@ -11,7 +11,7 @@ import psutil
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Registered
 from etabli.workers.drivers.claude.files import config_folder, entries, find_transcript, read_object
-from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 
 # A process is created before it writes its entry. The slack is for clocks that were since adjusted.

@@ -8,7 +8,7 @@ import trio
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.translator import Translator
-from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.reader import Tail, open_transcript
 from etabli.workers.run.live_state import LiveState
 

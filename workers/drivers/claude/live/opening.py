@@ -18,7 +18,7 @@ from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.tasks import stored_tasks
-from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.gaps import close_gaps
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.run.decision_log import decisions_in

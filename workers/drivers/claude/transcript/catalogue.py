@@ -17,7 +17,7 @@ from etabli.workers.drivers.claude.files import (
     folder_name,
     is_named_after,
 )
-from etabli.workers.drivers.claude.transcript import facts
+from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.repository import main_checkout
