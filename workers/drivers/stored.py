@@ -4,7 +4,6 @@ A driver supplies a `SessionReader`. Each session is one file, named after the s
 appended records. A subagent's thread is called a track, and can have a file of its own.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -19,6 +18,17 @@ from etabli.workers.drivers.price_list import Charge, ReportedCost
 from etabli.workers.git.contents import Versions
 
 Actor = Literal["model", "tools", "person"]
+
+
+class StoredFile(NamedTuple):
+    modified_at: float
+    path: str
+    # Changes whenever the file does.
+    stamp: str
+    # None for a track's file.
+    session: str | None
+    size: int
+    inode: int
 
 
 class Track(NamedTuple):
@@ -131,8 +141,8 @@ class SessionReader(Protocol):
     def open_log(
         self, path: Path, records: frozenset[str] | None = None
     ) -> AbstractContextManager[SessionLog]: ...
-    def all_files(self, unreadable: list[OSError]) -> Iterator[tuple[os.DirEntry[str], str | None]]:
-        """Every file, with its session's id, or None for a track. Errors are added to `unreadable`."""
+    def all_files(self, unreadable: list[OSError]) -> Iterator[StoredFile]:
+        """The file of every session and of every track. Errors are added to `unreadable`."""
 
     def calls_leading_to(self, track: Path, session: Path) -> tuple[str, ...]:
         """The calls from the main thread down to a track. Empty if one of them is not known."""

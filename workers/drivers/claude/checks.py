@@ -1,6 +1,5 @@
 """What `etabli doctor` asks Claude Code itself: its version, its verdict on the settings, its credentials."""
 
-import contextlib
 import json
 import os
 import subprocess
@@ -9,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from etabli.protocol.replies.machine import Finding
-from etabli.workers.drivers.claude.files import find_cli, member, read_object
+from etabli.workers.drivers.claude.files import find_cli, member, parse_json, read_object
 from etabli.workers.drivers.claude.settings.layers import settings_files
 from etabli.workers.drivers.claude.settings.trust import powers_of
 
+_SUBJECT = "Claude settings"
 _CLI_SECONDS = 30
 # With no prompt, the model is never called. With --bare, no hook, plugin or MCP server is started.
 _QUIET_SESSION = (
@@ -67,7 +67,7 @@ class CliChecks:
         if read_object(self._settings) is not None:
             return []
         fact = f"{self._settings} is not a readable JSON object."
-        return [Finding(SUBJECT, fact, "Mend it, or move it away.")]
+        return [Finding(_SUBJECT, fact, "Mend it, or move it away.")]
 
     def _project_settings(self, cli: str) -> list[Finding]:
         if self._project is None:
@@ -79,26 +79,25 @@ class CliChecks:
         # Even with --bare, the CLI would apply the variables that an untrusted folder sets.
         if powers_of(self._project):
             fact = f"Those of {self._project} were not checked, since Claude Code does not trust that folder."
-            return [Finding(SUBJECT, f"{fact} A run there warns of a file that is ignored.")]
+            return [Finding(_SUBJECT, f"{fact} A run there warns of a file that is ignored.")]
         own = self._project / ".claude"
         sources = {"projectSettings": own / "settings.json", "localSettings": own / "settings.local.json"}
         return self._rejected_settings(cli, self._project, sources)
 
     def _rejected_settings(self, cli: str, cwd: Path, files: Mapping[str, Path]) -> list[Finding]:
         done = self._ask(cli, *_QUIET_SESSION, stdin=json.dumps(_GET_SETTINGS) + "\n", cwd=cwd)
-        messages = [_parsed(line) for line in done.stdout.split("\n")]
-        for message in messages:
+        for message in map(parse_json, done.stdout.split("\n")):
             if member(message, "startup_failure_reason") == "config_file_invalid":
                 cause = " ".join(member(message, "errors") or ()).replace("\n", ". ")
                 return [
-                    Finding(SUBJECT, f"Claude Code does not start. {cause}", "Mend or restore that file.")
+                    Finding(_SUBJECT, f"Claude Code does not start. {cause}", "Mend or restore that file.")
                 ]
             if member(message, "type") == "control_response":
-                return list(ignored_settings(member(message, "response", "response"), files))
+                return list(_ignored_settings(member(message, "response", "response"), files))
         return []  # An older CLI may not know `get_settings`.
 
     def _credentials(self, cli: str, *, settings_have_faults: bool) -> Finding:
-        status = _parsed(self._ask(cli, "auth", "status", "--json").stdout)
+        status = parse_json(self._ask(cli, "auth", "status", "--json").stdout)
         if member(status, "loggedIn"):
             source = member(status, "apiKeySource") or member(status, "authMethod")
             fact = f"Claude Code has some, from {source}. They were not tried against the API."
@@ -117,12 +116,6 @@ def _version_fault(version: subprocess.CompletedProcess[str]) -> str | None:
     return None if "Claude Code" in version.stdout else "is not Claude Code, going by its --version."
 
 
-def _parsed(text: str) -> Any:
-    with contextlib.suppress(ValueError):
-        return json.loads(text)
-    return None
-
-
 def _holds_credentials(settings: Any) -> bool:
     variables = member(settings, "env")
     names = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
@@ -132,27 +125,24 @@ def _holds_credentials(settings: Any) -> bool:
     )
 
 
-SUBJECT = "Claude settings"
+def _ignored_settings(answer: Any, files: Mapping[str, Path]) -> Iterator[Finding]:
+    """The CLI reports an invalid value that makes it ignore a whole file, and silently drops the others.
 
-
-def ignored_settings(answer: Any, files: Mapping[str, Path]) -> Iterator[Finding]:
-    """Some invalid values cost their whole file, and it says so. Others it leaves out without a word.
-
-    `files` go by the CLI's names for its sources.
+    `files` is keyed by the CLI's names for the sources of its settings.
     """
     for error in member(answer, "errors") or ():
         file, key = member(error, "file") or "its settings", member(error, "path")
         cause = str(member(error, "message")).removesuffix(".")
         if key:
             fact = f"Claude Code ignores all of {file} because of `{key}`: {cause}."
-            yield Finding(SUBJECT, fact, f"Correct or remove `{key}`.")
+            yield Finding(_SUBJECT, fact, f"Correct or remove `{key}`.")
         else:
-            yield Finding(SUBJECT, f"Claude Code ignores {file}: {cause}.", "Mend it, or move it away.")
+            yield Finding(_SUBJECT, f"Claude Code ignores {file}: {cause}.", "Mend it, or move it away.")
     for source in member(answer, "sources") or ():
         if file := files.get(member(source, "source")):
             for key in _dropped(read_object(file), member(source, "settings")):
                 fact = f"Claude Code does not understand `{key}` in {file}, and goes on without it."
-                yield Finding(SUBJECT, fact, f"Correct or remove `{key}`.")
+                yield Finding(_SUBJECT, fact, f"Correct or remove `{key}`.")
 
 
 def _dropped(written: Any, kept: Any, path: str = "", *, in_list: bool = False) -> Iterator[str]:

@@ -11,6 +11,7 @@ import json
 import os
 import re
 import shutil
+import stat
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +19,8 @@ from typing import Any, BinaryIO
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.footprint import config_folder_in
+from etabli.workers.drivers.claude.footprint import CONFIG_VARIABLE, config_folder_in
+from etabli.workers.drivers.stored import StoredFile
 from etabli.workers.text.ids import is_plain_id
 
 Entry = os.DirEntry[str]
@@ -39,7 +41,7 @@ def projects_folder() -> Path:
 
 
 def global_state_file() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+    return Path(os.environ.get(CONFIG_VARIABLE) or Path.home()) / ".claude.json"
 
 
 def find_cli(chosen: str | None) -> str | None:
@@ -64,12 +66,19 @@ def _age_order(path: Path) -> tuple[float, str]:
         return 0, ""
 
 
+def parse_json(text: str | bytes) -> Any:
+    """Returns None if it is not JSON. Given bytes, it finds their encoding and drops a BOM."""
+    try:
+        return well_formed(json.loads(text))
+    except (ValueError, RecursionError):
+        return None
+
+
 def read_object(path: Path) -> dict[str, Any] | None:
     """A JSON file's top-level object: empty if there is no such file, None if it is unreadable."""
     try:
-        # Given bytes, json finds the encoding and drops a BOM.
-        value = well_formed(json.loads(path.read_bytes().strip() or b"{}")) if path.is_file() else {}
-    except (OSError, ValueError, RecursionError):
+        value = parse_json(path.read_bytes().strip() or b"{}") if path.is_file() else {}
+    except OSError:
         return None
     return value if isinstance(value, dict) else None
 
@@ -106,24 +115,31 @@ def _is_track_file(name: str) -> bool:
     return name.endswith(".jsonl") and name.startswith("agent-")
 
 
-def all_files(unreadable: list[OSError], *, with_tracks: bool = True) -> Iterator[tuple[Entry, str | None]]:
+def tracks_under(session_folder: str | Path) -> Iterator[str]:
+    for folder, _, names in os.walk(f"{session_folder}/subagents"):
+        yield from (f"{folder}/{name}" for name in names if _is_track_file(name))
+
+
+def all_files(unreadable: list[OSError], *, with_tracks: bool = True) -> Iterator[StoredFile]:
     for project in entries(projects_folder(), unreadable):
         for entry in entries(project.path, unreadable):
             session, is_track = entry.name.removesuffix(".jsonl"), _is_track_file(entry.name)
             if session != entry.name and is_plain_id(session) and not is_track:
-                yield entry, session
+                yield from _if_regular(entry.path, session, unreadable)
             elif with_tracks:
-                tracks = [entry] if is_track else tracks_under(f"{entry.path}/subagents")
-                yield from ((track, None) for track in tracks)
+                for track in [entry.path] if is_track else tracks_under(entry.path):
+                    yield from _if_regular(track, None, unreadable)
 
 
-def tracks_under(folder: str | Path) -> Iterator[Entry]:
-    for entry in entries(folder):
-        with contextlib.suppress(OSError):
-            if entry.is_dir(follow_symlinks=False):
-                yield from tracks_under(entry.path)
-            elif _is_track_file(entry.name):
-                yield entry
+def _if_regular(path: str, session: str | None, unreadable: list[OSError]) -> Iterator[StoredFile]:
+    try:
+        now = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        unreadable.append(error)
+        return
+    if stat.S_ISREG(now.st_mode):
+        stamp = f"{now.st_size} {now.st_mtime_ns} {now.st_ctime_ns} {now.st_ino}"
+        yield StoredFile(now.st_mtime, path, stamp, session, now.st_size, now.st_ino)
 
 
 def saved_output(result: str) -> BinaryIO | None:

@@ -11,8 +11,7 @@ import psutil
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Registered
 from etabli.workers.drivers.claude.files import config_folder, entries, find_transcript, read_object
-from etabli.workers.drivers.claude.transcript import session as facts
-from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.session import Session
 
 # A process is created before it writes its entry. The slack is for clocks that were since adjusted.
 _START_SLACK_SECONDS = 5
@@ -117,8 +116,8 @@ def _is_alive(pid: int, entry: dict[str, Any]) -> bool:
 
 def _describe(entry: Registration) -> Registered:
     session, title = entry.text("sessionId"), None
-    with contextlib.suppress(Refusal), open_transcript(find_transcript(session or "")) as transcript:
-        title = facts.title(transcript)
+    with contextlib.suppress(Refusal), Session.open(find_transcript(session or "")) as transcript:
+        title = transcript.title()
     since = entry.fields.get("statusUpdatedAt") or entry.fields.get("startedAt")
     return Registered(
         pid=entry.pid,

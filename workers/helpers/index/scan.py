@@ -6,16 +6,14 @@ committed or abandoned: the tables always say how far each file was read.
 
 import os
 import sqlite3
-import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.stored import Folders, SessionLog
+from etabli.workers.drivers.stored import Folders, SessionLog, StoredFile
 from etabli.workers.helpers.index.content import FileContent
 from etabli.workers.helpers.index.prices import scales_in
 from etabli.workers.helpers.sessions import reader
@@ -25,24 +23,18 @@ _BYTES_BETWEEN_PAUSES = 128 * KIB
 _ENOUGH_TO_SHOW = 300
 
 
-class _File(NamedTuple):
-    modified_at: float
-    path: str
-    # Changes whenever the file does.
-    stamp: str
-    # None for a subagent's file.
-    session: str | None
-    size: int
-    inode: int
-
-
-def _with_copies_marked(listed: list[_File]) -> Iterator[_File]:
+def _with_copies_marked(listed: list[StoredFile]) -> Iterator[StoredFile]:
     """If a project's folder was copied, the latest file is the session, as it is for a resume."""
     seen = set()
     for file in sorted(listed, reverse=True):
         is_copy = file.session is not None and file.session in seen
         seen.add(file.session)
         yield file._replace(session=None, stamp=f"{file.stamp} copy") if is_copy else file
+
+
+def _trouble(path: str, error: BaseException | None) -> FileTrouble:
+    is_gone, cause = isinstance(error, FileNotFoundError), getattr(error, "strerror", None) or ""
+    return FileTrouble(well_formed(path), "vanished" if is_gone else "unreadable", cause)
 
 
 class Scan:
@@ -52,12 +44,16 @@ class Scan:
         self.troubles: list[FileTrouble] = []
         self.has_listed = False
         # The files that the first pass has put in the table, after the time of their last message.
-        self._entered: list[tuple[float, _File]] = []
+        self._entered: list[tuple[float, StoredFile]] = []
 
     def steps(self) -> Iterator[None]:
         known = dict(self._sql.execute("SELECT path, stamp FROM files"))
-        listed: list[_File] = []
-        yield from self._list(listed)
+        listed: list[StoredFile] = []
+        unreadable: list[OSError] = []
+        for file in reader.all_files(unreadable):
+            listed.append(file)
+            yield
+        self.troubles += (_trouble(str(error.filename), error) for error in unreadable)
         changed = [
             each
             for each in _with_copies_marked(listed)
@@ -78,29 +74,17 @@ class Scan:
             yield from self._visit(file, self._read)
             yield
 
-    def _visit(self, file: _File, read: Callable[[_File, SessionLog], Iterator[None]]) -> Iterator[None]:
+    def _visit(
+        self, file: StoredFile, read: Callable[[StoredFile, SessionLog], Iterator[None]]
+    ) -> Iterator[None]:
         try:
             with reader.open_log(Path(file.path)) as log:
                 yield from read(file, log)
         except Refusal as refusal:
-            self._note_trouble(file.path, refusal.__cause__)
+            self.troubles.append(_trouble(file.path, refusal.__cause__))
             yield from self._forget(os.fsencode(file.path))
 
-    def _list(self, listed: list[_File]) -> Iterator[None]:
-        unreadable: list[OSError] = []
-        for entry, session in reader.all_files(unreadable):
-            try:
-                now = entry.stat()
-                stamp = f"{now.st_size} {now.st_mtime_ns} {now.st_ctime_ns} {now.st_ino}"
-                if stat.S_ISREG(now.st_mode):
-                    listed.append(_File(now.st_mtime, entry.path, stamp, session, now.st_size, now.st_ino))
-            except OSError as error:
-                unreadable.append(error)
-            yield
-        for each in unreadable:
-            self._note_trouble(str(each.filename), each)
-
-    def _enter(self, file: _File, log: SessionLog) -> Iterator[None]:
+    def _enter(self, file: StoredFile, log: SessionLog) -> Iterator[None]:
         path = os.fsencode(file.path)
         last = log.last_activity() if file.session else None
         owner, cwd = self._session_of(log)
@@ -137,7 +121,7 @@ class Scan:
         held = log.is_track and self._sql.execute(query, (os.fsencode(file),)).fetchone()
         return well_formed(file.stem), str(held[0]) if held else log.cwd() or ""
 
-    def _read(self, file: _File, log: SessionLog) -> Iterator[None]:
+    def _read(self, file: StoredFile, log: SessionLog) -> Iterator[None]:
         query = "SELECT id, cwd, offset, items, damaged FROM files WHERE path = ?"
         id, cwd, offset, items, damaged = self._sql.execute(query, (os.fsencode(file.path),)).fetchone()
         content, at, paused_at = FileContent(self._sql, id, cwd), file.modified_at, offset
@@ -181,10 +165,6 @@ class Scan:
         )
         scales = [(id, *each) for each in scales_in(log.reported_costs()).items()]
         self._sql.executemany("REPLACE INTO scales VALUES (?, ?, ?)", scales)
-
-    def _note_trouble(self, path: str, error: BaseException | None) -> None:
-        is_gone, cause = isinstance(error, FileNotFoundError), getattr(error, "strerror", None) or ""
-        self.troubles.append(FileTrouble(well_formed(path), "vanished" if is_gone else "unreadable", cause))
 
     def _forget(self, path: bytes) -> Iterator[None]:
         # No file fits this fingerprint, so if the removal is cut short, the next scan finishes it.

@@ -8,8 +8,8 @@ import trio
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.translator import Translator
-from etabli.workers.drivers.claude.transcript import session as facts
-from etabli.workers.drivers.claude.transcript.reader import Tail, open_transcript
+from etabli.workers.drivers.claude.transcript.reader import Tail
+from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.run.live_state import LiveState
 
 _POLL_SECONDS = 0.15
@@ -62,5 +62,5 @@ class TranscriptFollower:
 
 
 def _read(path: Path, anchor: str | None, with_title: bool) -> tuple[Tail, str]:
-    with open_transcript(path) as transcript:
-        return transcript.tail(anchor), facts.title(transcript) if with_title else ""
+    with Session.open(path) as transcript:
+        return transcript.tail(anchor), transcript.title() if with_title else ""

@@ -18,9 +18,8 @@ from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.drivers.claude.tasks import stored_tasks
-from etabli.workers.drivers.claude.transcript import session as facts
 from etabli.workers.drivers.claude.transcript.gaps import close_gaps
-from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.run.decision_log import decisions_in
 
 
@@ -58,17 +57,17 @@ def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launc
 
 
 def _stored_state(session: str, launch: Launch, run: Run) -> RunState:
-    with open_transcript(find_transcript(session)) as transcript:
+    with Session.open(find_transcript(session)) as transcript:
         window = transcript.window(launch.before)
-        state = RunState(run=replace(run, title=facts.title(transcript)))
-        folders = facts.folders(transcript)
+        state = RunState(run=replace(run, title=transcript.title()))
+        folders = transcript.last_activity().folders
         own = {os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present)}
         if folders.began and run.cwd not in own:
             state.alert = Alert("other_folder", folders.present)
         state.run = replace(state.run, returns_to=None if launch.fork else worktree_ahead(folders, run.cwd))
-        if not launch.before and (used := facts.context_used(transcript)):
+        if not launch.before and (used := transcript.context_used()):
             state.context = Context(used)
-        state.cost = None if launch.fork else facts.cost(transcript)
+        state.cost = None if launch.fork else transcript.cost()
     if not window.thread:
         raise Refusal("unknown_session", session)
     state.thread, state.earlier = window.thread, window.earlier

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from etabli.workers.drivers.claude.files import config_folder, member
+from etabli.workers.drivers.claude.files import config_folder, member, tracks_under
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, string_in, text_of
 from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
@@ -55,7 +55,7 @@ def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
 
 def own_edits(folder: Path, session: Path, since: float) -> Iterator[Versions]:
     edits: dict[str, list[_Edit]] = {}
-    for file in (session, *session.with_suffix("").glob("subagents/**/agent-*.jsonl")):
+    for file in (session, *map(Path, tracks_under(session.with_suffix("")))):
         for edit in _edits_in(file, since):
             path = folder / (string_in(edit.input, "file_path") or string_in(edit.input, "notebook_path"))
             edits.setdefault(os.path.normpath(path), []).append(edit)
