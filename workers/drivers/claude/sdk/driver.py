@@ -151,7 +151,11 @@ class SdkDriver(ClaudeDriver):
     @handles(commands.ListServers)
     async def list_servers(self, _: commands.ListServers) -> list[Resource]:
         answer = await self._control("mcp_status") if self._cli else {}
-        listed = msgspec.convert(answer, messages.ServersListed)
+        try:
+            listed = msgspec.convert(answer, messages.ServersListed)
+        except msgspec.ValidationError as error:
+            log.warning("unreadable list of servers", error=str(error))
+            return []
         return [Resource("server", each.name, each.status, None) for each in listed.mcp_servers]
 
     @handles(commands.StopCommand)
