@@ -51,9 +51,9 @@ PAGE_ENTRIES = 5000
 USAGE_DAYS = 100_000
 SEARCH_CHARS = 500
 SEARCHED_INPUT_CHARS = 2000
-# Results are most of a history, and mostly files that are on disk anyway: only their start and end count.
+# Only the start and the end of a tool's result are searched: results are most of a history's bytes.
 SEARCHED_RESULT_CHARS = 500
-# Of a call that failed, or whose output was too long to show, more of the end is worth finding.
+# More of the end is searched if the call failed, or if its output was too long to show.
 SEARCHED_LOG_END_CHARS = 4000
 
 # A terminal.

@@ -81,7 +81,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def stored_session(self) -> str | None:
-        """Whose transcript holds its thread: a fork has none of its own before its first message."""
+        """The session whose transcript holds the thread. A fork has none before its first message."""
         return self.session or self.forked_from
 
 
@@ -223,7 +223,7 @@ class Turn(Struct, frozen=True):
     phase: Phase = "requesting"
     detail: str = ""
     tools: tuple[ToolInFlight, ...] = ()
-    # In a terminal run, the prompt's item has an id of the CLI's: this one, once it is known.
+    # The id of the prompt's item, once it is known, for a driver that lacks `prompt_ids`.
     item: str | None = None
     # The id of its prompt, or one of its own if it has none.
     id: str = ""

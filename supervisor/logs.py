@@ -1,4 +1,4 @@
-"""One line for each event on stderr, in the form that suits what reads it."""
+"""Logs one line for each event on stderr, with the time or, for the journal, a priority."""
 
 import os
 import sys

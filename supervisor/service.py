@@ -85,7 +85,7 @@ class Service:
         try:
             self.home.publish(address)
         except SetupError as error:
-            # The command then finds this process by its lock.
+            # Without the file, the `etabli` command finds this process by its lock.
             log.warning("address not saved", error=str(error))
         with trio.open_signal_receiver(*_SIGNALS) as signals:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
@@ -125,7 +125,7 @@ class Service:
                     await trio.sleep(_FAREWELL_SECONDS)
                 nursery.cancel_scope.cancel()
             if self._exit == "reload":
-                # They wait across the exec, for the supervisor that can act on them.
+                # Blocked signals stay pending across the exec, so the new supervisor gets them.
                 signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
         assert self._exit is not None
         if self._exit == "stop":
@@ -134,7 +134,7 @@ class Service:
         return self._exit
 
     def _announce(self, address: Address, runs: RunTable) -> None:
-        # What start-up made lives for good, and need not be walked by every collection.
+        # The objects made so far are never freed, so the garbage collector need not walk them.
         gc.freeze()
         log.info("listening", url=address.url, adopted=len(runs.live()))
         if exposure := unencrypted(self.settings):

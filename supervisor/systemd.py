@@ -26,7 +26,7 @@ def notify(*assignments: str) -> None:
 
 
 async def feed_watchdog() -> None:
-    """From the event loop itself, so that a loop that hangs is noticed."""
+    """Runs in the event loop itself, so that systemd notices if the loop hangs."""
     microseconds = os.environ.get("WATCHDOG_USEC", "")
     is_ours = os.environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
     while is_ours and microseconds.isdigit() and int(microseconds):

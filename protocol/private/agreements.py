@@ -13,7 +13,7 @@ from etabli.protocol.text import well_formed
 
 class _Agreement(msgspec.Struct, kw_only=True):
     version: int = 1
-    # For whoever looks for the file to delete.
+    # Never read: it tells a person which file to delete to take their consent back.
     folder: str
     powers: list[str]
 

@@ -1,4 +1,4 @@
-"""What both the service and the history worker read in config.toml: its text, and its prices."""
+"""What both the service and the history helper read in config.toml: its text, and its prices."""
 
 import math
 import tomllib
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from etabli.protocol.text import decode_text
 
-# The file's path, for the history worker.
+# The variable that gives the file's path to the history helper.
 CONFIG_VARIABLE = "ETABLI_CONFIG_FILE"
 
 # What Anthropic usually asks for its cache, as a share of the price of input.
@@ -40,7 +40,7 @@ def decode_config(data: bytes, file: str) -> dict[str, Any]:
 
 
 def prices_in(config: dict[str, Any], file: str) -> dict[str, Price]:
-    """By model."""
+    """Reads the prices of config.toml, by model."""
     tables = config.get("prices", {})
     if not isinstance(tables, dict):
         raise ConfigError(f'In {file}, prices must hold a table for each model, as in [prices."MODEL"].')

@@ -14,12 +14,12 @@ from typing import Any
 
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 
-# Taken while there is room, so that a slate can still be written on a full disk.
+# A slate takes this much of the disk when it is made, so that it can be written once the disk is full.
 _SLATE_BYTES = 32 * 1024
 
 
 def state_folder() -> Path:
-    """In any process that the supervisor started."""
+    """The service's state folder. Only the processes that the supervisor started can ask."""
     return Path(os.environ[OWNER_VARIABLE])
 
 
@@ -28,7 +28,7 @@ def open_private(path: Path, flags: int = os.O_RDWR) -> int:
 
 
 def write_private(path: Path, content: bytes) -> None:
-    """Even after a power cut, a reader sees the old content or the new. It waits for the disk."""
+    """Replaces the file and waits for the disk. Even a power cut leaves the old content or the new."""
     draft = path.with_name(f"{path.name}.draft")
     with contextlib.suppress(OSError):
         _spare_of(path).replace(draft)
@@ -43,7 +43,7 @@ def write_private(path: Path, content: bytes) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
-    # The new name is in the folder, which some file systems cannot sync.
+    # The rename lasts only once the folder is synced too, which some file systems refuse.
     with contextlib.suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -63,7 +63,7 @@ def _spare_of(path: Path) -> Path:
 
 def _sync(descriptor: int) -> None:
     if sys.platform == "darwin":
-        # There, fsync stops at the drive's cache. Network file systems refuse this one.
+        # On macOS, fsync stops at the drive's cache. Network file systems refuse F_FULLFSYNC.
         with contextlib.suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
@@ -103,6 +103,6 @@ class _LossyOutput(io.FileIO):
 
 
 def lossy(descriptor: int) -> io.TextIOWrapper:
-    """To replace stderr or stdout: what a full disk or a closed terminal does not take is dropped."""
+    """Makes a stderr or stdout that drops what a full disk or a closed terminal will not take."""
     output = io.BufferedWriter(_LossyOutput(descriptor, "w", closefd=False))
     return io.TextIOWrapper(output, "utf-8", "backslashreplace", line_buffering=True)

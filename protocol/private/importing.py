@@ -1,4 +1,4 @@
-"""Most of a process's start is its imports."""
+"""Makes imports cheaper, since they are most of the time that a process takes to start."""
 
 import contextlib
 import gc
@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def quick_imports() -> Iterator[None]:
-    """What they make lives for good, so no collection need look at it, now or later."""
-    # Wherever it is installed, structlog would spend 0.1 s on it, for tracebacks that we do not use.
+    """Keeps the garbage collector off the objects that imports make, which are never freed."""
+    # If `rich` is installed, structlog spends 0.1 s importing it, for tracebacks that we do not use.
     sys.modules.setdefault("rich", None)  # type: ignore[arg-type]
     gc.disable()
     try:

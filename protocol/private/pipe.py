@@ -7,7 +7,7 @@ from msgspec import Struct
 from etabli.protocol.refusals import Problem
 from etabli.protocol.state import Background, Ending, Queued, Run, TurnOutcome
 
-# Raised by any change that a worker still running from before an upgrade would misread.
+# Raise this for any change that a worker still running from before an upgrade would misread.
 PIPE_VERSION = 1
 
 
@@ -84,7 +84,7 @@ class Summary(Struct, frozen=True, tag=True):
     background: tuple[Background, ...] = ()
     # The prompt of the present turn, which a crash could keep from reaching the transcript.
     started: Queued | None = None
-    # The state's number, by which the newer of two summaries is told.
+    # The state's number, which tells which of two summaries is the newer.
     seq: int = 0
     last_turn: TurnOutcome | None = None
     # One line on each pending request, by its id, for notifications.

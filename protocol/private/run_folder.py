@@ -19,7 +19,7 @@ OWNER_VARIABLE = "ETABLI_OWNER"
 class Rehearsal(Struct, frozen=True):
     """The worker only finds out whether its run could replace a live one, and leaves."""
 
-    # That run's worker, whose CLI is no rival for the session.
+    # The live run's worker. Its CLI has the session open, which must not count against the new run.
     worker_pid: int | None
     needs_transcript: bool
 
@@ -47,7 +47,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     # The prompt before which a fork is cut, and the last row to keep, which the worker finds.
     before: str | None = None
     resume_at: str | None = None
-    # The id that a new session is given, so that its transcript is found even if all dies before it is told.
+    # We choose a new session's id, so that its transcript is found even if the CLI dies before naming it.
     new_session: str | None = None
     mode: Mode | None = None
     trust: bool = False

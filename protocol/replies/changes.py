@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class FileChange(Struct, frozen=True, kw_only=True):
-    # Within the run's folder.
+    # Relative to the run's folder.
     path: str
     status: Literal["added", "modified", "deleted", "renamed"]
     renamed_from: str | None = None
@@ -30,10 +30,10 @@ class Changes(Struct, frozen=True):
 
 class DiffLine(Struct, frozen=True):
     sign: Literal["+", "-", " "]
-    # In the old text for a removed line, and otherwise in the new.
+    # The line's number: in the old text if it was removed, and otherwise in the new.
     number: int
     text: str
-    # The file's last line, with no line end.
+    # Whether this is the file's last line, and has no line end.
     unended: bool = False
 
 

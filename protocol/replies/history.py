@@ -8,7 +8,7 @@ from etabli.protocol.replies.listings import StoredSession
 
 
 class Progress(Struct, frozen=True):
-    """Of a scan that is under way, in bytes. Until it ends, answers hold only what it has read."""
+    """How far a scan has come, in bytes. Until it ends, answers hold only what it has read."""
 
     read: int
     total: int
@@ -38,7 +38,7 @@ class Match(Struct, frozen=True):
     session: str
     cwd: str
     title: str
-    # Of the main thread. Empty if the match is in the session's name.
+    # The id of an item of the main thread. Empty if the match is in the session's name.
     item: str
     # An item's kind, or `result`, `report` (a subagent's) or `title`.
     kind: str

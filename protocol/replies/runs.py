@@ -25,12 +25,12 @@ class ModeSet(Struct, frozen=True):
 
 class TerminalOutput(Struct, frozen=True):
     data: bytes
-    # Where to read on from.
+    # The offset to pass to the next `read_terminal`.
     end: int
-    # The size for which it was printed.
+    # The terminal's size when `data` was printed.
     columns: int
     rows: int
-    # Whether `data` draws the present screen on a blank terminal, in place of going on.
+    # Whether `data` redraws the whole screen on a blank terminal, and does not continue the last read.
     fresh: bool = False
-    # How many bytes the reader has missed, if that is why.
+    # If the screen is redrawn because the reader fell behind, how many bytes it has missed.
     skipped: int = 0

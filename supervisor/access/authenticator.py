@@ -1,4 +1,4 @@
-"""Lets a client in by the secret, a device's credential or a pairing code, and puts a revoked one out."""
+"""Admits clients by the secret, a device's credential or a pairing code, and disconnects revoked ones."""
 
 import contextlib
 import hmac
@@ -29,11 +29,11 @@ _PENALTY_SECONDS = 3
 
 
 class Identity(NamedTuple):
-    # Names the secret or the credential that let it in.
+    # The id of the device, or a hash of the secret, with which the client signed in.
     holder: str
     calls_itself: str
     device: Paired | None = None
-    # Given once, at pairing.
+    # The device's new credential, set only on the connection that paired it.
     credential: str | None = None
 
     @property
@@ -42,7 +42,7 @@ class Identity(NamedTuple):
 
 
 def _tidy(name: str) -> str:
-    """Joiners and non-breaking spaces are kept, though Python does not call them printable."""
+    """Drops unprintable characters, except for joiners and non-breaking spaces, which names do use."""
     return "".join(each for each in name if each.isprintable() or each in _JOINERS_AND_SPACES).strip()[
         :_NAME_CHARS
     ]
@@ -53,12 +53,12 @@ def _letters(code: str) -> bytes:
 
 
 def _was_revoked() -> Refusal:
-    """As a `bad_token`, which is what every client knows to mean that it is signed out."""
+    """Uses the code `bad_token`, which every client already takes to mean that it is signed out."""
     return Refusal.of(replace(Refusal("revoked").problem, code="bad_token", subject="revoked"))
 
 
 class _Failures:
-    """Of all clients together: behind a proxy, their addresses are all the same."""
+    """Counts failed attempts of all clients together, since behind a proxy they share one address."""
 
     def __init__(self) -> None:
         self._times: deque[float] = deque([-math.inf], FAILED_ATTEMPTS_PER_MINUTE)
@@ -83,7 +83,7 @@ class Authenticator:
         return {self._secret_holder, *(device.id for device in self.devices.paired)}
 
     def new_code(self) -> str:
-        """It takes the place of the last, with a fresh allowance of attempts."""
+        """Makes a pairing code. This voids the last one, and forgets the failed attempts at it."""
         halves = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_HALF)) for _ in range(2)]
         self._code, self._wrong_codes = ("".join(halves), trio.current_time() + PAIRING_SECONDS), _Failures()
         return "-".join(halves)
@@ -110,7 +110,7 @@ class Authenticator:
 
     @contextlib.contextmanager
     def connected(self, identity: Identity) -> Iterator[trio.CancelScope]:
-        """Cancelled when the identity is revoked."""
+        """Yields a scope for the connection, which is cancelled if the identity is revoked."""
         with trio.CancelScope() as scope:
             self._connections[identity.holder].add(scope)
             if identity.holder not in self.holders():
@@ -132,7 +132,7 @@ class Authenticator:
 
     def revoke(self, device: str) -> None:
         self.devices.remove(device)
-        self._code = None  # That device may have asked for it.
+        self._code = None  # The revoked device may have asked for this code, and could pair again with it.
         for scope in self._connections[device]:
             scope.cancel()
         log.info("device revoked", device=device)

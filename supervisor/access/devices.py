@@ -53,7 +53,7 @@ class Devices:
 
     def rename(self, id: str, name: str) -> None:
         device = self._find(id)
-        # In place, since its open connections hold this very record.
+        # Changed in place, so that the device's open connections show the new name.
         before, device.name = device.name, name
         try:
             self._file.update(devices=self.paired)

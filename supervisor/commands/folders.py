@@ -16,7 +16,7 @@ from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.table import RunTable
 
-# Listing a large repository takes a second, which a person should pay once in a sitting.
+# The project helper stays long, since a new one takes a second to list a large repository again.
 _PROJECT_LINGER_SECONDS = 300
 
 

@@ -7,14 +7,14 @@ from etabli.protocol.limits import IMAGE_BYTES, MIB, PENDING_IMAGE_BYTES
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.refusals import Refusal
 
-# The CLI would turn anything else into a text note, without a word.
+# Other formats are refused, since the CLI would silently replace them with a text note.
 _SIGNATURES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
     "image/gif": rb"GIF8[79]a",
     "image/webp": rb"(?s)RIFF....WEBP",
 }
-# What one image counts for at least, so that tiny ones are bounded in number too.
+# Added to each image's size, so that the limit on bytes also bounds the number of tiny images.
 _OVERHEAD_BYTES = 1024
 
 

@@ -23,7 +23,7 @@ _MAC_PATH_BYTES = 1024
 
 
 def resolve_folder(pasted: str, base: Path, home: Path) -> Path:
-    """The real path of the first reading that exists. A relative one starts at `base`."""
+    """Tries each way to read the text until one names a folder. A relative path starts at `base`."""
     text = _unwrap(pasted)
     if not text:
         raise Refusal("folder_empty")
@@ -35,7 +35,7 @@ def resolve_folder(pasted: str, base: Path, home: Path) -> Path:
 
 
 async def find_folder(pasted: str, home: Path) -> Path:
-    """In a thread, since a folder can be on a mount that does not answer."""
+    """Resolves the folder in a thread, since it can be on a mount that does not answer."""
     return await trio.to_thread.run_sync(resolve_folder, pasted, home, home, abandon_on_cancel=True)
 
 
@@ -58,7 +58,7 @@ def _readings(text: str) -> Iterator[str]:
 def _with_home(reading: str, home: Path) -> str:
     if reading.partition("/")[0] == "~":
         return f"{home}{reading[1:]}"
-    # Unlike Path's, this one leaves an unknown ~user as it is.
+    # Path.expanduser would raise for an unknown ~user, where this leaves it as it is.
     return os.path.expanduser(reading)  # noqa: PTH111
 
 
@@ -97,7 +97,7 @@ def _in_one_spelling(folder: Path) -> Path:
 
 
 def _as_on_disk(folder: Path) -> Path:
-    """Python's `resolve` keeps the case that was typed. Only macOS has this call."""
+    """Asks macOS for the path as the disk spells it. Python's `resolve` keeps the case that was typed."""
     get_path = getattr(fcntl, "F_GETPATH", None)
     if get_path is None:
         return folder

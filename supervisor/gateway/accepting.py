@@ -1,4 +1,4 @@
-"""Takes connections for as long as the runs are left descriptors to work with, and answers 503 past that."""
+"""Accepts connections, but keeps a reserve of file descriptors for the runs: past it, the answer is 503."""
 
 import contextlib
 import resource
@@ -32,7 +32,7 @@ _UNAVAILABLE = (
 
 
 def raise_descriptor_limit() -> None:
-    """A shell on macOS gives 256."""
+    """A shell on macOS allows only 256 descriptors, too few for many runs and tabs."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _DESCRIPTORS if hard == resource.RLIM_INFINITY else min(_DESCRIPTORS, hard)
     if soft != resource.RLIM_INFINITY and soft < wanted:
@@ -80,7 +80,7 @@ class Acceptor:
             stream.socket.close()
 
     def _linger(self) -> trio.CancelScope:
-        """Those that are turned away hold a descriptor too, so the oldest makes room for the newest."""
+        """A refused connection holds a descriptor until it closes, so the oldest is closed to make room."""
         if len(self._lingering) == _LINGERING:
             self._lingering.popleft().cancel()
         self._lingering.append(trio.move_on_after(_LINGER_SECONDS))

@@ -18,7 +18,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-# The best first.
+# The encodings that the page is stored in, the smallest first.
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
 _SCREENS = re.compile(r"/(projects|active|usage|search|devices|diagnostics|maintenance)?")
 _REPLAY = re.compile(r"/replay/[^/]+")

@@ -37,7 +37,7 @@ async def serve_socket(
 ) -> None:
     try:
         async with trio.open_nursery() as nursery:
-            # A malformed upgrade never returns.
+            # trio-websocket would wait for ever on a malformed upgrade.
             with trio.fail_after(limits.HANDSHAKE_SECONDS):
                 request = await wrap_server_stream(
                     nursery,
@@ -126,7 +126,9 @@ class Connection:
 
     def _begin(self, command: Command[Any], id: int | None, nursery: trio.Nursery) -> None:
         if isinstance(command, ReadTerminal):
-            self._allowance += 1  # It waits for output, so the terminal sets its pace.
+            self._allowance += (
+                1  # Not counted: it waits for output, so only the terminal can make it frequent.
+            )
         if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):
             raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
         result = self._handlers.call(command, self._client)

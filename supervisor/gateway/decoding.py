@@ -47,10 +47,10 @@ def command_in(message: str) -> Command[Any]:
 
 
 def hello_in(message: str | bytes) -> Hello:
-    """One with no token, if the message is not a hello. Half an emoji in a device's name is no obstacle."""
+    """Reads a hello, even with half an emoji in the device's name. Anything else gives one with no token."""
     with contextlib.suppress(ValueError, RecursionError):
         return msgspec.json.decode(message, type=Hello)
-    # Anybody can send one, so the slow reading is kept for what is short.
+    # The client has not signed in yet, so only a short message gets the slow, lenient reading.
     if len(message) <= _HELLO_CHARS:
         with contextlib.suppress(ValueError, RecursionError):
             return msgspec.convert(well_formed(_leniently(message)), Hello)

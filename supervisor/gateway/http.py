@@ -44,7 +44,7 @@ class _Exchange:
         self.stream = stream
         self.parser = h11.Connection(h11.SERVER, max_incomplete_event_size=HTTP_HEAD_BYTES)
         self.read = b""
-        # In plain text over the network, though the service has a certificate.
+        # Whether the client came over the network in plain text, though the service has a certificate.
         self.is_exposed = False
 
     async def next_request(self) -> h11.Request | None:
@@ -112,7 +112,7 @@ class Gateway:
         except* (trio.BrokenResourceError, trio.ClosedResourceError, trio.TooSlowError, ConnectionError):
             pass
         except* Exception as errors:
-            # Only the kind: the text of a parser's error can quote what the client sent.
+            # Only the error's type is logged, since its text can quote what the client sent.
             log.warning("connection dropped", errors=[type(error).__name__ for error in errors.exceptions])
 
     async def _serve_requests(self, exchange: _Exchange) -> None:

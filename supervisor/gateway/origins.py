@@ -9,7 +9,7 @@ _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 
 def _origin(scheme: str, authority: str) -> str:
-    """As a browser spells it, without the default port."""
+    """The origin as a browser spells it, which is without the default port."""
     return f"{scheme}://{authority.lower().removesuffix(':443' if scheme == 'https' else ':80')}"
 
 
@@ -23,7 +23,7 @@ class OriginCheck:
         public = urlsplit(public_url or "")
         self.prefix = public.path.rstrip("/")
         self._public_origin = _origin(public.scheme, public.netloc) if public_url else None
-        # A proxy passes on the public Host, or that without its port, or else gives ours.
+        # A proxy can send the public Host, with or without its port, or our own.
         bare = re.sub(r":\d+$", "", public.netloc)
         default = f"{bare}:{443 if public.scheme == 'https' else 80}"
         self._public_hosts = {public.netloc, bare, default} if public_url else set()

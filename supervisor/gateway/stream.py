@@ -13,7 +13,7 @@ from wsproto.frame_protocol import FrameProtocol
 
 class SharedStream(trio.abc.Stream):
     def __init__(self, stream: trio.abc.Stream, read: bytes) -> None:
-        """What was already `read` is given again: trio-websocket wants the whole handshake."""
+        """`read` holds the bytes that h11 has read. They are replayed, as trio-websocket needs them too."""
         self._stream = stream
         self._read = read
         self._frames = FrameProtocol(client=False, extensions=[])

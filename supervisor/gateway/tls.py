@@ -15,7 +15,7 @@ _TLS_HANDSHAKE = b"\x16"
 
 
 def unencrypted(settings: Settings) -> str | None:
-    """What would cross a network in plain text."""
+    """Names the setting that would send data over a network in plain text, if there is one."""
     if not is_loopback(settings.host) and not settings.tls_cert:
         return "listening beyond loopback"
     public = urlsplit(settings.public_url or "")
@@ -38,7 +38,7 @@ def load_certificate(settings: Settings) -> ssl.SSLContext | None:
 
 
 async def secured(stream: trio.SocketStream, context: ssl.SSLContext) -> trio.abc.Stream:
-    """The stream itself if the client speaks plain HTTP."""
+    """Wraps the stream in TLS. If the client speaks plain HTTP, returns the stream as it is."""
     with trio.fail_after(HANDSHAKE_SECONDS):
         if await stream.socket.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
             return stream

@@ -22,9 +22,9 @@ from etabli.protocol.state import Run
 from etabli.supervisor.notifications.progress import Progress, ProgressFile
 
 # The CLI often follows a turn with one of its own, as when a subagent ends.
-# And a page that reloads comes back.
+# The wait also lets a page that is reloading come back.
 _SETTLING_SECONDS = 1
-# After a restart, for the pages that were being looked at to say so again.
+# After a restart, open pages get this long to say again what they show.
 _REJOINING_SECONDS = 3
 
 

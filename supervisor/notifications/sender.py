@@ -26,7 +26,7 @@ def _new_key() -> dict[str, str]:
 
 
 def _post(job: dict[str, Any], subscription: dict[str, Any], content: object) -> int | str | None:
-    """The status or the cause of a failure."""
+    """Returns None on success, or else the HTTP status or the cause of the failure."""
     session = requests.Session()
     session.max_redirects = 0
     try:

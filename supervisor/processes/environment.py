@@ -8,7 +8,7 @@ from pathlib import Path
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
 from etabli.workers.drivers.claude import footprint
 
-# They are for the supervisor alone, or describe a run from which it was started.
+# Not passed on: these are for the supervisor alone, or describe a run from which it was started.
 _NOT_INHERITED = ("JOURNAL_STREAM", "NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC", RUN_VARIABLE)
 
 

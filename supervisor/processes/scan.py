@@ -13,9 +13,9 @@ import psutil
 # A process in uninterruptible sleep can outlast any wait.
 PATIENCE_SECONDS = 3
 _EXEC_SECONDS = 1
-# An environment can be empty for good, or one exec can follow another.
+# The wait for an exec is bounded: an environment can really be empty, or execs can go on.
 _LOOKS_AT_EMPTY = 10
-# A busy machine has new processes at every look.
+# A scan repeats to catch new processes, but a busy machine has some at every look.
 _MOST_LISTINGS = 100
 # A start time is worked out from the time of boot, which an adjusted clock moves a little.
 _START_SLACK_SECONDS = 1

@@ -36,7 +36,7 @@ def sweep_command(run: str, registry: Path) -> tuple[str, ...]:
 
 @contextlib.contextmanager
 def _inside(folder: Path) -> Iterator[None]:
-    """A socket's path stops at about 100 bytes, so it is named from its own folder."""
+    """Changes to the socket's folder, since a socket's path can be no longer than about 100 bytes."""
     before = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
     try:
         os.chdir(folder)
@@ -91,7 +91,7 @@ class WorkerProcess:
             raise Refusal("worker_not_started", "the service's log has the cause") from error
 
     async def run_to_its_end(self, seconds: float) -> None:
-        """For a worker that starts no CLI, and needs no pipes."""
+        """Runs a rehearsal's worker, which starts no CLI and needs no pipes."""
         try:
             await self.start()
             with trio.move_on_after(seconds):

@@ -191,7 +191,7 @@ class RunActor:
         self.advance("idle", "idle")
 
     async def _time_stop(self) -> None:
-        """The signal is sent from here, because a stop can be asked for before the worker is forked."""
+        """Signals the worker, then kills it if it is late. A stop asked for before the fork waits here."""
         await self._stop_asked.wait()
         self._worker.ask_to_stop()
         await trio.sleep_until(self._kill_at)
@@ -209,7 +209,7 @@ class RunActor:
                 self._observe(message)
             case Greeting():
                 self._worker.reported_pid = message.pid
-                if self._pipes.trouble == "other_version":  # Its greeting is all that can be understood.
+                if self._pipes.trouble == "other_version":  # It will send no summary that we can read.
                     run = replace(self._summary.run, worker_pid=message.pid)
                     self._observe(replace(self._summary, run=run))
                 self._resend_snapshots()  # Patches may have been lost with the previous pipes.

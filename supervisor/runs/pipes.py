@@ -144,7 +144,7 @@ class WorkerPipes:
                 elif is_greeted := self._greet(msgspec.msgpack.decode(payload, type=Greeting)):
                     nursery.start_soon(self._write, stream)
                 else:
-                    async for _ in stream:  # It cannot be understood, but must not fill the pipe.
+                    async for _ in stream:  # Discarded, so that the worker never blocks on the pipe.
                         pass
                     return
         if is_greeted:

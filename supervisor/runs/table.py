@@ -124,7 +124,7 @@ class RunTable:
                 return await self._replace(actor, command)
             raise AssertionError("nothing cancels that scope")
         finally:
-            actor.advance("give_up")  # After a hand-over, this has no row.
+            actor.advance("give_up")  # This does nothing if the successor has taken the place.
             self._replacing.pop(actor).set()
 
     async def _replace(self, actor: RunActor, command: Move | Rewind) -> Run:

@@ -34,5 +34,5 @@ class Address(msgspec.Struct, frozen=True, kw_only=True):
         return f"http://{self.authority}/"
 
     def sign_in_url(self, secret: str) -> str:
-        """In the fragment, which browsers neither send nor log."""
+        """Puts the secret in the fragment, which browsers neither send nor log."""
         return f"{self.url}#token={secret}"

@@ -47,7 +47,7 @@ def _is_duration(value: Any) -> bool:
 
 
 def _words(value: Any) -> tuple[str, ...]:
-    """A list as it is, or a line cut as a shell would cut it. No shell ever sees it."""
+    """Takes a list of arguments, or splits a line as a shell would. No shell runs it."""
     try:
         words = shlex.split(value) if isinstance(value, str) else value
     except ValueError:
@@ -131,7 +131,7 @@ def _read(file: Path) -> dict[str, Any]:
         raise SetupError(f"{file} cannot be read: {error.strerror}.") from error
     try:
         config = decode_config(data, str(file))
-        # Only checked here: the history worker reads them itself, so that a change needs no reload.
+        # Only checked here: the history helper reads them itself, so that a change needs no reload.
         prices_in(config, str(file))
     except ConfigError as error:
         raise SetupError(str(error)) from error

@@ -74,7 +74,7 @@ def _history(rig, sessions, total_bytes):
         time.sleep(rig.size(0.4, 0.1))
     yield Figure(f"{name}: the first index", time.monotonic() - began, "s")
     yield Figure(f"{name}: a token's way to a socket, p95, meanwhile", listener.p95(), "ms")
-    yield Figure(f"{name}: peak memory of the history worker", rig.peak_of("history"), "MiB")
+    yield Figure(f"{name}: peak memory of the history helper", rig.peak_of("history"), "MiB")
     health = tab.call("check_history")
     assert health["files"] >= sessions
     assert health["counts"] == {}
