@@ -126,9 +126,8 @@ class Connection:
 
     def _begin(self, command: Command[Any], id: int | None, nursery: trio.Nursery) -> None:
         if isinstance(command, ReadTerminal):
-            self._allowance += (
-                1  # Not counted: it waits for output, so only the terminal can make it frequent.
-            )
+            # Not counted: it waits for output, so only the terminal can make it frequent.
+            self._allowance += 1
         if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):
             raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
         result = self._handlers.call(command, self._client)

@@ -22,8 +22,8 @@ _ONCE_ONLY = ("suppress_always_allow_rule", "auto_mode_unchecked")
 class TappedTransport(SubprocessCLITransport):
     """Takes from the CLI's output what the SDK handles badly.
 
-    Its queue would double what a token costs. It answers an MCP server's question with an error. And it
-    drops the CLI's word that a call must not be allowed for good.
+    Its queue makes each token cost more (docs/architecture.md). It answers an MCP server's question with an
+    error. And it drops the CLI's word that a call must not be allowed for good.
     """
 
     def __init__(
