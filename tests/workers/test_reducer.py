@@ -143,6 +143,28 @@ def test_an_unknown_message_is_named_and_costs_nothing_else():
     assert state.thread[0].text == "ab"
 
 
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (event("content_block_start", index=1, content_block={"type": "tool_use", "text": None}), "Streamed"),
+        (event("content_block_delta", index=0, delta={"text": "a", "thinking": None}), "Streamed"),
+        (event("message_start", message={"id": None}), "Streamed"),
+        (event("message_delta", index=None), "Streamed"),
+        (system("background_tasks_changed", tasks=[{"task_id": "a", "ambient": None}]), "TasksListed"),
+        (system("api_retry", attempt=1, max_retries=2, error={"type": "overloaded"}), "ApiRetry"),
+        ({"type": "session_crons", "crons": [{"id": "a", "prompt": None}]}, "TimersListed"),
+        ({"type": "get_settings", "errors": [{"file": "f", "path": ["hooks", 0]}]}, "SettingsRead"),
+    ],
+)
+def test_a_null_at_any_depth_is_an_absent_field(message, expected):
+    assert type(read_message(message)).__name__ == expected
+
+
+def test_a_null_in_a_tool_s_input_is_kept():
+    call = {"type": "tool_use", "id": "c", "name": "Task", "input": {"model": None}}
+    assert read_message(row("assistant", "a", call)).row.calls[0].input == {"model": None}
+
+
 def test_a_forbidden_mode_is_never_shown_as_ours():
     reducer = new_reducer()
     assert fold(reducer, system("status", permissionMode="dontAsk")).run.mode == "default"

@@ -9,7 +9,7 @@ from claude_agent_sdk import PermissionResultAllow, PermissionResultDeny, ToolPe
 from etabli.protocol.commands import Answer, Hold, Release, Send
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.state import Alert, Run, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.sdk.driver import SdkDriver
@@ -140,3 +140,9 @@ async def test_an_abandoned_worker_first_lets_its_turn_finish(autojump_clock, ag
     agent.live.apply(TurnEnded("done"))
     ending = await run.until_ended()
     assert (ending.reason, trio.current_time()) == ("idle", 150 * MINUTE)
+
+
+async def test_a_message_that_its_translation_trips_over_costs_that_message_alone(agent):
+    agent.translator.conversation.add_row = mock.Mock(side_effect=KeyError("input"))
+    agent._receive({"type": "assistant", "uuid": "a", "message": {"content": []}})
+    assert (agent.state.alert, agent.live.end) == (Alert("unknown_message", "assistant"), None)

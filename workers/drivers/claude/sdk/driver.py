@@ -236,14 +236,20 @@ class SdkDriver(ClaudeDriver):
         self.live.apply(EndBegan("cli_died", how_it_exited(cli.process.returncode) or cause))
 
     def _receive(self, sent: Json) -> None:
-        message = messages.read_message(sent)
-        # No task waits on a token, so none is woken for one.
-        is_token = isinstance(message, messages.Streamed)
+        try:
+            self._apply(messages.read_message(sent))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # A row holds free JSON, such as a tool's input. An odd one costs that message, and not the run.
+            self._apply(messages.Unknown(messages.kind_of(sent), is_malformed=True))
+
+    def _apply(self, message: messages.Message) -> None:
         if isinstance(message, messages.Result):
             # The CLI stores its prices only as it exits.
             note_costs(message.session_id, message.model_usage)
         elif isinstance(message, messages.Unknown):
             log.warning("message not understood", kind=message.kind)
+        # No task waits on a token, so none is woken for one.
+        is_token = isinstance(message, messages.Streamed)
         self.live.apply(self.translator.translate(message, self.live.clock()), wake=not is_token)
 
     async def _await_exit(self, cli: Cli) -> None:

@@ -99,7 +99,7 @@ class ApiRetry(Message):
     attempt: int
     max_retries: int
     error_status: int | str = ""
-    error: str = ""
+    error: Any = ""
 
 
 class Remark(Message):
@@ -163,7 +163,7 @@ class ServerInfo(CommandsListed):
 
 class _ContextPart(Struct):
     name: str
-    tokens: float
+    tokens: float = 0
     id: str | None = None
     kind: str | None = None
 
@@ -181,7 +181,7 @@ class ModeSet(Message):
 
 class _SettingsError(Struct):
     file: str | None = None
-    path: str | None = None
+    path: Any = None
 
 
 class SettingsRead(Message):
@@ -284,17 +284,30 @@ _STORED_SPELLINGS = {
 }
 
 
+def kind_of(sent: dict[str, Any]) -> str:
+    return "/".join(str(sent[key]) for key in ("type", "subtype") if sent.get(key) is not None) or "untyped"
+
+
 def read_message(sent: dict[str, Any]) -> Message:
-    # The CLI spells an absent field as null or leaves it out, with no difference in meaning.
-    fields = {key: value for key, value in sent.items() if value is not None}
-    kind = "/".join(str(fields[key]) for key in ("type", "subtype") if key in fields) or "untyped"
+    kind = kind_of(sent)
     shape = _KINDS.get(kind) or _KINDS.get(kind.partition("/")[0])
     if not isinstance(shape, type):
         return Message() if shape else Unknown(kind)
     try:
-        return msgspec.convert(fields | {"row": _as_stored(fields)} if shape is Said else fields, shape)
+        if shape is not Said:
+            return msgspec.convert(_without_nulls(sent), shape)
+        # Deeper nulls are kept, since a tool's input must be shown as it is.
+        fields = {key: value for key, value in sent.items() if value is not None}
+        return msgspec.convert(fields | {"row": _as_stored(fields)}, shape)
     except (msgspec.ValidationError, LookupError, TypeError):
         return Unknown(kind, is_malformed=True)
+
+
+def _without_nulls(value: Any) -> Any:
+    """The CLI, and the gateways whose events it passes on, spell an absent field as null or leave it out."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return [_without_nulls(each) for each in value] if isinstance(value, list) else value
 
 
 def _as_stored(said: dict[str, Any]) -> dict[str, Any]:

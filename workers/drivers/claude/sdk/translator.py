@@ -241,7 +241,7 @@ def _tell_ignored(settings: messages.SettingsRead) -> Events:
     keys: dict[str, list[str]] = {}
     for error in settings.errors:
         if error.file:
-            keys.setdefault(error.file, []).append(error.path or "JSON")
+            keys.setdefault(error.file, []).append(str(error.path or "JSON"))
     if named := ", ".join(f"{file} ({', '.join(each)})" for file, each in keys.items()):
         yield events.AlertRaised(Alert("settings_ignored", named))
 

@@ -4,6 +4,7 @@ Its registry says whether it works. All the rest comes from the transcript, of w
 mirror: the keyboard can take a prompt back, rewind, or go to another session.
 """
 
+import contextlib
 from collections.abc import Iterable
 
 from etabli.protocol.state import Agent, Context, Queued, RunState, ToolInFlight, TurnResult
@@ -129,17 +130,22 @@ class TerminalTranslator(Translator):
     def read_rows(self, rows: Iterable[Row], now: float) -> Events:
         """For what the transcript's rows tell beside the thread."""
         for row in (each for each in rows if not each.is_sidechain):
-            if row.message and (used := row.context):
-                yield events.Reported(context=Context(used))
-                yield events.RunUpdated(model=row.message.model, confirmed=True)
-            self._calls |= by_id(row.calls)
-            for result in row.results:
-                yield from self._result(self._close_call(result.call), row.result_details, now)
-            said = text_of((row.attachment or {}).get("prompt") or row.blocks)
-            if row.type != "assistant" and said.startswith("<task-notification>"):
-                task, status, summary = (inside(tag, said) for tag in ("task-id", "status", "summary"))
-                yield from self.background.task_ended(task, status, summary, now)
-            yield self._tools_in_flight(now)
+            # A row holds free JSON, such as a tool's input. An odd one costs that row, and not the run.
+            with contextlib.suppress(LookupError, TypeError, ValueError):
+                yield from self._read_row(row, now)
+
+    def _read_row(self, row: Row, now: float) -> Events:
+        if row.message and (used := row.context):
+            yield events.Reported(context=Context(used))
+            yield events.RunUpdated(model=row.message.model, confirmed=True)
+        self._calls |= by_id(row.calls)
+        for result in row.results:
+            yield from self._result(self._close_call(result.call), row.result_details, now)
+        said = text_of((row.attachment or {}).get("prompt") or row.blocks)
+        if row.type != "assistant" and said.startswith("<task-notification>"):
+            task, status, summary = (inside(tag, said) for tag in ("task-id", "status", "summary"))
+            yield from self.background.task_ended(task, status, summary, now)
+        yield self._tools_in_flight(now)
 
     def _result(self, call: Call, details: ResultDetails, now: float) -> Events:
         if details != ResultDetails():
