@@ -51,16 +51,17 @@ class Helper:
 
     async def ask(self, command: Command[Any], folder: str = "") -> msgspec.Raw:
         """Gives the reply still encoded, so that it can be relayed as it is."""
-        async with self._places:
-            id, pending = next(self._ids), _PendingCall(trio.current_time() + HELPER_CALL_SECONDS)
-            self._post(Call(id, msgspec.json.encode(command), folder=folder))
-            self._calls[id] = pending
-            try:
-                with trio.move_on_at(pending.deadline):
-                    await pending.done.wait()
-            finally:
-                if id in self._calls and command.cancellable:
-                    self._post(CancelCall(id))
+        # The place is given back when the helper answers, since a call that is given up can keep its thread.
+        await self._places.acquire()
+        id, pending = next(self._ids), _PendingCall(trio.current_time() + HELPER_CALL_SECONDS)
+        self._calls[id] = pending
+        self._post(Call(id, msgspec.json.encode(command), folder=folder))
+        try:
+            with trio.move_on_at(pending.deadline):
+                await pending.done.wait()
+        finally:
+            if id in self._calls and command.cancellable:
+                self._post(CancelCall(id))
         if pending.returned is None:
             raise Refusal("reader_failed", self._subject)
         if pending.returned.problem:
@@ -85,8 +86,8 @@ class Helper:
                 nursery.cancel_scope.cancel()
         except* (OSError, FrameError, msgspec.DecodeError, trio.TooSlowError):
             self._unsent.clear()
-            while self._calls:
-                self._calls.popitem()[1].done.set()
+            for id in list(self._calls):
+                self._settle(id, None)
 
     async def _read(self, socket: trio.socket.SocketType) -> None:
         frames = FrameReader()
@@ -98,9 +99,13 @@ class Helper:
             frames.feed(chunk)
             for payload in iter(frames.take, None):
                 returned = msgspec.msgpack.decode(payload, type=Returned)
-                pending = self._calls.pop(returned.id)
-                pending.returned = returned
-                pending.done.set()
+                self._settle(returned.id, returned)
+
+    def _settle(self, id: int, returned: Returned | None) -> None:
+        pending = self._calls.pop(id)
+        pending.returned = returned
+        pending.done.set()
+        self._places.release()
 
     async def _write(self, socket: trio.socket.SocketType) -> None:
         while True:

@@ -27,12 +27,12 @@ class OnDemandProcess:
         """Gives one caller at a time the non-blocking socket that is the child's stdin and stdout."""
         async with self._in_use:
             if self._child and self._child[0].poll() is not None:
-                self._end()
+                await self._end()
             self._child = self._child or self._start()
             try:
                 yield self._child[1]
             except BaseException:
-                self._end()  # Otherwise its late answer would go to the next caller.
+                await self._end()  # Otherwise its late answer would go to the next caller.
                 raise
             finally:
                 self._used.set()
@@ -45,9 +45,9 @@ class OnDemandProcess:
                 while self._used.is_set() or self._in_use.locked() or still_needed():
                     self._used = trio.Event()
                     await trio.sleep(self._linger)
-                self._end()
+                await self._end()
         finally:
-            self._end()
+            await self._end()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         ours, theirs = socket.socketpair()
@@ -64,14 +64,14 @@ class OnDemandProcess:
         ours.setblocking(False)
         return process, ours
 
-    def _end(self) -> None:
+    async def _end(self) -> None:
         if self._child:
             (process, channel), self._child = self._child, None
             trio.lowlevel.notify_closing(channel)
             channel.close()
             if self._in_use.locked():
                 # A child at work gets a moment to see its input close, and to end the programs that it runs.
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(_EXIT_SECONDS)
+                with trio.CancelScope(shield=True), contextlib.suppress(subprocess.TimeoutExpired):
+                    await trio.to_thread.run_sync(process.wait, _EXIT_SECONDS)
             process.kill()
             process.wait()

@@ -7,7 +7,7 @@ import pytest
 import trio
 
 from etabli.protocol.commands import ListFolders, ListWorktrees, RemoveWorktree
-from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS
+from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
@@ -196,3 +196,20 @@ async def test_a_stuck_helper_is_replaced(mock_clock, instance, projects):
         mock_clock.jump(2 * HELPER_CALL_SECONDS)
     await trio.to_thread.run_sync(until, lambda: not stuck.is_running())
     assert (await projects.call(command, command.folder)).path == command.folder
+
+
+async def test_a_call_that_is_given_up_keeps_its_place_until_the_helper_answers(instance, projects):
+    command = ListFolders(str(instance.project))
+    await projects.call(command, command.folder)
+    helper = helper_of(instance)
+    helper.suspend()
+    async with trio.open_nursery() as nursery:
+        for _ in range(HELPER_CALLS):
+            nursery.start_soon(projects.call, command, command.folder)
+        await trio.testing.wait_all_tasks_blocked()
+        nursery.cancel_scope.cancel()
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(projects.call, command, command.folder)
+        await trio.testing.wait_all_tasks_blocked()
+        assert len(projects._calls) == HELPER_CALLS
+        helper.resume()

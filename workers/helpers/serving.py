@@ -53,7 +53,7 @@ class Server:
         if isinstance(message, Call):
             command = decode_command(message.command)
             self._calls[message.id] = Cancellation()
-            # Python waits at its exit for a thread that is no daemon, so a write is finished.
+            # If the supervisor dies, a write is still finished: Python waits for a thread that is no daemon.
             threading.Thread(target=self._answer, args=(command, message), daemon=command.cancellable).start()
         elif cancellation := self._calls.get(message.id):
             cancellation.request()
