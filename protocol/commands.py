@@ -14,7 +14,7 @@ from uuid import UUID
 from msgspec import Meta, Struct
 
 from etabli.protocol import limits
-from etabli.protocol.drivers import CAPABILITIES, Capability, driver_named_by
+from etabli.protocol.drivers import CAPABILITIES, driver_named_by
 from etabli.protocol.replies import changes, devices, history, listings, machine, runs
 from etabli.protocol.state import Mode, Request, Run, RunState
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice
@@ -129,7 +129,8 @@ class WatchRuns(ServiceCommand[None], frozen=True):
 
 class Open(ServiceCommand[Run], frozen=True):
     """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
-    worktree is made. With `fork`, `before` is a prompt's id: the copy holds what came before it."""
+    worktree is made. With `fork`, `before` is a prompt's id: the copy holds what came before it. If
+    `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
 
     folder: PathText
     resume: Name | None = None
@@ -141,11 +142,16 @@ class Open(ServiceCommand[Run], frozen=True):
     worktree: Name | None = None
     before: Name | None = None
     agreed: tuple[Name, ...] | None = None
+    driver: Name | None = None
 
     @property
-    def capabilities(self) -> tuple[Capability, ...]:
-        """Those that the run will have."""
-        return CAPABILITIES[driver_named_by(self.terminal)]
+    def chosen_driver(self) -> str:
+        return self.driver or driver_named_by(self.terminal)
+
+    @property
+    def marks_trusted(self) -> bool:
+        """Whether the consent given is also written to the agent's own list of trusted folders."""
+        return self.trust and ("own_trust" in CAPABILITIES[self.chosen_driver] or bool(self.worktree))
 
 
 class Show(ServiceCommand[RunState], frozen=True):

@@ -15,14 +15,17 @@ Capability = Literal[
     "prompt_ids",
     # The agent itself asks whether a folder is trusted, so consent is written to its own list.
     "own_trust",
+    # `move` goes on with its session under another driver, which `MOVES_TO` names.
+    "move",
 ]
 
 CAPABILITIES: dict[str, tuple[Capability, ...]] = {
-    "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids"),
-    "claude-terminal": ("screen", "own_trust"),
+    "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids", "move"),
+    "claude-terminal": ("screen", "own_trust", "move"),
 }
+MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
 
 
 def driver_named_by(terminal: bool) -> str:
-    """The driver that `open` asks for. In protocol 1 and in version 1 records, this flag is its only name."""
+    """In the first release's commands and records, this flag is the only name of a driver."""
     return "claude-terminal" if terminal else "claude-sdk"

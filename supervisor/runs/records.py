@@ -5,6 +5,7 @@ import uuid
 from pathlib import Path
 
 from etabli.protocol.commands import Open
+from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
 from etabli.protocol.state import Run
@@ -27,18 +28,21 @@ def first_record(
         agreed=command.agreed,
         predecessor=after.id if after else None,
         began_at=(after.record.launch.began_at or after.run.opened_at) if after else None,
-        mark_trusted=command.trust and ("own_trust" in command.capabilities or command.worktree is not None),
+        mark_trusted=command.marks_trusted,
         worktree=command.worktree,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,
         sweep=sweep_command(id, registry),
     )
+    capabilities = CAPABILITIES[command.chosen_driver]
     run = Run(
         run=id,
         cwd=str(cwd),
         opened_at=time.time(),
-        terminal=command.terminal,
+        driver=command.chosen_driver,
+        capabilities=capabilities,
+        terminal="screen" in capabilities,
         model=command.model or None,
         session=None if forks else command.resume,
         forked_from=command.resume if forks else None,

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Move, Open, Rewind
+from etabli.protocol.drivers import MOVES_TO
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
@@ -29,7 +30,6 @@ def needs_transcript(summary: Summary, command: Move | Rewind) -> bool:
 
 def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], model: str | None) -> Open:
     before = command.prompt if isinstance(command, Rewind) else None
-    has_screen = "screen" in run.capabilities
     return Open(
         run.cwd,
         resume=run.stored_session,
@@ -39,7 +39,7 @@ def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], mode
         model=model,
         trust=command.trust,
         agreed=agreed,
-        terminal=has_screen if before else not has_screen,
+        driver=MOVES_TO[run.driver] if isinstance(command, Move) else run.driver,
     )
 
 

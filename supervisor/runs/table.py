@@ -11,6 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Move, Open, Replay, Rewind
+from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.limits import ENDED_RUNS_KEPT
 from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.private.pipe import Summary
@@ -85,14 +86,15 @@ class RunTable:
                 await actor.settled.wait()
 
     async def open(self, command: Open) -> Run:
+        if command.chosen_driver not in CAPABILITIES:
+            raise Refusal("bad_message", f"no driver is named {command.driver}")
         if command.resume == "":
             raise Refusal("bad_message", "the session to resume is empty")
         if command.before and not (command.fork and command.resume):
             raise Refusal("bad_message", "`before` needs a session to fork")
         cwd = await find_folder(command.folder, self._environment.home)
         await self._remember_consent(command, cwd)
-        marks_trusted = "own_trust" in command.capabilities or command.worktree
-        if command.trust and command.agreed is None and not marks_trusted:
+        if command.trust and command.agreed is None and not command.marks_trusted:
             # Kept with the run, so that a move or a rewind can tell what the folder has gained.
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
@@ -113,6 +115,8 @@ class RunTable:
 
     async def replace_run(self, actor: RunActor, command: Move | Rewind) -> Run:
         """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
+        if isinstance(command, Move) and "move" not in actor.run.capabilities:
+            raise Refusal("bad_message", "this run has no other driver to move to")
         while actor in self._replacing:
             await self._replacing[actor].wait()
         if self._closed or not actor.advance("replace"):

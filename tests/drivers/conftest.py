@@ -4,12 +4,6 @@ import pytest
 
 from etabli.protocol.drivers import CAPABILITIES
 
-# The fields of `open` that choose each driver. A new driver needs only its entry here.
-OPENED_WITH = {
-    "claude-sdk": {},
-    "claude-terminal": {"terminal": True},
-}
-
 
 @pytest.fixture(params=CAPABILITIES)
 def driver(request):
@@ -19,7 +13,7 @@ def driver(request):
 @pytest.fixture
 def open_run(instance, driver):
     """Opens a run of the driver in the project, with consent, and has the tab watch it."""
-    return lambda tab, **fields: tab.open(instance.project, trust=True, **OPENED_WITH[driver], **fields)
+    return lambda tab, **fields: tab.open(instance.project, trust=True, driver=driver, **fields)
 
 
 @pytest.fixture

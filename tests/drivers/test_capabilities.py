@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from etabli.protocol.drivers import Capability
+from etabli.protocol.drivers import MOVES_TO, Capability
 from tests.support import mcp
 from tests.support.scripts import ALLOW_BASH, bash, script, write
 from tests.support.tab import RefusedError
@@ -105,3 +105,12 @@ def test_own_trust(service, tab, run, capabilities):
     projects = json.loads((service.claude / ".claude.json").read_text()).get("projects", {})
     is_trusted = projects.get(str(service.project), {}).get("hasTrustDialogAccepted", False)
     assert is_trusted == ("own_trust" in capabilities)
+
+
+def test_move(tab, run, driver, capabilities):
+    session = tab.turn(run, "hello")["run"]["session"]
+    if "move" in capabilities:
+        moved = tab.call("move", run=run)
+        assert (moved["driver"], moved["session"]) == (MOVES_TO[driver], session)
+    else:
+        assert refusal_code(tab, "move", run=run) == "bad_message"

@@ -147,3 +147,16 @@ def test_the_next_supervisor_adopts_the_run_with_its_request_and_its_queue(servi
     tab.answer(run)
     assert texts(tab.finish(run, queued))[-1] == "echo: queued"
     assert (service.project / "a").exists()
+
+
+def test_a_rewind_keeps_the_driver(tab, run, driver):
+    tab.turn(run, "first")
+    second = [item for item in tab.turn(run, "second")["thread"] if item["kind"] == "prompt"][-1]
+    rewound = tab.call("rewind", run=run, prompt=second["id"])
+    assert rewound["driver"] == driver
+    assert texts(tab.state(tab.watch(rewound["run"])), "prompt") == ["first"]
+
+
+def test_a_name_that_is_nearly_the_driver_s_is_refused(service, tab, driver):
+    with pytest.raises(RefusedError, match=f"no driver is named {driver}s"):
+        tab.call("open", folder=str(service.project), driver=f"{driver}s")

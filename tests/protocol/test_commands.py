@@ -83,7 +83,8 @@ def test_every_command_of_a_run_has_exactly_one_handler_unless_its_driver_lacks_
     ]
     handled = Counter(row for method in methods for row in getattr(method, "rows", ()))
     lacking = [row for each, rows in PROMISED.items() if each not in CAPABILITIES[name] for row in rows]
-    rows = rows_of(commands.WorkerCommand)
+    # The supervisor passes `rename` on to a session's live run.
+    rows = [*rows_of(commands.WorkerCommand), commands.Rename]
     assert {row: handled[row] for row in rows} == {row: int(row not in lacking) for row in rows}
 
 

@@ -59,6 +59,8 @@ export const DECISION_CHARS = 2000;
 export const STOP_SECONDS = 5.0;
 export const ENDED_RUNS_KEPT = 50;
 export const FINISHED_COMMANDS_KEPT = 50;
+export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
 export interface ImageInfo {
   media_type: string;
@@ -219,7 +221,7 @@ export interface Run {
   cli_pid: number | null;
   opened_at: number;
   driver: string;
-  capabilities: ("listings" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "stop_command")[];
+  capabilities: ("listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
   returns_to: string | null;
@@ -454,6 +456,7 @@ export interface Open {
   worktree?: string | null;
   before?: string | null;
   agreed?: string[] | null;
+  driver?: string | null;
   id?: number;
 }
 

@@ -33,7 +33,7 @@ class Host(NamedTuple):
 class Driver(abc.ABC):
     """One way to run an agent. It tells what happens by applying events, and asks people through `requests`.
 
-    For each capability that it declares, it also has the handlers of that capability's commands.
+    It also has a handler for `rename`, for `read_output`, and for each command of its capabilities.
     """
 
     def __init__(self, host: Host) -> None:

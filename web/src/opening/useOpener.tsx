@@ -5,6 +5,7 @@ import { navigate, replayAddress, runAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import type { Open, Run } from "../protocol";
+import { wouldHave } from "../service/capabilities";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
@@ -76,7 +77,7 @@ export function useOpener(ended?: string): Opener {
     return (
       <RefusalOrConsent
         of={action}
-        remembered={Boolean(wish.terminal || wish.worktree)}
+        remembered={wouldHave(wish, "own_trust") || Boolean(wish.worktree)}
         onAgree={(agreed) => open({ ...wish, trust: true, agreed }, prepare)}
       />
     );

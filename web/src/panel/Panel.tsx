@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { TaskList } from "../items/TaskList";
+import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { t } from "../wording";
 import { Commands } from "./Commands";
@@ -58,7 +59,7 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
       </button>
       <TabCard name="work" tabs={work} />
       {!run.ending && <TabCard name="session" tabs={session} />}
-      {!run.ending && (
+      {!run.ending && can(run, "move") && (
         <MoveButton run={run} busy={run.state !== "ready" || running > 0 || timers.length > 0} />
       )}
     </>

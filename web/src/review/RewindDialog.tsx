@@ -88,7 +88,7 @@ export function RewindDialog({
     if (isRepeatedClick(event) || action.busy) return;
     const fork = { folder: cwd ?? "", resume: session, fork: true, before: prompt.id };
     if (run && way !== "fork") action.attempt(() => restoreAndRewind(run), words.ways[way].verb);
-    else opener.open({ ...fork, mode: run?.mode, terminal: run && can(run, "screen") }, putBack);
+    else opener.open({ ...fork, mode: run?.mode, driver: run?.driver }, putBack);
   }
 
   const listed = (paths: string[]): string => paths.map((path) => relativeTo(cwd, path)).join("\n");

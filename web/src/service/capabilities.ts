@@ -1,12 +1,22 @@
-import type { Run } from "../protocol";
+import { CAPABILITIES, type Open, type Run } from "../protocol";
 
-export function can(run: Run, capability: Run["capabilities"][number]): boolean {
+type Capability = Run["capabilities"][number];
+
+export function can(run: Run, capability: Capability): boolean {
   return run.capabilities.includes(capability);
+}
+
+/** Whether the run that this opens would have the capability. */
+export function wouldHave(wish: Pick<Open, "driver" | "terminal">, capability: Capability): boolean {
+  return Boolean(CAPABILITIES[driverOf(wish)]?.includes(capability));
+}
+
+function driverOf({ driver, terminal }: Pick<Open, "driver" | "terminal">): string {
+  return driver ?? (terminal ? "claude-terminal" : "claude-sdk");
 }
 
 /** A worker of the first release, still live after an upgrade, tells only whether its run is in a terminal. */
 export function withCapabilities(run: Run): Run {
-  if (run.capabilities) return run;
-  if (run.terminal) return { ...run, capabilities: ["screen", "own_trust"] };
-  return { ...run, capabilities: ["listings", "stop_command", "restore_files", "prompt_ids"] };
+  const driver = driverOf(run);
+  return run.capabilities ? run : { ...run, driver, capabilities: CAPABILITIES[driver] ?? [] };
 }

@@ -5,6 +5,7 @@ import { Queue } from "../composer/Queue";
 import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
 import type { Queued } from "../protocol";
+import { MOVES_TO } from "../protocol";
 import { Requests } from "../requests/Requests";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
@@ -54,7 +55,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
             cwd={run.cwd}
             manner={{
               mode: run.mode,
-              terminal: can(run, "screen") !== (run.ending.reason === "moved"),
+              driver: run.ending.reason === "moved" ? MOVES_TO[run.driver] : run.driver,
               ...(!run.session && { fork: Boolean(run.forked_from), before: run.forked_before }),
             }}
             queue={state.queue.value}

@@ -16,7 +16,7 @@ interface Props {
   session: string | null;
   cwd: string | null;
   /** How it ran, for its resume to be the same. */
-  manner?: Pick<Open, "mode" | "terminal" | "fork" | "before">;
+  manner?: Pick<Open, "mode" | "driver" | "fork" | "before">;
   queue: Queued[];
   outbox: Outbox;
 }
