@@ -64,6 +64,7 @@ class HistoryIndex:
         self._committed_at = 0.0
         self._troubles: list[FileTrouble] = []
         self._failure: Refusal | None = None
+        self._handlers = Handlers(self)
 
     def answer(self, command: commands.IndexCommand[_Answer]) -> _Answer:
         """Answers at once from what has been scanned so far. Calls to `work` carry the scan on."""
@@ -176,7 +177,7 @@ class HistoryIndex:
         sql, read = database.connection, _progress(database)
         is_whole = self._scan is None and self._scanned_at > -math.inf and read.read == read.total
         progress = None if is_whole else read
-        return cast(_Answer, Handlers(self).call(command, _Reading(database, sql, progress, seconds)))
+        return cast(_Answer, self._handlers.call(command, _Reading(database, sql, progress, seconds)))
 
     @handles(commands.ListProjects)
     def _list_projects(self, _: commands.ListProjects, reading: _Reading) -> ProjectList:

@@ -3,18 +3,18 @@
 import functools
 import threading
 from pathlib import Path
-from typing import Any
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.pipe import Call
+from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.replies.listings import FoundFiles, Repository, Resource, Subfolders
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.worktrees import remove_worktree, repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
-from etabli.workers.helpers.review.survey import review
+from etabli.workers.helpers.review.survey import changes_of, diff_of
 from etabli.workers.helpers.serving import Server
 
 _FOLDERS_KEPT = 6
@@ -37,9 +37,12 @@ class ProjectQueries:
         return subfolders(Path(call.folder))
 
     @handles(commands.ListChanges)
+    def list_changes(self, command: commands.ListChanges, call: Call) -> Changes:
+        return changes_of(command, Path(call.folder))
+
     @handles(commands.ReadChange)
-    def review(self, command: commands.ListChanges | commands.ReadChange, call: Call) -> Any:
-        return review(command, Path(call.folder))
+    def read_change(self, command: commands.ReadChange, call: Call) -> FileDiff:
+        return diff_of(command, Path(call.folder))
 
     @handles(commands.ListWorktrees)
     def list_worktrees(self, _: commands.ListWorktrees, call: Call) -> Repository | None:

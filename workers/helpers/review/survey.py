@@ -1,5 +1,6 @@
 """Lists a run's changes (its folder against its baseline) and earlier ones (the baseline against git)."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,24 +24,29 @@ from etabli.workers.helpers.sessions import reader
 _PATHS_AT_ONCE = 100
 
 
-def review(command: ListChanges | ReadChange, folder: Path) -> Changes | FileDiff:
-    files = RunFolder(runs_folder(state_folder()) / command.run)
-    try:
-        baseline = load_baseline(files.baseline)
-        edited = _edited(folder, files)
-        comparison = _Comparison(folder, baseline, edited) if baseline else None
-        if isinstance(command, ListChanges):
-            return comparison.changes() if comparison else Changes("edits", list_changes(edited), [])
-        names = (command.path, command.renamed_from or command.path)
-        found = {
-            well_formed(pair.path): pair
-            for pair in (comparison.named(names, command.earlier) if comparison else edited)
-        }
-    except (GitError, OSError, msgspec.DecodeError) as error:
-        raise Refusal("no_changes", well_formed(str(error))) from error
+def changes_of(command: ListChanges, folder: Path) -> Changes:
+    with _surveying(command.run, folder) as (comparison, edited):
+        return comparison.changes() if comparison else Changes("edits", list_changes(edited), [])
+
+
+def diff_of(command: ReadChange, folder: Path) -> FileDiff:
+    names = (command.path, command.renamed_from or command.path)
+    with _surveying(command.run, folder) as (comparison, edited):
+        pairs = comparison.named(names, command.earlier) if comparison else edited
+        found = {well_formed(pair.path): pair for pair in pairs}
     if not found.keys() >= set(names):
         raise Refusal("no_changes", f"{command.path} is not among them")
     return FileDiff(hunks(Versions(command.path, found[names[1]].before, found[names[0]].after)))
+
+
+@contextlib.contextmanager
+def _surveying(run: str, folder: Path) -> Iterator[tuple["_Comparison | None", Iterator[Versions]]]:
+    files = RunFolder(runs_folder(state_folder()) / run)
+    try:
+        baseline, edited = load_baseline(files.baseline), _edited(folder, files)
+        yield _Comparison(folder, baseline, edited) if baseline else None, edited
+    except (GitError, OSError, msgspec.DecodeError) as error:
+        raise Refusal("no_changes", well_formed(str(error))) from error
 
 
 def _edited(folder: Path, files: RunFolder) -> Iterator[Versions]:
