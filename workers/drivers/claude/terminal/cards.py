@@ -173,7 +173,7 @@ class Cards:
         if not self._status.asks_about_a_call:
             return (
                 _TRANSCRIPT_SECONDS
-                if not self._status.entry and sighting.identity == "unknown"
+                if not self._status.is_registered and sighting.identity == "unknown"
                 else GUARD_SECONDS
             )
         if self._has_hook:
@@ -184,7 +184,7 @@ class Cards:
     def _sight(self) -> Sighting | None:
         view, cwd = self._console.view(), self._live.state.run.cwd
         self._status.refresh()
-        if not self._status.entry:
+        if not self._status.is_registered:
             root = main_checkout(Path(cwd))
             return dialogs.sight_start(view, cwd, str(root) if root else None)
         if self._status.asks_about_a_call:
@@ -252,7 +252,7 @@ class Cards:
             self._outcome = False
         except Refusal as refusal:
             self._outcome = refusal
-        self.start_abandoned = answer is None and not self._status.entry
+        self.start_abandoned = answer is None and not self._status.is_registered
         self._answering, self._read = False, None
         self._live.wake()
         self._console.activity.wake()

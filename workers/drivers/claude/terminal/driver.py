@@ -13,7 +13,7 @@ from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, TerminalOutput
-from etabli.protocol.state import Alert, Mode, Queued, StopStep
+from etabli.protocol.state import Alert, FailureReason, Mode, Queued, StopStep
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited, step_that_ended
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.terminal import prompt_box
@@ -96,7 +96,7 @@ class TerminalDriver(ClaudeDriver):
     async def set_mode(self, mode: Mode) -> None:
         # The prompt box shows a moment before the registry has a status.
         with trio.move_on_after(prompt_box.REACTION_SECONDS):
-            await self.live.until(lambda: self._status.entry.get("status") or self.state.requests)
+            await self.live.until(lambda: self._status.entry.status or self.state.requests)
         async with self.input_lock:
             self._status.refresh()
             if not self._status.is_free:
@@ -142,16 +142,15 @@ class TerminalDriver(ClaudeDriver):
         # The CLI exits with 1 when the keyboard refuses its trust.
         refused = (
             code == 1
-            and not self._status.entry
+            and not self._status.is_registered
             and self._console.chose_at > trio.current_time() - STOP_SECONDS
         )
         if code == 0 or refused:
             self.live.apply(EndBegan("exited"))
         elif self.live.end is None:
             print(last_screen.text.strip(), file=sys.stderr, flush=True)
-            self.live.apply(
-                EndBegan("cli_died" if self._status.entry else "cli_not_started", how_it_exited(code) or "")
-            )
+            reason: FailureReason = "cli_died" if self._status.is_registered else "cli_not_started"
+            self.live.apply(EndBegan(reason, how_it_exited(code) or ""))
 
     @property
     def _has_exited(self) -> bool:
@@ -184,7 +183,7 @@ class TerminalDriver(ClaudeDriver):
             await self._console.steady(lambda view: view.box, prompt_box.PASTE_SECONDS)
         await self._rewinds.settled()
         # Esc keeps a partial answer.
-        if self._status.entry.get("status") == "busy":
+        if self._status.entry.status == "busy":
             await self._escape.interrupt()
         async with self.input_lock:
             await self._drafts.read_whole()

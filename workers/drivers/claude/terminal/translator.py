@@ -86,7 +86,7 @@ class TerminalTranslator(Translator):
         self._calls.clear()
         return events.TurnEnded(result, notices.get("blocked"))
 
-    def fell_silent(self, status: str, now: float) -> Events:
+    def fell_silent(self, status: str | None, now: float) -> Events:
         """Only the registry's status tells of a subagent or a command that the keyboard has stopped."""
         if self.state.turn:
             yield self.end_turn()

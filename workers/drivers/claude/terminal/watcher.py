@@ -56,7 +56,7 @@ class CliWatcher:
 
     def prompt_entered(self, prompt: Queued) -> None:
         self._live.apply(self._translator.begin_turn(prompt, self._live.clock()))
-        self._mark_before_prompt = self._status.entry.get("statusUpdatedAt")
+        self._mark_before_prompt = self._status.entry.status_updated_at
         self._active_at = trio.current_time()
 
     async def look(self) -> None:
@@ -72,24 +72,24 @@ class CliWatcher:
             live.apply(translator.part_turns(live.clock()))
         await self._read_rows()
         turn = live.state.turn
-        has_begun = self._mark_before_prompt not in (None, status.entry.get("statusUpdatedAt"))
+        has_begun = self._mark_before_prompt not in (None, status.entry.status_updated_at)
         was_in_turn, self._was_in_turn = self._was_in_turn, status.is_in_turn
         patience = _UNTOLD_TURN_SECONDS if translator.awaits_last_word() else _AFTER_LAST_WORD_SECONDS
         if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
             self._active_at, self._mark_before_prompt = trio.current_time(), None
         elif looked_at - self._active_at >= patience and not grew:
-            live.apply(translator.fell_silent(str(status.entry.get("status")), live.clock()))
+            live.apply(translator.fell_silent(status.entry.status, live.clock()))
 
     def _follow_session(self) -> None:
         entry, run = self._status.entry, self._live.state.run
-        session = entry.get("sessionId")
-        if not isinstance(session, str) or session == run.session:
+        session = entry.session_id
+        if session is None or session == run.session:
             return
         if session != self._session and (other := writer_of(session, besides=self._status.pid)):
             # From its own /resume, the CLI only warns of a second writer.
             raise Refusal("session_elsewhere", other)
         self._session = session
-        if session != self._first_session or "promptedAt" in entry or self._live.state.turn:
+        if session != self._first_session or entry.prompted_at is not None or self._live.state.turn:
             with contextlib.suppress(Refusal, OSError):
                 path = find_transcript(session)
                 self._rows = path, 0 if session == self._first_session else path.stat().st_size
