@@ -24,7 +24,7 @@ from etabli.workers.drivers.claude.light_import import import_sdk
 
 @functools.cache
 def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
-    # Collections would also leave holes that the workers then fill, unsharing those pages.
+    # A garbage collection here would free memory that workers reuse, so they would stop sharing its pages.
     with quick_imports():
         import_sdk()
         from etabli.workers.drivers.catalogue import driver_class

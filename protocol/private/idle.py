@@ -16,7 +16,7 @@ class IdleClock:
         # For each running background command, when it last wrote.
         self._wrote_at: dict[str, float] = {}
 
-    def gesture(self, now: float) -> None:
+    def note_use(self, now: float) -> None:
         self._last_use = now
 
     def watched(self, watched: bool, now: float) -> None:

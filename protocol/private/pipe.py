@@ -7,7 +7,7 @@ from msgspec import Struct
 from etabli.protocol.refusals import Problem
 from etabli.protocol.state import Background, Ending, Queued, Run, TurnOutcome
 
-# Raise this for any change that a worker still running from before an upgrade would misread.
+# Increase this for any change that a worker still running from before an upgrade would misread.
 PIPE_VERSION = 1
 
 

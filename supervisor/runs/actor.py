@@ -144,7 +144,7 @@ class RunActor:
         return self._pipes.call(command, images, device)
 
     def note_use(self) -> None:
-        self._idle.gesture(trio.current_time())
+        self._idle.note_use(trio.current_time())
         self._idle_wait.deadline = self._idle.deadline()
 
     def join(self, viewer: Viewer, *, protects: bool) -> None:

@@ -1,9 +1,10 @@
 """The life of a run, as a table: (phase, event) gives (phase, effects). It does no I/O and reads no clock.
 
-    new ─▶ opening ─▶ live ─▶ stopping ─▶ cleaning_up ─▶ ended
-                       ⇅          ▲            ▲           ▲       a move or a rewind takes the lower line,
-                  rehearsing ─▶ yielding ─▶ clearing ─▶ reserved   and goes back up if it is called off
+    new ─▶ opening ─▶ live ─────▶ stopping ─────────▶ cleaning_up ──────▶ ended
+                       ⇅              ▲                    ▲                ▲
+                  rehearsing ─▶ stopping_for_next ─▶ cleaning_for_next ─▶ reserved
 
+A move or a rewind takes the lower line, to open the next run, and goes back up if it is called off.
 An event with no row changes nothing. If that event is a request, such as `replace`, it is refused.
 """
 
@@ -17,8 +18,8 @@ Phase = Literal[
     "cleaning_up",  # Its worker is gone. What it left is being removed, and its record completed.
     "ended",
     "rehearsing",  # As `live`, while a check is made that a successor could open.
-    "yielding",  # As `stopping`, with the place kept for the successor.
-    "clearing",  # As `cleaning_up`, with the place kept.
+    "stopping_for_next",  # As `stopping`, with the place kept for the successor.
+    "cleaning_for_next",  # As `cleaning_up`, with the place kept.
     "reserved",  # As `ended`, with the place kept.
 ]
 Event = Literal[
@@ -54,19 +55,19 @@ TABLE: dict[tuple[Phase, Event], tuple[Phase, list[Effect]]] = {
     ("stopping", "worker_gone"): ("cleaning_up", ["clean_up"]),
     ("cleaning_up", "cleaned_up"): ("ended", ["report_end"]),
     # A move or a rewind.
-    ("rehearsing", "rehearsed"): ("yielding", ["ask_to_stop"]),
+    ("rehearsing", "rehearsed"): ("stopping_for_next", ["ask_to_stop"]),
     ("rehearsing", "give_up"): ("live", []),
     ("rehearsing", "stop"): ("stopping", ["ask_to_stop"]),
     ("rehearsing", "idle"): ("stopping", ["ask_to_stop"]),
     ("rehearsing", "leaving"): ("stopping", ["ask_to_stop"]),
     ("rehearsing", "worker_gone"): ("cleaning_up", ["clean_up"]),
-    ("yielding", "worker_gone"): ("clearing", ["clean_up"]),
-    ("yielding", "overdue"): ("yielding", ["kill"]),
-    ("yielding", "stop"): ("stopping", []),
-    ("yielding", "give_up"): ("stopping", []),
-    ("clearing", "cleaned_up"): ("reserved", ["report_end"]),
-    ("clearing", "stop"): ("cleaning_up", []),
-    ("clearing", "give_up"): ("cleaning_up", []),
+    ("stopping_for_next", "worker_gone"): ("cleaning_for_next", ["clean_up"]),
+    ("stopping_for_next", "overdue"): ("stopping_for_next", ["kill"]),
+    ("stopping_for_next", "stop"): ("stopping", []),
+    ("stopping_for_next", "give_up"): ("stopping", []),
+    ("cleaning_for_next", "cleaned_up"): ("reserved", ["report_end"]),
+    ("cleaning_for_next", "stop"): ("cleaning_up", []),
+    ("cleaning_for_next", "give_up"): ("cleaning_up", []),
     ("reserved", "hand_over"): ("ended", []),
     ("reserved", "give_up"): ("ended", []),
     ("reserved", "stop"): ("ended", []),
@@ -74,4 +75,4 @@ TABLE: dict[tuple[Phase, Event], tuple[Phase, list[Effect]]] = {
 
 # The phases in which a run takes commands, and those in which it counts against the cap.
 ACTIVE: set[Phase] = {"opening", "live", "rehearsing"}
-HOLDING_A_PLACE: set[Phase] = {*ACTIVE, "yielding", "clearing", "reserved"}
+HOLDING_A_PLACE: set[Phase] = {*ACTIVE, "stopping_for_next", "cleaning_for_next", "reserved"}

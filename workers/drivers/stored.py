@@ -75,7 +75,7 @@ class WholeReplay(Struct):
     skipped_lines: int
 
 
-class Record(Protocol):
+class SessionRecord(Protocol):
     """One line of a session's file."""
 
     id: str | None
@@ -115,7 +115,7 @@ class SessionLog(Protocol):
     def images(self, item: str | None = None) -> Iterator[tuple[str, list[ImageData]]]:
         """The images of one item or of all, after the item's id, the latest first."""
 
-    def records_from(self, offset: int) -> Iterator[tuple[Record | None, int | None]]:
+    def records_from(self, offset: int) -> Iterator[tuple[SessionRecord | None, int | None]]:
         """Each record (None if damaged) and the offset after it (None if it is still being written)."""
 
     def reported_costs(self) -> list[ReportedCost]:

@@ -147,8 +147,8 @@ class SessionLeft(Event, frozen=True):
 
 class AlertRaised(Event, frozen=True):
     alert: state.Alert
-    # Whether it leaves in place a warning that text was lost.
-    gives_way: bool = False
+    # A minor alert does not replace a warning that text was lost.
+    is_minor: bool = False
 
 
 class AlertCleared(Event, frozen=True):

@@ -111,7 +111,7 @@ class Reducer:
                 self._set_run(title="", resumed=False, forked_from=None)
                 store.set("tasks", [])
             case events.AlertRaised():
-                if not (event.gives_way and state.alert and state.alert.code == "not_stored"):
+                if not (event.is_minor and state.alert and state.alert.code == "not_stored"):
                     store.set("alert", event.alert)
             case events.AlertCleared() if state.alert and state.alert.code == event.code:
                 store.set("alert", None)

@@ -9,7 +9,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import Incident, SessionReport, Spend, ToolUse
 from etabli.protocol.thread import Notice, Prompt, Tool
 from etabli.workers.drivers.price_list import Charge
-from etabli.workers.drivers.stored import Record, ToolResult
+from etabli.workers.drivers.stored import SessionRecord, ToolResult
 from etabli.workers.helpers.index.prices import Prices
 from etabli.workers.helpers.index.usage import add_to
 from etabli.workers.helpers.sessions import reader
@@ -30,7 +30,7 @@ class _Tally:
         # The latest time seen so far. Timestamps can be out of order, so it only moves forward.
         self._clock = 0.0
 
-    def add(self, record: Record, in_track: bool) -> None:
+    def add(self, record: SessionRecord, in_track: bool) -> None:
         charges, at = self._charges[in_track], record.at
         for charge in record.charges(at or self._clock):
             if charge.counts.output >= charges.get(charge.id, charge).counts.output:
@@ -51,7 +51,7 @@ class _Tally:
             add_to(spend, 1, counts, prices.cost_of(session, model, counts, listed))
         return spend
 
-    def _note_items(self, record: Record, in_track: bool) -> None:
+    def _note_items(self, record: SessionRecord, in_track: bool) -> None:
         for item in record.items:
             match item:
                 case Tool():

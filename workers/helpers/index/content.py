@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 
 from etabli.workers.drivers.price_list import Charge
-from etabli.workers.drivers.stored import Record
+from etabli.workers.drivers.stored import SessionRecord
 from etabli.workers.helpers.index.words import indexed
 from etabli.workers.text.markdown import without_marks
 
@@ -45,7 +45,7 @@ class FileContent:
         self._charges: list[Charge] = []
         self._texts: list[tuple[str, str, str, float]] = []
 
-    def add(self, record: Record, at: float, *, searched: bool) -> int:
+    def add(self, record: SessionRecord, at: float, *, searched: bool) -> int:
         """Holds the record's content until the next `write`. Returns how many items it adds to the thread."""
         self._charges += record.charges(at)
         if not searched:

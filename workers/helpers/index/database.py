@@ -12,7 +12,7 @@ from pathlib import Path
 from etabli.workers.helpers.index.words import STEM_CHARS
 from etabli.workers.helpers.sessions import reader
 
-# Raise this with any change to the tables, or to how records become their content.
+# Increase this with any change to the tables, or to how records become their content.
 INDEX_VERSION = 2
 
 _BUSY_SECONDS = 10

@@ -21,7 +21,7 @@ class Timeouts(NamedTuple):
 
 
 class BackgroundWork:
-    """The CLI calls both a *task*."""
+    """Tracks background commands and subagents. The CLI calls both *tasks*."""
 
     def __init__(self, state: RunState, timeouts: Timeouts) -> None:
         self.output_files: dict[str, str] = {}

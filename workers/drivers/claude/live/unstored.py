@@ -40,7 +40,7 @@ class UnstoredProse:
             await self._live.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
             checked, awaited = state.last_turn, {item.id for item in self._translator.unstored()}
             was_full = _is_full()
-            # A mirror cannot tell what the transcript lacks, so a full disk is warning enough.
+            # A thread that is read from the transcript cannot show what was lost, so any full disk warns.
             if self._translator.mirrors_transcript and was_full:
                 self._tell(None)
             await trio.sleep(_PATIENCE_SECONDS)

@@ -27,6 +27,6 @@ class ConfigGate:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
             files = sorted({power.file for power in powers if power.id not in self._agreed})
             self.is_closed = bool(files)
-            alert = AlertRaised(Alert("held_back", ", ".join(files)), gives_way=True)
+            alert = AlertRaised(Alert("held_back", ", ".join(files)), is_minor=True)
             self._live.apply(alert if files else AlertCleared("held_back"))
         return {"decision": "block", "reason": "It needs the user's consent."} if files else {}

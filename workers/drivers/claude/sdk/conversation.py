@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from etabli.protocol.state import RunState
 from etabli.protocol.thread import Command, Item, Prompt, Text, Thinking, Tool
-from etabli.workers.drivers.claude.sdk.messages import Said, Streamed
+from etabli.workers.drivers.claude.sdk.messages import Streamed, WholeRow
 from etabli.workers.drivers.claude.transcript.block_ids import block_id, can_be_unique
 from etabli.workers.drivers.claude.transcript.items import has_words, read_row, thought
 from etabli.workers.drivers.claude.transcript.rows import Row
@@ -80,7 +80,7 @@ class Conversation:
             if isinstance(item, Prompt | Text) and item.id not in self._drafts and has_words(item.text)
         ]
 
-    def add_row(self, said: Said) -> Events:
+    def add_row(self, said: WholeRow) -> Events:
         for uuid in said.supersedes + said.retracted_message_uuids:
             self._retracted.update(retracted := self._items_of_row.pop(uuid, ()))
             yield from map(ItemRemoved, retracted)

@@ -72,7 +72,7 @@ class SdkDriver(ClaudeDriver):
         self._config_gate = ConfigGate(self.live, host.launch.consent)
         self._cli: Cli | None = None
         self._starting = False
-        self._patience = trio.CancelScope()
+        self._answer_deadline = trio.CancelScope()
         # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
         logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
@@ -267,18 +267,18 @@ class SdkDriver(ClaudeDriver):
 
     @contextlib.contextmanager
     def _expecting_answer(self) -> Iterator[None]:
-        self._patience.deadline = trio.current_time() + _PING_SECONDS
+        self._answer_deadline.deadline = trio.current_time() + _PING_SECONDS
         try:
             yield
         finally:
-            self._patience.deadline = math.inf
+            self._answer_deadline.deadline = math.inf
         self.live.apply(RunUpdated(trouble=None))
 
     async def _report_silence(self) -> None:
         while True:
-            with self._patience:
+            with self._answer_deadline:
                 await trio.sleep_forever()
-            self._patience = trio.CancelScope()
+            self._answer_deadline = trio.CancelScope()
             self.live.apply(RunUpdated(trouble="cli_hung"))
 
     async def _forbid_modes(self) -> None:

@@ -45,7 +45,7 @@ class Streamed(Message):
     thinking_display: Any = None
 
 
-class Said(Message):
+class WholeRow(Message):
     """A whole row of the conversation."""
 
     # As the transcript will hold it.
@@ -175,7 +175,7 @@ class ContextUsage(Message, rename="camel"):
     categories: list[_ContextPart]
 
 
-class ModeSet(Message):
+class ModeConfirmed(Message):
     mode: str | None = None
 
 
@@ -224,8 +224,8 @@ _STORED = "the transcript has it, and the thread takes it from there"
 # Each kind of message has a struct, or else the reason why it changes nothing in a run's state.
 _KINDS: dict[str, type[Message] | str] = {
     "stream_event": Streamed,
-    "assistant": Said,
-    "user": Said,
+    "assistant": WholeRow,
+    "user": WholeRow,
     "command_lifecycle": Lifecycle,
     "result": Result,
     "conversation_reset": Reset,
@@ -236,10 +236,10 @@ _KINDS: dict[str, type[Message] | str] = {
     "system/thinking_tokens": ThinkingTokens,
     "system/api_retry": ApiRetry,
     "system/commands_changed": CommandsListed,
-    "system/compact_boundary": Said,
-    "system/informational": Said,
-    "system/model_refusal_fallback": Said,
-    "system/model_refusal_no_fallback": Said,
+    "system/compact_boundary": WholeRow,
+    "system/informational": WholeRow,
+    "system/model_refusal_fallback": WholeRow,
+    "system/model_refusal_no_fallback": WholeRow,
     "system/local_command_output": CommandOutput,
     "system/notification": Remark,
     "system/plugin_install": Remark,
@@ -252,7 +252,7 @@ _KINDS: dict[str, type[Message] | str] = {
     "initialize": ServerInfo,
     "get_context_usage": ContextUsage,
     "get_settings": SettingsRead,
-    "set_permission_mode": ModeSet,
+    "set_permission_mode": ModeConfirmed,
     "session_crons": TimersListed,
     "keep_alive": "it says nothing",
     "prompt_suggestion": _OFF,
@@ -294,7 +294,7 @@ def read_message(sent: dict[str, Any]) -> Message:
     if not isinstance(shape, type):
         return Message() if shape else Unknown(kind)
     try:
-        if shape is not Said:
+        if shape is not WholeRow:
             return msgspec.convert(_without_nulls(sent), shape)
         # Deeper nulls are kept, since a tool's input must be shown as it is.
         fields = {key: value for key, value in sent.items() if value is not None}

@@ -52,7 +52,7 @@ class SdkTranslator(Translator):
         match message:
             case messages.Streamed(parent_tool_use_id=None):
                 yield from self._stream(message)
-            case messages.Said():
+            case messages.WholeRow():
                 yield from self._said(message, now)
             case messages.Lifecycle() if message.state != "queued":
                 yield from self._lifecycle(message.command_uuid, message.state, now)
@@ -95,7 +95,7 @@ class SdkTranslator(Translator):
                 yield events.Reported(context=context_of(message))
                 # The turn of a /model still announces the old one.
                 yield events.RunUpdated(model=message.model, confirmed=True)
-            case messages.ModeSet():
+            case messages.ModeConfirmed():
                 yield from self.mode_is(message.mode)
             case messages.SettingsRead():
                 yield from _tell_ignored(message)
@@ -107,12 +107,12 @@ class SdkTranslator(Translator):
             case messages.Remark() if message.key != _TOLD_BY_THE_THREAD:
                 yield from _pass_on(message.error or message.text)
             case messages.WritesLost() if "transcript" in message.lost:
-                yield events.AlertRaised(Alert("not_stored", ""), gives_way=True)
+                yield events.AlertRaised(Alert("not_stored", ""), is_minor=True)
             # The CLI has more kinds of `system` message than it documents, and adds some at each release.
             case messages.Unknown(kind) if message.is_malformed or not kind.startswith("system/"):
                 if kind not in self._unknown_kinds:
                     self._unknown_kinds.add(kind)
-                    yield events.AlertRaised(Alert("unknown_message", kind), gives_way=True)
+                    yield events.AlertRaised(Alert("unknown_message", kind), is_minor=True)
 
     def _stream(self, streamed: messages.Streamed) -> Events:
         yield from self.conversation.stream(streamed)
@@ -122,7 +122,7 @@ class SdkTranslator(Translator):
         elif event.type == "message_start" and event.message.model:
             yield events.RunUpdated(model=event.message.model)
 
-    def _said(self, said: messages.Said, now: float) -> Events:
+    def _said(self, said: messages.WholeRow, now: float) -> Events:
         row, in_main_thread = said.row, said.parent_tool_use_id is None
         yield from self._note_calls(row, in_main_thread, now)
         if said.is_replay:
@@ -248,4 +248,4 @@ def _tell_ignored(settings: messages.SettingsRead) -> Events:
 
 def _pass_on(words: str) -> Events:
     if words:
-        yield events.AlertRaised(Alert("cli_says", without_colours(words)), gives_way=True)
+        yield events.AlertRaised(Alert("cli_says", without_colours(words)), is_minor=True)

@@ -65,7 +65,7 @@ class TerminalTranslator(Translator):
         yield events.TurnStarted(prompt, now, "working")
         yield self._tools_in_flight(now)
 
-    def part_turns(self, now: float) -> Events:
+    def split_turn_at_interrupt(self, now: float) -> Events:
         """At an interrupt, the CLI starts what the keyboard had queued, and its registry shows no pause."""
         new = [item for item in self.state.thread if self.state.turn and item.id not in self._before_turn]
         mark = next((n for n, item in enumerate(new) if _is_notice(item, "interrupted")), len(new))
@@ -86,7 +86,7 @@ class TerminalTranslator(Translator):
         self._calls.clear()
         return events.TurnEnded(result, notices.get("blocked"))
 
-    def fell_silent(self, status: str | None, now: float) -> Events:
+    def became_idle(self, status: str | None, now: float) -> Events:
         """Only the registry's status tells of a subagent or a command that the keyboard has stopped."""
         if self.state.turn:
             yield self.end_turn()

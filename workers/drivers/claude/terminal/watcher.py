@@ -69,7 +69,7 @@ class CliWatcher:
             live.apply(translator.begin_turn(None, live.clock()))
         grew = await self._follower.catch_up()
         if grew:
-            live.apply(translator.part_turns(live.clock()))
+            live.apply(translator.split_turn_at_interrupt(live.clock()))
         await self._read_rows()
         turn = live.state.turn
         has_begun = self._mark_before_prompt not in (None, status.entry.status_updated_at)
@@ -78,7 +78,7 @@ class CliWatcher:
         if status.is_in_turn or was_in_turn or has_begun or (grew and turn and turn.item):
             self._active_at, self._mark_before_prompt = trio.current_time(), None
         elif looked_at - self._active_at >= patience and not grew:
-            live.apply(translator.fell_silent(status.entry.status, live.clock()))
+            live.apply(translator.became_idle(status.entry.status, live.clock()))
 
     def _follow_session(self) -> None:
         entry, run = self._status.entry, self._live.state.run

@@ -1,4 +1,4 @@
-"""A row of a transcript as a neutral `Record`, for the index and the session report."""
+"""A row of a transcript as a neutral `SessionRecord`, for the index and the session report."""
 
 import functools
 import os
