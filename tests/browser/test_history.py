@@ -92,7 +92,7 @@ def test_usage_charts_and_tables_say_what_is_unknown(service, visit):
         ["/work$4.50", "/otherunknown"]
     )
     first, empty, last = page.locator(".slot").all()
-    heights = [slot.locator(".tint-0").bounding_box()["height"] for slot in (first, last)]
+    heights = [slot.locator("[style*=series-0]").bounding_box()["height"] for slot in (first, last)]
     assert (round(heights[1] / heights[0], 1), empty.locator("span").count()) == (2, 0)
     totals.first.click()
     last.hover()
