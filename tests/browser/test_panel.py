@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import sys
 import time
 
@@ -146,3 +147,20 @@ def test_resources_are_fetched_only_when_their_tab_opens(service, visit, run):
             "dbfaileduserfalse",
         ]
     )
+
+
+def test_three_tabs_stay_inside_their_card_and_open_while_the_service_is_away(service, tab, visit):
+    service.settings(ALLOW_BASH)
+    run = tab.open(service.project)
+    timer = tool("CronCreate", cron="0 9 1 6 *", prompt="Wake")
+    tab.turn(run, script(create("Saw"), timer, bash("sleep 600", run_in_background=True)))
+    page = visit(f"/?run={run}")
+    expect(panel_tab(page, "Timers")).to_be_visible()
+    header = page.locator(".tab-card > header").first
+    assert header.evaluate("header => header.scrollWidth - header.clientWidth") == 0
+    service.signal(signal.SIGKILL)
+    panel_tab(page, "Resources").click()
+    expect(page.get_by_role("tabpanel").last).to_contain_text("could not be reached")
+    panel_tab(page, "Background").click()
+    page.locator(".commands button").first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()

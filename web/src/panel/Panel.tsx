@@ -1,8 +1,6 @@
 import "./panel.css";
 import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
-import { lazy } from "../design/onDemand";
-import { Loading } from "../design/Placeholder";
 import { TaskList } from "../items/TaskList";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
@@ -10,10 +8,9 @@ import { t } from "../wording";
 import { Commands } from "./Commands";
 import { Gauges, shareUsed } from "./Gauges";
 import { MoveButton } from "./MoveButton";
+import { Resources } from "./Resources";
 import { type Tab, TabCard } from "./TabCard";
 import { Timers } from "./Timers";
-
-const Resources = lazy(async () => (await import("./Resources")).Resources, Loading);
 
 interface Props {
   onOutput(command: string): void;

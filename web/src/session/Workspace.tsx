@@ -5,6 +5,7 @@ import { hasRoomForColumn } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import { lazy } from "../design/onDemand";
+import { CommandOutput } from "../panel/CommandOutput";
 import { Panel } from "../panel/Panel";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
@@ -12,7 +13,6 @@ import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
 
 const ChangesDialog = lazy(async () => (await import("../review/ChangesDialog")).ChangesDialog);
-const CommandOutput = lazy(async () => (await import("../panel/CommandOutput")).CommandOutput);
 
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */

@@ -11,6 +11,7 @@ import { UnusedCode } from "../devices/UnusedCode";
 import { Home } from "../home/Home";
 import { Help } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
+import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
 import { useService } from "../service/context";
 import { t } from "../wording";
@@ -18,7 +19,6 @@ import { Frame } from "./Frame";
 import { RunScreen } from "./RunScreen";
 import { SignIn } from "./SignIn";
 
-const Replay = lazy(async () => (await import("../replay/Replay")).Replay, Loading);
 const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
 
 export function App(): JSX.Element {
