@@ -19,7 +19,7 @@ from etabli.protocol.limits import PATH_CHARS
 from etabli.protocol.private.disk import lossy
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
-from etabli.workers.drivers.claude.light_import import import_sdk
+from etabli.workers.drivers.claude.light_import import import_deferred, import_sdk
 
 
 @functools.cache
@@ -27,6 +27,7 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     # A garbage collection here would free memory that workers reuse, so they would stop sharing its pages.
     with quick_imports():
         import_sdk()
+        import_deferred()
         from etabli.workers.drivers.catalogue import driver_class
         from etabli.workers.main import run_worker
 

@@ -4,6 +4,7 @@ They are nine tenths of its import's time and memory. The servers of the user's 
 and need none of this.
 """
 
+import contextlib
 import importlib
 import sys
 from importlib.machinery import ModuleSpec
@@ -11,6 +12,8 @@ from types import ModuleType
 
 _SDK = "claude_agent_sdk"
 _UNUSED = ("mcp", "jsonschema")
+# The SDK imports these only as it starts a CLI, which would have each worker load its own copy.
+_DEFERRED = ("anyio._backends._trio", "anyio._core._subprocesses", "opentelemetry.propagate")
 
 
 class _Hollow(ModuleType):
@@ -47,3 +50,9 @@ def import_sdk() -> None:
     finally:
         sys.meta_path.remove(importer)
         _forget(*_UNUSED)
+
+
+def import_deferred() -> None:
+    for name in _DEFERRED:
+        with contextlib.suppress(Exception):  # The SDK does without, or says what is wrong.
+            importlib.import_module(name)
