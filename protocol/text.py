@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+import msgspec
 import webencodings
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -20,10 +21,16 @@ def without_colours(text: str) -> str:
 
 def well_formed(value: Any) -> Any:
     """Replaces half emoji, which JSON can spell and UTF-8 cannot, throughout a JSON value."""
-    if isinstance(value, str):
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    if isinstance(value, dict):
-        return {well_formed(key): well_formed(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [well_formed(member) for member in value]
+    try:
+        msgspec.json.encode(value)  # Far faster than walking it, and nearly every value is well formed.
+    except (UnicodeEncodeError, TypeError):
+        return _mended(value)
     return value
+
+
+def _mended(value: Any) -> Any:
+    if isinstance(value, str):
+        return _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {_mended(key): _mended(member) for key, member in value.items()}
+    return [_mended(member) for member in value] if isinstance(value, list) else value

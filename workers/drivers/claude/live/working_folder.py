@@ -19,6 +19,8 @@ from etabli.workers.state.events import RunUpdated
 
 # The registry is written a moment after the fact, and each look is kept off the path of a first token.
 _PAUSE_SECONDS = 0.1
+# Only a tool changes the folder, so it is looked at this seldom while the model writes.
+_WRITING_SECONDS = 1
 
 
 def worktree_ahead(folders: Folders, cwd: str) -> str | None:
@@ -41,6 +43,8 @@ async def follow_folder(live: LiveState) -> None:
                 move = functools.partial(_move, state.run.run, Path(state.run.cwd), Path(cwd), working_since)
                 branch = await trio.to_thread.run_sync(move, abandon_on_cancel=True)
                 live.apply(RunUpdated(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch)))
+            with trio.move_on_after(_WRITING_SECONDS):
+                await live.until(lambda: not state.turn or state.turn.phase not in ("thinking", "writing"))
             await live.until(lambda: state.run.state != "waiting")
         live.apply(RunUpdated(returns_to=None))
 

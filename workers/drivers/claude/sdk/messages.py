@@ -1,5 +1,6 @@
 """The messages that the CLI sends through the SDK, with only the fields that we read."""
 
+import contextlib
 from typing import Any
 
 import msgspec
@@ -295,6 +296,8 @@ def read_message(sent: dict[str, Any]) -> Message:
         return Message() if shape else Unknown(kind)
     try:
         if shape is not WholeRow:
+            with contextlib.suppress(msgspec.ValidationError):
+                return msgspec.convert(sent, shape)  # The fast way, which every token takes.
             return msgspec.convert(_without_nulls(sent), shape)
         # Deeper nulls are kept, since a tool's input must be shown as it is.
         fields = {key: value for key, value in sent.items() if value is not None}
