@@ -19,6 +19,8 @@ from etabli.protocol.state import RunState
 from etabli.protocol.thread import Window
 
 log = structlog.get_logger()
+# Made at import, so that the fork parent makes it once for all the workers.
+_decoder = msgspec.json.Decoder(Record)
 
 # A turn starts with a burst of changes, and its first token should not share the processor with a sync.
 _SYNC_DELAY_SECONDS = 0.5
@@ -45,7 +47,7 @@ class RecordFile:
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
         self._slate = Slate(folder.slate)
-        self._record = msgspec.json.decode(folder.record.read_bytes(), type=Record)
+        self._record = _decoder.decode(folder.record.read_bytes())
         self._window: Window | None = None
         self._changed = trio.Event()
         self.launch = self._record.launch
