@@ -11,7 +11,7 @@ import { isDenial } from "../items/Decided";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import { useOpener } from "../opening/useOpener";
 import type { Item, Prompt, RewindPreview, Run } from "../protocol";
-import { can } from "../service/capabilities";
+import { can, nextDriver } from "../service/capabilities";
 import { useService } from "../service/context";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
@@ -88,7 +88,7 @@ export function RewindDialog({
     if (isRepeatedClick(event) || action.busy) return;
     const fork = { folder: cwd ?? "", resume: session, fork: true, before: prompt.id };
     if (run && way !== "fork") action.attempt(() => restoreAndRewind(run), words.ways[way].verb);
-    else opener.open({ ...fork, mode: run?.mode, driver: run?.driver }, putBack);
+    else opener.open({ ...fork, mode: run?.mode, driver: run && nextDriver(run) }, putBack);
   }
 
   const listed = (paths: string[]): string => paths.map((path) => relativeTo(cwd, path)).join("\n");

@@ -1,4 +1,4 @@
-import { CAPABILITIES, type Open, type Run } from "../protocol";
+import { CAPABILITIES, MOVES_TO, type Open, type Run } from "../protocol";
 
 type Capability = Run["capabilities"][number];
 
@@ -9,6 +9,11 @@ export function can(run: Run, capability: Capability): boolean {
 /** Whether the run that this opens would have the capability. */
 export function wouldHave(wish: Pick<Open, "driver" | "terminal">, capability: Capability): boolean {
   return Boolean(CAPABILITIES[driverOf(wish)]?.includes(capability));
+}
+
+/** What to pass to `open`, so that a resume or a fork goes on as the run did, or as it was moved to. */
+export function nextDriver(run: Run): string | undefined {
+  return run.ending?.reason === "moved" ? MOVES_TO[run.driver] : run.driver;
 }
 
 function driverOf({ driver, terminal }: Pick<Open, "driver" | "terminal">): string {

@@ -5,9 +5,8 @@ import { Queue } from "../composer/Queue";
 import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
 import type { Queued } from "../protocol";
-import { MOVES_TO } from "../protocol";
 import { Requests } from "../requests/Requests";
-import { can } from "../service/capabilities";
+import { can, nextDriver } from "../service/capabilities";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
 import type { Action } from "../service/useAction";
@@ -55,7 +54,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
             cwd={run.cwd}
             manner={{
               mode: run.mode,
-              driver: run.ending.reason === "moved" ? MOVES_TO[run.driver] : run.driver,
+              driver: nextDriver(run),
               ...(!run.session && { fork: Boolean(run.forked_from), before: run.forked_before }),
             }}
             queue={state.queue.value}
