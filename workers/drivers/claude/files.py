@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.footprint import CONFIG_VARIABLE, config_folder_in
+from etabli.workers.drivers.claude.footprint import CONFIG_VARIABLE, config_folder_in, registry_in
 from etabli.workers.drivers.stored import StoredFile
 from etabli.workers.text.ids import is_plain_id
 
@@ -81,6 +81,10 @@ def read_object(path: Path) -> dict[str, Any] | None:
     except OSError:
         return None
     return value if isinstance(value, dict) else None
+
+
+def read_registry_entry(pid: int | None) -> dict[str, Any] | None:
+    return read_object(registry_in(os.environ) / f"{pid}.json")
 
 
 def member(value: Any, *keys: str) -> Any:

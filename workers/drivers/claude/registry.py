@@ -1,6 +1,7 @@
 """The CLI's registry of running sessions: one file for each process, left behind if it is killed."""
 
 import contextlib
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,8 @@ import psutil
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Registered
-from etabli.workers.drivers.claude.files import config_folder, entries, find_transcript, read_object
+from etabli.workers.drivers.claude.files import entries, find_transcript, read_object
+from etabli.workers.drivers.claude.footprint import registry_in
 from etabli.workers.drivers.claude.transcript.session import Session
 
 # A process is created before it writes its entry. The slack is for clocks that were since adjusted.
@@ -45,7 +47,7 @@ class Registration(NamedTuple):
 
 def _read_all() -> Iterator[Registration | None]:
     """Yields each entry, and None for a file that is not a valid one."""
-    for file in map(Path, entries(config_folder() / "sessions")):
+    for file in map(Path, entries(registry_in(os.environ))):
         if file.name.endswith(".json"):
             fields = read_object(file) or {}
             pid = fields.get("pid")

@@ -10,7 +10,7 @@ import trio
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.files import config_folder, member, read_object
+from etabli.workers.drivers.claude.files import member, read_registry_entry
 from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.baseline import switch_baseline
 from etabli.workers.git.command import GitError, git_line
@@ -51,7 +51,7 @@ async def follow_folder(live: LiveState) -> None:
 
 def _registered_folder(pid: int | None) -> str | None:
     """Unlike the folder in the CLI's messages, this one does not follow a shell's `cd`."""
-    cwd = member(read_object(config_folder() / "sessions" / f"{pid}.json"), "cwd")
+    cwd = member(read_registry_entry(pid), "cwd")
     return well_formed(os.path.realpath(cwd)) if isinstance(cwd, str) and Path(cwd).is_dir() else None
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from etabli.workers.drivers.claude.files import config_folder, read_object
+from etabli.workers.drivers.claude.files import read_registry_entry
 
 
 class Entry(msgspec.Struct, frozen=True, rename="camel"):
@@ -30,7 +30,7 @@ class RegistryStatus:
 
     def refresh(self) -> None:
         # A file that is being written, or was removed on the way out, changes nothing.
-        if fields := read_object(config_folder() / "sessions" / f"{self.pid}.json"):
+        if fields := read_registry_entry(self.pid):
             self.is_registered = True
             with contextlib.suppress(msgspec.ValidationError):
                 self.entry = msgspec.convert(fields, Entry)
