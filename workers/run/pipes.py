@@ -114,7 +114,7 @@ class PipeServer:
         frames = FrameReader()
         async for chunk in incoming:
             frames.feed(chunk)
-            while (payload := frames.take()) is not None:
+            for payload in iter(frames.take, None):
                 self._owner.received(pipes, _decoder.decode(payload))
         frames.end()
 
