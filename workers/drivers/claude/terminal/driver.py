@@ -39,6 +39,7 @@ _RESTING_SECONDS = 10
 _TYPING_SECONDS = 1
 # The part of a stop's time that our last keys may take. The rest is for the CLI to exit.
 _LAST_KEYS_SECONDS = 3
+_TAKING_BACK_SECONDS = 1.5
 _LAST_READING_SECONDS = 0.5
 
 
@@ -183,8 +184,12 @@ class TerminalDriver(ClaudeDriver):
             await self._console.steady(lambda view: view.box, prompt_box.PASTE_SECONDS)
         await self._rewinds.settled()
         # Esc keeps a partial answer.
+        self._status.refresh()
         if self._status.entry.status == "busy":
             await self._escape.interrupt()
+            # The registry says idle before the screen shows that Esc has put the prompt back in the box.
+            with trio.move_on_after(_TAKING_BACK_SECONDS):
+                await self.live.until(lambda: not self.translator.unanswered_prompt())
         async with self.input_lock:
             await self._drafts.read_whole()
 
