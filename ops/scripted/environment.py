@@ -31,3 +31,9 @@ def clean_environment(home: Path, model_port: int) -> dict[str, str]:
         "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
         "DISABLE_AUTOUPDATER": "1",
     }
+
+
+def as_subscriber(environment: dict[str, str]) -> dict[str, str]:
+    """The CLI reads usage limits only if it has a subscription's token, and no key."""
+    without_key = {name: value for name, value in environment.items() if name != "ANTHROPIC_API_KEY"}
+    return without_key | {"CLAUDE_CODE_OAUTH_TOKEN": _KEY}

@@ -54,6 +54,13 @@ def _events(step: Step, message: Json) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
+def _limit_headers(resets_at: int) -> dict[str, str]:
+    overall = {"status": "rejected", "reset": str(resets_at)}
+    window = {f"5h-{name}": value for name, value in (overall | {"utilization": "1"}).items()}
+    headers = overall | window | {"representative-claim": "five_hour"}
+    return {f"anthropic-ratelimit-unified-{name}": value for name, value in headers.items()}
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: "ScriptedModel"
     disable_nagle_algorithm = True
@@ -96,7 +103,10 @@ class _Handler(BaseHTTPRequestHandler):
             "usage": {"input_tokens": tokens, "output_tokens": 1},
         }
         self._more_headers = step.headers
-        if step.status:
+        if step.limit:
+            self._more_headers = _limit_headers(round(time.time() + step.limit))
+            self._fail(429, "rate_limit_error")
+        elif step.status:
             self._fail(step.status, "invalid_request_error" if step.status < 500 else "api_error")
         elif request.get("stream"):
             self._send_head(200, "text/event-stream")
