@@ -15,8 +15,8 @@ from msgspec import Meta, Struct
 
 from etabli.protocol import limits
 from etabli.protocol.drivers import CAPABILITIES, driver_named_by
-from etabli.protocol.replies import changes, devices, history, listings, machine, runs
-from etabli.protocol.state import Mode, Request, Run, RunState
+from etabli.protocol.replies import changes, controls, devices, history, listings, machine, runs, settings
+from etabli.protocol.state import Effort, Mode, Request, Run, RunState
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice
 
 PROTOCOL_VERSION = 1
@@ -33,6 +33,10 @@ PageSize = Annotated[int, Meta(ge=1, le=limits.PAGE_ENTRIES)]
 SliceOffset = Annotated[int, Meta(ge=0)] | None
 SliceLength = Annotated[int, Meta(ge=4, le=limits.SLICE_BYTES)]
 _SLICE_LENGTH = 64 * limits.KIB
+Folders = Annotated[tuple[PathText, ...], Meta(max_length=limits.EXTRA_FOLDERS)]
+Variables = Annotated[
+    dict[Name, Annotated[str, Meta(max_length=limits.VARIABLE_CHARS)]], Meta(max_length=limits.VARIABLES)
+]
 
 Reply = TypeVar("Reply")
 
@@ -76,6 +80,12 @@ class WorkerCommand(Command[Reply], frozen=True):
     """Answered by the run's worker."""
 
     run: Name
+    # Whether it wakes a run that is asleep, since only the agent can answer it.
+    wakes: ClassVar[bool] = False
+
+
+class LastingCommand(WorkerCommand[Reply], frozen=True):
+    """Answered by the run's worker or, if it has none, by the supervisor. The reply follows the sync."""
 
 
 class HistoryCommand(Command[Reply], frozen=True):
@@ -120,17 +130,21 @@ class Reload(ServiceCommand[None], frozen=True):
 
 
 class ListRuns(ServiceCommand[list[Run]], frozen=True):
-    """Lists the live runs."""
+    """Lists the live runs, `all` those that are not archived, or the `archived`."""
+
+    which: Literal["live", "all", "archived"] = "live"
 
 
 class WatchRuns(ServiceCommand[None], frozen=True):
     """Asks for a `runs` event, now and at each change."""
 
 
-class Open(ServiceCommand[Run], frozen=True):
-    """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
-    worktree is made. With `fork`, `before` is a prompt's id: the copy holds what came before it. If
-    `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
+class WatchListing(ServiceCommand[None], frozen=True):
+    """Asks for a `listing` event now, and a `listing_changed` at each change."""
+
+
+class Opening(ServiceCommand[Reply], frozen=True):
+    """The choices that a run is opened with."""
 
     folder: PathText
     resume: Name | None = None
@@ -143,6 +157,10 @@ class Open(ServiceCommand[Run], frozen=True):
     before: Name | None = None
     agreed: tuple[Name, ...] | None = None
     driver: Name | None = None
+    new_worktree: bool = False
+    effort: Effort | None = None
+    extra_folders: Folders = ()
+    variables: Variables = {}
 
     @property
     def chosen_driver(self) -> str:
@@ -151,19 +169,38 @@ class Open(ServiceCommand[Run], frozen=True):
     @property
     def marks_trusted(self) -> bool:
         """Whether the consent given is also written to the agent's own list of trusted folders."""
-        return self.trust and ("own_trust" in CAPABILITIES[self.chosen_driver] or bool(self.worktree))
+        in_worktree = bool(self.worktree) or self.new_worktree
+        return self.trust and ("own_trust" in CAPABILITIES[self.chosen_driver] or in_worktree)
+
+
+class Open(Opening[Run], frozen=True):
+    """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
+    worktree is made; `new_worktree` chooses the name. With `fork`, `before` is a prompt's id: the copy holds
+    what came before it. If `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
+
+
+class Start(Opening[Run], frozen=True):
+    """Opens a run and sends it a message, [making room or waiting for it](#lasting-runs). Under the same
+    `prompt`, a retry gives the same run. `new_worktree` names the branch after the message."""
+
+    text: Prose = ""
+    prompt: UUID | None = None
+    images: tuple[Name, ...] = ()
+    files: tuple[Name, ...] = ()
 
 
 class Show(ServiceCommand[RunState], frozen=True):
-    """Gives the run's [state](#state). This does not keep the run from being collected."""
+    """Gives the run's [state](#state). This neither wakes it nor keeps it awake."""
 
     run: Name
 
 
 class Watch(ServiceCommand[None], frozen=True):
-    """[Follows the run](#following-a-run): a `snapshot` comes, then `patches`."""
+    """[Follows the run](#following-a-run): a `snapshot` comes, then `patches`. That keeps it awake, unless
+    `passive`. Sent again with another `passive`, it changes only that."""
 
     run: Name
+    passive: bool = False
 
 
 class Unwatch(ServiceCommand[None], frozen=True):
@@ -173,7 +210,44 @@ class Unwatch(ServiceCommand[None], frozen=True):
 
 
 class Stop(ServiceCommand[Run], frozen=True):
-    """Ends the run, and answers once its processes are gone."""
+    """Stops the run, and answers once its processes are gone. From then on only `wake` wakes it."""
+
+    run: Name
+
+
+class Sleep(ServiceCommand[Run], frozen=True):
+    """As `stop`, but the next message wakes the run."""
+
+    run: Name
+
+
+class Wake(ServiceCommand[Run], frozen=True):
+    """Wakes a run that is asleep, was stopped or has failed. It answers once the run is awake, or waits for
+    a place. Against an `obstacle`, `folder` gives it another folder, and `anew` a new session."""
+
+    run: Name
+    trust: bool = False
+    agreed: tuple[Name, ...] | None = None
+    folder: PathText | None = None
+    anew: bool = False
+
+
+class Continue(ServiceCommand[None], frozen=True):
+    """Takes up a turn that was cut or went wrong, by sending `text` ahead of the queue. If the agent never
+    got that turn's message, the queue just goes on. For any other outcome it does nothing."""
+
+    run: Name
+    text: Prose = "Continue where you left off."
+
+
+class Archive(ServiceCommand[Run], frozen=True):
+    """Ends the run's processes, and takes it off the list."""
+
+    run: Name
+
+
+class Unarchive(ServiceCommand[Run], frozen=True):
+    """Puts it back on the list."""
 
     run: Name
 
@@ -190,15 +264,39 @@ class Move(ServiceCommand[Run], frozen=True):
 # --- Messages and requests
 
 
-class Send(WorkerCommand[runs.Sent], frozen=True):
-    """Queues a message. `prompt` is a UUID: under the same one, a retry is delivered once."""
+class Send(LastingCommand[runs.Sent], frozen=True):
+    """Queues a message, wakes a run that is asleep, and lets a paused queue go on. `prompt` is a UUID: under
+    the same one, a retry is delivered once. `steer` puts it into the present turn, and `first` at the head
+    of the queue."""
 
     text: Prose
     prompt: UUID | None = None
     images: tuple[Name, ...] = ()
+    files: tuple[Name, ...] = ()
+    steer: bool = False
+    first: bool = False
 
 
-class Edit(WorkerCommand[None], frozen=True):
+class UploadFile(ServiceCommand[controls.FileUploaded], frozen=True):
+    """Takes a piece of a file, in base64. Pass the reply's `file` with each later piece, then in the `files`
+    of one message."""
+
+    name: PathText
+    data: Annotated[bytes, Meta(max_length=limits.FILE_PIECE_BYTES)]
+    file: Name | None = None
+
+
+class Steer(WorkerCommand[None], frozen=True):
+    """Puts a queued message into the present turn."""
+
+    prompt: Name
+
+
+class ResumeQueue(LastingCommand[None], frozen=True):
+    """Lets a paused queue go on, which wakes a run that is asleep."""
+
+
+class Edit(LastingCommand[None], frozen=True):
     """Changes the text of a queued message, and releases the hold of that `editor`."""
 
     prompt: Name
@@ -206,13 +304,13 @@ class Edit(WorkerCommand[None], frozen=True):
     editor: Name = ""
 
 
-class Withdraw(WorkerCommand[None], frozen=True):
+class Withdraw(LastingCommand[None], frozen=True):
     """Takes a message out of the queue."""
 
     prompt: Name
 
 
-class Hold(WorkerCommand[None], frozen=True):
+class Hold(LastingCommand[None], frozen=True):
     """Keeps a queued message, and those behind it, from starting for five minutes. `editor` is a name of
     your choice: each has its own hold, and the message waits for them all."""
 
@@ -220,7 +318,7 @@ class Hold(WorkerCommand[None], frozen=True):
     editor: Name = ""
 
 
-class Release(WorkerCommand[None], frozen=True):
+class Release(LastingCommand[None], frozen=True):
     """Ends the hold of that `editor`."""
 
     prompt: Name
@@ -248,14 +346,92 @@ class Interrupt(WorkerCommand[None], frozen=True):
     turn: Name | None = None
 
 
-class SetMode(WorkerCommand[runs.ModeSet], frozen=True):
+class SetDraft(LastingCommand[None], frozen=True):
+    """Keeps what a person has typed and not sent, for their other devices."""
+
+    text: Prose
+
+
+class MarkSeen(LastingCommand[None], frozen=True):
+    """Says that a person has seen the thread as far as `item`. The run stays `unread` if its `active_at` is
+    later than `as_of`."""
+
+    item: Name | None = None
+    as_of: float | None = None
+
+
+# --- A run's choices
+
+
+class SetTitle(LastingCommand[None], frozen=True):
+    """Names the run, and its session too."""
+
+    title: Name
+
+
+class SetMode(LastingCommand[runs.ModeSet], frozen=True):
     """Changes the permission mode, and gives the one that Claude Code confirms."""
 
     mode: Mode
 
 
+class ListModels(WorkerCommand[list[controls.Model]], frozen=True):
+    """Lists the models that `set_model` takes. This starts Claude Code."""
+
+    wakes = True
+
+
+class SetModel(LastingCommand[None], frozen=True):
+    """Changes the model."""
+
+    model: Name
+
+
+class SetEffort(LastingCommand[None], frozen=True):
+    """Changes how hard the model thinks. Null leaves that to Claude Code's settings."""
+
+    effort: Effort | None
+
+
+class ListRules(WorkerCommand[list[controls.Rule]], frozen=True):
+    """Lists the allow rules in force. This starts Claude Code."""
+
+    wakes = True
+
+
+class AddRule(WorkerCommand[None], frozen=True):
+    """Adds an allow rule, and allows the pending requests that it covers."""
+
+    rule: PathText
+    scope: Literal["session", "project", "shared", "user"] = "project"
+    wakes = True
+
+
+class RemoveRule(WorkerCommand[None], frozen=True):
+    """Removes an allow rule from the `source` that `list_rules` gave."""
+
+    rule: PathText
+    source: Name
+    wakes = True
+
+
+class ReconnectServer(WorkerCommand[None], frozen=True):
+    """Connects to an MCP server again."""
+
+    server: Name
+
+
+class SwitchServer(WorkerCommand[None], frozen=True):
+    """Switches an MCP server on or off."""
+
+    server: Name
+    on: bool
+
+
 class ListCommands(WorkerCommand[list[listings.SlashCommand]], frozen=True):
     """Lists the slash commands. This starts Claude Code."""
+
+    wakes = True
 
 
 class ListServers(WorkerCommand[list[listings.Resource]], frozen=True):
@@ -370,6 +546,7 @@ class PreviewRewind(WorkerCommand[changes.RewindPreview], frozen=True):
     """Lists the files that `restore_files` would change. This starts Claude Code."""
 
     prompt: Name
+    wakes = True
 
 
 class RestoreFiles(WorkerCommand[changes.Restored], frozen=True):
@@ -377,6 +554,7 @@ class RestoreFiles(WorkerCommand[changes.Restored], frozen=True):
 
     prompt: Name
     files: tuple[PathText, ...]
+    wakes = True
 
 
 class Rewind(ServiceCommand[Run], frozen=True):
@@ -504,6 +682,18 @@ class EndProcess(ServiceCommand[None], frozen=True):
 
     pid: int
     started_at: float
+
+
+class ReadSettings(ServiceCommand[settings.ServiceSettings], frozen=True):
+    """Gives the service's settings."""
+
+
+class WriteSettings(ServiceCommand[settings.ServiceSettings], frozen=True):
+    """Changes those that are given, at once and in config.toml."""
+
+    max_sessions: int | None = None
+    idle_timeout: float | None = None
+    request_timeout: float | None = None
 
 
 class Diagnose(ServiceCommand[list[machine.Finding]], frozen=True):

@@ -17,11 +17,19 @@ Capability = Literal[
     "own_trust",
     # `move` goes on with its session under another driver, which `MOVES_TO` names.
     "move",
+    # A message can reach the agent in the middle of a turn.
+    "steer",
+    # Its model, effort, MCP servers and permission rules can be changed while it is awake.
+    "controls",
 ]
 
-CAPABILITIES: dict[str, tuple[Capability, ...]] = {
+# A worker of the first release, which can outlive an upgrade, does not tell its capabilities.
+FIRST_CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids", "move"),
     "claude-terminal": ("screen", "own_trust", "move"),
+}
+CAPABILITIES: dict[str, tuple[Capability, ...]] = FIRST_CAPABILITIES | {
+    "claude-sdk": (*FIRST_CAPABILITIES["claude-sdk"], "steer", "controls"),
 }
 MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
 

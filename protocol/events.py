@@ -59,6 +59,19 @@ class Runs(_Event, frozen=True):
     ended: list[Run]
 
 
+class Listing(_Event, frozen=True):
+    """Every run that is neither archived nor replaced, awake or not."""
+
+    runs: list[Run]
+
+
+class ListingChanged(_Event, frozen=True):
+    added: list[Run]
+    # For each run, by its id, the fields that have changed.
+    changed: dict[str, dict[str, Any]]
+    removed: list[str]
+
+
 class Snapshot(_Event, frozen=True):
     run: str
     seq: int
@@ -85,7 +98,7 @@ class Notification(_Event, frozen=True):
     text: str
 
 
-ServiceEvent = Welcome | Reply | Error | Runs | Snapshot | Patches | Notification
+ServiceEvent = Welcome | Reply | Error | Runs | Listing | ListingChanged | Snapshot | Patches | Notification
 
 
 # A worker encodes its state and its patches once. The supervisor relays those bytes without decoding them.

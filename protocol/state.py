@@ -3,16 +3,23 @@
 from typing import Any, Literal, get_args
 
 from msgspec import Struct, field
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
-from etabli.protocol.drivers import CAPABILITIES, Capability, driver_named_by
-from etabli.protocol.thread import Decision, Item
+from etabli.protocol.drivers import FIRST_CAPABILITIES, Capability, driver_named_by
+from etabli.protocol.refusals import Problem
+from etabli.protocol.thread import Decision, Item, TurnSummary
 
 # Claude Code has two more modes, which let tools run unseen. No message can name them.
 Mode = Literal["default", "auto", "acceptEdits", "plan"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+EFFORTS: tuple[Effort, ...] = get_args(Effort)
+
 Status = Literal["ready", "working", "waiting", "ended", "failed"]
+
+# Where the work stands when the agent is not at it. `asked` is a request, or a last word that is a question.
+Outcome = Literal["done", "asked", "error", "limited", "expired", "interrupted", "failed"]
 
 # A terminal run has `exited` when its CLI was told to leave from the keyboard.
 StopReason = Literal["stopped", "idle", "shutdown", "moved", "rewound", "exited"]
@@ -73,16 +80,92 @@ class Run(Struct, frozen=True, kw_only=True):
     trouble: Trouble | None = None
     ending: Ending | None = None
 
+    agent: str = "claude"
+    # None for the machine of the service that lists it.
+    machine: str | None = None
+    # The id of the first run of this piece of work. A move or a rewind keeps it, and `listed_at` too.
+    work: str = ""
+    listed_at: float = 0
+    # The run that has taken its place. It is then on no list.
+    successor: str | None = None
+    # The root of its repository's main checkout, or its folder if it is in none.
+    repository: str = ""
+    # A person chose the title, so the agent's own no longer replaces it.
+    named: bool = False
+    # None leaves it to the agent's settings.
+    effort: Effort | None = None
+    # A model that was chosen, and that the session does not remember yet.
+    next_model: str | None = None
+    extra_folders: tuple[str, ...] = ()
+    # The names of the variables that it was given. Their values can be secrets.
+    variables: tuple[str, ...] = ()
+
+    # It has no process, and a message wakes it. A run that was stopped or has failed is not asleep.
+    asleep: bool = False
+    archived: bool = False
+    # Since when it has waited for a place under the cap.
+    waits_since: float | None = None
+    # Why it cannot wake as it is.
+    obstacle: Problem | None = None
+
+    # None while it works, and before its first turn.
+    outcome: Outcome | None = None
+    # When the limit of a `limited` run resets, if that is known.
+    resets_at: float | None = None
+    # One line on the request or the tool that it is at.
+    activity: str = ""
+    # One line on each request that was pending when its turn was cut.
+    was_asking: tuple[str, ...] = ()
+    active_at: float = 0
+    unread: bool = False
+    # The last item of the thread that a person has seen.
+    seen: str | None = None
+    # The lines of its changes, as of its last tool.
+    added: int = 0
+    removed: int = 0
+    # How many messages are in its queue, and how many of its background commands are running.
+    queued: int = 0
+    commands: int = 0
+    # No queued message starts until `resume_queue`, or a new message.
+    queue_paused: bool = False
+    has_draft: bool = False
+
     def __post_init__(self) -> None:
-        # The workers and records of the first release name no driver.
+        # The workers and records of the first release lack these.
+        if not self.work:
+            force_setattr(self, "work", self.run)
+            force_setattr(self, "listed_at", self.opened_at)
+            force_setattr(self, "active_at", self.ending.at if self.ending else self.opened_at)
+            force_setattr(self, "repository", self.repository or self.cwd)
         if not self.driver:
             force_setattr(self, "driver", driver_named_by(self.terminal))
-            force_setattr(self, "capabilities", CAPABILITIES[self.driver])
+            force_setattr(self, "capabilities", FIRST_CAPABILITIES[self.driver])
 
     @property
     def stored_session(self) -> str | None:
         """The session whose transcript holds the thread. A fork has none before its first message."""
         return self.session or self.forked_from
+
+    def awake(self) -> "Run":
+        """As a worker takes it up."""
+        outcome = "interrupted" if self.outcome == "failed" else self.outcome
+        return replace(
+            self, state="ready", ending=None, asleep=False, waits_since=None, obstacle=None, outcome=outcome
+        )
+
+    def once_seen(self, item: str | None, as_of: float | None) -> "Run":
+        has_news = as_of is not None and self.active_at > as_of
+        return replace(self, seen=item or self.seen, unread=self.unread and has_news)
+
+    @property
+    def is_listed(self) -> bool:
+        return not self.archived and self.successor is None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether it will do more without being asked."""
+        is_waking = self.asleep and self.queued > 0 and not self.queue_paused
+        return self.state == "working" or self.stopping or is_waking
 
 
 class Grant(Struct, frozen=True):
@@ -131,6 +214,10 @@ class Queued(Struct, frozen=True):
     sending: bool = False
     # Somebody is editing it. Until then, neither it nor those behind it start.
     held_until: float | None = None
+    # It does not wait for the turn to end: the agent gets it once the tool at work returns.
+    steer: bool = False
+    # Its turn was cut before the agent had stored it, so it is back in the queue.
+    was_cut: bool = False
 
 
 class Background(Struct, frozen=True, kw_only=True):
@@ -268,7 +355,10 @@ class RunState(Struct, kw_only=True):
     earlier: bool = False
     requests: list[Request] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    turns: list[TurnSummary] = field(default_factory=list)
     queue: list[Queued] = field(default_factory=list)
+    # What a person has typed and not sent.
+    draft: str = ""
     background: list[Background] = field(default_factory=list)
     agents: list[Agent] = field(default_factory=list)
     timers: list[Timer] = field(default_factory=list)
@@ -285,14 +375,22 @@ class RunState(Struct, kw_only=True):
 
     @property
     def due_prompt(self) -> Queued | None:
-        """The head of the queue, unless it is held."""
-        return self.queue[0] if self.queue and self.queue[0].held_until is None else None
+        """The head of the queue, unless it is held or the queue is paused."""
+        if not self.queue or self.queue[0].held_until is not None:
+            return None
+        return self.queue[0] if self.queue[0].sending or not self.run.queue_paused else None
 
     @property
     def next_prompt(self) -> Queued | None:
         """The prompt to hand to the agent now."""
         due = self.due_prompt
         return due if due and not due.sending and not self.turn and not self.run.stopping else None
+
+    @property
+    def next_steer(self) -> Queued | None:
+        """The message to put into the present turn now."""
+        steer = next((each for each in self.queue if each.steer and not each.sending), None)
+        return steer if steer and steer.held_until is None and self.turn and not self.run.stopping else None
 
     @property
     def tools_in_flight(self) -> tuple[ToolInFlight, ...]:

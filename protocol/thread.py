@@ -71,6 +71,10 @@ NoticeCode = Literal[
 ]
 
 
+# The `subject` of an `api_error` that is a usage limit.
+USAGE_LIMIT = "usage_limit"
+
+
 class Notice(_Item, frozen=True):
     code: NoticeCode
     # The hook's name, or the attached file's.
@@ -97,8 +101,15 @@ class Decision(Struct, frozen=True, kw_only=True):
     device: str = ""
 
 
+class TurnSummary(Struct, frozen=True, kw_only=True):
+    """What a finished turn took."""
+
+    id: str
+
+
 class _Decided(Struct, frozen=True, kw_only=True):
     decisions: list[Decision] = []
+    turns: list[TurnSummary] = []
 
 
 class Window(_Decided, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import inspect
 
 from etabli.protocol import limits
 from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, ClientCommand, Hello
-from etabli.protocol.drivers import CAPABILITIES, MOVES_TO
+from etabli.protocol.drivers import CAPABILITIES, FIRST_CAPABILITIES, MOVES_TO
 from etabli.protocol.events import ServiceEvent
 from etabli.protocol.patches import Patch
 from etabli.protocol.replies.runs import Uploaded
@@ -90,6 +90,7 @@ def typescript() -> str:
     constants = "\n".join(f"export const {name} = {value};" for name, value in _CONSTANTS.items())
     constants += f"""
 export const CAPABILITIES: Record<string, Run["capabilities"]> = {json.dumps(CAPABILITIES)};
+export const FIRST_CAPABILITIES: typeof CAPABILITIES = {json.dumps(FIRST_CAPABILITIES)};
 export const MOVES_TO: Record<string, string> = {json.dumps(MOVES_TO)};"""
     header = "// Generated from protocol/ by `make types`. Do not edit."
     return "\n\n".join([header, constants, *printer.interfaces.values(), *unions]) + "\n"

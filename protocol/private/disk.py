@@ -43,13 +43,17 @@ def write_private(path: Path, content: bytes) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
-    # The rename lasts only once the folder is synced too, which some file systems refuse.
+    sync_path(path.parent)
+
+
+def sync_path(path: Path) -> None:
+    """Makes a file's content, or a folder's names, outlast a power cut. Some file systems refuse."""
     with contextlib.suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
 
 
 def set_aside(path: Path) -> None:

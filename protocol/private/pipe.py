@@ -24,6 +24,10 @@ class Attachment(Struct, frozen=True):
     data: bytes
 
 
+# In place of a command, it asks only for the reply that follows a sync of the record.
+SYNC = b"sync"
+
+
 class Call(Struct, frozen=True, tag=True):
     id: int
     # A websocket command, as JSON.
@@ -89,6 +93,15 @@ class Summary(Struct, frozen=True, tag=True):
     last_turn: TurnOutcome | None = None
     # One line on each pending request, by its id, for notifications.
     briefs: dict[str, str] = {}
+    # Messages that the agent has taken, besides `started`, and that its transcript has not shown yet.
+    unstored: tuple[Queued, ...] = ()
+    draft: str = ""
+    in_turn: bool = False
+
+    @property
+    def held(self) -> set[str]:
+        """The ids of the messages that nothing but the record may have."""
+        return {each.id for each in (*self.unstored, self.started, *self.queue) if each}
 
 
 class Leaving(Struct, frozen=True, tag=True):

@@ -5,10 +5,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from etabli.protocol.private.pipe import Leaving, Summary
-from etabli.protocol.state import Mode
+from etabli.protocol.state import Context, Mode, RateLimit, Task
 from etabli.protocol.thread import Window
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 
 # Set to the run's id for the CLI. Every descendant inherits it, orphans too.
 RUN_VARIABLE = "ETABLI_RUN"
@@ -35,7 +35,7 @@ class NotedProcess(Struct, frozen=True):
 
 
 class NotedProcesses(Struct, frozen=True, kw_only=True):
-    version: int = RECORD_VERSION
+    version: int = 1
     processes: list[NotedProcess]
 
 
@@ -55,11 +55,22 @@ class Launch(Struct, frozen=True, kw_only=True):
     agreed: tuple[str, ...] | None = None
     # Whether that consent is also written to the CLI's own list of trusted folders.
     mark_trusted: bool = False
-    # The branch of a worktree to make, and to work in.
+    # The branch of a worktree to make, and to work in. With `new_worktree`, the worker chooses its name.
     worktree: str | None = None
+    new_worktree: bool = False
+    # The start of the message that it opens for, which gives it a title and names that branch.
+    first_words: str = ""
+    # For the agent and all that it starts.
+    variables: dict[str, str] = {}
+    # The run has been open before, and has its baseline.
+    is_waking: bool = False
+    # There is no place for it yet, so the worker opens the run and leaves.
+    opens_asleep: bool = False
     # After a move or a rewind: the run whose baseline it takes over, and when the first of them opened.
     predecessor: str | None = None
     began_at: float | None = None
+    # The run whose place in the list it takes: that one, or an earlier run of the session that it resumes.
+    replaces: str | None = None
     rehearsal: Rehearsal | None = None
     cli_path: str | None = None
     idle_timeout: float
@@ -74,19 +85,30 @@ class Launch(Struct, frozen=True, kw_only=True):
 
 class Record(Struct, frozen=True, kw_only=True):
     version: int = RECORD_VERSION
+    # Rises at each change, whoever makes it, and so tells which of two copies is the newer.
+    revision: int = 0
     launch: Launch
     summary: Summary
     # The folder of the CLI's registry files.
     registry: str
     # The last item of the thread when the latest message was handed to the CLI.
     sent_after: str | None = None
+    # The ids of the latest messages, so that a retry is known as one after any restart.
+    accepted: tuple[str, ...] = ()
     # Written by the worker as it leaves. A dead worker without it has crashed.
     leaving: Leaving | None = None
 
 
 class FinalWindow(Struct, frozen=True, kw_only=True):
-    version: int = RECORD_VERSION
+    version: int = 1
     window: Window
+    tasks: list[Task] = []
+    context: Context | None = None
+    cost: float | None = None
+    rate_limits: list[RateLimit] = []
+
+
+RECORD_NAME, SLATE_NAME, LOCK_NAME = "record.json", "record.slate", "lock"
 
 
 class RunFolder:
@@ -94,12 +116,12 @@ class RunFolder:
         self.path = path
         self.run = path.name
         # Holds the worker's pid, and is locked for as long as the worker lives.
-        self.lock = path / "lock"
+        self.lock = path / LOCK_NAME
         # Where the worker takes a fresh pair of pipes.
         self.socket = path / "socket"
-        self.record = path / "record.json"
+        self.record = path / RECORD_NAME
         # The same as the record, and up to a moment newer, but not synced.
-        self.slate = path / "record.slate"
+        self.slate = path / SLATE_NAME
         # The processes that the worker has seen under it.
         self.noted_processes = path / "family.slate"
         # Holds room on the disk for a run that is about to replace another.
@@ -111,6 +133,12 @@ class RunFolder:
         self.baseline = path / "baseline.msgpack"
         # The stderr of the worker and of its CLI.
         self.log = path / "stderr.log"
+        # These two are in the folder of the work's first run, and serve its successors too.
+        self.attachments = path / "attachments"
+        self.queued_images = path / "queued"
+
+    def sibling(self, run: str) -> "RunFolder":
+        return RunFolder(self.path.with_name(run))
 
 
 def runs_folder(state: Path) -> Path:

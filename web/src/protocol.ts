@@ -10,6 +10,11 @@ export const QUEUED_PROMPTS = 100;
 export const QUEUED_CHARS = 4000000;
 export const QUEUED_BYTES = 134217728;
 export const PATH_CHARS = 4096;
+export const FILE_BYTES = 104857600;
+export const FILE_PIECE_BYTES = 1048576;
+export const EXTRA_FOLDERS = 32;
+export const VARIABLES = 100;
+export const VARIABLE_CHARS = 32000;
 export const CONNECTIONS = 512;
 export const HTTP_HEAD_BYTES = 16384;
 export const HANDSHAKE_SECONDS = 10;
@@ -57,9 +62,10 @@ export const NOTIFICATION_SECONDS = 30;
 export const UNSENT_NOTIFICATIONS = 100;
 export const DECISION_CHARS = 2000;
 export const STOP_SECONDS = 5.0;
-export const ENDED_RUNS_KEPT = 50;
+export const ENDED_RUNS_TOLD = 50;
 export const FINISHED_COMMANDS_KEPT = 50;
-export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const FIRST_CAPABILITIES: typeof CAPABILITIES = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
 export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
 export interface ImageInfo {
@@ -190,7 +196,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_image" | "bad_message" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "reload_refused" | "revoked" | "run_ended" | "session_elsewhere" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "record_damaged" | "reload_refused" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -221,7 +227,7 @@ export interface Run {
   cli_pid: number | null;
   opened_at: number;
   driver: string;
-  capabilities: ("listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "stop_command")[];
+  capabilities: ("controls" | "listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "steer" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
   returns_to: string | null;
@@ -236,12 +242,52 @@ export interface Run {
   stopping: boolean;
   trouble: "cli_hung" | "other_version" | "worker_hung" | null;
   ending: Ending | null;
+  agent: string;
+  machine: string | null;
+  work: string;
+  listed_at: number;
+  successor: string | null;
+  repository: string;
+  named: boolean;
+  effort: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  next_model: string | null;
+  extra_folders: string[];
+  variables: string[];
+  asleep: boolean;
+  archived: boolean;
+  waits_since: number | null;
+  obstacle: Problem | null;
+  outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | null;
+  resets_at: number | null;
+  activity: string;
+  was_asking: string[];
+  active_at: number;
+  unread: boolean;
+  seen: string | null;
+  added: number;
+  removed: number;
+  queued: number;
+  commands: number;
+  queue_paused: boolean;
+  has_draft: boolean;
 }
 
 export interface Runs {
   type: "runs";
   runs: Run[];
   ended: Run[];
+}
+
+export interface Listing {
+  type: "listing";
+  runs: Run[];
+}
+
+export interface ListingChanged {
+  type: "listing_changed";
+  added: Run[];
+  changed: Record<string, Record<string, unknown>>;
+  removed: string[];
 }
 
 export interface Grant {
@@ -281,12 +327,18 @@ export interface Decision {
   device: string;
 }
 
+export interface TurnSummary {
+  id: string;
+}
+
 export interface Queued {
   id: string;
   text: string;
   images: number;
   sending: boolean;
   held_until: number | null;
+  steer: boolean;
+  was_cut: boolean;
 }
 
 export interface Background {
@@ -379,7 +431,9 @@ export interface RunState {
   earlier: boolean;
   requests: PendingRequest[];
   decisions: Decision[];
+  turns: TurnSummary[];
   queue: Queued[];
+  draft: string;
   background: Background[];
   agents: Agent[];
   timers: Timer[];
@@ -436,11 +490,17 @@ export interface Reload {
 
 export interface ListRuns {
   type: "list_runs";
+  which?: "all" | "archived" | "live";
   id?: number;
 }
 
 export interface WatchRuns {
   type: "watch_runs";
+  id?: number;
+}
+
+export interface WatchListing {
+  type: "watch_listing";
   id?: number;
 }
 
@@ -457,6 +517,34 @@ export interface Open {
   before?: string | null;
   agreed?: string[] | null;
   driver?: string | null;
+  new_worktree?: boolean;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  extra_folders?: string[];
+  variables?: Record<string, string>;
+  id?: number;
+}
+
+export interface Start {
+  type: "start";
+  folder: string;
+  resume?: string | null;
+  fork?: boolean;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  model?: string | null;
+  trust?: boolean;
+  terminal?: boolean;
+  worktree?: string | null;
+  before?: string | null;
+  agreed?: string[] | null;
+  driver?: string | null;
+  new_worktree?: boolean;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  extra_folders?: string[];
+  variables?: Record<string, string>;
+  text?: string;
+  prompt?: string | null;
+  images?: string[];
+  files?: string[];
   id?: number;
 }
 
@@ -469,6 +557,7 @@ export interface Show {
 export interface Watch {
   type: "watch";
   run: string;
+  passive?: boolean;
   id?: number;
 }
 
@@ -480,6 +569,41 @@ export interface Unwatch {
 
 export interface Stop {
   type: "stop";
+  run: string;
+  id?: number;
+}
+
+export interface Sleep {
+  type: "sleep";
+  run: string;
+  id?: number;
+}
+
+export interface Wake {
+  type: "wake";
+  run: string;
+  trust?: boolean;
+  agreed?: string[] | null;
+  folder?: string | null;
+  anew?: boolean;
+  id?: number;
+}
+
+export interface Continue {
+  type: "continue";
+  run: string;
+  text?: string;
+  id?: number;
+}
+
+export interface Archive {
+  type: "archive";
+  run: string;
+  id?: number;
+}
+
+export interface Unarchive {
+  type: "unarchive";
   run: string;
   id?: number;
 }
@@ -498,6 +622,30 @@ export interface Send {
   text: string;
   prompt?: string | null;
   images?: string[];
+  files?: string[];
+  steer?: boolean;
+  first?: boolean;
+  id?: number;
+}
+
+export interface UploadFile {
+  type: "upload_file";
+  name: string;
+  data: string;
+  file?: string | null;
+  id?: number;
+}
+
+export interface Steer {
+  type: "steer";
+  run: string;
+  prompt: string;
+  id?: number;
+}
+
+export interface ResumeQueue {
+  type: "resume_queue";
+  run: string;
   id?: number;
 }
 
@@ -557,10 +705,89 @@ export interface Interrupt {
   id?: number;
 }
 
+export interface SetDraft {
+  type: "set_draft";
+  run: string;
+  text: string;
+  id?: number;
+}
+
+export interface MarkSeen {
+  type: "mark_seen";
+  run: string;
+  item?: string | null;
+  as_of?: number | null;
+  id?: number;
+}
+
+export interface SetTitle {
+  type: "set_title";
+  run: string;
+  title: string;
+  id?: number;
+}
+
 export interface SetMode {
   type: "set_mode";
   run: string;
   mode: "acceptEdits" | "auto" | "default" | "plan";
+  id?: number;
+}
+
+export interface ListModels {
+  type: "list_models";
+  run: string;
+  id?: number;
+}
+
+export interface SetModel {
+  type: "set_model";
+  run: string;
+  model: string;
+  id?: number;
+}
+
+export interface SetEffort {
+  type: "set_effort";
+  run: string;
+  effort: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  id?: number;
+}
+
+export interface ListRules {
+  type: "list_rules";
+  run: string;
+  id?: number;
+}
+
+export interface AddRule {
+  type: "add_rule";
+  run: string;
+  rule: string;
+  scope?: "project" | "session" | "shared" | "user";
+  id?: number;
+}
+
+export interface RemoveRule {
+  type: "remove_rule";
+  run: string;
+  rule: string;
+  source: string;
+  id?: number;
+}
+
+export interface ReconnectServer {
+  type: "reconnect_server";
+  run: string;
+  server: string;
+  id?: number;
+}
+
+export interface SwitchServer {
+  type: "switch_server";
+  run: string;
+  server: string;
+  on: boolean;
   id?: number;
 }
 
@@ -815,6 +1042,19 @@ export interface EndProcess {
   id?: number;
 }
 
+export interface ReadSettings {
+  type: "read_settings";
+  id?: number;
+}
+
+export interface WriteSettings {
+  type: "write_settings";
+  max_sessions?: number | null;
+  idle_timeout?: number | null;
+  request_timeout?: number | null;
+  id?: number;
+}
+
 export interface Diagnose {
   type: "diagnose";
   id?: number;
@@ -887,12 +1127,28 @@ export interface Sent {
   prompt: string;
 }
 
+export interface FileUploaded {
+  file: string;
+}
+
 export interface Answered {
   accepted: boolean;
 }
 
 export interface ModeSet {
   mode: "acceptEdits" | "auto" | "default" | "plan";
+}
+
+export interface Model {
+  value: string;
+  name: string;
+  description: string;
+  efforts: ("high" | "low" | "max" | "medium" | "xhigh")[];
+}
+
+export interface Rule {
+  rule: string;
+  source: string;
 }
 
 export interface SlashCommand {
@@ -1028,6 +1284,7 @@ export interface ReplayWindow {
   listed_by_cli: boolean;
   title: string;
   decisions: Decision[];
+  turns: TurnSummary[];
 }
 
 export interface StoredImage {
@@ -1204,6 +1461,13 @@ export interface ProcessTree {
   processes: Process[];
 }
 
+export interface ServiceSettings {
+  file: string;
+  max_sessions: number;
+  idle_timeout: number;
+  request_timeout: number;
+}
+
 export interface Finding {
   subject: string;
   fact: string;
@@ -1251,9 +1515,9 @@ export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
-export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Snapshot | Patches | NotificationEvent;
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | Open | Show | Watch | Unwatch | Stop | Move | Send | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetMode | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1261,13 +1525,23 @@ export interface Replies {
   reload: null;
   list_runs: Run[];
   watch_runs: null;
+  watch_listing: null;
   open: Run;
+  start: Run;
   show: RunState;
   watch: null;
   unwatch: null;
   stop: Run;
+  sleep: Run;
+  wake: Run;
+  continue: null;
+  archive: Run;
+  unarchive: Run;
   move: Run;
   send: Sent;
+  upload_file: FileUploaded;
+  steer: null;
+  resume_queue: null;
   edit: null;
   withdraw: null;
   hold: null;
@@ -1275,7 +1549,18 @@ export interface Replies {
   answer: Answered;
   list_requests: PendingRequest[];
   interrupt: null;
+  set_draft: null;
+  mark_seen: null;
+  set_title: null;
   set_mode: ModeSet;
+  list_models: Model[];
+  set_model: null;
+  set_effort: null;
+  list_rules: Rule[];
+  add_rule: null;
+  remove_rule: null;
+  reconnect_server: null;
+  switch_server: null;
   list_commands: SlashCommand[];
   list_servers: Resource[];
   stop_command: null;
@@ -1312,6 +1597,8 @@ export interface Replies {
   remove_ghost: null;
   list_processes: ProcessTree[];
   end_process: null;
+  read_settings: ServiceSettings;
+  write_settings: ServiceSettings;
   diagnose: Finding[];
   start_pairing: Pairing;
   cancel_pairing: null;

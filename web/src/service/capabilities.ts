@@ -1,4 +1,4 @@
-import { CAPABILITIES, MOVES_TO, type Open, type Run } from "../protocol";
+import { CAPABILITIES, FIRST_CAPABILITIES, MOVES_TO, type Open, type Run } from "../protocol";
 
 type Capability = Run["capabilities"][number];
 
@@ -23,5 +23,5 @@ function driverOf({ driver, terminal }: Pick<Open, "driver" | "terminal">): stri
 /** A worker of the first release, still live after an upgrade, tells only whether its run is in a terminal. */
 export function withCapabilities(run: Run): Run {
   const driver = driverOf(run);
-  return run.capabilities ? run : { ...run, driver, capabilities: CAPABILITIES[driver] ?? [] };
+  return run.capabilities ? run : { ...run, driver, capabilities: FIRST_CAPABILITIES[driver] ?? [] };
 }

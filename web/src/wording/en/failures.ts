@@ -24,6 +24,13 @@ export const failures = {
     worker_not_started: (why) => `The run's worker did not start: ${why}.`,
     unknown_run: () => "This run is gone.",
     run_ended: () => "This run has ended.",
+    run_archived: () => "This run is archived. Bring it back to go on.",
+    run_replaced: () => "This run goes on under another address.",
+    record_damaged: (file) =>
+      `This run's record, ${file}, is damaged or of a later version. Its session is still in History.`,
+    session_in_use: () => "Another run has the same session, and is awake. Go on there, or put it to sleep.",
+    bad_file: (why) => `The file is refused: ${why}.`,
+    bad_rule: (why) => `The rule is refused: ${why}.`,
     no_answer: () => "The run's worker did not answer. If it recovers, it may still do this.",
     worker_hung: () => "The run's worker does not answer, so this was not done.",
     other_version: () => "Another version of Établi started this run. Stop it and resume it.",

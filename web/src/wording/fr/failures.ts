@@ -21,6 +21,14 @@ export const failures: typeof english = {
     worker_not_started: (why) => `Le processus de la séance n’a pas démarré : ${why}.`,
     unknown_run: () => "Cette séance n’existe plus.",
     run_ended: () => "Cette séance est terminée.",
+    run_archived: () => "Cette séance est archivée. Sortez-la des archives pour continuer.",
+    run_replaced: () => "Cette séance continue à une autre adresse.",
+    record_damaged: (file) =>
+      `La fiche de cette séance, ${file}, est abîmée ou d’une version plus récente. Sa session reste dans l’historique.`,
+    session_in_use: () =>
+      "Une autre séance, éveillée, a la même session. Continuez-y, ou mettez-la en veille.",
+    bad_file: (why) => `Le fichier est refusé : ${why}.`,
+    bad_rule: (why) => `La règle est refusée : ${why}.`,
     no_answer: () =>
       "Le processus de la séance n’a pas répondu. S’il se rétablit, l’action peut encore aboutir.",
     worker_hung: () => "Le processus de la séance ne répond pas : rien n’a été fait.",

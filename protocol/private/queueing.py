@@ -1,0 +1,34 @@
+"""The rules of a run's queue. Its worker applies them while it is awake, and otherwise the supervisor."""
+
+from collections.abc import Sequence
+
+from etabli.protocol.limits import QUEUED_CHARS, QUEUED_PROMPTS
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued
+
+# The start of the id of what was typed in a terminal and never sent. It is queued only as its run ends.
+TYPED = "draft-"
+# A retry comes within moments, so this many ids are plenty.
+_ACCEPTED_KEPT = 2 * QUEUED_PROMPTS
+
+
+def check_fits(queue: Sequence[Queued], prompt: Queued) -> None:
+    """The message can be a new one, or a new text for one that is queued."""
+    others = [each for each in queue if each.id != prompt.id]
+    if len(others) >= QUEUED_PROMPTS and len(others) == len(queue):
+        raise Refusal("limit", f"the queue holds {QUEUED_PROMPTS} messages at most")
+    if not prompt.text.strip() and not prompt.images:
+        raise Refusal("empty_message")
+    if sum(len(each.text) for each in (*others, prompt)) > QUEUED_CHARS:
+        raise Refusal("limit", f"the queue holds {QUEUED_CHARS:,} characters at most")
+
+
+def still_waiting(queue: Sequence[Queued], id: str) -> Queued:
+    prompt = next((each for each in queue if each.id == id), None)
+    if prompt is None or prompt.sending:
+        raise Refusal("already_sent", id)
+    return prompt
+
+
+def with_accepted(accepted: Sequence[str], id: str) -> tuple[str, ...]:
+    return (*accepted, id)[-_ACCEPTED_KEPT:]
