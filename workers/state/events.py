@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from etabli.protocol import state
-from etabli.protocol.thread import Decision, Item
+from etabli.protocol.thread import Decision, Item, TurnSummary
 
 
 class Event(Struct, frozen=True, tag=True):
@@ -25,16 +25,40 @@ class PromptQueued(Event, frozen=True):
     """A message joins the queue, or replaces the one there that has its id."""
 
     prompt: state.Queued
+    # The message that it goes ahead of, which moves it if it is queued already.
+    before: str | None = None
 
 
 class PromptUpdated(Event, frozen=True):
     id: str
     sending: bool | UnsetType = UNSET
+    steer: bool | UnsetType = UNSET
     held_until: float | UnsetType | None = UNSET
 
 
 class PromptDropped(Event, frozen=True):
     id: str
+
+
+class SteerTaken(Event, frozen=True):
+    """The agent has taken a queued message into the present turn."""
+
+    id: str
+
+
+class PromptsStored(Event, frozen=True):
+    """The agent's transcript has these messages, so they no longer depend on the run's record."""
+
+    ids: frozenset[str]
+
+
+class DraftChanged(Event, frozen=True):
+    text: str
+
+
+class Seen(Event, frozen=True):
+    item: str | None = None
+    as_of: float | None = None
 
 
 class TurnStarted(Event, frozen=True):
@@ -56,6 +80,12 @@ class TurnProgressed(Event, frozen=True):
 class TurnEnded(Event, frozen=True):
     result: state.TurnResult
     blocked: str | None = None
+
+
+class TurnSummarised(Event, frozen=True):
+    """Replaces the summary that has the same id, if there is one."""
+
+    summary: TurnSummary
 
 
 class ItemPlaced(Event, frozen=True):
@@ -139,6 +169,13 @@ class RunUpdated(Event, frozen=True):
     cwd: str | UnsetType = UNSET
     worktree: str | UnsetType | None = UNSET
     returns_to: UnsetType | None = UNSET
+    effort: state.Effort | UnsetType | None = UNSET
+    next_model: str | UnsetType | None = UNSET
+    queue_paused: bool | UnsetType = UNSET
+    added: int | UnsetType = UNSET
+    removed: int | UnsetType = UNSET
+    # Once it is true, only an event that has it too changes the title.
+    named: bool | UnsetType = UNSET
 
 
 class SessionLeft(Event, frozen=True):

@@ -9,11 +9,15 @@ from msgspec.structs import asdict, replace
 
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
-from etabli.protocol.state import FAILURE_REASONS, Queued, RunState, Status, Turn, TurnOutcome
-from etabli.workers.state import events
+from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn, TurnOutcome
+from etabli.protocol.thread import Prompt, Text
+from etabli.workers.state import events, standing
 from etabli.workers.state.lookup import find
 from etabli.workers.state.store import Store
 from etabli.workers.state.window import last_window
+
+# The transcript runs a tenth of a second behind. Past this many, the agent is storing nothing.
+_UNSTORED_KEPT = 20
 
 
 def _given(event: events.Event) -> dict[str, Any]:
@@ -25,29 +29,61 @@ class Reducer:
         self.state = state
         # The prompt of the present turn, for as long as the agent may not have stored it.
         self.started: Queued | None = None
+        # Earlier prompts and steers that the agent has taken, and that its transcript has not shown.
+        self.unstored: tuple[Queued, ...] = ()
         self.end: events.EndBegan | None = None
+        # Of the last turn. The run shows it only while nothing else is going on.
+        self._outcome = state.run.outcome
+        self._has_expired_request = False
+        self._stored: frozenset[str] = frozenset()
         self._store = Store(state)
         self._own_turns = itertools.count(1)
 
-    def apply(self, happenings: Iterable[events.Event]) -> list[Patch]:
+    def apply(self, happenings: Iterable[events.Event], now: float = 0) -> list[Patch]:
         """The events are one change: no client sees the state between two of them."""
+        state, last_turn, run = self.state, self.state.last_turn, self.state.run
+        is_only_text = True
         for event in happenings:
             self._fold(event)
-        state, run = self.state, self.state.run
-        status, asking, timers = self._status(), tuple(each.id for each in state.requests), len(state.timers)
-        if (status, asking, timers) != (run.state, run.asking, run.timers):
-            self._set_run(state=status, asking=asking, timers=timers)
+            is_only_text = is_only_text and isinstance(event, events.TextAppended)
+        if not is_only_text:
+            self._derive(now, has_ended_turn=state.last_turn is not last_turn)
+        if state.run != run:
+            self._store.set("run", state.run, even_if_equal=True)
         # Clients keep what has left the window, so forgetting it makes no patch.
         if len(state.thread) >= 2 * WINDOW_ITEMS:
             window = last_window(state)
             state.thread, state.earlier = window.thread, window.earlier
         del state.decisions[:-WINDOW_ITEMS]
+        del state.turns[:-WINDOW_ITEMS]
         return self._store.take_patches()
 
+    def _derive(self, now: float, *, has_ended_turn: bool) -> None:
+        """Brings up to date the fields of the run that only sum up the rest of the state."""
+        state, run, status = self.state, self.state.run, self._status()
+        outcomes: dict[Status, Outcome | None] = {"ready": self._outcome, "waiting": "asked"}
+        activity, outcome = standing.activity_of(state), outcomes.get(status)
+        has_acted = has_ended_turn or (status, activity) != (run.state, run.activity)
+        self._set_run(
+            state=status,
+            outcome=outcome,
+            resets_at=(standing.limit_resets_at(state) or run.resets_at) if outcome == "limited" else None,
+            activity=activity,
+            active_at=max(now, run.active_at) if has_acted else run.active_at,
+            asking=tuple(each.id for each in state.requests),
+            timers=len(state.timers),
+            commands=sum(each.status == "running" for each in state.background),
+            queued=len(state.queue),
+            queue_paused=run.queue_paused and bool(state.queue),
+            has_draft=bool(state.draft),
+        )
+
     def _status(self) -> Status:
-        if self.state.requests:
+        state = self.state
+        if state.requests:
             return "waiting"
-        return "working" if self.state.turn or self.state.due_prompt or self.state.agents else "ready"
+        is_about_to_work = state.due_prompt and (state.due_prompt.sending or not self.end)
+        return "working" if state.turn or is_about_to_work or state.agents else "ready"
 
     def _fold(self, event: events.Event) -> None:  # noqa: C901
         state, store = self.state, self._store
@@ -66,11 +102,24 @@ class Reducer:
                 store.set("earlier", event.earlier, even_if_equal=True)
 
             case events.PromptQueued():
-                store.upsert("queue", event.prompt)
+                if event.before:
+                    store.remove("queue", event.prompt.id)
+                store.upsert("queue", event.prompt, event.before)
             case events.PromptUpdated():
                 store.update("queue", event.id, **_given(event))
             case events.PromptDropped():
                 store.remove("queue", event.id)
+            case events.SteerTaken() if steer := find(state.queue, event.id):
+                store.remove("queue", event.id)
+                self._await_storing(steer)
+            case events.PromptsStored():
+                self._stored = event.ids
+                if any(each.id in event.ids for each in self.unstored):
+                    self.unstored = tuple(each for each in self.unstored if each.id not in event.ids)
+            case events.DraftChanged():
+                store.set("draft", event.text)
+            case events.Seen():
+                state.run = state.run.once_seen(event.item, event.as_of)
 
             case events.TurnStarted():
                 self._start_turn(event)
@@ -78,19 +127,20 @@ class Reducer:
                 store.set("turn", replace(state.turn, **_given(event)))
                 self.started = None if state.turn.item else self.started
             case events.TurnEnded() if state.turn:
-                store.set(
-                    "last_turn", TurnOutcome(state.turn.prompt, event.result, event.blocked, state.turn.item)
-                )
-                store.set("turn", None)
-                self.started = None
+                self._end_turn(state.turn, event)
+            case events.TurnSummarised():
+                store.upsert("turns", event.summary)
 
             case events.RequestShown():
                 store.upsert("requests", event.request, before=event.replacing)
                 store.remove("requests", event.replacing or "")
+                self._set_run(unread=True)
             case events.RequestClosed():
                 self._close_request(event)
             case events.Decided():
                 store.upsert("decisions", event.decision)
+                self._has_expired_request |= event.decision.answer == "expired"
+                self._set_run(unread=event.decision.answer == "expired" or bool(state.requests))
 
             case events.CommandStarted():
                 store.upsert("background", event.command)
@@ -106,9 +156,12 @@ class Reducer:
                 for key, value in _given(event).items():
                     store.set(key, value)
             case events.RunUpdated():
-                self._set_run(**_given(event))
+                keeps_title = state.run.named and event.named is not True
+                self._set_run(**_given(event) | ({"title": state.run.title} if keeps_title else {}))
             case events.SessionLeft():
-                self._set_run(title="", resumed=False, forked_from=None)
+                title = state.run.title if state.run.named else ""
+                self._set_run(title=title, resumed=False, forked_from=None, next_model=state.run.model)
+                self.unstored = ()
                 store.set("tasks", [])
             case events.AlertRaised():
                 if not (event.is_minor and state.alert and state.alert.code == "not_stored"):
@@ -118,9 +171,12 @@ class Reducer:
             case events.EndBegan() if self.end is None:
                 self.end = event
                 self._set_run(stopping=event.reason not in FAILURE_REASONS)
+                if state.requests:
+                    self._set_run(was_asking=tuple(map(standing.brief_of, state.requests)))
 
     def _set_run(self, **fields: object) -> None:
-        self._store.set("run", replace(self.state.run, **fields))
+        """`apply` makes one patch of all the changes to the run."""
+        self.state.run = replace(self.state.run, **fields)
 
     def _start_turn(self, event: events.TurnStarted) -> None:
         prompt = event.prompt.id if event.prompt else None
@@ -128,7 +184,29 @@ class Reducer:
         self._store.set(
             "turn", Turn(prompt, event.at, event.phase, id=prompt or f"own-{next(self._own_turns)}")
         )
-        self.started = event.prompt
+        self._set_run(was_asking=())
+        self.started, self._has_expired_request = event.prompt, False
+
+    def _end_turn(self, turn: Turn, event: events.TurnEnded) -> None:
+        state, last = self.state, standing.last_word(self.state.thread)
+        self._store.set("last_turn", TurnOutcome(turn.prompt, event.result, event.blocked, turn.item))
+        self._store.set("turn", None)
+        self._outcome = standing.outcome_of(event.result, last, has_expired_request=self._has_expired_request)
+        self._set_run(
+            # Whoever interrupts a turn knows how it ended.
+            unread=event.result != "interrupted" or self.end is not None,
+            # A hook's refusal is of one message, where an error of the API would meet the next ones too.
+            queue_paused=state.run.queue_paused or (event.result == "error" and not event.blocked),
+            # A session remembers the model of its last answer.
+            next_model=None if isinstance(last, Text) else state.run.next_model,
+        )
+        if self.started and not event.blocked and isinstance(find(state.thread, self.started.id), Prompt):
+            self._await_storing(self.started)
+        self.started = None
+
+    def _await_storing(self, prompt: Queued) -> None:
+        if prompt.id not in self._stored:
+            self.unstored = (*self.unstored, prompt)[-_UNSTORED_KEPT:]
 
     def _close_request(self, event: events.RequestClosed) -> None:
         # The wait for a person is no part of a tool's time.

@@ -8,7 +8,7 @@ from etabli.protocol.patches import Append, Patch, Remove, Set, Update, Upsert
 from etabli.protocol.state import RunState
 from etabli.workers.state.lookup import index_of
 
-ListKey = Literal["thread", "requests", "decisions", "queue", "background"]
+ListKey = Literal["thread", "requests", "decisions", "turns", "queue", "background"]
 
 
 class Store:

@@ -60,7 +60,9 @@ def window_start(items: list[Item]) -> int:
 
 def last_window(state: RunState) -> Window:
     start = window_start(state.thread)
-    return Window(state.thread[start:], state.earlier or start > 0, decisions=state.decisions)
+    return Window(
+        state.thread[start:], state.earlier or start > 0, decisions=state.decisions, turns=state.turns
+    )
 
 
 def snapshot(state: RunState) -> RunState:
