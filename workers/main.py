@@ -1,7 +1,6 @@
 """A worker's whole life: it opens its run, hosts it until it ends, and writes down how it ended."""
 
 import contextlib
-import functools
 import os
 import signal
 import socket
@@ -17,20 +16,24 @@ from msgspec.structs import replace
 from etabli.protocol.private.pipe import Leaving
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.state import Ending, Run, RunState
+from etabli.protocol.text import well_formed
 from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.git.baseline import take_baseline
-from etabli.workers.git.worktrees import new_worktree
+from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.worktrees import branch_for, new_worktree
+from etabli.workers.helpers.review.survey import count_lines
 from etabli.workers.run.descendants import Descendants
 from etabli.workers.run.driver import Driver, Host
 from etabli.workers.run.guard import Guard
 from etabli.workers.run.hosted_run import HostedRun
+from etabli.workers.run.line_counts import count_lines_after_tools
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.pipes import PipeServer
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
 from etabli.workers.run.requests import Requests
-from etabli.workers.state.window import last_window
+from etabli.workers.text.titles import as_preview
 
 _FAREWELL_SECONDS = 0.1
 
@@ -41,36 +44,55 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
     record = RecordFile(folder)
-    launch, driver = record.launch, driver_class(record.run.driver)
+    launch, run = record.launch, _awake(record.opening.run, record.launch)
+    driver = driver_class(run.driver)
     try:
         if launch.rehearsal:
             driver.rehearse(launch.rehearsal, launch)
             # As a new session, since a rehearsal must copy none.
-            _open(driver, replace(launch, resume=None, fork=False, before=None), record.run)
+            _open(driver, replace(launch, resume=None, fork=False, before=None), run)
             record.leave(Leaving())
             return
-        launch, state = _open(driver, launch, record.run)
+        launch, state = _open(driver, launch, run)
     except Refusal as refusal:
         record.leave(Leaving(refusal=refusal.problem))
         record.close()
         return
-    if launch.predecessor:
-        with contextlib.suppress(OSError):
-            folder.baseline.hardlink_to(RunFolder(folder.path.with_name(launch.predecessor)).baseline)
-    else:
-        take_baseline(Path(state.run.cwd), folder.baseline)
+    _settle_baseline(folder, launch, Path(state.run.cwd))
+    # It would hide the newer transcript, if this worker died without leaving another.
+    with contextlib.suppress(OSError):
+        folder.final_window.unlink()
     guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
-    run = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)))
-    trio.run(_live, run, record, listener, guard, Descendants(folder.noted_processes))
+    prompts = record.restore(live)
+    if launch.opens_asleep:
+        record.save(replace(record.opening, run=replace(state.run, state="ready"), seq=record.seq + 1))
+        record.leave(Leaving(Ending("idle", time.time())))
+    else:
+        hosted = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)), prompts)
+        trio.run(_live, hosted, record, listener, guard, Descendants(folder.noted_processes))
     record.close()
 
 
+def _awake(run: Run, launch: Launch) -> Run:
+    return replace(run.awake(), worker_pid=os.getpid(), title=run.title or as_preview(launch.first_words))
+
+
 def _open(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunState]:
-    run = replace(run, worker_pid=os.getpid())
-    if launch.worktree is None:
+    folder = Path(run.cwd)
+    run = replace(run, repository=well_formed(str(main_checkout(folder) or folder)))
+    branch = launch.worktree or (branch_for(run.title, run.run) if launch.new_worktree else None)
+    if branch is None:
         return driver.open(launch, run)
-    with new_worktree(Path(run.cwd), launch.worktree) as folder:
-        return driver.open(launch, replace(run, cwd=str(folder), worktree=launch.worktree))
+    with new_worktree(folder, branch) as inside:
+        return driver.open(launch, replace(run, cwd=str(inside), worktree=branch))
+
+
+def _settle_baseline(folder: RunFolder, launch: Launch, cwd: Path) -> None:
+    if launch.predecessor and not launch.is_waking:
+        with contextlib.suppress(OSError):
+            folder.baseline.hardlink_to(folder.sibling(launch.predecessor).baseline)
+    elif not launch.is_waking:
+        take_baseline(cwd, folder.baseline)
 
 
 async def _live(
@@ -78,17 +100,17 @@ async def _live(
 ) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with trio.open_nursery() as nursery:
-            save = functools.partial(record.save, run.live.state)
-            publisher = Publisher(run, save, record.launch.idle_timeout, nursery)
+            publisher = Publisher(run, record, record.launch.idle_timeout, nursery)
             pipes = PipeServer(listener, publisher)
             nursery.start_soon(pipes.serve)
             nursery.start_soon(record.keep_synced)
             nursery.start_soon(publisher.collect_if_abandoned)
+            nursery.start_soon(count_lines_after_tools, run.live, count_lines)
             nursery.start_soon(_stop_on_signal, signals, run)
             if sys.platform == "darwin":
                 nursery.start_soon(descendants.watch, run.live.state)
             ending = await run.until_ended()
-            record.leave(Leaving(ending), last_window(run.live.state))
+            record.leave(Leaving(ending), run.live.state)
             publisher.post(Leaving(ending))
             if cli_pid := run.live.state.run.cli_pid:
                 descendants.note(cli_pid)

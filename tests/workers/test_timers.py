@@ -117,7 +117,7 @@ async def until_called(function, times):
 
 
 def publish(run, nursery):
-    publisher = Publisher(run, lambda summary: None, Settings().idle_timeout, nursery)
+    publisher = Publisher(run, mock.Mock(seq=0), Settings().idle_timeout, nursery)
     nursery.start_soon(publisher.collect_if_abandoned)
     return publisher
 

@@ -4,6 +4,8 @@ import contextlib
 import hashlib
 import itertools
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,8 +14,16 @@ from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 
+_BRANCH_WORDS, _BRANCH_CHARS = 5, 40
 _LOSSES_NAMED = 50
 _STATES = {"??": "untracked", "!!": "ignored"}
+
+
+def branch_for(title: str, run: str) -> str:
+    """The title's first words. The start of the run's id tells apart two runs of the same prompt."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    words = "-".join(re.findall(r"[a-z0-9]+", plain)[:_BRANCH_WORDS])[:_BRANCH_CHARS].rstrip("-")
+    return f"{words or 'work'}-{run[:4]}"
 
 
 @contextlib.contextmanager

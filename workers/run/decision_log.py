@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from etabli.protocol.private.disk import state_folder
+from etabli.protocol.private.disk import state_folder, sync_path
 from etabli.protocol.thread import Decision, Window
 from etabli.workers.text.ids import is_plain_id
 
@@ -45,3 +45,9 @@ def append_decisions(session: str, decisions: Iterable[Decision]) -> None:
         with os.fdopen(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "a+b") as file:
             is_cut = file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n"
             file.write(b"\n" + lines if is_cut else lines)
+
+
+def sync_decisions(session: str) -> None:
+    with contextlib.suppress(OSError):
+        for path in (file := _file(session), file.parent, file.parent.parent):
+            sync_path(path)

@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import structlog
+import trio
 
 from etabli.protocol.commands import Answer
 from etabli.protocol.limits import DECISION_CHARS
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Request
 from etabli.protocol.thread import Decision
-from etabli.workers.run.decision_log import append_decisions, read_decisions
+from etabli.workers.run.decision_log import append_decisions, read_decisions, sync_decisions
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import Decided
+from etabli.workers.state.standing import subject_of
 
 log = structlog.get_logger()
 
@@ -23,17 +25,6 @@ class Settled(NamedTuple):
     # None if nobody answered in time.
     answer: Answer | None
     device: str
-
-
-def subject_of(request: Request) -> str:
-    """The path, the command or the question that a request is about."""
-    if request.kind == "question" and isinstance(questions := request.input.get("questions"), list):
-        subjects = [each.get("question") for each in questions if isinstance(each, dict)]
-    else:
-        subjects = [
-            request.input.get("message" if request.kind == "elicitation" else request.target or "plan")
-        ]
-    return " ".join(each for each in subjects if isinstance(each, str))
 
 
 class Decisions:
@@ -62,9 +53,16 @@ class Decisions:
         self._live.apply(Decided(decision))
         self._save([decision])
 
+    async def sync(self) -> None:
+        if session := self._session():
+            await trio.to_thread.run_sync(sync_decisions, session)
+
+    def _session(self) -> str | None:
+        return self._live.state.run.session or self._launch.new_session
+
     def _save(self, decisions: Iterable[Decision]) -> None:
         try:
-            if session := self._live.state.run.session or self._launch.new_session:
+            if session := self._session():
                 append_decisions(session, decisions)
         except OSError as error:
             log.warning("decision not saved", error=str(error))

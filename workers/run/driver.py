@@ -65,6 +65,10 @@ class Driver(abc.ABC):
     async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
         """False if the agent never got the prompt, which then goes back to the queue."""
 
+    async def steer(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
+        """As `send`, during a turn. It ends in `SteerTaken`, or in `TurnStarted` if it comes too late."""
+        raise NotImplementedError("only a driver with the capability is asked")
+
     def answer(self, answer: commands.Answer, device: str) -> Result[Answered]:
         return Answered(self.host.requests.answer(answer, device))
 

@@ -1,8 +1,11 @@
 """A live run of any agent: it feeds the queue to the driver, carries out commands, and comes to an end."""
 
+import contextlib
+from collections.abc import Awaitable
 from typing import Any
 
 import trio
+from msgspec import Raw
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, Result, handles
@@ -12,16 +15,16 @@ from etabli.protocol.replies.runs import Answered, ModeSet
 from etabli.protocol.state import Ending, Request, StopReason
 from etabli.workers.run.driver import Driver
 from etabli.workers.run.prompts import Prompts
-from etabli.workers.state.events import AlertCleared, EndBegan, Reported
+from etabli.workers.state.events import AlertCleared, DraftChanged, EndBegan, Reported, RunUpdated, Seen
 
 _NOT_READY_SECONDS = 0.1
 _NOT_TAKEN_SECONDS = 1
 
 
 class HostedRun:
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: Driver, prompts: Prompts | None = None) -> None:
         self.live = driver.live
-        self.prompts = Prompts(self.live)
+        self.prompts = prompts or Prompts(self.live)
         self.handlers = Handlers(self, self.prompts, driver)
         self._driver = driver
         self._state = driver.state
@@ -31,6 +34,7 @@ class HostedRun:
             nursery.start_soon(self._driver.drive)
             nursery.start_soon(self._hand_over_prompts)
             nursery.start_soon(self.prompts.expire_holds)
+            nursery.start_soon(self._name_new_sessions)
             while (end := self.live.end) is None:
                 await self.live.next()
             step = await self._driver.stop()
@@ -53,7 +57,41 @@ class HostedRun:
 
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, call: Call) -> Result[Answered]:
-        return self._driver.answer(command, call.device)
+        return self._once_on_disk(self._driver.answer(command, call.device))
+
+    async def _once_on_disk(self, answered: Result[Answered]) -> Answered | Raw:
+        reply = await answered if isinstance(answered, Awaitable) else answered
+        await self._driver.host.requests.sync()
+        return reply
+
+    @handles(commands.SetDraft)
+    def set_draft(self, command: commands.SetDraft) -> None:
+        self.live.apply(DraftChanged(command.text))
+
+    @handles(commands.MarkSeen)
+    def mark_seen(self, command: commands.MarkSeen) -> None:
+        self.live.apply(Seen(command.item, command.as_of))
+
+    @handles(commands.SetTitle)
+    def set_title(self, command: commands.SetTitle) -> None:
+        self.live.apply(RunUpdated(title=command.title, named=True))
+        self._name_session()
+
+    def _name_session(self) -> None:
+        """The run keeps its title even if its session cannot take it."""
+        if session := self._state.run.session:
+            with contextlib.suppress(Refusal):
+                self.handlers.call(commands.Rename(session, self._state.run.title))
+
+    async def _name_new_sessions(self) -> None:
+        """A run can be named before it has a session, or a transcript to hold the name."""
+        state, known = self._state, self._state.run.session
+        while True:
+            await self.live.next()
+            if state.run.session != known and not state.turn and not self.live.unstored:
+                known = state.run.session
+                if state.run.named:
+                    self._name_session()
 
     @handles(commands.Interrupt)
     def interrupt(self, command: commands.Interrupt) -> Result[None]:
@@ -66,13 +104,15 @@ class HostedRun:
         return ModeSet(self._state.run.mode)
 
     async def _hand_over_prompts(self) -> None:
-        """One at a time, and only between turns: given several, an agent may merge them."""
+        """One at a time, and only a steer during a turn: given several, an agent may merge them."""
+        state, driver = self._state, self._driver
         while True:
-            await self.live.until(lambda: self._state.next_prompt)
-            async with self._driver.input_lock:
-                taken = self.prompts.take_next() if self._driver.is_ready() else None
-                if taken and await self._driver.send(*taken):
+            await self.live.until(lambda: state.next_prompt or state.next_steer)
+            async with driver.input_lock:
+                prompt = state.next_steer or (state.next_prompt if driver.is_ready() else None)
+                hand_over = driver.steer if state.turn else driver.send
+                if prompt and await hand_over(prompt, self.prompts.take(prompt)):
                     continue
-            if taken:
-                self.prompts.put_back(*taken)
-            await trio.sleep(_NOT_TAKEN_SECONDS if taken else _NOT_READY_SECONDS)
+            if prompt:
+                self.prompts.put_back(prompt)
+            await trio.sleep(_NOT_TAKEN_SECONDS if prompt else _NOT_READY_SECONDS)

@@ -45,9 +45,15 @@ class LiveState(Signal):
     def started(self) -> Queued | None:
         return self._reducer.started
 
+    @property
+    def unstored(self) -> tuple[Queued, ...]:
+        return self._reducer.unstored
+
     def apply(self, events: Event | Iterable[Event], *, wake: bool = True) -> None:
         """Changes the state, publishes and saves the change, and wakes the tasks that wait on it."""
-        if patches := self._reducer.apply([events] if isinstance(events, Event) else events):
+        unstored = self.unstored
+        patches = self._reducer.apply([events] if isinstance(events, Event) else events, self.clock())
+        if patches or unstored is not self.unstored:
             self.publish(patches)
         if wake:
             self.wake()

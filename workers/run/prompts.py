@@ -11,16 +11,16 @@ from typing import NamedTuple
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Edit, Hold, Release, Send, Withdraw
+from etabli.protocol.commands import Edit, Hold, Release, ResumeQueue, Send, Steer, Withdraw
 from etabli.protocol.handlers import handles
-from etabli.protocol.limits import MIB, QUEUED_BYTES, QUEUED_CHARS, QUEUED_PROMPTS
-from etabli.protocol.private.pipe import Attachment, Call
+from etabli.protocol.private.pipe import Call
+from etabli.protocol.private.queued_images import Images, check_images_fit
+from etabli.protocol.private.queueing import check_fits, still_waiting, with_accepted
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Sent
 from etabli.protocol.state import Queued
 from etabli.workers.run.live_state import LiveState
-from etabli.workers.state.events import PromptDropped, PromptQueued, PromptUpdated
-from etabli.workers.state.lookup import find
+from etabli.workers.state.events import PromptDropped, PromptQueued, PromptUpdated, RunUpdated, Seen
 
 # An editor that is left open, or whose tab has died, must not stop the queue for good.
 _HOLD_SECONDS = 300
@@ -36,43 +36,61 @@ class _HoldEnd(NamedTuple):
 
 
 class Prompts:
-    def __init__(self, live: LiveState) -> None:
+    def __init__(
+        self, live: LiveState, accepted: tuple[str, ...] = (), images: dict[str, Images] | None = None
+    ) -> None:
+        self.accepted = accepted
+        # By message. The record writes them down, and lets go of them once the agent has stored the message.
+        self.images = images or {}
         self._live = live
         self._state = live.state
-        self._images: dict[str, tuple[Attachment, ...]] = {}
-        self._seen = {item.id for item in live.state.thread}
+        self._seen = {*accepted, *(item.id for item in live.state.thread)}
         # By message, then by editor.
         self._holds: dict[str, dict[str, _HoldEnd]] = {}
         self._next_expiry = trio.CancelScope()
 
     @handles(Send)
     def add(self, send: Send, call: Call) -> Sent:
-        id, images = str(send.prompt or uuid.uuid4()), call.images
+        id, queue = str(send.prompt or uuid.uuid4()), self._state.queue
         if id in self._seen:
             return Sent(id)
-        if len(self._state.queue) >= QUEUED_PROMPTS:
-            raise Refusal("limit", f"the queue holds {QUEUED_PROMPTS} messages at most")
-        if sum(len(image.data) for each in (images, *self._images.values()) for image in each) > QUEUED_BYTES:
-            raise Refusal("limit", f"the queue holds {QUEUED_BYTES // MIB} MiB of images at most")
-        self._put(Queued(id, send.text, len(images)))
+        prompt = Queued(id, send.text, len(call.images), steer=send.steer and self._steers())
+        check_fits(queue, prompt)
+        held = (image for each in queue for image in self.images.get(each.id, ()))
+        check_images_fit(sum(len(image.data) for image in held), call.images)
         self._seen.add(id)
-        self._images[id] = images
+        self.accepted = with_accepted(self.accepted, id)
+        if call.images:
+            self.images[id] = call.images
+        before = self._first_in_line() if send.first or prompt.steer else None
+        self._live.apply([PromptQueued(prompt, before), RunUpdated(queue_paused=False), Seen()])
         return Sent(id)
+
+    @handles(Steer)
+    def steer(self, command: Steer) -> None:
+        prompt, first = still_waiting(self._state.queue, command.prompt), self._first_in_line()
+        if self._steers() and not prompt.steer and (self._state.turn or prompt != self._state.due_prompt):
+            self._live.apply(PromptQueued(replace(prompt, steer=True), None if first == prompt.id else first))
+
+    @handles(ResumeQueue)
+    def resume(self, _: ResumeQueue) -> None:
+        self._live.apply([RunUpdated(queue_paused=False), Seen()])
 
     @handles(Edit)
     def edit(self, edit: Edit) -> None:
-        self._put(replace(self._waiting(edit.prompt), text=edit.text))
+        prompt = replace(still_waiting(self._state.queue, edit.prompt), text=edit.text)
+        check_fits(self._state.queue, prompt)
+        self._live.apply(PromptQueued(prompt))
         self.release(edit)
 
     @handles(Withdraw)
     def withdraw(self, withdraw: Withdraw) -> None:
-        self._live.apply(PromptDropped(self._waiting(withdraw.prompt).id))
-        del self._images[withdraw.prompt]
+        self._live.apply(PromptDropped(still_waiting(self._state.queue, withdraw.prompt).id))
         self._holds.pop(withdraw.prompt, None)
 
     @handles(Hold)
     def hold(self, hold: Hold) -> None:
-        holds = self._holds.setdefault(self._waiting(hold.prompt).id, {})
+        holds = self._holds.setdefault(still_waiting(self._state.queue, hold.prompt).id, {})
         holds[hold.editor] = _HoldEnd(trio.current_time() + _HOLD_SECONDS, self._live.clock() + _HOLD_SECONDS)
         if len(holds) > _EDITORS:
             del holds[min(holds, key=holds.__getitem__)]
@@ -93,16 +111,27 @@ class Prompts:
                     holds.clear()
                     self._show_holds(id)
 
-    def take_next(self) -> tuple[Queued, tuple[Attachment, ...]] | None:
-        if (prompt := self._state.next_prompt) is None:
-            return None
+    def take(self, prompt: Queued) -> Images:
+        """Marks a message as on its way to the agent, and gives its images."""
         self._live.apply(PromptUpdated(prompt.id, sending=True))
-        return prompt, self._images.pop(prompt.id)
+        return self.images.get(prompt.id, ())
 
-    def put_back(self, prompt: Queued, images: tuple[Attachment, ...]) -> None:
+    def put_back(self, prompt: Queued) -> None:
         """Returns to the queue a message that was taken, and that the agent never got."""
-        self._images[prompt.id] = images
         self._live.apply(PromptUpdated(prompt.id, sending=False))
+
+    def _steers(self) -> bool:
+        """With no turn to steer, a message is an ordinary one."""
+        is_at_work = bool(self._state.turn or self._state.due_prompt)
+        if is_at_work and "steer" not in self._state.run.capabilities:
+            raise Refusal("only_in_terminal", self._state.run.run)
+        return is_at_work
+
+    def _first_in_line(self) -> str | None:
+        """The first message that another can still overtake. One that is due is as good as started."""
+        state = self._state
+        waiting = state.queue[1:] if state.due_prompt and not state.turn else state.queue
+        return next((each.id for each in waiting if not each.sending and not each.steer), None)
 
     def _show_holds(self, id: str) -> None:
         last = max(self._holds[id].values(), default=None)
@@ -114,17 +143,3 @@ class Prompts:
     def _first_deadline(self) -> float:
         """A message is free when the last of its holds runs out."""
         return min((max(holds.values()).deadline for holds in self._holds.values()), default=math.inf)
-
-    def _put(self, prompt: Queued) -> None:
-        if not prompt.text.strip() and not prompt.images:
-            raise Refusal("empty_message")
-        others = sum(len(queued.text) for queued in self._state.queue if queued.id != prompt.id)
-        if others + len(prompt.text) > QUEUED_CHARS:
-            raise Refusal("limit", f"the queue holds {QUEUED_CHARS:,} characters at most")
-        self._live.apply(PromptQueued(prompt))
-
-    def _waiting(self, id: str) -> Queued:
-        prompt = find(self._state.queue, id)
-        if prompt is None or prompt.sending:
-            raise Refusal("already_sent", id)
-        return prompt

@@ -3,18 +3,20 @@
 import contextlib
 import os
 import traceback
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Iterator
 
 import msgspec
 import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.handlers import decode_command
+from etabli.protocol.commands import LastingCommand
+from etabli.protocol.handlers import Result, decode_command
 from etabli.protocol.patches import Patch
 from etabli.protocol.private.idle import IdleClock
 from etabli.protocol.private.pipe import (
     PIPE_VERSION,
+    SYNC,
     Call,
     Changed,
     Greeting,
@@ -27,15 +29,15 @@ from etabli.protocol.private.pipe import (
 )
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Background
-from etabli.workers.run.decisions import subject_of
 from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.pipes import Pipes
+from etabli.workers.run.record import RecordFile
+from etabli.workers.state.standing import brief_of
 from etabli.workers.state.window import snapshot
 
 log = structlog.get_logger()
 
-_SUMMARY_KEYS = frozenset(("run", "queue", "background"))
-_BRIEF_CHARS = 200
+_SUMMARY_KEYS = frozenset(("run", "queue", "background", "draft", "last_turn"))
 
 
 @contextlib.contextmanager
@@ -54,34 +56,36 @@ class Publisher:
     def __init__(
         self,
         run: HostedRun,
-        save: Callable[[Summary], None],
+        record: RecordFile,
         idle_timeout: float,
         nursery: trio.Nursery,
     ) -> None:
         self._run = run
         self._state = run.live.state
-        self._save = save
+        self._record = record
         self._nursery = nursery
         self._pipes: Pipes | None = None
-        self._seq = 0
-        self._started = run.live.started
+        # It goes on rising from one worker to the next.
+        self._seq = record.seq + 1
+        self._taken = run.live.started, run.live.unstored
         self._idle = IdleClock(idle_timeout, trio.current_time())
         self._abandoned = trio.CancelScope(deadline=self._idle.deadline())
         run.live.publish = self._publish
-        save(self._summary())
+        record.save(self._summary())
 
     def post(self, message: msgspec.Struct) -> None:
         if self._pipes:
             self._pipes.post(message)
 
     def _publish(self, patches: list[Patch]) -> None:
-        self._seq += 1
-        self.post(Changed(msgspec.json.encode(patches)))
-        started, self._started = self._started, self._run.live.started
-        if started is not self._started or any(patch.key in _SUMMARY_KEYS for patch in patches):
+        if patches:
+            self._seq += 1
+            self.post(Changed(msgspec.json.encode(patches)))
+        taken, self._taken = self._taken, (self._run.live.started, self._run.live.unstored)
+        if taken != self._taken or any(patch.key in _SUMMARY_KEYS for patch in patches):
             summary = self._summary()
             self.post(summary)
-            self._save(summary)
+            self._record.save(summary)
             self._idle.observe(summary, trio.current_time())
             self._abandoned.deadline = self._idle.deadline()
 
@@ -112,16 +116,27 @@ class Publisher:
 
     def _call(self, pipes: Pipes, call: Call) -> None:
         """Commands take effect here, in order. Only the wait for the agent's answer runs apart."""
+        if call.command == SYNC:
+            self._nursery.start_soon(self._finish_call, pipes, call.id, self._record.sync())
+            return
         with _refusing(pipes, call.id):
             try:
                 command = decode_command(call.command)
             except msgspec.DecodeError as error:
                 raise Refusal("other_version", self._state.run.run) from error
             reply = self._run.obey(command, call)
+            if isinstance(command, LastingCommand):
+                reply = self._once_synced(reply)
             if isinstance(reply, Awaitable):
                 self._nursery.start_soon(self._finish_call, pipes, call.id, reply)
             else:
                 pipes.post(Returned(call.id, msgspec.json.encode(reply)))
+
+    async def _once_synced(self, result: Result[object]) -> object:
+        """Only the reply waits for the disk. The agent already has what was sent."""
+        reply = await result if isinstance(result, Awaitable) else result
+        await self._record.sync()
+        return reply
 
     async def _finish_call(self, pipes: Pipes, id: int, reply: Awaitable[object]) -> None:
         with _refusing(pipes, id):
@@ -133,10 +148,19 @@ class Publisher:
         self._abandoned.deadline = self._idle.deadline()
 
     def _summary(self) -> Summary:
-        state, started = self._state, self._run.live.started
-        briefs = {each.id: f"{each.tool}: {subject_of(each)}"[:_BRIEF_CHARS] for each in state.requests}
-        lists = tuple(state.queue), tuple(self._background())
-        return Summary(state.run, *lists, started, self._seq, state.last_turn, briefs)
+        state, live = self._state, self._run.live
+        return Summary(
+            state.run,
+            tuple(state.queue),
+            tuple(self._background()),
+            started=live.started,
+            seq=self._seq,
+            last_turn=state.last_turn,
+            briefs={each.id: brief_of(each) for each in state.requests},
+            unstored=live.unstored,
+            draft=state.draft,
+            in_turn=bool(state.turn or state.agents),
+        )
 
     def _background(self) -> list[Background]:
         now = self._run.live.clock()

@@ -42,6 +42,8 @@ class Requests:
         self._timeout = launch.request_timeout
         self._pending: list[_Pending] = []
         self._ever_asked: set[str] = set()
+        # Those that were answered, and whose driver has yet to take the answer and record the decision.
+        self._untaken: set[_Pending] = set()
 
     async def ask(self, request: Request, writes: Extent | None = None) -> Settled:
         """Cancelling withdraws the request. `writes` is given for a call that writes its target file."""
@@ -60,6 +62,13 @@ class Requests:
             return Settled(pending.request, pending.answer, pending.device)
         finally:
             self._withdraw(pending)
+            self._untaken.discard(pending)
+            self._live.wake()
+
+    async def sync(self) -> None:
+        """Returns once the answers given so far are decisions on the disk."""
+        await self._live.until(lambda: not self._untaken)
+        await self.decisions.sync()
 
     def answer(self, answer: Answer, device: str = "") -> bool:
         """False if the request was already settled, or no longer shows what would be approved."""
@@ -75,6 +84,7 @@ class Requests:
         check_answer(pending.request, answer)
         pending.answer, pending.device = answer, device
         pending.answered.set()
+        self._untaken.add(pending)
         self._withdraw(pending)
         return True
 

@@ -9,10 +9,10 @@ import msgspec
 
 from etabli.protocol.commands import ListChanges, ReadChange
 from etabli.protocol.limits import CHANGED_FILES
-from etabli.protocol.private.disk import state_folder
+from etabli.protocol.private.disk import Slate, state_folder
 from etabli.protocol.private.run_folder import Record, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.changes import Changes, FileDiff
+from etabli.protocol.replies.changes import Changes, FileChange, FileDiff
 from etabli.protocol.text import well_formed
 from etabli.workers.git.baseline import Baseline, load_baseline
 from etabli.workers.git.checkout import Checkout
@@ -29,6 +29,13 @@ def changes_of(command: ListChanges, folder: Path) -> Changes:
         return comparison.changes() if comparison else Changes("edits", list_changes(edited), [])
 
 
+def count_lines(run: str, folder: Path) -> tuple[int, int]:
+    """The lines added and removed. In a repository it leaves out ignored files, and reads no transcript."""
+    with _surveying(run, folder, with_ignored=False) as (comparison, edited):
+        files = comparison.own() if comparison else list_changes(edited)
+    return sum(file.added for file in files), sum(file.removed for file in files)
+
+
 def diff_of(command: ReadChange, folder: Path) -> FileDiff:
     names = (command.path, command.renamed_from or command.path)
     with _surveying(command.run, folder) as (comparison, edited):
@@ -40,17 +47,20 @@ def diff_of(command: ReadChange, folder: Path) -> FileDiff:
 
 
 @contextlib.contextmanager
-def _surveying(run: str, folder: Path) -> Iterator[tuple["_Comparison | None", Iterator[Versions]]]:
+def _surveying(
+    run: str, folder: Path, *, with_ignored: bool = True
+) -> Iterator[tuple["_Comparison | None", Iterator[Versions]]]:
     files = RunFolder(runs_folder(state_folder()) / run)
     try:
-        baseline, edited = load_baseline(files.baseline), _edited(folder, files)
+        baseline = load_baseline(files.baseline)
+        edited = _edited(folder, files) if with_ignored or not baseline else iter(())
         yield _Comparison(folder, baseline, edited) if baseline else None, edited
     except (GitError, OSError, msgspec.DecodeError) as error:
         raise Refusal("no_changes", well_formed(str(error))) from error
 
 
 def _edited(folder: Path, files: RunFolder) -> Iterator[Versions]:
-    record = msgspec.json.decode(files.record.read_bytes(), type=Record)
+    record = msgspec.json.decode(Slate(files.slate).read() or files.record.read_bytes(), type=Record)
     run = record.summary.run
     try:
         transcript = reader.find_transcript(run.stored_session or "")
@@ -77,6 +87,9 @@ class _Comparison:
             list_changes(self._pairs(earlier[:CHANGED_FILES], earlier=True)),
             len(own[CHANGED_FILES:]) + len(earlier[CHANGED_FILES:]),
         )
+
+    def own(self) -> list[FileChange]:
+        return list_changes(self._pairs(sorted(self._paths(earlier=False))[:CHANGED_FILES], earlier=False))
 
     def named(self, names: tuple[str, str], earlier: bool) -> Iterator[Versions]:
         """Reads the paths only if they are among the changes, so that a client can name no other file."""

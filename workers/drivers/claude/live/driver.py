@@ -84,7 +84,8 @@ class ClaudeDriver(Driver):
 
     @handles(commands.Rename)
     def rename(self, command: commands.Rename) -> Renamed:
-        self.live.apply(RunUpdated(title=rename(command, self.state.run.cli_pid)))
+        title = rename(command, self.state.run.cli_pid)
+        self.live.apply(RunUpdated(title=title, named=self.state.run.named))
         return Renamed(self.state.run.title)
 
     async def _prepare_cli(self) -> None:

@@ -1,16 +1,19 @@
 """Reads the end of the transcript as it grows, for what the CLI stores and never sends."""
 
 import contextlib
+import functools
 from pathlib import Path
 
 import trio
 
+from etabli.protocol.private.disk import sync_path
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.transcript.reader import Tail
 from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import PromptsStored
 
 _POLL_SECONDS = 0.15
 # The transcript runs a little behind the CLI's output. An idle run is then left alone.
@@ -26,6 +29,7 @@ class TranscriptFollower:
         self._size = 0
         self._seen = live.state.last_turn
         self._anchor: str | None = None
+        self._stored: frozenset[str] = frozenset()
 
     async def follow(self) -> None:
         state = self._state
@@ -50,9 +54,11 @@ class TranscriptFollower:
             if session and self.path and (size := self.path.stat().st_size) != self._size:
                 known = self._state.run.title
                 with_title = self._state.turn is None or not known
-                tail, title = await trio.to_thread.run_sync(
-                    _read, self.path, self._anchor, with_title, abandon_on_cancel=True
-                )
+                taken = {each.id for each in (self._live.started, *self._live.unstored) if each}
+                read = functools.partial(_read, self.path, self._anchor, with_title, taken - self._stored)
+                tail, title = await trio.to_thread.run_sync(read, abandon_on_cancel=True)
+                self._stored = frozenset(taken & {*self._stored, *(item.id for item in tail.items)})
+                self._live.apply(PromptsStored(self._stored))
                 self._size, self._anchor = size, tail.anchor
                 # A rename during the reading is newer than what was read.
                 title = title if known == self._state.run.title else ""
@@ -61,6 +67,11 @@ class TranscriptFollower:
         return False
 
 
-def _read(path: Path, anchor: str | None, with_title: bool) -> tuple[Tail, str]:
+def _read(path: Path, anchor: str | None, with_title: bool, awaited: set[str]) -> tuple[Tail, str]:
     with Session.open(path) as transcript:
-        return transcript.tail(anchor), transcript.title() if with_title else ""
+        tail, title = transcript.tail(anchor), transcript.title() if with_title else ""
+    if any(item.id in awaited for item in tail.items):
+        # The CLI syncs nothing, and the run's record is about to let go of that message.
+        sync_path(path)
+        sync_path(path.parent)
+    return tail, title

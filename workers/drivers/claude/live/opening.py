@@ -59,7 +59,7 @@ def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launc
 def _stored_state(session: str, launch: Launch, run: Run) -> RunState:
     with Session.open(find_transcript(session)) as transcript:
         window = transcript.window(launch.before)
-        state = RunState(run=replace(run, title=transcript.title()))
+        state = RunState(run=run if run.named else replace(run, title=transcript.title()))
         folders = transcript.last_activity().folders
         own = {os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present)}
         if folders.began and run.cwd not in own:

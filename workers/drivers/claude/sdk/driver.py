@@ -193,7 +193,7 @@ class SdkDriver(ClaudeDriver):
             raise Refusal("cli_refused", error) from error
 
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
-        await self.live.until(lambda: self._starting or (self.state.queue and not self.live.end))
+        await self.live.until(lambda: self._starting or (self.state.due_prompt and not self.live.end))
         self._starting = True
         nursery.start_soon(self._report_silence)
         try:
@@ -302,7 +302,7 @@ class SdkDriver(ClaudeDriver):
         """Asks during a turn and at its end, but never at its start, where it would delay the first token."""
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
-                await self.live.until(lambda: not self.state.turn and not self.state.queue)
+                await self.live.until(lambda: not self.state.turn and not self.state.due_prompt)
             measured = self.state.last_turn
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.

@@ -18,7 +18,7 @@ def agent_options(
     return ClaudeAgentOptions(
         cwd=run.cwd,
         cli_path=launch.cli_path,
-        model=run.model,
+        model=run.next_model,
         resume=launch.resume,
         fork_session=launch.fork,
         resume_session_at=launch.resume_at,

@@ -28,7 +28,7 @@ def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: Path) -
         "settings": write_run_file(folder / "settings.json", json.dumps(settings).encode()),
         # Always named: left out, the settings could bring in a mode that lets tools run unseen.
         "permission-mode": run.mode,
-        "model": run.model,
+        "model": run.next_model,
         "resume": launch.resume,
         "session-id": launch.new_session,
     }

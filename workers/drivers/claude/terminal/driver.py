@@ -11,6 +11,7 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.pipe import Attachment, Call
+from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, TerminalOutput
 from etabli.protocol.state import Alert, FailureReason, Mode, Queued, StopStep
@@ -60,6 +61,7 @@ class TerminalDriver(ClaudeDriver):
         self._process: trio.Process | None = None
         self._starting = True
         self._mode_seen = False
+        self._began_at = self.live.clock()
 
     @handles(commands.ReadTerminal)
     async def read_terminal(self, command: commands.ReadTerminal) -> TerminalOutput:
@@ -198,7 +200,7 @@ class TerminalDriver(ClaudeDriver):
         with trio.move_on_after(_LAST_READING_SECONDS), contextlib.suppress(Refusal):
             await self._follower.catch_up()
             if path := self._follower.path:
-                read = functools.partial(left_in_queue, path, self.state.run.opened_at, ending_at)
+                read = functools.partial(left_in_queue, path, self._began_at, ending_at)
                 queued = await trio.to_thread.run_sync(read, abandon_on_cancel=True)
         self._rewinds.mark_again()
         # Our Esc starts what was queued, and the CLI may or may not have stored it before it left.
@@ -208,7 +210,7 @@ class TerminalDriver(ClaudeDriver):
         ours = {"".join(each.text.split()) for each in (*self.state.queue, self.live.started) if each}
         for number, text in enumerate([text for text in queued if text not in stored] + drafts):
             if "".join(text.split()) not in ours:
-                self.live.apply(PromptQueued(Queued(f"draft-{number}", text, text.count("[Image #"))))
+                self.live.apply(PromptQueued(Queued(f"{TYPED}{number}", text, text.count("[Image #"))))
 
     async def _follow(self, nursery: trio.Nursery) -> None:
         console, active_at = self._console, trio.current_time()

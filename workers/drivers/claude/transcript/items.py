@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from etabli.protocol.thread import (
+    USAGE_LIMIT,
     Command,
     Image,
     ImageData,
@@ -86,7 +87,8 @@ def _assistant(row: Row, uuid: str) -> Iterator[Item]:
         return
     if row.error or row.is_api_error_message:
         code: NoticeCode = "no_credentials" if row.error == "authentication_failed" else "api_error"
-        yield Notice(uuid, "\n".join(string_in(block, "text") for block in row.blocks), code)
+        text = "\n".join(string_in(block, "text") for block in row.blocks)
+        yield Notice(uuid, text, code, USAGE_LIMIT if row.error == "rate_limit" else "")
         return
     for position, block in enumerate(row.blocks):
         id = id_in_row(row, uuid, position)
