@@ -24,6 +24,7 @@ from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.folders import FolderCommands
 from etabli.supervisor.commands.machine import MachineCommands
+from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.runs import RunCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
@@ -35,6 +36,7 @@ from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
@@ -90,20 +92,20 @@ class Service:
         with trio.open_signal_receiver(*_SIGNALS) as signals:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
             async with trio.open_nursery() as nursery:
-                runs = RunTable(self.home.runs, self.settings, self.environment, nursery)
+                runs = RunTable(Surroundings(self.home.runs, self.settings, self.environment, nursery))
                 nursery.start_soon(systemd.feed_watchdog)
                 self._folders = FolderCommands(runs, self.environment)
                 nursery.start_soon(self._folders.projects.serve)
-                nursery.start_soon(self._folders.renamer.serve)
                 delivery = Delivery(push, self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send, self.home.state)
-                runs.cli_path = self.cli_path
-                runs.observe = notifier.observe
+                runs.around.cli_path = self.cli_path
+                runs.around.observe = notifier.observe
                 await runs.adopt()
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 handlers = Handlers(
                     RunCommands(runs),
+                    MessageCommands(runs),
                     self._folders,
                     MachineCommands(runs, self.environment, self.diagnose, self._reload),
                     DeviceCommands(
@@ -180,7 +182,8 @@ class Service:
 async def stop_unsupervised(home: Home) -> None:
     """Adopts the runs that no supervisor has, only to stop them. The caller holds the home's lock."""
     async with trio.open_nursery() as nursery:
-        runs = RunTable(home.runs, Settings(), Environment(os.environ, home.state), nursery)
+        runs = RunTable(Surroundings(home.runs, Settings(), Environment(os.environ, home.state), nursery))
+        runs.around.is_closed = True
         await runs.adopt()
         await runs.stop_all("stopped")
         nursery.cancel_scope.cancel()

@@ -9,6 +9,7 @@ from msgspec import Raw
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.history import Renamed
 from etabli.protocol.replies.listings import PickedFolder
 from etabli.supervisor.folders.dialog import FolderDialog
 from etabli.supervisor.folders.pasted import find_folder
@@ -25,7 +26,6 @@ class FolderCommands:
         self.projects = Helper(
             "etabli.workers.helpers.project", "folders", environment, _PROJECT_LINGER_SECONDS
         )
-        self.renamer = Helper("etabli.workers.helpers.renaming", "transcripts", environment)
         self.dialog = FolderDialog(environment.variables)
         self._runs = runs
         self._home = environment.home
@@ -61,10 +61,13 @@ class FolderCommands:
         return await self.projects.ask(command, str(path))
 
     @handles(commands.Rename)
-    async def rename(self, command: commands.Rename) -> Raw:
+    async def rename(self, command: commands.Rename) -> Renamed | Raw:
         if writer := await self._runs.writer_of(command.session):
             return await writer.call(msgspec.json.encode(command)).value()
-        return await self.renamer.ask(command)
+        renamed = await self._runs.around.renamer.call(command)
+        for run in self._runs.sleepers_on(command.session):
+            await run.edit(title=renamed.title)
+        return renamed
 
     @handles(commands.PickFolder)
     async def pick_folder(self, command: commands.PickFolder) -> PickedFolder:

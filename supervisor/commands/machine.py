@@ -63,7 +63,7 @@ class MachineCommands:
 
     async def _with_listing(self, use: Callable[[ProcessListing], _Value]) -> _Value:
         async with self._listing:
-            runs = [*self._runs.live(), *self._runs.lately_ended()]
+            runs = self._runs.all()
             return await trio.to_thread.run_sync(
                 lambda: use(ProcessListing(self._owner, runs)), abandon_on_cancel=True
             )

@@ -1,23 +1,26 @@
 """Commands that open, follow and end runs, and the relay of those that a run's worker answers."""
 
-import functools
-from collections.abc import Awaitable
+import uuid
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
 import trio
 from msgspec import Raw
+from msgspec.structs import replace
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import WATCHED_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered
-from etabli.protocol.state import Run
+from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.subscriber import Subscription
-from etabli.supervisor.runs.actor import RunActor
+from etabli.supervisor.runs.lasting import LastingRun
+from etabli.supervisor.runs.listing import ListingFeed
 from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.runs.waking import check_can_wake
 
 
 class _OneSnapshot:
@@ -40,26 +43,50 @@ class RunCommands:
         self._runs = runs
 
     @handles(commands.ListRuns)
-    def list_runs(self, _: commands.ListRuns) -> list[Run]:
-        return self._runs.live()
+    def list_runs(self, command: commands.ListRuns) -> list[Run]:
+        if command.which == "live":
+            return self._runs.live()
+        wanted = (run for run in self._runs.all() if not run.successor)
+        chosen = (run for run in wanted if run.archived == (command.which == "archived"))
+        return sorted(chosen, key=lambda run: run.listed_at)
 
     @handles(commands.WatchRuns)
     def watch_runs(self, _: commands.WatchRuns, client: Client) -> None:
-        listener = client.subscriber.runs_changed
-        self._runs.listeners.add(listener)
-        client.cleanups["watch_runs"] = lambda: self._runs.listeners.discard(listener)
-        listener()
+        self._listen(client, "watch_runs", client.subscriber.runs_changed)
+        client.subscriber.runs_changed()
+
+    @handles(commands.WatchListing)
+    def watch_listing(self, _: commands.WatchListing, client: Client) -> None:
+        feed = ListingFeed(self._runs, client.subscriber.wake)
+        client.subscriber.take_listing = feed.take
+        self._listen(client, "watch_listing", feed.note)
+        client.subscriber.wake()
+
+    def _listen(self, client: Client, name: str, listener: Callable[[str, Run | None], None]) -> None:
+        listeners = self._runs.around.listeners
+        client.cleanups.get(name, lambda: None)()
+        listeners.add(listener)
+        client.cleanups[name] = lambda: listeners.discard(listener)
 
     @handles(commands.Watch)
     def watch(self, command: commands.Watch, client: Client) -> None:
-        actor, subscriptions = self._runs.get(command.run), client.subscriber.subscriptions
+        run, subscriptions = self._runs.get(command.run), client.subscriber.subscriptions
+        if (following := subscriptions.get(run.id)) and following.is_passive != command.passive:
+            following.is_passive = command.passive
+            run.protect(following, protects=not command.passive)
+            return
         self.unwatch(command, client)
         if len(subscriptions) >= WATCHED_RUNS:
             raise Refusal("limit", f"one connection watches {WATCHED_RUNS} runs at most")
-        join = functools.partial(actor.join, protects=True)
-        subscriptions[actor.id] = Subscription(actor.id, client.subscriber.wake, join)
-        client.cleanups[f"watch {actor.id}"] = lambda: actor.leave(subscriptions.pop(actor.id))
-        join(subscriptions[actor.id])
+
+        def join(subscription: Subscription) -> None:
+            run.join(subscription, protects=not subscription.is_passive)
+
+        subscriptions[run.id] = Subscription(run.id, client.subscriber.wake, join)
+        subscriptions[run.id].is_passive = command.passive
+        client.cleanups[f"watch {run.id}"] = lambda: run.leave(subscriptions.pop(run.id))
+        join(subscriptions[run.id])
+        self._runs.around.nursery.start_soon(run.look_for_changes)
 
     @handles(commands.Unwatch)
     def unwatch(self, command: commands.Watch | commands.Unwatch, client: Client) -> None:
@@ -68,43 +95,108 @@ class RunCommands:
 
     @handles(commands.Show)
     async def show(self, command: commands.Show) -> Raw:
-        actor, viewer = self._runs.get(command.run), _OneSnapshot()
+        run, viewer = self._runs.get(command.run), _OneSnapshot()
+        await run.look_for_changes()
         # A script that polls must not keep a run from being collected.
-        actor.join(viewer, protects=False)
+        run.join(viewer, protects=False)
         try:
             await viewer.taken.wait()
         finally:
-            actor.leave(viewer)
+            run.leave(viewer)
+        if run.actor and run.actor.record.version == 1:
+            # A worker of the first release tells less of its run than we know.
+            fields = msgspec.json.decode(viewer.state, type=dict[str, Raw])
+            return Raw(msgspec.json.encode({**fields, "run": run.run}))
         return Raw(viewer.state)
 
     @handles(commands.Open)
     async def open(self, command: commands.Open) -> Run:
-        return await self._runs.open(command)
+        return (await self._runs.open(command)).run
 
     @handles(commands.Stop)
     def stop(self, command: commands.Stop) -> Awaitable[Run]:
-        actor = self._runs.get(command.run)
-        actor.stop("stopped")
-        return _ended(actor)
+        return self._end(self._runs.get(command.run), "stopped", asleep=False)
+
+    @handles(commands.Sleep)
+    def sleep(self, command: commands.Sleep) -> Awaitable[Run]:
+        return self._end(self._runs.get(command.run), "idle")
+
+    @handles(commands.Archive)
+    def archive(self, command: commands.Archive) -> Awaitable[Run]:
+        run = self._runs.latest_of(command.run)
+        # Once it is brought back, a message wakes it, unless it had been stopped or had failed before.
+        asleep = run.run.asleep or run.run.ending is None
+        return self._end(run, "stopped", archived=True, asleep=asleep, unread=False)
+
+    def _end(self, run: LastingRun, reason: StopReason, **fields: object) -> Awaitable[Run]:
+        self._runs.ask_to_stop(run, reason)
+
+        async def finish() -> Run:
+            # Shielded, or a tab that closes would leave a run stopped and not archived.
+            with trio.CancelScope(shield=True):
+                await self._runs.stop(run, reason)
+                await run.edit(**fields)
+            return run.run
+
+        return finish()
+
+    @handles(commands.Unarchive)
+    async def unarchive(self, command: commands.Unarchive) -> Run:
+        run = self._runs.latest_of(command.run)
+        if run.run.archived:
+            await run.edit(archived=False)
+        return run.run
+
+    @handles(commands.Wake)
+    async def wake(self, command: commands.Wake) -> Run:
+        run = self._runs.latest_of(command.run)
+        await self._runs.waker.wake(run, command)
+        return run.run
+
+    @handles(commands.Continue)
+    async def take_up(self, command: commands.Continue) -> None:
+        run = self._runs.latest_of(command.run)
+        before = run.run
+        if before.outcome in (None, "done", "asked") or before.is_busy:
+            return
+        summary = run.actor.summary if run.actor else run.record().summary
+        if not run.actor and not before.asleep:
+            check_can_wake(before)
+            await run.edit(asleep=True)
+        # Two tabs that ask at once send the same message.
+        prompt = uuid.uuid5(uuid.NAMESPACE_OID, f"{run.id} {before.active_at}")
+        is_queued = bool(summary.queue and summary.queue[0].was_cut)
+        next_step = (
+            commands.ResumeQueue(run.id)
+            if is_queued
+            else commands.Send(run.id, command.text, prompt, first=True)
+        )
+        await self._runs.relay.call(run, next_step)
 
     @handles(commands.Move)
     @handles(commands.Rewind)
-    async def replace(self, command: commands.Move | commands.Rewind) -> Run:
+    async def replace_run(self, command: commands.Move | commands.Rewind) -> Run:
         return await self._runs.replace_run(self._runs.get(command.run), command)
 
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, client: Client) -> Result[Answered]:
         # The end of a run settles its requests, so a late answer is no error.
-        is_live = self._runs.get(command.run).is_active
-        return self.relay(command, client) if is_live else Answered(False)
+        actor = self._runs.get(command.run).actor
+        return self.relay(command, client) if actor and actor.is_active else Answered(False)
+
+    @handles(commands.SetTitle)
+    def set_title(self, command: commands.SetTitle) -> Result[None]:
+        if not (title := " ".join(command.title.split())):
+            raise Refusal("not_renamed", "the name is empty")
+        return self._runs.relay.call(self._runs.get(command.run), replace(command, title=title))
+
+    @handles(commands.SetDraft)
+    def set_draft(self, command: commands.SetDraft) -> Result[None]:
+        if command.text and self._runs.get(command.run).run.asleep:
+            # A message is coming, and the half second of imports need not come after it.
+            self._runs.around.nursery.start_soon(self._runs.around.fork_parent.warm_up)
+        return self._runs.relay.call(self._runs.get(command.run), command)
 
     @handles(commands.WorkerCommand)
     def relay(self, command: commands.WorkerCommand[Any], client: Client) -> Awaitable[Raw]:
-        images = client.uploads.take(command.images) if isinstance(command, commands.Send) else ()
-        actor = self._runs.get(command.run)
-        return actor.call(msgspec.json.encode(command), images, client.identity.name).value()
-
-
-async def _ended(actor: RunActor) -> Run:
-    await actor.over.wait()
-    return actor.run
+        return self._runs.relay.call(self._runs.get(command.run), command, device=client.identity.name)

@@ -17,6 +17,8 @@ class Subscription:
     """One run, as one client follows it."""
 
     def __init__(self, run: str, wake: Callable[[], None], rejoin: Callable[["Subscription"], None]) -> None:
+        # A passive one does not keep the run awake.
+        self.is_passive = False
         self._run = run
         self._wake = wake
         self._rejoin = rejoin
@@ -56,6 +58,8 @@ class Subscription:
 class Subscriber:
     def __init__(self, list_runs: Callable[[], bytes]) -> None:
         self.subscriptions: dict[str, Subscription] = {}
+        # Gives what has changed in the listing, if the client follows it.
+        self.take_listing: Callable[[], list[bytes]] = list
         self._list_runs = list_runs
         self._runs_changed = False
         self._replies: list[bytes] = []
@@ -66,7 +70,7 @@ class Subscriber:
     def wake(self) -> None:
         self._woken.set()
 
-    def runs_changed(self) -> None:
+    def runs_changed(self, *_: object) -> None:
         self._runs_changed = True
         self.wake()
 
@@ -90,6 +94,7 @@ class Subscriber:
     def _take(self) -> list[bytes]:
         # Replies go last, so that a client has seen what its command did by the time it is told.
         messages = [message for each in self.subscriptions.values() for message in each.take()]
+        messages += self.take_listing()
         if self._runs_changed:
             messages.append(self._list_runs())
         messages += self._replies

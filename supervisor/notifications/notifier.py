@@ -85,7 +85,7 @@ class Notifier:
             return
         followed.summary, progress.seq = summary, summary.seq
         progress.told &= set(map(first_id, run.asking))
-        if run.ending and run.state == "failed":
+        if run.ending and run.state == "failed" and run.outcome in ("failed", "interrupted"):
             progress.end = _notification("failed", run, run.ending.cause)
         elif run.state != "ready" or run.stopping:
             progress.has_worked |= run.state == "working"

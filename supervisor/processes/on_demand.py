@@ -37,6 +37,12 @@ class OnDemandProcess:
             finally:
                 self._used.set()
 
+    async def warm_up(self) -> None:
+        """Starts the child ahead of its use."""
+        with contextlib.suppress(OSError):
+            async with self.exchange():
+                pass
+
     async def keep(self, still_needed: Callable[[], object] = lambda: False) -> None:
         """Ends the child each time it has gone unused for `linger` seconds, and when this is cancelled."""
         try:

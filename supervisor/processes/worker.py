@@ -99,7 +99,7 @@ class WorkerProcess:
                     await trio.sleep(0.002)
         finally:
             self.kill()
-            self._close()
+            self.close()
 
     def attach(self) -> trio.abc.Stream:
         """Hands the worker a fresh pair of pipes. It need not be awake for that."""
@@ -146,9 +146,9 @@ class WorkerProcess:
         with trio.move_on_after(_EXIT_SECONDS):
             while (pid := self.pid()) and is_running(pid):
                 await trio.sleep(0.002)
-        self._close()
+        self.close()
 
-    def _close(self) -> None:
+    def close(self) -> None:
         if self._lock is not None:
             os.close(self._lock)
 

@@ -1,10 +1,11 @@
-"""One run, as the supervisor sees it. The actor feeds events to the table of phases and performs its effects.
+"""A run, for as long as one worker lives. It feeds events to the table of phases, and performs the effects.
 
 If a worker dies, that is reported and cleaned up after, and nothing is replayed.
 No method awaits in the middle of a change to the actor, so there are no locks.
 """
 
 import math
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,10 +30,12 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.worker import WorkerProcess
-from etabli.supervisor.runs.ending import decide_ending, final_summary, stand_in_state, stored_window
+from etabli.supervisor.runs.ending import decide_ending, final_summary, leaves_asleep
 from etabli.supervisor.runs.files import RunFiles
+from etabli.supervisor.runs.migration import as_now_told, migrated
 from etabli.supervisor.runs.phases import ACTIVE, HOLDING_A_PLACE, TABLE, Event, Phase
 from etabli.supervisor.runs.pipes import PendingCall, WorkerPipes
+from etabli.supervisor.runs.stand_in import stand_in_state, stored_state
 from etabli.supervisor.runs.viewers import Viewer, Viewers
 
 log = structlog.get_logger()
@@ -51,6 +54,7 @@ class RunActor:
         idle_timeout: float,
         nursery: trio.Nursery,
         on_change: Callable[[], None],
+        viewers: Viewers,
     ) -> None:
         self.id = record.summary.run.run
         self.phase: Phase = "new"
@@ -60,23 +64,26 @@ class RunActor:
         self.settled = trio.Event()
         self.over = trio.Event()
         self.refusal: Refusal | None = None
-        self._summary = record.summary
+        # Commands that were relayed and are not acknowledged yet. Its summary may not show their effect.
+        self.commands_in_flight = 0
+        # The record of a run that is waking stays that of a sleeper, until its worker has opened it.
+        run = record.summary.run
+        self._summary = replace(record.summary, run=run.awake()) if run.ending else record.summary
         self._history = history
         self._nursery = nursery
         self._on_change = on_change
         self._pipes = WorkerPipes(self.id, self._received, self._resend_snapshots)
-        self._viewers = Viewers()
+        self._viewers = viewers
+        self._awaits_stand_in = False
         self._idle = IdleClock(idle_timeout, trio.current_time())
         self._idle.observe(self._summary, trio.current_time())
         self._idle_wait = trio.CancelScope()
         self._stop_reason: StopReason | None = None
         self._stop_asked = trio.Event()
         self._kill_at = math.inf
-        if self._summary.run.ending:
-            files.remove_live_files()  # A supervisor that crashed here left the socket and the lock behind.
-            self.phase = "ended"
-            self.settled.set()
-            self.over.set()
+        self._was_found_dead = False
+        self._woke_at = 0 if self.has_opened else time.time()
+        self._viewers_changed()
 
     @property
     def run(self) -> Run:
@@ -99,7 +106,20 @@ class RunActor:
 
     @property
     def holds_a_place(self) -> bool:
-        return self.phase in HOLDING_A_PLACE
+        return self.phase in HOLDING_A_PLACE and not self.record.launch.opens_asleep
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether putting it to sleep would cut nothing short."""
+        run = self.run
+        has_work = (
+            run.commands or run.timers or self.commands_in_flight or (run.queued and not run.queue_paused)
+        )
+        return self.phase == "live" and run.state == "ready" and not has_work and not run.trouble
+
+    @property
+    def rests_since(self) -> float:
+        return max(self.run.active_at, self._woke_at)
 
     def advance(self, event: Event, reason: StopReason | None = None) -> bool:
         """Returns whether the event has a row. If it stops the run, `reason` is what the ending will say."""
@@ -124,12 +144,13 @@ class RunActor:
                 case "report_end":
                     self.settled.set()
                     self.over.set()
-                    self._resend_snapshots()
+                    self._on_change()
         return True
 
     def start(self, worker: WorkerProcess) -> None:
         self._worker = worker
         worker.reported_pid = self._summary.run.worker_pid
+        self._was_found_dead = not worker.is_alive()
         self.advance("adopt" if self.has_opened else "open")
 
     def stop(self, reason: StopReason) -> None:
@@ -154,6 +175,10 @@ class RunActor:
         self._viewers_changed()
         if is_first:
             self._fetch_snapshot()
+
+    def protect(self, viewer: Viewer, *, protects: bool) -> None:
+        self._viewers.protects[viewer] = protects
+        self._viewers_changed()
 
     def leave(self, viewer: Viewer) -> None:
         self._viewers.leave(viewer)
@@ -215,6 +240,8 @@ class RunActor:
                 self._resend_snapshots()  # Patches may have been lost with the previous pipes.
 
     def _observe(self, summary: Summary) -> None:
+        if self.record.version == 1:
+            summary = replace(summary, run=as_now_told(summary))
         before, self._summary = self._summary, summary
         self._idle.observe(summary, trio.current_time())
         self._idle_wait.deadline = self._idle.deadline()
@@ -234,23 +261,23 @@ class RunActor:
         self._fetch_snapshot()
         self._on_change()
 
-    @property
-    def _worker_answers(self) -> bool:
-        return not (self.over.is_set() or self._pipes.trouble)
-
     def _fetch_snapshot(self) -> None:
-        if self._viewers.waiting and self._worker_answers:
+        if self._viewers.waiting and not self._pipes.trouble:
             self._pipes.post(TakeSnapshot())
-        elif self._viewers.waiting and not self._viewers.awaits_stand_in:
-            self._viewers.awaits_stand_in = True
+        elif self._viewers.waiting and not self._awaits_stand_in:
+            self._awaits_stand_in = True
             self._nursery.start_soon(self._stand_in)
 
     async def _stand_in(self) -> None:
         """Makes a snapshot from what is stored, in place of a worker that cannot give one."""
-        window = self.files.final_window() or await stored_window(self.run, self._history)
-        self._viewers.awaits_stand_in = False
-        if not self._worker_answers:
-            self._viewers.snapshot(0, stand_in_state(self.summary, window, self._idle, trio.current_time()))
+        stored = await stored_state(self.run, self._history)
+        self._awaits_stand_in = False
+        if self._pipes.trouble and not self.over.is_set():
+            now, commands = trio.current_time(), self._summary.background
+            background = tuple(
+                replace(each, silent_for=self._idle.silent_for(each.id, now)) for each in commands
+            )
+            self._viewers.snapshot(0, stand_in_state(replace(self.summary, background=background), stored))
 
     async def _clean_up(self) -> None:
         written = self.files.record() or self.record
@@ -265,11 +292,12 @@ class RunActor:
             cause = ending.output.rpartition("\n")[2] or "it was stopped"
             refusal = Refusal.of(leaving.refusal) if leaving.refusal else Refusal("worker_not_started", cause)
             self.refusal = self.refusal or refusal
-            self.files.discard()
         else:
-            self._summary = await final_summary(replace(written, summary=summary), ending, self._history)
-            self._idle.observe(self._summary, trio.current_time())
-            self.files.save(replace(written, summary=self._summary))
+            last = migrated(replace(written, summary=summary))
+            asleep = leaves_asleep(ending, self._stop_reason, was_found_dead=self._was_found_dead)
+            self._summary = await final_summary(last, ending, self._history, asleep=asleep)
+            self.record = replace(last, summary=self._summary)
+            self.files.save(self.record)
             cause = ending.cause
             log.info("run ended", run=self.id, reason=ending.reason, step=ending.step, cause=cause or None)
         self.advance("cleaned_up")

@@ -1,21 +1,17 @@
-"""Works out a run's ending and its state from what is stored, when its worker is dead or hung."""
+"""Works out how a run ended and what it keeps, from what is stored, once its worker is dead."""
 
-import contextlib
 import itertools
 import time
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Replay
-from etabli.protocol.private.idle import IdleClock
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, Run, RunState, StopReason
+from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, StopReason
 from etabli.supervisor.processes.helper import Helper
-from etabli.supervisor.runs.files import EncodedWindow
 
 
 class _StoredItem(msgspec.Struct):
@@ -41,23 +37,38 @@ def decide_ending(reported: Ending | None, asked: StopReason | None, log_tail: s
     return Ending("worker_died", time.time(), cause="The run's worker died", output=log_tail)
 
 
-async def final_summary(record: Record, ending: Ending, history: Helper) -> Summary:
+def leaves_asleep(ending: Ending, asked: StopReason | None, *, was_found_dead: bool) -> bool:
+    """Whether the end was nobody's decision about this run, and no fault of the run's own."""
+    if asked:
+        return asked in ("idle", "shutdown")
+    # Unasked, a stop is a signal from outside, as when the machine shuts down.
+    return ending.reason in ("idle", "stopped") or (was_found_dead and ending.reason == "worker_died")
+
+
+async def final_summary(record: Record, ending: Ending, history: Helper, *, asleep: bool) -> Summary:
     summary = record.summary
     session, unsent = summary.run.session, list(summary.queue)
     # Only a CLI that closed in good order is known to have written down all that it was given.
     is_in_doubt = ending.step == "terminate" or not ending.is_clean
     if is_in_doubt:
         session = session or record.launch.new_session
-        unsent[:0] = [summary.started] if summary.started else []
+        taken = (summary.started, *summary.unstored) if summary.started else summary.unstored
+        unsent[:0] = sorted(taken, key=lambda each: _place_among(record.accepted, each))
     # If the transcript cannot be read, the session is kept and all the messages are offered back.
     if session and (is_in_doubt or unsent) and (end := await _transcript_end(history, session)):
         unsent = await _not_stored(unsent, record, end, session, history)
-        if is_in_doubt and not end.thread:
+        if is_in_doubt and not end.thread and (end.exists or session != record.launch.resume):
             session = None  # It died before its first prompt was written, so there is nothing to resume.
+    queue = tuple(_back_in_queue(each, summary) for each in unsent)
+    was_cut = summary.run.state != "ready" or any(each.was_cut for each in queue)
+    has_failed = ending.reason in FAILURE_REASONS
+    outcome = "failed" if has_failed and not asleep else "interrupted" if was_cut else summary.run.outcome
+    # Whoever stops a run, or moves it, knows what that cuts.
+    is_news = outcome == "failed" or (asleep and (was_cut or summary.run.unread))
     run = replace(
         summary.run,
         session=session,
-        state="failed" if ending.reason in FAILURE_REASONS else "ended",
+        state="failed" if has_failed else "ended",
         worker_pid=None,
         cli_pid=None,
         asking=(),
@@ -65,6 +76,14 @@ async def final_summary(record: Record, ending: Ending, history: Helper) -> Summ
         stopping=False,
         trouble=None,
         ending=ending,
+        asleep=asleep,
+        outcome=outcome,
+        unread=is_news or (summary.run.unread and outcome != "interrupted"),
+        activity="",
+        was_asking=tuple(summary.briefs.values()) or summary.run.was_asking,
+        commands=0,
+        queued=len(queue),
+        queue_paused=bool(queue),
     )
     background = [
         replace(command, status="stopped", silent_for=None, deadline=None, ports=(), ended_at=ending.at)
@@ -73,8 +92,18 @@ async def final_summary(record: Record, ending: Ending, history: Helper) -> Summ
         for command in summary.background
     ]
     return Summary(
-        run, tuple(replace(prompt, sending=False, held_until=None) for prompt in unsent), tuple(background)
+        run, queue, tuple(background), seq=summary.seq, last_turn=summary.last_turn, draft=summary.draft
     )
+
+
+def _place_among(accepted: tuple[str, ...], prompt: Queued) -> int:
+    return accepted.index(prompt.id) if prompt.id in accepted else -1
+
+
+def _back_in_queue(prompt: Queued, summary: Summary) -> Queued:
+    was_taken = prompt not in summary.queue or (prompt.sending and not summary.in_turn)
+    is_next = summary.run.state == "working" and not summary.in_turn and (prompt,) == summary.queue[:1]
+    return replace(prompt, sending=False, held_until=None, steer=False, was_cut=was_taken or is_next)
 
 
 async def is_empty(history: Helper, session: str, *, must_exist: bool) -> bool:
@@ -120,25 +149,3 @@ async def _is_stored(history: Helper, session: str, item: str) -> bool:
     except Refusal:
         return False  # In doubt, the message is offered back.
     return True
-
-
-async def stored_window(run: Run, history: Helper) -> EncodedWindow:
-    if run.stored_session:
-        replay = Replay(run.stored_session, None if run.session else run.forked_before)
-        with contextlib.suppress(Refusal):
-            return msgspec.json.decode(await history.ask(replay), type=EncodedWindow)
-    return EncodedWindow()
-
-
-def stand_in_state(summary: Summary, window: EncodedWindow, idle: IdleClock, now: float) -> bytes:
-    thread: Any = window.thread
-    decisions: Any = window.decisions
-    state = RunState(
-        run=summary.run,
-        thread=thread,
-        earlier=window.earlier,
-        decisions=decisions,
-        queue=list(summary.queue),
-        background=[replace(each, silent_for=idle.silent_for(each.id, now)) for each in summary.background],
-    )
-    return msgspec.json.encode(state)

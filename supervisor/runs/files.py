@@ -3,19 +3,22 @@
 import contextlib
 import os
 import shutil
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 import structlog
 import trio
+from msgspec.structs import replace
 
 from etabli.protocol.private.disk import Slate, open_private, write_private
-from etabli.protocol.private.run_folder import Record, RunFolder
+from etabli.protocol.private.run_folder import RECORD_VERSION, Record, RunFolder
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Context, RateLimit, Task
+from etabli.supervisor.runs.migration import migrated
 
 log = structlog.get_logger()
+_decoder = msgspec.json.Decoder(Record)
 
 _LOG_TAIL_BYTES = 4000
 # More than a run writes in its folder as it opens.
@@ -28,10 +31,17 @@ class EncodedWindow(msgspec.Struct):
     thread: msgspec.Raw = msgspec.Raw(b"[]")
     earlier: bool = False
     decisions: msgspec.Raw = msgspec.Raw(b"[]")
+    turns: msgspec.Raw = msgspec.Raw(b"[]")
 
 
-class _EncodedFinalWindow(msgspec.Struct):
+class FinalState(msgspec.Struct):
+    """What a worker leaves of its state, beside the record."""
+
     window: EncodedWindow
+    tasks: list[Task] = []
+    context: Context | None = None
+    cost: float | None = None
+    rate_limits: list[RateLimit] = []
 
 
 class RunFiles:
@@ -39,7 +49,11 @@ class RunFiles:
         self.folder = folder
         self._slate = Slate(folder.slate)
         self._unsynced: Record | None = None
-        self._syncing = threading.Lock()
+        self._syncing = trio.Lock()
+
+    @property
+    def is_synced(self) -> bool:
+        return self._unsynced is None
 
     @contextlib.contextmanager
     def creating(self, record: Record) -> Iterator[None]:
@@ -54,7 +68,22 @@ class RunFiles:
             yield
         except OSError as error:
             self.discard()
-            raise Refusal("state_unwritable", f"{self.folder.path.parent}: {error.strerror}") from error
+            raise self.unwritable(error) from error
+
+    @contextlib.contextmanager
+    def handing_over(self, record: Record) -> Iterator[None]:
+        """As `creating`, for a run that wakes. Sync first: from here on, the worker writes the record."""
+        try:
+            self._slate.write(msgspec.json.encode(record))
+            with contextlib.suppress(FileNotFoundError):
+                self.folder.log.unlink()  # Or an old error would pass for the cause of the next failure.
+            yield
+        except OSError as error:
+            self.remove_live_files()
+            raise self.unwritable(error) from error
+
+    def unwritable(self, error: OSError) -> Refusal:
+        return Refusal("state_unwritable", f"{self.folder.path.parent}: {error.strerror}")
 
     def keep_room(self) -> None:
         """Takes enough of the disk to open a run, until the folder is discarded."""
@@ -62,32 +91,34 @@ class RunFiles:
         _create(self.folder.room, os.urandom(_ROOM_BYTES))
 
     def record(self) -> Record | None:
-        """Reads both copies of the record, and returns the newer of those that are undamaged."""
+        """The newer of the record's two copies, of those that are undamaged and of a version that we know."""
+        if self._unsynced:
+            return self._unsynced
         undamaged = []
         for read in (self._slate.read, self.folder.record.read_bytes):
             with contextlib.suppress(OSError, ValueError):
-                undamaged.append(msgspec.json.decode(read() or b"", type=Record))
+                undamaged.append(decode_record(read() or b""))
         return max(undamaged, key=_progress, default=None)
 
     def save(self, record: Record) -> None:
         """Writes the record where the next supervisor finds it. `sync` makes it outlast a power cut."""
-        self._unsynced = record
+        self._unsynced = replace(record, revision=record.revision + 1)
         with contextlib.suppress(OSError):
-            self._slate.write(msgspec.json.encode(record))
+            self._slate.write(msgspec.json.encode(self._unsynced))
 
-    async def sync(self) -> None:
-        if self._unsynced:
-            await trio.to_thread.run_sync(self._sync)
-
-    def _sync(self) -> None:
-        try:
-            with self._syncing:
-                if self._unsynced:
-                    write_private(self.folder.record, msgspec.json.encode(self._unsynced))
+    async def sync(self, *, or_refuse: bool = False) -> None:
+        async with self._syncing:
+            if (record := self._unsynced) is None:
+                return
+            try:
+                await trio.to_thread.run_sync(write_private, self.folder.record, msgspec.json.encode(record))
+                if self._unsynced is record:
                     self._unsynced = None
                     self.folder.slate.unlink(missing_ok=True)
-        except OSError as error:
-            log.warning("record not saved", run=self.folder.run, error=error.strerror)
+            except OSError as error:
+                log.warning("record not saved", run=self.folder.run, error=error.strerror)
+                if or_refuse:
+                    raise self.unwritable(error) from error
 
     def remove_live_files(self) -> None:
         """Removes the files that are of use only while the worker lives."""
@@ -96,11 +127,11 @@ class RunFiles:
                 file.unlink()
         shutil.rmtree(self.folder.driver_files, ignore_errors=True)
 
-    def final_window(self) -> EncodedWindow | None:
+    def final_state(self) -> FinalState | None:
         try:
             # As text, since nothing else checks the encoding of what is relayed undecoded.
             text = self.folder.final_window.read_text(encoding="utf-8")
-            return msgspec.json.decode(text, type=_EncodedFinalWindow).window
+            return msgspec.json.decode(text, type=FinalState)
         except (OSError, ValueError):
             return None
 
@@ -119,5 +150,18 @@ def _create(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def _progress(record: Record) -> tuple[bool, bool, int]:
-    return record.summary.run.ending is not None, record.leaving is not None, record.summary.seq
+def decode_record(content: bytes) -> Record:
+    record = _decoder.decode(content)
+    if record.version > RECORD_VERSION:
+        raise ValueError(record.version)
+    return migrated(record) if record.summary.run.ending else record
+
+
+def _progress(record: Record) -> tuple[int, bool, bool, int]:
+    """The first release wrote no revision."""
+    return (
+        record.revision,
+        record.summary.run.ending is not None,
+        record.leaving is not None,
+        record.summary.seq,
+    )

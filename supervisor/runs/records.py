@@ -1,22 +1,36 @@
-"""The record from which a new run starts."""
+"""The records from which a worker opens a run: a new one, a successor, or one that wakes."""
 
+import re
 import time
 import uuid
 from pathlib import Path
 
-from etabli.protocol.commands import Open
+from msgspec.structs import replace
+
+from etabli.protocol.commands import Opening, Start, Wake
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
-from etabli.protocol.state import Run
+from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.state import Ending, Run
 from etabli.supervisor.processes.worker import sweep_command
-from etabli.supervisor.runs.actor import RunActor
+from etabli.supervisor.runs import edits
 from etabli.supervisor.setup.settings import Settings
 
+_FIRST_WORDS_CHARS = 2000
+# With another value of these, the service would not find the run's processes or its transcript.
+_RESERVED_VARIABLES = re.compile(r"ETABLI_\w*|HOME|CLAUDE_CONFIG_DIR")
 
-def first_record(
-    id: str, command: Open, cwd: Path, settings: Settings, registry: Path, after: RunActor | None = None
-) -> Record:
+
+def check_variables(variables: dict[str, str]) -> None:
+    for name, value in variables.items():
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in value:
+            raise Refusal("bad_message", f"{name} is not a name and a value that a variable can have")
+        if _RESERVED_VARIABLES.fullmatch(name):
+            raise Refusal("bad_message", f"a run cannot be given its own {name}")
+
+
+def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, registry: Path) -> Record:
     forks = command.fork and command.resume is not None
     launch = Launch(
         resume=command.resume,
@@ -24,12 +38,13 @@ def first_record(
         before=command.before,
         new_session=str(uuid.uuid4()) if forks or not command.resume else None,
         mode=command.mode,
-        trust=command.trust or bool(after and after.record.launch.trust),
+        trust=command.trust,
         agreed=command.agreed,
-        predecessor=after.id if after else None,
-        began_at=(after.record.launch.began_at or after.run.opened_at) if after else None,
         mark_trusted=command.marks_trusted,
         worktree=command.worktree,
+        new_worktree=command.new_worktree,
+        first_words=command.text[:_FIRST_WORDS_CHARS] if isinstance(command, Start) else "",
+        variables=command.variables,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,
@@ -44,9 +59,96 @@ def first_record(
         capabilities=capabilities,
         terminal="screen" in capabilities,
         model=command.model or None,
+        next_model=command.model or None,
+        effort=command.effort,
+        extra_folders=command.extra_folders,
+        variables=tuple(command.variables),
         session=None if forks else command.resume,
         forked_from=command.resume if forks else None,
         forked_before=command.before,
         resumed=bool(command.resume),
     )
     return Record(launch=launch, summary=Summary(run), registry=str(registry))
+
+
+def in_place_of(record: Record, earlier: Record) -> Record:
+    """The new run takes the earlier one's place in the list, with its name and its draft."""
+    run = earlier.summary.run
+    record = replace(record, launch=replace(record.launch, replaces=run.run))
+    record = edits.with_draft(record, edits.with_typed_as_draft(earlier).summary.draft)
+    kept = ("work", "listed_at", "title", "named", "seen")
+    return edits.with_run(record, **{name: getattr(run, name) for name in kept})
+
+
+def succeeding(record: Record, earlier: Record) -> Record:
+    """After a move or a rewind, the new run also has the earlier one's consent, baseline and queue."""
+    run, before = earlier.summary.run, earlier.launch
+    record = in_place_of(record, earlier)
+    launch = replace(
+        record.launch,
+        trust=record.launch.trust or before.trust,
+        predecessor=run.run,
+        began_at=before.began_at or run.opened_at,
+    )
+    queue = edits.with_typed_as_draft(earlier).summary.queue
+    return edits.with_queue(
+        replace(record, launch=launch, accepted=(*earlier.accepted, *(each.id for each in queue))),
+        queue,
+        queue_paused=True,
+        worktree=run.worktree,
+        added=run.added,
+        removed=run.removed,
+        outcome=None if record.launch.before else run.outcome,
+    )
+
+
+def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path) -> Record:
+    """`wake` has the folder to wake in. In this record the run is asleep until its worker says otherwise."""
+    run = record.summary.run
+    if wake.anew:
+        run = replace(
+            run, session=None, forked_from=None, forked_before=None, resumed=False, next_model=run.model
+        )
+    if wake.folder != run.cwd:
+        run = replace(run, cwd=wake.folder, worktree=None, added=0, removed=0)
+    forks = run.session is None and run.forked_from is not None
+    capabilities = CAPABILITIES[run.driver]
+    launch = replace(
+        record.launch,
+        resume=run.stored_session,
+        fork=forks,
+        before=run.forked_before if forks else None,
+        resume_at=None,
+        new_session=None if run.session else str(uuid.uuid4()),
+        mode=run.mode,
+        trust=record.launch.trust or wake.trust,
+        agreed=wake.agreed if wake.trust else record.launch.agreed,
+        mark_trusted=wake.trust and "own_trust" in capabilities,
+        worktree=None,
+        new_worktree=False,
+        predecessor=None,
+        is_waking=run.cwd == record.summary.run.cwd,
+        opens_asleep=False,
+        cli_path=settings.cli_path,
+        idle_timeout=settings.idle_timeout,
+        request_timeout=settings.request_timeout,
+        sweep=sweep_command(run.run, registry),
+    )
+    record = replace(
+        record, launch=launch, registry=str(registry), leaving=None, revision=record.revision + 1
+    )
+    return edits.with_run(edits.with_typed_as_draft(edits.with_run(record, run)), capabilities=capabilities)
+
+
+def blank_record(id: str, registry: Path) -> Record:
+    """Stands in for a damaged one, so that a living worker is still listed and can be stopped."""
+    launch = Launch(idle_timeout=0, request_timeout=0)
+    return Record(
+        launch=launch, summary=Summary(Run(run=id, cwd="/", opened_at=time.time())), registry=str(registry)
+    )
+
+
+def damaged_record(id: str, problem: Problem, at: float) -> Record:
+    ending = Ending("worker_died", at, cause=problem.message)
+    run = Run(run=id, cwd="", opened_at=at, state="failed", ending=ending, outcome="failed", obstacle=problem)
+    return Record(launch=Launch(idle_timeout=0, request_timeout=0), summary=Summary(run), registry="")

@@ -14,9 +14,9 @@ from etabli.protocol.drivers import MOVES_TO
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
 from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
+from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.files import RunFiles
 
 _REHEARSAL_SECONDS = 60
@@ -24,11 +24,12 @@ _REHEARSAL_SECONDS = 60
 
 def needs_transcript(summary: Summary, command: Move | Rewind) -> bool:
     """Whether a missing transcript would lose a conversation. If not, the successor can begin a new one."""
-    has_begun = bool(summary.run.title and (summary.last_turn or summary.run.resumed))
+    has_begun = bool(summary.run.title and (summary.last_turn or summary.run.resumed or summary.run.outcome))
     return has_begun or isinstance(command, Rewind)
 
 
-def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], model: str | None) -> Open:
+def successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ...]) -> Open:
+    run = actor.run
     before = command.prompt if isinstance(command, Rewind) else None
     return Open(
         run.cwd,
@@ -36,7 +37,10 @@ def successor_of(run: Run, command: Move | Rewind, agreed: tuple[str, ...], mode
         fork=bool(before or (run.forked_from and not run.session)),
         before=before or (None if run.session else run.forked_before),
         mode=run.mode,
-        model=model,
+        model=run.next_model,
+        effort=run.effort,
+        extra_folders=run.extra_folders,
+        variables=actor.record.launch.variables,
         trust=command.trust,
         agreed=agreed,
         driver=MOVES_TO[run.driver] if isinstance(command, Move) else run.driver,

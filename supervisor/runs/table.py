@@ -1,174 +1,238 @@
-"""Every run, live or lately ended: the cap, opening, adoption, and stopping them all."""
+"""Every run of the service, awake or not: adoption, opening, replacing, and stopping them all."""
 
-import functools
-import gc
+import contextlib
+import hashlib
+import heapq
 import secrets
-from collections.abc import Callable
+import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Move, Open, Replay, Rewind
+from etabli.protocol.commands import Move, Open, Opening, Replay, Rewind, Start
 from etabli.protocol.drivers import CAPABILITIES
-from etabli.protocol.limits import ENDED_RUNS_KEPT
-from etabli.protocol.private.agreements import remember_agreement
-from etabli.protocol.private.pipe import Summary
+from etabli.protocol.limits import ENDED_RUNS_TOLD
+from etabli.protocol.private.pipe import SYNC
+from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
-from etabli.supervisor.processes.environment import Environment
-from etabli.supervisor.processes.helper import Helper
-from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
+from etabli.supervisor.runs import edits, records
 from etabli.supervisor.runs.actor import RunActor
-from etabli.supervisor.runs.consent import check_consent
+from etabli.supervisor.runs.adoption import find_runs
+from etabli.supervisor.runs.consent import check_consent, remember_consent
 from etabli.supervisor.runs.ending import is_empty
-from etabli.supervisor.runs.files import RunFiles
-from etabli.supervisor.runs.records import first_record
+from etabli.supervisor.runs.lasting import LastingRun
+from etabli.supervisor.runs.relay import Relay
 from etabli.supervisor.runs.succession import needs_transcript, rehearsed, successor_of
-from etabli.supervisor.setup.settings import Settings
+from etabli.supervisor.runs.surroundings import Surroundings
+from etabli.supervisor.runs.waking import Waker
 
 log = structlog.get_logger()
 
 # A frozen worker must not keep the service from starting.
 _ADOPTION_SECONDS = 1
+_ID_BYTES = 5
 
 
 class RunTable:
-    def __init__(
-        self, folder: Path, settings: Settings, environment: Environment, nursery: trio.Nursery
-    ) -> None:
-        self.history = Helper("etabli.workers.helpers.history", "transcripts", environment)
-        self.listeners: set[Callable[[], None]] = set()
-        self.observe: Callable[[Summary], None] = lambda _: None
-        self.cli_path: Callable[[], str | None] = lambda: settings.cli_path
-        self._folder = folder
-        self._settings = settings
-        self._environment = environment
-        self._nursery = nursery
-        self._fork_parent = OnDemandProcess("etabli.workers.fork_parent", environment)
-        self._actors: dict[str, RunActor] = {}
+    def __init__(self, around: Surroundings) -> None:
+        self.around = around
+        self.history = around.history
+        self.waker = Waker(around)
+        self.relay = Relay(self.waker)
+        self._runs: dict[str, LastingRun] = {}
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
         self._replacing: dict[RunActor, trio.Event] = {}
-        self._closed = False
-        nursery.start_soon(self.history.serve)
-        nursery.start_soon(self._fork_parent.keep, self._unfinished)
+
+    def all(self) -> list[Run]:
+        return [each.run for each in self._runs.values() if each.has_opened]
 
     def live(self) -> list[Run]:
         return sorted(
-            (actor.run for actor in self._unfinished() if actor.has_opened), key=lambda run: run.opened_at
+            (each.run for each in self._unfinished() if each.has_opened), key=lambda run: run.opened_at
         )
 
     def lately_ended(self) -> list[Run]:
-        ended = [(run.ending.at, run) for actor in self._actors.values() if (run := actor.run).ending]
-        return [run for _, run in sorted(ended, key=lambda pair: pair[0], reverse=True)]
+        ended = ((run.ending.at, run) for run in self.all() if run.ending and not run.archived)
+        return [run for _, run in heapq.nlargest(ENDED_RUNS_TOLD, ended, key=lambda pair: pair[0])]
 
-    def get(self, run: str) -> RunActor:
-        actor = self._actors.get(run)
-        if actor is None or not actor.has_opened:
-            raise Refusal("unknown_run", run)
-        return actor
+    def find(self, run: str) -> LastingRun | None:
+        found = self._runs.get(run)
+        return found if found and found.has_opened else None
+
+    def get(self, run: str) -> LastingRun:
+        if found := self.find(run):
+            return found
+        raise Refusal("unknown_run", run)
+
+    def latest_of(self, run: str) -> LastingRun:
+        """The run, or the last of its successors."""
+        found = self.get(run)
+        while successor := self.find(found.run.successor or ""):
+            found = successor
+        return found
+
+    def sleepers_on(self, session: str) -> list[LastingRun]:
+        return [each for each in self._runs.values() if not each.actor and each.run.session == session]
 
     async def adopt(self) -> None:
-        for path in sorted(filter(Path.is_dir, self._folder.iterdir())):
-            files = RunFiles(folder := RunFolder(path))
-            # A blank record stands in for a damaged one, so that a living worker is still listed and stopped.
-            record = files.record() or self._first_record(folder, Open(""), Path("/"), None)
-            try:
-                self._add(record, files, None if record.summary.run.ending else WorkerProcess(folder))
-            except OSError as error:
-                log.warning("run not adopted", run=folder.run, error=error.strerror)
+        successions, has_survivors = {}, False
+        for record, worker in find_runs(self.around):
+            run = self._runs[record.summary.run.run] = LastingRun(record.summary.run, self.around)
+            if worker:
+                has_survivors |= worker.is_alive()
+                self.around.nursery.start_soon(self._forget_if_refused, run, run.start(record, worker))
+            if record.launch.replaces and not record.launch.rehearsal:
+                successions[record.launch.replaces] = run, record.accepted
         with trio.move_on_after(_ADOPTION_SECONDS):
             for actor in self._unfinished():
                 await actor.settled.wait()
+        # A supervisor can die between the opening of a successor and the note of it in the earlier record.
+        for id, (successor, taken_over) in successions.items():
+            if (earlier := self.find(id)) and not earlier.run.successor and successor.has_opened:
+                await self._pass_on(earlier, successor, taken_over)
+        waiting = (
+            each
+            for each in self._runs.values()
+            if not each.actor and (each.run.waits_since or each.run.is_busy)
+        )
+        for run in sorted(waiting, key=lambda each: each.run.waits_since or 0):
+            # With no worker left, more than the supervisor has died, and no queue restarts unasked.
+            if has_survivors:
+                self.waker.begin(run)
+            else:
+                await self.waker.give_up(run)
 
-    async def open(self, command: Open) -> Run:
+    async def open(self, command: Opening[Run]) -> LastingRun:
+        """A `Start` that finds no free place opens its run asleep, for its message to wake."""
+        command, cwd = await self._checked(command)
+        if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
+            writer.note_use()
+            return self._runs[writer.id]
+        prompt = command.prompt if isinstance(command, Start) else None
+        if retried := self._runs.get(id := _new_id(prompt)):
+            return await self._opened(retried, retried.actor) if retried.actor else retried
+        # Nothing is awaited from here to the start, so two opens cannot share the last place, or a session.
+        if self.around.is_closed:
+            raise Refusal("shutting_down")
+        has_place = self.around.places.has_one_free
+        if not has_place and not isinstance(command, Start):
+            raise Refusal("too_many_runs", self.around.settings.max_sessions)
+        record = self._first_record(id, command, cwd)
+        record = replace(record, launch=replace(record.launch, opens_asleep=not has_place))
+        earlier = self._to_supersede(command)
+        run = await self._start(records.in_place_of(record, earlier.record()) if earlier else record, earlier)
+        if run.actor and isinstance(command, Open):
+            await _synced(run.actor)
+        return run
+
+    async def _checked(self, command: Opening[Run]) -> tuple[Opening[Run], Path]:
         if command.chosen_driver not in CAPABILITIES:
             raise Refusal("bad_message", f"no driver is named {command.driver}")
         if command.resume == "":
             raise Refusal("bad_message", "the session to resume is empty")
         if command.before and not (command.fork and command.resume):
             raise Refusal("bad_message", "`before` needs a session to fork")
-        cwd = await find_folder(command.folder, self._environment.home)
-        await self._remember_consent(command, cwd)
+        records.check_variables(command.variables)
+        home = self.around.environment.home
+        cwd = await find_folder(command.folder, home)
+        extra = tuple([str(await find_folder(each, home)) for each in command.extra_folders])
+        command = replace(command, extra_folders=extra)
+        await remember_consent(self.around.folder.parent, cwd, command)
         if command.trust and command.agreed is None and not command.marks_trusted:
             # Kept with the run, so that a move or a rewind can tell what the folder has gained.
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
-        if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
-            writer.note_use()
-            return writer.run
-        # Nothing is awaited from here to the start, so two opens cannot share the last place, or a session.
-        if self._closed:
-            raise Refusal("shutting_down")
-        if sum(actor.holds_a_place for actor in self._actors.values()) >= self._settings.max_sessions:
-            raise Refusal("too_many_runs", self._settings.max_sessions)
-        return await self._start(command, cwd)
+        return command, cwd
 
-    async def _remember_consent(self, command: Open | Move | Rewind, cwd: Path) -> None:
-        """`trust` with no list of powers is not remembered, since the person has not seen them."""
-        if command.trust and command.agreed:
-            await trio.to_thread.run_sync(remember_agreement, self._folder.parent, cwd, command.agreed)
+    def _to_supersede(self, command: Opening[Run]) -> LastingRun | None:
+        """The listed run of the session to resume. One that still holds messages stays on the list."""
+        sleepers = self.sleepers_on(command.resume) if command.resume and not command.fork else []
+        return next((each for each in sleepers if each.run.is_listed and not each.run.queued), None)
 
-    async def replace_run(self, actor: RunActor, command: Move | Rewind) -> Run:
+    async def replace_run(self, run: LastingRun, command: Move | Rewind) -> Run:
         """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
-        if isinstance(command, Move) and "move" not in actor.run.capabilities:
+        if isinstance(command, Move) and "move" not in run.run.capabilities:
             raise Refusal("bad_message", "this run has no other driver to move to")
+        actor = run.actor or await self.waker.wake_now(run)
         while actor in self._replacing:
             await self._replacing[actor].wait()
-        if self._closed or not actor.advance("replace"):
+        if self.around.is_closed or not actor.advance("replace"):
             raise self._not_replaced(actor)
         self._replacing[actor] = trio.Event()
         try:
             # Shielded, since the client can go away between the stop and the opening.
             with trio.CancelScope(shield=True):
-                return await self._replace(actor, command)
+                return (await self._replace(run, actor, command)).run
             raise AssertionError("nothing cancels that scope")
         finally:
             actor.advance("give_up")  # This does nothing if the successor has taken the place.
             self._replacing.pop(actor).set()
+            self.around.places.review()
 
-    async def _replace(self, actor: RunActor, command: Move | Rewind) -> Run:
-        cwd = await find_folder(actor.run.cwd, self._environment.home)
+    async def _replace(self, run: LastingRun, actor: RunActor, command: Move | Rewind) -> LastingRun:
+        cwd = await find_folder(actor.run.cwd, self.around.environment.home)
         if isinstance(command, Rewind):
             await self.history.ask(Replay(actor.run.stored_session or "", before=command.prompt))
-        await self._remember_consent(command, cwd)
+        await remember_consent(self.around.folder.parent, cwd, command)
         # The folder can have gained powers since the run opened.
         earlier = actor.record.launch.agreed or ()
         agreed = await check_consent(
             self.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
         )
-        model = None if actor.run.confirmed else actor.run.model
-        folder = self._new_folder()
-        record = self._first_record(folder, successor_of(actor.run, command, agreed, model), cwd, actor)
+        trial = self._first_record(_new_id(), successor_of(actor, command, agreed), cwd)
+        trial, folder = records.succeeding(trial, actor.record), self.around.folder / trial.summary.run.run
         rehearsal = Rehearsal(actor.run.worker_pid, needs_transcript(actor.summary, command))
-        async with rehearsed(record, rehearsal, folder, self._fork_parent):
+        async with rehearsed(trial, rehearsal, RunFolder(folder), self.around.fork_parent):
             must_exist = needs_transcript(actor.summary, command)
             if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
                 raise self._not_replaced(actor)
             await actor.over.wait()
-            opening = successor_of(actor.run, command, agreed, model)
+            opening = successor_of(actor, command, agreed)
             if opening.resume and await is_empty(self.history, opening.resume, must_exist=must_exist):
                 opening = replace(opening, resume=None, fork=False, before=None)
-        if not actor.advance("hand_over"):
+        if run.actor or not actor.advance("hand_over"):
             raise self._not_replaced(actor)
-        return await self._start(opening, cwd, actor)
+        return await self._start(
+            records.succeeding(self._first_record(_new_id(), opening, cwd), run.record()), run
+        )
 
     def _not_replaced(self, actor: RunActor) -> Refusal:
-        return Refusal("shutting_down") if self._closed else Refusal("run_ended", actor.id)
+        return Refusal("shutting_down") if self.around.is_closed else Refusal("run_ended", actor.id)
+
+    async def stop(self, run: LastingRun, reason: StopReason) -> None:
+        """Returns once the run has no worker, and waits for no place."""
+        await self.waker.give_up(run)
+        while run.actor:
+            run.actor.stop(reason)
+            await run.actor.over.wait()
+
+    def ask_to_stop(self, run: LastingRun, reason: StopReason) -> None:
+        """Takes effect at once. It also calls off a move whose first worker is already gone."""
+        for actor in self.around.places.actors():
+            if actor.id == run.id:
+                actor.stop(reason)
 
     async def stop_all(self, reason: StopReason) -> None:
         """All the runs are asked at the same instant, so they share one deadline."""
-        for actor in self._actors.values():
+        self.around.is_closed = True
+        for actor in self.around.places.actors():
             actor.stop(reason)
+        await self.waker.close(for_good=True)
+        for run in [each for each in self._runs.values() if each.run.waits_since]:
+            await self.waker.give_up(run)
         await self.close()
 
     async def close(self) -> None:
         """Refuses new runs, and waits for the moves, rewinds, openings and stops that have begun."""
-        self._closed = True
+        self.around.is_closed = True
+        await self.waker.close(for_good=False)
         for replaced in list(self._replacing.values()):
             await replaced.wait()
         for actor in self._unfinished():
@@ -176,11 +240,11 @@ class RunTable:
                 await actor.settled.wait()
             if not actor.is_active:
                 await actor.over.wait()
-        for actor in list(self._actors.values()):
-            await actor.files.sync()
+        for run in list(self._runs.values()):
+            await run.sync()
 
     def _unfinished(self) -> list[RunActor]:
-        return [actor for actor in self._actors.values() if not actor.over.is_set()]
+        return [actor for actor in self.around.places.actors() if not actor.over.is_set()]
 
     async def writer_of(self, session: str) -> RunActor | None:
         """The live run that has the session. It waits for any that is opening, stopping or being replaced."""
@@ -202,50 +266,59 @@ class RunTable:
         """The runs whose session and folder are taken: those being replaced, and those that are not over."""
         return [*self._replacing, *self._unfinished()]
 
-    async def _start(self, command: Open, cwd: Path, after: RunActor | None = None) -> Run:
+    async def _start(self, record: Record, earlier: LastingRun | None) -> LastingRun:
         """Takes the place and the session before it first awaits."""
-        folder = self._new_folder()
-        record = self._first_record(folder, command, cwd, after)
-        files = RunFiles(folder)
-        with files.creating(record):
-            worker = WorkerProcess.prepare(folder, self._fork_parent)
-        actor = self._add(record, files, worker)
+        run = LastingRun(record.summary.run, self.around)
+        with run.files.creating(record):
+            worker = WorkerProcess.prepare(run.files.folder, self.around.fork_parent)
+        self._runs[run.id] = run
+        actor = run.start(record, worker)
+        self.around.nursery.start_soon(self._forget_if_refused, run, actor)
+        await self._opened(run, actor)
+        log.info("run opened", run=run.id, cwd=run.run.cwd)
+        if earlier:
+            await self._pass_on(earlier, run, record.accepted)
+        return run
+
+    async def _opened(self, run: LastingRun, actor: RunActor) -> LastingRun:
         await actor.settled.wait()
         if actor.refusal:
+            self._forget(run)
             raise actor.refusal
-        log.info("run opened", run=actor.id, cwd=actor.run.cwd)
-        return actor.run
+        return run
 
-    def _new_folder(self) -> RunFolder:
-        return RunFolder(self._folder / secrets.token_hex(5))
+    async def _pass_on(self, earlier: LastingRun, successor: LastingRun, taken_over: Iterable[str]) -> None:
+        """Once the successor has the queue on the disk, the earlier run lets go of it and leaves the list."""
+        if successor.actor:
+            await _synced(successor.actor)
+        if not earlier.actor:
+            record, gone = earlier.record(), set(taken_over)
+            left = [each for each in record.summary.queue if each.id.startswith(TYPED) or each.id not in gone]
+            earlier.change(edits.with_queue(record, left, successor=successor.id, asleep=False, unread=False))
+            await earlier.sync()
 
-    def _first_record(self, folder: RunFolder, command: Open, cwd: Path, after: RunActor | None) -> Record:
-        settings = replace(self._settings, cli_path=self.cli_path())
-        return first_record(folder.run, command, cwd, settings, self._environment.registry, after)
+    async def _forget_if_refused(self, run: LastingRun, actor: RunActor) -> None:
+        await actor.settled.wait()
+        self._forget(run)
 
-    def _add(self, record: Record, files: RunFiles, worker: WorkerProcess | None) -> RunActor:
-        timeout = self._settings.idle_timeout
-        changed = functools.partial(self._changed, files.folder.run)
-        actor = RunActor(record, files, self.history, timeout, self._nursery, changed)
-        self._actors[actor.id] = actor
-        if worker:
-            actor.start(worker)
-            self._nursery.start_soon(self._prune_after, actor)
-        return actor
+    def _forget(self, run: LastingRun) -> None:
+        if not run.actor and not run.has_opened and self._runs.get(run.id) is run:
+            del self._runs[run.id]
+            run.files.discard()
 
-    async def _prune_after(self, actor: RunActor) -> None:
-        await actor.over.wait()
-        await actor.files.sync()
-        if actor.refusal:
-            del self._actors[actor.id]
-        for run in self.lately_ended()[ENDED_RUNS_KEPT:]:
-            if self._actors[run.run].holds_a_place:
-                continue
-            self._actors.pop(run.run).files.discard()
-            # An actor has reference cycles, and the next full collection could be hundreds of runs away.
-            gc.collect()
+    def _first_record(self, id: str, command: Opening[Run], cwd: Path) -> Record:
+        around = self.around
+        return records.first_record(id, command, cwd, around.present_settings(), around.environment.registry)
 
-    def _changed(self, run: str) -> None:
-        self.observe(self._actors[run].summary)
-        for listener in self.listeners:
-            listener()
+
+def _new_id(prompt: uuid.UUID | None = None) -> str:
+    """The run that a message starts is named after it, so that a retry finds the same run."""
+    return (
+        hashlib.sha256(prompt.bytes).digest()[:_ID_BYTES] if prompt else secrets.token_bytes(_ID_BYTES)
+    ).hex()
+
+
+async def _synced(actor: RunActor) -> None:
+    """A worker that cannot say so is one of the first release, or has left its record to us."""
+    with contextlib.suppress(Refusal):
+        await actor.call(SYNC).value()

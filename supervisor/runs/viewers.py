@@ -14,8 +14,6 @@ class Viewers:
         self.protects: dict[Viewer, bool] = {}
         # Those that get no patches until their next snapshot.
         self.waiting: set[Viewer] = set()
-        # Whether a snapshot is being made for them from what is stored.
-        self.awaits_stand_in = False
 
     def join(self, viewer: Viewer, *, protects: bool) -> None:
         self.protects[viewer] = protects

@@ -15,6 +15,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Background, Ending, Run
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.files import RunFiles
+from etabli.supervisor.runs.viewers import Viewers
 from etabli.supervisor.setup.settings import Settings
 
 MINUTE = 60
@@ -86,7 +87,13 @@ async def begin(nursery, tmp_path):
     async def begin(**options):
         record = Record(launch=Launch(idle_timeout=1, request_timeout=1), summary=Summary(RUN), registry="")
         actor = RunActor(
-            record, RunFiles(RunFolder(tmp_path)), None, Settings().idle_timeout, nursery, lambda: None
+            record,
+            RunFiles(RunFolder(tmp_path)),
+            None,
+            Settings().idle_timeout,
+            nursery,
+            lambda: None,
+            Viewers(),
         )
         worker = PlayedWorker(nursery, **options)
         actor.start(worker)

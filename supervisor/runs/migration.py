@@ -1,0 +1,52 @@
+"""Brings a record of the first release, version 1, up to the present version."""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.run_folder import RECORD_VERSION, Record
+from etabli.protocol.state import Outcome, Run
+
+_WORKTREES = ".worktrees"
+
+
+def migrated(record: Record) -> Record:
+    if record.version == RECORD_VERSION:
+        return record
+    summary = record.summary
+    run = as_now_told(summary)
+    if run.ending:
+        run = replace(
+            run,
+            asleep=run.ending.reason in ("idle", "shutdown"),
+            outcome="failed" if run.state == "failed" else None,
+            queue_paused=bool(summary.queue),
+        )
+    return replace(
+        record,
+        version=RECORD_VERSION,
+        launch=replace(record.launch, replaces=record.launch.predecessor),
+        summary=replace(summary, run=run, in_turn=run.state in ("working", "waiting")),
+    )
+
+
+def as_now_told(summary: Summary) -> Run:
+    """The run of a worker of the first release, with what a newer worker would add to it."""
+    run = summary.run
+    outcome: Outcome | None = summary.last_turn.result if summary.last_turn and run.state == "ready" else None
+    return replace(
+        run,
+        repository=_repository_of(run),
+        next_model=None if run.confirmed else run.model,
+        outcome="asked" if run.asking else outcome,
+        activity=next(iter(summary.briefs.values()), ""),
+        queued=len(summary.queue),
+        commands=sum(each.status == "running" for each in summary.background),
+    )
+
+
+def _repository_of(run: Run) -> str:
+    """Goes by where we put worktrees. The next worker to open the run asks the repository itself."""
+    places = (each for each in PurePath(run.cwd).parents if each.name.endswith(_WORKTREES))
+    return str(next(places, run.cwd)).removesuffix(_WORKTREES) if run.worktree else run.cwd

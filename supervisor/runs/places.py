@@ -1,0 +1,88 @@
+"""The places under the cap. Those who ask get one in order, and a run that rests gives up its own."""
+
+import bisect
+import contextlib
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
+
+import trio
+
+from etabli.supervisor.runs.actor import RunActor
+
+
+@dataclass(eq=False)
+class _Claim:
+    asked_at: float
+    # Called once, if no place is free or about to be.
+    on_wait: Callable[[], None] | None
+    granted: trio.Event = field(default_factory=trio.Event)
+
+
+class Places:
+    def __init__(self, limit: Callable[[], int]) -> None:
+        self._limit = limit
+        self._actors: set[RunActor] = set()
+        # Runs that were put to sleep for room. Unlike a stopped one, each keeps its place until it is gone.
+        self._leaving: set[RunActor] = set()
+        self._line: list[_Claim] = []
+        # Places that were granted, and that no actor holds yet.
+        self._granted = 0
+        self._is_reviewing = False
+
+    @property
+    def has_one_free(self) -> bool:
+        return not self._line and self._taken() < self._limit()
+
+    def count_in(self, actor: RunActor) -> None:
+        self._actors.add(actor)
+
+    def actors(self) -> list[RunActor]:
+        """Those that have processes, or keep a place for a successor."""
+        self._actors = {each for each in self._actors if each.holds_a_place or not each.over.is_set()}
+        self._leaving &= self._actors
+        return list(self._actors)
+
+    @contextlib.asynccontextmanager
+    async def claim(self, asked_at: float, on_wait: Callable[[], None]) -> AsyncIterator[None]:
+        """Waits for a place, and keeps it until the block ends. An actor must be counted in by then."""
+        claim = _Claim(asked_at, on_wait)
+        bisect.insort(self._line, claim, key=lambda each: each.asked_at)
+        try:
+            self.review()
+            await claim.granted.wait()
+            yield
+        finally:
+            if claim.granted.is_set():
+                self._granted -= 1
+            else:
+                self._line.remove(claim)
+            self.review()
+
+    def review(self) -> None:
+        """To be called whenever a run has changed."""
+        if self._is_reviewing or not self._line:
+            return
+        self._is_reviewing = True
+        try:
+            while self._line and self._taken() < self._limit():
+                self._granted += 1
+                self._line.pop(0).granted.set()
+            self._make_room()
+        finally:
+            self._is_reviewing = False
+
+    def _make_room(self) -> None:
+        lacking = self._taken() - len(self._leaving) + len(self._line) - self._limit() if self._line else 0
+        resting = sorted(
+            (each for each in self._actors if each.is_resting), key=lambda each: each.rests_since
+        )
+        for actor in resting[: max(0, lacking)]:
+            self._leaving.add(actor)
+            actor.stop("idle")
+        for claim in self._line[::-1][: max(0, lacking - len(resting))]:
+            on_wait, claim.on_wait = claim.on_wait, None
+            if on_wait:
+                on_wait()
+
+    def _taken(self) -> int:
+        return self._granted + sum(each.holds_a_place or each in self._leaving for each in self.actors())

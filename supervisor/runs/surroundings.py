@@ -1,0 +1,41 @@
+"""What all the runs of a service share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+from msgspec.structs import replace
+
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.state import Run
+from etabli.supervisor.processes.environment import Environment
+from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.on_demand import OnDemandProcess
+from etabli.supervisor.runs.places import Places
+from etabli.supervisor.setup.settings import Settings
+
+
+class Surroundings:
+    def __init__(
+        self, folder: Path, settings: Settings, environment: Environment, nursery: trio.Nursery
+    ) -> None:
+        self.folder = folder
+        self.settings = settings
+        self.environment = environment
+        self.nursery = nursery
+        self.history = Helper("etabli.workers.helpers.history", "transcripts", environment)
+        self.renamer = Helper("etabli.workers.helpers.renaming", "transcripts", environment)
+        self.fork_parent = OnDemandProcess("etabli.workers.fork_parent", environment)
+        self.places = Places(lambda: self.settings.max_sessions)
+        # Each is given a run's id, and what the listing said of it before it changed.
+        self.listeners: set[Callable[[str, Run | None], None]] = set()
+        self.observe: Callable[[Summary], None] = lambda _: None
+        self.cli_path: Callable[[], str | None] = lambda: settings.cli_path
+        # The service is stopping or reloading, and no worker starts any more.
+        self.is_closed = False
+        nursery.start_soon(self.history.serve)
+        nursery.start_soon(self.renamer.serve)
+        nursery.start_soon(self.fork_parent.keep, self.places.actors)
+
+    def present_settings(self) -> Settings:
+        return replace(self.settings, cli_path=self.cli_path())
