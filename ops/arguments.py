@@ -1,13 +1,15 @@
 """The command line. docs/command-line.md describes it."""
 
 import argparse
+import contextlib
 import functools
+import math
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from etabli.ops.version import VERSION
 from etabli.protocol.limits import PAGE_ENTRIES, USAGE_DAYS
-from etabli.protocol.state import MODES
+from etabli.protocol.state import EFFORTS, MODES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -30,12 +32,12 @@ def _add_service_flags(parser: argparse.ArgumentParser) -> None:
     flag("--host", help="the address to listen on (default: 127.0.0.1)")
     flag("--port", type=int, help="0 picks a free one (default: 7411, and 7412 for the demo)")
     flag("--no-browser", action="store_true", help="do not open the page")
-    flag("--max-sessions", type=int, metavar="N", help="live runs at once (default: 6)")
+    flag("--max-sessions", type=int, metavar="N", help="awake runs at once (default: 6)")
     flag(
         "--idle-timeout",
         type=float,
         metavar="SECONDS",
-        help="before an unused run is stopped (default: 1800)",
+        help="before an unused run falls asleep (default: 1800)",
     )
     flag("--request-timeout", type=float, metavar="SECONDS", help="before a request is denied (default: 900)")
     flag("--cli-path", metavar="FILE", help="a Claude Code to run in place of the one that the SDK ships")
@@ -44,6 +46,50 @@ def _add_service_flags(parser: argparse.ArgumentParser) -> None:
     flag("--tls-key", metavar="FILE", help="its key, unless the same file holds it")
     flag("--notify-command", metavar="COMMAND", help="run with each notification as JSON on its stdin")
     flag("--notify-details", action="store_true", help="give it the folder and the request too")
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError("must be a number of seconds")
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, is_set, value = text.partition("=")
+    if not (name and is_set):
+        raise argparse.ArgumentTypeError("must be NAME=VALUE")
+    return name, value
+
+
+def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
+    opener.add_argument("folder", metavar="DIR")
+    opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
+    opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
+    opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
+    opener.add_argument("--mode", choices=MODES, help="default: the one in your Claude Code settings")
+    opener.add_argument("--model", help="default: the one in your Claude Code settings")
+    opener.add_argument(
+        "--trust",
+        action="store_true",
+        help="agree to what the folder changes or runs (remembered with --terminal or --worktree)",
+    )
+    opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
+    opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
+    opener.add_argument("--new-worktree", action="store_true", help="the same, on a branch named for you")
+    opener.add_argument("--effort", choices=EFFORTS, help="default: the one in your Claude Code settings")
+    repeated = functools.partial(opener.add_argument, action="append", default=[])
+    repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
+    repeated("--env", type=_variable, metavar="NAME=VALUE", help="a variable for the agent; can be repeated")
+
+
+def _add_message_flags(send: argparse.ArgumentParser) -> None:
+    send.add_argument("text", metavar="TEXT", help="- reads it from stdin")
+    send.add_argument("--image", metavar="FILE", action="append", default=[], help="can be repeated")
+    send.add_argument(
+        "--file", metavar="FILE", action="append", default=[], help="attach it; can be repeated"
+    )
+    send.add_argument("--wait", action="store_true", help="stream the answer until its turn ends")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -68,19 +114,10 @@ def _parser() -> argparse.ArgumentParser:
     revoke.add_argument("device", metavar="DEVICE")
 
     opener = command("open", "runs:open_run", "open a run in a folder, and print its id")
-    opener.add_argument("folder", metavar="DIR")
-    opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
-    opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
-    opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
-    opener.add_argument("--mode", choices=MODES, help="default: the one in your Claude Code settings")
-    opener.add_argument("--model", help="default: the one in your Claude Code settings")
-    opener.add_argument(
-        "--trust",
-        action="store_true",
-        help="agree to what the folder changes or runs (remembered with --terminal or --worktree)",
-    )
-    opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
-    opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
+    _add_opening_flags(opener)
+    starter = command("run", "send:start", "open a run and send it a message, making room or waiting for it")
+    _add_opening_flags(starter)
+    _add_message_flags(starter)
 
     command(
         "attach", "attach:attach", "use a terminal run from this shell; Ctrl-] leaves it running", run=True
@@ -94,11 +131,42 @@ def _parser() -> argparse.ArgumentParser:
     worktrees.add_argument("--force", action="store_true", help="with remove: discard what is not committed")
 
     send = command("send", "send:send", "send a message to a run", run=True)
-    send.add_argument("text", metavar="TEXT", help="- reads it from stdin")
-    send.add_argument("--image", metavar="FILE", action="append", default=[], help="can be repeated")
-    send.add_argument("--wait", action="store_true", help="stream the answer until its turn ends")
+    _add_message_flags(send)
+    send.add_argument("--steer", action="store_true", help="during a turn: do not wait for it to end")
+
+    queue = command("queue", "lasting:queue", "let a paused queue go on", run=True)
+    queue.add_argument("action", choices=("resume",))
+    wait = command("wait", "lasting:wait", "wait until a run has nothing left to do by itself", run=True)
+    wait.add_argument("--timeout", type=_seconds, default=math.inf, metavar="SECONDS")
+    setter = command("set", "lasting:set_choices", "change a run's title, mode, model or effort", run=True)
+    setter.add_argument("--title")
+    setter.add_argument("--mode", choices=MODES)
+    setter.add_argument("--model")
+    setter.add_argument("--effort", choices=(*EFFORTS, "default"))
+
+    command("sleep", "lasting:sleep", "end a run's processes until its next message", run=True)
+    wake = command("wake", "lasting:wake", "wake a run that is asleep, was stopped or has failed", run=True)
+    wake.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
+    wake.add_argument("--folder", metavar="DIR", help="go on in this folder")
+    wake.add_argument("--anew", action="store_true", help="go on in a new session")
+    going_on = command("continue", "lasting:take_up", "take up a turn that was cut, or went wrong")
+    which = going_on.add_mutually_exclusive_group(required=True)
+    which.add_argument("run", metavar="RUN", nargs="?")
+    which.add_argument(
+        "--all", action="store_true", help="every run that fell asleep in the middle of a turn"
+    )
+    command("archive", "lasting:archive", "stop a run, and take it off the list", run=True)
+    command("unarchive", "lasting:unarchive", "put a run back on the list", run=True)
 
     listing = command("ls", "runs:list_runs", "list the live runs")
+    choice = functools.partial(
+        listing.add_mutually_exclusive_group().add_argument,
+        action="store_const",
+        dest="which",
+        default="live",
+    )
+    choice("--all", const="all", help="every run that is not archived")
+    choice("--archived", const="archived", help="the archived runs")
     show = command("show", "runs:show", "show a run, its requests and the end of its thread", run=True)
 
     answer = command("answer", "runs:answer", "answer a request", run=True)

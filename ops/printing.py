@@ -17,6 +17,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # These characters draw nothing, though Unicode classes them as letters or marks.
 _BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _RESULT_LINES = 3
+_REMEDIES = {
+    "folder_missing": "--folder DIR goes on elsewhere.",
+    "unknown_session": "--anew goes on without it.",
+}
 
 
 def _spelled(character: str) -> str:
@@ -54,10 +58,38 @@ def age(seconds: float) -> str:
 def state_of(run: Run) -> str:
     if run.stopping:
         return "stopping"
+    if run.asleep:
+        return "waiting for a place" if run.waits_since else "asleep"
     state = (run.trouble or run.state).replace("_", " ")
     if timers := run.timers:
         return f"{state}, {timers} timer{'s' if timers > 1 else ''}"
     return state
+
+
+def outcome_of(run: Run) -> str:
+    return ", ".join(filter(None, (run.outcome, "unread" if run.unread else None))) or "-"
+
+
+def next_steps(run: Run) -> Iterator[str]:
+    """What stands between a run and more work, each with the command that helps."""
+    if run.successor:
+        yield f"It goes on as {run.successor}."
+        return
+    for brief in run.was_asking:
+        yield f"It was asking: {visible(brief, one_line=True)}"
+    if run.obstacle:
+        remedy = _REMEDIES.get(run.obstacle.code)
+        yield visible(run.obstacle.message, one_line=True) + (
+            f" etabli wake {run.run} {remedy}" if remedy else ""
+        )
+    elif run.archived:
+        yield f"It is archived: etabli unarchive {run.run}"
+    elif run.outcome == "interrupted" and run.asleep:
+        yield f"Its turn was cut: etabli continue {run.run}"
+    elif run.ending and not run.asleep:
+        yield f"To go on: etabli wake {run.run}"
+    elif run.queue_paused:
+        yield f"Its queue is paused: etabli queue {run.run} resume"
 
 
 def print_table(rows: list[list[str]], figure_columns: int = 0) -> None:

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -15,19 +16,33 @@ from etabli.protocol.state import WAKE_UP, RunState
 from etabli.supervisor.folders.pasted import resolve_folder
 
 
-async def open_run(options: Namespace) -> None:
+def opening_fields(options: Namespace) -> dict[str, Any]:
     if options.fork and options.resume is None:
         raise CommandError("--fork needs the session to copy, given with --resume.")
     if options.before and not options.fork:
         raise CommandError("--before goes with --resume and --fork.")
-    # Resolved here, since the service does not know this command's working folder.
-    folder = str(resolve_folder(options.folder, Path(), Path.home()))
-    # Each flag has the name of the command's field.
+    if options.worktree is not None and options.new_worktree:
+        raise CommandError("--worktree names the branch and --new-worktree chooses it; give only one.")
+    # Most flags have the name of the command's field.
     flags = {name: value for name, value in vars(options).items() if name in Open.__struct_fields__}
+    return flags | {
+        "folder": absolute_folder(options.folder),
+        "extra_folders": tuple(map(absolute_folder, options.add_dir)),
+        "variables": dict(options.env),
+    }
+
+
+def absolute_folder(typed: str) -> str:
+    """The service does not know this command's working folder."""
+    return str(resolve_folder(typed, Path(), Path.home()))
+
+
+async def open_run(options: Namespace) -> None:
+    command = Open(**opening_fields(options))
     async with connect() as client:
-        run = await client.call(msgspec.structs.replace(Open(**flags), folder=folder))
+        run = await client.call(command)
         if options.resume:
-            _tell_surprises(folder, options, await client.call(Show(run.run)))
+            _tell_surprises(command.folder, options, await client.call(Show(run.run)))
     print(run.run)
 
 
@@ -48,7 +63,10 @@ def _tell_surprises(folder: str, options: Namespace, state: RunState) -> None:
 async def move(options: Namespace) -> None:
     async with connect() as client:
         timers = (await client.call(Show(options.run))).timers
-        print((await client.call(Move(options.run, trust=options.trust))).run)
+        moved = await client.call(Move(options.run, trust=options.trust))
+        print(moved.run)
+        if moved.queue_paused:
+            print(f"Its queue came along, paused: etabli queue {moved.run} resume", file=sys.stderr)
         for timer in timers:
             fate = (
                 "is dropped" if timer.id == WAKE_UP else "is on hold until Claude Code starts in the new run"
@@ -61,24 +79,27 @@ async def move(options: Namespace) -> None:
 async def list_runs(options: Namespace) -> None:
     async with connect() as client:
         if options.json:
-            printing.print_json(await client.call_json(ListRuns()))
+            printing.print_json(await client.call_json(ListRuns(options.which)))
             return
-        runs = await client.call(ListRuns())
-    if runs:
-        rows = [
-            [
-                run.run,
-                printing.state_of(run),
-                run.mode,
-                printing.age(client.welcome.now - run.opened_at),
-                printing.visible(run.returns_to or run.cwd, one_line=True),
-                printing.inert(run.title[:60]),
-            ]
-            for run in runs
+        runs = await client.call(ListRuns(options.which))
+    if not runs:
+        print({"live": "No live runs.", "all": "No runs.", "archived": "No archived runs."}[options.which])
+        return
+    rows = [
+        [
+            run.run,
+            printing.state_of(run),
+            printing.outcome_of(run),
+            run.mode,
+            printing.age(client.welcome.now - (run.opened_at if options.which == "live" else run.active_at)),
+            printing.visible(run.returns_to or run.cwd, one_line=True),
+            printing.inert(run.title[:60]),
         ]
-        printing.print_table([["RUN", "STATE", "MODE", "AGE", "FOLDER", "TITLE"], *rows])
-    else:
-        print("No live runs.")
+        for run in runs
+    ]
+    table = [["RUN", "STATE", "OUTCOME", "MODE", "AGE", "FOLDER", "TITLE"], *rows]
+    # Scripts may count on the columns of a plain `ls`.
+    printing.print_table([row[:2] + row[3:] for row in table] if options.which == "live" else table)
 
 
 async def show(options: Namespace) -> None:
@@ -103,12 +124,13 @@ async def show(options: Namespace) -> None:
         lines.append(printing.inert(f"Timer, {when}: {timer.prompt}"))
     if warning := printing.warning(state.alert):
         lines.append(warning)
-    label = "Never sent" if run.ending else "Queued"
+    label = "Never sent" if run.ending and not run.asleep else "Queued"
     lines += (f"{label}: {printing.inert(prompt.text)}" for prompt in state.queue)
     for request in state.requests:
         lines += printing.request_lines(run.run, request)
     if run.ending:
         lines += printing.ending_lines(run.ending)
+    lines += printing.next_steps(run)
     print("\n".join(lines).rstrip())
 
 

@@ -1,0 +1,146 @@
+"""sleep, wake, continue, archive, unarchive, set, queue and wait."""
+
+import math
+import sys
+from argparse import Namespace
+from typing import Any
+
+import msgspec
+import trio
+
+from etabli.ops import printing
+from etabli.ops.client.connection import Client, connect, rejoining
+from etabli.ops.client.decoding import convert
+from etabli.ops.commands.runs import absolute_folder
+from etabli.ops.errors import CommandError
+from etabli.protocol import commands
+from etabli.protocol.patches import Patch, apply_patch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+
+_WAITS_FOR_PERSON = 3
+_WHY_NOT_DONE = {
+    "error": "The turn ended in an error",
+    "limited": "The run has reached a usage limit",
+    "expired": "A request was denied, since nobody answered it in time",
+    "interrupted": "The turn was interrupted",
+    "failed": "The run failed",
+}
+
+
+async def _call(*calls: commands.Command[Any]) -> None:
+    async with connect() as client:
+        for command in calls:
+            await client.call_json(command)
+
+
+async def sleep(options: Namespace) -> None:
+    await _call(commands.Sleep(options.run))
+
+
+async def archive(options: Namespace) -> None:
+    await _call(commands.Archive(options.run))
+
+
+async def unarchive(options: Namespace) -> None:
+    await _call(commands.Unarchive(options.run))
+
+
+async def queue(options: Namespace) -> None:
+    await _call(commands.ResumeQueue(options.run))
+
+
+async def wake(options: Namespace) -> None:
+    folder = None if options.folder is None else absolute_folder(options.folder)
+    async with connect() as client:
+        run = await client.call(commands.Wake(options.run, options.trust, folder=folder, anew=options.anew))
+    tell_if_waiting(run)
+    if run.run != options.run:
+        print(f"It goes on as {run.run}.", file=sys.stderr)
+    if run.queue_paused:
+        print(f"Its queue is paused: etabli queue {run.run} resume", file=sys.stderr)
+
+
+def tell_if_waiting(run: Run) -> None:
+    if run.waits_since:
+        print("Every awake run is at work, so this one waits for a place.", file=sys.stderr)
+
+
+async def take_up(options: Namespace) -> int:
+    async with connect() as client:
+        if not options.all:
+            await client.call(commands.Continue(options.run))
+            return 0
+        status = 0
+        for run in await client.call(commands.ListRuns("all")):
+            if run.asleep and run.outcome == "interrupted":
+                try:
+                    await client.call(commands.Continue(run.run))
+                    print(run.run)
+                except Refusal as refusal:
+                    print(
+                        f"etabli: {run.run}: {printing.visible(str(refusal), one_line=True)}", file=sys.stderr
+                    )
+                    status = 1
+        return status
+
+
+async def set_choices(options: Namespace) -> None:
+    run, effort = options.run, None if options.effort == "default" else options.effort
+    calls: dict[str, commands.Command[Any]] = {
+        "title": commands.SetTitle(run, options.title),
+        "mode": commands.SetMode(run, options.mode),
+        "model": commands.SetModel(run, options.model),
+        "effort": commands.SetEffort(run, effort),
+    }
+    if not (given := [command for flag, command in calls.items() if getattr(options, flag) is not None]):
+        raise CommandError("Give at least one of --title, --mode, --model and --effort.")
+    await _call(*given)
+
+
+async def wait(options: Namespace) -> int:
+    runs: list[Run] = []
+
+    async def follow(client: Client) -> None:
+        runs.append(await _once_at_rest(client, options.run))
+        while successor := runs[-1].successor:
+            runs.append(await _once_at_rest(client, successor))
+
+    if options.timeout == 0:
+        await rejoining(lambda client: _refuse_if_busy(client, options.run))
+    with trio.move_on_after(options.timeout or math.inf) as patience:
+        await rejoining(follow)
+    if patience.cancelled_caught:
+        raise CommandError(f"The run is still at work after {options.timeout:g} s.")
+    return _status_of(runs[-1])
+
+
+async def _refuse_if_busy(client: Client, run: str) -> None:
+    if (await client.call(commands.Show(run))).run.is_busy:
+        raise CommandError("The run is still at work.")
+
+
+async def _once_at_rest(client: Client, id: str) -> Run:
+    await client.call(commands.Watch(id, passive=True))
+    state: dict[str, Any] = {}
+    while True:
+        event = await client.event()
+        if event.get("run") != id:
+            continue
+        state = event.get("state", state)
+        for patch in msgspec.convert(event.get("patches", ()), list[Patch]):
+            apply_patch(state, patch)
+        if not (run := convert(state["run"], Run)).is_busy:
+            # A worker of the first release tells no outcome, which the service works out.
+            return run if "outcome" in state["run"] else (await client.call(commands.Show(id))).run
+
+
+def _status_of(run: Run) -> int:
+    if run.obstacle and run.queued:
+        raise Refusal.of(run.obstacle)
+    if why := _WHY_NOT_DONE.get(run.outcome or ""):
+        raise CommandError(f"{why}; see `etabli show {run.run}`.")
+    if run.outcome == "asked" or run.queue_paused:
+        print(f"The run waits for you; see `etabli show {run.run}`.", file=sys.stderr)
+        return _WAITS_FOR_PERSON
+    return 0
