@@ -5,7 +5,7 @@ const LAYERS = [
   ["shell"],
   ["session"],
   ["replay"],
-  ["bar", "home", "diagnostics"],
+  ["bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
   ["thread", "requests", "review", "panel", "palette", "history"],
   ["items", "composer", "opening", "manual"],

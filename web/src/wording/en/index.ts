@@ -1,14 +1,17 @@
 import { alerts } from "./alerts";
 import { away } from "./away";
+import { composer } from "./composer";
 import { failures } from "./failures";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
+import { settings } from "./settings";
 import { shell } from "./shell";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
+import { workspace } from "./workspace";
 
 export const en = {
   /** What the service has said in English, in the page's language. */
@@ -24,4 +27,7 @@ export const en = {
   ...terminal,
   ...away,
   ...review,
+  ...composer,
+  ...settings,
+  ...workspace,
 };

@@ -3,21 +3,26 @@
 import { phrasebook } from "../phrasebook";
 import { alerts } from "./alerts";
 import { away } from "./away";
+import { composer } from "./composer";
 import { failures } from "./failures";
 import { history } from "./history";
 import { opening } from "./opening";
 import { panel } from "./panel";
-import findings from "./phrases/findings.json";
-import reasons from "./phrases/reasons.json";
-import system from "./phrases/system.json";
 import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
+import { settings } from "./settings";
 import { shell } from "./shell";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
+import { workspace } from "./workspace";
 
-const told = phrasebook({ ...system, ...reasons, ...findings });
+const books = import.meta.glob<Record<string, string>>("./phrases/*.json", {
+  import: "default",
+  eager: true,
+});
+
+const told = phrasebook(Object.assign({}, ...Object.values(books)));
 
 const refusals = Object.entries(failures.failures).map(([code, sentence]) => [
   code,
@@ -39,4 +44,7 @@ export const fr = {
   ...terminal,
   ...away,
   ...review,
+  ...composer,
+  ...settings,
+  ...workspace,
 };

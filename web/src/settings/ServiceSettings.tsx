@@ -1,0 +1,3 @@
+export function ServiceSettings() {
+  return null;
+}
