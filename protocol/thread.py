@@ -104,7 +104,17 @@ class Decision(Struct, frozen=True, kw_only=True):
 class TurnSummary(Struct, frozen=True, kw_only=True):
     """What a finished turn took."""
 
+    # The item that began it: a prompt, a command, or the notice of a task or a timer.
     id: str
+    # The last item that the agent added to it.
+    item: str
+    ended_at: float | None = None
+    seconds: float | None = None
+    # In US dollars, as the agent counted it. None if no run of ours was told.
+    cost: float | None = None
+    # Those that the agent's own editing tools changed, and how many more are not named.
+    files: tuple[str, ...] = ()
+    more_files: int = 0
 
 
 class _Decided(Struct, frozen=True, kw_only=True):

@@ -40,6 +40,8 @@ class FolderFacts(Struct, frozen=True):
     # What opening it would need consent for: in English, and field by field.
     needs_consent: tuple[str, ...] = ()
     powers: tuple[Power, ...] = ()
+    # As a run's `repository`.
+    repository: str = ""
 
 
 class Subfolders(Struct, frozen=True):

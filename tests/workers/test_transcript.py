@@ -255,7 +255,7 @@ def test_a_follower_ends_with_the_whole_thread_however_the_file_grew(turns, data
     state = RunState(run=Run(run="r", cwd="/", opened_at=0))
     reducer, conversation, anchor = Reducer(state), Conversation(state), None
     for size in sorted([*data.draw(st.lists(st.integers(0, len(content)), max_size=5)), len(content)]):
-        items, from_start, anchor = read(content[:size], lambda transcript, at=anchor: transcript.tail(at))
+        items, from_start, anchor, _ = read(content[:size], lambda transcript, at=anchor: transcript.tail(at))
         reducer.apply(conversation.reconcile(items, from_start))
     assert state.thread == read(content).thread
 

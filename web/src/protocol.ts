@@ -329,6 +329,12 @@ export interface Decision {
 
 export interface TurnSummary {
   id: string;
+  item: string;
+  ended_at: number | null;
+  seconds: number | null;
+  cost: number | null;
+  files: string[];
+  more_files: number;
 }
 
 export interface Queued {
@@ -1205,6 +1211,7 @@ export interface FolderFacts {
   worktrees: number | null;
   needs_consent: string[];
   powers: Power[];
+  repository: string;
 }
 
 export interface Subfolders {

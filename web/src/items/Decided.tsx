@@ -37,7 +37,7 @@ export function Decided({ decisions = [], after }: { decisions?: Decision[]; aft
           message && t.decisions.quoted(message),
         ];
         return (
-          <p key={id} class={`decision with-icon ${answer}`}>
+          <p key={id} class={`decision between-items with-icon ${answer}`}>
             <Icon />
             <span class="wrapped">
               <strong>{verb}</strong> · {parts.filter(Boolean).join(" · ")}

@@ -1,26 +1,27 @@
 import { Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
-import { useContext, useMemo } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import { IconButton } from "../design/buttons";
-import { Fold } from "../design/Fold";
 import type { Decision, Item } from "../protocol";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
-import { Decided, isDenial } from "./Decided";
-import { Found } from "./Found";
-import { NoticeView } from "./NoticeView";
+import { isDenial } from "./Decided";
+import { ItemFold } from "./ItemFold";
+import { NoticeView, TurnCause } from "./NoticeView";
 import { Pictures } from "./Pictures";
 import { ThreadSetting } from "./setting";
 import { ToolCard } from "./ToolCard";
 
-interface RowProps {
+export interface ItemProps {
   item: Item;
   /** Whether the item belongs to a turn that is still going on. */
   current: boolean;
   decisions: Decision[] | undefined;
+  /** Whether it is a notice that set the agent to work. */
+  beginsTurn: boolean;
 }
 
-function ItemView({ item, current, decisions = [] }: RowProps): JSX.Element {
+export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProps): JSX.Element {
   const { track, onRewind } = useContext(ThreadSetting);
   switch (item.kind) {
     case "prompt":
@@ -45,9 +46,9 @@ function ItemView({ item, current, decisions = [] }: RowProps): JSX.Element {
     case "thinking":
       return (
         <div class="reasoning" aria-busy={item.streaming}>
-          <Fold label={t.thread.reasoning}>
+          <ItemFold item={item.id} label={t.thread.reasoning}>
             <Markdown text={item.text} streaming={item.streaming} />
-          </Fold>
+          </ItemFold>
         </div>
       );
     case "tool":
@@ -59,42 +60,6 @@ function ItemView({ item, current, decisions = [] }: RowProps): JSX.Element {
         />
       );
     case "notice":
-      return <NoticeView notice={item} />;
+      return beginsTurn ? <TurnCause notice={item} /> : <NoticeView notice={item} />;
   }
-}
-
-function Row({ item, current, decisions }: RowProps): JSX.Element {
-  const { found } = useContext(ThreadSetting);
-  const view = <ItemView item={item} current={current} decisions={decisions} />;
-  return (
-    <>
-      {found?.isIn(item.id) ? <Found passage={found}>{view}</Found> : view}
-      {decisions && <Decided decisions={decisions} after={item} />}
-    </>
-  );
-}
-
-/** No call that comes before such an item can still be running, even if it never got a result. */
-function partsTurns(item: Item): boolean {
-  if (item.kind === "notice") return ["interrupted", "api_error", "compacted", "task"].includes(item.code);
-  return item.kind === "prompt" || item.kind === "command";
-}
-
-/** An item keeps its identity until it changes, and Preact skips an element it knows. So a token redraws one row. */
-export function useRows(
-  items: Item[],
-  { start, end }: { start: number; end: number },
-  working: boolean,
-  decided: Map<string, Decision[]>,
-): JSX.Element[] {
-  const rows = useMemo(() => new WeakMap<Item, JSX.Element>(), []);
-  const turnStart = items.findLastIndex(partsTurns);
-  return items.slice(start, end).map((item, index) => {
-    const [current, decisions] = [working && start + index > turnStart, decided.get(item.id)];
-    const known = rows.get(item);
-    if (known?.props.current === current && known.props.decisions === decisions) return known;
-    const row = <Row key={item.id} item={item} current={current} decisions={decisions} />;
-    rows.set(item, row);
-    return row;
-  });
 }

@@ -10,12 +10,12 @@ import {
 } from "lucide-preact";
 import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
-import { Fold } from "../design/Fold";
 import { Output } from "../output/Output";
 import { settled, withoutColours } from "../output/terminalText";
 import type { Notice } from "../protocol";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
+import { ItemFold } from "./ItemFold";
 import { Pictures } from "./Pictures";
 
 export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
@@ -79,6 +79,20 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
   }
 }
 
+/** It heads a turn that no person began, where a prompt would. */
+export function TurnCause({ notice }: { notice: Notice }): JSX.Element {
+  const isTimer = notice.code === "timer";
+  return (
+    <p class="notice cause with-icon">
+      {isTimer ? <AlarmClock /> : <Bell />}
+      <span class="wrapped">
+        <strong>{isTimer ? t.thread.turn.byTimer : t.thread.turn.byTask}</strong>{" "}
+        {withoutColours(settled(notice.text))}
+      </span>
+    </p>
+  );
+}
+
 function Hook({ notice }: { notice: Notice }): JSX.Element {
   const failed = notice.code === "hook_failed";
   const label = (
@@ -89,9 +103,9 @@ function Hook({ notice }: { notice: Notice }): JSX.Element {
   );
   return (
     <div class={failed ? "hook failed" : "hook"}>
-      <Fold label={label}>
+      <ItemFold item={notice.id} label={label}>
         <Output text={notice.text || t.output.none} />
-      </Fold>
+      </ItemFold>
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import "./tool-card.css";
 import { Check, ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import { Spinner } from "../design/Placeholder";
 import type { Tool } from "../protocol";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
+import { useFold } from "./folds";
 import { kindOf } from "./kinds";
 import { Pictures } from "./Pictures";
 import { type Setting, ThreadSetting } from "./setting";
@@ -36,8 +37,8 @@ function progressOf({ call, current, denied }: Props, setting: Setting): Progres
 export function ToolCard({ call, current, denied }: Props): JSX.Element {
   const setting = useContext(ThreadSetting);
   const progress = progressOf({ call, current, denied }, setting);
-  const [chosen, setChosen] = useState<boolean | undefined>(undefined);
-  const { Icon, Body, unfolds, caption } = kindOf(call.tool);
+  const [chosen, setChosen] = useFold(call.id);
+  const { Icon, Body, unfolds, caption, standsOut } = kindOf(call.tool);
   const isWorthSeeing = progress === "done" && (unfolds || call.images.length > 0);
   const open =
     chosen ??
@@ -49,7 +50,7 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
   }
 
   return (
-    <details class="tool" open={open}>
+    <details class={standsOut || progress === "asking" ? "tool" : "tool quiet"} open={open}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a control, and Enter clicks it */}
       <summary class="flex-row" onClick={toggle}>
         <Icon />

@@ -27,11 +27,17 @@ import { EditBody, ReadBody, SearchBody, ShellBody } from "./files";
 import { type BodyProps, listIn, PlainBody, stringIn } from "./plain";
 import { PlanBody, QuestionBody, TodosBody, WebBody } from "./prose";
 
+/** Routine work, of which a stretch folds to one line. */
+export type Chore = "read" | "search" | "fetch" | "task";
+
 interface Kind {
   Icon: LucideIcon;
   Body(props: BodyProps): JSX.Element;
   /** Whether the card unfolds by itself once the call has succeeded. */
   unfolds?: true;
+  /** Whether it has a frame even when folded. The other calls are plain lines. */
+  standsOut?: true;
+  chore?: Chore;
   /** Words for its heading, in place of a path or a command. */
   caption?(call: Tool): string;
 }
@@ -52,25 +58,33 @@ function headersOf({ input }: Tool): string {
 
 const KINDS: Record<string, Partial<Kind>> = {
   Bash: { Icon: SquareTerminal, Body: ShellBody },
-  Read: { Icon: FileText, Body: ReadBody },
-  Write: { Icon: FilePlus, Body: EditBody },
-  Edit: { Icon: FilePen, Body: EditBody, unfolds: true },
-  MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true },
-  Grep: { Icon: Search, Body: SearchBody },
-  Glob: { Icon: Search, Body: SearchBody },
-  WebFetch: { Icon: Globe, Body: WebBody },
-  WebSearch: { Icon: Globe, Body: WebBody },
-  Agent: { Icon: Bot, Body: AgentBody, caption: (call) => call.text },
-  Task: { Icon: Bot, Body: AgentBody, caption: (call) => call.text },
-  AskUserQuestion: { Icon: MessageCircleQuestionMark, Body: QuestionBody, unfolds: true, caption: headersOf },
-  ExitPlanMode: { Icon: ClipboardList, Body: PlanBody, caption: titleOfPlan },
-  TodoWrite: { Icon: ListChecks, Body: TodosBody },
-  TaskCreate: { Icon: ListChecks, caption: (call) => stringIn(call.input, "subject") },
-  TaskUpdate: { Icon: ListChecks, caption: updateOf },
-  NotebookEdit: { Icon: NotebookPen },
+  Read: { Icon: FileText, Body: ReadBody, chore: "read" },
+  Write: { Icon: FilePlus, Body: EditBody, standsOut: true },
+  Edit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
+  MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
+  Grep: { Icon: Search, Body: SearchBody, chore: "search" },
+  Glob: { Icon: Search, Body: SearchBody, chore: "search" },
+  WebFetch: { Icon: Globe, Body: WebBody, chore: "fetch" },
+  WebSearch: { Icon: Globe, Body: WebBody, chore: "search" },
+  Agent: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },
+  Task: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },
+  AskUserQuestion: {
+    Icon: MessageCircleQuestionMark,
+    Body: QuestionBody,
+    unfolds: true,
+    caption: headersOf,
+    standsOut: true,
+  },
+  ExitPlanMode: { Icon: ClipboardList, Body: PlanBody, caption: titleOfPlan, standsOut: true },
+  TodoWrite: { Icon: ListChecks, Body: TodosBody, chore: "task" },
+  TaskCreate: { Icon: ListChecks, caption: (call) => stringIn(call.input, "subject"), chore: "task" },
+  TaskUpdate: { Icon: ListChecks, caption: updateOf, chore: "task" },
+  NotebookEdit: { Icon: NotebookPen, standsOut: true },
   Skill: { Icon: Sparkles },
   EnterPlanMode: { Icon: ClipboardList },
-  TaskList: { Icon: ListChecks },
+  TaskGet: { Icon: ListChecks, chore: "task" },
+  ToolSearch: { Icon: Search, chore: "search" },
+  TaskList: { Icon: ListChecks, chore: "task" },
   Terminal: { Icon: SquareTerminal },
   Trust: { Icon: ShieldCheck },
 };

@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import type { Decision, Item, ReplayWindow } from "../protocol";
+import type { Decision, Item, ReplayWindow, TurnSummary } from "../protocol";
 import type { Connection } from "./Connection";
 import { joinWindows } from "./patches";
 
@@ -11,6 +11,7 @@ export class ThreadPages {
   readonly thread = signal<Item[]>([]);
   readonly earlier = signal(false);
   readonly decisions = signal<Decision[]>([]);
+  readonly turns = signal<TurnSummary[]>([]);
   /** Whether more items follow those held, as after a jump into the middle. */
   readonly later = signal(false);
 
@@ -18,7 +19,7 @@ export class ThreadPages {
 
   /** Takes the last window of the thread, and keeps what is held before it. */
   setEnd(
-    last: Pick<ReplayWindow, "thread" | "earlier" | "decisions">,
+    last: Pick<ReplayWindow, "thread" | "earlier" | "decisions"> & { turns?: TurnSummary[] },
     session: string | null,
     track?: string,
   ): void {
@@ -35,6 +36,7 @@ export class ThreadPages {
       this.earlier.value = joined.earlier;
       this.later.value = false;
       this.addDecisions(last.decisions);
+      this.addTurns(last.turns);
     });
   }
 
@@ -49,6 +51,7 @@ export class ThreadPages {
       if (!page) break;
       missing = { thread: [...page.thread, ...missing.thread], earlier: page.earlier };
       this.addDecisions(page.decisions);
+      this.addTurns(page.turns);
     }
     const [thread, cut] = [this.thread.peek(), indexOf(gap.before)];
     if (cut < 0) return;
@@ -68,6 +71,7 @@ export class ThreadPages {
       this.thread.value = [...page.thread.filter((item) => !held.has(item.id)), ...this.thread.value];
       this.earlier.value = page.earlier;
       this.addDecisions(page.decisions);
+      this.addTurns(page.turns);
     });
   }
 
@@ -81,6 +85,7 @@ export class ThreadPages {
       this.thread.value = [...this.thread.peek().filter((item) => !ids.has(item.id)), ...page.thread];
       this.later.value = page.later;
       this.addDecisions(page.decisions);
+      this.addTurns(page.turns);
     });
     return page;
   }
@@ -89,6 +94,12 @@ export class ThreadPages {
     const known = new Set(this.decisions.peek().map(({ id }) => id));
     const fresh = decisions.filter(({ id }) => !known.has(id));
     if (fresh.length) this.decisions.value = [...this.decisions.peek(), ...fresh];
+  }
+
+  /** A summary replaces the one with its id. A worker of the first release sends none. */
+  private addTurns(turns: TurnSummary[] = []): void {
+    const all = new Map([...this.turns.peek(), ...turns].map((turn) => [turn.id, turn]));
+    if (turns.length) this.turns.value = [...all.values()];
   }
 
   /** Frees the memory of a tab left on a run for hours. What is dropped can be fetched again. */

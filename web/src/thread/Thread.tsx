@@ -2,18 +2,23 @@ import "./thread.css";
 import { ArrowDown } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { isNearEnd } from "../browser/viewport";
 import { recall, useRememberedOnLeaving } from "../browser/visits";
 import { Button } from "../design/buttons";
 import { Decided, useDecisions } from "../items/Decided";
-import { useRows } from "../items/ItemView";
+import { ThreadFolds } from "../items/folds";
 import { TrackView } from "../items/kinds";
+import { useRows } from "../items/rows";
 import { ThreadSetting } from "../items/setting";
+import { RunContext } from "../service/context";
 import type { ThreadPages } from "../service/ThreadPages";
 import { t } from "../wording";
 import { MorePages } from "./MorePages";
+import { placeIn } from "./places";
 import { Track } from "./Track";
 import { type Bookmark, type Drawn, useDrawn } from "./useDrawn";
 import type { Following } from "./useFollowing";
+import { ABOVE_NEW_PX, useNews } from "./useNews";
 import { useScrolling } from "./useScrolling";
 
 const ITEMS_KEPT = 400;
@@ -23,6 +28,8 @@ interface Props {
   following: Following;
   /** Whether a call with no result can still get one. */
   working: boolean;
+  /** The last item that the person had seen when they came. What follows it is marked as new. */
+  newAfter?: string | null;
   /** Shown in place of an empty thread. */
   empty?: ComponentChildren;
   /** What comes after the last item. */
@@ -32,23 +39,43 @@ interface Props {
 /** Where the person was in the session when they left this visit, unless it was at the end. */
 export const recallBookmark = (session: string): Bookmark | undefined => recall(`thread ${session}`);
 
-export function Thread({ pages, following, working, empty, children }: Props): JSX.Element {
+export function Thread({ pages, following, working, newAfter, empty, children }: Props): JSX.Element {
   const items = pages.thread.value;
-  const { session, found } = useContext(ThreadSetting);
-  const left: Bookmark | undefined = useRememberedOnLeaving(`thread ${session}`, () =>
-    following.atEnd.peek() ? undefined : drawn.bookmark(),
-  );
+  const setting = useContext(ThreadSetting);
+  const { session, found } = setting;
+  // Replay has no run.
+  const run: string | undefined = useContext(RunContext)?.id;
+  const [place] = useState(() => placeIn(run));
+  const bookmark = (): Bookmark | undefined => (following.atEnd.peek() ? undefined : drawn.bookmark());
+  const left: Bookmark | undefined = useRememberedOnLeaving(`thread ${session}`, bookmark);
   const [opening] = useState(() => {
-    const wanted = left ?? (found && { item: found.item, top: 0 });
-    return items.some(({ id }) => id === wanted?.item) ? wanted : undefined;
+    const firstNew = items[items.findIndex(({ id }) => id === newAfter) + 1 || items.length];
+    const wanted = [left, found && { item: found.item, top: 0 }, place.bookmark];
+    const held = wanted.find((each) => each && items.some(({ id }) => id === each.item));
+    return held ?? (firstNew && { item: firstNew.id, top: ABOVE_NEW_PX, isNews: true });
   });
   const atEnd = following.atEnd.value;
   const drawn: Drawn = useDrawn(items, atEnd, opening);
   const reachesEnd = drawn.end === items.length && !pages.later.value;
-  useLayoutEffect(() => opening && following.leaveEnd(), [opening]);
+  useLayoutEffect(() => {
+    // News that fits on the screen is read from the end, which goes on following the run.
+    const fits =
+      opening && "isNews" in opening && reachesEnd && scroller.current && isNearEnd(scroller.current);
+    if (opening && !fits) following.leaveEnd();
+    return () => {
+      place.bookmark = bookmark();
+    };
+  }, []);
   const { scroller, isAway } = useScrolling(following, reachesEnd);
+  useNews(newAfter, scroller, following);
   const decisions = useDecisions(pages);
-  const rows = useRows(items, drawn, working && !pages.later.value, decisions);
+  const rows = useRows(items, drawn, setting, {
+    working: working && !pages.later.value,
+    decided: decisions,
+    folds: place.folds,
+    turns: pages.turns.value,
+    newAfter,
+  });
   const tooMany = atEnd && items.length > 2 * ITEMS_KEPT;
   useEffect(() => {
     if (tooMany) pages.keepLast(ITEMS_KEPT);
@@ -61,7 +88,9 @@ export function Thread({ pages, following, working, empty, children }: Props): J
           <MorePages pages={pages} drawn={drawn} side="earlier" onLoad={following.leaveEnd} />
           <div class="thread" role="log" aria-label={t.thread.label} ref={drawn.list}>
             {drawn.start === 0 && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
-            <TrackView value={Track}>{rows}</TrackView>
+            <ThreadFolds value={place.folds}>
+              <TrackView value={Track}>{rows}</TrackView>
+            </ThreadFolds>
           </div>
           <MorePages pages={pages} drawn={drawn} side="later" onLoad={following.leaveEnd} />
           {reachesEnd && children}

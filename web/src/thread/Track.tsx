@@ -4,8 +4,9 @@ import { Fold, Unfolded } from "../design/Fold";
 import { Loading } from "../design/Placeholder";
 import { useDecisions } from "../items/Decided";
 import { Found } from "../items/Found";
-import { useRows } from "../items/ItemView";
+import { ThreadFolds } from "../items/folds";
 import { type BodyProps, Result, stringIn } from "../items/plain";
+import { useRows } from "../items/rows";
 import { ThreadSetting } from "../items/setting";
 import { useStored } from "../service/useStored";
 import { Markdown } from "../text/Markdown";
@@ -30,7 +31,11 @@ export function Track({ call }: BodyProps): JSX.Element {
   const brief = pages.earlier.value ? undefined : all[0];
   const items = all.slice(brief ? 1 : 0);
   const drawn = useDrawn(items, false, found && { item: found.item, top: 0 });
-  const rows = useRows(items, drawn, working && !pages.later.value, useDecisions(pages));
+  const rows = useRows(items, drawn, setting, {
+    working: working && !pages.later.value,
+    decided: useDecisions(pages),
+    folds: useContext(ThreadFolds),
+  });
   const isMissing = (failure || !outer.session) && !facts && !working;
   // A track ends with its report, but not always in the words that the main thread got.
   const lacksPassage =

@@ -2,6 +2,8 @@ const UP_KEYS = ["ArrowUp", "PageUp", "Home"];
 // A finger that taps moves a little too.
 const SWIPE_PX = 8;
 const SCROLL_BAR_PX = 18;
+const FOLDED = "details:not([open]) > summary, .stretch[aria-expanded=false]";
+const LAST_ITEM = "[role=log] > :last-child";
 
 /** Calls `leave` at each gesture by which a person moves up, and `release` when one may have come to nothing. */
 export function watchGestures(
@@ -34,8 +36,8 @@ export function watchGestures(
   });
   // What a reader unfolds must stay under their eyes. Only the last item can unfold and still be followed.
   on("click", ({ target }) => {
-    const fold = (target as Element).closest("summary")?.parentElement;
-    if (!fold || fold.hasAttribute("open") || fold.closest("[role=log] > :last-child")) return;
+    const fold = (target as Element).closest(FOLDED);
+    if (!fold || fold.closest(LAST_ITEM)) return;
     leave();
     requestAnimationFrame(release);
   });

@@ -27,8 +27,8 @@ export interface Drawn extends Span {
 
 const scrollerOf = (list: Element): Element => list.closest(".thread-scroller") ?? list;
 
-// An item is one element, and its decisions follow it.
-const rowsOf = (list: Element): Element[] => [...list.querySelectorAll(":scope > :not(.decision)")];
+// An item is one element. Decisions, the ends of turns and the like lie between them.
+const rowsOf = (list: Element): Element[] => [...list.querySelectorAll(":scope > :not(.between-items)")];
 
 /** The places of the items in view. For a track that is out of view, that of the nearest item. */
 function bookmarksIn(list: Element | null, drawn: Item[]): Bookmark[] {

@@ -13,7 +13,7 @@ from etabli.protocol.replies.listings import FolderFacts
 from etabli.protocol.replies.machine import Registered
 from etabli.workers.drivers.claude.project import powers_to_agree, presets
 from etabli.workers.drivers.claude.registry import registered, remove_ghost
-from etabli.workers.git.repository import count_worktrees
+from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
@@ -45,7 +45,8 @@ class Queries:
         folder = Path(call.folder)
         powers = tuple(powers_to_agree(folder)) if command.powers else ()
         sessions, lines = reader.latest_sessions(folder), tuple(power.line for power in powers)
-        return FolderFacts(call.folder, sessions, presets(folder), count_worktrees(folder), lines, powers)
+        worktrees, repository = count_worktrees(folder), str(main_checkout(folder) or folder)
+        return FolderFacts(call.folder, sessions, presets(folder), worktrees, lines, powers, repository)
 
     @handles(commands.ReportSession)
     def report_session(self, command: commands.ReportSession) -> SessionReport:

@@ -18,6 +18,7 @@ from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
 from etabli.workers.drivers.stored import SessionLog, Track
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import decisions_in
+from etabli.workers.run.turn_costs import read_costs, with_costs
 from etabli.workers.text.slices import read_slice
 
 
@@ -54,6 +55,7 @@ class Replays:
                 listed_by_cli=log.is_listed_by_cli(),
                 title="" if command.track else log.title(),
                 decisions=decisions,
+                turns=with_costs(window.turns, read_costs(command.session)),
             )
 
     @handles(ReadTool)

@@ -1,6 +1,6 @@
 import type { Turn } from "../../protocol";
 import { glossary, type Sentence, withoutMcpPrefix } from "../terms";
-import { bytes, count } from "./figures";
+import { bytes, count, duration, formats, number } from "./figures";
 
 const toolNames = glossary({
   AskUserQuestion: "Question",
@@ -29,6 +29,22 @@ export const thread = {
     track: (description: string) => `Track: ${description}`,
     unanswered: "Not answered",
     toolName: (tool: string) => withoutMcpPrefix(toolNames(tool)),
+    new: "New",
+    chores: {
+      read: (files: number) => `${count(files, "file")} read`,
+      search: (searches: number) => `${number(searches)} ${searches === 1 ? "search" : "searches"}`,
+      fetch: (pages: number) => `${count(pages, "page")} fetched`,
+      task: (updates: number) => count(updates, "task update"),
+    },
+    turn: {
+      took: (seconds: number) => duration(Math.max(seconds, 0.1)),
+      ended: (moment: string) => `Ended ${moment}`,
+      cost: (dollars: number) => (dollars < 0.01 ? `< ${formats.dollars(0.01)}` : formats.dollars(dollars)),
+      costHint: "Claude Code's own estimate for this turn, at API prices",
+      changed: (files: number) => `${count(files, "file")} changed`,
+      byTask: "Woken by background work:",
+      byTimer: "Woken by a timer:",
+    },
     progress: {
       asking: "waits for you",
       running: "running",

@@ -1,6 +1,6 @@
 import type { thread as english } from "../en/thread";
 import { glossary, withoutMcpPrefix } from "../terms";
-import { bytes, count } from "./figures";
+import { bytes, count, duration, formats } from "./figures";
 
 const toolNames = glossary({
   AskUserQuestion: "Question",
@@ -29,6 +29,22 @@ export const thread: typeof english = {
     track: (description) => `Piste : ${description}`,
     unanswered: "Sans réponse",
     toolName: (tool) => withoutMcpPrefix(toolNames(tool)),
+    new: "Nouveau",
+    chores: {
+      read: (files) => count(files, "fichier lu", "fichiers lus"),
+      search: (searches) => count(searches, "recherche"),
+      fetch: (pages) => count(pages, "page consultée", "pages consultées"),
+      task: (updates) => count(updates, "mise à jour de tâche", "mises à jour de tâches"),
+    },
+    turn: {
+      took: (seconds) => duration(Math.max(seconds, 0.1)),
+      ended: (moment) => `Terminé le ${moment}`,
+      cost: (dollars) => (dollars < 0.01 ? `< ${formats.dollars(0.01)}` : formats.dollars(dollars)),
+      costHint: "Estimation de Claude Code pour ce tour, aux prix de l’API",
+      changed: (files) => count(files, "fichier modifié", "fichiers modifiés"),
+      byTask: "Réveillé par une tâche de fond :",
+      byTimer: "Réveillé par une minuterie :",
+    },
     progress: {
       asking: "vous attend",
       running: "en cours",

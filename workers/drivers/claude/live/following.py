@@ -9,6 +9,7 @@ import trio
 from etabli.protocol.private.disk import sync_path
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.summaries import TurnSummaries
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.transcript.reader import Tail
 from etabli.workers.drivers.claude.transcript.session import Session
@@ -30,8 +31,14 @@ class TranscriptFollower:
         self._seen = live.state.last_turn
         self._anchor: str | None = None
         self._stored: frozenset[str] = frozenset()
+        self._summaries = TurnSummaries(live)
 
     async def follow(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._summaries.count_costs)
+            await self._poll()
+
+    async def _poll(self) -> None:
         state = self._state
         while True:
             await self._live.until(lambda: state.run.state == "working" or state.last_turn is not self._seen)
@@ -55,7 +62,8 @@ class TranscriptFollower:
                 known = self._state.run.title
                 with_title = self._state.turn is None or not known
                 taken = {each.id for each in (self._live.started, *self._live.unstored) if each}
-                read = functools.partial(_read, self.path, self._anchor, with_title, taken - self._stored)
+                awaited, summed_up = taken - self._stored, self._summaries.known
+                read = functools.partial(_read, self.path, self._anchor, summed_up, with_title, awaited)
                 tail, title = await trio.to_thread.run_sync(read, abandon_on_cancel=True)
                 self._stored = frozenset(taken & {*self._stored, *(item.id for item in tail.items)})
                 self._live.apply(PromptsStored(self._stored))
@@ -63,13 +71,17 @@ class TranscriptFollower:
                 # A rename during the reading is newer than what was read.
                 title = title if known == self._state.run.title else ""
                 self._live.apply(self._translator.stored(session, tail.items, tail.from_start, title))
+                self._summaries.publish(tail.turns if session == self._state.run.session else [])
                 return True
+        self._summaries.publish([])
         return False
 
 
-def _read(path: Path, anchor: str | None, with_title: bool, awaited: set[str]) -> tuple[Tail, str]:
+def _read(
+    path: Path, anchor: str | None, summed_up: frozenset[str], with_title: bool, awaited: set[str]
+) -> tuple[Tail, str]:
     with Session.open(path) as transcript:
-        tail, title = transcript.tail(anchor), transcript.title() if with_title else ""
+        tail, title = transcript.tail(anchor, summed_up), transcript.title() if with_title else ""
     if any(item.id in awaited for item in tail.items):
         # The CLI syncs nothing, and the run's record is about to let go of that message.
         sync_path(path)

@@ -21,6 +21,7 @@ from etabli.workers.drivers.claude.tasks import stored_tasks
 from etabli.workers.drivers.claude.transcript.gaps import close_gaps
 from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.run.decision_log import decisions_in
+from etabli.workers.run.turn_costs import read_costs, with_costs
 
 
 def check_may_start(launch: Launch, folder: Path) -> None:
@@ -72,5 +73,6 @@ def _stored_state(session: str, launch: Launch, run: Run) -> RunState:
         raise Refusal("unknown_session", session)
     state.thread, state.earlier = window.thread, window.earlier
     state.decisions = decisions_in(window, run.forked_from or session)
+    state.turns = with_costs(window.turns, read_costs(run.forked_from or session))
     state.tasks = [] if launch.fork else stored_tasks(session)
     return state

@@ -32,6 +32,8 @@ class Step(NamedTuple):
     """A group of items that can be built from its own rows alone, in reading order."""
 
     items: list[Item]
+    # The row of each item, by its id.
+    rows: dict[str, Row]
     # Where the next step back begins. None at the start of the branch.
     rest: Cursor | None
 
@@ -78,7 +80,7 @@ class Branch:
             if row.uuid is None:
                 continue
             if step_end := self._step_end_after(row, Cursor(end + 1, self._wanted)):
-                yield Step(self._take_items(step_end.rows), step_end.rest)
+                yield self._take_step(step_end.rows, step_end.rest)
             self._hold(row)
             self._follow(row, row.uuid, offset)
             if self._at_root:
@@ -86,7 +88,7 @@ class Branch:
             if row.type == "assistant":
                 is_whole = self._on_chain and not self._calls_to_find
                 self._step_end = _StepEnd(len(self._held), Cursor(offset, self._wanted)) if is_whole else None
-        yield Step(self._take_items(len(self._held)), None)
+        yield self._take_step(len(self._held), None)
 
     def _rows(self) -> Iterator[tuple[Row | None, tuple[int, int]]]:
         """Yields each row (None if damaged) with the offsets at which its line starts and ends."""
@@ -147,10 +149,11 @@ class Branch:
                 return self._belongs(row)
         return False
 
-    def _take_items(self, rows: int) -> list[Item]:
+    def _take_step(self, rows: int, rest: Cursor | None) -> Step:
         finished, self._held = self._held[:rows], self._held[rows:]
         messages = {row.message_key for row, _ in finished if row.uuid in self._on_chain} - {None}
         items: dict[str, Item] = {}
+        sources: dict[str, Row] = {}
         results: list[ToolResult] = []
         for row, entries in reversed(finished):
             hooked = string_in(row.attachment or {}, "toolUseID") in items
@@ -158,7 +161,7 @@ class Branch:
                 if isinstance(entry, ToolResult):
                     results.append(entry)
                 elif row.uuid in self._on_chain or row.message_key in messages or hooked:
-                    items[entry.id] = entry
+                    items[entry.id], sources[entry.id] = entry, row
         for result in results:
             if isinstance(tool := items.get(result.call), Tool):
                 items[tool.id] = replace(tool, **result.fields)
@@ -168,4 +171,4 @@ class Branch:
         self._step_end = None
         if not self._held:
             self._calls_to_find, self._message = set(), None
-        return list(items.values())
+        return Step(list(items.values()), sources, rest)

@@ -3,17 +3,18 @@
 import contextlib
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 from etabli.protocol.limits import MIB, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.thread import Item, Window
+from etabli.protocol.thread import Item, TurnSummary, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
 from etabli.workers.drivers.claude.transcript.branch import Branch, Cursor, Step
 from etabli.workers.drivers.claude.transcript.lines import lines_backward
 from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
+from etabli.workers.drivers.claude.transcript.turns import TurnTally
 from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.state.window import clip, window_start
 
@@ -30,6 +31,7 @@ class Tail(NamedTuple):
     from_start: bool
     # Where the next reading should begin: the last step can still grow.
     anchor: str | None
+    turns: list[TurnSummary]
 
 
 class Transcript:
@@ -60,16 +62,21 @@ class Transcript:
     def steps(self, cursor: Cursor | None = None) -> Iterator[Step]:
         return Branch(self._file, cursor or Cursor(self.size), self._belongs).steps()
 
-    def tail(self, anchor: str | None) -> Tail:
-        """Reads the items from an earlier tail's anchor to the end, and one window of them at most."""
+    def tail(self, anchor: str | None, summed_up: Container[str] = ()) -> Tail:
+        """Reads the items from an earlier tail's anchor to the end, and one window of them at most.
+
+        Turns whose last item is in `summed_up` are not read again.
+        """
         items: dict[str, Item] = {}
         next_anchor = None
-        for step in self.steps():
+        steps, tally = self.steps(), TurnTally(summed_up)
+        for step in steps:
+            tally.take(step)
             items = {item.id: clip(item) for item in step.items if item.id not in items} | items
             next_anchor = next_anchor or next(iter(items), None)
             if step.rest and (anchor in items or len(items) >= WINDOW_ITEMS):
-                return Tail(list(items.values()), False, next_anchor)
-        return Tail(list(items.values()), True, next_anchor)
+                return Tail(list(items.values()), False, next_anchor, tally.finish(steps))
+        return Tail(list(items.values()), True, next_anchor, tally.finish(steps))
 
     def lines_holding(self, text: str, within: int | None = None) -> Iterator[bytes]:
         """Yields the lines that contain the text, the last first, within that many bytes of the end."""
@@ -86,7 +93,9 @@ class Transcript:
         items: list[Item] = []
         met: Bookmarks = {}
         cursor = bookmarks.get(before or "", Cursor(self.size))
-        for step in self.steps(cursor):
+        steps, tally = self.steps(cursor), TurnTally()
+        for step in steps:
+            tally.take(step)
             ids = [item.id for item in step.items]
             if before is None:
                 found = step.items
@@ -99,17 +108,19 @@ class Transcript:
             met.update((item.id, cursor) for item in found)
             if start := window_start(items):
                 bookmarks[items[start].id] = met[items[start].id]
-                return Window(items[start:], earlier=True)
+                return self._window(items[start:], tally, steps, earlier=True)
             cursor = step.rest or cursor
         if before is not None:
             raise Refusal("unknown_item", before)
-        return Window(items, earlier=False)
+        return self._window(items, tally, steps, earlier=False)
 
     def window_since(self, first: str, bookmarks: Bookmarks) -> tuple[Window, bool]:
         """Reads the window that starts at the given item, and says whether more items follow it."""
         items: list[Item] = []
         cursor = Cursor(self.size)
-        for step in self.steps():
+        steps, tally = self.steps(), TurnTally()
+        for step in steps:
+            tally.take(step)
             ids = [item.id for item in step.items]
             start = ids.index(first) if first in ids else 0
             items = [*step.items[start:], *(item for item in items if item.id not in ids)][: WINDOW_ITEMS + 1]
@@ -117,9 +128,15 @@ class Transcript:
                 bookmarks[first] = cursor
                 backward = [clip(item) for item in reversed(items)]
                 later = window_start(backward)
-                return Window(backward[later:][::-1], earlier=bool(start or step.rest)), later > 0
+                shown = backward[later:][::-1]
+                return self._window(shown, tally, steps, earlier=bool(start or step.rest)), later > 0
             cursor = step.rest or cursor
         raise Refusal("unknown_item", first)
+
+    def _window(self, items: list[Item], tally: TurnTally, rest: Iterator[Step], *, earlier: bool) -> Window:
+        is_main_thread = not (self.is_track or self._records)
+        turns = tally.finish(rest, {item.id for item in items}) if is_main_thread else []
+        return Window(items, earlier, turns=turns)
 
     def item(self, id: str) -> Item:
         """Finds one item, with none of its texts clipped."""
