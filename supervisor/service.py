@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +26,7 @@ from etabli.supervisor.commands.folders import FolderCommands
 from etabli.supervisor.commands.machine import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.runs import RunCommands
+from etabli.supervisor.commands.settings import SettingsCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
@@ -65,10 +66,12 @@ class Service:
     # Raises a refusal if the service would not come back from a reload.
     check_reload: Callable[[], Awaitable[None]]
     environment: Environment
-    # Gives the findings of `etabli doctor`, as JSON.
-    diagnose: Callable[[], Awaitable[bytes]]
+    # Gives the findings of `etabli doctor` as JSON, given the settings in force.
+    diagnose: Callable[[Settings], Awaitable[bytes]]
     # Gives the `cli_path` setting as it is now.
     cli_path: Callable[[], str | None]
+    # The settings that were given as flags.
+    flags: Collection[str] = ()
     demo: Demo | None = None
 
     async def run(self) -> Exit:
@@ -107,13 +110,17 @@ class Service:
                     RunCommands(runs),
                     MessageCommands(runs),
                     self._folders,
-                    MachineCommands(runs, self.environment, self.diagnose, self._reload),
+                    MachineCommands(
+                        runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload
+                    ),
+                    SettingsCommands(runs.around, self.home.config_file, self.flags),
                     DeviceCommands(
                         authenticator, notifier, delivery, url, is_public=bool(self.settings.public_url)
                     ),
                 )
                 new_client = functools.partial(Client, runs)
-                sockets = functools.partial(serve_socket, authenticator, self._welcome, new_client, handlers)
+                welcome = functools.partial(self._welcome, runs)
+                sockets = functools.partial(serve_socket, authenticator, welcome, new_client, handlers)
                 gateway = Gateway(
                     OriginCheck(address, self.settings.public_url), self._assets, sockets, certificate
                 )
@@ -162,7 +169,7 @@ class Service:
             systemd.notify("RELOADING=1", f"MONOTONIC_USEC={time.monotonic_ns() // 1000}")
             self._exiting.set()
 
-    def _welcome(self, identity: Identity) -> Welcome:
+    def _welcome(self, runs: RunTable, identity: Identity) -> Welcome:
         return Welcome(
             protocol=PROTOCOL_VERSION,
             version=self.version,
@@ -170,7 +177,7 @@ class Service:
             page=self._assets.build,
             now=time.time(),
             home=str(self.environment.home),
-            max_runs=self.settings.max_sessions,
+            max_runs=runs.around.settings.max_sessions,
             folder_dialog=self._folders.dialog.exists(),
             demo=self.demo,
             notifies=bool(self.settings.notify_command),

@@ -53,6 +53,7 @@ def demo(options: Namespace) -> None:
             environment=environment,
             diagnose=diagnosis.findings,
             cli_path=diagnosis.cli_path,
+            flags=flags,
             demo=Demo(str(project), scenes.PROMPTS),
         )
         trio.run(service.run)

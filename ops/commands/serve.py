@@ -81,6 +81,7 @@ def serve(options: Namespace) -> int:
         environment=environment,
         diagnose=diagnosis.findings,
         cli_path=diagnosis.cli_path,
+        flags=flags,
     )
     how = trio.run(service.run)
     if how == "reload":

@@ -36,7 +36,6 @@ class Diagnosis:
         self._config_file = config_file
         # As they were understood, so that a relative path means the same from any folder.
         self._flags = {key: value for key, value in as_json(settings).items() if key in flags}
-        self._settings = settings
         self._variables = variables
         self._cli_path = settings.cli_path
 
@@ -46,9 +45,9 @@ class Diagnosis:
             self._cli_path = load_settings(self._config_file, self._flags).cli_path
         return self._cli_path
 
-    async def findings(self) -> bytes:
+    async def findings(self, settings: Settings) -> bytes:
         """As JSON."""
-        in_force = as_json(self._settings) | {"cli_path": self.cli_path()}
+        in_force = as_json(settings) | {"cli_path": self.cli_path()}
         done = await trio.run_process(
             python_command("etabli.ops.doctor.all_checks"),
             env=self._variables,

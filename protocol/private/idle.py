@@ -9,7 +9,7 @@ class IdleClock:
     """Times are on the caller's monotonic clock."""
 
     def __init__(self, timeout: float, now: float) -> None:
-        self._timeout = timeout
+        self.timeout = timeout
         self._last_use = now
         self._watched = False
         self._working = False
@@ -40,4 +40,4 @@ class IdleClock:
     def deadline(self) -> float:
         if self._watched or self._working:
             return math.inf
-        return max([self._last_use, *self._wrote_at.values()]) + self._timeout
+        return max([self._last_use, *self._wrote_at.values()]) + self.timeout

@@ -8,3 +8,5 @@ class ServiceSettings(Struct, frozen=True, kw_only=True):
     max_sessions: int
     idle_timeout: float
     request_timeout: float
+    # The keys that a flag of the service sets. Writing one changes the file, and not what is in force.
+    overridden: tuple[str, ...] = ()

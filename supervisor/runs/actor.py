@@ -168,6 +168,10 @@ class RunActor:
         self._idle.note_use(trio.current_time())
         self._idle_wait.deadline = self._idle.deadline()
 
+    def set_idle_timeout(self, seconds: float) -> None:
+        self._idle.timeout = seconds
+        self._idle_wait.deadline = self._idle.deadline()
+
     def join(self, viewer: Viewer, *, protects: bool) -> None:
         """Sends a snapshot, then patches. A viewer that `protects` keeps the run from idle collection."""
         is_first = not self._viewers.waiting

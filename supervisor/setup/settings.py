@@ -89,6 +89,13 @@ def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
     return _coherent(Settings(**values))
 
 
+def check_changes(file: Path, changes: Mapping[str, Any]) -> None:
+    """Refuses a value that the service would not start with, and a file that cannot be understood."""
+    for key, value in changes.items():
+        _checked(key, value, key, file.parent)
+    _read(file)
+
+
 def _coherent(settings: Settings) -> Settings:
     if not is_loopback(settings.host) and not settings.public_url:
         raise SetupError(

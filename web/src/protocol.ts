@@ -1473,6 +1473,7 @@ export interface ServiceSettings {
   max_sessions: number;
   idle_timeout: number;
   request_timeout: number;
+  overridden: string[];
 }
 
 export interface Finding {

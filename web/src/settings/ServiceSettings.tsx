@@ -1,3 +1,100 @@
-export function ServiceSettings() {
-  return null;
+import "./service-settings.css";
+import { Check } from "lucide-preact";
+import type { JSX } from "preact";
+import { useId, useState } from "preact/hooks";
+import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { Loading } from "../design/Placeholder";
+import { useService } from "../service/context";
+import { useAction } from "../service/useAction";
+import { useLastRead } from "../service/useLookup";
+import { t } from "../wording";
+
+/** What one of the field's units is worth in the setting's. Times are typed in minutes, and kept in seconds. */
+const UNITS = { max_sessions: 1, idle_timeout: 60, request_timeout: 60 };
+type Key = keyof typeof UNITS;
+const KEYS = Object.keys(UNITS) as Key[];
+
+export function ServiceSettings(): JSX.Element {
+  const { call, welcome, withTilde } = useService();
+  const read = useLastRead({ type: "read_settings" });
+  const saving = useAction();
+  const [typed, setTyped] = useState<Partial<Record<Key, string>>>({});
+  const [isSaved, setSaved] = useState(false);
+  const id = useId();
+  const [settings, words] = [read.value, t.serviceSettings];
+  if (!settings) return read.failure ? <Refusal of={read} /> : <Loading />;
+
+  const shown = (key: Key): string => String(Number((settings[key] / UNITS[key]).toPrecision(6)));
+  const changed = KEYS.filter((key) => (typed[key] ?? shown(key)) !== shown(key));
+
+  function save(event: Event): void {
+    event.preventDefault();
+    const changes = Object.fromEntries(
+      changed.map((key) => [key, Number((Number(typed[key]) * UNITS[key]).toPrecision(12))]),
+    );
+    saving.attempt(async () => {
+      const { max_sessions } = await call({ type: "write_settings", ...changes });
+      welcome.value &&= { ...welcome.value, max_runs: max_sessions };
+      setSaved(true);
+      read.refresh();
+    }, words.save);
+  }
+
+  return (
+    <form class="service-settings card" onSubmit={save}>
+      {KEYS.map((key) => {
+        const [isCount, isOverridden] = [UNITS[key] === 1, settings.overridden.includes(key)];
+        return (
+          <div key={key} class="setting">
+            <label for={id + key}>{words[key].name}</label>
+            <p id={`${id}${key}-hint`} class="small muted">
+              {words[key].hint}{" "}
+              {isOverridden && <strong>{words.overridden(`--${key.replace("_", "-")}`)}</strong>}
+            </p>
+            <input
+              id={id + key}
+              class="field"
+              type="number"
+              required
+              min={isCount ? 1 : 0.01}
+              step={isCount ? 1 : "any"}
+              disabled={isOverridden}
+              aria-describedby={`${id}${key}-unit ${id}${key}-hint`}
+              value={typed[key] ?? shown(key)}
+              onInput={({ currentTarget }) => {
+                setTyped({ ...typed, [key]: currentTarget.value });
+                setSaved(false);
+              }}
+            />
+            <span id={`${id}${key}-unit`} class="unit muted">
+              {isCount ? words.runs : words.minutes}
+            </span>
+          </div>
+        );
+      })}
+      <footer class="stack">
+        <Refusal of={saving} />
+        <div class="flex-row">
+          <p class="small muted wrapped">
+            {words.keptIn} <span class="mono">{withTilde(settings.file)}</span>
+          </p>
+          <span class="saved flex-row small" role="status">
+            {isSaved && (
+              <>
+                <Check /> {words.saved}
+              </>
+            )}
+          </span>
+          <Button
+            tone="primary"
+            type="submit"
+            label={words.save}
+            busy={saving.busy}
+            disabled={changed.length === 0}
+          />
+        </div>
+      </footer>
+    </form>
+  );
 }

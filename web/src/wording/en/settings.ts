@@ -1,1 +1,22 @@
-export const settings = {};
+export const settings = {
+  serviceSettings: {
+    max_sessions: {
+      name: "Awake at once",
+      hint: "Past this, the run that has rested longest goes to sleep, or a new message waits for a place.",
+    },
+    idle_timeout: {
+      name: "Sleep after",
+      hint: "A run that nobody watches, and that has nothing to do, goes to sleep. A message wakes it.",
+    },
+    request_timeout: {
+      name: "Deny a request after",
+      hint: "A request that nobody answers is denied. A run that is awake keeps its old delay until it next wakes.",
+    },
+    runs: "runs",
+    minutes: "min",
+    overridden: (flag: string) => `The service was started with ${flag}, which overrides the file.`,
+    keptIn: "Kept in",
+    save: "Save",
+    saved: "Saved",
+  },
+};

@@ -1,1 +1,24 @@
-export const settings = {};
+import type { settings as english } from "../en/settings";
+
+export const settings: typeof english = {
+  serviceSettings: {
+    max_sessions: {
+      name: "Éveillées à la fois",
+      hint: "Au-delà, la séance au repos depuis le plus longtemps s’endort, ou le nouveau message attend une place.",
+    },
+    idle_timeout: {
+      name: "Mise en veille après",
+      hint: "Une séance que personne ne regarde et qui n’a rien à faire s’endort. Un message la réveille.",
+    },
+    request_timeout: {
+      name: "Refus d’une demande après",
+      hint: "Une demande restée sans réponse est refusée. Une séance éveillée garde l’ancien délai jusqu’à son prochain réveil.",
+    },
+    runs: "séances",
+    minutes: "min",
+    overridden: (flag) => `Le service a été lancé avec ${flag}, qui l’emporte sur le fichier.`,
+    keptIn: "Conservés dans",
+    save: "Enregistrer",
+    saved: "Enregistré",
+  },
+};
