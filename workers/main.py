@@ -27,7 +27,7 @@ from etabli.workers.run.descendants import Descendants
 from etabli.workers.run.driver import Driver, Host
 from etabli.workers.run.guard import Guard
 from etabli.workers.run.hosted_run import HostedRun
-from etabli.workers.run.line_counts import count_lines_after_tools
+from etabli.workers.run.line_counts import LineCounter
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.pipes import PipeServer
 from etabli.workers.run.publisher import Publisher
@@ -105,11 +105,14 @@ async def _live(
             nursery.start_soon(pipes.serve)
             nursery.start_soon(record.keep_synced)
             nursery.start_soon(publisher.collect_if_abandoned)
-            nursery.start_soon(count_lines_after_tools, run.live, count_lines)
+            lines = LineCounter(run.live, count_lines)
+            nursery.start_soon(lines.follow)
             nursery.start_soon(_stop_on_signal, signals, run)
             if sys.platform == "darwin":
                 nursery.start_soon(descendants.watch, run.live.state)
             ending = await run.until_ended()
+            if ending.is_clean:
+                await lines.finish()
             record.leave(Leaving(ending), run.live.state)
             publisher.post(Leaving(ending))
             if cli_pid := run.live.state.run.cli_pid:

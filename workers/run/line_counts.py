@@ -8,31 +8,49 @@ from pathlib import Path
 import trio
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import RunState
 from etabli.protocol.thread import Tool
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import RunUpdated
 
 # Counting runs git. It waits this long for the turn to end, so a long turn counts only now and then.
 _PAUSE_SECONDS = 10
+_LAST_COUNT_SECONDS = 0.5
 
 
-async def count_lines_after_tools(live: LiveState, count: Callable[[str, Path], tuple[int, int]]) -> None:
-    state = live.state
-    counted, is_outdated = _last_finished_call(state), False
-    while True:
-        while not (is_outdated or state.agents or _last_finished_call(state) != counted):
-            await live.next()
-        with trio.move_on_after(_PAUSE_SECONDS):
-            await live.until(lambda: state.run.state == "ready")
+class LineCounter:
+    def __init__(self, live: LiveState, count: Callable[[str, Path], tuple[int, int]]) -> None:
+        self._live = live
+        self._count = count
+        self._counted_call = self._last_finished_call()
         # A subagent's tools are not in the thread.
-        counted, is_outdated = _last_finished_call(state), bool(state.agents)
+        self._has_seen_agents = False
+
+    async def follow(self) -> None:
+        while True:
+            await self._live.until(self._is_outdated)
+            with trio.move_on_after(_PAUSE_SECONDS):
+                await self._live.until(lambda: self._live.state.run.state == "ready")
+            await self._update()
+
+    async def finish(self) -> None:
+        """A run that gives up its place as its turn ends has had no time to count."""
+        if self._is_outdated():
+            with trio.move_on_after(_LAST_COUNT_SECONDS):
+                await self._update()
+
+    def _is_outdated(self) -> bool:
+        self._has_seen_agents |= bool(self._live.state.agents)
+        return self._has_seen_agents or self._last_finished_call() != self._counted_call
+
+    async def _update(self) -> None:
+        state = self._live.state
+        last_call, has_agents = self._last_finished_call(), bool(state.agents)
         with contextlib.suppress(Refusal):
-            counting = functools.partial(count, state.run.run, Path(state.run.cwd))
+            counting = functools.partial(self._count, state.run.run, Path(state.run.cwd))
             added, removed = await trio.to_thread.run_sync(counting, abandon_on_cancel=True)
-            live.apply(RunUpdated(added=added, removed=removed))
+            self._live.apply(RunUpdated(added=added, removed=removed))
+        self._counted_call, self._has_seen_agents = last_call, has_agents
 
-
-def _last_finished_call(state: RunState) -> str | None:
-    calls = (each for each in reversed(state.thread) if isinstance(each, Tool) and each.result is not None)
-    return next((call.id for call in calls), None)
+    def _last_finished_call(self) -> str | None:
+        thread = reversed(self._live.state.thread)
+        return next((each.id for each in thread if isinstance(each, Tool) and each.result is not None), None)
