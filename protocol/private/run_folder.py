@@ -111,31 +111,42 @@ class FinalWindow(Struct, frozen=True, kw_only=True):
 RECORD_NAME, SLATE_NAME, LOCK_NAME = "record.json", "record.slate", "lock"
 
 
+class _Named:
+    """A path in the folder, made when it is asked for: a supervisor can know thousands of folders."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, folder: "RunFolder", owner: type) -> Path:
+        return folder.path / self._name
+
+
 class RunFolder:
+    # Holds the worker's pid, and is locked for as long as the worker lives.
+    lock = _Named(LOCK_NAME)
+    # Where the worker takes a fresh pair of pipes.
+    socket = _Named("socket")
+    record = _Named(RECORD_NAME)
+    # The same as the record, and up to a moment newer, but not synced.
+    slate = _Named(SLATE_NAME)
+    # The processes that the worker has seen under it.
+    noted_processes = _Named("family.slate")
+    # Holds room on the disk for a run that is about to replace another.
+    room = _Named("room")
+    final_window = _Named("window.json")
+    # For the files that a driver needs while its agent lives, such as settings and images.
+    driver_files = _Named("terminal")
+    # How the working folder differed from its last commit when the run opened.
+    baseline = _Named("baseline.msgpack")
+    # The stderr of the worker and of its CLI.
+    log = _Named("stderr.log")
+    # These two are in the folder of the work's first run, and serve its successors too.
+    attachments = _Named("attachments")
+    queued_images = _Named("queued")
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.run = path.name
-        # Holds the worker's pid, and is locked for as long as the worker lives.
-        self.lock = path / LOCK_NAME
-        # Where the worker takes a fresh pair of pipes.
-        self.socket = path / "socket"
-        self.record = path / RECORD_NAME
-        # The same as the record, and up to a moment newer, but not synced.
-        self.slate = path / SLATE_NAME
-        # The processes that the worker has seen under it.
-        self.noted_processes = path / "family.slate"
-        # Holds room on the disk for a run that is about to replace another.
-        self.room = path / "room"
-        self.final_window = path / "window.json"
-        # For the files that a driver needs while its agent lives, such as settings and images.
-        self.driver_files = path / "terminal"
-        # How the working folder differed from its last commit when the run opened.
-        self.baseline = path / "baseline.msgpack"
-        # The stderr of the worker and of its CLI.
-        self.log = path / "stderr.log"
-        # These two are in the folder of the work's first run, and serve its successors too.
-        self.attachments = path / "attachments"
-        self.queued_images = path / "queued"
 
     def sibling(self, run: str) -> "RunFolder":
         return RunFolder(self.path.with_name(run))

@@ -85,7 +85,8 @@ class Notifier:
             return
         followed.summary, progress.seq = summary, summary.seq
         progress.told &= set(map(first_id, run.asking))
-        if run.ending and run.state == "failed" and run.outcome in ("failed", "interrupted"):
+        # A power cut is no news of a run that was at rest.
+        if run.ending and run.state == "failed" and (not run.asleep or run.outcome == "interrupted"):
             progress.end = _notification("failed", run, run.ending.cause)
         elif run.state != "ready" or run.stopping:
             progress.has_worked |= run.state == "working"

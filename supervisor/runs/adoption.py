@@ -58,8 +58,8 @@ def _any_run(files: RunFiles, around: Surroundings) -> Found | None:
     files.remove_live_files()
     if record:
         return Found(record)
-    if not (folder.record.exists() or folder.slate.exists()):
-        files.discard()  # A supervisor died as it made the folder.
+    if {each.name for each in folder.path.iterdir()} <= {RECORD_NAME, SLATE_NAME}:
+        files.discard()  # A supervisor died as it made the folder: no worker has left its log there.
         return None
     problem = Refusal("record_damaged", str(folder.record)).problem
     return Found(damaged_record(folder.run, problem, folder.path.stat().st_mtime))

@@ -6,6 +6,7 @@ row in memory, with no task and no descriptor, and the rest of it is read from i
 
 import contextlib
 import functools
+import gc
 
 import msgspec
 from msgspec.structs import replace
@@ -154,12 +155,17 @@ class LastingRun:
                 self._row = replace(self._row, **counts)
                 self.files.save(edits.with_run(record, self._row))
             self._row, self.actor = self.run, None
-            self.around.nursery.start_soon(self.files.sync)
+            self.around.nursery.start_soon(self._after_worker)
             self._viewers.all_await_snapshot()
             if self._viewers.waiting:
                 self.around.nursery.start_soon(self._stand_in)
         self._announce()
         self.around.places.review()
+
+    async def _after_worker(self) -> None:
+        await self.files.sync()
+        # An actor has reference cycles, and the next full collection could be hundreds of runs away.
+        gc.collect()
 
     def _announce(self) -> None:
         before, self._listed = self._listed, self.run if self.has_opened and self.run.is_listed else None
