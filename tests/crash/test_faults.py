@@ -7,6 +7,7 @@ import pytest
 
 from tests.crash.cycles import weights
 from tests.crash.faults import BLOWS, OTHERS, TARGETS, Fault, trial
+from tests.crash.lasting import KINDS, Ledger, play_round
 from tests.crash.victim import MOMENTS
 from tests.crash.workshop import Workshop
 
@@ -29,8 +30,15 @@ def test_nothing_is_lost_and_nothing_is_left(instance, faults):
 
 
 @pytest.mark.timeout(300)
+def test_power_cuts_races_and_crowds_lose_and_double_no_message(instance):
+    ledger = Ledger(instance)
+    for number, kind in enumerate(KINDS * 2):
+        play_round(ledger, kind, random.Random(number))
+
+
+@pytest.mark.timeout(300)
 def test_two_hundred_cycles_leave_memory_and_descriptors_flat(service):
     found = weights(service, 200, turn_every=25)
     assert len({weight.descriptors for weight in found.values()}) == 1, found
     assert found[200].mebibytes - found[100].mebibytes < 1, found
-    assert len(list(service.state.glob("runs/*"))) == 50
+    assert len(service.json("ls", "--all")) == 200

@@ -135,6 +135,25 @@ class Instance:
                     found.append(Sighted(pid, environment))
         return [process for process in found if run in (None, process.run)]
 
+    def power_cut(self):
+        """Freezes every process before it kills any, so that none sees another die."""
+        known = [psutil.Process(self.process.pid)]
+        with contextlib.suppress(psutil.Error):
+            known += known[0].children(recursive=True)
+        for number in (signal.SIGSTOP, signal.SIGKILL):
+            for find in (lambda: known, self.processes):
+                for process in find():
+                    with contextlib.suppress(psutil.Error):
+                        process.send_signal(number)
+        self.process.wait()
+        self._kill_all()
+
+    def _kill_all(self):
+        while leftovers := self.processes():
+            for process in leftovers:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+
     def registry_files(self):
         return sorted(file.name for file in self.claude.glob("sessions/*"))
 
@@ -147,10 +166,7 @@ class Instance:
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGKILL)
             self.process.wait()
-        while leftovers := self.processes():
-            for process in leftovers:
-                with contextlib.suppress(psutil.Error):
-                    process.kill()
+        self._kill_all()
         self._resources.close()
 
 

@@ -27,6 +27,8 @@ class Tab:
         self.events = []
         self.states = {}
         self.snapshots = 0
+        # The listed runs, by id, once `watch_listing` has been sent.
+        self.listing = None
         self.on_event = lambda event: None
         self.closed = False
         self.close_code = None
@@ -115,6 +117,15 @@ class Tab:
             lambda: f"{condition} in {json.dumps(self._held(run))[-3000:]}",
         )
 
+    def row(self, run, **fields):
+        """The run's row in the listing, once it has these values."""
+        if self.listing is None:
+            self.call("watch_listing")
+        return until(
+            lambda: (row := self.listing.get(run)) and fields.items() <= row.items() and row,
+            lambda: f"{fields} in {self.listing.get(run)}",
+        )
+
     def send(self, run, text, **fields):
         return self.call("send", run=run, text=text, **fields)["prompt"]
 
@@ -186,6 +197,12 @@ class Tab:
                 apply_patch(self.states[run], patch)
                 self._note_turn(run)
             self._seqs[run] = event["seq"]
+        elif event["type"] == "listing":
+            self.listing = {each["run"]: each for each in event["runs"]}
+        elif event["type"] == "listing_changed":
+            kept = {id: each for id, each in self.listing.items() if id not in event["removed"]}
+            changed = {id: kept[id] | fields for id, fields in event["changed"].items()}
+            self.listing = kept | changed | {each["run"]: each for each in event["added"]}
         elif event.get("id") is not None:
             self._replies[event["id"]] = event
             self._replied.notify_all()
