@@ -47,10 +47,13 @@ def test_an_sdk_run_goes_on_from_its_request_and_its_queue_to_its_stop(service, 
     endless = tab.send(run, script(ENDLESS))
     tab.call("interrupt", run=run, turn=endless)
     assert tab.finish(run, endless)["last_turn"]["result"] == "interrupted"
+    assert service.json("show", run)["outcome"] == tab.row(run)["outcome"] == "interrupted"
     ending = tab.call("stop", run=run)["ending"]
     assert (ending["reason"], ending["step"]) == ("stopped", "close")
     assert (service.processes(run), service.registry_files()) == ([], [])
     assert texts(tab.call("show", run=run))[0] == "echo: walnut"
+    assert "steer" in tab.call("wake", run=run)["capabilities"]
+    assert (texts(state := tab.turn(run, "again"))[-1], state["run"]["mode"]) == ("echo: again", "plan")
 
 
 def test_a_terminal_run_keeps_its_screen_its_dialog_and_its_keyboard(service, tab):

@@ -1,11 +1,13 @@
 """The release writes each of its stored formats, and the present code reads it."""
 
+import json
 import os
 import signal
 
 import pytest
 
 from tests.support import transcripts
+from tests.support.git import repository
 from tests.support.push import PushService
 from tests.support.scripts import bash, hook, script, write
 from tests.support.tab import texts
@@ -35,6 +37,31 @@ def test_ended_runs_keep_their_thread_their_queue_and_their_cause(service, tab):
     tab.call("watch_runs")
     listed = until(lambda: [event for event in tab.events if event["type"] == "runs"])[0]
     assert (listed["runs"], [run["run"] for run in listed["ended"]]) == ([], [terminal, stopped, failed])
+
+    rows = [tab.row(run, queue_paused=True) for run in (stopped, failed, terminal)]
+    assert [(row["asleep"], row["outcome"]) for row in rows] == [
+        (False, None),
+        (False, "failed"),
+        (True, None),
+    ]
+    for run, state in zip((stopped, failed, terminal), released, strict=True):
+        tab.call("wake", run=tab.watch(run))
+        said = texts(tab.turn(run, "again"))
+        assert (said[0], said[-2:]) == ("echo: walnut", ["echo: queued", "echo: again"])
+        assert tab.state(run)["run"]["session"] == state["run"]["session"]
+        assert json.loads((service.state / "runs" / run / "record.json").read_text())["version"] == 2
+
+
+def test_a_moved_run_leads_to_its_successor_and_a_worktree_to_its_repository(service, tab):
+    project = repository(service, {"kept": "one\n"})
+    run = tab.open(project, worktree="fix")
+    tab.turn(run, "one")
+    rewound = tab.call("rewind", run=run, prompt=tab.turn(run, "two")["last_turn"]["prompt"])["run"]
+
+    tab = serve_with_present_code(service, signal.SIGTERM)
+    tab.row(rewound, repository=str(project), asleep=True)
+    assert (list(tab.listing), tab.call("show", run=run)["run"]["successor"]) == ([rewound], rewound)
+    assert texts(tab.turn(tab.watch(rewound), "instead"), "prompt") == ["one", "instead"]
 
 
 def test_a_run_that_died_with_the_released_service_is_told_as_failed_with_its_queue(service, tab, run):

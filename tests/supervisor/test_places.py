@@ -1,0 +1,59 @@
+"""The cap counts awake runs. A message makes room, or waits for it in order."""
+
+import signal
+
+from tests.support.scripts import ALLOW_BASH, bash, gate, script
+from tests.support.tab import texts
+
+
+def start(tab, service, text):
+    return tab.call("start", folder=str(service.project), text=text)["run"]
+
+
+def test_the_run_that_has_rested_longest_makes_room_and_none_that_has_work(instance):
+    instance.settings(ALLOW_BASH)
+    tab = instance.start("--max-sessions", 3).tab()
+    serving, newer, older = (tab.open(instance.project) for _ in range(3))
+    tab.turn(serving, script(bash("sleep 600", run_in_background=True)))
+    tab.turn(older, "one")
+    tab.turn(newer, "one")
+    assert "limit of 3" in instance.refused("open", instance.project)
+
+    assert instance.run("run", instance.project, "fourth", "--wait") == "echo: fourth"
+    assert [tab.row(run)["asleep"] for run in (serving, newer, older)] == [False, False, True]
+    assert texts(tab.turn(older, "two")) == ["echo: one", "echo: two"]
+    assert [tab.row(run)["asleep"] for run in (serving, newer, older)] == [False, True, False]
+    assert len(instance.json("ls")) == 3
+
+
+def test_messages_wait_for_a_place_in_order_and_through_a_reload(instance):
+    instance.settings(ALLOW_BASH)
+    tab = instance.start("--max-sessions", 1).tab()
+    working = start(tab, instance, script(bash(gate("go"))))
+    waiting = [start(tab, instance, script(bash(f"echo {name} >> order"))) for name in "abcde"]
+    rows = [tab.row(run, asleep=True, queued=1, queue_paused=False) for run in waiting]
+    assert [row["waits_since"] for row in rows] == sorted(row["waits_since"] for row in rows)
+    tab.call("withdraw", run=waiting[1], prompt=tab.call("show", run=waiting[1])["queue"][0]["id"])
+    tab.call("sleep", run=waiting[2])
+    tab.row(waiting[1], waits_since=None)
+    tab.row(waiting[2], waits_since=None, queue_paused=True)
+    assert [run["run"] for run in instance.json("ls")] == [working]
+
+    instance.run("reload")
+    (instance.project / "go").touch()
+    instance.run("wait", waiting[-1])
+    assert (instance.project / "order").read_text().split() == ["a", "d", "e"]
+    assert instance.json("show", working)["outcome"] == "done"
+
+
+def test_a_wait_for_a_place_does_not_outlast_the_service(instance):
+    tab = instance.start("--max-sessions", 1).tab()
+    for end in (lambda: instance.signal(signal.SIGTERM), instance.power_cut):
+        tab.request(tab.watch(start(tab, instance, script(bash("touch a")))))
+        waiting = start(tab, instance, "waiting")
+        end()
+        tab = instance.start("--max-sessions", 1).tab()
+        tab.row(waiting, asleep=True, waits_since=None, queue_paused=True, queued=1, session=None)
+    instance.run("queue", waiting, "resume")
+    instance.run("wait", waiting)
+    assert texts(instance.json("show", waiting)) == ["echo: waiting"]
