@@ -19,6 +19,8 @@ class Prompt(_Item, frozen=True):
     """Prose that a person sent."""
 
     images: tuple[Image, ...] = ()
+    # The agent took it in the middle of a turn.
+    steered: bool = False
 
 
 class Command(_Item, frozen=True):

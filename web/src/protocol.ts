@@ -78,6 +78,7 @@ export interface Prompt {
   id: string;
   text: string;
   images: ImageInfo[];
+  steered: boolean;
 }
 
 export interface Command {

@@ -1,4 +1,4 @@
-import { Undo2 } from "lucide-preact";
+import { CornerDownRight, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { IconButton } from "../design/buttons";
@@ -27,9 +27,14 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
     case "prompt":
       return (
         <div class="prompt wrapped">
+          {item.steered && (
+            <span class="steered flex-row small">
+              <CornerDownRight /> {t.thread.steered}
+            </span>
+          )}
           <Pictures item={item.id} images={item.images} />
           {item.text}
-          {onRewind && !track && (
+          {onRewind && !track && !item.steered && (
             <IconButton icon={Undo2} label={t.rewind.open} onClick={() => onRewind(item)} />
           )}
         </div>

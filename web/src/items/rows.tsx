@@ -37,7 +37,7 @@ function Row({ isFolded, turn, isLastSeen, ...props }: RowProps): JSX.Element {
 /** No call that comes before such an item can still be running, even if it never got a result. */
 function partsTurns(item: Item): boolean {
   if (item.kind === "notice") return ["interrupted", "api_error", "compacted", "task"].includes(item.code);
-  return item.kind === "prompt" || item.kind === "command";
+  return (item.kind === "prompt" && !item.steered) || item.kind === "command";
 }
 
 interface Options {

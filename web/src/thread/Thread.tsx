@@ -63,7 +63,8 @@ export function Thread({ pages, following, working, newAfter, empty, children }:
       opening && "isNews" in opening && reachesEnd && scroller.current && isNearEnd(scroller.current);
     if (opening && !fits) following.leaveEnd();
     return () => {
-      place.bookmark = bookmark();
+      // Nothing can be measured in a thread that is out of the page.
+      if (scroller.current?.isConnected) place.bookmark = bookmark();
     };
   }, []);
   const { scroller, isAway } = useScrolling(following, reachesEnd);

@@ -30,6 +30,7 @@ export const thread = {
     unanswered: "Not answered",
     toolName: (tool: string) => withoutMcpPrefix(toolNames(tool)),
     new: "New",
+    steered: "Sent during the turn",
     chores: {
       read: (files: number) => `${count(files, "file")} read`,
       search: (searches: number) => `${number(searches)} ${searches === 1 ? "search" : "searches"}`,

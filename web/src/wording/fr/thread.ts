@@ -30,6 +30,7 @@ export const thread: typeof english = {
     unanswered: "Sans réponse",
     toolName: (tool) => withoutMcpPrefix(toolNames(tool)),
     new: "Nouveau",
+    steered: "Envoyé pendant le tour",
     chores: {
       read: (files) => count(files, "fichier lu", "fichiers lus"),
       search: (searches) => count(searches, "recherche"),

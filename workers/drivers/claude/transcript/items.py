@@ -66,7 +66,7 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
                 yield Notice(row.uuid, "Images", "attachment", images=images)
         case "attachment", _ if row.attachment and row.attachment.get("type") == "queued_command":
             id = string_in(row.attachment, "source_uuid") or row.uuid
-            yield from _user_message(id, blocks_of(row.attachment.get("prompt")))
+            yield from _user_message(id, blocks_of(row.attachment.get("prompt")), steered=True)
         case "attachment", _ if row.attachment:
             yield from read_attachment(row.uuid, row.attachment)
         case "system", "stop_hook_summary":
@@ -180,7 +180,7 @@ def _images(blocks: list[Block]) -> tuple[Image, ...]:
     )
 
 
-def _user_message(id: str, blocks: list[Block]) -> Iterator[Item]:
+def _user_message(id: str, blocks: list[Block], *, steered: bool = False) -> Iterator[Item]:
     """Reads a row with the user's role. The CLI also stores commands, outputs and notices that way."""
     texts = (_without_context(string_in(block, "text")) for block in blocks if block.get("type") == "text")
     text = "\n".join(filter(None, texts))
@@ -204,4 +204,4 @@ def _user_message(id: str, blocks: list[Block]) -> Iterator[Item]:
         case _ if _INTERRUPTED.fullmatch(text):
             yield Notice(id, "Interrupted", "interrupted")
         case _ if text.strip() or images:
-            yield Prompt(id, _PASTED.sub(r"\2", text), images)
+            yield Prompt(id, _PASTED.sub(r"\2", text), images, steered)
