@@ -1,130 +1,221 @@
 import "./opening.css";
-import { Folder } from "lucide-preact";
+import { ArrowUp, Ellipsis } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { useRemembered } from "../browser/visits";
+import { GrowingField } from "../composer/GrowingBox";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
+import { PROMPT_CHARS, type Run } from "../protocol";
 import { useService } from "../service/context";
+import { Failure } from "../service/Failure";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
-import { folderName } from "../wording/format";
+import { type Choices, choicesFor, rememberChoices } from "./choices";
+import { ExtraFields } from "./ExtraFields";
+import { readExtras } from "./extras";
+import { FolderRow } from "./FolderRow";
 import { LatestSessions } from "./LatestSessions";
-import { PlaceChoices } from "./PlaceChoices";
-import { type Choices, RunChoices } from "./RunChoices";
-import { useBrowse } from "./useBrowse";
-import { useOpener } from "./useOpener";
+import { modeOrigin, RunChoices } from "./RunChoices";
+import { useDraft } from "./useDraft";
+import { useOpener, type Wish } from "./useOpener";
 import { Worktrees } from "./Worktrees";
 
+/** The box in which a new run is written. */
 export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Element {
-  const { withTilde } = useService();
-  const [folder, setFolder] = useRemembered("folder", initialFolder);
-  const [choices, setChoices] = useRemembered<Choices>("choices", {});
-  const field = useRef<HTMLInputElement>(null);
+  const { call, store, outboxOf, withTilde } = useService();
+  const { draft, change, promptFor, clear } = useDraft();
+  const [folder, setFolder] = useRemembered("folder", initialFolder || draft.folder);
+  const [variables, setVariables] = useState("");
+  const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders));
+  const [pressed, setPressed] = useState<"start" | "open" | "resume">("open");
+  const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
+  const branchField = useRef<HTMLInputElement>(null);
   const opener = useOpener();
-  const recent = useLookup({ type: "recent_projects" }).value ?? [];
   // With no folder, the answer holds the user's own presets.
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
   const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
   const facts = described.value;
-  const browse = useBrowse(folder, choose);
+  const presets = (facts ?? own)?.presets;
+  const choices = choicesFor(store, facts, draft.picked);
+  const hasMessage = Boolean(draft.text.trim());
+  const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
-  useLayoutEffect(focus, []);
+  useLayoutEffect(() => focus(folder ? box : field), []);
 
-  function focus(): void {
-    if (!hasTouchKeyboard()) field.current?.focus({ preventScroll: true });
+  function focus({ current }: typeof box | typeof field): void {
+    if (!hasTouchKeyboard()) current?.focus({ preventScroll: true });
   }
 
-  function change(text: string): void {
+  function type(text: string): void {
     setFolder(text);
+    change({ folder: text });
     opener.dismiss();
   }
 
   function choose(path: string): void {
-    change(withTilde(path));
-    focus();
+    type(withTilde(path));
+    focus(box);
   }
 
+  const pick = (picked: Choices): void => change({ picked: { ...draft.picked, ...picked } });
+
   function chooseWorktree(path: string): void {
-    setChoices({ ...choices, worktree: undefined });
+    pick({ new_worktree: false, worktree: null });
     choose(path);
   }
 
-  function submit(event: Event): void {
-    event.preventDefault();
-    opener.open({ folder, ...choices });
+  function submit(how: "start" | "open"): void {
+    if (opener.busy || branchField.current?.reportValidity() === false) return;
+    let chosen = choices;
+
+    async function wish(): Promise<Wish> {
+      // Enter can come before the folder is described, and another repository's choices must not apply.
+      if (!described.current)
+        chosen = choicesFor(
+          store,
+          await call({ type: "describe_folder", folder, powers: false }),
+          draft.picked,
+        );
+      const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
+      if (how === "open") return opening;
+      if (draft.text.length > PROMPT_CHARS) throw new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
+      const prompt = promptFor([folder, chosen, draft.text, draft.extraFolders]);
+      return { ...opening, text: draft.text, prompt };
+    }
+
+    setPressed(how);
+    opener.open(wish, async (run) => {
+      rememberChoices(store, run.repository, chosen);
+      change({ folder });
+      if (how === "open") handOver(run);
+      else clear();
+    });
+  }
+
+  /** What was written goes to the run's own message box, unsent. */
+  function handOver(run: Run): void {
+    if (draft.text) outboxOf(run.run).addToDraft([draft.text]);
+    clear();
+  }
+
+  function resume(session: string, path: string): void {
+    // A session has its own model and its own folder, so only what was picked just now applies.
+    const { new_worktree, worktree, ...picked } = draft.picked;
+    const wish = async () => ({
+      folder: path,
+      resume: session,
+      ...picked,
+      ...readExtras(draft.extraFolders, variables),
+    });
+    setPressed("resume");
+    opener.open(wish, async (run) => handOver(run));
+  }
+
+  function start(event?: Event): void {
+    event?.preventDefault();
+    if (hasMessage) submit("start");
   }
 
   return (
-    <div class="open-form card">
-      <form class="stack" onSubmit={submit}>
-        <div class="folder-row">
-          <label for="folder">{t.home.folder}</label>
-          <input
-            id="folder"
-            ref={field}
-            class="field"
-            value={folder}
-            placeholder={t.home.folderExample}
-            aria-invalid={opener.folderRefused}
-            autocapitalize="off"
-            autocomplete="off"
-            spellcheck={false}
-            onInput={(event) => change(event.currentTarget.value)}
+    <div class="open-form stack">
+      <form class="card" onSubmit={start}>
+        <FolderRow
+          field={field}
+          folder={folder}
+          path={facts?.path}
+          isRefused={opener.folderRefused}
+          isOpening={opener.busy && pressed === "open"}
+          onType={type}
+          onChoose={choose}
+          onEnter={() => submit(hasMessage ? "start" : "open")}
+          onOpen={() => submit("open")}
+        />
+        <div class="what stack">
+          <GrowingField
+            box={box}
+            class="first-prompt"
+            aria-label={t.newRun.prompt}
+            placeholder={t.newRun.promptHint}
+            value={draft.text}
+            readOnly={opener.busy}
+            onInput={(event) => change({ text: event.currentTarget.value })}
+            onSend={start}
           />
-          <Button label={t.browse.start} onClick={browse.start} />
-          <Button tone="primary" label={t.home.open} busy={opener.busy} type="submit" />
-        </div>
-        {opener.obstacle}
-        {browse.view}
-        <div class="choices">
-          {recent.length > 0 && (
-            <>
-              <span class="muted">{t.home.recent}</span>
-              <fieldset class="segments" aria-label={t.home.recent}>
-                {recent.map((path) => (
-                  <button
-                    key={path}
-                    type="button"
-                    title={path}
-                    aria-pressed={path === facts?.path}
-                    onClick={() => choose(path)}
-                  >
-                    <Folder />{" "}
-                    <span class="ellipsis">
-                      {sharesName(path, recent) ? withTilde(path) : folderName(path)}
-                    </span>
-                  </button>
-                ))}
-              </fieldset>
-            </>
+          <div class="how">
+            <div class="chips choices">
+              <RunChoices
+                presets={presets}
+                inRepository={typeof facts?.worktrees === "number"}
+                choices={choices}
+                onPick={pick}
+              />
+              {typeof choices.worktree === "string" && (
+                <input
+                  ref={branchField}
+                  class="field branch"
+                  aria-label={t.worktrees.branch}
+                  placeholder={t.worktrees.branchExample}
+                  required
+                  autocapitalize="off"
+                  autocomplete="off"
+                  spellcheck={false}
+                  value={choices.worktree}
+                  onInput={(event) => pick({ worktree: event.currentTarget.value.trim() })}
+                />
+              )}
+              <button
+                type="button"
+                class={draft.extraFolders.trim() || variables.trim() ? "chip changed" : "chip"}
+                aria-label={t.newRun.more}
+                title={t.newRun.moreHint}
+                aria-expanded={showsExtras}
+                onClick={() => showExtras(!showsExtras)}
+              >
+                <Ellipsis />
+              </button>
+            </div>
+            <div class="go flex-row">
+              <Button
+                type="submit"
+                tone="primary"
+                icon={ArrowUp}
+                label={t.newRun.start}
+                title={t.newRun.startHint}
+                busy={opener.busy && pressed === "start"}
+                disabled={!hasMessage}
+              />
+            </div>
+          </div>
+          {origin && (
+            <p class="origin small muted">
+              {t.newRun.modeIs(t.modes[presets?.mode ?? "default"].name, origin)}
+            </p>
           )}
-          <RunChoices presets={(facts ?? own)?.presets} choices={choices} onChange={setChoices} />
-          <PlaceChoices
-            inRepository={typeof facts?.worktrees === "number"}
-            choices={choices}
-            onChange={setChoices}
-          />
+          {showsExtras && (
+            <ExtraFields
+              folders={{ value: draft.extraFolders, onChange: (extraFolders) => change({ extraFolders }) }}
+              variables={{ value: variables, onChange: setVariables }}
+            />
+          )}
         </div>
       </form>
-      {facts && facts.sessions.length > 0 && (
-        <LatestSessions
-          sessions={facts.sessions}
-          onResume={(resume) => opener.open({ folder: facts.path, resume, ...choices })}
-        />
-      )}
-      {facts?.worktrees ? (
-        <div class="latest">
-          <Fold label={t.worktrees.list(facts.worktrees)}>
-            <Worktrees folder={facts.path} onChoose={chooseWorktree} onChange={described.refresh} />
-          </Fold>
+      {opener.obstacle}
+      {facts && (facts.sessions.length > 0 || facts.worktrees) ? (
+        <div class="card">
+          {facts.sessions.length > 0 && (
+            <LatestSessions sessions={facts.sessions} onResume={(session) => resume(session, facts.path)} />
+          )}
+          {facts.worktrees ? (
+            <div class="latest">
+              <Fold label={t.worktrees.list(facts.worktrees)}>
+                <Worktrees folder={facts.path} onChoose={chooseWorktree} onChange={described.refresh} />
+              </Fold>
+            </div>
+          ) : null}
         </div>
       ) : null}
     </div>
   );
-}
-
-function sharesName(path: string, all: string[]): boolean {
-  return all.some((other) => other !== path && folderName(other) === folderName(path));
 }

@@ -1,47 +1,90 @@
+import { AppWindow, Cpu, Gauge, GitBranch, ShieldCheck, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
-import { ModePicker } from "../design/ModePicker";
-import { Segments } from "../design/Segments";
-import type { Open, Presets } from "../protocol";
+import type { Presets } from "../protocol";
 import { t } from "../wording";
 import { modelName } from "../wording/format";
-
-/** Only what the person picked. The rest is left to their settings. */
-export type Choices = Pick<Open, "mode" | "model" | "terminal" | "worktree">;
+import { Chip, type Option } from "./Chip";
+import type { Choices } from "./choices";
 
 interface Props {
   presets: Presets | undefined;
+  inRepository: boolean;
   choices: Choices;
-  onChange(choices: Choices): void;
+  onPick(choices: Choices): void;
 }
 
-function modeOrigin(presets: Presets | undefined): string {
-  if (!presets?.mode_source) return t.presets.defaultMode;
+const optionsOf = (wording: Record<string, Omit<Option, "value">>): Option[] =>
+  Object.entries(wording).map(([value, words]) => ({ value, ...words }));
+
+/** Where the preset mode comes from, if the settings name one. */
+export function modeOrigin(presets: Presets | undefined): string | undefined {
+  if (!presets?.mode_source) return undefined;
   const source = t.presets.sources[presets.mode_source];
   return presets.refused_mode ? t.presets.refusedMode(presets.refused_mode, source) : t.presets.from(source);
 }
 
-export function RunChoices({ presets, choices, onChange }: Props): JSX.Element {
-  const mode = choices.mode ?? presets?.mode ?? "default";
+export function RunChoices({ presets, inRepository, choices, onPick }: Props): JSX.Element {
+  const words = t.newRun;
+  const presetMode = presets?.mode ?? "default";
   const fromSettings = {
-    value: undefined,
+    value: "",
     name: t.presets.settingsModel(presets?.model ? modelName(presets.model) : t.presets.defaultModel),
+    face: presets?.model ? undefined : words.defaultModel,
     hint: presets?.model_source ? t.presets.from(t.presets.sources[presets.model_source]) : t.presets.noModel,
   };
-  const models = Object.entries(t.presets.models).map(([value, wording]) => ({ value, ...wording }));
+  const efforts = Object.entries(words.efforts).map(([value, name]) => ({
+    value,
+    name,
+    face: words.effortIs(name),
+    hint: words.effortHint,
+  }));
+  const place = typeof choices.worktree === "string" ? "named" : choices.new_worktree ? "fresh" : "here";
   return (
     <>
-      <span class="muted">{t.presets.model}</span>
-      <Segments
-        label={t.presets.model}
-        segments={[fromSettings, ...models]}
-        chosen={choices.model ?? undefined}
-        onPick={(model) => onChange({ ...choices, model })}
+      <Chip
+        icon={choices.terminal ? SquareTerminal : AppWindow}
+        label={words.agent}
+        options={optionsOf(words.agents)}
+        chosen={choices.terminal ? "terminal" : "page"}
+        isChanged={Boolean(choices.terminal)}
+        onPick={(agent) => onPick({ terminal: agent === "terminal" })}
       />
-      <span class="muted">{t.presets.mode}</span>
-      <div class="actions">
-        <ModePicker label={t.bar.mode} mode={mode} onPick={(mode) => onChange({ ...choices, mode })} />
-        {mode === presets?.mode && <span class="small muted">{modeOrigin(presets)}</span>}
-      </div>
+      <Chip
+        icon={Cpu}
+        label={t.presets.model}
+        options={[fromSettings, ...optionsOf(t.presets.models)]}
+        chosen={choices.model ?? ""}
+        isChanged={Boolean(choices.model)}
+        onPick={(model) => onPick({ model: model || null })}
+      />
+      <Chip
+        icon={Gauge}
+        label={words.effort}
+        options={[{ value: "", ...words.usualEffort }, ...efforts]}
+        chosen={choices.effort ?? ""}
+        isChanged={Boolean(choices.effort)}
+        onPick={(effort) => onPick({ effort: (effort || null) as Choices["effort"] })}
+      />
+      <Chip
+        icon={ShieldCheck}
+        label={t.presets.mode}
+        options={optionsOf(t.modes)}
+        chosen={choices.mode ?? presetMode}
+        isChanged={(choices.mode ?? presetMode) !== presetMode}
+        onPick={(mode) => onPick({ mode: mode as Choices["mode"] })}
+      />
+      {inRepository && (
+        <Chip
+          icon={GitBranch}
+          label={words.place}
+          options={optionsOf(words.places)}
+          chosen={place}
+          isChanged={place !== "here"}
+          onPick={(place) =>
+            onPick({ new_worktree: place === "fresh", worktree: place === "named" ? "" : null })
+          }
+        />
+      )}
     </>
   );
 }

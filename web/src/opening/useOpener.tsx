@@ -3,21 +3,25 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { navigate, replayAddress, runAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
-import { Callout } from "../design/Callout";
-import type { Open, Run } from "../protocol";
-import { wouldHave } from "../service/capabilities";
+import { Callout, Refusal } from "../design/Callout";
+import type { Run, Start } from "../protocol";
+import { can, wouldHave } from "../service/capabilities";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
-type Wish = Omit<Open, "type">;
+/** With a `prompt`, the run starts with a message. */
+export type Wish = Omit<Start, "type">;
+
+/** Makes the wish anew for each try, since a try uses up the attachments that were uploaded for it. */
+type Make = () => Promise<Wish>;
 
 /** Work to do for the new run before its screen is shown. */
 type Prepare = (run: Run) => Promise<void>;
 
 export interface Opener {
-  open(wish: Wish, prepare?: Prepare): void;
+  open(wish: Wish | Make, prepare?: Prepare): void;
   busy: boolean;
   folderRefused: boolean;
   dismiss(): void;
@@ -25,32 +29,52 @@ export interface Opener {
   obstacle: JSX.Element;
 }
 
-function nameOf({ fork, resume }: Wish): string {
-  return fork ? t.opening.fork : resume ? t.home.resumeHint : t.home.open;
+function nameOf(wish: Wish | Make): string {
+  if (typeof wish === "function") return t.home.newRun;
+  return wish.fork ? t.opening.fork : t.home.resumeHint;
 }
 
-/** Opens a run and goes to it, with what was never sent in `ended`, or in the session's last run. */
+/** Whether a run that already has the session is what was asked for. If not, a new run takes its place. */
+function fits(run: Run, wish: Wish): boolean {
+  const isAlike = (["mode", "model", "effort"] as const).every((key) => !wish[key] || wish[key] === run[key]);
+  const namesDriver = Boolean(wish.driver) || wish.terminal !== undefined;
+  const adds = wish.extra_folders?.length || Object.keys(wish.variables ?? {}).length;
+  return isAlike && !adds && !(namesDriver && wouldHave(wish, "screen") !== can(run, "screen"));
+}
+
+/** Opens a run and goes to it, with what was never sent in `ended`. */
 export function useOpener(ended?: string): Opener {
-  const { call, runList, offerBack } = useService();
+  const { call, offerBack } = useService();
   const action = useAction();
-  const last = useRef<{ wish: Wish; prepare?: Prepare }>({ wish: { folder: "" } });
+  const last = useRef<{ wish: Wish; make: Make; prepare?: Prepare }>(undefined);
   const { failure, dismiss } = action;
 
-  function open(wish: Wish, prepare?: Prepare): void {
+  async function runFor(wish: Wish): Promise<Run> {
+    if (wish.prompt) return call({ type: "start", ...wish });
+    const listed = wish.resume && !wish.fork ? await call({ type: "list_runs", which: "all" }) : [];
+    const run = listed.find((each) => each.session === wish.resume && !each.obstacle && fits(each, wish));
+    if (!run) return call({ type: "open", ...wish });
+    const isStopped = run.ending && !run.asleep;
+    return isStopped ? call({ type: "wake", run: run.run, trust: wish.trust, agreed: wish.agreed }) : run;
+  }
+
+  function open(wished: Wish | Make, prepare?: Prepare): void {
     if (action.busy) return;
-    last.current = { wish, prepare };
+    const make = typeof wished === "function" ? wished : async () => wished;
     action.attempt(async () => {
-      const run = await call({ type: "open", ...wish });
-      const before =
-        ended ?? runList.peek()?.ended.find((each) => run.session && each.session === run.session)?.run;
-      if (before) await offerBack(before, run);
+      const wish = await make();
+      last.current = { wish, make, prepare };
+      const run = await runFor(wish);
+      if (ended && ended !== run.run) await offerBack(ended, run);
       await prepare?.(run);
       navigate(runAddress(run));
-    }, nameOf(wish));
+    }, nameOf(wished));
   }
 
   function obstacle(): JSX.Element {
-    const { wish, prepare } = last.current;
+    if (!last.current) return <Refusal of={action} />;
+    const { wish, make, prepare } = last.current;
+    const retry = (more: Partial<Wish>): void => open(async () => ({ ...(await make()), ...more }), prepare);
     if (failure?.code === "session_elsewhere" && wish.resume) {
       return (
         <Callout tone="warning" onDismiss={dismiss}>
@@ -67,7 +91,7 @@ export function useOpener(ended?: string): Opener {
                 icon={GitFork}
                 label={t.opening.fork}
                 title={t.opening.forkHint}
-                onClick={() => open({ ...wish, fork: true })}
+                onClick={() => retry({ fork: true })}
               />
             </div>
           </div>
@@ -77,8 +101,8 @@ export function useOpener(ended?: string): Opener {
     return (
       <RefusalOrConsent
         of={action}
-        remembered={wouldHave(wish, "own_trust") || Boolean(wish.worktree)}
-        onAgree={(agreed) => open({ ...wish, trust: true, agreed }, prepare)}
+        remembered={wouldHave(wish, "own_trust") || Boolean(wish.worktree || wish.new_worktree)}
+        onAgree={(agreed) => retry({ trust: true, agreed })}
       />
     );
   }

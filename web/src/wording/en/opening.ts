@@ -1,4 +1,4 @@
-import type { Power } from "../../protocol";
+import type { Power, Run } from "../../protocol";
 import type { Source } from "../terms";
 import { number } from "./figures";
 
@@ -19,13 +19,69 @@ export const opening = {
     stop: (folder: string) => `Stop ${folder}`,
   },
 
+  newRun: {
+    prompt: "Prompt",
+    promptHint: "What should the agent do?",
+    start: "Start",
+    startHint: "Start a run with this prompt (Enter)",
+    openHint: "Open a run here, and send nothing yet",
+    agent: "Agent",
+    agents: {
+      page: { name: "Claude Code", hint: "A thread, with cards for tools and requests" },
+      terminal: {
+        name: "Claude Code in a terminal",
+        face: "In a terminal",
+        hint: "Claude Code’s own interface, with its dialogs as cards",
+      },
+    },
+    defaultModel: "Default model",
+    effort: "Effort",
+    usualEffort: { name: "As in the settings", face: "Effort", hint: "Left to Claude Code’s settings" },
+    efforts: {
+      low: "Low",
+      medium: "Medium",
+      high: "High",
+      xhigh: "Very high",
+      max: "Maximum",
+    } satisfies Record<NonNullable<Run["effort"]>, string>,
+    effortIs: (effort: string) => `${effort} effort`,
+    effortHint: "How hard the model thinks",
+    modeIs: (mode: string, origin: string) => `${mode} mode · ${origin}`,
+    place: "Work in",
+    places: {
+      here: { name: "This checkout", hint: "Change the files where they are" },
+      fresh: {
+        name: "A new worktree",
+        face: "New worktree",
+        hint: "A checkout of its own, on a branch named after the prompt",
+      },
+      named: {
+        name: "A worktree on a branch that I name",
+        face: "Worktree on",
+        hint: "A checkout of its own, on a new or existing branch",
+      },
+    },
+    more: "More options",
+    moreHint: "Other directories, and variables",
+    extraFolders: {
+      name: "Other directories",
+      example: "~/projects/shared-lib",
+      hint: "The agent can work in these too. One on each line.",
+    },
+    variables: {
+      name: "Variables",
+      example: "NAME=value",
+      hint: "For the agent and its commands. One on each line. This browser does not keep them.",
+    },
+    notVariable: (line: string) => `a variable is written NAME=value, and not “${line}”`,
+  },
+
   presets: {
     model: "Model",
     mode: "Mode",
     settingsModel: (model: string) => `Settings: ${model}`,
     defaultModel: "default",
     noModel: "Your settings name no model, so Claude Code picks the default of your account",
-    defaultMode: "Claude Code's default",
     from: (source: string) => `From ${source}`,
     refusedMode: (mode: string, source: string) =>
       `In place of ${mode}, from ${source}, which lets tools run unseen`,

@@ -18,13 +18,63 @@ export const opening: typeof english = {
     stop: (folder) => `Arrêter ${folder}`,
   },
 
+  newRun: {
+    prompt: "Consigne",
+    promptHint: "Que doit faire l’agent ?",
+    start: "Lancer",
+    startHint: "Lancer une séance avec cette consigne (Entrée)",
+    openHint: "Ouvrir une séance ici, sans rien envoyer",
+    agent: "Agent",
+    agents: {
+      page: { name: "Claude Code", hint: "Un fil, avec des cartes pour les outils et les demandes" },
+      terminal: {
+        name: "Claude Code dans un terminal",
+        face: "Dans un terminal",
+        hint: "L’interface de Claude Code, avec ses dialogues en cartes",
+      },
+    },
+    defaultModel: "Modèle par défaut",
+    effort: "Effort",
+    usualEffort: { name: "Selon les réglages", face: "Effort", hint: "Laissé aux réglages de Claude Code" },
+    efforts: { low: "Faible", medium: "Moyen", high: "Élevé", xhigh: "Très élevé", max: "Maximal" },
+    effortIs: (effort) => `Effort ${effort.toLowerCase()}`,
+    effortHint: "À quel point le modèle réfléchit",
+    modeIs: (mode, origin) => `Mode ${mode} · ${origin}`,
+    place: "Travailler dans",
+    places: {
+      here: { name: "Sur place", hint: "Modifier les fichiers là où ils sont" },
+      fresh: {
+        name: "Un nouveau worktree",
+        face: "Nouveau worktree",
+        hint: "Une copie de travail à part, sur une branche nommée d’après la consigne",
+      },
+      named: {
+        name: "Un worktree sur une branche à nommer",
+        face: "Worktree sur",
+        hint: "Une copie de travail à part, sur une branche nouvelle ou existante",
+      },
+    },
+    more: "Plus d’options",
+    moreHint: "Autres répertoires et variables",
+    extraFolders: {
+      name: "Autres répertoires",
+      example: "~/projets/bibliotheque",
+      hint: "L’agent peut aussi y travailler. Un par ligne.",
+    },
+    variables: {
+      name: "Variables",
+      example: "NOM=valeur",
+      hint: "Pour l’agent et ses commandes. Une par ligne. Ce navigateur ne les garde pas.",
+    },
+    notVariable: (line) => `une variable s’écrit NOM=valeur, et non « ${line} »`,
+  },
+
   presets: {
     model: "Modèle",
     mode: "Mode",
     settingsModel: (model) => `Réglages : ${model}`,
     defaultModel: "par défaut",
     noModel: "Vos réglages ne nomment aucun modèle : Claude Code prend celui de votre compte",
-    defaultMode: "Mode par défaut de Claude Code",
     from: (source) => `D’après ${source}`,
     refusedMode: (mode, source) =>
       `Au lieu de ${mode}, d’après ${source}, qui laisse agir les outils à votre insu`,

@@ -1,0 +1,44 @@
+import type { JSX } from "preact";
+import { useId } from "preact/hooks";
+import { t } from "../wording";
+
+interface FieldProps {
+  value: string;
+  onChange(value: string): void;
+}
+
+export function ExtraFields({
+  folders,
+  variables,
+}: Record<"folders" | "variables", FieldProps>): JSX.Element {
+  return (
+    <div class="extras">
+      <Lines words={t.newRun.extraFolders} {...folders} />
+      <Lines words={t.newRun.variables} {...variables} />
+    </div>
+  );
+}
+
+function Lines({ words, value, onChange }: FieldProps & { words: typeof t.newRun.variables }): JSX.Element {
+  const id = useId();
+  return (
+    <div>
+      <label for={id}>{words.name}</label>
+      <textarea
+        id={id}
+        class="field mono"
+        rows={2}
+        placeholder={words.example}
+        aria-describedby={`${id}-hint`}
+        autocapitalize="off"
+        autocomplete="off"
+        spellcheck={false}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+      <p id={`${id}-hint`} class="small muted">
+        {words.hint}
+      </p>
+    </div>
+  );
+}
