@@ -3,12 +3,13 @@ import { expect, test } from "vitest";
 /** From the top down. A folder imports only from the rows below its own, so no folders form a circle. */
 const LAYERS = [
   ["shell"],
-  ["session"],
+  ["session", "sidebar"],
   ["replay"],
   ["bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
   ["thread", "requests", "review", "panel", "palette", "history"],
-  ["items", "composer", "opening", "manual"],
+  ["opening"],
+  ["items", "composer", "manual"],
   ["text", "output", "menus", "terminal"],
   ["design"],
   ["service"],

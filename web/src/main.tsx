@@ -1,6 +1,7 @@
 import "./design/design.css";
 import { render } from "preact";
 import { ROOT } from "./browser/root";
+import { followTheme } from "./browser/theme";
 import { followVisualViewport } from "./browser/viewport";
 import { hostStatus } from "./design/onDemand";
 import { followAttention } from "./devices/attention";
@@ -16,6 +17,7 @@ service.connect();
 service.status.subscribe((status) => {
   hostStatus.value = status;
 });
+followTheme();
 followVisualViewport();
 followAttention(service);
 followCount(service);

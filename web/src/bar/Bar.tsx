@@ -1,36 +1,40 @@
 import "./bar.css";
-import { ChevronLeft } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
-import { ROOT } from "../browser/root";
-import { IconLink } from "../design/buttons";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { InboxLink } from "../inbox/InboxLink";
-import { HelpButton } from "../manual/Help";
-import { PaletteButton } from "../palette/PaletteButton";
 import { t } from "../wording";
 import { folderName } from "../wording/format";
+import { Title } from "./Title";
 
 interface Props {
   cwd: string | null;
-  /** Beside the folder's name. */
+  /** The name of the work. Without one, that of the folder is shown. */
+  title?: string;
+  onRename?(title: string): Promise<boolean>;
+  /** Under the name. */
   badges?: ComponentChildren;
+  /** False if the screen has the way back to the list elsewhere. */
+  leadsBack?: boolean;
   children?: ComponentChildren;
 }
 
 /** The top of every screen that shows a thread. */
-export function Bar({ cwd, badges, children }: Props): JSX.Element {
+export function Bar({ cwd, title, onRename, badges, leadsBack = true, children }: Props): JSX.Element {
   return (
     <header class="bar">
-      <IconLink icon={ChevronLeft} href={ROOT} label={t.bar.home} />
-      <div class="identity flex-row">
-        <h1 class="ellipsis" title={cwd ?? undefined}>
-          {cwd ? folderName(cwd) : t.name}
-        </h1>
-        {badges && <div class="badges flex-row">{badges}</div>}
+      {leadsBack && !hasRoomForSidebar.value && <InboxLink />}
+      <div class="identity">
+        <Title text={title || (cwd ? folderName(cwd) : t.name)} onRename={onRename} />
+        <div class="badges flex-row">
+          {badges}
+          {cwd && title && (
+            <span class="where ellipsis muted" title={cwd}>
+              {folderName(cwd)}
+            </span>
+          )}
+        </div>
       </div>
       {children}
-      <InboxLink />
-      <PaletteButton />
-      <HelpButton />
     </header>
   );
 }

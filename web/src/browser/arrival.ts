@@ -28,7 +28,9 @@ export function whileFilling(element: Element, adjust: () => void): () => void {
 function landing(leftBy: string | undefined): HTMLElement | undefined {
   const links = leftBy ? [...document.querySelectorAll<HTMLAnchorElement>("main a")] : [];
   return (
-    links.find(({ href }) => href === leftBy) ?? document.querySelector<HTMLElement>("main h1") ?? undefined
+    links.find(({ href }) => href === leftBy) ??
+    document.querySelector<HTMLElement>("main h1:not(.second *)") ??
+    undefined
   );
 }
 
@@ -38,7 +40,7 @@ export function followWithFocus(leftBy: string | undefined): () => void {
   let wanted = true;
   function give(): void {
     const holder = document.activeElement;
-    if (!wanted || (holder !== given && holder?.closest("main, dialog"))) return;
+    if (!wanted || (holder !== given && holder?.closest("main, dialog, .run-filter"))) return;
     given = landing(leftBy);
     if (given?.matches("h1")) given.tabIndex = -1;
     given?.focus({ preventScroll: true });

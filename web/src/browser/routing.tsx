@@ -5,10 +5,13 @@ import { changeVisit } from "./visits";
 
 export const PLACES = [
   "home",
+  "new",
   "projects",
   "active",
+  "archived",
   "usage",
   "search",
+  "settings",
   "devices",
   "diagnostics",
   "maintenance",
@@ -79,7 +82,7 @@ export function navigate(address: string, { replace = false } = {}): void {
 
 type LinkProps = { href: string } & Pick<
   ComponentProps<"a">,
-  "children" | "class" | "title" | "aria-label" | "aria-current"
+  "children" | "class" | "title" | "aria-label" | "aria-current" | "tabIndex"
 >;
 
 export function Link(props: LinkProps): JSX.Element {
@@ -90,3 +93,12 @@ export function Link(props: LinkProps): JSX.Element {
   }
   return <a {...props} href={props.href} onClick={follow} />;
 }
+
+/** The screens that share one entry of the sidebar, which leads to the first. */
+const SECTIONS: Place[][] = [
+  ["projects", "active", "archived"],
+  ["settings", "devices", "diagnostics", "maintenance"],
+];
+
+export const sectionOf = (screen: Route["screen"]): Place[] | undefined =>
+  SECTIONS.find((section) => section.includes(screen as Place));

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 
 /** Safari lays its keyboard over the page, where other browsers shrink the page to fit. */
 export function followVisualViewport(): void {
@@ -14,13 +14,17 @@ export function followVisualViewport(): void {
 
 export const hasTouchKeyboard = (): boolean => matchMedia("(hover: none) and (pointer: coarse)").matches;
 
-const wideEnough = matchMedia("(width >= 1280px)");
+function following(query: string): ReadonlySignal<boolean> {
+  const media = matchMedia(query);
+  const matches = signal(media.matches);
+  media.addEventListener("change", () => {
+    matches.value = media.matches;
+  });
+  return matches;
+}
 
-export const hasRoomForColumn = signal(wideEnough.matches);
-
-wideEnough.addEventListener("change", () => {
-  hasRoomForColumn.value = wideEnough.matches;
-});
+export const hasRoomForSidebar = following("(width >= 60rem)");
+export const hasRoomForColumn = following("(width >= 1280px)");
 
 const NEAR_END_PX = 24;
 

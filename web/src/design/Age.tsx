@@ -1,12 +1,17 @@
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import { useNow } from "../service/context";
+import { useMemo } from "preact/hooks";
+import { useNow, useService } from "../service/context";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 
 // Components of their own, so that a tick of the clock redraws nothing else.
 
 export function Age({ since }: { since: number }): JSX.Element {
-  return <span class="age muted">{t.common.age(useNow() - since)}</span>;
+  const { now } = useService().clock;
+  // The text changes far less often than the clock ticks.
+  const text = useMemo(() => computed(() => t.common.age(now.value - since)), [now, since]);
+  return <span class="age muted">{text.value}</span>;
 }
 
 export function Elapsed({ since }: { since: number }): JSX.Element {

@@ -47,9 +47,12 @@ const GENERAL: FailureCode[] = [
 
 /** Shows why an action was refused, until the cause has gone. A read that retries by itself has no `dismiss`. */
 export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }): JSX.Element | null {
-  const { listen } = useService();
+  const { listen, runList } = useService();
   useLayoutEffect(
-    () => failure && dismiss && listen((event) => isResolvedBy(failure, event) && dismiss()),
+    () =>
+      failure &&
+      dismiss &&
+      listen((event) => isResolvedBy(failure, event, runList.peek()?.runs ?? []) && dismiss()),
     [failure, dismiss],
   );
   if (!failure) return null;

@@ -21,7 +21,9 @@ export function Dialog({ title, shape, footer, confirm, onClose, children }: Pro
 
   useLayoutEffect(() => {
     const opener = document.activeElement;
-    dialog.current?.showModal();
+    // In a run that is off the screen, it is made modal when the run comes back.
+    if (dialog.current?.isConnected) dialog.current.showModal();
+    else dialog.current?.setAttribute("open", "");
     // Not on a control: a key meant for what had the focus before must do nothing here.
     heading.current?.focus();
     return () => {

@@ -1,16 +1,17 @@
 import { AlarmClock } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Registered, Run } from "../protocol";
+import { standingOf } from "../service/standing";
 import { t } from "../wording";
+import { toneOf } from "./standings";
 
 export function StatusBadge({ run }: { run: Run }): JSX.Element {
-  const hung = run.trouble === "worker_hung" || run.trouble === "cli_hung";
-  const state = run.stopping ? "stopping" : hung ? "silent" : run.state;
-  // Timers are counted beside Ready, which alone would suggest that nothing more will happen.
-  const timers = state === "ready" && run.timers > 0 && t.timers.count(run.timers);
+  const standing = standingOf(run);
+  // Timers are counted beside the outcome, which alone would suggest that nothing more will happen.
+  const timers = run.state === "ready" && run.timers > 0 && t.timers.count(run.timers);
   return (
-    <span class={`status ${state}`}>
-      {t.states[state]}
+    <span class={`status ${toneOf(standing)}`}>
+      {t.states[standing]}
       {timers && (
         <span class="timer-count" role="img" aria-label={timers} title={timers}>
           <AlarmClock /> {run.timers}

@@ -3,31 +3,36 @@ import { ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { useFocusHeir } from "../design/focus";
 import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
 import { useService } from "../service/context";
 import { cardId } from "../service/drafts";
+import { hasNews, wasCut } from "../service/standing";
 import { t } from "../wording";
-import { folderName } from "../wording/format";
+import { folderName, titleOf } from "../wording/format";
+import { ContinueAll } from "./ContinueAll";
+import { Finished } from "./Finished";
 
-export function Inbox(): JSX.Element | null {
-  const { requests: waiting, withTilde } = useService();
+export function Inbox({ finishedShown }: { finishedShown: number }): JSX.Element | null {
+  const { requests: waiting, listing, withTilde } = useService();
   useLayoutEffect(() => waiting.follow(), [waiting]);
   useFocusHeir(".inbox", () => [".request", "main .rows a", "main h1"]);
   const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
-  if (all.length === 0) return null;
+  const finished = listing.runs.value?.filter((run) => hasNews(run) || wasCut(run)) ?? [];
+  if (all.length + finished.length === 0) return null;
   return (
     <section class="inbox" aria-label={t.inbox.title}>
       <h2>
-        {t.inbox.title} <span class="muted">{t.requests.announce(all.length)}</span>
+        {t.inbox.title} {all.length > 0 && <span class="muted">{t.requests.announce(all.length)}</span>}
       </h2>
       {waiting.byRun.value.map(({ run, requests }) => (
         <div key={run.run} class="asker stack">
           <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
-            <strong class="ellipsis">{folderName(run.cwd)}</strong>{" "}
-            <span class="ellipsis muted">{run.title}</span>
+            <strong class="ellipsis">{titleOf(run)}</strong>{" "}
+            <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
             <ChevronRight class="muted" />
           </Link>
           {requests.map((request) => (
@@ -35,6 +40,12 @@ export function Inbox(): JSX.Element | null {
           ))}
         </div>
       ))}
+      {finished.length > 0 && (
+        <div class="stack">
+          {!hasRoomForSidebar.value && <ContinueAll />}
+          <Finished runs={finished} atFirst={finishedShown} />
+        </div>
+      )}
     </section>
   );
 }

@@ -1,25 +1,25 @@
-import { Inbox } from "lucide-preact";
+import { ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
 import { placeAddress, route } from "../browser/routing";
 import { IconLink } from "../design/buttons";
 import { useService } from "../service/context";
+import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
-/** Shown when something waits that is not on this screen. */
-export function InboxLink(): JSX.Element | null {
-  const { runList, requests } = useService();
+/** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
+export function InboxLink(): JSX.Element {
+  const { listing } = useService();
   const here = route.value;
-  const shown =
-    here.screen === "session" ? runList.value?.runs.find(({ run }) => run === here.run) : undefined;
-  if (requests.count.value === (shown?.asking.length ?? 0)) return null;
-  const label = `${t.inbox.title}, ${t.requests.announce(requests.count.value)}`;
+  const others = (listing.runs.value ?? []).filter(
+    (run) => needsPerson(run) && !(here.screen === "session" && here.run === run.run),
+  );
   return (
     <IconLink
-      tone="warning"
-      icon={Inbox}
+      tone={others.some((run) => run.asking[0]) ? "warning" : ""}
+      icon={ChevronLeft}
       href={placeAddress("home")}
-      label={label}
-      count={requests.count.value}
+      label={others.length ? `${t.bar.home}, ${t.inbox.needing(others.length)}` : t.bar.home}
+      count={others.length}
     />
   );
 }

@@ -13,7 +13,10 @@ import { t } from "../wording";
 const Manual = lazy(async () => (await import("./Manual")).Manual);
 
 const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
-  home: "opening",
+  home: "workspace",
+  new: "opening",
+  archived: "workspace",
+  settings: "workspace",
   session: "session",
   replay: "replay",
   projects: "history",

@@ -12,8 +12,10 @@ const FILES = import.meta.glob<string>("../../../docs/*.md", {
   eager: true,
 });
 const FIRST = [
+  "workspace",
   "opening",
   "session",
+  "messages",
   "terminal",
   "review",
   "away",

@@ -11,9 +11,10 @@ import { useService } from "../service/context";
 import type { Service } from "../service/Service";
 import { usePolled } from "../service/useLookup";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
-import { folderName, holdsAll } from "../wording/format";
+import { folderName, holdsAll, titleOf } from "../wording/format";
 
 const ENTRIES_SHOWN = 40;
+const RUNS_OFFERED = 8;
 
 interface Entry {
   kind: keyof typeof t.palette.kinds;
@@ -30,12 +31,15 @@ const entryOf = (kind: Entry["kind"], name: string, target: Entry["target"], det
   detail,
 });
 
-function entriesFor({ runList, withTilde }: Service, text: string, projects: Project[]): Entry[] {
-  const runs = runList.value?.runs ?? [];
+function entriesFor({ listing, withTilde }: Service, text: string, projects: Project[]): Entry[] {
+  const runs = (listing.runs.value ?? []).toSorted((a, b) => b.active_at - a.active_at);
   const languages = (Object.keys(LANGUAGES) as Language[]).filter((code) => code !== language);
   const folders = projects.map(({ cwd }) => cwd).filter(Boolean);
   const all = [
-    ...runs.map((run) => entryOf("run", folderName(run.cwd), runAddress(run), run.title)),
+    // Before anything is typed, the runs must leave room for the screens.
+    ...runs
+      .slice(0, text ? undefined : RUNS_OFFERED)
+      .map((run) => entryOf("run", titleOf(run), runAddress(run), folderName(run.repository))),
     ...PLACES.map((place) => entryOf("screen", t.places[place], placeAddress(place))),
     entryOf("action", t.manual.title, showManual),
     ...languages.map((code) => entryOf("action", LANGUAGES[code], () => switchLanguage(code))),

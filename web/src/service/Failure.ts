@@ -1,4 +1,4 @@
-import type { Power, Problem, ServiceEvent } from "../protocol";
+import type { Power, Problem, Run, ServiceEvent } from "../protocol";
 
 export type FailureCode = Problem["code"] | "offline";
 
@@ -17,18 +17,19 @@ export function asFailure(error: unknown): Failure {
   return error instanceof Failure ? error : new Failure("internal", String(error));
 }
 
-/** Whether the event shows that the cause of the failure has gone. */
-export function isResolvedBy({ code, subject }: Failure, event: ServiceEvent): boolean {
+/** Whether the event, with the runs that are `live` after it, shows that the cause of the failure has gone. */
+export function isResolvedBy({ code, subject }: Failure, event: ServiceEvent, live: Run[]): boolean {
+  const isNews = event.type === "listing" || event.type === "listing_changed";
   switch (code) {
     case "offline":
     case "shutting_down":
       return event.type === "welcome";
     case "too_many_runs":
-      return event.type === "runs" && event.runs.length < Number(subject);
+      return isNews && live.length < Number(subject);
     case "no_answer":
     case "worker_hung":
     case "other_version":
-      return event.type === "runs" && !event.runs.some(({ run, trouble }) => run === subject && trouble);
+      return isNews && !live.some(({ run, trouble }) => run === subject && trouble);
     default:
       return false;
   }

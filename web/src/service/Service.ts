@@ -1,5 +1,4 @@
-import { signal } from "@preact/signals";
-import type { Run, Runs } from "../protocol";
+import type { Run } from "../protocol";
 import { Answers } from "./Answers";
 import { Connection } from "./Connection";
 import { clearForgottenRuns } from "./forgottenRuns";
@@ -8,13 +7,15 @@ import { rescueOrphanedDrafts } from "./orphanedDrafts";
 import { migrateQueueEdit } from "./QueueEditor";
 import type { Reading } from "./Reading";
 import { RunFeeds } from "./RunFeed";
+import { RunListing } from "./RunListing";
 import { WaitingRequests } from "./WaitingRequests";
 
 /** One service: the connection to it, and all that the page holds about it. Components get it by `useService`. */
 export class Service extends Connection {
+  readonly listing = new RunListing();
   /** Undefined until the service has sent the list. */
-  readonly runList = signal<Runs | undefined>(undefined);
-  readonly feeds = new RunFeeds(this);
+  readonly runList = this.listing.byLife;
+  readonly feeds = new RunFeeds(this, this.listing);
   readonly requests = new WaitingRequests(this, this.runList);
   readonly answers = new Answers(this, (run, text) => this.outboxOf(run).giveBack(text));
   /** Where the reader is in each background command's output, so that its dialog opens there again. */
@@ -26,9 +27,8 @@ export class Service extends Connection {
     rescueOrphanedDrafts(this.answers, this.runList);
     this.listen((event) => {
       if (event.type === "welcome") this.catchUp();
-      if (event.type !== "runs") return;
-      if (!this.runList.peek()) clearForgottenRuns(this.store, event);
-      this.runList.value = event;
+      if (event.type === "listing" && !this.runList.peek()) clearForgottenRuns(this.store, event.runs);
+      this.listing.receive(event);
     });
     super.connect();
   }
@@ -53,7 +53,7 @@ export class Service extends Connection {
 
   /** On each new connection, sends all that was waiting for one, whichever screen is shown. */
   private catchUp(): void {
-    this.tell({ type: "watch_runs" });
+    this.tell({ type: "watch_listing" });
     const stored = this.store.keysFrom("unsent.").map((key) => key.split(".")[1] ?? "");
     for (const run of new Set([...this.outboxes.keys(), ...stored])) this.outboxOf(run).deliverAll();
     this.answers.deliverUnsent();

@@ -1,5 +1,6 @@
 /** How a component gets its service and its run. Neither is global, so a page can show several of each. */
 
+import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Outbox } from "./Outbox";
@@ -12,6 +13,8 @@ export interface ShownRun {
   state: LiveState;
   pages: ThreadPages;
   outbox: Outbox;
+  /** False while the run is only kept for a quick return. Its state then stands still. */
+  isShown: ReadonlySignal<boolean>;
 }
 
 // There are no defaults: a component that is drawn outside its provider fails at once.
@@ -24,11 +27,12 @@ export const useRun = (): ShownRun => useContext(RunContext);
 /** The time on the service's clock, in seconds. The component is redrawn at each tick. */
 export const useNow = (): number => useService().clock.now.value;
 
-/** Follows a run for as long as the component is drawn. */
-export function useFeed(id: string): RunFeed {
+/** Follows a run for as long as the component is drawn. Only one that is shown is kept from collection. */
+export function useFeed(id: string, isShown: boolean): RunFeed {
   const { feeds } = useService();
   // Acquired while drawing, so that a feed which passes from one component to the next is not dropped between.
   const feed = useMemo(() => feeds.acquire(id), [feeds, id]);
   useLayoutEffect(() => () => feeds.release(feed), [feeds, feed]);
+  useLayoutEffect(() => (isShown ? feed.show() : undefined), [feed, isShown]);
   return feed;
 }

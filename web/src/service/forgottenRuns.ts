@@ -1,15 +1,15 @@
-/** Clears what this browser keeps for runs that the service forgot long ago. */
+/** Clears what this browser keeps for runs that left the list long ago. */
 
 import type { Store } from "../browser/storage";
-import type { Runs } from "../protocol";
+import type { Run } from "../protocol";
 
 // A key is one of these, a dot, and a run's id.
 const KINDS = ["draft", "imagesAt", "offered", "heir", "queueEdit", "comment"];
 // Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
-export function clearForgottenRuns(store: Store, { runs, ended }: Runs): void {
-  const known = new Set([...runs, ...ended].map(({ run }) => run));
+export function clearForgottenRuns(store: Store, listed: Run[]): void {
+  const known = new Set(listed.map(({ run }) => run));
   const stored = KINDS.flatMap((kind) => store.keysFrom(`${kind}.`).map((key) => key.slice(kind.length + 1)));
   const missingSince = store.load<Record<string, number>>("strays") ?? {};
   const spared = new Map<string, number>();

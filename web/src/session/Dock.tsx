@@ -6,7 +6,7 @@ import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
 import type { Queued } from "../protocol";
 import { Requests } from "../requests/Requests";
-import { can, nextDriver } from "../service/capabilities";
+import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
 import type { Action } from "../service/useAction";
@@ -14,7 +14,8 @@ import type { Following } from "../thread/useFollowing";
 import { Alerts } from "./Alerts";
 import { DemoScenes } from "./DemoScenes";
 import { EndingCard } from "./EndingCard";
-import { storedSession } from "./storedSession";
+import { Pause } from "./Pause";
+import { takesMessages } from "./RunBar";
 
 /** A message that starts at once is drawn where it will be, and does not flash through the queue. */
 export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefined {
@@ -47,28 +48,16 @@ export function Dock({ following, barAction }: { following: Following; barAction
       <div class="pending">
         <Refusal of={barAction} />
         <Alerts run={run} alert={state.alert.value} />
-        {run.ending ? (
-          <EndingCard
-            ending={run.ending}
-            session={storedSession(run)}
-            cwd={run.cwd}
-            manner={{
-              mode: run.mode,
-              driver: nextDriver(run),
-              ...(!run.session && { fork: Boolean(run.forked_from), before: run.forked_before }),
-            }}
-            queue={state.queue.value}
-            outbox={outbox}
-          />
-        ) : (
+        {!takesMessages(run) || run.obstacle ? <EndingCard run={run} /> : <Pause run={run} />}
+        {takesMessages(run) && (
           <>
-            {run.state === "ready" && <DemoScenes onPlay={send} />}
+            {(run.state === "ready" || run.asleep) && <DemoScenes onPlay={send} />}
             <Requests run={run.run} requests={requests} />
             <Waiting />
           </>
         )}
       </div>
-      {!run.ending && <Composer onSend={send} />}
+      {takesMessages(run) && <Composer onSend={send} />}
     </div>
   );
 }

@@ -1,70 +1,125 @@
-import { History, Play } from "lucide-preact";
+import { ArchiveRestore, GitFork, History, MessageSquarePlus, Play } from "lucide-preact";
 import type { JSX } from "preact";
-import { ROOT } from "../browser/root";
-import { replayAddress } from "../browser/routing";
+import { useState } from "preact/hooks";
+import { replayAddress, runAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
-import { CopyButton } from "../design/CopyButton";
+import { Refusal } from "../design/Callout";
 import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
-import type { Ending, Open, Queued } from "../protocol";
-import type { Outbox } from "../service/Outbox";
+import type { Run } from "../protocol";
+import { nextDriver } from "../service/capabilities";
+import { useRun, useService } from "../service/context";
+import { useAction } from "../service/useAction";
 import { t } from "../wording";
+import { NeverSent } from "./NeverSent";
+import { WasAsking } from "./Pause";
+import { takesMessages } from "./RunBar";
+import { storedSession } from "./storedSession";
+import { useWaking } from "./useWaking";
 
-interface Props {
-  /** Null for a run that the service no longer knows. */
-  ending: Ending | null;
-  session: string | null;
-  cwd: string | null;
-  /** How it ran, for its resume to be the same. */
-  manner?: Pick<Open, "mode" | "driver" | "fork" | "before">;
-  queue: Queued[];
-  outbox: Outbox;
+function headingOf({ archived, obstacle, ending }: Run): string {
+  if (archived) return t.life.archived;
+  return obstacle || !ending ? t.life.blocked : t.ending.reasons[ending.reason];
 }
 
-/** Takes the place of the message box once a run is over. */
-export function EndingCard({ ending, session, cwd, manner, queue, outbox }: Props): JSX.Element {
-  const unsent = [...outbox.editor.textsOf(queue), outbox.draft.value].filter(Boolean);
-  const opener = useOpener(outbox.run);
-  const lostImages = queue.reduce((sum, prompt) => sum + prompt.images, 0);
-  const failed = Boolean(ending?.cause);
+function explanationOf(run: Run): string {
+  const { archived, obstacle, ending } = run;
+  if (archived) return t.life.archivedWhy;
+  if (obstacle) return t.failures[obstacle.code](obstacle.subject);
+  const sentences = [
+    ending?.reason.startsWith("cli_") && `${t.told(ending.cause.replace(/\.$/, ""))}.`,
+    ending?.step === "kill" && t.ending.killed,
+    storedSession(run) ? t.ending.kept : t.ending.nothingKept,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** For a run that a message alone cannot wake: why, and what can still be done. */
+export function EndingCard({ run }: { run: Run }): JSX.Element {
+  const { call, withTilde } = useService();
+  const { state, outbox } = useRun();
+  const [waking, opener, unarchiving] = [useWaking(run), useOpener(), useAction()];
+  const [folder, setFolder] = useState(withTilde(run.cwd));
+  const [session, code] = [storedSession(run), run.archived ? undefined : run.obstacle?.code];
+  const lacksFolder = code?.startsWith("folder_");
+  const hasFailed = !run.archived && (code || (run.ending?.cause && !run.asleep));
+  const unsent = takesMessages(run) ? [] : [...outbox.editor.textsOf(state.queue.value), outbox.draft.value];
+
+  function resume(event: Event): void {
+    event.preventDefault();
+    waking.wake(lacksFolder ? { folder } : {});
+  }
+
+  const unarchive = (): unknown =>
+    unarchiving.attempt(() => call({ type: "unarchive", run: run.run }), t.life.unarchive);
+  const fork = (): void =>
+    opener.open({ folder: run.cwd, resume: session, fork: true, mode: run.mode, driver: nextDriver(run) });
   return (
-    <section class={`ending card stack ${failed ? "failed" : ""}`} aria-label={t.ending.label}>
+    <section class={`ending card stack ${hasFailed ? "failed" : ""}`} aria-label={t.ending.label}>
       <div role="status">
-        <h2>{ending ? t.ending.reasons[ending.reason] : t.ending.gone}</h2>
+        <h2>{headingOf(run)}</h2>
         <p class="muted wrapped">
-          {ending?.reason.startsWith("cli_") && `${t.told(ending.cause.replace(/\.$/, ""))}. `}
-          {ending?.step === "kill" && `${t.ending.killed} `}
-          {session ? t.ending.kept : t.ending.nothingKept}
+          {explanationOf(run)} {lacksFolder && t.life.otherFolder}{" "}
+          {code === "unknown_session" && t.life.anewWhy}
         </p>
       </div>
-      {ending?.output && <Output text={ending.output} />}
-      {unsent.length > 0 && (
-        <div class="never-sent">
-          <p class="muted">{t.ending.unsent}</p>
-          {unsent.map((text, index) => (
-            <div key={index}>
-              <span class="wrapped">{text}</span>
-              <CopyButton text={text} />
-            </div>
-          ))}
-        </div>
-      )}
-      {lostImages > 0 && <p class="muted">{t.ending.lostImages(lostImages)}</p>}
-      <div class="actions">
-        {cwd ? (
+      {hasFailed && !code && run.ending?.output && <Output text={run.ending.output} />}
+      <WasAsking run={run} />
+      <NeverSent label={t.ending.keptUnsent} texts={unsent} />
+      <form class="actions" onSubmit={resume}>
+        {lacksFolder && (
+          <input
+            class="field"
+            aria-label={t.life.folder}
+            autocapitalize="off"
+            spellcheck={false}
+            value={folder}
+            onInput={(event) => setFolder(event.currentTarget.value)}
+          />
+        )}
+        {run.archived ? (
           <Button
             tone="primary"
-            icon={Play}
-            label={t.ending.resume}
-            busy={opener.busy}
-            onClick={() => opener.open({ folder: cwd, resume: session, ...manner })}
+            icon={ArchiveRestore}
+            label={t.life.unarchive}
+            busy={unarchiving.busy}
+            onClick={unarchive}
           />
         ) : (
-          <ButtonLink label={t.bar.home} href={ROOT} />
+          code !== "record_damaged" && (
+            <Button
+              tone={code === "unknown_session" ? "" : "primary"}
+              icon={Play}
+              label={t.ending.resume}
+              busy={waking.busy}
+              type="submit"
+            />
+          )
         )}
-        {session && <ButtonLink icon={History} label={t.bar.replay} href={replayAddress(session)} />}
-      </div>
+        {code === "unknown_session" && (
+          <Button
+            tone="primary"
+            icon={MessageSquarePlus}
+            label={t.life.anew}
+            onClick={() => waking.wake({ anew: true })}
+          />
+        )}
+        {code === "session_in_use" && (
+          <ButtonLink
+            label={t.life.toOther}
+            href={runAddress({ run: run.obstacle?.subject ?? "", session })}
+          />
+        )}
+        {code === "session_elsewhere" && (
+          <Button icon={GitFork} label={t.opening.fork} title={t.opening.forkHint} onClick={fork} />
+        )}
+        {session && code !== "unknown_session" && (
+          <ButtonLink icon={History} label={t.bar.replay} href={replayAddress(session)} />
+        )}
+      </form>
+      {waking.refusal}
       {opener.obstacle}
+      <Refusal of={unarchiving} />
     </section>
   );
 }

@@ -1,7 +1,9 @@
 import { MessageSquareText } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { Placeholder } from "../design/Placeholder";
+import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
@@ -13,15 +15,18 @@ import { useFollowing } from "../thread/useFollowing";
 import { t } from "../wording";
 import { Activity } from "./Activity";
 import { Dock, startingPrompt } from "./Dock";
-import { RunBar } from "./RunBar";
+import { RunBar, RunMode, takesMessages } from "./RunBar";
 import { storedSession } from "./storedSession";
+import { useSeen } from "./useSeen";
 import { Workspace } from "./Workspace";
 
 /** The turn and the queue change several times before a first token, so only the parts that show them read them. */
-export function LiveSession(): JSX.Element {
+export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
   const { state, pages } = useRun();
   const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
   const following = useFollowing();
+  useSeen(following);
+  const isCompact = Boolean(onClose) || !hasRoomForSidebar.value;
   const barAction = useAction(run.ending ? "ended" : run.mode);
   const session = storedSession(run);
   const working = run.state === "working" || run.state === "waiting";
@@ -30,7 +35,7 @@ export function LiveSession(): JSX.Element {
     session,
     cwd: run.cwd,
     pages,
-    run: run.ending ? undefined : run,
+    run: takesMessages(run) ? run : undefined,
   });
 
   const unfoldLive = following.unfoldLive.value;
@@ -49,17 +54,27 @@ export function LiveSession(): JSX.Element {
   return (
     <ThreadSetting.Provider value={setting}>
       <Workspace
+        isHalf={Boolean(onClose)}
         bar={(drawerButton) => (
-          <RunBar run={run} following={following} action={barAction}>
-            {drawerButton}
+          <RunBar run={run} following={following} action={barAction} isCompact={isCompact} onClose={onClose}>
+            {!isCompact && drawerButton}
           </RunBar>
         )}
+        foot={(drawerButton) =>
+          isCompact && (
+            <div class="run-foot">
+              {hasRoomForSidebar.value ? <span /> : <InboxLink />}
+              <RunMode run={run} action={barAction} />
+              {drawerButton}
+            </div>
+          )
+        }
       >
         <Thread
           pages={pages}
           following={following}
           working={working}
-          empty={run.state === "ready" && <Beginning run={run} />}
+          empty={takesMessages(run) && !working && run.queued === 0 && <Beginning run={run} />}
         >
           <Present />
         </Thread>

@@ -1,100 +1,143 @@
-import { ArrowDownToLine, GitBranch, History, Power, UnfoldVertical } from "lucide-preact";
+import {
+  Archive,
+  ArrowDownToLine,
+  CircleQuestionMark,
+  GitBranch,
+  History,
+  Power,
+  UnfoldVertical,
+  X,
+} from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { replayAddress } from "../browser/routing";
-import { Button, IconButton, IconLink } from "../design/buttons";
+import { hasRoomForSidebar } from "../browser/viewport";
+import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { useFocusHeir } from "../design/focus";
 import { ModePicker } from "../design/ModePicker";
+import { MoreMenu } from "../design/MoreMenu";
+import { useParting } from "../design/Parting";
 import { StatusBadge } from "../design/StatusBadge";
+import { showManual } from "../manual/Help";
 import type { Run } from "../protocol";
 import { useService } from "../service/context";
+import { standingOf } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
-import { modelName } from "../wording/format";
 
 interface Props {
   run: Run;
   following: Following;
   action: Action;
+  /** With little room, the mode is under the message box, and what is seldom used is in a menu. */
+  isCompact: boolean;
+  /** Only for one of two runs side by side. */
+  onClose?(): void;
   children: ComponentChildren;
 }
 
-export function RunBar({ run, following, action, children }: Props): JSX.Element {
+/** Whether a message to it would be taken. */
+export const takesMessages = (run: Run): boolean =>
+  !run.archived && !run.successor && (!run.ending || run.asleep);
+
+export function RunBar({ run, following, action, isCompact, onClose, children }: Props): JSX.Element {
   const { call } = useService();
+  const part = useParting(action);
   useFocusHeir(".bar .stop", () => [".ending .actions .button"]);
+  const isStopped = run.ending && !run.asleep && !["ended", "failed"].includes(standingOf(run));
+  const life = run.archived ? t.life.archivedTag : run.asleep ? t.runs.asleep : isStopped && t.states.ended;
   const badges = (
     <>
       <StatusBadge run={run} />
+      {life && <span class="tag">{life}</span>}
+      {run.resumed && <span class="tag wide-only">{run.forked_from ? t.bar.forked : t.bar.resumed}</span>}
       {run.worktree && (
-        <span class="tag wide-only">
+        <span class="tag branch ellipsis wide-only">
           <GitBranch /> {run.worktree}
         </span>
       )}
-      {run.resumed && <span class="tag">{run.forked_from ? t.bar.forked : t.bar.resumed}</span>}
     </>
   );
-  if (run.ending)
-    return (
-      <Bar cwd={run.cwd} badges={badges}>
-        {children}
-      </Bar>
-    );
-  return (
-    <Bar cwd={run.cwd} badges={badges}>
-      <div class="settings flex-row">
-        <span
-          class={`model ellipsis ${run.confirmed ? "" : "unconfirmed"}`}
-          title={run.confirmed ? t.bar.model : t.bar.modelUnconfirmed}
-        >
-          {run.model ? modelName(run.model) : t.bar.settingsModel}
-        </span>
-        <ModePicker
-          label={t.bar.mode}
-          mode={run.mode}
-          disabled={run.stopping}
-          onPick={(mode) =>
-            action.attempt(
-              () => call({ type: "set_mode", run: run.run, mode }),
-              t.bar.switchTo(t.modes[mode].name),
-            )
-          }
-        />
-        <div class="view">
-          <IconButton
-            icon={ArrowDownToLine}
-            label={t.bar.autoScroll}
-            hint={t.bar.autoScrollHint}
-            aria-pressed={following.atEnd.value}
-            onClick={following.toggleAtEnd}
-          />
-          <IconButton
-            icon={UnfoldVertical}
-            label={t.bar.followLive}
-            hint={t.bar.followLiveHint}
-            aria-pressed={following.unfoldLive.value}
-            onClick={following.toggleUnfoldLive}
-          />
-        </div>
-      </div>
+
+  const Tool = isCompact ? Button : IconButton;
+  const ToolLink = isCompact ? ButtonLink : IconLink;
+  const explained = (hint: string) => (isCompact ? { title: hint, tone: "quiet" } : { hint });
+  const tools = (
+    <>
+      <Tool
+        icon={ArrowDownToLine}
+        label={t.bar.autoScroll}
+        {...explained(t.bar.autoScrollHint)}
+        aria-pressed={following.atEnd.value}
+        onClick={following.toggleAtEnd}
+      />
+      <Tool
+        icon={UnfoldVertical}
+        label={t.bar.followLive}
+        {...explained(t.bar.followLiveHint)}
+        aria-pressed={following.unfoldLive.value}
+        onClick={following.toggleUnfoldLive}
+      />
       {run.session && (
-        <IconLink
+        <ToolLink
           icon={History}
           href={replayAddress(run.session)}
           label={t.bar.replay}
-          hint={t.bar.replayHint}
+          {...explained(t.bar.replayHint)}
         />
       )}
+      {!hasRoomForSidebar.value && (
+        <Button tone="quiet" icon={CircleQuestionMark} label={t.manual.title} onClick={showManual} />
+      )}
+      {!run.archived && (
+        <Tool
+          icon={Archive}
+          label={t.parting.archive.verb}
+          {...explained(t.parting.archive.hint)}
+          onClick={() => part("archive", run)}
+        />
+      )}
+    </>
+  );
+
+  const rename = (title: string): Promise<boolean> =>
+    action.attempt(() => call({ type: "set_title", run: run.run, title }), t.runs.rename);
+  return (
+    <Bar cwd={run.cwd} title={run.title} badges={badges} onRename={rename} leadsBack={false}>
+      {!isCompact && <RunMode run={run} action={action} />}
       {children}
-      <Button
-        tone="stop"
-        icon={Power}
-        label={t.bar.stop}
-        shrinks
-        title={t.bar.stopHint}
-        disabled={run.stopping}
-        onClick={() => action.attempt(() => call({ type: "stop", run: run.run }), t.bar.stop)}
-      />
+      {isCompact ? <MoreMenu>{tools}</MoreMenu> : tools}
+      {(!run.ending || run.waits_since) && (
+        <Button
+          tone="stop"
+          icon={Power}
+          label={t.bar.stop}
+          shrinks
+          title={t.bar.stopHint}
+          disabled={run.stopping}
+          onClick={() => part("stop", run)}
+        />
+      )}
+      {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
     </Bar>
+  );
+}
+
+export function RunMode({ run, action }: { run: Run; action: Action }): JSX.Element | null {
+  const { call } = useService();
+  if (!takesMessages(run)) return null;
+  return (
+    <ModePicker
+      label={t.bar.mode}
+      mode={run.mode}
+      disabled={run.stopping}
+      onPick={(mode) =>
+        action.attempt(
+          () => call({ type: "set_mode", run: run.run, mode }),
+          t.bar.switchTo(t.modes[mode].name),
+        )
+      }
+    />
   );
 }

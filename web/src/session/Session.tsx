@@ -1,66 +1,72 @@
 import "./session.css";
+import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Bar } from "../bar/Bar";
+import { hasTouchKeyboard } from "../browser/viewport";
+import { IconButton } from "../design/buttons";
 import { Pane } from "../design/focus";
 import { Loading } from "../design/Placeholder";
-import { StoredThread } from "../replay/StoredThread";
 import { RunContext, useFeed, useService } from "../service/context";
-import type { Outbox } from "../service/Outbox";
-import { useStored } from "../service/useStored";
-import { EndingCard } from "./EndingCard";
+import { t } from "../wording";
+import { Gone } from "./Gone";
 import { LiveSession } from "./LiveSession";
 
+/** The place of one of two runs side by side. */
+export interface Half {
+  isSecond: boolean;
+  onClose(): void;
+}
+
+interface Props {
+  id: string;
+  session: string | null;
+  isShown?: boolean;
+  half?: Half;
+}
+
 /** Shows one run. It leaves the tab's address and title to its parent, so a page can hold several. */
-export function Session({ id, session }: { id: string; session: string | null }): JSX.Element {
-  const feed = useFeed(id);
-  const [state, pages] = [feed.state.value, feed.pages];
-  const outbox = useService().outboxOf(id);
-  const run = useMemo(() => state && { id, state, pages, outbox }, [id, state, pages, outbox]);
-  const pane = useRef<HTMLElement>(null);
+export function Session({ id, session, isShown = true, half }: Props): JSX.Element {
+  const { listing, outboxOf } = useService();
+  const feed = useFeed(id, isShown);
+  const [state, outbox] = [feed.state.value, outboxOf(id)];
+  const run = useMemo(
+    () => state && { id, state, pages: feed.pages, outbox, isShown: feed.isShown },
+    [id, state, feed, outbox],
+  );
+  const pane = useRef<HTMLDivElement>(null);
   useEffect(() => void outbox.deliverAll(), [outbox]);
   useEffect(() => outbox.recoverComment(), [outbox]);
+
+  // The person who comes to a run can write at once, unless it asks them something first.
+  const isFirst = isShown && !half?.isSecond;
+  const onClose = half?.onClose;
+  useEffect(() => {
+    const isTaken =
+      document.activeElement?.closest("dialog, .run-filter") || pane.current?.querySelector(".request");
+    if (isFirst && !isTaken && !hasTouchKeyboard())
+      pane.current?.querySelector<HTMLElement>(".composer textarea")?.focus({ preventScroll: true });
+  }, [isFirst]);
+
+  const listed = run ? undefined : listing.find(id);
   return (
-    <main class="screen" ref={pane}>
+    <div class={`screen pane ${half?.isSecond ? "second" : ""}`} ref={pane}>
       <Pane value={pane}>
-        {feed.gone.value ? (
+        {feed.gone.value && !half?.isSecond ? (
           <Gone session={session} outbox={outbox} />
         ) : run ? (
           <RunContext value={run}>
-            <LiveSession />
+            <LiveSession onClose={onClose} />
           </RunContext>
         ) : (
           <>
-            <Bar cwd={null} />
-            <Loading />
+            <Bar cwd={listed?.cwd ?? null} title={feed.gone.value ? t.ending.gone : listed?.title}>
+              {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
+            </Bar>
+            {!feed.gone.value && <Loading />}
           </>
         )}
       </Pane>
-    </main>
-  );
-}
-
-/** The service has forgotten the run, but the address still names its session. */
-function Gone({ session, outbox }: { session: string | null; outbox: Outbox }): JSX.Element {
-  const stored = useStored(session);
-  const cwd = stored.facts?.cwd ?? null;
-  return (
-    <>
-      <Bar cwd={cwd} />
-      {session ? <StoredThread stored={stored} /> : <div class="thread-frame" />}
-      {(!session || stored.facts || stored.failure) && (
-        <div class="dock column">
-          <div class="pending">
-            <EndingCard
-              ending={null}
-              session={stored.facts ? session : null}
-              cwd={cwd}
-              queue={[]}
-              outbox={outbox}
-            />
-          </div>
-        </div>
-      )}
-    </>
+    </div>
   );
 }

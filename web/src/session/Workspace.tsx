@@ -17,18 +17,22 @@ const ChangesDialog = lazy(async () => (await import("../review/ChangesDialog"))
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */
   bar(drawerButton: ComponentChildren): ComponentChildren;
+  /** The same for what lies under everything. */
+  foot(drawerButton: ComponentChildren): ComponentChildren;
+  /** Whether it shares the screen with another run. */
+  isHalf: boolean;
   children: ComponentChildren;
 }
 
 /** Lays the conversation out with its panel. */
-export function Workspace({ bar, children }: Props): JSX.Element {
+export function Workspace({ bar, foot, isHalf, children }: Props): JSX.Element {
   const { state } = useRun();
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [reviewing, setReviewing] = useState(false);
   const [reading, setReading] = useState("");
   const [run, commands] = [state.run.value, state.background.value];
   const showsTerminal = can(run, "screen") && !run.ending;
-  const wide = hasRoomForColumn.value && !showsTerminal;
+  const wide = hasRoomForColumn.value && !showsTerminal && !isHalf;
   const command = commands.find((each) => each.id === reading);
   const running = commands.filter((each) => each.status === "running").length;
   const panel = <Panel onOutput={setReading} onChanges={() => setReviewing(true)} />;
@@ -62,6 +66,7 @@ export function Workspace({ bar, children }: Props): JSX.Element {
           </section>
         )}
       </div>
+      {foot(!wide && drawerButton)}
       {drawerOpen && !wide && (
         <Dialog title={t.panel.title} shape="drawer" onClose={() => setDrawerOpen(false)}>
           {panel}

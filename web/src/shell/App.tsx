@@ -3,20 +3,24 @@ import { FlaskConical, WifiOff } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { followWithFocus } from "../browser/arrival";
-import { route } from "../browser/routing";
+import { type Route, route } from "../browser/routing";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { recall, useRememberedOnLeaving, visit } from "../browser/visits";
 import { lazy } from "../design/onDemand";
+import { PartingHost } from "../design/Parting";
 import { Loading } from "../design/Placeholder";
 import { UnusedCode } from "../devices/UnusedCode";
-import { Home } from "../home/Home";
+import { Home, NewRun } from "../home/Home";
 import { Help } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
 import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
 import { useService } from "../service/context";
+import { Sidebar } from "../sidebar/Sidebar";
+import { useRunKeys } from "../sidebar/useRunKeys";
 import { t } from "../wording";
 import { Frame } from "./Frame";
-import { RunScreen } from "./RunScreen";
+import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
 const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
@@ -42,7 +46,8 @@ export function App(): JSX.Element {
           <UnusedCode />
         </div>
       </aside>
-      <Screen />
+      <Stage />
+      <PartingHost />
       <Help />
       <PaletteHost />
     </>
@@ -60,25 +65,37 @@ function useFocusOnArrival(screen: string): void {
   }, [screen]);
 }
 
-// Keyed, so that nothing of one run can stay on the screen of the next.
-function Screen(): JSX.Element {
+/** The sidebar, and beside it the present screen. With no room for both, the sidebar is the home screen. */
+function Stage(): JSX.Element {
   const current = route.value;
+  useRunKeys();
   // A move or a rewind puts another run on the screen within one visit.
   useFocusOnArrival(`${visit.value} ${"run" in current ? current.run : ""}`);
-  switch (current.screen) {
-    case "session":
-      return <RunScreen key={current.run} id={current.run} session={current.session} />;
-    case "replay":
-      return <Replay key={visit.value} session={current.session} query={current.query} />;
-    default:
-      return (
-        <Frame place={current.screen}>
-          {current.screen === "home" ? (
-            <Home folder={current.query.get("folder")} />
-          ) : (
-            <HistoryScreen place={current.screen} query={current.query} />
-          )}
-        </Frame>
-      );
-  }
+  return (
+    <div class="stage">
+      {hasRoomForSidebar.value && <Sidebar />}
+      <Runs />
+      <Screen of={current} />
+    </div>
+  );
+}
+
+function Screen({ of: current }: { of: Route }): JSX.Element | null {
+  if (current.screen === "session") return null;
+  if (current.screen === "replay")
+    return <Replay key={visit.value} session={current.session} query={current.query} />;
+  const { screen, query } = current;
+  const home = <Home folder={query.get("folder")} />;
+  if (screen === "home" && !hasRoomForSidebar.value) return <Sidebar>{home}</Sidebar>;
+  return (
+    <Frame place={screen}>
+      {screen === "home" ? (
+        home
+      ) : screen === "new" ? (
+        <NewRun folder={query.get("folder")} />
+      ) : (
+        <HistoryScreen place={screen} query={query} />
+      )}
+    </Frame>
+  );
 }

@@ -2,40 +2,41 @@ import "./frame.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { whileFilling } from "../browser/arrival";
-import { ROOT } from "../browser/root";
-import { Link, PLACES, type Place, placeAddress } from "../browser/routing";
+import { Link, type Place, placeAddress, sectionOf } from "../browser/routing";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { useRememberedOnLeaving, visit } from "../browser/visits";
-import { LanguageSwitch } from "../design/LanguageSwitch";
 import { InboxLink } from "../inbox/InboxLink";
 import { HelpButton } from "../manual/Help";
-import { PaletteButton } from "../palette/PaletteButton";
 import { t } from "../wording";
 
-/** The one navigation, around every screen but those that show a thread. */
+/** Around every screen but those that show a thread. */
 export function Frame({ place, children }: { place: Place; children: ComponentChildren }): JSX.Element {
   const links = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     links.current?.querySelector("[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }, [place]);
+  const [section, isNarrow] = [sectionOf(place), !hasRoomForSidebar.value];
   return (
     <div class="screen">
-      <header class="masthead">
-        <span class="brand flex-row">
-          <img src={`${ROOT}icon.svg`} alt="" width="22" height="22" /> {t.name}
-        </span>
-        <nav ref={links} aria-label={t.places.label}>
-          {PLACES.map((each) => (
-            <Link key={each} href={placeAddress(each)} aria-current={each === place ? "page" : undefined}>
-              {t.places[each]}
-            </Link>
-          ))}
-        </nav>
-        <div class="tools">
-          {place !== "home" && <InboxLink />}
-          <PaletteButton />
-          <HelpButton />
-        </div>
-      </header>
+      {(section || isNarrow) && (
+        <header class="masthead">
+          {isNarrow && <InboxLink />}
+          {section && (
+            <nav
+              ref={links}
+              class="column"
+              aria-label={t.places[section[0] === "settings" ? "settings" : "history"]}
+            >
+              {section.map((each) => (
+                <Link key={each} href={placeAddress(each)} aria-current={each === place ? "page" : undefined}>
+                  {each === "settings" ? t.preferences.general : t.places[each]}
+                </Link>
+              ))}
+            </nav>
+          )}
+          {isNarrow && !section && <HelpButton />}
+        </header>
+      )}
       <Sheet key={visit.value}>{children}</Sheet>
     </div>
   );
@@ -52,10 +53,6 @@ function Sheet({ children }: { children: ComponentChildren }): JSX.Element {
   return (
     <main ref={sheet} class="place">
       <div class="column stack">{children}</div>
-      <footer class="column flex-row">
-        <span class="muted">{t.home.tagline}</span>
-        <LanguageSwitch />
-      </footer>
     </main>
   );
 }

@@ -8,13 +8,15 @@ import { Diagnostics } from "../diagnostics/Diagnostics";
 import { Maintenance } from "../diagnostics/Maintenance";
 import { Report } from "../diagnostics/Report";
 import { Active } from "../history/Active";
+import { Archived } from "../history/Archived";
 import { Projects } from "../history/Projects";
 import { Search } from "../history/Search";
 import { Sessions } from "../history/Sessions";
 import { Usage } from "../usage/Usage";
+import { SettingsScreen } from "./SettingsScreen";
 
 interface Props {
-  place: Exclude<Place, "home">;
+  place: Exclude<Place, "home" | "new">;
   query: URLSearchParams;
 }
 
@@ -25,6 +27,10 @@ export function HistoryScreen({ place, query }: Props): JSX.Element {
       return cwd === null ? <Projects /> : <Sessions key={cwd} cwd={cwd} />;
     case "active":
       return <Active />;
+    case "archived":
+      return <Archived />;
+    case "settings":
+      return <SettingsScreen />;
     case "usage":
       return <Usage />;
     case "search":

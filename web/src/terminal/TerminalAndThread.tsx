@@ -12,7 +12,7 @@ const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalP
 
 /** A terminal beside its thread and dock, which are the children. Where there is room for one only, the dock stays under either. */
 export function TerminalAndThread({ children }: { children: ComponentChildren }): JSX.Element {
-  const { id: run, state } = useRun();
+  const { id: run, state, isShown } = useRun();
   const [view, setView] = useState<"terminal" | "thread">("terminal");
   const [summoned, setSummoned] = useState(0);
   useLayoutEffect(() => {
@@ -33,7 +33,7 @@ export function TerminalAndThread({ children }: { children: ComponentChildren })
         onPick={setView}
       />
       <section class="terminal-pane" aria-label={t.terminal.name}>
-        <TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />
+        {isShown.value && <TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />}
       </section>
       <div class="screen">{children}</div>
     </div>

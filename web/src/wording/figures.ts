@@ -36,6 +36,12 @@ export function figures(locale: string, byteUnits: string[], day: string) {
         minute: "2-digit",
       });
     },
+    /** Of the coming week: its time, after its weekday unless that is today. */
+    soon(seconds: number): string {
+      const date = new Date(seconds * 1000);
+      const weekday = date.toDateString() === new Date().toDateString() ? undefined : "short";
+      return date.toLocaleString(locale, { weekday, hour: "numeric", minute: "2-digit" });
+    },
     /** Of a day that is written as 2026-12-25. */
     date: (day: string, parts: Intl.DateTimeFormatOptions): string =>
       new Date(day).toLocaleDateString(locale, { ...parts, timeZone: "UTC" }),

@@ -2,6 +2,9 @@ export function folderName(path: string): string {
   return path.split("/").findLast(Boolean) ?? path;
 }
 
+/** A run that has had no message yet goes by its folder. */
+export const titleOf = ({ title, cwd }: { title: string; cwd: string }): string => title || folderName(cwd);
+
 export function relativeTo(folder: string | null, path: string): string {
   return folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
 }
@@ -27,9 +30,10 @@ const plain = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu,
 
 /** Whether the text holds every word that was typed, whatever their case and accents. */
 export function holdsAll(text: string, typed: string): boolean {
+  const held = plain(text);
   return plain(typed)
     .split(/\s+/)
-    .every((word) => plain(text).includes(word));
+    .every((word) => held.includes(word));
 }
 
 export function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {

@@ -1,5 +1,10 @@
 export const away = {
-  inbox: { title: "Inbox" },
+  inbox: {
+    title: "Inbox",
+    markRead: "Mark as read",
+    more: (runs: number) => `Show more (${runs} left)`,
+    needing: (runs: number) => (runs === 1 ? "1 needs you" : `${runs} need you`),
+  },
 
   notifications: {
     title: "Notifications",

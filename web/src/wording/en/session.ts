@@ -1,5 +1,5 @@
 import type { Ending } from "../../protocol";
-import { count, number } from "./figures";
+import { number } from "./figures";
 
 export const session = {
   bar: {
@@ -89,7 +89,7 @@ export const session = {
     kept: "The conversation is kept, and can go on from here.",
     nothingKept: "It has no stored conversation.",
     unsent: "Never sent. Resuming puts this back in the box:",
-    lostImages: (images: number) => `${count(images, "queued image")} will have to be attached again.`,
+    keptUnsent: "Not sent, and kept for when you resume:",
     resume: "Resume",
   },
 };

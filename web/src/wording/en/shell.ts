@@ -50,6 +50,15 @@ export const shell = {
     failed: "Failed",
     stopping: "Stopping",
     silent: "Not responding",
+    done: "Done",
+    asked: "Asked you",
+    error: "API error",
+    limited: "Usage limit",
+    expired: "Request expired",
+    interrupted: "Interrupted",
+    waking: "Waking",
+    placeless: "Waiting for a place",
+    blocked: "Cannot wake",
   },
 
   modes,
@@ -63,7 +72,11 @@ export const shell = {
 
   places: {
     label: "Screens",
-    home: "Runs",
+    home: "Inbox",
+    new: "New run",
+    history: "History",
+    archived: "Archived",
+    settings: "Settings",
     projects: "Projects",
     active: "Active",
     usage: "Usage",
@@ -77,7 +90,7 @@ export const shell = {
     title: "Go to",
     hint: "Go to a screen, a run or a project (Ctrl+K)",
     placeholder: "A screen, a run, a project, or text to search for",
-    kinds: { screen: "Screen", run: "Live run", project: "Project", action: "Action" },
+    kinds: { screen: "Screen", run: "Run", project: "Project", action: "Action" },
     searchFor: (text: string) => `Search all sessions for “${text}”`,
   },
 

@@ -1,1 +1,100 @@
-export const workspace = {};
+import { count, delay, formats } from "./figures";
+
+export const workspace = {
+  runs: {
+    label: "Runs",
+    filter: "Filter runs",
+    none: "Your runs will be listed here, by repository.",
+    noMatch: "No run matches.",
+    newHere: "New run here",
+    unread: "unread",
+    draft: "has a draft",
+    asleep: "asleep",
+    until: (moment: number) => `until ${formats.soon(moment)}`,
+    commands: (commands: number) => `${count(commands, "command")} running`,
+    beside: "Show side by side",
+    closeHalf: "Close this side",
+    title: "Title",
+    rename: "Rename the run",
+    more: "More",
+  },
+
+  keys: {
+    title: "Keys",
+    hold: (modifiers: string) => `Hold ${modifiers}. They also work while you write`,
+    needed: "Next run that needs you",
+    neededHint: (keys: string) => `${keys} goes to the next run that needs you`,
+    next: "Next run",
+    previous: "Previous run",
+    back: "Back to the last run",
+    new: "New run",
+    filter: "Filter the list",
+    numbered: "Run by its number",
+  },
+
+  life: {
+    asleep: "Asleep. Your next message wakes it.",
+    wakeHint: "Wake it now, without a message",
+    placeless: "Every place is taken by a run that cannot sleep now. This one starts as soon as one can.",
+    why: {
+      interrupted: "Its turn was cut short.",
+      error: "The turn ended on an error of the API.",
+      expired: "Nobody answered in time, so the request was denied.",
+    },
+    wasAsking: "It was asking for:",
+    resets: (moment: number) => `It resets at ${formats.soon(moment)}`,
+    inTime: (seconds: number) => `in ${delay(seconds)}`,
+    hasReset: "The limit has reset since.",
+    resetUnknown: "Claude Code did not say when it resets.",
+    continue: "Continue",
+    continueHint: "Tell the agent to go on where it left off",
+    continueIt: "Continue it",
+    continueAll: "Continue all",
+    cut: (runs: number) => `${count(runs, "run")} cut short`,
+    blocked: "This run cannot wake as it is",
+    folder: "Folder",
+    otherFolder: "Put it back, or name the folder in which to go on.",
+    anew: "Start a new session",
+    anewWhy: "The run can go on in its folder with a new session, which will not remember this one.",
+    toOther: "Go to that run",
+    archived: "This run is archived",
+    archivedTag: "archived",
+    archivedWhy: "It is off the list, and nothing of it is lost.",
+    unarchive: "Bring back",
+  },
+
+  parting: {
+    stop: {
+      verb: "Stop",
+      title: (run: string) => `Stop “${run}”?`,
+      kept: "It stays on the list, and Resume takes it up again.",
+    },
+    archive: {
+      verb: "Archive",
+      hint: "Archive: stop it and take it off the list",
+      title: (run: string) => `Archive “${run}”?`,
+      kept: "It can be brought back from History.",
+    },
+    stakes: {
+      turn: "It is at work. Its turn will be cut short.",
+      commands: "Its background commands will be stopped.",
+      timers: "Its timers will be dropped.",
+      draft: "It holds a draft that you have not sent. The draft is kept.",
+    },
+    archived: (run: string) => `Archived “${run}”`,
+    undo: "Undo",
+  },
+
+  archived: {
+    about: "Runs that you took off the list. Each comes back as it was.",
+    filter: "Filter the archive",
+    none: "Nothing is archived",
+  },
+
+  preferences: {
+    general: "General",
+    browser: "In this browser",
+    theme: "Theme",
+    themes: { system: "System", light: "Light", dark: "Dark" },
+  },
+};

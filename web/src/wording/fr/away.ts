@@ -1,7 +1,12 @@
 import type { away as english } from "../en/away";
 
 export const away: typeof english = {
-  inbox: { title: "À traiter" },
+  inbox: {
+    title: "À traiter",
+    markRead: "Marquer comme lue",
+    more: (runs) => `Afficher la suite (encore ${runs})`,
+    needing: (runs) => (runs < 2 ? "1 vous attend" : `${runs} vous attendent`),
+  },
 
   notifications: {
     title: "Notifications",

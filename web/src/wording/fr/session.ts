@@ -1,5 +1,5 @@
 import type { session as english } from "../en/session";
-import { count, number } from "./figures";
+import { number } from "./figures";
 
 export const session: typeof english = {
   bar: {
@@ -91,7 +91,7 @@ export const session: typeof english = {
     kept: "La conversation est conservée, et peut reprendre ici.",
     nothingKept: "Aucune conversation n’a été enregistrée.",
     unsent: "Jamais envoyé. La reprise le remet dans la zone de saisie :",
-    lostImages: (images) => `Il faudra joindre de nouveau ${count(images, "image")} de la file.`,
+    keptUnsent: "Pas envoyé, et gardé pour la reprise :",
     resume: "Reprendre",
   },
 };

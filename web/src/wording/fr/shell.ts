@@ -50,6 +50,15 @@ export const shell: typeof english = {
     failed: "En échec",
     stopping: "Arrêt en cours",
     silent: "Ne répond pas",
+    done: "Fait",
+    asked: "Question posée",
+    error: "Erreur d’API",
+    limited: "Limite atteinte",
+    expired: "Demande expirée",
+    interrupted: "Interrompue",
+    waking: "Réveil",
+    placeless: "Attend une place",
+    blocked: "Réveil impossible",
   },
 
   modes,
@@ -63,7 +72,11 @@ export const shell: typeof english = {
 
   places: {
     label: "Écrans",
-    home: "Séances",
+    home: "À traiter",
+    new: "Nouvelle séance",
+    history: "Historique",
+    archived: "Archives",
+    settings: "Réglages",
     projects: "Projets",
     active: "Actives",
     usage: "Consommation",
@@ -77,7 +90,7 @@ export const shell: typeof english = {
     title: "Aller à",
     hint: "Aller à un écran, une séance ou un projet (Ctrl+K)",
     placeholder: "Un écran, une séance, un projet, ou un texte à chercher",
-    kinds: { screen: "Écran", run: "Séance en cours", project: "Projet", action: "Action" },
+    kinds: { screen: "Écran", run: "Séance", project: "Projet", action: "Action" },
     searchFor: (text) => `Chercher « ${text} » dans toutes les sessions`,
   },
 

@@ -1,1 +1,103 @@
-export const workspace = {};
+import type { workspace as english } from "../en/workspace";
+import { count, delay, formats } from "./figures";
+
+export const workspace: typeof english = {
+  runs: {
+    label: "Séances",
+    filter: "Filtrer les séances",
+    none: "Vos séances s’afficheront ici, par dépôt.",
+    noMatch: "Aucune séance ne correspond.",
+    newHere: "Nouvelle séance ici",
+    unread: "non lue",
+    draft: "a un brouillon",
+    asleep: "en veille",
+    until: (moment) => `retour : ${formats.soon(moment)}`,
+    commands: (commands) => `${count(commands, "commande")} en cours`,
+    beside: "Afficher côte à côte",
+    closeHalf: "Fermer ce côté",
+    title: "Titre",
+    rename: "Renommer la séance",
+    more: "Plus",
+  },
+
+  keys: {
+    title: "Raccourcis",
+    hold: (modifiers) => `Maintenez ${modifiers}. Ils marchent aussi pendant la saisie`,
+    needed: "Prochaine séance qui vous attend",
+    neededHint: (keys) => `${keys} mène à la prochaine séance qui vous attend`,
+    next: "Séance suivante",
+    previous: "Séance précédente",
+    back: "Retour à la dernière séance",
+    new: "Nouvelle séance",
+    filter: "Filtrer la liste",
+    numbered: "Séance par son numéro",
+  },
+
+  life: {
+    asleep: "En veille. Un message la réveille.",
+    wakeHint: "La réveiller maintenant, sans message",
+    placeless:
+      "Aucune séance ne peut céder sa place pour l’instant. Celle-ci démarre dès qu’une place se libère.",
+    why: {
+      interrupted: "Son tour a été coupé.",
+      error: "Le tour s’est terminé sur une erreur de l’API.",
+      expired: "Faute de réponse à temps, la demande a été refusée.",
+    },
+    wasAsking: "Elle demandait :",
+    resets: (moment) => `Remise à zéro : ${formats.soon(moment)}`,
+    inTime: (seconds) => `dans ${delay(seconds)}`,
+    hasReset: "La limite a été remise à zéro depuis.",
+    resetUnknown: "Claude Code n’a pas dit quand elle sera remise à zéro.",
+    continue: "Continuer",
+    continueHint: "Dire à l’agent de reprendre là où il en était",
+    continueIt: "La continuer",
+    continueAll: "Tout continuer",
+    cut: (runs) => count(runs, "séance coupée", "séances coupées"),
+    blocked: "Cette séance ne peut pas se réveiller en l’état",
+    folder: "Dossier",
+    otherFolder: "Remettez-le en place, ou indiquez le dossier où continuer.",
+    anew: "Commencer une nouvelle session",
+    anewWhy:
+      "La séance peut continuer dans son dossier avec une nouvelle session, sans souvenir de celle-ci.",
+    toOther: "Aller à cette séance",
+    archived: "Cette séance est archivée",
+    archivedTag: "archivée",
+    archivedWhy: "Elle a quitté la liste, et rien n’en est perdu.",
+    unarchive: "Désarchiver",
+  },
+
+  parting: {
+    stop: {
+      verb: "Arrêter",
+      title: (run) => `Arrêter « ${run} » ?`,
+      kept: "Elle reste dans la liste, et Reprendre la relance.",
+    },
+    archive: {
+      verb: "Archiver",
+      hint: "Archiver : l’arrêter et la retirer de la liste",
+      title: (run) => `Archiver « ${run} » ?`,
+      kept: "Vous pourrez la désarchiver depuis l’Historique.",
+    },
+    stakes: {
+      turn: "Elle est au travail. Son tour sera coupé.",
+      commands: "Ses commandes en arrière-plan seront arrêtées.",
+      timers: "Ses minuteries seront abandonnées.",
+      draft: "Elle contient un brouillon non envoyé. Il est conservé.",
+    },
+    archived: (run) => `« ${run} » est archivée`,
+    undo: "Annuler",
+  },
+
+  archived: {
+    about: "Les séances retirées de la liste. Chacune revient telle qu’elle était.",
+    filter: "Filtrer les archives",
+    none: "Aucune séance archivée",
+  },
+
+  preferences: {
+    general: "Général",
+    browser: "Dans ce navigateur",
+    theme: "Thème",
+    themes: { system: "Système", light: "Clair", dark: "Sombre" },
+  },
+};

@@ -1,0 +1,101 @@
+/** Stopping and archiving a run, from wherever they are asked for. */
+
+import { signal } from "@preact/signals";
+import { Undo2, X } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { beside, showBeside } from "../browser/beside";
+import { navigate, placeAddress, route, runAddress } from "../browser/routing";
+import type { Run } from "../protocol";
+import { useService } from "../service/context";
+import type { Service } from "../service/Service";
+import { stakesOf } from "../service/standing";
+import { type Action, useAction } from "../service/useAction";
+import { t } from "../wording";
+import { titleOf } from "../wording/format";
+import { Button, IconButton } from "./buttons";
+import { Refusal } from "./Callout";
+import { Confirmation, type Proposal } from "./Confirmation";
+
+const UNDO_MS = 15_000;
+
+const proposed = signal<Proposal | undefined>(undefined);
+const archived = signal<{ run: Run; wasShown: boolean } | undefined>(undefined);
+
+async function archive({ call }: Service, run: Run): Promise<void> {
+  await call({ type: "archive", run: run.run });
+  const here = route.peek();
+  const wasShown = here.screen === "session" && here.run === run.run;
+  const other = beside.peek();
+  if (wasShown || other === run.run) showBeside(undefined);
+  if (wasShown) navigate(other ? runAddress({ run: other, session: null }) : placeAddress("home"));
+  archived.value = { run, wasShown };
+}
+
+/** Gives the way to stop or archive a run. It asks first if something is at stake. */
+export function useParting(action: Action): (how: "stop" | "archive", run: Run) => void {
+  const service = useService();
+  return (how, run) => {
+    const outbox = service.outboxOf(run.run);
+    const stakes = stakesOf(run, Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0);
+    const words = t.parting[how];
+    const work = (): Promise<unknown> =>
+      how === "stop" ? service.call({ type: "stop", run: run.run }) : archive(service, run);
+    const details = (
+      <>
+        <ul class="stakes">
+          {stakes.map((stake) => (
+            <li key={stake}>{t.parting.stakes[stake]}</li>
+          ))}
+        </ul>
+        <p class="muted">{words.kept}</p>
+      </>
+    );
+    if (stakes.length) proposed.value = { title: words.title(titleOf(run)), verb: words.verb, details, work };
+    else action.attempt(work, words.verb);
+  };
+}
+
+function clear(): void {
+  proposed.value = archived.value = undefined;
+}
+
+/** Draws the question before, and the offer to undo after. */
+export function PartingHost(): JSX.Element {
+  const { call } = useService();
+  const last = archived.value;
+  const undoing = useAction(last);
+  useEffect(() => {
+    const timer = setTimeout(() => (archived.value = undefined), UNDO_MS);
+    return () => clearTimeout(timer);
+  }, [last]);
+
+  async function undo(): Promise<void> {
+    if (!last) return;
+    const run = await call({ type: "unarchive", run: last.run.run });
+    if (last.wasShown) navigate(runAddress(run));
+    clear();
+  }
+
+  return (
+    <>
+      <div class="toasts" role="status">
+        <Refusal of={undoing} />
+        {last && (
+          <div class="toast card flex-row">
+            <span class="ellipsis">{t.parting.archived(titleOf(last.run))}</span>
+            <Button
+              icon={Undo2}
+              label={t.parting.undo}
+              onClick={() => undoing.attempt(undo, t.parting.undo)}
+            />
+            <IconButton icon={X} label={t.common.dismiss} onClick={clear} />
+          </div>
+        )}
+      </div>
+      {proposed.value && (
+        <Confirmation proposal={proposed.value} onClose={() => (proposed.value = undefined)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { Moon, PencilLine } from "lucide-preact";
+import type { JSX } from "preact";
+import type { Run } from "../protocol";
+import { standingOf } from "../service/standing";
+import { t } from "../wording";
+import { folderName, titleOf } from "../wording/format";
+import { Age } from "./Age";
+import { StandingIcon, toneOf } from "./standings";
+
+function detailOf(run: Run): string {
+  const standing = standingOf(run);
+  if (standing === "limited" && run.resets_at) return t.runs.until(run.resets_at);
+  if (standing === "interrupted") return run.was_asking[0] ?? "";
+  if (run.state === "ready" && run.commands) return t.runs.commands(run.commands);
+  if (run.state === "ready" && run.timers) return t.timers.count(run.timers);
+  return run.ending ? "" : run.activity;
+}
+
+/** Two lines on a run, for the link that leads to it. `placed` adds its repository. */
+export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean }): JSX.Element {
+  const [standing, detail] = [standingOf(run), detailOf(run)];
+  // The spinner says that it works, which leaves the line to what it works at.
+  const isPlain = standing === "working" && detail;
+  return (
+    <span class={`run-summary ${run.unread ? "unread" : ""} ${toneOf(standing)}`}>
+      <StandingIcon standing={standing} />
+      <span class="title ellipsis">{titleOf(run)}</span>{" "}
+      <span class="when">
+        {run.unread && <span class="unread-mark" role="img" aria-label={t.runs.unread} />}
+        <Age since={run.active_at} />
+      </span>{" "}
+      <span class="detail">
+        <span class="ellipsis">
+          {placed && `${folderName(run.repository)} · `}
+          <span class={isPlain ? "for-screen-readers" : "word"}>{t.states[standing]}</span>
+          {detail && (isPlain ? ` ${detail}` : ` · ${detail}`)}
+        </span>{" "}
+        {run.has_draft && <PencilLine role="img" aria-hidden={false} aria-label={t.runs.draft} />}
+        {run.asleep && <Moon role="img" aria-hidden={false} aria-label={t.runs.asleep} />}
+        {run.added + run.removed > 0 && (
+          <span class="lines">
+            <span class="plus">+{t.common.compact(run.added)}</span>{" "}
+            <span class="minus">−{t.common.compact(run.removed)}</span>
+          </span>
+        )}
+      </span>
+    </span>
+  );
+}

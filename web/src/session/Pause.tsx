@@ -1,0 +1,102 @@
+import { Moon, Play } from "lucide-preact";
+import type { JSX } from "preact";
+import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { StandingIcon } from "../design/standings";
+import type { Run } from "../protocol";
+import { useNow, useService } from "../service/context";
+import { canContinue, standingOf } from "../service/standing";
+import { useAction } from "../service/useAction";
+import { Visible } from "../text/Visible";
+import { t } from "../wording";
+import { useWaking } from "./useWaking";
+
+/** Why a run that takes messages does nothing now, and the way on. */
+export function Pause({ run }: { run: Run }): JSX.Element | null {
+  const { call } = useService();
+  const standing = standingOf(run);
+  const action = useAction(standing);
+  if (standing === "placeless")
+    return (
+      <div class="pause card">
+        <StandingIcon standing={standing} />
+        <div role="status">
+          <strong>{t.states.placeless}</strong> <span class="muted">{t.life.placeless}</span>
+        </div>
+      </div>
+    );
+  // Whoever has just interrupted a turn needs no word of it.
+  if (!canContinue(run) || (standing === "interrupted" && !run.ending && run.was_asking.length === 0))
+    return run.asleep && standing !== "waking" ? <Asleep run={run} /> : null;
+  return (
+    <>
+      <section class="pause card" aria-label={t.states[standing]}>
+        <StandingIcon standing={standing} />
+        <div role="status">
+          <strong>{t.states[standing]}</strong>{" "}
+          <span class="muted">
+            {standing === "limited" ? (
+              <Reset at={run.resets_at} />
+            ) : (
+              t.life.why[standing as keyof typeof t.life.why]
+            )}
+          </span>
+          <WasAsking run={run} />
+        </div>
+        <Button
+          icon={Play}
+          label={t.life.continue}
+          title={t.life.continueHint}
+          busy={action.busy}
+          onClick={() => action.attempt(() => call({ type: "continue", run: run.run }), t.life.continue)}
+        />
+      </section>
+      <Refusal of={action} />
+    </>
+  );
+}
+
+export function WasAsking({ run }: { run: Run }): JSX.Element | null {
+  if (!run.was_asking?.length) return null;
+  return (
+    <div class="was-asking">
+      <span class="muted">{t.life.wasAsking}</span>
+      {run.was_asking.map((line, index) => (
+        <p key={index} class="mono wrapped">
+          <Visible text={line} />
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Reset({ at }: { at: number | null }): JSX.Element {
+  const left = (at ?? 0) - useNow();
+  // The countdown is kept from screen readers, which would say each change of it.
+  if (at && left > 0)
+    return (
+      <>
+        {t.life.resets(at)} <span aria-hidden="true">({t.life.inTime(left)})</span>
+      </>
+    );
+  return <>{at ? t.life.hasReset : t.life.resetUnknown}</>;
+}
+
+function Asleep({ run }: { run: Run }): JSX.Element {
+  const waking = useWaking(run);
+  return (
+    <>
+      <p class="asleep flex-row muted">
+        <Moon /> <span>{t.life.asleep}</span>
+        <Button
+          tone="quiet"
+          label={t.ending.resume}
+          title={t.life.wakeHint}
+          busy={waking.busy}
+          onClick={() => waking.wake()}
+        />
+      </p>
+      {waking.refusal}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import { Archive, Columns2, Plus } from "lucide-preact";
+import { Component, type JSX } from "preact";
+import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
+import { beside, showBeside } from "../browser/beside";
+import { Link, navigate, placeAddress, route, runAddress } from "../browser/routing";
+import { hasRoomForColumn } from "../browser/viewport";
+import { arrowKeys } from "../design/arrowKeys";
+import { IconButton } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
+import { useParting } from "../design/Parting";
+import { RunSummary } from "../design/RunSummary";
+import type { Run } from "../protocol";
+import { useService } from "../service/context";
+import { useAction } from "../service/useAction";
+import { t } from "../wording";
+import { titleOf } from "../wording/format";
+import type { Group } from "./lines";
+import { useWindow } from "./useWindow";
+
+interface RowProps {
+  run: Run;
+  /** Its key, for the first nine. */
+  number: number | undefined;
+  place: "page" | "beside" | undefined;
+  canGoBeside: boolean;
+  onArchive(run: Run): void;
+}
+
+class Row extends Component<RowProps> {
+  override shouldComponentUpdate(next: RowProps): boolean {
+    return (Object.keys(next) as (keyof RowProps)[]).some((key) => next[key] !== this.props[key]);
+  }
+
+  override render({ run, number, place, canGoBeside, onArchive }: RowProps): JSX.Element {
+    return (
+      <li class={`run-row ${place ? "shown" : ""}`} data-number={number}>
+        <Link href={runAddress(run)} title={titleOf(run)} aria-current={place === "page" ? place : undefined}>
+          <RunSummary run={run} />
+        </Link>
+        <span class="row-actions">
+          {canGoBeside && (
+            <IconButton icon={Columns2} label={t.runs.beside} onClick={() => showBeside(run.run)} />
+          )}
+          <IconButton
+            icon={Archive}
+            label={t.parting.archive.verb}
+            onClick={(event) => isRepeatedClick(event) || onArchive(run)}
+          />
+        </span>
+      </li>
+    );
+  }
+}
+
+function GroupHeading({ group: { repository, name } }: { group: Group }): JSX.Element {
+  const { withTilde } = useService();
+  return (
+    <li class="repository">
+      <h2 class="ellipsis" title={withTilde(repository)}>
+        {name}
+      </h2>
+      <IconButton
+        icon={Plus}
+        label={t.runs.newHere}
+        tabIndex={-1}
+        onClick={() => navigate(placeAddress("new", { folder: repository }))}
+      />
+    </li>
+  );
+}
+
+export function RunList({ groups }: { groups: Group[] }): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  const archiving = useAction();
+  const part = useParting(archiving);
+  const onArchive = useCallback((run: Run) => part("archive", run), []);
+  const here = route.value;
+  const present = here.screen === "session" ? here.run : undefined;
+  const isSplittable = present !== undefined && hasRoomForColumn.value;
+  const lines = groups.flatMap((group) => [group, ...group.runs]);
+  const numbered = groups.flatMap((group) => group.runs.slice(0, 9)).slice(0, 9);
+  const { start, end } = useWindow(list, lines.length);
+
+  // A key can lead to a run that is out of view, and whose row is not drawn.
+  const index = lines.findIndex((line) => "run" in line && line.run === present);
+  useLayoutEffect(() => {
+    const [element, scroller] = [list.current, list.current?.closest(".run-scroller")];
+    if (index < 0 || !element || !scroller) return;
+    const frame = requestAnimationFrame(() => {
+      const [whole, view] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
+      const height = whole.height / lines.length;
+      const top = whole.top + index * height;
+      if (top < view.top) scroller.scrollTop -= view.top - top + height;
+      else if (top + height > view.bottom) scroller.scrollTop += top + 2 * height - view.bottom;
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [present, index < 0]);
+
+  function draw(line: Group | Run): JSX.Element {
+    if ("runs" in line) return <GroupHeading key={line.repository} group={line} />;
+    const place =
+      line.run === present ? "page" : isSplittable && line.run === beside.value ? "beside" : undefined;
+    const number = numbered.indexOf(line) + 1 || undefined;
+    return (
+      <Row key={line.run} run={line} canGoBeside={isSplittable && !place} {...{ number, place, onArchive }} />
+    );
+  }
+
+  return (
+    <>
+      <Refusal of={archiving} />
+      <div ref={list} class="run-list" style={{ "--above": start, "--below": lines.length - end }}>
+        <ul ref={arrowKeys} class="plain-list">
+          {lines.slice(start, end).map(draw)}
+        </ul>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,175 @@
+import "./sidebar.css";
+import {
+  ChartNoAxesColumn,
+  History,
+  Inbox as InboxIcon,
+  ListFilter,
+  type LucideIcon,
+  Search,
+  Settings,
+  SquarePen,
+} from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { isComposing } from "../browser/keys";
+import { ROOT } from "../browser/root";
+import { Link, navigate, type Place, placeAddress, route, runAddress, sectionOf } from "../browser/routing";
+import { keysOf } from "../browser/shortcuts";
+import { ButtonLink } from "../design/buttons";
+import { ContinueAll } from "../inbox/ContinueAll";
+import { HelpButton } from "../manual/Help";
+import { PaletteButton } from "../palette/PaletteButton";
+import { useService } from "../service/context";
+import { needsPerson } from "../service/standing";
+import { t } from "../wording";
+import { filter, groupsOf, showsNumbers } from "./listed";
+import { RunList } from "./RunList";
+
+const FOOT: [Place, keyof typeof t.places, LucideIcon][] = [
+  ["projects", "history", History],
+  ["usage", "usage", ChartNoAxesColumn],
+  ["search", "search", Search],
+  ["settings", "settings", Settings],
+];
+
+// A phone draws the list anew at each return to it.
+let scrolledTo = 0;
+
+/** The list of runs, and the way to every screen. Given `children`, to put above the list, it is a phone's home. */
+export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Element {
+  const isHome = children !== undefined;
+  const [Frame, Name] = isHome ? (["main", "h1"] as const) : (["aside", "span"] as const);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLElement;
+    element.scrollTop = scrolledTo;
+    return () => {
+      scrolledTo = element.scrollTop;
+    };
+  }, []);
+  return (
+    <Frame class={`sidebar ${isHome ? "whole" : ""}`} aria-label={isHome ? undefined : t.name}>
+      <div class="top flex-row">
+        <Name class="brand flex-row">
+          <img src={`${ROOT}icon.svg`} alt="" width="22" height="22" /> {t.name}
+        </Name>
+        <PaletteButton />
+        <HelpButton />
+      </div>
+      {!isHome && (
+        <>
+          <Starts />
+          <Filter />
+          <ContinueAll />
+        </>
+      )}
+      <div class="run-scroller" ref={scroller}>
+        {!filter.value && children}
+        <Runs />
+      </div>
+      {isHome && (
+        <div class="under-thumb flex-row">
+          <Filter />
+          <ButtonLink tone="primary" icon={SquarePen} label={t.places.new} href={placeAddress("new")} />
+        </div>
+      )}
+      <Foot />
+    </Frame>
+  );
+}
+
+function Starts(): JSX.Element {
+  const { listing, requests } = useService();
+  const needing = listing.runs.value?.filter(needsPerson).length ?? 0;
+  const current = (place: Place): "page" | undefined => (route.value.screen === place ? "page" : undefined);
+  return (
+    <div class="starts">
+      <Link href={placeAddress("new")} aria-current={current("new")} title={keysOf("new")}>
+        <SquarePen /> <span>{t.places.new}</span>{" "}
+        <span class="hint" aria-hidden="true">
+          {keysOf("new")}
+        </span>
+      </Link>
+      <Link
+        href={placeAddress("home")}
+        aria-current={current("home")}
+        title={t.keys.neededHint(keysOf("needed"))}
+      >
+        <InboxIcon /> <span>{t.places.home}</span>{" "}
+        {needing > 0 && (
+          <>
+            <span class="hint" aria-hidden="true">
+              {keysOf("needed")}
+            </span>
+            <span class={`tally ${requests.count.value ? "urgent" : ""}`}>{t.common.number(needing)}</span>
+          </>
+        )}
+      </Link>
+    </div>
+  );
+}
+
+function Filter(): JSX.Element {
+  const service = useService();
+
+  function obeyKey(event: KeyboardEvent & { currentTarget: HTMLInputElement }): void {
+    if (isComposing(event)) return;
+    const first = groupsOf(service).peek()[0]?.runs[0];
+    if (event.key === "ArrowDown") document.querySelector<HTMLElement>(".run-row > a")?.focus();
+    else if (event.key === "Escape") filter.value = "";
+    else if (event.key === "Enter" && first) {
+      event.currentTarget.blur();
+      filter.value = "";
+      navigate(runAddress(first));
+    } else return;
+    event.preventDefault();
+  }
+
+  return (
+    <label class="run-filter flex-row" title={keysOf("filter")}>
+      <ListFilter />
+      <input
+        type="search"
+        aria-label={t.runs.filter}
+        placeholder={t.runs.filter}
+        autocomplete="off"
+        spellcheck={false}
+        value={filter.value}
+        onInput={(event) => {
+          filter.value = event.currentTarget.value;
+          document.querySelector(".run-scroller")?.scrollTo(0, 0);
+        }}
+        onKeyDown={obeyKey}
+      />
+    </label>
+  );
+}
+
+function Runs(): JSX.Element {
+  const service = useService();
+  const groups = useMemo(() => groupsOf(service), [service]).value;
+  const isEmpty = service.listing.runs.value && groups.length === 0;
+  return (
+    <nav aria-label={t.runs.label} class={showsNumbers.value ? "numbered" : undefined}>
+      <RunList groups={groups} />
+      {isEmpty && <p class="no-runs muted">{filter.value ? t.runs.noMatch : t.runs.none}</p>}
+    </nav>
+  );
+}
+
+function Foot(): JSX.Element {
+  const { screen } = route.value;
+  return (
+    <nav class="foot" aria-label={t.places.label}>
+      {FOOT.map(([place, name, Icon]) => (
+        <Link
+          key={place}
+          href={placeAddress(place)}
+          aria-current={sectionOf(screen)?.[0] === place || screen === place ? "true" : undefined}
+        >
+          <Icon /> <span>{t.places[name]}</span>
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,56 @@
+/** The list's order, and which part of it to draw. */
+
+import type { Run } from "../protocol";
+import { needsPerson, standingOf } from "../service/standing";
+import { t } from "../wording";
+import { folderName, holdsAll } from "../wording/format";
+
+export interface Group {
+  repository: string;
+  /** Its folder's name, after that of its parent if another repository has the same. */
+  name: string;
+  runs: Run[];
+}
+
+const alphabet = new Intl.Collator();
+
+function groupBy<Each>(all: Iterable<Each>, keyOf: (each: Each) => string): Map<string, Each[]> {
+  const groups = new Map<string, Each[]>();
+  for (const each of all) groups.get(keyOf(each))?.push(each) ?? groups.set(keyOf(each), [each]);
+  return groups;
+}
+
+const wordsOf = (run: Run): string =>
+  [run.title, folderName(run.repository), folderName(run.cwd), run.worktree, t.states[standingOf(run)]].join(
+    " ",
+  );
+
+/** Repositories by name, and in each the newest work first. Nothing that a run does moves it. */
+export function grouped(runs: Run[], filter: string): Group[] {
+  const found = filter.trim() ? runs.filter((run) => holdsAll(wordsOf(run), filter)) : runs;
+  const byRepository = groupBy(found, (run) => run.repository);
+  const byName = groupBy(byRepository.keys(), folderName);
+  return [...byRepository]
+    .map(([repository, each]) => ({
+      repository,
+      name: byName.get(folderName(repository))?.[1]
+        ? repository.split("/").slice(-2).join("/")
+        : folderName(repository),
+      runs: each.sort((a, b) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)),
+    }))
+    .sort((a, b) => alphabet.compare(a.name, b.name) || alphabet.compare(a.repository, b.repository));
+}
+
+/** The run that many places from the present one, round the ends. */
+export function neighbour(runs: Run[], present: string | undefined, step: 1 | -1): Run | undefined {
+  const index = runs.findIndex(({ run }) => run === present);
+  return index < 0 ? runs.at(step > 0 ? 0 : -1) : runs.at((index + step) % runs.length);
+}
+
+/** The next in the list that needs the person. From one that needs nothing, those that are blocked come first. */
+export function nextNeeding(runs: Run[], present: string | undefined): Run | undefined {
+  const index = runs.findIndex(({ run }) => run === present);
+  const after = [...runs.slice(index + 1), ...runs.slice(0, Math.max(0, index))].filter(needsPerson);
+  const isPassedOver = runs[index]?.asking[0] !== undefined;
+  return (isPassedOver ? undefined : after.find((run) => run.asking[0])) ?? after[0];
+}
