@@ -7,10 +7,13 @@ import { stopwatch } from "../wording/format";
 
 // Components of their own, so that a tick of the clock redraws nothing else.
 
-export function Age({ since }: { since: number }): JSX.Element {
+export function Age({ since, isShort = false }: { since: number; isShort?: boolean }): JSX.Element {
   const { now } = useService().clock;
   // The text changes far less often than the clock ticks.
-  const text = useMemo(() => computed(() => t.common.age(now.value - since)), [now, since]);
+  const text = useMemo(
+    () => computed(() => t.common[isShort ? "shortAge" : "age"](now.value - since)),
+    [now, since, isShort],
+  );
   return <span class="age muted">{text.value}</span>;
 }
 

@@ -1,7 +1,7 @@
-import { Moon, PencilLine } from "lucide-preact";
+import { Moon, PencilLine, Power } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Run } from "../protocol";
-import { standingOf } from "../service/standing";
+import { isStopped, standingOf } from "../service/standing";
 import { t } from "../wording";
 import { folderName, titleOf } from "../wording/format";
 import { Age } from "./Age";
@@ -27,7 +27,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
       <span class="title ellipsis">{titleOf(run)}</span>{" "}
       <span class="when">
         {run.unread && <span class="unread-mark" role="img" aria-label={t.runs.unread} />}
-        <Age since={run.active_at} />
+        <Age since={run.active_at} isShort />
       </span>{" "}
       <span class="detail">
         <span class="ellipsis">
@@ -37,6 +37,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
         </span>{" "}
         {run.has_draft && <PencilLine role="img" aria-hidden={false} aria-label={t.runs.draft} />}
         {run.asleep && <Moon role="img" aria-hidden={false} aria-label={t.runs.asleep} />}
+        {isStopped(run) && <Power role="img" aria-hidden={false} aria-label={t.states.ended} />}
         {run.added + run.removed > 0 && (
           <span class="lines">
             <span class="plus">+{t.common.compact(run.added)}</span>{" "}

@@ -9,7 +9,7 @@ import { OpenForm } from "../opening/OpenForm";
 import { useService } from "../service/context";
 import { t } from "../wording";
 
-/** What needs the person, and the way to start more. On a phone it heads the list of runs. */
+/** The way to start a run, and under it what needs the person. On a phone it heads the list of runs. */
 export function Home({ folder }: { folder: string | null }): JSX.Element {
   const { listing } = useService();
   useTitle();
@@ -18,13 +18,13 @@ export function Home({ folder }: { folder: string | null }): JSX.Element {
   return (
     <>
       {isWide && <h1 class="for-screen-readers">{t.name}</h1>}
-      <Inbox finishedShown={isWide ? 6 : 3} />
       {(isWide || runs.length === 0 || folder !== null) && (
         <section>
           <h2>{t.places.new}</h2>
           <Form folder={folder} />
         </section>
       )}
+      <Inbox />
       {isWide && runs.length > 1 && <Keys />}
     </>
   );

@@ -1,4 +1,4 @@
-import { Check } from "lucide-preact";
+import { Check, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
@@ -13,13 +13,13 @@ import { wasCut } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
-const MORE = 20;
+const PAGE = 12;
 
 /** The runs whose turn has ended unseen. The first to end comes first, so that a new one moves none. */
-export function Finished({ runs, atFirst }: { runs: Run[]; atFirst: number }): JSX.Element {
+export function Finished({ runs }: { runs: Run[] }): JSX.Element {
   const { call } = useService();
   const action = useAction();
-  const [shown, setShown] = useState(atFirst);
+  const [shown, setShown] = useState(PAGE);
 
   function settle(run: Run, event: MouseEvent): void {
     if (isRepeatedClick(event)) return;
@@ -40,7 +40,7 @@ export function Finished({ runs, atFirst }: { runs: Run[]; atFirst: number }): J
                 <RunSummary run={run} placed />
               </Link>
               {wasCut(run) ? (
-                <Button label={t.life.continue} onClick={(event) => settle(run, event)} />
+                <IconButton icon={Play} label={t.life.continue} onClick={(event) => settle(run, event)} />
               ) : (
                 <IconButton icon={Check} label={t.inbox.markRead} onClick={(event) => settle(run, event)} />
               )}
@@ -51,7 +51,7 @@ export function Finished({ runs, atFirst }: { runs: Run[]; atFirst: number }): J
         <Button
           tone="quiet"
           label={t.inbox.more(runs.length - shown)}
-          onClick={() => setShown(shown + MORE)}
+          onClick={() => setShown(shown + PAGE)}
         />
       )}
       <Refusal of={action} />

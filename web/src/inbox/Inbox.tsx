@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { Fold } from "../design/Fold";
 import { useFocusHeir } from "../design/focus";
 import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
@@ -15,7 +16,7 @@ import { folderName, titleOf } from "../wording/format";
 import { ContinueAll } from "./ContinueAll";
 import { Finished } from "./Finished";
 
-export function Inbox({ finishedShown }: { finishedShown: number }): JSX.Element | null {
+export function Inbox(): JSX.Element | null {
   const { requests: waiting, listing, withTilde } = useService();
   useLayoutEffect(() => waiting.follow(), [waiting]);
   useFocusHeir(".inbox", () => [".request", "main .rows a", "main h1"]);
@@ -42,8 +43,17 @@ export function Inbox({ finishedShown }: { finishedShown: number }): JSX.Element
       ))}
       {finished.length > 0 && (
         <div class="stack">
-          {!hasRoomForSidebar.value && <ContinueAll />}
-          <Finished runs={finished} atFirst={finishedShown} />
+          {hasRoomForSidebar.value ? (
+            <Finished runs={finished} />
+          ) : (
+            // The list, which marks the same runs, must stay within the first screen of a phone.
+            <>
+              <ContinueAll />
+              <Fold label={t.inbox.finished(finished.length)}>
+                <Finished runs={finished} />
+              </Fold>
+            </>
+          )}
         </div>
       )}
     </section>

@@ -15,7 +15,7 @@ export function InboxLink(): JSX.Element {
   );
   return (
     <IconLink
-      tone={others.some((run) => run.asking[0]) ? "warning" : ""}
+      tone={others.some((run) => run.asking[0]) ? "back warning" : "back"}
       icon={ChevronLeft}
       href={placeAddress("home")}
       label={others.length ? `${t.bar.home}, ${t.inbox.needing(others.length)}` : t.bar.home}

@@ -116,13 +116,13 @@ export class RunFeed {
   private publish(): void {
     const isIncomplete = this.news.run && !(this.news.run as Run).work && !this.listing.runs.peek();
     if (!this.isShown.peek() || isIncomplete) return;
-    const { thread, earlier, decisions, ...rest } = this.news as unknown as RunState;
+    const { thread, earlier, decisions, turns, ...rest } = this.news as unknown as RunState;
     for (const [key, value] of Object.entries(this.newsHasSnapshot ? rest : this.news)) {
       this.fields[key] ??= signal();
       this.fields[key].value = value;
     }
     if (this.newsHasSnapshot) {
-      this.pages.setEnd({ thread, earlier, decisions }, rest.run.session);
+      this.pages.setEnd({ thread, earlier, decisions, turns }, rest.run.session);
       this.state.value = Object.assign(this.fields, this.pages) as unknown as LiveState;
       this.gone.value = false;
     }

@@ -27,6 +27,16 @@ export function standingOf(run: Run): Standing {
   return run.outcome ?? (run.ending ? "ended" : "ready");
 }
 
+/** Whether it was stopped, though its standing is still the outcome of its last turn. */
+export function isStopped(run: Run): boolean {
+  return run.ending !== null && !run.asleep && !["ended", "failed"].includes(standingOf(run));
+}
+
+/** Whether a message to it would be taken. */
+export function takesMessages(run: Run): boolean {
+  return !run.archived && !run.successor && (!run.ending || run.asleep);
+}
+
 /** Whether `continue` would take up its last turn. */
 export function canContinue(run: Run): boolean {
   return ["interrupted", "error", "limited", "expired"].includes(standingOf(run));

@@ -9,13 +9,13 @@ import { Requests } from "../requests/Requests";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
+import { takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { Alerts } from "./Alerts";
 import { DemoScenes } from "./DemoScenes";
 import { EndingCard } from "./EndingCard";
 import { Pause } from "./Pause";
-import { takesMessages } from "./RunBar";
 
 /** A message that starts at once is drawn where it will be, and does not flash through the queue. */
 export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefined {

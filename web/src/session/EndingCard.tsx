@@ -9,11 +9,11 @@ import { Output } from "../output/Output";
 import type { Run } from "../protocol";
 import { nextDriver } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
+import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { NeverSent } from "./NeverSent";
 import { WasAsking } from "./Pause";
-import { takesMessages } from "./RunBar";
 import { storedSession } from "./storedSession";
 import { useWaking } from "./useWaking";
 

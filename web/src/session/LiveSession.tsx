@@ -8,6 +8,7 @@ import { type Setting, ThreadSetting } from "../items/setting";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { useRun, useService } from "../service/context";
+import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { warmUpLexer } from "../text/blocks";
 import { Thread } from "../thread/Thread";
@@ -15,7 +16,7 @@ import { useFollowing } from "../thread/useFollowing";
 import { t } from "../wording";
 import { Activity } from "./Activity";
 import { Dock, startingPrompt } from "./Dock";
-import { RunBar, RunMode, takesMessages } from "./RunBar";
+import { RunBar, RunMode } from "./RunBar";
 import { storedSession } from "./storedSession";
 import { useSeen } from "./useSeen";
 import { Workspace } from "./Workspace";
@@ -25,7 +26,7 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
   const { state, pages } = useRun();
   const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
   const following = useFollowing();
-  useSeen(following);
+  const newAfter = useSeen(following);
   const isCompact = Boolean(onClose) || !hasRoomForSidebar.value;
   const barAction = useAction(run.ending ? "ended" : run.mode);
   const session = storedSession(run);
@@ -74,6 +75,7 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
           pages={pages}
           following={following}
           working={working}
+          newAfter={newAfter}
           empty={takesMessages(run) && !working && run.queued === 0 && <Beginning run={run} />}
         >
           <Present />

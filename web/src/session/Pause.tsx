@@ -41,7 +41,6 @@ export function Pause({ run }: { run: Run }): JSX.Element | null {
               t.life.why[standing as keyof typeof t.life.why]
             )}
           </span>
-          <WasAsking run={run} />
         </div>
         <Button
           icon={Play}
@@ -50,6 +49,7 @@ export function Pause({ run }: { run: Run }): JSX.Element | null {
           busy={action.busy}
           onClick={() => action.attempt(() => call({ type: "continue", run: run.run }), t.life.continue)}
         />
+        <WasAsking run={run} />
       </section>
       <Refusal of={action} />
     </>

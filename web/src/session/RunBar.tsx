@@ -21,7 +21,7 @@ import { StatusBadge } from "../design/StatusBadge";
 import { showManual } from "../manual/Help";
 import type { Run } from "../protocol";
 import { useService } from "../service/context";
-import { standingOf } from "../service/standing";
+import { isStopped, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
@@ -37,16 +37,15 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Whether a message to it would be taken. */
-export const takesMessages = (run: Run): boolean =>
-  !run.archived && !run.successor && (!run.ending || run.asleep);
-
 export function RunBar({ run, following, action, isCompact, onClose, children }: Props): JSX.Element {
   const { call } = useService();
   const part = useParting(action);
   useFocusHeir(".bar .stop", () => [".ending .actions .button"]);
-  const isStopped = run.ending && !run.asleep && !["ended", "failed"].includes(standingOf(run));
-  const life = run.archived ? t.life.archivedTag : run.asleep ? t.runs.asleep : isStopped && t.states.ended;
+  const life = run.archived
+    ? t.life.archivedTag
+    : run.asleep
+      ? t.runs.asleep
+      : isStopped(run) && t.states.ended;
   const badges = (
     <>
       <StatusBadge run={run} />

@@ -2,6 +2,7 @@ export const away = {
   inbox: {
     title: "Inbox",
     markRead: "Mark as read",
+    finished: (runs: number) => (runs === 1 ? "1 turn has ended unread" : `${runs} turns have ended unread`),
     more: (runs: number) => `Show more (${runs} left)`,
     needing: (runs: number) => (runs === 1 ? "1 needs you" : `${runs} need you`),
   },

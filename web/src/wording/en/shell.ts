@@ -25,6 +25,7 @@ export const shell = {
     next: "Next",
     save: "Save",
     age: (seconds: number) => (seconds < 60 ? "just now" : span(seconds)),
+    shortAge: (seconds: number) => (seconds < 60 ? "now" : span(seconds)),
     tokens: (tokens: number) => count(tokens, "token"),
     ...formats,
   },

@@ -4,6 +4,7 @@ export const away: typeof english = {
   inbox: {
     title: "À traiter",
     markRead: "Marquer comme lue",
+    finished: (runs) => (runs < 2 ? "1 tour terminé, non lu" : `${runs} tours terminés, non lus`),
     more: (runs) => `Afficher la suite (encore ${runs})`,
     needing: (runs) => (runs < 2 ? "1 vous attend" : `${runs} vous attendent`),
   },

@@ -25,6 +25,7 @@ export const shell: typeof english = {
     next: "Suivant",
     save: "Enregistrer",
     age: (seconds) => (seconds < 60 ? "à l’instant" : span(seconds)),
+    shortAge: (seconds) => (seconds < 60 ? `<${span(60)}` : span(seconds)),
     tokens: (tokens) => count(tokens, "jeton"),
     ...formats,
   },
