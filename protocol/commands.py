@@ -34,6 +34,7 @@ SliceOffset = Annotated[int, Meta(ge=0)] | None
 SliceLength = Annotated[int, Meta(ge=4, le=limits.SLICE_BYTES)]
 _SLICE_LENGTH = 64 * limits.KIB
 Folders = Annotated[tuple[PathText, ...], Meta(max_length=limits.EXTRA_FOLDERS)]
+Files = Annotated[tuple[Name, ...], Meta(max_length=limits.MESSAGE_FILES)]
 Variables = Annotated[
     dict[Name, Annotated[str, Meta(max_length=limits.VARIABLE_CHARS)]], Meta(max_length=limits.VARIABLES)
 ]
@@ -186,7 +187,7 @@ class Start(Opening[Run], frozen=True):
     text: Prose = ""
     prompt: UUID | None = None
     images: tuple[Name, ...] = ()
-    files: tuple[Name, ...] = ()
+    files: Files = ()
 
 
 class Show(ServiceCommand[RunState], frozen=True):
@@ -272,7 +273,7 @@ class Send(LastingCommand[runs.Sent], frozen=True):
     text: Prose
     prompt: UUID | None = None
     images: tuple[Name, ...] = ()
-    files: tuple[Name, ...] = ()
+    files: Files = ()
     steer: bool = False
     first: bool = False
 
@@ -382,9 +383,9 @@ class ListModels(WorkerCommand[list[controls.Model]], frozen=True):
 
 
 class SetModel(LastingCommand[None], frozen=True):
-    """Changes the model."""
+    """Changes the model, from the agent's next request on."""
 
-    model: Name
+    model: Annotated[str, Meta(min_length=1, max_length=256)]
 
 
 class SetEffort(LastingCommand[None], frozen=True):
@@ -403,15 +404,15 @@ class AddRule(WorkerCommand[None], frozen=True):
     """Adds an allow rule, and allows the pending requests that it covers."""
 
     rule: PathText
-    scope: Literal["session", "project", "shared", "user"] = "project"
+    scope: controls.RuleScope = "project"
     wakes = True
 
 
 class RemoveRule(WorkerCommand[None], frozen=True):
-    """Removes an allow rule from the `source` that `list_rules` gave."""
+    """Removes an allow rule. Its `scope` is the `source` that `list_rules` gave."""
 
     rule: PathText
-    source: Name
+    scope: controls.RuleScope
     wakes = True
 
 

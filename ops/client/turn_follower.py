@@ -24,6 +24,10 @@ class TurnFollower:
         # Kept as JSON, since that is what patches apply to.
         self._state: Json = {}
         self._began = False
+        # A steer belongs to whichever turn is going on as it leaves the queue.
+        self._is_steer = False
+        self._has_joined_turn = False
+        self._joined_outcome: Json | None = None
         self._printed: dict[str, int] = {}
         self._told_requests: set[str] = set()
         self._error = ""
@@ -44,14 +48,25 @@ class TurnFollower:
                 continue
             for patch in msgspec.convert(event["patches"], list[Patch]):
                 apply_patch(self._state, patch)
+                self._note_steer()
+                if patch.key == "last_turn" and self._has_joined_turn:
+                    self._joined_outcome = self._state["last_turn"]
                 if isinstance(patch, Update) and "id" in patch.fields and patch.id in self._printed:
                     self._printed[patch.fields["id"]] = self._printed[patch.id]
                 # Look now: a later turn's patches in the same message would hide this turn's end.
                 if patch.key == "last_turn" and self._report():
                     return
 
+    def _note_steer(self) -> None:
+        queued = next((each for each in self._state["queue"] if each["id"] == self._prompt), None)
+        if queued:
+            self._is_steer = bool(queued.get("steer") and queued["sending"])
+        elif self._is_steer and self._state["turn"]:
+            self._has_joined_turn = self._began = True
+
     def _report(self) -> bool:
         """Prints what is new, and says whether the turn is over."""
+        self._note_steer()
         state, run = self._state, self._state["run"]
         if run["trouble"] == "worker_hung":
             return False  # The supervisor's stand-in for its state tells nothing of turns.
@@ -62,13 +77,14 @@ class TurnFollower:
         is_stored = any(item["id"] == self._prompt for item in state["thread"])
         if run.get("asleep") and (queued or not (self._began or is_stored or self._is_last_turn())):
             return False  # It is waking, or waits for a place.
-        outcome = state["last_turn"] if self._is_last_turn() else None
+        outcome = state["last_turn"] if self._is_last_turn() else self._joined_outcome
         if outcome and outcome["blocked"]:
             raise CommandError(" ".join(outcome["blocked"].split()))
         items = self._items_of_turn()
         self._print(items or [])
         self._tell_requests()
-        running = queued or (state["turn"] or {}).get("prompt") == self._prompt
+        turn = state["turn"]
+        running = queued or (turn and (self._has_joined_turn or turn["prompt"] == self._prompt))
         if not outcome and not run["ending"] and (running or not self._began):
             return False
         if self._printed:
@@ -99,7 +115,7 @@ class TurnFollower:
             return None
         elif self._item == self._prompt and "prompt_ids" not in convert(self._state["run"], Run).capabilities:
             return []
-        later = (index for index, item in enumerate(thread) if item["kind"] in ("prompt", "command"))
+        later = (index for index, item in enumerate(thread) if _begins_a_turn(item))
         return thread[: next(later, None)]
 
     def _print(self, items: list[Json]) -> None:
@@ -121,6 +137,10 @@ class TurnFollower:
                 self._told_requests.add(request["id"])
                 lines = printing.request_lines(self._run, convert(request, Request))
                 print("", *lines, sep="\n", file=sys.stderr)
+
+
+def _begins_a_turn(item: Json) -> bool:
+    return item["kind"] in ("prompt", "command") and not item.get("steered")
 
 
 def _why_ended(run: Json) -> str:

@@ -12,10 +12,10 @@ from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import Send, Start
-from etabli.protocol.limits import IMAGE_BYTES, PROMPT_CHARS
+from etabli.protocol.commands import Send, Start, UploadFile
+from etabli.protocol.limits import FILE_BYTES, FILE_PIECE_BYTES, IMAGE_BYTES, MESSAGE_FILES, MIB, PROMPT_CHARS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.text import decode_text
+from etabli.protocol.text import decode_text, well_formed
 from etabli.supervisor.commands.uploads import checked_image
 
 
@@ -36,12 +36,34 @@ def _read_image(name: str) -> bytes:
         raise CommandError(f"The image {name} is refused: {refusal.problem.subject}.") from refusal
 
 
+def _read_file(name: str) -> bytes:
+    """Read once, since it can be a pipe, and a retry must send the same."""
+    try:
+        with Path(name).open("rb") as file:
+            content = file.read(FILE_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"The file {name} cannot be read: {error.strerror}.") from error
+    if len(content) > FILE_BYTES:
+        raise CommandError(f"The file {name} is refused: it is over {FILE_BYTES // MIB} MiB.")
+    return content
+
+
+async def _upload_file(client: Client, name: str, content: bytes) -> str:
+    id = (await client.call(UploadFile(name, content[:FILE_PIECE_BYTES]))).file
+    for start in range(FILE_PIECE_BYTES, len(content), FILE_PIECE_BYTES):
+        await client.call(UploadFile(name, content[start : start + FILE_PIECE_BYTES], id))
+    return id
+
+
 class _Message:
     def __init__(self, options: Namespace) -> None:
         self.text = _read_stdin() if options.text == "-" else options.text
         if len(self.text) > PROMPT_CHARS:
             raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
         self._images = [_read_image(name) for name in options.image]
+        if len(options.file) > MESSAGE_FILES:
+            raise Refusal("limit", f"a message takes {MESSAGE_FILES} files at most")
+        self._files = [(well_formed(Path(name).name), _read_file(name)) for name in options.file]
         # Under the same id, it is delivered once however often it is sent.
         self._prompt = uuid.uuid4()
         self.id = str(self._prompt)
@@ -49,7 +71,8 @@ class _Message:
     async def fields(self, client: Client) -> dict[str, Any]:
         """Uploads what is attached, which lasts as long as that connection."""
         images = tuple([await client.upload(image) for image in self._images])
-        return {"text": self.text, "prompt": self._prompt, "images": images}
+        files = tuple([await _upload_file(client, *file) for file in self._files])
+        return {"text": self.text, "prompt": self._prompt, "images": images, "files": files}
 
 
 async def send(options: Namespace) -> None:

@@ -1,13 +1,22 @@
 """What a run answers about its models, its permission rules and the files that it is sent."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from etabli.protocol.state import Effort
+
+# As in a `Grant`: `project` is one person's settings for a project, and `shared` those that are committed.
+RuleScope = Literal["session", "project", "shared", "user"]
+# The last two cannot be removed. `cli` is what the agent holds in memory, as after some *Always allow*.
+RuleSource = Literal["session", "project", "shared", "user", "managed", "cli"]
 
 
 class Model(Struct, frozen=True):
     # What `set_model` takes.
     value: str
+    # The model that this stands for, as a run's `model` names it.
+    resolved: str
     name: str
     description: str
     efforts: tuple[Effort, ...]
@@ -15,7 +24,7 @@ class Model(Struct, frozen=True):
 
 class Rule(Struct, frozen=True):
     rule: str
-    source: str
+    source: RuleSource
 
 
 class FileUploaded(Struct, frozen=True):

@@ -7,6 +7,7 @@ import trio
 
 from etabli.protocol.events import Runs
 from etabli.supervisor.access.authenticator import Identity
+from etabli.supervisor.commands.attachments import FileUploads
 from etabli.supervisor.commands.subscriber import Subscriber
 from etabli.supervisor.commands.uploads import Uploads
 from etabli.supervisor.runs.table import RunTable
@@ -17,11 +18,13 @@ class Client:
         self.identity = identity
         self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
         self.uploads = Uploads()
+        self.files = FileUploads()
         # The commands that await their reply, each with its id if it can be cancelled.
         self.in_flight: dict[trio.CancelScope, int | None] = {}
         # What to undo when the connection closes. Each has a name, so that a repeated command adds nothing.
         self.cleanups: dict[str, Callable[[], object]] = {}
 
     def close(self) -> None:
+        self.files.close()
         for cleanup in self.cleanups.values():
             cleanup()

@@ -1,5 +1,6 @@
 """Commands that bring a message, with what is attached to it."""
 
+import shutil
 import uuid
 from collections.abc import Awaitable
 
@@ -8,33 +9,83 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from etabli.protocol import commands
+from etabli.protocol.attached import with_files
 from etabli.protocol.handlers import handles
+from etabli.protocol.limits import PROMPT_CHARS
 from etabli.protocol.private.queued_images import Images
 from etabli.protocol.private.queueing import check_fits
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.state import Queued, Run
+from etabli.supervisor.commands import attachments
+from etabli.supervisor.commands.attachments import Upload
 from etabli.supervisor.commands.client import Client
+from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable
+
+# After these, the message may still reach the agent.
+_UNDECIDED = ("no_answer", "worker_hung", "shutting_down")
 
 
 class MessageCommands:
     def __init__(self, runs: RunTable) -> None:
         self._runs = runs
+        # A retry from a new connection can meet the first try, and both would count on the same room.
+        self._keeping = trio.Lock()
+
+    @handles(commands.UploadFile)
+    def upload_file(self, command: commands.UploadFile, client: Client) -> FileUploaded:
+        return FileUploaded(client.files.add(command, self._runs.around.folder.parent))
 
     @handles(commands.Send)
     def send(self, command: commands.Send, client: Client) -> Awaitable[Raw]:
-        images = client.uploads.take(command.images)
-        return self._runs.relay.call(self._runs.get(command.run), command, images, client.identity.name)
+        images, run = client.uploads.take(command.images), self._runs.get(command.run)
+        if command.files:
+            return self._send_with(client.files.take(command.files), run, command, images, client)
+        return self._runs.relay.call(run, command, images, client.identity.name)
 
     @handles(commands.Start)
     def start(self, command: commands.Start, client: Client) -> Awaitable[Run]:
-        images = client.uploads.take(command.images)
-        check_fits((), Queued("", command.text, len(images)))
-        return self._start(replace(command, prompt=command.prompt or uuid.uuid4()), images, client)
+        images, files = client.uploads.take(command.images), client.files.take(command.files)
+        check_fits((), Queued("", command.text, len(images) + len(files)))
+        return self._start(replace(command, prompt=command.prompt or uuid.uuid4()), images, files, client)
 
-    async def _start(self, command: commands.Start, images: Images, client: Client) -> Run:
+    async def _start(
+        self, command: commands.Start, images: Images, files: list[Upload], client: Client
+    ) -> Run:
         # Shielded, or a tab that closes would leave a run without its message.
         with trio.CancelScope(shield=True):
-            run = await self._runs.open(command)
-            send = commands.Send(run.id, command.text, command.prompt)
-            await self._runs.relay.call(run, send, images, client.identity.name)
+            try:
+                words = command.text.strip() or ", ".join(attachments.names_of(files))
+                run = await self._runs.open(replace(command, text=words))
+                send = commands.Send(run.id, command.text, command.prompt)
+                if files:
+                    await self._send_with(files, run, send, images, client)
+                else:
+                    await self._runs.relay.call(run, send, images, client.identity.name)
+            finally:
+                attachments.discard(files)
         return run.run
+
+    async def _send_with(
+        self, files: list[Upload], run: LastingRun, send: commands.Send, images: Images, client: Client
+    ) -> Raw:
+        """The files are on the disk before the message that names them. A retry names the same ones."""
+        prompt = send.prompt or uuid.uuid4()
+        folder = run.files.folder.sibling(run.run.work).attachments.resolve() / str(prompt)
+        text = with_files(send.text, (folder / name for name in attachments.names_of(files)))
+        try:
+            if len(text) > PROMPT_CHARS:
+                raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+            async with self._keeping:
+                is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
+        finally:
+            attachments.discard(files)
+        try:
+            named = replace(send, text=text, prompt=prompt, files=())
+            reply: Raw = await self._runs.relay.call(run, named, images, client.identity.name)
+        except Refusal as refusal:
+            if is_new and refusal.problem.code not in _UNDECIDED:
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return reply

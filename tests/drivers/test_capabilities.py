@@ -7,7 +7,7 @@ import pytest
 
 from etabli.protocol.drivers import MOVES_TO, Capability
 from tests.support import mcp
-from tests.support.scripts import ALLOW_BASH, bash, script, write
+from tests.support.scripts import ALLOW_BASH, bash, gate, script, write
 from tests.support.tab import RefusedError
 from tests.support.terminal import Screen
 from tests.support.waiting import until
@@ -114,3 +114,63 @@ def test_move(tab, run, driver, capabilities):
         assert (moved["driver"], moved["session"]) == (MOVES_TO[driver], session)
     else:
         assert refusal_code(tab, "move", run=run) == "bad_message"
+
+
+def test_steer(service, tab, open_run):
+    service.settings(ALLOW_BASH)
+    run = open_run(tab)
+    first = tab.send(run, script(bash(gate("go"))))
+    state = tab.wait(run, lambda state: state["turn"] and state["turn"]["tools"])
+    if "steer" not in state["run"]["capabilities"]:
+        assert refusal_code(tab, "send", run=run, text="Left", steer=True) == "only_in_terminal"
+        return
+    queued, promoted = tab.send(run, "Afterwards"), tab.send(run, "Then right")
+    steer = tab.send(run, "Left", steer=True)
+    tab.call("steer", run=run, prompt=promoted)
+    tab.wait(run, lambda state: [each["sending"] for each in state["queue"]] == [True, True, False])
+    (service.project / "go").touch()
+    state = tab.finish(run, queued)
+    tab.call("stop", run=run)
+    for thread in (state["thread"], tab.call("replay", session=state["run"]["session"])["thread"]):
+        told = [
+            (item["id"], item["steered"]) if item["kind"] == "prompt" else item["kind"] for item in thread
+        ]
+        assert told == [
+            (first, False),
+            "tool",
+            (steer, True),
+            (promoted, True),
+            "text",
+            (queued, False),
+            "text",
+        ]
+
+
+def test_controls(service, tab, open_run):
+    mcp.install(service)
+    run = open_run(tab)
+    if "controls" not in tab.turn(run, "hello")["run"]["capabilities"]:
+        assert refusal_code(tab, "set_model", run=run, model="sonnet") == "only_in_terminal"
+        assert refusal_code(tab, "list_rules", run=run) == "only_in_terminal"
+        return
+    sonnet = next(each for each in tab.call("list_models", run=run) if each["value"] == "sonnet")
+    tab.call("set_model", run=run, model="sonnet")
+    tab.call("set_effort", run=run, effort=sonnet["efforts"][0])
+    shown = tab.state(run)["run"]
+    assert (shown["model"], shown["effort"], shown["confirmed"]) == (sonnet["resolved"], "low", True)
+    tab.turn(run, "again")
+    asked = service.requests[-1]
+    assert (asked["model"], asked["output_config"]["effort"]) == (sonnet["resolved"], "low")
+
+    for on, status in ((False, "disabled"), (True, "connected")):
+        tab.call("switch_server", run=run, server="deployer", on=on)
+        assert [each["detail"] for each in tab.call("list_servers", run=run)] == [status]
+
+    def servers():
+        return {each.pid for each in service.processes(run) if mcp.__file__ in each.command}
+
+    before = servers()
+    tab.call("reconnect_server", run=run, server="deployer")
+    assert servers() - before
+    assert refusal_code(tab, "reconnect_server", run=run, server="nobody") == "cli_refused"
+    assert tab.call("list_rules", run=run) == [{"rule": "mcp__deployer__ask", "source": "user"}]

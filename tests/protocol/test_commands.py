@@ -68,6 +68,11 @@ PROMISED = {
     "listings": [commands.ListCommands, commands.ListServers],
     "stop_command": [commands.StopCommand],
     "restore_files": [commands.PreviewRewind, commands.RestoreFiles],
+    "controls": [
+        *(commands.ListModels, commands.SetModel, commands.SetEffort),
+        *(commands.ListRules, commands.AddRule, commands.RemoveRule),
+        *(commands.ReconnectServer, commands.SwitchServer),
+    ],
 }
 
 
@@ -125,7 +130,8 @@ def test_the_real_service_answers_every_command_with_its_type_or_refuses_it(serv
     }
     values |= {"mode": "plan", "decision": "deny", "part": "input", "files": [], "columns": 80, "rows": 24}
     values |= {"pid": os.getpid(), "started_at": 0}
-    last = [commands.Rewind, commands.Move, commands.Stop, commands.Reload]
+    values |= {"effort": "low", "data": "", "rule": "WebSearch", "scope": "project", "on": True}
+    last = [commands.Rewind, commands.Move, commands.Sleep, commands.Stop, commands.Archive, commands.Reload]
     refused = {}
     for row in [*(each for each in COMMANDS if each not in last), *last]:
         required = (field for field in msgspec.structs.fields(row) if field.required)
@@ -139,7 +145,9 @@ def test_the_real_service_answers_every_command_with_its_type_or_refuses_it(serv
             typed = msgspec.convert(value, row.reply_type())
             assert msgspec.json.decode(msgspec.json.encode(typed)) == value, row
     assert refused.pop(commands.Subscribe) == "bad_message", "its endpoint is no address"
-    assert not {"internal", "bad_message", "other_version"} & set(refused.values()), refused
+    assert [
+        row for row, code in refused.items() if code in ("internal", "bad_message", "other_version")
+    ] == []
     assert len(refused) < len(COMMANDS) / 3, refused
 
 

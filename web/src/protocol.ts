@@ -12,6 +12,8 @@ export const QUEUED_BYTES = 134217728;
 export const PATH_CHARS = 4096;
 export const FILE_BYTES = 104857600;
 export const FILE_PIECE_BYTES = 1048576;
+export const MESSAGE_FILES = 20;
+export const RUN_FILE_BYTES = 1073741824;
 export const EXTRA_FOLDERS = 32;
 export const VARIABLES = 100;
 export const VARIABLE_CHARS = 32000;
@@ -779,7 +781,7 @@ export interface RemoveRule {
   type: "remove_rule";
   run: string;
   rule: string;
-  source: string;
+  scope: "project" | "session" | "shared" | "user";
   id?: number;
 }
 
@@ -1148,6 +1150,7 @@ export interface ModeSet {
 
 export interface Model {
   value: string;
+  resolved: string;
   name: string;
   description: string;
   efforts: ("high" | "low" | "max" | "medium" | "xhigh")[];
@@ -1155,7 +1158,7 @@ export interface Model {
 
 export interface Rule {
   rule: string;
-  source: string;
+  source: "cli" | "managed" | "project" | "session" | "shared" | "user";
 }
 
 export interface SlashCommand {

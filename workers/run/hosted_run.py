@@ -12,7 +12,7 @@ from etabli.protocol.handlers import Handlers, Result, handles
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, ModeSet
-from etabli.protocol.state import Ending, Request, StopReason
+from etabli.protocol.state import Ending, Queued, Request, StopReason
 from etabli.workers.run.driver import Driver
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.state.events import AlertCleared, DraftChanged, EndBegan, Reported, RunUpdated, Seen
@@ -103,13 +103,19 @@ class HostedRun:
         self.live.apply(AlertCleared("mode_refused"))
         return ModeSet(self._state.run.mode)
 
+    def _next_steer(self) -> Queued | None:
+        """A second one waits for a tool to be at work: without one, the turn could end before either."""
+        state = self._state
+        is_second = any(each.steer and each.sending for each in state.queue)
+        return None if is_second and not state.tools_in_flight else state.next_steer
+
     async def _hand_over_prompts(self) -> None:
         """One at a time, and only a steer during a turn: given several, an agent may merge them."""
         state, driver = self._state, self._driver
         while True:
-            await self.live.until(lambda: state.next_prompt or state.next_steer)
+            await self.live.until(lambda: state.next_prompt or self._next_steer())
             async with driver.input_lock:
-                prompt = state.next_steer or (state.next_prompt if driver.is_ready() else None)
+                prompt = self._next_steer() or (state.next_prompt if driver.is_ready() else None)
                 hand_over = driver.steer if state.turn else driver.send
                 if prompt and await hand_over(prompt, self.prompts.take(prompt)):
                     continue

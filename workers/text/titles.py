@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from etabli.protocol.attached import without_paths
 from etabli.protocol.thread import Command, Prompt
 from etabli.workers.text.markdown import without_marks
 
@@ -23,7 +24,7 @@ def first_words(items: Iterable[object]) -> str:
     command = ""
     for item in items:
         if isinstance(item, Prompt) and item.text.strip():
-            return as_preview(item.text)
+            return as_preview(without_paths(item.text))
         if isinstance(item, Command):
             command = command or as_title(item.text)
     return command

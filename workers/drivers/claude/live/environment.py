@@ -1,6 +1,7 @@
 """What a run adds to its CLI's environment."""
 
 import os
+from collections.abc import Mapping
 
 from etabli.protocol.private.run_folder import RUN_VARIABLE
 from etabli.workers.drivers.claude.live.background import Timeouts
@@ -16,16 +17,17 @@ _LEAST_CEILING_SECONDS = 2 * 3600
 _DEFAULTS = {_BACKGROUND_TIMEOUT: str(_DAY_SECONDS * 1000), _LONGEST_TIMEOUT: str(_DAY_SECONDS * 1000)}
 
 
-def _seconds(variable: str) -> float:
-    milliseconds = os.environ.get(variable, "")
+def _seconds(variable: str, given: Mapping[str, str]) -> float:
+    milliseconds = given.get(variable, os.environ.get(variable, ""))
     return int(milliseconds) / 1000 if milliseconds.isdecimal() else _DAY_SECONDS
 
 
-def background_timeouts() -> Timeouts:
-    return Timeouts(_seconds(_BACKGROUND_TIMEOUT), max(_seconds(_LONGEST_TIMEOUT), _LEAST_CEILING_SECONDS))
+def background_timeouts(given: Mapping[str, str]) -> Timeouts:
+    longest = max(_seconds(_LONGEST_TIMEOUT, given), _LEAST_CEILING_SECONDS)
+    return Timeouts(_seconds(_BACKGROUND_TIMEOUT, given), longest)
 
 
-def added_variables(run: str, **defaults: str) -> dict[str, str]:
-    """The user's own environment overrides the defaults."""
+def added_variables(run: str, given: Mapping[str, str], **defaults: str) -> dict[str, str]:
+    """The user's own environment overrides the defaults, and what the run was `given` overrides both."""
     unset = {name: value for name, value in (_DEFAULTS | defaults).items() if name not in os.environ}
-    return unset | {RUN_VARIABLE: run}
+    return {**unset, **given, RUN_VARIABLE: run}

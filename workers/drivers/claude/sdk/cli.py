@@ -62,7 +62,7 @@ class Cli:
             response: Json = well_formed(await sdk_internals.control(self._client, subtype, **fields))
         return response | {"type": subtype}
 
-    async def send(self, prompt: str, text: str, images: Sequence[Attachment]) -> None:
+    async def send(self, prompt: str, text: str, images: Sequence[Attachment], *, steers: bool) -> None:
         async def one_message() -> AsyncIterator[Json]:
             content = [*map(_image_block, images), *([{"type": "text", "text": text}] if text else [])]
             yield {
@@ -70,8 +70,8 @@ class Cli:
                 "uuid": prompt,
                 "message": {"role": "user", "content": content if images else text},
                 "parent_tool_use_id": None,
-                # Or a turn that the CLI has just begun by itself would absorb it.
-                "priority": "later",
+                # Only `later` keeps it out of a turn that the CLI has just begun by itself.
+                "priority": "next" if steers else "later",
             }
 
         with _as_cli_error():

@@ -6,6 +6,7 @@ from pathlib import Path
 import trio
 from claude_agent_sdk import HookJSONOutput
 
+from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.run.live_state import LiveState
@@ -22,11 +23,20 @@ class ConfigGate:
         self._searching = trio.Lock()
 
     async def at_config_change(self, *_: object) -> HookJSONOutput:
+        return {"decision": "block", "reason": "It needs the user's consent."} if await self._search() else {}
+
+    async def check_open(self) -> None:
+        """To be called before a request at which the CLI reads all its settings again, and asks no hook."""
+        if files := await self._search():
+            reason = f"{files} changed and needs your consent; put the run to sleep, and wake it"
+            raise Refusal("bad_settings", reason)
+
+    async def _search(self) -> str:
         """Checks the whole folder, whichever file changed, since the CLI would read them all again."""
         async with self._searching:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
-            files = sorted({power.file for power in powers if power.id not in self._agreed})
+            files = ", ".join(sorted({power.file for power in powers if power.id not in self._agreed}))
             self.is_closed = bool(files)
-            alert = AlertRaised(Alert("held_back", ", ".join(files)), is_minor=True)
+            alert = AlertRaised(Alert("held_back", files), is_minor=True)
             self._live.apply(alert if files else AlertCleared("held_back"))
-        return {"decision": "block", "reason": "It needs the user's consent."} if files else {}
+        return files

@@ -23,9 +23,10 @@ from claude_agent_sdk import (
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
-from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Restored, RewindPreview
+from etabli.protocol.replies.controls import Model, Rule
 from etabli.protocol.replies.listings import Resource, SlashCommand
 from etabli.protocol.state import Mode, Queued, StopStep
 from etabli.protocol.text import well_formed, without_colours
@@ -34,17 +35,19 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.asking import Elicitation, request_for, verdict_on, verdict_on_form
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
-from etabli.workers.drivers.claude.sdk import messages, rewinding
+from etabli.workers.drivers.claude.sdk import choices, messages, rewinding
+from etabli.workers.drivers.claude.sdk.allow_rules import AllowRules
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
+from etabli.workers.drivers.claude.sdk.coverage import NO_REASON
 from etabli.workers.drivers.claude.sdk.options import agent_options
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
-from etabli.workers.drivers.claude.sdk.translator import SdkTranslator
+from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.run.driver import Host
-from etabli.workers.state.events import EndBegan, RunUpdated
+from etabli.workers.state.events import EndBegan, Reported, RunUpdated
 from etabli.workers.state.lookup import find
 
 log = structlog.get_logger()
@@ -53,7 +56,6 @@ _PING_SECONDS = 10
 _CONTEXT_SECONDS = 2
 # How long a CLI's exit and the end of its output wait for each other.
 _LAST_WORDS_SECONDS = 0.5
-_NO_REASON = "This command requires approval"
 
 
 def _last_message_id(session: str | None) -> str:
@@ -67,9 +69,11 @@ class SdkDriver(ClaudeDriver):
     _cuts_forks = True
 
     def __init__(self, host: Host) -> None:
-        self.translator = SdkTranslator(host.live.state, background_timeouts())
+        self.translator = SdkTranslator(host.live.state, background_timeouts(host.launch.variables))
         super().__init__(host, self.translator)
         self._config_gate = ConfigGate(self.live, host.launch.consent)
+        self._rules = AllowRules(host, self._control, self._config_gate)
+        self._nursery: trio.Nursery | None = None
         self._cli: Cli | None = None
         self._starting = False
         self._answer_deadline = trio.CancelScope()
@@ -87,17 +91,22 @@ class SdkDriver(ClaudeDriver):
             input,
             call=context.tool_use_id,
             agent=(agent.description if agent else "") if context.agent_id else None,
-            reason=None if reason in ("", _NO_REASON) else reason,
+            reason=None if reason in ("", NO_REASON) else reason,
         )
         # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
         suggestions = [] if self._config_gate.is_closed else [each.to_dict() for each in context.suggestions]
-        verdict = await verdict_on(request, suggestions, self.host.requests)
+        try:
+            verdict = await verdict_on(request, suggestions, self.host.requests)
+        finally:
+            self._rules.asked.pop(str(context.tool_use_id), None)
         if verdict["behavior"] == "deny":
             return PermissionResultDeny(message=verdict["message"])
         granted = verdict.get("updatedPermissions", ())
         if self._config_gate.is_closed:
             granted = [each for each in granted if each.get("destination") == "session"]
         remember_grants(Path(self.state.run.cwd), granted)
+        if granted and self._nursery:
+            self._nursery.start_soon(self._rules.settle_after, granted, self.state.decisions[-1].device)
         updates = [PermissionUpdate.from_dict(each) for each in granted]
         return PermissionResultAllow(
             updated_input=verdict.get("updatedInput"), updated_permissions=updates or None
@@ -113,10 +122,17 @@ class SdkDriver(ClaudeDriver):
         return {}
 
     async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
-        self.translator.images = tuple(Image(each.media_type, len(each.data)) for each in images)
+        return await self._hand_over(prompt, images, steers=False)
+
+    async def steer(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
+        return await self._hand_over(prompt, images, steers=True)
+
+    async def _hand_over(self, prompt: Queued, images: tuple[Attachment, ...], *, steers: bool) -> bool:
+        shown = tuple(Image(each.media_type, len(each.data)) for each in images)
+        self.translator.handed[prompt.id] = Handed(shown, steers)
         # If this fails, the CLI is gone, and another task is saying so.
         with contextlib.suppress(CliError, Refusal):
-            await (await self._connected_cli()).send(prompt.id, prompt.text, images)
+            await (await self._connected_cli()).send(prompt.id, prompt.text, images, steers=steers)
         return True
 
     async def interrupt(self, turn: str | None) -> None:
@@ -158,6 +174,61 @@ class SdkDriver(ClaudeDriver):
             return []
         return [Resource("server", each.name, each.status, None) for each in listed.mcp_servers]
 
+    @handles(commands.ReconnectServer)
+    async def reconnect_server(self, command: commands.ReconnectServer) -> None:
+        await self._change_server("mcp_reconnect", serverName=command.server)
+
+    @handles(commands.SwitchServer)
+    async def switch_server(self, command: commands.SwitchServer) -> None:
+        await self._change_server("mcp_toggle", serverName=command.server, enabled=command.on)
+
+    async def _change_server(self, subtype: str, **fields: object) -> None:
+        self._need_cli()
+        if fields.get("enabled", True):
+            await self._config_gate.check_open()  # The server's command may be read anew.
+        try:
+            await self._control(subtype, **fields)
+        finally:
+            self.live.apply(Reported(commands_seq=self.state.commands_seq + 1))
+
+    @handles(commands.ListModels)
+    def list_models(self, _: commands.ListModels) -> Awaitable[list[Model]]:
+        self._need_cli()
+        return choices.models(self._control)
+
+    @handles(commands.SetModel)
+    async def set_model(self, command: commands.SetModel) -> None:
+        if not (self._starting or self._cli):
+            self.live.apply(RunUpdated(model=command.model, next_model=command.model, confirmed=False))
+            return
+        async with self.input_lock:
+            self.live.apply(await choices.set_model(self._control, command.model))
+            self.translator.model_set_in_turn = command.model if self.state.turn else None
+
+    @handles(commands.SetEffort)
+    async def set_effort(self, command: commands.SetEffort) -> None:
+        if not (self._starting or self._cli):
+            self.live.apply(RunUpdated(effort=command.effort))
+            return
+        async with self.input_lock:
+            await self._config_gate.check_open()
+            self.live.apply(await choices.set_effort(self._control, command.effort, self.state.run.effort))
+
+    @handles(commands.ListRules)
+    def list_rules(self, _: commands.ListRules) -> Awaitable[list[Rule]]:
+        self._need_cli()
+        return self._rules.listed()
+
+    @handles(commands.AddRule)
+    def add_rule(self, command: commands.AddRule, call: Call) -> Awaitable[None]:
+        self._need_cli()
+        return self._rules.add(command, call.device)
+
+    @handles(commands.RemoveRule)
+    def remove_rule(self, command: commands.RemoveRule) -> Awaitable[None]:
+        self._need_cli()
+        return self._rules.remove(command)
+
     @handles(commands.StopCommand)
     async def stop_command(self, command: commands.StopCommand) -> None:
         if command.command in self.translator.background.running():
@@ -190,11 +261,13 @@ class SdkDriver(ClaudeDriver):
         try:
             return await (await self._connected_cli()).control(subtype, **fields)
         except CliError as error:
+            if self.live.end:
+                raise Refusal("run_ended", self.state.run.run) from error
             raise Refusal("cli_refused", error) from error
 
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
         await self.live.until(lambda: self._starting or (self.state.due_prompt and not self.live.end))
-        self._starting = True
+        self._starting, self._nursery = True, nursery
         nursery.start_soon(self._report_silence)
         try:
             cli = await self._start_cli(nursery)
@@ -206,6 +279,7 @@ class SdkDriver(ClaudeDriver):
         for task in (self._drain, self._await_exit, self._ping, self._measure_context, self._check_settings):
             nursery.start_soon(task, cli)
         nursery.start_soon(self._forbid_modes)
+        nursery.start_soon(choices.follow_typed_effort, self._control, self.live)
         nursery.start_soon(self._follower.follow)
 
     async def _start_cli(self, nursery: trio.Nursery) -> Cli:
@@ -215,8 +289,8 @@ class SdkDriver(ClaudeDriver):
             "Stop": self._at_stop,
             "ConfigChange": self._config_gate.at_config_change,
         }
-        options = agent_options(self.state.run, self.host.launch, self.can_use_tool, hooks)
-        transport = TappedTransport(options, self._receive, self._elicit, nursery)
+        options = agent_options(self.state.run, self.host.launch, self.host.folder, self.can_use_tool, hooks)
+        transport = TappedTransport(options, self._receive, self._elicit, self._rules.asked, nursery)
         cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():

@@ -158,6 +158,33 @@ class CommandsListed(Message):
     commands: list[_SlashCommand] = []
 
 
+class _Model(Struct, rename="camel"):
+    value: str
+    resolved_model: str = ""
+    display_name: str = ""
+    description: str = ""
+    supported_effort_levels: list[str] = []
+
+
+class ModelsListed(Message):
+    models: list[_Model] = []
+
+
+class _Rule(Struct, rename="camel"):
+    rule: str
+    behavior: str
+    source: str
+    not_in_effect: bool = False
+
+
+class _Rules(Struct):
+    rules: list[_Rule]
+
+
+class RulesListed(Message):
+    state: _Rules
+
+
 class ServerInfo(CommandsListed):
     current_permission_mode: str | None = None
 

@@ -1,5 +1,6 @@
 """The options under which a session behaves as it does in the terminal."""
 
+import json
 from collections.abc import Mapping
 from typing import cast
 
@@ -7,18 +8,21 @@ from claude_agent_sdk import CanUseTool, ClaudeAgentOptions, HookCallback, HookM
 from claude_agent_sdk.types import HookEvent
 
 from etabli.protocol.limits import CLI_MESSAGE_BYTES
-from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.live.environment import added_variables
+from etabli.workers.drivers.claude.settings.reach import permissions_of
 
 
 def agent_options(
-    run: Run, launch: Launch, can_use_tool: CanUseTool, hooks: Mapping[str, HookCallback]
+    run: Run, launch: Launch, folder: RunFolder, can_use_tool: CanUseTool, hooks: Mapping[str, HookCallback]
 ) -> ClaudeAgentOptions:
     return ClaudeAgentOptions(
         cwd=run.cwd,
         cli_path=launch.cli_path,
         model=run.next_model,
+        effort=run.effort,
+        settings=json.dumps({"permissions": permissions_of(run, folder)}),
         resume=launch.resume,
         fork_session=launch.fork,
         resume_session_at=launch.resume_at,
@@ -37,6 +41,9 @@ def agent_options(
         # The echo is the only sign that the CLI has ignored a prompt as a repeat.
         extra_args={"replay-user-messages": None},
         env=added_variables(
-            run.run, CLAUDE_CODE_ENABLE_TODO_TOOLS="1", CLAUDE_CODE_QUESTION_PREVIEW_FORMAT="markdown"
+            run.run,
+            launch.variables,
+            CLAUDE_CODE_ENABLE_TODO_TOOLS="1",
+            CLAUDE_CODE_QUESTION_PREVIEW_FORMAT="markdown",
         ),
     )

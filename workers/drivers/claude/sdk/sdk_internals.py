@@ -23,7 +23,7 @@ class TappedTransport(SubprocessCLITransport):
     """Takes from the CLI's output what the SDK handles badly.
 
     Its queue makes each token cost more (docs/architecture.md). It answers an MCP server's question with an
-    error. And it drops the CLI's word that a call must not be allowed for good.
+    error. And it drops the CLI's word that a call must not be allowed for good, and its kind of reason.
     """
 
     def __init__(
@@ -31,11 +31,13 @@ class TappedTransport(SubprocessCLITransport):
         options: ClaudeAgentOptions,
         on_token: Callable[[Json], None],
         elicit: Callable[[Json], Awaitable[Json]],
+        asked: dict[str, Json],
         nursery: trio.Nursery,
     ) -> None:
         super().__init__("", replace(options, permission_prompt_tool_name="stdio"))
         self._on_token = on_token
         self._elicit = elicit
+        self._asked = asked
         self._nursery = nursery
         # MCP servers' questions that wait for an answer, by the id of the CLI's request.
         self._questions: dict[str, trio.CancelScope] = {}
@@ -55,6 +57,8 @@ class TappedTransport(SubprocessCLITransport):
                     self._questions[id].cancel()
                 if any(member(message, "request", flag) for flag in _ONCE_ONLY):
                     message["request"]["permission_suggestions"] = []
+                if member(message, "request", "subtype") == "can_use_tool":
+                    self._asked[str(message["request"].get("tool_use_id"))] = message["request"]
                 self.queued = message
                 yield message
 

@@ -1,8 +1,13 @@
 """Turns the SDK's messages into a run's events.
 
 A prompt moves to the thread when the CLI says that it has started it. A turn runs from there to the
-result that names the prompt. The CLI also starts turns of its own.
+result that names the prompt. The CLI also starts turns of its own. A steer is started within a turn, unless
+that ends first: it then begins the next one.
 """
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from etabli.protocol.replies.listings import SlashCommand
 from etabli.protocol.state import Agent, Alert, Phase, Queued, RunState, ToolInFlight, TurnResult
@@ -26,13 +31,25 @@ _PHASE_OF_BLOCK: dict[str, Phase] = {"thinking": "thinking", "text": "writing", 
 _TOLD_BY_THE_THREAD = "stop-hook-error"
 
 
+@dataclass
+class Handed:
+    """A message that is on its way to the CLI, or in the CLI's own queue."""
+
+    images: tuple[Image, ...] = ()
+    steers: bool = False
+    is_queued: bool = False
+
+
 class SdkTranslator(Translator):
     def __init__(self, state: RunState, timeouts: Timeouts) -> None:
         super().__init__(state, timeouts)
         self.conversation = Conversation(state)
         self.commands: list[SlashCommand] = []
-        # Those of the prompt that is being handed to the CLI.
-        self.images: tuple[Image, ...] = ()
+        self.handed: dict[str, Handed] = {}
+        # The turn's last answer can still come from the earlier model, which the session would remember.
+        self.model_set_in_turn: str | None = None
+        # The steer that has just begun a turn, and those that waited with it. The CLI joins them into one.
+        self._late_steer: tuple[Queued, set[str]] | None = None
         self._cleared_session: str | None = None
         self._counted_at = 0.0
         self._unknown_kinds: set[str] = set()
@@ -54,13 +71,16 @@ class SdkTranslator(Translator):
                 yield from self._stream(message)
             case messages.WholeRow():
                 yield from self._said(message, now)
-            case messages.Lifecycle() if message.state != "queued":
+            case messages.Lifecycle(state="queued"):
+                self.handed.get(message.command_uuid, Handed()).is_queued = True
+            case messages.Lifecycle():
                 yield from self._lifecycle(message.command_uuid, message.state, now)
             case messages.Result():
                 yield from self._result(message)
             case messages.Reset():
                 yield from self._clear()
             case messages.Init():
+                self._late_steer = None
                 yield events.RunUpdated(session=message.session_id, model=message.model, confirmed=True)
                 yield from self.mode_is(message.permission_mode)
                 if self.state.turn is None:
@@ -125,8 +145,9 @@ class SdkTranslator(Translator):
     def _said(self, said: messages.WholeRow, now: float) -> Events:
         row, in_main_thread = said.row, said.parent_tool_use_id is None
         yield from self._note_calls(row, in_main_thread, now)
-        if said.is_replay:
-            # The echo of a prompt that never started: the CLI had that id before a resume.
+        if said.is_replay and not self.handed.get(row.uuid or "", Handed()).is_queued:
+            # The echo of a prompt that will never start: the CLI had that id before a resume.
+            self.handed.pop(row.uuid or "", None)
             yield events.PromptDropped(row.uuid or "")
         if row.subtype == "compact_boundary":
             yield from self.conversation.compacted(row, self._prompt())
@@ -175,13 +196,9 @@ class SdkTranslator(Translator):
         return self.state.turn.prompt if self.state.turn else None
 
     def _lifecycle(self, prompt: str, stage: str, now: float) -> Events:
+        handed = self.handed.pop(prompt, Handed())
         if stage == "started" and (queued := find(self.state.queue, prompt)):
-            item = find(self.state.thread, prompt) or self._item_for(queued)
-            yield events.TurnStarted(queued, now)
-            yield events.ItemPlaced(item)
-            yield events.AlertCleared("cli_says")
-            if isinstance(item, Prompt) and not self.state.run.title:
-                yield events.RunUpdated(title=first_words([item]))
+            yield from self._started(queued, handed, now)
         elif stage != "started":
             # A prompt that our own stop cancels stays, to be offered back.
             if not self.state.run.stopping:
@@ -189,12 +206,32 @@ class SdkTranslator(Translator):
             if self._prompt() == prompt:
                 yield from self._end_turn("done" if stage == "completed" else "interrupted")
 
-    def _item_for(self, queued: Queued) -> Item:
+    def _started(self, queued: Queued, handed: Handed, now: float) -> Events:
+        if self._late_steer and queued.id in self._late_steer[1]:
+            # The transcript will have one prompt for both, under the later id.
+            earlier = self._late_steer[0]
+            yield events.ItemRemoved(earlier.id)
+            queued = replace(queued, text=f"{earlier.text}\n{queued.text}")
+        elif handed.steers and self.state.turn:
+            yield events.SteerTaken(queued.id)
+            steer = Prompt(queued.id, queued.text, handed.images, steered=True)
+            yield events.ItemPlaced(find(self.state.thread, queued.id) or steer)
+            return
+        waiting = {id for id, each in self.handed.items() if each.steers and each.is_queued}
+        self._late_steer = (queued, waiting) if handed.steers else None
+        item = find(self.state.thread, queued.id) or self._item_for(queued, handed.images)
+        yield events.TurnStarted(queued, now)
+        yield events.ItemPlaced(item)
+        yield events.AlertCleared("cli_says")
+        if isinstance(item, Prompt) and not self.state.run.title:
+            yield events.RunUpdated(title=first_words([item]))
+
+    def _item_for(self, queued: Queued, images: tuple[Image, ...]) -> Item:
         name = next(iter(queued.text.split(maxsplit=1)), "")
         known = (name[1:] in (command.name, *command.aliases) for command in self.commands)
         if queued.text.startswith("/") and any(known):
             return Command(queued.id, queued.text.strip())
-        return Prompt(queued.id, queued.text, self.images)
+        return Prompt(queued.id, queued.text, images)
 
     def _result(self, result: messages.Result) -> Events:
         # A running total, not to be summed. The empty result of a resume can have none yet.
@@ -216,7 +253,12 @@ class SdkTranslator(Translator):
 
     def _end_turn(self, result: TurnResult, blocked: str | None = None) -> Events:
         yield from self.conversation.end_turn()
+        if result == "done":
+            yield from self._note_typed_model(find(self.state.thread, self._prompt()))
         yield events.TurnEnded(result, blocked)
+        if self.model_set_in_turn:
+            yield events.RunUpdated(next_model=self.model_set_in_turn)
+        self.model_set_in_turn = self._late_steer = None
 
     def _clear(self) -> Events:
         yield from self.conversation.end_turn()

@@ -1,15 +1,15 @@
-"""The rules that *Always allow* put in a project's settings. They have the person's consent already."""
+"""The rules that a person had us put in a project's settings. They have that person's consent already."""
 
 import contextlib
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from etabli.protocol.consent import PowerKind
 from etabli.protocol.private.disk import state_folder
+from etabli.workers.drivers.claude.settings.rules import spelled
 from etabli.workers.git.repository import main_checkout
 
 # The version of the scheme by which the marker files are named.
@@ -18,11 +18,21 @@ _VERSION = 1
 
 def remember_grants(folder: Path, updates: Iterable[Mapping[str, Any]]) -> None:
     """Notes the rules as agreed to. If that fails, the person is only asked for consent later."""
-    with contextlib.suppress(OSError, KeyError):
+    with contextlib.suppress(KeyError):
         for kind, value in _project_grants(updates):
-            mark = _mark(folder, kind, value)
-            mark.parent.mkdir(mode=0o700, exist_ok=True)
-            mark.touch(mode=0o600)
+            remember_grant(folder, kind, value)
+
+
+def remember_grant(folder: Path, kind: PowerKind, value: str) -> None:
+    with contextlib.suppress(OSError, KeyError):
+        mark = _mark(folder, kind, value)
+        mark.parent.mkdir(mode=0o700, exist_ok=True)
+        mark.touch(mode=0o600)
+
+
+def forget_grant(folder: Path, kind: PowerKind, value: str) -> None:
+    with contextlib.suppress(OSError, KeyError):
+        _mark(folder, kind, value).unlink()
 
 
 def was_granted(folder: Path, kind: PowerKind, value: str) -> bool:
@@ -43,7 +53,5 @@ def _project_grants(updates: Iterable[Mapping[str, Any]]) -> Iterator[tuple[Powe
         if update.get("destination") not in ("localSettings", "projectSettings"):
             continue
         for rule in update.get("rules", ()):
-            # As the CLI spells it in the file.
-            content = re.sub(r"[\\()]", r"\\\g<0>", rule.get("ruleContent") or "")
-            yield "allow", f"{rule['toolName']}({content})" if content else rule["toolName"]
+            yield "allow", spelled(rule["toolName"], rule.get("ruleContent"))
         yield from (("directory", path) for path in update.get("directories", ()))

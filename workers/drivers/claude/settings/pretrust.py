@@ -2,15 +2,13 @@
 
 import contextlib
 import json
-import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import global_state_file
+from etabli.workers.drivers.claude.settings.rewriting import rewrite
 
 # The lock is a folder that its holder keeps touching. The CLI takes over one that is older than this.
 _STALE_SECONDS = 10
@@ -54,10 +52,4 @@ def _add_entry(file: Path, folder: str) -> None:
     if project.get("hasTrustDialogAccepted") is True:
         return
     project["hasTrustDialogAccepted"] = True
-    with tempfile.TemporaryDirectory(prefix=f"{file.name}.", dir=file.parent) as scratch:
-        draft, text = Path(scratch, file.name), json.dumps(state, indent=2, ensure_ascii=False)
-        # A lone surrogate is written back as the JSON escape that it was read from.
-        write_private(draft, text.encode(errors="backslashreplace"))
-        if file.exists():
-            shutil.copymode(file, draft)
-        draft.replace(file)
+    rewrite(file, state)

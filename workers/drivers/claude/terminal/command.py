@@ -5,10 +5,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.files import find_cli
 from etabli.workers.drivers.claude.live.environment import added_variables
+from etabli.workers.drivers.claude.settings.reach import permissions_of
 
 # They describe the terminal in which the service was started.
 _OTHER_TERMINAL = ("COLUMNS", "LINES", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
@@ -21,14 +22,16 @@ def write_run_file(file: Path, content: bytes) -> Path:
     return file
 
 
-def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: Path) -> list[str]:
-    settings = {"hooks": hooks, "permissions": {"disableBypassPermissionsMode": "disable"}}
+def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: RunFolder) -> list[str]:
+    permissions = permissions_of(run, folder) | {"disableBypassPermissionsMode": "disable"}
+    settings = {"hooks": hooks, "permissions": permissions}
     options = {
         # As a file: any user can read a command line, and the hook has a secret.
-        "settings": write_run_file(folder / "settings.json", json.dumps(settings).encode()),
+        "settings": write_run_file(folder.driver_files / "settings.json", json.dumps(settings).encode()),
         # Always named: left out, the settings could bring in a mode that lets tools run unseen.
         "permission-mode": run.mode,
         "model": run.next_model,
+        "effort": run.effort,
         "resume": launch.resume,
         "session-id": launch.new_session,
     }
@@ -36,8 +39,9 @@ def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: Path) -
     return [find_cli(launch.cli_path) or "claude", *flags, *(["--fork-session"] if launch.fork else [])]
 
 
-def cli_environment(run: Run) -> dict[str, str]:
+def cli_environment(run: Run, launch: Launch) -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
+    variables |= added_variables(run.run, launch.variables)
     if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in variables):
         # The hook's calls must stay on this machine.
         exempt = variables.get("no_proxy") or variables.get("NO_PROXY")
@@ -47,4 +51,4 @@ def cli_environment(run: Run) -> dict[str, str]:
     variables["CLAUDE_CODE_DISABLE_AGENT_VIEW"] = "1"
     # Marks where each frame begins and ends, so that a half-drawn screen is never read.
     variables["CLAUDE_CODE_FORCE_SYNC_OUTPUT"] = "1"
-    return variables | added_variables(run.run) | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+    return variables | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}

@@ -48,7 +48,9 @@ class TerminalDriver(ClaudeDriver):
     _cuts_forks = False
 
     def __init__(self, host: Host) -> None:
-        translator = self.translator = TerminalTranslator(host.live.state, background_timeouts())
+        translator = self.translator = TerminalTranslator(
+            host.live.state, background_timeouts(host.launch.variables)
+        )
         super().__init__(host, translator)
         self._console = Console()
         self._status = RegistryStatus()
@@ -122,9 +124,10 @@ class TerminalDriver(ClaudeDriver):
                 run,
                 self.host.launch,
                 hook.settings(self.host.launch.request_timeout),
-                self.host.folder.driver_files,
+                self.host.folder,
             )
-            process = self._process = await self._console.pty.start(command, run.cwd, cli_environment(run))
+            environment = cli_environment(run, self.host.launch)
+            process = self._process = await self._console.pty.start(command, run.cwd, environment)
         except (Refusal, OSError, ValueError) as error:
             self.live.apply(EndBegan("cli_not_started", str(error)))
             return

@@ -115,12 +115,16 @@ class TerminalTranslator(Translator):
         held = state.thread[place or 0 :]
         if place is None or [item.id for item in held] != [item.id for item in items[: len(held)]]:
             earlier = not from_start if place is None else state.earlier
+            for item in items if not state.thread else ():
+                yield from self._note_typed_model(item)
             yield events.ThreadReplaced(state.thread[: place or 0] + items, earlier)
         else:
             yield from (
                 events.ItemPlaced(new, new.id) for new, old in zip(items, held, strict=False) if new != old
             )
-            yield from map(events.ItemPlaced, items[len(held) :])
+            for item in items[len(held) :]:
+                yield events.ItemPlaced(item)
+                yield from self._note_typed_model(item)
         yield events.RunUpdated(title=title or state.run.title)
         sent = (each.id for each in items if isinstance(each, Prompt | Command))
         first = next((id for id in sent if id not in self._before_turn), None)

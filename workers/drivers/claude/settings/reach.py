@@ -1,0 +1,23 @@
+"""What a run's agent can reach outside its folder: the extra folders, and the files that it was sent."""
+
+import os
+import re
+
+from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.state import Run
+from etabli.workers.drivers.claude.settings.rules import spelled
+
+
+def attachments_rule(run: Run, folder: RunFolder) -> str:
+    """A rule, since an extra folder could be written to as well."""
+    path = os.path.realpath(folder.sibling(run.work).attachments)
+    literal = re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
+    return spelled("Read", f"/{literal}/**")
+
+
+def permissions_of(run: Run, folder: RunFolder) -> dict[str, object]:
+    """As settings, which open a folder's files and no more.
+
+    `--add-dir` would also load its skills, commands, agents and plugins, to which nobody has agreed.
+    """
+    return {"allow": [attachments_rule(run, folder)], "additionalDirectories": run.extra_folders}
