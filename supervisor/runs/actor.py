@@ -64,6 +64,7 @@ class RunActor:
         self.settled = trio.Event()
         self.over = trio.Event()
         self.refusal: Refusal | None = None
+        self.was_told_to_stop = False
         # Commands that were relayed and are not acknowledged yet. Its summary may not show their effect.
         self.commands_in_flight = 0
         # The record of a run that is waking stays that of a sleeper, until its worker has opened it.
@@ -154,7 +155,7 @@ class RunActor:
         self.advance("adopt" if self.has_opened else "open")
 
     def stop(self, reason: StopReason) -> None:
-        self.advance("stop", reason)
+        self.was_told_to_stop |= self.advance("stop", reason)
 
     def call(self, command: bytes, images: tuple[Attachment, ...] = (), device: str = "") -> PendingCall:
         if not self.is_active:

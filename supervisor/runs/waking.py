@@ -136,7 +136,7 @@ class Waker:
         if attempt.scope.cancelled_caught:
             return None
         await actor.settled.wait()
-        return actor
+        return None if actor.refusal and actor.was_told_to_stop else actor
 
     async def _checked(self, run: LastingRun, wake: Wake) -> Wake:
         """With the real path of the folder, and all the powers that are agreed to."""

@@ -107,7 +107,7 @@ def test_choices_and_the_queue_change_while_it_sleeps_and_last(service, tab, run
     tab.call("sleep", run=run)
     tab.call("edit", run=run, prompt=edited, text="edited")
     tab.call("withdraw", run=run, prompt=withdrawn)
-    service.run("set", run, "--title", "Mine", "--mode", "plan", "--model", "haiku")
+    service.run("set", run, "--title", "Mine", "--mode", "acceptEdits", "--model", "haiku")
     assert (queue_of(tab.state(run)), service.processes(run)) == (["edited"], [])
     until(lambda: tab.call("replay", session=session)["title"] == "Mine")
     service.power_cut()
@@ -115,7 +115,11 @@ def test_choices_and_the_queue_change_while_it_sleeps_and_last(service, tab, run
     tab = service.start().tab()
     service.run("queue", run, "resume")
     state = tab.finish(tab.watch(run), edited)
-    assert (texts(state)[-1], state["run"]["mode"], state["run"]["title"]) == ("echo: edited", "plan", "Mine")
+    assert (texts(state)[-1], state["run"]["mode"], state["run"]["title"]) == (
+        "echo: edited",
+        "acceptEdits",
+        "Mine",
+    )
     assert "haiku" in last_request(service)["model"]
 
 
@@ -149,7 +153,7 @@ def test_each_outcome_and_what_it_does_to_the_queue(instance):
         ({"limit": 3600}, "limited", 1),
         ({"text": "All done."}, "done", 0),
     ]:
-        tab.send(run, script(step))
+        tab.turn(run, script(step))
         assert instance.attempt("wait", run).returncode == status
         row = tab.row(run, outcome=outcome, unread=True)
         assert (row["resets_at"] is not None) == (outcome == "limited")

@@ -100,6 +100,8 @@ class RecordFile:
             return self._synced_revision >= wanted
 
     async def keep_synced(self) -> None:
+        # At once, since until then a power cut would forget which session the agent is about to write.
+        await self.sync()
         while True:
             await self._changed.wait()
             await trio.sleep(_SYNC_DELAY_SECONDS)
