@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.axe import audit, audit_dialog
 from tests.support.images import png
-from tests.support.page import box, button, open_folder, panel_tab, thread
+from tests.support.page import box, button, open_folder, panel_tab, runs, thread
 from tests.support.scripts import ALLOW_BASH, agent, bash, hook, question, script, tool, write
 
 
@@ -50,6 +50,9 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
     audit_dialog(page, ".placeholder")
     button(page, "Fork or rewind from here").click()
     audit_dialog(page, "fieldset")
+    if phone:
+        button(page, "More").click()
+        audit(page, button(page, "Archive"))
     button(page, "Manual").click()
     audit_dialog(page, "table")
     tab.send(
@@ -68,6 +71,8 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
     replay = visit(f"/replay/{session}", **options)
     audit(replay, thread(replay))
     home = visit(**options)
+    audit(home, runs(home))
+    home.get_by_role("link", name="New run").click()
     button(home, "project").click()
     audit(home, home.locator(".latest"))
     button(home, "Browse…").click()
@@ -79,6 +84,8 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
         ("/projects", ".rows"),
         (f"/projects?cwd={service.project}", ".rows"),
         ("/active", ".placeholder"),
+        ("/archived", ".placeholder"),
+        ("/settings", ".preferences"),
         ("/usage", ".plot"),
         ("/search?q=theirs", "mark"),
         ("/devices", ".sheet"),
@@ -88,7 +95,7 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
     ):
         home.goto(service.url + path)
         audit(home, home.locator(showing))
-    button(home, "Go to").click()
+    home.keyboard.press("Control+k")
     audit_dialog(home, "[role=option]")
     tab.call("stop", run=run)
     audit(page, button(page, "Resume"))

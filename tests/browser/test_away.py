@@ -8,15 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.support.page import box, button, go_to, say, thread
+from tests.support.page import box, button, go_to, inbox, row, say, thread
 from tests.support.push import PushService
 from tests.support.remote import nginx, reserved_port
 from tests.support.scripts import bash, question, script, tool, write
 from tests.support.waiting import until
-
-
-def inbox(page):
-    return page.get_by_role("region", name="Inbox")
 
 
 def test_the_inbox_holds_every_runs_requests_is_a_tap_away_and_is_counted(service, tab, run, page):
@@ -25,7 +21,7 @@ def test_the_inbox_holds_every_runs_requests_is_a_tap_away_and_is_counted(servic
     tab.send(others[1], script(tool("AskUserQuestion", questions=[question("Wood?", "Wood", "Oak", "Ash")])))
     expect(page).to_have_title("(2) project · Établi")
     expect(page.locator("link[rel=icon]")).to_have_attribute("href", re.compile("%3E2%3C"))
-    page.get_by_role("link", name="Inbox, 2 requests").click()
+    page.get_by_role("link", name="Inbox 2").click()
     expect(inbox(page).locator(".target")).to_have_text(command)
     expect(page.get_by_role("dialog")).to_have_count(0)
     go_to(page, "Usage")
@@ -36,7 +32,7 @@ def test_the_inbox_holds_every_runs_requests_is_a_tap_away_and_is_counted(servic
     button(page, "Answer").click()
     page.get_by_role("radio", name="Ash").check()
     button(page, "Submit").click()
-    expect(inbox(page)).to_have_count(0)
+    expect(inbox(page).get_by_role("listitem")).to_contain_text(["Done", "Done"])
     expect(page).to_have_title("Établi")
 
 
@@ -138,11 +134,12 @@ def test_a_phone_pairs_and_works_behind_nginx_under_a_sub_path_until_it_is_revok
                 expect(phone.get_by_role("alert")).to_contain_text("wrong, used or expired")
                 phone.get_by_role("textbox", name="Pairing code").fill(code)
                 button(phone, "Pair").tap()
-            phone.get_by_role("link", name="~/project").tap()
+            row(phone, "project").tap()
             box(phone).fill(script(write(instance.project / "a")))
             button(phone, "Send").tap()
             button(phone, "Allow").tap()
             expect(thread(phone)).to_contain_text("RESULT")
+            button(phone, "More").tap()
             phone.get_by_role("link", name="Replay").tap()
             phone.reload()
             expect(thread(phone).locator(".decision")).to_contain_text("Allowed · Linux, Chrome")

@@ -11,7 +11,7 @@ def press(control):
     control.press("Enter")
 
 
-def test_in_the_inbox_it_goes_to_the_next_card_then_to_the_runs(service, visit, tab, run):
+def test_in_the_inbox_it_goes_to_the_next_card_then_to_no_button(service, visit, tab, run):
     for each in (run, tab.open(service.folder("other"))):
         tab.send(each, script(bash("touch a")))
         tab.request(each)
@@ -22,7 +22,7 @@ def test_in_the_inbox_it_goes_to_the_next_card_then_to_the_runs(service, visit, 
     expect(cards).to_have_count(1)
     expect(cards).to_be_focused()
     press(button(page, "Allow"))
-    expect(page.locator(".rows a").first).to_be_focused()
+    expect(page.locator("main :is(.inbox .rows a, h1):focus")).to_have_count(1)
 
 
 def test_in_a_run_it_goes_to_the_box_the_renewed_card_and_resume(service, page, tab, run):
@@ -46,6 +46,7 @@ def test_in_a_run_it_goes_to_the_box_the_renewed_card_and_resume(service, page, 
     assert file.read_text() == "mine\n"
 
     press(button(page, "Stop"))
+    press(button(page.get_by_role("dialog"), "Stop"))
     expect(button(page, "Resume")).to_be_focused()
 
 

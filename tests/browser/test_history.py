@@ -14,7 +14,7 @@ from tests.support.waiting import until
 
 def test_projects_follow_changes_and_a_session_is_renamed_and_resumed(service, visit, tab, run):
     page = visit()
-    go_to(page, "Projects")
+    go_to(page, "History")
     expect(page.get_by_text("No project yet")).to_be_visible()
     session = tab.turn(run, "Plane the top")["run"]["session"]
     tab.call("stop", run=run)

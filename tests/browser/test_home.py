@@ -6,23 +6,8 @@ from playwright.sync_api import expect
 
 from tests.support import transcripts
 from tests.support.page import bar, box, button, open_folder, panel_tab, say, thread
-from tests.support.scripts import script, tool, write
+from tests.support.scripts import script, tool
 from tests.support.waiting import until
-
-
-def test_live_runs_head_the_screen_a_click_rejoins_one_and_a_cross_stops_one(service, tab, visit):
-    page = visit()
-    waiting, _ = (tab.open(service.folder(name)) for name in ("alpha", "beta"))
-    tab.send(waiting, script({"text": "In alpha", **write(service.home / "alpha/a")}))
-    rows = page.get_by_role("listitem")
-    expect(rows).to_contain_text(["Waiting for you", "Ready"])
-    expect(rows.first).to_contain_text("just now")
-    button(page, "Stop beta").dblclick()
-    expect(rows).to_have_count(1)
-    page.locator(".rows").get_by_role("link", name="alpha").click()
-    expect(thread(page)).to_contain_text("In alpha")
-    page.go_back()
-    expect(rows).to_contain_text(["Waiting for you"])
 
 
 def test_a_refusal_is_named_under_the_button_and_the_path_is_kept(instance, visit):

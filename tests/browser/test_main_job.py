@@ -12,7 +12,7 @@ def test_two_tabs_drive_one_session_from_folder_to_stop(service, visit):
     open_folder(first, f' "{service.project}/" ')
     expect(box(first)).to_be_focused()
     expect(bar(first)).to_contain_text("Ready")
-    expect(first.get_by_role("heading", level=1)).to_have_attribute("title", str(service.project))
+    expect(first.get_by_role("heading", level=1)).to_have_text("project")
     assert "token" not in first.url
 
     file = service.project / "hello.txt"

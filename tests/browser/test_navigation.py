@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import box, button, go_to, thread
+from tests.support.page import box, button, go_to, row, runs, thread
 from tests.support.transcripts import SESSION, assistant, chat, store, user
 from tests.support.waiting import until
 
@@ -50,15 +50,15 @@ def test_back_keeps_the_period_the_measure_the_filter_and_the_scroll(service, vi
     there_and_back(page, page.get_by_role("link", name="bench-27"), page.get_by_text("Work 27"))
     expect(button(page, re.compile("^Output"))).to_have_attribute("aria-pressed", "true")
     button(page, "7 days").click()
-    go_to(page, "Projects")
-    page.get_by_role("searchbox").fill("bench")
+    go_to(page, "History")
+    page.get_by_role("main").get_by_role("searchbox").fill("bench")
     there_and_back(page, rows(page).nth(25).get_by_role("link"), page.get_by_text(re.compile(r"^Work \d")))
-    expect(page.get_by_role("searchbox")).to_have_value("bench")
+    expect(page.get_by_role("main").get_by_role("searchbox")).to_have_value("bench")
     page.go_back()
     page.reload()
     expect(button(page, "7 days")).to_have_attribute("aria-pressed", "true")
-    go_to(page, "Projects")
-    expect(page.get_by_role("searchbox")).to_have_value("")
+    go_to(page, "History")
+    expect(page.get_by_role("main").get_by_role("searchbox")).to_have_value("")
 
 
 def test_back_keeps_more_sessions_and_more_matches(service, visit):
@@ -96,7 +96,7 @@ def test_a_list_is_one_tab_stop_and_the_focus_follows_each_screen(service, visit
             page.keyboard.press(key)
         expect(focused).to_be_focused()
 
-    page.get_by_role("link", name="Projects").press("Enter")
+    page.get_by_role("link", name="History").press("Enter")
     expect(heading(page)).to_be_focused()
     expect(rows(page)).to_have_count(1)
     press("Tab Enter", page.get_by_role("heading", name="work"))
@@ -105,8 +105,7 @@ def test_a_list_is_one_tab_stop_and_the_focus_follows_each_screen(service, visit
     press("Tab Tab Tab", first.get_by_role("link").first)
     press("ArrowUp ArrowDown", second.get_by_role("link").first)
     press("ArrowRight End", button(last, "Rename"))
-    press("Tab", button(page, "English"))
-    press("Shift+Tab Home", button(first, "Rename"))
+    press("Home", button(first, "Rename"))
     press("Enter", page.get_by_role("textbox", name="Name"))
     press("Escape", button(first, "Rename"))
     press("ArrowLeft Enter", page.locator(".bar h1"))
@@ -115,22 +114,20 @@ def test_a_list_is_one_tab_stop_and_the_focus_follows_each_screen(service, visit
     expect(first.get_by_role("link").first).to_be_focused()
 
 
-def test_the_focus_goes_to_a_runs_box_or_else_its_heading_and_outlives_a_stopped_row(
+def test_the_focus_goes_to_a_runs_box_or_else_its_heading_and_outlives_an_archived_row(
     service, tab, run, visit
 ):
-    other = tab.open(service.folder("shed"))
-    tab.turn(other, "hello")
+    for name in ("shed", "yard"):
+        tab.call("stop", run=tab.open(service.folder(name)))
     page = visit()
-    live = page.locator("section", has_text="Live runs").get_by_role("listitem")
-    expect(live).to_have_count(2)
     expect(page.get_by_role("textbox", name="Folder")).to_be_focused()
-    button(page, "Stop shed").press("Enter")
-    tab.wait(other, lambda state: state["run"]["ending"])
-    expect(live).to_have_count(1)
-    expect(live.get_by_role("link")).to_be_focused()
+    runs(page).first.focus()
+    for key in ("End", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(runs(page)).to_contain_text(["project", "shed"])
+    expect(row(page, "shed")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(box(page)).to_be_focused()
-    page.get_by_role("link", name="All runs").press("Enter")
-    page.get_by_role("link", name="shed").press("Enter")
     expect(button(page, "Resume")).to_be_visible()
     expect(heading(page)).to_be_focused()
+    row(page, "project").press("Enter")
+    expect(box(page)).to_be_focused()

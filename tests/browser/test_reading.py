@@ -84,7 +84,7 @@ def test_an_interrupted_call_is_no_error_and_an_overwrite_shows_what_it_removed(
     button(page, "Allow").click()
     expect(progress(page, "asked")).to_have_text("waits for you")
     button(page, "Interrupt").click()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Interrupted")
     say(page, script(bash("false"), bash(f"touch begun; {gate('never')}")))
     until((service.project / "begun").exists)
     button(page, "Interrupt").click()

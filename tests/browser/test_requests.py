@@ -80,7 +80,7 @@ def test_with_a_phones_keyboard_up_the_box_and_the_buttons_can_be_reached(servic
     box(page).press("Enter")
     expect(box(page)).to_have_value("\n")
     button(page, "Allow").tap()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
 
 
 def test_questions_go_step_by_step_and_closing_the_dialog_loses_nothing(page):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support.axe import audit
 from tests.support.git import repository
 from tests.support.images import png
-from tests.support.page import box, button, say, thread
+from tests.support.page import box, button, say, stop_anyway, thread
 from tests.support.scripts import ALLOW_BASH, bash, hook, script, write
 from tests.support.waiting import until
 
@@ -57,7 +57,7 @@ def test_a_rewind_shows_what_it_restores_and_what_it_cannot_and_replay_forks(ser
     expect(thread(page).locator(".prompt")).to_contain_text(["walnut"])
     assert not file.exists()
     # Stopped before its first message, it resumes as it was cut.
-    button(page, "Stop").click()
+    stop_anyway(page)
     button(page, "Resume").click()
     say(page, "rowan")
     expect(thread(page).locator(".answer")).to_have_text(["echo: walnut [1 images]", "echo: rowan"])

@@ -18,7 +18,9 @@ def scroller(page):
 
 
 def expect_following(page, follows=True):
-    expect(button(page, "Auto-scroll")).to_have_attribute("aria-pressed", str(follows).lower())
+    # On a phone it lies in a closed menu.
+    toggle = page.get_by_role("button", name="Auto-scroll", include_hidden=True)
+    expect(toggle).to_have_attribute("aria-pressed", str(follows).lower())
 
 
 def from_end(page):
@@ -69,7 +71,7 @@ def test_cards_that_come_and_go_never_suspend_auto_scroll(service, tab, visit):
     for n in range(4):
         tab.answer(run)
         tab.wait(run, lambda state, n=n: len(state["decisions"]) > n)
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     expect_following(page)
     until(lambda: from_end(page) < 2)
 

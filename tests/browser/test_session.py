@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support import transcripts
-from tests.support.page import bar, box, button, say, thread
+from tests.support.page import bar, box, button, row, say, thread
 from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, gate, script, tool, write
 from tests.support.waiting import until
 
@@ -36,18 +36,17 @@ def test_what_a_model_a_tool_or_a_person_writes_stays_text(service, page):
     assert "owned" not in page.title()
 
 
-def test_the_bar_shows_only_the_mode_and_model_that_the_cli_confirms(service, page, visit, run):
+def test_the_bar_shows_only_the_mode_that_the_cli_confirms(service, page, visit, run):
     service.settings({"permissions": {"disableAutoMode": "disable"}})
     other = visit(f"/?run={run}")
-    expect(page.locator(".model.unconfirmed")).to_be_visible()
     expect(page.get_by_role("link", name="Replay")).to_have_count(0)
     say(page, "hello")
-    expect(page.locator(".model:not(.unconfirmed)")).to_contain_text("opus")
+    expect(bar(page)).to_contain_text("Done")
     button(page, "Plan").click()
     expect(button(other, "Plan")).to_have_attribute("aria-pressed", "true")
     button(page, "Auto").click()
     expect(page.get_by_role("alert")).to_contain_text("Claude Code refused that mode")
-    expect(page.locator(".segments [aria-pressed=true]")).to_have_text("Plan")
+    expect(bar(page).locator(".segments [aria-pressed=true]")).to_have_text("Plan")
     page.get_by_role("link", name="Replay").click()
     expect(thread(page)).to_contain_text("echo: hello")
 
@@ -110,8 +109,7 @@ def test_one_runs_stream_never_lands_in_another_after_a_quick_switch(service, pa
     tab.turn(tab.open(service.folder("quiet")), "hush")
     say(page, script(ENDLESS))
     expect(thread(page)).to_contain_text("<3:")
-    page.get_by_role("link", name="All runs").click()
-    page.get_by_role("link", name="quiet").click()
+    row(page, "hush").click()
     say(page, "again")
     expect(thread(page)).to_have_text(re.compile(r"^hush\s*echo: hush\s*again\s*echo: again$"))
 

@@ -3,7 +3,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.support.page import bar, box, button, say, thread
+from tests.support.page import bar, box, button, say, stop_anyway, thread
 from tests.support.scripts import ENDLESS, script, write
 from tests.support.tab import texts
 
@@ -52,7 +52,7 @@ def test_a_stream_goes_on_in_the_page_across_a_reload_of_the_service(service, pa
     expect(thread(visit(f"/?run={run}"))).to_have_text(thread(page).text_content())
 
 
-def test_a_failed_run_gives_its_cause_and_resumes_with_what_was_never_sent(service, page, tab, run):
+def test_a_failed_run_gives_its_cause_and_resumes_with_its_queue_paused(service, page, tab, run):
     say(page, "first")
     say(page, script(ENDLESS))
     expect(thread(page)).to_contain_text("<30:")
@@ -61,10 +61,12 @@ def test_a_failed_run_gives_its_cause_and_resumes_with_what_was_never_sent(servi
     expect(bar(page)).to_contain_text("Failed")
     expect(page.get_by_text("killed by signal 9")).to_be_visible()
     expect(thread(page)).to_contain_text("<30:")
+    expect(page.locator(".never-sent")).to_contain_text("never sent")
     button(page, "Resume").click()
-    expect(box(page)).to_have_value("never sent")
+    expect(page.get_by_role("list", name="Queue")).to_contain_text("never sent")
     expect(thread(page)).to_contain_text("echo: first")
-    assert service.json("ls")[0]["state"] == "ready"
+    (live,) = service.json("ls")
+    assert (live["run"], live["state"], live["queue_paused"]) == (run, "ready", True)
 
 
 def test_a_run_that_is_gone_says_so_and_offers_resume_and_replay(service, visit, tab, run):
@@ -96,7 +98,7 @@ def test_a_session_that_is_live_elsewhere_can_be_watched_or_forked(service, visi
     assert session not in page.url
 
 
-def test_two_tabs_that_both_resume_get_what_was_never_sent_once(service, page, tab, run):
+def test_a_resume_in_one_tab_gives_both_what_was_never_sent_once(service, page, tab, run):
     say(page, script(write(service.project / "a")))
     say(page, "never sent")
     expect(button(page, "Allow")).to_be_visible()
@@ -104,9 +106,10 @@ def test_two_tabs_that_both_resume_get_what_was_never_sent_once(service, page, t
     other = page.context.new_page()
     other.goto(page.url)
     tab.call("stop", run=run)
+    button(other, "Resume").click()
     for each in (page, other):
-        button(each, "Resume").click()
-        expect(box(each)).to_have_value("never sent")
+        expect(each.get_by_role("list", name="Queue").get_by_role("listitem")).to_contain_text(["never sent"])
+        expect(box(each)).to_have_value("")
 
 
 def test_a_message_to_a_frozen_worker_stays_in_view_until_it_is_taken(page, tab, run):
@@ -123,16 +126,18 @@ def test_what_was_never_sent_comes_back_by_way_of_replay_too(service, page, tab,
     expect(button(page, "Allow")).to_be_visible()
     tab.send(run, "queued")
     box(page).fill("draft")
-    button(page, "Stop").click()
+    stop_anyway(page)
     page.get_by_role("region", name="End of the run").get_by_role("link", name="Replay").click()
     expect(button(page, "Export")).to_be_visible()
     button(page, "Resume").click()
-    expect(box(page)).to_have_value("queued\n\ndraft")
+    expect(page.get_by_role("list", name="Queue")).to_contain_text("queued")
+    expect(box(page)).to_have_value("draft")
+    assert [each["run"] for each in service.json("ls", "--all")] == [run]
 
 
 def test_a_message_sent_offline_is_delivered_from_any_screen(service, page, run):
     service.signal(signal.SIGKILL)
     say(page, "from afar")
-    page.get_by_role("link", name="All runs").click()
+    page.get_by_role("link", name="Inbox").click()
     tab = service.start().tab()
     tab.wait(tab.watch(run), lambda state: texts(state) == ["echo: from afar"])

@@ -43,7 +43,7 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     say(page, script(write("notes")))
     button(page, "Allow").click()
     expect(thread(page)).to_contain_text("RESULT")
-    expect(page.locator(".bar")).to_contain_text("Ready")
+    expect(page.locator(".bar")).to_contain_text("Done")
     page.locator(".xterm").click()
     page.keyboard.type("a draft")
     page.keyboard.press("Shift+Enter")

@@ -147,7 +147,7 @@ def test_the_thread_is_the_same_live_after_a_reload_after_a_resume_and_in_replay
     say(page, script(ENDLESS))
     expect(thread(page)).to_contain_text("<3:")
     button(page, "Interrupt").click()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Interrupted")
     session = tab.turn(run, "/model sonnet")["run"]["session"]
     stored = until(
         lambda: (items := tab.call("replay", session=session)["thread"]) == tab.state(run)["thread"] and items
@@ -191,7 +191,7 @@ def test_what_a_reader_unfolds_stays_where_it_was(service, page):
     (service.project / "a").write_text("line\n" * 50)
     say(page, script({"stream": 300, **tool("Read", file_path=str(service.project / "a"))}, {"text": "End"}))
     expect(page.get_by_text("End", exact=True)).to_be_in_viewport()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     top = card(page, "Read").bounding_box()["y"]
     expect(unfolded(page, "Read").locator(".line-numbers")).to_be_visible()
     expect(button(page, "Latest")).to_be_visible()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.git import repository
 from tests.support.line import Line
-from tests.support.page import bar, box, button, open_folder, say, thread
+from tests.support.page import bar, box, button, open_folder, say, stop_anyway, thread
 from tests.support.scripts import ENDLESS, bash, question, script, tool
 from tests.support.tab import texts
 from tests.support.terminal import open_terminal
@@ -89,7 +89,7 @@ def test_feedback_has_several_lines_and_follows_its_plan_through_a_reload_and_th
     page.keyboard.press("Shift+Enter")
     page.keyboard.type("Then saw")
     page.reload()
-    page.get_by_role("link", name="All runs").click()
+    page.get_by_role("link", name="Inbox").click()
     expect(page.locator(".inbox")).to_be_visible()
     expect(field(page, "Feedback")).to_have_value("Measure first\nThen saw")
     expect(button(plan, "Edits")).to_have_attribute("aria-pressed", "true")
@@ -97,7 +97,7 @@ def test_feedback_has_several_lines_and_follows_its_plan_through_a_reload_and_th
     field(page, "Feedback").press("Enter")
     until(lambda: r"Measure first\nThen saw" in str(service.requests[-1]))
     page.go_back()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     expect(box(page)).to_have_value("")
 
 
@@ -117,7 +117,7 @@ def test_a_reason_moves_to_the_box_once_however_its_request_goes(page, tab, run)
     tab.answer(run, "deny")
     expect(box(page)).to_have_value("answered elsewhere\n\ninterrupted")
     begin("stopped")
-    button(page, "Stop").click()
+    stop_anyway(page)
     button(page, "Resume").click()
     expect(box(page)).to_have_value("stopped\n\nanswered elsewhere\n\ninterrupted")
 
@@ -151,10 +151,10 @@ def test_queue_edits_are_kept_by_run_and_come_back_when_the_run_is_stopped(servi
         field(page, "Queued text").fill(f"use {wood}")
     page.goto(f"{service.url}/?run={run}")
     expect(field(page, "Queued text")).to_have_value("use walnut")
-    button(page, "Stop").click()
+    stop_anyway(page)
     expect(page.locator(".never-sent > div")).to_have_text(["use walnut"])
     button(page, "Resume").click()
-    expect(box(page)).to_have_value("use walnut")
+    expect(field(page, "Queued text")).to_have_value("use walnut")
 
 
 def test_a_comment_cut_short_by_a_reload_is_in_the_message(service, tab, visit):

@@ -51,7 +51,7 @@ def test_an_approval_given_offline_is_asked_again_if_the_file_changed(service, p
     assert file.read_text() == "mine\n"
     button(page, "Allow").click()
     expect(notice).to_have_count(0)
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     assert file.read_text() == "written\n"
 
 
@@ -67,7 +67,7 @@ def test_an_interrupt_names_its_turn_and_a_second_click_spares_the_next(page, ta
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     button(page, "Allow").click()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     assert [each["turn"] for each in line.sent if each["type"] == "interrupt"] == [first]
     assert tab.finish(run, second)["last_turn"]["result"] == "done"
 
@@ -81,7 +81,7 @@ def test_a_queued_message_waits_while_it_is_edited(page, visit, tab, run):
     other = visit(f"/?run={run}")
     expect(queue(other)).to_contain_text("being edited")
     button(other, "Interrupt").click()
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Interrupted")
     say(other, "behind it")
     expect(queue(page)).to_contain_text("behind it")
     held_until = tab.state(run)["queue"][0]["held_until"]
@@ -106,7 +106,7 @@ def test_typing_renews_a_hold_and_cancelling_ends_it_even_offline(page, tab, run
     page.keyboard.type("?")
     expect(queue(page)).to_contain_text("It waits while you edit")
     tab.answer(run, "deny")
-    expect(bar(page)).to_contain_text("Ready")
+    expect(bar(page)).to_contain_text("Done")
     line.cut()
     button(page, "Cancel").click()
     line.mend()
@@ -139,7 +139,7 @@ def test_a_message_waits_for_the_last_of_its_editors(page, visit, tab, run, endi
         button(each, "Edit").click()
     editor(page).fill("list the tables")
     tab.answer(run, "deny")
-    expect(bar(phone)).to_contain_text("Ready")
+    expect(bar(phone)).to_contain_text("Done")
     expect(button(phone, "Save")).to_contain_class("primary")
     button(phone, ending).click()
     box(phone).fill("behind it")

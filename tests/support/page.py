@@ -49,4 +49,22 @@ def saved(page, control):
 
 
 def go_to(page, screen):
-    page.get_by_role("navigation").get_by_role("link", name=screen).click()
+    page.get_by_role("navigation", name="Screens").get_by_role("link", name=screen).click()
+
+
+def runs(page):
+    return page.get_by_role("navigation", name="Runs").get_by_role("link")
+
+
+def row(page, text):
+    return runs(page).filter(has_text=text)
+
+
+def inbox(page):
+    return page.get_by_role("region", name="Inbox")
+
+
+def stop_anyway(page):
+    """Stops a run that has something at stake, and so asks first."""
+    button(page, "Stop").click()
+    button(page.get_by_role("dialog"), "Stop").click()

@@ -1,5 +1,5 @@
 const ROW = "li, tbody > tr";
-const CONTROL = ":is(a[href], button:enabled):not(.callout *)";
+const CONTROL = ":is(a[href], button:enabled):not(.callout *, .repository *)";
 // By how many rows and columns.
 const MOVES: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],

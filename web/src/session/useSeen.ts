@@ -1,4 +1,4 @@
-import { effect, untracked } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isPresent } from "../browser/presence";
 import { useRun, useService } from "../service/context";
@@ -15,23 +15,22 @@ export function useSeen(following: Following): string | null {
   const [newAfter, setNewAfter] = useState(seenBeforeNews);
 
   useLayoutEffect(() => {
-    let [wasShown, wasThere] = [true, isPresent.peek()];
-    let [wasInView, told] = [false, ""];
+    let before = { isShown: true, isThere: isPresent.peek(), isAtEnd: false };
+    let told = "";
     return effect(() => {
       const run = state.run.value;
       const isThere = isShown.value && isPresent.value;
-      if (isThere && !wasThere && (!wasShown || seenBeforeNews()))
-        untracked(() => setNewAfter(seenBeforeNews()));
-      const isInView = isThere && (following.atEnd.value || following.switchedOff.value);
-      // Each mark is a write to the disk, so a turn at work is marked only as the person leaves it.
-      const isDue = isInView ? run.unread || run.state !== "working" : wasInView;
-      const mark = `${lastItem()} ${run.active_at} ${run.unread}`;
+      const isAtEnd = isThere && (following.atEnd.value || following.switchedOff.value);
+      if (isThere && !before.isThere && (!before.isShown || seenBeforeNews())) setNewAfter(seenBeforeNews());
+      // Each mark is a write to the disk, so a turn at work is marked only as the person leaves its end.
+      const reached = (isAtEnd ? run.state !== "working" : before.isAtEnd) ? lastItem() : undefined;
+      const mark = `${reached} ${run.active_at} ${run.unread}`;
       if (status.value !== "online") told = "";
-      else if (isDue && mark !== told && (run.unread || (lastItem() ?? run.seen) !== run.seen)) {
+      else if (mark !== told && ((isThere && run.unread) || (reached && reached !== run.seen))) {
         told = mark;
-        tell({ type: "mark_seen", run: id, item: lastItem(), as_of: run.active_at });
+        tell({ type: "mark_seen", run: id, item: reached, as_of: run.active_at });
       }
-      [wasShown, wasThere, wasInView] = [isShown.value, isThere, isInView];
+      before = { isShown: isShown.value, isThere, isAtEnd };
     });
   }, [id, following]);
 
