@@ -13,6 +13,7 @@ from etabli.ops.doctor.for_page import Diagnosis
 from etabli.ops.scripted import scenes
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel
+from etabli.ops.scripted.staging import PLACES_NEEDED, stage, write_repositories
 from etabli.ops.version import VERSION
 from etabli.protocol.events import Demo
 from etabli.protocol.refusals import Refusal
@@ -56,8 +57,17 @@ def demo(options: Namespace) -> None:
             flags=flags,
             demo=Demo(str(project), scenes.PROMPTS),
         )
-        trio.run(service.run)
+        in_worktrees = write_repositories(scratch_home, environment.variables)
+        trio.run(_serve_and_stage, service, scratch_home, in_worktrees)
     _forget_runs(home)
+
+
+async def _serve_and_stage(service: Service, folder: Path, in_worktrees: bool) -> None:
+    async with trio.open_nursery() as nursery:
+        if service.settings.max_sessions >= PLACES_NEEDED:
+            nursery.start_soon(functools.partial(stage, service.home, folder, in_worktrees=in_worktrees))
+        await service.run()
+        nursery.cancel_scope.cancel()
 
 
 def _forget_runs(home: Home) -> None:

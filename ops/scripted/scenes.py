@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from etabli.ops.scripted.script import Json, Step, Turn, follow_script, has_script
+from etabli.ops.scripted.workspace import PIECES
 
 _WORDS_PER_SECOND = 45
 
@@ -239,5 +240,8 @@ def play(turn: Turn) -> Step:
         return follow_script(turn)
     if any(result.get("is_error") for result in turn.results):
         return _say("That call did not go through, so I'll stop here and leave the rest as it is.")
-    steps = (_SCENES | {_BRIEF: _investigate}).get(turn.prompt.strip(), _take_note)(turn)
+    prompt = turn.prompt.strip()
+    piece = next((each for each in PIECES if each.prompt == prompt), None)
+    scene = (_SCENES | {_BRIEF: _investigate}).get(prompt, _take_note)
+    steps = piece.steps(turn.folder) if piece else scene(turn)
     return steps[min(turn.steps_taken, len(steps) - 1)]

@@ -153,6 +153,27 @@ def test_the_demo_needs_no_account_and_touches_nothing_of_the_users(instance):
     del instance.env["ANTHROPIC_API_KEY"]
     tab = instance.start(command="demo").tab()
     demo = tab.welcome["demo"]
+    staged = [
+        "done",
+        "done",
+        "interrupted",
+        "failed",
+        "limited",
+        "done",
+        "done",
+        "asked",
+        "asked",
+        "asked",
+        None,
+        None,
+    ]
+    for count in range(1, len(staged) + 1):
+        until(
+            lambda count=count: (
+                [run["outcome"] for run in tab.call("list_runs", which="all")][:count] == staged[:count]
+            )
+        )
+    assert len({run["repository"] for run in tab.call("list_runs", which="all")}) == 3
     run = tab.watch(instance.run("open", demo["folder"]))
     prompt = tab.send(run, demo["prompts"][1])
     for _ in ("Edit", "Write", "Bash"):

@@ -1,0 +1,76 @@
+"""Fills the demo's list. It starts real runs, as any client would."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import trio
+
+from etabli.ops.client.connection import Client, connect
+from etabli.ops.errors import CommandError
+from etabli.ops.scripted.environment import as_subscriber
+from etabli.ops.scripted.workspace import FILES, LONG_COMMANDS, PIECES, Piece
+from etabli.protocol import commands
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.setup.home import Home
+
+# Those that stay awake, the one being staged, and one for the person.
+PLACES_NEEDED = sum(piece.fate == "stays" for piece in PIECES) + 2
+_LOOK_SECONDS = 0.05
+
+
+def write_repositories(home: Path, variables: dict[str, str]) -> bool:
+    """False if git is missing, and they are only folders."""
+    rules = [f"Bash({command})" for command in LONG_COMMANDS]
+    (home / ".claude" / "settings.json").write_text(json.dumps({"permissions": {"allow": rules}}))
+    for name, files in FILES.items():
+        (home / name).mkdir()
+        for file, content in files.items():
+            (home / name / file).write_text(content)
+    git = ["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid"]
+    try:
+        for name in {piece.repository for piece in PIECES}:
+            for step in ("init -qb main", "add .", "commit -qm Start"):
+                subprocess.run([*git, *step.split()], cwd=home / name, env=variables, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    return True
+
+
+async def stage(home: Home, folder: Path, *, in_worktrees: bool) -> None:
+    # The person can stop a run, or the demo, at any point of this.
+    with contextlib.suppress(CommandError):
+        async with connect(home) as client:
+            for piece in PIECES:
+                with contextlib.suppress(Refusal):
+                    await _stage(client, piece, folder / piece.repository, in_worktrees)
+
+
+async def _stage(client: Client, piece: Piece, folder: Path, in_worktrees: bool) -> None:
+    steps = piece.steps("")
+    is_limited = any(step.limit for step in steps)
+    start = commands.Start(
+        str(folder),
+        text=piece.prompt,
+        mode="acceptEdits",
+        new_worktree=in_worktrees and any(step.tool in ("Edit", "Write") for step in steps),
+        variables={"ANTHROPIC_API_KEY": ""} | as_subscriber({}) if is_limited else {},
+    )
+    run = await _once_it_has_gone_its_way(client, await client.call(start))
+    if piece.fate == "dies" and run.cli_pid:
+        os.kill(run.cli_pid, signal.SIGKILL)
+    elif piece.fate != "stays":
+        await client.call(commands.Sleep(run.run))
+    if piece.fate == "sleeps_read":
+        await client.call(commands.MarkSeen(run.run))
+
+
+async def _once_it_has_gone_its_way(client: Client, run: Run) -> Run:
+    while not (run.outcome or run.ending or run.activity.endswith(LONG_COMMANDS)) or run.waits_since:
+        await trio.sleep(_LOOK_SECONDS)
+        run = (await client.call(commands.Show(run.run))).run
+    return run
