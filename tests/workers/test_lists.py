@@ -46,7 +46,7 @@ def test_a_session_that_enters_a_worktree_is_listed_and_found_in_both_folders(se
     (stored,) = listed(service.project)
     assert service.transcript(stored.session).parent.name == folder_name(str(worktree))
     assert [(each.session, each.listed_by_cli) for each in listed(worktree)] == [(stored.session, False)]
-    assert catalogue.recent_projects() == [str(worktree), str(service.project)]
+    assert catalogue.recent_projects() == [str(service.project)]
     for folder in (worktree, service.project):
         (match,) = ask(Search("29999", str(folder))).matches
     replay = tab.call("replay", session=stored.session)

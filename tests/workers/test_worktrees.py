@@ -121,3 +121,23 @@ def test_what_git_status_does_not_tell_still_counts_as_a_loss(service, tab):
     (worktree,) = tab.call("list_worktrees", folder=str(path))["worktrees"]
     assert [loss.rpartition(": ")[2] for loss in worktree["losses"]] == ["library", "local.conf"]
     assert "would discard work" in service.refused("worktree", "remove", path)
+
+
+def test_a_worktree_belongs_to_its_repository_in_the_history_even_once_it_is_removed(service, tab):
+    project = str(repository(service, {"kept": "one\n"}))
+    runs = [tab.open(project), tab.open(project, worktree="kept"), tab.open(project, worktree="removed")]
+    main, kept, removed = (tab.turn(run, "walnut")["run"] for run in runs)
+    for run in runs:
+        tab.call("stop", run=run)
+    tab.call("remove_worktree", folder=removed["cwd"])
+
+    assert [each["name"] for each in service.json("usage")["projects"]] == [project]
+    assert [(each["cwd"], each["sessions"]) for each in tab.call("list_projects")["projects"]] == [
+        (project, 3)
+    ]
+    assert tab.call("recent_projects") == [project]
+    listed = {each["session"]: each["cwd"] for each in tab.call("list_sessions", cwd=project)["sessions"]}
+    assert listed == {main["session"]: project, kept["session"]: kept["cwd"], removed["session"]: project}
+    assert {
+        each["session"] for each in service.json("search", "walnut", "--project", project)
+    } == listed.keys()

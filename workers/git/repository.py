@@ -2,8 +2,12 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
+
+# Where we put worktrees, and where Claude Code does.
+_WORKTREE_PLACE = re.compile(r"(.+?)(?:\.worktrees|/\.claude/worktrees)/[^/]")
 
 
 def up_to_root(folder: Path) -> Iterator[Path]:
@@ -24,6 +28,22 @@ def main_checkout(folder: Path) -> Path | None:
         if own.parent == common / "worktrees" and _named_in(own / "gitdir") == root.resolve() / ".git":
             return common.parent if common.name == ".git" else common
     return root if _is_root(root) else None
+
+
+def project_of(folder: str) -> str:
+    """For a folder in a worktree, the same folder in the main checkout. Any other is its own project."""
+    path = Path(folder)
+    if not path.is_absolute():
+        return folder
+    with contextlib.suppress(OSError, ValueError):
+        *_, root = up_to_root(path)
+        if (main := main_checkout(path)) and main != root and _is_root(main):
+            inner = main / path.relative_to(root)
+            return str(inner if inner.is_dir() else main)
+        # A worktree that was removed is known by where it was.
+        if not path.exists() and (found := _WORKTREE_PLACE.match(folder)) and _is_root(Path(found[1])):
+            return found[1]
+    return folder
 
 
 def _is_root(place: Path) -> bool:

@@ -1,8 +1,10 @@
 """Projects, their sessions, and the files that gave trouble."""
 
 import contextlib
+import json
 import os
 import sqlite3
+from collections import defaultdict
 from pathlib import Path
 
 from etabli.protocol.commands import ListSessions
@@ -10,6 +12,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble, Project
 from etabli.protocol.replies.listings import StoredSession
 from etabli.protocol.text import well_formed
+from etabli.workers.git.repository import project_of
 from etabli.workers.helpers.sessions import reader
 
 # Until it has been read, a file that names a folder is taken to hold a conversation.
@@ -17,25 +20,50 @@ _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND fi
 
 
 def projects(sql: sqlite3.Connection) -> list[Project]:
-    query = f"""SELECT places.cwd, count(*), sum(size), max(at) AS latest FROM files JOIN places ON file = id
-        WHERE {_HAS_CONVERSATION} GROUP BY places.cwd HAVING max(is_project) ORDER BY latest DESC"""
-    rows = sql.execute(query)
-    return [Project(cwd, cwd.startswith("/") and os.path.isdir(cwd), *rest) for cwd, *rest in rows]  # noqa: PTH112
+    """The sessions of a worktree count towards its repository."""
+    query = f"""SELECT places.cwd, max(is_project), json_group_array(id) FROM files JOIN places ON file = id
+        WHERE {_HAS_CONVERSATION} GROUP BY places.cwd"""
+    files: dict[str, set[int]] = defaultdict(set)
+    shown = set()
+    for cwd, is_project, ids in sql.execute(query).fetchall():
+        files[project := project_of(cwd)].update(json.loads(ids))
+        shown |= {project} if is_project else set()
+    totals = "SELECT count(*), sum(size), max(at) FROM files WHERE id IN (SELECT value FROM json_each(?))"
+    found = (
+        Project(cwd, _exists(cwd), *sql.execute(totals, (json.dumps([*files[cwd]]),)).fetchone())
+        for cwd in shown
+    )
+    return sorted(found, key=lambda project: -project.modified_at)
+
+
+def _exists(cwd: str) -> bool:
+    return cwd.startswith("/") and os.path.isdir(cwd)  # noqa: PTH112
+
+
+def folders_of(sql: sqlite3.Connection, project: str) -> str:
+    """The project's own folder and those of its worktrees, as a JSON array."""
+    known = (cwd for (cwd,) in sql.execute("SELECT DISTINCT cwd FROM places"))
+    return json.dumps([cwd for cwd in known if project in (cwd, project_of(cwd))])
 
 
 def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[StoredSession], int]:
-    """Returns one page of a folder's sessions, and how many it has in all."""
-    ours = f"FROM places JOIN files ON id = file WHERE places.cwd = ? AND {_HAS_CONVERSATION}"
-    (total,) = sql.execute(f"SELECT count(*) {ours}", (command.cwd,)).fetchone()
+    """Returns one page of a project's sessions, and how many it has in all."""
+    ours = f"""FROM places JOIN files ON id = file
+        WHERE places.cwd IN (SELECT value FROM json_each(:folders)) AND {_HAS_CONVERSATION}"""
+    given = {"folders": folders_of(sql, command.cwd), "cwd": command.cwd}
+    (total,) = sql.execute(f"SELECT count(DISTINCT id) {ours}", given).fetchone()
     rows = sql.execute(
-        f"""SELECT session, title, listed_by_cli, stamp, path, at, size {ours}
-        ORDER BY at DESC, modified_at DESC LIMIT ? OFFSET ?""",
-        (command.cwd, command.limit, command.offset),
+        f"""SELECT session, title, listed_by_cli, stamp, path, at, size, places.cwd, max(places.cwd = :cwd)
+        {ours} GROUP BY id ORDER BY at DESC, modified_at DESC LIMIT :limit OFFSET :offset""",
+        given | {"limit": command.limit, "offset": command.offset},
     )
     page = []
-    for session, *held, stamp, path, at, size in rows:
+    for session, *held, stamp, path, at, size, cwd, _ in rows:
         title, is_listed = held if stamp else _read_now(path)
-        page.append(StoredSession(session, command.cwd, title, at, size, bool(is_listed)))
+        # A session of a worktree resumes there, for as long as that is still there.
+        page.append(
+            StoredSession(session, cwd if _exists(cwd) else command.cwd, title, at, size, bool(is_listed))
+        )
     return page, total
 
 

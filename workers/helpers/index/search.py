@@ -13,6 +13,7 @@ from etabli.protocol.commands import Search
 from etabli.protocol.replies.history import Match
 from etabli.workers.helpers.index import words
 from etabli.workers.helpers.index.content import VERBATIM_KINDS
+from etabli.workers.helpers.index.listings import folders_of
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.text.markdown import without_marks
 
@@ -32,7 +33,8 @@ WHERE words MATCH :narrowing AND words.rowid < :before ORDER BY words.rowid DESC
 """
 # For a query that is all punctuation, of which the index knows nothing.
 _ONE_BY_ONE = f"SELECT {_FIELDS} FROM texts {_FILES} WHERE texts.id < :before ORDER BY texts.id DESC"
-_LISTED_IN = "SELECT id, files.cwd FROM places JOIN files ON id = file WHERE places.cwd = ? AND is_project"
+_LISTED_IN = """SELECT id, files.cwd FROM places JOIN files ON id = file
+    WHERE places.cwd IN (SELECT value FROM json_each(?)) AND is_project"""
 
 _Patterns = list[re.Pattern[str]]
 
@@ -41,7 +43,7 @@ def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[li
     """Returns the matches, and where to go on if there may be more or the time ran out."""
     terms = words.terms_of(command.text)
     # The files of the chosen project, each with the folder under which its words are indexed.
-    ours = {} if command.cwd is None else dict(sql.execute(_LISTED_IN, (command.cwd,)))
+    ours = {} if command.cwd is None else dict(sql.execute(_LISTED_IN, (folders_of(sql, command.cwd),)))
     if not terms or (command.cwd is not None and not ours):
         return [], None
     patterns, deadline = list(map(words.pattern_of, terms)), time.monotonic() + seconds

@@ -1,5 +1,6 @@
 """Tokens and cost, added up by day, project and model. Days are those of the machine's time zone."""
 
+import functools
 import sqlite3
 from collections import defaultdict
 from datetime import date, datetime, time, timedelta
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.replies.history import Day, Progress, Share, Spend, UsageReport
 from etabli.workers.drivers.price_list import Counts
+from etabli.workers.git.repository import project_of
 from etabli.workers.helpers.index.content import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
@@ -45,12 +47,13 @@ def usage(
     by_project: dict[str, Share] = {}
     by_model: dict[str, Share] = {}
     by_day_and_model: dict[str, dict[str, Share]] = defaultdict(dict)
+    project = functools.cache(project_of)
     for day, cwd, model, session, messages, listed, *row in sql.execute(_SUMS, (since / QUARTER_SECONDS,)):
         counts = Counts(*row)
         cost = prices.cost_of(session, model, counts, listed)
         add_to(total, messages, counts, cost)
         add_to(by_day.setdefault(day, Day(name=day, models=[])), messages, counts, cost)
-        for shares, name in ((by_project, cwd), (by_model, model), (by_day_and_model[day], model)):
+        for shares, name in ((by_project, project(cwd)), (by_model, model), (by_day_and_model[day], model)):
             add_to(shares.setdefault(name, Share(name=name)), messages, counts, cost)
     total.days = [replace(by_day[day], models=_ranked(by_day_and_model[day])) for day in sorted(by_day)]
     total.projects, total.models = _ranked(by_project), _ranked(by_model)

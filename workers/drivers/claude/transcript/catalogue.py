@@ -15,7 +15,7 @@ from etabli.protocol.replies.listings import StoredSession
 from etabli.workers.drivers.claude.files import all_files, folder_name, is_named_after
 from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.drivers.stored import Folders, StoredFile
-from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.repository import main_checkout, project_of
 
 _RECENT_PROJECTS = 3
 _LATEST_SESSIONS = 5
@@ -75,7 +75,8 @@ def _real_folder(cwd: str) -> Path | None:
 def recent_projects() -> list[str]:
     found: dict[str, None] = {}
     for session in _by_last_message(_files()):
-        for folder in filter(None, map(_real_folder, (session.folders.present, session.folders.began))):
+        projects = map(project_of, (session.folders.present, session.folders.began))
+        for folder in filter(None, map(_real_folder, projects)):
             found[str(folder)] = None
         if len(found) >= _RECENT_PROJECTS:
             break
