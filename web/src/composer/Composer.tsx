@@ -1,110 +1,110 @@
 import "./composer.css";
-import { ArrowUp, ImagePlus, Square } from "lucide-preact";
+import { ArrowUp, CornerDownRight, Navigation, Square } from "lucide-preact";
 import type { JSX } from "preact";
-import { useCallback, useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
-import { Button, IconButton } from "../design/buttons";
+import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { MENU_ID } from "../menus/Menu";
 import { PROMPT_CHARS } from "../protocol";
+import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { Failure } from "../service/Failure";
-import { FORMATS } from "../service/images";
+import { useAction } from "../service/useAction";
 import { t } from "../wording";
-import { Attached } from "./Attached";
+import { AttachButton, Attached, attachPasted } from "./Attached";
+import { Choices } from "./Choices";
 import { GrowingBox } from "./GrowingBox";
 import { useDroppedFiles } from "./useDroppedFiles";
 import { useInterrupt } from "./useInterrupt";
 import { useMenus } from "./useMenus";
+import { useRecall } from "./useRecall";
 
-export function Composer({ onSend }: { onSend(text: string, images: Blob[]): void }): JSX.Element {
+const STEER_KEY = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
+
+interface Props {
+  onSend(text: string, attached: Blob[], steer: boolean): void;
+}
+
+export function Composer({ onSend }: Props): JSX.Element {
   const { state, outbox } = useRun();
-  const working = ["working", "waiting"].includes(state.run.value.state);
+  const { attachments } = outbox;
+  const run = state.run.value;
+  const working = ["working", "waiting"].includes(run.state);
+  const steers = working && can(run, "steer");
   const asking = state.requests.value.length > 0;
   const box = useRef<HTMLTextAreaElement>(null);
   const interruption = useInterrupt(working);
-  const picker = useRef<HTMLInputElement>(null);
-  const [text, images] = [outbox.draft.value, outbox.images.value];
-  const menus = useMenus(box, send);
-  const dropping = useDroppedFiles(useCallback((files) => outbox.attach(files), [outbox]));
+  const choosing = useAction();
+  const text = outbox.draft.value;
+  const isEmpty = !text.trim() && attachments.all.value.length === 0;
+  const menus = useMenus(box, () => send(false));
+  const recall = useRecall();
+  const dropping = useDroppedFiles(attachments.add);
+  const focus = (): void => box.current?.focus();
 
   // The box takes the focus that the last card dropped, unless it holds a draft that a repeated Enter would send.
   useEffect(() => {
     const isLost = document.activeElement === document.body && getSelection()?.type !== "Range";
-    if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) box.current?.focus();
+    if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) focus();
   }, [asking, outbox]);
 
-  async function send(event?: Event): Promise<void> {
-    event?.preventDefault();
-    box.current?.focus();
-    await outbox.attaching;
-    const [written, attached] = [outbox.draft.peek(), outbox.images.peek()];
+  // A worker from before an upgrade keeps no draft.
+  const shared = state.draft as typeof state.draft | undefined;
+  useLayoutEffect(() => {
+    const stop = shared?.subscribe((draft) => draft !== undefined && outbox.shared.hear(draft));
+    return () => {
+      stop?.();
+      outbox.shared.stopListening();
+    };
+  }, [shared, outbox]);
+
+  async function send(steer: boolean): Promise<void> {
+    focus();
+    await attachments.ready;
+    const [written, attached] = [outbox.draft.peek(), attachments.all.peek()];
     if (written.length > PROMPT_CHARS) {
       outbox.failure.value = new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
     } else if (written.trim() || attached.length) {
-      onSend(written, attached);
       outbox.setDraft("");
-      if (attached.length) outbox.setImages([]);
+      onSend(written, attached, steer);
+      if (attached.length) attachments.set([]);
     }
   }
 
-  function paste(event: ClipboardEvent): void {
-    const files = [...(event.clipboardData?.files ?? [])];
-    // An office program puts a picture of the text beside the text.
-    const types = event.clipboardData?.types ?? [];
-    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+  function submit(event: Event): void {
     event.preventDefault();
-    outbox.attach(files);
-  }
-
-  function attachPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    outbox.attach([...(input.files ?? [])]);
-    input.value = "";
-    box.current?.focus();
-  }
-
-  function remove(image: Blob): void {
-    outbox.setImages(images.filter((other) => other !== image));
-    box.current?.focus();
+    send(false);
   }
 
   function interrupt(event: MouseEvent): void {
     interruption.interrupt(event);
-    box.current?.focus();
+    if (!hasTouchKeyboard()) focus();
   }
 
   function dismiss(): void {
     outbox.failure.value = undefined;
   }
 
+  function placeholder(): string {
+    if (dropping) return t.files.drop;
+    if (working) return steers ? t.composer.hintToSteer : t.composer.hintWhileWorking;
+    return hasTouchKeyboard() ? t.composer.shortHint : t.composer.hint;
+  }
+
   return (
     <>
       <Refusal of={{ failure: outbox.failure.value, subject: t.composer.yourMessage, dismiss }} />
       <Refusal of={interruption.action} />
-      <form class={`composer card ${dropping ? "dropping" : ""}`} onSubmit={send}>
+      <Refusal of={choosing} />
+      <form class={`composer card ${dropping ? "dropping" : ""}`} onSubmit={submit}>
         {menus.menu?.view}
-        {images.length > 0 && <Attached images={images} onRemove={remove} />}
-        <input
-          ref={picker}
-          type="file"
-          accept={[...FORMATS.keys()].join()}
-          multiple
-          hidden
-          onChange={attachPicked}
-        />
-        <IconButton icon={ImagePlus} label={t.images.attach} onClick={() => picker.current?.click()} />
+        <Attached of={attachments} onChange={focus} />
         <GrowingBox
           box={box}
+          takesFocus={!hasTouchKeyboard()}
           aria-label={t.composer.message}
-          placeholder={
-            dropping
-              ? t.images.drop
-              : working
-                ? t.composer.hintWhileWorking
-                : hasTouchKeyboard()
-                  ? t.composer.shortHint
-                  : t.composer.hint
-          }
+          placeholder={placeholder()}
           value={text}
           aria-autocomplete="list"
           aria-controls={menus.menu?.active && MENU_ID}
@@ -114,34 +114,69 @@ export function Composer({ onSend }: { onSend(text: string, images: Blob[]): voi
             if (outbox.failure.peek()?.code === "limit") dismiss();
             menus.typed();
           }}
-          onKeyDown={(event) => menus.obey(event) && event.preventDefault()}
-          onSend={send}
+          onKeyDown={(event) => (menus.obey(event) || recall(event)) && event.preventDefault()}
+          // With a touch keyboard, Ctrl+Enter is the only key that sends at all.
+          onSend={(event) => send(steers && (event.ctrlKey || event.metaKey) && !hasTouchKeyboard())}
           onKeyUp={menus.caretMoved}
           onClick={menus.caretMoved}
           onBlur={menus.close}
-          onPaste={paste}
+          onPaste={(event) => attachPasted(event, attachments)}
         />
-        {working && (
-          <Button
-            tone="interrupt"
-            icon={Square}
-            label={t.composer.interrupt}
-            shrinks
-            title={t.composer.interruptHint}
-            disabled={interruption.resting}
-            onClick={interrupt}
-          />
-        )}
-        <button
-          type="submit"
-          class="button primary icon"
-          aria-label={t.composer.send}
-          title={t.composer.sendHint}
-          disabled={!text.trim() && images.length === 0}
-        >
-          <ArrowUp />
-        </button>
+        <div class={`composer-tools ${working ? "at-work" : ""} ${isEmpty ? "" : "filled"}`}>
+          <AttachButton to={attachments} onChange={focus} />
+          <Choices action={choosing} />
+          {working && (
+            <Button
+              tone="quiet interrupt"
+              icon={Square}
+              label={t.composer.interrupt}
+              title={t.composer.interruptHint}
+              shrinks
+              disabled={interruption.resting}
+              onClick={interrupt}
+            />
+          )}
+          <span class="gap ellipsis" role="status">
+            {interruption.armed && t.composer.escapeAgain}
+          </span>
+          {steers && (
+            <button
+              type="button"
+              class="button steer"
+              title={t.composer.steerHint}
+              aria-keyshortcuts="Control+Enter Meta+Enter"
+              disabled={isEmpty}
+              onClick={() => send(true)}
+            >
+              <Navigation /> {t.composer.steer} <Keys of={`${STEER_KEY} ↵`} />
+            </button>
+          )}
+          {working ? (
+            <button type="submit" class="button primary" title={t.composer.queueHint} disabled={isEmpty}>
+              <CornerDownRight /> {t.composer.queue} <Keys of="↵" />
+            </button>
+          ) : (
+            <button
+              type="submit"
+              class="button primary icon"
+              aria-label={t.composer.send}
+              title={t.composer.sendHint}
+              disabled={isEmpty}
+            >
+              <ArrowUp />
+            </button>
+          )}
+        </div>
       </form>
     </>
+  );
+}
+
+/** Kept out of its button's name. */
+function Keys({ of }: { of: string }): JSX.Element {
+  return (
+    <span class="send-keys" aria-hidden="true">
+      <kbd>{of}</kbd>
+    </span>
   );
 }

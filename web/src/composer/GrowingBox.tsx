@@ -32,12 +32,14 @@ export function GrowingField({
   );
 }
 
+type BoxProps = FieldProps & Required<Pick<FieldProps, "box">> & { takesFocus?: boolean };
+
 /** The same without a field's border, which takes the focus when it appears. */
-export function GrowingBox({ box, ...props }: FieldProps & Required<Pick<FieldProps, "box">>): JSX.Element {
+export function GrowingBox({ box, takesFocus = true, ...props }: BoxProps): JSX.Element {
   useLayoutEffect(() => {
     const element = box.current;
     element?.setSelectionRange(element.value.length, element.value.length);
-    element?.focus();
+    if (takesFocus) element?.focus();
   }, [box]);
   return <GrowingField {...props} box={box} class="" />;
 }

@@ -1,4 +1,4 @@
-import { CloudOff, CornerDownRight, Pause, Pencil, X } from "lucide-preact";
+import { CloudOff, CornerDownRight, Navigation, Paperclip, Pause, Pencil, Upload, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
@@ -6,7 +6,9 @@ import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { useFirstOf } from "../design/focus";
-import type { Queued } from "../protocol";
+import type { Queued, Run } from "../protocol";
+import { splitAttached } from "../service/attachedFiles";
+import { can } from "../service/capabilities";
 import { useNow, useRun, useService } from "../service/context";
 import { asFailure } from "../service/Failure";
 import type { QueueEdit } from "../service/QueueEditor";
@@ -18,6 +20,9 @@ import { GrowingBox } from "./GrowingBox";
 // A message is acknowledged well within this, and must not flash by as unsent.
 const LINGER_MS = 300;
 
+/** Whether it was typed in a terminal and never sent. It becomes the draft when the run wakes. */
+const wasTyped = ({ id }: Queued): boolean => id.startsWith("draft-");
+
 function useLingering(waiting: boolean): boolean {
   const [lingers, setLingers] = useState(false);
   useEffect(() => {
@@ -28,8 +33,10 @@ function useLingering(waiting: boolean): boolean {
 }
 
 export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
-  const { call } = useService();
-  const { id: run, pages, outbox } = useRun();
+  const { call, status } = useService();
+  const { id: run, state, pages, outbox } = useRun();
+  const facts = state.run.value;
+  const steers = can(facts, "steer") && state.turn.value !== null;
   const { editor } = outbox;
   const firstOf = useFirstOf();
   const unsent = useLingering(outbox.unsent.value.length > 0) ? outbox.unsent.value : [];
@@ -85,6 +92,11 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
   const withdraw = (prompt: Queued, event: MouseEvent): unknown =>
     !isRepeatedClick(event) &&
     action.attempt(() => call({ type: "withdraw", run, prompt: prompt.id }), t.queue.withdrawing);
+  const steer = (prompt: Queued, event: MouseEvent): unknown =>
+    !isRepeatedClick(event) &&
+    action.attempt(() => call({ type: "steer", run, prompt: prompt.id }), t.queue.steer);
+  const goOn = (): unknown => action.attempt(() => call({ type: "resume_queue", run }), t.queue.goOn);
+  const isUploading = ({ images }: { images: number }): boolean => images > 0 && status.value === "online";
   const form = edit && (
     <Editor
       key={edit.id}
@@ -100,20 +112,30 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
     <>
       {(queue.length > 0 || unsent.length > 0 || edit) && (
         <ol class="queue plain-list" aria-label={t.queue.label}>
+          {facts.queue_paused && !queue.every(wasTyped) && (
+            <li class="paused">
+              <Pause />
+              <span role="status">
+                <strong>{t.queue.paused}</strong> <span class="muted">{whyPaused(facts)}</span>
+              </span>
+              <Button label={t.queue.goOn} title={t.queue.goOnHint} onClick={goOn} />
+            </li>
+          )}
           {overtaken && form}
           {queue.map((prompt) =>
             prompt.id === edit?.id ? (
               form
             ) : (
               <li key={prompt.id}>
-                {prompt.held_until ? <Pause /> : <CornerDownRight />}
-                <span class="ellipsis">{prompt.text}</span>
-                {prompt.held_until ? (
-                  <span class="tag held" title={t.queue.heldHint}>
-                    {t.queue.held}
-                  </span>
-                ) : (
-                  <span class="tag">{prompt.images ? t.thread.images(prompt.images) : t.queue.queued}</span>
+                <Words prompt={prompt} />
+                {steers && !prompt.steer && (
+                  <IconButton
+                    icon={Navigation}
+                    label={t.queue.steer}
+                    hint={t.queue.steerHint}
+                    disabled={prompt.sending}
+                    onClick={(event) => steer(prompt, event)}
+                  />
                 )}
                 <IconButton
                   icon={Pencil}
@@ -132,15 +154,46 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
           )}
           {unsent.map((message) => (
             <li key={message.prompt} class="unsent">
-              <CloudOff />
+              {isUploading(message) ? <Upload /> : <CloudOff />}
               <span class="ellipsis">{message.text}</span>
-              {message.images > 0 && <span class="muted">{t.thread.images(message.images)}</span>}
-              <span class="tag">{t.queue.unsent}</span>
+              {message.images > 0 && <span class="muted">{t.files.count(message.images)}</span>}
+              <span class="tag">{isUploading(message) ? t.queue.uploading : t.queue.unsent}</span>
             </li>
           ))}
         </ol>
       )}
       <Refusal of={action} />
+    </>
+  );
+}
+
+function whyPaused({ outcome, ending }: Run): string {
+  if (outcome === "limited" || outcome === "error") return t.queue.why[outcome];
+  return ending || outcome === "interrupted" ? t.queue.why.ended : t.queue.why.restarted;
+}
+
+function Words({ prompt }: { prompt: Queued }): JSX.Element {
+  const { words, files } = splitAttached(prompt.text);
+  const names = files.map(({ name }) => name).join(", ");
+  const kind = prompt.steer ? "steering" : wasTyped(prompt) ? "typed" : "queued";
+  return (
+    <>
+      {prompt.held_until ? <Pause /> : prompt.steer ? <Navigation /> : <CornerDownRight />}
+      <span class="ellipsis">{words || names}</span>
+      {files.length > 0 && (
+        <span class="tag" title={names}>
+          <Paperclip role="img" aria-label={t.files.attached} /> {files.length}
+        </span>
+      )}
+      {prompt.held_until ? (
+        <span class="tag held" title={t.queue.heldHint}>
+          {t.queue.held}
+        </span>
+      ) : (
+        <span class={`tag ${kind}`} title={t.queue.hints[kind]}>
+          {prompt.images && !prompt.steer ? t.thread.images(prompt.images) : t.queue[kind]}
+        </span>
+      )}
     </>
   );
 }

@@ -9,8 +9,8 @@ export function useDroppedFiles(onDrop: (files: File[]) => void): boolean {
     function follow(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      const under = event.target instanceof Element && event.target.closest("main");
-      const isOurs = !under || under === pane.current;
+      const under = event.target instanceof Element && event.target.closest(".pane, main:not(:has(.pane))");
+      const isOurs = pane.current === document || (under || document.querySelector(".pane")) === pane.current;
       const isOver =
         event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
       setHovering(isOurs && isOver);

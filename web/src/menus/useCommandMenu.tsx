@@ -29,13 +29,13 @@ export function useCommandMenu(
   send: () => void,
 ): Menu | undefined {
   const { id: run, state } = useRun();
-  // Asking starts the CLI, so it waits for the first slash. From then on the list is kept at hand.
-  const wanted = useRef(false);
-  wanted.current ||= query !== undefined;
-  const { value, failure } = useLookup(
-    wanted.current ? { type: "list_commands", run } : undefined,
-    state.commands_seq.value,
-  );
+  // Asking wakes the run and starts its CLI, so it is done only while the menu is open.
+  const atHand = useRef<SlashCommand[] | undefined>(undefined);
+  const { ending, stopping } = state.run.value;
+  const asks = query !== undefined && !(atHand.current && (ending || stopping));
+  const lookup = useLookup(asks ? { type: "list_commands", run } : undefined, state.commands_seq.value);
+  atHand.current = lookup.value ?? atHand.current;
+  const [value, failure] = [atHand.current, lookup.failure];
   const [picked, setPicked] = useState({ query: "", name: "" });
   const commands = query === undefined ? [] : matching(value ?? [], query.toLowerCase());
   const index = Math.max(

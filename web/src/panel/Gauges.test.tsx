@@ -17,6 +17,11 @@ test("each rate limit says how much is used and when it resets", () => {
     </ServiceContext>,
     page,
   );
-  const lines = [...page.querySelectorAll("dt, dd")].map((line) => line.textContent);
-  expect(lines).toEqual(["Five-hour limit", "91%, resets in 2\u00a0h", "new_kind", "reached"]);
+  const lines = [...page.querySelectorAll("dt, dd")].map((line) => line.textContent.trim());
+  expect(lines).toEqual([
+    "Five-hour limit",
+    expect.stringMatching(/^91% Resets in 2\u00a0h · .*\d/),
+    "new_kind",
+    "reached",
+  ]);
 });

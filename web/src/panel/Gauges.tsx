@@ -54,12 +54,29 @@ function Window({ context: { used, window, parts } }: { context: Context }): JSX
 
 function Limit({ limit: { id, status, used, resets_at } }: { limit: RateLimit }): JSX.Element {
   const left = (resets_at ?? 0) - useNow();
+  // The figures are those of the last answer, which a reset has since made void.
+  if (resets_at && left <= 0)
+    return (
+      <div>
+        <dt>{t.context.limit(id)}</dt>
+        <dd>{t.context.wasReset}</dd>
+      </div>
+    );
   const figure =
     status === "rejected" ? t.context.reached : used === null ? t.context.within : t.common.percent(used);
+  const share = status === "rejected" ? 1 : used;
   return (
-    <div class={status === "allowed" ? undefined : "strained"}>
+    <div class={`usage-limit ${status === "allowed" ? "" : "strained"}`}>
       <dt>{t.context.limit(id)}</dt>
-      <dd>{left > 0 ? t.context.resets(figure, left) : figure}</dd>
+      <dd>
+        <span class="figure">{figure}</span>
+        {share !== null && (
+          <span class="meter">
+            <span style={{ width: `${100 * Math.min(share, 1)}%` }} />
+          </span>
+        )}{" "}
+        {left > 0 && <span class="reset">{t.context.resets(left, resets_at ?? 0)}</span>}
+      </dd>
     </div>
   );
 }

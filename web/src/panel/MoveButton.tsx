@@ -7,13 +7,19 @@ import { Confirmation } from "../design/Confirmation";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
-import { useService } from "../service/context";
+import { useRun, useService } from "../service/context";
+import { type Stake, stakesOf } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
-/** Moves a run between the terminal and the ordinary screen. It asks first if that would cut work short. */
-export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Element {
+/** Moves a run between the terminal and the ordinary screen. It asks first if something is at stake. */
+export function MoveButton({ run }: { run: Run }): JSX.Element {
   const { call, offerBack } = useService();
+  const { state, outbox } = useRun();
+  // A worker from before an upgrade does not count them in its run.
+  const commands = state.background.value.filter(({ status }) => status === "running").length;
+  const hasDraft = (): boolean => Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0;
+  const stakes = (): Stake[] => stakesOf({ ...run, commands }, hasDraft());
   const action = useAction();
   const [confirming, setConfirming] = useState(false);
   const hasScreen = can(run, "screen");
@@ -30,7 +36,16 @@ export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Elem
   const proposal = {
     title: t.move.title,
     verb: t.move.verb,
-    details: <p class="muted">{t.move.why}</p>,
+    details: (
+      <>
+        <ul class="stakes">
+          {stakes().map((stake) => (
+            <li key={stake}>{t.parting.stakes[stake]}</li>
+          ))}
+        </ul>
+        <p class="muted">{t.move.why}</p>
+      </>
+    ),
     work: () => move(),
   };
   return (
@@ -40,7 +55,7 @@ export function MoveButton({ run, busy }: { run: Run; busy: boolean }): JSX.Elem
         icon={hasScreen ? MessageSquareText : SquareTerminal}
         label={label}
         disabled={run.stopping}
-        onClick={() => (busy ? setConfirming(true) : move())}
+        onClick={() => (stakes().length ? setConfirming(true) : move())}
       />
       <RefusalOrConsent of={action} remembered={!hasScreen} onAgree={move} />
       {confirming && <Confirmation proposal={proposal} onClose={() => setConfirming(false)} />}

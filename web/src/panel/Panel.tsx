@@ -1,16 +1,20 @@
 import "./panel.css";
 import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
+import { lazy } from "../design/onDemand";
 import { TaskList } from "../items/TaskList";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
+import { takesMessages } from "../service/standing";
 import { t } from "../wording";
 import { Commands } from "./Commands";
 import { Gauges, shareUsed } from "./Gauges";
 import { MoveButton } from "./MoveButton";
-import { Resources } from "./Resources";
 import { type Tab, TabCard } from "./TabCard";
 import { Timers } from "./Timers";
+
+const Resources = lazy(async () => (await import("./Resources")).Resources);
+const Rules = lazy(async () => (await import("./Rules")).Rules);
 
 interface Props {
   onOutput(command: string): void;
@@ -49,16 +53,15 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
     },
     { name: t.resources.title, content: <Resources /> },
   ];
+  if (can(run, "controls")) session.push({ name: t.rules.title, content: <Rules /> });
   return (
     <>
       <button type="button" class="opener card flex-row" title={t.changes.hint} onClick={onChanges}>
         <FileDiff class="muted" /> <span>{t.changes.title}</span> <ChevronRight class="muted" />
       </button>
       <TabCard name="work" tabs={work} />
-      {!run.ending && <TabCard name="session" tabs={session} />}
-      {!run.ending && can(run, "move") && (
-        <MoveButton run={run} busy={run.state !== "ready" || running > 0 || timers.length > 0} />
-      )}
+      {takesMessages(run) && <TabCard name="session" tabs={session} />}
+      {takesMessages(run) && can(run, "move") && <MoveButton run={run} />}
     </>
   );
 }

@@ -1,11 +1,17 @@
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { Fold } from "../design/Fold";
 import { Loading } from "../design/Placeholder";
 import type { Resource } from "../protocol";
+import { can } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
+import { ServerControls } from "./ServerControls";
+
+const CONNECTING_MS = 1000;
+const TONES: Record<string, string> = { connected: "ready", failed: "failed", disabled: "" };
 
 export function Resources(): JSX.Element {
   const { withTilde } = useService();
@@ -13,7 +19,13 @@ export function Resources(): JSX.Element {
   const [run, version] = [state.run.value, state.commands_seq.value];
   const { value: declared, failure } = useLookup({ type: "list_resources", run: id }, version);
   // The CLI knows how each server fares, and of those that no file names.
-  const servers = useLookup({ type: "list_servers", run: id }, [version, run.state]).value ?? [];
+  const listed = useLookup(run.ending ? undefined : { type: "list_servers", run: id }, [version, run.state]);
+  const servers = listed.value ?? [];
+  useEffect(() => {
+    if (!servers.some(({ detail }) => detail === "pending")) return;
+    const timer = setTimeout(listed.refresh, CONNECTING_MS);
+    return () => clearTimeout(timer);
+  }, [listed.value]);
   if (failure) return <p class="muted">{t.failures[failure.code](failure.subject)}</p>;
   if (!declared) return <Loading />;
   const isDeclared = (server: Resource): boolean =>
@@ -32,14 +44,11 @@ export function Resources(): JSX.Element {
           <span class="mono wrapped">
             {kind === "command" ? `/${name}` : withTilde(relativeTo(run.cwd, name))}
           </span>
-          {status && (
-            <span class={`status ${status === "connected" ? "ready" : "waiting"}`}>
-              {t.resources.status(status)}
-            </span>
-          )}
+          {status && <span class={`status ${TONES[status] ?? "waiting"}`}>{t.resources.status(status)}</span>}
           {source && <span class="tag">{t.resources.sources[source]}</span>}
         </div>
         {detail && <p class="muted wrapped small">{detail}</p>}
+        {status && can(run, "controls") && <ServerControls server={name} isOn={status !== "disabled"} />}
       </li>
     );
   };

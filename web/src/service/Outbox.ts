@@ -1,13 +1,17 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Store } from "../browser/storage";
 import { newUuid } from "../browser/uuid";
-import { PENDING_IMAGE_BYTES, type Queued } from "../protocol";
+import type { Queued } from "../protocol";
 import { t } from "../wording";
+import { Attachments, upload } from "./Attachments";
 import type { Connection } from "./Connection";
 import { asFailure, Failure, type FailureCode } from "./Failure";
 import { hasArrived, type Place, type Unsent } from "./hasArrived";
-import { checkedImage } from "./images";
 import { QueueEditor } from "./QueueEditor";
+import { SharedDraft } from "./SharedDraft";
+
+/** A message as it is stored. Its `images` counts its files too. */
+type Message = Unsent & { steer?: boolean };
 
 const RETRY_MS = 2000;
 // After these failures the message is sent again. It keeps its id, so a worker that has it ignores the copy.
@@ -21,11 +25,12 @@ const FINAL: FailureCode[] = ["run_ended", "unknown_run", "other_version"];
  */
 export class Outbox {
   readonly draft = signal("");
-  readonly images = signal<Blob[]>([]);
-  readonly unsent = signal<Unsent[]>([]);
+  readonly unsent = signal<Message[]>([]);
   readonly failure = signal<Failure | undefined>(undefined);
-  /** Settles once every image offered so far is in the draft, or refused. */
-  attaching = Promise.resolve();
+  readonly attachments: Attachments;
+  /** The draft's images and files. */
+  readonly images: ReadonlySignal<Blob[]>;
+  readonly shared: SharedDraft;
   readonly editor: QueueEditor;
   private readonly store: Store;
   private readonly unsentImages = new Map<string, Blob[]>();
@@ -43,22 +48,19 @@ export class Outbox {
     this.store.follow<string>(`draft.${run}`, (text) => {
       this.draft.value = text ?? "";
     });
-    this.store.follow<number>(`imagesAt.${run}`, (at) => {
-      this.attaching = this.attaching.then(async () => {
-        this.images.value = at ? await this.store.loadImages(`draft.${run}`) : [];
-      });
-    });
+    this.shared = new SharedDraft(run, connection, this.draft, (text) => this.keepDraft(text));
+    this.attachments = new Attachments(connection, run, this.failure);
+    this.images = this.attachments.all;
   }
 
   setDraft(text: string): void {
-    this.draft.value = text;
-    this.store.save(`draft.${this.run}`, text || undefined);
+    this.shared.edited();
+    this.keepDraft(text);
   }
 
-  async setImages(images: Blob[]): Promise<void> {
-    this.images.value = images;
-    await this.store.saveImages(`draft.${this.run}`, images);
-    this.store.save(`imagesAt.${this.run}`, images.length ? Date.now() : undefined);
+  private keepDraft(text: string): void {
+    this.draft.value = text;
+    this.store.save(`draft.${this.run}`, text || undefined);
   }
 
   /** Puts texts before whatever is being written. */
@@ -96,41 +98,37 @@ export class Outbox {
     if (text.trim() && !isThere) latest.addToDraft([text]);
   }
 
-  /** Adds images to the draft. A file that is refused does not stop the others. */
   attach(files: File[]): void {
-    this.failure.value = undefined;
-    for (const file of files) {
-      this.attaching = this.attaching
-        .then(async () => {
-          const image = await checkedImage(file);
-          const images = [...this.images.peek(), image];
-          if (images.reduce((bytes, each) => bytes + each.size, 0) > PENDING_IMAGE_BYTES) {
-            throw new Failure("limit", t.images.tooMany(PENDING_IMAGE_BYTES));
-          }
-          this.setImages(images);
-        })
-        .catch((error) => {
-          this.failure.value = asFailure(error);
-        });
-    }
+    this.attachments.add(files);
   }
 
-  /** Moves the queue and the draft of an ended run into this draft, once, even if several tabs do this. */
-  async takeOver(ended: Outbox, queue: Queued[]): Promise<void> {
-    const waiting = ended.editor.textsOf(this.store.load(`offered.${ended.run}`) ? [] : queue);
-    if (queue.length) this.store.save(`offered.${ended.run}`, true);
-    if (ended !== this) this.store.save(`heir.${ended.run}`, this.run);
+  /**
+   * Moves what this browser holds for an ended run into this one, once, even if several tabs do this. The
+   * service itself gives a successor the queue, and the draft as far as it knew it.
+   */
+  async takeOver(ended: Outbox, _queue?: Queued[]): Promise<void> {
+    if (ended === this) return;
+    this.store.save(`heir.${ended.run}`, this.run);
+    const state = await this.connection.stateOf(this.run).catch(() => undefined);
+    const [inherited, left, edit] = [state?.draft ?? "", ended.draft.peek(), ended.editor.edit.peek()];
+    const isPassedOn = state !== undefined && state.run.work !== this.run && ended.shared.isSettled;
+    if (state) this.shared.hear(inherited);
+    if (!isPassedOn && this.draft.peek() === inherited && ended.shared.knows(inherited)) this.setDraft(left);
+    else if (!isPassedOn) this.giveBack(left);
+    ended.shared.abandon();
+    if (edit) this.editor.setEdit(edit);
     ended.editor.setEdit(undefined);
-    this.addToDraft([...waiting, ended.draft.peek()]);
-    ended.setDraft("");
-    await Promise.all([this.attaching, ended.attaching]);
-    if (ended.images.peek().length === 0) return;
-    await this.setImages([...ended.images.peek(), ...this.images.peek()]);
-    await ended.setImages([]);
+    await Promise.all([this.attachments.ready, ended.attachments.ready]);
+    const attached = ended.images.peek();
+    if (attached.length === 0) return;
+    await Promise.all([
+      this.attachments.set([...attached, ...this.images.peek()]),
+      ended.attachments.set([]),
+    ]);
   }
 
-  send(text: string, images: Blob[], place: Place): void {
-    const message = { prompt: newUuid(), text, images: images.length, at: Date.now(), place };
+  send(text: string, images: Blob[], place: Place, steer = false): void {
+    const message = { prompt: newUuid(), text, images: images.length, at: Date.now(), place, steer };
     this.failure.value = undefined;
     this.unsent.value = [...this.unsent.value, message];
     this.unsentImages.set(message.prompt, images);
@@ -141,6 +139,8 @@ export class Outbox {
 
   /** Sends the messages one at a time, so that a message never overtakes the upload of the one before. */
   async deliverAll(): Promise<void> {
+    // First, or a draft that has just been sent could outlive its message in the service.
+    this.shared.push();
     if (this.delivering) return;
     this.delivering = true;
     for (let message = this.unsent.peek()[0]; message; message = this.unsent.peek()[0]) {
@@ -155,17 +155,16 @@ export class Outbox {
     this.delivering = false;
   }
 
-  private async deliver(message: Unsent): Promise<Failure | undefined> {
-    const { prompt, text } = message;
+  private async deliver(message: Message): Promise<Failure | undefined> {
+    const { prompt, text, steer } = message;
     try {
       const blobs =
         this.unsentImages.get(prompt) ??
         (message.images ? await this.store.loadImages(this.keyOf(message)) : []);
       this.unsentImages.set(prompt, blobs);
       if (blobs.length < message.images) return new Failure("bad_image", t.images.notKept);
-      const images = [];
-      for (const blob of blobs) images.push(await this.connection.upload(blob));
-      await this.connection.call({ type: "send", run: this.run, prompt, text, images });
+      const cited = await upload(this.connection, blobs);
+      await this.connection.call({ type: "send", run: this.run, prompt, text, steer, ...cited });
       return undefined;
     } catch (error) {
       const failure = asFailure(error);
@@ -181,7 +180,7 @@ export class Outbox {
       this.failure.value = failure;
       this.giveBack(message.text);
       if (message.images)
-        latest.setImages([...(this.unsentImages.get(message.prompt) ?? []), ...latest.images.peek()]);
+        latest.attachments.set([...(this.unsentImages.get(message.prompt) ?? []), ...latest.images.peek()]);
     }
     this.unsent.value = this.unsent.value.filter((other) => other !== message);
     this.unsentImages.delete(message.prompt);

@@ -18,7 +18,6 @@ export function visualTokens(width: number, height: number): number {
 
 /** Checks an image and gives a copy of it, since the file can change or go before the message is sent. */
 export async function checkedImage(file: File): Promise<Blob> {
-  if (!FORMATS.has(file.type)) throw new Failure("bad_image", t.images.wrongFormat(file.name));
   if (file.size > IMAGE_BYTES)
     throw new Failure("bad_image", t.images.tooLarge(file.name, file.size, IMAGE_BYTES));
   try {

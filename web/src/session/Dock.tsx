@@ -36,10 +36,10 @@ export function Dock({ following, barAction }: { following: Following; barAction
     return [...(fromCard ? [".request"] : []), box, ".ending"];
   });
 
-  function send(text: string, images: Blob[] = []): void {
+  function send(text: string, images: Blob[] = [], steer = false): void {
     const { cwd, session } = state.run.peek();
     const terminal = !can(run, "prompt_ids");
-    outbox.send(text, images, { cwd, session, terminal, after: pages.thread.peek().at(-1)?.id });
+    outbox.send(text, images, { cwd, session, terminal, after: pages.thread.peek().at(-1)?.id }, steer);
     following.atEnd.value ||= !following.switchedOff.value;
   }
 

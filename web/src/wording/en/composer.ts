@@ -1,1 +1,93 @@
-export const composer = {};
+import { count, number } from "./figures";
+
+export const composer = {
+  menus: {
+    files: "Files",
+    commands: "Commands",
+    noFile: "No file matches. Ignored files and secrets are left out, but any path can be typed.",
+    moreFiles: "There are more. Type on to narrow them.",
+    noCommand: "No command matches.",
+    starting: "Asking Claude Code for its commands…",
+  },
+
+  composer: {
+    message: "Message",
+    yourMessage: "Your message",
+    hint: "Write to Claude. @ for files, / for commands",
+    shortHint: "Write to Claude",
+    hintWhileWorking: "Queue a follow-up",
+    send: "Send",
+    sendHint: "Send (Enter). Shift+Enter makes a new line",
+    interrupt: "Interrupt",
+    interruptHint: "End this turn and stop all subagents. What was written is kept (Esc twice)",
+    tooLong: (characters: number) => `a message holds ${number(characters)} characters at most`,
+    hintToSteer: "Steer this turn, or queue a follow-up",
+    steer: "Steer",
+    steerHint: "The agent reads it during this turn, once the tool at work returns",
+    queue: "Queue",
+    queueHint: "It is sent when this turn ends",
+    escapeAgain: "Esc again to interrupt",
+  },
+
+  queue: {
+    label: "Queue",
+    queued: "queued",
+    unsent: "not sent yet",
+    edit: "Edit",
+    editing: "Queued text",
+    withdraw: "Withdraw",
+    held: "being edited",
+    heldHint: "It waits until the edit is saved or cancelled, and so do those behind it",
+    waits: "It waits while you edit.",
+    heldFor: (time: string) => `It waits ${time} more, unless you type.`,
+    notHeld: "It is not held back, and can start as it was.",
+    saving: "Save the queued message",
+    withdrawing: "Withdraw the queued message",
+    overtaken: "The message has left the queue without this edit. Saving puts your text in the message box.",
+    steering: "steers",
+    typed: "draft",
+    uploading: "uploading",
+    hints: {
+      queued: "It is sent when those before it are done",
+      steering: "The agent reads it once the tool at work returns",
+      typed: "Typed in the terminal and never sent. It goes back in the box when the run wakes",
+    },
+    steer: "Steer with this message",
+    steerHint: "Steer: have the agent read it during this turn",
+    paused: "Queue paused.",
+    why: {
+      error: "The last turn ended in an error.",
+      limited: "A usage limit was reached.",
+      ended: "The run stopped before it got to this.",
+      restarted: "Nothing is sent unasked after a restart.",
+    },
+    goOn: "Go on",
+    goOnHint: "Send the queued messages, one after another",
+  },
+
+  files: {
+    attach: "Attach images or files",
+    attached: "Attachments",
+    drop: "Drop images or files to attach them",
+    count: (attachments: number) => count(attachments, "attachment"),
+    remove: (name: string) => `Remove ${name}`,
+    unreadable: (name: string) => `${name} cannot be read, or is a folder`,
+    tooMany: (most: number) => `a message takes ${number(most)} files at most`,
+  },
+
+  model: {
+    label: "Model",
+    byDefault: "Default",
+    preset: "As in the settings",
+    inUse: (model: string) => `Model in use: ${model}`,
+    unconfirmed: "Claude Code confirms the model with your next message",
+    locked: "In this run, type /model or /effort to change it",
+  },
+
+  effort: {
+    label: "Effort",
+    hint: "How hard the model thinks",
+    preset: "As in the settings",
+    levels: { low: "Low", medium: "Medium", high: "High", xhigh: "Extra high", max: "Max" },
+  },
+};

@@ -1,6 +1,6 @@
-import type { Resource } from "../../protocol";
+import type { Resource, Rule } from "../../protocol";
 import { glossary, type Source } from "../terms";
-import { compact, count, delay, number, span } from "./figures";
+import { compact, count, delay, formats, number, span } from "./figures";
 
 const limitNames = glossary({
   "": "Rate limit",
@@ -59,7 +59,44 @@ export const panel = {
     limit: limitNames,
     reached: "reached",
     within: "not reached",
-    resets: (figure: string, seconds: number) => `${figure}, resets in ${span(seconds)}`,
+    resets: (seconds: number, at: number) => `Resets in ${span(seconds)} · ${formats.moment(at)}`,
+    wasReset: "has reset",
+  },
+
+  rules: {
+    title: "Rules",
+    listed: "Allow rules",
+    some: "These calls run without asking.",
+    none: "No rule lets a call run without asking.",
+    asleep: "Only Claude Code knows the rules in force, and this run is asleep.",
+    wake: "Wake it and list them",
+    fresh: "New rule",
+    scope: "Where the rule holds",
+    add: "Add",
+    remove: (rule: string) => `Remove ${rule}`,
+    sources: {
+      session: "run",
+      project: "project",
+      shared: "shared",
+      user: "user",
+      managed: "managed",
+      cli: "session",
+    } satisfies Record<Rule["source"], string>,
+    scopes: {
+      session: "This run, until it sleeps",
+      project: "This project, for me",
+      shared: "This project, for everyone",
+      user: "All my projects",
+      managed: "Set by your organisation",
+      cli: "Held by Claude Code until the run sleeps",
+    } satisfies Record<Rule["source"], string>,
+  },
+
+  servers: {
+    reconnect: "Reconnect",
+    switchOn: "Switch on",
+    switchOff: "Switch off",
+    switchHint: "Claude Code remembers this for the project",
   },
 
   resources: {

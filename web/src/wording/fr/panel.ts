@@ -1,6 +1,6 @@
 import type { panel as english } from "../en/panel";
 import { glossary } from "../terms";
-import { compact, count, delay, span } from "./figures";
+import { compact, count, delay, formats, span } from "./figures";
 
 export const panel: typeof english = {
   panel: {
@@ -69,7 +69,44 @@ export const panel: typeof english = {
     }),
     reached: "atteinte",
     within: "non atteinte",
-    resets: (figure, seconds) => `${figure}, remise à zéro dans ${span(seconds)}`,
+    resets: (seconds, at) => `Remise à zéro dans ${span(seconds)} · ${formats.moment(at)}`,
+    wasReset: "remise à zéro",
+  },
+
+  rules: {
+    title: "Règles",
+    listed: "Règles d’autorisation",
+    some: "Ces appels se font sans rien demander.",
+    none: "Aucune règle ne dispense un appel de demander.",
+    asleep: "Seul Claude Code connaît les règles en vigueur, et cette séance est en veille.",
+    wake: "La réveiller et les afficher",
+    fresh: "Nouvelle règle",
+    scope: "Portée de la règle",
+    add: "Ajouter",
+    remove: (rule) => `Retirer ${rule}`,
+    sources: {
+      session: "séance",
+      project: "projet",
+      shared: "partagée",
+      user: "personnelle",
+      managed: "organisation",
+      cli: "session",
+    },
+    scopes: {
+      session: "Cette séance, jusqu’à sa veille",
+      project: "Ce projet, pour moi",
+      shared: "Ce projet, pour tous",
+      user: "Tous mes projets",
+      managed: "Fixée par votre organisation",
+      cli: "Gardée par Claude Code jusqu’à la mise en veille",
+    },
+  },
+
+  servers: {
+    reconnect: "Reconnecter",
+    switchOn: "Activer",
+    switchOff: "Désactiver",
+    switchHint: "Claude Code s’en souvient pour ce projet",
   },
 
   resources: {

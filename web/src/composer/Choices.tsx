@@ -1,0 +1,120 @@
+import { ChevronDown, Gauge } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Run } from "../protocol";
+import { can } from "../service/capabilities";
+import { useRun, useService } from "../service/context";
+import { EFFORTS, entryFor, knownModels, learnModels } from "../service/models";
+import type { Action } from "../service/useAction";
+import { t } from "../wording";
+
+/** The run's model and effort. Each shows what the run says, and so changes only once that is confirmed. */
+export function Choices({ action }: { action: Action }): JSX.Element {
+  const service = useService();
+  const { id, state } = useRun();
+  const [run, models] = [state.run.value, knownModels(service).value];
+  const entry = entryFor(models, run.model, run.next_model);
+  const canAsk = can(run, "controls") && !run.ending && !run.stopping;
+  const isLocked = !can(run, "controls") && !run.ending;
+  const hasAsked = useRef(false);
+
+  function learn(): void {
+    if (!canAsk || hasAsked.current) return;
+    hasAsked.current = true;
+    learnModels(service, id).catch(() => (hasAsked.current = false));
+  }
+  // Unasked, only of a CLI that is running, and not while it has a first token to bring.
+  const isAtHand = run.cli_pid !== null && run.confirmed;
+  useEffect(() => void (isAtHand && learn()), [isAtHand]);
+
+  const choose = (command: Parameters<typeof service.call<"set_model" | "set_effort">>[0], subject: string) =>
+    action.attempt(() => service.call(command), subject);
+  const efforts = entry?.efforts ?? EFFORTS;
+  const name = entry?.value === "default" ? t.model.byDefault : entry?.name;
+  return (
+    <>
+      <Picker
+        label={t.model.label}
+        hint={
+          isLocked ? t.model.locked : run.confirmed ? t.model.inUse(run.model ?? "") : t.model.unconfirmed
+        }
+        face={name ?? run.model ?? t.model.label}
+        tone={run.confirmed ? "" : "unconfirmed"}
+        value={entry?.value ?? ""}
+        disabled={isLocked}
+        onReach={learn}
+        onPick={(model) => model && choose({ type: "set_model", run: id, model }, t.model.label)}
+      >
+        {!entry && <option value="">{run.model ?? t.model.preset}</option>}
+        {models.map((model) => (
+          <option key={model.value} value={model.value} title={model.description}>
+            {model.value === "default" ? t.model.byDefault : model.name}
+          </option>
+        ))}
+      </Picker>
+      {(run.effort || (efforts.length > 0 && !isLocked)) && (
+        <Picker
+          label={t.effort.label}
+          hint={isLocked ? t.model.locked : t.effort.hint}
+          icon={<Gauge />}
+          face={run.effort ? t.effort.levels[run.effort] : t.effort.label}
+          value={run.effort ?? ""}
+          disabled={isLocked}
+          onPick={(effort) =>
+            choose({ type: "set_effort", run: id, effort: (effort || null) as Run["effort"] }, t.effort.label)
+          }
+        >
+          <option value="">{t.effort.preset}</option>
+          {EFFORTS.filter((effort) => efforts.includes(effort) || effort === run.effort).map((effort) => (
+            <option key={effort} value={effort}>
+              {t.effort.levels[effort]}
+            </option>
+          ))}
+        </Picker>
+      )}
+    </>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  hint: string;
+  icon?: ComponentChildren;
+  face: string;
+  tone?: string;
+  value: string;
+  disabled: boolean;
+  /** Called as the person comes to it, which is a moment before they see its options. */
+  onReach?(): void;
+  onPick(value: string): void;
+  children: ComponentChildren;
+}
+
+/** The system's own list, under a face that is only as wide as the present choice. */
+function Picker({
+  label,
+  hint,
+  icon,
+  face,
+  tone = "",
+  onReach,
+  onPick,
+  ...select
+}: PickerProps): JSX.Element {
+  return (
+    <span class={`choice-picker ${tone}`} title={hint}>
+      {icon}
+      <span class="ellipsis" aria-hidden="true">
+        {face}
+      </span>
+      {!select.disabled && <ChevronDown />}
+      <select
+        {...select}
+        aria-label={label}
+        onPointerDown={onReach}
+        onKeyDown={(event) => event.key !== "Tab" && onReach?.()}
+        onChange={(event) => onPick(event.currentTarget.value)}
+      />
+    </span>
+  );
+}

@@ -1,0 +1,103 @@
+import type { Signal } from "@preact/signals";
+import type { Connection } from "./Connection";
+
+const PUSH_MS = 600;
+// For this long after a key, the box belongs to whoever is typing in it.
+const QUIET_MS = 2000;
+const TRIES_KEPT = 8;
+
+/** What this browser knows of the service's copy. Texts are held as fingerprints, since they can be long. */
+interface Ledger {
+  /** The last text that both had. If the draft differs from it, the draft is the newer. */
+  agreed: string;
+  /** The texts sent since, which the service may or may not have. */
+  tried: string[];
+  editedAt: number;
+}
+
+function fingerprint(text: string): string {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  return `${text.length}.${hash}`;
+}
+
+/** Keeps a run's draft the same here and in the service, and so on the person's other devices. */
+export class SharedDraft {
+  // Storage has the last word, since other tabs write there. This is for a browser that forbids it.
+  private held: Ledger = { agreed: fingerprint(""), tried: [], editedAt: 0 };
+  private pushes = 0;
+  private pushing: ReturnType<typeof setTimeout> | undefined;
+  private listening: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly run: string,
+    private readonly connection: Connection,
+    private readonly draft: Signal<string>,
+    private readonly adopt: (text: string) => void,
+  ) {}
+
+  private get ledger(): Ledger {
+    return this.connection.store.load<Ledger>(`shared.${this.run}`) ?? this.held;
+  }
+
+  private note(change: Partial<Ledger>): void {
+    this.held = { ...this.ledger, ...change };
+    this.connection.store.save(`shared.${this.run}`, this.held);
+  }
+
+  /** Whether the service has nothing to learn from this browser. */
+  get isSettled(): boolean {
+    const { agreed, tried } = this.ledger;
+    return tried.length === 0 && agreed === fingerprint(this.draft.peek());
+  }
+
+  /** Whether that text came from this browser, or was shown in it. */
+  knows(text: string): boolean {
+    const { agreed, tried } = this.ledger;
+    return [agreed, ...tried].includes(fingerprint(text));
+  }
+
+  edited(): void {
+    this.note({ editedAt: Date.now() });
+    clearTimeout(this.pushing);
+    this.pushing = setTimeout(() => this.push(), PUSH_MS);
+  }
+
+  /** If this fails, the draft stays unsettled, and goes with the next key or connection. */
+  push(): void {
+    clearTimeout(this.pushing);
+    if (this.isSettled || this.connection.status.peek() !== "online") return;
+    const [text, turn] = [this.draft.peek(), ++this.pushes];
+    const sent = fingerprint(text);
+    this.note({ tried: [...this.ledger.tried, sent].slice(-TRIES_KEPT) });
+    this.connection.call({ type: "set_draft", run: this.run, text }).then(
+      () => turn === this.pushes && this.note({ agreed: sent, tried: [] }),
+      () => {},
+    );
+  }
+
+  /** Takes the service's copy, unless the box holds something newer. */
+  hear(text: string): void {
+    clearTimeout(this.listening);
+    const wait = Math.min(this.ledger.editedAt + QUIET_MS - Date.now(), QUIET_MS);
+    if (wait > 0) this.listening = setTimeout(() => this.hear(text), wait);
+    else if (!this.isSettled) this.push();
+    else if (text !== this.draft.peek()) {
+      this.note({ agreed: fingerprint(text) });
+      this.adopt(text);
+    }
+  }
+
+  /** A copy that was heard and not yet weighed may be out of date once the run is no longer followed. */
+  stopListening(): void {
+    clearTimeout(this.listening);
+  }
+
+  /** For a draft that has gone on to another run. */
+  abandon(): void {
+    clearTimeout(this.pushing);
+    this.stopListening();
+    this.note({ agreed: fingerprint(""), tried: [] });
+    this.adopt("");
+  }
+}

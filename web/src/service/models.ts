@@ -1,0 +1,37 @@
+/** The agent's own list of models. Asking for it needs a running agent, so the browser keeps the last one. */
+
+import { type Signal, signal } from "@preact/signals";
+import type { Model } from "../protocol";
+import type { Connection } from "./Connection";
+
+export const EFFORTS: Model["efforts"] = ["low", "medium", "high", "xhigh", "max"];
+
+// Until a run has listed its models, these names are offered, which Claude Code has always taken.
+const ALIASES = ["Default", "Opus", "Sonnet", "Haiku"].map(
+  (name): Model => ({ value: name.toLowerCase(), resolved: "", name, description: "", efforts: EFFORTS }),
+);
+
+const lists = new WeakMap<Connection, Signal<Model[]>>();
+
+export function knownModels(connection: Connection): Signal<Model[]> {
+  const list = lists.get(connection) ?? signal(connection.store.load<Model[]>("models") ?? ALIASES);
+  lists.set(connection, list);
+  return list;
+}
+
+/** This wakes the run if it is asleep, and starts its agent. */
+export async function learnModels(connection: Connection, run: string): Promise<void> {
+  const models = await connection.call({ type: "list_models", run });
+  knownModels(connection).value = models;
+  connection.store.save("models", models);
+}
+
+/** The entry for a run's model. Several can stand for one model, and then the one with its own name wins. */
+export function entryFor(models: Model[], model: string | null, chosen?: string | null): Model | undefined {
+  const matching = models.filter(({ value, resolved }) => value === model || resolved === model);
+  return (
+    matching.find(({ value }) => value === chosen) ??
+    matching.find(({ value }) => value !== "default") ??
+    matching[0]
+  );
+}
