@@ -1,120 +1,183 @@
-"""The summaries of turns: as a transcript gives them, and the same in a live run as in Replay."""
+import re
 
-import pytest
-
-from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from tests.support import transcripts
-from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, gate, script, write
-
-
-def stored(tmp_path, *entries):
-    """Chains the rows, one second apart."""
-    rows = []
-    for second, (make, id, *arguments) in enumerate(entries):
-        at = f"2026-01-01T{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}Z"
-        rows.append(make(id, rows[-1]["uuid"] if rows else None, *arguments) | {"timestamp": at})
-    (path := tmp_path / "session.jsonl").write_bytes(transcripts.encode(rows))
-    return open_transcript(path)
+from tests.support.images import png
+from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool
+from tests.support.tab import comparable, texts, tools
+from tests.support.waiting import until
 
 
-def said(id):
-    return transcripts.assistant, id, {"type": "text", "text": id}
+def test_a_late_tab_gets_the_half_written_answer_and_misses_no_token(service, tab, run):
+    prompt = tab.send(run, script(ENDLESS))
+    tab.wait(run, lambda state: "<20:" in "".join(texts(state)))
+    late = service.tab()
+    answer = late.state(late.watch(run))["thread"][-1]
+    assert answer["streaming"]
+    assert answer["text"].startswith("<0:")
+    late.wait(run, lambda state: "<60:" in texts(state)[0])
+    tab.call("interrupt", run=run)
+    final = late.finish(run, prompt)
+    numbers = [int(number) for number in re.findall(r"<(\d+):", texts(final)[0])]
+    assert numbers == list(range(len(numbers)))
+    assert (final["last_turn"]["result"], final["thread"][-1]["code"]) == ("interrupted", "interrupted")
+    tab.wait(run, lambda state: state["thread"] == late.state(run)["thread"])
 
 
-def called(id, tool, path, *, fails=False):
-    def result(uuid, parent):
-        block = {"type": "tool_result", "tool_use_id": id, "content": "ok", "is_error": fails}
-        return transcripts.user(uuid, parent, [block])
-
-    return (transcripts.assistant, f"a-{id}", transcripts.call(id, tool, file_path=path)), (result, f"r-{id}")
+def test_an_interrupt_sent_while_the_cli_starts_is_not_lost(tab, run):
+    prompt = tab.send(run, script(ENDLESS))
+    tab.call("interrupt", run=run)
+    assert tab.finish(run, prompt)["last_turn"]["result"] == "interrupted"
 
 
-def steer(uuid, parent):
-    return transcripts.row(
-        "attachment", uuid, parent, attachment={"type": "queued_command", "prompt": "Left"}
+def test_a_prompt_that_the_cli_ignores_as_a_repeat_does_not_block_the_queue(service, tab, run):
+    prompt = tab.send(run, "once")
+    tab.finish(run, prompt)
+    session = tab.turn(run, script({"text": "x" * 600_000}))["run"]["session"]
+    tab.call("stop", run=run)
+    resumed = tab.open(service.project, resume=session)
+    assert prompt not in [item["id"] for item in tab.state(resumed)["thread"]]
+    tab.send(resumed, "once", prompt=prompt)
+    assert texts(tab.turn(resumed, "next"), "prompt")[1:] == ["next"]
+
+
+def test_the_thread_is_the_same_live_in_a_new_tab_and_from_the_transcript(service, tab, run):
+    (service.project / "a").write_text("é\n")
+    reads = {"tools": [tool("Read", file_path=str(service.project / name)) for name in ("a", "missing")]}
+    tab.turn(run, script({"think": "Hm", "text": "Reading", **reads}))
+    tab.turn(run, "/model sonnet")
+    prompt = tab.send(run, script(ENDLESS))
+    tab.wait(run, lambda state: state["thread"][-1].get("streaming"))
+    tab.call("interrupt", run=run)
+    live = tab.finish(run, prompt)
+    assert [call["failed"] for call in tools(live)] == [False, True]
+    late = service.tab()
+    until(lambda: tab.state(run) == late.call("show", run=run))
+    tab.call("stop", run=run)
+    assert tab.call("replay", session=live["run"]["session"])["thread"] == live["thread"]
+
+
+def test_clear_moves_the_run_to_a_new_session(tab, run):
+    before = tab.turn(run, "hello")
+    after = tab.turn(run, "/clear")
+    assert after["run"]["session"] != before["run"]["session"]
+    assert texts(after, "prompt", "text", "command") == ["/clear"]
+
+
+def test_a_result_of_megabytes_does_not_kill_the_run_and_can_be_read_whole(service, tab):
+    big = service.project / "big.txt"
+    big.write_text("needle\n" + "a line of filler text\n" * 80_000)
+    run = tab.open(service.project, mode="acceptEdits")
+    edit = tool("Edit", file_path=str(big), old_string="needle", new_string="x" * 300_000)
+    state = tab.turn(run, script(tool("Read", file_path=str(big), limit=1), edit))
+    call = tools(state)[-1]
+    assert (call["failed"], call["input_clipped"]) == (False, True)
+    tab.call("stop", run=run)
+    read = {"session": state["run"]["session"], "item": call["id"], "part": "input"}
+    assert "x" * 300_000 in tab.read_all("read_tool", **read)
+
+
+def test_images_reach_the_model_before_the_text(service, tab, run):
+    images = [tab.upload(png(8, 8)), tab.upload(png(600, 400, noise=True))]
+    state = tab.turn(run, "look", images=images)
+    assert texts(state) == ["echo: look [2 images]"]
+    # The CLI encodes a heavy image anew, and the thread comes to show what it stored.
+    stored = tab.wait(run, lambda state: state["thread"][0]["images"][1]["media_type"] != "image/png")
+    assert [image["media_type"] for image in stored["thread"][0]["images"]] == ["image/png", "image/jpeg"]
+    blocks = next(each for each in reversed(service.requests) if each.get("tools"))["messages"][0]["content"]
+    sent = [block.get("text", "image").strip() for block in blocks]
+    assert [each for each in sent if each in ("image", "look")] == ["image", "image", "look"]
+
+
+def test_half_an_emoji_from_the_model_is_replaced(tab, run):
+    assert texts(tab.turn(run, script({"text": "cut \ud83c"}))) == ["cut \ufffd"]
+
+
+def test_an_api_error_is_told_and_the_run_goes_on(instance):
+    instance.env["CLAUDE_CODE_MAX_RETRIES"] = "0"
+    tab = instance.start().tab()
+    run = tab.open(instance.project)
+    state = tab.turn(run, script({"status": 400}))
+    assert (state["thread"][-1]["code"], state["last_turn"]["result"]) == ("api_error", "error")
+    assert "400" in state["thread"][-1]["text"]
+    assert texts(tab.turn(run, "again"))[-1].endswith("again")
+
+
+def test_a_retry_after_an_api_error_shows_as_the_turns_phase(tab, run):
+    tab.send(run, script({"status": 529}))
+    assert (
+        "529"
+        in tab.wait(run, lambda state: (state["turn"] or {}).get("phase") == "retrying")["turn"]["detail"]
     )
 
 
-def brief(turns):
-    return [(turn.id, turn.seconds, turn.files) for turn in turns]
-
-
-def test_a_turn_runs_from_what_began_it_to_its_last_word_and_a_steer_does_not_end_it(tmp_path):
-    notice = "<task-notification><summary>The build ended</summary></task-notification>"
-    with stored(
-        tmp_path,
-        (transcripts.user, "first", "Go"),
-        *called("one", "Edit", "/a"),
-        (steer, "steer"),
-        *called("two", "Write", "/b", fails=True),
-        *called("three", "Read", "/c"),
-        *called("four", "Write", "/a"),
-        said("done"),
-        (transcripts.user, "local", "<command-name>/model</command-name>"),
-        (transcripts.user, "woken", notice),
-        *called("five", "Write", "/d"),
-        (transcripts.user, "stop", "[Request interrupted by user]"),
-        (transcripts.user, "unfinished", "More"),
-        *called("six", "Edit", "/e"),
-    ) as transcript:
-        turns = transcript.window().turns
-        assert brief(turns) == [("first", 10, ("/a",)), ("woken", 3, ("/d",))]
-        assert transcript.tail(None).turns == turns
-        assert transcript.tail(None, {turns[0].item}).turns == turns[1:]
-
-
-def test_a_turn_longer_than_a_window_is_summed_up_once_and_whole_however_it_is_reached(tmp_path):
-    calls = [row for n in range(450) for row in called(f"c{n}", "Write", f"/{n % 60}")]
-    with stored(tmp_path, (transcripts.user, "long", "Go"), *calls, said("done")) as transcript:
-        bookmarks = {}
-        window = transcript.window(None, bookmarks)
-        (turn,) = window.turns
-        assert (turn.id, turn.seconds, len(turn.files), turn.more_files) == ("long", 901, 50, 10)
-        assert transcript.window_since("c440", {})[0].turns == transcript.tail("c449").turns == [turn]
-        while window.earlier:
-            window = transcript.window(window.thread[0].id, bookmarks)
-            assert window.turns == []
-
-
-def summed_up(tab, run, count):
-    return tab.wait(run, lambda state: len(state["turns"]) == count and state["turns"][-1]["cost"])
-
-
-def test_a_live_runs_turns_add_up_to_its_cost_and_are_the_same_in_replay_asleep_and_in_a_fork(service, tab):
+def test_a_run_works_for_as_long_as_its_subagent_does(service, tab, run):
+    gate = service.project / "gate"
     service.settings(ALLOW_BASH)
-    run = tab.open(service.project, mode="acceptEdits")
-    note = service.project / "note.txt"
-    tab.send(run, script(write(note), bash(gate("go"), run_in_background=True), {"text": "Started"}))
-    tab.send(run, "queued behind it")
-    summed_up(tab, run, 2)
-    (service.project / "go").touch()
-    state = summed_up(tab, run, 3)
-    turns, session = state["turns"], state["run"]["session"]
-    began = {item["id"]: item.get("code", item["kind"]) for item in state["thread"]}
-    assert [(began[t["id"]], t["files"]) for t in turns] == [
-        ("prompt", [str(note)]),
-        ("prompt", []),
-        ("task", []),
+    state = tab.turn(run, script(agent(bash(f"until [ -e {gate} ]; do sleep 0.05; done"))))
+    assert (state["turn"], state["run"]["state"]) == (None, "working")
+    gate.touch()
+    tab.wait(run, lambda state: state["last_turn"]["prompt"] is None and state["run"]["state"] == "ready")
+
+
+def test_background_commands_are_tracked_to_their_end(service, tab, run):
+    service.settings(ALLOW_BASH)
+    chatty = "until [ -e gate ]; do echo tick; sleep 0.1; done; exit 3"
+    tab.turn(
+        run,
+        script(bash(chatty, run_in_background=True), bash("sleep 600", run_in_background=True, timeout=9e6)),
+    )
+    until(lambda: tab.call("show", run=run)["background"][1]["silent_for"] > 2.5)
+    state = tab.wait(
+        run, lambda state: state["background"][0]["wrote_at"] > state["background"][0]["started_at"]
+    )
+    assert [round(each["deadline"] - each["started_at"]) for each in state["background"]] == [24 * 3600, 9000]
+    (service.project / "gate").touch()
+    state = tab.wait(run, lambda state: state["background"][0]["status"] == "exited")
+    assert [(each["command"], each["exit_code"]) for each in state["background"]] == [
+        (chatty, 3),
+        ("sleep 600", None),
     ]
-    assert sum(turn["cost"] for turn in turns) == pytest.approx(state["cost"], abs=1e-5)
-    assert tab.call("replay", session=session)["turns"] == turns
+    tab.call("stop", run=run)
+    assert [each["status"] for each in tab.state(run)["background"]] == ["exited", "stopped"]
+    assert comparable(tab.state(run)) == tab.call("show", run=run)
 
-    tab.call("sleep", run=run)
-    assert tab.call("show", run=run)["turns"] == turns
-    tab.send(run, "once awake")
-    assert summed_up(tab, run, 4)["turns"][3]["cost"] < turns[0]["cost"]
 
-    fork = tab.open(service.project, resume=session, fork=True)
-    tab.send(fork, "from a total that is not known")
-    tab.send(fork, "in the fork")
-    state = summed_up(tab, fork, 6)
-    assert [turn["cost"] is None for turn in state["turns"]] == [False] * 4 + [True, False]
-    assert tab.call("replay", session=state["run"]["session"])["turns"] == state["turns"]
+def test_the_cli_gives_a_background_command_a_day(service, tab, run):
+    tab.turn(run, "hello")
+    (schema,) = (each["input_schema"] for each in service.requests[-1]["tools"] if each["name"] == "Bash")
+    assert "default 86400000 ms" in schema["properties"]["run_in_background"]["description"]
 
-    tab.turn(fork, "/clear")
-    tab.send(fork, "afresh")
-    assert summed_up(tab, fork, 7)["turns"][6]["cost"] < turns[0]["cost"]
-    tab.send(fork, script(ENDLESS))
-    tab.wait(fork, lambda state: state["thread"][-1].get("streaming"))
-    tab.call("interrupt", run=fork)
-    assert tab.wait(fork, lambda state: len(state["turns"]) == 8)["turns"][7]["seconds"] > 0
+
+def test_a_subagents_background_command_is_heard_and_read(service, tab, run):
+    service.settings(ALLOW_BASH)
+    tab.send(run, script(agent(bash("echo theirs; sleep 600", run_in_background=True))))
+    (command,) = tab.wait(run, lambda state: any(each["output_bytes"] for each in state["background"]))[
+        "background"
+    ]
+    assert tab.read_all("read_output", run=run, command=command["id"]) == "theirs\n"
+
+
+def test_a_prompt_that_a_hook_blocks_fails_and_says_why(service, tab, run):
+    service.settings({"hooks": hook("UserPromptSubmit", "echo Not today >&2; exit 2")})
+    assert "Not today" in service.refused("send", run, "hello", "--wait")
+    live = tab.wait(run, lambda state: state["last_turn"])
+    assert [item["code"] for item in live["thread"]] == ["blocked"]
+    tab.call("stop", run=run)
+    assert tab.call("replay", session=live["run"]["session"])["thread"] == live["thread"]
+
+
+def test_a_call_that_the_settings_deny_raises_no_alert(service, tab, run):
+    service.settings({"permissions": {"deny": ["Bash(touch *)"]}})
+    state = tab.turn(run, script(bash("touch a")))
+    assert (tools(state)[0]["failed"], state["alert"]) == (True, None)
+
+
+def test_commands_that_the_cli_stores_in_other_forms_show_once_with_all_that_they_carried(service, tab, run):
+    (service.folder("project/.claude/commands") / "zeal.md").write_text("Be zealous")
+    tab.turn(run, "/zeal", images=[tab.upload(png(9, 9))])
+    for text in ("/help", "/rename Bench", "<task-notification>What is this tag?</task-notification>"):
+        session = tab.turn(run, text)["run"]["session"]
+    state = tab.wait(run, lambda state: state["thread"] == tab.call("replay", session=session)["thread"])
+    assert texts(state, "command") == ["/zeal", "/help", "/rename Bench"]
+    assert "What is this tag?" in texts(state, "prompt")[0]
+    assert len(state["thread"][1]["images"]) == 1
+    tab.wait(run, lambda state: state["run"]["title"] == "Bench")
