@@ -14,16 +14,17 @@ import { type Setting, ThreadSetting } from "./setting";
 import { TurnEnd } from "./TurnEnd";
 
 interface RowProps extends ItemProps {
-  isFolded: boolean;
+  inStretch: "folded" | "unfolded" | undefined;
   /** The turn that ends here. */
   turn: TurnSummary | undefined;
   isLastSeen: boolean;
 }
 
-function Row({ isFolded, turn, isLastSeen, ...props }: RowProps): JSX.Element {
+function Row({ inStretch, turn, isLastSeen, ...props }: RowProps): JSX.Element {
   const { found } = useContext(ThreadSetting);
   const { item, decisions } = props;
-  const view = isFolded ? <div class="folded" /> : <ItemView {...props} />;
+  const whole = <ItemView {...props} />;
+  const view = inStretch ? <div class="in-stretch">{inStretch === "unfolded" && whole}</div> : whole;
   return (
     <>
       {found?.isIn(item.id) ? <Found passage={found}>{view}</Found> : view}
@@ -107,7 +108,7 @@ export function useRows(
       current,
       decisions: decided.get(item.id),
       beginsTurn: beginsTurn(items, start + index),
-      isFolded: index < within.until && !within.open,
+      inStretch: index >= within.until ? undefined : within.open ? "unfolded" : "folded",
       turn: ends.get(item.id),
       isLastSeen: item.id === newAfter && start + index < items.length - 1,
     };

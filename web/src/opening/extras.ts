@@ -4,7 +4,7 @@ import { t } from "../wording";
 
 const linesOf = (text: string): string[] =>
   text
-    .split("\n")
+    .split(/\r?\n/)
     .map((line) => line.trimStart())
     .filter(Boolean);
 
