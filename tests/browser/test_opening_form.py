@@ -1,5 +1,6 @@
 import os
 import re
+from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
@@ -17,6 +18,11 @@ def prompt(page):
 
 def faces(page):
     return page.locator(".choices .chip > .ellipsis")
+
+
+def attach(page, name):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": b"1,2"})
+    expect(page.get_by_role("list", name="Attachments")).to_contain_text(name)
 
 
 def pick(page, **choices):
@@ -72,6 +78,7 @@ def test_what_was_written_outlasts_a_refusal_a_reload_and_consent_and_is_sent_on
     page = visit()
     page.get_by_role("textbox", name="Folder").fill("~/nowhere")
     prompt(page).fill("Plane the top")
+    attach(page, "cuts.csv")
     prompt(page).press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("does not exist")
     page.get_by_role("textbox", name="Folder").fill("~/project")
@@ -85,6 +92,9 @@ def test_what_was_written_outlasts_a_refusal_a_reload_and_consent_and_is_sent_on
     prompt(page).press("Enter")
     button(page, "Trust and open").click()
     expect(thread(page)).to_contain_text("echo: Plane the top")
+    attached = page.locator(".prompt .attached-file")
+    expect(attached).to_have_text("cuts.csv")
+    assert Path(attached.get_attribute("title")).read_text() == "1,2"
     (run,) = service.json("ls", "--all")
     assert run["worktree"] == "my-branch"
     assert [item["kind"] for item in tab.call("show", run=run["run"])["thread"]].count("prompt") == 1
@@ -170,8 +180,10 @@ def test_the_chips_are_preset_from_the_settings_say_from_where_and_decide_the_ru
     expect(page.locator(".choices :is(select, option, button):not([title])")).to_have_count(0)
     pick(page, Model="Haiku", Mode="Edits")
     prompt(page).fill("hello")
+    attach(page, "cuts.csv")
     button(page, "Open").click()
     expect(box(page)).to_have_value("hello")
+    expect(page.get_by_role("list", name="Attachments")).to_contain_text("cuts.csv")
     box(page).press("Enter")
     expect(thread(page)).to_contain_text("echo: hello")
     (run,) = service.json("ls")

@@ -141,7 +141,7 @@ def test_an_unlisted_session_gives_a_command_that_a_shell_reads_right(service, t
     assert what_the_command_runs() == f"{folder}|--resume {session}\n"
     expect(page.get_by_role("dialog")).to_contain_text("Stop that run first")
     button(page, "Close").click()
-    page.get_by_role("link", name="Plane the top").click()
+    rows.get_by_role("link", name="Plane the top").click()
     expect(page.get_by_text("does not list this session")).to_be_visible()
     assert what_the_command_runs() == f"{folder}|--resume {session}\n"
     button(page, "Close").click()

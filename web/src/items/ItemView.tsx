@@ -1,8 +1,9 @@
-import { CornerDownRight, Undo2 } from "lucide-preact";
+import { CornerDownRight, Paperclip, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { IconButton } from "../design/buttons";
 import type { Decision, Item } from "../protocol";
+import { splitAttached } from "../service/attachedFiles";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 import { isDenial } from "./Decided";
@@ -33,7 +34,7 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
             </span>
           )}
           <Pictures item={item.id} images={item.images} />
-          {item.text}
+          <Words text={item.text} />
           {onRewind && !track && !item.steered && (
             <IconButton icon={Undo2} label={t.rewind.open} onClick={() => onRewind(item)} />
           )}
@@ -67,4 +68,19 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
     case "notice":
       return beginsTurn ? <TurnCause notice={item} /> : <NoticeView notice={item} />;
   }
+}
+
+/** The agent is told each attached file's path. The person knows it by its name. */
+function Words({ text }: { text: string }): JSX.Element {
+  const { words, files } = splitAttached(text);
+  return (
+    <>
+      {words}
+      {files.map(({ name, path }) => (
+        <span key={path} class="attached-file flex-row small" title={path}>
+          <Paperclip /> <span class="ellipsis">{name}</span>
+        </span>
+      ))}
+    </>
+  );
 }

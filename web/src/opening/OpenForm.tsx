@@ -4,10 +4,14 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { useRemembered } from "../browser/visits";
+import { AttachButton, Attached, attachPasted } from "../composer/Attached";
 import { GrowingField } from "../composer/GrowingBox";
+import { useDroppedFiles } from "../composer/useDroppedFiles";
 import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { PROMPT_CHARS, type Run } from "../protocol";
+import { upload } from "../service/Attachments";
 import { useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import { useLookup } from "../service/useLookup";
@@ -24,8 +28,10 @@ import { Worktrees } from "./Worktrees";
 
 /** The box in which a new run is written. */
 export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Element {
-  const { call, store, outboxOf, withTilde } = useService();
-  const { draft, change, promptFor, clear } = useDraft();
+  const service = useService();
+  const { call, store, outboxOf, withTilde } = service;
+  const { draft, attachments, change, promptFor, clear } = useDraft();
+  const dropping = useDroppedFiles(attachments.add);
   const [folder, setFolder] = useRemembered("folder", initialFolder || draft.folder);
   const [variables, setVariables] = useState("");
   const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders));
@@ -39,7 +45,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const facts = described.value;
   const presets = (facts ?? own)?.presets;
   const choices = choicesFor(store, facts, draft.picked);
-  const hasMessage = Boolean(draft.text.trim());
+  const hasMessage = Boolean(draft.text.trim()) || attachments.all.value.length > 0;
   const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
   useLayoutEffect(() => focus(folder ? box : field), []);
@@ -81,22 +87,29 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
       const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
       if (how === "open") return opening;
       if (draft.text.length > PROMPT_CHARS) throw new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
-      const prompt = promptFor([folder, chosen, draft.text, draft.extraFolders]);
-      return { ...opening, text: draft.text, prompt };
+      await attachments.ready;
+      const attached = attachments.all.peek();
+      const sizes = attached.map(({ size }) => size);
+      const prompt = promptFor([folder, chosen, draft.text, draft.extraFolders, sizes]);
+      return { ...opening, text: draft.text, prompt, ...(await upload(service, attached)) };
     }
 
     setPressed(how);
     opener.open(wish, async (run) => {
       rememberChoices(store, run.repository, chosen);
       change({ folder });
-      if (how === "open") handOver(run);
+      if (how === "open") await handOver(run);
       else clear();
     });
   }
 
   /** What was written goes to the run's own message box, unsent. */
-  function handOver(run: Run): void {
-    if (draft.text) outboxOf(run.run).addToDraft([draft.text]);
+  async function handOver(run: Run): Promise<void> {
+    const outbox = outboxOf(run.run);
+    if (draft.text) outbox.addToDraft([draft.text]);
+    await Promise.all([attachments.ready, outbox.attachments.ready]);
+    const attached = attachments.all.peek();
+    if (attached.length) await outbox.attachments.set([...attached, ...outbox.attachments.all.peek()]);
     clear();
   }
 
@@ -110,7 +123,11 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
       ...readExtras(draft.extraFolders, variables),
     });
     setPressed("resume");
-    opener.open(wish, async (run) => handOver(run));
+    opener.open(wish, handOver);
+  }
+
+  function dismiss(): void {
+    attachments.failure.value = undefined;
   }
 
   function start(event?: Event): void {
@@ -120,7 +137,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
 
   return (
     <div class="open-form stack">
-      <form class="card" onSubmit={start}>
+      <form class={dropping ? "card dropping" : "card"} onSubmit={start}>
         <FolderRow
           field={field}
           folder={folder}
@@ -133,15 +150,17 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
           onOpen={() => submit("open")}
         />
         <div class="what stack">
+          <Attached of={attachments} onChange={() => focus(box)} />
           <GrowingField
             box={box}
             class="first-prompt"
             aria-label={t.newRun.prompt}
-            placeholder={t.newRun.promptHint}
+            placeholder={dropping ? t.files.drop : t.newRun.promptHint}
             value={draft.text}
             readOnly={opener.busy}
             onInput={(event) => change({ text: event.currentTarget.value })}
             onSend={start}
+            onPaste={(event) => attachPasted(event, attachments)}
           />
           <div class="how">
             <div class="chips choices">
@@ -165,6 +184,8 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
                   onInput={(event) => pick({ worktree: event.currentTarget.value.trim() })}
                 />
               )}
+            </div>
+            <div class="go chips">
               <button
                 type="button"
                 class={draft.extraFolders.trim() || variables.trim() ? "chip changed" : "chip"}
@@ -175,8 +196,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
               >
                 <Ellipsis />
               </button>
-            </div>
-            <div class="go flex-row">
+              <AttachButton to={attachments} onChange={() => focus(box)} />
               <Button
                 type="submit"
                 tone="primary"
@@ -201,6 +221,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
           )}
         </div>
       </form>
+      <Refusal of={{ failure: attachments.failure.value, subject: t.composer.yourMessage, dismiss }} />
       {opener.obstacle}
       {facts && (facts.sessions.length > 0 || facts.worktrees) ? (
         <div class="card">

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readExtras } from "./extras";
 
 test("variables are read as a .env file writes them", () => {
-  const pasted = "# Keys\r\nexport A=\"x=y\"\r\n\r\n  B = 'two words' \nC=\nD=\"unclosed\nA2=#kept";
+  const pasted = '# Keys\r\nexport A="x=y"\r\n\r\n  B = \'two words\' \nC=\nD="unclosed\nA2=#kept';
   expect(readExtras("", pasted).variables).toEqual({
     A: "x=y",
     B: "two words",

@@ -1,9 +1,14 @@
 import { useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
+import { Attachments } from "../service/Attachments";
+import type { Connection } from "../service/Connection";
 import { useService } from "../service/context";
 import type { Choices } from "./choices";
 
 const KEY = "newRun";
+
+// Each follows the browser's storage for good, so a service has only one.
+const attached = new WeakMap<Connection, Attachments>();
 
 /** All that is in the box, except variables: their values can be secrets, so they are never stored. */
 export interface Draft {
@@ -17,6 +22,7 @@ export interface Draft {
 
 interface DraftState {
   draft: Draft;
+  attachments: Attachments;
   change(fields: Partial<Draft>): void;
   /** The same id for the same wish, so that a second try finds the run that the first one started. */
   promptFor(wish: unknown): string;
@@ -26,7 +32,10 @@ interface DraftState {
 
 /** The new run that is being written. It survives a reload, and leaving the screen. */
 export function useDraft(): DraftState {
-  const { store } = useService();
+  const service = useService();
+  const { store } = service;
+  const attachments = attached.get(service) ?? new Attachments(service, KEY);
+  attached.set(service, attachments);
   const empty = { folder: "", text: "", picked: {}, extraFolders: "", tried: undefined };
   const [draft, show] = useState<Draft>(() => ({ ...empty, ...store.load<Draft>(KEY) }));
   // A change can come after an await, when `draft` is out of date.
@@ -45,5 +54,11 @@ export function useDraft(): DraftState {
     return prompt;
   }
 
-  return { draft, change, promptFor, clear: () => change({ ...empty, folder: latest.current.folder }) };
+  function clear(): void {
+    change({ ...empty, folder: latest.current.folder });
+    attachments.failure.value = undefined;
+    attachments.set([]);
+  }
+
+  return { draft, attachments, change, promptFor, clear };
 }

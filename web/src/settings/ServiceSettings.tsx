@@ -5,6 +5,7 @@ import { useId, useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { Section } from "../history/parts";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
@@ -16,6 +17,14 @@ type Key = keyof typeof UNITS;
 const KEYS = Object.keys(UNITS) as Key[];
 
 export function ServiceSettings(): JSX.Element {
+  return (
+    <Section title={t.serviceSettings.title}>
+      <Form />
+    </Section>
+  );
+}
+
+function Form(): JSX.Element {
   const { call, welcome, withTilde } = useService();
   const read = useLastRead({ type: "read_settings" });
   const saving = useAction();
@@ -26,7 +35,7 @@ export function ServiceSettings(): JSX.Element {
   if (!settings) return read.failure ? <Refusal of={read} /> : <Loading />;
 
   const shown = (key: Key): string => String(Number((settings[key] / UNITS[key]).toPrecision(6)));
-  const changed = KEYS.filter((key) => (typed[key] ?? shown(key)) !== shown(key));
+  const changed = KEYS.filter((key) => Number(typed[key] ?? shown(key)) !== Number(shown(key)));
 
   function save(event: Event): void {
     event.preventDefault();
@@ -50,7 +59,11 @@ export function ServiceSettings(): JSX.Element {
             <label for={id + key}>{words[key].name}</label>
             <p id={`${id}${key}-hint`} class="small muted">
               {words[key].hint}{" "}
-              {isOverridden && <strong>{words.overridden(`--${key.replace("_", "-")}`)}</strong>}
+              {isOverridden && (
+                <strong>
+                  {words.overridden} <span class="flag mono">--{key.replace("_", "-")}</span>
+                </strong>
+              )}
             </p>
             <input
               id={id + key}

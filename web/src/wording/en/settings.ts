@@ -1,5 +1,6 @@
 export const settings = {
   serviceSettings: {
+    title: "On every device",
     max_sessions: {
       name: "Awake at once",
       hint: "Past this, the run that has rested longest goes to sleep, or a new message waits for a place.",
@@ -14,7 +15,7 @@ export const settings = {
     },
     runs: "runs",
     minutes: "min",
-    overridden: (flag: string) => `The service was started with ${flag}, which overrides the file.`,
+    overridden: "Fixed when the service was started, by",
     keptIn: "Kept in",
     save: "Save",
     saved: "Saved",

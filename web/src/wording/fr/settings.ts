@@ -2,6 +2,7 @@ import type { settings as english } from "../en/settings";
 
 export const settings: typeof english = {
   serviceSettings: {
+    title: "Sur tous les appareils",
     max_sessions: {
       name: "Éveillées à la fois",
       hint: "Au-delà, la séance au repos depuis le plus longtemps s’endort, ou le nouveau message attend une place.",
@@ -16,7 +17,7 @@ export const settings: typeof english = {
     },
     runs: "séances",
     minutes: "min",
-    overridden: (flag) => `Le service a été lancé avec ${flag}, qui l’emporte sur le fichier.`,
+    overridden: "Fixé au lancement du service par",
     keptIn: "Conservés dans",
     save: "Enregistrer",
     saved: "Enregistré",
