@@ -109,6 +109,8 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         run = replace(
             run, session=None, forked_from=None, forked_before=None, resumed=False, next_model=run.model
         )
+    elif run.outcome and not run.asleep:
+        run = replace(run, resumed=True)
     if wake.folder != run.cwd:
         run = replace(run, cwd=wake.folder, worktree=None, added=0, removed=0)
     forks = run.session is None and run.forked_from is not None
