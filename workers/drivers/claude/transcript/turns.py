@@ -103,4 +103,4 @@ class TurnTally:
 
 
 def _has_changed_a_file(call: Tool) -> bool:
-    return call.tool in _EDITING_TOOLS and call.result is not None and not call.failed
+    return call.tool in _EDITING_TOOLS and bool(call.text) and call.result is not None and not call.failed
