@@ -15,6 +15,7 @@ const FIRST = [
   "workspace",
   "opening",
   "session",
+  "thread",
   "messages",
   "terminal",
   "review",
