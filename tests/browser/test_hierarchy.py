@@ -12,7 +12,9 @@ def read(path):
     return tool("Read", file_path=str(path))
 
 
-def test_routine_calls_fold_and_turns_are_summed_up_alike_live_asleep_and_replayed(service, tab, run, page, visit):
+def test_routine_calls_fold_and_turns_are_summed_up_alike_live_asleep_and_replayed(
+    service, tab, run, page, visit
+):
     service.settings(ALLOW_BASH)
     for name in "abc":
         (service.project / name).write_text(f"inside {name}\n")

@@ -73,8 +73,8 @@ def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_rep
 
 
 def test_what_was_written_outlasts_a_refusal_a_reload_and_consent_and_is_sent_once(service, tab, visit):
-    repository(service, {"a.txt": "one\n"})
     service.settings({"hooks": hook("Stop", "true")}, service.project)
+    repository(service, {"a.txt": "one\n"})
     page = visit()
     page.get_by_role("textbox", name="Folder").fill("~/nowhere")
     prompt(page).fill("Plane the top")

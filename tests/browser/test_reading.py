@@ -35,13 +35,13 @@ def test_a_killed_call_stops_spinning_live_in_its_track_in_replay_and_after_a_re
     say(page, script(bash(gate("next"))))
     expect(progress(page, "next")).to_have_text("running")
     for screen in ("live", "replay"):
-        unfolded(page, "Look around")
         expect(progress(page, "theirs")).to_have_text("no result")
         expect(progress(page, "next")).to_have_text("running")
         expect(thread(page).locator(".spinning")).to_have_count(1)
         if screen == "live":
             page.get_by_role("link", name="Replay").click()
             expect(button(page, "Export")).to_be_visible()
+            unfolded(page, "Look around")
 
 
 def test_a_killed_workers_calls_stop_spinning(service, page, tab, run):

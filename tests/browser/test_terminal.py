@@ -38,8 +38,9 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     assert page.locator(".xterm-rows span[style*=color]").count() > 0
     (run,) = tab.call("list_runs")
     columns = tab.call("read_terminal", run=run["run"])["columns"]
-    page.set_viewport_size({"width": 1100, "height": 800})
+    page.set_viewport_size({"width": 700, "height": 800})
     until(lambda: page.wait_for_timeout(20) or tab.call("read_terminal", run=run["run"])["columns"] < columns)
+    page.set_viewport_size({"width": 1100, "height": 800})
     say(page, script(write("notes")))
     button(page, "Allow").click()
     expect(thread(page)).to_contain_text("RESULT")

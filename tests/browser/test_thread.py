@@ -76,6 +76,8 @@ def test_the_tools_of_older_clis_and_misshapen_calls_are_drawn_too(service, visi
     transcripts.store(service, [*rows, b'{"cut', user("last", rows[-1]["uuid"], "After the damage")])
     page = visit(f"/replay/{transcripts.SESSION}")
     expect(thread(page)).to_contain_text(re.compile("damaged line.*After the damage"))
+    button(page, "1 page fetched, 1 task update").click()
+    expect(page.locator(".turn-end")).to_contain_text("1 file changed")
     while (folded := page.locator(".tool:not([open]) > summary")).count():
         folded.first.click()
     expect(card(page, "Grep")).to_contain_text("tools.py:12 a saw")
@@ -156,7 +158,7 @@ def test_the_thread_is_the_same_live_after_a_reload_after_a_resume_and_in_replay
     assert codes == {None, "hook", "attachment", "task", "compacted", "output", "interrupted"}
 
     def drawn():
-        expect(thread(page).locator("> :not(.decision)")).to_have_count(len(stored))
+        expect(thread(page).locator("> :not(.between-items)")).to_have_count(len(stored))
         expect(thread(page)).to_contain_text("Set model")
         # An image is measured only once it has been in view.
         return [

@@ -13,7 +13,9 @@ test("variables are read as a .env file writes them", () => {
 });
 
 test.each(["NAME", "=value", "two words=value"])("the line %s is refused by name", (line) => {
-  expect(() => readExtras("", `A=1\n${line}`)).toThrow(line);
+  expect(() => readExtras("", `A=1\n${line}`)).toThrow(
+    expect.objectContaining({ subject: expect.stringContaining(line) }),
+  );
 });
 
 test("each line that is not blank names a folder", () => {

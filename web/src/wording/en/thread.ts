@@ -70,14 +70,11 @@ export const thread = {
   },
 
   images: {
-    attach: "Attach images",
     attached: "Attached images",
-    drop: "Drop images to attach them",
     nth: (place: number) => `Image ${place}`,
     remove: (place: number) => `Remove image ${place}`,
     enlarge: "Enlarge",
     lost: "This image cannot be shown.",
-    wrongFormat: (name: string) => `${name} is not a PNG, JPEG, GIF or WebP file`,
     tooLarge: (name: string, size: number, most: number) =>
       `${name} weighs ${bytes(size)}, over the limit of ${bytes(most)}`,
     damaged: (name: string) => `${name} cannot be read as an image`,

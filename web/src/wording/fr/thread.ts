@@ -70,14 +70,11 @@ export const thread: typeof english = {
   },
 
   images: {
-    attach: "Joindre des images",
     attached: "Images jointes",
-    drop: "Déposez des images pour les joindre",
     nth: (place) => `Image ${place}`,
     remove: (place) => `Retirer l’image ${place}`,
     enlarge: "Agrandir",
     lost: "Cette image ne peut pas être affichée.",
-    wrongFormat: (name) => `${name} n’est pas un fichier PNG, JPEG, GIF ou WebP`,
     tooLarge: (name, size, most) => `${name} pèse ${bytes(size)}, au-delà de la limite de ${bytes(most)}`,
     damaged: (name) => `${name} n’est pas une image lisible`,
     tooMany: (most) => `un message accepte ${bytes(most)} d’images au plus`,
