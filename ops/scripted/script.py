@@ -14,6 +14,7 @@ import msgspec
 Json = dict[str, Any]
 
 _SCRIPT = re.compile(r"SCRIPT (?=\[)")
+_STEER = re.compile(r"The user sent a new message while you were working:\n(.*)\n\nThis is how .*", re.DOTALL)
 _FOLDER = re.compile(r"[Ww]orking directory: (/.*)")
 
 
@@ -85,7 +86,7 @@ def read_turn(request: Json) -> Turn:
         typed = [text for text in texts if not text.lstrip().startswith(("<system-reminder>", "[Image"))]
         # After an interrupt, the next prompt shares a message with the results that were cut short.
         if typed and (not results or not turn.steps_taken or _SCRIPT.search(typed[-1])):
-            turn.prompt = typed[-1].rstrip()
+            turn.prompt = _STEER.sub(r"\1", typed[-1]).rstrip()
             turn.images = sum(block["type"] == "image" for block in blocks)
             break
     return turn
