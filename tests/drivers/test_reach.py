@@ -51,3 +51,25 @@ def test_a_run_wakes_with_its_choices_and_reads_its_files_without_asking(service
     record = str(log.parents[2] / "record.json")
     tab.send(run, script(tool("Read", file_path=record)))
     assert tab.request(run)["input"] == {"file_path": record}
+
+
+def test_a_typed_model_and_effort_outlast_sleep(service, tab, open_run):
+    run = open_run(tab, model="opus", effort="high")
+    tab.turn(run, "hello")
+    tab.send(run, "/model haiku")
+    if "screen" in tab.state(run)["run"]["capabilities"]:
+        # The terminal asks before it gives up a conversation's cache.
+        tab.request(run)
+        tab.call("write_terminal", run=run, text="\r")
+    tab.send(run, "/effort low")
+    tab.wait(
+        run, lambda state: state["run"]["effort"] == "low" and "haiku" in str(state["run"]["next_model"])
+    )
+    tab.call("sleep", run=run)
+    tab.turn(run, "again")
+    assert "haiku" in service.requests[-1]["model"]
+    assert service.requests[-1]["output_config"]["effort"] == "low"
+
+    tab.call("sleep", run=run)
+    tab.call("set_effort", run=run, effort="medium")
+    assert tab.turn(run, "once more")["run"]["effort"] == "medium"

@@ -5,7 +5,7 @@ import abc
 from msgspec.structs import replace
 
 from etabli.protocol.state import MODES, Alert, RunState, Task
-from etabli.protocol.thread import Command, Item
+from etabli.protocol.thread import Item
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.background import BackgroundWork, Timeouts
@@ -50,11 +50,6 @@ class Translator(abc.ABC):
             yield from (RunUpdated(mode=each) for each in MODES if each == mode)
         if at_start and self.state.run.mode != asked:
             yield AlertRaised(Alert("mode_refused", asked))
-
-    def _note_typed_model(self, item: Item | None) -> Events:
-        """The session remembers a typed `/model`, and no earlier choice may overrule it at the next start."""
-        if isinstance(item, Command) and item.text.startswith("/model "):
-            yield RunUpdated(next_model=None)
 
     def _close_call(self, id: str) -> Call:
         return self._calls.pop(id, Call(id, "", {}))

@@ -48,8 +48,8 @@ async def set_effort(control: Control, effort: Effort | None, before: Effort | N
     return RunUpdated(effort=confirmed)
 
 
-async def follow_typed_effort(control: Control, live: LiveState) -> None:
-    """The CLI forgets a typed `/effort` when it exits."""
+async def follow_typed(control: Control, live: LiveState) -> None:
+    """As it exits, the CLI forgets a typed `/effort`, and a typed `/model` that has not answered yet."""
     state = live.state
     while True:
         seen = state.last_turn
@@ -58,6 +58,10 @@ async def follow_typed_effort(control: Control, live: LiveState) -> None:
             case Command(text=text) if text.startswith("/effort "):
                 with contextlib.suppress(Refusal):
                     live.apply(RunUpdated(effort=None if "auto" in text else await _effort_in_force(control)))
+            case Command(text=text) if text.startswith("/model "):
+                with contextlib.suppress(Refusal):
+                    if model := (await control("get_context_usage", detail="summary")).get("model"):
+                        live.apply(RunUpdated(next_model=str(model)))
 
 
 async def _effort_in_force(control: Control) -> Effort | None:

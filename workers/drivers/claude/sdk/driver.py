@@ -279,7 +279,7 @@ class SdkDriver(ClaudeDriver):
         for task in (self._drain, self._await_exit, self._ping, self._measure_context, self._check_settings):
             nursery.start_soon(task, cli)
         nursery.start_soon(self._forbid_modes)
-        nursery.start_soon(choices.follow_typed_effort, self._control, self.live)
+        nursery.start_soon(choices.follow_typed, self._control, self.live)
         nursery.start_soon(self._follower.follow)
 
     async def _start_cli(self, nursery: trio.Nursery) -> Cli:

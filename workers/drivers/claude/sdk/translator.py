@@ -253,8 +253,6 @@ class SdkTranslator(Translator):
 
     def _end_turn(self, result: TurnResult, blocked: str | None = None) -> Events:
         yield from self.conversation.end_turn()
-        if result == "done":
-            yield from self._note_typed_model(find(self.state.thread, self._prompt()))
         yield events.TurnEnded(result, blocked)
         if self.model_set_in_turn:
             yield events.RunUpdated(next_model=self.model_set_in_turn)

@@ -12,6 +12,7 @@ from etabli.protocol.thread import Command, Item, Notice, Prompt, Text, Tool
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.translator import Translator
+from etabli.workers.drivers.claude.terminal.choices import typed_choices
 from etabli.workers.drivers.claude.transcript.items import inside
 from etabli.workers.drivers.claude.transcript.rows import Call, ResultDetails, Row, string_in, text_of
 from etabli.workers.state import events
@@ -115,16 +116,14 @@ class TerminalTranslator(Translator):
         held = state.thread[place or 0 :]
         if place is None or [item.id for item in held] != [item.id for item in items[: len(held)]]:
             earlier = not from_start if place is None else state.earlier
-            for item in items if not state.thread else ():
-                yield from self._note_typed_model(item)
+            yield from typed_choices(items if not state.thread else ())
             yield events.ThreadReplaced(state.thread[: place or 0] + items, earlier)
         else:
             yield from (
                 events.ItemPlaced(new, new.id) for new, old in zip(items, held, strict=False) if new != old
             )
-            for item in items[len(held) :]:
-                yield events.ItemPlaced(item)
-                yield from self._note_typed_model(item)
+            yield from map(events.ItemPlaced, items[len(held) :])
+            yield from typed_choices(items[max(len(held) - 1, 0) :])
         yield events.RunUpdated(title=title or state.run.title)
         sent = (each.id for each in items if isinstance(each, Prompt | Command))
         first = next((id for id in sent if id not in self._before_turn), None)

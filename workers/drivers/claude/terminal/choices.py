@@ -1,0 +1,25 @@
+"""A typed `/model` or `/effort`, which the run must keep: the CLI would not resume with it."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from etabli.protocol.state import EFFORTS
+from etabli.protocol.thread import Command, Item, Notice
+from etabli.workers.state.events import RunUpdated
+
+_EFFORT_SET = re.compile(r"Set effort level to (\w+)")
+
+
+def typed_choices(items: Iterable[Item]) -> Iterator[RunUpdated]:
+    """Only those that the CLI says it has taken."""
+    for command, answer in itertools.pairwise(items):
+        if not (isinstance(command, Command) and isinstance(answer, Notice)):
+            continue
+        match command.text.split():
+            case ["/model", model] if answer.text.startswith("Set model to"):
+                yield RunUpdated(model=model, next_model=model, confirmed=False)
+            case ["/effort", "auto"]:
+                yield RunUpdated(effort=None)
+            case ["/effort", *_] if level := _EFFORT_SET.match(answer.text):
+                yield from (RunUpdated(effort=each) for each in EFFORTS if each == level[1])
