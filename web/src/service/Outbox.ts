@@ -1,7 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Store } from "../browser/storage";
 import { newUuid } from "../browser/uuid";
-import type { Queued } from "../protocol";
 import { t } from "../wording";
 import { Attachments, upload } from "./Attachments";
 import type { Connection } from "./Connection";
@@ -106,7 +105,7 @@ export class Outbox {
    * Moves what this browser holds for an ended run into this one, once, even if several tabs do this. The
    * service itself gives a successor the queue, and the draft as far as it knew it.
    */
-  async takeOver(ended: Outbox, _queue?: Queued[]): Promise<void> {
+  async takeOver(ended: Outbox): Promise<void> {
     if (ended === this) return;
     this.store.save(`heir.${ended.run}`, this.run);
     const state = await this.connection.stateOf(this.run).catch(() => undefined);

@@ -41,8 +41,7 @@ export class Service extends Connection {
 
   /** Puts what an ended run never sent in the message box of its successor. Nothing is replayed unasked. */
   readonly offerBack = async (ended: string, to: Run): Promise<void> => {
-    const state = await this.stateOf(ended).catch(() => undefined);
-    await this.outboxOf(to.run).takeOver(this.outboxOf(ended), state?.queue ?? []);
+    await this.outboxOf(to.run).takeOver(this.outboxOf(ended));
   };
 
   /** Shortens a path that lies in the home folder of the service's user. */

@@ -21,26 +21,44 @@ function fingerprint(text: string): string {
   return `${text.length}.${hash}`;
 }
 
+/** For two drafts that were written apart. Nothing of either is lost. */
+function joined(theirs: string, ours: string): string {
+  if (ours.includes(theirs)) return ours;
+  return theirs.includes(ours) ? theirs : `${theirs}\n\n${ours}`;
+}
+
 /** Keeps a run's draft the same here and in the service, and so on the person's other devices. */
 export class SharedDraft {
   // Storage has the last word, since other tabs write there. This is for a browser that forbids it.
   private held: Ledger = { agreed: fingerprint(""), tried: [], editedAt: 0 };
+  // The service's copy. Undefined while it could have changed without our hearing of it.
+  private heard: string | undefined;
+  // What was agreed before. The service's word of a text can come after its acknowledgement of the next.
+  private past: string[] = [];
   private pushes = 0;
   private pushing: ReturnType<typeof setTimeout> | undefined;
   private listening: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly run: string,
-    private readonly connection: Connection,
+    private readonly connection: Pick<Connection, "store" | "status" | "call" | "stateOf">,
     private readonly draft: Signal<string>,
     private readonly adopt: (text: string) => void,
-  ) {}
+  ) {
+    connection.status.subscribe(() => {
+      this.heard = undefined;
+    });
+  }
 
   private get ledger(): Ledger {
     return this.connection.store.load<Ledger>(`shared.${this.run}`) ?? this.held;
   }
 
   private note(change: Partial<Ledger>): void {
+    this.past = [...new Set([this.ledger.agreed, ...this.ledger.tried, ...this.past])].slice(
+      0,
+      2 * TRIES_KEPT,
+    );
     this.held = { ...this.ledger, ...change };
     this.connection.store.save(`shared.${this.run}`, this.held);
   }
@@ -54,7 +72,7 @@ export class SharedDraft {
   /** Whether that text came from this browser, or was shown in it. */
   knows(text: string): boolean {
     const { agreed, tried } = this.ledger;
-    return [agreed, ...tried].includes(fingerprint(text));
+    return [agreed, ...tried, ...this.past].includes(fingerprint(text));
   }
 
   edited(): void {
@@ -64,11 +82,19 @@ export class SharedDraft {
   }
 
   /** If this fails, the draft stays unsettled, and goes with the next key or connection. */
-  push(): void {
+  async push(): Promise<void> {
     clearTimeout(this.pushing);
     if (this.isSettled || this.connection.status.peek() !== "online") return;
+    if (this.heard === undefined) {
+      const state = await this.connection.stateOf(this.run).catch(() => undefined);
+      if (!state || this.isSettled) return;
+      this.heard ??= state.draft ?? "";
+    }
+    if (!this.knows(this.heard)) this.adopt(joined(this.heard, this.draft.peek()));
+    clearTimeout(this.listening);
     const [text, turn] = [this.draft.peek(), ++this.pushes];
     const sent = fingerprint(text);
+    this.heard = text;
     this.note({ tried: [...this.ledger.tried, sent].slice(-TRIES_KEPT) });
     this.connection.call({ type: "set_draft", run: this.run, text }).then(
       () => turn === this.pushes && this.note({ agreed: sent, tried: [] }),
@@ -78,6 +104,7 @@ export class SharedDraft {
 
   /** Takes the service's copy, unless the box holds something newer. */
   hear(text: string): void {
+    this.heard = text;
     clearTimeout(this.listening);
     const wait = Math.min(this.ledger.editedAt + QUIET_MS - Date.now(), QUIET_MS);
     if (wait > 0) this.listening = setTimeout(() => this.hear(text), wait);
@@ -90,6 +117,7 @@ export class SharedDraft {
 
   /** A copy that was heard and not yet weighed may be out of date once the run is no longer followed. */
   stopListening(): void {
+    this.heard = undefined;
     clearTimeout(this.listening);
   }
 

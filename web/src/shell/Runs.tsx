@@ -81,7 +81,7 @@ function Successor({
   const next = useFeed(id, false).state.value?.run.value.successor;
   useLayoutEffect(() => {
     if (!next) return;
-    outboxOf(next).takeOver(outboxOf(id), []);
+    outboxOf(next).takeOver(outboxOf(id));
     onFound({ run: next, session: null });
   }, [next]);
   return null;
