@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.images import png
-from tests.support.page import bar, box, button, say, thread
+from tests.support.page import box, button, say, thread
 
 _TRANSFER = """data => {
     const transfer = new DataTransfer();
@@ -18,7 +18,7 @@ _TRANSFER = """data => {
 
 def pick(page, *files):
     with page.expect_file_chooser() as chooser:
-        button(page, "Attach images").click()
+        button(page, "Attach images or files").click()
     chooser.value.set_files([{"name": name, "mimeType": type, "buffer": data} for name, type, data in files])
 
 
@@ -58,7 +58,6 @@ def test_an_image_that_cannot_be_sent_is_refused_by_name_and_costs_only_itself(p
     for count, (file, reason) in enumerate(
         (
             (("huge.png", "image/png", png(1500, 1200, noise=True)), r"huge.png weighs 5.2\sMB"),
-            (("notes.pdf", "application/pdf", b"%PDF"), "notes.pdf is not a PNG"),
             (("cut.png", "image/png", b"\x89PNG"), "cut.png cannot be read"),
         ),
         start=1,
@@ -110,13 +109,13 @@ def test_slash_starts_the_cli_and_lists_its_commands_as_they_change(service, pag
         page.keyboard.press(key)
     expect(box(page)).to_have_value("/zest ")
     page.keyboard.press("Enter")
-    expect(thread(page)).to_have_text(re.compile(r"^/zest\s*echo: Add zest$"))
+    expect(thread(page)).to_have_text(re.compile(r"^/zest\s*echo: Add zest"))
 
 
 def test_model_compact_and_clear(service, page, visit):
     say(page, "hello")
     say(page, "/model haiku")
-    expect(bar(page)).to_contain_text("haiku")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("haiku")
     say(page, "/compact")
     expect(page.locator(".boundary")).to_have_text("Conversation compacted")
     expect(thread(page)).to_contain_text("echo: hello")

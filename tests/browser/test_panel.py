@@ -19,7 +19,7 @@ def create(subject):
 
 def test_tasks_follow_the_stream_and_the_card_folds_to_its_figures(service, page):
     service.settings(ALLOW_BASH)
-    expect(page.get_by_role("tab")).to_have_text(["Context", "Resources"])
+    expect(page.get_by_role("tab")).to_have_text(["Context", "Resources", "Rules"])
     begin, finish = (tool("TaskUpdate", taskId="1", status=status) for status in ("in_progress", "completed"))
     say(
         page,
@@ -144,7 +144,7 @@ def test_resources_are_fetched_only_when_their_tab_opens(service, visit, run):
             "/git:shipprojectDécrit",
             "criticprojectDécrit",
             "Stopusertrue",
-            "dbfaileduserfalse",
+            "dbfaileduserfalse Reconnect Switch off",
         ]
     )
 

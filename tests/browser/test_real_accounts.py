@@ -29,5 +29,5 @@ def test_the_agents_timers_and_each_window_of_a_subscription_are_shown(instance,
         expect(each.get_by_role("img", name="2 timers")).to_be_visible()
     french = visit(f"/?run={run}", locale="fr-FR")
     expect(french.locator(".timers")).to_contain_text("À 03:07, tous les jours")
-    expect(page.locator(".figures.ruled")).to_contain_text("Five-hour limit42%, resets in 2")
-    expect(page.locator(".figures.ruled")).to_contain_text("Weekly limit61%, resets in 3")
+    expect(page.locator(".figures.ruled")).to_contain_text("Five-hour limit42% Resets in 2")
+    expect(page.locator(".figures.ruled")).to_contain_text("Weekly limit61% Resets in 3")

@@ -57,7 +57,7 @@ def test_half_answered_questions_are_kept_by_request_and_leave_nothing_stored(se
     button(page, "Submit").click()
     expect(page.locator(".answers .given")).to_have_text(["Ash", "Plane"])
     expect(box(page)).to_have_value("")
-    assert stored(page) == before
+    assert stored(page) == before | {"models"}
 
 
 def test_what_the_first_version_stored_is_read_and_what_is_long_forgotten_is_cleared(page, tab, run):

@@ -190,7 +190,10 @@ function Words({ prompt }: { prompt: Queued }): JSX.Element {
           {t.queue.held}
         </span>
       ) : (
-        <span class={`tag ${kind}`} title={t.queue.hints[kind]}>
+        <span
+          class={`tag ${kind === "queued" && !prompt.images ? "plain" : kind}`}
+          title={t.queue.hints[kind]}
+        >
           {prompt.images && !prompt.steer ? t.thread.images(prompt.images) : t.queue[kind]}
         </span>
       )}

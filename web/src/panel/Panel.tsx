@@ -1,7 +1,8 @@
 import "./panel.css";
 import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
-import { lazy } from "../design/onDemand";
+import { hostStatus, lazy } from "../design/onDemand";
+import { Loading } from "../design/Placeholder";
 import { TaskList } from "../items/TaskList";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
@@ -13,8 +14,12 @@ import { MoveButton } from "./MoveButton";
 import { type Tab, TabCard } from "./TabCard";
 import { Timers } from "./Timers";
 
-const Resources = lazy(async () => (await import("./Resources")).Resources);
-const Rules = lazy(async () => (await import("./Rules")).Rules);
+const Resources = lazy(async () => (await import("./Resources")).Resources, Fetching);
+const Rules = lazy(async () => (await import("./Rules")).Rules, Fetching);
+
+function Fetching(): JSX.Element {
+  return hostStatus.value === "online" ? <Loading /> : <p class="muted">{t.failures.offline("")}</p>;
+}
 
 interface Props {
   onOutput(command: string): void;

@@ -117,6 +117,6 @@ export const panel = {
       user: "user",
       environment: "environment",
     } satisfies Record<Source, string>,
-    status: glossary({ "needs-auth": "needs sign-in" }),
+    status: glossary({ "needs-auth": "needs sign-in", disabled: "off", pending: "connecting" }),
   },
 };

@@ -88,7 +88,7 @@ export const panel: typeof english = {
       session: "séance",
       project: "projet",
       shared: "partagée",
-      user: "personnelle",
+      user: "perso",
       managed: "organisation",
       cli: "session",
     },
