@@ -26,7 +26,7 @@ def test_a_signed_in_browser_keeps_its_secret_and_leaves_the_code_to_the_phone(s
     expect(desk.get_by_text("already signed in")).to_be_visible()
     assert (tab.call("list_devices"), "pair" in desk.url) == ([], False)
     phone = visit(link.removeprefix(service.url), signed_in=False, phone=True)
-    expect(phone.get_by_role("link", name="Devices")).to_be_visible()
+    expect(phone.get_by_role("link", name="Settings")).to_be_visible()
     (device,) = tab.call("list_devices")
     tab.call("revoke_device", device=device["id"])
     expect(phone.get_by_role("alert")).to_contain_text("This device was revoked")

@@ -30,7 +30,9 @@ def test_the_reason_of_a_refusal_and_the_cause_of_a_failure_are_french(service, 
     expect(page.get_by_text("Claude Code a été tué par le signal 9 (tué).")).to_be_visible()
     page = visit("/", locale="fr-FR")
     page.get_by_role("textbox", name="Dossier").fill(str(service.project))
-    page.get_by_text("Un nouveau worktree").click()
+    page.get_by_role("combobox", name="Travailler dans").select_option(
+        label="Un worktree sur une branche à nommer"
+    )
     page.get_by_role("textbox", name="ranche").fill("a..b")
     button(page, "Ouvrir").click()
     expect(page.get_by_role("alert")).to_contain_text("pas un nom de branche valide")

@@ -124,7 +124,7 @@ def test_the_focus_goes_to_a_runs_box_or_else_its_heading_and_outlives_an_archiv
     runs(page).first.focus()
     for key in ("End", "ArrowRight", "Enter"):
         page.keyboard.press(key)
-    expect(runs(page)).to_contain_text(["project", "shed"])
+    expect(runs(page)).to_have_text([re.compile("^project"), re.compile("^shed")])
     expect(row(page, "shed")).to_be_focused()
     page.keyboard.press("Enter")
     expect(button(page, "Resume")).to_be_visible()

@@ -2,7 +2,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support.page import panel_tab
+from tests.support.page import panel_tab, runs
 from tests.support.scripts import script, tool
 
 
@@ -25,8 +25,8 @@ def test_the_agents_timers_and_each_window_of_a_subscription_are_shown(instance,
     page = visit(f"/?run={run}")
     expect(panel_tab(page, "Timers")).to_have_text("Timers 2")
     expect(page.locator(".timers li")).to_contain_text(["At 03:07 AM, every day", "Look at the deployment"])
-    for each in (visit(), visit(f"/?run={run}", phone=True)):
-        expect(each.get_by_role("img", name="2 timers")).to_be_visible()
+    expect(runs(page)).to_contain_text("2 timers")
+    expect(visit(f"/?run={run}", phone=True).get_by_role("img", name="2 timers")).to_be_visible()
     french = visit(f"/?run={run}", locale="fr-FR")
     expect(french.locator(".timers")).to_contain_text("À 03:07, tous les jours")
     expect(page.locator(".figures.ruled")).to_contain_text("Five-hour limit42% Resets in 2")

@@ -33,7 +33,8 @@ def test_what_a_model_a_tool_or_a_person_writes_stays_text(service, page):
     expect(thread(page).get_by_role("link", name="safe").first).to_have_attribute(
         "rel", "noopener noreferrer"
     )
-    assert "owned" not in page.title()
+    # The prompt names the tab, as text.
+    expect(page).to_have_title(re.compile(r"^SCRIPT .* · Établi$"))
 
 
 def test_the_bar_shows_only_the_mode_that_the_cli_confirms(service, page, visit, run):
@@ -111,7 +112,10 @@ def test_one_runs_stream_never_lands_in_another_after_a_quick_switch(service, pa
     expect(thread(page)).to_contain_text("<3:")
     row(page, "hush").click()
     say(page, "again")
-    expect(thread(page)).to_have_text(re.compile(r"^hush\s*echo: hush\s*again\s*echo: again$"))
+    expect(thread(page).locator(".prompt, .answer")).to_have_text(
+        ["hush", "echo: hush", "again", "echo: again"]
+    )
+    expect(thread(page)).not_to_contain_text("<3:")
 
 
 def test_a_long_thread_opens_at_its_end_and_pages_back_in_place(service, tab, visit):

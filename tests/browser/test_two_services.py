@@ -161,5 +161,5 @@ def test_a_file_dropped_on_one_pane_is_attached_there_alone(panes):
         return transfer;
     }""")
     box(right).dispatch_event("drop", {"dataTransfer": dropped})
-    expect(right.get_by_role("alert")).to_contain_text("notes.txt")
-    expect(left.get_by_role("alert")).to_have_count(0)
+    expect(right.locator(".attached")).to_contain_text("notes.txt")
+    expect(left).not_to_contain_text("notes.txt")

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import signal
 
 from playwright.sync_api import expect
 
@@ -139,11 +138,7 @@ def test_turns_that_a_power_cut_ended_say_what_they_asked_and_are_continued_in_o
     for n, run in enumerate(cut):
         tab.send(run, script(bash(f"touch {n}")))
         tab.request(run)
-    for process in service.processes():
-        process.send_signal(signal.SIGSTOP)
-    for process in service.processes():
-        process.kill()
-    service.process.wait()
+    service.power_cut()
     tab = service.start().tab()
     page = visit(f"/?run={cut[0]}")
     expect(page.get_by_role("region", name="Interrupted")).to_contain_text("touch 0")
@@ -173,9 +168,9 @@ def test_a_run_says_what_it_waits_for_and_what_can_be_done_when_it_cannot_wake(i
     instance.settings({"hooks": hook("Stop", "./ship.sh")}, instance.project)
     page.get_by_role("textbox", name="Folder").fill("~/project")
     button(page, "Resume").click()
+    button(page, "Start a new session").click()
     expect(page.get_by_role("dialog")).to_contain_text("./ship.sh")
     button(page, "Trust and open").click()
-    button(page, "Start a new session").click()
     expect(box(page)).to_be_visible()
     assert [(each["run"], each["cwd"]) for each in tab.call("list_runs")] == [(run, str(instance.project))]
 
@@ -219,6 +214,15 @@ def test_on_a_phone_the_list_is_home_and_archiving_asks_first_and_can_be_undone(
     expect(page.get_by_text("Nothing is archived")).to_be_visible()
     page.get_by_role("link", name="All runs").tap()
     expect(runs(page)).to_contain_text(["Glue up"])
+
+    for title in ("Clamp", "Plane"):
+        asker = tab.watch(named(tab, service.project, title))
+        tab.send(asker, script(bash(f"touch {title}")))
+        tab.request(asker)
+    expect(button(page, "Show 1 more request")).to_be_visible()
+    expect(row(page, "Plane")).to_be_in_viewport()
+    button(page, "Show 1 more request").tap()
+    expect(inbox(page).locator(".target")).to_have_text(["touch Clamp", "touch Plane"])
 
     go_to(page, "Settings")
     button(page, "Dark").tap()

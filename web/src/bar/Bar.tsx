@@ -8,6 +8,8 @@ import { Title } from "./Title";
 
 interface Props {
   cwd: string | null;
+  /** Named in place of a worktree's folder. */
+  repository?: string;
   /** The name of the work. Without one, that of the folder is shown. */
   title?: string;
   onRename?(title: string): Promise<boolean>;
@@ -19,7 +21,15 @@ interface Props {
 }
 
 /** The top of every screen that shows a thread. */
-export function Bar({ cwd, title, onRename, badges, leadsBack = true, children }: Props): JSX.Element {
+export function Bar({
+  cwd,
+  repository,
+  title,
+  onRename,
+  badges,
+  leadsBack = true,
+  children,
+}: Props): JSX.Element {
   return (
     <header class="bar">
       {leadsBack && !hasRoomForSidebar.value && <InboxLink />}
@@ -29,7 +39,7 @@ export function Bar({ cwd, title, onRename, badges, leadsBack = true, children }
           {badges}
           {cwd && title && (
             <span class="where ellipsis muted" title={cwd}>
-              {folderName(cwd)}
+              {folderName(repository || cwd)}
             </span>
           )}
         </div>

@@ -18,7 +18,9 @@ function detailOf(run: Run): string {
 
 /** Two lines on a run, for the link that leads to it. `placed` adds its repository. */
 export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean }): JSX.Element {
-  const [standing, detail] = [standingOf(run), detailOf(run)];
+  const standing = standingOf(run);
+  // The run's own folder would fill the line before the file's name came.
+  const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ");
   // The spinner says that it works, which leaves the line to what it works at.
   const isPlain = standing === "working" && detail;
   return (

@@ -49,9 +49,10 @@ export function useFocusHeir(area: string, heir: Heir): void {
     }
 
     function follow(target: EventTarget | null): void {
+      // A dialog gives the focus back by itself, unless what it did has removed the control that opened it.
+      if (target instanceof HTMLElement && target.closest("dialog")) return;
       forget();
-      // A dialog gives the focus back by itself.
-      if (!(target instanceof HTMLElement) || !target.closest(area) || target.closest("dialog")) return;
+      if (!(target instanceof HTMLElement) || !target.closest(area)) return;
       if (!pane.current?.contains(target)) return;
       const all = [...pane.current.querySelectorAll<HTMLElement>(CARD)];
       const own = all.findIndex((card) => card.contains(target));

@@ -1,9 +1,10 @@
 import "./inbox.css";
 import { ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { useFocusHeir } from "../design/focus";
 import { useArmed } from "../requests/answering";
@@ -23,13 +24,17 @@ export function Inbox(): JSX.Element | null {
   const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
   const finished = listing.runs.value?.filter((run) => hasNews(run) || wasCut(run)) ?? [];
+  // On a phone the list of runs comes next, and must stay within the first screen.
+  const [showsAll, setShowsAll] = useState(false);
+  const askers = waiting.byRun.value.slice(0, hasRoomForSidebar.value || showsAll ? undefined : 1);
+  const unshown = all.length - askers.flatMap(({ requests }) => requests).length;
   if (all.length + finished.length === 0) return null;
   return (
     <section class="inbox" aria-label={t.inbox.title}>
       <h2>
         {t.inbox.title} {all.length > 0 && <span class="muted">{t.requests.announce(all.length)}</span>}
       </h2>
-      {waiting.byRun.value.map(({ run, requests }) => (
+      {askers.map(({ run, requests }) => (
         <div key={run.run} class="asker stack">
           <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
             <strong class="ellipsis">{titleOf(run)}</strong>{" "}
@@ -41,12 +46,12 @@ export function Inbox(): JSX.Element | null {
           ))}
         </div>
       ))}
+      {unshown > 0 && <Button label={t.inbox.moreRequests(unshown)} onClick={() => setShowsAll(true)} />}
       {finished.length > 0 && (
         <div class="stack">
           {hasRoomForSidebar.value ? (
             <Finished runs={finished} />
           ) : (
-            // The list, which marks the same runs, must stay within the first screen of a phone.
             <>
               <ContinueAll />
               <Fold label={t.inbox.finished(finished.length)}>

@@ -7,6 +7,7 @@ import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
+import { splitAttached } from "../service/attachedFiles";
 import { useRun, useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
@@ -103,7 +104,7 @@ function Present(): JSX.Element {
   const [run, starting] = [state.run.value, startingPrompt(state)];
   return (
     <>
-      {starting && <div class="prompt wrapped">{starting.text}</div>}
+      {starting && <div class="prompt wrapped">{splitAttached(starting.text).words}</div>}
       {run.state === "working" && !run.trouble && (
         <Activity turn={state.turn.value} agents={state.agents.value} />
       )}

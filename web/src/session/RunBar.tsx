@@ -103,7 +103,14 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
   const rename = (title: string): Promise<boolean> =>
     action.attempt(() => call({ type: "set_title", run: run.run, title }), t.runs.rename);
   return (
-    <Bar cwd={run.cwd} title={run.title} badges={badges} onRename={rename} leadsBack={false}>
+    <Bar
+      cwd={run.cwd}
+      repository={run.repository}
+      title={run.title}
+      badges={badges}
+      onRename={rename}
+      leadsBack={false}
+    >
       {!isCompact && <RunMode run={run} action={action} />}
       {children}
       {isCompact ? <MoreMenu>{tools}</MoreMenu> : tools}

@@ -15,6 +15,7 @@ import { isComposing } from "../browser/keys";
 import { ROOT } from "../browser/root";
 import { Link, navigate, type Place, placeAddress, route, runAddress, sectionOf } from "../browser/routing";
 import { keysOf } from "../browser/shortcuts";
+import { hasRoomForSidebar } from "../browser/viewport";
 import { ButtonLink } from "../design/buttons";
 import { ContinueAll } from "../inbox/ContinueAll";
 import { HelpButton } from "../manual/Help";
@@ -131,7 +132,7 @@ function Filter(): JSX.Element {
       <input
         type="search"
         aria-label={t.runs.filter}
-        placeholder={t.runs.filter}
+        placeholder={hasRoomForSidebar.value ? t.runs.filter : t.runs.filterBriefly}
         autocomplete="off"
         spellcheck={false}
         value={filter.value}

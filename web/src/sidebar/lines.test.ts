@@ -15,14 +15,24 @@ test("repositories go by name, namesakes are told apart, and the newest work com
     run("twin", "/a/shop"),
     run("lone", "/z/api", { outcome: "limited" }),
   ];
-  const shown = (filter: string) => grouped(all, filter).map(({ name, runs }) => [name, ...runs.map((each) => each.run)]);
-  expect(shown("")).toEqual([["a/shop", "twin"], ["api", "lone"], ["b/shop", "new", "old"]]);
+  const shown = (filter: string) =>
+    grouped(all, filter).map(({ name, runs }) => [name, ...runs.map((each) => each.run)]);
+  expect(shown("")).toEqual([
+    ["a/shop", "twin"],
+    ["api", "lone"],
+    ["b/shop", "new", "old"],
+  ]);
   expect(shown("API limit")).toEqual([["api", "lone"]]);
 });
 
 test("the next that needs me is a blocked one first, yet an unanswered request traps nobody", () => {
   const asking = { state: "waiting", asking: ["request"] } satisfies Partial<Run>;
-  const all = [run("calm", "/"), run("news", "/", { unread: true }), run("a", "/", asking), run("b", "/", asking)];
+  const all = [
+    run("calm", "/"),
+    run("news", "/", { unread: true }),
+    run("a", "/", asking),
+    run("b", "/", asking),
+  ];
   const from = (present?: string) => nextNeeding(all, present)?.run;
   expect([from(), from("calm"), from("a"), from("b")]).toEqual(["a", "a", "b", "news"]);
   expect(nextNeeding(all.slice(0, 2), "news")).toBeUndefined();
@@ -32,7 +42,12 @@ test("the next that needs me is a blocked one first, yet an unanswered request t
 test("one run's change leaves the other rows as they were", () => {
   const [listing, same] = [new RunListing(), run("same", "/")];
   listing.receive({ type: "listing", runs: [same, run("changed", "/"), run("gone", "/")] });
-  listing.receive({ type: "listing_changed", added: [], changed: { changed: { added: 3 } }, removed: ["gone"] });
+  listing.receive({
+    type: "listing_changed",
+    added: [],
+    changed: { changed: { added: 3 } },
+    removed: ["gone"],
+  });
   expect(listing.runs.value?.map((each) => each.added)).toEqual([undefined, 3]);
   expect(listing.find("same")).toBe(same);
 });

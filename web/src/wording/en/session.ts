@@ -1,5 +1,4 @@
 import type { Ending } from "../../protocol";
-import { number } from "./figures";
 
 export const session = {
   bar: {
@@ -30,45 +29,6 @@ export const session = {
     title: "What shall we work on?",
     running: "Claude Code is in",
     where: "Claude Code will start in",
-  },
-
-  menus: {
-    files: "Files",
-    commands: "Commands",
-    noFile: "No file matches. Ignored files and secrets are left out, but any path can be typed.",
-    moreFiles: "There are more. Type on to narrow them.",
-    noCommand: "No command matches.",
-    starting: "Asking Claude Code for its commands…",
-  },
-
-  composer: {
-    message: "Message",
-    yourMessage: "Your message",
-    hint: "Write to Claude. @ for files, / for commands",
-    shortHint: "Write to Claude",
-    hintWhileWorking: "Queue a follow-up",
-    send: "Send",
-    sendHint: "Send (Enter). Shift+Enter makes a new line",
-    interrupt: "Interrupt",
-    interruptHint: "End this turn and stop all subagents. What was written is kept",
-    tooLong: (characters: number) => `a message holds ${number(characters)} characters at most`,
-  },
-
-  queue: {
-    label: "Queue",
-    queued: "queued",
-    unsent: "not sent yet",
-    edit: "Edit",
-    editing: "Queued text",
-    withdraw: "Withdraw",
-    held: "being edited",
-    heldHint: "It waits until the edit is saved or cancelled, and so do those behind it",
-    waits: "It waits while you edit.",
-    heldFor: (time: string) => `It waits ${time} more, unless you type.`,
-    notHeld: "It is not held back, and can start as it was.",
-    saving: "Save the queued message",
-    withdrawing: "Withdraw the queued message",
-    overtaken: "The message has left the queue without this edit. Saving puts your text in the message box.",
   },
 
   ending: {

@@ -4,6 +4,7 @@ export const workspace = {
   runs: {
     label: "Runs",
     filter: "Filter runs",
+    filterBriefly: "Filter",
     none: "Your runs will be listed here, by repository.",
     noMatch: "No run matches.",
     newHere: "New run here",

@@ -1,5 +1,4 @@
 import type { session as english } from "../en/session";
-import { number } from "./figures";
 
 export const session: typeof english = {
   bar: {
@@ -30,47 +29,6 @@ export const session: typeof english = {
     title: "Sur quoi travaillons-nous ?",
     running: "Claude Code est dans",
     where: "Claude Code démarrera dans",
-  },
-
-  menus: {
-    files: "Fichiers",
-    commands: "Commandes",
-    noFile:
-      "Aucun fichier. Les fichiers ignorés et les secrets sont écartés, mais tout chemin peut être saisi.",
-    moreFiles: "Il y en a d’autres. Continuez à taper pour affiner.",
-    noCommand: "Aucune commande ne correspond.",
-    starting: "Claude Code dresse la liste de ses commandes…",
-  },
-
-  composer: {
-    message: "Message",
-    yourMessage: "Votre message",
-    hint: "Écrivez à Claude. @ pour les fichiers, / pour les commandes",
-    shortHint: "Écrivez à Claude",
-    hintWhileWorking: "Ajouter à la file",
-    send: "Envoyer",
-    sendHint: "Envoyer (Entrée). Maj+Entrée va à la ligne",
-    interrupt: "Interrompre",
-    interruptHint: "Mettre fin à ce tour et arrêter les sous-agents. Ce qui est écrit est gardé",
-    tooLong: (characters) => `un message compte ${number(characters)} caractères au plus`,
-  },
-
-  queue: {
-    label: "File d’attente",
-    queued: "en attente",
-    unsent: "pas encore envoyé",
-    edit: "Modifier",
-    editing: "Texte en attente",
-    withdraw: "Retirer",
-    held: "en cours de modification",
-    heldHint: "Il attend que la modification soit enregistrée ou annulée, et les suivants aussi",
-    waits: "Il attend pendant que vous le modifiez.",
-    heldFor: (time) => `Il attend encore ${time}, sauf si vous écrivez.`,
-    notHeld: "Il n’est pas retenu, et peut partir tel qu’il était.",
-    saving: "Enregistrer le message en attente",
-    withdrawing: "Retirer le message en attente",
-    overtaken:
-      "Le message a quitté la file sans cette modification. Enregistrer place votre texte dans la zone de saisie.",
   },
 
   ending: {

@@ -5,6 +5,7 @@ export const workspace: typeof english = {
   runs: {
     label: "Séances",
     filter: "Filtrer les séances",
+    filterBriefly: "Filtrer",
     none: "Vos séances s’afficheront ici, par dépôt.",
     noMatch: "Aucune séance ne correspond.",
     newHere: "Nouvelle séance ici",
