@@ -221,7 +221,7 @@ def test_the_palette_goes_anywhere_from_anywhere(service, page):
     summon("answer 0", "Search all sessions")
     expect(page.get_by_role("main").get_by_role("searchbox")).to_be_focused()
     expect(page.locator("mark")).to_have_text(["Answer", "0"])
-    summon("proj", "Live run")
+    summon("proj", "projectRun")
     expect(box(page)).to_have_value("draft")
 
 

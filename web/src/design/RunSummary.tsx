@@ -20,7 +20,7 @@ function detailOf(run: Run): string {
 export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean }): JSX.Element {
   const standing = standingOf(run);
   // The run's own folder would fill the line before the file's name came.
-  const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ");
+  const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ").replace(/: ?$/, "");
   // The spinner says that it works, which leaves the line to what it works at.
   const isPlain = standing === "working" && detail;
   return (

@@ -39,7 +39,8 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
   const { call, withTilde } = useService();
   const { state, outbox } = useRun();
   const [waking, opener, unarchiving] = [useWaking(run), useOpener(), useAction()];
-  const [folder, setFolder] = useState(withTilde(run.cwd));
+  // The run keeps its old folder until it wakes, so the new one goes with every try, past any other obstacle.
+  const [folder, setFolder] = useState<string>();
   const [session, code] = [storedSession(run), run.archived ? undefined : run.obstacle?.code];
   const lacksFolder = code?.startsWith("folder_");
   const hasFailed = !run.archived && (code || (run.ending?.cause && !run.asleep));
@@ -47,7 +48,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
 
   function resume(event: Event): void {
     event.preventDefault();
-    waking.wake(lacksFolder ? { folder } : {});
+    waking.wake({ folder });
   }
 
   const unarchive = (): unknown =>
@@ -73,7 +74,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
             aria-label={t.life.folder}
             autocapitalize="off"
             spellcheck={false}
-            value={folder}
+            value={folder ?? withTilde(run.cwd)}
             onInput={(event) => setFolder(event.currentTarget.value)}
           />
         )}
@@ -101,7 +102,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
             tone="primary"
             icon={MessageSquarePlus}
             label={t.life.anew}
-            onClick={() => waking.wake({ anew: true })}
+            onClick={() => waking.wake({ folder, anew: true })}
           />
         )}
         {code === "session_in_use" && (
