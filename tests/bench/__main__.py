@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import figures, history, latency, load, scale, service, terminal
+from tests.bench import figures, history, latency, load, scale, service, terminal, workspace
 from tests.bench.rig import Rig
 from tests.support.chromium import launch
 from tests.support.installing import install, install_release
@@ -29,11 +29,14 @@ BENCHES = {
     "history": history.whole,
     "tenth": history.tenth,
 }
+# What the last release cannot do, and so cannot be compared on.
+NEW_BENCHES = {"sleepers": workspace.sleepers, "waking": latency.waking, "switching": workspace.switching}
+ALL_BENCHES = BENCHES | NEW_BENCHES
 
 
 def _parse_options():
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
-    parser.add_argument("--only", choices=BENCHES, nargs="+", help="the sections to run")
+    parser.add_argument("--only", choices=ALL_BENCHES, nargs="+", help="the sections to run")
     parser.add_argument(
         "--etabli",
         type=os.path.abspath,
@@ -44,12 +47,15 @@ def _parse_options():
         "--rounds", type=int, default=3, help="with --released: runs of each side (default: 3)"
     )
     parser.add_argument("--full", action="store_true", help="with --released: do not shorten the sections")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.released and (new := NEW_BENCHES.keys() & set(options.only or ())):
+        parser.error(f"the release has nothing to compare in {', '.join(sorted(new))}")
+    return options
 
 
 def _measure(section, executable, browser, is_short=False):
     with fresh_instance(executable) as instance:
-        yield from BENCHES[section](Rig(instance.start(), browser, is_short))
+        yield from ALL_BENCHES[section](Rig(instance.start(), browser, is_short))
 
 
 def _compare(section, released, present, browser, options):
@@ -75,7 +81,7 @@ def main():
             for section in options.only or [name for name in BENCHES if options.full or name != "tenth"]:
                 _compare(section, released, present, browser, options)
         else:
-            for section in options.only or BENCHES:
+            for section in options.only or ALL_BENCHES:
                 for figure in _measure(section, present, browser):
                     print(figures.alone(figure), flush=True)
 

@@ -1,5 +1,6 @@
 """The bare SDK, as a process in the same clean environment. Each line of stdin is one session's prompts."""
 
+import dataclasses
 import json
 import re
 import sys
@@ -15,10 +16,10 @@ OPTIONS = ClaudeAgentOptions(
 )
 
 
-async def session(prompts, pause):
+async def session(prompts, pause, resume):
     """For each prompt, the milliseconds to its first text, and those that each numbered token took."""
     began, turns = time.monotonic(), []
-    async with ClaudeSDKClient(OPTIONS) as client:
+    async with ClaudeSDKClient(dataclasses.replace(OPTIONS, resume=resume)) as client:
         for prompt in prompts:
             await client.query(prompt)
             first, delays = None, []

@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tests.bench.figures import Figure, p95
+from tests.bench.figures import Figure, median_time, p95
 from tests.bench.rig import shown_at
 from tests.support.page import say
 from tests.support.scripts import script
+from tests.support.waiting import until
 
 _LATER_TURNS = 5
 _PAUSE_SECONDS = 0.4
@@ -61,8 +62,8 @@ def _bare_sdk(rig):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=service.env, cwd=service.project, text=True, **pipes) as process:
 
-        def session(prompts):
-            print(json.dumps([prompts, _PAUSE_SECONDS]), file=process.stdin, flush=True)
+        def session(prompts, resume=None):
+            print(json.dumps([prompts, _PAUSE_SECONDS, resume]), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
         session([_WARM_UP])
@@ -110,6 +111,37 @@ def turns(rig):
         for place, sessions in (("in the page", ours), ("at a socket", sockets), ("from the bare SDK", bare)):
             if times := [each for times in sessions for each in times[part]]:
                 yield Figure(f"Send to first text {place}, {name}", median(times), "ms")
+
+
+def _wake_in_page(rig, tab, run, *, is_alone):
+    with rig.page(f"/?run={run}") as page:
+        shown_at(page, ".answer", "echo")
+        if is_alone:
+            until(lambda: not any("fork_parent" in each.command[-1] for each in rig.ours()))
+        page.locator(".composer textarea").press_sequentially("Go on, then", delay=150)
+        took = page.evaluate(_SEND, "Go on, then")
+    tab.row(run, outcome="done")
+    tab.call("sleep", run=run)
+    return took
+
+
+def waking(rig):
+    """With no run awake, the process from which workers are forked has left too."""
+    tab, bare, beside = rig.service.tab(), [], []
+    run = tab.open(rig.service.project)
+    for number in range(_LATER_TURNS):
+        stored = tab.turn(run, f"turn {number}")["run"]["session"]
+    tab.call("sleep", run=run)
+    other = tab.open(rig.service.project)
+    with _bare_sdk(rig) as session:
+        for _ in range(7):
+            bare.append(session(["Go on, then"], stored)[0]["first"])
+            beside.append(_wake_in_page(rig, tab, run, is_alone=False))
+        tab.call("stop", run=other)
+        alone = [_wake_in_page(rig, tab, run, is_alone=True) for _ in range(3)]
+    yield median_time("Resume to first text from the bare SDK", bare)
+    yield median_time("Waking to first text in the page, beside an awake run", beside)
+    yield median_time("Waking to first text in the page, with no run awake", alone)
 
 
 def _token_delays(rig, *, drawn, slowdown=1):
