@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.axe import audit
 from tests.support.git import repository
-from tests.support.page import button, open_folder, say, thread
+from tests.support.page import button, say, thread
 from tests.support.scripts import question, script, tool, write
 from tests.support.terminal import open_terminal
 from tests.support.waiting import until
@@ -21,9 +21,11 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     page.get_by_role("combobox", name="Agent").select_option("terminal")
     page.get_by_role("combobox", name="Work in").select_option("named")
     page.get_by_role("textbox", name="Branch").fill("try")
-    open_folder(page, service.project)
+    page.get_by_role("textbox", name="Prompt").fill("from the box")
+    button(page, "Start").click()
     expect(rows(page)).to_contain_text("Trust this repository?")
     button(page, "Allow").click()
+    expect(thread(page)).to_contain_text("echo: from the box")
     expect(rows(page)).to_contain_text("manual mode on")
     page.locator(".xterm").click()
     page.keyboard.type("typed ")
@@ -38,9 +40,8 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     assert page.locator(".xterm-rows span[style*=color]").count() > 0
     (run,) = tab.call("list_runs")
     columns = tab.call("read_terminal", run=run["run"])["columns"]
-    page.set_viewport_size({"width": 700, "height": 800})
+    page.set_viewport_size({"width": 1270, "height": 800})
     until(lambda: page.wait_for_timeout(20) or tab.call("read_terminal", run=run["run"])["columns"] < columns)
-    page.set_viewport_size({"width": 1100, "height": 800})
     say(page, script(write("notes")))
     button(page, "Allow").click()
     expect(thread(page)).to_contain_text("RESULT")
