@@ -1,7 +1,7 @@
 import { ArchiveRestore, GitFork, History, MessageSquarePlus, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { replayAddress, runAddress } from "../browser/routing";
+import { placeAddress, replayAddress, runAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { useOpener } from "../opening/useOpener";
@@ -104,6 +104,9 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
             label={t.life.anew}
             onClick={() => waking.wake({ folder, anew: true })}
           />
+        )}
+        {code === "record_damaged" && (
+          <ButtonLink icon={History} label={t.places.history} href={placeAddress("projects")} />
         )}
         {code === "session_in_use" && (
           <ButtonLink

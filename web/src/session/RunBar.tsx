@@ -106,7 +106,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
     <Bar
       cwd={run.cwd}
       repository={run.repository}
-      title={run.title}
+      title={run.cwd ? run.title : t.runs.nameless}
       badges={badges}
       onRename={rename}
       leadsBack={false}

@@ -27,27 +27,43 @@ interface RowProps {
   onArchive(run: Run): void;
 }
 
-class Row extends Component<RowProps> {
-  override shouldComponentUpdate(next: RowProps): boolean {
-    return (Object.keys(next) as (keyof RowProps)[]).some((key) => next[key] !== this.props[key]);
+interface RowState {
+  /** Its buttons are half the cost of a row, so they are drawn only once it is pointed at or focused. */
+  wasReached: boolean;
+}
+
+class Row extends Component<RowProps, RowState> {
+  override state = { wasReached: false };
+  private readonly reach = (): void => this.setState({ wasReached: true });
+
+  override shouldComponentUpdate(next: RowProps, { wasReached }: RowState): boolean {
+    const keys = Object.keys(next) as (keyof RowProps)[];
+    return wasReached !== this.state.wasReached || keys.some((key) => next[key] !== this.props[key]);
   }
 
   override render({ run, number, place, canGoBeside, onArchive }: RowProps): JSX.Element {
     return (
-      <li class={`run-row ${place ? "shown" : ""}`} data-number={number}>
+      <li
+        class={`run-row ${place ? "shown" : ""}`}
+        data-number={number}
+        onPointerEnter={this.reach}
+        onFocusIn={this.reach}
+      >
         <Link href={runAddress(run)} title={titleOf(run)} aria-current={place === "page" ? place : undefined}>
           <RunSummary run={run} />
         </Link>
-        <span class="row-actions">
-          {canGoBeside && (
-            <IconButton icon={Columns2} label={t.runs.beside} onClick={() => showBeside(run.run)} />
-          )}
-          <IconButton
-            icon={Archive}
-            label={t.parting.archive.verb}
-            onClick={(event) => isRepeatedClick(event) || onArchive(run)}
-          />
-        </span>
+        {this.state.wasReached && (
+          <span class="row-actions">
+            {canGoBeside && (
+              <IconButton icon={Columns2} label={t.runs.beside} onClick={() => showBeside(run.run)} />
+            )}
+            <IconButton
+              icon={Archive}
+              label={t.parting.archive.verb}
+              onClick={(event) => isRepeatedClick(event) || onArchive(run)}
+            />
+          </span>
+        )}
       </li>
     );
   }
@@ -58,17 +74,21 @@ function GroupHeading({ group: { repository, name } }: { group: Group }): JSX.El
   return (
     <li class="repository">
       <h2 class="ellipsis" title={withTilde(repository)}>
-        {name}
+        {name || t.runs.unknownFolder}
       </h2>
-      <IconButton
-        icon={Plus}
-        label={t.runs.newHere}
-        tabIndex={-1}
-        onClick={() => navigate(placeAddress("new", { folder: repository }))}
-      />
+      {repository && (
+        <IconButton
+          icon={Plus}
+          label={t.runs.newHere}
+          tabIndex={-1}
+          onClick={() => navigate(placeAddress("new", { folder: repository }))}
+        />
+      )}
     </li>
   );
 }
+
+const heightOf = (lines: number): string => `calc(${lines} * var(--line-height))`;
 
 export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
@@ -110,7 +130,11 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   return (
     <>
       <Refusal of={archiving} />
-      <div ref={list} class="run-list" style={{ "--above": start, "--below": lines.length - end }}>
+      <div
+        ref={list}
+        class="run-list"
+        style={{ paddingBlock: `${heightOf(start)} ${heightOf(lines.length - end)}` }}
+      >
         <ul ref={arrowKeys} class="plain-list">
           {lines.slice(start, end).map(draw)}
         </ul>

@@ -3,7 +3,7 @@
 import type { Run } from "../protocol";
 import { needsPerson, standingOf } from "../service/standing";
 import { t } from "../wording";
-import { folderName, holdsAll } from "../wording/format";
+import { folderName, holderOf } from "../wording/format";
 
 export interface Group {
   repository: string;
@@ -27,7 +27,8 @@ const wordsOf = (run: Run): string =>
 
 /** Repositories by name, and in each the newest work first. Nothing that a run does moves it. */
 export function grouped(runs: Run[], filter: string): Group[] {
-  const found = filter.trim() ? runs.filter((run) => holdsAll(wordsOf(run), filter)) : runs;
+  const holds = holderOf(filter);
+  const found = filter.trim() ? runs.filter((run) => holds(wordsOf(run))) : runs;
   const byRepository = groupBy(found, (run) => run.repository);
   const byName = groupBy(byRepository.keys(), folderName);
   return [...byRepository]

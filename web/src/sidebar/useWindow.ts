@@ -2,9 +2,9 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
 // A list of no more lines is drawn whole.
-const WHOLE = 120;
+const WHOLE = 60;
 // The window moves by this many lines, and has as many to spare on either side.
-const STEP = 8;
+const STEP = 6;
 
 /** The lines of a list that are in view or near it. All its lines have one height. */
 export function useWindow(
@@ -12,7 +12,7 @@ export function useWindow(
   lines: number,
 ): { start: number; end: number } {
   const [first, setFirst] = useState(0);
-  const [fitting, setFitting] = useState(3 * STEP);
+  const [fitting, setFitting] = useState(4 * STEP);
   const isLong = lines > WHOLE;
   useLayoutEffect(() => {
     const [element, scroller] = [list.current, list.current?.closest(".run-scroller")];

@@ -1,9 +1,12 @@
+import { t } from ".";
+
 export function folderName(path: string): string {
   return path.split("/").findLast(Boolean) ?? path;
 }
 
 /** A run that has had no message yet goes by its folder. */
-export const titleOf = ({ title, cwd }: { title: string; cwd: string }): string => title || folderName(cwd);
+export const titleOf = ({ title, cwd }: { title: string; cwd: string }): string =>
+  title || folderName(cwd) || t.runs.nameless;
 
 export function relativeTo(folder: string | null, path: string): string {
   return folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
@@ -28,13 +31,16 @@ export function modelName(id: string): string {
 
 const plain = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Whether the text holds every word that was typed, whatever their case and accents. */
-export function holdsAll(text: string, typed: string): boolean {
-  const held = plain(text);
-  return plain(typed)
-    .split(/\s+/)
-    .every((word) => held.includes(word));
+/** Tests whether a text holds every word that was typed, whatever their case and accents. */
+export function holderOf(typed: string): (text: string) => boolean {
+  const words = plain(typed).split(/\s+/);
+  return (text) => {
+    const held = plain(text);
+    return words.every((word) => held.includes(word));
+  };
 }
+
+export const holdsAll = (text: string, typed: string): boolean => holderOf(typed)(text);
 
 export function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {
   const text = atob(encoded);

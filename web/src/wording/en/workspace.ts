@@ -4,6 +4,8 @@ export const workspace = {
   runs: {
     label: "Runs",
     filter: "Filter runs",
+    nameless: "Unnamed run",
+    unknownFolder: "Unknown folder",
     filterBriefly: "Filter",
     none: "Your runs will be listed here, by repository.",
     noMatch: "No run matches.",

@@ -5,6 +5,8 @@ export const workspace: typeof english = {
   runs: {
     label: "Séances",
     filter: "Filtrer les séances",
+    nameless: "Séance sans nom",
+    unknownFolder: "Dossier inconnu",
     filterBriefly: "Filtrer",
     none: "Vos séances s’afficheront ici, par dépôt.",
     noMatch: "Aucune séance ne correspond.",
