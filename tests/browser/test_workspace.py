@@ -176,7 +176,7 @@ def test_a_run_says_what_it_waits_for_and_what_can_be_done_when_it_cannot_wake(i
 
     tab.send(run, script(ENDLESS))
     late = tab.call("start", folder=str(instance.folder("late")), text="my turn")["run"]
-    row(page, "late").click()
+    row(page, "my turn").click()
     expect(bar(page)).to_contain_text("Waiting for a place")
     tab.call("stop", run=run)
     expect(thread(page)).to_contain_text("echo: my turn")
