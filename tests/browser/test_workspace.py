@@ -219,9 +219,10 @@ def test_on_a_phone_the_list_is_home_and_archiving_asks_first_and_can_be_undone(
         asker = tab.watch(named(tab, service.project, title))
         tab.send(asker, script(bash(f"touch {title}")))
         tab.request(asker)
-    expect(button(page, "Show 1 more request")).to_be_visible()
+    expect(button(page, "Allow")).to_have_count(2)
+    page.reload()
     expect(row(page, "Plane")).to_be_in_viewport()
-    button(page, "Show 1 more request").tap()
+    button(page, "Show the 2 requests").tap()
     expect(inbox(page).locator(".target")).to_have_text(["touch Clamp", "touch Plane"])
 
     go_to(page, "Settings")

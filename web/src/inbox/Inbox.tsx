@@ -1,5 +1,5 @@
 import "./inbox.css";
-import { ChevronRight } from "lucide-preact";
+import { ChevronRight, Hand } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
@@ -24,29 +24,32 @@ export function Inbox(): JSX.Element | null {
   const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
   const finished = listing.runs.value?.filter((run) => hasNews(run) || wasCut(run)) ?? [];
-  // On a phone the list of runs comes next, and must stay within the first screen.
-  const [showsAll, setShowsAll] = useState(false);
-  const askers = waiting.byRun.value.slice(0, hasRoomForSidebar.value || showsAll ? undefined : 1);
-  const unshown = all.length - askers.flatMap(({ requests }) => requests).length;
+  // On a phone the list of runs comes next, and two cards would push it off the first screen.
+  // This is settled on arrival, so that a new request never folds the one being read.
+  const [isUnfolded, setUnfolded] = useState(() => waiting.count.peek() < 2);
+  const showsCards = isUnfolded || hasRoomForSidebar.value;
   if (all.length + finished.length === 0) return null;
   return (
     <section class="inbox" aria-label={t.inbox.title}>
       <h2>
         {t.inbox.title} {all.length > 0 && <span class="muted">{t.requests.announce(all.length)}</span>}
       </h2>
-      {askers.map(({ run, requests }) => (
-        <div key={run.run} class="asker stack">
-          <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
-            <strong class="ellipsis">{titleOf(run)}</strong>{" "}
-            <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
-            <ChevronRight class="muted" />
-          </Link>
-          {requests.map((request) => (
-            <RequestCard key={cardId(request)} run={run.run} request={request} armed={armed} />
-          ))}
-        </div>
-      ))}
-      {unshown > 0 && <Button label={t.inbox.moreRequests(unshown)} onClick={() => setShowsAll(true)} />}
+      {showsCards &&
+        waiting.byRun.value.map(({ run, requests }) => (
+          <div key={run.run} class="asker stack">
+            <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
+              <strong class="ellipsis">{titleOf(run)}</strong>{" "}
+              <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
+              <ChevronRight class="muted" />
+            </Link>
+            {requests.map((request) => (
+              <RequestCard key={cardId(request)} run={run.run} request={request} armed={armed} />
+            ))}
+          </div>
+        ))}
+      {!showsCards && all.length > 0 && (
+        <Button icon={Hand} label={t.inbox.showRequests(all.length)} onClick={() => setUnfolded(true)} />
+      )}
       {finished.length > 0 && (
         <div class="stack">
           {hasRoomForSidebar.value ? (

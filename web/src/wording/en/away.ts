@@ -4,7 +4,7 @@ export const away = {
     markRead: "Mark as read",
     finished: (runs: number) => (runs === 1 ? "1 turn has ended unread" : `${runs} turns have ended unread`),
     more: (runs: number) => `Show more (${runs} left)`,
-    moreRequests: (count: number) => (count === 1 ? "Show 1 more request" : `Show ${count} more requests`),
+    showRequests: (count: number) => (count === 1 ? "Show the request" : `Show the ${count} requests`),
     needing: (runs: number) => (runs === 1 ? "1 needs you" : `${runs} need you`),
   },
 

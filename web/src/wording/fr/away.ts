@@ -6,8 +6,7 @@ export const away: typeof english = {
     markRead: "Marquer comme lue",
     finished: (runs) => (runs < 2 ? "1 tour terminé, non lu" : `${runs} tours terminés, non lus`),
     more: (runs) => `Afficher la suite (encore ${runs})`,
-    moreRequests: (count) =>
-      count < 2 ? "Afficher l’autre demande" : `Afficher les ${count} autres demandes`,
+    showRequests: (count) => (count < 2 ? "Afficher la demande" : `Afficher les ${count} demandes`),
     needing: (runs) => (runs < 2 ? "1 vous attend" : `${runs} vous attendent`),
   },
 
