@@ -49,4 +49,4 @@ def as_now_told(summary: Summary) -> Run:
 def _repository_of(run: Run) -> str:
     """Goes by where we put worktrees. The next worker to open the run asks the repository itself."""
     places = (each for each in PurePath(run.cwd).parents if each.name.endswith(_WORKTREES))
-    return str(next(places, run.cwd)).removesuffix(_WORKTREES) if run.worktree else run.cwd
+    return str(place).removesuffix(_WORKTREES) if (place := next(places, None)) else run.cwd
