@@ -88,6 +88,6 @@ export const composer = {
     label: "Effort",
     hint: "How hard the model thinks",
     preset: "As in the settings",
-    levels: { low: "Low", medium: "Medium", high: "High", xhigh: "Extra high", max: "Max" },
+    levels: { low: "Low", medium: "Medium", high: "High", xhigh: "Very high", max: "Maximum" },
   },
 };
