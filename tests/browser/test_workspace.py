@@ -39,7 +39,7 @@ def test_the_list_tells_what_each_run_needs_and_keys_lead_there_from_the_message
     expect(page.locator(".repository")).to_have_text(["attic", "project"])
     expect(runs(page)).to_contain_text(["Oil the hinge", "Café table", "Sand the top"])
     expect(row(page, "Oil")).to_contain_text("Waiting for you · Bash: touch oiled")
-    expect(row(page, "Sand")).to_have_accessible_name(re.compile(r"unread.*Done \+3 −0"))
+    expect(row(page, "Sand")).to_have_accessible_name(re.compile("unread.*Done [+]3 \N{MINUS SIGN}0"))
 
     box(page).fill("half a thought")
     for key, title in (("U", "Oil"), ("U", "Sand"), ("ArrowDown", "Oil"), ("L", "Sand"), ("Digit2", "Café")):
