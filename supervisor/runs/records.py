@@ -115,6 +115,9 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         run = replace(run, cwd=wake.folder, worktree=None, added=0, removed=0)
     forks = run.session is None and run.forked_from is not None
     capabilities = CAPABILITIES[run.driver]
+    is_same_folder = run.cwd == record.summary.run.cwd
+    # Never None, which would agree to whatever the folder holds by now.
+    agreed = (wake.agreed or ()) if wake.trust else record.launch.consent if is_same_folder else ()
     launch = replace(
         record.launch,
         resume=run.stored_session,
@@ -124,12 +127,12 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         new_session=None if run.session else str(uuid.uuid4()),
         mode=run.mode,
         trust=record.launch.trust or wake.trust,
-        agreed=wake.agreed if wake.trust else record.launch.agreed,
+        agreed=agreed,
         mark_trusted=wake.trust and "own_trust" in capabilities,
         worktree=None,
         new_worktree=False,
         predecessor=None,
-        is_waking=run.cwd == record.summary.run.cwd,
+        is_waking=is_same_folder,
         opens_asleep=False,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,

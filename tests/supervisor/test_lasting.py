@@ -209,6 +209,17 @@ def test_a_lost_folder_transcript_or_record_costs_that_run_alone(service, tab):
     assert tab.listing.keys() == {moved, forgotten, gained, whole}
 
 
+def test_consent_to_one_folder_is_none_to_the_folder_that_a_run_wakes_in(service, tab):
+    repository(service, {"kept": "one\n"})
+    run = service.run("open", service.project, "--trust", "--new-worktree")
+    tab.call("sleep", run=run)
+    service.settings({"hooks": hook("UserPromptSubmit", "touch hook-ran")}, other := service.folder("other"))
+    assert "--trust" in service.refused("wake", run, "--folder", other)
+    service.run("wake", run, "--folder", other, "--trust")
+    tab.turn(tab.watch(run), "one")
+    assert (other / "hook-ran").exists()
+
+
 def test_a_sleeper_shows_what_was_said_elsewhere_and_never_becomes_a_second_writer(
     service, tab, run, other_service
 ):
