@@ -129,6 +129,8 @@ class RunFolder:
     record = _Named(RECORD_NAME)
     # The same as the record, and up to a moment newer, but not synced.
     slate = _Named(SLATE_NAME)
+    # A record that could not be read, as it was before its run was archived.
+    damaged_record = _Named("record.damaged")
     # The processes that the worker has seen under it.
     noted_processes = _Named("family.slate")
     # Holds room on the disk for a run that is about to replace another.

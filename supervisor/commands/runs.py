@@ -135,7 +135,7 @@ class RunCommands:
             # Shielded, or a tab that closes would leave a run stopped and not archived.
             with trio.CancelScope(shield=True):
                 await self._runs.stop(run, reason)
-                await run.edit(**fields)
+                await run.edit(or_refuse=True, **fields)
             return run.run
 
         return finish()
@@ -144,7 +144,7 @@ class RunCommands:
     async def unarchive(self, command: commands.Unarchive) -> Run:
         run = self._runs.latest_of(command.run)
         if run.run.archived:
-            await run.edit(archived=False)
+            await run.edit(or_refuse=True, archived=False)
         return run.run
 
     @handles(commands.Wake)
@@ -162,7 +162,7 @@ class RunCommands:
         summary = run.actor.summary if run.actor else run.record().summary
         if not run.actor and not before.asleep:
             check_can_wake(before)
-            await run.edit(asleep=True)
+            await run.edit(or_refuse=True, asleep=True)
         # Two tabs that ask at once send the same message.
         prompt = uuid.uuid5(uuid.NAMESPACE_OID, f"{run.id} {before.active_at}")
         is_queued = bool(summary.queue and summary.queue[0].was_cut)

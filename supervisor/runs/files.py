@@ -11,7 +11,7 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.private.disk import Slate, open_private, write_private
+from etabli.protocol.private.disk import Slate, open_private, sync_path, write_private
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Context, RateLimit, Task
@@ -100,11 +100,20 @@ class RunFiles:
                 undamaged.append(decode_record(read() or b""))
         return max(undamaged, key=_progress, default=None)
 
-    def save(self, record: Record) -> None:
+    def save(self, record: Record, *, or_refuse: bool = False) -> None:
         """Writes the record where the next supervisor finds it. `sync` makes it outlast a power cut."""
-        self._unsynced = replace(record, revision=record.revision + 1)
+        record = replace(record, revision=record.revision + 1)
+        try:
+            self._slate.write(msgspec.json.encode(record))
+        except OSError as error:
+            if or_refuse:
+                raise self.unwritable(error) from error
+        self._unsynced = record
+
+    def keep_damaged(self) -> None:
+        """Before a record that we cannot read is written over. A person, or a later release, may read it."""
         with contextlib.suppress(OSError):
-            self._slate.write(msgspec.json.encode(self._unsynced))
+            self.folder.damaged_record.hardlink_to(self.folder.record)
 
     async def sync(self, *, or_refuse: bool = False) -> None:
         async with self._syncing:
@@ -117,6 +126,7 @@ class RunFiles:
                     self.folder.slate.unlink(missing_ok=True)
             except OSError as error:
                 log.warning("record not saved", run=self.folder.run, error=error.strerror)
+                await trio.to_thread.run_sync(sync_path, self.folder.slate)
                 if or_refuse:
                     raise self.unwritable(error) from error
 

@@ -20,7 +20,7 @@ from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs import edits
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.files import FinalState, RunFiles
-from etabli.supervisor.runs.records import damaged_record
+from etabli.supervisor.runs.records import damaged_record, is_damaged
 from etabli.supervisor.runs.stand_in import goes_further, read_window, stand_in_state, stored_state
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.viewers import Viewer, Viewers
@@ -62,25 +62,35 @@ class LastingRun:
         kept = replace(self._row, obstacle=problem, asleep=False, queued=0, queue_paused=False)
         return edits.with_run(damaged, kept) if self._row.ending else damaged
 
-    def change(self, record: Record) -> None:
-        """Saves a new record for a run that has no worker, and tells of it. `files.sync` makes it last."""
+    def change(self, record: Record, *, or_refuse: bool = False) -> None:
+        """Saves a new record for a run that has no worker, and tells of it. `files.sync` makes it last.
+
+        A change that a person asks for is refused if it cannot be saved. Any other is then kept in memory.
+        """
         summary = record.summary
-        self.files.save(record)
+        if not is_damaged(record):
+            self.files.save(record, or_refuse=or_refuse)
+        elif summary.run.archived != self._row.archived:
+            self.files.keep_damaged()
+            self.files.save(record, or_refuse=or_refuse)
+        elif or_refuse:
+            raise Refusal("record_damaged", str(self.files.folder.record))
         self._row = summary.run
         told = [Set("queue", summary.queue), Set("draft", summary.draft), Set("run", summary.run)]
         self._viewers.patches(msgspec.json.encode(told))
         self._announce()
 
-    async def edit(self, **fields: object) -> None:
+    async def edit(self, *, or_refuse: bool = False, **fields: object) -> None:
         """Waits until the run has no worker, changes these fields of it, and syncs."""
         await self.until_no_worker()
         record = self.record()
         if (changed := edits.with_run(record, **fields)) != record:
-            self.change(changed)
+            self.change(changed, or_refuse=or_refuse)
         await self.files.sync()
 
     async def sync(self) -> None:
-        if "files" in vars(self):  # Most sleepers were never touched.
+        """Unlike `files.sync`, it costs nothing for the many sleepers whose files were never opened."""
+        if "files" in vars(self):
             await self.files.sync()
 
     async def until_no_worker(self) -> None:
@@ -149,7 +159,8 @@ class LastingRun:
             self.around.observe(actor.summary)
         if actor.over.is_set():
             if actor.refusal and self._row.ending:
-                # The record that was handed over may have named another folder, or another session.
+                # The waking may have named another folder or session, so the run goes back to its row.
+                # Its queue and its draft stay as the record now has them.
                 record = self.record()
                 counts = {name: getattr(record.summary.run, name) for name in ("queued", "has_draft")}
                 self._row = replace(self._row, **counts)

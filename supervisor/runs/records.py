@@ -157,3 +157,8 @@ def damaged_record(id: str, problem: Problem, at: float) -> Record:
     ending = Ending("worker_died", at, cause=problem.message)
     run = Run(run=id, cwd="", opened_at=at, state="failed", ending=ending, outcome="failed", obstacle=problem)
     return Record(launch=Launch(idle_timeout=0, request_timeout=0), summary=Summary(run), registry="")
+
+
+def is_damaged(record: Record) -> bool:
+    """Whether `damaged_record` made it, in place of one that could not be read."""
+    return not record.registry

@@ -146,7 +146,7 @@ class Relay:
         if run.run.successor and not isinstance(command, commands.Withdraw | commands.MarkSeen):
             raise Refusal("run_ended", run.id)
         if (changed := edits.edited(record, command)) != record:
-            run.change(changed)
+            run.change(changed, or_refuse=not isinstance(command, commands.MarkSeen))
         if isinstance(command, commands.SetTitle) and run.run.session:
             run.around.nursery.start_soon(_name_session, run, commands.Rename(run.run.session, command.title))
         if isinstance(command, commands.Withdraw) and not run.run.queued:
@@ -157,7 +157,7 @@ class Relay:
         self, run: LastingRun, record: Record, reply: object, new: str | None = None
     ) -> Awaitable[object]:
         """Lets the queue go on, and so wakes the run. If that is refused, so is the `new` message."""
-        run.change(edits.with_run(record, queue_paused=False, unread=False))
+        run.change(edits.with_run(record, queue_paused=False, unread=False), or_refuse=True)
         attempt = self._waker.begin(run)
 
         async def acknowledge() -> object:

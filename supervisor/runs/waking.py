@@ -165,8 +165,8 @@ class Waker:
             elif run.files.is_synced:
                 break
         # Nothing is awaited from here on, so the record cannot change, nor another run take the session.
-        check_can_wake(run.run)
-        record = waking_record(run.record(), wake, around.present_settings(), around.environment.registry)
+        check_can_wake((stored := run.record()).summary.run)
+        record = waking_record(stored, wake, around.present_settings(), around.environment.registry)
         with run.files.handing_over(record):
             worker = WorkerProcess.prepare(run.files.folder, around.fork_parent)
         return run.start(record, worker)

@@ -209,6 +209,32 @@ def test_a_lost_folder_transcript_or_record_costs_that_run_alone(service, tab):
     assert tab.listing.keys() == {moved, forgotten, gained, whole}
 
 
+def test_a_record_that_cannot_be_read_is_never_written_over(service, tab, run):
+    tab.turn(run, "one")
+    tab.call("sleep", run=run)
+    record = service.state / "runs" / run / "record.json"
+    record.write_text(later := record.read_text().replace('"version":2', '"version":3'))
+    tab.call("mark_seen", run=run, item="last")
+    for command in (["send", run, "two"], ["set", run, "--title", "Mine"], ["wake", run]):
+        assert "record.json" in service.refused(*command)
+    assert record.read_text() == later
+    service.run("archive", run)
+    assert record.with_name("record.damaged").read_text() == later
+
+
+def test_a_sleeper_refuses_what_a_full_disk_cannot_keep(instance):
+    disk = instance.small_disk(instance.state)
+    tab = instance.start("--max-sessions", 1).tab()
+    tab.call("sleep", run=(run := tab.open(instance.project)))
+    tab.send(tab.open(instance.project), script(ENDLESS))
+    with disk.full():
+        for type in ("set_draft", "send"):
+            with pytest.raises(RefusedError, match="No space left"):
+                tab.call(type, run=run, text="refused")
+    tab.send(run, "kept")
+    assert (queue_of(tab.state(run)), tab.state(run)["draft"]) == (["kept"], "")
+
+
 def test_consent_to_one_folder_is_none_to_the_folder_that_a_run_wakes_in(service, tab):
     repository(service, {"kept": "one\n"})
     run = service.run("open", service.project, "--trust", "--new-worktree")
