@@ -7,8 +7,10 @@ row in memory, with no task and no descriptor, and the rest of it is read from i
 import contextlib
 import functools
 import gc
+from collections.abc import Iterator
 
 import msgspec
+import trio
 from msgspec.structs import replace
 
 from etabli.protocol.patches import Set
@@ -34,6 +36,8 @@ class LastingRun:
         self.id = row.run
         self.around = around
         self.actor: RunActor | None = None
+        # While a successor opens from a copy of its record. It is set once that has worked or failed.
+        self.succession: trio.Event | None = None
         self._row = row
         self._listed = row if row.ending and row.is_listed else None
 
@@ -82,7 +86,7 @@ class LastingRun:
 
     async def edit(self, *, or_refuse: bool = False, **fields: object) -> None:
         """Waits until the run has no worker, changes these fields of it, and syncs."""
-        await self.until_no_worker()
+        await self._until_ours()
         record = self.record()
         if (changed := edits.with_run(record, **fields)) != record:
             self.change(changed, or_refuse=or_refuse)
@@ -93,9 +97,19 @@ class LastingRun:
         if "files" in vars(self):
             await self.files.sync()
 
-    async def until_no_worker(self) -> None:
-        while self.actor:
-            await self.actor.over.wait()
+    async def _until_ours(self) -> None:
+        while hindrance := self.actor.over if self.actor else self.succession:
+            await hindrance.wait()
+
+    @contextlib.contextmanager
+    def being_succeeded(self) -> Iterator[None]:
+        """Holds back every change, since the successor would not have it."""
+        self.succession = over = trio.Event()
+        try:
+            yield
+        finally:
+            self.succession = None
+            over.set()
 
     def start(self, record: Record, worker: WorkerProcess) -> RunActor:
         around = self.around

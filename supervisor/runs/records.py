@@ -71,7 +71,7 @@ def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, 
     return Record(launch=launch, summary=Summary(run), registry=str(registry))
 
 
-def in_place_of(record: Record, earlier: Record) -> Record:
+def _in_place_of(record: Record, earlier: Record) -> Record:
     """The new run takes the earlier one's place in the list, with its name and its draft."""
     run = earlier.summary.run
     record = replace(record, launch=replace(record.launch, replaces=run.run))
@@ -80,10 +80,33 @@ def in_place_of(record: Record, earlier: Record) -> Record:
     return edits.with_run(record, **{name: getattr(run, name) for name in kept})
 
 
+def resuming(record: Record, earlier: Record) -> Record:
+    """A resume of a listed run's session. In the same folder, it keeps the choices that it does not change."""
+    record, before = _in_place_of(record, earlier), earlier.summary.run
+    run, launch = record.summary.run, record.launch
+    if run.cwd != before.cwd or launch.worktree or launch.new_worktree:
+        return record
+    launch = replace(
+        launch,
+        variables=earlier.launch.variables | launch.variables,
+        predecessor=before.run,
+        began_at=earlier.launch.began_at or before.opened_at,
+    )
+    return edits.with_run(
+        replace(record, launch=launch),
+        variables=tuple(launch.variables),
+        effort=run.effort or before.effort,
+        extra_folders=run.extra_folders or before.extra_folders,
+        worktree=before.worktree,
+        added=before.added,
+        removed=before.removed,
+    )
+
+
 def succeeding(record: Record, earlier: Record) -> Record:
     """After a move or a rewind, the new run also has the earlier one's consent, baseline and queue."""
     run, before = earlier.summary.run, earlier.launch
-    record = in_place_of(record, earlier)
+    record = _in_place_of(record, earlier)
     launch = replace(
         record.launch,
         trust=record.launch.trust or before.trust,

@@ -110,9 +110,11 @@ class Relay:
                 await line[0].served.wait()
             elif run.actor and not run.actor.is_active:
                 await run.actor.over.wait()
+            elif run.succession:
+                await run.succession.wait()
             elif not run.actor and ticket.images:
                 await self._keep_images(run, ticket)
-                if not run.actor or run.actor.is_active:
+                if run.actor.is_active if run.actor else not run.succession:
                     return
             else:
                 return

@@ -127,7 +127,7 @@ class RunTable:
         record = self._first_record(id, command, cwd)
         record = replace(record, launch=replace(record.launch, opens_asleep=not has_place))
         earlier = self._to_supersede(command)
-        run = await self._start(records.in_place_of(record, earlier.record()) if earlier else record, earlier)
+        run = await self._start(records.resuming(record, earlier.record()) if earlier else record, earlier)
         if run.actor and isinstance(command, Open):
             await _synced(run.actor)
         return run
@@ -154,7 +154,10 @@ class RunTable:
     def _to_supersede(self, command: Opening[Run]) -> LastingRun | None:
         """The listed run of the session to resume. One that still holds messages stays on the list."""
         sleepers = self.sleepers_on(command.resume) if command.resume and not command.fork else []
-        return next((each for each in sleepers if each.run.is_listed and not each.run.queued), None)
+        return next(
+            (each for each in sleepers if each.run.is_listed and not (each.run.queued or each.succession)),
+            None,
+        )
 
     async def replace_run(self, run: LastingRun, command: Move | Rewind) -> Run:
         """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
@@ -274,10 +277,15 @@ class RunTable:
         self._runs[run.id] = run
         actor = run.start(record, worker)
         self.around.nursery.start_soon(self._forget_if_refused, run, actor)
-        await self._opened(run, actor)
-        log.info("run opened", run=run.id, cwd=run.run.cwd)
-        if earlier:
-            await self._pass_on(earlier, run, record.accepted)
+        # Shielded, or a client that goes away would leave both runs on the list.
+        with (
+            earlier.being_succeeded() if earlier else contextlib.nullcontext(),
+            trio.CancelScope(shield=True),
+        ):
+            await self._opened(run, actor)
+            log.info("run opened", run=run.id, cwd=run.run.cwd)
+            if earlier:
+                await self._pass_on(earlier, run, record.accepted)
         return run
 
     async def _opened(self, run: LastingRun, actor: RunActor) -> LastingRun:

@@ -282,11 +282,27 @@ def test_a_successor_takes_the_place_the_queue_and_the_choices(service, tab):
 
     tab.call("stop", run=rewound)
     resumed = tab.open(service.project, resume=state["run"]["session"])
-    tab.row(resumed, work=run, title="The work")
+    tab.row(resumed, work=run, title="The work", effort="low", variables=["FLAVOUR"])
     service.power_cut()
     tab = service.start().tab()
     assert tab.call("wake", run=run)["run"] == resumed
     assert [each["run"] for each in service.json("ls", "--all")] == [resumed]
+
+
+def test_a_run_takes_no_change_while_its_successor_opens(service, tab, run):
+    session = tab.turn(run, "one")["run"]["session"]
+    tab.call("sleep", run=run)
+    parent = next(each for each in service.processes() if each.command[-1].endswith("fork_parent"))
+    parent.suspend()
+    opening = tab.post("open", folder=str(service.project), resume=session)
+    until(lambda: len(list(service.state.glob("runs/*"))) == 2)
+    changes = [tab.post("set_draft", run=run, text="late"), tab.post("wake", run=run)]
+    tab.call("ping")
+    parent.resume()
+    for change in changes:
+        with pytest.raises(RefusedError):
+            tab.reply(change)
+    assert [each["run"] for each in service.json("ls", "--all")] == [tab.reply(opening)["run"]]
 
 
 def test_a_terminal_wakes_as_one_and_what_was_typed_there_is_a_draft(service, tab):
