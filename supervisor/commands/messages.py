@@ -21,7 +21,7 @@ from etabli.supervisor.commands import attachments
 from etabli.supervisor.commands.attachments import Upload
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.runs.lasting import LastingRun
-from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.runs.table import RunTable, new_run_id
 
 # After these, the message may still reach the agent.
 _UNDECIDED = ("no_answer", "worker_hung", "shutting_down")
@@ -54,7 +54,7 @@ class MessageCommands:
         self, command: commands.Start, images: Images, files: list[Upload], client: Client
     ) -> Run:
         # Shielded, or a tab that closes would leave a run without its message.
-        with trio.CancelScope(shield=True):
+        with trio.CancelScope(shield=True), self._runs.around.places.using(new_run_id(command.prompt)):
             try:
                 words = command.text.strip() or ", ".join(attachments.names_of(files))
                 run = await self._runs.open(replace(command, text=words))

@@ -65,8 +65,6 @@ class RunActor:
         self.over = trio.Event()
         self.refusal: Refusal | None = None
         self.was_told_to_stop = False
-        # Commands that were relayed and are not acknowledged yet. Its summary may not show their effect.
-        self.commands_in_flight = 0
         # The record of a run that is waking stays that of a sleeper, until its worker has opened it.
         run = record.summary.run
         self._summary = replace(record.summary, run=run.awake()) if run.ending else record.summary
@@ -113,9 +111,7 @@ class RunActor:
     def is_resting(self) -> bool:
         """Whether putting it to sleep would cut nothing short."""
         run = self.run
-        has_work = (
-            run.commands or run.timers or self.commands_in_flight or (run.queued and not run.queue_paused)
-        )
+        has_work = run.commands or run.timers or (run.queued and not run.queue_paused)
         return self.phase == "live" and run.state == "ready" and not has_work and not run.trouble
 
     @property

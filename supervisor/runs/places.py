@@ -2,7 +2,8 @@
 
 import bisect
 import contextlib
-from collections.abc import AsyncIterator, Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
 
 import trio
@@ -27,6 +28,8 @@ class Places:
         self._line: list[_Claim] = []
         # Places that were granted, and that no actor holds yet.
         self._granted = 0
+        # For each run, the commands that are under way. Its summary may not show their effect yet.
+        self._in_use: Counter[str] = Counter()
         self._is_reviewing = False
 
     @property
@@ -41,6 +44,16 @@ class Places:
         self._actors = {each for each in self._actors if each.holds_a_place or not each.over.is_set()}
         self._leaving &= self._actors
         return list(self._actors)
+
+    @contextlib.contextmanager
+    def using(self, run: str) -> Iterator[None]:
+        """Keeps the run from being put to sleep for room."""
+        self._in_use[run] += 1
+        try:
+            yield
+        finally:
+            self._in_use -= Counter([run])
+            self.review()
 
     @contextlib.asynccontextmanager
     async def claim(self, asked_at: float, on_wait: Callable[[], None]) -> AsyncIterator[None]:
@@ -72,14 +85,14 @@ class Places:
             self._is_reviewing = False
 
     def _make_room(self) -> None:
-        lacking = self._taken() - len(self._leaving) + len(self._line) - self._limit() if self._line else 0
-        resting = sorted(
-            (each for each in self._actors if each.is_resting), key=lambda each: each.rests_since
-        )
-        for actor in resting[: max(0, lacking)]:
-            self._leaving.add(actor)
-            actor.stop("idle")
-        for claim in self._line[::-1][: max(0, lacking - len(resting))]:
+        about_to_be_free = self._limit() - self._taken() + len(self._leaving)
+        resting = (each for each in self._actors if each.is_resting and each.id not in self._in_use)
+        for actor in sorted(resting, key=lambda each: each.rests_since):
+            if self._line and about_to_be_free < len(self._line):
+                about_to_be_free += 1
+                self._leaving.add(actor)
+                actor.stop("idle")
+        for claim in self._line[max(0, about_to_be_free) :]:
             on_wait, claim.on_wait = claim.on_wait, None
             if on_wait:
                 on_wait()

@@ -35,7 +35,6 @@ class _Ticket:
 
     def relay_to(self, actor: RunActor) -> None:
         self.relayed = actor, actor.call(msgspec.json.encode(self.command), self.images, self.device)
-        actor.commands_in_flight += 1
 
 
 class Relay:
@@ -59,22 +58,23 @@ class Relay:
             return self._wake_for(run, command, device)
         if run.actor is None:
             raise Refusal("run_ended", run.id)
-        return run.actor.call(msgspec.json.encode(command), device=device).value()
+        return _reply_to(run, run.actor.call(msgspec.json.encode(command), device=device))
 
     async def _wake_for(
         self, run: LastingRun, command: commands.WorkerCommand[Any], device: str
     ) -> msgspec.Raw:
-        actor = await self._waker.wake_now(run)
-        return await actor.call(msgspec.json.encode(command), device=device).value()
+        with run.around.places.using(run.id):
+            actor = await self._waker.wake_now(run)
+            return await actor.call(msgspec.json.encode(command), device=device).value()
 
     async def _carry_out(self, run: LastingRun, ticket: _Ticket) -> object:
         # A client that goes away must not leave a message in the record with nobody to wake its run.
-        with trio.CancelScope(shield=True):
+        with trio.CancelScope(shield=True), run.around.places.using(run.id):
             try:
-                while (reply := await self._ask_worker(run, ticket)) is None:
+                while (reply := await self._ask_worker(ticket)) is None:
                     await self._await_turn(run, ticket)
                     if run.actor is None:
-                        rest = await self._apply(run, ticket)
+                        acknowledgement = await self._apply(run, ticket)
                         break
                     ticket.relay_to(run.actor)
             finally:
@@ -82,10 +82,11 @@ class Relay:
                 self._lines[run].remove(ticket)
                 if not self._lines[run]:
                     del self._lines[run]
-            return await rest if reply is None else reply
+            # Outside the line, so that the next command need not wait for the disk or for a waking.
+            return await acknowledgement if reply is None else reply
         raise AssertionError("nothing cancels that scope")
 
-    async def _ask_worker(self, run: LastingRun, ticket: _Ticket) -> msgspec.Raw | None:
+    async def _ask_worker(self, ticket: _Ticket) -> msgspec.Raw | None:
         """None if no worker was asked, or if it left without an answer."""
         if ticket.relayed is None:
             return None
@@ -98,9 +99,6 @@ class Relay:
             ticket.relayed = None
             await actor.over.wait()
             return None
-        finally:
-            actor.commands_in_flight -= 1
-            run.around.places.review()
 
     async def _await_turn(self, run: LastingRun, ticket: _Ticket) -> None:
         """Returns with the commands ahead served, and the run either without a worker or taking commands."""
@@ -179,6 +177,11 @@ class Relay:
     async def _synced(self, run: LastingRun, reply: object) -> object:
         await run.files.sync()
         return reply
+
+
+async def _reply_to(run: LastingRun, call: PendingCall) -> msgspec.Raw:
+    with run.around.places.using(run.id):
+        return await call.value()
 
 
 def _check_takes_messages(run: LastingRun) -> None:

@@ -116,7 +116,7 @@ class RunTable:
             writer.note_use()
             return self._runs[writer.id]
         prompt = command.prompt if isinstance(command, Start) else None
-        if retried := self._runs.get(id := _new_id(prompt)):
+        if retried := self._runs.get(id := new_run_id(prompt)):
             return await self._opened(retried, retried.actor) if retried.actor else retried
         # Nothing is awaited from here to the start, so two opens cannot share the last place, or a session.
         if self.around.is_closed:
@@ -189,7 +189,7 @@ class RunTable:
         agreed = await check_consent(
             self.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
         )
-        trial = self._first_record(_new_id(), successor_of(actor, command, agreed), cwd)
+        trial = self._first_record(new_run_id(), successor_of(actor, command, agreed), cwd)
         trial, folder = records.succeeding(trial, actor.record), self.around.folder / trial.summary.run.run
         rehearsal = Rehearsal(actor.run.worker_pid, needs_transcript(actor.summary, command))
         async with rehearsed(trial, rehearsal, RunFolder(folder), self.around.fork_parent):
@@ -203,7 +203,7 @@ class RunTable:
         if run.actor or not actor.advance("hand_over"):
             raise self._not_replaced(actor)
         return await self._start(
-            records.succeeding(self._first_record(_new_id(), opening, cwd), run.record()), run
+            records.succeeding(self._first_record(new_run_id(), opening, cwd), run.record()), run
         )
 
     def _not_replaced(self, actor: RunActor) -> Refusal:
@@ -319,7 +319,7 @@ class RunTable:
         return records.first_record(id, command, cwd, around.present_settings(), around.environment.registry)
 
 
-def _new_id(prompt: uuid.UUID | None = None) -> str:
+def new_run_id(prompt: uuid.UUID | None = None) -> str:
     """The run that a message starts is named after it, so that a retry finds the same run."""
     return (
         hashlib.sha256(prompt.bytes).digest()[:_ID_BYTES] if prompt else secrets.token_bytes(_ID_BYTES)

@@ -4,6 +4,7 @@ import signal
 
 from tests.support.scripts import ALLOW_BASH, bash, gate, script
 from tests.support.tab import texts
+from tests.support.waiting import until
 
 
 def start(tab, service, text):
@@ -44,6 +45,19 @@ def test_messages_wait_for_a_place_in_order_and_through_a_reload(instance):
     instance.run("wait", waiting[-1])
     assert (instance.project / "order").read_text().split() == ["a", "d", "e"]
     assert instance.json("show", working)["outcome"] == "done"
+
+
+def test_a_run_is_not_put_to_sleep_between_its_opening_and_its_first_message(instance):
+    tab = instance.start("--max-sessions", 1).tab()
+    sleeper = tab.call("sleep", run=tab.open(instance.project))["run"]
+    parent = next(each for each in instance.processes() if each.command[-1].endswith("fork_parent"))
+    parent.suspend()
+    first = tab.post("start", folder=str(instance.project), text="first")
+    until(lambda: len(list(instance.state.glob("runs/*"))) == 2)
+    tab.send(sleeper, "second")
+    parent.resume()
+    rows = [tab.row(run, outcome="done") for run in (tab.reply(first)["run"], sleeper)]
+    assert rows[0]["active_at"] < rows[1]["active_at"]
 
 
 def test_a_wait_for_a_place_does_not_outlast_the_service(instance):
