@@ -84,7 +84,7 @@ def next_steps(run: Run) -> Iterator[str]:
         )
     elif run.archived:
         yield f"It is archived: etabli unarchive {run.run}"
-    elif run.outcome == "interrupted" and run.asleep:
+    elif run.was_cut and run.asleep:
         yield f"Its turn was cut: etabli continue {run.run}"
     elif run.ending and not run.asleep:
         yield f"To go on: etabli wake {run.run}"

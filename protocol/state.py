@@ -114,6 +114,8 @@ class Run(Struct, frozen=True, kw_only=True):
     resets_at: float | None = None
     # One line on the request or the tool that it is at.
     activity: str = ""
+    # The end of its processes interrupted its last turn, and not a person.
+    was_cut: bool = False
     # One line on each request that was pending when its turn was cut.
     was_asking: tuple[str, ...] = ()
     active_at: float = 0

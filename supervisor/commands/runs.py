@@ -1,6 +1,5 @@
 """Commands that open, follow and end runs, and the relay of those that a run's worker answers."""
 
-import uuid
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -41,6 +40,8 @@ class _OneSnapshot:
 class RunCommands:
     def __init__(self, runs: RunTable) -> None:
         self._runs = runs
+        # Two tabs can press Continue at once.
+        self._continuing: set[LastingRun] = set()
 
     @handles(commands.ListRuns)
     def list_runs(self, command: commands.ListRuns) -> list[Run]:
@@ -156,21 +157,21 @@ class RunCommands:
     @handles(commands.Continue)
     async def take_up(self, command: commands.Continue) -> None:
         run = self._runs.latest_of(command.run)
-        before = run.run
-        if before.outcome in (None, "done", "asked") or before.is_busy:
+        if run.run.outcome in (None, "done", "asked") or run.run.is_busy or run in self._continuing:
             return
-        summary = run.actor.summary if run.actor else run.record().summary
-        if not run.actor and not before.asleep:
-            check_can_wake(before)
+        self._continuing.add(run)
+        try:
+            await self._take_up(run, command.text)
+        finally:
+            self._continuing.remove(run)
+
+    async def _take_up(self, run: LastingRun, text: str) -> None:
+        queue = (run.actor.summary if run.actor else run.record().summary).queue
+        if not run.actor and not run.run.asleep:
+            check_can_wake(run.run)
             await run.edit(or_refuse=True, asleep=True)
-        # Two tabs that ask at once send the same message.
-        prompt = uuid.uuid5(uuid.NAMESPACE_OID, f"{run.id} {before.active_at}")
-        is_queued = bool(summary.queue and summary.queue[0].was_cut)
-        next_step = (
-            commands.ResumeQueue(run.id)
-            if is_queued
-            else commands.Send(run.id, command.text, prompt, first=True)
-        )
+        is_queued = bool(queue and (queue[0].was_cut or queue[0].text == text))
+        next_step = commands.ResumeQueue(run.id) if is_queued else commands.Send(run.id, text, first=True)
         await self._runs.relay.call(run, next_step)
 
     @handles(commands.Move)

@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.support.scripts import ALLOW_BASH, bash, gate, script
+from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, gate, script
 from tests.support.tab import texts
 from tests.support.waiting import until
 
@@ -58,6 +58,24 @@ def test_a_run_is_not_put_to_sleep_between_its_opening_and_its_first_message(ins
     parent.resume()
     rows = [tab.row(run, outcome="done") for run in (tab.reply(first)["run"], sleeper)]
     assert rows[0]["active_at"] < rows[1]["active_at"]
+
+
+def test_continue_all_leaves_a_turn_that_a_person_interrupted_and_can_be_asked_again(instance):
+    tab = instance.start("--max-sessions", 1).tab()
+    runs = []
+    for ending in (["interrupt", "sleep"], ["sleep"], []):
+        runs.append(run := tab.watch(start(tab, instance, script(ENDLESS))))
+        tab.wait(run, texts)
+        for command in ending:
+            tab.call(command, run=run)
+            tab.row(run, outcome="interrupted")
+    _, cut, working = runs
+    tab.call("mark_seen", run=cut)
+    assert instance.run("continue", "--all") == cut
+    tab.call("withdraw", run=cut, prompt=tab.state(cut)["queue"][0]["id"])
+    tab.call("stop", run=working)
+    instance.run("continue", cut)
+    tab.row(cut, outcome="done", was_cut=False)
 
 
 def test_a_wait_for_a_place_does_not_outlast_the_service(instance):

@@ -263,6 +263,7 @@ export interface Run {
   outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | null;
   resets_at: number | null;
   activity: string;
+  was_cut: boolean;
   was_asking: string[];
   active_at: number;
   unread: boolean;

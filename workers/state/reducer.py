@@ -184,7 +184,7 @@ class Reducer:
         self._store.set(
             "turn", Turn(prompt, event.at, event.phase, id=prompt or f"own-{next(self._own_turns)}")
         )
-        self._set_run(was_asking=())
+        self._set_run(was_cut=False, was_asking=())
         self.started, self._has_expired_request = event.prompt, False
 
     def _end_turn(self, turn: Turn, event: events.TurnEnded) -> None:

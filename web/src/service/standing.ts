@@ -42,9 +42,9 @@ export function canContinue(run: Run): boolean {
   return ["interrupted", "error", "limited", "expired"].includes(standingOf(run));
 }
 
-/** Whether the end of its processes cut its turn. A turn that a person interrupts is never unread. */
+/** Whether the end of its processes cut its turn. */
 export function wasCut(run: Run): boolean {
-  return run.asleep && standingOf(run) === "interrupted" && (run.unread || run.was_asking.length > 0);
+  return run.asleep && standingOf(run) === "interrupted" && run.was_cut;
 }
 
 /** Whether it has stopped with something that nobody has seen yet. */
