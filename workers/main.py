@@ -113,6 +113,7 @@ async def _live(
             ending = await run.until_ended()
             if ending.is_clean:
                 await lines.finish()
+            await publisher.acknowledge_answers()
             record.leave(Leaving(ending), run.live.state)
             publisher.post(Leaving(ending))
             if cli_pid := run.live.state.run.cli_pid:

@@ -10,7 +10,7 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import LastingCommand
+from etabli.protocol.commands import Answer, LastingCommand
 from etabli.protocol.handlers import Result, decode_command
 from etabli.protocol.patches import Patch
 from etabli.protocol.private.idle import IdleClock
@@ -37,6 +37,7 @@ from etabli.workers.state.window import snapshot
 
 log = structlog.get_logger()
 
+_LAST_ANSWER_SECONDS = 1
 _SUMMARY_KEYS = frozenset(("run", "queue", "background", "draft", "last_turn"))
 
 
@@ -65,6 +66,7 @@ class Publisher:
         self._record = record
         self._nursery = nursery
         self._pipes: Pipes | None = None
+        self._answering: set[trio.Event] = set()
         # It goes on rising from one worker to the next.
         self._seq = record.seq + 1
         self._taken = run.live.started, run.live.unstored
@@ -127,7 +129,9 @@ class Publisher:
             reply = self._run.obey(command, call)
             if isinstance(command, LastingCommand):
                 reply = self._once_synced(reply)
-            if isinstance(reply, Awaitable):
+            if isinstance(command, Answer) and isinstance(reply, Awaitable):
+                self._nursery.start_soon(self._finish_answer, pipes, call.id, reply)
+            elif isinstance(reply, Awaitable):
                 self._nursery.start_soon(self._finish_call, pipes, call.id, reply)
             else:
                 pipes.post(Returned(call.id, msgspec.json.encode(reply)))
@@ -141,6 +145,18 @@ class Publisher:
     async def _finish_call(self, pipes: Pipes, id: int, reply: Awaitable[object]) -> None:
         with _refusing(pipes, id):
             pipes.post(Returned(id, msgspec.json.encode(await reply)))
+
+    async def _finish_answer(self, pipes: Pipes, id: int, reply: Awaitable[object]) -> None:
+        self._answering.add(done := trio.Event())
+        await self._finish_call(pipes, id, reply)
+        self._answering.remove(done)
+        done.set()
+
+    async def acknowledge_answers(self) -> None:
+        """An answer can end the run, as a denial of trust does, before it is on the disk."""
+        with trio.move_on_after(_LAST_ANSWER_SECONDS):
+            for done in list(self._answering):
+                await done.wait()
 
     def _set_pipes(self, pipes: Pipes | None) -> None:
         self._pipes = pipes
