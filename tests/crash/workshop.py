@@ -65,8 +65,8 @@ class Workshop:
         roles = (
             (script(STREAM), tokens),
             (script(write(folder / "never")), lambda state: state["requests"]),
-            (script(bash("sleep 7200", run_in_background=True)), lambda state: state["last_turn"]),
-            ("hello", lambda state: state["last_turn"]),
+            (script(bash("sleep 7200", run_in_background=True)), lambda state: state["turns"]),
+            ("hello", lambda state: state["turns"]),
             (None, lambda state: True),
         )
         runs = [self.watch(self.tab.open(folder)) for _ in roles]
