@@ -80,7 +80,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
         outcome=outcome,
         unread=is_news or (summary.run.unread and outcome != "interrupted"),
         activity="",
-        was_cut=was_cut or summary.run.was_cut,
+        was_cut=asleep and (was_cut or summary.run.was_cut),
         was_asking=tuple(summary.briefs.values()) or summary.run.was_asking,
         commands=0,
         queued=len(queue),

@@ -195,6 +195,7 @@ class Reducer:
         self._set_run(
             # Whoever interrupts a turn knows how it ended.
             unread=event.result != "interrupted" or self.end is not None,
+            was_cut=event.result == "interrupted" and self.end is not None,
             # A hook's refusal is of one message, where an error of the API would meet the next ones too.
             queue_paused=state.run.queue_paused or (event.result == "error" and not event.blocked),
             # A session remembers the model of its last answer.
