@@ -37,7 +37,7 @@ class LastingRun:
         self.around = around
         self.actor: RunActor | None = None
         # While a successor opens from a copy of its record. It is set once that has worked or failed.
-        self.succession: trio.Event | None = None
+        self._succession: trio.Event | None = None
         self._row = row
         self._listed = row if row.ending and row.is_listed else None
 
@@ -86,7 +86,8 @@ class LastingRun:
 
     async def edit(self, *, or_refuse: bool = False, **fields: object) -> None:
         """Waits until the run has no worker, changes these fields of it, and syncs."""
-        await self._until_ours()
+        while self.actor or self.is_in_passage:
+            await (self.actor.over.wait() if self.actor else self.until_passed())
         record = self.record()
         if (changed := edits.with_run(record, **fields)) != record:
             self.change(changed, or_refuse=or_refuse)
@@ -97,18 +98,26 @@ class LastingRun:
         if "files" in vars(self):
             await self.files.sync()
 
-    async def _until_ours(self) -> None:
-        while hindrance := self.actor.over if self.actor else self.succession:
-            await hindrance.wait()
+    @property
+    def is_in_passage(self) -> bool:
+        """Whether its worker is leaving, or its successor opening. Nobody can take a command meanwhile."""
+        return not self.actor.is_active if self.actor else self._succession is not None
+
+    async def until_passed(self) -> None:
+        while self.is_in_passage:
+            if self.actor:
+                await self.actor.over.wait()
+            elif self._succession is not None:
+                await self._succession.wait()
 
     @contextlib.contextmanager
     def being_succeeded(self) -> Iterator[None]:
         """Holds back every change, since the successor would not have it."""
-        self.succession = over = trio.Event()
+        self._succession = over = trio.Event()
         try:
             yield
         finally:
-            self.succession = None
+            self._succession = None
             over.set()
 
     def start(self, record: Record, worker: WorkerProcess) -> RunActor:

@@ -81,7 +81,7 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
 
 
 def resuming(record: Record, earlier: Record) -> Record:
-    """A resume of a listed run's session. In the same folder, it keeps the choices that it does not change."""
+    """A resume of a listed run's session. In the same folder, it keeps the choices that it does not give."""
     record, before = _in_place_of(record, earlier), earlier.summary.run
     run, launch = record.summary.run, record.launch
     if run.cwd != before.cwd or launch.worktree or launch.new_worktree:

@@ -106,13 +106,11 @@ class Relay:
         while True:
             if line[0] is not ticket:
                 await line[0].served.wait()
-            elif run.actor and not run.actor.is_active:
-                await run.actor.over.wait()
-            elif run.succession:
-                await run.succession.wait()
+            elif run.is_in_passage:
+                await run.until_passed()
             elif not run.actor and ticket.images:
                 await self._keep_images(run, ticket)
-                if run.actor.is_active if run.actor else not run.succession:
+                if not run.is_in_passage:
                     return
             else:
                 return

@@ -81,8 +81,8 @@ class RunTable:
     def sleepers_on(self, session: str) -> list[LastingRun]:
         return [each for each in self._runs.values() if not each.actor and each.run.session == session]
 
-    async def adopt(self) -> None:
-        successions, has_survivors = {}, False
+    async def adopt(self, *, is_reload: bool = False) -> None:
+        successions, has_survivors = {}, is_reload
         for record, worker in find_runs(self.around):
             run = self._runs[record.summary.run.run] = LastingRun(record.summary.run, self.around)
             if worker:
@@ -155,7 +155,7 @@ class RunTable:
         """The listed run of the session to resume. One that still holds messages stays on the list."""
         sleepers = self.sleepers_on(command.resume) if command.resume and not command.fork else []
         return next(
-            (each for each in sleepers if each.run.is_listed and not (each.run.queued or each.succession)),
+            (each for each in sleepers if each.run.is_listed and not (each.run.queued or each.is_in_passage)),
             None,
         )
 

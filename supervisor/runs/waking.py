@@ -57,8 +57,7 @@ class Waker:
 
     async def wake(self, run: LastingRun, wake: Wake | None = None) -> None:
         """Returns once the run is awake, or waits for a place with that on the disk."""
-        while hindrance := run.actor.over if run.actor and not run.actor.is_active else run.succession:
-            await hindrance.wait()
+        await run.until_passed()
         if run.actor and run not in self._attempts:
             await run.actor.settled.wait()
             return
@@ -162,8 +161,8 @@ class Waker:
                 raise Refusal("session_in_use", holder.id)
             if holder:
                 await holder.over.wait()
-            elif run.succession:
-                await run.succession.wait()
+            elif run.is_in_passage:
+                await run.until_passed()
             elif run.files.is_synced:
                 break
         # Nothing is awaited from here on, so the record cannot change, nor another run take the session.
