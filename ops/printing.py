@@ -168,6 +168,8 @@ def warning(alert: Alert | None) -> str | None:
     match alert:
         case Alert("not_stored", kept_in):
             return not_stored(kept_in)
+        case Alert("images_lost"):
+            return "A queued message has lost its images, so the queue is paused."
         case Alert("forgotten"):
             return "The agent may not remember the start of this conversation: its transcript has a gap."
         case Alert("held_back", files):

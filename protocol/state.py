@@ -114,7 +114,7 @@ class Run(Struct, frozen=True, kw_only=True):
     resets_at: float | None = None
     # One line on the request or the tool that it is at.
     activity: str = ""
-    # The end of its processes interrupted its last turn, and not a person.
+    # It fell asleep in the middle of its last turn.
     was_cut: bool = False
     # One line on each request that was pending when its turn was cut.
     was_asking: tuple[str, ...] = ()
@@ -336,6 +336,7 @@ AlertCode = Literal[
     "box_taken",
     "rewind_not_followed",
     "images_unwritten",
+    "images_lost",
     "not_stored",
     "cli_says",
     "held_back",

@@ -73,6 +73,7 @@ class Service:
     # The settings that were given as flags.
     flags: Collection[str] = ()
     demo: Demo | None = None
+    is_reload: bool = False
 
     async def run(self) -> Exit:
         raise_descriptor_limit()
@@ -103,7 +104,7 @@ class Service:
                 notifier = Notifier(delivery.send, self.home.state)
                 runs.around.cli_path = self.cli_path
                 runs.around.observe = notifier.observe
-                await runs.adopt()
+                await runs.adopt(is_reload=self.is_reload)
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 handlers = Handlers(

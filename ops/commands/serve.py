@@ -82,6 +82,7 @@ def serve(options: Namespace) -> int:
         diagnose=diagnosis.findings,
         cli_path=diagnosis.cli_path,
         flags=flags,
+        is_reload=bool(inherited),
     )
     how = trio.run(service.run)
     if how == "reload":

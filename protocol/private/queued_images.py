@@ -29,7 +29,7 @@ class QueuedImages:
         self._folder = folder
 
     def read(self, prompt: str) -> Images:
-        """Empty if they were lost. The message then goes without them."""
+        """Empty if they were lost."""
         try:
             return msgspec.msgpack.decode((self._folder / prompt).read_bytes(), type=_Stored).images
         except (OSError, ValueError):

@@ -58,6 +58,9 @@ class FolderCommands:
         for run in self._runs.using_folders():
             if Path(run.cwd).is_relative_to(path):
                 raise Refusal("worktree_kept", f"the run {run.run} is live in it")
+        for run in self._runs.all():
+            if run.asleep and run.is_listed and run.queued and Path(run.cwd).is_relative_to(path):
+                raise Refusal("worktree_kept", f"the run {run.run} has messages waiting in it")
         return await self.projects.ask(command, str(path))
 
     @handles(commands.Rename)

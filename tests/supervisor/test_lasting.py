@@ -58,6 +58,8 @@ def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab
     assert len(texts(state, "prompt")) == 2
     assert (service.json("ls"), service.processes(run)) == ([], [])
 
+    assert "messages waiting" in service.refused("worktree", "remove", cwd, "--force")
+
     assert tab.call("wake", run=run)["queue_paused"]
     assert (tab.state(run)["run"]["cli_pid"], queue_of(tab.state(run))) == (None, ["look"])
     tab.call("sleep", run=run)
@@ -233,6 +235,17 @@ def test_a_sleeper_refuses_what_a_full_disk_cannot_keep(instance):
                 tab.call(type, run=run, text="refused")
     tab.send(run, "kept")
     assert (queue_of(tab.state(run)), tab.state(run)["draft"]) == (["kept"], "")
+
+
+def test_a_message_that_has_lost_its_images_does_not_go_without_a_word(service, tab, run):
+    tab.send(run, script(ENDLESS))
+    queued = tab.send(run, "look", images=[tab.upload(png(4, 4))])
+    tab.wait(run, texts)
+    tab.call("sleep", run=run)
+    (service.state / "runs" / run / "queued" / queued).unlink()
+    tab.call("resume_queue", run=run)
+    state = tab.wait(run, lambda state: state["alert"])
+    assert (state["alert"]["code"], state["run"]["queue_paused"]) == ("images_lost", True)
 
 
 def test_consent_to_one_folder_is_none_to_the_folder_that_a_run_wakes_in(service, tab):

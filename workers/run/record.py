@@ -16,10 +16,10 @@ from etabli.protocol.private.disk import Slate, sync_path, write_private
 from etabli.protocol.private.pipe import Leaving, Summary
 from etabli.protocol.private.queued_images import Images, QueuedImages
 from etabli.protocol.private.run_folder import FinalWindow, Record, RunFolder
-from etabli.protocol.state import RunState
+from etabli.protocol.state import Alert, RunState
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.prompts import Prompts
-from etabli.workers.state.events import DraftChanged
+from etabli.workers.state.events import AlertRaised, DraftChanged, RunUpdated
 from etabli.workers.state.window import last_window
 
 log = structlog.get_logger()
@@ -67,6 +67,8 @@ class RecordFile:
         images = {each.id: self._images.read(each.id) for each in queue if each.images}
         state.queue = [replace(each, images=len(images.get(each.id, ()))) for each in queue]
         live.apply(DraftChanged(self.opening.draft))
+        if state.queue != queue:
+            live.apply([AlertRaised(Alert("images_lost", "")), RunUpdated(queue_paused=True)])
         self._saved_images = set(images)
         self._prompts = Prompts(live, self._record.accepted, images)
         return self._prompts
@@ -117,6 +119,7 @@ class RecordFile:
             self._sync(self._record, self._prompts.images)
         else:
             _write(self._folder.record, self._record)
+            sync_path(self._folder.path.parent)
 
     def _sync(self, record: Record, images: dict[str, Images]) -> bool:
         """The images go first, so that the record never names one that is missing."""
@@ -132,7 +135,7 @@ class RecordFile:
         if self._saved_images - images.keys():
             self._images.keep_only(images)
             self._saved_images &= images.keys()
-        return True
+        return self._saved_images >= images.keys()
 
     def _write_slate(self) -> None:
         self._record = replace(self._record, revision=self._record.revision + 1)

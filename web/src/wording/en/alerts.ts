@@ -21,6 +21,8 @@ export const alerts = {
       }`,
     images_unwritten: (why) =>
       `The next message waits, because its images cannot be saved for the terminal (${why}). Free some disk space, or withdraw it.`,
+    images_lost: () =>
+      "A queued message has lost its images, so the queue is paused. Withdraw it and attach them again, or go on without them.",
     held_back: (files) =>
       `A change to ${files} needs your consent, so Claude Code keeps the settings and skills that it had. To review it, stop this run and resume it.`,
     forgotten: () =>

@@ -22,6 +22,8 @@ export const alerts: typeof english = {
       }`,
     images_unwritten: (why) =>
       `Le prochain message attend, car ses images ne peuvent pas être enregistrées pour le terminal (${why}). Libérez de l’espace disque, ou retirez-le.`,
+    images_lost: () =>
+      "Un message en attente a perdu ses images, et la file est donc en pause. Retirez-le et joignez-les de nouveau, ou continuez sans elles.",
     held_back: (files) =>
       `Une modification de ${files} demande votre accord. Claude Code garde donc ses réglages et ses compétences. Pour en juger, arrêtez cette séance, puis reprenez-la.`,
     forgotten: () =>
