@@ -49,12 +49,11 @@ export function Composer({ onSend }: Props): JSX.Element {
     if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) focus();
   }, [asking, outbox]);
 
-  // A worker from before an upgrade keeps no draft.
-  const shared = state.draft as typeof state.draft | undefined;
+  const shared = state.draft;
   useLayoutEffect(() => {
-    const stop = shared?.subscribe((draft) => draft !== undefined && outbox.shared.hear(draft));
+    const stop = shared.subscribe((draft) => outbox.shared.hear(draft));
     return () => {
-      stop?.();
+      stop();
       outbox.shared.stopListening();
     };
   }, [shared, outbox]);

@@ -4,10 +4,6 @@ import { number } from "./figures";
 
 export const opening = {
   home: {
-    tagline: "Claude Code sessions that outlive the tab",
-    live: "Live runs",
-    places: (taken: number, all: number) => `${taken} of ${all}`,
-    ended: "Recently ended",
     newRun: "New run",
     folder: "Folder",
     folderExample: "~/projects/app",

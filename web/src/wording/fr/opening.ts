@@ -3,10 +3,6 @@ import { number } from "./figures";
 
 export const opening: typeof english = {
   home: {
-    tagline: "Des sessions Claude Code qui survivent à l’onglet",
-    live: "Séances en cours",
-    places: (taken, all) => `${taken} sur ${all}`,
-    ended: "Terminées récemment",
     newRun: "Nouvelle séance",
     folder: "Dossier",
     folderExample: "~/projets/appli",
