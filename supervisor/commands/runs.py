@@ -16,6 +16,7 @@ from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.subscriber import Subscription
+from etabli.supervisor.runs import succession
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.listing import ListingFeed
 from etabli.supervisor.runs.table import RunTable
@@ -177,7 +178,7 @@ class RunCommands:
     @handles(commands.Move)
     @handles(commands.Rewind)
     async def replace_run(self, command: commands.Move | commands.Rewind) -> Run:
-        return await self._runs.replace_run(self._runs.get(command.run), command)
+        return await succession.replace_run(self._runs, self._runs.get(command.run), command)
 
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, client: Client) -> Result[Answered]:

@@ -1,4 +1,4 @@
-"""How a successor is prepared, when a move or a rewind replaces a run.
+"""How a move or a rewind replaces a run with its successor.
 
 A session has one writer, so the successor opens only once the run is gone. A refusal at that point would
 cost the run. So a worker rehearses the opening first, and room on the disk is kept for it.
@@ -7,28 +7,89 @@ cost the run. So a worker rehearses the opening first, and room on the disk is k
 import contextlib
 from collections.abc import AsyncIterator
 
+import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Move, Open, Rewind
+from etabli.protocol.commands import Move, Open, Replay, Rewind
 from etabli.protocol.drivers import MOVES_TO
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
+from etabli.supervisor.runs import records
 from etabli.supervisor.runs.actor import RunActor
+from etabli.supervisor.runs.consent import check_consent, remember_consent
+from etabli.supervisor.runs.ending import is_empty
 from etabli.supervisor.runs.files import RunFiles
+from etabli.supervisor.runs.lasting import LastingRun, has_conversation
+from etabli.supervisor.runs.table import RunTable, new_run_id
 
 _REHEARSAL_SECONDS = 60
 
 
-def needs_transcript(summary: Summary, command: Move | Rewind) -> bool:
+async def replace_run(runs: RunTable, run: LastingRun, command: Move | Rewind) -> Run:
+    """Gives the successor. After a rewind the original conversation is kept, since the new run has a fork."""
+    if isinstance(command, Move) and "move" not in run.run.capabilities:
+        raise Refusal("bad_message", "this run has no other driver to move to")
+    actor = run.actor or await runs.waker.wake_now(run)
+    while actor in runs.replacing:
+        await runs.replacing[actor].wait()
+    if runs.around.is_closed or not actor.advance("replace"):
+        raise _not_replaced(runs, actor)
+    runs.replacing[actor] = trio.Event()
+    try:
+        # Shielded, since the client can go away between the stop and the opening.
+        with trio.CancelScope(shield=True):
+            return (await _replace(runs, run, actor, command)).run
+        raise AssertionError("nothing cancels that scope")
+    finally:
+        actor.advance("give_up")  # This does nothing if the successor has taken the place.
+        runs.replacing.pop(actor).set()
+        runs.around.places.review()
+
+
+async def _replace(runs: RunTable, run: LastingRun, actor: RunActor, command: Move | Rewind) -> LastingRun:
+    cwd = await find_folder(actor.run.cwd, runs.around.environment.home)
+    if isinstance(command, Rewind):
+        await runs.history.ask(Replay(actor.run.stored_session or "", before=command.prompt))
+    await remember_consent(runs.around.folder.parent, cwd, command)
+    # The folder can have gained powers since the run opened.
+    earlier = actor.record.launch.agreed or ()
+    agreed = await check_consent(
+        runs.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
+    )
+    trial = runs.first_record(new_run_id(), _successor_of(actor, command, agreed), cwd)
+    trial, folder = records.succeeding(trial, actor.record), runs.around.folder / trial.summary.run.run
+    rehearsal = Rehearsal(actor.run.worker_pid, _needs_transcript(actor.summary, command))
+    async with _rehearsed(trial, rehearsal, RunFolder(folder), runs.around.fork_parent):
+        must_exist = _needs_transcript(actor.summary, command)
+        if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
+            raise _not_replaced(runs, actor)
+        await actor.over.wait()
+        opening = _successor_of(actor, command, agreed)
+        if opening.resume and await is_empty(runs.history, opening.resume, must_exist=must_exist):
+            opening = replace(opening, resume=None, fork=False, before=None)
+    if run.actor or not actor.advance("hand_over"):
+        raise _not_replaced(runs, actor)
+    return await runs.start(
+        records.succeeding(runs.first_record(new_run_id(), opening, cwd), run.record()), run
+    )
+
+
+def _not_replaced(runs: RunTable, actor: RunActor) -> Refusal:
+    return Refusal("shutting_down") if runs.around.is_closed else Refusal("run_ended", actor.id)
+
+
+def _needs_transcript(summary: Summary, command: Move | Rewind) -> bool:
     """Whether a missing transcript would lose a conversation. If not, the successor can begin a new one."""
-    has_begun = bool(summary.run.title and (summary.last_turn or summary.run.resumed or summary.run.outcome))
+    has_begun = has_conversation(summary.run) or bool(summary.run.title and summary.last_turn)
     return has_begun or isinstance(command, Rewind)
 
 
-def successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ...]) -> Open:
+def _successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ...]) -> Open:
     run = actor.run
     before = command.prompt if isinstance(command, Rewind) else None
     return Open(
@@ -48,7 +109,7 @@ def successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ...
 
 
 @contextlib.asynccontextmanager
-async def rehearsed(
+async def _rehearsed(
     record: Record, rehearsal: Rehearsal, folder: RunFolder, fork_parent: OnDemandProcess
 ) -> AsyncIterator[None]:
     """Raises the refusal that the real opening would meet. Holds disk space until the block ends."""

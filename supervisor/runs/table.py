@@ -1,4 +1,4 @@
-"""Every run of the service, awake or not: adoption, opening, replacing, and stopping them all."""
+"""Every run of the service, awake or not: adoption, opening, and stopping them all."""
 
 import contextlib
 import hashlib
@@ -12,12 +12,12 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Move, Open, Opening, Replay, Rewind, Start
+from etabli.protocol.commands import Open, Opening, Start
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
-from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
+from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
@@ -26,10 +26,8 @@ from etabli.supervisor.runs import edits, records
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.adoption import find_runs
 from etabli.supervisor.runs.consent import check_consent, remember_consent
-from etabli.supervisor.runs.ending import is_empty
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.relay import Relay
-from etabli.supervisor.runs.succession import needs_transcript, rehearsed, successor_of
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.waking import Waker
 
@@ -48,7 +46,7 @@ class RunTable:
         self.relay = Relay(self.waker)
         self._runs: dict[str, LastingRun] = {}
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
-        self._replacing: dict[RunActor, trio.Event] = {}
+        self.replacing: dict[RunActor, trio.Event] = {}
 
     def all(self) -> list[Run]:
         return [each.run for each in self._runs.values() if each.has_opened]
@@ -124,10 +122,10 @@ class RunTable:
         has_place = self.around.places.has_one_free
         if not has_place and not isinstance(command, Start):
             raise Refusal("too_many_runs", self.around.settings.max_sessions)
-        record = self._first_record(id, command, cwd)
+        record = self.first_record(id, command, cwd)
         record = replace(record, launch=replace(record.launch, opens_asleep=not has_place))
         earlier = self._to_supersede(command)
-        run = await self._start(records.resuming(record, earlier.record()) if earlier else record, earlier)
+        run = await self.start(records.resuming(record, earlier.record()) if earlier else record, earlier)
         if run.actor and isinstance(command, Open):
             await _synced(run.actor)
         return run
@@ -159,56 +157,6 @@ class RunTable:
             None,
         )
 
-    async def replace_run(self, run: LastingRun, command: Move | Rewind) -> Run:
-        """Replaces a run. After a rewind the original conversation is kept, since the new run has a fork."""
-        if isinstance(command, Move) and "move" not in run.run.capabilities:
-            raise Refusal("bad_message", "this run has no other driver to move to")
-        actor = run.actor or await self.waker.wake_now(run)
-        while actor in self._replacing:
-            await self._replacing[actor].wait()
-        if self.around.is_closed or not actor.advance("replace"):
-            raise self._not_replaced(actor)
-        self._replacing[actor] = trio.Event()
-        try:
-            # Shielded, since the client can go away between the stop and the opening.
-            with trio.CancelScope(shield=True):
-                return (await self._replace(run, actor, command)).run
-            raise AssertionError("nothing cancels that scope")
-        finally:
-            actor.advance("give_up")  # This does nothing if the successor has taken the place.
-            self._replacing.pop(actor).set()
-            self.around.places.review()
-
-    async def _replace(self, run: LastingRun, actor: RunActor, command: Move | Rewind) -> LastingRun:
-        cwd = await find_folder(actor.run.cwd, self.around.environment.home)
-        if isinstance(command, Rewind):
-            await self.history.ask(Replay(actor.run.stored_session or "", before=command.prompt))
-        await remember_consent(self.around.folder.parent, cwd, command)
-        # The folder can have gained powers since the run opened.
-        earlier = actor.record.launch.agreed or ()
-        agreed = await check_consent(
-            self.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
-        )
-        trial = self._first_record(new_run_id(), successor_of(actor, command, agreed), cwd)
-        trial, folder = records.succeeding(trial, actor.record), self.around.folder / trial.summary.run.run
-        rehearsal = Rehearsal(actor.run.worker_pid, needs_transcript(actor.summary, command))
-        async with rehearsed(trial, rehearsal, RunFolder(folder), self.around.fork_parent):
-            must_exist = needs_transcript(actor.summary, command)
-            if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
-                raise self._not_replaced(actor)
-            await actor.over.wait()
-            opening = successor_of(actor, command, agreed)
-            if opening.resume and await is_empty(self.history, opening.resume, must_exist=must_exist):
-                opening = replace(opening, resume=None, fork=False, before=None)
-        if run.actor or not actor.advance("hand_over"):
-            raise self._not_replaced(actor)
-        return await self._start(
-            records.succeeding(self._first_record(new_run_id(), opening, cwd), run.record()), run
-        )
-
-    def _not_replaced(self, actor: RunActor) -> Refusal:
-        return Refusal("shutting_down") if self.around.is_closed else Refusal("run_ended", actor.id)
-
     async def stop(self, run: LastingRun, reason: StopReason) -> None:
         """Returns once the run has no worker, and waits for no place."""
         await self.waker.give_up(run)
@@ -236,7 +184,7 @@ class RunTable:
         """Refuses new runs, and waits for the moves, rewinds, openings and stops that have begun."""
         self.around.is_closed = True
         await self.waker.close(for_good=False)
-        for replaced in list(self._replacing.values()):
+        for replaced in list(self.replacing.values()):
             await replaced.wait()
         for actor in self._unfinished():
             if not actor.has_opened:
@@ -253,8 +201,8 @@ class RunTable:
         """The live run that has the session. It waits for any that is opening, stopping or being replaced."""
         while True:
             writer = next((each for each in self._in_use() if each.run.session == session), None)
-            if writer in self._replacing:
-                await self._replacing[writer].wait()
+            if writer in self.replacing:
+                await self.replacing[writer].wait()
             elif writer and not writer.settled.is_set():
                 await writer.settled.wait()
             elif writer and not writer.is_active:
@@ -267,9 +215,9 @@ class RunTable:
 
     def _in_use(self) -> list[RunActor]:
         """The runs whose session and folder are taken: those being replaced, and those that are not over."""
-        return [*self._replacing, *self._unfinished()]
+        return [*self.replacing, *self._unfinished()]
 
-    async def _start(self, record: Record, earlier: LastingRun | None) -> LastingRun:
+    async def start(self, record: Record, earlier: LastingRun | None) -> LastingRun:
         """Takes the place and the session before it first awaits."""
         run = LastingRun(record.summary.run, self.around)
         with run.files.creating(record):
@@ -314,7 +262,7 @@ class RunTable:
             del self._runs[run.id]
             run.files.discard()
 
-    def _first_record(self, id: str, command: Opening[Run], cwd: Path) -> Record:
+    def first_record(self, id: str, command: Opening[Run], cwd: Path) -> Record:
         around = self.around
         return records.first_record(id, command, cwd, around.present_settings(), around.environment.registry)
 
