@@ -67,7 +67,19 @@ def state_of(run: Run) -> str:
 
 
 def outcome_of(run: Run) -> str:
-    return ", ".join(filter(None, (run.outcome, "unread" if run.unread else None))) or "-"
+    return (
+        ", ".join(
+            filter(
+                None,
+                (
+                    "cannot wake" if run.obstacle else run.outcome,
+                    "paused" if run.queue_paused else None,
+                    "unread" if run.unread else None,
+                ),
+            )
+        )
+        or "-"
+    )
 
 
 def next_steps(run: Run) -> Iterator[str]:
@@ -85,7 +97,7 @@ def next_steps(run: Run) -> Iterator[str]:
     elif run.archived:
         yield f"It is archived: etabli unarchive {run.run}"
     elif run.was_cut and run.asleep:
-        yield f"Its turn was cut: etabli continue {run.run}"
+        yield f"It was cut short: etabli continue {run.run}"
     elif run.ending and not run.asleep:
         yield f"To go on: etabli wake {run.run}"
     elif run.queue_paused:

@@ -355,10 +355,11 @@ class SetDraft(LastingCommand[None], frozen=True):
 
 class MarkSeen(LastingCommand[None], frozen=True):
     """Says that a person has seen the thread as far as `item`. The run stays `unread` if its `active_at` is
-    later than `as_of`."""
+    later than `as_of`. With `dismiss`, it is also `dismissed` until it next does something."""
 
     item: Name | None = None
     as_of: float | None = None
+    dismiss: bool = False
 
 
 # --- A run's choices

@@ -114,12 +114,14 @@ class Run(Struct, frozen=True, kw_only=True):
     resets_at: float | None = None
     # One line on the request or the tool that it is at.
     activity: str = ""
-    # It fell asleep in the middle of its last turn.
+    # It fell asleep in the middle of its last turn, or the service ended its wait for a place.
     was_cut: bool = False
     # One line on each request that was pending when its turn was cut.
     was_asking: tuple[str, ...] = ()
     active_at: float = 0
     unread: bool = False
+    # A person has said that its question, its cut turn or its paused queue can wait.
+    dismissed: bool = False
     # The last item of the thread that a person has seen.
     seen: str | None = None
     # The lines of its changes, as of its last tool.
@@ -155,9 +157,10 @@ class Run(Struct, frozen=True, kw_only=True):
             self, state="ready", ending=None, asleep=False, waits_since=None, obstacle=None, outcome=outcome
         )
 
-    def once_seen(self, item: str | None, as_of: float | None) -> "Run":
+    def once_seen(self, item: str | None, as_of: float | None, *, dismiss: bool) -> "Run":
         has_news = as_of is not None and self.active_at > as_of
-        return replace(self, seen=item or self.seen, unread=self.unread and has_news)
+        dismissed = self.dismissed or (dismiss and not has_news)
+        return replace(self, seen=item or self.seen, unread=self.unread and has_news, dismissed=dismissed)
 
     @property
     def is_listed(self) -> bool:

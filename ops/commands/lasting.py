@@ -73,7 +73,7 @@ async def take_up(options: Namespace) -> int:
             return 0
         status = 0
         for run in await client.call(commands.ListRuns("all")):
-            if run.asleep and run.was_cut and not run.is_busy:
+            if run.asleep and run.was_cut and not (run.is_busy or run.dismissed):
                 try:
                     await client.call(commands.Continue(run.run))
                     print(run.run)

@@ -22,6 +22,8 @@ from etabli.supervisor.runs.listing import ListingFeed
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.runs.waking import check_can_wake
 
+_NOTHING_TO_TAKE_UP = (None, "done", "asked")
+
 
 class _OneSnapshot:
     """A viewer that wants one snapshot, and no patches."""
@@ -158,7 +160,8 @@ class RunCommands:
     @handles(commands.Continue)
     async def take_up(self, command: commands.Continue) -> None:
         run = self._runs.latest_of(command.run)
-        if run.run.outcome in (None, "done", "asked") or run.run.is_busy or run in self._continuing:
+        has_something = run.run.was_cut or run.run.outcome not in _NOTHING_TO_TAKE_UP
+        if not has_something or run.run.is_busy or run in self._continuing:
             return
         self._continuing.add(run)
         try:
@@ -172,7 +175,12 @@ class RunCommands:
             check_can_wake(run.run)
             await run.edit(or_refuse=True, asleep=True)
         is_queued = bool(queue and (queue[0].was_cut or queue[0].text == text))
-        next_step = commands.ResumeQueue(run.id) if is_queued else commands.Send(run.id, text, first=True)
+        was_only_waiting = run.run.outcome in _NOTHING_TO_TAKE_UP
+        next_step = (
+            commands.ResumeQueue(run.id)
+            if is_queued or was_only_waiting
+            else commands.Send(run.id, text, first=True)
+        )
         await self._runs.relay.call(run, next_step)
 
     @handles(commands.Move)

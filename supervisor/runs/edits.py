@@ -18,6 +18,8 @@ def with_run(record: Record, run: Run | None = None, /, **fields: object) -> Rec
 
 def with_queue(record: Record, queue: Sequence[Queued], **fields: object) -> Record:
     fields |= {} if queue else {"queue_paused": False}
+    if not queue and record.summary.run.outcome != "interrupted":
+        fields |= {"was_cut": False}  # Only its wait for a place had been cut.
     return with_run(
         replace(record, summary=replace(record.summary, queue=tuple(queue))), queued=len(queue), **fields
     )
@@ -77,7 +79,7 @@ def edited(record: Record, command: commands.LastingCommand[Any]) -> Record:
         case commands.SetDraft():
             return with_draft(record, command.text)
         case commands.MarkSeen():
-            return with_run(record, run.once_seen(command.item, command.as_of))
+            return with_run(record, run.once_seen(command.item, command.as_of, dismiss=command.dismiss))
         case commands.SetTitle():
             return with_run(record, title=command.title, named=True)
         case commands.SetMode():

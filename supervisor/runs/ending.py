@@ -79,6 +79,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
         asleep=asleep,
         outcome=outcome,
         unread=is_news or (summary.run.unread and outcome != "interrupted"),
+        dismissed=summary.run.dismissed and outcome == summary.run.outcome,
         activity="",
         was_cut=asleep and (was_cut or summary.run.was_cut),
         was_asking=tuple(summary.briefs.values()) or summary.run.was_asking,

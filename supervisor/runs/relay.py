@@ -155,7 +155,7 @@ class Relay:
         self, run: LastingRun, record: Record, reply: object, new: str | None = None
     ) -> Awaitable[object]:
         """Lets the queue go on, and so wakes the run. If that is refused, so is the `new` message."""
-        run.change(edits.with_run(record, queue_paused=False, unread=False), or_refuse=True)
+        run.change(edits.with_run(record, queue_paused=False, unread=False, dismissed=False), or_refuse=True)
         attempt = self._waker.begin(run)
 
         async def acknowledge() -> object:

@@ -105,7 +105,7 @@ class RunTable:
             if has_survivors:
                 self.waker.begin(run)
             else:
-                await self.waker.give_up(run)
+                await self.waker.give_up(run, is_unasked=True)
 
     async def open(self, command: Opening[Run]) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
@@ -177,7 +177,7 @@ class RunTable:
             actor.stop(reason)
         await self.waker.close(for_good=True)
         for run in [each for each in self._runs.values() if each.run.waits_since]:
-            await self.waker.give_up(run)
+            await self.waker.give_up(run, is_unasked=True)
         await self.close()
 
     async def close(self) -> None:

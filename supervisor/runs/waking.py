@@ -83,13 +83,14 @@ class Waker:
             raise Refusal("run_ended", run.id)
         return run.actor
 
-    async def give_up(self, run: LastingRun) -> None:
+    async def give_up(self, run: LastingRun, *, is_unasked: bool = False) -> None:
         """Ends a wait for a place, and pauses the queue. A worker that has started is left alone."""
         if attempt := self._attempts.get(run):
             attempt.scope.cancel()
             await attempt.over.wait()
         if not run.actor and (run.run.waits_since or run.run.is_busy):
-            run.change(edits.not_waiting(run.record()))
+            news = {"was_cut": True, "unread": True} if is_unasked and run.run.queued else {}
+            run.change(edits.not_waiting(run.record(), **news))
             await run.files.sync()
 
     async def close(self, *, for_good: bool) -> None:
@@ -98,7 +99,7 @@ class Waker:
         for attempt in attempts.values():
             attempt.scope.cancel()
         for run, attempt in attempts.items():
-            await (self.give_up(run) if for_good else attempt.over.wait())
+            await (self.give_up(run, is_unasked=True) if for_good else attempt.over.wait())
 
     async def _try(self, run: LastingRun, wake: Wake, attempt: _Attempt) -> None:
         try:

@@ -86,6 +86,9 @@ def test_a_wait_for_a_place_does_not_outlast_the_service(instance):
         end()
         tab = instance.start("--max-sessions", 1).tab()
         tab.row(waiting, asleep=True, waits_since=None, queue_paused=True, queued=1, session=None)
-    instance.run("queue", waiting, "resume")
+        tab.row(waiting, was_cut=True, unread=True)
+    for row in instance.json("ls", "--all")[:-1]:
+        tab.call("mark_seen", run=row["run"], dismiss=True)
+    assert instance.run("continue", "--all") == waiting
     instance.run("wait", waiting)
     assert texts(instance.json("show", waiting)) == ["echo: waiting"]

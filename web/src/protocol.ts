@@ -267,6 +267,7 @@ export interface Run {
   was_asking: string[];
   active_at: number;
   unread: boolean;
+  dismissed: boolean;
   seen: string | null;
   added: number;
   removed: number;
@@ -727,6 +728,7 @@ export interface MarkSeen {
   run: string;
   item?: string | null;
   as_of?: number | null;
+  dismiss?: boolean;
   id?: number;
 }
 

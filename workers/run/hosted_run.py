@@ -70,7 +70,7 @@ class HostedRun:
 
     @handles(commands.MarkSeen)
     def mark_seen(self, command: commands.MarkSeen) -> None:
-        self.live.apply(Seen(command.item, command.as_of))
+        self.live.apply(Seen(command.item, command.as_of, command.dismiss))
 
     @handles(commands.SetTitle)
     def set_title(self, command: commands.SetTitle) -> None:

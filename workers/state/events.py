@@ -59,6 +59,7 @@ class DraftChanged(Event, frozen=True):
 class Seen(Event, frozen=True):
     item: str | None = None
     as_of: float | None = None
+    dismiss: bool = False
 
 
 class TurnStarted(Event, frozen=True):

@@ -70,6 +70,7 @@ class Reducer:
             resets_at=(standing.limit_resets_at(state) or run.resets_at) if outcome == "limited" else None,
             activity=activity,
             active_at=max(now, run.active_at) if has_acted else run.active_at,
+            dismissed=run.dismissed and not has_acted,
             asking=tuple(each.id for each in state.requests),
             timers=len(state.timers),
             commands=sum(each.status == "running" for each in state.background),
@@ -119,7 +120,7 @@ class Reducer:
             case events.DraftChanged():
                 store.set("draft", event.text)
             case events.Seen():
-                state.run = state.run.once_seen(event.item, event.as_of)
+                state.run = state.run.once_seen(event.item, event.as_of, dismiss=event.dismiss)
 
             case events.TurnStarted():
                 self._start_turn(event)
