@@ -1,5 +1,6 @@
 """Runs and threads as a terminal shows them to people."""
 
+import contextlib
 import json
 import re
 import sys
@@ -8,7 +9,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from etabli.protocol.refusals import Refusal
+from etabli.ops.errors import CommandError
+from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
 from etabli.protocol.thread import Command, Decision, Item, Notice, Prompt, Text, Tool
@@ -17,9 +19,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # These characters draw nothing, though Unicode classes them as letters or marks.
 _BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _RESULT_LINES = 3
+# What lets a run that takes no message go on, by the code of its refusal.
 _REMEDIES = {
-    "folder_missing": "--folder DIR goes on elsewhere.",
-    "unknown_session": "--anew goes on without it.",
+    "run_ended": "`etabli wake {}` resumes it",
+    "folder_missing": "`etabli wake {} --folder DIR` goes on elsewhere",
+    "unknown_session": "`etabli wake {} --anew` goes on without it",
 }
 
 
@@ -82,6 +86,23 @@ def outcome_of(run: Run) -> str:
     )
 
 
+def with_remedy(problem: Problem, run: str) -> str:
+    if problem.code not in _REMEDIES or problem.details:
+        return problem.message
+    return f"{problem.message.removesuffix('.')}; {_REMEDIES[problem.code].format(run)}."
+
+
+@contextlib.contextmanager
+def telling_remedy(run: str) -> Iterator[None]:
+    """For a command that wakes the run."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.problem.code in _REMEDIES:
+            raise CommandError(with_remedy(refusal.problem, run)) from refusal
+        raise
+
+
 def next_steps(run: Run) -> Iterator[str]:
     """What stands between a run and more work, each with the command that helps."""
     if run.successor:
@@ -90,10 +111,7 @@ def next_steps(run: Run) -> Iterator[str]:
     for brief in run.was_asking:
         yield f"It was asking: {visible(brief, one_line=True)}"
     if run.obstacle:
-        remedy = _REMEDIES.get(run.obstacle.code)
-        yield visible(run.obstacle.message, one_line=True) + (
-            f" etabli wake {run.run} {remedy}" if remedy else ""
-        )
+        yield visible(with_remedy(run.obstacle, run.run), one_line=True)
     elif run.archived:
         yield f"It is archived: etabli unarchive {run.run}"
     elif run.was_cut and run.asleep:

@@ -53,7 +53,10 @@ async def queue(options: Namespace) -> None:
 async def wake(options: Namespace) -> None:
     folder = None if options.folder is None else absolute_folder(options.folder)
     async with connect() as client:
-        run = await client.call(commands.Wake(options.run, options.trust, folder=folder, anew=options.anew))
+        with printing.telling_remedy(options.run):
+            run = await client.call(
+                commands.Wake(options.run, options.trust, folder=folder, anew=options.anew)
+            )
     tell_if_waiting(run)
     if run.run != options.run:
         print(f"It goes on as {run.run}.", file=sys.stderr)

@@ -85,7 +85,8 @@ async def send(options: Namespace) -> None:
         if options.wait:
             await follower.watch(client)
         if not sent:
-            await client.call(Send(options.run, steer=options.steer, **await message.fields(client)))
+            with printing.telling_remedy(options.run):
+                await client.call(Send(options.run, steer=options.steer, **await message.fields(client)))
             sent = True
         if options.wait:
             await follower.follow(client)

@@ -195,6 +195,7 @@ def test_a_lost_folder_transcript_or_record_costs_that_run_alone(service, tab):
     ]:
         shown = service.run("show", run)
         assert ("echo: one" in shown, words in shown, tab.row(run)["obstacle"]["code"]) == (True, True, code)
+        assert words in service.refused("send", run, "refused")
         with pytest.raises(RefusedError) as refusal:
             tab.send(run, "refused")
         assert (refusal.value.code, tab.call("show", run=run)["queue"]) == (code, [])
