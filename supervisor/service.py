@@ -8,6 +8,7 @@ import socket
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import structlog
@@ -75,6 +76,11 @@ class Service:
     demo: Demo | None = None
     is_reload: bool = False
 
+    @property
+    def _config_to_write(self) -> Path:
+        """The demo reads the person's settings, and changes only a file of its scratch home."""
+        return self.environment.home / "config.toml" if self.demo else self.home.config_file
+
     async def run(self) -> Exit:
         raise_descriptor_limit()
         self._exit: Exit | None = None
@@ -114,7 +120,7 @@ class Service:
                     MachineCommands(
                         runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload
                     ),
-                    SettingsCommands(runs.around, self.home.config_file, self.flags),
+                    SettingsCommands(runs.around, self._config_to_write, self.flags),
                     DeviceCommands(
                         authenticator, notifier, delivery, url, is_public=bool(self.settings.public_url)
                     ),

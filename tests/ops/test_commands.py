@@ -179,7 +179,9 @@ def test_the_demo_needs_no_account_and_touches_nothing_of_the_users(instance):
     for _ in ("Edit", "Write", "Bash"):
         tab.answer(run)
     assert re.search(r"Ran 1 test.*OK", tab.finish(run, prompt)["thread"][-2]["result"], re.DOTALL)
+    assert tab.call("write_settings", max_sessions=9)["max_sessions"] == 9
     assert instance.signal(signal.SIGINT) == 0
+    assert not (instance.state / "config.toml").exists()
     assert not Path(demo["folder"]).exists()
     assert (instance.processes(), list(instance.claude.glob("projects/*")), list(instance.requests)) == (
         [],
