@@ -98,7 +98,8 @@ def _successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ..
         fork=bool(before or (run.forked_from and not run.session)),
         before=before or (None if run.session else run.forked_before),
         mode=run.mode,
-        model=run.next_model,
+        # A session remembers the model of its last answer, which a rewind can take away.
+        model=run.next_model or (run.model if before else None),
         effort=run.effort,
         extra_folders=run.extra_folders,
         variables=actor.record.launch.variables,

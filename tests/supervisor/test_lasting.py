@@ -303,6 +303,14 @@ def test_a_successor_takes_the_place_the_queue_and_the_choices(service, tab):
     assert [each["run"] for each in service.json("ls", "--all")] == [resumed]
 
 
+def test_a_rewind_keeps_the_model_that_was_chosen_since(service, tab, run):
+    tab.turn(run, "one")
+    tab.call("set_model", run=run, model="haiku")
+    second = tab.turn(run, "two")["last_turn"]["prompt"]
+    tab.turn(tab.watch(tab.call("rewind", run=run, prompt=second)["run"]), "instead")
+    assert "haiku" in last_request(service)["model"]
+
+
 def test_a_run_takes_no_change_while_its_successor_opens(service, tab, run):
     session = tab.turn(run, "one")["run"]["session"]
     tab.call("sleep", run=run)
