@@ -65,7 +65,21 @@ def test_the_list_tells_what_each_run_needs_and_keys_lead_there_from_the_message
     expect(inbox(page)).to_have_count(0)
     page.get_by_role("link", name="Inbox").click()
     expect(inbox(page).get_by_role("listitem")).to_contain_text(["Oil the hinge"])
-    button(page, "Mark as read").click()
+    folder = page.get_by_role("textbox", name="Folder")
+    assert inbox(page).bounding_box()["y"] < folder.bounding_box()["y"]
+    button(page, "Dismiss").click()
+    expect(page.get_by_text("Nothing needs you")).to_be_visible()
+
+    # A question does not move the form that is being filled, and reading it does not settle it.
+    folder.fill("~/attic")
+    top = folder.bounding_box()["y"]
+    tab.send(done, script({"text": "Wax or oil?"}))
+    expect(inbox(page)).to_contain_text("Asked you")
+    assert folder.bounding_box()["y"] == top
+    row(page, "Wax").click()
+    until(lambda: not listed(tab, done)["unread"])
+    page.get_by_role("link", name="Inbox 1").click()
+    button(page, "Dismiss").click()
     expect(inbox(page)).to_have_count(0)
 
 
@@ -134,7 +148,7 @@ def test_only_the_run_on_screen_is_kept_awake_and_a_message_wakes_the_other(inst
 
 
 def test_turns_that_a_power_cut_ended_say_what_they_asked_and_are_continued_in_one_click(service, tab, visit):
-    cut = [tab.watch(named(tab, service.project, f"Board {n}")) for n in range(3)]
+    cut = [tab.watch(named(tab, service.project, f"Board {n}")) for n in range(4)]
     for n, run in enumerate(cut):
         tab.send(run, script(bash(f"touch {n}")))
         tab.request(run)
@@ -145,10 +159,14 @@ def test_turns_that_a_power_cut_ended_say_what_they_asked_and_are_continued_in_o
     expect(page.locator("body")).not_to_contain_text("Failed")
     assert tab.call("list_runs") == []
     button(page, "Continue").click()
+    expect(page.get_by_text("3 runs cut short")).to_be_visible()
+    page.get_by_role("link", name="Inbox").click()
+    button(inbox(page).get_by_role("listitem").filter(has_text="Board 3"), "Dismiss").click()
     expect(page.get_by_text("2 runs cut short")).to_be_visible()
     button(page, "Continue all").click()
-    for run in cut:
+    for run in cut[:3]:
         tab.wait(tab.watch(run), lambda state: "Continue where you left off." in texts(state, "prompt"))
+    assert listed(tab, cut[3])["asleep"]
     assert list(service.project.iterdir()) == []
 
 
@@ -176,6 +194,7 @@ def test_a_run_says_what_it_waits_for_and_what_can_be_done_when_it_cannot_wake(i
 
     tab.send(run, script(ENDLESS))
     late = tab.call("start", folder=str(instance.folder("late")), text="my turn")["run"]
+    expect(row(page, "my turn")).to_contain_text("Waiting for a place · next")
     row(page, "my turn").click()
     expect(bar(page)).to_contain_text("Waiting for a place")
     tab.call("stop", run=run)

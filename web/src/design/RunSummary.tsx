@@ -1,7 +1,8 @@
 import { Moon, PencilLine, Power } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Run } from "../protocol";
-import { isStopped, standingOf } from "../service/standing";
+import { useService } from "../service/context";
+import { isStopped, rankOf, standingOf } from "../service/standing";
 import { t } from "../wording";
 import { folderName, titleOf } from "../wording/format";
 import { Age } from "./Age";
@@ -10,10 +11,17 @@ import { StandingIcon, toneOf } from "./standings";
 function detailOf(run: Run): string {
   const standing = standingOf(run);
   if (standing === "limited" && run.resets_at) return t.runs.until(run.resets_at);
+  if (standing === "paused") return t.runs.messages(run.queued);
+  if (standing === "placeless") return "";
   if (standing === "interrupted") return run.was_asking[0] ?? "";
   if (run.state === "ready" && run.commands) return t.runs.commands(run.commands);
   if (run.state === "ready" && run.timers) return t.timers.count(run.timers);
   return run.ending ? "" : run.activity;
+}
+
+/** A component of its own, so that only the rows that wait follow the whole list. */
+function Rank({ run }: { run: Run }): JSX.Element {
+  return <> · {t.runs.rank(rankOf(run, useService().listing.runs.value ?? []))}</>;
 }
 
 /** Two lines on a run, for the link that leads to it. `placed` adds its repository. */
@@ -36,6 +44,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
           {placed && `${folderName(run.repository)} · `}
           <span class={isPlain ? "for-screen-readers" : "word"}>{t.states[standing]}</span>
           {detail && (isPlain ? ` ${detail}` : ` · ${detail}`)}
+          {standing === "placeless" && <Rank run={run} />}
         </span>{" "}
         {run.has_draft && <PencilLine role="img" aria-hidden={false} aria-label={t.runs.draft} />}
         {run.asleep && <Moon role="img" aria-hidden={false} aria-label={t.runs.asleep} />}

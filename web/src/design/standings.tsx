@@ -31,6 +31,7 @@ const LOOKS: Record<Standing, [Tone, LucideIcon]> = {
   limited: ["waiting", Gauge],
   expired: ["waiting", TimerOff],
   interrupted: ["waiting", CirclePause],
+  paused: ["waiting", CirclePause],
   error: ["failed", CircleAlert],
   failed: ["failed", CircleAlert],
   silent: ["failed", CircleAlert],

@@ -1,5 +1,6 @@
 import "./home.css";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { KEYS, MODIFIERS, type Shortcut } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Loading } from "../design/Placeholder";
@@ -7,24 +8,35 @@ import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { OpenForm } from "../opening/OpenForm";
 import { useService } from "../service/context";
+import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
-/** The way to start a run, and under it what needs the person. On a phone it heads the list of runs. */
+/** What needs the person, and under it the way to start a run. On a phone it heads the list of runs. */
 export function Home({ folder }: { folder: string | null }): JSX.Element {
   const { listing } = useService();
   useTitle();
   const [runs, isWide] = [listing.runs.value, hasRoomForSidebar.value];
+  // What comes while the person writes must not push the form from under their hands.
+  const [isWriting, setWriting] = useState(false);
   if (!runs) return <Loading />;
+  const isEmpty = !runs.some(needsPerson);
+  const formLeads = isWriting || folder !== null;
   return (
     <>
       {isWide && <h1 class="for-screen-readers">{t.name}</h1>}
-      {(isWide || runs.length === 0 || folder !== null) && (
-        <section>
+      {!formLeads && <Inbox />}
+      {(isEmpty || formLeads) && (isWide || runs.length > 0) && (
+        <p class="inbox-line muted">
+          <strong>{t.inbox.title}</strong> {isEmpty ? t.inbox.empty : t.inbox.below}
+        </p>
+      )}
+      {(isWide || runs.length === 0 || formLeads) && (
+        <section onInput={() => isEmpty && setWriting(true)}>
           <h2>{t.places.new}</h2>
           <Form folder={folder} />
         </section>
       )}
-      <Inbox />
+      {formLeads && <Inbox />}
       {isWide && runs.length > 1 && <Keys />}
     </>
   );

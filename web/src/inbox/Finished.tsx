@@ -1,4 +1,4 @@
-import { Check, Play } from "lucide-preact";
+import { Play, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
@@ -15,17 +15,19 @@ import { t } from "../wording";
 
 const PAGE = 12;
 
-/** The runs whose turn has ended unseen. The first to end comes first, so that a new one moves none. */
+/** The runs that have stopped with something for the person. The first to end comes first, so that a new one moves none. */
 export function Finished({ runs }: { runs: Run[] }): JSX.Element {
   const { call } = useService();
   const action = useAction();
   const [shown, setShown] = useState(PAGE);
 
-  function settle(run: Run, event: MouseEvent): void {
-    if (isRepeatedClick(event)) return;
-    if (wasCut(run)) action.attempt(() => call({ type: "continue", run: run.run }), t.life.continue);
-    else
-      action.attempt(() => call({ type: "mark_seen", run: run.run, as_of: run.active_at }), t.inbox.markRead);
+  function continueIt({ run }: Run, event: MouseEvent): void {
+    if (!isRepeatedClick(event)) action.attempt(() => call({ type: "continue", run }), t.life.continue);
+  }
+
+  function dismiss({ run }: Run, event: MouseEvent): void {
+    if (!isRepeatedClick(event))
+      action.attempt(() => call({ type: "mark_seen", run, dismiss: true }), t.inbox.dismiss);
   }
 
   return (
@@ -39,11 +41,15 @@ export function Finished({ runs }: { runs: Run[] }): JSX.Element {
               <Link href={runAddress(run)}>
                 <RunSummary run={run} placed />
               </Link>
-              {wasCut(run) ? (
-                <IconButton icon={Play} label={t.life.continue} onClick={(event) => settle(run, event)} />
-              ) : (
-                <IconButton icon={Check} label={t.inbox.markRead} onClick={(event) => settle(run, event)} />
+              {wasCut(run) && (
+                <IconButton icon={Play} label={t.life.continue} onClick={(event) => continueIt(run, event)} />
               )}
+              <IconButton
+                icon={X}
+                label={t.inbox.dismiss}
+                hint={t.inbox.dismissHint}
+                onClick={(event) => dismiss(run, event)}
+              />
             </li>
           ))}
       </ul>

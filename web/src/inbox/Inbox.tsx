@@ -3,6 +3,7 @@ import { ChevronRight, Hand } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
+import { keysOf } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
@@ -11,7 +12,7 @@ import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
 import { useService } from "../service/context";
 import { cardId } from "../service/drafts";
-import { hasNews, wasCut } from "../service/standing";
+import { awaitsPerson } from "../service/standing";
 import { t } from "../wording";
 import { folderName, titleOf } from "../wording/format";
 import { ContinueAll } from "./ContinueAll";
@@ -23,17 +24,18 @@ export function Inbox(): JSX.Element | null {
   useFocusHeir(".inbox", () => [".request", "main .rows a", "main h1"]);
   const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
-  const finished = listing.runs.value?.filter((run) => hasNews(run) || wasCut(run)) ?? [];
+  const finished = listing.runs.value?.filter(awaitsPerson) ?? [];
   // On a phone the list of runs comes next, and two cards would push it off the first screen.
   // This is settled on arrival, so that a new request never folds the one being read.
   const [isUnfolded, setUnfolded] = useState(() => waiting.count.peek() < 2);
   const showsCards = isUnfolded || hasRoomForSidebar.value;
-  if (all.length + finished.length === 0) return null;
+  if (waiting.count.value + finished.length === 0) return null;
   return (
     <section class="inbox" aria-label={t.inbox.title}>
       <h2>
         {t.inbox.title} {all.length > 0 && <span class="muted">{t.requests.announce(all.length)}</span>}
       </h2>
+      {hasRoomForSidebar.value && <p class="key-hint muted">{t.keys.neededHint(keysOf("needed"))}</p>}
       {showsCards &&
         waiting.byRun.value.map(({ run, requests }) => (
           <div key={run.run} class="asker stack">

@@ -12,6 +12,7 @@ export type Standing =
   | "silent"
   | "waking"
   | "placeless"
+  | "paused"
   | "blocked";
 
 export function standingOf(run: Run): Standing {
@@ -21,6 +22,7 @@ export function standingOf(run: Run): Standing {
   if (run.waits_since) return "placeless";
   if (run.obstacle) return "blocked";
   if (run.asleep && run.queued > 0 && !run.queue_paused) return "waking";
+  if (holdsPausedQueue(run) && (run.outcome ?? "done") === "done") return "paused";
   // A power cut leaves a run asleep with the state `failed`, though nothing of it has failed.
   if (run.asleep) return run.outcome ?? "ready";
   if (run.state === "failed") return "failed";
@@ -37,23 +39,38 @@ export function takesMessages(run: Run): boolean {
   return !run.archived && !run.successor && (!run.ending || run.asleep);
 }
 
+/** Whether it holds messages that will not go until the person says so. */
+function holdsPausedQueue(run: Run): boolean {
+  return run.queued > 0 && run.queue_paused && takesMessages(run);
+}
+
 /** Whether `continue` would take up its last turn. */
 export function canContinue(run: Run): boolean {
   return ["interrupted", "error", "limited", "expired"].includes(standingOf(run));
 }
 
-/** Whether the end of its processes cut its turn. */
-export function wasCut(run: Run): boolean {
-  return run.asleep && standingOf(run) === "interrupted" && run.was_cut;
+function isUnderWay(run: Run): boolean {
+  return ["working", "waiting", "waking", "placeless"].includes(standingOf(run));
 }
 
-/** Whether it has stopped with something that nobody has seen yet. */
-export function hasNews(run: Run): boolean {
-  return run.unread && !["working", "waiting", "waking", "placeless"].includes(standingOf(run));
+/** Whether the end of its processes cut its turn or its wait for a place, and it is still to be taken up. */
+export function wasCut(run: Run): boolean {
+  return run.asleep && run.was_cut && !run.dismissed && !isUnderWay(run);
+}
+
+/** Whether it has stopped with something for the person. Reading settles news, but no question, cut or paused queue. */
+export function awaitsPerson(run: Run): boolean {
+  if (run.dismissed || isUnderWay(run)) return false;
+  return run.unread || standingOf(run) === "asked" || wasCut(run) || holdsPausedQueue(run);
 }
 
 export function needsPerson(run: Run): boolean {
-  return run.asking.length > 0 || hasNews(run) || wasCut(run);
+  return run.asking.length > 0 || awaitsPerson(run);
+}
+
+/** Its turn among the runs that wait for a place, from 1. */
+export function rankOf({ waits_since }: Run, all: Run[]): number {
+  return 1 + all.filter((other) => other.waits_since && other.waits_since < (waits_since ?? 0)).length;
 }
 
 export type Stake = "turn" | "commands" | "timers" | "draft";

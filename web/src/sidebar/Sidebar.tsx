@@ -91,19 +91,10 @@ function Starts(): JSX.Element {
           {keysOf("new")}
         </span>
       </Link>
-      <Link
-        href={placeAddress("home")}
-        aria-current={current("home")}
-        title={t.keys.neededHint(keysOf("needed"))}
-      >
+      <Link href={placeAddress("home")} aria-current={current("home")}>
         <InboxIcon /> <span>{t.places.home}</span>{" "}
         {needing > 0 && (
-          <>
-            <span class="hint" aria-hidden="true">
-              {keysOf("needed")}
-            </span>
-            <span class={`tally ${requests.count.value ? "urgent" : ""}`}>{t.common.number(needing)}</span>
-          </>
+          <span class={`tally ${requests.count.value ? "urgent" : ""}`}>{t.common.number(needing)}</span>
         )}
       </Link>
     </div>

@@ -25,18 +25,51 @@ test("repositories go by name, namesakes are told apart, and the newest work com
   expect(shown("API limit")).toEqual([["api", "lone"]]);
 });
 
-test("the next that needs me is a blocked one first, yet an unanswered request traps nobody", () => {
-  const asking = { state: "waiting", asking: ["request"] } satisfies Partial<Run>;
-  const all = [
+test("the filter knows what is unread and what is asleep", () => {
+  const all = [run("a", "/", { unread: true }), run("b", "/", { asleep: true }), run("c", "/")];
+  const found = (filter: string) => grouped(all, filter).flatMap(({ runs }) => runs.map((each) => each.run));
+  expect([found("unread"), found("asleep")]).toEqual([["a"], ["b"]]);
+});
+
+const asking = (request: string): Partial<Run> => ({ state: "waiting", asking: [request] });
+
+/** Presses the key, and reads each run that it leads to. */
+function presser(all: Run[], from?: string): (times: number) => string {
+  let [present, round] = [from, [] as string[]];
+  return (times) =>
+    Array.from({ length: times }, () => {
+      const next = nextNeeding(all, present, round);
+      if (next.run) next.run.unread = false;
+      [present, round] = [next.run?.run, next.round];
+      return present ?? "nowhere";
+    }).join(" ");
+}
+
+test("every run that needs me is visited once before any comes again, requests first", () => {
+  const all = () => [
+    run("a", "/", asking("1")),
     run("calm", "/"),
-    run("news", "/", { unread: true }),
-    run("a", "/", asking),
-    run("b", "/", asking),
+    run("b", "/", asking("2")),
+    run("cut", "/", { asleep: true, was_cut: true, outcome: "interrupted" }),
+    run("asked", "/", { outcome: "asked", unread: true }),
+    run("failed", "/", { state: "failed", unread: true }),
   ];
-  const from = (present?: string) => nextNeeding(all, present)?.run;
-  expect([from(), from("calm"), from("a"), from("b")]).toEqual(["a", "a", "b", "news"]);
-  expect(nextNeeding(all.slice(0, 2), "news")).toBeUndefined();
-  expect([neighbour(all, "calm", -1)?.run, neighbour(all, "b", 1)?.run]).toEqual(["b", "calm"]);
+  expect(presser(all())(10)).toBe("a b cut asked failed a b cut asked a");
+  expect(presser(all(), "b")(6)).toBe("a cut asked failed b a");
+  expect(presser(all().slice(0, 2), "a")(1)).toBe("nowhere");
+});
+
+test("a new request does not wait for the end of the round", () => {
+  const all = [run("a", "/", asking("1")), ...["x", "y"].map((id) => run(id, "/", { unread: true }))];
+  const press = presser(all);
+  expect(press(2)).toBe("a x");
+  all[0] = run("a", "/", asking("2"));
+  expect(press(2)).toBe("a y");
+});
+
+test("the arrows go round the ends", () => {
+  const all = ["a", "b", "c"].map((id) => run(id, "/"));
+  expect([neighbour(all, "a", -1)?.run, neighbour(all, "c", 1)?.run]).toEqual(["c", "a"]);
 });
 
 test("one run's change leaves the other rows as they were", () => {

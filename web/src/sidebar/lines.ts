@@ -21,9 +21,15 @@ function groupBy<Each>(all: Iterable<Each>, keyOf: (each: Each) => string): Map<
 }
 
 const wordsOf = (run: Run): string =>
-  [run.title, folderName(run.repository), folderName(run.cwd), run.worktree, t.states[standingOf(run)]].join(
-    " ",
-  );
+  [
+    run.title,
+    folderName(run.repository),
+    folderName(run.cwd),
+    run.worktree,
+    t.states[standingOf(run)],
+    run.unread ? t.runs.unread : "",
+    run.asleep ? t.runs.asleep : "",
+  ].join(" ");
 
 /** Repositories by name, and in each the newest work first. Nothing that a run does moves it. */
 export function grouped(runs: Run[], filter: string): Group[] {
@@ -48,10 +54,26 @@ export function neighbour(runs: Run[], present: string | undefined, step: 1 | -1
   return index < 0 ? runs.at(step > 0 ? 0 : -1) : runs.at((index + step) % runs.length);
 }
 
-/** The next in the list that needs the person. From one that needs nothing, those that are blocked come first. */
-export function nextNeeding(runs: Run[], present: string | undefined): Run | undefined {
-  const index = runs.findIndex(({ run }) => run === present);
-  const after = [...runs.slice(index + 1), ...runs.slice(0, Math.max(0, index))].filter(needsPerson);
-  const isPassedOver = runs[index]?.asking[0] !== undefined;
-  return (isPassedOver ? undefined : after.find((run) => run.asking[0])) ?? after[0];
+/** What a run needs the person for. With a new request or a new turn, it counts as not yet visited. */
+const needOf = (run: Run): string => `${run.run} ${run.asking[0] ?? run.active_at}`;
+
+/**
+ * The next run that needs the person, and the `round` to give next time: the needs visited so far, the latest last.
+ * Those not yet visited come first, and among them the requests. Then the round starts again.
+ */
+export function nextNeeding(
+  runs: Run[],
+  present: string | undefined,
+  round: string[],
+): { run: Run | undefined; round: string[] } {
+  const here = runs.filter(({ run }) => run === present).map(needOf);
+  const visited = [...round.filter((need) => !here.includes(need)), ...here];
+  const [run] = runs
+    .filter((each) => each.run !== present && needsPerson(each))
+    .sort(
+      (a, b) =>
+        visited.indexOf(needOf(a)) - visited.indexOf(needOf(b)) ||
+        Math.sign(b.asking.length) - Math.sign(a.asking.length),
+    );
+  return { run, round: visited };
 }

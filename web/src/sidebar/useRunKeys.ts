@@ -12,6 +12,9 @@ import { filter, showsNumbers } from "./listed";
 /** The runs that this tab has shown, the latest first. */
 let trail: string[] = [];
 
+/** Where the key for the next run that needs the person has led. Going elsewhere starts a new round. */
+let tour: ReturnType<typeof nextNeeding> | undefined;
+
 function presentRun(): string | undefined {
   const here = route.value;
   return here.screen === "session" ? here.run : undefined;
@@ -31,7 +34,8 @@ export function obey({ listing }: Service, shortcut: Shortcut | number): void {
       goTo(neighbour(inOrder(filter.peek()), present, shortcut === "next" ? 1 : -1));
       break;
     case "needed":
-      goTo(nextNeeding(inOrder(""), present));
+      tour = nextNeeding(inOrder(""), present, tour && tour.run?.run === present ? tour.round : []);
+      goTo(tour.run);
       break;
     case "back":
       goTo(trail.map((run) => listing.find(run)).find((run) => run && run.run !== present));

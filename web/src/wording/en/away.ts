@@ -1,8 +1,11 @@
 export const away = {
   inbox: {
     title: "Inbox",
-    markRead: "Mark as read",
-    finished: (runs: number) => (runs === 1 ? "1 turn has ended unread" : `${runs} turns have ended unread`),
+    empty: "Nothing needs you.",
+    below: "Something needs you, under this form.",
+    dismiss: "Dismiss",
+    dismissHint: "Take it out of the inbox until it next does something",
+    finished: (runs: number) => (runs === 1 ? "1 run to look at" : `${runs} runs to look at`),
     more: (runs: number) => `Show more (${runs} left)`,
     showRequests: (count: number) => (count === 1 ? "Show the request" : `Show the ${count} requests`),
     needing: (runs: number) => (runs === 1 ? "1 needs you" : `${runs} need you`),

@@ -59,6 +59,7 @@ export const shell = {
     interrupted: "Interrupted",
     waking: "Waking",
     placeless: "Waiting for a place",
+    paused: "Queue paused",
     blocked: "Cannot wake",
   },
 

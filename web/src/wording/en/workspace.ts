@@ -15,6 +15,8 @@ export const workspace = {
     asleep: "asleep",
     until: (moment: number) => `until ${formats.soon(moment)}`,
     commands: (commands: number) => `${count(commands, "command")} running`,
+    messages: (messages: number) => count(messages, "message"),
+    rank: (rank: number) => (rank === 1 ? "next" : `no. ${rank}`),
     beside: "Show side by side",
     closeHalf: "Close this side",
     title: "Title",

@@ -3,8 +3,11 @@ import type { away as english } from "../en/away";
 export const away: typeof english = {
   inbox: {
     title: "À traiter",
-    markRead: "Marquer comme lue",
-    finished: (runs) => (runs < 2 ? "1 tour terminé, non lu" : `${runs} tours terminés, non lus`),
+    empty: "Rien ne vous attend.",
+    below: "Quelque chose vous attend, sous ce formulaire.",
+    dismiss: "Écarter",
+    dismissHint: "La retirer d’ici jusqu’à sa prochaine activité",
+    finished: (runs) => (runs < 2 ? "1 séance à voir" : `${runs} séances à voir`),
     more: (runs) => `Afficher la suite (encore ${runs})`,
     showRequests: (count) => (count < 2 ? "Afficher la demande" : `Afficher les ${count} demandes`),
     needing: (runs) => (runs < 2 ? "1 vous attend" : `${runs} vous attendent`),

@@ -59,6 +59,7 @@ export const shell: typeof english = {
     interrupted: "Interrompue",
     waking: "Réveil",
     placeless: "Attend une place",
+    paused: "File en pause",
     blocked: "Réveil impossible",
   },
 

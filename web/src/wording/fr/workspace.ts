@@ -16,6 +16,8 @@ export const workspace: typeof english = {
     asleep: "en veille",
     until: (moment) => `retour : ${formats.soon(moment)}`,
     commands: (commands) => `${count(commands, "commande")} en cours`,
+    messages: (messages) => count(messages, "message"),
+    rank: (rank) => (rank === 1 ? "1re" : `${rank}e`),
     beside: "Afficher côte à côte",
     closeHalf: "Fermer ce côté",
     title: "Titre",
