@@ -148,3 +148,18 @@ def test_an_edit_of_the_queue_survives_a_reload_and_the_start_of_another(service
         ["second, edited", "third"]
     )
     expect(box(page)).to_be_focused()
+
+
+def test_on_a_phone_interrupt_stands_apart_back_is_large_and_the_mode_is_in_a_list(visit, tab, run):
+    page = visit(f"/?run={run}", phone=True)
+    page.get_by_role("combobox", name="Permission mode").select_option(label="Edits")
+    expect(page.locator(".run-foot .choice-picker > span")).to_have_text("Edits")
+    assert tab.call("show", run=run)["run"]["mode"] == "acceptEdits"
+    tab.send(run, script(ENDLESS))
+    box(page).fill("and then")
+    back, interrupt = page.get_by_role("link", name="All runs"), button(page, "Interrupt").bounding_box()
+    for control in (back, button(page, re.compile("^Attach")), button(page, "Steer"), button(page, "Queue")):
+        assert control.bounding_box()["y"] - interrupt["y"] - interrupt["height"] >= 44
+    assert back.bounding_box()["width"] >= 150
+    button(page, "Interrupt").tap()
+    expect(bar(page)).to_contain_text("Interrupted")

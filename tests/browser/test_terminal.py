@@ -71,7 +71,7 @@ def test_a_phone_has_keys_is_sent_to_an_unknown_dialog_and_outlives_the_supervis
     expect(rows(page)).to_contain_text("manual mode on")
     audit(page, rows(page))
     button(page, "Shift+Tab").tap()
-    expect(button(page, "Edits")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("combobox", name="Permission mode")).to_have_value("acceptEdits")
     button(page, "Conversation").tap()
     tab.send(run, "/model")
     button(page, "Open the terminal").tap()

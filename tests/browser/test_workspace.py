@@ -208,7 +208,7 @@ def test_on_a_phone_the_list_is_home_and_archiving_asks_first_and_can_be_undone(
     page = visit(phone=True)
     row(page, "Glue up").tap()
     box(page).fill("unsent")
-    for control in (page.get_by_role("link", name="All runs"), button(page, "Plan"), button(page, "Details")):
+    for control in (page.get_by_role("link", name="All runs"), button(page, "Details")):
         assert control.bounding_box()["y"] > 700
     assert button(page, "Stop").bounding_box()["y"] < 50
     button(page, "Stop").tap()

@@ -1,5 +1,5 @@
-import { ChevronDown, Gauge } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import { Gauge } from "lucide-preact";
+import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
@@ -7,6 +7,7 @@ import { useRun, useService } from "../service/context";
 import { EFFORTS, entryFor, knownModels, learnModels } from "../service/models";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
+import { Picker } from "./Picker";
 
 /** The run's model and effort. Each shows what the run says, and so changes only once that is confirmed. */
 export function Choices({ action }: { action: Action }): JSX.Element {
@@ -73,48 +74,5 @@ export function Choices({ action }: { action: Action }): JSX.Element {
         </Picker>
       )}
     </>
-  );
-}
-
-interface PickerProps {
-  label: string;
-  hint: string;
-  icon?: ComponentChildren;
-  face: string;
-  tone?: string;
-  value: string;
-  disabled: boolean;
-  /** Called as the person comes to it, which is a moment before they see its options. */
-  onReach?(): void;
-  onPick(value: string): void;
-  children: ComponentChildren;
-}
-
-/** The system's own list, under a face that is only as wide as the present choice. */
-function Picker({
-  label,
-  hint,
-  icon,
-  face,
-  tone = "",
-  onReach,
-  onPick,
-  ...select
-}: PickerProps): JSX.Element {
-  return (
-    <span class={`choice-picker ${tone}`} title={hint}>
-      {icon}
-      <span class="ellipsis" aria-hidden="true">
-        {face}
-      </span>
-      {!select.disabled && <ChevronDown />}
-      <select
-        {...select}
-        aria-label={label}
-        onPointerDown={onReach}
-        onKeyDown={(event) => event.key !== "Tab" && onReach?.()}
-        onChange={(event) => onPick(event.currentTarget.value)}
-      />
-    </span>
   );
 }

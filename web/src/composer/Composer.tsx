@@ -2,7 +2,7 @@ import "./composer.css";
 import { ArrowUp, CornerDownRight, Navigation, Square } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { hasTouchKeyboard } from "../browser/viewport";
+import { hasRoomForSidebar, hasTouchKeyboard } from "../browser/viewport";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { MENU_ID } from "../menus/Menu";
@@ -91,8 +91,19 @@ export function Composer({ onSend }: Props): JSX.Element {
     return hasTouchKeyboard() ? t.composer.shortHint : t.composer.hint;
   }
 
+  const interruptButton = working && (
+    <Button
+      tone={hasRoomForSidebar.value ? "quiet interrupt" : "interrupt"}
+      icon={Square}
+      label={t.composer.interrupt}
+      title={t.composer.interruptHint}
+      disabled={interruption.resting}
+      onClick={interrupt}
+    />
+  );
   return (
     <>
+      {!hasRoomForSidebar.value && interruptButton}
       <Refusal of={{ failure: outbox.failure.value, subject: t.composer.yourMessage, dismiss }} />
       <Refusal of={interruption.action} />
       <Refusal of={choosing} />
@@ -124,17 +135,7 @@ export function Composer({ onSend }: Props): JSX.Element {
         <div class={`composer-tools ${working ? "at-work" : ""} ${isEmpty ? "" : "filled"}`}>
           <AttachButton to={attachments} onChange={focus} />
           <Choices action={choosing} />
-          {working && (
-            <Button
-              tone="quiet interrupt"
-              icon={Square}
-              label={t.composer.interrupt}
-              title={t.composer.interruptHint}
-              shrinks
-              disabled={interruption.resting}
-              onClick={interrupt}
-            />
-          )}
+          {hasRoomForSidebar.value && interruptButton}
           <span class="gap ellipsis" role="status">
             {interruption.armed && t.composer.escapeAgain}
           </span>

@@ -7,7 +7,7 @@ import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
 /** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
-export function InboxLink(): JSX.Element {
+export function InboxLink({ caption }: { caption?: string }): JSX.Element {
   const { listing } = useService();
   const here = route.value;
   const others = (listing.runs.value ?? []).filter(
@@ -17,6 +17,7 @@ export function InboxLink(): JSX.Element {
     <IconLink
       tone={others.some((run) => run.asking[0]) ? "back warning" : "back"}
       icon={ChevronLeft}
+      caption={caption}
       href={placeAddress("home")}
       label={others.length ? `${t.bar.home}, ${t.inbox.needing(others.length)}` : t.bar.home}
       count={others.length}

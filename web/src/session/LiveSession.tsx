@@ -65,7 +65,7 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
         foot={(drawerButton) =>
           isCompact && (
             <div class="run-foot">
-              {hasRoomForSidebar.value ? <span /> : <InboxLink />}
+              {hasRoomForSidebar.value ? <span /> : <InboxLink caption={t.bar.home} />}
               <RunMode run={run} action={barAction} />
               {drawerButton}
             </div>

@@ -5,6 +5,7 @@ import {
   GitBranch,
   History,
   Power,
+  ShieldCheck,
   UnfoldVertical,
   X,
 } from "lucide-preact";
@@ -12,6 +13,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { replayAddress } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { Picker } from "../composer/Picker";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { useFocusHeir } from "../design/focus";
 import { ModePicker } from "../design/ModePicker";
@@ -133,17 +135,26 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
 export function RunMode({ run, action }: { run: Run; action: Action }): JSX.Element | null {
   const { call } = useService();
   if (!takesMessages(run)) return null;
+  const pick = (mode: Run["mode"]): unknown =>
+    action.attempt(() => call({ type: "set_mode", run: run.run, mode }), t.bar.switchTo(t.modes[mode].name));
+  if (hasRoomForSidebar.value)
+    return <ModePicker label={t.bar.mode} mode={run.mode} disabled={run.stopping} onPick={pick} />;
+  // A list takes two taps, so that a slip of the thumb cannot widen what the agent may do.
   return (
-    <ModePicker
+    <Picker
       label={t.bar.mode}
-      mode={run.mode}
+      hint={t.modes[run.mode].hint}
+      icon={<ShieldCheck />}
+      face={t.modes[run.mode].name}
+      value={run.mode}
       disabled={run.stopping}
-      onPick={(mode) =>
-        action.attempt(
-          () => call({ type: "set_mode", run: run.run, mode }),
-          t.bar.switchTo(t.modes[mode].name),
-        )
-      }
-    />
+      onPick={(mode) => pick(mode as Run["mode"])}
+    >
+      {Object.entries(t.modes).map(([mode, { name }]) => (
+        <option key={mode} value={mode}>
+          {name}
+        </option>
+      ))}
+    </Picker>
   );
 }
