@@ -18,6 +18,9 @@ import { t } from "../wording";
 import { ItemFold } from "./ItemFold";
 import { Pictures } from "./Pictures";
 
+// The subject of an error that no message can get past before the limit resets.
+const USAGE_LIMIT = "usage_limit";
+
 export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
   const text = withoutColours(settled(notice.text));
   switch (notice.code) {
@@ -32,9 +35,9 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
       );
     case "api_error":
       return (
-        <Callout tone="danger" urgent={false}>
+        <Callout tone={notice.subject === USAGE_LIMIT ? "warning" : "danger"} urgent={false}>
           <p class="wrapped">{text}</p>
-          <p class="muted">{t.notices.afterError}</p>
+          {notice.subject !== USAGE_LIMIT && <p class="muted">{t.notices.afterError}</p>}
         </Callout>
       );
     case "compacted":

@@ -15,6 +15,8 @@ interface Props {
 }
 
 export function Gauges({ context, cost, limits }: Props): JSX.Element {
+  // A limit with no name only says that an earlier answer was allowed, which the named ones tell better.
+  const told = limits.filter(({ id, status }) => id || status !== "allowed" || limits.length === 1);
   return (
     <>
       {context ? <Window context={context} /> : <p class="muted">{t.context.unknown}</p>}
@@ -26,7 +28,7 @@ export function Gauges({ context, cost, limits }: Props): JSX.Element {
               <dd>{t.common.dollars(cost)}</dd>
             </div>
           )}
-          {limits.map((limit) => (
+          {told.map((limit) => (
             <Limit key={limit.id} limit={limit} />
           ))}
         </dl>

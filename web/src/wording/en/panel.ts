@@ -59,7 +59,7 @@ export const panel = {
     limit: limitNames,
     reached: "reached",
     within: "not reached",
-    resets: (seconds: number, at: number) => `Resets in ${span(seconds)} · ${formats.moment(at)}`,
+    resets: (seconds: number, at: number) => `Resets in ${delay(seconds)} · ${formats.soon(at)}`,
     wasReset: "has reset",
   },
 

@@ -69,7 +69,7 @@ export const panel: typeof english = {
     }),
     reached: "atteinte",
     within: "non atteinte",
-    resets: (seconds, at) => `Remise à zéro dans ${span(seconds)} · ${formats.moment(at)}`,
+    resets: (seconds, at) => `Remise à zéro dans ${delay(seconds)} · ${formats.soon(at)}`,
     wasReset: "remise à zéro",
   },
 
