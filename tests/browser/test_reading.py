@@ -92,7 +92,7 @@ def test_an_interrupted_call_is_no_error_and_an_overwrite_shows_what_it_removed(
         expect(page.locator(".progress")).to_have_text(
             ["done", "done", re.compile("not run|interrupted"), "error", "interrupted"]
         )
-        overwrite = unfolded(page, re.compile(r"Write\s*notes"))
+        overwrite = card(page, re.compile(r"Write\s*notes"))
         expect(overwrite.locator(".diff > div")).to_have_text(["kept", "-old", "+new"])
         if screen == "live":
             page.get_by_role("link", name="Replay").click()
@@ -117,7 +117,7 @@ def test_a_plans_heading_has_no_marks_and_an_overwrite_of_unknown_text_says_so(s
     store(service, rows)
     page = visit(f"/replay/{SESSION}")
     expect(card(page, "Plan").locator("summary .muted")).to_have_text("Move every user_id")
-    expect(unfolded(page, "big")).to_contain_text("This replaced an existing file")
+    expect(card(page, "big")).to_contain_text("This replaced an existing file")
 
 
 def test_an_unlisted_session_gives_a_command_that_a_shell_reads_right(service, tab, visit):

@@ -38,7 +38,7 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
   const setting = useContext(ThreadSetting);
   const progress = progressOf({ call, current, denied }, setting);
   const [chosen, setChosen] = useFold(call.id);
-  const { Icon, Body, unfolds, caption, standsOut } = kindOf(call.tool);
+  const { Icon, Body, unfolds, caption, size, standsOut } = kindOf(call.tool);
   const isWorthSeeing = progress === "done" && (unfolds || call.images.length > 0);
   const open =
     chosen ??
@@ -58,6 +58,7 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
         <span class={caption ? "ellipsis muted" : "ellipsis mono muted"}>
           {(caption?.(call) ?? relativeTo(setting.cwd, call.text)).slice(0, HEADING_CHARS)}
         </span>
+        {size && progress === "done" && <span class="size muted">{size(call)}</span>}
         <span class={`progress flex-row ${progress}`}>
           {progress === "running" && <Spinner />}
           {progress === "done" && <Check />}

@@ -2,8 +2,10 @@
 
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
+import type { Tool } from "../protocol";
 import { CallInput } from "../text/CallInput";
 import { CodeBlock } from "../text/CodeBlock";
+import { linesAs } from "../text/diffRows";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
@@ -11,6 +13,7 @@ import { type BodyProps, hasWholeResult, Result, ResultIfNotable, stringIn } fro
 import { ThreadSetting } from "./setting";
 
 const FITS_IN_HEADING_CHARS = 28;
+const WRITTEN_ROWS = 12;
 const NUMBERED = /^ *(\d+)[\t→](.*)$/s;
 const MATCH = /^([^:]+):(\d+):(.*)$/s;
 
@@ -58,10 +61,21 @@ export function EditBody({ call }: BodyProps): JSX.Element {
     <>
       <Path call={call} />
       {overwrote && replaced === null && <p class="muted">{t.thread.replacedUnknown}</p>}
-      <CallInput tool={call.tool} input={call.input} shown={["file_path"]} replaces={replaced} />
+      <CallInput
+        tool={call.tool}
+        input={call.input}
+        shown={["file_path"]}
+        replaces={replaced}
+        firstRows={call.tool === "Write" ? WRITTEN_ROWS : undefined}
+      />
       <ResultIfNotable call={call} />
     </>
   );
+}
+
+/** Nothing if the text is cut short, since its count would be too. */
+export function linesWritten({ input, input_clipped }: Tool): string {
+  return input_clipped ? "" : t.thread.lines(linesAs("+", stringIn(input, "content")).length);
 }
 
 export function SearchBody({ call }: BodyProps): JSX.Element {

@@ -23,7 +23,7 @@ import { useContext } from "preact/hooks";
 import type { Tool } from "../protocol";
 import { firstLineOf } from "../text/firstLine";
 import { t } from "../wording";
-import { EditBody, ReadBody, SearchBody, ShellBody } from "./files";
+import { EditBody, linesWritten, ReadBody, SearchBody, ShellBody } from "./files";
 import { type BodyProps, listIn, PlainBody, stringIn } from "./plain";
 import { PlanBody, QuestionBody, TodosBody, WebBody } from "./prose";
 
@@ -40,6 +40,8 @@ interface Kind {
   chore?: Chore;
   /** Words for its heading, in place of a path or a command. */
   caption?(call: Tool): string;
+  /** How much it did, for its heading once it has succeeded. */
+  size?(call: Tool): string;
 }
 
 /** Draws a subagent's track. A track holds items in its turn, so the thread supplies this from above. */
@@ -59,7 +61,7 @@ function headersOf({ input }: Tool): string {
 const KINDS: Record<string, Partial<Kind>> = {
   Bash: { Icon: SquareTerminal, Body: ShellBody },
   Read: { Icon: FileText, Body: ReadBody, chore: "read" },
-  Write: { Icon: FilePlus, Body: EditBody, standsOut: true },
+  Write: { Icon: FilePlus, Body: EditBody, unfolds: true, standsOut: true, size: linesWritten },
   Edit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
   MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
   Grep: { Icon: Search, Body: SearchBody, chore: "search" },

@@ -11,6 +11,8 @@ interface Props {
   shown?: string[];
   /** What a Write would replace. */
   replaces?: string | null;
+  /** How many rows of a diff show at first. */
+  firstRows?: number;
 }
 
 interface Change {
@@ -47,7 +49,7 @@ export function CallInput(props: Props): JSX.Element {
   return (
     <>
       {changes.map((change, index) => (
-        <Diff key={index} {...change} />
+        <Diff key={index} {...change} firstRows={props.firstRows} />
       ))}
       {rest.length > 0 && (
         <dl class="arguments mono">

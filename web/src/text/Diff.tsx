@@ -12,7 +12,14 @@ const useDiffer = onDemand(() => import("./shortestDiff"));
 export const ROWS_AT_ONCE = 1000;
 export const SIGN_CLASSES = { "+": "added", "-": "removed", " ": "same" };
 
-export function Diff({ before, after }: { before: string; after: string }): JSX.Element {
+interface Props {
+  before: string;
+  after: string;
+  /** How many rows show until more are asked for. */
+  firstRows?: number;
+}
+
+export function Diff({ before, after, firstRows = ROWS_AT_ONCE }: Props): JSX.Element {
   const differ = useDiffer(before !== "" && after !== "");
   const whole = useContext(Unfolded);
   const rows = useMemo(() => {
@@ -23,7 +30,7 @@ export function Diff({ before, after }: { before: string; after: string }): JSX.
       : [before, after];
     return differ ? differ.shortestDiff(from, to, whole) : wholesale(from, to);
   }, [differ, before, after, whole]);
-  const [shown, setShown] = useState(whole ? Infinity : ROWS_AT_ONCE);
+  const [shown, setShown] = useState(whole ? Infinity : firstRows);
   return (
     <div class="diff mono" tabIndex={0}>
       {rows.slice(0, shown).map((row, index) => (

@@ -22,6 +22,7 @@ export const thread = {
     images: (images: number) => count(images, "image"),
     replacedUnknown: "This replaced an existing file, whose former text cannot be shown.",
     emptyFile: "Empty",
+    lines: (lines: number) => count(lines, "line"),
     unchangedLines: (lines: number) => count(lines, "unchanged line"),
     moreLines: (lines: number) => `Show more (${count(lines, "line")} left)`,
     readWhole: { input: "Read the whole input", result: "Read the whole result" },

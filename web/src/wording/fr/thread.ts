@@ -22,6 +22,7 @@ export const thread: typeof english = {
     images: (images) => count(images, "image"),
     replacedUnknown: "Ceci a remplacé un fichier existant, dont l’ancien texte ne peut pas être affiché.",
     emptyFile: "Vide",
+    lines: (lines) => count(lines, "ligne"),
     unchangedLines: (lines) => count(lines, "ligne inchangée", "lignes inchangées"),
     moreLines: (lines) => `Afficher la suite (encore ${count(lines, "ligne")})`,
     readWhole: { input: "Lire toute l’entrée", result: "Lire tout le résultat" },
