@@ -71,7 +71,7 @@ def test_background_commands_show_their_ports_silence_deadline_and_how_they_ende
     button(running.first, "End this command").click()
     expect(running).to_have_count(1)
     next(each for each in service.processes(run) if each.command == ["sleep", "777"]).terminate()
-    page.get_by_text("3 finished").click()
+    page.get_by_text("2 finished, 1 stopped").click()
     expect(finished.locator(".status")).to_have_text(["exit 143", "stopped", "exit 3"])
 
 

@@ -15,6 +15,14 @@ import { stopwatch } from "../wording/format";
 
 const SILENCE_SECONDS = 15;
 
+function tally(over: Background[]): string {
+  const stopped = over.filter(({ status }) => status === "stopped").length;
+  const finished = over.length - stopped;
+  return [finished && t.background.finished(finished), stopped && t.background.stoppedCount(stopped)]
+    .filter(Boolean)
+    .join(", ");
+}
+
 export function Commands({ onOutput }: { onOutput(command: string): void }): JSX.Element {
   const { state } = useRun();
   const [run, commands] = [state.run.value, state.background.value];
@@ -49,7 +57,7 @@ export function Commands({ onOutput }: { onOutput(command: string): void }): JSX
   return (
     <>
       {running.length > 0 && list(running)}
-      {finished.length > 0 && <Fold label={t.background.finished(finished.length)}>{list(finished)}</Fold>}
+      {finished.length > 0 && <Fold label={tally(finished)}>{list(finished)}</Fold>}
       <Refusal of={stopping} />
     </>
   );

@@ -40,6 +40,7 @@ export function Pause({ run }: { run: Run }): JSX.Element | null {
             ) : (
               t.life.why[standing as keyof typeof t.life.why]
             )}
+            {standing === "interrupted" && run.state === "failed" && ` ${t.life.answerLost}`}
           </span>
         </div>
         <Button

@@ -28,6 +28,7 @@ export const panel = {
     title: "Background",
     output: "Output",
     finished: (commands: number) => `${number(commands)} finished`,
+    stoppedCount: (commands: number) => `${number(commands)} stopped`,
     stop: "End this command",
     stopped: "stopped",
     ended: "ended",
@@ -50,7 +51,7 @@ export const panel = {
 
   context: {
     title: "Context",
-    unknown: "Nothing is measured until Claude Code answers.",
+    unknown: "It will be measured at Claude Code's next answer.",
     used: (tokens: number) => `${compact(tokens)} tokens at the last turn`,
     usedOf: (tokens: number, window: number) => `${compact(tokens)} of ${compact(window)} tokens`,
     part: glossary({}),

@@ -46,6 +46,7 @@ export const workspace = {
       error: "The turn ended on an error of the API.",
       expired: "Nobody answered in time, so the request was denied.",
     },
+    answerLost: "If an answer was being written, it was not kept.",
     wasAsking: "It was asking for:",
     resets: (moment: number) => `It resets at ${formats.soon(moment)}`,
     inTime: (seconds: number) => `in ${delay(seconds)}`,

@@ -24,6 +24,7 @@ export const panel: typeof english = {
     title: "Arrière-plan",
     output: "Sortie",
     finished: (commands) => count(commands, "terminée"),
+    stoppedCount: (commands) => count(commands, "arrêtée"),
     stop: "Mettre fin à cette commande",
     stopped: "arrêtée",
     ended: "terminée",
@@ -46,7 +47,7 @@ export const panel: typeof english = {
 
   context: {
     title: "Contexte",
-    unknown: "Rien n’est mesuré tant que Claude Code n’a pas répondu.",
+    unknown: "Il sera mesuré à la prochaine réponse de Claude Code.",
     used: (tokens) => `${compact(tokens)} jetons au dernier tour`,
     usedOf: (tokens, window) => `${compact(tokens)} jetons sur ${compact(window)}`,
     part: glossary({

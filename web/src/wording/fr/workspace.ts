@@ -48,6 +48,7 @@ export const workspace: typeof english = {
       error: "Le tour s’est terminé sur une erreur de l’API.",
       expired: "Faute de réponse à temps, la demande a été refusée.",
     },
+    answerLost: "Si une réponse était en cours d’écriture, elle n’a pas été gardée.",
     wasAsking: "Elle demandait :",
     resets: (moment) => `Remise à zéro : ${formats.soon(moment)}`,
     inTime: (seconds) => `dans ${delay(seconds)}`,
