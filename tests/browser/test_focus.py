@@ -31,7 +31,9 @@ def test_in_a_run_it_goes_to_the_box_the_renewed_card_and_resume(service, page, 
     tab.request(run)
     tab.send(run, "never mind")
     press(button(page, "Withdraw"))
-    expect(box(page)).to_be_focused()
+    expect(box(page)).to_have_value("never mind")
+    expect(page.locator(".composer")).to_be_focused()
+    box(page).fill("")
 
     expect(button(page, "Allow")).to_be_enabled()
     button(page, "Allow").focus()

@@ -163,3 +163,22 @@ def test_on_a_phone_interrupt_stands_apart_back_is_large_and_the_mode_is_in_a_li
     assert back.bounding_box()["width"] >= 150
     button(page, "Interrupt").tap()
     expect(bar(page)).to_contain_text("Interrupted")
+
+
+def test_a_power_cut_says_what_it_took_and_a_folder_that_is_gone_is_told_once(service, tab, visit):
+    service.settings(ALLOW_BASH)
+    folder = service.folder("shed")
+    run = tab.open(folder)
+    tab.turn(run, script(bash("sleep 777", run_in_background=True)))
+    tab.send(run, script(bash(f"touch begun; {gate('never')}")))
+    until((folder / "begun").exists)
+    service.power_cut()
+    service.start()
+    page = visit(f"/?run={run}")
+    expect(page.locator(".pause")).to_contain_text("If an answer was being written, it was not kept")
+    expect(page.get_by_text("1 stopped")).to_be_visible()
+    folder.rename(service.home / "elsewhere")
+    say(page, "still there?")
+    expect(page.locator(".ending")).to_contain_text("does not exist")
+    expect(box(page)).to_have_value("still there?")
+    expect(page.get_by_text("does not exist")).to_have_count(1)

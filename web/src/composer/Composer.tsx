@@ -49,6 +49,11 @@ export function Composer({ onSend }: Props): JSX.Element {
     if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) focus();
   }, [asking, outbox]);
 
+  // A refusal that has become the run's obstacle is told by its card, and must not outlast it.
+  const failure = outbox.failure.value;
+  const isToldByCard = failure !== undefined && failure.code === run.obstacle?.code;
+  useLayoutEffect(() => void (isToldByCard && dismiss()), [isToldByCard, failure]);
+
   const shared = state.draft;
   useLayoutEffect(() => {
     const stop = shared.subscribe((draft) => outbox.shared.hear(draft));
@@ -104,10 +109,12 @@ export function Composer({ onSend }: Props): JSX.Element {
   return (
     <>
       {!hasRoomForSidebar.value && interruptButton}
-      <Refusal of={{ failure: outbox.failure.value, subject: t.composer.yourMessage, dismiss }} />
+      <Refusal
+        of={{ failure: isToldByCard ? undefined : failure, subject: t.composer.yourMessage, dismiss }}
+      />
       <Refusal of={interruption.action} />
       <Refusal of={choosing} />
-      <form class={`composer card ${dropping ? "dropping" : ""}`} onSubmit={submit}>
+      <form class={`composer card ${dropping ? "dropping" : ""}`} tabIndex={-1} onSubmit={submit}>
         {menus.menu?.view}
         <Attached of={attachments} onChange={focus} />
         <GrowingBox

@@ -91,7 +91,14 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
 
   const withdraw = (prompt: Queued, event: MouseEvent): unknown =>
     !isRepeatedClick(event) &&
-    action.attempt(() => call({ type: "withdraw", run, prompt: prompt.id }), t.queue.withdrawing);
+    action.attempt(async () => {
+      await call({ type: "withdraw", run, prompt: prompt.id });
+      const { words } = splitAttached(prompt.text);
+      if (!words || outbox.draft.peek().trim()) return;
+      outbox.setDraft(words);
+      // The focus must not rest in the box, where a repeated Enter would send the message again.
+      if (document.activeElement === firstOf(".composer textarea")) firstOf(".composer")?.focus();
+    }, t.queue.withdrawing);
   const steer = (prompt: Queued, event: MouseEvent): unknown =>
     !isRepeatedClick(event) &&
     action.attempt(() => call({ type: "steer", run, prompt: prompt.id }), t.queue.steer);

@@ -32,6 +32,8 @@ export function entryFor(models: Model[], model: string | null, chosen?: string 
   return (
     matching.find(({ value }) => value === chosen) ??
     matching.find(({ value }) => value !== "default") ??
-    matching[0]
+    matching[0] ??
+    // An alias does not say what it resolves to, so it stands for its whole family.
+    models.find(({ value, resolved }) => !resolved && model?.startsWith(`claude-${value}-`))
   );
 }

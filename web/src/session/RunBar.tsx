@@ -39,6 +39,12 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** A rewind is a fork that takes the place of the run that it came from. */
+function originOf({ forked_from, work, run }: Run): string {
+  if (!forked_from) return t.bar.resumed;
+  return work && work !== run ? t.bar.rewound : t.bar.forked;
+}
+
 export function RunBar({ run, following, action, isCompact, onClose, children }: Props): JSX.Element {
   const { call } = useService();
   const part = useParting(action);
@@ -52,7 +58,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
     <>
       <StatusBadge run={run} />
       {life && <span class="tag">{life}</span>}
-      {run.resumed && <span class="tag wide-only">{run.forked_from ? t.bar.forked : t.bar.resumed}</span>}
+      {run.resumed && <span class="tag wide-only">{originOf(run)}</span>}
       {run.worktree && (
         <span class="tag branch ellipsis wide-only">
           <GitBranch /> {run.worktree}

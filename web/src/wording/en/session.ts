@@ -7,6 +7,7 @@ export const session = {
     switchTo: (mode: string) => `Switch to ${mode} mode`,
     resumed: "resumed",
     forked: "forked",
+    rewound: "rewound",
     autoScroll: "Auto-scroll",
     autoScrollHint: "Auto-scroll: stay at the end",
     followLive: "Follow live",

@@ -7,6 +7,7 @@ export const session: typeof english = {
     switchTo: (mode) => `Passer en mode ${mode}`,
     resumed: "reprise",
     forked: "copie",
+    rewound: "revenue en arrière",
     autoScroll: "Défilement automatique",
     autoScrollHint: "Défilement automatique : rester à la fin",
     followLive: "Suivre en direct",
