@@ -83,7 +83,7 @@ export function PartingHost(): JSX.Element {
         <Refusal of={undoing} />
         {last && (
           <div class="toast card flex-row">
-            <span class="ellipsis">{t.parting.archived(titleOf(last.run))}</span>
+            <span>{t.parting.archived(titleOf(last.run))}</span>
             <Button
               icon={Undo2}
               label={t.parting.undo}
