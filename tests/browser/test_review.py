@@ -55,6 +55,7 @@ def test_a_rewind_shows_what_it_restores_and_what_it_cannot_and_replay_forks(ser
     button(page, "Restore and rewind").click()
     expect(box(page)).to_have_value(second)
     expect(thread(page).locator(".prompt")).to_contain_text(["walnut"])
+    expect(page.locator(".bar .tag", has_text="rewound")).to_be_visible()
     assert not file.exists()
     # Stopped before its first message, it resumes as it was cut.
     stop_anyway(page)
