@@ -26,9 +26,13 @@ export class Attachments {
     });
   }
 
-  async set(all: Blob[]): Promise<void> {
-    const { store } = this.connection;
+  set(all: Blob[]): Promise<void> {
     this.all.value = all;
+    return this.keep(all);
+  }
+
+  private async keep(all: Blob[]): Promise<void> {
+    const { store } = this.connection;
     await store.saveImages(`draft.${this.key}`, all);
     store.save(`imagesAt.${this.key}`, all.length ? Date.now() : undefined);
   }
@@ -40,7 +44,10 @@ export class Attachments {
       this.ready = this.ready
         .then(async () => {
           const added = await (FORMATS.has(file.type) ? checkedImage(file) : checkedFile(file));
-          this.set(withinLimits([...this.all.peek(), added]));
+          const all = withinLimits([...this.all.peek(), added]);
+          // Shown only once it is stored, so that a reload loses nothing that was on the screen.
+          await this.keep(all);
+          this.all.value = all;
         })
         .catch((error) => {
           this.failure.value = asFailure(error);
