@@ -130,7 +130,7 @@ def test_only_a_persons_prose_is_a_prompt(content, expected):
 def test_a_message_absorbed_into_a_turn_is_a_prompt_under_its_own_id():
     attachment = {"type": "queued_command", "prompt": "Also this", "source_uuid": "mine"}
     assert read([*chat(1), row("attachment", "q", "a0", attachment=attachment)]).thread[-1] == Prompt(
-        "mine", "Also this"
+        "mine", "Also this", steered=True
     )
 
 
