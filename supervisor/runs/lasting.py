@@ -209,4 +209,5 @@ class LastingRun:
 
 def has_conversation(run: Run) -> bool:
     """Whether the loss of its transcript would lose anything. If not, it can begin a new session."""
-    return bool(run.title and (run.outcome or run.resumed))
+    # The first release kept no outcome. A title that no person gave comes from a prompt.
+    return bool(run.title and (run.outcome or run.resumed or (run.session and not run.named)))

@@ -22,8 +22,6 @@ def migrated(record: Record) -> Record:
             asleep=run.ending.reason in ("idle", "shutdown"),
             outcome="failed" if run.state == "failed" else None,
             queue_paused=bool(summary.queue),
-            # That release kept no outcome, which is the other sign that a transcript must exist.
-            resumed=run.resumed or bool(run.title and run.session),
         )
     return replace(
         record,

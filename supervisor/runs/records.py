@@ -86,21 +86,19 @@ def resuming(record: Record, earlier: Record) -> Record:
     run, launch = record.summary.run, record.launch
     if run.cwd != before.cwd or launch.worktree or launch.new_worktree:
         return record
-    launch = replace(
-        launch,
-        variables=earlier.launch.variables | launch.variables,
-        predecessor=before.run,
-        began_at=earlier.launch.began_at or before.opened_at,
-    )
-    return edits.with_run(
-        replace(record, launch=launch),
+    launch = replace(launch, variables=earlier.launch.variables | launch.variables)
+    run = replace(
+        run,
         variables=tuple(launch.variables),
         effort=run.effort or before.effort,
         extra_folders=run.extra_folders or before.extra_folders,
         worktree=before.worktree,
-        added=before.added,
-        removed=before.removed,
     )
+    # After a stop, the changes of a resume are counted from its own opening.
+    if before.asleep:
+        launch = replace(launch, predecessor=before.run, began_at=earlier.launch.began_at or before.opened_at)
+        run = replace(run, added=before.added, removed=before.removed)
+    return edits.with_run(replace(record, launch=launch), run)
 
 
 def succeeding(record: Record, earlier: Record) -> Record:

@@ -52,6 +52,13 @@ def test_ended_runs_keep_their_thread_their_queue_and_their_cause(service, tab):
         assert json.loads((service.state / "runs" / run / "record.json").read_text())["version"] == 2
 
 
+def test_a_run_whose_transcript_was_since_deleted_says_so(service, tab, run):
+    session = tab.turn(run, "one")["run"]["session"]
+    tab = serve_with_present_code(service, signal.SIGTERM)
+    service.transcript(session).unlink()
+    assert tab.call("show", run=run)["run"]["obstacle"]["code"] == "unknown_session"
+
+
 def test_a_moved_run_leads_to_its_successor_and_a_worktree_to_its_repository(service, tab):
     project = repository(service, {"kept": "one\n"})
     run = tab.open(project, worktree="fix")
