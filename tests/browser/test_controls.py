@@ -11,7 +11,6 @@ from tests.support.line import Line
 from tests.support.page import box, button, panel_tab, say, thread
 from tests.support.scripts import ALLOW_BASH, bash, gate, script, tool
 from tests.support.tab import texts, tools
-from tests.support.waiting import until
 
 
 def queue(page):
@@ -154,8 +153,6 @@ def test_a_draft_goes_from_desk_to_phone_and_with_its_file_wakes_the_run(service
 
     content = b"It failed at step 3\n" + bytes(range(256)) * 9000
     attach(phone, "build 7.log", content)
-    # It is listed a moment before the browser has stored it.
-    until(lambda: any("imagesAt." in key for key in phone.evaluate("Object.keys(localStorage)")))
     phone.reload()
     audit(phone, phone.get_by_role("list", name="Attachments"))
     assert tab.state(run)["run"]["asleep"]
