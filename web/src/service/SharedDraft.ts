@@ -77,6 +77,9 @@ export class SharedDraft {
 
   edited(): void {
     this.note({ editedAt: Date.now() });
+    const { agreed, tried } = this.ledger;
+    // The first words wait for no pause, since they tell the service to get ready to wake the run.
+    if (this.pushing && agreed === fingerprint("") && tried.length === 0) return;
     clearTimeout(this.pushing);
     this.pushing = setTimeout(() => this.push(), PUSH_MS);
   }
@@ -84,6 +87,7 @@ export class SharedDraft {
   /** If this fails, the draft stays unsettled, and goes with the next key or connection. */
   async push(): Promise<void> {
     clearTimeout(this.pushing);
+    this.pushing = undefined;
     if (this.isSettled || this.connection.status.peek() !== "online") return;
     if (this.heard === undefined) {
       const state = await this.connection.stateOf(this.run).catch(() => undefined);
@@ -124,6 +128,7 @@ export class SharedDraft {
   /** For a draft that has gone on to another run. */
   abandon(): void {
     clearTimeout(this.pushing);
+    this.pushing = undefined;
     this.stopListening();
     this.note({ agreed: fingerprint(""), tried: [] });
     this.adopt("");
