@@ -58,7 +58,8 @@ def _write(folder: str, name: str, content: str, text: str) -> Step:
 
 
 def _run(command: str, text: str) -> Step:
-    return Step(text=text, tool="Bash", input={"command": command, "timeout": 600_000})
+    patience = {"timeout": 600_000} if command in LONG_COMMANDS else {}
+    return Step(text=text, tool="Bash", input={"command": command, **patience})
 
 
 _DARK = (
