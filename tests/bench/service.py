@@ -49,7 +49,11 @@ def start(rig):
             began = _restart(service)
             served.append(_first_answer(service) - began)
             rig.visit(page, "/")
-            drawn.append(shown_at(page, "label", "Folder") + page.evaluate("performance.timeOrigin") - began)
+            drawn.append(
+                shown_at(page, "[aria-label=Folder], form label", "")
+                + page.evaluate("performance.timeOrigin")
+                - began
+            )
     yield median_time("Start to the first page served", served)
     yield median_time("Start to that page drawn, with the service's data", drawn)
     run = service.tab().open(service.project)
