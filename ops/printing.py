@@ -71,19 +71,12 @@ def state_of(run: Run) -> str:
 
 
 def outcome_of(run: Run) -> str:
-    return (
-        ", ".join(
-            filter(
-                None,
-                (
-                    "cannot wake" if run.obstacle else run.outcome,
-                    "paused" if run.queue_paused else None,
-                    "unread" if run.unread else None,
-                ),
-            )
-        )
-        or "-"
+    words = (
+        "cannot wake" if run.obstacle else run.outcome,
+        "paused" if run.queue_paused else None,
+        "unread" if run.unread else None,
     )
+    return ", ".join(filter(None, words)) or "-"
 
 
 def with_remedy(problem: Problem, run: str) -> str:

@@ -80,7 +80,8 @@ class Places:
             while self._line and self._taken() < self._limit():
                 self._granted += 1
                 self._line.pop(0).granted.set()
-            self._make_room()
+            if self._line:
+                self._make_room()
         finally:
             self._is_reviewing = False
 
@@ -88,7 +89,7 @@ class Places:
         about_to_be_free = self._limit() - self._taken() + len(self._leaving)
         resting = (each for each in self._actors if each.is_resting and each.id not in self._in_use)
         for actor in sorted(resting, key=lambda each: each.rests_since):
-            if self._line and about_to_be_free < len(self._line):
+            if about_to_be_free < len(self._line):
                 about_to_be_free += 1
                 self._leaving.add(actor)
                 actor.stop("idle")

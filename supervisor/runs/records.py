@@ -137,8 +137,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
     forks = run.session is None and run.forked_from is not None
     capabilities = CAPABILITIES[run.driver]
     is_same_folder = run.cwd == record.summary.run.cwd
-    # Never None, which would agree to whatever the folder holds by now.
-    agreed = (wake.agreed or ()) if wake.trust else record.launch.consent if is_same_folder else ()
+    earlier_consent = record.launch.consent if is_same_folder else ()
     launch = replace(
         record.launch,
         resume=run.stored_session,
@@ -148,7 +147,8 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         new_session=None if run.session else str(uuid.uuid4()),
         mode=run.mode,
         trust=record.launch.trust or wake.trust,
-        agreed=agreed,
+        # Never None, which would agree to whatever the folder holds by now.
+        agreed=(wake.agreed or ()) if wake.trust else earlier_consent,
         mark_trusted=wake.trust and "own_trust" in capabilities,
         worktree=None,
         new_worktree=False,
