@@ -1,6 +1,5 @@
 """Writes the tables of docs/protocol.md from the table of commands. `make types` runs it."""
 
-import inspect
 import re
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,6 @@ from etabli.protocol import commands
 
 # The generated part runs from this heading to the next of its level.
 _PART = re.compile(r"(?<=^## Table of commands\n).*?(?=^## )", re.MULTILINE | re.DOTALL)
-_HEADING_OR_CLASS = re.compile(r"^# --- (.+)$|^class (\w+)", re.MULTILINE)
 # A reply with more fields than this is given by its name in web/src/protocol.ts.
 _FIELDS_SHOWN = 7
 
@@ -40,12 +38,10 @@ def _row(command: type[commands.Command[Any]]) -> str:
 
 
 def _lines() -> Iterator[str]:
-    rows = {command.__name__: command for command in commands.COMMANDS}
-    for heading, name in _HEADING_OR_CLASS.findall(inspect.getsource(commands)):
-        if heading:
-            yield f"\n### {heading}\n\n| Type | Fields | Value | What it does |\n|---|---|---|---|"
-        elif name in rows:
-            yield _row(rows[name])
+    for section in commands.SECTIONS:
+        heading = (section.__doc__ or "").removesuffix(".")
+        yield f"\n### {heading}\n\n| Type | Fields | Value | What it does |\n|---|---|---|---|"
+        yield from (_row(command) for command in commands.COMMANDS if command.__module__ == section.__name__)
 
 
 def with_tables(page: str) -> str:
