@@ -26,6 +26,7 @@ def test_a_killed_call_stops_spinning_live_in_its_track_in_replay_and_after_a_re
     unfolded(page, "Look around")
     for name in ("theirs", "ours"):
         expect(progress(page, name)).to_have_text("running")
+    service.until_stored(tab.state(run))
     os.kill(tab.wait(run, lambda state: state["run"]["cli_pid"])["run"]["cli_pid"], signal.SIGKILL)
     expect(bar(page)).to_contain_text("Failed")
     expect(page.locator(".spinning")).to_have_count(0)
@@ -50,6 +51,7 @@ def test_a_killed_workers_calls_stop_spinning(service, page, tab, run):
     unfolded(page, "Look around")
     expect(progress(page, "theirs")).to_have_text("running")
     expect(progress(page, "asked")).to_have_text("waits for you")
+    service.until_stored(tab.state(run))
     os.kill(tab.state(run)["run"]["worker_pid"], signal.SIGKILL)
     expect(bar(page)).to_contain_text("Failed")
     expect(page.locator(".spinning")).to_have_count(0)

@@ -172,6 +172,7 @@ def test_a_power_cut_says_what_it_took_and_a_folder_that_is_gone_is_told_once(se
     tab.turn(run, script(bash("sleep 777", run_in_background=True)))
     tab.send(run, script(bash(f"touch begun; {gate('never')}")))
     until((folder / "begun").exists)
+    service.until_stored(tab.state(run))
     service.power_cut()
     service.start()
     page = visit(f"/?run={run}")

@@ -57,6 +57,7 @@ def test_a_failed_run_gives_its_cause_and_resumes_with_its_queue_paused(service,
     say(page, script(ENDLESS))
     expect(thread(page)).to_contain_text("<30:")
     say(page, "never sent")
+    service.until_stored(tab.state(run))
     os.kill(tab.wait(run, lambda state: state["queue"])["run"]["cli_pid"], signal.SIGKILL)
     expect(bar(page)).to_contain_text("Failed")
     expect(page.get_by_text("killed by signal 9")).to_be_visible()

@@ -152,6 +152,7 @@ def test_turns_that_a_power_cut_ended_say_what_they_asked_and_are_continued_in_o
     for n, run in enumerate(cut):
         tab.send(run, script(bash(f"touch {n}")))
         tab.request(run)
+        service.until_stored(tab.state(run))
     service.power_cut()
     tab = service.start().tab()
     page = visit(f"/?run={cut[0]}")

@@ -38,6 +38,7 @@ def test_it_outlives_an_interrupt_a_turn_without_tools_and_its_worker(service, t
     tab.turn(run, "Too late", steer=True)
 
     steer = steered_at_a_gate(tab, run, "Despite the crash")
+    service.until_stored(tab.state(run))
     os.kill(tab.state(run)["run"]["worker_pid"], signal.SIGKILL)
     state = tab.wait(run, lambda state: state["run"]["ending"])
     assert [(each["id"], each["steer"]) for each in state["queue"]] == [(steer, False)]

@@ -174,7 +174,7 @@ def test_a_disk_that_fills_in_between_has_kept_room_for_the_successor(instance):
     tab = instance.start().tab()
     run = tab.open(instance.project)
     tab.send(run, script(ENDLESS))
-    tab.wait(run, texts)
+    instance.until_stored(tab.wait(run, texts))
     with gap(tab, run, "move", trust=True) as moving:
         disk.fill()
     successor = tab.watch(tab.reply(moving)["run"])

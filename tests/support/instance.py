@@ -160,6 +160,12 @@ class Instance:
     def transcript(self, session):
         return next(self.claude.glob(f"projects/*/{session}.jsonl"))
 
+    def until_stored(self, state):
+        """The transcript runs behind the CLI, so a kill or a freeze can cost it the last prompt or call."""
+        last = [item["id"] for item in state["thread"] if item["kind"] in ("prompt", "tool")][-1]
+        files = f"projects/*/{state['run']['session']}.jsonl"
+        until(lambda: any(last in each.read_text() for each in self.claude.glob(files)), f"{last} stored")
+
     def close(self):
         for tab in self._tabs:
             tab.close()

@@ -18,6 +18,9 @@ def leave_waiting(service, tab, run):
     tab.turn(run, "walnut")
     tab.send(run, script(write(service.project / "a")))
     tab.request(run)
+    # A terminal's thread is read from the transcript.
+    if not (state := tab.state(run))["run"]["terminal"]:
+        service.until_stored(state)
     return tab.send(run, "queued")
 
 
