@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   ["shell"],
   ["session", "sidebar"],
-  ["replay"],
+  ["replay", "panes"],
   ["bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
   ["thread", "requests", "review", "panel", "palette", "history"],

@@ -1,5 +1,4 @@
 import "./panel.css";
-import { ChevronRight, FileDiff } from "lucide-preact";
 import type { JSX } from "preact";
 import { hostStatus, lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
@@ -21,13 +20,8 @@ function Fetching(): JSX.Element {
   return hostStatus.value === "online" ? <Loading /> : <p class="muted">{t.failures.offline("")}</p>;
 }
 
-interface Props {
-  onOutput(command: string): void;
-  onChanges(): void;
-}
-
 /** What goes on beside the conversation: a column on a wide screen, and a drawer otherwise. */
-export function Panel({ onOutput, onChanges }: Props): JSX.Element {
+export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.Element {
   const { state } = useRun();
   const [run, context] = [state.run.value, state.context.value];
   const [tasks, commands] = [state.tasks.value, state.background.value];
@@ -61,9 +55,6 @@ export function Panel({ onOutput, onChanges }: Props): JSX.Element {
   if (can(run, "controls")) session.push({ name: t.rules.title, content: <Rules /> });
   return (
     <>
-      <button type="button" class="opener card flex-row" title={t.changes.hint} onClick={onChanges}>
-        <FileDiff class="muted" /> <span>{t.changes.title}</span> <ChevronRight class="muted" />
-      </button>
       <TabCard name="work" tabs={work} />
       {takesMessages(run) && <TabCard name="session" tabs={session} />}
       {takesMessages(run) && can(run, "move") && <MoveButton run={run} />}

@@ -3,6 +3,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo } from "preact/hooks";
+import type { OpenPane, ShowPane } from "./OpenPane";
 import type { Outbox } from "./Outbox";
 import type { LiveState, RunFeed } from "./RunFeed";
 import type { Service } from "./Service";
@@ -13,6 +14,7 @@ export interface ShownRun {
   state: LiveState;
   pages: ThreadPages;
   outbox: Outbox;
+  pane: OpenPane;
   /** False while the run is only kept for a quick return. Its state then stands still. */
   isShown: ReadonlySignal<boolean>;
 }
@@ -23,6 +25,9 @@ export const RunContext = createContext(undefined as unknown as ShownRun);
 
 export const useService = (): Service => useContext(ServiceContext);
 export const useRun = (): ShownRun => useContext(RunContext);
+
+/** The way to open one of the run's panes. A replay has no run, and so none. */
+export const useShowPane = (): ShowPane | undefined => useContext(RunContext)?.pane.show;
 
 /** The time on the service's clock, in seconds. The component is redrawn at each tick. */
 export const useNow = (): number => useService().clock.now.value;

@@ -5,6 +5,7 @@ import { hasRoomForSidebar } from "../browser/viewport";
 import { Placeholder } from "../design/Placeholder";
 import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
+import { BackToThread } from "../panes/BackToThread";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
@@ -24,7 +25,7 @@ import { Workspace } from "./Workspace";
 
 /** The turn and the queue change several times before a first token, so only the parts that show them read them. */
 export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
-  const { state, pages } = useRun();
+  const { state, pages, pane } = useRun();
   const [run, requests, agents] = [state.run.value, state.requests.value, state.agents.value];
   const following = useFollowing();
   const newAfter = useSeen(following);
@@ -65,7 +66,13 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
         foot={(drawerButton) =>
           isCompact && (
             <div class="run-foot">
-              {hasRoomForSidebar.value ? <span /> : <InboxLink caption={t.bar.home} />}
+              {pane.name.value ? (
+                <BackToThread />
+              ) : hasRoomForSidebar.value ? (
+                <span />
+              ) : (
+                <InboxLink caption={t.bar.home} />
+              )}
               <RunMode run={run} action={barAction} />
               {drawerButton}
             </div>

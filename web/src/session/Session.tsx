@@ -8,6 +8,7 @@ import { IconButton } from "../design/buttons";
 import { Pane } from "../design/focus";
 import { Loading } from "../design/Placeholder";
 import { RunContext, useFeed, useService } from "../service/context";
+import { OpenPane } from "../service/OpenPane";
 import { t } from "../wording";
 import { Gone } from "./Gone";
 import { LiveSession } from "./LiveSession";
@@ -27,12 +28,13 @@ interface Props {
 
 /** Shows one run. It leaves the tab's address and title to its parent, so a page can hold several. */
 export function Session({ id, session, isShown = true, half }: Props): JSX.Element {
-  const { listing, outboxOf } = useService();
+  const { listing, outboxOf, store } = useService();
   const feed = useFeed(id, isShown);
   const [state, outbox] = [feed.state.value, outboxOf(id)];
+  const openPane = useMemo(() => new OpenPane(id, store), [id, store]);
   const run = useMemo(
-    () => state && { id, state, pages: feed.pages, outbox, isShown: feed.isShown },
-    [id, state, feed, outbox],
+    () => state && { id, state, pages: feed.pages, outbox, pane: openPane, isShown: feed.isShown },
+    [id, state, feed, outbox, openPane],
   );
   const pane = useRef<HTMLDivElement>(null);
   useEffect(() => void outbox.deliverAll(), [outbox]);

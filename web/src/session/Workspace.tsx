@@ -4,15 +4,13 @@ import { useState } from "preact/hooks";
 import { hasRoomForColumn } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
-import { lazy } from "../design/onDemand";
 import { CommandOutput } from "../panel/CommandOutput";
 import { Panel } from "../panel/Panel";
+import { type Layout, PaneFrame } from "../panes/PaneFrame";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
-
-const ChangesDialog = lazy(async () => (await import("../review/ChangesDialog")).ChangesDialog);
 
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */
@@ -24,23 +22,23 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Lays the conversation out with its panel. */
+function layoutOf(hasRoom: boolean, hasPane: boolean, showsTerminal: boolean): Layout {
+  if (hasPane) return hasRoom ? "docked" : "cover";
+  return hasRoom && !showsTerminal ? "column" : "strip";
+}
+
+/** Lays the conversation out with its panel and its panes. */
 export function Workspace({ bar, foot, isHalf, children }: Props): JSX.Element {
-  const { state } = useRun();
+  const { state, pane } = useRun();
   const [drawerOpen, setDrawerOpen] = useState(false);
-  const [reviewing, setReviewing] = useState(false);
   const [reading, setReading] = useState("");
   const [run, commands] = [state.run.value, state.background.value];
   const showsTerminal = can(run, "screen") && !run.ending;
-  const wide = hasRoomForColumn.value && !showsTerminal && !isHalf;
+  const layout = layoutOf(hasRoomForColumn.value && !isHalf, Boolean(pane.name.value), showsTerminal);
+  const wide = layout === "column";
   const command = commands.find((each) => each.id === reading);
   const running = commands.filter((each) => each.status === "running").length;
-  const panel = <Panel onOutput={setReading} onChanges={() => setReviewing(true)} />;
-
-  function endReview(): void {
-    setReviewing(false);
-    setDrawerOpen(false);
-  }
+  const panel = <Panel onOutput={setReading} />;
 
   const drawerButton = (
     <IconButton
@@ -54,25 +52,26 @@ export function Workspace({ bar, foot, isHalf, children }: Props): JSX.Element {
   return (
     <>
       {bar(!wide && drawerButton)}
-      <div class="workspace">
+      <PaneFrame
+        layout={layout}
+        side={
+          <section class="side stack" aria-label={t.panel.title}>
+            {panel}
+          </section>
+        }
+      >
         {showsTerminal ? (
           <TerminalAndThread>{children}</TerminalAndThread>
         ) : (
           <div class="screen">{children}</div>
         )}
-        {wide && (
-          <section class="side stack" aria-label={t.panel.title}>
-            {panel}
-          </section>
-        )}
-      </div>
+      </PaneFrame>
       {foot(!wide && drawerButton)}
       {drawerOpen && !wide && (
         <Dialog title={t.panel.title} shape="drawer" onClose={() => setDrawerOpen(false)}>
           {panel}
         </Dialog>
       )}
-      {reviewing && <ChangesDialog onClose={endReview} />}
       {command && <CommandOutput command={command} onClose={() => setReading("")} />}
     </>
   );

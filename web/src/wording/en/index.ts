@@ -4,6 +4,7 @@ import { composer } from "./composer";
 import { failures } from "./failures";
 import { opening } from "./opening";
 import { panel } from "./panel";
+import { panes } from "./panes";
 import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
@@ -23,6 +24,7 @@ export const en = {
   ...alerts,
   ...requests,
   ...panel,
+  ...panes,
   ...failures,
   ...terminal,
   ...away,

@@ -8,6 +8,7 @@ import { failures } from "./failures";
 import { history } from "./history";
 import { opening } from "./opening";
 import { panel } from "./panel";
+import { panes } from "./panes";
 import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
@@ -38,6 +39,7 @@ export const fr = {
   ...alerts,
   ...requests,
   ...panel,
+  ...panes,
   ...failures,
   failures: Object.fromEntries(refusals) as typeof failures.failures,
   ...history,

@@ -4,7 +4,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
 import { Loading, Placeholder } from "../design/Placeholder";
 import type { FileChange } from "../protocol";
@@ -18,7 +17,7 @@ import { FileLines } from "./FileLines";
 const LINES_AT_A_GLANCE = 400;
 const FILES_AT_A_GLANCE = 12;
 
-export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
+export function ChangesPane(): JSX.Element {
   const { id: run, state, outbox } = useRun();
   const words = t.changes;
   const [round, setRound] = useState(0);
@@ -55,7 +54,7 @@ export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
     </>
   );
   return (
-    <Dialog title={words.title} shape="wide" footer={footer} onClose={onClose}>
+    <div class="stack" style={{ overflow: "auto", padding: "1rem" }}>
       <Refusal of={{ failure }} />
       {!changes && !failure && <Loading />}
       {changes && files.length === 0 && <Placeholder icon={FileCheck} title={words.none} />}
@@ -72,7 +71,8 @@ export function ChangesDialog({ onClose }: { onClose(): void }): JSX.Element {
       {changes && changes.earlier.length > 0 && (
         <Fold label={words.earlier(changes.earlier.length)}>{list(changes.earlier, true)}</Fold>
       )}
-    </Dialog>
+      <div class="flex-row">{footer}</div>
+    </div>
   );
 }
 

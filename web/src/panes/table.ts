@@ -1,0 +1,30 @@
+import { FileDiff, type LucideIcon } from "lucide-preact";
+import type { FunctionComponent } from "preact";
+import { lazy } from "../design/onDemand";
+import type { PaneName, PaneProps } from "../service/OpenPane";
+import { ChangedLines } from "./ChangedLines";
+import { Fetching } from "./Fetching";
+
+export interface Row<Name extends PaneName> {
+  icon: LucideIcon;
+  Content: FunctionComponent<PaneProps<Name>>;
+  /** Follows the name on the pane's button. It is part of the page's first paint, so keep it small. */
+  Badge?: FunctionComponent;
+}
+
+/** The panes, in the order of their buttons. Their names are in `t.panes.names`. */
+export const PANES: { [Name in PaneName]?: Row<Name> } = {
+  changes: {
+    icon: FileDiff,
+    Content: lazy(async () => (await import("../review/ChangesPane")).ChangesPane, Fetching),
+    Badge: ChangedLines,
+  },
+
+  // files
+
+  // shell
+
+  // preview
+};
+
+export const PANE_NAMES = Object.keys(PANES) as PaneName[];

@@ -1,0 +1,12 @@
+import { count } from "./figures";
+
+export const panes = {
+  panes: {
+    title: "Panes",
+    names: { changes: "Changes", files: "Files", shell: "Shell", preview: "Preview" },
+    close: "Close the pane",
+    width: "Width of the pane",
+    back: (requests: number) =>
+      requests ? `Back to the conversation, ${count(requests, "request")}` : "Back to the conversation",
+  },
+};
