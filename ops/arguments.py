@@ -77,6 +77,9 @@ def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
     opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
     opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
     opener.add_argument("--new-worktree", action="store_true", help="the same, on a branch named for you")
+    opener.add_argument(
+        "--base", metavar="REF", help="where either starts (default: what DIR has checked out)"
+    )
     opener.add_argument("--effort", choices=EFFORTS, help="default: the one in your Claude Code settings")
     repeated = functools.partial(opener.add_argument, action="append", default=[])
     repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
@@ -124,6 +127,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     move = command("move", "runs:move", "move a run to the terminal or back, and print its new id", run=True)
     move.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
+
+    command("trust", "setup:trust", "agree to the commands of a run's .etabli.toml, and print them", run=True)
 
     worktrees = command("worktree", "worktrees:worktree", "list a repository's worktrees, or remove one")
     worktrees.add_argument("action", choices=("list", "remove"))

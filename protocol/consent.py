@@ -7,6 +7,9 @@ from msgspec import Struct
 
 # In the order in which they are listed.
 PowerKind = Literal[
+    "setup",
+    "teardown",
+    "script",
     "variable",
     "hook",
     "helper",

@@ -19,6 +19,10 @@ EXTRA_FOLDERS = 32
 VARIABLES = 100
 VARIABLE_CHARS = 32_000
 
+# What a repository declares, and what a run is given.
+PROJECT_FILE_BYTES = 256 * KIB
+RUN_PORTS = 10
+
 # One connection to the gateway.
 CONNECTIONS = 512
 HTTP_HEAD_BYTES = 16 * KIB

@@ -63,6 +63,8 @@ RefusalCode = Literal[
     "worktree_kept",
     "worktree_has_work",
     "not_trusted",
+    "not_agreed",
+    "bad_project_file",
     "no_changes",
     "not_rewound",
     "unknown_device",
@@ -127,6 +129,8 @@ _SENTENCES: dict[RefusalCode, str] = {
     "worktree_kept": "The worktree was not removed: {}.",
     "worktree_has_work": "Removing {} would discard work; pass --force to lose this:",
     "not_trusted": "The folder was not marked as trusted: {}.",
+    "not_agreed": "A command of .etabli.toml is new or has changed; `etabli trust {}` agrees to:",
+    "bad_project_file": "The file .etabli.toml cannot be used: {}.",
     "no_changes": "The changes cannot be read: {}.",
     "not_rewound": "Nothing was rewound: {}.",
     "unknown_device": "There is no device {}.",
@@ -143,7 +147,7 @@ class Problem(Struct, frozen=True):
     # The path, id or reason that the message names, for a client with wording of its own.
     subject: str
     details: tuple[str, ...]
-    # With `untrusted`: what `details` tells in English.
+    # With `untrusted` and `not_agreed`: what `details` tells in English.
     powers: tuple[Power, ...] = ()
 
 
@@ -167,5 +171,9 @@ class Refusal(Exception):
 
     @classmethod
     def untrusted(cls, folder: object, powers: Sequence[Power]) -> "Refusal":
-        problem = cls("untrusted", folder, (power.line for power in powers)).problem
+        return cls.asking_consent("untrusted", folder, powers)
+
+    @classmethod
+    def asking_consent(cls, code: RefusalCode, subject: object, powers: Sequence[Power]) -> "Refusal":
+        problem = cls(code, subject, (power.line for power in powers)).problem
         return cls.of(replace(problem, powers=tuple(powers)))

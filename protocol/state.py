@@ -62,6 +62,10 @@ class Run(Struct, frozen=True, kw_only=True):
     terminal: bool = False
     # The branch of the worktree that was made for it.
     worktree: str | None = None
+    # What that branch started from and is to be merged into: a branch, a remote one, a tag or a commit's id.
+    base: str | None = None
+    # The first of its ten ports, which its processes find in ETABLI_PORT.
+    port: int | None = None
     # The worktree that a resumed session was in, until the CLI has started and gone back to it.
     returns_to: str | None = None
     title: str = ""

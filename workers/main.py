@@ -16,19 +16,17 @@ from msgspec.structs import replace
 from etabli.protocol.private.pipe import Leaving
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Ending, Run, RunState
-from etabli.protocol.text import well_formed
+from etabli.protocol.state import Ending, Run
 from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.git.baseline import take_baseline
-from etabli.workers.git.repository import main_checkout
-from etabli.workers.git.worktrees import branch_for, new_worktree
 from etabli.workers.helpers.review.survey import count_lines
 from etabli.workers.run.descendants import Descendants
-from etabli.workers.run.driver import Driver, Host
+from etabli.workers.run.driver import Host
 from etabli.workers.run.guard import Guard
 from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.line_counts import LineCounter
 from etabli.workers.run.live_state import LiveState
+from etabli.workers.run.opening import open_run
 from etabli.workers.run.pipes import PipeServer
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
@@ -50,10 +48,10 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         if launch.rehearsal:
             driver.rehearse(launch.rehearsal, launch)
             # As a new session, since a rehearsal must copy none.
-            _open(driver, replace(launch, resume=None, fork=False, before=None), run)
+            open_run(driver, replace(launch, resume=None, fork=False, before=None), run)
             record.leave(Leaving())
             return
-        launch, state = _open(driver, launch, run)
+        launch, state = open_run(driver, launch, run)
     except Refusal as refusal:
         record.leave(Leaving(refusal=refusal.problem))
         record.close()
@@ -75,16 +73,6 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
 
 def _awake(run: Run, launch: Launch) -> Run:
     return replace(run.awake(), worker_pid=os.getpid(), title=run.title or as_preview(launch.first_words))
-
-
-def _open(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunState]:
-    folder = Path(run.cwd)
-    run = replace(run, repository=well_formed(str(main_checkout(folder) or folder)))
-    branch = launch.worktree or (branch_for(run.title, run.run) if launch.new_worktree else None)
-    if branch is None:
-        return driver.open(launch, run)
-    with new_worktree(folder, branch) as inside:
-        return driver.open(launch, replace(run, cwd=str(inside), worktree=branch))
 
 
 def _settle_baseline(folder: RunFolder, launch: Launch, cwd: Path) -> None:

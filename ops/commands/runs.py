@@ -23,6 +23,8 @@ def opening_fields(options: Namespace) -> dict[str, Any]:
         raise CommandError("--before goes with --resume and --fork.")
     if options.worktree is not None and options.new_worktree:
         raise CommandError("--worktree names the branch and --new-worktree chooses it; give only one.")
+    if options.base is not None and options.worktree is None and not options.new_worktree:
+        raise CommandError("--base goes with --worktree or --new-worktree.")
     # Most flags have the name of the command's field.
     flags = {name: value for name, value in vars(options).items() if name in Open.__struct_fields__}
     return flags | {

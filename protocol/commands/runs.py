@@ -63,6 +63,7 @@ class Opening(ServiceCommand[Reply], frozen=True):
     effort: Effort | None = None
     extra_folders: Folders = ()
     variables: Variables = {}
+    base: Name | None = None
 
     @property
     def chosen_driver(self) -> str:
@@ -77,8 +78,9 @@ class Opening(ServiceCommand[Reply], frozen=True):
 
 class Open(Opening[Run], frozen=True):
     """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
-    worktree is made; `new_worktree` chooses the name. With `fork`, `before` is a prompt's id: the copy holds
-    what came before it. If `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
+    worktree is made; `new_worktree` chooses the name; `base` is where either starts. With `fork`, `before` is
+    a prompt's id: the copy holds what came before it.
+    If `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
 
 
 class Start(Opening[Run], frozen=True):
@@ -161,3 +163,10 @@ class Move(ServiceCommand[Run], frozen=True):
     run: Name
     trust: bool = False
     agreed: tuple[Name, ...] | None = None
+
+
+class AgreeToCommands(ServiceCommand[None], frozen=True):
+    """Agrees, for the run's whole repository, to the commands of `.etabli.toml` that have these ids."""
+
+    run: Name
+    agreed: tuple[Name, ...] = ()

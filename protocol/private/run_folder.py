@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from etabli.protocol.private.pipe import Leaving, Summary
-from etabli.protocol.state import Context, Mode, RateLimit, Task
+from etabli.protocol.state import Context, Mode, RateLimit, Run, Task
 from etabli.protocol.thread import Window
 
 RECORD_VERSION = 2
@@ -14,6 +14,11 @@ RECORD_VERSION = 2
 RUN_VARIABLE = "ETABLI_RUN"
 # Set to the state folder. It tells the runs of this service from those of another, long after they ended.
 OWNER_VARIABLE = "ETABLI_OWNER"
+
+
+def port_variable(run: Run) -> dict[str, str]:
+    """For every process that works for the run: its agent, its shells and its repository's commands."""
+    return {"ETABLI_PORT": str(run.port)} if run.port else {}
 
 
 class Rehearsal(Struct, frozen=True):
@@ -55,9 +60,12 @@ class Launch(Struct, frozen=True, kw_only=True):
     agreed: tuple[str, ...] | None = None
     # Whether that consent is also written to the CLI's own list of trusted folders.
     mark_trusted: bool = False
+    # `trust` came with no list, and so covers the commands that .etabli.toml has as the run opens.
+    trusts_commands: bool = False
     # The branch of a worktree to make, and to work in. With `new_worktree`, the worker chooses its name.
     worktree: str | None = None
     new_worktree: bool = False
+    base: str | None = None
     # The start of the message that it opens for, which gives it a title and names that branch.
     first_words: str = ""
     # For the agent and all that it starts.

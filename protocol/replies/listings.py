@@ -80,6 +80,11 @@ class Resource(Struct, frozen=True):
     source: SettingsSource | None
 
 
+class ProjectCommands(Struct, frozen=True):
+    declared: list[Power]
+    not_agreed: list[Power]
+
+
 class Worktree(Struct, frozen=True):
     path: str
     # None when its HEAD is detached.

@@ -1,6 +1,7 @@
 """Commands that open, follow and end runs, and the relay of those that a run's worker answers."""
 
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import WATCHED_RUNS
+from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Run, StopReason
@@ -19,6 +21,7 @@ from etabli.supervisor.commands.subscriber import Subscription
 from etabli.supervisor.runs import succession
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.listing import ListingFeed
+from etabli.supervisor.runs.port_blocks import port_for
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.runs.waking import check_can_wake
 
@@ -148,8 +151,15 @@ class RunCommands:
     async def unarchive(self, command: commands.Unarchive) -> Run:
         run = self._runs.latest_of(command.run)
         if run.run.archived:
-            await run.edit(or_refuse=True, archived=False)
+            await run.edit(
+                or_refuse=True, archived=False, port=port_for(run.run, self._runs.around.every_run())
+            )
         return run.run
+
+    @handles(commands.AgreeToCommands)
+    async def agree_to_commands(self, command: commands.AgreeToCommands) -> None:
+        state, repository = self._runs.around.folder.parent, Path(self._runs.get(command.run).run.repository)
+        await trio.to_thread.run_sync(remember_agreement, state, repository, command.agreed)
 
     @handles(commands.Wake)
     async def wake(self, command: commands.Wake) -> Run:

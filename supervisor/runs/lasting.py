@@ -127,6 +127,8 @@ class LastingRun:
             record, self.files, history, timeout, around.nursery, self._actor_changed, self._viewers
         )
         self.actor = actor
+        # Its ports are taken from now on, though the row is the worker's only once that has opened.
+        self._row = replace(self._row, port=record.summary.run.port)
         around.places.count_in(actor)
         actor.start(worker)
         return actor

@@ -43,6 +43,7 @@ def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, 
         mark_trusted=command.marks_trusted,
         worktree=command.worktree,
         new_worktree=command.new_worktree,
+        base=command.base,
         first_words=command.text[:_FIRST_WORDS_CHARS] if isinstance(command, Start) else "",
         variables=command.variables,
         cli_path=settings.cli_path,
@@ -76,7 +77,7 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
     run = earlier.summary.run
     record = replace(record, launch=replace(record.launch, replaces=run.run))
     record = edits.with_draft(record, edits.with_typed_as_draft(earlier).summary.draft)
-    kept = ("work", "listed_at", "title", "named", "seen")
+    kept = ("work", "listed_at", "title", "named", "seen", "port")
     return edits.with_run(record, **{name: getattr(run, name) for name in kept})
 
 
@@ -93,6 +94,7 @@ def resuming(record: Record, earlier: Record) -> Record:
         effort=run.effort or before.effort,
         extra_folders=run.extra_folders or before.extra_folders,
         worktree=before.worktree,
+        base=before.base,
     )
     # After a stop, the changes of a resume are counted from its own opening.
     if before.asleep:
@@ -117,6 +119,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
         queue,
         queue_paused=True,
         worktree=run.worktree,
+        base=run.base,
         added=run.added,
         removed=run.removed,
         outcome=None if record.launch.before else run.outcome,
@@ -133,7 +136,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
     elif run.outcome and not run.asleep:
         run = replace(run, resumed=True)
     if wake.folder != run.cwd:
-        run = replace(run, cwd=wake.folder, worktree=None, added=0, removed=0)
+        run = replace(run, cwd=wake.folder, worktree=None, base=None, added=0, removed=0)
     forks = run.session is None and run.forked_from is not None
     capabilities = CAPABILITIES[run.driver]
     is_same_folder = run.cwd == record.summary.run.cwd
@@ -150,6 +153,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         # Never None, which would agree to whatever the folder holds by now.
         agreed=(wake.agreed or ()) if wake.trust else earlier_consent,
         mark_trusted=wake.trust and "own_trust" in capabilities,
+        trusts_commands=False,
         worktree=None,
         new_worktree=False,
         predecessor=None,

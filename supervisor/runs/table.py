@@ -27,6 +27,7 @@ from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.adoption import find_runs
 from etabli.supervisor.runs.consent import check_consent, remember_consent
 from etabli.supervisor.runs.lasting import LastingRun
+from etabli.supervisor.runs.port_blocks import port_for
 from etabli.supervisor.runs.relay import Relay
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.waking import Waker
@@ -45,6 +46,7 @@ class RunTable:
         self.waker = Waker(around)
         self.relay = Relay(self.waker)
         self._runs: dict[str, LastingRun] = {}
+        around.every_run = lambda: [each.run for each in self._runs.values()]
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
         self.replacing: dict[RunActor, trio.Event] = {}
 
@@ -109,6 +111,7 @@ class RunTable:
 
     async def open(self, command: Opening[Run]) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
+        trusts_commands = command.trust and command.agreed is None
         command, cwd = await self._checked(command)
         if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
             writer.note_use()
@@ -123,7 +126,8 @@ class RunTable:
         if not has_place and not isinstance(command, Start):
             raise Refusal("too_many_runs", self.around.settings.max_sessions)
         record = self.first_record(id, command, cwd)
-        record = replace(record, launch=replace(record.launch, opens_asleep=not has_place))
+        launch = replace(record.launch, opens_asleep=not has_place, trusts_commands=trusts_commands)
+        record = replace(record, launch=launch)
         earlier = self._to_supersede(command)
         run = await self.start(records.resuming(record, earlier.record()) if earlier else record, earlier)
         if run.actor and isinstance(command, Open):
@@ -137,6 +141,8 @@ class RunTable:
             raise Refusal("bad_message", "the session to resume is empty")
         if command.before and not (command.fork and command.resume):
             raise Refusal("bad_message", "`before` needs a session to fork")
+        if command.base is not None and not (command.worktree or command.new_worktree):
+            raise Refusal("bad_message", "`base` needs a worktree to make")
         records.check_variables(command.variables)
         home = self.around.environment.home
         cwd = await find_folder(command.folder, home)
@@ -218,7 +224,9 @@ class RunTable:
         return [*self.replacing, *self._unfinished()]
 
     async def start(self, record: Record, earlier: LastingRun | None) -> LastingRun:
-        """Takes the place and the session before it first awaits."""
+        """Takes the place, the session and the ports before it first awaits."""
+        others = (each.run for each in self._runs.values() if each is not earlier)
+        record = edits.with_run(record, port=port_for(record.summary.run, others))
         run = LastingRun(record.summary.run, self.around)
         with run.files.creating(record):
             worker = WorkerProcess.prepare(run.files.folder, self.around.fork_parent)

@@ -17,6 +17,7 @@ from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.consent import check_consent, remember_consent
 from etabli.supervisor.runs.ending import is_empty
 from etabli.supervisor.runs.lasting import LastingRun, has_conversation
+from etabli.supervisor.runs.port_blocks import port_for
 from etabli.supervisor.runs.records import waking_record
 from etabli.supervisor.runs.surroundings import Surroundings
 
@@ -169,6 +170,8 @@ class Waker:
         # Nothing is awaited from here on, so the record cannot change, nor another run take the session.
         check_can_wake((stored := run.record()).summary.run)
         record = waking_record(stored, wake, around.present_settings(), around.environment.registry)
+        # A run that an earlier version opened has no ports yet.
+        record = edits.with_run(record, port=run.run.port or port_for(run.run, around.every_run()))
         with run.files.handing_over(record):
             worker = WorkerProcess.prepare(run.files.folder, around.fork_parent)
         return run.start(record, worker)

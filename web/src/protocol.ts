@@ -17,6 +17,8 @@ export const RUN_FILE_BYTES = 1073741824;
 export const EXTRA_FOLDERS = 32;
 export const VARIABLES = 100;
 export const VARIABLE_CHARS = 32000;
+export const PROJECT_FILE_BYTES = 262144;
+export const RUN_PORTS = 10;
 export const CONNECTIONS = 512;
 export const HTTP_HEAD_BYTES = 16384;
 export const HANDSHAKE_SECONDS = 10;
@@ -191,7 +193,7 @@ export interface Reply {
 
 export interface Power {
   id: string;
-  kind: "agent" | "allow" | "approval" | "command" | "directory" | "helper" | "hook" | "marketplace" | "mode" | "outside" | "plugin" | "sandbox" | "schedule" | "server" | "setting" | "shell" | "skill" | "too_large" | "unreadable" | "variable" | "workflow";
+  kind: "agent" | "allow" | "approval" | "command" | "directory" | "helper" | "hook" | "marketplace" | "mode" | "outside" | "plugin" | "sandbox" | "schedule" | "script" | "server" | "setting" | "setup" | "shell" | "skill" | "teardown" | "too_large" | "unreadable" | "variable" | "workflow";
   file: string;
   name: string;
   value: string;
@@ -199,7 +201,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "record_damaged" | "reload_refused" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "index_failed" | "internal" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "reader_failed" | "record_damaged" | "reload_refused" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shutting_down" | "state_unwritable" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -233,6 +235,8 @@ export interface Run {
   capabilities: ("controls" | "listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "screen" | "steer" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
+  base: string | null;
+  port: number | null;
   returns_to: string | null;
   title: string;
   model: string | null;
@@ -532,6 +536,7 @@ export interface Open {
   effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
   extra_folders?: string[];
   variables?: Record<string, string>;
+  base?: string | null;
   id?: number;
 }
 
@@ -552,6 +557,7 @@ export interface Start {
   effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
   extra_folders?: string[];
   variables?: Record<string, string>;
+  base?: string | null;
   text?: string;
   prompt?: string | null;
   images?: string[];
@@ -624,6 +630,13 @@ export interface Move {
   run: string;
   trust?: boolean;
   agreed?: string[] | null;
+  id?: number;
+}
+
+export interface AgreeToCommands {
+  type: "agree_to_commands";
+  run: string;
+  agreed?: string[];
   id?: number;
 }
 
@@ -891,6 +904,12 @@ export interface FindFiles {
 
 export interface ListResources {
   type: "list_resources";
+  run: string;
+  id?: number;
+}
+
+export interface ListProjectCommands {
+  type: "list_project_commands";
   run: string;
   id?: number;
 }
@@ -1238,6 +1257,11 @@ export interface FoundFiles {
   stale: boolean;
 }
 
+export interface ProjectCommands {
+  declared: Power[];
+  not_agreed: Power[];
+}
+
 export interface Worktree {
   path: string;
   branch: string | null;
@@ -1532,7 +1556,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1553,6 +1577,7 @@ export interface Replies {
   archive: Run;
   unarchive: Run;
   move: Run;
+  agree_to_commands: null;
   send: Sent;
   upload_file: FileUploaded;
   steer: null;
@@ -1590,6 +1615,7 @@ export interface Replies {
   cancel_pick: null;
   find_files: FoundFiles;
   list_resources: Resource[];
+  list_project_commands: ProjectCommands;
   list_worktrees: Repository | null;
   remove_worktree: null;
   list_changes: Changes;

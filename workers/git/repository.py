@@ -18,6 +18,12 @@ def up_to_root(folder: Path) -> Iterator[Path]:
             return
 
 
+def checkout_root(folder: Path) -> Path:
+    """The root of the checkout that holds the folder, or the folder itself if it is in none."""
+    *_, root = up_to_root(folder)
+    return root if _is_root(root) else folder
+
+
 def main_checkout(folder: Path) -> Path | None:
     """The root of the folder's repository or, for a worktree, of the checkout that it was made from."""
     *_, root = up_to_root(folder)

@@ -8,11 +8,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
+from etabli.workers.git.bases import answer, has_ref
 from etabli.workers.git.command import GitError, git, git_entries, git_line
+from etabli.workers.git.starting_point import find_base, is_branch_name, remote_having
 
 _BRANCH_WORDS, _BRANCH_CHARS = 5, 40
 _LOSSES_NAMED = 50
@@ -26,29 +29,56 @@ def branch_for(title: str, run: str) -> str:
     return f"{words or 'work'}-{run[:4]}"
 
 
+class NewWorktree(NamedTuple):
+    root: Path
+    # The counterpart in it of the folder that was opened.
+    folder: Path
+    base: str
+
+
 @contextlib.contextmanager
-def new_worktree(folder: Path, branch: str) -> Iterator[Path]:
-    """Makes a worktree and yields the folder's counterpart in it. A refusal in the block removes it."""
+def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool) -> Iterator[NewWorktree]:
+    """A new branch follows its namesake on a remote if it `may_track`. A refusal in the block undoes all."""
     try:
         inner = git_line(folder, "rev-parse", "--show-prefix")
-        if branch.startswith("-") or not _succeeds(folder, "check-ref-format", f"refs/heads/{branch}"):
+        if not is_branch_name(folder, branch):
             raise GitError(f"“{branch}” is not a valid name for a branch")
-        if not _succeeds(folder, "rev-parse", "--verify", "HEAD"):
-            raise GitError("the repository has no commit yet")
+        start = find_base(folder, base)
         path = _unused_path(Path(_entries(folder)[0]["worktree"]), branch)
-        is_new = not _succeeds(folder, "show-ref", "--verify", f"refs/heads/{branch}")
-        git(folder, "worktree", "add", *(("-b", branch, str(path)) if is_new else (str(path), branch)))
+        is_new = not has_ref(folder, f"refs/heads/{branch}")
+        if is_new:
+            _make_branch(folder, branch, start.commit, remote_having(folder, branch) if may_track else None)
     except GitError as error:
         raise Refusal("no_worktree", well_formed(str(error))) from error
     try:
-        yield (path / inner if (path / inner).is_dir() else path).resolve()
+        _check_out(folder, path, branch)
+        inside = (path / inner).resolve()
+        is_there = inside.is_dir() and inside.is_relative_to(path.resolve())
+        yield NewWorktree(path.resolve(), inside if is_there else path.resolve(), well_formed(start.name))
     except Refusal:
-        with contextlib.suppress(GitError, OSError):
-            git(folder, "worktree", "remove", "--force", str(path))
-            if is_new:
-                git(folder, "branch", "-D", branch)
+        # Twice, since a checkout that was cut leaves its worktree locked.
+        answer(folder, "worktree", "remove", "--force", "--force", str(path))
+        if is_new:
+            answer(folder, "branch", "-D", branch)
+        with contextlib.suppress(OSError):
             path.parent.rmdir()
         raise
+
+
+def _make_branch(folder: Path, branch: str, commit: str, remote: str | None) -> None:
+    """It never tracks its base, or a plain `git push` could land there."""
+    git(folder, "branch", "--no-track", branch, f"refs/remotes/{remote}/{branch}" if remote else commit)
+    if remote:
+        # `--track` would refuse in a clone that fetches a single branch.
+        git(folder, "config", f"branch.{branch}.remote", remote)
+        git(folder, "config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+
+
+def _check_out(folder: Path, path: Path, branch: str) -> None:
+    try:
+        git(folder, "worktree", "add", "--quiet", str(path), branch)
+    except GitError as error:
+        raise Refusal("no_worktree", well_formed(str(error))) from error
 
 
 def repository(folder: Path) -> Repository | None:

@@ -2,11 +2,13 @@
 
 import abc
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import trio
 
 from etabli.protocol import commands
+from etabli.protocol.consent import Power
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch, Rehearsal, RunFolder
@@ -47,6 +49,11 @@ class Driver(abc.ABC):
     @abc.abstractmethod
     def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
         """Makes the checks of an opening and reads the stored session, or refuses. It starts no agent."""
+
+    @classmethod
+    def powers_to_agree(cls, folder: Path) -> list[Power]:
+        """What the folder's files would make the agent run or allow, and that `open` needs consent for."""
+        return []
 
     @classmethod
     @abc.abstractmethod

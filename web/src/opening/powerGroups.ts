@@ -7,6 +7,9 @@ export type Group = (typeof GROUPS)[number];
 const PROGRAMS: Power["kind"][] = ["hook", "helper", "server"];
 const RUNS: Power["kind"][] = [
   ...PROGRAMS,
+  "setup",
+  "teardown",
+  "script",
   "variable",
   "approval",
   "shell",

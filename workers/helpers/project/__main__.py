@@ -8,7 +8,7 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.replies.changes import Changes, FileDiff
-from etabli.protocol.replies.listings import FoundFiles, Repository, Resource, Subfolders
+from etabli.protocol.replies.listings import FoundFiles, ProjectCommands, Repository, Resource, Subfolders
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.worktrees import remove_worktree, repository
@@ -16,6 +16,9 @@ from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.survey import changes_of, diff_of
 from etabli.workers.helpers.serving import Server
+from etabli.workers.run.stored_run import stored_run
+from etabli.workers.setup.consent import lacking_consent
+from etabli.workers.setup.project_file import declared_commands
 
 _FOLDERS_KEPT = 6
 
@@ -31,6 +34,11 @@ class ProjectQueries:
     @handles(commands.ListResources)
     def list_resources(self, _: commands.ListResources, call: Call) -> list[Resource]:
         return list(resources(Path(call.folder)))
+
+    @handles(commands.ListProjectCommands)
+    def list_project_commands(self, command: commands.ListProjectCommands, call: Call) -> ProjectCommands:
+        declared = declared_commands(Path(call.folder))
+        return ProjectCommands(declared, lacking_consent(stored_run(command.run), declared))
 
     @handles(commands.ListFolders)
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:

@@ -17,6 +17,8 @@ export const failures = {
     folder_is_file: (path) => `${path} is a file, not a folder.`,
     folder_unreadable: (path) => `The folder ${path} cannot be read.`,
     untrusted: (path) => `${path} may change what Claude Code does, and needs your consent.`,
+    not_agreed: () => "A command of .etabli.toml is new or has changed, and needs your consent.",
+    bad_project_file: (why) => `The file .etabli.toml cannot be used: ${why}.`,
     too_many_runs: (most) =>
       `The limit of ${count(Number(most), "live run")} is reached. Stop one to make room.`,
     shutting_down: () => "The service is shutting down or reloading. Try again in a moment.",

@@ -9,6 +9,7 @@ import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
 import { settings } from "./settings";
+import { setup } from "./setup";
 import { shell } from "./shell";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
@@ -19,6 +20,7 @@ export const en = {
   told: (text: string): string => text,
   ...shell,
   ...opening,
+  ...setup,
   ...thread,
   ...session,
   ...alerts,

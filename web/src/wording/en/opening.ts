@@ -119,6 +119,9 @@ export const opening = {
     detail: "{name}:",
     /** Each is followed by the value. */
     powers: {
+      setup: "Before a new worktree's first prompt:",
+      teardown: "Before a worktree is removed:",
+      script: "The button {name}:",
       variable: "Variable {name}:",
       hook: "{name} hook:",
       helper: "Helper program {name}:",

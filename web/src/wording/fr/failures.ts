@@ -14,6 +14,8 @@ export const failures: typeof english = {
     folder_is_file: (path) => `${path} est un fichier, pas un dossier.`,
     folder_unreadable: (path) => `Le dossier ${path} est illisible.`,
     untrusted: (path) => `${path} peut modifier ce que fait Claude Code, et demande votre accord.`,
+    not_agreed: () => "Une commande de .etabli.toml est nouvelle ou a changé, et demande votre accord.",
+    bad_project_file: (why) => `Le fichier .etabli.toml est inutilisable : ${why}.`,
     too_many_runs: (most) =>
       `La limite de ${count(Number(most), "séance")} en cours est atteinte. Arrêtez-en une.`,
     shutting_down: () => "Le service s’arrête ou se recharge. Réessayez dans un instant.",

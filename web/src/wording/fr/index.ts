@@ -13,6 +13,7 @@ import { requests } from "./requests";
 import { review } from "./review";
 import { session } from "./session";
 import { settings } from "./settings";
+import { setup } from "./setup";
 import { shell } from "./shell";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
@@ -34,6 +35,7 @@ export const fr = {
   told,
   ...shell,
   ...opening,
+  ...setup,
   ...thread,
   ...session,
   ...alerts,

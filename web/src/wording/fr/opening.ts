@@ -113,6 +113,9 @@ export const opening: typeof english = {
     },
     detail: "{name} :",
     powers: {
+      setup: "Avant le premier message d’un nouveau worktree :",
+      teardown: "Avant la suppression d’un worktree :",
+      script: "Le bouton {name} :",
       variable: "Variable d’environnement {name} :",
       hook: "Hook {name} :",
       helper: "Programme auxiliaire {name} :",

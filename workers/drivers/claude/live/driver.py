@@ -8,6 +8,7 @@ from typing import ClassVar
 import trio
 
 from etabli.protocol import commands
+from etabli.protocol.consent import Power
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import Launch, Rehearsal
 from etabli.protocol.replies.history import Renamed
@@ -21,6 +22,7 @@ from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.live.unstored import UnstoredProse
 from etabli.workers.drivers.claude.live.working_folder import follow_folder
 from etabli.workers.drivers.claude.renaming import rename
+from etabli.workers.drivers.claude.settings.trust import powers_to_agree
 from etabli.workers.run.driver import Driver, Host
 from etabli.workers.state.events import AlertRaised, RunUpdated
 
@@ -54,6 +56,10 @@ class ClaudeDriver(Driver):
     @classmethod
     def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
         return opening.open_state(launch, run, cli_cuts_forks=cls._cuts_forks)
+
+    @classmethod
+    def powers_to_agree(cls, folder: Path) -> list[Power]:
+        return powers_to_agree(folder)
 
     @classmethod
     def rehearse(cls, rehearsal: Rehearsal, launch: Launch) -> None:

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from etabli.protocol.private.run_folder import RUN_VARIABLE
+from etabli.protocol.private.run_folder import RUN_VARIABLE, port_variable
+from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.live.background import Timeouts
 
 _BACKGROUND_TIMEOUT = "BASH_DEFAULT_BACKGROUND_TIMEOUT_MS"
@@ -27,7 +28,7 @@ def background_timeouts(given: Mapping[str, str]) -> Timeouts:
     return Timeouts(_seconds(_BACKGROUND_TIMEOUT, given), longest)
 
 
-def added_variables(run: str, given: Mapping[str, str], **defaults: str) -> dict[str, str]:
+def added_variables(run: Run, given: Mapping[str, str], **defaults: str) -> dict[str, str]:
     """The user's own environment overrides the defaults, and what the run was `given` overrides both."""
     unset = {name: value for name, value in (_DEFAULTS | defaults).items() if name not in os.environ}
-    return {**unset, **given, RUN_VARIABLE: run}
+    return {**unset, **given, **port_variable(run), RUN_VARIABLE: run.run}

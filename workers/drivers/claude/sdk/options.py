@@ -41,7 +41,7 @@ def agent_options(
         # The echo is the only sign that the CLI has ignored a prompt as a repeat.
         extra_args={"replay-user-messages": None},
         env=added_variables(
-            run.run,
+            run,
             launch.variables,
             CLAUDE_CODE_ENABLE_TODO_TOOLS="1",
             CLAUDE_CODE_QUESTION_PREVIEW_FORMAT="markdown",

@@ -41,7 +41,7 @@ def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: RunFold
 
 def cli_environment(run: Run, launch: Launch) -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
-    variables |= added_variables(run.run, launch.variables)
+    variables |= added_variables(run, launch.variables)
     if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in variables):
         # The hook's calls must stay on this machine.
         exempt = variables.get("no_proxy") or variables.get("NO_PROXY")

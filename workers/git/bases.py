@@ -1,0 +1,42 @@
+"""A run's base: what its branch started from, is compared with, and is merged into."""
+
+from pathlib import Path
+
+from etabli.workers.git.command import GitError, git_line
+
+_USUAL_TRUNKS = ("main", "master")
+# A name that is both a branch and a tag means the branch here, unlike in git.
+_NAMESPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
+
+
+def base_of(folder: Path, recorded: str | None) -> str | None:
+    """The run's own base or, for a run with no worktree of ours, the trunk. None on the trunk itself."""
+    if recorded:
+        return recorded
+    trunk = trunk_of(folder)
+    return None if trunk == answer(folder, "branch", "--show-current") else trunk
+
+
+def trunk_of(folder: Path) -> str | None:
+    """The branch that origin's HEAD names, or else `main` or `master`: the local one if there is one."""
+    remote = answer(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
+    names = (remote.removeprefix("origin/"), remote, *_USUAL_TRUNKS) if remote else _USUAL_TRUNKS
+    return next((name for name in names if full_name(folder, name)), None)
+
+
+def full_name(folder: Path, name: str) -> str | None:
+    """Such as `refs/heads/main`. None if it is no branch or tag: a base can also be a commit's id."""
+    refs = (namespace + name for namespace in _NAMESPACES)
+    return next((ref for ref in refs if has_ref(folder, ref)), None)
+
+
+def has_ref(folder: Path, ref: str) -> bool:
+    return answer(folder, "show-ref", "--verify", ref) is not None
+
+
+def answer(folder: Path, *arguments: str) -> str | None:
+    """What git prints, for a question that it answers in the negative by failing."""
+    try:
+        return git_line(folder, *arguments)
+    except GitError:
+        return None

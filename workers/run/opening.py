@@ -1,0 +1,48 @@
+"""Opens a run where it was asked for, or in a worktree that is made for it."""
+
+import contextlib
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from etabli.protocol.consent import Power, is_covered
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run, RunState
+from etabli.protocol.text import well_formed
+from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.worktrees import branch_for, new_worktree
+from etabli.workers.run.driver import Driver
+from etabli.workers.setup.consent import agree_for_run, lacking_consent
+from etabli.workers.setup.project_file import declared_commands
+
+
+def open_run(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunState]:
+    folder = Path(run.cwd)
+    run = replace(run, repository=well_formed(str(main_checkout(folder) or folder)))
+    if branch := launch.worktree or (launch.new_worktree and branch_for(run.title, run.run)):
+        return _open_in_worktree(driver, launch, run, branch)
+    opened = driver.open(launch, run)
+    # No command runs here unless it is pressed, so a file that cannot be read is refused only then.
+    with contextlib.suppress(Refusal):
+        if launch.trusts_commands:
+            agree_for_run(run, declared_commands(folder))
+    return opened
+
+
+def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: str) -> tuple[Launch, RunState]:
+    opened_in = Path(run.cwd)
+    with new_worktree(opened_in, branch, launch.base, may_track=bool(launch.worktree)) as worktree:
+        commands = declared_commands(worktree.folder)
+        lacking = lacking_consent(run, commands)
+        if not (launch.trusts_commands or is_covered(lacking, launch.consent)):
+            raise _asking_once(driver, opened_in, worktree.folder, lacking)
+        run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base)
+        opened = driver.open(launch, run)
+        agree_for_run(run, commands)
+        return opened
+
+
+def _asking_once(driver: type[Driver], opened_in: Path, inside: Path, commands: list[Power]) -> Refusal:
+    """With what the agent would ask for next, so that the person has one list to read."""
+    return Refusal.untrusted(opened_in, [*commands, *driver.powers_to_agree(inside)])

@@ -1,0 +1,1 @@
+"""What makes a new worktree ready to work in, and the commands that a repository declares for itself."""
