@@ -9,7 +9,8 @@ from etabli.ops.errors import CommandError
 from etabli.protocol.commands import RemoveWorktree
 from etabli.supervisor.folders.pasted import resolve_folder
 from etabli.workers.drivers.claude.registry import check_unused
-from etabli.workers.git.worktrees import remove_worktree, repository
+from etabli.workers.git.removal import remove_worktree
+from etabli.workers.git.worktrees import repository
 
 
 async def worktree(options: Namespace) -> None:

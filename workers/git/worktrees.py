@@ -1,12 +1,11 @@
-"""A repository's worktrees: made for a run, listed, and removed without losing work."""
+"""A repository's worktrees: made for a run, and listed."""
 
 import contextlib
-import hashlib
 import itertools
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +14,10 @@ from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
 from etabli.workers.git.bases import answer, has_ref
 from etabli.workers.git.command import GitError, git, git_entries, git_line
+from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.starting_point import find_base, is_branch_name, remote_having
 
 _BRANCH_WORDS, _BRANCH_CHARS = 5, 40
-_LOSSES_NAMED = 50
-_STATES = {"??": "untracked", "!!": "ignored"}
 
 
 def branch_for(title: str, run: str) -> str:
@@ -44,7 +42,7 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
         if not is_branch_name(folder, branch):
             raise GitError(f"“{branch}” is not a valid name for a branch")
         start = find_base(folder, base)
-        path = _unused_path(Path(_entries(folder)[0]["worktree"]), branch)
+        path = _unused_path(Path(worktree_entries(folder)[0]["worktree"]), branch)
         is_new = not has_ref(folder, f"refs/heads/{branch}")
         if is_new:
             _make_branch(folder, branch, start.commit, remote_having(folder, branch) if may_track else None)
@@ -83,34 +81,13 @@ def _check_out(folder: Path, path: Path, branch: str) -> None:
 
 def repository(folder: Path) -> Repository | None:
     try:
-        main, *others = _entries(folder)
+        main, *others = worktree_entries(folder)
     except GitError:
         return None
     root = Path(main["worktree"])
     return Repository(
         well_formed(str(root)), [_describe(root, entry) for entry in others if "prunable" not in entry]
     )
-
-
-def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable[[Path], None]) -> None:
-    """Keeps the branch. `discard` must list exactly what would be lost, so that nothing goes unseen."""
-    try:
-        main, *others = _entries(path)
-        entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
-        if entry is None:
-            raise GitError(f"{path} is not a linked worktree")
-        check_unused(path)
-        losses = _losses(path, entry)
-        if losses and losses != discard:
-            raise Refusal("worktree_has_work", path, losses)
-        force = ("--force",) if losses else ()
-        # With no timeout, since killing git would leave the worktree half deleted.
-        git(Path(main["worktree"]), "worktree", "remove", *force, str(path), timeout=None)
-    except GitError as error:
-        raise Refusal("worktree_kept", well_formed(str(error))) from error
-    if path.parent == _worktrees_folder(Path(main["worktree"])):
-        with contextlib.suppress(OSError):
-            path.parent.rmdir()
 
 
 def _succeeds(folder: Path, *arguments: str) -> bool:
@@ -121,21 +98,21 @@ def _succeeds(folder: Path, *arguments: str) -> bool:
     return True
 
 
-def _entries(folder: Path) -> list[dict[str, str]]:
+def worktree_entries(folder: Path) -> list[dict[str, str]]:
     """Parses `git worktree list`, whose first entry is the main checkout."""
     lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
     groups = (group for is_entry, group in itertools.groupby(lines, bool) if is_entry)
     return [dict(line.partition(" ")[::2] for line in group) for group in groups]
 
 
-def _worktrees_folder(root: Path) -> Path:
+def worktrees_folder(root: Path) -> Path:
     """Our worktrees lie beside the repository. Inside it, its tools would index and build every copy."""
     return root.with_name(f"{root.name}.worktrees")
 
 
 def _unused_path(root: Path, branch: str) -> Path:
     name = branch.replace("/", "-")
-    places = (_worktrees_folder(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    places = (worktrees_folder(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
     return next(place for place in places if not os.path.lexists(place))
 
 
@@ -144,32 +121,7 @@ def _describe(root: Path, entry: dict[str, str]) -> Worktree:
     try:
         others = (f"--exclude={branch}", "--branches", "--remotes")
         unmerged = int(git_line(root, "rev-list", "--count", entry["HEAD"], "--not", *others))
-        losses = _losses(path, entry)
+        losses = lines_of(find_losses(path))
     except GitError as error:
         unmerged, losses = 0, (well_formed(str(error)),)
     return Worktree(well_formed(str(path)), well_formed(branch), unmerged, losses)
-
-
-def _losses(path: Path, entry: dict[str, str]) -> tuple[str, ...]:
-    """Lists all that a removal would lose, even ignored files such as .env, which git deletes silently."""
-    flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    losses = [
-        f"{_STATES.get(line[:2], 'changed')}: {line[3:]}" for line in git_entries(path, "status", *flags)
-    ]
-    for line in git_entries(path, "ls-files", "-z", "-v", "--stage"):
-        facts, _, name = line.partition("\t")
-        if facts.split()[1] == "160000" and os.path.lexists(path / name / ".git"):
-            losses.insert(0, f"submodule, with any work that is only there: {name}")
-        elif (facts[0] == "S" or facts[0].islower()) and os.path.lexists(path / name):
-            losses.append(f"hidden from git, and perhaps changed: {name}")
-    if "branch" not in entry:
-        stray = git_line(
-            path, "log", "--format=commit: %h %s", "HEAD", "--not", "--branches", "--tags", "--remotes"
-        )
-        losses[:0] = stray.splitlines()
-    losses = [well_formed(loss)[:1000] for loss in losses]
-    if rest := losses[_LOSSES_NAMED:]:
-        # The digest covers the unnamed losses, so that the person's consent is still for exactly these.
-        digest = hashlib.sha256("\0".join(rest).encode()).hexdigest()[:8]
-        losses[_LOSSES_NAMED:] = [f"and {len(rest)} more ({digest})"]
-    return tuple(losses)

@@ -1,7 +1,6 @@
 """The project helper: it reads project folders, and asks git about them."""
 
 import functools
-import threading
 from pathlib import Path
 
 from etabli.protocol import commands
@@ -11,7 +10,8 @@ from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.replies.listings import FoundFiles, ProjectCommands, Repository, Resource, Subfolders
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
-from etabli.workers.git.worktrees import remove_worktree, repository
+from etabli.workers.git.removal import remove_worktree
+from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.survey import changes_of, diff_of
@@ -23,7 +23,6 @@ from etabli.workers.setup.project_file import declared_commands
 _FOLDERS_KEPT = 6
 
 _finder_of = functools.lru_cache(_FOLDERS_KEPT)(Finder)
-_removing = threading.Lock()
 
 
 class ProjectQueries:
@@ -58,8 +57,7 @@ class ProjectQueries:
 
     @handles(commands.RemoveWorktree)
     def remove_worktree(self, command: commands.RemoveWorktree, call: Call) -> None:
-        with _removing:
-            remove_worktree(Path(call.folder), command.discard, check_unused)
+        remove_worktree(Path(call.folder), command.discard, check_unused)
 
 
 if __name__ == "__main__":
