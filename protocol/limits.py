@@ -79,6 +79,10 @@ DIFF_BYTES = MIB
 DIFF_LINES = 20_000
 DIFF_LINE_CHARS = 2000
 BASELINE_BYTES = 32 * MIB
+# What one snapshot copies into a repository: of one file, in all, and how many untracked files.
+SNAPSHOT_FILE_BYTES = 32 * MIB
+SNAPSHOT_BYTES = 256 * MIB
+SNAPSHOT_NEW_FILES = 10_000
 
 # Git jobs.
 LOSSES_NAMED = 10_000

@@ -10,9 +10,9 @@ import msgspec
 
 from etabli.protocol.limits import BASELINE_BYTES, DIFF_BYTES
 from etabli.protocol.private.disk import write_private
-from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 from etabli.workers.git.contents import Content, read_content
+from etabli.workers.git.folder_checkout import Checkout
 from etabli.workers.git.repository import main_checkout
 
 

@@ -1,92 +1,80 @@
-"""A folder as git knows it. Nothing here writes to the repository, or runs a program that it names."""
+"""A checkout, read without running any program that its repository names."""
 
-import io
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from etabli.protocol.limits import DIFF_BYTES
 from etabli.workers.git.command import GitError, git
-from etabli.workers.git.contents import Content
+from etabli.workers.git.repository import checkout_root
+
+_PERSONAL_SCOPES = ("system", "global", "command")
+# Git LFS starts the programs of its extensions in turn.
+_PROGRAM_SECTIONS = ("filter.", "lfs.extension.")
+_SETTINGS = {
+    # A file with mixed line ends is no reason not to read it.
+    "core.safecrlf": "false",
+    # It would leave a shared index in the repository for each private one.
+    "core.splitIndex": "false",
+    "diff.suppressBlankEmpty": "false",
+}
+# A partial clone would fetch what it lacks, through a command of its own choice.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 class Checkout:
-    """Paths are relative to the folder, which can lie deep in its repository."""
+    """The whole of the checkout around a folder. Paths are from its root."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._variables = {"GIT_NO_LAZY_FETCH": "1"}
-        # Filters are switched off: each is a program, and Git LFS's writes to the repository.
-        filters = {key.rpartition(".")[0] for key in self._entries("config", "-z", "--list", "--name-only")}
-        keys = [
-            f"{name}.{key}"
-            for name in filters
-            if name.startswith("filter.")
-            for key in ("clean", "smudge", "process", "required")
-        ]
-        self._variables["GIT_CONFIG_COUNT"] = str(len(keys))
-        for index, key in enumerate(keys):
-            self._variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": ""}
-        self._prefix = os.fsdecode(self._git("rev-parse", "--show-prefix")).removesuffix("\n")
+        root = checkout_root(folder)
+        if not os.path.lexists(root / ".git"):
+            raise GitError("the folder is in no repository")
+        self.folder, self.root = folder, root
+        settings = _SETTINGS | _personal_filters(root)
+        self._variables = _OFFLINE | {"GIT_WORK_TREE": str(root), "GIT_CONFIG_COUNT": str(len(settings))}
+        for number, (key, value) in enumerate(settings.items()):
+            self._variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
 
-    def is_ignored(self) -> bool:
-        """Whether the repository ignores the whole folder, as one that tracks a home folder often does."""
-        try:
-            variables = self._variables | {"GIT_LITERAL_PATHSPECS": "0"}
-            return bool(self._prefix and git(self._folder, "check-ignore", ".", variables=variables))
-        except GitError:
+    def git(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        variables: Mapping[str, str] | None = None,
+        statuses: tuple[int, ...] = (0,),
+    ) -> bytes:
+        variables = self._variables | dict(variables or {})
+        return git(self.root, *arguments, stdin=stdin, variables=variables, statuses=statuses)
+
+    def line(self, *arguments: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(self.git(*arguments, stdin=stdin)).removesuffix("\n")
+
+    def entries(self, *arguments: str) -> list[str]:
+        """Splits the output of a command that was given `-z`."""
+        return os.fsdecode(self.git(*arguments)).split("\0")[:-1]
+
+    def resolve(self, name: str) -> str | None:
+        found = self.git("rev-parse", "-q", "--verify", "--end-of-options", name, statuses=(0, 1))
+        return found.decode().strip() or None
+
+    def committed_tree(self) -> str:
+        """The tree of HEAD, which is empty before the first commit."""
+        return self.resolve("HEAD^{tree}") or self.line("mktree")
+
+    def ignores_folder(self) -> bool:
+        """A repository that tracks a home folder often ignores whole projects."""
+        if self.folder == self.root:
             return False
+        asked = ("check-ignore", "--", f"./{self.folder.relative_to(self.root)}")
+        return bool(self.git(*asked, variables={"GIT_LITERAL_PATHSPECS": "0"}, statuses=(0, 1)))
 
-    def head(self) -> str | None:
-        try:
-            return self._git("rev-parse", "--verify", "HEAD").decode().strip()
-        except GitError:
-            return None
 
-    def uncommitted(self) -> set[str]:
-        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-        return {line[3:].removeprefix(self._prefix) for line in self._entries("status", *flags, "--", ".")}
-
-    def committed_since(self, commit: str | None) -> set[str]:
-        head = self.head()
-        if head is None or head == commit:
-            return set()
-        if commit is None:
-            return set(self._entries("ls-tree", "-r", "-z", "--name-only", head))
-        return set(self._entries("diff-tree", "-r", "-z", "--name-only", "--relative", commit, head))
-
-    def contents(self, commit: str | None, paths: Sequence[str]) -> dict[str, Content]:
-        if commit is None or not paths:
-            return {}
-        lines = (line.partition("\t") for line in self._entries("ls-tree", "-l", "-z", commit, "--", *paths))
-        blobs = {path: facts.split() for facts, _, path in lines if facts.split()[1] == "blob"}
-        # The blob of a filtered file, such as an LFS pointer, is not the file's text.
-        filtered = self._filtered(paths)
-        small = [
-            path for path, facts in blobs.items() if int(facts[3]) <= DIFF_BYTES and path not in filtered
-        ]
-        names = "".join(f"{blobs[path][2]}\n" for path in small).encode()
-        batch = io.BytesIO(self._git("cat-file", "--batch", stdin=names) if small else b"")
-        data = {path: batch.read(int(batch.readline().split()[-1]) + 1)[:-1] for path in small}
-        return {
-            path: Content(int(size), data.get(path), mode == "100755")
-            for path, (mode, _, _, size) in blobs.items()
-        }
-
-    def as_checked_out(self, commit: str, path: str) -> bytes:
-        """Reads a committed file with the line ends that a checkout would give it."""
-        return self._git("cat-file", "--filters", f"{commit}:{self._prefix}{path}")
-
-    def _filtered(self, paths: Sequence[str]) -> set[str]:
-        entries = self._entries("check-attr", "-z", "filter", "--", *paths)
-        return {
-            path
-            for path, value in zip(entries[::3], entries[2::3], strict=True)
-            if value not in ("unspecified", "unset")
-        }
-
-    def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return git(self._folder, *arguments, stdin=stdin, variables=self._variables)
-
-    def _entries(self, *arguments: str) -> list[str]:
-        return os.fsdecode(self._git(*arguments)).split("\0")[:-1]
+def _personal_filters(root: Path) -> dict[str, str]:
+    """For each setting of a filter that the repository makes: the person's own value, or none."""
+    listed = os.fsdecode(git(root, "config", "-z", "--list", "--show-scope")).split("\0")[:-1]
+    personal, overridden = {}, set()
+    for scope, entry in zip(listed[::2], listed[1::2], strict=True):
+        key, _, value = entry.partition("\n")
+        if scope in _PERSONAL_SCOPES:
+            personal[key] = value
+        elif key.startswith(_PROGRAM_SECTIONS):
+            overridden.add(key)
+    return {key: personal.get(key, "") for key in overridden}

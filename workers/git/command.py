@@ -54,7 +54,9 @@ def git(
     stdin: bytes = b"",
     variables: Mapping[str, str] | None = None,
     timeout: float | None = _SECONDS,
+    statuses: tuple[int, ...] = (0,),
 ) -> bytes:
+    """`statuses` are those with which git has answered, and not failed."""
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
     env, pipe = {**os.environ, **_VARIABLES, **(variables or {})}, subprocess.PIPE
     cancellation = current_cancellation.get(Cancellation())
@@ -75,7 +77,7 @@ def git(
             _kill(process)
     if cancellation.is_requested:
         raise Refusal("cancelled")
-    if process.returncode:
+    if process.returncode not in statuses:
         said = errors.decode(errors="replace").strip().splitlines() or ["git failed"]
         raise GitError(
             next((line for line in said if line.startswith("fatal: ")), said[-1]).removeprefix("fatal: ")

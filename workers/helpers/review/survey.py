@@ -15,9 +15,9 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Changes, FileChange, FileDiff
 from etabli.protocol.text import well_formed
 from etabli.workers.git.baseline import Baseline, load_baseline
-from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 from etabli.workers.git.contents import Content, Versions, is_same, read_content
+from etabli.workers.git.folder_checkout import Checkout
 from etabli.workers.helpers.review.diffs import hunks, list_changes
 from etabli.workers.helpers.sessions import reader
 
