@@ -95,6 +95,17 @@ def _add_message_flags(send: argparse.ArgumentParser) -> None:
     send.add_argument("--wait", action="store_true", help="stream the answer until its turn ends")
 
 
+def _add_shell_flags(shell: argparse.ArgumentParser) -> None:
+    choice = shell.add_mutually_exclusive_group().add_argument
+    choice("--new", action="store_true", help="open another, even if the run has one")
+    choice("--id", metavar="SHELL", help="use this one")
+    choice("--command", metavar="TEXT", help="run only this")
+    choice("--close", metavar="SHELL", help="end one, with all that runs in it")
+    choice("--list", action="store_true", help="list the run's shells")
+    shell.add_argument("--tell", action="store_true", help="with --command: send its output to the agent")
+    shell.add_argument("--json", action="store_true", help="list them, for programs")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
@@ -124,6 +135,9 @@ def _parser() -> argparse.ArgumentParser:
 
     command(
         "attach", "attach:attach", "use a terminal run from this shell; Ctrl-] leaves it running", run=True
+    )
+    _add_shell_flags(
+        command("shell", "shells:shell", "use a shell in a run's folder; Ctrl-] leaves it running", run=True)
     )
     move = command("move", "runs:move", "move a run to the terminal or back, and print its new id", run=True)
     move.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")

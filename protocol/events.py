@@ -9,6 +9,7 @@ from etabli.protocol.commands import snake_case
 from etabli.protocol.patches import Patch
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.devices import Occasion
+from etabli.protocol.replies.shells import Shell
 from etabli.protocol.state import Run, RunState
 
 
@@ -72,6 +73,12 @@ class ListingChanged(_Event, frozen=True):
     removed: list[str]
 
 
+class Shells(_Event, frozen=True):
+    """The shells of every run."""
+
+    shells: list[Shell]
+
+
 class Snapshot(_Event, frozen=True):
     run: str
     seq: int
@@ -98,7 +105,9 @@ class Notification(_Event, frozen=True):
     text: str
 
 
-ServiceEvent = Welcome | Reply | Error | Runs | Listing | ListingChanged | Snapshot | Patches | Notification
+ServiceEvent = (
+    Welcome | Reply | Error | Runs | Listing | ListingChanged | Snapshot | Patches | Notification | Shells
+)
 
 
 # A worker encodes its state and its patches once. The supervisor relays those bytes without decoding them.

@@ -28,6 +28,7 @@ from etabli.supervisor.commands.machine import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.runs import RunCommands
 from etabli.supervisor.commands.settings import SettingsCommands
+from etabli.supervisor.commands.shells import ShellCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
@@ -116,6 +117,7 @@ class Service:
                 handlers = Handlers(
                     RunCommands(runs),
                     MessageCommands(runs),
+                    ShellCommands(runs),
                     self._folders,
                     MachineCommands(
                         runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload

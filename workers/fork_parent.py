@@ -1,4 +1,5 @@
 """Forks one worker for each run folder that the supervisor names on stdin, until stdin closes.
+For the folder of a shell, it forks a host in the same way.
 
 The SDK and our own code are imported once here, and shared by every worker. This
 process starts no thread and no event loop, which is what makes forking it safe.
@@ -19,6 +20,7 @@ from etabli.protocol.limits import PATH_CHARS
 from etabli.protocol.private.disk import lossy
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.private.shell_folder import ShellFolder, is_shell_folder
 from etabli.workers.drivers.claude.light_import import import_deferred, import_sdk
 
 
@@ -36,7 +38,7 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     return run_worker
 
 
-def _become_worker(folder: RunFolder, listener: int, log: int) -> NoReturn:
+def _become_worker(folder: Path, listener: int, log: int) -> NoReturn:
     try:
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -46,7 +48,12 @@ def _become_worker(folder: RunFolder, listener: int, log: int) -> NoReturn:
         os.close(nothing)
         os.close(log)
 
-        _load_worker()(folder, socket.socket(fileno=listener))
+        if is_shell_folder(folder):
+            from etabli.workers.shell.host import run_host
+
+            run_host(ShellFolder(folder), socket.socket(fileno=listener))
+        else:
+            _load_worker()(RunFolder(folder), socket.socket(fileno=listener))
     except BaseException:
         traceback.print_exc()
         os._exit(1)
@@ -75,7 +82,7 @@ def main() -> None:
         if pid == 0:
             control.detach()
             # The lock stays open, and so held, until this process ends.
-            _become_worker(RunFolder(Path(os.fsdecode(path))), listener, log)
+            _become_worker(Path(os.fsdecode(path)), listener, log)
         for descriptor in descriptors:
             os.close(descriptor)
         control.sendall(b"\n")

@@ -8,7 +8,7 @@ import trio
 
 from etabli.ops import printing
 from etabli.ops.client.connection import Client, ServiceGone, connect, served_home
-from etabli.protocol.commands import ListRuns, Reload, Show, Stop
+from etabli.protocol.commands import CloseShell, ListRuns, ListShells, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
 from etabli.protocol.thread import Notice
@@ -46,6 +46,9 @@ async def _stop_all(home: Home) -> None:
     if home.is_served():
         async with connect(home) as client:
             await _stop_runs(client, [run.run for run in await client.call(ListRuns())])
+            # A service of an earlier release knows no shells.
+            with contextlib.suppress(Refusal):
+                await client.call_all([CloseShell(each.shell) for each in await client.call(ListShells())])
     elif home.runs.is_dir():
         from etabli.supervisor.logs import silence_logs
         from etabli.supervisor.service import stop_unsupervised

@@ -19,6 +19,7 @@ from etabli.protocol.commands import (
     review,
     runs,
     sessions,
+    shells,
     terminals,
 )
 from etabli.protocol.commands.base import *
@@ -31,6 +32,7 @@ from etabli.protocol.commands.messages import *
 from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
 from etabli.protocol.commands.sessions import *
+from etabli.protocol.commands.shells import *
 from etabli.protocol.commands.terminals import *
 
 SECTIONS = (
@@ -38,6 +40,7 @@ SECTIONS = (
     messages,
     choices,
     terminals,
+    shells,
     folders,
     review,
     sessions,

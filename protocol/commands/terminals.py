@@ -8,6 +8,8 @@ from etabli.protocol import limits
 from etabli.protocol.commands.base import Count, Prose, WorkerCommand
 from etabli.protocol.replies.runs import TerminalOutput
 
+Cells = Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
+
 
 class ReadTerminal(WorkerCommand[TerminalOutput], frozen=True):
     """Waits up to 20 s for output, and gives it in base64. Pass the last `end` as `offset`, or none for the
@@ -25,5 +27,5 @@ class WriteTerminal(WorkerCommand[None], frozen=True):
 class ResizeTerminal(WorkerCommand[None], frozen=True):
     """Changes the terminal's size."""
 
-    columns: Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
-    rows: Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
+    columns: Cells
+    rows: Cells

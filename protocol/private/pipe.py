@@ -111,6 +111,12 @@ class Leaving(Struct, frozen=True, tag=True):
     refusal: Problem | None = None
 
 
+class Foreground(Struct, frozen=True, tag=True):
+    """From a shell's host: the command line of the program at work. It is empty at the prompt."""
+
+    command: str
+
+
 ToHelper = Call | CancelCall
 ToWorker = Call | TakeSnapshot | Heartbeat
-FromWorker = Returned | SnapshotTaken | Changed | Summary | Leaving | Heartbeat
+FromWorker = Returned | SnapshotTaken | Changed | Summary | Leaving | Heartbeat | Foreground

@@ -143,6 +143,8 @@ class RunCommands:
             with trio.CancelScope(shield=True):
                 await self._runs.stop(run, reason)
                 await run.edit(or_refuse=True, **fields)
+                if run.run.archived:
+                    await self._runs.shells.close_all(run.run.work)
             return run.run
 
         return finish()

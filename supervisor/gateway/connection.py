@@ -10,7 +10,14 @@ import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_stream
 
 from etabli.protocol import limits
-from etabli.protocol.commands import IMAGE_ID_BYTES, PROTOCOL_VERSION, Cancel, Command, ReadTerminal
+from etabli.protocol.commands import (
+    IMAGE_ID_BYTES,
+    PROTOCOL_VERSION,
+    Cancel,
+    Command,
+    ReadShell,
+    ReadTerminal,
+)
 from etabli.protocol.events import Error, Reply, Welcome
 from etabli.protocol.handlers import Handlers
 from etabli.protocol.refusals import Refusal
@@ -125,7 +132,7 @@ class Connection:
                     self._begin(command_in(message), id, nursery)
 
     def _begin(self, command: Command[Any], id: int | None, nursery: trio.Nursery) -> None:
-        if isinstance(command, ReadTerminal):
+        if isinstance(command, ReadTerminal | ReadShell):
             # Not counted: it waits for output, so only the terminal can make it frequent.
             self._allowance += 1
         if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):

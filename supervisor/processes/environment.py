@@ -6,10 +6,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
+from etabli.protocol.private.shell_folder import SHELL_VARIABLE
 from etabli.workers.drivers.claude import footprint
 
 # Not passed on: these are for the supervisor alone, or describe a run from which it was started.
-_NOT_INHERITED = ("JOURNAL_STREAM", "NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC", RUN_VARIABLE)
+_NOT_INHERITED = (
+    "JOURNAL_STREAM",
+    "NOTIFY_SOCKET",
+    "WATCHDOG_PID",
+    "WATCHDOG_USEC",
+    RUN_VARIABLE,
+    SHELL_VARIABLE,
+)
 
 
 class Environment:

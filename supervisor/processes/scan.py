@@ -75,6 +75,13 @@ def scan() -> Iterator[SeenProcess]:
                     yield SeenProcess(process, process.ppid(), os.getsid(pid), variables)
 
 
+def with_descendants(found: list[SeenProcess], everyone: list[SeenProcess]) -> list[SeenProcess]:
+    family = {each.process.pid: each for each in found}
+    while children := [each for each in everyone if each.parent in family and each.process.pid not in family]:
+        family |= {each.process.pid: each for each in children}
+    return list(family.values())
+
+
 class SharedScan:
     """Lets the threads that ask at the same time share one scan, as when many runs stop together."""
 

@@ -29,12 +29,12 @@ from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.processes.pipes import PendingCall, WorkerPipes
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.ending import decide_ending, final_summary, leaves_asleep
 from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.migration import as_now_told, migrated
 from etabli.supervisor.runs.phases import ACTIVE, HOLDING_A_PLACE, TABLE, Event, Phase
-from etabli.supervisor.runs.pipes import PendingCall, WorkerPipes
 from etabli.supervisor.runs.stand_in import stand_in_state, stored_state
 from etabli.supervisor.runs.viewers import Viewer, Viewers
 

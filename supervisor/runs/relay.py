@@ -18,10 +18,10 @@ from etabli.protocol.private.queued_images import Images, QueuedImages, check_im
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import ModeSet, Sent
+from etabli.supervisor.processes.pipes import PendingCall
 from etabli.supervisor.runs import edits
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.lasting import LastingRun
-from etabli.supervisor.runs.pipes import PendingCall
 from etabli.supervisor.runs.waking import Waker, check_can_wake
 
 

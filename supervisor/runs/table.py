@@ -12,12 +12,13 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Open, Opening, Start
+from etabli.protocol.commands import Open, Opening, Send, Start
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
@@ -31,6 +32,7 @@ from etabli.supervisor.runs.port_blocks import port_for
 from etabli.supervisor.runs.relay import Relay
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.waking import Waker
+from etabli.supervisor.shells.table import ShellTable
 
 log = structlog.get_logger()
 
@@ -45,6 +47,9 @@ class RunTable:
         self.history = around.history
         self.waker = Waker(around)
         self.relay = Relay(self.waker)
+        self.shells = ShellTable(
+            shells_folder(around.folder.parent), around.fork_parent, around.nursery, self._send_to_work
+        )
         self._runs: dict[str, LastingRun] = {}
         around.every_run = lambda: [each.run for each in self._runs.values()]
         # For each run in a move or a rewind, an event that is set when that has succeeded or failed.
@@ -78,6 +83,18 @@ class RunTable:
             found = successor
         return found
 
+    def doing(self, work: str) -> LastingRun | None:
+        """The run of that work that is on the list."""
+        return next((self.get(run.run) for run in self.all() if run.work == work and run.is_listed), None)
+
+    async def _send_to_work(self, work: str, text: str, prompt: uuid.UUID) -> None:
+        while moving := [over for actor, over in self.replacing.items() if actor.run.work == work]:
+            await moving[0].wait()
+        if self.around.is_closed:
+            raise Refusal("shutting_down")
+        run = self.doing(work) or self.latest_of(work)
+        await self.relay.call(run, Send(run.id, text, prompt))
+
     def sleepers_on(self, session: str) -> list[LastingRun]:
         return [each for each in self._runs.values() if not each.actor and each.run.session == session]
 
@@ -108,6 +125,7 @@ class RunTable:
                 self.waker.begin(run)
             else:
                 await self.waker.give_up(run, is_unasked=True)
+        self.shells.adopt(lambda work: self.doing(work) is not None)
 
     async def open(self, command: Opening[Run]) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
@@ -182,6 +200,7 @@ class RunTable:
         for actor in self.around.places.actors():
             actor.stop(reason)
         await self.waker.close(for_good=True)
+        await self.shells.close_all()
         for run in [each for each in self._runs.values() if each.run.waits_since]:
             await self.waker.give_up(run, is_unasked=True)
         await self.close()

@@ -53,6 +53,7 @@ def rows_of(*owners):
     ("owners", "packages"),
     [
         ([commands.ServiceCommand], ["etabli.supervisor.commands"]),
+        ([commands.ShellCommand], ["etabli.workers.shell"]),
         ([commands.HistoryCommand], ["etabli.workers.helpers.history", "etabli.workers.helpers.index"]),
         ([commands.ProjectCommand, commands.FolderCommand], ["etabli.workers.helpers.project"]),
     ],

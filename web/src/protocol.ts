@@ -53,6 +53,12 @@ export const TERMINAL_BACKLOG_BYTES = 33554432;
 export const TERMINAL_READ_BYTES = 524288;
 export const TERMINAL_INPUT_BYTES = 8388608;
 export const TERMINAL_CELLS = 1000;
+export const SHELLS = 48;
+export const SHELLS_OF_A_RUN = 12;
+export const SHELL_COMMAND_CHARS = 32000;
+export const SHELL_BACKLOG_BYTES = 4194304;
+export const SHELL_SCROLLBACK_LINES = 5000;
+export const SHELL_REPORT_CHARS = 30000;
 export const CHANGED_FILES = 2000;
 export const DIFF_BYTES = 1048576;
 export const DIFF_LINES = 20000;
@@ -205,7 +211,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -489,6 +495,25 @@ export interface NotificationEvent {
   address: string;
   folder: string;
   text: string;
+}
+
+export interface Shell {
+  shell: string;
+  work: string;
+  cwd: string;
+  opened_at: number;
+  command: string | null;
+  script: string | null;
+  for_agent: boolean;
+  unsent: Problem | null;
+  foreground: string;
+  running: boolean;
+  exit_code: number | null;
+}
+
+export interface Shells {
+  type: "shells";
+  shells: Shell[];
 }
 
 export interface Ping {
@@ -865,6 +890,53 @@ export interface WriteTerminal {
 export interface ResizeTerminal {
   type: "resize_terminal";
   run: string;
+  columns: number;
+  rows: number;
+  id?: number;
+}
+
+export interface ListShells {
+  type: "list_shells";
+  run?: string | null;
+  id?: number;
+}
+
+export interface WatchShells {
+  type: "watch_shells";
+  id?: number;
+}
+
+export interface OpenShell {
+  type: "open_shell";
+  run: string;
+  command?: string | null;
+  for_agent?: boolean;
+  id?: number;
+}
+
+export interface CloseShell {
+  type: "close_shell";
+  shell: string;
+  id?: number;
+}
+
+export interface ReadShell {
+  type: "read_shell";
+  shell: string;
+  offset?: number | null;
+  id?: number;
+}
+
+export interface WriteShell {
+  type: "write_shell";
+  shell: string;
+  text: string;
+  id?: number;
+}
+
+export interface ResizeShell {
+  type: "resize_shell";
+  shell: string;
   columns: number;
   rows: number;
   id?: number;
@@ -1558,9 +1630,9 @@ export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
-export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent;
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | CloseShell | ReadShell | WriteShell | ResizeShell | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1612,6 +1684,13 @@ export interface Replies {
   read_terminal: TerminalOutput;
   write_terminal: null;
   resize_terminal: null;
+  list_shells: Shell[];
+  watch_shells: null;
+  open_shell: Shell;
+  close_shell: null;
+  read_shell: TerminalOutput;
+  write_shell: null;
+  resize_shell: null;
   recent_projects: string[];
   describe_folder: FolderFacts;
   list_folders: Subfolders;

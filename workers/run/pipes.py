@@ -104,6 +104,7 @@ class PipeServer:
         except* (FrameError, msgspec.DecodeError) as errors:
             log.warning("bad frame from the supervisor", error=str(errors.exceptions[0]))
         finally:
+            pipes.scope.cancel()
             incoming.close()
             outgoing.close()
             if self._pipes is pipes:

@@ -1,5 +1,6 @@
 """The screen as a terminal would show it. Every use of pyghostty's raw interface is here."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pyghostty import Terminal, ffi, lib
@@ -7,6 +8,8 @@ from pyghostty.core import check, init_sized, read_buf
 
 # Synchronized output: what lies between the two is one frame.
 _BEGIN_FRAME, _END_FRAME = b"\x1b[?2026h", b"\x1b[?2026l"
+# The page's own, in web/src/terminal/terminal.css. Programs ask for them to choose between light and dark.
+_SET_COLOURS = b"\x1b]10;#eae8e2\x07\x1b]11;#121211\x07"
 
 
 class Frame(NamedTuple):
@@ -19,13 +22,19 @@ class Frame(NamedTuple):
 
 
 class Emulator:
-    def __init__(self, columns: int, rows: int) -> None:
+    def __init__(self, columns: int, rows: int, scrollback: int = 0) -> None:
         self.size = columns, rows
-        self._terminal = Terminal(columns, rows, scrollback=0)
+        self._terminal = Terminal(columns, rows, scrollback)
+        self._has_scrollback = scrollback > 0
         self._whole: Frame | None = None
         self._is_drawing = False
         # A frame's mark can be cut between two reads.
         self._last_bytes = b""
+
+    def answer_queries(self, answer: Callable[[bytes], None]) -> None:
+        """From now on, `answer` gets what a terminal would reply to its program."""
+        self._terminal.feed(_SET_COLOURS)
+        self._terminal.on_reply(answer)
 
     def feed(self, output: bytes) -> None:
         text = self._last_bytes + output
@@ -60,6 +69,10 @@ class Emulator:
         lines = self._terminal.text().split("\n")
         return Frame(lines, self.size[0], cursor, self._is_faint_at(*cursor))
 
+    def all_text(self) -> str:
+        """With what has scrolled off, and with wrapped lines made whole."""
+        return str(self._terminal.contents())
+
     def _is_faint_at(self, column: int, line: int) -> bool:
         """The CLI can draw a cursor of its own, inverted and not dimmed. The cells after it then tell."""
         style = self._terminal.style(column, line)
@@ -71,7 +84,8 @@ class Emulator:
         columns, rows = self.size
         # Without a selection, blank lines at the foot are lost and the screen shifts.
         visible = init_sized("GhosttySelection")
-        visible.start, visible.end = self._terminal.ref(0, 0)[0], self._terminal.ref(columns - 1, rows - 1)[0]
+        visible.start = self._terminal.ref(0, 0, "screen" if self._has_scrollback else "active")[0]
+        visible.end = self._terminal.ref(columns - 1, rows - 1)[0]
         options = init_sized("GhosttyFormatterTerminalOptions")
         options.emit, options.selection = lib.GHOSTTY_FORMATTER_FORMAT_VT, visible
         extra = options.extra

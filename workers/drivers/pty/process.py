@@ -41,6 +41,13 @@ class Pty:
     def resize(self, columns: int, rows: int) -> None:
         fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
+    def foreground_group(self) -> int | None:
+        """The process group that has the keyboard."""
+        try:
+            return os.tcgetpgrp(self._ours) or None
+        except OSError:
+            return None
+
     async def serve(self) -> None:
         """Reads without pause, since a program stalls when its terminal is not read."""
         async with trio.open_nursery() as nursery:

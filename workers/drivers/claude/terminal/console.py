@@ -8,17 +8,11 @@ from typing import TypeVar
 
 import trio
 
-from etabli.protocol.replies.runs import TerminalOutput
 from etabli.workers.drivers.claude.terminal.view import View, read_view
 from etabli.workers.drivers.pty.backlog import Backlog
 from etabli.workers.drivers.pty.emulator import Emulator, Frame
-from etabli.workers.drivers.pty.process import Pty
-from etabli.workers.run.live_state import Signal
+from etabli.workers.drivers.pty.screen import FIRST_SIZE, Screen
 
-_FIRST_SIZE = 100, 32
-# Well under the time after which the supervisor gives up on a call.
-_READ_SECONDS = 20
-_SEQUENCE_SECONDS = 0.2
 # What a terminal sends by itself: answers to queries, changes of focus, and moves of the mouse.
 _REPORTS = re.compile(
     r"\x1b\[[?>]?[\d;$]*[cRnyt]|\x1b\[\?\d+u|\x1b\[[IO]|\x1b\[<(3[2-5]|6[4-7]);\d+;\d+M|\x1b[P\]_].*?(\x07|\x1b\\)"
@@ -31,27 +25,20 @@ _SUSPEND = re.compile(r"\x1a|\x1b\[122;5u|\x1b\[27;5;122~")
 Found = TypeVar("Found")
 
 
-class Console:
+class Console(Screen):
+    """Its `activity` is woken at each key too."""
+
     def __init__(self) -> None:
-        self.pty = Pty(self._printed)
-        # Woken at each output and each key.
-        self.activity = Signal()
+        super().__init__(Emulator(*FIRST_SIZE), Backlog())
         # When a person last pressed a key, and last pressed one that can answer a dialog.
         self.typed_at = self.chose_at = -math.inf
-        self._emulator = Emulator(*_FIRST_SIZE)
-        self._backlog = Backlog()
         self._frame: Frame | None = None
         self._view: View | None = None
         self._held: list[str] | None = None
-        self.pty.resize(*_FIRST_SIZE)
-
-    @property
-    def printed(self) -> int:
-        return self._backlog.end
 
     def view(self) -> View:
         self.pty.drain()
-        frame = self._emulator.whole_frame()
+        frame = self.emulator.whole_frame()
         if self._view is None or frame is not self._frame:
             self._frame, self._view = frame, read_view(frame)
         return self._view
@@ -99,28 +86,3 @@ class Console:
             self._held = None
             if held:
                 self.take_keys("".join(held))
-
-    def resize(self, columns: int, rows: int) -> None:
-        self.pty.drain()
-        self._emulator.resize(columns, rows)
-        self.pty.resize(columns, rows)
-        self.activity.wake()
-
-    async def read(self, offset: int | None) -> TerminalOutput:
-        """Waits for there to be something. Asking for what follows is the reader's acknowledgement."""
-        if offset == self.printed:
-            size = self._emulator.size
-            with trio.move_on_after(_READ_SECONDS):
-                await self.activity.until(lambda: self.printed != offset or self._emulator.size != size)
-            return self._backlog.read(offset) or TerminalOutput(b"", offset, *self._emulator.size)
-        if offset is not None and (output := self._backlog.read(offset)):
-            return output
-        with trio.move_on_after(_SEQUENCE_SECONDS):
-            await self.activity.until(self._emulator.is_between_sequences)
-        skipped = 0 if offset is None else max(0, self.printed - offset)
-        return TerminalOutput(self._emulator.redrawing(), self.printed, *self._emulator.size, True, skipped)
-
-    def _printed(self, output: bytes) -> None:
-        self._emulator.feed(output)
-        self._backlog.add(output, self._emulator.size)
-        self.activity.wake()

@@ -1,0 +1,24 @@
+"""The message that gives the agent a command's output."""
+
+import re
+
+from etabli.protocol.limits import SHELL_REPORT_CHARS
+
+# Claude Code attaches the file that an @ names, but output is not the person's words. A word joiner stops it.
+_MENTION = re.compile(r"(?<![\w])@(?=\S)")
+_WORD_JOINER = "\u2060"
+
+
+def _shortened(output: str) -> str:
+    """Keeps more of the end, where a failure is explained."""
+    if len(output) <= SHELL_REPORT_CHARS:
+        return output
+    head, tail = output[: SHELL_REPORT_CHARS // 4], output[-3 * SHELL_REPORT_CHARS // 4 :]
+    return f"{head}\n[{len(output) - len(head) - len(tail):,} characters left out]\n{tail}"
+
+
+def report(command: str, output: str, exit_code: int) -> str:
+    """web/src/service/shellOutput.ts reads this form."""
+    text = _MENTION.sub(f"{_WORD_JOINER}@", f"$ {command}\n{_shortened(output)}".rstrip())
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"I ran this in my shell (exit status {exit_code}):\n\n{fence}console\n{text}\n{fence}"

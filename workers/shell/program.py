@@ -1,0 +1,38 @@
+"""What a shell runs, and in which environment."""
+
+import os
+import pwd
+import shutil
+import sys
+
+from etabli.protocol.private.shell_folder import SHELL_VARIABLE, ShellRecord
+
+_TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+# They describe the terminal from which the service was started.
+_OTHER_TERMINAL = ("COLUMNS", "LINES", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
+# Nobody may be looking at a command for the agent, and a pager would wait for a key.
+_NO_PAGER = dict.fromkeys(("PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER"), "cat")
+
+
+def _own_shell() -> str:
+    """A service manager may not set SHELL, and a container's user may have no account."""
+    try:
+        of_account = pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:
+        of_account = ""
+    return shutil.which(os.environ.get("SHELL", "")) or shutil.which(of_account) or "/bin/sh"
+
+
+def command_of(record: ShellRecord) -> list[str]:
+    shell = record.shell
+    if shell.command is not None:
+        # A repository's script cannot depend on which shell each person uses.
+        return ["/bin/sh" if shell.script else _own_shell(), "-c", shell.command]
+    # As each system's own terminals do.
+    return [_own_shell(), "-l"] if sys.platform == "darwin" else [_own_shell()]
+
+
+def environment_of(record: ShellRecord) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
+    pagers = _NO_PAGER if record.shell.for_agent else {}
+    return inherited | _TERMINAL | pagers | record.variables | {SHELL_VARIABLE: record.shell.work}
