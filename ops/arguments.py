@@ -42,6 +42,8 @@ def _add_service_flags(parser: argparse.ArgumentParser) -> None:
     flag("--request-timeout", type=float, metavar="SECONDS", help="before a request is denied (default: 900)")
     flag("--cli-path", metavar="FILE", help="a Claude Code to run in place of the one that the SDK ships")
     flag("--public-url", metavar="URL", help="the address that other devices use, sub-path included")
+    flag("--preview-port", type=int, metavar="PORT", help="the first of ten for previews (default: 7421)")
+    flag("--preview-url", metavar="URL", help="where other devices reach previews, with {port} in it")
     flag("--tls-cert", metavar="FILE", help="a PEM certificate, to serve https")
     flag("--tls-key", metavar="FILE", help="its key, unless the same file holds it")
     flag("--notify-command", metavar="COMMAND", help="run with each notification as JSON on its stdin")
@@ -100,6 +102,7 @@ def _add_shell_flags(shell: argparse.ArgumentParser) -> None:
     choice("--new", action="store_true", help="open another, even if the run has one")
     choice("--id", metavar="SHELL", help="use this one")
     choice("--command", metavar="TEXT", help="run only this")
+    choice("--script", metavar="NAME", help="run this script of .etabli.toml")
     choice("--close", metavar="SHELL", help="end one, with all that runs in it")
     choice("--list", action="store_true", help="list the run's shells")
     shell.add_argument("--tell", action="store_true", help="with --command: send its output to the agent")
@@ -139,6 +142,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_shell_flags(
         command("shell", "shells:shell", "use a shell in a run's folder; Ctrl-] leaves it running", run=True)
     )
+    preview = command("preview", "shells:preview", "list a run's ports, or print a link to one", run=True)
+    preview.add_argument("port", metavar="PORT", type=_count_up_to(65535), nargs="?")
+    preview.add_argument("--json", action="store_true", help="for programs")
     move = command("move", "runs:move", "move a run to the terminal or back, and print its new id", run=True)
     move.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
 

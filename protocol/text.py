@@ -8,6 +8,7 @@ import webencodings
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_COMMAND_CHARS = 200
 
 
 def decode_text(data: bytes) -> str:
@@ -17,6 +18,12 @@ def decode_text(data: bytes) -> str:
 
 def without_colours(text: str) -> str:
     return _COLOURS.sub("", text)
+
+
+def as_typed(arguments: list[str]) -> str:
+    """A process's command line, short, and with each absolute path cut to its last name."""
+    words = (each.rpartition("/")[2] or each if each.startswith("/") else each for each in arguments)
+    return str(well_formed(" ".join(" ".join(words).split())[:_COMMAND_CHARS]))
 
 
 def well_formed(value: Any) -> Any:

@@ -26,6 +26,7 @@ from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.folders import FolderCommands
 from etabli.supervisor.commands.machine import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
+from etabli.supervisor.commands.previews import PreviewCommands
 from etabli.supervisor.commands.runs import RunCommands
 from etabli.supervisor.commands.settings import SettingsCommands
 from etabli.supervisor.commands.shells import ShellCommands
@@ -34,10 +35,13 @@ from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
 from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
+from etabli.supervisor.gateway.preview_proxy import PreviewProxy
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
+from etabli.supervisor.previews.addresses import PreviewAddresses
+from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.table import RunTable
@@ -114,10 +118,14 @@ class Service:
                 await runs.adopt(is_reload=self.is_reload)
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
+                origins = OriginCheck(address, self.settings.public_url)
+                previewed_at = PreviewAddresses(self.settings, origins.own_origins(), origins.public_origin)
+                proxy = PreviewProxy(self.settings.host, certificate, authenticator, nursery)
                 handlers = Handlers(
                     RunCommands(runs),
                     MessageCommands(runs),
-                    ShellCommands(runs),
+                    ShellCommands(runs, self._folders.projects),
+                    PreviewCommands(runs, PreviewTable(runs, previewed_at, proxy.listen, address.port)),
                     self._folders,
                     MachineCommands(
                         runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload
@@ -130,9 +138,7 @@ class Service:
                 new_client = functools.partial(Client, runs)
                 welcome = functools.partial(self._welcome, runs)
                 sockets = functools.partial(serve_socket, authenticator, welcome, new_client, handlers)
-                gateway = Gateway(
-                    OriginCheck(address, self.settings.public_url), self._assets, sockets, certificate
-                )
+                gateway = Gateway(origins, self._assets, sockets, certificate, previewed_at.frame_sources())
                 nursery.start_soon(gateway.serve_port, self.listener)
                 self._announce(address, runs)
                 await self._exiting.wait()

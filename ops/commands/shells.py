@@ -1,4 +1,4 @@
-"""shell: the person's own shells in a run's folder."""
+"""shell and preview: the person's own shells in a run's folder, and the ports that the run listens on."""
 
 from argparse import Namespace
 from functools import partial
@@ -7,7 +7,17 @@ from etabli.ops import printing
 from etabli.ops.client.attachment import Attachment, Remote, is_on_terminal
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import CloseShell, ListShells, OpenShell, ReadShell, ResizeShell, WriteShell
+from etabli.protocol.commands import (
+    CloseShell,
+    ListPorts,
+    ListShells,
+    OpenPreview,
+    OpenShell,
+    ReadShell,
+    ResizeShell,
+    RunScript,
+    WriteShell,
+)
 from etabli.protocol.replies.shells import Shell
 
 
@@ -32,6 +42,8 @@ async def shell(options: Namespace) -> int:
 async def _chosen(client: Client, options: Namespace, shells: list[Shell]) -> Shell:
     if options.command is not None:
         return await client.call(OpenShell(options.run, options.command, options.tell))
+    if options.script is not None:
+        return await client.call(RunScript(options.run, options.script))
     if not is_on_terminal():
         raise CommandError("shell needs a terminal; --command, --script and --list work without one.")
     if options.id is not None:
@@ -74,3 +86,17 @@ def _print_list(shells: list[Shell], *, as_json: bool) -> None:
         printing.print_table([["SHELL", "STATE", "COMMAND"], *rows])
     else:
         print("No shells.")
+
+
+async def preview(options: Namespace) -> None:
+    async with connect() as client:
+        if options.json:
+            command = OpenPreview(options.run, options.port) if options.port else ListPorts(options.run)
+            printing.print_json(await client.call_json(command))
+        elif options.port:
+            print((await client.call(OpenPreview(options.run, options.port))).url)
+        elif ports := await client.call(ListPorts(options.run)):
+            rows = [[str(each.port), printing.visible(each.command, one_line=True)] for each in ports]
+            printing.print_table([["PORT", "COMMAND"], *rows])
+        else:
+            print("Nothing of this run listens on a port.")

@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from etabli.protocol import limits
-from etabli.protocol.commands.base import Command, Count, Name, Prose, Reply, ServiceCommand
+from etabli.protocol.commands.base import Command, Count, Name, PathText, Prose, Reply, ServiceCommand
 from etabli.protocol.commands.terminals import Cells
 from etabli.protocol.replies.runs import TerminalOutput
-from etabli.protocol.replies.shells import Shell
+from etabli.protocol.replies.shells import Port, PreviewAddress, Shell, TicketUse
 
 
 class ShellCommand(Command[Reply], frozen=True):
@@ -36,6 +36,14 @@ class OpenShell(ServiceCommand[Shell], frozen=True):
     for_agent: bool = False
 
 
+class RunScript(ServiceCommand[Shell], frozen=True):
+    """Runs a script of `.etabli.toml` in a shell, unless it needs [consent](#consent). If it is already
+    running, gives that shell."""
+
+    run: Name
+    script: Name
+
+
 class CloseShell(ServiceCommand[None], frozen=True):
     """Ends a shell with all that runs in it, and forgets it. The agent is sent nothing."""
 
@@ -60,3 +68,25 @@ class ResizeShell(ShellCommand[None], frozen=True):
 
     columns: Cells
     rows: Cells
+
+
+class ListPorts(ServiceCommand[list[Port]], frozen=True):
+    """Lists the TCP ports on which the run's processes and its shells listen."""
+
+    run: Name
+
+
+class OpenPreview(ServiceCommand[PreviewAddress], frozen=True):
+    """Gives a `url` that signs one browser in to the [preview](preview.md) of such a port. It works once,
+    within five minutes. `page` is the origin at which that browser reaches the service."""
+
+    run: Name
+    port: int
+    path: PathText = "/"
+    page: Name | None = None
+
+
+class CheckTicket(ServiceCommand[TicketUse], frozen=True):
+    """Says whether no browser has come with that `ticket` yet, as when a proxy does not lead there."""
+
+    ticket: Name

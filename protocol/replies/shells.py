@@ -32,8 +32,13 @@ class Port(Struct, frozen=True):
     command: str
 
 
-class Preview(Struct, frozen=True):
+class PreviewAddress(Struct, frozen=True):
     # Where the proxy serves that port.
     origin: str
     # Lets one browser in, once, and leads it to the path that was asked for.
     url: str
+    ticket: str
+
+
+class TicketUse(Struct, frozen=True):
+    unused: bool

@@ -61,6 +61,8 @@ class FolderCommands:
         for run in self._runs.all():
             if run.asleep and run.is_listed and run.queued and Path(run.cwd).is_relative_to(path):
                 raise Refusal("worktree_kept", f"the run {run.run} has messages waiting in it")
+        if self._runs.shells.working_in(path):
+            raise Refusal("worktree_kept", "a shell is open in it")
         return await self.projects.ask(command, str(path))
 
     @handles(commands.Rename)

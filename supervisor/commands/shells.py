@@ -4,20 +4,26 @@ from collections.abc import Awaitable
 from typing import Any
 
 import msgspec
+import trio
 
 from etabli.protocol import commands
 from etabli.protocol.events import Shells
 from etabli.protocol.handlers import handles
+from etabli.protocol.private.run_folder import port_variable
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.shells import Shell
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.folders.pasted import find_folder
+from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable
 
 
 class ShellCommands:
-    def __init__(self, runs: RunTable) -> None:
+    def __init__(self, runs: RunTable, projects: Helper) -> None:
+        self._projects = projects
+        # A double press must start a script once.
+        self._starting_script = trio.Lock()
         self._runs = runs
         self._shells = runs.shells
 
@@ -46,10 +52,29 @@ class ShellCommands:
             run.run, _variables_of(run), command.command, for_agent=command.for_agent
         )
 
+    @handles(commands.RunScript)
+    async def run_script(self, command: commands.RunScript) -> Shell:
+        latest = self._runs.latest_of(command.run).run
+        found = await self._projects.call(commands.ListProjectCommands(latest.run), latest.cwd)
+        script = next(
+            (each for each in found.declared if (each.kind, each.name) == ("script", command.script)), None
+        )
+        if script is None:
+            raise Refusal("no_shell", f".etabli.toml has no script named {command.script}")
+        if script in found.not_agreed:
+            raise Refusal.asking_consent("not_agreed", latest.run, found.not_agreed)
+        async with self._starting_script:
+            for earlier in self._shells.of(latest.work):
+                if earlier.script == script.name and earlier.running:
+                    return earlier
+                if earlier.script == script.name:
+                    await self._shells.close(earlier.shell)
+            run = await self._with_folder(command.run)
+            return await self._shells.open(run.run, _variables_of(run), script.value, script=script.name)
+
     @handles(commands.CloseShell)
     async def close_shell(self, command: commands.CloseShell) -> None:
-        if hosted := self._shells.find(command.shell):
-            await self._shells.close(hosted)
+        await self._shells.close(command.shell)
 
     @handles(commands.ShellCommand)
     def relay(self, command: commands.ShellCommand[Any]) -> Awaitable[Any]:
@@ -68,4 +93,4 @@ class ShellCommands:
 
 def _variables_of(run: LastingRun) -> dict[str, str]:
     """A command must do for the person what it does for the agent."""
-    return (run.actor.record if run.actor else run.record()).launch.variables
+    return (run.actor.record if run.actor else run.record()).launch.variables | port_variable(run.run)

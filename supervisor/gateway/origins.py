@@ -22,11 +22,16 @@ class OriginCheck:
         self._own_hosts = own | {host.removesuffix(":80") for host in own}
         public = urlsplit(public_url or "")
         self.prefix = public.path.rstrip("/")
-        self._public_origin = _origin(public.scheme, public.netloc) if public_url else None
+        self.public_origin = _origin(public.scheme, public.netloc) if public_url else None
         # A proxy can send the public Host, with or without its port, or our own.
         bare = re.sub(r":\d+$", "", public.netloc)
         default = f"{bare}:{443 if public.scheme == 'https' else 80}"
         self._public_hosts = {public.netloc, bare, default} if public_url else set()
+
+    def own_origins(self) -> list[str]:
+        """All those of the page but the public one. The first is the service's address."""
+        others = (_origin(scheme, host) for scheme in ("http", "https") for host in sorted(self._own_hosts))
+        return list(dict.fromkeys([_origin("http", urlsplit(self._url).netloc), *others]))
 
     def refusal(self, host: str, origins: list[str], *, is_tls: bool) -> str | None:
         """Programs send no Origin. A browser always does for a websocket, and cannot forge it."""
@@ -34,6 +39,6 @@ class OriginCheck:
         if host not in self._own_hosts | self._public_hosts:
             return f"This service does not answer to that Host. Open it at {self._url}, or set public_url."
         own_origin = _origin("https" if is_tls else "http", host) if host in self._own_hosts else None
-        if any(origin.lower() not in (own_origin, self._public_origin) for origin in origins):
+        if any(origin.lower() not in (own_origin, self.public_origin) for origin in origins):
             return "This service answers only its own page, and that Origin is another."
         return None

@@ -11,9 +11,14 @@ from typing import Any
 
 import msgspec
 
+from etabli.protocol.limits import PREVIEWS
 from etabli.protocol.private.config import ConfigError, decode_config, prices_in
 from etabli.supervisor.setup.address import is_loopback
 from etabli.supervisor.setup.errors import SetupError
+
+PORT_MARK = "{port}"
+_PREVIEWS_ABOVE = 10
+_LAST_PREVIEW_PORT = 65536 - PREVIEWS
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -30,6 +35,17 @@ class Settings(msgspec.Struct, frozen=True):
     tls_key: str | None = None
     notify_command: tuple[str, ...] = ()
     notify_details: bool = False
+    preview_port: int | None = None
+    # An origin with PORT_MARK in it.
+    preview_url: str | None = None
+
+    @property
+    def first_preview_port(self) -> int:
+        """Zero stands for any free port."""
+        if self.preview_port is not None:
+            return self.preview_port
+        usual = self.port + _PREVIEWS_ABOVE
+        return usual if self.port and usual <= _LAST_PREVIEW_PORT else 0
 
 
 _URL = re.compile(
@@ -44,6 +60,13 @@ def _is_text(value: Any) -> bool:
 
 def _is_duration(value: Any) -> bool:
     return type(value) in (int, float) and 0 < value < math.inf
+
+
+def _is_preview_url(value: Any) -> bool:
+    if not isinstance(value, str) or PORT_MARK not in value:
+        return False
+    url = _URL.fullmatch(value.strip().replace(PORT_MARK, "1"))
+    return bool(url and not url[2])
 
 
 def _words(value: Any) -> tuple[str, ...]:
@@ -68,6 +91,11 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda value: isinstance(value, str) and bool(_URL.fullmatch(value.strip())),
         "an address such as https://host:port/path",
     ),
+    "preview_port": (
+        lambda value: type(value) is int and 0 <= value <= _LAST_PREVIEW_PORT,
+        f"a whole number from 0 to {_LAST_PREVIEW_PORT}",
+    ),
+    "preview_url": (_is_preview_url, "an address with no path, such as https://preview-{port}.host"),
     "tls_cert": (_is_text, "the path of a PEM file"),
     "tls_key": (_is_text, "the path of a PEM file"),
     "notify_command": (lambda value: bool(_words(value)), "a program and its arguments"),
@@ -106,6 +134,8 @@ def _coherent(settings: Settings) -> Settings:
         raise SetupError("tls_key needs its certificate, given as tls_cert.")
     if settings.tls_cert and (settings.public_url or "").startswith("http:"):
         raise SetupError("With a certificate, public_url must start with https.")
+    if settings.preview_url and not (settings.public_url and settings.first_preview_port):
+        raise SetupError("preview_url needs public_url, and a preview_port that is not 0.")
     return settings
 
 
@@ -126,6 +156,8 @@ def _checked(key: str, value: Any, name: str, base: Path) -> Any:
         return (_checked("cli_path", program, name, base) if "/" in program else program, *arguments)
     if key == "public_url" and (url := _URL.fullmatch(value.strip())):
         return f"{url[1].lower()}{url[2]}/"
+    if key == "preview_url":
+        return value.strip().lower().removesuffix("/")
     return value.strip() if isinstance(value, str) else value
 
 

@@ -51,9 +51,6 @@ class ShellTable:
     def working_in(self, folder: Path) -> list[Shell]:
         return [each for each in self.of() if each.running and Path(each.cwd).is_relative_to(folder)]
 
-    def find(self, shell: str) -> HostedShell | None:
-        return self._shells.get(shell)
-
     def call(self, command: ShellCommand[Any]) -> Awaitable[Any]:
         if hosted := self._shells.get(command.shell):
             return hosted.call(command)
@@ -71,7 +68,7 @@ class ShellTable:
             hosted = self._host(folder, record, WorkerProcess(folder))
             hosted.settled.set()
             if not is_wanted(record.shell.work):
-                self._nursery.start_soon(self.close, hosted)
+                self._nursery.start_soon(self.close, hosted.shell.shell)
 
     async def open(
         self,
@@ -110,12 +107,14 @@ class ShellTable:
         self._announce()
         return hosted.shell
 
-    async def close(self, hosted: HostedShell) -> None:
+    async def close(self, shell: str) -> None:
+        if (hosted := self._shells.get(shell)) is None:
+            return
         # Shielded, or a tab that closes would leave a shell half ended.
         with trio.CancelScope(shield=True):
             await hosted.settled.wait()
             await hosted.close()
-        if self._shells.pop(hosted.shell.shell, None):
+        if self._shells.pop(shell, None):
             self._closed.append(hosted.shell)
             self._announce()
 
@@ -124,7 +123,7 @@ class ShellTable:
         with trio.CancelScope(shield=True):
             async with trio.open_nursery() as nursery:
                 for hosted in self._hosted(work):
-                    nursery.start_soon(self.close, hosted)
+                    nursery.start_soon(self.close, hosted.shell.shell)
 
     def _hosted(self, work: str | None) -> Iterable[HostedShell]:
         return (each for each in self._shells.values() if work in (None, each.shell.work))
@@ -152,7 +151,7 @@ class ShellTable:
         # A shell that fails as it starts stays, so that the person can read why.
         has_failed = bool(shell.exit_code) and time.time() - shell.opened_at < _START_SECONDS
         if end is None or (shell.command is None and not has_failed):
-            await self.close(hosted)
+            await self.close(shell.shell)
         elif shell.command and shell.for_agent:
             await self._tell_agent(hosted, report(shell.command, end.text, end.exit_code))
         self._announce()
@@ -170,7 +169,7 @@ class ShellTable:
         else:
             hosted.owe_agent_nothing()
             if not await hosted.has_processes():
-                await self.close(hosted)
+                await self.close(shell.shell)
 
     def _announce(self) -> None:
         for listener in self.listeners:

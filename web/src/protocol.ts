@@ -59,6 +59,9 @@ export const SHELL_COMMAND_CHARS = 32000;
 export const SHELL_BACKLOG_BYTES = 4194304;
 export const SHELL_SCROLLBACK_LINES = 5000;
 export const SHELL_REPORT_CHARS = 30000;
+export const PREVIEWS = 10;
+export const PREVIEW_TICKETS = 100;
+export const PREVIEW_TICKET_SECONDS = 300;
 export const CHANGED_FILES = 2000;
 export const DIFF_BYTES = 1048576;
 export const DIFF_LINES = 20000;
@@ -914,6 +917,13 @@ export interface OpenShell {
   id?: number;
 }
 
+export interface RunScript {
+  type: "run_script";
+  run: string;
+  script: string;
+  id?: number;
+}
+
 export interface CloseShell {
   type: "close_shell";
   shell: string;
@@ -939,6 +949,27 @@ export interface ResizeShell {
   shell: string;
   columns: number;
   rows: number;
+  id?: number;
+}
+
+export interface ListPorts {
+  type: "list_ports";
+  run: string;
+  id?: number;
+}
+
+export interface OpenPreview {
+  type: "open_preview";
+  run: string;
+  port: number;
+  path?: string;
+  page?: string | null;
+  id?: number;
+}
+
+export interface CheckTicket {
+  type: "check_ticket";
+  ticket: string;
   id?: number;
 }
 
@@ -1289,6 +1320,21 @@ export interface TerminalOutput {
   skipped: number;
 }
 
+export interface Port {
+  port: number;
+  command: string;
+}
+
+export interface PreviewAddress {
+  origin: string;
+  url: string;
+  ticket: string;
+}
+
+export interface TicketUse {
+  unused: boolean;
+}
+
 export interface StoredSession {
   session: string;
   cwd: string;
@@ -1632,7 +1678,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | CloseShell | ReadShell | WriteShell | ResizeShell | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1687,10 +1733,14 @@ export interface Replies {
   list_shells: Shell[];
   watch_shells: null;
   open_shell: Shell;
+  run_script: Shell;
   close_shell: null;
   read_shell: TerminalOutput;
   write_shell: null;
   resize_shell: null;
+  list_ports: Port[];
+  open_preview: PreviewAddress;
+  check_ticket: TicketUse;
   recent_projects: string[];
   describe_folder: FolderFacts;
   list_folders: Subfolders;

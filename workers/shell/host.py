@@ -21,18 +21,17 @@ from etabli.protocol.private.run_folder import NotedProcess, NotedProcesses
 from etabli.protocol.private.shell_folder import ShellEnd, ShellFolder, ShellRecord
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import TerminalOutput
-from etabli.protocol.text import well_formed
+from etabli.protocol.text import as_typed
 from etabli.workers.drivers.pty.backlog import Backlog
 from etabli.workers.drivers.pty.emulator import Emulator
 from etabli.workers.drivers.pty.screen import FIRST_SIZE, Screen
 from etabli.workers.run.pipes import Pipes, PipeServer
-from etabli.workers.shell.program import command_of, environment_of
+from etabli.workers.shell.program import command_of, environment_of, folder_of
 from etabli.workers.shell.queries import without_answers, without_boasts
 
 # Handled, so that the program does not inherit them ignored from a service started by `nohup` or `&`.
 _SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 _LOOK_SECONDS = 0.25
-_FOREGROUND_CHARS = 200
 # For readers to take the last output as it came. A slower one gets the last screen from the supervisor.
 _FAREWELL_SECONDS = 0.05
 
@@ -64,7 +63,7 @@ class Host:
 
     async def serve(self, listener: socket.socket) -> None:
         record, screen = self._record, self._screen
-        program = await screen.pty.start(command_of(record), record.shell.cwd, environment_of(record))
+        program = await screen.pty.start(command_of(record), folder_of(record), environment_of(record))
         self._note(program.pid)
         self._nursery.start_soon(screen.pty.serve)
         self._nursery.start_soon(PipeServer(listener, self).serve)
@@ -151,10 +150,7 @@ async def _return_later(pipes: Pipes, id: int, result: Awaitable[object]) -> Non
 
 
 def _command_line(pid: int | None) -> str:
-    """Without the program's folder, as a person would have typed it."""
-    try:
-        program, *arguments = psutil.Process(pid).cmdline()
-    except (psutil.Error, ValueError):
-        return "…"  # The first program of a pipeline has ended, or belongs to root.
-    name = program.rpartition("/")[2] if program.startswith("/") else program
-    return str(well_formed(" ".join([name, *arguments]).strip()[:_FOREGROUND_CHARS]))
+    """Never empty, though the first program of a pipeline may have ended, or belong to root."""
+    with contextlib.suppress(psutil.Error):
+        return as_typed(psutil.Process(pid).cmdline()) or "…"
+    return "…"

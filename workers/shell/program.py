@@ -4,8 +4,11 @@ import os
 import pwd
 import shutil
 import sys
+from pathlib import Path
 
 from etabli.protocol.private.shell_folder import SHELL_VARIABLE, ShellRecord
+from etabli.workers.git.repository import checkout_root
+from etabli.workers.setup.project_file import shell_arguments
 
 _TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 # They describe the terminal from which the service was started.
@@ -26,10 +29,14 @@ def _own_shell() -> str:
 def command_of(record: ShellRecord) -> list[str]:
     shell = record.shell
     if shell.command is not None:
-        # A repository's script cannot depend on which shell each person uses.
-        return ["/bin/sh" if shell.script else _own_shell(), "-c", shell.command]
+        return shell_arguments(shell.command) if shell.script else [_own_shell(), "-c", shell.command]
     # As each system's own terminals do.
     return [_own_shell(), "-l"] if sys.platform == "darwin" else [_own_shell()]
+
+
+def folder_of(record: ShellRecord) -> str:
+    """A script is written for the root of its checkout, wherever the run was opened."""
+    return str(checkout_root(Path(record.shell.cwd))) if record.shell.script else record.shell.cwd
 
 
 def environment_of(record: ShellRecord) -> dict[str, str]:

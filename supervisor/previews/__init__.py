@@ -1,0 +1,1 @@
+"""Previews: which ports may be shown, at which address, and to which browser."""

@@ -1,0 +1,72 @@
+"""One server of one run, and the browsers that may see it.
+
+A signed-in client asks for a ticket. A browser trades it, once, for a cookie. That cookie opens this preview
+and nothing else, and holds only while its device is paired and this supervisor runs.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple
+
+import trio
+
+from etabli.protocol.limits import PREVIEW_TICKET_SECONDS, PREVIEW_TICKETS
+from etabli.supervisor.access.authenticator import Identity
+from etabli.supervisor.access.devices import digest
+from etabli.supervisor.processes.ports import Server
+
+ENTRANCE = "/.etabli/preview"
+
+
+class Visitor(NamedTuple):
+    identity: Identity
+    # The origins of the preview and of the page, as that browser sees them.
+    origin: str
+    page: str
+
+
+class Preview:
+    def __init__(self, work: str, port: int, list_servers: Callable[[str], Awaitable[list[Server]]]) -> None:
+        self.work = work
+        self.port = port
+        self.used_at = trio.current_time()
+        # Each cookie starts with it, which tells whether a browser last saw something else at this address.
+        self.label = hashlib.sha256(f"{work} {port}".encode()).hexdigest()[:8]
+        self._list_servers = list_servers
+        self._server: Server | None = None
+        # Both are kept by their digest, so that the time of a look-up tells nothing.
+        self._tickets: dict[str, tuple[Visitor, float]] = {}
+        self._visitors: dict[str, Visitor] = {}
+        self._cookies: dict[tuple[str, str, str], str] = {}
+
+    async def server(self) -> Server | None:
+        """Asked before each connection, since any other process can take a port that the run has left."""
+        self.used_at = trio.current_time()
+        if not (self._server and self._server.is_still_there()):
+            servers = await self._list_servers(self.work)
+            self._server = next((each for each in servers if each.port == self.port), None)
+        return self._server
+
+    def new_ticket(self, visitor: Visitor) -> str:
+        self.used_at, ticket = trio.current_time(), secrets.token_urlsafe(32)
+        if len(self._tickets) >= PREVIEW_TICKETS:
+            del self._tickets[next(iter(self._tickets))]
+        self._tickets[digest(ticket)] = visitor, self.used_at + PREVIEW_TICKET_SECONDS
+        return ticket
+
+    def awaits(self, ticket: str) -> bool:
+        return digest(ticket) in self._tickets
+
+    def redeem(self, ticket: str) -> str | None:
+        """Gives the cookie's value."""
+        visitor, expiry = self._tickets.pop(digest(ticket), (None, 0))
+        if visitor is None or trio.current_time() > expiry:
+            return None
+        key = visitor.identity.holder, visitor.origin, visitor.page
+        cookie = self._cookies.setdefault(key, f"{self.label}.{secrets.token_urlsafe(32)}")
+        self._visitors[digest(cookie)] = visitor
+        return cookie
+
+    def visitor(self, cookies: Iterable[str]) -> Visitor | None:
+        return next(filter(None, (self._visitors.get(digest(each)) for each in cookies)), None)

@@ -1,0 +1,77 @@
+"""Every preview, by the port of ours that serves it. A port is listened on only once it is needed."""
+
+import contextlib
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+import trio
+
+from etabli.protocol.private.run_folder import OWNER_VARIABLE
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.shells import PreviewAddress
+from etabli.supervisor.access.authenticator import Identity
+from etabli.supervisor.previews.addresses import PreviewAddresses
+from etabli.supervisor.previews.preview import ENTRANCE, Preview, Visitor
+from etabli.supervisor.processes.ports import Server, servers_of
+from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.setup.errors import SetupError
+
+# Starts the proxy on a port, or on any for zero, and gives that port. The function finds a port's preview.
+Listen = Callable[[int, Callable[[int], Preview]], int]
+
+
+class PreviewTable:
+    def __init__(self, runs: RunTable, addresses: PreviewAddresses, listen: Listen, own_port: int) -> None:
+        self._runs = runs
+        self._addresses = addresses
+        self._listen = listen
+        self._own_port = own_port
+        self._previews: dict[int, Preview] = {}
+
+    async def servers(self, work: str) -> list[Server]:
+        runs = [run for run in self._runs.all() if run.work == work]
+        owner = self._runs.around.environment.variables[OWNER_VARIABLE]
+        servers = await trio.to_thread.run_sync(servers_of, runs, owner, abandon_on_cancel=True)
+        # Whoever listens on one of our ports, and on whatever address, it is never shown.
+        return [each for each in servers if each.port != self._own_port and each.port not in self._previews]
+
+    async def open(
+        self, work: str, port: int, path: str, page: str | None, identity: Identity
+    ) -> PreviewAddress:
+        page = self._addresses.page(page)
+        if not path.startswith("/"):
+            raise Refusal("no_preview", "a path starts with a slash")
+        if port not in {each.port for each in await self.servers(work)}:
+            raise Refusal("no_preview", f"nothing of this run listens on port {port}")
+        ours = self._port_for(work, port)
+        origin = self._addresses.origin(page, ours)
+        ticket = self._previews[ours].new_ticket(Visitor(identity, origin, page))
+        return PreviewAddress(
+            origin, f"{origin}{ENTRANCE}?{urlencode({'ticket': ticket, 'to': path})}", ticket
+        )
+
+    def awaits(self, ticket: str) -> bool:
+        return any(preview.awaits(ticket) for preview in self._previews.values())
+
+    def _port_for(self, work: str, port: int) -> int:
+        """A preview keeps its port, and so its storage in the browser, until all the others are taken."""
+        for ours, preview in self._previews.items():
+            if (preview.work, preview.port) == (work, port):
+                return ours
+        ours = self._new_port() or min(self._previews, key=lambda each: self._previews[each].used_at)
+        self._previews[ours] = Preview(work, port, self.servers)
+        return ours
+
+    def _new_port(self) -> int | None:
+        allowed = self._addresses.ports
+        if len(self._previews) >= len(allowed):
+            return None
+        for port in allowed:
+            if port not in self._previews and not self._addresses.is_a_page_s(port):
+                with contextlib.suppress(SetupError):
+                    return self._listen(port, self._previews.__getitem__)
+        if not self._previews:
+            raise Refusal(
+                "no_preview", f"no port from {allowed[0]} to {allowed[-1]} is free; set preview_port"
+            )
+        return None
