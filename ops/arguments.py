@@ -148,6 +148,13 @@ def _parser() -> argparse.ArgumentParser:
     move = command("move", "runs:move", "move a run to the terminal or back, and print its new id", run=True)
     move.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
 
+    setup = command("setup", "setup:setup", "follow a worktree's setup, or go on after it failed", run=True)
+    setup.add_argument(
+        "choice",
+        nargs="?",
+        choices=("retry", "skip", "mend"),
+        help="run it again, go on without it, or ask the agent to mend it",
+    )
     command("trust", "setup:trust", "agree to the commands of a run's .etabli.toml, and print them", run=True)
 
     worktrees = command("worktree", "worktrees:worktree", "list a repository's worktrees, or remove one")

@@ -64,6 +64,8 @@ def state_of(run: Run) -> str:
         return "stopping"
     if run.asleep:
         return "waiting for a place" if run.waits_since else "asleep"
+    if run.setup and run.setup.status == "running" and not run.trouble:
+        return "setting up"
     state = (run.trouble or run.state).replace("_", " ")
     if timers := run.timers:
         return f"{state}, {timers} timer{'s' if timers > 1 else ''}"
@@ -96,6 +98,20 @@ def telling_remedy(run: str) -> Iterator[None]:
         raise
 
 
+def why_held(run: Run) -> str | None:
+    """None unless the run's setup waits for the person."""
+    if not (setup := run.setup) or not setup.needs_person:
+        return None
+    command = f"etabli setup {run.run}"
+    if setup.status == "not_agreed":
+        return f"The setup command has changed; `etabli trust {run.run}` agrees to it, for `{command} retry`."
+    cause = visible(setup.reason.removesuffix("."), one_line=True) or f"exit code {setup.exit_code}"
+    what = "was cut short" if setup.status == "cut" else f"failed ({cause})"
+    return (
+        f"The setup {what}, and messages wait; `{command}` shows its output, and takes retry, skip or mend."
+    )
+
+
 def next_steps(run: Run) -> Iterator[str]:
     """What stands between a run and more work, each with the command that helps."""
     if run.successor:
@@ -107,6 +123,8 @@ def next_steps(run: Run) -> Iterator[str]:
         yield visible(with_remedy(run.obstacle, run.run), one_line=True)
     elif run.archived:
         yield f"It is archived: etabli unarchive {run.run}"
+    elif (run.asleep or not run.ending) and (held := why_held(run)):
+        yield held
     elif run.was_cut and run.asleep:
         yield f"It was cut short: etabli continue {run.run}"
     elif run.ending and not run.asleep:
@@ -211,7 +229,7 @@ def warn(alert: Alert | None) -> None:
 
 def error_lines(error: BaseException) -> Iterator[str]:
     """Scripts count on one line. A person who is asked for consent gets one more for each power."""
-    if not (isinstance(error, Refusal) and error.problem.code == "untrusted" and sys.stderr.isatty()):
+    if not (isinstance(error, Refusal) and error.problem.powers and sys.stderr.isatty()):
         yield "etabli: " + visible(str(error), one_line=True)
         return
     powers = error.problem.details

@@ -22,6 +22,7 @@ VARIABLE_CHARS = 32_000
 # What a repository declares, and what a run is given.
 PROJECT_FILE_BYTES = 256 * KIB
 RUN_PORTS = 10
+SETUP_OUTPUT_BYTES = 8 * MIB
 
 # One connection to the gateway.
 CONNECTIONS = 512

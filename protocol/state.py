@@ -7,6 +7,7 @@ from msgspec.structs import force_setattr, replace
 
 from etabli.protocol.drivers import FIRST_CAPABILITIES, Capability, driver_named_by
 from etabli.protocol.refusals import Problem
+from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
 # Claude Code has two more modes, which let tools run unseen. No message can name them.
@@ -66,6 +67,8 @@ class Run(Struct, frozen=True, kw_only=True):
     base: str | None = None
     # The first of its ten ports, which its processes find in ETABLI_PORT.
     port: int | None = None
+    # None unless a worktree was made for it that needed more than a moment to be ready.
+    setup: Setup | None = None
     # The worktree that a resumed session was in, until the CLI has started and gone back to it.
     returns_to: str | None = None
     title: str = ""
@@ -385,8 +388,10 @@ class RunState(Struct, kw_only=True):
 
     @property
     def due_prompt(self) -> Queued | None:
-        """The head of the queue, unless it is held or the queue is paused."""
+        """The head of the queue, unless it is held, the queue is paused, or the worktree is not ready."""
         if not self.queue or self.queue[0].held_until is not None:
+            return None
+        if self.run.setup and not self.run.setup.lets_through(self.queue[0].id):
             return None
         return self.queue[0] if self.queue[0].sending or not self.run.queue_paused else None
 

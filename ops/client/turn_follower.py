@@ -156,4 +156,6 @@ def _why_paused(run: Json) -> str:
         return f"The message is queued, but the run did not wake: {run['obstacle']['message']}"
     if run["ending"]:
         return _why_ended(run)
+    if held := printing.why_held(convert(run, Run)):
+        return held
     return f"The message waits in a queue that an error has paused; see `etabli show {run['run']}`."

@@ -141,6 +141,8 @@ async def _once_at_rest(client: Client, id: str) -> Run:
 def _status_of(run: Run) -> int:
     if run.obstacle and run.queued:
         raise Refusal.of(run.obstacle)
+    if run.state != "failed" and (held := printing.why_held(run)):
+        raise CommandError(held)
     if why := _WHY_NOT_DONE.get(run.outcome or ""):
         raise CommandError(f"{why}; see `etabli show {run.run}`.")
     if run.outcome == "asked" or run.queue_paused:

@@ -1,10 +1,18 @@
-"""trust."""
+"""setup and trust."""
 
+import sys
 from argparse import Namespace
 
+import trio
+
 from etabli.ops import printing
-from etabli.ops.client.connection import connect
-from etabli.protocol.commands import AgreeToCommands, ListProjectCommands
+from etabli.ops.client.connection import Client, connect, rejoining
+from etabli.ops.errors import CommandError
+from etabli.protocol.commands import AgreeToCommands, ListProjectCommands, ReadSetup, ResolveSetup, Show
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+
+_LOOK_SECONDS = 0.2
 
 
 async def trust(options: Namespace) -> None:
@@ -13,3 +21,44 @@ async def trust(options: Namespace) -> None:
         await client.call(AgreeToCommands(options.run, tuple(command.id for command in commands)))
     for command in commands:
         print(printing.visible(command.line, one_line=True))
+
+
+async def setup(options: Namespace) -> None:
+    if options.choice:
+        async with connect() as client:
+            with printing.telling_remedy(options.run):
+                await client.call(ResolveSetup(options.run, options.choice))
+    if options.choice != "skip":
+        await rejoining(_OutputFollower(options.run).follow)
+
+
+class _OutputFollower:
+    def __init__(self, run: str) -> None:
+        self._run = run
+        self._attempt: float | None = None
+        self._offset = 0
+
+    async def follow(self, client: Client) -> None:
+        while True:
+            run = (await client.call(Show(self._run))).run
+            if run.setup is None:
+                raise Refusal("no_setup", self._run)
+            # Until the next attempt begins, the output is that of the last.
+            if run.setup.status not in ("due", "mending"):
+                await self._print_news(client, run.setup.started_at)
+            if run.setup.needs_person or not run.setup.holds_messages or _is_at_rest(run):
+                break
+            await trio.sleep(_LOOK_SECONDS)
+        if run.setup.holds_messages:
+            raise CommandError(printing.why_held(run) or "The setup waits for the run to wake.")
+
+    async def _print_news(self, client: Client, attempt: float | None) -> None:
+        if attempt != self._attempt:
+            self._attempt, self._offset = attempt, 0
+        while (piece := await client.call(ReadSetup(self._run, self._offset))).text:
+            print(printing.inert(piece.text) if sys.stdout.isatty() else piece.text, end="", flush=True)
+            self._offset = piece.end
+
+
+def _is_at_rest(run: Run) -> bool:
+    return run.ending is not None and not run.is_busy

@@ -20,6 +20,7 @@ from etabli.protocol.commands import (
     runs,
     sessions,
     shells,
+    setup,
     terminals,
 )
 from etabli.protocol.commands.base import *
@@ -33,6 +34,7 @@ from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
 from etabli.protocol.commands.sessions import *
 from etabli.protocol.commands.shells import *
+from etabli.protocol.commands.setup import *
 from etabli.protocol.commands.terminals import *
 
 SECTIONS = (
@@ -42,6 +44,7 @@ SECTIONS = (
     terminals,
     shells,
     folders,
+    setup,
     review,
     sessions,
     index,

@@ -11,7 +11,6 @@ from etabli.protocol.replies.listings import (
     FolderFacts,
     FoundFiles,
     PickedFolder,
-    ProjectCommands,
     Repository,
     Resource,
     Subfolders,
@@ -53,10 +52,6 @@ class FindFiles(ProjectCommand[FoundFiles], frozen=True):
 
 class ListResources(ProjectCommand[list[Resource]], frozen=True):
     """Lists memory files, skills, commands, agents, hooks and servers, as the files declare them."""
-
-
-class ListProjectCommands(ProjectCommand[ProjectCommands], frozen=True):
-    """Lists the commands of the run's `.etabli.toml`, and says which still need [consent](#consent)."""
 
 
 class ListWorktrees(FolderCommand[Repository | None], frozen=True):

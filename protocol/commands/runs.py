@@ -163,10 +163,3 @@ class Move(ServiceCommand[Run], frozen=True):
     run: Name
     trust: bool = False
     agreed: tuple[Name, ...] | None = None
-
-
-class AgreeToCommands(ServiceCommand[None], frozen=True):
-    """Agrees, for the run's whole repository, to the commands of `.etabli.toml` that have these ids."""
-
-    run: Name
-    agreed: tuple[Name, ...] = ()

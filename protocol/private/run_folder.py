@@ -150,9 +150,10 @@ class RunFolder:
     baseline = _Named("baseline.msgpack")
     # The stderr of the worker and of its CLI.
     log = _Named("stderr.log")
-    # These two are in the folder of the work's first run, and serve its successors too.
+    # These three are in the folder of the work's first run, and serve its successors too.
     attachments = _Named("attachments")
     queued_images = _Named("queued")
+    setup_output = _Named("setup.log")
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -28,6 +28,10 @@ from etabli.supervisor.runs.waking import check_can_wake
 _NOTHING_TO_TAKE_UP = (None, "done", "asked")
 
 
+def _awaits_setup(run: Run) -> bool:
+    return bool(run.setup and run.setup.needs_person)
+
+
 class _OneSnapshot:
     """A viewer that wants one snapshot, and no patches."""
 
@@ -172,7 +176,9 @@ class RunCommands:
     @handles(commands.Continue)
     async def take_up(self, command: commands.Continue) -> None:
         run = self._runs.latest_of(command.run)
-        has_something = run.run.was_cut or run.run.outcome not in _NOTHING_TO_TAKE_UP
+        has_something = (
+            _awaits_setup(run.run) or run.run.was_cut or run.run.outcome not in _NOTHING_TO_TAKE_UP
+        )
         if not has_something or run.run.is_busy or run in self._continuing:
             return
         self._continuing.add(run)
@@ -186,6 +192,9 @@ class RunCommands:
         if not run.actor and not run.run.asleep:
             check_can_wake(run.run)
             await run.edit(or_refuse=True, asleep=True)
+        if _awaits_setup(run.run):
+            await self._runs.relay.call(run, commands.ResolveSetup(run.id, "retry"))
+            return
         is_queued = bool(queue and (queue[0].was_cut or queue[0].text == text))
         was_only_waiting = run.run.outcome in _NOTHING_TO_TAKE_UP
         next_step = (

@@ -93,7 +93,9 @@ class Notifier:
             progress.end = None
         elif progress.has_worked:
             progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
-            if outcome and outcome.result != "interrupted":
+            if run.setup and run.setup.status in ("failed", "not_agreed"):
+                progress.end = _notification("failed", run, run.title)
+            elif outcome and outcome.result != "interrupted":
                 progress.end = _notification(
                     "finished" if outcome.result == "done" else "failed", run, run.title
                 )

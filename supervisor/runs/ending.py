@@ -83,6 +83,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
         activity="",
         was_cut=asleep and (was_cut or summary.run.was_cut),
         was_asking=tuple(summary.briefs.values()) or summary.run.was_asking,
+        setup=summary.run.setup and summary.run.setup.once_worker_ended(ending.at),
         commands=0,
         queued=len(queue),
         queue_paused=bool(queue),

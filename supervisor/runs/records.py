@@ -95,6 +95,7 @@ def resuming(record: Record, earlier: Record) -> Record:
         extra_folders=run.extra_folders or before.extra_folders,
         worktree=before.worktree,
         base=before.base,
+        setup=before.setup,
     )
     # After a stop, the changes of a resume are counted from its own opening.
     if before.asleep:
@@ -120,6 +121,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
         queue_paused=True,
         worktree=run.worktree,
         base=run.base,
+        setup=run.setup,
         added=run.added,
         removed=run.removed,
         outcome=None if record.launch.before else run.outcome,
@@ -136,7 +138,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
     elif run.outcome and not run.asleep:
         run = replace(run, resumed=True)
     if wake.folder != run.cwd:
-        run = replace(run, cwd=wake.folder, worktree=None, base=None, added=0, removed=0)
+        run = replace(run, cwd=wake.folder, worktree=None, base=None, setup=None, added=0, removed=0)
     forks = run.session is None and run.forked_from is not None
     capabilities = CAPABILITIES[run.driver]
     is_same_folder = run.cwd == record.summary.run.cwd

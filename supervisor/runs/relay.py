@@ -139,7 +139,8 @@ class Relay:
             return self._synced(run, Sent(id))
         if isinstance(command, commands.ResumeQueue):
             _check_takes_messages(run)
-            record = edits.with_typed_as_draft(record)
+            setup = run.run.setup and run.run.setup.once_queue_resumed()
+            record = edits.with_run(edits.with_typed_as_draft(record), setup=setup)
             return self._go_on(run, record, None) if record.summary.queue else self._synced(run, None)
         if run.run.successor and not isinstance(command, commands.Withdraw | commands.MarkSeen):
             raise Refusal("run_ended", run.id)

@@ -20,6 +20,7 @@ from etabli.protocol.handlers import Handlers, handles
 from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.run.driver import Driver
 from etabli.workers.run.hosted_run import HostedRun
+from etabli.workers.run.preparation import Preparation
 from etabli.workers.run.prompts import Prompts
 from tests.support.git import repository
 from tests.support.tab import RefusedError
@@ -82,7 +83,7 @@ def test_every_command_of_a_run_has_exactly_one_handler_unless_its_driver_lacks_
     driver = driver_class(name)
     methods = [
         method
-        for owner in (HostedRun, Prompts, driver)
+        for owner in (HostedRun, Prompts, Preparation, driver)
         for attribute, method in inspect.getmembers(owner, inspect.isfunction)
         # Those of the base class only say that the capability is lacking.
         if method is not vars(Driver).get(attribute)

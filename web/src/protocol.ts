@@ -19,6 +19,7 @@ export const VARIABLES = 100;
 export const VARIABLE_CHARS = 32000;
 export const PROJECT_FILE_BYTES = 262144;
 export const RUN_PORTS = 10;
+export const SETUP_OUTPUT_BYTES = 8388608;
 export const CONNECTIONS = 512;
 export const HTTP_HEAD_BYTES = 16384;
 export const HANDSHAKE_SECONDS = 10;
@@ -217,7 +218,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -228,6 +229,18 @@ export interface ErrorEvent {
   type: "error";
   id: number | null;
   error: Problem;
+}
+
+export interface Setup {
+  status: "cut" | "done" | "due" | "failed" | "mending" | "not_agreed" | "running" | "skipped";
+  step: "command" | "files" | "submodules";
+  source: string;
+  command: string;
+  exit_code: number | null;
+  reason: string;
+  started_at: number | null;
+  ended_at: number | null;
+  mender: string | null;
 }
 
 export interface Ending {
@@ -253,6 +266,7 @@ export interface Run {
   worktree: string | null;
   base: string | null;
   port: number | null;
+  setup: Setup | null;
   returns_to: string | null;
   title: string;
   model: string | null;
@@ -668,13 +682,6 @@ export interface Move {
   id?: number;
 }
 
-export interface AgreeToCommands {
-  type: "agree_to_commands";
-  run: string;
-  agreed?: string[];
-  id?: number;
-}
-
 export interface Send {
   type: "send";
   run: string;
@@ -1018,12 +1025,6 @@ export interface ListResources {
   id?: number;
 }
 
-export interface ListProjectCommands {
-  type: "list_project_commands";
-  run: string;
-  id?: number;
-}
-
 export interface ListWorktrees {
   type: "list_worktrees";
   folder: string;
@@ -1034,6 +1035,34 @@ export interface RemoveWorktree {
   type: "remove_worktree";
   folder: string;
   discard?: string[];
+  id?: number;
+}
+
+export interface ReadSetup {
+  type: "read_setup";
+  run: string;
+  offset?: number | null;
+  length?: number;
+  id?: number;
+}
+
+export interface ResolveSetup {
+  type: "resolve_setup";
+  run: string;
+  choice?: "mend" | "retry" | "skip";
+  id?: number;
+}
+
+export interface ListProjectCommands {
+  type: "list_project_commands";
+  run: string;
+  id?: number;
+}
+
+export interface AgreeToCommands {
+  type: "agree_to_commands";
+  run: string;
+  agreed?: string[];
   id?: number;
 }
 
@@ -1382,11 +1411,6 @@ export interface FoundFiles {
   stale: boolean;
 }
 
-export interface ProjectCommands {
-  declared: Power[];
-  not_agreed: Power[];
-}
-
 export interface Worktree {
   path: string;
   branch: string | null;
@@ -1397,6 +1421,11 @@ export interface Worktree {
 export interface Repository {
   root: string;
   worktrees: Worktree[];
+}
+
+export interface ProjectCommands {
+  declared: Power[];
+  not_agreed: Power[];
 }
 
 export interface FileChange {
@@ -1681,7 +1710,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | AgreeToCommands | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListProjectCommands | ListWorktrees | RemoveWorktree | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1702,7 +1731,6 @@ export interface Replies {
   archive: Run;
   unarchive: Run;
   move: Run;
-  agree_to_commands: null;
   send: Sent;
   upload_file: FileUploaded;
   steer: null;
@@ -1751,9 +1779,12 @@ export interface Replies {
   cancel_pick: null;
   find_files: FoundFiles;
   list_resources: Resource[];
-  list_project_commands: ProjectCommands;
   list_worktrees: Repository | null;
   remove_worktree: null;
+  read_setup: Slice;
+  resolve_setup: null;
+  list_project_commands: ProjectCommands;
+  agree_to_commands: null;
   list_changes: Changes;
   read_change: FileDiff;
   preview_rewind: RewindPreview;

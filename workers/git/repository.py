@@ -8,6 +8,7 @@ from pathlib import Path
 
 # Where we put worktrees, and where Claude Code does.
 _WORKTREE_PLACE = re.compile(r"(.+?)(?:\.worktrees|/\.claude/worktrees)/[^/]")
+_WORKTREE_SETTING = re.compile(r'^\s*worktree\s*=\s*"?(.+?)"?\s*$', re.MULTILINE)
 
 
 def up_to_root(folder: Path) -> Iterator[Path]:
@@ -32,8 +33,18 @@ def main_checkout(folder: Path) -> Path | None:
         common = _named_in(own / "commondir")
         # Any folder can claim to be a worktree of a trusted repository. The repository must say so too.
         if own.parent == common / "worktrees" and _named_in(own / "gitdir") == root.resolve() / ".git":
-            return common.parent if common.name == ".git" else common
+            return common.parent if common.name == ".git" else checkout_named_by(common) or common
     return root if _is_root(root) else None
+
+
+def checkout_named_by(repository: Path) -> Path | None:
+    """The checkout of a repository that lies apart, as a submodule's does, if each names the other."""
+    with contextlib.suppress(OSError, ValueError):
+        config = repository / "config"
+        if config.is_file() and (found := _WORKTREE_SETTING.search(os.fsdecode(config.read_bytes()))):
+            checkout = Path(os.path.realpath(repository / found[1]))
+            return checkout if _named_in(checkout / ".git") == repository else None
+    return None
 
 
 def project_of(folder: str) -> str:
@@ -64,6 +75,14 @@ def _named_in(file: Path) -> Path:
 
 
 def count_worktrees(folder: Path) -> int | None:
-    if (root := main_checkout(folder)) is None:
+    """None outside a repository."""
+    if (root := main_checkout(folder)) is None and not _is_bare(folder):
         return None
-    return len([*root.glob(".git/worktrees/*/gitdir"), *root.glob("worktrees/*/gitdir")])
+    repository = root / ".git" if root and _is_root(root) else root or folder
+    with contextlib.suppress(OSError):
+        repository = _named_in(repository)
+    return len([*repository.glob("worktrees/*/gitdir")])
+
+
+def _is_bare(folder: Path) -> bool:
+    return all(os.path.lexists(folder / name) for name in ("HEAD", "objects", "refs"))

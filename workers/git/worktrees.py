@@ -15,6 +15,7 @@ from etabli.protocol.text import well_formed
 from etabli.workers.git.bases import answer, has_ref
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 from etabli.workers.git.losses import find_losses, lines_of
+from etabli.workers.git.repository import checkout_named_by
 from etabli.workers.git.starting_point import find_base, is_branch_name, remote_having
 
 _BRANCH_WORDS, _BRANCH_CHARS = 5, 40
@@ -100,19 +101,30 @@ def _succeeds(folder: Path, *arguments: str) -> bool:
 
 def worktree_entries(folder: Path) -> list[dict[str, str]]:
     """Parses `git worktree list`, whose first entry is the main checkout."""
-    lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
+    try:
+        lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
+    except GitError:
+        # Before 2.36 git has no `-z` here, which only a path that holds a line break needs.
+        lines = git_line(folder, "worktree", "list", "--porcelain").split("\n")
     groups = (group for is_entry, group in itertools.groupby(lines, bool) if is_entry)
-    return [dict(line.partition(" ")[::2] for line in group) for group in groups]
+    main, *others = (dict(line.partition(" ")[::2] for line in group) for group in groups)
+    # For a submodule, git names its repository here, which lies in the superproject's `.git`.
+    checkout = checkout_named_by(Path(main["worktree"]))
+    return [main | {"worktree": str(checkout)} if checkout else main, *others]
 
 
 def worktrees_folder(root: Path) -> Path:
     """Our worktrees lie beside the repository. Inside it, its tools would index and build every copy."""
-    return root.with_name(f"{root.name}.worktrees")
+    outermost = root
+    while superproject := answer(outermost, "rev-parse", "--show-superproject-working-tree"):
+        outermost = Path(superproject)
+    name = "-".join(root.relative_to(outermost.parent).parts)
+    return outermost.with_name(f"{name}.worktrees")
 
 
 def _unused_path(root: Path, branch: str) -> Path:
-    name = branch.replace("/", "-")
-    places = (worktrees_folder(root) / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    name, folder = branch.replace("/", "-"), worktrees_folder(root)
+    places = (folder / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
     return next(place for place in places if not os.path.lexists(place))
 
 

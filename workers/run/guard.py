@@ -19,6 +19,8 @@ class Guard:
 
     def arm(self) -> None:
         """From now on, however this process ends, the sweep follows."""
+        if self._shell:
+            return
         self._shell = subprocess.Popen(
             ["/bin/sh", "-c", _ONCE_STDIN_CLOSES, "etabli-guard", *self._sweep],
             stdin=subprocess.PIPE,

@@ -14,6 +14,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, ModeSet
 from etabli.protocol.state import Ending, Queued, Request, StopReason
 from etabli.workers.run.driver import Driver
+from etabli.workers.run.preparation import Preparation
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.state.events import AlertCleared, DraftChanged, EndBegan, Reported, RunUpdated, Seen
 
@@ -25,13 +26,15 @@ class HostedRun:
     def __init__(self, driver: Driver, prompts: Prompts | None = None) -> None:
         self.live = driver.live
         self.prompts = prompts or Prompts(self.live)
-        self.handlers = Handlers(self, self.prompts, driver)
+        self._preparation = Preparation(driver.host, self.prompts)
+        self.handlers = Handlers(self, self.prompts, self._preparation, driver)
         self._driver = driver
         self._state = driver.state
 
     async def until_ended(self) -> Ending:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._driver.drive)
+            nursery.start_soon(self._preparation.serve)
             nursery.start_soon(self._hand_over_prompts)
             nursery.start_soon(self.prompts.expire_holds)
             nursery.start_soon(self._name_new_sessions)
@@ -95,6 +98,9 @@ class HostedRun:
 
     @handles(commands.Interrupt)
     def interrupt(self, command: commands.Interrupt) -> Result[None]:
+        if (setup := self._state.run.setup) and setup.status == "running" and command.turn is None:
+            self._preparation.cut()
+            return None
         return None if self._state.is_over(command.turn) else self._driver.interrupt(command.turn)
 
     @handles(commands.SetMode)

@@ -10,9 +10,10 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, RunState
 from etabli.protocol.text import well_formed
-from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.repository import checkout_root, main_checkout
 from etabli.workers.git.worktrees import branch_for, new_worktree
 from etabli.workers.run.driver import Driver
+from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.consent import agree_for_run, lacking_consent
 from etabli.workers.setup.project_file import declared_commands
 
@@ -34,10 +35,13 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
     opened_in = Path(run.cwd)
     with new_worktree(opened_in, branch, launch.base, may_track=bool(launch.worktree)) as worktree:
         commands = declared_commands(worktree.folder)
+        # Ahead of consent, which must cover the settings among the files that are copied.
+        has_command = any(command.kind == "setup" for command in commands)
+        setup = begin_setup(checkout_root(opened_in), worktree.root, has_command=has_command)
         lacking = lacking_consent(run, commands)
         if not (launch.trusts_commands or is_covered(lacking, launch.consent)):
             raise _asking_once(driver, opened_in, worktree.folder, lacking)
-        run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base)
+        run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base, setup=setup)
         opened = driver.open(launch, run)
         agree_for_run(run, commands)
         return opened

@@ -20,7 +20,14 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Sent
 from etabli.protocol.state import Queued
 from etabli.workers.run.live_state import LiveState
-from etabli.workers.state.events import PromptDropped, PromptQueued, PromptUpdated, RunUpdated, Seen
+from etabli.workers.state.events import (
+    PromptDropped,
+    PromptQueued,
+    PromptUpdated,
+    RunUpdated,
+    Seen,
+    SetupChanged,
+)
 
 # An editor that is left open, or whose tab has died, must not stop the queue for good.
 _HOLD_SECONDS = 300
@@ -74,7 +81,9 @@ class Prompts:
 
     @handles(ResumeQueue)
     def resume(self, _: ResumeQueue) -> None:
-        self._live.apply([RunUpdated(queue_paused=False), Seen()])
+        setup = self._state.run.setup
+        released = [SetupChanged(setup.once_queue_resumed())] if setup and setup.needs_person else []
+        self._live.apply([*released, RunUpdated(queue_paused=False), Seen()])
 
     @handles(Edit)
     def edit(self, edit: Edit) -> None:

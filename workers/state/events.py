@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from etabli.protocol import state
+from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
 
@@ -177,6 +178,10 @@ class RunUpdated(Event, frozen=True):
     removed: int | UnsetType = UNSET
     # Once it is true, only an event that has it too changes the title.
     named: bool | UnsetType = UNSET
+
+
+class SetupChanged(Event, frozen=True):
+    setup: Setup
 
 
 class SessionLeft(Event, frozen=True):

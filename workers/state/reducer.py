@@ -61,7 +61,8 @@ class Reducer:
     def _derive(self, now: float, *, has_ended_turn: bool) -> None:
         """Brings up to date the fields of the run that only sum up the rest of the state."""
         state, run, status = self.state, self.state.run, self._status()
-        outcomes: dict[Status, Outcome | None] = {"ready": self._outcome, "waiting": "asked"}
+        held = standing.outcome_of_setup(run.setup)
+        outcomes: dict[Status, Outcome | None] = {"ready": held or self._outcome, "waiting": "asked"}
         activity, outcome = standing.activity_of(state), outcomes.get(status)
         has_acted = has_ended_turn or (status, activity) != (run.state, run.activity)
         self._set_run(
@@ -75,7 +76,7 @@ class Reducer:
             timers=len(state.timers),
             commands=sum(each.status == "running" for each in state.background),
             queued=len(state.queue),
-            queue_paused=run.queue_paused and bool(state.queue),
+            queue_paused=(run.queue_paused or bool(held)) and bool(state.queue),
             has_draft=bool(state.draft),
         )
 
@@ -84,7 +85,9 @@ class Reducer:
         if state.requests:
             return "waiting"
         is_about_to_work = state.due_prompt and (state.due_prompt.sending or not self.end)
-        return "working" if state.turn or is_about_to_work or state.agents else "ready"
+        # Between the agent's mending and the next attempt, the run must not seem to have finished.
+        is_setting_up = (setup := state.run.setup) and setup.holds_messages and not setup.needs_person
+        return "working" if state.turn or is_about_to_work or state.agents or is_setting_up else "ready"
 
     def _fold(self, event: events.Event) -> None:  # noqa: C901
         state, store = self.state, self._store
@@ -159,6 +162,9 @@ class Reducer:
             case events.RunUpdated():
                 keeps_title = state.run.named and event.named is not True
                 self._set_run(**_given(event) | ({"title": state.run.title} if keeps_title else {}))
+            case events.SetupChanged():
+                self._outcome = self._outcome if state.thread else None
+                self._set_run(setup=event.setup, unread=event.setup.status in ("failed", "not_agreed"))
             case events.SessionLeft():
                 title = state.run.title if state.run.named else ""
                 self._set_run(title=title, resumed=False, forked_from=None, next_model=state.run.model)

@@ -1,10 +1,12 @@
 """What a run's row in a list says of it: what it is at, and how its last turn came out."""
 
+from etabli.protocol.setup import Setup, SetupStatus
 from etabli.protocol.state import Outcome, Request, RunState, TurnResult
 from etabli.protocol.thread import USAGE_LIMIT, Item, Notice, Text
 from etabli.workers.state.lookup import find
 
 _LINE_CHARS = 200
+_SETUP_OUTCOMES: dict[SetupStatus, Outcome] = {"failed": "error", "cut": "interrupted", "not_agreed": "asked"}
 _SPOKEN = ("api_error", "no_credentials", "output", "interrupted")
 
 
@@ -23,9 +25,16 @@ def brief_of(request: Request) -> str:
     return f"{request.tool}: {subject_of(request)}"[:_LINE_CHARS]
 
 
+def outcome_of_setup(setup: Setup | None) -> Outcome | None:
+    """None unless it waits for the person."""
+    return _SETUP_OUTCOMES.get(setup.status) if setup else None
+
+
 def activity_of(state: RunState) -> str:
     if state.requests:
         return brief_of(state.requests[0])
+    if (setup := state.run.setup) and setup.is_under_way:
+        return f"Setup: {setup.command or setup.step}"[:_LINE_CHARS]
     if state.tools_in_flight:
         tool = state.tools_in_flight[0]
         item = find(state.thread, tool.call)

@@ -5,9 +5,12 @@ from pathlib import Path
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, handles
+from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
+from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.replies.listings import FoundFiles, ProjectCommands, Repository, Resource, Subfolders
+from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
@@ -18,6 +21,7 @@ from etabli.workers.helpers.review.survey import changes_of, diff_of
 from etabli.workers.helpers.serving import Server
 from etabli.workers.run.stored_run import stored_run
 from etabli.workers.setup.consent import lacking_consent
+from etabli.workers.setup.output import read_output
 from etabli.workers.setup.project_file import declared_commands
 
 _FOLDERS_KEPT = 6
@@ -33,6 +37,11 @@ class ProjectQueries:
     @handles(commands.ListResources)
     def list_resources(self, _: commands.ListResources, call: Call) -> list[Resource]:
         return list(resources(Path(call.folder)))
+
+    @handles(commands.ReadSetup)
+    def read_setup(self, command: commands.ReadSetup) -> Slice:
+        folder = RunFolder(runs_folder(state_folder()) / stored_run(command.run).work)
+        return read_output(folder.setup_output, command.offset, command.length)
 
     @handles(commands.ListProjectCommands)
     def list_project_commands(self, command: commands.ListProjectCommands, call: Call) -> ProjectCommands:

@@ -18,6 +18,8 @@ export const failures = {
     folder_unreadable: (path) => `The folder ${path} cannot be read.`,
     untrusted: (path) => `${path} may change what Claude Code does, and needs your consent.`,
     not_agreed: () => "A command of .etabli.toml is new or has changed, and needs your consent.",
+    no_setup: () => "This run has no setup.",
+    setup_refused: (why) => `The setup was not run: ${why}.`,
     bad_project_file: (why) => `The file .etabli.toml cannot be used: ${why}.`,
     too_many_runs: (most) =>
       `The limit of ${count(Number(most), "live run")} is reached. Stop one to make room.`,

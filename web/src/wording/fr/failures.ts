@@ -15,6 +15,8 @@ export const failures: typeof english = {
     folder_unreadable: (path) => `Le dossier ${path} est illisible.`,
     untrusted: (path) => `${path} peut modifier ce que fait Claude Code, et demande votre accord.`,
     not_agreed: () => "Une commande de .etabli.toml est nouvelle ou a changé, et demande votre accord.",
+    no_setup: () => "Cette séance n’a pas de préparation.",
+    setup_refused: (why) => `La préparation n’a pas été lancée : ${why}.`,
     bad_project_file: (why) => `Le fichier .etabli.toml est inutilisable : ${why}.`,
     too_many_runs: (most) =>
       `La limite de ${count(Number(most), "séance")} en cours est atteinte. Arrêtez-en une.`,

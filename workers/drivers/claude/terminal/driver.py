@@ -114,9 +114,17 @@ class TerminalDriver(ClaudeDriver):
             finally:
                 self._note_mode()
 
+    def _awaits_setup(self) -> bool:
+        setup = self.state.run.setup
+        return bool(setup and setup.holds_messages and setup.status != "mending")
+
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        # The keyboard would bring the agent a prompt without waiting for the worktree to be ready.
+        await self.live.until(lambda: self.live.end or not self._awaits_setup())
         run = self.state.run
         try:
+            if self._awaits_setup():
+                return
             await self._prepare_cli()
             self._watcher.before_start(self.host.launch.new_session)
             hook = Hook(self._cards.decide, self._cards.elicit)

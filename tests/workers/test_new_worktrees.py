@@ -1,0 +1,189 @@
+"""Where a new worktree starts and what it is filled with, on real repositories and with no service."""
+
+import os
+import shutil
+from unittest import mock
+
+import pytest
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.runs.port_blocks import port_for
+from etabli.workers.git.bases import base_of
+from etabli.workers.git.repository import count_worktrees, main_checkout
+from etabli.workers.git.worktrees import new_worktree, worktree_entries
+from etabli.workers.setup.attempt import begin_setup
+from etabli.workers.setup.included import copy_included
+from etabli.workers.setup.output import Output
+from etabli.workers.setup.project_file import declared_commands
+from tests.support.git import git, repository
+
+LOCAL = ("-c", "protocol.file.allow=always")
+
+
+@pytest.fixture
+def home(instance):
+    with mock.patch.dict(os.environ, instance.env, clear=True):
+        yield instance
+
+
+def make(folder, branch, base=None):
+    with new_worktree(folder, branch, base, may_track=True) as worktree:
+        return worktree
+
+
+def commit(home, folder, name, content="one\n"):
+    (folder / name).write_text(content)
+    git(home, "add", "-A", cwd=folder)
+    git(home, "commit", "-qm", f"Write {name}", cwd=folder)
+    return git(home, "rev-parse", "HEAD", cwd=folder)
+
+
+def library(home, name, *submodules):
+    folder = home.folder(name)
+    git(home, "init", "-qb", "main", cwd=folder)
+    for each in submodules:
+        git(home, *LOCAL, "submodule", "add", "-q", each, each.name, cwd=folder)
+    commit(home, folder, f"{name}.txt")
+    return folder
+
+
+def test_a_branch_starts_from_its_base_or_follows_its_namesake_on_the_remote(home):
+    origin = repository(home, {"a": "one\n"})
+    first = git(home, "rev-parse", "HEAD")
+    git(home, "tag", "v1")
+    git(home, "switch", "-qc", "colleague")
+    theirs = commit(home, origin, "theirs")
+    git(home, "switch", "-q", "main")
+    second = commit(home, origin, "b")
+    git(home, "clone", "-q", origin, clone := home.home / "clone")
+    git(home, "branch", "not-fetched", theirs)
+    git(home, "branch", "not-fetched-base", first)
+
+    def facts(branch, base=None):
+        made = make(clone, branch, base)
+        upstream = git(home, "for-each-ref", "--format=%(upstream:short)", f"refs/heads/{branch}", cwd=clone)
+        return git(home, "rev-parse", "HEAD", cwd=made.root), made.base, upstream
+
+    assert facts("plain") == (second, "main", "")
+    assert facts("colleague") == (theirs, "main", "origin/colleague")
+    assert facts("not-fetched") == (theirs, "main", "origin/not-fetched")
+    assert facts("from-remote", "origin/colleague") == (theirs, "origin/colleague", "")
+    assert facts("from-new", "not-fetched-base") == (first, "origin/not-fetched-base", "")
+    assert facts("from-head", "origin/HEAD") == (second, "origin/main", "")
+    assert facts("from-tag", "v1") == (first, "v1", "")
+    assert facts("from-commit", "HEAD~1") == (first, first, "")
+    assert (base_of(clone, None), base_of(clone.with_name("clone.worktrees") / "plain", None)) == (
+        None,
+        "main",
+    )
+    branches = git(home, "branch", cwd=clone)
+    for base in ("nowhere", "--all", "main..colleague", "main:a", "$(touch x)"):
+        with pytest.raises(Refusal, match="is no branch, tag or commit"):
+            make(clone, "refused", base)
+    assert git(home, "branch", cwd=clone) == branches
+
+
+def test_a_bare_repository_a_worktree_and_a_submodule_can_each_be_the_folder(home):
+    project = library(home, "project", library(home, "lib"))
+    git(home, "clone", "-q", "--bare", project, bare := home.home / "bare.git")
+    assert (count_worktrees(bare), make(bare, "a").root) == (0, home.home / "bare.git.worktrees/a")
+    first = make(project, "first").root
+    assert make(first, "second")[::2] == (home.home / "project.worktrees/second", "first")
+    inner = make(project / "lib", "inner").root
+    assert (inner, (inner / "lib.txt").exists()) == (home.home / "project-lib.worktrees/inner", True)
+    assert (main_checkout(inner), count_worktrees(inner)) == (project / "lib", 1)
+    assert git(home, "status", "--porcelain") == ""
+
+
+def test_worktrees_are_listed_by_a_git_that_has_no_z_for_them(home):
+    project = repository(home, {"a": "one\n"})
+    old = home.folder("bin") / "git"
+    old.write_text(
+        f'#!/bin/sh\ncase "$*" in *"worktree list"*-z*) exit 129;; esac\nexec {shutil.which("git")} "$@"\n'
+    )
+    old.chmod(0o755)
+    os.environ["PATH"] = f"{old.parent}:{os.environ['PATH']}"
+    made = make(project, "café")
+    assert [each["worktree"] for each in worktree_entries(project)] == [str(project), str(made.root)]
+
+
+def test_submodules_are_filled_from_the_checkout_without_their_remotes(home):
+    lib = library(home, "lib", library(home, "deep"))
+    project = library(home, "project", lib)
+    git(home, *LOCAL, "submodule", "update", "-q", "--init", "--recursive")
+    git(home, "branch", "only-here", cwd=project / "lib")
+    for remote in ("lib", "deep"):
+        shutil.rmtree(home.home / remote)
+    root = make(project, "work").root
+    assert begin_setup(project, root, has_command=False) is None
+    assert (root / "lib/deep/deep.txt").exists()
+    assert git(home, "status", "--porcelain", cwd=root) == ""
+    assert "\n-" not in "\n" + git(home, "submodule", "status", "--recursive", cwd=root)
+    assert git(home, "remote", "get-url", "origin", cwd=root / "lib") == str(lib)
+    assert "only-here" not in git(home, "branch", "--remotes", cwd=root / "lib")
+
+
+def test_only_ignored_files_that_are_named_are_copied_and_none_through_a_link(home):
+    patterns = "\ufeff.env*\r\n!.env.prod\r\ncerts/\r\nnotes\r\nlinked\r\ntracked\r\n"
+    project = repository(home, {".worktreeinclude": patterns, ".gitignore": ".env*\n*.pem\nlinked\nbuild\n"})
+    git(home, "switch", "-qc", "other")
+    (project / "out").symlink_to(outside := home.folder("outside"))
+    commit(home, project, "tracked", "theirs")
+    git(home, "switch", "-q", "main")
+    for name in (".env", ".env.prod", "app/é/.env.local", "certs/a.pem", "notes", "build", "out/.env"):
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text("mine")
+    (project / ".env").chmod(0o600)
+    (project / "linked").symlink_to("../outside")
+    root = make(project, "work", "other").root
+    assert not copy_included(project, root, lambda: True)
+    assert copy_included(project, root, lambda: False)
+    ignored = git(home, "-c", "core.quotePath=false", "ls-files", "--others", cwd=root)
+    assert ignored.split() == [".env", "app/é/.env.local", "certs/a.pem", "linked"]
+    assert ((root / ".env").stat().st_mode & 0o777, (root / "linked").resolve()) == (0o600, outside)
+    assert list(outside.iterdir()) == []
+
+
+def test_the_project_file_reads_as_people_save_it_or_is_refused_in_a_sentence(tmp_path):
+    file = tmp_path / ".etabli.toml"
+    assert declared_commands(tmp_path) == []
+    file.write_text('setup = """\nmake\nmake é\n"""\nlater = 1\n[scripts]\ndev = "serve"\nnone = ""\n')
+    clean = declared_commands(tmp_path)
+    assert [each.line for each in clean] == ["Setup command: make\nmake é", "Script dev: serve"]
+    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert declared_commands(tmp_path) == clean
+    for content, why in (
+        (b"setup = npm ci", "line 1"),
+        (b'setup = ["npm", "ci"]', r"Expected `str`, got `array` - at `\$.setup`"),
+        (b'setup = "\\u0000"', "setup"),
+        (b'setup = "\xe9"', "not in UTF-8"),
+        (b"#" * 300_000, "too large"),
+    ):
+        file.write_bytes(content)
+        with pytest.raises(Refusal, match=why):
+            declared_commands(tmp_path)
+    file.unlink()
+    os.mkfifo(file)
+    with pytest.raises(Refusal, match="not a file"):
+        declared_commands(tmp_path)
+
+
+def test_an_endless_output_keeps_its_start_and_its_end(tmp_path):
+    output = Output(file := tmp_path / "log")
+    for data in (b"start", *[b"." * 2**20] * 10, b"the error"):
+        output.write(data)
+    output.finish()
+    kept = file.read_bytes()
+    assert (kept[:5], kept[-9:], len(kept) < 9 * 2**20) == (b"start", b"the error", True)
+
+
+def test_no_two_listed_runs_share_a_port():
+    runs = []
+    for index in range(300):
+        run = Run(run=str(index), cwd="/", opened_at=0)
+        runs.append(Run(run=run.run, cwd="/", opened_at=0, port=port_for(run, runs)))
+    assert len({port for run in runs for port in range(run.port, run.port + 10)}) == 3000
+    assert port_for(runs[0], runs) == runs[0].port
+    returning = Run(run="archived", cwd="/", opened_at=0, port=runs[0].port)
+    assert port_for(returning, runs) not in {run.port for run in runs}

@@ -1,0 +1,35 @@
+"""The message that asks the agent to mend a setup."""
+
+import re
+from pathlib import Path
+
+from etabli.protocol.setup import Setup, SetupStep
+from etabli.protocol.text import without_colours
+from etabli.workers.setup.output import read_output
+
+_OUTPUT_BYTES = 8000
+_STEPS: dict[SetupStep, str] = {
+    "files": "Copying the ignored files that .worktreeinclude names",
+    "submodules": "Filling the submodules",
+    "command": "The `setup` command of .etabli.toml",
+}
+
+
+def mending_request(setup: Setup, log: Path) -> str:
+    how = "did not finish" if setup.status == "cut" else "failed"
+    code = "" if setup.exit_code is None else f", with the exit code {setup.exit_code}"
+    output = without_colours(read_output(log, None, _OUTPUT_BYTES).text).strip()
+    paragraphs = (
+        f"{_STEPS[setup.step]} {how} in this worktree{code}. "
+        "Find the cause and mend it, and do nothing else. "
+        "The setup is run again when you finish, and the task follows.",
+        setup.reason,
+        setup.command and f"The command:\n{_fenced(setup.command)}",
+        output and f"The end of its output:\n{_fenced(output)}",
+    )
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall(r"`+", text))])
+    return f"{fence}\n{text}\n{fence}"

@@ -1,0 +1,93 @@
+"""Fills a new worktree's submodules from the clones that the person already has, with no network."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from etabli.workers.git.bases import answer
+from etabli.workers.git.command import GitError, git, git_entries, git_line
+
+_GITLINK = "160000 "
+# Only an empty submodule is given this. `--force` finishes a checkout that was cut, and can lose nothing.
+_UPDATE = ("submodule", "update", "--init", "--checkout", "--force")
+
+
+class Submodule(NamedTuple):
+    # The checkout whose submodule it is.
+    parent: Path
+    name: str
+    path: str
+
+    @property
+    def folder(self) -> Path:
+        return self.parent / self.path
+
+    @property
+    def cloning_arguments(self) -> list[str]:
+        """The command that fills it from its own remote, to be run in `parent`."""
+        return ["git", "--literal-pathspecs", *_UPDATE, "--progress", "--", self.path]
+
+
+def fill_from_checkout(source: Path, root: Path, must_stop: Callable[[], bool]) -> list[Submodule]:
+    """Goes down into each one that is filled. Gives those that are left empty."""
+    empty = []
+    for submodule in _submodules(root):
+        twin = source / submodule.path
+        if not _is_filled(submodule.folder) and not must_stop() and _is_filled(twin):
+            with contextlib.suppress(GitError):
+                _clone_twin(submodule, twin)
+        if _is_filled(submodule.folder):
+            empty += fill_from_checkout(twin, submodule.folder, must_stop)
+        else:
+            empty.append(submodule)
+    return empty
+
+
+def _submodules(root: Path) -> Iterator[Submodule]:
+    listed = answer(root, "config", "-z", "--file=.gitmodules", "--list") if _declares_any(root) else None
+    declared = dict(entry.partition("\n")[::2] for entry in (listed or "").split("\0"))
+    staged = git_entries(root, "ls-files", "-z", "--stage") if listed else []
+    linked = {entry.partition("\t")[2] for entry in staged if entry.startswith(_GITLINK)}
+    for key, path in declared.items():
+        section, _, field = key.rpartition(".")
+        if section.startswith("submodule.") and field == "path" and path in linked:
+            update = answer(root, "config", f"{section}.update") or declared.get(f"{section}.update")
+            if update != "none":
+                yield Submodule(root, section.removeprefix("submodule."), path)
+
+
+def _declares_any(root: Path) -> bool:
+    return (root / ".gitmodules").is_file()
+
+
+def _is_filled(folder: Path) -> bool:
+    """A clone has no index until its first checkout has ended."""
+    index = os.path.lexists(folder / ".git") and answer(folder, "rev-parse", "--git-path", "index")
+    return bool(index and (folder / index).exists())
+
+
+def _clone_twin(submodule: Submodule, twin: Path) -> None:
+    """Leaves it as a clone from its real remote would be. Git links the objects, so they take no room."""
+    parent, key = submodule.parent, f"submodule.{submodule.name}.url"
+    git(parent, "submodule", "init", "--", submodule.path)
+    remote, clone = git_line(parent, "config", key), git_line(twin, "rev-parse", "--absolute-git-dir")
+    # Git refuses a local path that a repository names. This one is ours.
+    settings = {"protocol.file.allow": "always", key: clone}
+    try:
+        git(parent, *_UPDATE, "--", submodule.path, variables=_as_variables(settings))
+    finally:
+        if os.path.lexists(submodule.folder / ".git"):
+            git(submodule.folder, "remote", "set-url", "--", "origin", remote)
+            branches = "+refs/remotes/origin/*:refs/remotes/origin/*"
+            flags = ("--quiet", "--prune", "--no-recurse-submodules")
+            git(submodule.folder, "-c", "protocol.file.allow=always", "fetch", *flags, clone, branches)
+
+
+def _as_variables(settings: dict[str, str]) -> dict[str, str]:
+    """Unlike `-c`, these can spell a name that holds an equals sign."""
+    variables = {"GIT_CONFIG_COUNT": str(len(settings))}
+    for index, (key, value) in enumerate(settings.items()):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return variables
