@@ -19,8 +19,8 @@ from etabli.protocol.commands import (
     review,
     runs,
     sessions,
-    shells,
     setup,
+    shells,
     terminals,
 )
 from etabli.protocol.commands.base import *
@@ -33,8 +33,8 @@ from etabli.protocol.commands.messages import *
 from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
 from etabli.protocol.commands.sessions import *
-from etabli.protocol.commands.shells import *
 from etabli.protocol.commands.setup import *
+from etabli.protocol.commands.shells import *
 from etabli.protocol.commands.terminals import *
 
 SECTIONS = (

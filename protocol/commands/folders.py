@@ -8,6 +8,7 @@ from etabli.protocol.commands.base import (
     ServiceCommand,
 )
 from etabli.protocol.replies.listings import (
+    Branches,
     FolderFacts,
     FoundFiles,
     PickedFolder,
@@ -52,6 +53,10 @@ class FindFiles(ProjectCommand[FoundFiles], frozen=True):
 
 class ListResources(ProjectCommand[list[Resource]], frozen=True):
     """Lists memory files, skills, commands, agents, hooks and servers, as the files declare them."""
+
+
+class ListBranches(FolderCommand[Branches], frozen=True):
+    """Lists the repository's latest branches, for the choice of a base."""
 
 
 class ListWorktrees(FolderCommand[Repository | None], frozen=True):

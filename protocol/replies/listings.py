@@ -80,6 +80,13 @@ class Resource(Struct, frozen=True):
     source: SettingsSource | None
 
 
+class Branches(Struct, frozen=True):
+    # None when HEAD is detached.
+    current: str | None
+    # Local branches, then remote ones such as origin/main, each the latest first.
+    names: list[str]
+
+
 class ProjectCommands(Struct, frozen=True):
     declared: list[Power]
     not_agreed: list[Power]

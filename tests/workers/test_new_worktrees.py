@@ -11,6 +11,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.runs.port_blocks import port_for
 from etabli.workers.git.bases import base_of
 from etabli.workers.git.repository import count_worktrees, main_checkout
+from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import new_worktree, worktree_entries
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.included import copy_included
@@ -76,6 +77,12 @@ def test_a_branch_starts_from_its_base_or_follows_its_namesake_on_the_remote(hom
     assert (base_of(clone, None), base_of(clone.with_name("clone.worktrees") / "plain", None)) == (
         None,
         "main",
+    )
+    offered = latest_branches(clone)
+    assert (offered.current, "origin/colleague" in offered.names, "origin/HEAD" in offered.names) == (
+        "main",
+        True,
+        False,
     )
     branches = git(home, "branch", cwd=clone)
     for base in ("nowhere", "--all", "main..colleague", "main:a", "$(touch x)"):

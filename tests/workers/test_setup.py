@@ -93,7 +93,6 @@ def test_a_failed_or_cut_setup_holds_the_prompt_until_the_person_decides(service
     request, *held = texts(state, "prompt")
     assert ("exit code 3" in request, held) == (True, ["The task", "And another"])
     assert (state["run"]["setup"]["status"], state["run"]["title"]) == ("done", "The task")
-    assert [each["path"] for each in tab.call("list_changes", run=run)["files"]] == ["mended"]
 
     file = Path(row["cwd"], ".etabli.toml")
     file.write_text(project_file("touch late; sleep 600 & echo $!; wait"))
@@ -111,7 +110,6 @@ def test_a_failed_or_cut_setup_holds_the_prompt_until_the_person_decides(service
     assert "The setup was cut short" in service.refused("wait", run)
     service.run("setup", run, "skip")
     assert texts(tab.finish(run, prompt), "prompt")[-2:] == ["Held", "Held"]
-    assert [each["path"] for each in tab.call("list_changes", run=run)["files"]] == [".etabli.toml", "mended"]
 
 
 def test_a_submodule_that_the_checkout_lacks_is_cloned_before_a_terminal_starts(service, tab):

@@ -5,7 +5,7 @@ const LAYERS = [
   ["shell"],
   ["session", "sidebar"],
   ["replay", "panes"],
-  ["bar", "home", "diagnostics", "settings"],
+  ["setup", "bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
   ["thread", "requests", "review", "panel", "palette", "history"],
   ["opening"],

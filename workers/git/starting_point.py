@@ -4,11 +4,14 @@ import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
+from etabli.protocol.replies.listings import Branches
+from etabli.protocol.text import well_formed
 from etabli.workers.git.bases import answer, full_name, has_ref
 from etabli.workers.git.command import GitError, git, git_line
 
 # A remote that does not answer must not hold up an opening for long.
 _FETCH_SECONDS = 10
+_BRANCHES_OFFERED = 50
 
 
 class Base(NamedTuple):
@@ -34,6 +37,17 @@ def find_base(folder: Path, wanted: str | None) -> Base:
     if base := _known_base(folder, wanted):
         return base
     raise GitError(f"the base “{wanted}” is no branch, tag or commit of the repository")
+
+
+def latest_branches(folder: Path) -> Branches:
+    # origin/HEAD and its like only point to another, and give an empty line.
+    name = "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)"
+    listing = ("for-each-ref", name, "--sort=-committerdate", f"--count={_BRANCHES_OFFERED}")
+    lines = "\n".join(
+        answer(folder, *listing, namespace) or "" for namespace in ("refs/heads", "refs/remotes")
+    )
+    current = answer(folder, "branch", "--show-current") or None
+    return Branches(well_formed(current), well_formed([line for line in lines.split("\n") if line]))
 
 
 def remote_having(folder: Path, branch: str) -> str | None:

@@ -17,6 +17,7 @@ from etabli.workers.run.driver import Driver
 from etabli.workers.run.preparation import Preparation
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.state.events import AlertCleared, DraftChanged, EndBegan, Reported, RunUpdated, Seen
+from etabli.workers.state.lookup import find
 
 _NOT_READY_SECONDS = 0.1
 _NOT_TAKEN_SECONDS = 1
@@ -98,7 +99,8 @@ class HostedRun:
 
     @handles(commands.Interrupt)
     def interrupt(self, command: commands.Interrupt) -> Result[None]:
-        if (setup := self._state.run.setup) and setup.status == "running" and command.turn is None:
+        is_for_a_held_message = command.turn is None or find(self._state.queue, command.turn)
+        if (setup := self._state.run.setup) and setup.status == "running" and is_for_a_held_message:
             self._preparation.cut()
             return None
         return None if self._state.is_over(command.turn) else self._driver.interrupt(command.turn)

@@ -12,6 +12,7 @@ import { can } from "../service/capabilities";
 import { useNow, useRun, useService } from "../service/context";
 import { asFailure } from "../service/Failure";
 import type { QueueEdit } from "../service/QueueEditor";
+import { holdingSetup } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
@@ -119,7 +120,7 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
     <>
       {(queue.length > 0 || unsent.length > 0 || edit) && (
         <ol class="queue plain-list" aria-label={t.queue.label}>
-          {facts.queue_paused && !queue.every(wasTyped) && (
+          {facts.queue_paused && !holdingSetup(facts) && !queue.every(wasTyped) && (
             <li class="paused">
               <Pause />
               <span role="status">

@@ -16,7 +16,8 @@ import { useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
-import { type Choices, choicesFor, rememberChoices } from "./choices";
+import { BaseChoice, RefField } from "./BaseChoice";
+import { type Choices, choicesFor, makesWorktree, rememberChoices } from "./choices";
 import { ExtraFields } from "./ExtraFields";
 import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
@@ -37,7 +38,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders));
   const [pressed, setPressed] = useState<"start" | "open" | "resume">("open");
   const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
-  const branchField = useRef<HTMLInputElement>(null);
+  const form = useRef<HTMLFormElement>(null);
   const opener = useOpener();
   // With no folder, the answer holds the user's own presets.
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
@@ -45,6 +46,8 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const facts = described.value;
   const presets = (facts ?? own)?.presets;
   const choices = choicesFor(store, facts, draft.picked);
+  const asked = facts && makesWorktree(choices) ? facts.path : undefined;
+  const branches = useLookup(asked ? { type: "list_branches", folder: asked } : undefined).value;
   const hasMessage = Boolean(draft.text.trim()) || attachments.all.value.length > 0;
   const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
@@ -56,7 +59,8 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
 
   function type(text: string): void {
     setFolder(text);
-    change({ folder: text });
+    // A base belongs to one repository.
+    change({ folder: text, picked: { ...draft.picked, base: null } });
     opener.dismiss();
   }
 
@@ -68,12 +72,17 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const pick = (picked: Choices): void => change({ picked: { ...draft.picked, ...picked } });
 
   function chooseWorktree(path: string): void {
-    pick({ new_worktree: false, worktree: null });
     choose(path);
+    pick({ new_worktree: false, worktree: null, base: null });
+  }
+
+  function hasNamedRefs(): boolean {
+    const fields = form.current?.querySelectorAll<HTMLInputElement>("input.branch") ?? [];
+    return [...fields].every((each) => each.reportValidity());
   }
 
   function submit(how: "start" | "open"): void {
-    if (opener.busy || branchField.current?.reportValidity() === false) return;
+    if (opener.busy || !hasNamedRefs()) return;
     let chosen = choices;
 
     async function wish(): Promise<Wish> {
@@ -115,7 +124,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
 
   function resume(session: string, path: string): void {
     // A session has its own model and its own folder, so only what was picked just now applies.
-    const { new_worktree, worktree, ...picked } = draft.picked;
+    const { new_worktree, worktree, base, ...picked } = draft.picked;
     const wish = async () => ({
       folder: path,
       resume: session,
@@ -137,7 +146,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
 
   return (
     <div class="open-form stack">
-      <form class={dropping ? "card dropping" : "card"} onSubmit={start}>
+      <form ref={form} class={dropping ? "card dropping" : "card"} onSubmit={start}>
         <FolderRow
           field={field}
           folder={folder}
@@ -171,17 +180,18 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
                 onPick={pick}
               />
               {typeof choices.worktree === "string" && (
-                <input
-                  ref={branchField}
-                  class="field branch"
-                  aria-label={t.worktrees.branch}
-                  placeholder={t.worktrees.branchExample}
-                  required
-                  autocapitalize="off"
-                  autocomplete="off"
-                  spellcheck={false}
+                <RefField
+                  label={t.worktrees.branch}
+                  example={t.worktrees.branchExample}
                   value={choices.worktree}
-                  onInput={(event) => pick({ worktree: event.currentTarget.value.trim() })}
+                  onInput={(worktree) => pick({ worktree })}
+                />
+              )}
+              {makesWorktree(choices) && (
+                <BaseChoice
+                  branches={branches}
+                  base={choices.base ?? null}
+                  onPick={(base) => pick({ base })}
                 />
               )}
             </div>

@@ -1,6 +1,6 @@
 /** What a run's row says of where its work stands. */
 
-import type { Run } from "../protocol";
+import type { Run, Setup } from "../protocol";
 
 export type Standing =
   | NonNullable<Run["outcome"]>
@@ -42,6 +42,11 @@ export function takesMessages(run: Run): boolean {
 /** Whether it holds messages that will not go until the person says so. */
 function holdsPausedQueue(run: Run): boolean {
   return run.queued > 0 && run.queue_paused && takesMessages(run);
+}
+
+/** Its worktree's setup, for as long as that holds its messages. */
+export function holdingSetup({ setup }: Run): Setup | undefined {
+  return setup && setup.status !== "done" && setup.status !== "skipped" ? setup : undefined;
 }
 
 /** Whether `continue` would take up its last turn. */

@@ -4,18 +4,21 @@ import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
 import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
-import type { Queued } from "../protocol";
+import { lazy } from "../design/onDemand";
+import type { Queued, Run } from "../protocol";
 import { Requests } from "../requests/Requests";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
-import { takesMessages } from "../service/standing";
+import { holdingSetup, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { Alerts } from "./Alerts";
 import { DemoScenes } from "./DemoScenes";
 import { EndingCard } from "./EndingCard";
 import { Pause } from "./Pause";
+
+const SetupCard = lazy(async () => (await import("../setup/SetupCard")).SetupCard);
 
 /** A message that starts at once is drawn where it will be, and does not flash through the queue. */
 export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefined {
@@ -48,7 +51,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
       <div class="pending">
         <Refusal of={barAction} />
         <Alerts run={run} alert={state.alert.value} />
-        {!takesMessages(run) || run.obstacle ? <EndingCard run={run} /> : <Pause run={run} />}
+        {!takesMessages(run) || run.obstacle ? <EndingCard run={run} /> : <Holdup run={run} />}
         {takesMessages(run) && (
           <>
             {(run.state === "ready" || run.asleep) && <DemoScenes onPlay={send} />}
@@ -60,6 +63,13 @@ export function Dock({ following, barAction }: { following: Following; barAction
       {takesMessages(run) && <Composer onSend={send} />}
     </div>
   );
+}
+
+function Holdup({ run }: { run: Run }): JSX.Element {
+  const setup = run.waits_since ? undefined : holdingSetup(run);
+  // A setup that is due in a run asleep begins only as the run wakes.
+  const isShown = setup && !(run.asleep && setup.status === "due");
+  return isShown ? <SetupCard run={run} setup={setup} /> : <Pause run={run} />;
 }
 
 function Waiting(): JSX.Element {

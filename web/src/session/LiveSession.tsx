@@ -2,6 +2,7 @@ import { MessageSquareText } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { lazy } from "../design/onDemand";
 import { Placeholder } from "../design/Placeholder";
 import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
@@ -10,7 +11,7 @@ import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
 import { useRun, useService } from "../service/context";
-import { takesMessages } from "../service/standing";
+import { holdingSetup, takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { warmUpLexer } from "../text/blocks";
 import { Thread } from "../thread/Thread";
@@ -22,6 +23,8 @@ import { RunBar, RunMode } from "./RunBar";
 import { storedSession } from "./storedSession";
 import { useSeen } from "./useSeen";
 import { Workspace } from "./Workspace";
+
+const PastSetup = lazy(async () => (await import("../setup/PastSetup")).PastSetup);
 
 /** The turn and the queue change several times before a first token, so only the parts that show them read them. */
 export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
@@ -84,7 +87,13 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
           following={following}
           working={working}
           newAfter={newAfter}
-          empty={takesMessages(run) && !working && run.queued === 0 && <Beginning run={run} />}
+          before={run.setup && !holdingSetup(run) && <PastSetup run={run} setup={run.setup} />}
+          empty={
+            takesMessages(run) &&
+            !working &&
+            !holdingSetup(run) &&
+            run.queued === 0 && <Beginning run={run} />
+          }
         >
           <Present />
         </Thread>
@@ -112,7 +121,7 @@ function Present(): JSX.Element {
   return (
     <>
       {starting && <div class="prompt wrapped">{splitAttached(starting.text).words}</div>}
-      {run.state === "working" && !run.trouble && (
+      {run.state === "working" && !run.trouble && (!holdingSetup(run) || state.turn.value) && (
         <Activity turn={state.turn.value} agents={state.agents.value} />
       )}
     </>

@@ -32,6 +32,8 @@ interface Props {
   newAfter?: string | null;
   /** Shown in place of an empty thread. */
   empty?: ComponentChildren;
+  /** What comes before the first item. */
+  before?: ComponentChildren;
   /** What comes after the last item. */
   children?: ComponentChildren;
 }
@@ -39,7 +41,7 @@ interface Props {
 /** Where the person was in the session when they left this visit, unless it was at the end. */
 export const recallBookmark = (session: string): Bookmark | undefined => recall(`thread ${session}`);
 
-export function Thread({ pages, following, working, newAfter, empty, children }: Props): JSX.Element {
+export function Thread({ pages, following, working, newAfter, empty, before, children }: Props): JSX.Element {
   const items = pages.thread.value;
   const setting = useContext(ThreadSetting);
   const { session, found } = setting;
@@ -87,6 +89,7 @@ export function Thread({ pages, following, working, newAfter, empty, children }:
       <div class="thread-scroller" ref={scroller} tabIndex={0}>
         <div class="column">
           <MorePages pages={pages} drawn={drawn} side="earlier" onLoad={following.leaveEnd} />
+          {drawn.start === 0 && !pages.earlier.value && before}
           <div class="thread" role="log" aria-label={t.thread.label} ref={drawn.list}>
             {drawn.start === 0 && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
             <ThreadFolds value={place.folds}>

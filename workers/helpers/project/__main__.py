@@ -9,11 +9,19 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.replies.changes import Changes, FileDiff
-from etabli.protocol.replies.listings import FoundFiles, ProjectCommands, Repository, Resource, Subfolders
+from etabli.protocol.replies.listings import (
+    Branches,
+    FoundFiles,
+    ProjectCommands,
+    Repository,
+    Resource,
+    Subfolders,
+)
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
+from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
@@ -59,6 +67,10 @@ class ProjectQueries:
     @handles(commands.ReadChange)
     def read_change(self, command: commands.ReadChange, call: Call) -> FileDiff:
         return diff_of(command, Path(call.folder))
+
+    @handles(commands.ListBranches)
+    def list_branches(self, _: commands.ListBranches, call: Call) -> Branches:
+        return latest_branches(Path(call.folder))
 
     @handles(commands.ListWorktrees)
     def list_worktrees(self, _: commands.ListWorktrees, call: Call) -> Repository | None:

@@ -109,7 +109,7 @@ export const opening = {
 
   opening: {
     consentTitle: "Trust this folder?",
-    consentWhy: "Once Claude Code starts here, these act with your rights and without asking.",
+    consentWhy: "Once a run starts here, these act with your rights and without asking.",
     consentKept: "Établi remembers your answer for this folder, and asks again only about what is new.",
     groups: {
       runs: "Runs commands or can redirect traffic",

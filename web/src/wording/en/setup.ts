@@ -1,7 +1,48 @@
+import type { Setup } from "../../protocol";
+
 export const setup = {
   setup: {
     consentTitle: "Run this repository's commands?",
     consentWhy: "They run as you, with no further question. You will be asked again if one of them changes.",
     agree: "Agree and run",
+
+    name: "Setup",
+    statuses: {
+      due: "Setting up the worktree",
+      running: "Setting up the worktree",
+      mending: "The agent is mending the setup",
+      failed: "Setup failed",
+      cut: "Setup was cut short",
+      not_agreed: "The setup command has changed",
+      done: "Worktree set up",
+      skipped: "Setup skipped",
+    } satisfies Record<Setup["status"], string>,
+    steps: { files: "Copying the files of .worktreeinclude.", submodules: "Filling the submodules." },
+    subjects: { files: "Copying", submodules: "Cloning a submodule", command: "The command" },
+    exited: (what: string, code: number | null): string =>
+      code === null ? "" : `${what} ended with ${code < 0 ? `signal ${-code}` : `code ${code}`}.`,
+    waiting: (messages: number): string =>
+      ["", "Your message waits for it."][messages] ?? "Your messages wait for it.",
+    thenAgain: "It runs again after this turn.",
+    took: (time: string) => `Worktree set up in ${time}`,
+    retry: "Try again",
+    again: "Run it again",
+    review: "Review it…",
+    skip: "Go on anyway",
+    skipHint: "Let the messages go, with the worktree as it is",
+    mend: "Ask the agent to mend it",
+    mendHint: "It gets the command and its output. The setup then runs again",
+
+    base: {
+      name: "Base",
+      hint: "Where the branch starts, and what it is merged into",
+      from: (name: string) => `From ${name}`,
+      current: (name: string) => `${name} (checked out)`,
+      currentHint: "Its last commit, without the changes that are not committed",
+      presentCommit: "this commit",
+      other: "Another branch, a tag or a commit…",
+      typed: "Start from",
+      example: "Branch, tag or commit",
+    },
   },
 };

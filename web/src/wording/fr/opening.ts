@@ -103,7 +103,7 @@ export const opening: typeof english = {
 
   opening: {
     consentTitle: "Faire confiance à ce dossier ?",
-    consentWhy: "Dès que Claude Code démarre ici, ce qui suit agit avec vos droits et sans rien demander.",
+    consentWhy: "Dès qu’une séance démarre ici, ce qui suit agit avec vos droits et sans rien demander.",
     consentKept:
       "Établi retient votre accord pour ce dossier, et ne le redemande que pour ce qui est nouveau.",
     groups: {
