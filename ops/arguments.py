@@ -5,10 +5,11 @@ import contextlib
 import functools
 import math
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from etabli.ops.version import VERSION
-from etabli.protocol.limits import PAGE_ENTRIES, USAGE_DAYS
+from etabli.protocol.limits import DIFF_LINES, PAGE_ENTRIES, USAGE_DAYS
+from etabli.protocol.replies.changes import Scope
 from etabli.protocol.state import EFFORTS, MODES
 
 
@@ -156,6 +157,21 @@ def _parser() -> argparse.ArgumentParser:
         help="run it again, go on without it, or ask the agent to mend it",
     )
     command("trust", "setup:trust", "agree to the commands of a run's .etabli.toml, and print them", run=True)
+
+    changes = command("changes", "changes:changes", "list a run's changes, or show one file's", run=True)
+    changes.add_argument("path", nargs="?", metavar="PATH", help="from the repository's root")
+    changes.add_argument("--json", action="store_true", help="for programs")
+    revert = command("revert", "changes:revert", "take back the change to a file", run=True)
+    revert.add_argument("path", metavar="PATH", help="from the repository's root")
+    revert.add_argument("--hunk", type=_count_up_to(DIFF_LINES), metavar="N", help="only this one")
+    for scoped in (changes, revert):
+        scoped.add_argument("--scope", choices=get_args(Scope), default="run", help="default: run")
+        scoped.add_argument("--ignore-whitespace", action="store_true", help="as `git diff -w` does")
+    undo = command("undo", "changes:undo", "undo a revert or a restore", run=True)
+    undo.add_argument("id", nargs="?", metavar="ID", help="default: the latest")
+    undo.add_argument("--force", action="store_true", help="overwrite later edits of the same lines")
+    undo.add_argument("--list", action="store_true", help="only list what can be undone")
+    undo.add_argument("--json", action="store_true", help="only list it, for programs")
 
     worktrees = command("worktree", "worktrees:worktree", "list a repository's worktrees, or remove one")
     worktrees.add_argument("action", choices=("list", "remove"))

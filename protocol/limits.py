@@ -88,11 +88,10 @@ PREVIEW_TICKETS = 100
 PREVIEW_TICKET_SECONDS = 300
 
 # A run's changes.
-CHANGED_FILES = 2000
-DIFF_BYTES = MIB
-DIFF_LINES = 20_000
+CHANGED_FILES = 10_000
+DIFF_BYTES = 4 * MIB
+DIFF_LINES = 100_000
 DIFF_LINE_CHARS = 2000
-BASELINE_BYTES = 32 * MIB
 # What one snapshot copies into a repository: of one file, in all, and how many untracked files.
 SNAPSHOT_FILE_BYTES = 32 * MIB
 SNAPSHOT_BYTES = 256 * MIB

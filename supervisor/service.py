@@ -21,6 +21,7 @@ from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
 from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.access.devices import Devices
+from etabli.supervisor.commands.changes import ChangeCommands
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.folders import FolderCommands
@@ -127,6 +128,7 @@ class Service:
                     ShellCommands(runs, self._folders.projects),
                     PreviewCommands(runs, PreviewTable(runs, previewed_at, proxy.listen, address.port)),
                     self._folders,
+                    ChangeCommands(runs, self._folders.projects),
                     MachineCommands(
                         runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload
                     ),

@@ -18,8 +18,8 @@ from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Ending, Run
 from etabli.workers.drivers.catalogue import driver_class
-from etabli.workers.git.baseline import take_baseline
-from etabli.workers.helpers.review.survey import count_lines
+from etabli.workers.git.baseline import inherit_baseline, take_baseline
+from etabli.workers.helpers.review.queries import count_lines
 from etabli.workers.run.descendants import Descendants
 from etabli.workers.run.driver import Host
 from etabli.workers.run.guard import Guard
@@ -31,6 +31,8 @@ from etabli.workers.run.pipes import PipeServer
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.record import RecordFile
 from etabli.workers.run.requests import Requests
+from etabli.workers.run.stored_run import stored_run
+from etabli.workers.run.turn_start import TurnStart
 from etabli.workers.text.titles import as_preview
 
 _FAREWELL_SECONDS = 0.1
@@ -56,7 +58,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         record.leave(Leaving(refusal=refusal.problem))
         record.close()
         return
-    _settle_baseline(folder, launch, Path(state.run.cwd))
+    _settle_baseline(folder, launch, state.run)
     # It would hide the newer transcript, if this worker died without leaving another.
     with contextlib.suppress(OSError):
         folder.final_window.unlink()
@@ -66,8 +68,10 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         record.save(replace(record.opening, run=replace(state.run, state="ready"), seq=record.seq + 1))
         record.leave(Leaving(Ending("idle", time.time())))
     else:
-        hosted = HostedRun(driver(Host(live, Requests(live, launch), launch, folder, guard.arm)), prompts)
-        trio.run(_live, hosted, record, listener, guard, Descendants(folder.noted_processes))
+        turn_start = TurnStart(live, folder)
+        host = Host(live, Requests(live, launch), launch, folder, guard.arm, turn_start.before_tool)
+        hosted = HostedRun(driver(host), prompts)
+        trio.run(_live, hosted, turn_start, record, listener, guard, Descendants(folder.noted_processes))
     record.close()
 
 
@@ -75,16 +79,23 @@ def _awake(run: Run, launch: Launch) -> Run:
     return replace(run.awake(), worker_pid=os.getpid(), title=run.title or as_preview(launch.first_words))
 
 
-def _settle_baseline(folder: RunFolder, launch: Launch, cwd: Path) -> None:
-    if launch.predecessor and not launch.is_waking:
-        with contextlib.suppress(OSError):
-            folder.baseline.hardlink_to(folder.sibling(launch.predecessor).baseline)
-    elif not launch.is_waking:
-        take_baseline(cwd, folder.baseline)
+def _settle_baseline(folder: RunFolder, launch: Launch, run: Run) -> None:
+    if launch.is_waking:
+        return
+    with contextlib.suppress(Refusal):
+        source = launch.predecessor
+        if source and inherit_baseline(run, stored_run(source), folder.sibling(source)):
+            return
+    take_baseline(Path(run.cwd), run.work)
 
 
 async def _live(
-    run: HostedRun, record: RecordFile, listener: socket.socket, guard: Guard, descendants: Descendants
+    run: HostedRun,
+    turn_start: TurnStart,
+    record: RecordFile,
+    listener: socket.socket,
+    guard: Guard,
+    descendants: Descendants,
 ) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with trio.open_nursery() as nursery:
@@ -93,7 +104,8 @@ async def _live(
             nursery.start_soon(pipes.serve)
             nursery.start_soon(record.keep_synced)
             nursery.start_soon(publisher.collect_if_abandoned)
-            lines = LineCounter(run.live, count_lines)
+            lines = LineCounter(run.live, turn_start, count_lines)
+            nursery.start_soon(turn_start.note_toolless_turns)
             nursery.start_soon(lines.follow)
             nursery.start_soon(_stop_on_signal, signals, run)
             if sys.platform == "darwin":

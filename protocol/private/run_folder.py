@@ -74,7 +74,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     is_waking: bool = False
     # There is no place for it yet, so the worker opens the run and leaves.
     opens_asleep: bool = False
-    # After a move or a rewind: the run whose baseline it takes over, and when the first of them opened.
+    # After a move, a rewind, a resume or a fork: the run whose baseline it takes, and when the first
+    # of them opened.
     predecessor: str | None = None
     began_at: float | None = None
     # The run whose place in the list it takes: that one, or an earlier run of the session that it resumes.
@@ -146,13 +147,16 @@ class RunFolder:
     final_window = _Named("window.json")
     # For the files that a driver needs while its agent lives, such as settings and images.
     driver_files = _Named("terminal")
-    # How the working folder differed from its last commit when the run opened.
-    baseline = _Named("baseline.msgpack")
+    # The baseline of a run that the first release opened. Later ones are in the repository.
+    released_baseline = _Named("baseline.msgpack")
     # The stderr of the worker and of its CLI.
     log = _Named("stderr.log")
-    # These three are in the folder of the work's first run, and serve its successors too.
+    # These are in the folder of the work's first run, and serve its successors too.
     attachments = _Named("attachments")
     queued_images = _Named("queued")
+    undo = _Named("undo")
+    # It exists if the last turn used no tool.
+    toolless_turn = _Named("toolless-turn")
     setup_output = _Named("setup.log")
 
     def __init__(self, path: Path) -> None:

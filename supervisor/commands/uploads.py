@@ -1,19 +1,12 @@
 """Images that a client has sent, until its next message cites them."""
 
 import itertools
-import re
 
+from etabli.protocol.images import media_type_of
 from etabli.protocol.limits import IMAGE_BYTES, MIB, PENDING_IMAGE_BYTES
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.refusals import Refusal
 
-# Other formats are refused, since the CLI would silently replace them with a text note.
-_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF....WEBP",
-}
 # Added to each image's size, so that the limit on bytes also bounds the number of tiny images.
 _OVERHEAD_BYTES = 1024
 
@@ -21,10 +14,7 @@ _OVERHEAD_BYTES = 1024
 def checked_image(data: bytes) -> Attachment:
     if len(data) > IMAGE_BYTES:
         raise Refusal("bad_image", f"it is over {IMAGE_BYTES // MIB} MB")
-    for media_type, signature in _SIGNATURES.items():
-        if re.match(signature, data):
-            return Attachment(media_type, data)
-    raise Refusal("bad_image", "it is not a PNG, JPEG, GIF or WebP file")
+    return Attachment(media_type_of(data), data)
 
 
 class Uploads:

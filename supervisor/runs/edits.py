@@ -80,6 +80,8 @@ def edited(record: Record, command: commands.LastingCommand[Any]) -> Record:
             return with_draft(record, command.text)
         case commands.MarkSeen():
             return with_run(record, run.once_seen(command.item, command.as_of, dismiss=command.dismiss))
+        case commands.SetLineCounts():
+            return with_run(record, added=command.added, removed=command.removed)
         case commands.SetTitle():
             return with_run(record, title=command.title, named=True)
         case commands.SetMode():

@@ -97,11 +97,16 @@ def resuming(record: Record, earlier: Record) -> Record:
         base=before.base,
         setup=before.setup,
     )
-    # After a stop, the changes of a resume are counted from its own opening.
-    if before.asleep:
-        launch = replace(launch, predecessor=before.run, began_at=earlier.launch.began_at or before.opened_at)
-        run = replace(run, added=before.added, removed=before.removed)
     return edits.with_run(replace(record, launch=launch), run)
+
+
+def counting_on(record: Record, source: Record) -> Record:
+    """A resume or a fork shows the same changes as the run that it comes from, if it has the same files."""
+    before, launch = source.summary.run, replace(record.launch, predecessor=source.summary.run.run)
+    if record.summary.run.cwd != before.cwd or launch.worktree or launch.new_worktree:
+        return replace(record, launch=launch)
+    launch = replace(launch, began_at=source.launch.began_at or before.opened_at)
+    return edits.with_run(replace(record, launch=launch), added=before.added, removed=before.removed)
 
 
 def succeeding(record: Record, earlier: Record) -> Record:

@@ -147,6 +147,8 @@ class RunTable:
         launch = replace(record.launch, opens_asleep=not has_place, trusts_commands=trusts_commands)
         record = replace(record, launch=launch)
         earlier = self._to_supersede(command)
+        if source := earlier or self._latest_on(command.resume):
+            record = records.counting_on(record, source.record())
         run = await self.start(records.resuming(record, earlier.record()) if earlier else record, earlier)
         if run.actor and isinstance(command, Open):
             await _synced(run.actor)
@@ -172,6 +174,10 @@ class RunTable:
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
         return command, cwd
+
+    def _latest_on(self, session: str | None) -> LastingRun | None:
+        runs = (each for each in self._runs.values() if session and each.run.session == session)
+        return max(runs, key=lambda each: each.run.opened_at, default=None)
 
     def _to_supersede(self, command: Opening[Run]) -> LastingRun | None:
         """The listed run of the session to resume. One that still holds messages stays on the list."""

@@ -56,7 +56,10 @@ def rows_of(*owners):
         ([commands.ServiceCommand], ["etabli.supervisor.commands"]),
         ([commands.ShellCommand], ["etabli.workers.shell"]),
         ([commands.HistoryCommand], ["etabli.workers.helpers.history", "etabli.workers.helpers.index"]),
-        ([commands.ProjectCommand, commands.FolderCommand], ["etabli.workers.helpers.project"]),
+        (
+            [commands.ProjectCommand, commands.FolderCommand],
+            ["etabli.workers.helpers.project", "etabli.workers.helpers.review"],
+        ),
     ],
 )
 def test_every_command_has_exactly_one_handler_in_its_owner(owners, packages):

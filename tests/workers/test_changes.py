@@ -3,14 +3,11 @@
 import os
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from etabli.workers.git.contents import Content, Versions
-from etabli.workers.helpers.review.diffs import hunks, list_changes
 from tests.support.git import git, repository
-from tests.support.scripts import ALLOW_BASH, agent, bash, script, tool, write
-from tests.support.tab import RefusedError
+from tests.support.scripts import ALLOW_BASH, agent, bash, gate, script, tool, write
+from tests.support.tab import RefusedError, tools
+from tests.support.terminal import BOTH_WAYS, open_terminal
 from tests.support.waiting import until
 
 
@@ -33,17 +30,18 @@ def changed_lines(tab, run, path, **fields):
     return [f"{line['sign']}{line['number']} {line['text']}" for line in lines if line["sign"] != " "]
 
 
-def fingerprint(folder):
-    return {
-        path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")
-    }
+def fingerprint(repository):
+    """All of it but the objects and the refs of our snapshots."""
+    files = (path for path in (repository / ".git").rglob("*") if path.is_file())
+    theirs = (path for path in files if not {"objects", "etabli"} & set(path.relative_to(repository).parts))
+    return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in theirs}
 
 
 def test_each_kind_of_change_is_told_apart_from_earlier_work_and_reading_alters_nothing(service, tab):
     names = ("edited", "dirty", "both", "gone", "moved", "reworked", "touched", "tool", "reverted")
     files = {name: numbered(name) for name in names} | {
         "logo": b"\0a",
-        "huge": "x" * 2_000_000,
+        "huge": "x" * 5_000_000,
         ".gitignore": ".env",
     }
     project = repository(service, files)
@@ -53,9 +51,9 @@ def test_each_kind_of_change_is_told_apart_from_earlier_work_and_reading_alters_
     git(service, "config", "filter.spy.clean", "touch ../filtered; cat")
     (project / ".git/info/attributes").write_text("touched filter=spy")
     os.utime(project / "touched", (1, 1))
-    before = fingerprint(project / ".git")
+    before = fingerprint(project)
     run = tab.open(project)
-    assert (tab.call("list_changes", run=run)["files"], fingerprint(project / ".git")) == ([], before)
+    assert (tab.call("list_changes", run=run)["files"], fingerprint(project)) == ([], before)
     assert not (service.home / "filtered").exists()
 
     (project / "edited").write_text(numbered("edited").replace("edited 4\n", "café\n"))
@@ -67,13 +65,13 @@ def test_each_kind_of_change_is_told_apart_from_earlier_work_and_reading_alters_
     (project / "moved").rename(service.folder("project/a dir") / "-n:é*")
     (project / "new name").write_text(numbered("reworked") + "more\n")
     (project / "logo").write_bytes(b"\0bc")
-    (project / "huge").write_text("y" * 2_000_000)
+    (project / "huge").write_text("y" * 5_000_000)
     (project / "tool").chmod(0o755)
     (project / os.fsdecode(b"caf\xe9")).write_bytes(b"\xef\xbb\xbfone\r\ntwo\r\n")
     (project / "link").symlink_to(service.state / "secret")
     (project / ".env").write_text("ignored")
     os.mkfifo(project / "pipe")
-    before = fingerprint(project / ".git")
+    before = fingerprint(project)
 
     changes = tab.call("list_changes", run=run)
     assert summary(changes["files"]) == {
@@ -99,7 +97,7 @@ def test_each_kind_of_change_is_told_apart_from_earlier_work_and_reading_alters_
     for path in ("../etabli/secret", ".env", str(service.state / "secret")):
         with pytest.raises(RefusedError, match="not among them"):
             tab.call("read_change", run=run, path=path)
-    assert fingerprint(project / ".git") == before
+    assert fingerprint(project) == before
 
 
 def test_a_subfolder_a_checkout_with_crlf_and_a_repository_with_no_commit(service, tab):
@@ -114,19 +112,22 @@ def test_a_subfolder_a_checkout_with_crlf_and_a_repository_with_no_commit(servic
     (unborn / "first").write_text("a\n")
     for arguments in (("add", "."), ("commit", "-qm", "First")):
         git(service, *arguments, cwd=unborn)
-    assert summary(tab.call("list_changes", run=inner)["files"]) == {"a": ("modified", (1, 1))}
+    assert summary(tab.call("list_changes", run=inner)["files"]) == {
+        "a": ("modified", (1, 1)),
+        "../top": ("modified", (1, 1)),
+    }
     assert changed_lines(tab, inner, "a") == ["-2 two", "+2 2"]
     git(service, "checkout", "app/a")
     git(service, "mv", "app/a", "app/b")
     git(service, "init", "-q", "app/nested")
     tab.call("set_mode", run=inner, mode="acceptEdits")
     tab.turn(inner, script(write(project / "app/nested/c")))
-    expected = {"b": ("a", (0, 0)), "nested/c": ("added", (1, 0))}
+    expected = {"../top": ("modified", (1, 1)), "b": ("a", (0, 0)), "nested/c": ("added", (1, 0))}
     until(lambda: summary(tab.call("list_changes", run=inner)["files"]) == expected)
     assert summary(tab.call("list_changes", run=fresh)["files"]) == {"first": ("added", (1, 0))}
 
 
-def test_without_git_the_agents_own_edits_of_this_run_are_shown(service, tab):
+def test_without_git_the_agents_own_edits_are_shown_since_the_work_began_and_can_be_reverted(service, tab):
     project = service.project
     service.settings(ALLOW_BASH)
     for name in ("mine", "theirs"):
@@ -143,34 +144,87 @@ def test_without_git_the_agents_own_edits_of_this_run_are_shown(service, tab):
     run = tab.open(project, mode="acceptEdits", resume=session)
     steps = (write(project / "new"), bash("touch shell"), agent(*edit("theirs", "theirs 2\n", "two\n")))
     tab.turn(run, script(*edit("mine", "mine 3\n", ""), *steps))
-    expected = {"mine": ("modified", (0, 1)), "new": ("added", (1, 0)), "theirs": ("modified", (1, 1))}
+    expected = {"mine": ("modified", (1, 2)), "new": ("added", (1, 0)), "theirs": ("modified", (1, 1))}
     until(
         lambda: summary(tab.call("list_changes", run=run)["files"]) == expected,
         lambda: tab.call("list_changes", run=run),
     )
     assert (tab.call("list_changes", run=run)["source"], changed_lines(tab, run, "mine")) == (
         "edits",
-        ["-4 mine 3"],
+        ["-1 mine 0", "+1 earlier", "-4 mine 3"],
     )
+    service.run("revert", run, "mine")
+    assert (project / "mine").read_text() == numbered("mine")
 
 
-TEXTS = st.lists(st.sampled_from([b"a\n", b"b\n", b"c\r\n", b"\n", b"d"]), max_size=40).map(b"".join)
+def counts(service, run, scope="run"):
+    files = service.json("changes", run, "--scope", scope)["files"]
+    return {each["path"]: (each["added"], each["removed"]) for each in files}
 
 
-@given(TEXTS, TEXTS)
-def test_a_diff_leads_from_the_old_text_to_the_new_and_agrees_with_its_counts(old, new):
-    pair = Versions("a", Content(len(old), old), Content(len(new), new))
-    lines = [line for hunk in hunks(pair) for line in hunk]
-    removed, added = ({line.number for line in lines if line.sign == sign} for sign in "-+")
-    kept_old, kept_new = (
-        [line for number, line in enumerate(text.splitlines(keepends=True), 1) if number not in changed]
-        for text, changed in ((old, removed), (new, added))
-    )
-    assert kept_old == kept_new
-    assert all(
-        line.text.strip() == (old if line.sign == "-" else new).split(b"\n")[line.number - 1].decode().strip()
-        for line in lines
-    )
-    assert [(each.added, each.removed) for each in list_changes([pair])] == (
-        [(len(added), len(removed))] if old != new else []
-    )
+def compared(tab, run, scope="run"):
+    files = tab.call("compare", run=run, scope=scope)["files"]
+    return {each["path"]: (each["added"], each["removed"]) for each in files}
+
+
+def slow_down_snapshots(service):
+    """A tool that did not wait would have written its file long before git reads it."""
+    git(service, "config", "--global", "filter.slow.clean", "sleep 0.3; cat")
+    (service.project / ".git/info/attributes").write_text("0slow filter=slow")
+    (service.project / "0slow").write_text("slow\n")
+
+
+def test_each_scope_outlasts_a_stop_a_resume_a_fork_and_sleep_and_the_counts_follow(service, tab):
+    service.settings(ALLOW_BASH)
+    project = repository(service, {"shared.txt": "one\n", "src/a": numbered("a")})
+    git(service, "checkout", "-qb", "side")
+    (project / "before").write_text("committed\n")
+    git(service, "add", ".")
+    git(service, "commit", "-qm", "Before")
+    (project / "notes").write_text("mine\n")
+    run = tab.open(project / "src", mode="acceptEdits")
+    tab.turn(run, script(bash("echo two >> ../shared.txt; sed -i '2d;19d' a")))
+    tab.row(run, added=1, removed=2)
+    (project / "notes").write_text("mine\nby hand\n")
+    slow_down_snapshots(service)
+    prompt = tab.send(run, script(bash("echo three >> ../notes"), bash(gate("../../go"))))
+    tab.wait(run, lambda state: any("until" in each["text"] for each in tools(state)))
+    tab.send(run, script(write(project / "src/new")), steer=True)
+    (service.home / "go").touch()
+    session = tab.finish(run, prompt)["run"]["session"]
+    (project / ".git/info/attributes").unlink()
+    assert compared(tab, run, "turn") == {"notes": (1, 0), "src/new": (1, 0)}
+    own = compared(tab, run)
+    assert own == {"0slow": (1, 0), "notes": (2, 0), "shared.txt": (1, 0), "src/a": (0, 2), "src/new": (1, 0)}
+    assert counts(service, run, "uncommitted") == own | {"notes": (3, 0)}
+    assert compared(tab, run, "branch") == own | {"notes": (3, 0), "before": (1, 0)}
+    tab.turn(run, "Only words")
+    assert compared(tab, run, "turn") == {}
+
+    tab.call("stop", run=run)
+    fork = tab.open(project / "src", resume=session, fork=True)
+    resumed = tab.open(project / "src", resume=session)
+    tab.call("sleep", run=resumed)
+    assert compared(tab, fork) == compared(tab, resumed) == own
+    assert "Hunk 2" in service.run("changes", resumed, "src/a")
+    service.run("revert", resumed, "src/a", "--hunk", "2")
+    assert compared(tab, resumed)["src/a"] == (0, 1)
+    tab.row(resumed, removed=1, asleep=True)
+    service.run("undo", resumed)
+    assert compared(tab, resumed) == own
+    assert "nothing to undo" in service.refused("undo", resumed)
+
+
+@BOTH_WAYS
+def test_a_terminal_s_turn_misses_no_edit_with_or_without_hooks(service, tab, settings):
+    service.settings(settings | ALLOW_BASH)
+    repository(service, {"a": "one\n"})
+    run, _ = open_terminal(service, tab)
+    tab.turn(run, script(bash("echo two >> a")))
+    tab.row(run, added=1)
+    slow_down_snapshots(service)
+    state = tab.turn(run, script(bash("echo three >> a")))
+    # With no hook to wait in, what was written between the turns counts too.
+    expected = {"a": (1, 0)} | ({"0slow": (1, 0)} if settings else {})
+    until(lambda: compared(tab, run, "turn") == expected, lambda: compared(tab, run, "turn"))
+    assert [item for item in state["thread"] if item["kind"] == "notice"] == []

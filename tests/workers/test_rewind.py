@@ -67,7 +67,15 @@ def test_a_rewind_restores_just_the_files_that_it_named_and_keeps_the_conversati
     tab.call("interrupt", run=run)
     tab.finish(run, endless)
 
-    assert tab.call("restore_files", run=run, prompt=second, files=files) == {"unrestored": []}
+    new.write_text("mine")
+    assert tab.call("preview_rewind", run=run, prompt=second)["edited"] == [str(new)]
+    sparing = tab.call("restore_files", run=run, prompt=second, files=files, keep=[str(new)])
+    assert (sparing["unrestored"], old.read_text(), new.read_text()) == ([], "one", "mine")
+    tab.call("undo", run=run, undo=sparing["undo"])
+    whole = tab.call("restore_files", run=run, prompt=second, files=files)
+    tab.call("undo", run=run, undo=whole["undo"])
+    assert (old.read_text(), new.read_text(), tool.stat().st_mode & 0o777) == ("two", "mine", 0o755)
+    assert tab.call("restore_files", run=run, prompt=second, files=files)["unrestored"] == []
     assert (old.read_text(), new.exists(), (service.project / "shell").exists()) == ("one", False, True)
     rewound = tab.watch(tab.call("rewind", run=run, prompt=second)["run"])
     assert (tab.state(run)["run"]["ending"]["reason"], prompts(tab.state(rewound))) == ("rewound", [first])

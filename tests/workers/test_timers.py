@@ -29,7 +29,7 @@ CALL = Call(1, b"")
 def agent():
     launch = Launch(idle_timeout=Settings().idle_timeout, request_timeout=Settings().request_timeout)
     live = LiveState(RunState(run=Run(run="r", cwd="/", opened_at=0)), trio.current_time)
-    return SdkDriver(Host(live, Requests(live, launch), launch, None, lambda: None))
+    return SdkDriver(Host(live, Requests(live, launch), launch, None, lambda: None, None))
 
 
 @pytest.fixture

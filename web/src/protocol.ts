@@ -63,11 +63,10 @@ export const SHELL_REPORT_CHARS = 30000;
 export const PREVIEWS = 10;
 export const PREVIEW_TICKETS = 100;
 export const PREVIEW_TICKET_SECONDS = 300;
-export const CHANGED_FILES = 2000;
-export const DIFF_BYTES = 1048576;
-export const DIFF_LINES = 20000;
+export const CHANGED_FILES = 10000;
+export const DIFF_BYTES = 4194304;
+export const DIFF_LINES = 100000;
 export const DIFF_LINE_CHARS = 2000;
-export const BASELINE_BYTES = 33554432;
 export const SNAPSHOT_FILE_BYTES = 33554432;
 export const SNAPSHOT_BYTES = 268435456;
 export const SNAPSHOT_NEW_FILES = 10000;
@@ -218,7 +217,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -1072,6 +1071,68 @@ export interface AgreeToCommands {
   id?: number;
 }
 
+export interface Compare {
+  type: "compare";
+  run: string;
+  scope?: "branch" | "ignored" | "run" | "turn" | "uncommitted";
+  ignore_whitespace?: boolean;
+  known?: string;
+  id?: number;
+}
+
+export interface ReadDiff {
+  type: "read_diff";
+  run: string;
+  path: string;
+  before?: string | null;
+  after?: string | null;
+  ignore_whitespace?: boolean;
+  id?: number;
+}
+
+export interface ReadChangedImage {
+  type: "read_changed_image";
+  run: string;
+  path: string;
+  before?: string | null;
+  after?: string | null;
+  old?: boolean;
+  id?: number;
+}
+
+export interface Revert {
+  type: "revert";
+  run: string;
+  path: string;
+  version: string;
+  before?: string | null;
+  replacements?: number[] | null;
+  ignore_whitespace?: boolean;
+  id?: number;
+}
+
+export interface ListUndoable {
+  type: "list_undoable";
+  run: string;
+  id?: number;
+}
+
+export interface Undo {
+  type: "undo";
+  run: string;
+  undo: string;
+  force?: boolean;
+  id?: number;
+}
+
+export interface SetLineCounts {
+  type: "set_line_counts";
+  run: string;
+  added: number;
+  removed: number;
+  id?: number;
+}
+
 export interface ListChanges {
   type: "list_changes";
   run: string;
@@ -1099,6 +1160,7 @@ export interface RestoreFiles {
   run: string;
   prompt: string;
   files: string[];
+  keep?: string[];
   id?: number;
 }
 
@@ -1448,6 +1510,55 @@ export interface FileChange {
   removed: number;
   bytes_before: number | null;
   bytes_after: number | null;
+  version: string;
+}
+
+export interface Lines {
+  added: number;
+  removed: number;
+}
+
+export interface Comparison {
+  root: string;
+  before: string | null;
+  after: string | null;
+  scopes: ("branch" | "ignored" | "run" | "turn" | "uncommitted")[];
+  base: string | null;
+  version: string;
+  files: FileChange[] | null;
+  more: number;
+  lines: Lines;
+  run_lines: Lines;
+}
+
+export interface Replacement {
+  at: number;
+  added: number;
+  removed: string[];
+}
+
+export interface TextDiff {
+  lines: string[];
+  replacements: Replacement[];
+  was_unended: boolean;
+  is_unended: boolean;
+}
+
+export interface StoredImage {
+  media_type: string;
+  base64: string;
+}
+
+export interface Overwritten {
+  undo: string | null;
+}
+
+export interface Undoable {
+  id: string;
+  kind: "restore" | "revert" | "undo";
+  at: number;
+  files: string[];
+  undone: boolean;
 }
 
 export interface Changes {
@@ -1471,10 +1582,12 @@ export interface FileDiff {
 export interface RewindPreview {
   files: string[];
   obstacle: "no_checkpoint" | "terminal" | null;
+  edited: string[];
 }
 
 export interface Restored {
   unrestored: string[];
+  undo: string | null;
 }
 
 export interface ReplayWindow {
@@ -1488,11 +1601,6 @@ export interface ReplayWindow {
   title: string;
   decisions: Decision[];
   turns: TurnSummary[];
-}
-
-export interface StoredImage {
-  media_type: string;
-  base64: string;
 }
 
 export interface Spend {
@@ -1721,7 +1829,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1797,6 +1905,13 @@ export interface Replies {
   resolve_setup: null;
   list_project_commands: ProjectCommands;
   agree_to_commands: null;
+  compare: Comparison;
+  read_diff: TextDiff;
+  read_changed_image: StoredImage;
+  revert: Overwritten;
+  list_undoable: Undoable[];
+  undo: Overwritten;
+  set_line_counts: null;
   list_changes: Changes;
   read_change: FileDiff;
   preview_rewind: RewindPreview;

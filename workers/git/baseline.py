@@ -1,63 +1,64 @@
-"""The folder as a run found it: its commit, and each file that differed from that."""
+"""The files as a piece of work found them. Without a baseline, only the agent's own edits are shown."""
 
 import contextlib
 import math
-import os
-import zlib
 from pathlib import Path
 
-import msgspec
-
-from etabli.protocol.limits import BASELINE_BYTES, DIFF_BYTES
-from etabli.protocol.private.disk import write_private
+from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.state import Run
+from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
-from etabli.workers.git.contents import Content, read_content
-from etabli.workers.git.folder_checkout import Checkout
-from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.comparing import differing_entries
+from etabli.workers.git.marks import Mark, Marks
+from etabli.workers.git.released_baseline import converted_baseline
+from etabli.workers.git.snapshots import overlay, snapshot
+
+_MARKS: tuple[Mark, ...] = ("start", "committed", "turn")
 
 
-class Baseline(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = 1
-    commit: str | None
-    # Keyed by the path's bytes, which need not be UTF-8. None stands for a deleted file.
-    files: dict[bytes, Content | None]
-
-
-def take_baseline(folder: Path, file: Path, *, as_of: float = math.inf) -> None:
-    """Saves the baseline. If that fails, the run still opens, and only the agent's own edits are shown.
-
-    A file that was written after `as_of` is already the run's work.
-    """
+def take_baseline(folder: Path, work: str, *, as_of: float = math.inf) -> None:
+    """Counts the work's changes from now. A file that was written after `as_of` is already one of them."""
     with contextlib.suppress(GitError, OSError):
-        if main_checkout(folder) is None or (checkout := Checkout(folder)).is_ignored():
-            return
-        files, room = {}, BASELINE_BYTES
-        # The shallowest first, so that a tree of dependencies does not take the room of the sources.
-        for path in sorted(checkout.uncommitted(), key=lambda path: path.count("/")):
-            content = read_content(folder / path, min(room, DIFF_BYTES))
-            if content and (content.modified_ns or 0) / 1e9 > as_of:
-                continue
-            files[os.fsencode(path)] = content
-            room -= len(content.data or b"") if content else 0
-        write_private(file, msgspec.msgpack.encode(Baseline(commit=checkout.head(), files=files)))
+        if not (checkout := Checkout(folder)).ignores_folder():
+            start = snapshot(checkout, as_of=as_of)
+            Marks(checkout, work).set({"start": start, "committed": checkout.committed_tree(), "turn": start})
 
 
-def switch_baseline(file: Path, left: Path, entered: Path, *, as_of: float) -> None:
-    """Gives a run that changed folder the new folder's baseline, and keeps the old one for its return."""
-
-    def aside(folder: Path) -> Path:
-        return file.with_stem(f"{file.stem}-{zlib.crc32(os.fsencode(folder)):08x}")
-
-    with contextlib.suppress(OSError):
-        file.replace(aside(left))
-    try:
-        aside(entered).replace(file)
-    except OSError:
-        take_baseline(entered, file, as_of=as_of)
+def ensure_baseline(folder: Path, work: str, *, as_of: float) -> None:
+    """For a run that goes to another checkout. If it has been there before, it counts from then."""
+    with contextlib.suppress(GitError, OSError):
+        if not Marks(Checkout(folder), work).tree("start"):
+            take_baseline(folder, work, as_of=as_of)
 
 
-def load_baseline(file: Path) -> Baseline | None:
-    try:
-        return msgspec.msgpack.decode(file.read_bytes(), type=Baseline)
-    except (OSError, ValueError):
-        return None
+def find_baseline(checkout: Checkout, work: str, run: RunFolder) -> str | None:
+    """The tree from which the work's changes are counted. `run` is in that checkout."""
+    marks = Marks(checkout, work)
+    if not (start := marks.tree("start")) and (trees := converted_baseline(checkout, run.released_baseline)):
+        marks.set(trees)
+        return trees["start"]
+    return start
+
+
+def inherit_baseline(run: Run, source: Run, source_files: RunFolder) -> bool:
+    """Gives a run the baseline that another has in the same checkout, if it has one."""
+    with contextlib.suppress(GitError, OSError):
+        checkout = Checkout(Path(run.cwd))
+        if source.cwd == run.cwd:
+            find_baseline(checkout, source.work, source_files)
+        theirs = Marks(checkout, source.work)
+        if trees := {mark: tree for mark in _MARKS if (tree := theirs.tree(mark))}:
+            Marks(checkout, run.work).set(trees)
+            return True
+    return False
+
+
+def absorb(folder: Path, work: str, before: str, after: str) -> None:
+    """Keeps what led from one tree to the other out of the work's changes, save in files it had changed."""
+    with contextlib.suppress(GitError, OSError):
+        marks = Marks(checkout := Checkout(folder), work)
+        brought = differing_entries(checkout, before, after)
+        for mark in ("start", "turn"):
+            if tree := marks.tree(mark):
+                own = {entry.path for entry in differing_entries(checkout, tree, before)}
+                marks.set({mark: overlay(checkout, tree, (each for each in brought if each.path not in own))})

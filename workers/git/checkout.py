@@ -1,7 +1,7 @@
 """A checkout, read without running any program that its repository names."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from etabli.workers.git.command import GitError, git
@@ -34,6 +34,12 @@ class Checkout:
         for number, (key, value) in enumerate(settings.items()):
             self._variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Checkout) and other.root == self.root
+
+    def __hash__(self) -> int:
+        return hash(self.root)
+
     def git(
         self,
         *arguments: str,
@@ -59,12 +65,18 @@ class Checkout:
         """The tree of HEAD, which is empty before the first commit."""
         return self.resolve("HEAD^{tree}") or self.line("mktree")
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # It takes no literal pathspec, so a leading colon is hidden from it.
+        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+        variables = {"GIT_LITERAL_PATHSPECS": "0"}
+        found = asked and self.git(
+            "check-ignore", "-z", "--stdin", stdin=asked, variables=variables, statuses=(0, 1)
+        )
+        return {path.removeprefix("./") for path in os.fsdecode(found).split("\0")[:-1]}
+
     def ignores_folder(self) -> bool:
         """A repository that tracks a home folder often ignores whole projects."""
-        if self.folder == self.root:
-            return False
-        asked = ("check-ignore", "--", f"./{self.folder.relative_to(self.root)}")
-        return bool(self.git(*asked, variables={"GIT_LITERAL_PATHSPECS": "0"}, statuses=(0, 1)))
+        return self.folder != self.root and bool(self.ignored([str(self.folder.relative_to(self.root))]))
 
 
 def _personal_filters(root: Path) -> dict[str, str]:

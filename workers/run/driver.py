@@ -1,7 +1,7 @@
 """What a run needs of the code that runs its agent."""
 
 import abc
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +30,8 @@ class Host(NamedTuple):
     folder: RunFolder
     # To be called just before the agent's process starts, so that it cannot outlive the worker.
     arm_guard: Callable[[], None]
+    # To be awaited before each tool runs, with the agent's own id for the turn if it has one.
+    before_tool: Callable[[str | None], Awaitable[None]]
 
 
 class Driver(abc.ABC):

@@ -72,6 +72,10 @@ class HostedRun:
     def set_draft(self, command: commands.SetDraft) -> None:
         self.live.apply(DraftChanged(command.text))
 
+    @handles(commands.SetLineCounts)
+    def set_line_counts(self, command: commands.SetLineCounts) -> None:
+        self.live.apply(RunUpdated(added=command.added, removed=command.removed))
+
     @handles(commands.MarkSeen)
     def mark_seen(self, command: commands.MarkSeen) -> None:
         self.live.apply(Seen(command.item, command.as_of, command.dismiss))

@@ -4,21 +4,32 @@ import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import trio
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.changes import Lines
 from etabli.protocol.thread import Tool
 from etabli.workers.run.live_state import LiveState
+from etabli.workers.run.turn_start import TurnStart
 from etabli.workers.state.events import RunUpdated
 
 # Counting runs git. It waits this long for the turn to end, so a long turn counts only now and then.
-_PAUSE_SECONDS = 10
+_PAUSE_SECONDS = 5
 _LAST_COUNT_SECONDS = 0.5
 
 
+class Counted(NamedTuple):
+    lines: Lines
+    # The snapshot that was counted, in a repository.
+    tree: str | None
+
+
 class LineCounter:
-    def __init__(self, live: LiveState, count: Callable[[str, Path], tuple[int, int]]) -> None:
+    def __init__(self, live: LiveState, turn_start: TurnStart, count: Callable[[str, Path], Counted]) -> None:
+        self._turn_start = turn_start
+        self._tree: str | None = None
         self._live = live
         self._count = count
         self._counted_call = self._last_finished_call()
@@ -28,6 +39,7 @@ class LineCounter:
     async def follow(self) -> None:
         while True:
             await self._live.until(self._is_outdated)
+            await self._turn_start.catch_up(self._tree)
             with trio.move_on_after(_PAUSE_SECONDS):
                 await self._live.until(lambda: self._live.state.run.state == "ready")
             await self._update()
@@ -47,8 +59,8 @@ class LineCounter:
         last_call, has_agents = self._last_finished_call(), bool(state.agents)
         with contextlib.suppress(Refusal):
             counting = functools.partial(self._count, state.run.run, Path(state.run.cwd))
-            added, removed = await trio.to_thread.run_sync(counting, abandon_on_cancel=True)
-            self._live.apply(RunUpdated(added=added, removed=removed))
+            lines, self._tree = await trio.to_thread.run_sync(counting, abandon_on_cancel=True)
+            self._live.apply(RunUpdated(added=lines.added, removed=lines.removed))
         self._counted_call, self._has_seen_agents = last_call, has_agents
 
     def _last_finished_call(self) -> str | None:

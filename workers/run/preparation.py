@@ -115,9 +115,7 @@ class Preparation:
 
     async def _leave_out_of_changes(self) -> None:
         if not self._state.thread:
-            await trio.to_thread.run_sync(
-                take_baseline, Path(self._state.run.cwd), self._host.folder.baseline
-            )
+            await trio.to_thread.run_sync(take_baseline, Path(self._state.run.cwd), self._state.run.work)
 
     def _ask_to_mend(self, setup: Setup, call: Call) -> None:
         run, queue, id = self._state.run, self._state.queue, uuid.uuid4()

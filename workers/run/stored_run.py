@@ -11,10 +11,14 @@ from etabli.protocol.state import Run
 
 
 def stored_run(id: str) -> Run:
+    return stored_record(id).summary.run
+
+
+def stored_record(id: str) -> Record:
     folder, copies = RunFolder(runs_folder(state_folder()) / id), []
     for read in (Slate(folder.slate).read, folder.record.read_bytes):
         with contextlib.suppress(OSError, ValueError):
             copies.append(msgspec.json.decode(read() or b"", type=Record))
     if not copies:
         raise Refusal("record_damaged", folder.record)
-    return max(copies, key=lambda copy: copy.revision).summary.run
+    return max(copies, key=lambda copy: copy.revision)

@@ -8,7 +8,6 @@ from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
-from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.replies.listings import (
     Branches,
     FoundFiles,
@@ -25,7 +24,7 @@ from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
-from etabli.workers.helpers.review.survey import changes_of, diff_of
+from etabli.workers.helpers.review.queries import ReviewQueries
 from etabli.workers.helpers.serving import Server
 from etabli.workers.run.stored_run import stored_run
 from etabli.workers.setup.consent import lacking_consent
@@ -60,14 +59,6 @@ class ProjectQueries:
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:
         return subfolders(Path(call.folder))
 
-    @handles(commands.ListChanges)
-    def list_changes(self, command: commands.ListChanges, call: Call) -> Changes:
-        return changes_of(command, Path(call.folder))
-
-    @handles(commands.ReadChange)
-    def read_change(self, command: commands.ReadChange, call: Call) -> FileDiff:
-        return diff_of(command, Path(call.folder))
-
     @handles(commands.ListBranches)
     def list_branches(self, _: commands.ListBranches, call: Call) -> Branches:
         return latest_branches(Path(call.folder))
@@ -82,4 +73,4 @@ class ProjectQueries:
 
 
 if __name__ == "__main__":
-    Server(Handlers(ProjectQueries())).serve()
+    Server(Handlers(ProjectQueries(), ReviewQueries())).serve()

@@ -1,135 +1,113 @@
-"""How two contents differ. No I/O."""
+"""Puts a file's change into the form that clients read, and takes part of one back. No I/O."""
 
 import codecs
-import difflib
 import io
-import itertools
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-from rapidfuzz.distance import Indel, LCSseq
-
-from etabli.protocol.limits import DIFF_BYTES, DIFF_LINE_CHARS, DIFF_LINES
-from etabli.protocol.replies.changes import DiffLine, FileChange
-from etabli.protocol.text import well_formed
-from etabli.workers.git.contents import Content, Versions, is_same
+from etabli.protocol.limits import DIFF_LINE_CHARS
+from etabli.protocol.replies.changes import DiffLine, Replacement, TextDiff
+from etabli.workers.git.comparing import Span
 
 _CONTEXT_LINES = 3
-# Like git, we call a file binary if it has a NUL within this many bytes.
-_SNIFFED_BYTES = 8000
-_RENAME_SIMILARITY = 0.5
-_RENAME_COMPARISONS = 2500
 
 
-class _Counted(NamedTuple):
-    change: FileChange
-    # For an added or deleted file, what recognises it under another name: its hash and its lines' hashes.
-    digest: int | None
-    lines: list[int]
+class Texts(NamedTuple):
+    """Both sides of a change, as lines with their ends."""
+
+    old: list[bytes]
+    new: list[bytes]
+    spans: list[Span]
 
 
-def _lines(content: Content | None) -> list[bytes]:
-    return io.BytesIO((content and content.data) or b"").readlines()
+def split_lines(data: bytes) -> list[bytes]:
+    """As git does: a lone carriage return ends no line."""
+    return io.BytesIO(data).readlines()
 
 
-def _opaque(pair: Versions) -> Literal["binary", "huge", "unkept"] | None:
-    sides = [side for side in (pair.before, pair.after) if side]
-    if any(b"\0" in (side.data or b"")[:_SNIFFED_BYTES] for side in sides):
-        return "binary"
-    if any((side.size or 0) > DIFF_BYTES or (side.data or b"").count(b"\n") > DIFF_LINES for side in sides):
-        return "huge"
-    return "unkept" if any(side.data is None for side in sides) else None
+def ends_with_crlf(lines: Iterable[bytes]) -> bool:
+    endings = {line[-2:] == b"\r\n" for line in lines if line[-1:] == b"\n"}
+    return endings == {True}
 
 
-def _counted(pair: Versions) -> _Counted:
-    path, before, after = pair
-    opaque = _opaque(pair)
-    old, new = ([] if opaque else [hash(line) for line in _lines(side)] for side in (before, after))
-    common = LCSseq.similarity(old, new)
-    change = FileChange(
-        path=well_formed(path),
-        status="added" if before is None else "deleted" if after is None else "modified",
-        opaque=opaque,
-        added=len(new) - common,
-        removed=len(old) - common,
-        bytes_before=before.size if before else None,
-        bytes_after=after.size if after else None,
-    )
-    lone = None if before and after else before or after
-    # Two huge files of the very same size are taken for one.
-    digest = (hash(lone.data) if lone.data else lone.size if opaque == "huge" else None) if lone else None
-    return _Counted(change, digest, old + new if lone else [])
+def with_crlf(line: bytes) -> bytes:
+    return line[:-1] + b"\r\n" if line[-1:] == b"\n" and line[-2:] != b"\r\n" else line
 
 
-def list_changes(pairs: Iterable[Versions]) -> list[FileChange]:
-    counted = {pair.path: _counted(pair) for pair in pairs if not is_same(pair.before, pair.after)}
-    changes = {path: each.change for path, each in counted.items()}
-    for old, new, common in _renames(counted):
-        if old in changes and changes[new].status == "added":
-            gone = changes.pop(old)
-            changes[new] = replace(
-                changes[new],
-                status="renamed",
-                renamed_from=gone.path,
-                added=changes[new].added - common,
-                removed=gone.removed - common,
-                bytes_before=gone.bytes_before,
-            )
-    return sorted(changes.values(), key=lambda change: change.path)
-
-
-def _renames(counted: dict[str, _Counted]) -> Iterator[tuple[str, str, int]]:
-    """Yields the likeliest renames first: the old path, the new one, and how many lines they share."""
-    gone, added = (
-        {path: each for path, each in counted.items() if each.change.status == status and each.digest}
-        for status in ("deleted", "added")
-    )
-    by_digest: dict[int | None, list[str]] = {}
-    for path, each in gone.items():
-        by_digest.setdefault(each.digest, []).append(path)
-    for path, each in list(added.items()):
-        if by_digest.get(each.digest):
-            old = by_digest[each.digest].pop(0)
-            del gone[old], added[path]
-            yield old, path, len(each.lines)
-    if len(gone) * len(added) <= _RENAME_COMPARISONS:
-        scored = []
-        for (old, before), (new, after) in itertools.product(gone.items(), added.items()):
-            common = LCSseq.similarity(before.lines, after.lines)
-            scored.append((common / max(len(before.lines), len(after.lines), 1), old, new, common))
-        yield from (each[1:] for each in sorted(scored, reverse=True) if each[0] >= _RENAME_SIMILARITY)
-
-
-class _Matcher(difflib.SequenceMatcher[bytes]):
-    """Lets difflib group rapidfuzz's matches into hunks. Its own matches are not the longest possible."""
-
-    a: list[bytes]
-    b: list[bytes]
-
-    def get_matching_blocks(self) -> Any:
-        return Indel.opcodes([*map(hash, self.a)], [*map(hash, self.b)]).as_matching_blocks()
-
-
-def hunks(pair: Versions) -> list[list[DiffLine]]:
-    if _opaque(pair):
-        return []
-    old, new = _lines(pair.before), _lines(pair.after)
+def text_diff(texts: Texts) -> TextDiff:
+    old, new, spans = texts
     # Line ends and a BOM show only where they are part of the change.
-    ending = b"\r\n" if all(line[-2:] == b"\r\n" for line in old + new if line[-1:] == b"\n") else b"\n"
-    has_bom = all(lines[0].startswith(codecs.BOM_UTF8) for lines in (old, new) if lines)
+    changed = [
+        line
+        for span in spans
+        for line in (*old[span.old.start : span.old.stop], *new[span.new.start : span.new.stop])
+    ]
+    shows_crlf = not ends_with_crlf(changed) and bool(old and new)
+    hides_bom = all(lines[0].startswith(codecs.BOM_UTF8) for lines in (old, new) if lines)
 
-    def shown(sign: Literal["+", "-", " "], lines: list[bytes], start: int, end: int) -> Iterator[DiffLine]:
-        for index in range(start, end):
-            text = lines[index].removesuffix(ending).decode("utf-8-sig" if has_bom else "utf-8", "replace")
-            clipped = text if len(text) <= DIFF_LINE_CHARS else f"{text[:DIFF_LINE_CHARS]}…"
-            yield DiffLine(sign, index + 1, clipped, not lines[index].endswith(b"\n"))
+    def shown(line: bytes, is_changed: bool) -> str:
+        bare = (
+            line.removesuffix(b"\n")
+            if is_changed and shows_crlf
+            else line.removesuffix(b"\n").removesuffix(b"\r")
+        )
+        text = bare.decode("utf-8-sig" if hides_bom else "utf-8", "replace")
+        return text if len(text) <= DIFF_LINE_CHARS else f"{text[:DIFF_LINE_CHARS]}…"
 
-    found: list[list[DiffLine]] = []
-    for group in _Matcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
-        found.append([])
-        for tag, old_start, old_end, new_start, new_end in group:
-            if tag != "equal":
-                found[-1] += shown("-", old, old_start, old_end)
-            found[-1] += shown(" " if tag == "equal" else "+", new, new_start, new_end)
+    added = {index for span in spans for index in span.new}
+    return TextDiff(
+        lines=[shown(line, index in added) for index, line in enumerate(new)],
+        replacements=[
+            Replacement(span.new.start, len(span.new), [shown(old[index], True) for index in span.old])
+            for span in spans
+        ],
+        was_unended=_is_unended(old),
+        is_unended=_is_unended(new),
+    )
+
+
+def _is_unended(lines: list[bytes]) -> bool:
+    return bool(lines) and not lines[-1].endswith(b"\n")
+
+
+def taken_back(old: list[bytes], new: list[bytes], spans: Iterable[Span]) -> bytes:
+    """The new text, with the old lines of these spans."""
+    lines = list(new)
+    for span in sorted(spans, key=lambda span: span.new.start, reverse=True):
+        lines[span.new.start : span.new.stop] = old[span.old.start : span.old.stop]
+    # With whitespace ignored, a line that had no end can now have others after it.
+    ending = b"\r\n" if ends_with_crlf(lines) else b"\n"
+    return b"".join([*(line if line[-1:] == b"\n" else line + ending for line in lines[:-1]), *lines[-1:]])
+
+
+def hunks(diff: TextDiff) -> list[list[DiffLine]]:
+    """The changed lines with their context, as `read_change` gives them."""
+    old_length = len(diff.lines) + sum(len(each.removed) - each.added for each in diff.replacements)
+
+    def new_lines(sign: Literal["+", " "], start: int, stop: int) -> Iterator[DiffLine]:
+        for number, text in enumerate(diff.lines[start:stop], start + 1):
+            yield DiffLine(sign, number, text, diff.is_unended and number == len(diff.lines))
+
+    found, shift = [], 0
+    for group in neighbours(diff.replacements):
+        hunk, reached = [], max(diff.replacements[group[0]].at - _CONTEXT_LINES, 0)
+        for each in (diff.replacements[index] for index in group):
+            hunk += [*new_lines(" ", reached, each.at)]
+            for number, text in enumerate(each.removed, each.at + shift + 1):
+                hunk.append(DiffLine("-", number, text, diff.was_unended and number == old_length))
+            reached, shift = each.at + each.added, shift + len(each.removed) - each.added
+            hunk += new_lines("+", each.at, reached)
+        found.append([*hunk, *new_lines(" ", reached, reached + _CONTEXT_LINES)])
     return found
+
+
+def neighbours(replacements: list[Replacement]) -> list[list[int]]:
+    """The indexes of each hunk's replacements: those whose lines of context meet."""
+    groups: list[list[int]] = []
+    reached = 0
+    for index, each in enumerate(replacements):
+        if not groups or each.at - reached > 2 * _CONTEXT_LINES:
+            groups.append([])
+        groups[-1].append(index)
+        reached = each.at + each.added
+    return groups

@@ -7,12 +7,10 @@ from pathlib import Path
 
 import trio
 
-from etabli.protocol.private.disk import state_folder
-from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import member, read_registry_entry
 from etabli.workers.drivers.stored import Folders
-from etabli.workers.git.baseline import switch_baseline
+from etabli.workers.git.baseline import ensure_baseline
 from etabli.workers.git.command import GitError, git_line
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import RunUpdated
@@ -40,7 +38,7 @@ async def follow_folder(live: LiveState) -> None:
             await trio.sleep(_PAUSE_SECONDS)
             is_working = state.run.state != "ready"
             if (cwd := _registered_folder(state.run.cli_pid)) and cwd != state.run.cwd:
-                move = functools.partial(_move, state.run.run, Path(state.run.cwd), Path(cwd), working_since)
+                move = functools.partial(_move, state.run.work, Path(cwd), working_since)
                 branch = await trio.to_thread.run_sync(move, abandon_on_cancel=True)
                 live.apply(RunUpdated(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch)))
             with trio.move_on_after(_WRITING_SECONDS):
@@ -55,10 +53,9 @@ def _registered_folder(pid: int | None) -> str | None:
     return well_formed(os.path.realpath(cwd)) if isinstance(cwd, str) and Path(cwd).is_dir() else None
 
 
-def _move(run: str, left: Path, entered: Path, since: float) -> str | None:
+def _move(work: str, entered: Path, since: float) -> str | None:
     """Gives the branch of the folder entered, if it is a linked worktree."""
-    baseline = RunFolder(runs_folder(state_folder()) / run).baseline
-    switch_baseline(baseline, left, entered, as_of=since)
+    ensure_baseline(entered, work, as_of=since)
     with contextlib.suppress(GitError):
         if _is_linked(entered):
             return str(well_formed(git_line(entered, "branch", "--show-current"))) or None

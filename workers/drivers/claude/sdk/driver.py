@@ -46,6 +46,7 @@ from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
+from etabli.workers.git.undo import UndoLog
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import EndBegan, Reported, RunUpdated
 from etabli.workers.state.lookup import find
@@ -114,6 +115,10 @@ class SdkDriver(ClaudeDriver):
 
     async def _elicit(self, question: Json) -> Json:
         return await verdict_on_form(msgspec.convert(question, Elicitation), self.host)
+
+    async def _before_tool(self, input: HookInput, *_: object) -> HookJSONOutput:
+        await self.host.before_tool(str(input.get("prompt_id") or ""))
+        return {}
 
     async def _at_stop(self, input: HookInput, *_: object) -> HookJSONOutput:
         """The Stop hook is the only place where the CLI lists its timers."""
@@ -244,7 +249,8 @@ class SdkDriver(ClaudeDriver):
         if self.state.run.state != "ready":
             raise Refusal("not_rewound", "the run is at work; interrupt it first")
         self._need_cli()
-        return rewinding.restore(self._control, self.state.run, command)
+        log = UndoLog(self.host.folder.sibling(self.state.run.work).undo)
+        return rewinding.restore(self._control, self.state.run, command, log)
 
     def _need_cli(self) -> None:
         # A command that is waited for can get here after the run began to end.
@@ -286,6 +292,7 @@ class SdkDriver(ClaudeDriver):
         await self._prepare_cli()
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {
+            "PreToolUse": self._before_tool,
             "Stop": self._at_stop,
             "ConfigChange": self._config_gate.at_config_change,
         }

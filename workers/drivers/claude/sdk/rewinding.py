@@ -2,7 +2,7 @@
 
 import contextlib
 import filecmp
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -15,7 +15,9 @@ from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json
-from etabli.workers.drivers.claude.transcript.checkpoints import checkpoints
+from etabli.workers.drivers.claude.transcript.checkpoints import checkpoint_at
+from etabli.workers.drivers.claude.transcript.foreign_edits import edited_by_others
+from etabli.workers.git.undo import UndoLog
 
 Control = Callable[..., Awaitable[Json]]
 
@@ -30,34 +32,50 @@ async def preview(control: Control, run: Run, prompt: str) -> RewindPreview:
     trial = msgspec.convert(await control("rewind_files", user_message_id=prompt, dry_run=True), _Rewound)
     if not trial.can_rewind:
         return RewindPreview(obstacle="no_checkpoint")
-    unlisted = await trio.to_thread.run_sync(_unlike_their_copies, run, prompt, abandon_on_cancel=True)
-    return RewindPreview(tuple(sorted({*(trial.files_changed or ()), *unlisted})))
+    listed = trial.files_changed or []
+    return await trio.to_thread.run_sync(_completed, run, prompt, listed, abandon_on_cancel=True)
 
 
-async def restore(control: Control, run: Run, command: RestoreFiles) -> Restored:
+async def restore(control: Control, run: Run, command: RestoreFiles, log: UndoLog) -> Restored:
     now = await preview(control, run, command.prompt)
     if now.obstacle:
         raise Refusal("not_rewound", "Claude Code has no checkpoint for that prompt")
-    if set(now.files) != set(command.files):
+    if set(now.files) != set(command.files) or not set(command.keep) <= set(command.files):
         raise Refusal("not_rewound", "the files to restore are no longer those that were shown")
-    done = msgspec.convert(await control("rewind_files", user_message_id=command.prompt), _Rewound)
+    if set(command.keep) == set(command.files):
+        return Restored(())
+    with _writing():
+        undo = await trio.to_thread.run_sync(log.begin, "restore", map(Path, now.files))
+    try:
+        done = msgspec.convert(await control("rewind_files", user_message_id=command.prompt), _Rewound)
+    finally:
+        # The CLI restores all the files or none, so those to keep are put back.
+        with trio.CancelScope(shield=True), _writing():
+            await trio.to_thread.run_sync(log.end, undo, [*map(Path, command.keep)])
     if not done.can_rewind:
         raise Refusal("not_rewound", done.error)
     # The CLI skips links, and files that it cannot write.
-    return Restored((await preview(control, run, command.prompt)).files)
+    left = (await preview(control, run, command.prompt)).files
+    return Restored(tuple(file for file in left if file not in command.keep), undo)
 
 
-def _unlike_their_copies(run: Run, prompt: str) -> list[str]:
-    """The files that a trial misses: it compares decoded lines, but a rewind restores modes and bytes too."""
-    copies: dict[str, Path | None] = {}
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("not_rewound", well_formed(str(error))) from error
+
+
+def _completed(run: Run, prompt: str, listed: list[str]) -> RewindPreview:
+    """A trial misses some files: it compares decoded lines, but a rewind restores modes and bytes too."""
     with contextlib.suppress(Refusal):
-        for checkpoint in checkpoints(Path(run.cwd), find_transcript(run.stored_session or "")):
-            copies |= checkpoint.copies
-            if checkpoint.prompt == prompt:
-                return [
-                    well_formed(path) for path, copy in copies.items() if copy and _differ(Path(path), copy)
-                ]
-    return []
+        folder, session = Path(run.cwd), find_transcript(run.stored_session or "")
+        if start := checkpoint_at(folder, session, prompt):
+            unlike = (path for path, copy in start.copies.items() if copy and _differ(Path(path), copy))
+            files = tuple(sorted({*listed, *map(well_formed, unlike)}))
+            return RewindPreview(files, edited=tuple(edited_by_others(folder, session, start, files)))
+    return RewindPreview(tuple(sorted(listed)), edited=tuple(sorted(listed)))
 
 
 def _differ(file: Path, copy: Path) -> bool:

@@ -127,7 +127,7 @@ class TerminalDriver(ClaudeDriver):
                 return
             await self._prepare_cli()
             self._watcher.before_start(self.host.launch.new_session)
-            hook = Hook(self._cards.decide, self._cards.elicit)
+            hook = Hook(self._cards.decide, self._cards.elicit, self.host.before_tool)
             command = cli_command(
                 run,
                 self.host.launch,

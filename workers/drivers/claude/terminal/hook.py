@@ -1,4 +1,4 @@
-"""The PermissionRequest and Elicitation hooks, through which the CLI's dialogs come typed.
+"""The hooks through which the CLI's dialogs come typed, and through which it asks before each tool.
 
 The CLI posts each to a port of this worker's own, with a secret that only this run's settings hold. The
 call stays open until it is answered, and an empty reply leaves the dialog to the keyboard.
@@ -41,7 +41,9 @@ class Hook:
         self,
         decide: Callable[[PermissionCall], Awaitable[Verdict | None]],
         elicit: Callable[[Elicitation], Awaitable[Verdict | None]],
+        before_tool: Callable[[str | None], Awaitable[None]],
     ) -> None:
+        self._before_tool = before_tool
         self._decide = decide
         self._elicit = elicit
         self._socket = socket.create_server(("127.0.0.1", 0))
@@ -56,6 +58,7 @@ class Hook:
             "timeout": min(round(request_timeout) + _SPARE_SECONDS, _LONGEST_SECONDS),
         }
         return {
+            "PreToolUse": [{"hooks": [hook]}],
             "PermissionRequest": [{"hooks": [hook]}],
             "Elicitation": [{"hooks": [hook | {"statusMessage": _WAITING}]}],
         }
@@ -93,6 +96,9 @@ class Hook:
 
     async def _output_for(self, call: dict[str, Any]) -> dict[str, Any]:
         event = call["hook_event_name"]
+        if event == "PreToolUse":
+            await self._before_tool(call.get("prompt_id"))
+            return {}
         if event == "Elicitation":
             fields = await self._elicit(msgspec.convert(call, Elicitation))
         else:

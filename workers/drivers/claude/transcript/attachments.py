@@ -1,5 +1,6 @@
 """What hooks said and what was attached to a prompt. Only the transcript has these rows."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,8 @@ _FILES = ("file", "directory", "already_read_file", "pdf_reference", "nested_mem
 _HOOK_FAILURES = ("error", "cancelled", "stopped")
 # The CLI's name for a hook that the SDK's host installs. Ours only reads the timers, so it is not shown.
 _OUR_HOOK = "callback"
+# The address that a terminal run's CLI calls before each tool.
+_OUR_ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+/etabli")
 
 
 def read_attachment(id: str, attachment: Block) -> Iterator[Notice]:
@@ -19,6 +22,8 @@ def read_attachment(id: str, attachment: Block) -> Iterator[Notice]:
         names = (string_in(attachment, key) for key in ("displayPath", "filename", "path"))
         name = next(filter(None, names), "")
         yield Notice(id, name, "attachment", name)
+    elif _OUR_ADDRESS.fullmatch(string_in(attachment, "command")):
+        return
     # A terminal run's cards answer through a hook, and the call's result already tells how.
     elif kind.startswith("hook_") and kind != "hook_permission_decision":
         failed = any(word in kind for word in _HOOK_FAILURES)

@@ -18,7 +18,7 @@ from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
 _WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
-class _Edit(NamedTuple):
+class Edit(NamedTuple):
     at: float
     input: Block
     created: bool
@@ -53,24 +53,40 @@ def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
                 )
 
 
+def checkpoint_at(folder: Path, session: Path, prompt: str) -> Checkpoint | None:
+    """That of a prompt, with the first copy of each file that was only edited later."""
+    copies: dict[str, Path | None] = {}
+    for checkpoint in checkpoints(folder, session):
+        copies |= checkpoint.copies
+        if checkpoint.prompt == prompt:
+            return checkpoint._replace(copies=copies)
+    return None
+
+
+def edits_by_file(folder: Path, session: Path, since: float) -> dict[str, list[Edit]]:
+    """By absolute path, the earliest first."""
+    files = (session, *map(Path, tracks_under(session.with_suffix(""))))
+    found = [edit for file in files for edit in reversed([*_edits_in(file, since)])]
+    edits: dict[str, list[Edit]] = {}
+    for edit in sorted(found, key=lambda edit: edit.at):
+        path = folder / (string_in(edit.input, "file_path") or string_in(edit.input, "notebook_path"))
+        edits.setdefault(os.path.normpath(path), []).append(edit)
+    return edits
+
+
 def own_edits(folder: Path, session: Path, since: float) -> Iterator[Versions]:
-    edits: dict[str, list[_Edit]] = {}
-    for file in (session, *map(Path, tracks_under(session.with_suffix("")))):
-        for edit in _edits_in(file, since):
-            path = folder / (string_in(edit.input, "file_path") or string_in(edit.input, "notebook_path"))
-            edits.setdefault(os.path.normpath(path), []).append(edit)
+    edits = edits_by_file(folder, session, since)
     later = itertools.takewhile(lambda each: (each.at or since) >= since, checkpoints(folder, session))
     backups = {path: copy for each in later for path, copy in each.copies.items()}
     for name, some in edits.items():
         if Path(name).is_relative_to(folder):
-            some.sort(key=lambda edit: edit.at)
             after = read_content(Path(name))
             yield Versions(
                 str(Path(name).relative_to(folder)), _before(some, backups.get(name), after), after
             )
 
 
-def _before(edits: list[_Edit], backup: Path | None, after: Content | None) -> Content | None:
+def _before(edits: list[Edit], backup: Path | None, after: Content | None) -> Content | None:
     if edits[0].created:
         return None
     # The CLI backs up no file for a subagent.
@@ -86,7 +102,7 @@ def _before(edits: list[_Edit], backup: Path | None, after: Content | None) -> C
     return Content(len(data), data, after.executable)
 
 
-def _edits_in(file: Path, since: float) -> Iterator[_Edit]:
+def _edits_in(file: Path, since: float) -> Iterator[Edit]:
     results: dict[str, str] = {}
     with open_transcript(file) as transcript:
         for row in transcript.rows_holding('"tool_'):
@@ -97,4 +113,4 @@ def _edits_in(file: Path, since: float) -> Iterator[_Edit]:
                     results[string_in(block, "tool_use_id")] = text_of(block.get("content"))[:20]
                 elif block.get("name") in _WRITING_TOOLS and (result := results.get(string_in(block, "id"))):
                     created = result.startswith("File created")
-                    yield _Edit(row.at or since, block["input"], created, bool(row.is_sidechain))
+                    yield Edit(row.at or since, block["input"], created, bool(row.is_sidechain))

@@ -1,0 +1,108 @@
+"""How two trees, or two blobs, differ. Git does the comparing, and this reads its answers."""
+
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.snapshots import ABSENT, SUBMODULE, Entry
+
+# `git diff` and not its plumbing, which would ignore the person's choice of algorithm.
+_DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
+_HUNK_HEADER = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+
+
+class Changed(NamedTuple):
+    before: Entry
+    after: Entry
+    # The lines added and removed. None for a binary file.
+    counts: tuple[int, int] | None
+
+
+class Span(NamedTuple):
+    """Neighbouring lines that were replaced, as indexes into the old lines and into the new."""
+
+    old: range
+    new: range
+
+
+def compare(checkout: Checkout, before: str, after: str, *, ignore_whitespace: bool = False) -> list[Changed]:
+    if before == after:
+        return []
+    flags = ("-z", "--raw", "--no-abbrev", "--numstat", "--find-renames", *_blind(ignore_whitespace))
+    fields = iter(checkout.entries(*_DIFF, *flags, before, after, "--"))
+    pairs, counts = [], {}
+    for field in fields:
+        if field.startswith(":"):
+            pairs.append(_pair(field, fields))
+            continue
+        added, removed, path = field.split("\t", 2)
+        if not path:
+            _, path = next(fields), next(fields)
+        counts[path] = None if added == "-" else (int(added), int(removed))
+    changes = (Changed(old, new, counts.get(new.path, (0, 0))) for old, new in pairs)
+    return [each for each in changes if each.counts != (0, 0) or each.before[:2] != each.after[:2]]
+
+
+def differing_entries(checkout: Checkout, before: str, after: str) -> list[Entry]:
+    """What to put over the first tree to get the second."""
+    fields = iter(checkout.entries("diff-tree", "-r", "-z", "--no-renames", before, after))
+    return [_pair(field, fields)[1] for field in fields]
+
+
+def _pair(field: str, fields: Iterator[str]) -> tuple[Entry, Entry]:
+    old_mode, new_mode, old_blob, new_blob, status = field.removeprefix(":").split()
+    old_path = next(fields)
+    new_path = next(fields) if status.startswith("R") else old_path
+    return Entry(old_path, old_mode, old_blob), Entry(new_path, new_mode, new_blob)
+
+
+def _blind(ignore_whitespace: bool) -> tuple[str, ...]:
+    return ("--ignore-all-space",) if ignore_whitespace else ()
+
+
+def entry_in(checkout: Checkout, tree: str, path: str) -> Entry:
+    for line in checkout.entries("ls-tree", "-z", tree, "--", path):
+        facts, _, name = line.partition("\t")
+        mode, kind, blob = facts.split()
+        if name == path and kind != "tree":
+            return Entry(path, mode, blob)
+    return Entry(path, ABSENT, "")
+
+
+def has_blob(entry: Entry) -> bool:
+    return entry.mode not in (ABSENT, SUBMODULE)
+
+
+def blob_sizes(checkout: Checkout, blobs: Iterable[str]) -> dict[str, int]:
+    names = "".join(f"{blob}\n" for blob in blobs).encode()
+    lines = checkout.line("cat-file", "--batch-check", stdin=names).splitlines() if names else []
+    return {blob: int(rest[-1]) for blob, *rest in map(str.split, lines) if rest != ["missing"]}
+
+
+def read_blobs(checkout: Checkout, blobs: list[str]) -> dict[str, bytes]:
+    names = "".join(f"{blob}\n" for blob in blobs).encode()
+    batch = io.BytesIO(checkout.git("cat-file", "--batch", stdin=names) if names else b"")
+    return {blob: batch.read(int(batch.readline().split()[-1]) + 1)[:-1] for blob in blobs}
+
+
+def spans_between(checkout: Checkout, old: str, new: str, *, ignore_whitespace: bool) -> list[Span]:
+    """Compares two blobs. With no line of context, git would cut them short, and could count otherwise."""
+    patch = checkout.git(*_DIFF, "--text", "--unified=1", *_blind(ignore_whitespace), old, new)
+    lines = itertools.dropwhile(lambda line: not line.startswith(b"@@"), patch.split(b"\n"))
+    spans, old_at, new_at = [], 0, 0
+    for is_change, group in itertools.groupby(
+        (line for line in lines if not line.startswith(b"\\")), lambda line: line[:1] in (b"+", b"-")
+    ):
+        old_start, new_start = old_at, new_at
+        for line in group:
+            if header := _HUNK_HEADER.match(line):
+                # An empty range is numbered after the line before it.
+                old_at, new_at = (int(header[at]) - (header[at + 1] != b"0") for at in (1, 3))
+            else:
+                old_at, new_at = old_at + (line[:1] != b"+"), new_at + (line[:1] != b"-")
+        if is_change:
+            spans.append(Span(range(old_start, old_at), range(new_start, new_at)))
+    return spans

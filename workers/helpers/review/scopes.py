@@ -1,0 +1,150 @@
+"""Finds the two sides of each scope of a run's changes."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from etabli.protocol.private.disk import state_folder
+from etabli.protocol.private.run_folder import RunFolder, runs_folder
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.changes import Scope
+from etabli.workers.git.baseline import find_baseline
+from etabli.workers.git.bases import base_of, full_name
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.command import GitError
+from etabli.workers.git.contents import Versions
+from etabli.workers.git.marks import Marks
+from etabli.workers.git.repository import checkout_root
+from etabli.workers.git.snapshots import leads_through_link, snapshot
+from etabli.workers.git.undo import UndoLog
+from etabli.workers.helpers.review.difference import Difference
+from etabli.workers.helpers.review.own_edits import OwnEdits
+from etabli.workers.helpers.review.tree_difference import TreeDifference
+from etabli.workers.helpers.sessions import reader
+from etabli.workers.run.stored_run import stored_record
+
+
+class Review:
+    """One look at a run's files. All its scopes end at the same snapshot."""
+
+    def __init__(self, run: str, folder: Path, ignore_whitespace: bool = False) -> None:
+        self.folder = folder
+        self._ignore_whitespace = ignore_whitespace
+        self._record = stored_record(run)
+        self._run = self._record.summary.run
+        self._files = RunFolder(runs_folder(state_folder()) / run)
+        self._work_files = self._files.sibling(self._run.work)
+        self.undo_log = UndoLog(self._work_files.undo)
+
+    @functools.cached_property
+    def checkout(self) -> Checkout | None:
+        if not self.folder.is_dir():
+            raise Refusal("no_changes", "the run's folder is gone")
+        with contextlib.suppress(GitError):
+            return None if (checkout := Checkout(self.folder)).ignores_folder() else checkout
+        return None
+
+    @functools.cached_property
+    def start(self) -> str | None:
+        return find_baseline(self.checkout, self._run.work, self._files) if self.checkout else None
+
+    @functools.cached_property
+    def now(self) -> str:
+        return snapshot(self._known_checkout())
+
+    @functools.cached_property
+    def base(self) -> str | None:
+        return base_of(self.folder, self._run.base) if self.checkout else None
+
+    def scopes(self) -> list[Scope]:
+        if self.checkout is None:
+            return ["run"]
+        return (
+            ["run", "turn", "uncommitted", "branch", "ignored"]
+            if self.start
+            else ["run", "uncommitted", "branch"]
+        )
+
+    def difference(self, scope: Scope) -> Difference:
+        if scope == "ignored" or (scope == "run" and not self.start):
+            return self.own_edits(only_unseen=scope == "ignored")
+        return self.between(self._before(scope), self.now)
+
+    def of_run(self) -> Difference:
+        """With whitespace, whatever this look ignores."""
+        if not self.start:
+            return OwnEdits(self.root, self._edited())
+        return TreeDifference(self._known_checkout(), self.start, self.now)
+
+    def earlier(self) -> Difference | None:
+        """What had changed before the run."""
+        committed = self.start and self._marks().tree("committed")
+        return self.between(committed, self.start) if committed and self.start else None
+
+    def between(self, before: str, after: str) -> TreeDifference:
+        return TreeDifference(self._known_checkout(), before, after, self._ignore_whitespace)
+
+    def own_edits(self, *, only_unseen: bool = False) -> OwnEdits:
+        pairs = self._unseen(self._edited()) if only_unseen else self._edited()
+        return OwnEdits(self.root, pairs, self._ignore_whitespace)
+
+    @property
+    def root(self) -> Path:
+        return self.checkout.root if self.checkout else self.folder
+
+    def _before(self, scope: Scope) -> str:
+        checkout = self._known_checkout()
+        if scope == "uncommitted":
+            return checkout.committed_tree()
+        if scope == "branch":
+            return self._fork_point()
+        if not self.start:
+            raise Refusal("no_changes", "git did not know the folder when the run opened")
+        if scope == "turn" and self._work_files.toolless_turn.exists():
+            return self.now
+        return (scope == "turn" and self._marks().tree("turn")) or self.start
+
+    def _fork_point(self) -> str:
+        """On the trunk itself, a branch has only what is not committed."""
+        checkout = self._known_checkout()
+        if not (self.base and checkout.resolve("HEAD")):
+            return checkout.committed_tree()
+        base = checkout.resolve(f"{full_name(self.folder, self.base) or self.base}^{{commit}}")
+        shared = base and checkout.git("merge-base", base, "HEAD", statuses=(0, 1)).decode().strip()
+        if not shared:
+            raise Refusal("no_changes", f"the base {self.base} is gone, or shares no commit with the branch")
+        return checkout.line("rev-parse", f"{shared}^{{tree}}")
+
+    def _edited(self) -> Iterator[Versions]:
+        try:
+            transcript = reader.find_transcript(self._run.stored_session or "")
+        except Refusal:
+            return
+        inner = self.folder.relative_to(self.root)
+        for pair in reader.own_edits(
+            self.folder, transcript, self._record.launch.began_at or self._run.opened_at
+        ):
+            yield pair._replace(path=str(inner / pair.path))
+
+    def _unseen(self, pairs: Iterable[Versions]) -> list[Versions]:
+        """Those that git ignores, or that lie in another repository."""
+        if not self.start:
+            return []
+        by_path = {pair.path: pair for pair in pairs}
+        nested = {path for path in by_path if checkout_root((self.root / path).parent) != self.root}
+        asked = [
+            path
+            for path in by_path
+            if path not in nested and not leads_through_link(self.root, Path(path).parent)
+        ]
+        ignored = self._known_checkout().ignored(asked)
+        return [by_path[path] for path in nested | ignored]
+
+    def _marks(self) -> Marks:
+        return Marks(self._known_checkout(), self._run.work)
+
+    def _known_checkout(self) -> Checkout:
+        if self.checkout is None:
+            raise Refusal("no_changes", "git does not know the folder")
+        return self.checkout

@@ -1,0 +1,75 @@
+"""Takes the snapshot from which the last turn's changes are counted.
+
+It is taken when the turn's first tool is about to run, and that tool waits for it. So it costs the first
+words nothing, and misses no edit. A turn that uses no tool takes none, and leaves a file that says so.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from etabli.protocol.private.run_folder import RunFolder
+from etabli.protocol.thread import Item, Prompt, Tool
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.command import GitError
+from etabli.workers.git.marks import Marks
+from etabli.workers.git.snapshots import snapshot
+from etabli.workers.run.live_state import LiveState
+
+# The agent gives up on its hook after a minute.
+_HOLD_SECONDS = 45
+
+
+class TurnStart:
+    def __init__(self, live: LiveState, folder: RunFolder) -> None:
+        self._live = live
+        self._toolless = folder.sibling(live.state.run.work).toolless_turn
+        self._taking = trio.Lock()
+        self._turn: str | None = None
+        self._was_ever_asked = False
+
+    async def before_tool(self, turn: str | None) -> None:
+        """Returns once the tool may run. `turn` is the agent's own name for it: our state can lag behind."""
+        self._was_ever_asked = True
+        turn = turn or self._present_turn()
+        async with self._taking:
+            if turn != self._turn:
+                with trio.move_on_after(_HOLD_SECONDS):
+                    await trio.to_thread.run_sync(self._mark, snapshot, abandon_on_cancel=True)
+                self._turn = turn
+
+    async def catch_up(self, last_seen: str | None) -> None:
+        """Called after a tool. With hooks off, none was held, and the last tree seen before it must do."""
+        if not self._was_ever_asked and (turn := self._present_turn()) != self._turn:
+            self._turn = turn
+            await trio.to_thread.run_sync(self._mark, lambda _: last_seen, abandon_on_cancel=True)
+
+    async def note_toolless_turns(self) -> None:
+        while True:
+            await self._next_end(self._live.state.last_turn)
+            items = itertools.takewhile(lambda item: not _opens_turn(item), reversed(self._live.state.thread))
+            if not any(isinstance(item, Tool) for item in items):
+                with contextlib.suppress(OSError):
+                    self._toolless.touch(0o600)
+
+    async def _next_end(self, last_turn: object) -> None:
+        await self._live.until(lambda: self._live.state.last_turn is not last_turn)
+
+    def _present_turn(self) -> str | None:
+        return next((item.id for item in reversed(self._live.state.thread) if _opens_turn(item)), None)
+
+    def _mark(self, find_tree: Callable[[Checkout], str | None]) -> None:
+        """If this fails, the mark of an earlier turn stays, and more is shown than this one did."""
+        run = self._live.state.run
+        with contextlib.suppress(GitError, OSError):
+            self._toolless.unlink(missing_ok=True)
+            checkout = Checkout(Path(run.cwd))
+            if (marks := Marks(checkout, run.work)).tree("start") and (tree := find_tree(checkout)):
+                marks.set({"turn": tree})
+
+
+def _opens_turn(item: Item) -> bool:
+    return isinstance(item, Prompt) and not item.steered
