@@ -156,6 +156,9 @@ def _parser() -> argparse.ArgumentParser:
         choices=("retry", "skip", "mend"),
         help="run it again, go on without it, or ask the agent to mend it",
     )
+    files = command("files", "files:files", "list a folder of a run, or print one of its files", run=True)
+    files.add_argument("path", metavar="PATH", nargs="?", default="", help="from the run's folder")
+    files.add_argument("--json", action="store_true", help="for programs")
     command("trust", "setup:trust", "agree to the commands of a run's .etabli.toml, and print them", run=True)
 
     changes = command("changes", "changes:changes", "list a run's changes, or show one file's", run=True)

@@ -12,6 +12,7 @@ from typing import Any
 from etabli.protocol.commands import (
     choices,
     devices,
+    files,
     folders,
     index,
     machine,
@@ -26,6 +27,7 @@ from etabli.protocol.commands import (
 from etabli.protocol.commands.base import *
 from etabli.protocol.commands.choices import *
 from etabli.protocol.commands.devices import *
+from etabli.protocol.commands.files import *
 from etabli.protocol.commands.folders import *
 from etabli.protocol.commands.index import *
 from etabli.protocol.commands.machine import *
@@ -45,6 +47,7 @@ SECTIONS = (
     shells,
     folders,
     setup,
+    files,
     review,
     sessions,
     index,

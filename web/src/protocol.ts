@@ -44,6 +44,9 @@ export const SLICE_BYTES = 2097152;
 export const FILES_INDEXED = 500000;
 export const FILE_MATCHES = 50;
 export const FOLDER_ENTRIES = 500;
+export const FILE_PAGE_BYTES = 524288;
+export const FILE_PAGE_LINES = 10000;
+export const VIEWED_IMAGE_BYTES = 10485760;
 export const PAGE_ENTRIES = 5000;
 export const USAGE_DAYS = 100000;
 export const SEARCH_CHARS = 500;
@@ -217,7 +220,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -1071,6 +1074,25 @@ export interface AgreeToCommands {
   id?: number;
 }
 
+export interface ListDirectory {
+  type: "list_directory";
+  run: string;
+  path?: string;
+  limit?: number;
+  id?: number;
+}
+
+export interface ReadFile {
+  type: "read_file";
+  run: string;
+  path: string;
+  line?: number | null;
+  offset?: number;
+  backwards?: boolean;
+  unless?: string | null;
+  id?: number;
+}
+
 export interface Compare {
   type: "compare";
   run: string;
@@ -1501,6 +1523,34 @@ export interface ProjectCommands {
   not_agreed: Power[];
 }
 
+export interface Directory {
+  path: string;
+  names: string[];
+  more: boolean;
+}
+
+export interface TextPage {
+  text: string;
+  first_line: number;
+  start: number;
+  end: number;
+  size: number;
+}
+
+export interface StoredImage {
+  media_type: string;
+  base64: string;
+}
+
+export interface FileView {
+  path: string;
+  kind: "binary" | "folder" | "image" | "text";
+  bytes: number;
+  stamp: string;
+  page: TextPage | null;
+  image: StoredImage | null;
+}
+
 export interface FileChange {
   path: string;
   status: "added" | "deleted" | "modified" | "renamed";
@@ -1542,11 +1592,6 @@ export interface TextDiff {
   replacements: Replacement[];
   was_unended: boolean;
   is_unended: boolean;
-}
-
-export interface StoredImage {
-  media_type: string;
-  base64: string;
 }
 
 export interface Overwritten {
@@ -1829,7 +1874,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1905,6 +1950,8 @@ export interface Replies {
   resolve_setup: null;
   list_project_commands: ProjectCommands;
   agree_to_commands: null;
+  list_directory: Directory;
+  read_file: FileView | null;
   compare: Comparison;
   read_diff: TextDiff;
   read_changed_image: StoredImage;

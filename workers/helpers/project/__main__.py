@@ -8,6 +8,8 @@ from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
+from etabli.protocol.replies.changes import Changes, FileDiff
+from etabli.protocol.replies.files import Directory, FileView
 from etabli.protocol.replies.listings import (
     Branches,
     FoundFiles,
@@ -22,6 +24,8 @@ from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import repository
+from etabli.workers.helpers.project.files.tree import list_directory
+from etabli.workers.helpers.project.files.viewer import read_file
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.queries import ReviewQueries
@@ -40,6 +44,14 @@ class ProjectQueries:
     @handles(commands.FindFiles)
     def find_files(self, command: commands.FindFiles, call: Call) -> FoundFiles:
         return _finder_of(Path(call.folder)).find(command.query)
+
+    @handles(commands.ListDirectory)
+    def list_directory(self, command: commands.ListDirectory, call: Call) -> Directory:
+        return list_directory(Path(call.folder).resolve(), command.path, command.limit)
+
+    @handles(commands.ReadFile)
+    def read_file(self, command: commands.ReadFile, call: Call) -> FileView | None:
+        return read_file(Path(call.folder).resolve(), command)
 
     @handles(commands.ListResources)
     def list_resources(self, _: commands.ListResources, call: Call) -> list[Resource]:

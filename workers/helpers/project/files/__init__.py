@@ -1,0 +1,1 @@
+"""The tree and the viewer of the Files pane."""

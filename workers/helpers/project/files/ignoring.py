@@ -1,0 +1,63 @@
+"""What git ignores, asked for a few names at a time so that the size of the repository does not count."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from etabli.workers.git.command import GitError, git, git_entries
+from etabli.workers.git.repository import checkout_root
+
+
+def is_ignored(folder: Path, path: Path) -> bool:
+    """A repository within the folder has rules of its own, and can itself be ignored by the one around it."""
+    while path != folder:
+        if ignored_among(folder, path.parent, [path.name]):
+            return True
+        root = checkout_root(path.parent)
+        path = root if folder in root.parents and os.path.lexists(root / ".git") else folder
+    return False
+
+
+def ignored_among(folder: Path, parent: Path, names: list[str]) -> set[str]:
+    """Those of the names in `parent` that are ignored. `folder` is the run's."""
+    with contextlib.suppress(GitError):
+        ignored = _ask_git(parent, names)
+        # A run can be opened in a folder that its repository ignores, where git would leave nothing.
+        if not (
+            ignored and checkout_root(parent) in folder.parents and _ask_git(folder.parent, [folder.name])
+        ):
+            return ignored
+    return _ask_ignore_files(folder, parent, names)
+
+
+def _ask_git(parent: Path, names: list[str]) -> set[str]:
+    # With the index, git would go through all of it for each name. The dot keeps a colon from being magic.
+    matched = git(
+        parent,
+        *("check-ignore", "--no-index", "-z", "--stdin"),
+        stdin=b"".join(os.fsencode(f"./{name}\0") for name in names),
+        variables={"GIT_LITERAL_PATHSPECS": "0"},
+        statuses=(0, 1),
+    )
+    ignored = {name.removeprefix("./") for name in os.fsdecode(matched).split("\0")[:-1]}
+    tracked = git_entries(parent, "ls-files", "-z", "--", *ignored) if ignored else []
+    return ignored - {path.partition("/")[0] for path in tracked}
+
+
+def _ask_ignore_files(folder: Path, parent: Path, names: list[str]) -> set[str]:
+    """Without git, the nearest .gitignore that says anything of a name decides."""
+    rules = []
+    for place in (parent, *parent.parents):
+        with contextlib.suppress(OSError, ValueError):
+            if place.is_relative_to(folder) and (place / ".gitignore").is_file():
+                lines = (place / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
+                rules.append((place, GitIgnoreSpec.from_lines(lines)))
+
+    def is_named(path: Path) -> bool:
+        slash = "/" * os.path.isdir(path)  # noqa: PTH112 (it cannot raise)
+        verdicts = (spec.check_file(f"{path.relative_to(place)}{slash}").include for place, spec in rules)
+        return next((each for each in verdicts if each is not None), False)
+
+    return {name for name in names if rules and is_named(parent / name)}

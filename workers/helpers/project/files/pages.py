@@ -1,0 +1,130 @@
+"""Reads a text of any size a page at a time, and knows the number of each line. It holds one page."""
+
+import bisect
+import codecs
+import functools
+import threading
+from typing import BinaryIO
+
+from etabli.protocol.limits import FILE_PAGE_BYTES, FILE_PAGE_LINES
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.files import TextPage
+from etabli.workers.git.command import Cancellation, current_cancellation
+
+_BLOCK_BYTES = 1024 * 1024
+_FILES_REMEMBERED = 8
+# How much of what precedes a wanted line comes with it.
+_LINES_BEFORE = 100
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class _LineIndex:
+    """How many lines end before each block. It is counted only as far as someone has looked."""
+
+    def __init__(self) -> None:
+        self.before_block = [0]
+        self.lock = threading.Lock()
+
+
+@functools.lru_cache(_FILES_REMEMBERED)
+def _index_of(stamp: str) -> _LineIndex:
+    return _LineIndex()
+
+
+class Pages:
+    def __init__(self, file: BinaryIO, size: int, stamp: str) -> None:
+        self._file = file
+        self._size = size
+        self._index = _index_of(stamp)
+
+    def starting_at(self, offset: int) -> TextPage:
+        """An offset within a line moves on to the next, unless that line is too long to wait for."""
+        start = self._line_start_from(min(offset, self._size))
+        if start >= self._size > 0:
+            return self.ending_at(self._size)
+        return self._page(start, self._forwards(start))
+
+    def ending_at(self, offset: int) -> TextPage:
+        end = min(offset, self._size)
+        if end <= 0:
+            return self.starting_at(0)
+        start = self._line_start_from(max(0, end - FILE_PAGE_BYTES), before=end)
+        data = self._read(start, end - start)
+        surplus, *kept = data.removesuffix(b"\n").rsplit(b"\n", FILE_PAGE_LINES)
+        dropped = len(surplus) + 1 if len(kept) == FILE_PAGE_LINES else 0
+        return self._page(start + dropped, data[dropped:])
+
+    def around(self, line: int) -> TextPage:
+        wanted = self._offset_of(line)
+        for start in (0, self._offset_of(max(1, line - _LINES_BEFORE)), wanted):
+            page = self.starting_at(start)
+            if wanted < page.end or page.end == self._size:
+                break
+        return page
+
+    def _forwards(self, start: int) -> bytes:
+        data = self._read(start, FILE_PAGE_BYTES)
+        *lines, rest = data.split(b"\n", FILE_PAGE_LINES)
+        if lines and (len(lines) == FILE_PAGE_LINES or start + len(data) < self._size):
+            return data[: len(data) - len(rest)]
+        if start + len(data) < self._size:
+            # One line fills the page. It is cut between two characters.
+            decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+            decoder.decode(data[-3:])
+            return data[: len(data) - len(decoder.getstate()[0])]
+        return data
+
+    def _line_start_from(self, offset: int, before: int | None = None) -> int:
+        if offset == 0:
+            return 0
+        ahead = self._read(offset - 1, FILE_PAGE_BYTES)
+        line_end = ahead.find(b"\n")
+        # What is left of a line that the last page cut must not be passed over.
+        is_rest_of_long_line = line_end > 0 and not self._has_line_end_before(offset)
+        if line_end >= 0 and not is_rest_of_long_line and offset + line_end < (before or self._size + 1):
+            return offset + line_end
+        return offset + len(ahead[1:4]) - len(ahead[1:4].lstrip(_CONTINUATION_BYTES))
+
+    def _has_line_end_before(self, offset: int) -> bool:
+        reach = FILE_PAGE_BYTES // 2
+        return offset < reach or b"\n" in self._read(offset - reach, reach)
+
+    def _page(self, start: int, data: bytes) -> TextPage:
+        text = _decoded(data.removeprefix(codecs.BOM_UTF8) if start == 0 else data).replace("\r\n", "\n")
+        return TextPage(text, self._line_at(start), start, start + len(data), self._size)
+
+    def _line_at(self, offset: int) -> int:
+        block, within = divmod(offset, _BLOCK_BYTES)
+        with self._index.lock:
+            while len(self._index.before_block) <= block:
+                self._count_next_block()
+        return 1 + self._index.before_block[block] + self._read(offset - within, within).count(b"\n")
+
+    def _offset_of(self, line: int) -> int:
+        """The size, for a line that is past the end."""
+        counts, ends = self._index.before_block, line - 1
+        with self._index.lock:
+            while counts[-1] < ends and (len(counts) - 1) * _BLOCK_BYTES < self._size:
+                self._count_next_block()
+        if ends == 0 or counts[-1] < ends:
+            return self._size if ends else 0
+        block = bisect.bisect_left(counts, ends) - 1
+        data = self._read(block * _BLOCK_BYTES, _BLOCK_BYTES)
+        return block * _BLOCK_BYTES + len(data) - len(data.split(b"\n", ends - counts[block])[-1])
+
+    def _count_next_block(self) -> None:
+        if current_cancellation.get(Cancellation()).is_requested:
+            raise Refusal("cancelled")
+        counts = self._index.before_block
+        counts.append(counts[-1] + self._read((len(counts) - 1) * _BLOCK_BYTES, _BLOCK_BYTES).count(b"\n"))
+
+    def _read(self, start: int, length: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(max(0, min(length, self._size - start)))
+
+
+def _decoded(data: bytes) -> str:
+    """Text in which no accent is valid UTF-8 was most likely saved by Windows."""
+    text = data.decode(errors="replace")
+    is_windows = "\ufffd" in text and data.decode(errors="ignore").isascii()
+    return data.decode("cp1252", errors="replace") if is_windows else text
