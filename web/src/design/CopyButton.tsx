@@ -18,7 +18,7 @@ function copyByCommand(text: string): boolean {
   return done;
 }
 
-export function CopyButton({ text }: { text: string }): JSX.Element {
+export function CopyButton({ text, label = t.common.copy }: { text: string; label?: string }): JSX.Element {
   const [copied, setCopied] = useState(false);
 
   async function copy(): Promise<void> {
@@ -31,11 +31,5 @@ export function CopyButton({ text }: { text: string }): JSX.Element {
     setTimeout(() => setCopied(false), CONFIRMATION_MS);
   }
 
-  return (
-    <IconButton
-      icon={copied ? Check : Copy}
-      label={copied ? t.common.copied : t.common.copy}
-      onClick={copy}
-    />
-  );
+  return <IconButton icon={copied ? Check : Copy} label={copied ? t.common.copied : label} onClick={copy} />;
 }

@@ -3,9 +3,11 @@ import { Check, ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { Spinner } from "../design/Placeholder";
+import { PathLink } from "../paths/PathLink";
 import type { Tool } from "../protocol";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
+import { fileOf } from "./files";
 import { useFold } from "./folds";
 import { kindOf } from "./kinds";
 import { Pictures } from "./Pictures";
@@ -38,11 +40,13 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
   const setting = useContext(ThreadSetting);
   const progress = progressOf({ call, current, denied }, setting);
   const [chosen, setChosen] = useFold(call.id);
-  const { Icon, Body, unfolds, caption, size, standsOut } = kindOf(call.tool);
+  const { Icon, Body, unfolds, caption, size, standsOut, namesFile } = kindOf(call.tool);
   const isWorthSeeing = progress === "done" && (unfolds || call.images.length > 0);
   const open =
     chosen ??
     (isWorthSeeing || setting.found?.item === call.id || (setting.unfoldLive && progress === "running"));
+
+  const heading = (caption?.(call) ?? relativeTo(setting.cwd, call.text)).slice(0, HEADING_CHARS);
 
   function toggle(event: Event): void {
     event.preventDefault();
@@ -56,7 +60,13 @@ export function ToolCard({ call, current, denied }: Props): JSX.Element {
         <Icon />
         <strong class="ellipsis">{t.thread.toolName(call.tool)}</strong>
         <span class={caption ? "ellipsis muted" : "ellipsis mono muted"}>
-          {(caption?.(call) ?? relativeTo(setting.cwd, call.text)).slice(0, HEADING_CHARS)}
+          {namesFile && call.text ? (
+            <PathLink to={fileOf(call)} isNested>
+              {heading}
+            </PathLink>
+          ) : (
+            heading
+          )}
         </span>
         {size && progress === "done" && <span class="size muted">{size(call)}</span>}
         <span class={`progress flex-row ${progress}`}>

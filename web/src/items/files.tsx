@@ -2,6 +2,8 @@
 
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
+import type { PathTarget } from "../paths/findPaths";
+import { LinksPaths, PathLink, withPaths } from "../paths/PathLink";
 import type { Tool } from "../protocol";
 import { CallInput } from "../text/CallInput";
 import { CodeBlock } from "../text/CodeBlock";
@@ -17,12 +19,24 @@ const WRITTEN_ROWS = 12;
 const NUMBERED = /^ *(\d+)[\t→](.*)$/s;
 const MATCH = /^([^:]+):(\d+):(.*)$/s;
 
+/** The file that a call reads or writes, at the line where a reading starts. */
+export function fileOf({ text, input: { offset } }: Tool): PathTarget {
+  return {
+    path: text,
+    line: Number.isSafeInteger(offset) && Number(offset) > 1 ? Number(offset) : undefined,
+  };
+}
+
 function Path({ call }: BodyProps): JSX.Element | null {
   const path = relativeTo(useContext(ThreadSetting).cwd, call.text);
-  if (path.length <= FITS_IN_HEADING_CHARS) return null;
+  const isLink = useContext(LinksPaths);
+  const isInHeading = path.length <= FITS_IN_HEADING_CHARS;
+  if (isInHeading && !(isLink && path)) return null;
   return (
-    <p class="mono small muted">
-      <Visible text={path} />
+    <p class={isInHeading ? "mono small muted for-keys" : "mono small muted"}>
+      <PathLink to={fileOf(call)}>
+        <Visible text={path} />
+      </PathLink>
     </p>
   );
 }
@@ -89,8 +103,14 @@ export function SearchBody({ call }: BodyProps): JSX.Element {
             const [, path, number, text] = MATCH.exec(line) ?? [];
             return (
               <div key={index}>
-                {path && <span class="muted">{`${relativeTo(cwd, path)}:${number} `}</span>}
-                {text ?? relativeTo(cwd, line)}
+                {path && (
+                  <span class="muted">
+                    <PathLink
+                      to={{ path, line: Number(number) || undefined }}
+                    >{`${relativeTo(cwd, path)}:${number}`}</PathLink>{" "}
+                  </span>
+                )}
+                {text ?? withPaths(relativeTo(cwd, line))}
               </div>
             );
           })}

@@ -38,6 +38,8 @@ interface Kind {
   /** Whether it has a frame even when folded. The other calls are plain lines. */
   standsOut?: true;
   chore?: Chore;
+  /** Whether its text is the path of a file. */
+  namesFile?: true;
   /** Words for its heading, in place of a path or a command. */
   caption?(call: Tool): string;
   /** How much it did, for its heading once it has succeeded. */
@@ -60,10 +62,17 @@ function headersOf({ input }: Tool): string {
 
 const KINDS: Record<string, Partial<Kind>> = {
   Bash: { Icon: SquareTerminal, Body: ShellBody },
-  Read: { Icon: FileText, Body: ReadBody, chore: "read" },
-  Write: { Icon: FilePlus, Body: EditBody, unfolds: true, standsOut: true, size: linesWritten },
-  Edit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
-  MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true },
+  Read: { Icon: FileText, Body: ReadBody, chore: "read", namesFile: true },
+  Write: {
+    Icon: FilePlus,
+    Body: EditBody,
+    unfolds: true,
+    standsOut: true,
+    size: linesWritten,
+    namesFile: true,
+  },
+  Edit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true, namesFile: true },
+  MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true, namesFile: true },
   Grep: { Icon: Search, Body: SearchBody, chore: "search" },
   Glob: { Icon: Search, Body: SearchBody, chore: "search" },
   WebFetch: { Icon: Globe, Body: WebBody, chore: "fetch" },
@@ -81,7 +90,7 @@ const KINDS: Record<string, Partial<Kind>> = {
   TodoWrite: { Icon: ListChecks, Body: TodosBody, chore: "task" },
   TaskCreate: { Icon: ListChecks, caption: (call) => stringIn(call.input, "subject"), chore: "task" },
   TaskUpdate: { Icon: ListChecks, caption: updateOf, chore: "task" },
-  NotebookEdit: { Icon: NotebookPen, standsOut: true },
+  NotebookEdit: { Icon: NotebookPen, standsOut: true, namesFile: true },
   Skill: { Icon: Sparkles },
   EnterPlanMode: { Icon: ClipboardList },
   TaskGet: { Icon: ListChecks, chore: "task" },

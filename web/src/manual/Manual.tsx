@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../design/Dialog";
 import { LanguageSwitch } from "../design/LanguageSwitch";
+import { goToHeading } from "../text/headings";
 import { InDocument, Markdown } from "../text/Markdown";
 import { t } from "../wording";
 
@@ -19,6 +20,7 @@ const FIRST = [
   "messages",
   "terminal",
   "review",
+  "files",
   "away",
   "remote",
   "replay",
@@ -36,21 +38,11 @@ const PAGES = new Map(
     .sort(([a], [b]) => rank(a) - rank(b)),
 );
 
-const anchorOf = (heading: Element): string =>
-  (heading.textContent ?? "")
-    .toLowerCase()
-    .replace(/[^\w -]/g, "")
-    .replaceAll(" ", "-");
-
 export function Manual({ first, onClose }: { first: string; onClose(): void }): JSX.Element {
   const [place, setPlace] = useState({ page: first, anchor: "" });
   const article = useRef<HTMLElement>(null);
 
-  useLayoutEffect(() => {
-    const headings = [...(article.current?.querySelectorAll("h3, h4, h5") ?? [])];
-    article.current?.scrollTo(0, 0);
-    headings.find((heading) => anchorOf(heading) === place.anchor)?.scrollIntoView();
-  }, [place]);
+  useLayoutEffect(() => goToHeading(article.current, place.anchor), [place]);
 
   function follower(href: string): (() => void) | undefined {
     const [file = "", anchor = ""] = href.split("#");

@@ -1,7 +1,8 @@
 import "./output.css";
-import type { ComponentProps, JSX, Ref } from "preact";
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren, ComponentProps, JSX, Ref } from "preact";
+import { useContext, useMemo } from "preact/hooks";
 import { onDemand } from "../design/onDemand";
+import { LinksPaths, withPaths } from "../paths/PathLink";
 import { hasColours, settled, withoutColours } from "./terminalText";
 
 const useAnsi = onDemand(() => import("./ansi"));
@@ -14,19 +15,21 @@ interface Props extends Pick<ComponentProps<"pre">, "onScroll"> {
 /** What a program printed, with its colours. */
 export function Output({ text, box, onScroll }: Props): JSX.Element {
   const ansi = useAnsi(hasColours(text));
+  const linksPaths = useContext(LinksPaths);
   const content = useMemo(() => {
+    const linked = (part: string): ComponentChildren => (linksPaths ? withPaths(part) : part);
     const shown = settled(text);
-    if (!ansi) return withoutColours(shown);
+    if (!ansi) return linked(withoutColours(shown));
     return ansi.spans(shown).map((span, index) =>
       span.classes ? (
         <span key={index} class={span.classes}>
-          {span.text}
+          {linked(span.text)}
         </span>
       ) : (
-        span.text
+        linked(span.text)
       ),
     );
-  }, [text, ansi]);
+  }, [text, ansi, linksPaths]);
   return (
     <pre class="output" tabIndex={0} ref={box} onScroll={onScroll}>
       {content}

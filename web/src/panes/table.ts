@@ -1,4 +1,4 @@
-import { FileDiff, type LucideIcon } from "lucide-preact";
+import { FileDiff, FolderTree, type LucideIcon } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { lazy } from "../design/onDemand";
 import type { PaneName, PaneProps } from "../service/OpenPane";
@@ -20,7 +20,10 @@ export const PANES: { [Name in PaneName]?: Row<Name> } = {
     Badge: ChangedLines,
   },
 
-  // files
+  files: {
+    icon: FolderTree,
+    Content: lazy(async () => (await import("../files/FilesPane")).FilesPane, Fetching),
+  },
 
   // shell
 

@@ -44,6 +44,11 @@ export class Service extends Connection {
     await this.outboxOf(to.run).takeOver(this.outboxOf(ended));
   };
 
+  readonly withoutTilde = (path: string): string => {
+    const home = this.welcome.value?.home;
+    return home && path.startsWith("~/") ? home + path.slice(1) : path;
+  };
+
   /** Shortens a path that lies in the home folder of the service's user. */
   readonly withTilde = (path: string): string => {
     const home = this.welcome.value?.home;

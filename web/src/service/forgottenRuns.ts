@@ -4,7 +4,7 @@ import type { Store } from "../browser/storage";
 import type { Run } from "../protocol";
 
 // A key is one of these, a dot, and a run's id.
-const KINDS = ["draft", "shared", "imagesAt", "offered", "heir", "queueEdit", "comment", "pane"];
+const KINDS = ["draft", "shared", "imagesAt", "offered", "heir", "queueEdit", "comment", "pane", "files"];
 // Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 

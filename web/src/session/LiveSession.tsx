@@ -7,6 +7,7 @@ import { Placeholder } from "../design/Placeholder";
 import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
 import { BackToThread } from "../panes/BackToThread";
+import { LinksPaths } from "../paths/PathLink";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
@@ -82,21 +83,23 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
           )
         }
       >
-        <Thread
-          pages={pages}
-          following={following}
-          working={working}
-          newAfter={newAfter}
-          before={run.setup && !holdingSetup(run) && <PastSetup run={run} setup={run.setup} />}
-          empty={
-            takesMessages(run) &&
-            !working &&
-            !holdingSetup(run) &&
-            run.queued === 0 && <Beginning run={run} />
-          }
-        >
-          <Present />
-        </Thread>
+        <LinksPaths value={true}>
+          <Thread
+            pages={pages}
+            following={following}
+            working={working}
+            newAfter={newAfter}
+            before={run.setup && !holdingSetup(run) && <PastSetup run={run} setup={run.setup} />}
+            empty={
+              takesMessages(run) &&
+              !working &&
+              !holdingSetup(run) &&
+              run.queued === 0 && <Beginning run={run} />
+            }
+          >
+            <Present />
+          </Thread>
+        </LinksPaths>
         <Dock following={following} barAction={barAction} />
       </Workspace>
       {rewindDialog}

@@ -1,11 +1,8 @@
 import "./code.css";
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import { CopyButton } from "../design/CopyButton";
-import { onDemand } from "../design/onDemand";
-
-const useHighlighter = onDemand(() => import("./highlight"));
-const useOtherLanguages = onDemand(() => import("highlight.js/lib/common"));
+import { withPaths } from "../paths/PathLink";
+import { useColours } from "./colours";
 
 // Colouring is done again at each token of a block that grows, so it stops sooner there.
 const COLOURED_CHARS = { growing: 3000, whole: 60_000 };
@@ -19,13 +16,11 @@ interface Props {
 }
 
 export function CodeBlock({ code, language = "", growing = false, firstLine }: Props): JSX.Element {
-  const highlighter = useHighlighter(
-    language !== "" && code.length < COLOURED_CHARS[growing ? "growing" : "whole"],
-  );
-  const known = highlighter?.knows(language) ? highlighter : undefined;
-  // Not while the fence's own line grows, where each start of a name would pass for another language.
-  useOtherLanguages(code !== "" && highlighter !== undefined && !known);
-  const html = useMemo(() => known?.highlight(code, language), [known, code, language]);
+  const isShort = code.length < COLOURED_CHARS[growing ? "growing" : "whole"];
+  // No other grammar is fetched while the fence's own line grows, where each start of a name passes for one.
+  const html = useColours(code, language, isShort, code !== "");
+  // With no language it is often a trace, or a list of files.
+  const plain = isShort && !language ? withPaths(code) : code;
   return (
     <div class="code-block">
       <pre tabIndex={0}>
@@ -37,7 +32,7 @@ export function CodeBlock({ code, language = "", growing = false, firstLine }: P
               .join("\n")}
           </span>
         )}
-        {html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}
+        {html ? <code key="coloured" dangerouslySetInnerHTML={{ __html: html }} /> : <code>{plain}</code>}
       </pre>
       <CopyButton text={code} />
     </div>

@@ -5,18 +5,25 @@
 
 import "./text.css";
 import type { MarkedToken, Token, Tokens } from "marked";
-import { type ComponentChildren, createContext, h, type JSX } from "preact";
+import { type ComponentChildren, createContext, type FunctionComponent, h, type JSX } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
 import { InlineButton } from "../design/buttons";
+import { targetOfLink } from "../paths/findPaths";
+import { LinksPaths, PathLink, withPaths } from "../paths/PathLink";
 import { blocksOf } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 
 // Past this, parsing would freeze the tab.
-const MARKDOWN_CHARS = 200_000;
+export const MARKDOWN_CHARS = 200_000;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 
 /** Set around a file, whose lines are wrapped and whose links can lead to others: it says how to follow one. */
 export const InDocument = createContext<((href: string) => (() => void) | undefined) | undefined>(undefined);
+
+/** Set around a file that can show the images beside it. */
+export const DocumentImage = createContext<
+  FunctionComponent<{ href: string; alt: string; fallback: JSX.Element }> | undefined
+>(undefined);
 
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): JSX.Element {
   const soFar = useRef<Token[]>([]);
@@ -53,7 +60,7 @@ function draw(any: Token, open = false): ComponentChildren {
     case "def":
       return null;
     case "text":
-      return token.tokens ? drawAll(token.tokens) : withEntities(token.text);
+      return token.tokens ? drawAll(token.tokens) : withPaths(withEntities(token.text));
     case "escape":
       return token.text;
     case "paragraph":
@@ -71,13 +78,15 @@ function draw(any: Token, open = false): ComponentChildren {
     case "hr":
       return <hr />;
     case "codespan":
-      return <code>{token.text}</code>;
+      return <code>{withPaths(token.text)}</code>;
     case "code":
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} growing={open} />;
     case "link":
-      return <Link href={token.href} label={drawAll(token.tokens)} />;
+      return (
+        <Link href={token.href} label={<LinksPaths value={false}>{drawAll(token.tokens)}</LinksPaths>} />
+      );
     case "image":
-      return <Link href={token.href} label={token.text || token.href} />;
+      return <Image href={token.href} alt={token.text} />;
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "list":
@@ -95,12 +104,21 @@ function LineEnd(): ComponentChildren {
   return useContext(InDocument) ? " " : <br />;
 }
 
+function Image({ href, alt }: { href: string; alt: string }): JSX.Element {
+  const Shown = useContext(DocumentImage);
+  const link = <Link href={href} label={alt || href} />;
+  return Shown ? <Shown href={href} alt={alt} fallback={link} /> : link;
+}
+
 function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.Element {
   const follow = useContext(InDocument)?.(href);
   if (follow) {
     return <InlineButton label={label} onClick={follow} />;
   }
-  if (!SAFE_LINK.test(href)) return <span title={href}>{label}</span>;
+  if (!SAFE_LINK.test(href)) {
+    const file = targetOfLink(href);
+    return <span title={href}>{file ? <PathLink to={file}>{label}</PathLink> : label}</span>;
+  }
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
       {label}

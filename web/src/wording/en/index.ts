@@ -2,6 +2,7 @@ import { alerts } from "./alerts";
 import { away } from "./away";
 import { composer } from "./composer";
 import { failures } from "./failures";
+import { filesPane } from "./filesPane";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
@@ -21,6 +22,7 @@ export const en = {
   ...shell,
   ...opening,
   ...setup,
+  ...filesPane,
   ...thread,
   ...session,
   ...alerts,

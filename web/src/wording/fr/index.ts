@@ -5,6 +5,7 @@ import { alerts } from "./alerts";
 import { away } from "./away";
 import { composer } from "./composer";
 import { failures } from "./failures";
+import { filesPane } from "./filesPane";
 import { history } from "./history";
 import { opening } from "./opening";
 import { panel } from "./panel";
@@ -36,6 +37,7 @@ export const fr = {
   ...shell,
   ...opening,
   ...setup,
+  ...filesPane,
   ...thread,
   ...session,
   ...alerts,

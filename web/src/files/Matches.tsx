@@ -1,0 +1,88 @@
+/** Lists of paths that the search behind `@` has found. */
+
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { arrowKeys } from "../design/arrowKeys";
+import { Refusal } from "../design/Callout";
+import { Loading } from "../design/Placeholder";
+import type { FoundFiles } from "../protocol";
+import { useRun } from "../service/context";
+import { type Lookup, useLookup } from "../service/useLookup";
+import { t } from "../wording";
+import { folderName } from "../wording/format";
+import { iconOf } from "./icons";
+import { PathName } from "./PathName";
+
+const AGAIN_MS = 300;
+const NAMESAKES_OFFERED = 8;
+
+export function useMatches(query: string | undefined): Lookup<FoundFiles> {
+  const run = useRun().id;
+  const lookup = useLookup(query ? { type: "find_files", run, query } : undefined);
+  useEffect(() => {
+    const timer = lookup.value?.stale ? setTimeout(lookup.refresh, AGAIN_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [lookup.value]);
+  return lookup;
+}
+
+export function Matches({
+  of: lookup,
+  onOpen,
+}: {
+  of: Lookup<FoundFiles>;
+  onOpen(path: string): void;
+}): JSX.Element {
+  const { value: found, failure } = lookup;
+  if (failure) return <Refusal of={{ failure }} />;
+  if (!found || (found.stale && found.paths.length === 0)) return <Loading />;
+  return (
+    <>
+      <PathList paths={found.paths} onOpen={onOpen} />
+      {(found.more || found.paths.length === 0) && (
+        <p class="note small muted" role="status">
+          {found.more ? t.filesPane.moreMatches : t.filesPane.noMatch}
+        </p>
+      )}
+    </>
+  );
+}
+
+interface NamesakeProps {
+  path: string;
+  isAbsolute: boolean;
+  onOpen(path: string): void;
+}
+
+/** An agent often names a file without its folders. If only one ends that way, it is the one. */
+export function Namesakes({ path, isAbsolute, onOpen }: NamesakeProps): JSX.Element | null {
+  const name = folderName(path);
+  const { value: found, current } = useMatches(name);
+  const alike = current ? (found?.paths ?? []).filter((each) => folderName(each) === name) : [];
+  const ending = alike.filter((each) => each.endsWith(`/${path.replace(/^(\.\.?\/)+/, "")}`));
+  const only = ending.length === 1 && !isAbsolute ? ending[0] : undefined;
+  useEffect(() => {
+    if (only) onOpen(only);
+  }, [only]);
+  const offered = (ending.length ? ending : alike)
+    .filter((each) => each !== path)
+    .slice(0, NAMESAKES_OFFERED);
+  return offered.length > 0 && !only ? <PathList paths={offered} onOpen={onOpen} /> : null;
+}
+
+function PathList({ paths, onOpen }: { paths: string[]; onOpen(path: string): void }): JSX.Element {
+  return (
+    <ul class="file-rows plain-list" aria-label={t.filesPane.matches} ref={arrowKeys}>
+      {paths.map((path) => {
+        const Icon = iconOf(path);
+        return (
+          <li key={path}>
+            <button type="button" class="file-row" title={path} onClick={() => onOpen(path)}>
+              <Icon /> <PathName path={path} />
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,36 @@
+import { ImageOff } from "lucide-preact";
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Placeholder } from "../design/Placeholder";
+import type { StoredImage } from "../protocol";
+import { t } from "../wording";
+
+/** In an `img`, an SVG runs no script and loads nothing. */
+export const sourceOf = ({ media_type, base64 }: StoredImage): string =>
+  `data:${media_type};base64,${base64}`;
+
+export function Picture({
+  image,
+  name,
+  bytes,
+}: {
+  image: StoredImage;
+  name: string;
+  bytes: number;
+}): JSX.Element {
+  const source = useMemo(() => sourceOf(image), [image]);
+  const [size, setSize] = useState("");
+  const [broken, setBroken] = useState<StoredImage | undefined>(undefined);
+  if (broken === image) return <Placeholder icon={ImageOff} title={t.filesPane.brokenImage} />;
+  return (
+    <figure class="picture">
+      <img
+        src={source}
+        alt={name}
+        onLoad={({ currentTarget: shown }) => setSize(`${shown.naturalWidth} × ${shown.naturalHeight}`)}
+        onError={() => setBroken(image)}
+      />
+      <figcaption class="small muted">{[size, t.common.bytes(bytes)].filter(Boolean).join(" · ")}</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,33 @@
+import { count } from "./figures";
+
+export const filesPane = {
+  filesPane: {
+    tree: "Files of the run",
+    search: "Find a file",
+    matches: "Matching files",
+    noMatch: "No file matches.",
+    moreMatches: "There are more. Type more of the name.",
+    showMore: "Show more",
+    tooMany: "Search for the rest",
+    emptyFolder: "Nothing to show",
+    choose: "Choose a file",
+    leftOut: "Secrets and what git ignores are left out. A path in the thread opens here too.",
+    toTree: "All files",
+    copyPath: "Copy the path",
+    form: "Show as",
+    rendered: "Rendered",
+    source: "Source",
+    cut: (characters: number) => `… ${count(characters, "more character")}`,
+    goToLine: "Go to line",
+    line: "Line",
+    emptyFile: "This file is empty",
+    binary: "No view for this file",
+    brokenImage: "This image cannot be drawn",
+    missing: "Not found",
+    notShown: "Not shown here",
+    openIn: (editor: string) => `Open in ${editor}`,
+    editor: "Your editor",
+    preferEditor: "Open the thread's paths there",
+    preferEditorHint: "A click with Ctrl or ⌘ does the other",
+  },
+};
