@@ -8,7 +8,6 @@ from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
-from etabli.protocol.replies.changes import Changes, FileDiff
 from etabli.protocol.replies.files import Directory, FileView
 from etabli.protocol.replies.listings import (
     Branches,
