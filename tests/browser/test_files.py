@@ -10,7 +10,11 @@ from tests.support.images import png
 from tests.support.page import button, card, thread
 from tests.support.scripts import script, tool
 
-README = "# Shop\n\n![The logo](docs/logo.png) ![Far](https://example.com/a.png) <img src=x>\n\n[Usage](docs/use.md#été)"
+README = """# Shop
+
+![The logo](docs/logo.png) ![Far](https://example.com/a.png) <img src=x>
+
+[Usage](docs/use.md#été)"""
 
 
 def test_paths_of_the_thread_and_rows_of_the_tree_open_in_the_viewer(service, tab, visit):
