@@ -5,7 +5,7 @@ BIN := .venv/bin
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
 PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts $(wildcard docs/*.md)
 
-.PHONY: run demo test quick vitest lint page types format chromium nginx released campaign dialogs bench constraints
+.PHONY: run demo test quick vitest lint page types format chromium programs released campaign dialogs bench constraints
 
 run: .venv/installed page
 	@$(ETABLI) serve $(ARGS)
@@ -15,7 +15,7 @@ demo: .venv/installed page
 
 # Side by side, since the installations mostly wait.
 test:
-	@$(MAKE) --no-print-directory --jobs 3 chromium released lint page vitest nginx
+	@$(MAKE) --no-print-directory --jobs 3 chromium released lint page vitest programs
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 quick:
@@ -47,8 +47,8 @@ chromium: .venv/dev-installed
 	@$(BIN)/python -m tests.support.chromium
 
 # After Chromium, since apt does one thing at a time.
-nginx: chromium
-	@$(BIN)/python -m tests.support.remote
+programs: chromium
+	@$(BIN)/python -m tests.support.programs
 
 # The last release, built from this repository's history, for tests/upgrade.
 released: .venv/dev-installed

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from tests.support.programs import install_with_apt
+
 _HOW = """The tests need Chromium. Install it with one of these, then run `make test` again:
     sudo apt-get install chromium
     .venv/bin/playwright install --with-deps chromium
@@ -39,21 +41,8 @@ def launch_whole(playwright, profile, **options):
 
 def _install():
     with sync_playwright() as playwright:
-        if not find(playwright) and os.geteuid() == 0 and shutil.which("apt-get"):
-            subprocess.run(["apt-get", "update", "-qq"], check=False)
-            subprocess.run(
-                [
-                    "apt-get",
-                    "install",
-                    "-y",
-                    "-qq",
-                    "--no-install-recommends",
-                    "chromium",
-                    _SHELL,
-                    "fonts-liberation",
-                ],
-                check=False,
-            )
+        if not find(playwright):
+            install_with_apt("chromium", _SHELL, "fonts-liberation")
         if not find(playwright):
             subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
         return None if find(playwright) else _HOW

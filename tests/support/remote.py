@@ -1,20 +1,15 @@
-"""What stands between a phone and the service: a certificate, and a real nginx.
-
-As a script, it installs nginx if there is none.
-"""
+"""What stands between a phone and the service: a certificate, and a real nginx."""
 
 import contextlib
 import datetime
-import os
-import shutil
 import socket
 import subprocess
-import sys
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support import programs
 from tests.support.waiting import until
 
 _CONFIG = """
@@ -33,10 +28,6 @@ http {{
     }}
 }}
 """
-
-
-def find_nginx():
-    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 
 @contextlib.contextmanager
@@ -89,19 +80,10 @@ def nginx_with(folder, port, locations):
             locations=locations,
         )
     )
-    command = [find_nginx(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    command = [programs.find("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
     with subprocess.Popen(command, env={}) as process:
         try:
             until((folder / "nginx.pid").exists)
             yield
         finally:
             process.kill()
-
-
-if __name__ == "__main__":
-    if not find_nginx() and os.geteuid() == 0 and shutil.which("apt-get"):
-        subprocess.run(["apt-get", "update", "-qq"], check=False)
-        subprocess.run(["apt-get", "install", "-y", "-qq", "nginx-light"], check=False)
-    sys.exit(
-        None if find_nginx() else "The tests need nginx. Install it with: sudo apt-get install nginx-light"
-    )
