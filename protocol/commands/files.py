@@ -1,4 +1,4 @@
-"""The files of a run's folder. A path is absolute, or from that folder, and [cannot leave it](files.md)."""
+"""The files of a run's folder."""
 
 from typing import Annotated
 
@@ -10,7 +10,8 @@ from etabli.protocol.replies.files import Directory, FileView
 
 
 class ListDirectory(ProjectCommand[Directory], frozen=True):
-    """Lists the first `limit` entries of a folder, its subfolders first."""
+    """Lists the first `limit` entries of a folder, its subfolders first. Here and in `read_file`, a path is
+    absolute or from the run's folder, and [cannot leave it](files.md#what-is-left-out)."""
 
     path: PathText = ""
     limit: PageSize = FOLDER_ENTRIES

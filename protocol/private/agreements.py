@@ -1,4 +1,4 @@
-"""The powers that a person has seen listed for a folder, and agreed to. Only the supervisor writes them."""
+"""The powers that a person has seen listed for a folder, and agreed to."""
 
 import contextlib
 import hashlib

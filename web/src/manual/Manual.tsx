@@ -15,6 +15,7 @@ const FILES = import.meta.glob<string>("../../../docs/*.md", {
 const FIRST = [
   "workspace",
   "opening",
+  "worktrees",
   "session",
   "thread",
   "messages",
