@@ -91,7 +91,8 @@ export const failures: typeof english = {
     too_many_attempts: () => "Trop de codes étaient faux. Attendez une minute, ou créez-en un autre.",
     no_changes: (why) => `Les modifications sont illisibles : ${why}.`,
     not_reverted: (why) => `Rien n’a été modifié : ${why}.`,
-    undo_clashes: (files) => `Rien n’a été annulé : les mêmes lignes ont été modifiées depuis, dans ${files}.`,
+    undo_clashes: (files) =>
+      `Rien n’a été annulé : les mêmes lignes ont été modifiées depuis, dans ${files}.`,
     not_rewound: (why) => `Rien n’a été rembobiné : ${why}.`,
     unknown_device: () => "Cet appareil n’est plus appairé.",
     not_notified: (why) => `Aucune notification n’est partie : ${why}.`,
