@@ -33,6 +33,8 @@ class Port(Struct, frozen=True):
 
 
 class PreviewAddress(Struct, frozen=True):
+    # Changes when the browsers that were let in must be let in again, as after a restart.
+    preview: str
     # Where the proxy serves that port.
     origin: str
     # Lets one browser in, once, and leads it to the path that was asked for.

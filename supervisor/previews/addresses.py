@@ -46,7 +46,7 @@ class PreviewAddresses:
             return _spelled(self._pattern.replace(PORT_MARK, str(port)))
         return _spelled(f"{urlsplit(page).scheme}://{_host_in(page)}:{port}")
 
-    def is_a_page_s(self, port: int) -> bool:
+    def collides_with_page(self, port: int) -> bool:
         return any(self.origin(page, port) in self._pages for page in self._pages)
 
     def frame_sources(self) -> str:

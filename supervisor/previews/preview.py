@@ -28,6 +28,7 @@ class Visitor(NamedTuple):
 
 class Preview:
     def __init__(self, work: str, port: int, list_servers: Callable[[str], Awaitable[list[Server]]]) -> None:
+        self.id = secrets.token_hex(4)
         self.work = work
         self.port = port
         self.used_at = trio.current_time()

@@ -44,11 +44,10 @@ class PreviewTable:
         if port not in {each.port for each in await self.servers(work)}:
             raise Refusal("no_preview", f"nothing of this run listens on port {port}")
         ours = self._port_for(work, port)
-        origin = self._addresses.origin(page, ours)
-        ticket = self._previews[ours].new_ticket(Visitor(identity, origin, page))
-        return PreviewAddress(
-            origin, f"{origin}{ENTRANCE}?{urlencode({'ticket': ticket, 'to': path})}", ticket
-        )
+        preview, origin = self._previews[ours], self._addresses.origin(page, ours)
+        ticket = preview.new_ticket(Visitor(identity, origin, page))
+        url = f"{origin}{ENTRANCE}?{urlencode({'ticket': ticket, 'to': path})}"
+        return PreviewAddress(preview.id, origin, url, ticket)
 
     def awaits(self, ticket: str) -> bool:
         return any(preview.awaits(ticket) for preview in self._previews.values())
@@ -67,7 +66,7 @@ class PreviewTable:
         if len(self._previews) >= len(allowed):
             return None
         for port in allowed:
-            if port not in self._previews and not self._addresses.is_a_page_s(port):
+            if port not in self._previews and not self._addresses.collides_with_page(port):
                 with contextlib.suppress(SetupError):
                     return self._listen(port, self._previews.__getitem__)
         if not self._previews:

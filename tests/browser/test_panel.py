@@ -59,8 +59,8 @@ def test_background_commands_show_their_ports_silence_deadline_and_how_they_ende
     commands = (f"{gate('one')}; exit 3", SERVER, "sleep 777")
     say(page, script(*(bash(command, run_in_background=True) for command in commands)))
     running, finished = page.locator("[role=tabpanel] > .commands li"), page.locator(".fold .commands li")
-    expect(running).to_contain_text(["exit 3", re.compile(r"port \d+.*23\sh left"), "sleep 777"])
-    port = re.search(r"port (\d+)", running.nth(1).inner_text())[1]
+    expect(running).to_contain_text(["exit 3", re.compile(r"23\sh left"), "sleep 777"])
+    port = running.nth(1).get_by_role("link", name="Preview port").inner_text().strip()
     running.nth(1).get_by_role("button").first.click()
     expect(page.get_by_role("dialog").locator(".output")).to_contain_text(f"127.0.0.1:{port}")
     page.keyboard.press("Escape")

@@ -6,10 +6,14 @@ import signal
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pyghostty import Terminal
 
 from etabli.protocol.limits import SHELL_REPORT_CHARS
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.shells.report import report
+from etabli.workers.drivers.pty.emulator import Emulator
 from etabli.workers.shell.queries import without_answers
 from tests.support.scripts import gate
 from tests.support.shells import ShellScreen, on_terminal
@@ -124,3 +128,25 @@ def test_a_tab_s_answers_are_dropped_and_its_keys_are_not():
     keys = "é\x1b[A\x1bOR\x1b[1;5C\x1b[200~a\x1b[201~\x1b[I\x1b[<0;3;4M\x1bP\x1b_\x1b\r"
     answers = ["\x1b[?1;2c", "\x1b[>0;276;0c", "\x1b[12;1R", "\x1b[?2026;2$y", "\x1b]11;rgb:12/12/11\x1b\\"]
     assert [without_answers(answer + keys) for answer in answers] == [keys] * len(answers)
+
+
+_PRINTED = [
+    "\r\n",
+    "x" * 7,
+    "y" * 20,
+    "z" * 45,
+    "\x1b[31mé漢\x1b[0m",
+    "\x1b[H\x1b[2J",
+    "\x1b[A",
+    "\x1b[?1049h",
+]
+
+
+@given(st.lists(st.sampled_from(_PRINTED), max_size=40))
+def test_a_new_tab_gets_the_same_screen_and_cursor_and_all_that_has_scrolled_off(pieces):
+    emulator, whole, joined = Emulator(20, 6, scrollback=500), Terminal(20, 6), Terminal(20, 6)
+    for terminal in (emulator, whole):
+        terminal.feed("".join(pieces).encode())
+    joined.feed(emulator.redrawing())
+    assert (joined.text().rstrip(), joined.cursor) == (whole.text().rstrip(), whole.cursor)
+    assert "".join(joined.contents().split()) == "".join(whole.contents().split())

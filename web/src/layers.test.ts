@@ -8,6 +8,8 @@ const LAYERS = [
   ["setup", "files", "bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
   ["thread", "requests", "review", "panel", "palette", "history"],
+  ["preview"],
+  ["shells"],
   ["opening"],
   ["items", "composer", "manual"],
   ["text", "output", "menus", "terminal"],

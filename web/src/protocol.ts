@@ -1448,6 +1448,7 @@ export interface Port {
 }
 
 export interface PreviewAddress {
+  preview: string;
   origin: string;
   url: string;
   ticket: string;

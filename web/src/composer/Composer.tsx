@@ -1,5 +1,5 @@
 import "./composer.css";
-import { ArrowUp, CornerDownRight, Navigation, Square } from "lucide-preact";
+import { ArrowUp, CornerDownRight, Navigation, Play, Square, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { hasRoomForSidebar, hasTouchKeyboard } from "../browser/viewport";
@@ -15,6 +15,7 @@ import { t } from "../wording";
 import { AttachButton, Attached, attachPasted } from "./Attached";
 import { Choices } from "./Choices";
 import { GrowingBox } from "./GrowingBox";
+import { useCommand } from "./useCommand";
 import { useDroppedFiles } from "./useDroppedFiles";
 import { useInterrupt } from "./useInterrupt";
 import { useMenus } from "./useMenus";
@@ -39,6 +40,8 @@ export function Composer({ onSend }: Props): JSX.Element {
   const text = outbox.draft.value;
   const isEmpty = !text.trim() && attachments.all.value.length === 0;
   const menus = useMenus(box, () => send(false));
+  const command = useCommand();
+  const isCommand = command.text !== undefined;
   const recall = useRecall();
   const dropping = useDroppedFiles(attachments.add);
   const focus = (): void => box.current?.focus();
@@ -65,6 +68,7 @@ export function Composer({ onSend }: Props): JSX.Element {
 
   async function send(steer: boolean): Promise<void> {
     focus();
+    if (command.run()) return;
     await attachments.ready;
     const [written, attached] = [outbox.draft.peek(), attachments.all.peek()];
     if (written.length > PROMPT_CHARS) {
@@ -114,7 +118,12 @@ export function Composer({ onSend }: Props): JSX.Element {
       />
       <Refusal of={interruption.action} />
       <Refusal of={choosing} />
-      <form class={`composer card ${dropping ? "dropping" : ""}`} tabIndex={-1} onSubmit={submit}>
+      <Refusal of={command.action} />
+      <form
+        class={`composer card ${dropping ? "dropping" : ""} ${isCommand ? "for-shell" : ""}`}
+        tabIndex={-1}
+        onSubmit={submit}
+      >
         {menus.menu?.view}
         <Attached of={attachments} onChange={focus} />
         <GrowingBox
@@ -123,6 +132,8 @@ export function Composer({ onSend }: Props): JSX.Element {
           aria-label={t.composer.message}
           placeholder={placeholder()}
           value={text}
+          autocapitalize={isCommand ? "off" : undefined}
+          spellcheck={!isCommand}
           aria-autocomplete="list"
           aria-controls={menus.menu?.active && MENU_ID}
           aria-activedescendant={menus.menu?.active}
@@ -139,7 +150,20 @@ export function Composer({ onSend }: Props): JSX.Element {
           onBlur={menus.close}
           onPaste={(event) => attachPasted(event, attachments)}
         />
-        <div class={`composer-tools ${working ? "at-work" : ""} ${isEmpty ? "" : "filled"}`}>
+        {isCommand && (
+          <div class="composer-tools">
+            <span class="explanation flex-row" role="status">
+              <SquareTerminal /> {t.bang.explanation}
+            </span>
+            <button type="submit" class="button primary" disabled={!command.text}>
+              <Play /> {t.bang.run} <Keys of="↵" />
+            </button>
+          </div>
+        )}
+        <div
+          hidden={isCommand}
+          class={`composer-tools ${working ? "at-work" : ""} ${isEmpty ? "" : "filled"}`}
+        >
           <AttachButton to={attachments} onChange={focus} />
           <Choices action={choosing} />
           {hasRoomForSidebar.value && interruptButton}

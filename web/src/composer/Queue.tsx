@@ -12,6 +12,7 @@ import { can } from "../service/capabilities";
 import { useNow, useRun, useService } from "../service/context";
 import { asFailure } from "../service/Failure";
 import type { QueueEdit } from "../service/QueueEditor";
+import { asTyped } from "../service/shellOutput";
 import { holdingSetup } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
@@ -187,7 +188,7 @@ function Words({ prompt }: { prompt: Queued }): JSX.Element {
   return (
     <>
       {prompt.held_until ? <Pause /> : prompt.steer ? <Navigation /> : <CornerDownRight />}
-      <span class="ellipsis">{words || names}</span>
+      <span class="ellipsis">{asTyped(words) || names}</span>
       {files.length > 0 && (
         <span class="tag" title={names}>
           <Paperclip role="img" aria-label={t.files.attached} /> {files.length}

@@ -7,6 +7,7 @@ import { useCommandMenu } from "../menus/useCommandMenu";
 import { useFileMenu } from "../menus/useFileMenu";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
+import { commandIn } from "../service/shellOutput";
 
 interface Menus {
   menu: Menu | undefined;
@@ -25,7 +26,7 @@ export function useMenus(box: RefObject<HTMLTextAreaElement | null>, send: () =>
   const dismissed = useRef(-1);
   const placeCaret = useRef<number | undefined>(undefined);
   const text = outbox.draft.value;
-  const found = caret === undefined ? undefined : triggerAt(text, caret);
+  const found = caret === undefined || commandIn(text) !== undefined ? undefined : triggerAt(text, caret);
   if (!found) dismissed.current = -1;
   const trigger = found?.start === dismissed.current ? undefined : found;
 

@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import { isComposing } from "../browser/keys";
 import { useRun } from "../service/context";
+import { asTyped } from "../service/shellOutput";
 
 const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 
@@ -17,7 +18,7 @@ export function useRecall(): (event: KeyboardEvent) => boolean {
     const ahead = step > 0 ? text.slice(0, box.selectionStart) : text.slice(box.selectionEnd);
     if (text && (text !== shown.current || ahead.includes("\n"))) return false;
     const sent = pages.thread.peek().filter(({ kind }) => kind === "prompt" || kind === "command");
-    const earlier = [...new Set(["", ...sent.map((item) => item.text).reverse()])];
+    const earlier = [...new Set(["", ...sent.map((item) => asTyped(item.text)).reverse()])];
     const next = earlier[earlier.indexOf(text) + step];
     if (next === undefined) return false;
     shown.current = next;

@@ -11,6 +11,7 @@ import { useService } from "../service/context";
 import type { Service } from "../service/Service";
 import { stakesOf } from "../service/standing";
 import { type Action, useAction } from "../service/useAction";
+import { busyWith } from "../service/useShells";
 import { t } from "../wording";
 import { titleOf } from "../wording/format";
 import { Button, IconButton } from "./buttons";
@@ -38,6 +39,8 @@ export function useParting(action: Action): (how: "stop" | "archive", run: Run) 
   return (how, run) => {
     const outbox = service.outboxOf(run.run);
     const stakes = stakesOf(run, Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0);
+    const shells = how === "archive" ? service.shells.peek()?.filter(({ work }) => work === run.work) : [];
+    const cut = shells?.map(busyWith).filter(Boolean) ?? [];
     const words = t.parting[how];
     const work = (): Promise<unknown> =>
       how === "stop" ? service.call({ type: "stop", run: run.run }) : archive(service, run);
@@ -47,11 +50,17 @@ export function useParting(action: Action): (how: "stop" | "archive", run: Run) 
           {stakes.map((stake) => (
             <li key={stake}>{t.parting.stakes[stake]}</li>
           ))}
+          {cut.length > 0 && (
+            <li class="wrapped">
+              {t.shells.endWithArchive} <code>{cut.join(", ")}</code>
+            </li>
+          )}
         </ul>
         <p class="muted">{words.kept}</p>
       </>
     );
-    if (stakes.length) proposed.value = { title: words.title(titleOf(run)), verb: words.verb, details, work };
+    if (stakes.length || cut.length)
+      proposed.value = { title: words.title(titleOf(run)), verb: words.verb, details, work };
     else action.attempt(work, words.verb);
   };
 }

@@ -2,7 +2,7 @@ import { CornerDownRight, Paperclip, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { IconButton } from "../design/buttons";
-import { withPaths } from "../paths/PathLink";
+import { PromptWords } from "../output/PromptWords";
 import type { Decision, Item } from "../protocol";
 import { splitAttached } from "../service/attachedFiles";
 import { Markdown } from "../text/Markdown";
@@ -76,7 +76,7 @@ function Words({ text }: { text: string }): JSX.Element {
   const { words, files } = splitAttached(text);
   return (
     <>
-      {withPaths(words)}
+      <PromptWords text={words} />
       {files.map(({ name, path }) => (
         <span key={path} class="attached-file flex-row small" title={path}>
           <Paperclip /> <span class="ellipsis">{name}</span>

@@ -20,6 +20,8 @@ const FIRST = [
   "thread",
   "messages",
   "terminal",
+  "shells",
+  "preview",
   "review",
   "files",
   "away",

@@ -6,6 +6,7 @@ import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Fold } from "../design/Fold";
+import { PortLink } from "../design/PortLink";
 import type { Background } from "../protocol";
 import { can } from "../service/capabilities";
 import { useNow, useRun, useService } from "../service/context";
@@ -43,6 +44,9 @@ export function Commands({ onOutput }: { onOutput(command: string): void }): JSX
             <span class="ellipsis mono">{command.command}</span>
             <CommandState command={command} />
           </button>
+          {command.ports.map((port) => (
+            <PortLink key={port} port={port} />
+          ))}
           {command.status === "running" && can(run, "stop_command") && (
             <IconButton
               icon={Square}
@@ -86,11 +90,6 @@ export function CommandState({ command }: { command: Background }): JSX.Element 
       <span class="status working">
         <Elapsed since={started_at} />
       </span>
-      {command.ports.map((port) => (
-        <span key={port} class="tag">
-          {t.background.port(port)}
-        </span>
-      ))}
       {silence >= SILENCE_SECONDS && <span class="silence">{t.background.silent(stopwatch(silence))}</span>}
       {deadline && <span title={t.background.deadlineHint}>{t.background.deadline(deadline - now)}</span>}
     </span>

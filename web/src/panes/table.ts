@@ -1,4 +1,4 @@
-import { FileDiff, FolderTree, type LucideIcon } from "lucide-preact";
+import { FileDiff, FolderTree, Globe, type LucideIcon, SquareTerminal } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { lazy } from "../design/onDemand";
 import type { PaneName, PaneProps } from "../service/OpenPane";
@@ -25,9 +25,15 @@ export const PANES: { [Name in PaneName]?: Row<Name> } = {
     Content: lazy(async () => (await import("../files/FilesPane")).FilesPane, Fetching),
   },
 
-  // shell
+  shell: {
+    icon: SquareTerminal,
+    Content: lazy(async () => (await import("../shells/ShellPane")).ShellPane, Fetching),
+  },
 
-  // preview
+  preview: {
+    icon: Globe,
+    Content: lazy(async () => (await import("../preview/PreviewPane")).PreviewPane, Fetching),
+  },
 };
 
 export const PANE_NAMES = Object.keys(PANES) as PaneName[];

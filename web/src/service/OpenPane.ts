@@ -6,7 +6,7 @@ export interface PaneTargets {
   changes: { path: string };
   files: { path: string; line?: number };
   shell: { shell: string };
-  preview: { port: number };
+  preview: { port: number; path: string };
 }
 export type PaneName = keyof PaneTargets;
 

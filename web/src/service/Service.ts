@@ -1,4 +1,5 @@
-import type { Run } from "../protocol";
+import { signal } from "@preact/signals";
+import type { Run, Shell } from "../protocol";
 import { Answers } from "./Answers";
 import { Connection } from "./Connection";
 import { clearForgottenRuns } from "./forgottenRuns";
@@ -15,6 +16,8 @@ export class Service extends Connection {
   readonly listing = new RunListing();
   /** Undefined until the service has sent the list. */
   readonly runList = this.listing.byLife;
+  /** The shells of every run. Undefined until the service has sent them. */
+  readonly shells = signal<Shell[] | undefined>(undefined);
   readonly feeds = new RunFeeds(this, this.listing);
   readonly requests = new WaitingRequests(this, this.runList);
   readonly answers = new Answers(this, (run, text) => this.outboxOf(run).giveBack(text));
@@ -28,6 +31,7 @@ export class Service extends Connection {
     this.listen((event) => {
       if (event.type === "welcome") this.catchUp();
       if (event.type === "listing" && !this.runList.peek()) clearForgottenRuns(this.store, event.runs);
+      if (event.type === "shells") this.shells.value = event.shells;
       this.listing.receive(event);
     });
     super.connect();
@@ -58,6 +62,7 @@ export class Service extends Connection {
   /** On each new connection, sends all that was waiting for one, whichever screen is shown. */
   private catchUp(): void {
     this.tell({ type: "watch_listing" });
+    this.tell({ type: "watch_shells" });
     const stored = this.store.keysFrom("unsent.").map((key) => key.split(".")[1] ?? "");
     for (const run of new Set([...this.outboxes.keys(), ...stored])) this.outboxOf(run).deliverAll();
     this.answers.deliverUnsent();

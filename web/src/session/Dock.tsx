@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
+import { RunningCommands } from "../composer/RunningCommands";
 import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
 import { lazy } from "../design/onDemand";
@@ -59,6 +60,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
             <Waiting />
           </>
         )}
+        <RunningCommands />
       </div>
       {takesMessages(run) && <Composer onSend={send} />}
     </div>

@@ -6,6 +6,7 @@ import { lazy } from "../design/onDemand";
 import { Placeholder } from "../design/Placeholder";
 import { InboxLink } from "../inbox/InboxLink";
 import { type Setting, ThreadSetting } from "../items/setting";
+import { PromptWords } from "../output/PromptWords";
 import { BackToThread } from "../panes/BackToThread";
 import { LinksPaths } from "../paths/PathLink";
 import type { Run } from "../protocol";
@@ -123,7 +124,11 @@ function Present(): JSX.Element {
   const [run, starting] = [state.run.value, startingPrompt(state)];
   return (
     <>
-      {starting && <div class="prompt wrapped">{splitAttached(starting.text).words}</div>}
+      {starting && (
+        <div class="prompt wrapped">
+          <PromptWords text={splitAttached(starting.text).words} />
+        </div>
+      )}
       {run.state === "working" && !run.trouble && (!holdingSetup(run) || state.turn.value) && (
         <Activity turn={state.turn.value} agents={state.agents.value} />
       )}

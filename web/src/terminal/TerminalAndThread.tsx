@@ -1,11 +1,12 @@
 import "./terminal.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { useRun } from "../service/context";
 import { t } from "../wording";
+import { agentTerminal } from "./remotes";
 import { summons } from "./summons";
 
 const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalPane, Loading);
@@ -14,6 +15,7 @@ const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalP
 export function TerminalAndThread({ children }: { children: ComponentChildren }): JSX.Element {
   const { id: run, state, isShown } = useRun();
   const [view, setView] = useState<"terminal" | "thread">("terminal");
+  const remote = useMemo(() => agentTerminal(run), [run]);
   const [summoned, setSummoned] = useState(0);
   useLayoutEffect(() => {
     if (summons.value !== run) return;
@@ -33,7 +35,9 @@ export function TerminalAndThread({ children }: { children: ComponentChildren })
         onPick={setView}
       />
       <section class="terminal-pane" aria-label={t.terminal.name}>
-        {isShown.value && <TerminalPane asking={state.requests.value.length > 0} summoned={summoned} />}
+        {isShown.value && (
+          <TerminalPane remote={remote} asking={state.requests.value.length > 0} summoned={summoned} />
+        )}
       </section>
       <div class="screen">{children}</div>
     </div>

@@ -1,34 +1,46 @@
 import { signal } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
 import { hasTouchKeyboard } from "../browser/viewport";
-import { PROMPT_CHARS, type TerminalOutput } from "../protocol";
+import { PROMPT_CHARS, SHELL_SCROLLBACK_LINES, type TerminalOutput } from "../protocol";
 import type { Connection } from "../service/Connection";
 import { asFailure, type Failure } from "../service/Failure";
 import { t } from "../wording";
 import { decodeBase64 } from "../wording/format";
+import type { Remote } from "./remotes";
 import { adaptToPolicy } from "./stylesUnderPolicy";
 
-// In less, the CLI clips its dialogs. The frame scrolls instead.
-const LEAST = { columns: 40, rows: 24 };
 const RETRY_MS = 200;
+const HIDE_CURSOR = "\x1b[?25l";
 
-/** A run's terminal in this tab. It has one size, which the tab that was last used decides. */
+interface Hosting {
+  /** Takes the keyboard out of the terminal. */
+  leave(): void;
+  /** Says whether it has shown the address. If not, a new tab does. */
+  showLink(event: MouseEvent, address: string): boolean;
+}
+
+/** A terminal of the service, in this tab. It has one size, which the tab that was last used decides. */
 export class TerminalScreen {
   /** Bytes that this tab missed by falling behind. */
   readonly skipped = signal(0);
   readonly failure = signal<Failure | undefined>(undefined);
+  readonly hasSelection = signal(false);
+  /** Whether the next letter counts as typed with Ctrl, which a touch keyboard lacks. */
+  readonly holdsControl = signal(false);
   private readonly terminal: Terminal;
   private readonly fitter = new FitAddon();
   private readonly restoreDocument = adaptToPolicy();
   private closed = false;
+  private hasEnded = false;
 
   constructor(
     private readonly connection: Connection,
-    private readonly run: string,
+    private readonly remote: Remote,
     parent: HTMLElement,
-    onLeave: () => void,
+    { leave, showLink }: Hosting,
   ) {
     const style = getComputedStyle(parent);
     Terminal.strings.promptLabel = t.terminal.input;
@@ -36,18 +48,25 @@ export class TerminalScreen {
       allowProposedApi: true,
       fontFamily: style.getPropertyValue("--mono"),
       fontSize: hasTouchKeyboard() ? 12 : 13,
-      scrollback: 5000,
+      minimumContrastRatio: remote.isAgent ? 1 : 4.5,
+      scrollback: SHELL_SCROLLBACK_LINES,
       theme: { background: style.getPropertyValue("--terminal"), foreground: style.color },
     });
     this.terminal.loadAddon(this.fitter);
     this.terminal.loadAddon(new Unicode11Addon());
+    this.terminal.loadAddon(
+      new WebLinksAddon((event, address) => showLink(event, address) || open(address, "_blank", "noopener")),
+    );
     this.terminal.unicode.activeVersion = "11";
     this.terminal.open(parent);
-    this.terminal.onData((text) => this.send(text));
+    this.terminal.onData((text) => this.send(this.withControl(text)));
+    this.terminal.onSelectionChange(() => {
+      this.hasSelection.value = this.terminal.hasSelection();
+    });
     this.terminal.onRender(() => this.dropBlankFoot());
     this.terminal.onKey(() => this.claimSize());
     this.terminal.textarea?.addEventListener("focus", () => this.claimSize());
-    this.terminal.attachCustomKeyEventHandler((event) => this.takesKey(event, onLeave));
+    this.terminal.attachCustomKeyEventHandler((event) => this.takesKey(event, leave));
     this.follow();
   }
 
@@ -61,12 +80,47 @@ export class TerminalScreen {
     this.terminal.focus();
   }
 
+  /** A key that is pressed on the screen. A program such as less asks for another form of the arrows. */
+  press(keys: string): void {
+    const isArrow = /^.\[[A-D]$/.test(keys) && this.terminal.modes.applicationCursorKeysMode;
+    this.claimSize();
+    this.terminal.scrollToBottom();
+    this.send(isArrow ? keys.replace("[", "O") : keys);
+  }
+
+  toggleControl(): void {
+    this.holdsControl.value = !this.holdsControl.value;
+    this.focus();
+  }
+
+  /** Gives the selection and clears it. With none, gives what is in view, or all that has been printed. */
+  takeText(otherwise: "screen" | "all"): string {
+    const { terminal } = this;
+    const top = terminal.buffer.active.viewportY;
+    if (!terminal.hasSelection()) {
+      if (otherwise === "all") terminal.selectAll();
+      else terminal.selectLines(top, top + terminal.rows - 1);
+    }
+    const text = terminal.getSelection();
+    terminal.clearSelection();
+    return text
+      .replace(/[ \r]+$/gm, "")
+      .replace(/^\n+/, "")
+      .trimEnd();
+  }
+
+  private withControl(text: string): string {
+    if (!this.holdsControl.peek() || !/^[@-_a-z]$/.test(text)) return text;
+    this.holdsControl.value = false;
+    return String.fromCharCode(text.charCodeAt(0) & 0x1f);
+  }
+
   /** Never kept for later: after a lost connection, a key would land on a screen that was not seen. */
-  send(text: string): void {
+  private send(text: string): void {
     for (const piece of text.match(new RegExp(`.{1,${PROMPT_CHARS}}`, "gsu")) ?? []) {
-      this.connection.call({ type: "write_terminal", run: this.run, text: piece }).catch((error) => {
+      this.connection.call(this.remote.write(piece)).catch((error) => {
         const failure = asFailure(error);
-        if (failure.code !== "offline") this.failure.value = failure;
+        if (failure.code !== "offline" && failure.code !== "shell_ended") this.failure.value = failure;
       });
     }
   }
@@ -75,10 +129,11 @@ export class TerminalScreen {
   claimSize(keepRows = false): void {
     const room = this.terminal.element?.offsetParent && !document.hidden && this.fitter.proposeDimensions();
     if (!room) return;
-    const columns = Math.max(room.cols, LEAST.columns);
-    const rows = Math.max(room.rows, keepRows ? this.terminal.rows : 0, LEAST.rows);
-    if (columns !== this.terminal.cols || rows !== this.terminal.rows)
-      this.connection.tell({ type: "resize_terminal", run: this.run, columns, rows });
+    const columns = Math.max(room.cols, this.remote.least.columns);
+    const rows = Math.max(room.rows, keepRows ? this.terminal.rows : 0, this.remote.least.rows);
+    if (columns === this.terminal.cols && rows === this.terminal.rows) return;
+    if (this.hasEnded) this.terminal.resize(columns, rows);
+    else this.connection.tell(this.remote.resize(columns, rows));
   }
 
   /** The frame shows the foot of a screen that is too tall, and the dialogs of a start are at its top. */
@@ -101,7 +156,7 @@ export class TerminalScreen {
 
   private takesKey(event: KeyboardEvent, onLeave: () => void): boolean {
     if (event.type !== "keydown" || event.altKey || event.metaKey) return true;
-    if (event.key === "Enter" && event.shiftKey) this.send("\n");
+    if (event.key === "Enter" && event.shiftKey && this.remote.isAgent) this.send("\n");
     else if (event.key === "]" && event.ctrlKey) onLeave();
     // Pasting, and copying a selection, are left to the browser.
     else
@@ -115,19 +170,24 @@ export class TerminalScreen {
     let offset: number | null = null;
     while (!this.closed) {
       try {
-        const output: TerminalOutput = await this.connection.call({
-          type: "read_terminal",
-          run: this.run,
-          offset,
-        });
+        const output: TerminalOutput = await this.connection.call(this.remote.read(offset));
         if (this.closed) return;
         await this.draw(output);
         if (offset === null) this.claimSize();
         offset = output.end;
-      } catch {
+      } catch (error) {
+        if (asFailure(error).code === "shell_ended") return this.end();
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
+  }
+
+  /** The last screen stays, and this tab alone now fits it to its room. */
+  private end(): void {
+    if (this.closed) return;
+    this.hasEnded = true;
+    this.terminal.write(HIDE_CURSOR);
+    this.claimSize();
   }
 
   private draw({ data, columns, rows, fresh, skipped }: TerminalOutput): Promise<void> {

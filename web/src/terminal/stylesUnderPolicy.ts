@@ -9,7 +9,11 @@ const create = Document.prototype.createElement.bind(document);
 function sheetInPlaceOfStyle(): HTMLElement {
   const sheet = new CSSStyleSheet();
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  return Object.defineProperty(create("template"), "textContent", { set: (css) => sheet.replaceSync(css) });
+  function remove(): void {
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+  }
+  const element = Object.assign(create("template"), { remove });
+  return Object.defineProperty(element, "textContent", { set: (css) => sheet.replaceSync(css) });
 }
 
 function setAttribute(this: HTMLElement, name: string, value: string): void {
@@ -22,10 +26,14 @@ function createElement(tag: string): HTMLElement {
   return tag === "span" ? Object.assign(create(tag), { setAttribute }) : create(tag);
 }
 
+let terminals = 0;
+
 /** For as long as a terminal is open. Gives what undoes it. */
 export function adaptToPolicy(): () => void {
+  terminals++;
   Object.assign(document, { createElement });
   return () => {
+    if (--terminals > 0) return;
     Reflect.deleteProperty(document, "createElement");
     document.adoptedStyleSheets = [];
   };

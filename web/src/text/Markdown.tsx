@@ -10,6 +10,7 @@ import { useContext, useMemo, useRef } from "preact/hooks";
 import { InlineButton } from "../design/buttons";
 import { targetOfLink } from "../paths/findPaths";
 import { LinksPaths, PathLink, withPaths } from "../paths/PathLink";
+import { useLocalLinks } from "../service/localLinks";
 import { blocksOf } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 
@@ -112,6 +113,7 @@ function Image({ href, alt }: { href: string; alt: string }): JSX.Element {
 
 function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.Element {
   const follow = useContext(InDocument)?.(href);
+  const followIfLocal = useLocalLinks();
   if (follow) {
     return <InlineButton label={label} onClick={follow} />;
   }
@@ -120,7 +122,13 @@ function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.
     return <span title={href}>{file ? <PathLink to={file}>{label}</PathLink> : label}</span>;
   }
   return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+    <a
+      href={href}
+      title={href}
+      target="_blank"
+      rel="noopener noreferrer"
+      onClick={(event) => followIfLocal(event, href)}
+    >
       {label}
     </a>
   );

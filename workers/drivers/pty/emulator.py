@@ -1,7 +1,7 @@
 """The screen as a terminal would show it. Every use of pyghostty's raw interface is here."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pyghostty import Terminal, ffi, lib
 from pyghostty.core import check, init_sized, read_buf
@@ -25,7 +25,6 @@ class Emulator:
     def __init__(self, columns: int, rows: int, scrollback: int = 0) -> None:
         self.size = columns, rows
         self._terminal = Terminal(columns, rows, scrollback)
-        self._has_scrollback = scrollback > 0
         self._whole: Frame | None = None
         self._is_drawing = False
         # A frame's mark can be cut between two reads.
@@ -81,17 +80,24 @@ class Emulator:
 
     def redrawing(self) -> bytes:
         """What brings a blank terminal to this state: text, colours, cursor and modes."""
-        columns, rows = self.size
-        # Without a selection, blank lines at the foot are lost and the screen shifts.
-        visible = init_sized("GhosttySelection")
-        visible.start = self._terminal.ref(0, 0, "screen" if self._has_scrollback else "active")[0]
-        visible.end = self._terminal.ref(columns - 1, rows - 1)[0]
+        rows, scrolled_off = self.size[1], self._terminal.get("scrollback_rows", "size_t")
+        screen = self._formatted("active", rows)
+        if not scrolled_off:
+            return screen
+        # Apart, since blank lines at the foot are left out, and the screen would shift.
+        return self._formatted("history", scrolled_off) + b"\x1b[0m" + b"\r\n" * rows + b"\x1b[H" + screen
+
+    def _formatted(self, area: Literal["active", "history"], rows: int) -> bytes:
+        whole = init_sized("GhosttySelection")
+        whole.start = self._terminal.ref(0, 0, area)[0]
+        whole.end = self._terminal.ref(self.size[0] - 1, rows - 1, area)[0]
         options = init_sized("GhosttyFormatterTerminalOptions")
-        options.emit, options.selection = lib.GHOSTTY_FORMATTER_FORMAT_VT, visible
-        extra = options.extra
-        extra.modes = extra.scrolling_region = extra.keyboard = extra.screen.cursor = extra.screen.style = (
-            True
-        )
+        options.emit, options.selection = lib.GHOSTTY_FORMATTER_FORMAT_VT, whole
+        # A line that was wrapped stays one line, to be copied or to be wrapped again at another width.
+        options.unwrap = area == "history"
+        extra, has_state = options.extra, area == "active"
+        extra.modes = extra.scrolling_region = extra.keyboard = has_state
+        extra.screen.cursor = extra.screen.style = has_state
         formatter = ffi.new("GhosttyFormatter*")
         check(
             lib.ghostty_formatter_terminal_new(ffi.NULL, formatter, self._terminal._t[0], options[0]), "dump"

@@ -13,7 +13,7 @@ export const composer = {
   composer: {
     message: "Message",
     yourMessage: "Your message",
-    hint: "Write to Claude. @ for files, / for commands",
+    hint: "Write to Claude. @ for files, / for commands, ! for a shell",
     shortHint: "Write to Claude",
     hintWhileWorking: "Queue a follow-up",
     send: "Send",

@@ -12,6 +12,7 @@ import { session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
 import { shell } from "./shell";
+import { shells } from "./shells";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
 import { workspace } from "./workspace";
@@ -31,6 +32,7 @@ export const en = {
   ...panes,
   ...failures,
   ...terminal,
+  ...shells,
   ...away,
   ...review,
   ...composer,

@@ -18,6 +18,11 @@ export const terminal = {
       cancel: "Ctrl+C",
       pageUp: "Page up",
       pageDown: "Page down",
+      control: "Ctrl",
+      pipe: "Vertical bar",
+      tilde: "Tilde",
+      slash: "Slash",
+      dash: "Dash",
     },
     skipped: (size: number) =>
       `This tab fell behind and skipped ${bytes(size)} of output. The screen is up to date.`,

@@ -15,7 +15,7 @@ export const composer: typeof english = {
   composer: {
     message: "Message",
     yourMessage: "Votre message",
-    hint: "Écrivez à Claude. @ pour les fichiers, / pour les commandes",
+    hint: "Écrivez à Claude. @ pour les fichiers, / pour les commandes, ! pour un shell",
     shortHint: "Écrivez à Claude",
     hintWhileWorking: "Ajouter à la file",
     send: "Envoyer",

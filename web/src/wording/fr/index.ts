@@ -16,6 +16,7 @@ import { session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
 import { shell } from "./shell";
+import { shells } from "./shells";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
 import { workspace } from "./workspace";
@@ -48,6 +49,7 @@ export const fr = {
   failures: Object.fromEntries(refusals) as typeof failures.failures,
   ...history,
   ...terminal,
+  ...shells,
   ...away,
   ...review,
   ...composer,

@@ -1,0 +1,35 @@
+import { can } from "../service/capabilities";
+import { useRun, useService } from "../service/context";
+import { commandIn } from "../service/shellOutput";
+import { type Action, useAction } from "../service/useAction";
+import { t } from "../wording";
+
+interface TypedCommand {
+  /** What the draft asks to run, if it starts with `!`. */
+  text: string | undefined;
+  action: Action;
+  /** Runs it, and says whether the draft was a command. */
+  run(): boolean;
+}
+
+export function useCommand(): TypedCommand {
+  const [{ call }, { id, state, outbox }, action] = [useService(), useRun(), useAction()];
+  // A terminal's own agent runs it.
+  const read = (draft: string): string | undefined =>
+    can(state.run.value, "screen") ? undefined : commandIn(draft);
+
+  function run(): boolean {
+    const draft = outbox.draft.peek();
+    const command = read(draft);
+    if (!command) return command !== undefined;
+    outbox.setDraft("");
+    outbox.shared.push();
+    // Unlike a message, it is never tried again unasked: by then it might do something else.
+    action
+      .attempt(() => call({ type: "open_shell", run: id, command, for_agent: true }), t.bang.subject)
+      .then((hasStarted) => hasStarted || outbox.giveBack(draft));
+    return true;
+  }
+
+  return { text: read(outbox.draft.value), action, run };
+}
