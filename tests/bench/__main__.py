@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import figures, history, latency, load, scale, service, terminal, workspace
+from tests.bench import figures, history, latency, load, scale, service, shells, terminal, workspace
 from tests.bench.rig import Rig
 from tests.support.chromium import launch
 from tests.support.installing import install, install_release
@@ -30,7 +30,12 @@ BENCHES = {
     "tenth": history.tenth,
 }
 # What the last release cannot do, and so cannot be compared on.
-NEW_BENCHES = {"sleepers": workspace.sleepers, "waking": latency.waking, "switching": workspace.switching}
+NEW_BENCHES = {
+    "sleepers": workspace.sleepers,
+    "waking": latency.waking,
+    "switching": workspace.switching,
+    "echo": shells.echo,
+}
 ALL_BENCHES = BENCHES | NEW_BENCHES
 
 
