@@ -27,7 +27,7 @@ class SlowRepository:
         git(instance, "worktree", "add", "-qb", "side", self.worktree)
         os.utime(self.worktree / "file", (1, 1))
         os.mkfifo(self._gate)
-        git(instance, "config", "filter.slow.clean", f"cat {self._gate} 2>/dev/null; cat")
+        git(instance, "config", "--global", "filter.slow.clean", f"cat {self._gate} 2>/dev/null; cat")
 
     def processes(self):
         return [each for each in self._instance.processes() if each.command[:1] in (["git"], ["cat"])]
@@ -36,9 +36,9 @@ class SlowRepository:
         return any(each.command == ["cat", str(self._gate)] for each in self.processes())
 
     def block_only_the_removal(self):
-        """`git worktree remove` runs a `git status` of its own, and sets this variable for it."""
-        wait = f'test -n "$GIT_WORK_TREE" && cat {self._gate} 2>/dev/null'
-        git(self._instance, "config", "filter.slow.clean", f"{wait}; cat")
+        """`git worktree remove` runs the repository's own filters, which no reading does."""
+        git(self._instance, "config", "--global", "--unset", "filter.slow.clean")
+        git(self._instance, "config", "filter.slow.clean", f"cat {self._gate} 2>/dev/null; cat")
 
     def release(self):
         gate = os.open(self._gate, os.O_WRONLY)
