@@ -1,6 +1,7 @@
 """All that the removal of a worktree would lose, even ignored files, which git deletes without a word."""
 
 import collections
+import filecmp
 import hashlib
 import os
 import re
@@ -10,16 +11,29 @@ from typing import Literal, NamedTuple
 
 from etabli.protocol.limits import LOSSES_NAMED
 from etabli.protocol.text import well_formed
-from etabli.workers.git.command import git_entries, git_line
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.repository import main_checkout
 
-Kind = Literal["commit", "submodule", "changed", "hidden", "untracked", "ignored"]
+Kind = Literal["commit", "autostash", "submodule", "changed", "hidden", "untracked", "ignored"]
 
+# Folders that a package manager or a tool fills again by itself. Nobody keeps their own work in them.
+REBUILDABLE = frozenset(
+    {"node_modules", ".venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"}
+    | {".next", ".nuxt", ".svelte-kit", ".turbo", ".vite", ".parcel-cache", ".gradle"}
+)
+
+_STATUS = (
+    *("status", "--porcelain", "-z", "--no-renames"),
+    *("--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"),
+)
+_AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
 _LABELS: dict[Kind, str] = {
+    "autostash": "changes that git has set aside",
     "submodule": "submodule, with any work that is only there",
     "hidden": "hidden from git, and perhaps changed",
 }
 _STATES: dict[str, Kind] = {"??": "untracked", "!!": "ignored"}
-_KNOWN_TO_GIT: tuple[Kind, ...] = ("commit", "submodule", "changed", "hidden")
+_KNOWN_TO_GIT: tuple[Kind, ...] = ("commit", "autostash", "submodule", "changed", "hidden")
 # Settings and secrets: people write these, and git is told to ignore them.
 _PERSONAL = re.compile(r"^\.env|\.(env|pem|key)$|(^|[._-])(local|secrets?|credentials|notes?)([._-]|$)", re.I)
 # Files of one kind in one folder, past which a program is their likelier author.
@@ -33,28 +47,65 @@ class Loss(NamedTuple):
     name: str
 
     @property
+    def is_rebuildable(self) -> bool:
+        return self.kind == "ignored" and not REBUILDABLE.isdisjoint(PurePath(self.name).parts)
+
+    @property
     def line(self) -> str:
         return str(well_formed(f"{_LABELS.get(self.kind, self.kind)}: {self.name}"))[:_LINE_CHARS]
 
 
 def find_losses(worktree: Path) -> list[Loss]:
     """What a person most likely wrote comes first."""
-    flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    losses = [
-        Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in git_entries(worktree, "status", *flags)
-    ]
-    for line in git_entries(worktree, "ls-files", "-z", "-v", "--stage"):
+    checkout = Checkout(worktree)
+    losses = [Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in checkout.entries(*_STATUS)]
+    if (main := main_checkout(worktree)) and main != worktree.resolve():
+        losses = [
+            loss for loss in losses if not (loss.kind == "ignored" and _is_copy(loss.name, worktree, main))
+        ]
+    for line in checkout.entries("ls-files", "-z", "-v", "--stage"):
         facts, _, name = line.partition("\t")
-        if facts.split()[1] == "160000" and os.path.lexists(worktree / name / ".git"):
-            losses.append(Loss("submodule", name))
+        if facts.split()[1] == "160000":
+            losses += [Loss("submodule", name)] * _has_work_of_its_own(worktree / name)
         elif (facts[0] == "S" or facts[0].islower()) and os.path.lexists(worktree / name):
             losses.append(Loss("hidden", name))
-    if not git_line(worktree, "branch", "--show-current"):
-        stray = git_line(
-            worktree, "log", "--format=%h %s", "HEAD", "--not", "--branches", "--tags", "--remotes"
-        )
+    if not checkout.line("branch", "--show-current"):
+        flags = ("--no-commit-header", "--format=%h %s")
+        stray = checkout.line("rev-list", *flags, "HEAD", "--not", "--branches", "--tags", "--remotes")
         losses += [Loss("commit", line) for line in stray.splitlines()]
+    # Git has these out of the files and in no stash, for as long as the rebase or the merge lasts.
+    own = Path(checkout.line("rev-parse", "--absolute-git-dir"))
+    losses += [Loss("autostash", name) for name in _AUTOSTASHES if (own / name).exists()]
     return _by_likely_worth(losses)
+
+
+def _is_copy(name: str, worktree: Path, main: Path) -> bool:
+    """Whether the main checkout has the same file, as it does of those that `.worktreeinclude` copied."""
+    ours, theirs = worktree / name, main / name
+    try:
+        if ours.is_symlink() or theirs.resolve().is_relative_to(worktree.resolve()):
+            return theirs.is_symlink() and ours.readlink() == theirs.readlink()
+        if ours.is_dir():
+            # Dependencies are too many to compare.
+            return ours.name not in REBUILDABLE and all(
+                _is_copy(f"{name.rstrip('/')}/{each.name}", worktree, main) for each in ours.iterdir()
+            )
+        return filecmp.cmp(ours, theirs, shallow=False)
+    except OSError:
+        return False
+
+
+def _has_work_of_its_own(submodule: Path) -> bool:
+    """A worktree's submodule has a store of its own, which goes with it."""
+    if not os.path.lexists(submodule / ".git"):
+        # It was never filled, so git does not look at what is in it.
+        return submodule.is_dir() and any(submodule.iterdir())
+    if (submodule / ".git").is_dir():
+        return True
+    unpushed = Checkout(submodule).line(
+        "rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"
+    )
+    return bool(unpushed or find_losses(submodule))
 
 
 def _by_likely_worth(losses: list[Loss]) -> list[Loss]:

@@ -23,14 +23,16 @@ def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable
             losses = lines_of(find_losses(path))
             if losses and losses != discard:
                 raise Refusal("worktree_has_work", path, losses)
-            delete_worktree(Path(main["worktree"]), path, force=bool(losses))
+            # Git keeps a worktree that has submodules, even clean ones, unless it is forced.
+            force = ("--force",) if losses or (path / ".gitmodules").exists() else ()
+            # With no timeout, since killing git would leave the worktree half deleted.
+            git(Path(main["worktree"]), "worktree", "remove", *force, str(path), timeout=None)
+            remove_empty_parent(Path(main["worktree"]), path)
     except GitError as error:
         raise Refusal("worktree_kept", well_formed(str(error))) from error
 
 
-def delete_worktree(main: Path, path: Path, *, force: bool) -> None:
-    # With no timeout, since killing git would leave the worktree half deleted.
-    git(main, "worktree", "remove", *(("--force",) if force else ()), str(path), timeout=None)
+def remove_empty_parent(main: Path, path: Path) -> None:
     if path.parent == worktrees_folder(main):
         with contextlib.suppress(OSError):
             path.parent.rmdir()
