@@ -9,6 +9,7 @@ import os
 import selectors
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -61,19 +62,23 @@ class Console:
         command: Sequence[str],
         variables: Mapping[str, str] | None = None,
         may_stop: Callable[[], bool] = lambda: True,
+        stdin: bytes = b"",
     ) -> Ran:
         """Shows the output as it comes. A stop is put off for as long as `may_stop` says no."""
         self.check_not_stopped()
         try:
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env=unattended_environment() | dict(variables or {}),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                process_group=0,
-            )
+            with tempfile.TemporaryFile() as given:
+                given.write(stdin)
+                given.seek(0)
+                process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    env=unattended_environment() | dict(variables or {}),
+                    stdin=given,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    process_group=0,
+                )
         except (OSError, ValueError) as error:
             why = getattr(error, "strerror", error)
             raise Refusal("job_failed", f"{command[0]} cannot be run ({why})") from error

@@ -37,3 +37,10 @@ def drop_marks(repository: Path, work: str) -> None:
     names = git_line(repository, "for-each-ref", "--format=delete %(refname)", f"{_NAMESPACE}/{work}/")
     if names:
         git(repository, "update-ref", "--stdin", stdin=f"{names}\n".encode())
+
+
+def hold(repository: Path, work: str, name: str, tree: str) -> str:
+    """Keeps any other tree for as long as the marks, and gives its ref."""
+    ref = f"{_NAMESPACE}/{work}/{name}"
+    git(repository, "update-ref", ref, tree)
+    return ref

@@ -8,7 +8,10 @@ from pathlib import Path
 import msgspec
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.text import without_colours
 from etabli.workers.git.console import Console
+
+_HOOK_LINES = 3
 
 
 class _Traced(msgspec.Struct):
@@ -28,15 +31,17 @@ def own_git(
     *arguments: str,
     variables: Mapping[str, str] | None = None,
     may_stop: Callable[[], bool] = lambda: True,
+    stdin: bytes = b"",
 ) -> str:
     """Gives the end of git's output, or raises a `Refusal`. The caller holds the `write_lock`."""
     # Git's words do not tell a hook's failure from its own. Its trace does.
     with tempfile.NamedTemporaryFile(prefix="etabli-trace-") as trace:
         traced = {**(variables or {}), "GIT_TRACE2_EVENT": trace.name}
-        status, said = console.run(folder, ["git", *arguments], traced, may_stop)
+        status, said = console.run(folder, ["git", *arguments], traced, may_stop, stdin)
         if status:
             hook = _failed_hook(trace.read())
-            raise Refusal("hook_failed", hook) if hook else _explained(said)
+            last_words = (line[:200] for line in without_colours(said).strip().splitlines()[-_HOOK_LINES:])
+            raise Refusal("hook_failed", hook, last_words) if hook else _explained(said)
     return said
 
 
@@ -63,6 +68,9 @@ def locked_by_another(lock: object) -> Refusal:
 def _explained(said: str) -> Refusal:
     if lock := re.search(r"Unable to create '(.+\.lock)': File exists", said):
         return locked_by_another(lock[1])
+    if re.search(r"would be overwritten by|would lose untracked files", said):
+        names = (line[1:] for line in said.splitlines() if line.startswith("\t"))
+        return Refusal("in_the_way", "these files would be overwritten", names)
     if re.search(r"failed to sign|failed to write commit object", said):
         return Refusal(
             "job_failed", "git could not sign; if the key has a passphrase, unlock it in a terminal first"
