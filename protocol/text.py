@@ -40,4 +40,4 @@ def _mended(value: Any) -> Any:
         return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, dict):
         return {_mended(key): _mended(member) for key, member in value.items()}
-    return [_mended(member) for member in value] if isinstance(value, list) else value
+    return [_mended(member) for member in value] if isinstance(value, list | tuple) else value

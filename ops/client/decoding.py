@@ -27,8 +27,8 @@ def _convert(value: Any, type_: inspect.Type) -> Any:
         case inspect.StructType() if type_.tag_field and value[type_.tag_field] != type_.tag:
             return None
         case inspect.StructType():
-            given = (each for each in type_.fields if each.name in value)
-            return type_.cls(**{each.name: _convert(value[each.name], each.type) for each in given})
+            given = (each for each in type_.fields if each.encode_name in value)
+            return type_.cls(**{each.name: _convert(value[each.encode_name], each.type) for each in given})
         case inspect.UnionType():
             attempts = (_convert(value, each) for each in type_.types if each != inspect.NoneType())
             return next((each for each in attempts if each is not None), None)

@@ -10,6 +10,7 @@ import operator
 from typing import Any
 
 from etabli.protocol.commands import (
+    branches,
     choices,
     devices,
     files,
@@ -25,6 +26,7 @@ from etabli.protocol.commands import (
     terminals,
 )
 from etabli.protocol.commands.base import *
+from etabli.protocol.commands.branches import *
 from etabli.protocol.commands.choices import *
 from etabli.protocol.commands.devices import *
 from etabli.protocol.commands.files import *
@@ -49,6 +51,7 @@ SECTIONS = (
     setup,
     files,
     review,
+    branches,
     sessions,
     index,
     machine,

@@ -37,6 +37,8 @@ class Call(Struct, frozen=True, tag=True):
     folder: str = ""
     # The name of the client that sent it.
     device: str = ""
+    # For a helper: the runs that the command is about, its own first.
+    runs: tuple[Run, ...] = ()
 
 
 class CancelCall(Struct, frozen=True, tag=True):

@@ -76,6 +76,7 @@ export const SNAPSHOT_NEW_FILES = 10000;
 export const LOSSES_NAMED = 10000;
 export const JOB_OUTPUT_BYTES = 2097152;
 export const JOBS_KEPT = 50;
+export const CHECK_LOG_CHARS = 8000;
 export const COMMIT_MESSAGE_CHARS = 60000;
 export const DEVICES = 100;
 export const PAIRING_SECONDS = 300;
@@ -1195,6 +1196,127 @@ export interface Rewind {
   id?: number;
 }
 
+export interface DescribeBranch {
+  type: "describe_branch";
+  run: string;
+  id?: number;
+}
+
+export interface ListConflicts {
+  type: "list_conflicts";
+  run: string;
+  id?: number;
+}
+
+export interface ListUncommitted {
+  type: "list_uncommitted";
+  run: string;
+  id?: number;
+}
+
+export interface ProposeMessage {
+  type: "propose_message";
+  run: string;
+  id?: number;
+}
+
+export interface Commit {
+  type: "commit";
+  message: string;
+  paths?: string[];
+  staged?: boolean;
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface UpdateBranch {
+  type: "update_branch";
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface MergeBranch {
+  type: "merge_branch";
+  squash?: boolean;
+  message?: string;
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface PushBranch {
+  type: "push_branch";
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface OpenPullRequest {
+  type: "open_pull_request";
+  message?: string;
+  draft?: boolean;
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface PreviewFinish {
+  type: "preview_finish";
+  run: string;
+  id?: number;
+}
+
+export interface Finish {
+  type: "finish";
+  discard?: string[];
+  interrupt?: boolean;
+  teardown?: boolean;
+  id?: number;
+  run: string;
+  job?: string | null;
+}
+
+export interface ReadJob {
+  type: "read_job";
+  run: string;
+  job?: string | null;
+  offset?: number;
+  state?: "done" | "failed" | "running" | "waiting" | null;
+  id?: number;
+}
+
+export interface StopJob {
+  type: "stop_job";
+  run: string;
+  id?: number;
+}
+
+export interface ReadPullRequest {
+  type: "read_pull_request";
+  run: string;
+  id?: number;
+}
+
+export interface ReadCheckLog {
+  type: "read_check_log";
+  run: string;
+  log: number;
+  id?: number;
+}
+
+export interface ListKnownWorktrees {
+  type: "list_known_worktrees";
+  id?: number;
+}
+
+export interface MeasureFolder {
+  type: "measure_folder";
+  folder: string;
+  id?: number;
+}
+
 export interface Replay {
   type: "replay";
   session: string;
@@ -1636,6 +1758,97 @@ export interface Restored {
   undo: string | null;
 }
 
+export interface Branch {
+  name: string | null;
+  base: string | null;
+  base_is_local: boolean;
+  ahead: number;
+  behind: number;
+  merged: boolean;
+  uncommitted: number;
+  under_way: "bisect" | "cherry-pick" | "merge" | "rebase" | "revert" | null;
+  remote: string | null;
+  unpushed: number | null;
+}
+
+export interface Conflict {
+  path: string;
+  with: string;
+}
+
+export interface UncommittedFile {
+  path: string;
+  status: "added" | "deleted" | "modified" | "unmerged";
+  staged: "partly" | "wholly" | null;
+}
+
+export interface Done {
+  summary: string;
+  notes: string[];
+  address: string | null;
+}
+
+export interface Job {
+  job: string;
+  kind: "commit" | "finish" | "merge_branch" | "open_pull_request" | "push_branch" | "update_branch";
+  state: "done" | "failed" | "running" | "waiting";
+  started_at: number;
+  done: Done | null;
+  problem: Problem | null;
+}
+
+export interface FinishPlan {
+  worktree: string | null;
+  shared_with: string[];
+  branch: string | null;
+  tip: string | null;
+  deletes_branch: boolean;
+  losses: string[];
+  rebuildable: string[];
+  teardown: string | null;
+  not_agreed: Power[];
+}
+
+export interface JobProgress {
+  job: Job;
+  output: string;
+  offset: number;
+}
+
+export interface Check {
+  name: string;
+  state: "failed" | "passed" | "pending" | "skipped";
+  address: string | null;
+  log: number | null;
+}
+
+export interface ReviewComment {
+  id: string;
+  author: string;
+  text: string;
+  path: string | null;
+  line: number | null;
+}
+
+export interface PullRequest {
+  forge: "github" | "gitlab";
+  number: number;
+  title: string;
+  address: string;
+  state: "closed" | "draft" | "merged" | "open";
+  head: string;
+  review: "approved" | "changes_requested" | null;
+  checks: Check[];
+  comments: ReviewComment[];
+}
+
+export interface KnownWorktree {
+  path: string;
+  repository: string;
+  branch: string | null;
+  runs: string[];
+}
+
 export interface ReplayWindow {
   thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
   earlier: boolean;
@@ -1875,7 +2088,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -1965,6 +2178,23 @@ export interface Replies {
   preview_rewind: RewindPreview;
   restore_files: Restored;
   rewind: Run;
+  describe_branch: Branch | null;
+  list_conflicts: Conflict[];
+  list_uncommitted: UncommittedFile[];
+  propose_message: string;
+  commit: Job;
+  update_branch: Job;
+  merge_branch: Job;
+  push_branch: Job;
+  open_pull_request: Job;
+  preview_finish: FinishPlan;
+  finish: Job;
+  read_job: JobProgress | null;
+  stop_job: null;
+  read_pull_request: PullRequest | null;
+  read_check_log: string;
+  list_known_worktrees: KnownWorktree[];
+  measure_folder: number;
   replay: ReplayWindow | null;
   read_tool: Slice;
   read_image: StoredImage;
