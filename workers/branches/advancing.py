@@ -1,0 +1,60 @@
+"""Moves a branch forward, and its checkout with it. Nothing else ever changes a base."""
+
+from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
+from etabli.workers.branches.committing import mend_index
+from etabli.workers.branches.position import branch_set_aside, commit_of, under_way
+from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
+from etabli.workers.git.command import git_entries
+from etabli.workers.git.console import Console
+from etabli.workers.git.own_git import own_git
+from etabli.workers.git.worktrees import worktree_entries
+
+# Unasked, git would overwrite ignored files such as .env, and a setting could make it stash.
+_CAREFULLY = ("--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore")
+
+
+def checkout_of(root: Path, branch: str) -> Path | None:
+    """The checkout that has the branch, if any. It is refused if git is in the middle of something there."""
+    for entry in worktree_entries(root):
+        path = Path(entry["worktree"])
+        if "bare" in entry or not (path / ".git").exists():
+            continue
+        held = branch_set_aside(path) if "detached" in entry else entry["branch"].removeprefix("refs/heads/")
+        if held == branch:
+            if operation := under_way(path):
+                raise Refusal("job_refused", f"a {operation} is under way in {path}; end it or abort it")
+            return path
+    return None
+
+
+def advance(console: Console, root: Path, branch: str, old: str, new: str) -> None:
+    ref, checkout = f"refs/heads/{branch}", checkout_of(root, branch)
+    if commit_of(root, ref) != old:
+        raise Refusal("job_refused", "the branch has moved meanwhile; try again")
+    if checkout is None:
+        own_git(console, root, "update-ref", "-m", "merge: Fast-forward", ref, new, old)
+        return
+    _check_nothing_in_the_way(checkout, old, new)
+
+    def has_moved() -> bool:
+        return commit_of(root, ref) == new
+
+    try:
+        # Stopped before the branch has moved, git would leave the checkout half written.
+        own_git(console, checkout, "merge", *_CAREFULLY, new, may_stop=has_moved)
+    except Refusal:
+        # All that is left by then is the post-merge hook.
+        if not has_moved():
+            raise
+
+
+def _check_nothing_in_the_way(checkout: Path, old: str, new: str) -> None:
+    """Git checks too, but it would bring back a file that the person has deleted."""
+    mend_index(checkout)
+    files = uncommitted_files(checkout)
+    check_index_is_usable(checkout, files)
+    arriving = set(git_entries(checkout, "diff-tree", "-r", "-z", "--name-only", old, new))
+    if touched := [file.path for file in files if file.path in arriving]:
+        raise Refusal("in_the_way", f"these files have uncommitted changes in {checkout}", touched)

@@ -1,0 +1,116 @@
+"""Where a checkout stands: its branch, its last commit and its base."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.branches import Operation
+from etabli.workers.git.bases import answer, base_of, full_name
+from etabli.workers.git.command import git_line
+
+_MARKS: dict[str, Operation] = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_START": "bisect",
+}
+
+
+class Base(NamedTuple):
+    name: str
+    commit: str
+    # Such as `refs/heads/main`. None for a base that is only a commit.
+    ref: str | None
+
+    @property
+    def is_local(self) -> bool:
+        return (self.ref or "").startswith("refs/heads/")
+
+    @property
+    def is_remote(self) -> bool:
+        return (self.ref or "").startswith("refs/remotes/")
+
+
+@dataclass(frozen=True)
+class Position:
+    root: Path
+    # None when HEAD is detached.
+    branch: str | None
+    # None before the first commit.
+    head: str | None
+    # As the run has it, even if git no longer does.
+    base_name: str | None
+    base: Base | None
+
+    @classmethod
+    def of(cls, folder: Path, recorded_base: str | None) -> Self:
+        """Raises a `GitError` outside a repository."""
+        root = Path(git_line(folder, "rev-parse", "--show-toplevel"))
+        branch = git_line(root, "branch", "--show-current") or None
+        name = base_of(root, recorded_base)
+        name = None if name == branch else name
+        return cls(root, branch, commit_of(root, "HEAD"), name, find_base(root, name) if name else None)
+
+    def settled_branch(self) -> str:
+        """The branch, if git is in the middle of nothing here."""
+        if operation := under_way(self.root):
+            raise Refusal("job_refused", f"a {operation} is under way in {self.root}; end it or abort it")
+        if self.branch is None:
+            raise Refusal("job_refused", "HEAD is detached; switch to a branch first")
+        return self.branch
+
+    def committed_head(self) -> str:
+        if self.head is None:
+            raise Refusal("job_refused", "the branch has no commit yet")
+        return self.head
+
+    def existing_base(self) -> Base:
+        if self.base:
+            return self.base
+        if self.base_name:
+            raise Refusal("job_refused", f"the base, {self.base_name}, no longer exists")
+        raise Refusal("job_refused", "the run works on the trunk itself, so it has no base")
+
+
+def find_base(root: Path, name: str) -> Base | None:
+    ref = full_name(root, name)
+    return Base(name, commit, ref) if (commit := commit_of(root, ref or name)) else None
+
+
+def commit_of(root: Path, name: str) -> str | None:
+    return answer(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
+
+def tree_of(root: Path, commit: str) -> str:
+    return git_line(root, "rev-parse", f"{commit}^{{tree}}")
+
+
+def is_ancestor(root: Path, older: str, newer: str) -> bool:
+    return answer(root, "merge-base", "--is-ancestor", older, newer) is not None
+
+
+def short(root: Path, commit: str) -> str:
+    return git_line(root, "rev-parse", "--short", commit)
+
+
+def git_folder(root: Path) -> Path:
+    """Where git keeps what is particular to this checkout, such as its index."""
+    return Path(git_line(root, "rev-parse", "--absolute-git-dir"))
+
+
+def under_way(root: Path) -> Operation | None:
+    folder = git_folder(root)
+    return next((operation for mark, operation in _MARKS.items() if (folder / mark).exists()), None)
+
+
+def branch_set_aside(root: Path) -> str | None:
+    """The branch that a rebase or a bisection will come back to, while HEAD is detached."""
+    folder = git_folder(root)
+    for name in ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"):
+        with contextlib.suppress(OSError):
+            return (folder / name).read_text(errors="surrogateescape").strip().removeprefix("refs/heads/")
+    return None

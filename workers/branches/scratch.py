@@ -1,0 +1,75 @@
+"""Makes a merge commit in a checkout of its own, so that a conflict or a failing hook leaves no trace."""
+
+import contextlib
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
+from etabli.workers.branches.committing import message_file
+from etabli.workers.git.bases import answer
+from etabli.workers.git.command import git_entries, git_line
+from etabli.workers.git.console import Console
+from etabli.workers.git.locking import common_folder
+from etabli.workers.git.own_git import own_git
+
+# The hooks that judge a commit. Those that react to one, such as post-merge, run in the real checkout.
+_JUDGING_HOOKS = ("pre-merge-commit", "pre-commit", "prepare-commit-msg", "commit-msg")
+# One name serves, since there is one job at a time.
+_NAME = "etabli-merge"
+_SETTINGS = ("rerere.enabled=false", "core.fsmonitor=false", "submodule.recurse=false")
+
+
+def make_merge(
+    console: Console, root: Path, onto: str, commit: str, message: str, *, squash: bool, base: str
+) -> str:
+    """Gives the id of a new commit whose first parent is `onto`. No branch has it yet."""
+    with _scratch_checkout(console, root, onto) as (scratch, settings), message_file(message) as file:
+        worded = ("--cleanup=whitespace", "--file", file)
+        how = ("--squash", "--ff") if squash else ("--no-ff", "--commit", "--no-edit", *worded)
+        try:
+            own_git(console, scratch, *settings, "merge", "--quiet", *how, commit)
+        except Refusal as refusal:
+            if unmerged := git_entries(scratch, "ls-files", "-z", "--unmerged"):
+                paths = dict.fromkeys(entry.partition("\t")[2] for entry in unmerged)
+                raise Refusal("conflict", base, paths) from refusal
+            raise
+        if squash:
+            own_git(console, scratch, *settings, "commit", "--quiet", *worded)
+        return git_line(scratch, "rev-parse", "HEAD")
+
+
+def remove_scratch(root: Path) -> None:
+    """Also removes the one that a killed job left."""
+    if (place := common_folder(root) / _NAME).exists():
+        # Twice, since a checkout that was cut leaves its worktree locked.
+        answer(root, "worktree", "remove", "--force", "--force", str(place / _NAME))
+        shutil.rmtree(place, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def _scratch_checkout(console: Console, root: Path, commit: str) -> Iterator[tuple[Path, list[str]]]:
+    """Yields its folder, and the settings with which git must run there."""
+    place = common_folder(root) / _NAME
+    scratch, hooks = place / _NAME, place / "hooks"
+    settings = [part for each in (*_SETTINGS, f"core.hooksPath={hooks}") for part in ("-c", each)]
+    try:
+        _call_judging_hooks(root, hooks)
+        own_git(console, root, *settings, "worktree", "add", "--quiet", "--detach", str(scratch), commit)
+        yield scratch, settings
+    finally:
+        remove_scratch(root)
+
+
+def _call_judging_hooks(root: Path, callers: Path) -> None:
+    """The real ones can be ignored files, as husky's are, which a new checkout would not have."""
+    real = root / own_git(Console(), root, "rev-parse", "--git-path", "hooks").removesuffix("\n")
+    callers.mkdir(parents=True)
+    for name in _JUDGING_HOOKS:
+        if os.access(real / name, os.X_OK):
+            (callers / name).write_bytes(
+                os.fsencode(f'#!/bin/sh\nexec {shlex.quote(str(real / name))} "$@"\n')
+            )
+            (callers / name).chmod(0o700)

@@ -1,0 +1,42 @@
+"""The files of a checkout that differ from its last commit, and what of each is staged."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.branches import UncommittedFile
+from etabli.workers.branches.position import git_folder
+from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.own_git import locked_by_another
+
+_FLAGS = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+
+
+def uncommitted_files(root: Path) -> list[UncommittedFile]:
+    """Paths are as the system has them, so they need not be UTF-8."""
+    files: dict[str, UncommittedFile] = {}
+    for line in Checkout(root).entries("status", *_FLAGS):
+        path = line[3:]
+        if path in files:
+            # Its removal is staged, and yet it is there.
+            files[path] = UncommittedFile(path, "modified", "partly")
+        elif not path.endswith("/"):  # With a slash, it is a repository of its own.
+            files[path] = _described(path, line[:2])
+    return sorted(files.values(), key=lambda file: file.path)
+
+
+def _described(path: str, code: str) -> UncommittedFile:
+    if "U" in code or code in ("AA", "DD"):
+        return UncommittedFile(path, "unmerged")
+    return UncommittedFile(
+        path,
+        "deleted" if "D" in code else "added" if "A" in code or code == "??" else "modified",
+        None if code[0] in " ?" else "wholly" if code[1] == " " else "partly",
+    )
+
+
+def check_index_is_usable(root: Path, files: Iterable[UncommittedFile]) -> None:
+    if (lock := git_folder(root) / "index.lock").exists():
+        raise locked_by_another(lock)
+    if unmerged := [file.path for file in files if file.status == "unmerged"]:
+        raise Refusal("in_the_way", f"these files have unresolved conflicts in {root}", unmerged)
