@@ -1,0 +1,1 @@
+"""Pull requests, through the person's own `gh` or `glab`."""
