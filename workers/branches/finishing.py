@@ -1,0 +1,97 @@
+"""Takes a run's worktree, branch and refs away. Each step can be done again, so a kill loses nothing."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from etabli.protocol.commands import Finish
+from etabli.protocol.private.run_folder import port_variable
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.branches import Done, FinishPlan
+from etabli.protocol.state import Run
+from etabli.workers.branches.finish_plan import OwnWorktree, own_worktree, plan_finish
+from etabli.workers.branches.position import commit_of
+from etabli.workers.git.bases import answer
+from etabli.workers.git.command import GitError
+from etabli.workers.git.console import Console
+from etabli.workers.git.marks import drop_marks
+from etabli.workers.git.own_git import own_git
+from etabli.workers.git.removal import remove_empty_parent
+from etabli.workers.setup.consent import agreed_command
+from etabli.workers.setup.project_file import shell_arguments
+
+
+def finish(
+    console: Console,
+    run: Run,
+    command: Finish,
+    other_runs: Callable[[], Sequence[Run]],
+    check_unused: Callable[[Path], None],
+) -> Done:
+    def agreed_plan() -> FinishPlan:
+        plan = plan_finish(run, other_runs())
+        plan.check_losses(command.discard)
+        if plan.worktree:
+            check_unused(Path(plan.worktree))
+        return plan
+
+    plan, own = agreed_plan(), own_worktree(run)
+    if own and plan.teardown and command.teardown:
+        _tear_down(console, run, own.path)
+        # It can take minutes, in which a file can be written or a run opened there.
+        plan = agreed_plan()
+    console.check_not_stopped()
+    notes = []
+    if plan.shared_with:
+        notes.append("The worktree and its branch are kept, since another run lives in it.")
+    elif own:
+        notes += _remove(own)
+        notes += _settle_branch(own.main, plan)
+    with contextlib.suppress(GitError):  # The run may be in no repository.
+        drop_marks(Path(run.repository), run.work)
+    return Done(
+        "Archived the run, and removed its worktree." if plan.worktree else "Archived the run.", tuple(notes)
+    )
+
+
+def _tear_down(console: Console, run: Run, root: Path) -> None:
+    if text := agreed_command(run, "teardown"):
+        console.say(f"$ {text}")
+        if status := console.run(root, shell_arguments(text), port_variable(run)).status:
+            raise Refusal("teardown_failed", status)
+
+
+def _remove(own: OwnWorktree) -> list[str]:
+    """The folder is renamed first: half deleted in its place, it would look like work to save."""
+    doomed = own.path.with_name(f".{own.path.name}.removed")
+    if own.path.exists():
+        _delete(doomed)
+        own.path.rename(doomed)
+    answer(own.main, "worktree", "remove", str(own.path))
+    _delete(doomed)
+    remove_empty_parent(own.main, own.path)
+    return [f"Some files could not be deleted, and are left in {doomed}."] if doomed.exists() else []
+
+
+def _delete(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    # Some tools make their folders read-only.
+    for parent, names, _ in os.walk(folder):
+        for inner in (Path(parent, name) for name in names):
+            with contextlib.suppress(OSError):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _settle_branch(main: Path, plan: FinishPlan) -> list[str]:
+    if plan.branch is None:
+        return []
+    if plan.deletes_branch and plan.tip and plan.tip == commit_of(main, f"refs/heads/{plan.branch}"):
+        # Git refuses if another checkout has it.
+        with contextlib.suppress(Refusal):
+            own_git(Console(), main, "branch", "-D", "--", plan.branch)
+            return [f"Deleted the branch {plan.branch}, which was at {plan.tip[:12]}."]
+    return [f"Kept the branch {plan.branch}."]
