@@ -21,6 +21,7 @@ from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
 from etabli.supervisor.access.authenticator import Authenticator, Identity
 from etabli.supervisor.access.devices import Devices
+from etabli.supervisor.commands.branches import BranchCommands
 from etabli.supervisor.commands.changes import ChangeCommands
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
@@ -38,6 +39,7 @@ from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.preview_proxy import PreviewProxy
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
+from etabli.supervisor.jobs.table import JobTable
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
@@ -117,6 +119,8 @@ class Service:
                 runs.around.cli_path = self.cli_path
                 runs.around.observe = notifier.observe
                 await runs.adopt(is_reload=self.is_reload)
+                jobs = JobTable(runs)
+                jobs.adopt()
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 origins = OriginCheck(address, self.settings.public_url)
@@ -127,6 +131,7 @@ class Service:
                     MessageCommands(runs),
                     ShellCommands(runs, self._folders.projects),
                     PreviewCommands(runs, PreviewTable(runs, previewed_at, proxy.listen, address.port)),
+                    BranchCommands(runs, jobs, self._folders.projects),
                     self._folders,
                     ChangeCommands(runs, self._folders.projects),
                     MachineCommands(
@@ -148,6 +153,7 @@ class Service:
                 await trio.sleep(_FAREWELL_SECONDS)
                 if self._exit == "stop":
                     await runs.stop_all("shutdown")
+                    await jobs.stop_all()
                     await trio.sleep(_FAREWELL_SECONDS)
                 nursery.cancel_scope.cancel()
             if self._exit == "reload":

@@ -5,6 +5,7 @@ helper does not answer even that, it is stuck: it is ended, and the next call st
 """
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.private.framing import FrameError, FrameReader, frame
 from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.on_demand import LINGER_SECONDS, OnDemandProcess
 
@@ -45,17 +47,17 @@ class Helper:
         self._unsent = bytearray()
         self._posted = trio.Event()
 
-    async def call(self, command: Command[Reply], folder: str = "") -> Reply:
-        reply: Reply = msgspec.json.decode(await self.ask(command, folder), type=command.reply_type())
+    async def call(self, command: Command[Reply], folder: str = "", runs: Sequence[Run] = ()) -> Reply:
+        reply: Reply = msgspec.json.decode(await self.ask(command, folder, runs), type=command.reply_type())
         return reply
 
-    async def ask(self, command: Command[Any], folder: str = "") -> msgspec.Raw:
+    async def ask(self, command: Command[Any], folder: str = "", runs: Sequence[Run] = ()) -> msgspec.Raw:
         """Gives the reply still encoded, so that it can be relayed as it is."""
         # The place is given back when the helper answers, since a call that is given up can keep its thread.
         await self._places.acquire()
         id, pending = next(self._ids), _PendingCall(trio.current_time() + HELPER_CALL_SECONDS)
         self._calls[id] = pending
-        self._post(Call(id, msgspec.json.encode(command), folder=folder))
+        self._post(Call(id, msgspec.json.encode(command), folder=folder, runs=tuple(runs)))
         try:
             with trio.move_on_at(pending.deadline):
                 await pending.done.wait()

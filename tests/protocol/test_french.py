@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 # Their arguments reach the page as they are.
-TELLERS = {"Refusal", "SetupError", "ConfigError", "GitError", "ManagerError", "Ending", "_fail"}
+TELLERS = {"Refusal", "SetupError", "ConfigError", "GitError", "ManagerError", "Ending", "Done", "_fail"}
 # The command prints these itself.
 COMMAND_ONLY = ("ops/commands/send.py", "ops/commands/attach.py")
 

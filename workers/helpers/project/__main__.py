@@ -23,6 +23,7 @@ from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import repository
+from etabli.workers.helpers.project.branches import BranchQueries
 from etabli.workers.helpers.project.files.tree import list_directory
 from etabli.workers.helpers.project.files.viewer import read_file
 from etabli.workers.helpers.project.finder import Finder
@@ -84,4 +85,4 @@ class ProjectQueries:
 
 
 if __name__ == "__main__":
-    Server(Handlers(ProjectQueries(), ReviewQueries())).serve()
+    Server(Handlers(ProjectQueries(), ReviewQueries(), BranchQueries())).serve()

@@ -1,0 +1,92 @@
+"""Commands about a run's branch. A helper answers those that read, and each write is a job."""
+
+import functools
+from typing import Any
+
+import trio
+from msgspec import Raw
+
+from etabli.protocol import commands
+from etabli.protocol.handlers import handles
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.branches import Job, JobProgress
+from etabli.protocol.state import Run
+from etabli.supervisor.jobs.finishing import end_processes
+from etabli.supervisor.jobs.process import POLL_SECONDS
+from etabli.supervisor.jobs.table import JobTable
+from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.runs.table import RunTable
+
+_NEWS_SECONDS = 20
+
+
+class BranchCommands:
+    def __init__(self, runs: RunTable, jobs: JobTable, projects: Helper) -> None:
+        self._runs = runs
+        self._jobs = jobs
+        self._projects = projects
+
+    @handles(commands.BranchQuery)
+    async def ask_about_branch(self, command: commands.BranchQuery[Any]) -> Raw:
+        run = self._runs.latest_of(command.run).run
+        needs_others = isinstance(command, commands.ListConflicts | commands.PreviewFinish)
+        return await self._projects.ask(command, run.cwd, self._with_others(run) if needs_others else [run])
+
+    @handles(commands.ListKnownWorktrees)
+    async def list_known_worktrees(self, command: commands.ListKnownWorktrees) -> Raw:
+        runs = self._runs.all()
+        # Of the archived runs, which can be thousands, one is enough to name each repository.
+        witnesses = {run.repository: run for run in runs if not run.is_listed}
+        return await self._projects.ask(
+            command, runs=[*witnesses.values(), *(r for r in runs if r.is_listed)]
+        )
+
+    @handles(commands.Commit)
+    @handles(commands.UpdateBranch)
+    @handles(commands.MergeBranch)
+    @handles(commands.PushBranch)
+    @handles(commands.OpenPullRequest)
+    def start_job(self, command: commands.JobCommand[Any]) -> Job:
+        if isinstance(command, commands.Commit) and not command.message.strip("\ufeff\0 \t\r\n"):
+            raise Refusal("empty_message")
+        return self._jobs.start(self._runs.latest_of(command.run).run, command).describe()
+
+    @handles(commands.Finish)
+    async def finish(self, command: commands.Finish) -> Job:
+        lasting = self._runs.latest_of(command.run)
+        if retried := self._jobs.retried(lasting.run, command):
+            return retried.describe()
+        preview = commands.PreviewFinish(command.run)
+        plan = await self._projects.call(preview, runs=self._with_others(lasting.run))
+        # All is checked before the run is stopped, so that a refusal finds nothing done.
+        run = lasting.run
+        plan.check_losses(command.discard)
+        if plan.not_agreed and command.teardown:
+            raise Refusal.asking_consent("not_agreed", run.run, plan.not_agreed)
+        if (run.is_busy or run.asking) and not command.interrupt:
+            raise Refusal("job_refused", "the agent is at work; wait for it, or pass --force")
+        first = functools.partial(end_processes, self._runs, run, plan.worktree)
+        return self._jobs.start(run, command, first).describe()
+
+    @handles(commands.ReadJob)
+    async def read_job(self, command: commands.ReadJob) -> JobProgress | None:
+        job = self._jobs.find(self._runs.get(command.run).run, command.job)
+        if job is None:
+            if command.job:
+                raise Refusal("unknown_job", command.job)
+            return None
+        with trio.move_on_after(_NEWS_SECONDS):
+            while True:
+                progress = job.progress(command.offset)
+                if progress.output or progress.job.is_over or progress.job.state != command.state:
+                    break
+                await trio.sleep(POLL_SECONDS)
+        return progress
+
+    @handles(commands.StopJob)
+    def stop_job(self, command: commands.StopJob) -> None:
+        if (job := self._jobs.find(self._runs.get(command.run).run)) and not job.is_over:
+            job.ask_to_stop()
+
+    def _with_others(self, run: Run) -> list[Run]:
+        return [run, *(other for other in self._runs.all() if other.is_listed and other.work != run.work)]

@@ -1,0 +1,1 @@
+"""Jobs as the supervisor sees them: started, followed, stopped, and found again after a restart."""
