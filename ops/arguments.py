@@ -110,6 +110,32 @@ def _add_shell_flags(shell: argparse.ArgumentParser) -> None:
     shell.add_argument("--json", action="store_true", help="list them, for programs")
 
 
+def _add_branch_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    branch = command("branch", "standing:branch", "show a run's branch, conflicts and pull request", run=True)
+    commit = command("commit", "branches:commit", "commit files, or all that are not staged", run=True)
+    commit.add_argument("-m", "--message", required=True, metavar="TEXT", help="- reads it from stdin")
+    commit.add_argument("paths", metavar="PATH", nargs="*", default=[], help="from the repository's root")
+    commit.add_argument("--staged", action="store_true", help="also take staged files, as they are now")
+    command("update", "branches:update", "merge a run's base into its branch", run=True)
+    merge = command("merge", "branches:merge", "merge a run's commits into its base", run=True)
+    merge.add_argument("--squash", action="store_true", help="as one commit")
+    command("push", "branches:push", "push a run's branch", run=True)
+    request = command(
+        "pr", "branches:pull_request", "push, open a pull request, and print its address", run=True
+    )
+    request.add_argument("--draft", action="store_true", help="open it as a draft")
+    for each in (merge, request):
+        each.add_argument("-m", "--message", default="", metavar="TEXT", help="default: from the commits")
+    finish = command("finish", "branches:finish", "archive a run, and remove its worktree", run=True)
+    finish.add_argument("--force", action="store_true", help="stop the agent, and lose what is not committed")
+    finish.add_argument("--no-teardown", action="store_true", help="do not run the teardown of .etabli.toml")
+    job = command("job", "branches:job", "follow a run's latest commit, merge, push or finish", run=True)
+    job.add_argument("--stop", action="store_true", help="stop it instead")
+    disk = command("disk", "standing:disk", "show the disk that each worktree takes")
+    for each in (branch, disk):
+        each.add_argument("--json", action="store_true", help="for programs")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
@@ -180,6 +206,8 @@ def _parser() -> argparse.ArgumentParser:
     worktrees.add_argument("action", choices=("list", "remove"))
     worktrees.add_argument("folder", metavar="DIR")
     worktrees.add_argument("--force", action="store_true", help="with remove: discard what is not committed")
+
+    _add_branch_commands(command)
 
     send = command("send", "send:send", "send a message to a run", run=True)
     _add_message_flags(send)
@@ -275,4 +303,12 @@ def _parser() -> argparse.ArgumentParser:
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
-    return _parser().parse_args(arguments)
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    # argparse closes a list of paths at the first flag, so it leaves over those that follow `--message`.
+    dashes = rest.index("--") if "--" in rest else len(rest)
+    if "paths" in options and not any(each.startswith("-") for each in rest[:dashes]):
+        options.paths = [*options.paths, *rest[:dashes], *rest[dashes + 1 :]]
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return options

@@ -40,7 +40,7 @@ async def changes(options: Namespace) -> None:
         if options.path:
             diff = await _diff(client, options, comparison, _change_at(comparison, options.path))
             return printing.print_json(diff) if options.json else print("\n".join(_diff_lines(diff)))
-        conflicts: list[dict[str, str]] = []
+        conflicts = await client.call_json(commands.ListConflicts(options.run))
     if options.json:
         return printing.print_json(
             {"files": comparison.files, "conflicts": conflicts, "more": comparison.more}

@@ -19,7 +19,7 @@ from etabli.protocol.text import decode_text, well_formed
 from etabli.supervisor.commands.uploads import checked_image
 
 
-def _read_stdin() -> str:
+def read_stdin() -> str:
     try:
         return decode_text(sys.stdin.buffer.read()).replace("\r\n", "\n").removesuffix("\n")
     except UnicodeDecodeError as error:
@@ -57,7 +57,7 @@ async def _upload_file(client: Client, name: str, content: bytes) -> str:
 
 class _Message:
     def __init__(self, options: Namespace) -> None:
-        self.text = _read_stdin() if options.text == "-" else options.text
+        self.text = read_stdin() if options.text == "-" else options.text
         if len(self.text) > PROMPT_CHARS:
             raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
         self._images = [_read_image(name) for name in options.image]
