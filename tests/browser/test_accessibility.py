@@ -44,10 +44,9 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
     page.locator(".commands button").first.click()
     audit_dialog(page, ".output")
     page.keyboard.press("Escape")
-    if phone:
-        button(page, "Details").click()
     button(page, "Changes").click()
-    audit_dialog(page, ".placeholder")
+    audit(page, page.get_by_role("region", name="Changes").locator(".placeholder"))
+    button(page, "Changes").click()
     button(page, "Fork or rewind from here").click()
     audit_dialog(page, "fieldset")
     if phone:

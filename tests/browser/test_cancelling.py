@@ -23,8 +23,8 @@ def test_a_lookup_that_is_no_longer_shown_is_cancelled_and_can_be_asked_again(se
 
     helper.suspend()
     button(page, "Changes").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Loading")
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("region", name="Changes")).to_contain_text("Loading")
+    button(page, "Close the pane").click()
     panel_tab(page, "Resources").click()
     until(lambda: cancelled() and any(command["type"] == "list_resources" for command in sent))
     panel_tab(page, "Context").click()
@@ -32,7 +32,7 @@ def test_a_lookup_that_is_no_longer_shown_is_cancelled_and_can_be_asked_again(se
     expect(page.locator(".menu")).to_contain_text("Loading")
     box(page).press("Escape")
     until(lambda: [kind for kind in cancelled() if kind != "list_servers"][2:])
-    assert set(cancelled()) - {"list_servers"} == {"list_changes", "list_resources", "find_files"}
+    assert set(cancelled()) - {"list_servers"} == {"compare", "list_resources", "find_files"}
 
     helper.resume()
     box(page).fill("")

@@ -5,37 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import audit
-from tests.support.git import repository
 from tests.support.images import png
 from tests.support.page import box, button, say, stop_anyway, thread
 from tests.support.scripts import ALLOW_BASH, bash, hook, script, write
 from tests.support.waiting import until
-
-
-def test_comments_on_lines_go_into_the_next_message(service, tab, visit):
-    project = repository(service, {"a.py": "one\ntwo\n", "old": "x\n"})
-    (project / "old").write_text("mine\n")
-    page = visit(f"/?run={tab.open(project)}")
-    box(page).fill("First,")
-    button(page, "Changes").click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text("Nothing has changed")
-    expect(dialog).to_contain_text("1 file already changed")
-    (project / "a.py").write_text("one\n<b>2</b>\n")
-    button(page, "Refresh").click()
-    dialog.locator(".added").click()
-    page.keyboard.type("Spell it out\n")
-    expect(dialog.locator(".comment")).to_have_text("Spell it out")
-    audit(page, dialog)
-    dialog.locator(".removed").click()
-    page.keyboard.type("This was fine")
-    page.keyboard.press("Escape")
-    expected = (
-        "First,\n\na.py, line 2:\n> <b>2</b>\nSpell it out\n\na.py, removed line 2:\n> two\nThis was fine"
-    )
-    expect(box(page)).to_have_value(expected)
-    box(page).press("Enter")
-    expect(thread(page).locator(".answer")).to_contain_text("This was fine")
 
 
 def test_a_rewind_shows_what_it_restores_and_what_it_cannot_and_replay_forks(service, tab, visit):
@@ -48,7 +21,7 @@ def test_a_rewind_shows_what_it_restores_and_what_it_cannot_and_replay_forks(ser
     button(page, "Fork or rewind from here").last.click()
     dialog = page.get_by_role("dialog")
     page.get_by_role("radio", name="Both").check()
-    expect(dialog.locator(".target")).to_have_text("a")
+    expect(dialog.get_by_role("checkbox", name="a", exact=True)).to_be_checked()
     expect(dialog).to_contain_text("What shell commands and subagents did is otherwise not undone")
     dialog.get_by_text("1 shell command since").click()
     expect(dialog).to_contain_text("$ touch b")
@@ -70,6 +43,43 @@ def test_a_rewind_shows_what_it_restores_and_what_it_cannot_and_replay_forks(ser
     expect(box(page)).to_have_value("walnut")
     expect(page.locator(".composer img")).to_have_count(1)
     assert len(tab.call("list_runs")) == 2
+
+
+def test_a_restore_leaves_out_the_persons_own_edits_unless_told_and_can_be_undone(service, tab, visit):
+    run = tab.open(service.project, mode="acceptEdits")
+    code, notes = service.project / "code.py", service.project / "notes.md"
+    tab.turn(run, script(write(code), write(notes)))
+    notes.write_text("by hand\n")
+    page = visit(f"/?run={run}", phone=True)
+    dialog = page.get_by_role("dialog")
+
+    def offer():
+        button(page, "Fork or rewind from here").click()
+        page.get_by_role("radio", name=re.compile("^Restore the files")).check()
+
+    offer()
+    expect(dialog.get_by_role("checkbox", name="code.py")).to_be_checked()
+    mine = dialog.get_by_role("checkbox", name="notes.md has your edits")
+    expect(mine).not_to_be_checked()
+    audit(page, mine)
+    button(dialog, "Restore").click()
+    expect(dialog).to_contain_text("Left as they were:notes.md")
+    assert (code.exists(), notes.read_text()) == (False, "by hand\n")
+    button(dialog, "Undo").click()
+    expect(dialog).to_have_count(0)
+    assert code.read_text() == "written\n"
+
+    offer()
+    mine.check()
+    button(dialog, "Restore").click()
+    expect(dialog).to_contain_text("2 files put back")
+    assert not notes.exists()
+    page.reload()
+    button(page, re.compile("^Changes")).click()
+    button(page, "Reverts and restores").click()
+    button(dialog, "Undo").click()
+    expect(dialog).to_contain_text("There is nothing to undo")
+    assert notes.read_text() == "by hand\n"
 
 
 @pytest.mark.parametrize("way", ["rewind", "move"])

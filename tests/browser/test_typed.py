@@ -157,18 +157,19 @@ def test_queue_edits_are_kept_by_run_and_come_back_when_the_run_is_stopped(servi
     expect(field(page, "Queued text")).to_have_value("use walnut")
 
 
-def test_a_comment_cut_short_by_a_reload_is_in_the_message(service, tab, visit):
+def test_a_comment_cut_short_by_a_reload_is_still_being_written(service, tab, visit):
     project = repository(service, {"a.py": "one\n"})
     page = visit(f"/?run={tab.open(project)}")
-    button(page, "Changes").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Nothing has changed")
     (project / "a.py").write_text("1\n")
-    button(page, "Refresh").click()
-    page.get_by_role("dialog").locator(".added").click()
+    button(page, "Changes").click()
+    button(page, "Comment on line 1").click()
     field(page, "Comment").fill("Spell it")
     for _ in range(2):
         page.reload()
-        expect(box(page)).to_have_value("a.py, line 1:\n> 1\nSpell it")
+        expect(field(page, "Comment")).to_have_value("Spell it")
+    button(page, "1 comment").click()
+    button(page, "Edit as a message").click()
+    expect(box(page)).to_have_value("a.py, line 1:\n> 1\nSpell it")
 
 
 def test_a_banner_names_what_was_not_sent_and_goes_when_the_service_is_back(page, tab, run):

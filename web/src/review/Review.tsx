@@ -1,114 +1,153 @@
 import "./review.css";
-import { ChevronRight, FileCheck, RefreshCw } from "lucide-preact";
+import { signal } from "@preact/signals";
+import { FileCheck, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { Button } from "../design/buttons";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { preferences } from "../browser/storage";
+import { hasRoomForSidebar } from "../browser/viewport";
+import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Fold } from "../design/Fold";
 import { Loading, Placeholder } from "../design/Placeholder";
-import type { FileChange } from "../protocol";
-import { useRun } from "../service/context";
-import { useLastRead } from "../service/useLookup";
-import { Visible } from "../text/Visible";
+import { useRun, useService } from "../service/context";
+import type { PaneProps } from "../service/OpenPane";
 import { t } from "../wording";
-import { FileLines } from "./FileLines";
+import { relativeTo } from "../wording/format";
+import { ChangedFile, HEADING_PX, likelyHeight } from "./ChangedFile";
+import { Comments } from "./comments/Comments";
+import { ReviewBar } from "./comments/ReviewBar";
+import { FileList, type Listed } from "./FileList";
+import { ReadFiles } from "./ReadFiles";
+import { ReviewingContext } from "./Reviewing";
+import { Toolbar } from "./Toolbar";
+import { Undoable, UndoDialog } from "./Undo";
+import type { Compared, Watched } from "./useComparison";
+import { useReverting } from "./useReverting";
+import { Windowed } from "./Windowed";
 
-// With no more lines than this in all, every file starts unfolded.
-const LINES_AT_A_GLANCE = 400;
-const FILES_AT_A_GLANCE = 12;
+const prefersSplit = signal(preferences.load<boolean>("splitDiffs") ?? false);
+// Until the person chooses, a wide screen lists the files if there are more than this.
+const FILES_AT_A_GLANCE = 3;
 
-export function Review(_: { watched: unknown; target: unknown }): JSX.Element {
-  const { id: run, state, outbox } = useRun();
-  const words = t.changes;
-  const [round, setRound] = useState(0);
-  const [comments, setComments] = useState(0);
-  const version = [round, state.run.value.state];
-  const { value: changes, failure } = useLastRead({ type: "list_changes", run }, version);
-  const files = changes?.files ?? [];
-  const [added, removed] = [
-    files.reduce((sum, each) => sum + each.added, 0),
-    files.reduce((sum, each) => sum + each.removed, 0),
-  ];
-  const isShort = added + removed <= LINES_AT_A_GLANCE && files.length <= FILES_AT_A_GLANCE;
+function setSplit(isSplit: boolean): void {
+  prefersSplit.value = isSplit;
+  preferences.save("splitDiffs", isSplit);
+}
 
-  function comment(text: string): void {
-    outbox.addComment(text);
-    setComments((count) => count + 1);
+export function Review({
+  watched,
+  target,
+}: { watched: Watched } & Pick<PaneProps<"changes">, "target">): JSX.Element {
+  const { store } = useService();
+  const { id: run, state } = useRun();
+  // By the work, so that they follow it through a move or a rewind.
+  const { work } = state.run.peek();
+  const reviewing = useMemo(
+    () => ({
+      comments: new Comments(store, `review.${work}`),
+      files: new ReadFiles(store, `viewed.${work}`),
+    }),
+    [store, work],
+  );
+  const { scope, failure, refresh } = watched;
+  const compared = failure && watched.compared?.scope !== scope ? undefined : watched.compared;
+  const changes = useMemo(
+    () => compared?.files.map((each) => ({ ...each, key: each.path })) ?? [],
+    [compared],
+  );
+  const [wanted, setWanted] = useState<{ key: string } | undefined>(undefined);
+  const [choseList, setChoseList] = useState<boolean | undefined>(undefined);
+  const [isUndoing, setUndoing] = useState(false);
+  const { revert, action, done, dismiss } = useReverting(refresh);
+  const hasRoom = hasRoomForSidebar.value;
+  const hasList = choseList ?? (hasRoom && changes.length > FILES_AT_A_GLANCE);
+  const isSplit = hasRoom && prefersSplit.value;
+
+  function show(path: string): void {
+    const change = changes.find((each) => each.path === path || each.renamed_from === path);
+    if (!change) return;
+    reviewing.files.setOpen(change, true);
+    setWanted({ key: change.key });
+    if (!hasRoom) setChoseList(false);
   }
 
-  const list = (some: FileChange[], earlier: boolean): JSX.Element => (
-    <div class="changed-files stack">
-      {some.map((change) => (
-        <ChangedFile key={change.path} change={change} startsOpen={isShort && !earlier}>
-          <FileLines change={change} earlier={earlier} version={version} onComment={comment} />
-        </ChangedFile>
-      ))}
-    </div>
-  );
-  const footer = (
-    <>
-      <span class="review-note muted" role="status">
-        {comments ? words.commented(comments) : files.length > 0 && words.howToComment}
-      </span>
-      <Button icon={RefreshCw} label={words.refresh} onClick={() => setRound(round + 1)} />
-    </>
-  );
-  return (
-    <div class="stack" style={{ overflow: "auto", padding: "1rem" }}>
-      <Refusal of={{ failure }} />
-      {!changes && !failure && <Loading />}
-      {changes && files.length === 0 && <Placeholder icon={FileCheck} title={words.none} />}
-      {files.length > 0 && (
-        <>
-          <p>
-            {words.since(files.length)} <Counts added={added} removed={removed} />
-          </p>
-          {list(files, false)}
-        </>
-      )}
-      {changes?.source === "edits" && <p class="muted">{words.editsOnly}</p>}
-      {changes && changes.more > 0 && <p class="muted">{words.more(changes.more)}</p>}
-      {changes && changes.earlier.length > 0 && (
-        <Fold label={words.earlier(changes.earlier.length)}>{list(changes.earlier, true)}</Fold>
-      )}
-      <div class="flex-row">{footer}</div>
-    </div>
-  );
-}
+  const shownTarget = useRef<unknown>(undefined);
+  useLayoutEffect(() => {
+    if (!target || !compared || shownTarget.current === target) return;
+    shownTarget.current = target;
+    show(relativeTo(compared.root, target.path));
+  }, [target, compared]);
 
-function Counts({ added, removed }: Pick<FileChange, "added" | "removed">): JSX.Element {
-  return (
-    <span class="counts mono">
-      {added > 0 && <ins>+{t.common.number(added)}</ins>}{" "}
-      {removed > 0 && <del>−{t.common.number(removed)}</del>}
-    </span>
-  );
-}
+  function undone(): void {
+    dismiss();
+    refresh();
+  }
 
-interface FileProps {
-  change: FileChange;
-  startsOpen: boolean;
-  children: JSX.Element;
-}
-
-function ChangedFile({ change, startsOpen, children }: FileProps): JSX.Element {
-  const [open, setOpen] = useState(startsOpen && change.status !== "deleted");
+  const estimate = (change: Listed): number =>
+    HEADING_PX + (reviewing.files.isViewed(change) ? 0 : likelyHeight(change));
   return (
-    <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary class="flex-row">
-        <ChevronRight class="chevron muted" />
-        <span class="path mono">
-          {change.renamed_from && (
-            <span class="muted">
-              <Visible text={change.renamed_from} /> →{" "}
-            </span>
+    <ReviewingContext value={reviewing}>
+      <div class="review">
+        <Toolbar
+          watched={watched}
+          list={{ isOn: hasList, set: setChoseList }}
+          split={hasRoom ? { isOn: isSplit, set: setSplit } : undefined}
+          onUndo={() => setUndoing(true)}
+        />
+        <Refusal of={{ failure }} />
+        <div class="review-body">
+          {hasList && changes.length > 0 && <FileList changes={changes} onShow={show} />}
+          {!compared && !failure && <Loading />}
+          {compared && (
+            <div key={compared.scope} class="changed-files scroller" aria-busy={compared.scope !== scope}>
+              <Windowed items={changes} estimate={estimate} wanted={wanted}>
+                {(change) => <ChangedFile {...{ change, compared, isSplit, revert }} />}
+              </Windowed>
+              <Remarks compared={compared} />
+            </div>
           )}
-          <Visible text={change.path} />
-        </span>
-        {change.status !== "modified" && <span class="tag">{t.changes.statuses[change.status]}</span>}
-        <Counts {...change} />
-      </summary>
-      {open && children}
-    </details>
+        </div>
+        <Refusal of={action} />
+        <div class="reverted" role="status">
+          {done && (
+            <Undoable
+              run={run}
+              undo={done.undo}
+              onUndone={undone}
+              after={<IconButton icon={X} label={t.common.dismiss} onClick={dismiss} />}
+            >
+              {done.said}
+            </Undoable>
+          )}
+        </div>
+        <ReviewBar onShow={show} />
+      </div>
+      {isUndoing && (
+        <UndoDialog
+          run={run}
+          root={compared?.root ?? ""}
+          onUndone={undone}
+          onClose={() => setUndoing(false)}
+        />
+      )}
+    </ReviewingContext>
+  );
+}
+
+/** What is under the last file. */
+function Remarks({ compared: { files, scope, more, before } }: { compared: Compared }): JSX.Element {
+  const words = t.changes;
+  const editsOnly = scope === "run" && !before && <p>{words.editsOnly}</p>;
+  if (files.length === 0)
+    return (
+      <Placeholder icon={FileCheck} title={words.scopes[scope].none}>
+        {editsOnly}
+      </Placeholder>
+    );
+  return (
+    <div class="remarks small muted">
+      {more > 0 && <p>{words.more(more)}</p>}
+      {editsOnly}
+      <p>{words.howToComment}</p>
+    </div>
   );
 }

@@ -1,24 +1,24 @@
-import "./review.css";
+import "./rewind.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate, runAddress } from "../browser/routing";
-import { Callout, Refusal } from "../design/Callout";
+import { Callout } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
 import { Fold } from "../design/Fold";
-import { Loading } from "../design/Placeholder";
 import { isDenial } from "../items/Decided";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import { useOpener } from "../opening/useOpener";
-import type { Item, Prompt, RewindPreview, Run } from "../protocol";
+import type { Item, Prompt, Run } from "../protocol";
 import { can, nextDriver } from "../service/capabilities";
 import { useService } from "../service/context";
 import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
-import { type Lookup, useLookup } from "../service/useLookup";
+import { useLookup } from "../service/useLookup";
 import { Target } from "../text/Visible";
 import { t } from "../wording";
-import { decodeBase64, relativeTo } from "../wording/format";
+import { decodeBase64 } from "../wording/format";
+import { type Outcome, Restorable, RestoredDialog } from "./Restoring";
 
 export interface Source {
   session: string | null;
@@ -41,7 +41,8 @@ export function RewindDialog({
   const { call, outboxOf, offerBack } = useService();
   const words = t.rewind;
   const [way, setWay] = useState<(typeof WAYS)[number]>("fork");
-  const [unrestored, setUnrestored] = useState<string[] | undefined>(undefined);
+  const [outcome, setOutcome] = useState<Outcome | undefined>(undefined);
+  const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [hasRestored, setRestored] = useState(false);
   const [opener, action] = [useOpener(), useAction()];
   const restores = way === "files" || way === "both";
@@ -50,9 +51,10 @@ export function RewindDialog({
     [run?.state, action.failure],
   );
   const files = preview.current ? (preview.value?.files ?? []) : [];
+  const keep = files.filter((file) => !(ticks.get(file) ?? !preview.value?.edited.includes(file)));
   const isBusy = run !== undefined && run.state !== "ready";
   const canRestore = preview.current && preview.value?.obstacle === null && !isBusy;
-  const isReady = !restores || (canRestore && (files.length > 0 || way === "both"));
+  const isReady = !restores || (canRestore && (files.length > keep.length || way === "both"));
   const thread = pages.thread.value;
   const denied = pages.decisions.value.filter(isDenial);
   const since = thread
@@ -69,9 +71,9 @@ export function RewindDialog({
   }
 
   async function restoreAndRewind({ run }: Run): Promise<void> {
-    if (files.length) {
-      const done = await call({ type: "restore_files", run, prompt: prompt.id, files });
-      if (way === "files" || done.unrestored.length) return setUnrestored(done.unrestored);
+    if (files.length > keep.length) {
+      const done = await call({ type: "restore_files", run, prompt: prompt.id, files, keep });
+      if (way === "files" || done.unrestored.length) return setOutcome({ ...done, files, keep });
       setRestored(true);
     }
     await rewind(run);
@@ -91,16 +93,7 @@ export function RewindDialog({
     else opener.open({ ...fork, mode: run?.mode, driver: run && nextDriver(run) }, putBack);
   }
 
-  const listed = (paths: string[]): string => paths.map((path) => relativeTo(cwd, path)).join("\n");
-
-  if (unrestored) {
-    return (
-      <Dialog title={unrestored.length ? words.partly : words.restored} onClose={onClose}>
-        <p class="muted">{unrestored.length ? words.unrestored : words.untold}</p>
-        {unrestored.length > 0 && <Target text={listed(unrestored)} />}
-      </Dialog>
-    );
-  }
+  if (run && outcome) return <RestoredDialog run={run} outcome={outcome} onClose={onClose} />;
   const busy = action.busy || opener.busy;
   const button = { label: words.ways[way].verb, busy, disabled: !isReady, onClick: confirm };
   return (
@@ -119,7 +112,14 @@ export function RewindDialog({
       ) : (
         <p class="muted">{words.ways.fork.hint}</p>
       )}
-      {restores && <Restorable preview={preview} listed={listed} />}
+      {restores && (
+        <Restorable
+          preview={preview}
+          cwd={cwd}
+          keep={keep}
+          onTick={(file, isOn) => setTicks(new Map(ticks).set(file, isOn))}
+        />
+      )}
       {way !== "fork" && <Lasting since={since} />}
       {(way === "conversation" || way === "both") && <p class="muted">{words.restart}</p>}
       {way !== "fork" && isBusy && <Callout tone="warning">{restores ? words.busy : words.cutShort}</Callout>}
@@ -133,22 +133,6 @@ export function RewindDialog({
         />
       )}
     </Dialog>
-  );
-}
-
-interface RestorableProps {
-  preview: Lookup<RewindPreview>;
-  listed(paths: string[]): string;
-}
-
-function Restorable({ preview: { value, failure }, listed }: RestorableProps): JSX.Element {
-  if (!value) return failure ? <Refusal of={{ failure }} /> : <Loading />;
-  if (value.obstacle) return <Callout tone="warning">{t.rewind.obstacles[value.obstacle]}</Callout>;
-  return (
-    <>
-      <p>{t.rewind.restores(value.files.length)}</p>
-      {value.files.length > 0 && <Target text={listed(value.files)} />}
-    </>
   );
 }
 

@@ -72,16 +72,11 @@ export class Outbox {
     this.setDraft([this.draft.peek().trimEnd(), comment].filter(Boolean).join("\n\n"));
   }
 
-  /** Stores the review comment that is being written, as it would read in the message. */
-  keepUnfinishedComment(comment: string | undefined): void {
-    this.store.save(`comment.${this.run}`, comment);
-  }
-
-  /** Adds a comment that a reload or a closed tab cut short. */
+  /** Adds a comment that was being written when the first release's page was closed. */
   recoverComment(): void {
     const comment = this.store.load<string>(`comment.${this.run}`);
     if (comment) this.addComment(comment);
-    this.keepUnfinishedComment(undefined);
+    this.store.save(`comment.${this.run}`, undefined);
   }
 
   /** The outbox of the last run that took over from this one, or else this outbox. */

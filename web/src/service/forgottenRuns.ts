@@ -3,13 +3,25 @@
 import type { Store } from "../browser/storage";
 import type { Run } from "../protocol";
 
-// A key is one of these, a dot, and a run's id.
-const KINDS = ["draft", "shared", "imagesAt", "offered", "heir", "queueEdit", "comment", "pane", "files"];
+// A key is one of these, a dot, and the id of a run or of its work.
+const KINDS = [
+  "draft",
+  "shared",
+  "imagesAt",
+  "offered",
+  "heir",
+  "queueEdit",
+  "comment",
+  "review",
+  "viewed",
+  "pane",
+  "files",
+];
 // Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 export function clearForgottenRuns(store: Store, listed: Run[]): void {
-  const known = new Set(listed.map(({ run }) => run));
+  const known = new Set(listed.flatMap(({ run, work }) => [run, work]));
   const stored = KINDS.flatMap((kind) => store.keysFrom(`${kind}.`).map((key) => key.slice(kind.length + 1)));
   const missingSince = store.load<Record<string, number>>("strays") ?? {};
   const spared = new Map<string, number>();

@@ -12,10 +12,12 @@ export interface Report {
   exitCode: number;
 }
 
+export const withoutMentions = (text: string): string => text.replace(MENTION, `${JOINER}@`);
+
 export function asConsoleBlock(output: string): string {
   const longest = (output.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
-  return `${fence}console\n${output.replace(MENTION, `${JOINER}@`)}\n${fence}`;
+  return `${fence}console\n${withoutMentions(output)}\n${fence}`;
 }
 
 /** The message as words and blocks of output, in turn. It starts with words, which can be empty. */

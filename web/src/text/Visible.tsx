@@ -1,5 +1,5 @@
 import "./text.css";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { t } from "../wording";
 
 // Controls, format characters, every space but the plain one, and letters that draw nothing.
@@ -9,21 +9,22 @@ function codePoint(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
+/** The text, with each character that would not be seen spelled out. */
+export function withHiddenShown(text: string): ComponentChildren {
+  return text.split(HIDDEN).map((part, index) =>
+    index % 2 ? (
+      <mark key={index} class="hidden-character" title={t.requests.hiddenCharacter}>
+        {codePoint(part)}
+      </mark>
+    ) : (
+      part
+    ),
+  );
+}
+
 /** Text that a person approves: nothing in it can hide, or be shown out of order. */
 export function Visible({ text }: { text: string }): JSX.Element {
-  return (
-    <span class="in-order">
-      {text.split(HIDDEN).map((part, index) =>
-        index % 2 ? (
-          <mark key={index} class="hidden-character" title={t.requests.hiddenCharacter}>
-            {codePoint(part)}
-          </mark>
-        ) : (
-          part
-        ),
-      )}
-    </span>
-  );
+  return <span class="in-order">{withHiddenShown(text)}</span>;
 }
 
 /** The path, command or list that a card or a dialog is about. */

@@ -27,17 +27,27 @@ export function languageOf(path: string): string {
   return Object.hasOwn(LANGUAGES, ending) ? (LANGUAGES[ending] ?? "") : ending;
 }
 
-/** The code as coloured HTML. Undefined for a language that is not known, or until its grammar has come. */
+/** What turns code into coloured HTML. Undefined for a language that is not known, or until its grammar has come. */
+export function useHighlight(
+  language: string,
+  isWanted = true,
+  mayFetchMore = true,
+): ((code: string) => string) | undefined {
+  const highlighter = useHighlighter(isWanted && language !== "");
+  const known = highlighter?.knows(language) ? highlighter : undefined;
+  useOtherLanguages(mayFetchMore && highlighter !== undefined && !known);
+  return useMemo(() => known && ((code) => known.highlight(code, language)), [known, language]);
+}
+
+/** The code as that HTML. */
 export function useColours(
   code: string,
   language: string,
   isWanted: boolean,
   mayFetchMore = true,
 ): string | undefined {
-  const highlighter = useHighlighter(isWanted && language !== "");
-  const known = highlighter?.knows(language) ? highlighter : undefined;
-  useOtherLanguages(mayFetchMore && highlighter !== undefined && !known);
-  return useMemo(() => known?.highlight(code, language), [known, code, language]);
+  const highlight = useHighlight(language, isWanted, mayFetchMore);
+  return useMemo(() => highlight?.(code), [highlight, code]);
 }
 
 /** Cuts that HTML at its line ends. A span that crosses one is closed there, and opened again after it. */

@@ -15,11 +15,41 @@ export const review = {
   },
 
   changes: {
-    title: "Changes",
-    hint: "What has changed in the folder since this run opened",
-    none: "Nothing has changed since this run opened",
-    since: (files: number) => `${count(files, "file")} changed since this run opened`,
-    earlier: (files: number) => `${count(files, "file")} already changed before it`,
+    scope: "Scope",
+    scopes: {
+      run: {
+        name: "This run",
+        hint: "What has changed since this run opened, commits included",
+        none: "Nothing has changed since this run opened",
+      },
+      turn: {
+        name: "Last turn",
+        hint: "What has changed since the last turn began its work",
+        none: "The last turn changed nothing",
+      },
+      uncommitted: {
+        name: "Uncommitted",
+        hint: "What has changed since the last commit",
+        none: "Everything is committed",
+      },
+      branch: {
+        name: "Branch",
+        hint: "What has changed since the branch left its base",
+        none: "The branch adds nothing to its base",
+      },
+      ignored: {
+        name: "Ignored by git",
+        hint: "What Claude’s own tools wrote where git does not look",
+        none: "Claude has edited no ignored file",
+      },
+    },
+    summary: (files: number, viewed: number, base: string | null) =>
+      `${count(files, "file")}${base ? ` against ${base}` : ""}${viewed ? `, ${number(viewed)} viewed` : ""}`,
+    list: "List of files",
+    split: "Side by side",
+    ignoreWhitespace: "Ignore whitespace",
+    viewed: "Viewed",
+    open: "Open the file",
     more: (files: number) => `${number(files)} more are not listed.`,
     editsOnly:
       "Git does not know this folder, so only Claude’s own edits are shown, not what its commands did.",
@@ -32,13 +62,38 @@ export const review = {
       modified: "Only its permissions changed",
     },
     unended: "no line end",
-    refresh: "Refresh",
+    onlyWhitespace: "No line differs, whitespace aside",
+    images: { old: "Before", new: "After" },
+    showUnchanged: (lines: number) => `Show ${count(lines, "unchanged line")}`,
+    showNext: (lines: number) => `Show the next ${lines} lines`,
+    showPrevious: (lines: number) => `Show the previous ${lines} lines`,
+    revertFile: "Revert the file",
+    revertHunk: "Revert the hunk",
+    reverted: (path: string, isHunk: boolean) => `Reverted ${isHunk ? "a hunk of " : ""}${path}.`,
     howToComment: "Pick a line to comment on it.",
+    lines: (first: number, last: number, removed: boolean) =>
+      `${removed ? "old " : ""}${first === last ? `line ${first}` : `lines ${first}–${last}`}`,
+    commentOn: (lines: string) => `Comment on ${lines}`,
     comment: "Comment",
-    add: "Add to the message",
-    commented: (comments: number) => `${count(comments, "comment")} in your next message.`,
-    place: (path: string, line: number, removed: boolean) =>
-      `${path}, ${removed ? "removed line" : "line"} ${line}:`,
+    addComment: "Add to the review",
+    editComment: "Edit the comment",
+    deleteComment: "Delete the comment",
+    outdated: "changed since",
+    comments: (comments: number) => count(comments, "comment"),
+    send: "Send the review",
+    toMessage: "Edit as a message",
+    place: (path: string, lines: string, isOutdated: boolean) =>
+      `${path}, ${lines}${isOutdated ? " (changed since this comment)" : ""}:`,
+  },
+
+  undo: {
+    title: "Reverts and restores",
+    none: "There is nothing to undo.",
+    kinds: { revert: "Reverted", restore: "Restored", undo: "Overwritten by an undo" },
+    verb: "Undo",
+    anyway: "Undo anyway",
+    overwrites:
+      "Undoing it anyway overwrites those edits. You can get them back in Changes, under Reverts and restores.",
   },
 
   rewind: {
@@ -60,10 +115,15 @@ export const review = {
         verb: "Restore and rewind",
       },
     },
+    files: "Files to restore",
     restores: (files: number) =>
-      files
-        ? `${count(files, "file")} will be put back, or deleted if new. Later edits are lost, yours included:`
-        : "Claude has edited no file since.",
+      files ? `${count(files, "file")} will be put back, or deleted if new.` : "No file will be restored.",
+    noFile: "Claude has edited no file since.",
+    edited: "has your edits",
+    editedHint: "A file that you or a command edited is left out, unless you tick it.",
+    undoable: "You can undo a restore in Changes, under Reverts and restores.",
+    putBack: (files: number) => `${count(files, "file")} put back.`,
+    leftOut: "Left as they were:",
     lasting: "What shell commands and subagents did is otherwise not undone.",
     commands: (commands: number) => `${count(commands, "shell command")} since`,
     obstacles: {

@@ -19,12 +19,41 @@ export const review: typeof english = {
   },
 
   changes: {
-    title: "Modifications",
-    hint: "Ce qui a changé dans le dossier depuis l’ouverture de cette séance",
-    none: "Rien n’a changé depuis l’ouverture de cette séance",
-    since: (files) =>
-      `${agreeing(files, "fichier modifié", "fichiers modifiés")} depuis l’ouverture de la séance`,
-    earlier: (files) => `${agreeing(files, "fichier déjà modifié", "fichiers déjà modifiés")} avant elle`,
+    scope: "Portée",
+    scopes: {
+      run: {
+        name: "Cette séance",
+        hint: "Ce qui a changé depuis l’ouverture de cette séance, commits compris",
+        none: "Rien n’a changé depuis l’ouverture de cette séance",
+      },
+      turn: {
+        name: "Dernier tour",
+        hint: "Ce qui a changé depuis que le dernier tour s’est mis au travail",
+        none: "Le dernier tour n’a rien changé",
+      },
+      uncommitted: {
+        name: "Hors commit",
+        hint: "Ce qui a changé depuis le dernier commit",
+        none: "Tout est dans un commit",
+      },
+      branch: {
+        name: "Branche",
+        hint: "Ce qui a changé depuis que la branche a quitté sa base",
+        none: "La branche n’ajoute rien à sa base",
+      },
+      ignored: {
+        name: "Ignorés par git",
+        hint: "Ce que les outils de Claude ont écrit là où git ne regarde pas",
+        none: "Claude n’a modifié aucun fichier ignoré",
+      },
+    },
+    summary: (files, viewed, base) =>
+      `${agreeing(files, "fichier", "fichiers")}${base ? ` face à ${base}` : ""}${viewed ? `, ${agreeing(viewed, "vu", "vus")}` : ""}`,
+    list: "Liste des fichiers",
+    split: "Côte à côte",
+    ignoreWhitespace: "Ignorer les espaces",
+    viewed: "Vu",
+    open: "Ouvrir le fichier",
     more: (files) => `${agreeing(files, "autre n’est pas listé", "autres ne sont pas listés")}.`,
     editsOnly:
       "Git ne connaît pas ce dossier : seules les modifications de Claude sont montrées, pas l’effet de ses commandes.",
@@ -41,13 +70,40 @@ export const review: typeof english = {
       modified: "Seuls ses droits ont changé",
     },
     unended: "sans fin de ligne",
-    refresh: "Actualiser",
+    onlyWhitespace: "Aucune ligne ne diffère, espaces mis à part",
+    images: { old: "Avant", new: "Après" },
+    showUnchanged: (lines) => `Voir ${agreeing(lines, "ligne inchangée", "lignes inchangées")}`,
+    showNext: (lines) => `Voir les ${lines} lignes suivantes`,
+    showPrevious: (lines) => `Voir les ${lines} lignes précédentes`,
+    revertFile: "Rétablir le fichier",
+    revertHunk: "Rétablir le bloc",
+    reverted: (path, isHunk) => `${isHunk ? "Un bloc de " : ""}${path} a été rétabli.`,
     howToComment: "Choisissez une ligne pour la commenter.",
+    lines: (first, last, removed) =>
+      first === last
+        ? `${removed ? "ancienne " : ""}ligne ${first}`
+        : `${removed ? "anciennes " : ""}lignes ${first} à ${last}`,
+    commentOn: (lines) => `Commenter : ${lines}`,
     comment: "Commentaire",
-    add: "Ajouter au message",
-    commented: (comments) =>
-      `${agreeing(comments, "commentaire", "commentaires")} dans votre prochain message.`,
-    place: (path, line, removed) => `${path}, ${removed ? "ligne supprimée" : "ligne"} ${line} :`,
+    addComment: "Ajouter à la revue",
+    editComment: "Modifier le commentaire",
+    deleteComment: "Supprimer le commentaire",
+    outdated: "modifié depuis",
+    comments: (comments) => agreeing(comments, "commentaire", "commentaires"),
+    send: "Envoyer la revue",
+    toMessage: "En faire un message",
+    place: (path, lines, isOutdated) =>
+      `${path}, ${lines}${isOutdated ? " (modifié depuis ce commentaire)" : ""} :`,
+  },
+
+  undo: {
+    title: "Rétablissements et restaurations",
+    none: "Il n’y a rien à défaire.",
+    kinds: { revert: "Rétabli", restore: "Restauré", undo: "Écrasé en défaisant" },
+    verb: "Défaire",
+    anyway: "Défaire quand même",
+    overwrites:
+      "Défaire quand même écrase ces modifications. Vous les retrouverez dans Modifications, sous Rétablissements et restaurations.",
   },
 
   rewind: {
@@ -77,10 +133,18 @@ export const review: typeof english = {
         verb: "Restaurer et rembobiner",
       },
     },
+    files: "Fichiers à restaurer",
     restores: (files) =>
       files
-        ? `${agreeing(files, "fichier sera rétabli, ou supprimé s’il est nouveau", "fichiers seront rétablis, ou supprimés s’ils sont nouveaux")}. Les modifications ultérieures sont perdues, même les vôtres :`
-        : "Claude n’a modifié aucun fichier depuis.",
+        ? `${agreeing(files, "fichier sera rétabli, ou supprimé s’il est nouveau", "fichiers seront rétablis, ou supprimés s’ils sont nouveaux")}.`
+        : "Aucun fichier ne sera restauré.",
+    noFile: "Claude n’a modifié aucun fichier depuis.",
+    edited: "modifié par vous",
+    editedHint:
+      "Un fichier modifié par vous ou par une commande est laissé tel quel, sauf si vous le cochez.",
+    undoable: "Une restauration se défait dans Modifications, sous Rétablissements et restaurations.",
+    putBack: (files) => `${agreeing(files, "fichier rétabli", "fichiers rétablis")}.`,
+    leftOut: "Laissés tels quels :",
     lasting: "Les autres effets des commandes shell et des sous-agents ne sont pas annulés.",
     commands: (commands) => `${agreeing(commands, "commande shell", "commandes shell")} depuis`,
     obstacles: {

@@ -1,0 +1,22 @@
+import type { JSX } from "preact";
+import { LineCounts } from "../design/LineCounts";
+import type { FileChange } from "../protocol";
+import { withHiddenShown } from "../text/Visible";
+import { t } from "../wording";
+
+/** A changed file's path, what became of it, and its counts. Its folders give way first. */
+export function FileName({ change }: { change: FileChange }): JSX.Element {
+  const { path, renamed_from, status } = change;
+  const cut = path.lastIndexOf("/") + 1;
+  const origin = renamed_from ? `${renamed_from} → ` : "";
+  return (
+    <>
+      <span class="file-name" title={origin + path}>
+        <span class="ellipsis muted">{withHiddenShown(origin + path.slice(0, cut))}</span>
+        <span class="ellipsis">{withHiddenShown(path.slice(cut))}</span>
+      </span>{" "}
+      {status !== "modified" && <span class="tag">{t.changes.statuses[status]}</span>}{" "}
+      <LineCounts added={change.added} removed={change.removed} />
+    </>
+  );
+}

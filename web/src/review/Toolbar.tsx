@@ -1,0 +1,78 @@
+import { Columns2, History, List, Space } from "lucide-preact";
+import type { JSX } from "preact";
+import { Picker } from "../composer/Picker";
+import { IconButton } from "../design/buttons";
+import { LineCounts } from "../design/LineCounts";
+import { t } from "../wording";
+import { useReviewing } from "./Reviewing";
+import type { Scope, Watched } from "./useComparison";
+
+interface Switch {
+  isOn: boolean;
+  set(isOn: boolean): void;
+}
+
+interface Props {
+  watched: Watched;
+  list: Switch;
+  /** None where there is no room for two columns. */
+  split: Switch | undefined;
+  onUndo(): void;
+}
+
+export function Toolbar({ watched, list, split, onUndo }: Props): JSX.Element {
+  const { files } = useReviewing();
+  const { compared, scope, ignoresWhitespace } = watched;
+  const words = t.changes;
+  const changes = compared?.scope === scope ? compared.files : [];
+  const viewed = changes.filter((each) => files.isViewed(each)).length;
+  return (
+    <div class="review-tools">
+      <Picker
+        label={words.scope}
+        hint={words.scopes[scope].hint}
+        face={words.scopes[scope].name}
+        value={scope}
+        disabled={!compared}
+        onPick={(picked) => watched.setScope(picked as Scope)}
+      >
+        {(compared?.scopes ?? [scope]).map((each) => (
+          <option key={each} value={each}>
+            {words.scopes[each].name}
+          </option>
+        ))}
+      </Picker>
+      <span class="summary">
+        {compared && changes.length > 0 && (
+          <>
+            <span class="ellipsis wide-only muted">
+              {words.summary(changes.length + compared.more, viewed, compared.base)}
+            </span>{" "}
+            <LineCounts {...compared.lines} />
+          </>
+        )}
+      </span>
+      <IconButton
+        icon={List}
+        label={words.list}
+        aria-pressed={list.isOn}
+        onClick={() => list.set(!list.isOn)}
+      />
+      {split && (
+        <IconButton
+          icon={Columns2}
+          label={words.split}
+          aria-pressed={split.isOn}
+          onClick={() => split.set(!split.isOn)}
+        />
+      )}
+      <IconButton
+        icon={Space}
+        label={words.ignoreWhitespace}
+        aria-pressed={ignoresWhitespace}
+        onClick={() => watched.setIgnoresWhitespace(!ignoresWhitespace)}
+      />
+      <IconButton icon={History} label={t.undo.title} onClick={onUndo} />
+    </div>
+  );
+}

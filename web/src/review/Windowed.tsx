@@ -1,0 +1,99 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+
+// A list no taller is drawn whole, so that the browser's own search finds all of it.
+const WHOLE_PX = 3000;
+// The window moves by this much, and has at least as much to spare on either side.
+const STEP_PX = 300;
+
+interface Props<Item> {
+  items: Item[];
+  /** The height of an item that has never been drawn. */
+  estimate(item: Item): number;
+  /** The item to scroll to. Each request is a new object. */
+  wanted?: { key: string } | undefined;
+  children(item: Item): ComponentChildren;
+}
+
+/**
+ * Draws the items that are in or near the view of the closest `.scroller`, and keeps room for the others.
+ * Items may have any height, and hold such a list themselves. The browser keeps the reader's place.
+ */
+export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.Element {
+  const { items, estimate, wanted, children: draw } = props;
+  const list = useRef<HTMLDivElement>(null);
+  const [heights] = useState(() => new Map<string, number>());
+  const [view, setView] = useState({ top: 0, bottom: 0 });
+  const [focused, setFocused] = useState<string | undefined>(undefined);
+  const topOf = useMemo(() => {
+    let sum = 0;
+    const tops = items.map((item) => {
+      const top = sum;
+      sum += heights.get(item.key) ?? estimate(item);
+      return top;
+    });
+    return (index: number): number => tops[index] ?? sum;
+  }, [items, view]);
+  const drawn = (): HTMLElement[] => [
+    ...(list.current?.querySelectorAll<HTMLElement>(":scope > [data-key]") ?? []),
+  ];
+
+  useLayoutEffect(() => {
+    const [element, scroller] = [list.current, list.current?.closest(".scroller")];
+    if (!element || !scroller) return;
+    const measure = (): void => {
+      if (!scroller.clientHeight) return;
+      for (const each of drawn()) heights.set(each.dataset.key ?? "", each.getBoundingClientRect().height);
+      const passed = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
+      const top = (Math.floor(passed / STEP_PX) - 1) * STEP_PX;
+      const bottom = top + scroller.clientHeight + 3 * STEP_PX;
+      setView((before) => (before.top === top && before.bottom === bottom ? before : { top, bottom }));
+    };
+    const resizes = new ResizeObserver(measure);
+    for (const each of [scroller, ...scroller.children]) resizes.observe(each);
+    scroller.addEventListener("scroll", measure, { passive: true });
+    measure();
+    return () => {
+      resizes.disconnect();
+      scroller.removeEventListener("scroll", measure);
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    const [item, scroller] = [
+      drawn().find((each) => each.dataset.key === wanted?.key),
+      list.current?.closest(".scroller"),
+    ];
+    if (item && scroller)
+      scroller.scrollTop += item.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  }, [wanted]);
+
+  function noteFocus({ target }: FocusEvent): void {
+    setFocused(drawn().find((each) => each.contains(target as Node))?.dataset.key);
+  }
+
+  const isWhole = topOf(items.length) <= WHOLE_PX;
+  const parts: JSX.Element[] = [];
+  let [reached, rooms] = [0, 0];
+  function keepRoomUpTo(index: number): void {
+    if (index > reached)
+      parts.push(<div key={rooms++} class="room" style={{ height: `${topOf(index) - topOf(reached)}px` }} />);
+    reached = index + 1;
+  }
+  items.forEach((item, index) => {
+    const isNear = isWhole || (topOf(index + 1) > view.top && topOf(index) < view.bottom);
+    if (!isNear && item.key !== focused && item.key !== wanted?.key) return;
+    keepRoomUpTo(index);
+    parts.push(
+      <div key={item.key} data-key={item.key}>
+        {draw(item)}
+      </div>,
+    );
+  });
+  keepRoomUpTo(items.length);
+  return (
+    <div ref={list} onFocusIn={noteFocus}>
+      {parts}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import "./comments.css";
+import { ChevronUp, MessageSquare, Trash2 } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button, IconButton } from "../../design/buttons";
+import { Refusal } from "../../design/Callout";
+import { can } from "../../service/capabilities";
+import { useRun, useService } from "../../service/context";
+import { useAction } from "../../service/useAction";
+import { Visible } from "../../text/Visible";
+import { t } from "../../wording";
+import { useReviewing } from "../Reviewing";
+import { wordsOf } from "./Comments";
+import { reviewMessage } from "./message";
+
+/** The comments that wait, whichever scope shows their files, and the button that sends them. */
+export function ReviewBar({ onShow }: { onShow(path: string): void }): JSX.Element | null {
+  const { call } = useService();
+  const { state, outbox, pages, pane } = useRun();
+  const { comments } = useReviewing();
+  const words = t.changes;
+  const [isOpen, setOpen] = useState(false);
+  const action = useAction();
+  const written = comments.all.value.filter(wordsOf);
+  if (written.length === 0) return null;
+
+  function send(message: string): void {
+    const run = state.run.peek();
+    const after = pages.thread.peek().at(-1)?.id;
+    outbox.send(message, [], {
+      cwd: run.cwd,
+      session: run.session,
+      terminal: !can(run, "prompt_ids"),
+      after,
+    });
+  }
+
+  function handTo(receive: (message: string) => void, subject: string, from: Element): void {
+    if (action.busy) return;
+    const isCovering = from.closest(".with-cover") !== null;
+    action.attempt(async () => {
+      receive(await reviewMessage(call, state.run.peek(), written));
+      comments.remove(written);
+      setOpen(false);
+      if (isCovering) pane.close();
+    }, subject);
+  }
+
+  return (
+    <div class="review-bar">
+      {isOpen && (
+        <ul class="plain-list">
+          {written.map((comment) => (
+            <li key={comment.id} class="flex-row">
+              <button type="button" onClick={() => onShow(comment.path)}>
+                <span class="mono muted">
+                  <Visible text={comment.path} />
+                </span>
+                <span class="wrapped">{wordsOf(comment)}</span>
+              </button>
+              <IconButton
+                icon={Trash2}
+                label={words.deleteComment}
+                onClick={() => comments.remove([comment])}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <Refusal of={action} />
+      <div class="actions">
+        <button type="button" class="button quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <MessageSquare /> {words.comments(written.length)} <ChevronUp />
+        </button>
+        {isOpen && (
+          <Button
+            label={words.toMessage}
+            onClick={(event) =>
+              handTo((text) => outbox.addComment(text), words.toMessage, event.currentTarget)
+            }
+          />
+        )}
+        <Button
+          tone="primary"
+          label={words.send}
+          busy={action.busy}
+          onClick={(event) => handTo(send, words.send, event.currentTarget)}
+        />
+      </div>
+    </div>
+  );
+}
