@@ -1,4 +1,6 @@
 """The Changes pane."""
+# The page writes a real minus sign, and a dash in a range.
+# ruff: noqa: RUF001
 
 import re
 
@@ -123,7 +125,8 @@ def test_comments_follow_their_lines_and_go_out_as_one_message(service, tab, vis
     button(pane, "Send the review").click()
     expect(thread(page).locator(".answer")).to_contain_text("Half written")
     assert tab.wait(tab.watch(run), lambda state: state["thread"])["thread"][0]["text"] == (
-        "a.py, lines 7–9:\n> total_4 = price(4)\n> total_5 = \u2060@a.py\n> total_6 = price(6)\nThese three\n\n"
+        "a.py, lines 7–9:\n> total_4 = price(4)\n> total_5 = \u2060@a.py\n> total_6 = price(6)\n"
+        "These three\n\n"
         "a.py, old line 40:\n> total_40 = price(40)\nThis was fine\n\n"
         "a.py, lines 43–44 (changed since this comment):\n> total_40 = cost(40)\n> total_41 = price(41)\n"
         "Half written"
