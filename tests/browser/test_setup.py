@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.axe import audit
 from tests.support.git import git, repository
-from tests.support.page import button, thread
+from tests.support.page import bar, button, thread
 from tests.support.scripts import gate
 
 
@@ -36,6 +36,7 @@ def test_a_base_is_chosen_and_its_setup_is_agreed_to_watched_cut_and_gone_past(s
     (service.home / "go").touch()
     expect(card).to_contain_text("The command ended with code 1. Your message waits for it.")
     expect(card.locator(".output")).to_contain_text("no such package")
+    expect(bar(page).locator(".status")).to_have_text("Setup failed")
     audit(page, card)
 
     (run,) = tab.call("list_runs")

@@ -36,6 +36,8 @@ const LOOKS: Record<Standing, [Tone, LucideIcon]> = {
   failed: ["failed", CircleAlert],
   silent: ["failed", CircleAlert],
   blocked: ["failed", CircleSlash],
+  setupFailed: ["failed", CircleAlert],
+  setupChanged: ["waiting", Hand],
   stopping: ["resting", Power],
   ended: ["resting", Power],
 };

@@ -14,7 +14,7 @@ import { Viewer } from "./Viewer";
 
 /** The tree and the viewer lie side by side. A narrow pane shows one at a time. */
 export function FilesPane({ target, isShown }: PaneProps<"files">): JSX.Element {
-  const { opened, chosen, wanted, show, press, reveal } = useBrowsing();
+  const { opened, chosen, wanted, show, press, reveal, unmark } = useBrowsing();
   const pulse = usePulse(isShown);
   const read = useFile(wanted, pulse);
   const frame = useRef<HTMLDivElement>(null);
@@ -25,6 +25,7 @@ export function FilesPane({ target, isShown }: PaneProps<"files">): JSX.Element 
   useLayoutEffect(() => target && show(target), [target]);
   useLayoutEffect(() => {
     const view = read?.view;
+    if (read?.failure) unmark();
     if (view?.path) reveal(view.kind === "folder" ? `${view.path}/` : view.path);
     if (view?.kind !== "folder") return;
     show(undefined);

@@ -19,6 +19,7 @@ export interface Browsing extends State {
   press(path: string): void;
   /** Marks the path in the tree, and opens the folders that lead to it. */
   reveal(path: string): void;
+  unmark(): void;
 }
 
 const withOpened = (opened: string[], more: string[]): string[] =>
@@ -43,5 +44,6 @@ export function useBrowsing(): Browsing {
     const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
     setState((last) => ({ ...last, chosen: path, opened: withOpened(last.opened, folders) }));
   }, []);
-  return { ...state, show, press, reveal };
+  const unmark = useCallback(() => setState((last) => ({ ...last, chosen: undefined })), []);
+  return { ...state, show, press, reveal, unmark };
 }

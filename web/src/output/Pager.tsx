@@ -26,6 +26,15 @@ export function Pager({ reading, fileName }: { reading: Reading; fileName: strin
     );
   }, [shown, reading]);
 
+  // A box that shrinks would hide the end, which is where an error is told.
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => reading.following && element.scrollTo(0, element.scrollHeight));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [reading, Boolean(shown)]);
+
   function noteScroll({ currentTarget: element }: { currentTarget: HTMLElement }): void {
     const nearEnd = isNearEnd(element);
     if (element.scrollTop < reading.scrollTop && !nearEnd) reading.following = false;

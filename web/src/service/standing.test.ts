@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Run } from "../protocol";
+import type { Run, Setup } from "../protocol";
 import { needsPerson, rankOf, standingOf, wasCut } from "./standing";
 
 const run = (fields: Partial<Run>): Run => ({ state: "ready", asking: [], ending: null, ...fields }) as Run;
@@ -15,6 +15,15 @@ test("a paused queue is said unless the turn's end says more", () => {
     "error",
   ]);
   expect(standingOf(run({ ...paused, queued: 0 }))).toBe("ready");
+});
+
+test("a setup that waits for me is not taken for the outcome of a turn", () => {
+  const held = (status: Setup["status"], outcome: Run["outcome"]) =>
+    run({ outcome, setup: { status } as Setup });
+  expect(standingOf(held("failed", "error"))).toBe("setupFailed");
+  expect(standingOf(held("skipped", "error"))).toBe("error");
+  expect(standingOf(held("not_agreed", "asked"))).toBe("setupChanged");
+  expect(needsPerson(held("not_agreed", "asked"))).toBe(true);
 });
 
 test("a run is cut whatever its outcome, until it is taken up or dismissed", () => {

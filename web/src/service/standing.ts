@@ -13,7 +13,9 @@ export type Standing =
   | "waking"
   | "placeless"
   | "paused"
-  | "blocked";
+  | "blocked"
+  | "setupFailed"
+  | "setupChanged";
 
 export function standingOf(run: Run): Standing {
   if (run.stopping) return "stopping";
@@ -24,9 +26,15 @@ export function standingOf(run: Run): Standing {
   if (run.asleep && run.queued > 0 && !run.queue_paused) return "waking";
   if (holdsPausedQueue(run) && (run.outcome ?? "done") === "done") return "paused";
   // A power cut leaves a run asleep with the state `failed`, though nothing of it has failed.
-  if (run.asleep) return run.outcome ?? "ready";
+  if (run.asleep) return outcomeOf(run) ?? "ready";
   if (run.state === "failed") return "failed";
-  return run.outcome ?? (run.ending ? "ended" : "ready");
+  return outcomeOf(run) ?? (run.ending ? "ended" : "ready");
+}
+
+/** The service tells of a setup that waits for the person with the outcomes of a turn. */
+function outcomeOf({ outcome, setup }: Run): Standing | null {
+  if (setup?.status === "failed") return "setupFailed";
+  return setup?.status === "not_agreed" ? "setupChanged" : outcome;
 }
 
 /** Whether it was stopped, though its standing is still the outcome of its last turn. */
@@ -66,7 +74,8 @@ export function wasCut(run: Run): boolean {
 /** Whether it has stopped with something for the person. Reading settles news, but no question, cut or paused queue. */
 export function awaitsPerson(run: Run): boolean {
   if (run.dismissed || isUnderWay(run)) return false;
-  return run.unread || standingOf(run) === "asked" || wasCut(run) || holdsPausedQueue(run);
+  const hasAsked = ["asked", "setupChanged"].includes(standingOf(run));
+  return run.unread || hasAsked || wasCut(run) || holdsPausedQueue(run);
 }
 
 export function needsPerson(run: Run): boolean {

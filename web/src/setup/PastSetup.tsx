@@ -9,14 +9,13 @@ import { useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
-import { stopwatch } from "../wording/format";
 import { SetupOutput } from "./SetupOutput";
 
 /** A line at the head of the thread, which keeps the output of a setup that is over. */
 export function PastSetup({ run, setup }: { run: Run; setup: Setup }): JSX.Element {
   const { call } = useService();
   const action = useAction(run.state);
-  const took = stopwatch((setup.ended_at ?? 0) - (setup.started_at ?? 0));
+  const took = (setup.ended_at ?? 0) - (setup.started_at ?? 0);
   const again = (): unknown =>
     action.attempt(() => call({ type: "resolve_setup", run: run.run, choice: "retry" }), t.setup.again);
   return (

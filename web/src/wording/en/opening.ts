@@ -120,7 +120,7 @@ export const opening = {
     /** Each is followed by the value. */
     powers: {
       setup: "Before a new worktree's first prompt:",
-      teardown: "Before a worktree is removed:",
+      teardown: "When you finish a run, before its worktree goes:",
       script: "The button {name}:",
       variable: "Variable {name}:",
       hook: "{name} hook:",

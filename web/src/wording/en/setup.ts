@@ -1,4 +1,5 @@
 import type { Setup } from "../../protocol";
+import { duration } from "./figures";
 
 export const setup = {
   setup: {
@@ -24,7 +25,7 @@ export const setup = {
     waiting: (messages: number): string =>
       ["", "Your message waits for it."][messages] ?? "Your messages wait for it.",
     thenAgain: "It runs again after this turn.",
-    took: (time: string) => `Worktree set up in ${time}`,
+    took: (seconds: number) => `Worktree set up in ${duration(Math.max(seconds, 0.1))}`,
     retry: "Try again",
     again: "Run it again",
     review: "Review it…",

@@ -61,6 +61,8 @@ export const shell = {
     placeless: "Waiting for a place",
     paused: "Queue paused",
     blocked: "Cannot wake",
+    setupFailed: "Setup failed",
+    setupChanged: "Setup changed",
   },
 
   modes,

@@ -114,7 +114,7 @@ export const opening: typeof english = {
     detail: "{name} :",
     powers: {
       setup: "Avant le premier message d’un nouveau worktree :",
-      teardown: "Avant la suppression d’un worktree :",
+      teardown: "À la clôture, avant la suppression du worktree :",
       script: "Le bouton {name} :",
       variable: "Variable d’environnement {name} :",
       hook: "Hook {name} :",

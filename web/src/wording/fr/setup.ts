@@ -1,4 +1,5 @@
 import type { setup as english } from "../en/setup";
+import { duration } from "./figures";
 
 export const setup: typeof english = {
   setup: {
@@ -24,7 +25,7 @@ export const setup: typeof english = {
       code === null ? "" : `${what} s’est terminée avec le ${code < 0 ? `signal ${-code}` : `code ${code}`}.`,
     waiting: (messages) => ["", "Votre message attend."][messages] ?? "Vos messages attendent.",
     thenAgain: "Elle sera relancée après ce tour.",
-    took: (time) => `Worktree préparé en ${time}`,
+    took: (seconds) => `Worktree préparé en ${duration(Math.max(seconds, 0.1))}`,
     retry: "Réessayer",
     again: "Relancer",
     review: "L’examiner…",

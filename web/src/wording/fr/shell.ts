@@ -57,6 +57,8 @@ export const shell: typeof english = {
     limited: "Limite atteinte",
     expired: "Demande expirée",
     interrupted: "Interrompue",
+    setupFailed: "Échec de la préparation",
+    setupChanged: "Préparation modifiée",
     waking: "Réveil",
     placeless: "Attend une place",
     paused: "File en pause",
