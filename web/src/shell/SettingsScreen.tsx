@@ -3,6 +3,7 @@ import { chooseTheme, THEMES, theme } from "../browser/theme";
 import { LanguageSwitch } from "../design/LanguageSwitch";
 import { Segments } from "../design/Segments";
 import { Heading, Section } from "../history/parts";
+import { DiskUse } from "../settings/DiskUse";
 import { ServiceSettings } from "../settings/ServiceSettings";
 import { t } from "../wording";
 
@@ -28,6 +29,7 @@ export function SettingsScreen(): JSX.Element {
         </div>
       </Section>
       <ServiceSettings />
+      <DiskUse />
     </>
   );
 }

@@ -3,6 +3,7 @@
 import { phrasebook } from "../phrasebook";
 import { alerts } from "./alerts";
 import { away } from "./away";
+import { branch } from "./branch";
 import { composer } from "./composer";
 import { failures } from "./failures";
 import { filesPane } from "./filesPane";
@@ -48,6 +49,7 @@ export const fr = {
   ...failures,
   failures: Object.fromEntries(refusals) as typeof failures.failures,
   ...history,
+  ...branch,
   ...terminal,
   ...shells,
   ...away,

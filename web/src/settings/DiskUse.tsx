@@ -1,0 +1,76 @@
+import "./disk-use.css";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Link, runAddress } from "../browser/routing";
+import { Refusal } from "../design/Callout";
+import { Loading } from "../design/Placeholder";
+import { Section } from "../history/parts";
+import type { KnownWorktree } from "../protocol";
+import { useService } from "../service/context";
+import { useLastRead } from "../service/useLookup";
+import { t } from "../wording/branch";
+import { titleOf } from "../wording/format";
+
+/** By path, and null for one that could not be measured. One at a time, since each can hold 100,000 files. */
+function useSizes(worktrees: KnownWorktree[] | undefined): Map<string, number | null> {
+  const { call } = useService();
+  const [sizes, setSizes] = useState(new Map<string, number | null>());
+  useEffect(() => {
+    const asking = new AbortController();
+    async function measure(): Promise<void> {
+      for (const { path } of worktrees ?? []) {
+        const size = await call({ type: "measure_folder", folder: path }, asking.signal).catch(() => null);
+        if (asking.signal.aborted) return;
+        setSizes((known) => new Map(known).set(path, size));
+      }
+    }
+    measure();
+    return () => asking.abort();
+  }, [worktrees, call]);
+  return sizes;
+}
+
+export function DiskUse(): JSX.Element {
+  const { value: worktrees, failure } = useLastRead({ type: "list_known_worktrees" });
+  const [sizes, words] = [useSizes(worktrees), t.diskUse];
+  const total = worktrees?.reduce((sum, { path }) => sum + (sizes.get(path) ?? 0), 0) ?? 0;
+  return (
+    <Section title={words.title}>
+      <Refusal of={{ failure }} />
+      {!worktrees && !failure && <Loading />}
+      {worktrees?.length === 0 && <p class="muted">{words.none}</p>}
+      {worktrees?.[0] && (
+        <div class="disk-use card">
+          <ul class="plain-list">
+            {worktrees.map((worktree) => (
+              <Row key={worktree.path} worktree={worktree} size={sizes.get(worktree.path)} />
+            ))}
+          </ul>
+          <p role="status">
+            <strong>
+              {worktrees.every(({ path }) => sizes.has(path))
+                ? words.total(worktrees.length, total)
+                : words.measuring}
+            </strong>{" "}
+            <span class="muted">{words.howToFree}</span>
+          </p>
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function Row({ worktree, size }: { worktree: KnownWorktree; size: number | null | undefined }): JSX.Element {
+  const { listing, withTilde } = useService();
+  const run = listing.runs.value?.find(({ run }) => worktree.runs.includes(run));
+  return (
+    <li class="flex-row">
+      <div>
+        {run ? <Link href={runAddress(run)}>{titleOf(run)}</Link> : (worktree.branch ?? t.worktrees.detached)}{" "}
+        {!run && <span class="tag">{t.diskUse.noRun}</span>}
+        <p class="mono muted small">{withTilde(worktree.path)}</p>
+      </div>
+      <span class="size">{typeof size === "number" ? t.common.bytes(size) : size === null ? "?" : "…"}</span>
+    </li>
+  );
+}
