@@ -10,6 +10,7 @@ const LAYERS = [
   ["thread", "requests", "review", "panel", "palette", "history"],
   ["preview"],
   ["shells"],
+  ["branch"],
   ["opening"],
   ["items", "composer", "manual"],
   ["text", "output", "menus", "terminal"],

@@ -5,18 +5,20 @@ import { t } from "../wording";
 import { IconButton } from "./buttons";
 
 /** The controls for which a narrow bar has no room. */
-export function MoreMenu({ children }: { children: ComponentChildren }): JSX.Element {
+export function MoreMenu({ label, children }: { label?: string; children: ComponentChildren }): JSX.Element {
   const id = useId();
   const menu = useRef<HTMLDivElement>(null);
 
   function place({ currentTarget }: { currentTarget: Element }): void {
-    const { bottom, right } = currentTarget.getBoundingClientRect();
-    menu.current?.style.setProperty("inset", `${bottom}px ${innerWidth - right}px auto auto`);
+    const { top, bottom, right } = currentTarget.getBoundingClientRect();
+    const [above, below] =
+      top > innerHeight / 2 ? ["auto", `${innerHeight - top}px`] : [`${bottom}px`, "auto"];
+    menu.current?.style.setProperty("inset", `${above} ${innerWidth - right}px ${below} auto`);
   }
 
   return (
     <>
-      <IconButton icon={Ellipsis} label={t.runs.more} popovertarget={id} onClick={place} />
+      <IconButton icon={Ellipsis} label={label ?? t.runs.more} popovertarget={id} onClick={place} />
       {/* biome-ignore lint/a11y: a click on any of its buttons, by pointer or by key, comes here */}
       <div
         id={id}

@@ -1,10 +1,29 @@
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { BranchBar } from "../branch/BranchBar";
+import { Finished } from "../branch/Finished";
+import { useJob } from "../branch/useJob";
+import { useRun } from "../service/context";
 import type { PaneProps } from "../service/OpenPane";
 import { Review } from "./Review";
 import { useComparison } from "./useComparison";
 
 /** The review, which takes the height that the branch's controls under it leave. */
 export function ChangesPane({ target, isShown }: PaneProps<"changes">): JSX.Element {
-  const watched = useComparison(isShown);
-  return <Review watched={watched} target={target} />;
+  const { archived } = useRun().state.run.value;
+  const jobs = useJob(isShown);
+  const finish = jobs.job?.kind === "finish" ? jobs.job : undefined;
+  const finished = archived && finish?.done;
+  // A finish takes away the folder that there would be to compare.
+  const watched = useComparison(isShown && !finished && !(finish && jobs.isUnderWay));
+  useLayoutEffect(() => {
+    if (jobs.isUnderWay) return watched.refresh;
+  }, [jobs.isUnderWay]);
+  if (finished) return <Finished done={finished} />;
+  return (
+    <>
+      <Review watched={watched} target={target} />
+      <BranchBar isShown={isShown} version={watched.compared?.version} jobs={jobs} />
+    </>
+  );
 }

@@ -5,6 +5,8 @@ import type { Run } from "../protocol";
 
 // A key is one of these, a dot, and the id of a run or of its work.
 const KINDS = [
+  "commit",
+  "jobSeen",
   "draft",
   "shared",
   "imagesAt",

@@ -1,0 +1,133 @@
+"""Three runs, from their edits to nothing left, by the controls under Changes."""
+
+import contextlib
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.axe import audit
+from tests.support.forge import HOME, Forge, check_run
+from tests.support.page import button, thread
+from tests.support.shop import Shop, Tree
+
+
+def changes(visit, run, **options):
+    page = visit(f"/?run={run}", **options)
+    button(page, re.compile("^Changes")).click()
+    return page, page.get_by_role("region", name="Branch"), page.get_by_role("dialog")
+
+
+def choose(bar, step):
+    button(bar, "Branch actions").click()
+    button(bar.locator(".more-menu"), step).click()
+
+
+def start(service, tab, branch, title):
+    run = tab.open(service.project, worktree=branch)
+    tab.call("set_title", run=run, title=title)
+    return run, Tree(tab.state(run)["run"]["cwd"], service.env)
+
+
+def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit):
+    shop = Shop(service.home, service.env)
+    first, round_ = start(service, tab, "round", "Round the prices")
+    second, tax = start(service, tab, "tax", "Add <b>VAT</b>")
+    round_.edit("cart.js", 1, "rounded").write({"src/é.js": "x\n", "notes.md": "mine\n"}).git(
+        "add", "notes.md"
+    )
+    tax.edit("cart.js", 1, "taxed").commit("Add VAT")
+
+    page, bar, dialog = changes(visit, first)
+    expect(bar).to_contain_text("Conflicts with Add <b>VAT</b>")
+    expect(bar).to_contain_text("Level with main · 3 files to commit")
+    audit(page, bar)
+    assert service.json("changes", first)["conflicts"] == [{"path": "cart.js", "with": second}]
+
+    hook = round_.hook("pre-commit", "echo 'lint: @cart.js has no semicolon'; exit 1")
+    button(bar, "Commit…").click()
+    message = dialog.get_by_role("textbox", name="Commit message")
+    expect(dialog.get_by_role("checkbox", name="notes.md staged")).not_to_be_checked()
+    button(dialog, "Ask the agent to draft it").click()
+    expect(message).to_have_value(re.compile(r"src/é\.js"))
+    message.fill("Round the prices")
+    audit(page, dialog)
+    button(dialog, "Commit 2 files").click()
+    expect(bar).to_contain_text("The pre-commit hook failed")
+    audit(page, bar)
+    button(bar, "Send to the agent").click()
+    expect(thread(page).locator(".prompt").last).to_contain_text("cart.js has no semicolon")
+    hook.unlink()
+    page.reload()
+    button(bar, "Commit…").click()
+    expect(button(dialog, "Commit 2 files")).to_be_enabled()
+    message.press("Control+Enter")
+    expect(bar).to_contain_text("Still staged, and not committed: notes.md.")
+    assert (round_.git("log", "-1", "--format=%s"), round_.status) == ("Round the prices", ["M  notes.md"])
+
+    choose(bar, "Merge…")
+    button(dialog, "Squash into one").click()
+    expect(message).to_have_value("Round the prices")
+    audit(page, dialog)
+    button(dialog, "Squash and merge").click()
+    expect(bar).to_contain_text("Merged into main")
+    round_.write({".etabli.toml": 'teardown = "echo >>$HOME/down"'})
+    choose(bar, "Finish…")
+    expect(dialog).to_contain_text("changed: notes.md")
+    audit(page, dialog)
+    button(dialog, "Discard and finish").click()
+    button(page, "Agree and run").click()
+    expect(page.get_by_role("region", name="Changes")).to_contain_text("Deleted the branch round")
+    audit(page, page.get_by_role("region", name="Changes"))
+
+    page, bar, dialog = changes(visit, second, phone=True)
+    expect(bar).to_contain_text("Conflicts with main")
+    button(bar, "Merge…").click()
+    button(dialog, "Merge").click()
+    expect(bar).to_contain_text("Nothing was changed, since these files conflict with main")
+    audit(page, bar)
+    button(bar, "Ask the agent to resolve").click()
+    expect(page.locator(".prompt").last).to_contain_text("then merge `main` into this branch")
+    tax.git("merge", "main", check=False)
+    expect(bar).to_contain_text("A merge is under way")
+    tax.git("checkout", "--ours", "cart.js")
+    tax.commit("Merge main")
+    expect(bar).not_to_contain_text("conflict", ignore_case=True)
+    button(bar, "Merge…").click()
+    button(dialog, "Merge").click()
+    button(bar, "Finish…").click()
+    button(dialog, "Finish").click()
+    expect(page.get_by_role("heading", name="Finished")).to_be_visible()
+    assert (shop.main.read("cart.js")[:5], (service.home / "down").read_text()) == ("taxed", "\n")
+    assert shop.main.git("for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/etabli") == "main"
+    assert not tax.path.parent.exists()
+
+
+def test_a_pull_request_is_opened_and_its_failing_check_goes_to_the_agent(service, tab, visit):
+    shop = Shop(service.home, service.env)
+    run, work = start(service, tab, "fix/badge", "Show the cart's badge")
+    work.write({"badge.js": "x\n"}).commit("Show a badge\n\nOn the cart.")
+    with contextlib.closing(Forge(shop)) as forge:
+        forge.checks = [check_run("lint", "SUCCESS", 8), check_run("test", "FAILURE", 7)]
+        forge.line_comments = [
+            {"id": 5, "user": {"login": "ana"}, "body": "Hide it at <b>0</b>.", "path": "badge.js", "line": 1}
+        ]
+        page, bar, dialog = changes(visit, run)
+        button(bar, "Pull request…").click()
+        expect(dialog.get_by_role("textbox")).to_have_value("Show a badge\n\nOn the cart.")
+        audit(page, dialog)
+        button(dialog, "Push and open").click()
+        expect(bar.get_by_role("link", name="Open the page")).to_have_attribute("href", f"{HOME}/pull/1")
+        line = button(bar, re.compile("^Pull request #1 Open 1 check failed"))
+        expect(line).to_be_visible()
+        audit(page, bar)
+        line.click()
+        audit(page, dialog)
+        button(dialog.get_by_role("region", name="Checks"), "Send to the agent").click()
+        expect(page.locator(".prompt").last).to_contain_text("FAIL cart.test.js: expected 19.99")
+        button(dialog.get_by_role("region", name="Comments"), "Send to the agent").click()
+        expect(page.locator(".prompt").last).to_contain_text("Hide it at <b>0</b>.")
+
+    page.goto(f"{service.url}/settings")
+    disk = page.get_by_role("region", name="Worktrees on disk")
+    expect(disk).to_contain_text(re.compile(r"Show the cart's badge.*kB in 1 worktree\."))
+    audit(page, disk)

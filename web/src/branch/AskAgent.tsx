@@ -1,0 +1,61 @@
+import { Bot, Check } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { can } from "../service/capabilities";
+import { useRun } from "../service/context";
+import { takesMessages } from "../service/standing";
+import { useAction } from "../service/useAction";
+import { t } from "../wording/branch";
+
+/** Gives the way to send the agent a message, as the message box does. */
+export function useSend(): (text: string) => void {
+  const { state, pages, outbox } = useRun();
+  return (text) => {
+    const run = state.run.peek();
+    const after = pages.thread.peek().at(-1)?.id;
+    outbox.send(text, [], { cwd: run.cwd, session: run.session, terminal: !can(run, "prompt_ids"), after });
+  };
+}
+
+/** Whether the message is on its way, in the queue or being answered. */
+export function useIsPending(text: string | undefined): boolean {
+  const { state, outbox } = useRun();
+  if (text === undefined) return false;
+  const isWorking = ["working", "waiting"].includes(state.run.value.state);
+  return isWorking || [...outbox.unsent.value, ...state.queue.value].some((each) => each.text === text);
+}
+
+interface Props {
+  label: string;
+  compose(): string | Promise<string>;
+}
+
+/** A button that hands a problem to the agent. It can be pressed again once the agent has answered. */
+export function AskAgent({ label, compose }: Props): JSX.Element | null {
+  const run = useRun().state.run.value;
+  const [send, action] = [useSend(), useAction()];
+  const [sent, setSent] = useState<string | undefined>(undefined);
+  const isPending = useIsPending(sent);
+
+  async function ask(): Promise<void> {
+    const text = await compose();
+    send(text);
+    setSent(text);
+  }
+
+  if (!takesMessages(run)) return null;
+  return (
+    <>
+      <Button
+        icon={isPending ? Check : Bot}
+        label={isPending ? t.branch.asked : label}
+        busy={action.busy}
+        aria-disabled={isPending}
+        onClick={() => isPending || action.busy || action.attempt(ask, label)}
+      />
+      <Refusal of={action} />
+    </>
+  );
+}

@@ -1,0 +1,161 @@
+import "./branch.css";
+import {
+  ArrowDownToLine,
+  CircleCheck,
+  GitBranch,
+  GitCommitHorizontal,
+  GitMerge,
+  GitPullRequest,
+  type LucideIcon,
+  TriangleAlert,
+  Upload,
+} from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { useFocusHeir } from "../design/focus";
+import { MoreMenu } from "../design/MoreMenu";
+import type { Branch, Job } from "../protocol";
+import { useRun, useService } from "../service/context";
+import { useAction } from "../service/useAction";
+import { Visible } from "../text/Visible";
+import { t } from "../wording/branch";
+import { CommitDialog } from "./CommitDialog";
+import { Conflicts } from "./Conflicts";
+import { FinishDialog } from "./FinishDialog";
+import { JobCard } from "./JobCard";
+import { Request } from "./Request";
+import { MergeDialog, NewRequestDialog } from "./SendingDialogs";
+import { isPossible, nextSteps, STEPS, type Step } from "./steps";
+import { useCommitMessage } from "./useCommitMessage";
+import type { FollowedJob } from "./useJob";
+import { useStanding } from "./useStanding";
+
+const ICONS: Record<Step, LucideIcon> = {
+  commit: GitCommitHorizontal,
+  update: ArrowDownToLine,
+  merge: GitMerge,
+  push: Upload,
+  request: GitPullRequest,
+  finish: CircleCheck,
+};
+// A job that had worked before the pane opened is news for this long.
+const NEWS_SECONDS = 120;
+
+interface Props {
+  isShown: boolean;
+  /** Differs each time that the files or HEAD do. */
+  version: string | undefined;
+  jobs: FollowedJob;
+}
+
+/** The job to show, and the way to dismiss it, which a reload remembers. */
+function useNews(job: Job | undefined): [Job | undefined, () => void] {
+  const { store, clock } = useService();
+  const key = `jobSeen.${useRun().id}`;
+  const [dismissed, setDismissed] = useState(() => store.load<string>(key));
+  const [openedAt] = useState(() => clock.now.peek());
+  const isOld = job?.done && job.started_at < openedAt - NEWS_SECONDS;
+
+  function dismiss(): void {
+    setDismissed(job?.job);
+    store.save(key, job?.job);
+  }
+
+  return [isOld || job?.job === dismissed ? undefined : job, dismiss];
+}
+
+/** Where the run's branch stands, what is in its way, and its next step. */
+export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null {
+  const { id: run } = useRun();
+  const { job, output, isUnderWay, start } = jobs;
+  const standing = useStanding(isShown && !isUnderWay, version, isUnderWay || job?.job);
+  const [dialog, setDialog] = useState<Step | undefined>(undefined);
+  const [latest, dismiss] = useNews(job);
+  const [action, message] = [useAction(job?.job), useCommitMessage(job)];
+  useFocusHeir(".branch-bar", () => [".branch-bar"]);
+  const [branch, request] = [standing.branch.value, standing.request.value];
+  // Once the base is merged in, the conflict that stopped a job is gone.
+  const news = latest?.problem?.code === "conflict" && branch?.behind === 0 ? undefined : latest;
+  const toldByJob = news?.problem?.code === "conflict" ? news.problem.subject : undefined;
+
+  function take(step: Step): void {
+    if (step === "update") action.attempt(() => start({ type: "update_branch", run }), labelOf(step));
+    else if (step === "push") action.attempt(() => start({ type: "push_branch", run }), labelOf(step));
+    else setDialog(step);
+  }
+
+  const labelOf = (step: Step): string =>
+    step === "update" ? t.branch.updateFrom(branch?.base) : t.branch.steps[step];
+  const button = (step: Step, tone: string): JSX.Element => (
+    <Button
+      key={step}
+      tone={tone}
+      icon={ICONS[step]}
+      label={labelOf(step)}
+      disabled={isUnderWay || (branch ? !isPossible(step, branch, request) : step !== "finish")}
+      onClick={() => take(step)}
+    />
+  );
+
+  if (branch === undefined && !standing.branch.failure) return null;
+  const [first = "finish", second] = branch ? nextSteps(branch, request) : [];
+  const isDue = first !== "finish" || request?.state === "merged" || (branch?.merged && job !== undefined);
+  const common = { start, onClose: () => setDialog(undefined) };
+  return (
+    <section class="branch-bar" aria-label={t.branch.name}>
+      <div class="branch-notices">
+        <Refusal of={action} />
+        {news && <JobCard key={news.job} job={news} output={output} onDismiss={dismiss} />}
+        {branch?.under_way && !isUnderWay && (
+          <div class="branch-notice warning">
+            <TriangleAlert />
+            <p>{t.branch.underWay(branch.under_way)}</p>
+          </div>
+        )}
+        {!branch?.under_way && (
+          <Conflicts
+            conflicts={standing.conflicts.filter((each) => each.with !== toldByJob)}
+            base={branch?.base ?? null}
+          />
+        )}
+        {standing.request.failure?.code === "forge_failed" && (
+          <p class="branch-notice muted">{t.failures.forge_failed(standing.request.failure.subject)}</p>
+        )}
+      </div>
+      <Request lookup={standing.request} />
+      <div class="branch-row flex-row">
+        {branch ? <Position branch={branch} /> : <p class="position muted">{t.branch.none}</p>}
+        {second && button(second, "other-way")}
+        {button(first, isDue ? "primary" : "")}
+        {branch && (
+          <MoreMenu label={t.branch.allSteps}>{STEPS.map((step) => button(step, "quiet"))}</MoreMenu>
+        )}
+      </div>
+      {branch && dialog === "commit" && <CommitDialog branch={branch} message={message} {...common} />}
+      {branch && dialog === "merge" && <MergeDialog branch={branch} {...common} />}
+      {branch && dialog === "request" && <NewRequestDialog branch={branch} {...common} />}
+      {dialog === "finish" && <FinishDialog {...common} />}
+    </section>
+  );
+}
+
+function Position({ branch }: { branch: Branch }): JSX.Element {
+  const { name, base, ahead, behind, merged, uncommitted, unpushed } = branch;
+  const words = t.branch.position;
+  const facts = [
+    base && (merged && ahead > 0 ? words.merged(base) : words.against(base, ahead, behind)),
+    uncommitted && words.uncommitted(uncommitted),
+    unpushed && words.unpushed(unpushed),
+  ];
+  return (
+    <>
+      <GitBranch class="muted wide-only" />
+      <div class="position">
+        <strong class="ellipsis">{name ? <Visible text={name} /> : words.detached}</strong>
+        <p class="muted small">{facts.filter(Boolean).join(" · ") || words.clean}</p>
+      </div>
+    </>
+  );
+}

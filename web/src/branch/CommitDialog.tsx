@@ -1,0 +1,90 @@
+import { Bot } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { Loading } from "../design/Placeholder";
+import type { Branch, UncommittedFile } from "../protocol";
+import { useRun } from "../service/context";
+import { takesMessages } from "../service/standing";
+import { useLastRead } from "../service/useLookup";
+import { Visible } from "../text/Visible";
+import { t } from "../wording/branch";
+import { MessageField, StepDialog, Tick } from "./StepDialog";
+import type { CommitMessage } from "./useCommitMessage";
+import type { FollowedJob } from "./useJob";
+
+const ROWS = 200;
+
+interface Props {
+  branch: Branch;
+  message: CommitMessage;
+  start: FollowedJob["start"];
+  onClose(): void;
+}
+
+export function CommitDialog({ branch, message, start, onClose }: Props): JSX.Element {
+  const { id: run, state } = useRun();
+  // Read once: a file that appears while the person writes is not committed unseen.
+  const listed = useLastRead({ type: "list_uncommitted", run });
+  const [ticks, setTicks] = useState(new Map<string, boolean>());
+  const [rows, setRows] = useState(ROWS);
+  const [files, words] = [listed.value ?? [], t.branch.commit];
+  const isChosen = ({ path, staged }: UncommittedFile): boolean => ticks.get(path) ?? !staged;
+  const paths = files.filter(isChosen).map(({ path }) => path);
+  const tick = (some: UncommittedFile[], on: boolean): void =>
+    setTicks(new Map([...ticks, ...some.map(({ path }) => [path, on] as const)]));
+
+  async function commit(): Promise<void> {
+    const staged = files.some((file) => file.staged && isChosen(file));
+    message.handTo(await start({ type: "commit", run, message: message.text, paths, staged }));
+  }
+
+  return (
+    <StepDialog
+      title={words.title(branch.name ?? "")}
+      verb={words.verb(paths.length)}
+      isReady={paths.length > 0 && message.text.trim() !== ""}
+      work={commit}
+      onClose={onClose}
+    >
+      <MessageField label={words.message} value={message.text} onInput={message.write} />
+      {takesMessages(state.run.value) && (
+        <Button
+          icon={Bot}
+          label={message.isBeingDrafted ? words.drafting : words.draft}
+          busy={message.isBeingDrafted}
+          disabled={paths.length === 0}
+          onClick={() => message.isBeingDrafted || message.draft(paths)}
+        />
+      )}
+      {message.isBeingDrafted && state.requests.value.length > 0 && <p role="status">{words.agentAsks}</p>}
+      <Refusal of={listed} />
+      {!listed.value && !listed.failure && <Loading />}
+      {files.length > 0 && (
+        <fieldset class="commit-files" aria-label={words.files}>
+          <Tick checked={paths.length === files.length} onChange={(on) => tick(files, on)}>
+            {words.all}
+          </Tick>
+          {files.slice(0, rows).map((file) => (
+            <Tick key={file.path} checked={isChosen(file)} onChange={(on) => tick([file], on)}>
+              <span class="mono">
+                <Visible text={file.path} />
+              </span>{" "}
+              {file.staged && <span class="tag">{words.staged[file.staged]}</span>}{" "}
+              {file.status !== "modified" && <span class="tag">{words.statuses[file.status]}</span>}
+            </Tick>
+          ))}
+          {files.length > rows && (
+            <Button
+              tone="quiet"
+              label={t.branch.more(files.length - rows)}
+              onClick={() => setRows(rows + ROWS)}
+            />
+          )}
+        </fieldset>
+      )}
+      {files.some((file) => file.staged) && <p class="muted small">{words.aboutStaged}</p>}
+    </StepDialog>
+  );
+}

@@ -1,0 +1,84 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useId } from "preact/hooks";
+import { Dialog } from "../design/Dialog";
+import { RefusalOrCommands } from "../opening/RefusalOrCommands";
+import { COMMIT_MESSAGE_CHARS } from "../protocol";
+import { useAction } from "../service/useAction";
+
+interface Props {
+  title: string;
+  verb: string;
+  isReady: boolean;
+  /** Starts the job. The dialog then closes, since the bar shows how it goes. */
+  work(): Promise<unknown>;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function StepDialog({ title, verb, isReady, work, onClose, children }: Props): JSX.Element {
+  const [form, action] = [useId(), useAction()];
+
+  async function go(): Promise<void> {
+    if (isReady && (await action.attempt(work, verb))) onClose();
+  }
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    if (!action.busy) go();
+  }
+
+  const confirm = { label: verb, type: "submit", form, busy: action.busy, disabled: !isReady } as const;
+  return (
+    <Dialog title={title} confirm={confirm} onClose={onClose}>
+      <form
+        id={form}
+        class="branch-form stack"
+        onSubmit={submit}
+        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
+      >
+        {children}
+      </form>
+      <RefusalOrCommands of={action} onAgreed={go} />
+    </Dialog>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  value: string;
+  onInput(value: string): void;
+}
+
+export function MessageField({ label, value, onInput }: FieldProps): JSX.Element {
+  const id = useId();
+  return (
+    <div class="message-field">
+      <label for={id}>{label}</label>
+      <textarea
+        id={id}
+        class="field"
+        rows={4}
+        maxLength={COMMIT_MESSAGE_CHARS}
+        value={value}
+        onInput={({ currentTarget }) => onInput(currentTarget.value)}
+      />
+    </div>
+  );
+}
+
+export function Tick(props: {
+  checked: boolean;
+  onChange(on: boolean): void;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <label class="tick">
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={({ currentTarget }) => props.onChange(currentTarget.checked)}
+      />
+      {props.children}
+    </label>
+  );
+}

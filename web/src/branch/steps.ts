@@ -1,0 +1,35 @@
+/** What can be done with a branch, and what most likely comes next. */
+
+import type { Branch, PullRequest } from "../protocol";
+
+export const STEPS = ["commit", "update", "merge", "push", "request", "finish"] as const;
+export type Step = (typeof STEPS)[number];
+
+type Request = Pick<PullRequest, "state"> | null | undefined;
+
+export const isOpen = (request: Request): boolean => request?.state === "open" || request?.state === "draft";
+
+export function isPossible(step: Step, branch: Branch, request: Request): boolean {
+  const isSettled = branch.name !== null && !branch.under_way;
+  const hasUnmerged = branch.ahead > 0 && !branch.merged;
+  const possible: Record<Step, boolean> = {
+    commit: isSettled && branch.uncommitted > 0,
+    // A remote base may have moved since the last fetch.
+    update: isSettled && branch.base !== null && (branch.behind > 0 || !branch.base_is_local),
+    merge: isSettled && hasUnmerged && branch.base_is_local,
+    push: isSettled && branch.remote !== null && branch.unpushed !== 0,
+    request: isSettled && hasUnmerged && branch.remote !== null && !isOpen(request),
+    finish: true,
+  };
+  return possible[step];
+}
+
+/** The first is the likeliest. The second, if any, is the other way to go. */
+export function nextSteps(branch: Branch, request: Request): Step[] {
+  const can = (step: Step): boolean => isPossible(step, branch, request);
+  if (can("commit")) return ["commit"];
+  if (request?.state === "merged" && !branch.unpushed) return ["finish"];
+  if (isOpen(request) || !branch.base) return can("push") && branch.unpushed ? ["push"] : ["finish"];
+  const ways = (["merge", "request"] as const).filter(can);
+  return ways.length ? ways : ["finish"];
+}

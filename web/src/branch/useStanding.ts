@@ -1,0 +1,52 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Branch, Conflict, PullRequest, Replies } from "../protocol";
+import type { Command } from "../service/Connection";
+import { useRun } from "../service/context";
+import { type Lookup, useLastRead } from "../service/useLookup";
+
+export interface Standing {
+  /** Null outside a repository. */
+  branch: Lookup<Branch | null>;
+  conflicts: Conflict[];
+  request: Lookup<PullRequest | null>;
+}
+
+// The base and the other runs move unannounced. A forge counts each question against a quota.
+const LOOK_MS = { git: 4000, forge: 60_000 };
+// In a large repository, git then rests this many times as long as it worked.
+const REST_RATIO = 10;
+
+function useRepeated<Type extends keyof Replies>(
+  command: Command<Type> | undefined,
+  version: unknown,
+  everyMs: number | false,
+): Lookup<Replies[Type]> {
+  const lookup = useLastRead<Type>(command, version);
+  const askedAt = useRef<number | undefined>(undefined);
+  useEffect(() => {
+    const now = performance.now();
+    const took = now - (askedAt.current ?? now);
+    askedAt.current = lookup.current ? undefined : now;
+    if (!lookup.current || !command || !everyMs) return;
+    const timer = setInterval(
+      () => document.hidden || lookup.refresh(),
+      Math.max(everyMs, REST_RATIO * took),
+    );
+    return () => clearInterval(timer);
+  }, [lookup.current, everyMs]);
+  return lookup;
+}
+
+/** Where the branch stands. It is read again when the `files` change or a `job` ends. */
+export function useStanding(isShown: boolean, files: unknown, job: unknown): Standing {
+  const { id: run } = useRun();
+  const everyMs = isShown && LOOK_MS.git;
+  const branch = useRepeated({ type: "describe_branch", run }, [files, job], everyMs);
+  const conflicts = useRepeated({ type: "list_conflicts", run }, [files, job], everyMs);
+  const request = useRepeated(
+    branch.value?.remote ? { type: "read_pull_request", run } : undefined,
+    [job, branch.value?.unpushed === 0],
+    isShown && LOOK_MS.forge,
+  );
+  return { branch, conflicts: conflicts.value ?? [], request };
+}
