@@ -14,7 +14,7 @@ def _shortened(output: str) -> str:
     if len(output) <= SHELL_REPORT_CHARS:
         return output
     head, tail = output[: SHELL_REPORT_CHARS // 4], output[-3 * SHELL_REPORT_CHARS // 4 :]
-    return f"{head}\n[{len(output) - len(head) - len(tail):,} characters left out]\n{tail}"
+    return f"{head}\n[the middle is left out]\n{tail}"
 
 
 def report(command: str, output: str, exit_code: int) -> str:

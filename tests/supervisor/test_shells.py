@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyghostty import Terminal
 
-from etabli.protocol.limits import SHELL_REPORT_CHARS
+from etabli.protocol.limits import SHELL_REPORT_CHARS, SHELL_SCROLLBACK_LINES
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.shells.report import report
 from etabli.workers.drivers.pty.emulator import Emulator
@@ -120,8 +120,21 @@ def test_a_report_keeps_both_ends_of_a_long_output_inside_its_fence():
     told = report("make", "first\n```\n" + "x" * 10 * SHELL_REPORT_CHARS + "\nlast me@example.org", 2)
     assert len(told) < SHELL_REPORT_CHARS + 200
     assert "````console\n$ make\nfirst\n```\n" in told
-    assert "characters left out]" in told
+    assert "[the middle is left out]" in told
     assert told.endswith("\nlast me@example.org\n````")
+
+
+def test_thousands_of_lines_are_kept_and_beyond_that_a_command_s_first_ones():
+    def kept(count):
+        emulator = Emulator(100, 32, SHELL_SCROLLBACK_LINES)
+        emulator.feed("".join(f"line {number}\r\n" for number in range(count)).encode())
+        return emulator.all_text().splitlines()
+
+    assert kept(4000) == [f"line {number}" for number in range(4000)]
+    lines = kept(20_000)
+    gap = lines.index("[lines left out]")
+    assert lines[:gap] == [f"line {number}" for number in range(gap)]
+    assert (gap > 500, lines[-4000]) == (True, "line 16000")
 
 
 def test_a_tab_s_answers_are_dropped_and_its_keys_are_not():

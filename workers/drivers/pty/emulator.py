@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 from pyghostty import Terminal, ffi, lib
 from pyghostty.core import check, init_sized, read_buf
 
+from etabli.protocol.limits import KIB
+
 # Synchronized output: what lies between the two is one frame.
 _BEGIN_FRAME, _END_FRAME = b"\x1b[?2026h", b"\x1b[?2026l"
 # The page's own, in web/src/terminal/terminal.css. Programs ask for them to choose between light and dark.
 _SET_COLOURS = b"\x1b]10;#eae8e2\x07\x1b]11;#121211\x07"
+_OPENING_BYTES = 8 * KIB
 
 
 class Frame(NamedTuple):
@@ -25,6 +28,12 @@ class Emulator:
     def __init__(self, columns: int, rows: int, scrollback: int = 0) -> None:
         self.size = columns, rows
         self._terminal = Terminal(columns, rows, scrollback)
+        self._scrollback = scrollback
+        self._opening = b""
+        if scrollback:
+            # Ghostty also has a limit in bytes, which would keep some 500 lines.
+            option = lib.GHOSTTY_TERMINAL_OPT_SCROLLBACK_MAX_BYTES
+            check(lib.ghostty_terminal_set(self._terminal._t[0], option, ffi.NULL), "set scrollback")
         self._whole: Frame | None = None
         self._is_drawing = False
         # A frame's mark can be cut between two reads.
@@ -36,6 +45,7 @@ class Emulator:
         self._terminal.on_reply(answer)
 
     def feed(self, output: bytes) -> None:
+        self._opening += output[: _OPENING_BYTES - len(self._opening)]
         text = self._last_bytes + output
         begin, end = text.rfind(_BEGIN_FRAME), text.rfind(_END_FRAME)
         if begin > end:
@@ -69,8 +79,15 @@ class Emulator:
         return Frame(lines, self.size[0], cursor, self._is_faint_at(*cursor))
 
     def all_text(self) -> str:
-        """With what has scrolled off, and with wrapped lines made whole."""
-        return str(self._terminal.contents())
+        """With what has scrolled off, and with wrapped lines made whole. The first lines outlast the rest."""
+        text = str(self._terminal.contents())
+        # Ghostty forgets by the page, so a full history is some hundreds of lines short.
+        if self._terminal.get("scrollback_rows", "size_t") <= self._scrollback // 2:
+            return text
+        replay = Emulator(*self.size, self._scrollback)
+        replay.feed(self._opening)
+        first_lines = replay._terminal.contents().rpartition("\n")[0]
+        return text if text.startswith(first_lines) else f"{first_lines}\n[lines left out]\n{text}"
 
     def _is_faint_at(self, column: int, line: int) -> bool:
         """The CLI can draw a cursor of its own, inverted and not dimmed. The cells after it then tell."""
