@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { hasRoomForSidebar, hasTouchKeyboard } from "../browser/viewport";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { Spinner } from "../design/Placeholder";
 import { MENU_ID } from "../menus/Menu";
 import { PROMPT_CHARS } from "../protocol";
 import { can } from "../service/capabilities";
@@ -120,6 +121,13 @@ export function Composer({ onSend }: Props): JSX.Element {
       <Refusal of={interruption.action} />
       <Refusal of={choosing} />
       <Refusal of={command.action} />
+      {command.starting && (
+        <ul class="queue plain-list">
+          <li>
+            <Spinner /> <code class="ellipsis">{command.starting}</code>
+          </li>
+        </ul>
+      )}
       <form
         class={`composer card ${dropping ? "dropping" : ""} ${isCommand ? "for-shell" : ""}`}
         tabIndex={-1}

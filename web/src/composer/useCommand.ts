@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { can } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
 import { commandIn } from "../service/shellOutput";
@@ -7,6 +8,8 @@ import { t } from "../wording";
 interface TypedCommand {
   /** What the draft asks to run, if it starts with `!`. */
   text: string | undefined;
+  /** The command that has left the box and has no shell yet. The first takes a second or so. */
+  starting: string | undefined;
   action: Action;
   /** Runs it, and says whether the draft was a command. */
   run(): boolean;
@@ -14,6 +17,7 @@ interface TypedCommand {
 
 export function useCommand(): TypedCommand {
   const [{ call }, { id, state, outbox }, action] = [useService(), useRun(), useAction()];
+  const [last, setLast] = useState("");
   // A terminal's own agent runs it.
   const read = (draft: string): string | undefined =>
     can(state.run.value, "screen") ? undefined : commandIn(draft);
@@ -24,6 +28,7 @@ export function useCommand(): TypedCommand {
     if (!command) return command !== undefined;
     outbox.setDraft("");
     outbox.shared.push();
+    setLast(command);
     // Unlike a message, it is never tried again unasked: by then it might do something else.
     action
       .attempt(() => call({ type: "open_shell", run: id, command, for_agent: true }), t.bang.subject)
@@ -31,5 +36,5 @@ export function useCommand(): TypedCommand {
     return true;
   }
 
-  return { text: read(outbox.draft.value), action, run };
+  return { text: read(outbox.draft.value), starting: action.busy ? last : undefined, action, run };
 }
