@@ -10,6 +10,7 @@ from tests.support.axe import audit
 from tests.support.page import box, button, say, thread
 from tests.support.remote import nginx_with, proxy_to, reserved_port
 from tests.support.scripts import gate
+from tests.support.shells import ShellScreen
 from tests.support.vite import write_heading, write_vite_project
 
 
@@ -21,14 +22,31 @@ def line(page, text):
     return page.locator(".xterm-rows > div").filter(has_text=re.compile(rf"^{text}\s*$"))
 
 
+def swipe_down(page):
+    touches = page.context.new_cdp_session(page)
+    for kind, heights in (
+        ("touchStart", [300]),
+        ("touchMove", [400]),
+        ("touchMove", [600]),
+        ("touchEnd", []),
+    ):
+        points = [{"x": 100, "y": y} for y in heights]
+        touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 def test_a_shell_is_found_again_and_its_output_and_a_command_s_reach_the_agent(service, tab, run, page):
     button(page, "Shell").click()
     expect(page.locator(".xterm textarea")).to_be_focused()
     expect(page.locator(".xterm-rows")).to_contain_text("project")
-    page.keyboard.type("echo café$((6 * 7)); sleep 600\n")
+    # A full-screen program covers the line when the page is loaded again.
+    covered = r"printf '\e[?1049h\e[Hcover'; read; printf '\e[?1049l'"
+    page.keyboard.type(f"echo café$((6 * 7)); {covered}; sleep 600\n")
+    expect(line(page, "cover")).to_be_visible()
+    page.reload()
+    line(page, "cover").click(force=True)
+    page.keyboard.press("Enter")
     expect(button(page, "sleep 600")).to_be_visible()
     audit(page, line(page, "café42"))
-    page.reload()
     line(page, "café42").dblclick(position={"x": 10, "y": 8}, force=True)
     button(page, "Send selection to the agent").click()
     expect(box(page)).to_be_focused()
@@ -98,6 +116,12 @@ def test_a_paired_phone_behind_a_proxy_sees_vite_reload_hot_until_it_is_revoked(
             expect(frame.get_by_role("heading")).to_have_text("Elm")
             button(page, "Shell").tap()
             expect(page.locator(".xterm-rows")).to_contain_text("VITE")
+            ShellScreen.open(tab, run, command="echo top; seq 40; sleep 600").shows("^40$")
+            button(page, re.compile("^echo top")).tap()
+            expect(line(page, "40")).to_be_visible()
+            expect(line(page, "top")).to_have_count(0)
+            swipe_down(page)
+            expect(line(page, "top")).to_be_visible()
             page.get_by_role("link", name="Preview port").tap()
             with context.expect_page() as opened:
                 page.get_by_role("link", name="Open in a new tab").tap()

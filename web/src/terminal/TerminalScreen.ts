@@ -11,9 +11,12 @@ import { t } from "../wording";
 import { decodeBase64 } from "../wording/format";
 import type { Remote } from "./remotes";
 import { adaptToPolicy } from "./stylesUnderPolicy";
+import { scrollBySwiping } from "./swiping";
 
 const RETRY_MS = 200;
 const HIDE_CURSOR = "\x1b[?25l";
+// Programs dim it, and xterm.js's own is then lost on our background.
+const BRIGHT_BLACK = "#a8a59c";
 
 interface Hosting {
   /** Takes the keyboard out of the terminal. */
@@ -35,6 +38,8 @@ export class TerminalScreen {
   private readonly restoreDocument = adaptToPolicy();
   private closed = false;
   private hasEnded = false;
+  /** Whether the lines here, outside a full-screen program, can differ from the service's. */
+  private mayDiffer = false;
 
   constructor(
     private readonly connection: Connection,
@@ -50,7 +55,11 @@ export class TerminalScreen {
       fontSize: hasTouchKeyboard() ? 12 : 13,
       minimumContrastRatio: remote.isAgent ? 1 : 4.5,
       scrollback: SHELL_SCROLLBACK_LINES,
-      theme: { background: style.getPropertyValue("--terminal"), foreground: style.color },
+      theme: {
+        background: style.getPropertyValue("--terminal"),
+        foreground: style.color,
+        brightBlack: BRIGHT_BLACK,
+      },
     });
     this.terminal.loadAddon(this.fitter);
     this.terminal.loadAddon(new Unicode11Addon());
@@ -59,6 +68,7 @@ export class TerminalScreen {
     );
     this.terminal.unicode.activeVersion = "11";
     this.terminal.open(parent);
+    if (!remote.isAgent) scrollBySwiping(this.terminal);
     this.terminal.onData((text) => this.send(this.withControl(text)));
     this.terminal.onSelectionChange(() => {
       this.hasSelection.value = this.terminal.hasSelection();
@@ -168,18 +178,31 @@ export class TerminalScreen {
   /** The next read is the acknowledgement, so this tab is never sent more than it has drawn. */
   private async follow(): Promise<void> {
     let offset: number | null = null;
+    let isFirst = true;
     while (!this.closed) {
       try {
         const output: TerminalOutput = await this.connection.call(this.remote.read(offset));
         if (this.closed) return;
+        const { cols } = this.terminal;
         await this.draw(output);
-        if (offset === null) this.claimSize();
-        offset = output.end;
+        if (isFirst) this.claimSize();
+        isFirst = false;
+        offset = this.hasDrifted(output, cols) ? null : output.end;
       } catch (error) {
         if (asFailure(error).code === "shell_ended") return this.end();
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
+  }
+
+  /** Whether a shell must be read whole again. */
+  private hasDrifted({ fresh, columns }: TerminalOutput, columnsBefore: number): boolean {
+    const isFullScreen = this.terminal.buffer.active.type === "alternate";
+    // A whole screen comes without the lines that a program such as vim covers.
+    if (fresh) this.mayDiffer = isFullScreen;
+    // At a new width, xterm.js scrolls off lines for which there is room.
+    else if (columns !== columnsBefore) this.mayDiffer = true;
+    return this.mayDiffer && !isFullScreen && !this.remote.isAgent;
   }
 
   /** The last screen stays, and this tab alone now fits it to its room. */
@@ -192,7 +215,8 @@ export class TerminalScreen {
 
   private draw({ data, columns, rows, fresh, skipped }: TerminalOutput): Promise<void> {
     if (fresh) this.terminal.reset();
-    this.skipped.value += skipped;
+    // A shell's whole screen comes with all the history that is kept, so nothing was missed.
+    if (this.remote.isAgent) this.skipped.value += skipped;
     this.terminal.resize(columns, rows);
     return new Promise((resolve) => this.terminal.write(decodeBase64(data), resolve));
   }
