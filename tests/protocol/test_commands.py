@@ -134,7 +134,7 @@ def test_the_real_service_answers_every_command_with_its_type_or_refuses_it(serv
         "path": "file",
     }
     values |= {"mode": "plan", "decision": "deny", "part": "input", "files": [], "columns": 80, "rows": 24}
-    values |= {"log": 0, "pid": os.getpid(), "started_at": 0}
+    values |= {"log": 0, "pid": os.getpid(), "started_at": 0, "added": 0, "removed": 0}
     values |= {"effort": "low", "data": "", "rule": "WebSearch", "scope": "project", "on": True}
     last = [commands.Rewind, commands.Move, commands.Sleep, commands.Stop, commands.Archive]
     last += [commands.Finish, commands.Reload]

@@ -1,9 +1,9 @@
 """Finds the two sides of each scope of a run's changes."""
 
 import contextlib
-import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
@@ -24,6 +24,19 @@ from etabli.workers.helpers.review.tree_difference import TreeDifference
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.stored_run import stored_record
 
+_Value = TypeVar("_Value")
+
+
+class _Once(Generic[_Value]):
+    """A cached property. Python 3.11's has one lock for all instances: a slow git would block every run."""
+
+    def __init__(self, compute: Callable[["Review"], _Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, review: "Review", _: type) -> _Value:
+        value = vars(review)[self._compute.__name__] = self._compute(review)
+        return value
+
 
 class Review:
     """One look at a run's files. All its scopes end at the same snapshot."""
@@ -37,7 +50,7 @@ class Review:
         self._work_files = self._files.sibling(self._run.work)
         self.undo_log = UndoLog(self._work_files.undo)
 
-    @functools.cached_property
+    @_Once
     def checkout(self) -> Checkout | None:
         if not self.folder.is_dir():
             raise Refusal("no_changes", "the run's folder is gone")
@@ -45,15 +58,15 @@ class Review:
             return None if (checkout := Checkout(self.folder)).ignores_folder() else checkout
         return None
 
-    @functools.cached_property
+    @_Once
     def start(self) -> str | None:
         return find_baseline(self.checkout, self._run.work, self._files) if self.checkout else None
 
-    @functools.cached_property
+    @_Once
     def now(self) -> str:
         return snapshot(self._known_checkout())
 
-    @functools.cached_property
+    @_Once
     def base(self) -> str | None:
         return base_of(self.folder, self._run.base) if self.checkout else None
 
