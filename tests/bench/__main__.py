@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import figures, history, latency, load, scale, service, shells, terminal, workspace
+from tests.bench import changes, figures, history, latency, load, scale, service, shells, terminal, workspace
 from tests.bench.rig import Rig
 from tests.support.chromium import launch
 from tests.support.installing import install, install_release
@@ -35,6 +35,10 @@ NEW_BENCHES = {
     "waking": latency.waking,
     "switching": workspace.switching,
     "echo": shells.echo,
+    "listing": changes.listing,
+    "following": changes.following,
+    "diffs": changes.large_diffs,
+    "snapshot": changes.turn_snapshot,
 }
 ALL_BENCHES = BENCHES | NEW_BENCHES
 
