@@ -19,6 +19,9 @@ def _shortened(output: str) -> str:
 
 def report(command: str, output: str, exit_code: int) -> str:
     """web/src/service/shellOutput.ts reads this form."""
-    text = _MENTION.sub(f"{_WORD_JOINER}@", f"$ {command}\n{_shortened(output)}".rstrip())
+    text = _MENTION.sub(f"{_WORD_JOINER}@", f"$ {command.strip()}\n{_shortened(output)}".rstrip())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"I ran this in my shell (exit status {exit_code}):\n\n{fence}console\n{text}\n{fence}"
+    # Only this count tells where the command ends and its output begins.
+    lines = command.strip().count("\n") + 1
+    what = f"these {lines} lines" if lines > 1 else "this"
+    return f"I ran {what} in my shell (exit status {exit_code}):\n\n{fence}console\n{text}\n{fence}"

@@ -56,15 +56,17 @@ def test_a_shell_is_found_again_and_its_output_and_a_command_s_reach_the_agent(s
         "```console\ncafé42\n```"
     )
 
-    command = f"!echo waiting; {gate('go')}; exit 3"
+    command = f"!echo waiting\n{gate('go')}; exit 3"
     box(page).fill(command)
     expect(page.get_by_text("Runs in a shell")).to_be_visible()
     button(page, "Run").click()
     button(page, "Show output").click()
     expect(line(page, "waiting")).to_be_visible()
     (service.project / "go").touch()
-    expect(thread(page).locator(".prompt").last).to_contain_text(re.compile(r"^echo waiting.*exit 3waiting$"))
-    expect(thread(page)).to_contain_text("echo: I ran this in my shell (exit status 3)")
+    expect(thread(page).locator(".prompt").last).to_contain_text(
+        re.compile(r"^echo waiting.*exit 3waiting$", re.DOTALL)
+    )
+    expect(thread(page)).to_contain_text("echo: I ran these 2 lines in my shell (exit status 3)")
     expect(button(page, "Show output")).to_have_count(0)
     box(page).press("ArrowUp")
     expect(box(page)).to_have_value(command)

@@ -24,6 +24,11 @@ test("a report is read with or without output, and only if it is the whole messa
   ]);
 });
 
+test("a command of several lines is recalled whole, and without its output", () => {
+  const told = `I ran these 2 lines in my shell (exit status 0):\n\n${asConsoleBlock("$ cd build &&\nls\n> out")}`;
+  expect(asTyped(told)).toBe("!cd build &&\nls");
+});
+
 test("only a leading ! asks for a command", () => {
   const drafts = ["!ls -l ", "! ls", "!", " !ls", "![a](b)", "!!! no", "Hi!"];
   expect(drafts.map(commandIn)).toEqual(["ls -l", "ls", "", undefined, undefined, undefined, undefined]);

@@ -4,7 +4,8 @@
 const JOINER = "\u2060";
 const MENTION = /(?<![\p{L}\p{N}_])@(?=\S)/gu;
 const BLOCK = /^(`{3,})console\n([\s\S]*?)\n\1$/gm;
-const REPORT = /^I ran this in my shell \(exit status (\d+)\):\n\n(`{3,})console\n\$ (.*)\n?([\s\S]*?)\n?\2$/;
+const REPORT =
+  /^I ran (?:this|these (\d+) lines) in my shell \(exit status (\d+)\):\n\n(`{3,})console\n\$ ([\s\S]*)\n\3$/;
 
 export interface Report {
   command: string;
@@ -29,9 +30,14 @@ export function splitConsoleBlocks(text: string): string[] {
 
 /** What the service told the agent of a `!` command, if the message is that. */
 export function reportIn(text: string): Report | undefined {
-  const [, code, , command = "", output = ""] = REPORT.exec(text) ?? [];
+  const [, count = 1, code, , shown = ""] = REPORT.exec(text) ?? [];
   if (code === undefined) return undefined;
-  return { command: command.replaceAll(JOINER, ""), output: output.replaceAll(JOINER, ""), exitCode: +code };
+  const lines = shown.replaceAll(JOINER, "").split("\n");
+  return {
+    command: lines.slice(0, +count).join("\n"),
+    output: lines.slice(+count).join("\n"),
+    exitCode: +code,
+  };
 }
 
 /** A report as the person typed it. Any other message is given back as it is. */
