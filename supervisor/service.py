@@ -126,12 +126,13 @@ class Service:
                 origins = OriginCheck(address, self.settings.public_url)
                 previewed_at = PreviewAddresses(self.settings, origins.own_origins(), origins.public_origin)
                 proxy = PreviewProxy(self.settings.host, certificate, authenticator, nursery)
+                previews = PreviewTable(runs, previewed_at, proxy.listen, address.port)
                 handlers = Handlers(
                     RunCommands(runs),
                     MessageCommands(runs),
                     ShellCommands(runs, self._folders.projects),
-                    PreviewCommands(runs, PreviewTable(runs, previewed_at, proxy.listen, address.port)),
-                    BranchCommands(runs, jobs, self._folders.projects),
+                    PreviewCommands(runs, previews),
+                    BranchCommands(runs, jobs, previews, self._folders.projects),
                     self._folders,
                     ChangeCommands(runs, self._folders.projects),
                     MachineCommands(

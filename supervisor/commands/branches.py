@@ -14,6 +14,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.jobs.finishing import end_processes
 from etabli.supervisor.jobs.process import POLL_SECONDS
 from etabli.supervisor.jobs.table import JobTable
+from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.table import RunTable
 
@@ -21,9 +22,10 @@ _NEWS_SECONDS = 20
 
 
 class BranchCommands:
-    def __init__(self, runs: RunTable, jobs: JobTable, projects: Helper) -> None:
+    def __init__(self, runs: RunTable, jobs: JobTable, previews: PreviewTable, projects: Helper) -> None:
         self._runs = runs
         self._jobs = jobs
+        self._previews = previews
         self._projects = projects
 
     @handles(commands.BranchQuery)
@@ -66,7 +68,9 @@ class BranchCommands:
         if (run.is_busy or run.asking) and not command.interrupt:
             raise Refusal("job_refused", "the agent is at work; wait for it, or pass --force")
         first = functools.partial(end_processes, self._runs, run, plan.worktree)
-        return self._jobs.start(run, command, first).describe()
+        job = self._jobs.start(run, command, first)
+        self._previews.close(run.work)
+        return job.describe()
 
     @handles(commands.ReadJob)
     async def read_job(self, command: commands.ReadJob) -> JobProgress | None:

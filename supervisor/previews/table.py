@@ -49,6 +49,12 @@ class PreviewTable:
         url = f"{origin}{ENTRANCE}?{urlencode({'ticket': ticket, 'to': path})}"
         return PreviewAddress(preview.id, origin, url, ticket)
 
+    def close(self, work: str) -> None:
+        """Its links and cookies open nothing any more, even if a server of the work lives on."""
+        for ours, preview in self._previews.items():
+            if preview.work == work:
+                self._previews[ours] = Preview(work, preview.port, self.servers)
+
     def awaits(self, ticket: str) -> bool:
         return any(preview.awaits(ticket) for preview in self._previews.values())
 

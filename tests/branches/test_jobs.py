@@ -3,11 +3,14 @@
 import json
 import os
 import signal
+import sys
 import uuid
 
 import pytest
 
+from tests.support import mirror
 from tests.support.scripts import ALLOW_BASH, bash, script
+from tests.support.shells import ShellScreen
 from tests.support.shop import Shop, Tree
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
@@ -102,8 +105,11 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     assert (listed["branch"], listed["runs"], listed["bytes"] > 0) == ("beside", [lodger], True)
     assert "Kept the branch beside" in service.run("finish", lodger, "--force")
 
-    tab.call("open_shell", run=run)
+    server = ShellScreen.open(tab, run, command=f"{sys.executable} {mirror.__file__} 127.0.0.1 0")
+    ticket = tab.call("open_preview", run=run, port=int(server.shows(r"listening on (\d+)")[1]))["ticket"]
+    assert tab.call("check_ticket", ticket=ticket)["unused"]
     assert "Deleted the branch work" in service.run("finish", run)
+    assert (tab.call("list_shells"), tab.call("check_ticket", ticket=ticket)["unused"]) == ([], False)
     assert [
         each.command for each in service.processes() if each.run or "ETABLI_SHELL" in each.environment
     ] == []
