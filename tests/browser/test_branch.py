@@ -19,6 +19,7 @@ def changes(visit, run, **options):
 
 def choose(bar, step):
     button(bar, "Branch actions").click()
+    expect(bar.locator(".more-menu")).to_be_in_viewport(ratio=1)
     button(bar.locator(".more-menu"), step).click()
 
 
@@ -127,7 +128,13 @@ def test_a_pull_request_is_opened_and_its_failing_check_goes_to_the_agent(servic
         button(dialog.get_by_role("region", name="Comments"), "Send to the agent").click()
         expect(page.locator(".prompt").last).to_contain_text("Hide it at <b>0</b>.")
 
+    left = shop.worktree("left").write({"draft.md": "x"})
     page.goto(f"{service.url}/settings")
     disk = page.get_by_role("region", name="Worktrees on disk")
-    expect(disk).to_contain_text(re.compile(r"Show the cart's badge.*kB in 1 worktree\."))
+    expect(disk).to_contain_text(re.compile(r"Show the cart's badge.*kB in 2 worktrees\."))
     audit(page, disk)
+    button(disk, "Remove left").click()
+    expect(dialog).to_contain_text("untracked: draft.md")
+    dialog.get_by_role("button", name="Discard").click()
+    expect(disk).to_contain_text("in 1 worktree.")
+    assert not left.path.exists()

@@ -8,10 +8,32 @@ import { Confirmation, type Proposal } from "../design/Confirmation";
 import { Loading } from "../design/Placeholder";
 import type { Worktree } from "../protocol";
 import { useService } from "../service/context";
+import type { Service } from "../service/Service";
 import { useLookup } from "../service/useLookup";
 import { Target } from "../text/Visible";
 import { t } from "../wording";
 import { folderName } from "../wording/format";
+
+export function removalOf({ call, withTilde }: Service, { path, branch, losses }: Worktree): Proposal {
+  const words = t.worktrees;
+  return {
+    title: words.removeTitle,
+    verb: losses.length ? words.discardVerb : words.removeVerb,
+    details: (
+      <>
+        <p class="mono wrapped">{withTilde(path)}</p>
+        {branch && <p class="muted wrapped">{words.keeps(branch)}</p>}
+        {losses.length > 0 && (
+          <>
+            <p>{words.loses}</p>
+            <Target text={losses.map(t.told).join("\n")} />
+          </>
+        )}
+      </>
+    ),
+    work: () => call({ type: "remove_worktree", folder: path, discard: losses }),
+  };
+}
 
 interface Props {
   folder: string;
@@ -20,30 +42,9 @@ interface Props {
 }
 
 export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
-  const { call, withTilde } = useService();
+  const service = useService();
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const { value, failure } = useLookup({ type: "list_worktrees", folder }, proposal?.title);
-
-  function removal({ path, branch, losses }: Worktree): Proposal {
-    const words = t.worktrees;
-    return {
-      title: words.removeTitle,
-      verb: losses.length ? words.discardVerb : words.removeVerb,
-      details: (
-        <>
-          <p class="mono wrapped">{withTilde(path)}</p>
-          {branch && <p class="muted wrapped">{words.keeps(branch)}</p>}
-          {losses.length > 0 && (
-            <>
-              <p>{words.loses}</p>
-              <Target text={losses.map(t.told).join("\n")} />
-            </>
-          )}
-        </>
-      ),
-      work: () => call({ type: "remove_worktree", folder: path, discard: losses }),
-    };
-  }
 
   function close(): void {
     setProposal(undefined);
@@ -61,7 +62,7 @@ export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
               <GitBranch class="muted" />
               <span class="what">
                 <span class="ellipsis">{worktree.branch ?? t.worktrees.detached}</span>
-                <span class="ellipsis mono muted small">{withTilde(worktree.path)}</span>
+                <span class="ellipsis mono muted small">{service.withTilde(worktree.path)}</span>
               </span>
               <span class="how">
                 {worktree.unmerged > 0 && <span class="tag">{t.worktrees.unmerged(worktree.unmerged)}</span>}
@@ -71,7 +72,7 @@ export function Worktrees({ folder, onChoose, onChange }: Props): JSX.Element {
             <IconButton
               icon={Trash2}
               label={t.worktrees.remove(folderName(worktree.path))}
-              onClick={() => setProposal(removal(worktree))}
+              onClick={() => setProposal(removalOf(service, worktree))}
             />
           </li>
         ))}

@@ -1,15 +1,20 @@
 import "./disk-use.css";
+import { Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
+import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { Confirmation, type Proposal } from "../design/Confirmation";
 import { Loading } from "../design/Placeholder";
 import { Section } from "../history/parts";
+import { removalOf } from "../opening/Worktrees";
 import type { KnownWorktree } from "../protocol";
 import { useService } from "../service/context";
+import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording/branch";
-import { titleOf } from "../wording/format";
+import { folderName, titleOf } from "../wording/format";
 
 /** By path, and null for one that could not be measured. One at a time, since each can hold 100,000 files. */
 function useSizes(worktrees: KnownWorktree[] | undefined): Map<string, number | null> {
@@ -31,9 +36,21 @@ function useSizes(worktrees: KnownWorktree[] | undefined): Map<string, number | 
 }
 
 export function DiskUse(): JSX.Element {
-  const { value: worktrees, failure } = useLastRead({ type: "list_known_worktrees" });
+  const service = useService();
+  const { value: worktrees, failure, refresh } = useLastRead({ type: "list_known_worktrees" });
+  const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
+  const looking = useAction();
   const [sizes, words] = [useSizes(worktrees), t.diskUse];
   const total = worktrees?.reduce((sum, { path }) => sum + (sizes.get(path) ?? 0), 0) ?? 0;
+
+  async function propose({ path, repository }: KnownWorktree): Promise<void> {
+    const listed = await service.call({ type: "list_worktrees", folder: repository });
+    const found = listed?.worktrees.find((each) => each.path === path);
+    if (!found) return refresh();
+    const removal = removalOf(service, found);
+    setProposal({ ...removal, work: () => removal.work().then(refresh) });
+  }
+
   return (
     <Section title={words.title}>
       <Refusal of={{ failure }} />
@@ -43,7 +60,12 @@ export function DiskUse(): JSX.Element {
         <div class="disk-use card">
           <ul class="plain-list">
             {worktrees.map((worktree) => (
-              <Row key={worktree.path} worktree={worktree} size={sizes.get(worktree.path)} />
+              <Row
+                key={worktree.path}
+                worktree={worktree}
+                size={sizes.get(worktree.path)}
+                onRemove={() => looking.attempt(() => propose(worktree))}
+              />
             ))}
           </ul>
           <p role="status">
@@ -56,11 +78,19 @@ export function DiskUse(): JSX.Element {
           </p>
         </div>
       )}
+      <Refusal of={looking} />
+      {proposal && <Confirmation proposal={proposal} onClose={() => setProposal(undefined)} />}
     </Section>
   );
 }
 
-function Row({ worktree, size }: { worktree: KnownWorktree; size: number | null | undefined }): JSX.Element {
+interface RowProps {
+  worktree: KnownWorktree;
+  size: number | null | undefined;
+  onRemove(): void;
+}
+
+function Row({ worktree, size, onRemove }: RowProps): JSX.Element {
   const { listing, withTilde } = useService();
   const run = listing.runs.value?.find(({ run }) => worktree.runs.includes(run));
   return (
@@ -70,6 +100,9 @@ function Row({ worktree, size }: { worktree: KnownWorktree; size: number | null 
         {!run && <span class="tag">{t.diskUse.noRun}</span>}
         <p class="mono muted small">{withTilde(worktree.path)}</p>
       </div>
+      {!run && (
+        <IconButton icon={Trash2} label={t.worktrees.remove(folderName(worktree.path))} onClick={onRemove} />
+      )}
       <span class="size">{typeof size === "number" ? t.common.bytes(size) : size === null ? "?" : "…"}</span>
     </li>
   );
