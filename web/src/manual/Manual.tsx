@@ -23,6 +23,7 @@ const FIRST = [
   "shells",
   "preview",
   "review",
+  "merging",
   "files",
   "away",
   "remote",
