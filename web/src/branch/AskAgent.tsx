@@ -3,21 +3,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
+import { useSend } from "../service/useSend";
 import { t } from "../wording/branch";
-
-/** Gives the way to send the agent a message, as the message box does. */
-export function useSend(): (text: string) => void {
-  const { state, pages, outbox } = useRun();
-  return (text) => {
-    const run = state.run.peek();
-    const after = pages.thread.peek().at(-1)?.id;
-    outbox.send(text, [], { cwd: run.cwd, session: run.session, terminal: !can(run, "prompt_ids"), after });
-  };
-}
 
 /** Whether the message is on its way, in the queue or being answered. */
 export function useIsPending(text: string | undefined): boolean {

@@ -78,7 +78,7 @@ function Tags({ request: { state, review, checks, comments } }: { request: PullR
       <span class={`tag ${state}`}>{words.states[state]}</span>{" "}
       {gravest && <span class={`tag ${gravest}`}>{words.tally[gravest](howMany)}</span>}{" "}
       {review && <span class={`tag ${review}`}>{words.reviews[review]}</span>}{" "}
-      {comments.length > 0 && <span class="tag">{words.commentCount(comments.length)}</span>}
+      {comments.length > 0 && <span class="tag wide-only">{words.commentCount(comments.length)}</span>}
     </span>
   );
 }

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Item, Job } from "../protocol";
 import { useRun, useService } from "../service/context";
+import { useSend } from "../service/useSend";
 import { t } from "../wording/branch";
-import { useIsPending, useSend } from "./AskAgent";
+import { useIsPending } from "./AskAgent";
 import { listOf } from "./prompts";
 
 export interface CommitMessage {
@@ -20,6 +21,9 @@ interface Kept {
   job?: string;
 }
 
+// A whole answer that is one block, perhaps after "Here it is:". A message can also hold a block of its own.
+const FENCED = /^(?:.*:\s+)?(`{3,}).*\n([\s\S]*?)\n\1$/;
+
 /** The agent's last words in the turn of the last such prompt, without the fence that it may have added. */
 export function answerTo(prompt: string, thread: Item[]): string | undefined {
   const at = thread.findLastIndex((item) => item.kind === "prompt" && item.text.trim() === prompt);
@@ -28,7 +32,7 @@ export function answerTo(prompt: string, thread: Item[]): string | undefined {
   const said = (next < 0 ? later : later.slice(0, next))
     .findLast((item) => item.kind === "text")
     ?.text.trim();
-  return said && (/^(`{3,}).*\n([\s\S]*?)\n\1$/m.exec(said)?.[2] ?? said);
+  return said && (FENCED.exec(said)?.[2] ?? said);
 }
 
 export function useCommitMessage(latest: Job | undefined): CommitMessage {

@@ -8,11 +8,11 @@ import { useFocusHeir } from "../design/focus";
 import { lazy } from "../design/onDemand";
 import type { Queued, Run } from "../protocol";
 import { Requests } from "../requests/Requests";
-import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
 import { holdingSetup, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
+import { useSend } from "../service/useSend";
 import type { Following } from "../thread/useFollowing";
 import { Alerts } from "./Alerts";
 import { DemoScenes } from "./DemoScenes";
@@ -29,7 +29,8 @@ export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefi
 
 /** The area under the thread: all that waits for the person, and the message box. */
 export function Dock({ following, barAction }: { following: Following; barAction: Action }): JSX.Element {
-  const { state, pages, outbox } = useRun();
+  const { state, outbox } = useRun();
+  const deliver = useSend();
   const [run, requests] = [state.run.value, state.requests.value];
 
   useFocusHeir(".dock", (fromCard) => {
@@ -41,9 +42,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
   });
 
   function send(text: string, images: Blob[] = [], steer = false): void {
-    const { cwd, session } = state.run.peek();
-    const terminal = !can(run, "prompt_ids");
-    outbox.send(text, images, { cwd, session, terminal, after: pages.thread.peek().at(-1)?.id }, steer);
+    deliver(text, images, steer);
     following.atEnd.value ||= !following.switchedOff.value;
   }
 

@@ -26,7 +26,7 @@ export const branch = {
     send: "Send to the agent",
     asked: "Sent to the agent",
 
-    conflicts: { with: "Conflicts with", whoeverIsSecond: "The second to be merged will have to resolve:" },
+    conflicts: { with: "Conflicts with", whoeverIsSecond: "(the second to be merged must resolve them)" },
 
     job: {
       waiting: "Waiting for another job in this repository",
@@ -133,6 +133,6 @@ export const branch = {
     noRun: "no run",
     measuring: "Measuring…",
     total: (worktrees: number, size: number) => `${bytes(size)} in ${count(worktrees, "worktree")}.`,
-    howToFree: "To remove one, finish its run in Changes.",
+    howToFree: "Finishing a run, in its Changes, removes its worktree.",
   },
 };

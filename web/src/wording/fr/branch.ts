@@ -33,7 +33,7 @@ export const branch: typeof english = {
     send: "Envoyer à l’agent",
     asked: "Envoyé à l’agent",
 
-    conflicts: { with: "En conflit avec", whoeverIsSecond: "La seconde à être fusionnée devra résoudre :" },
+    conflicts: { with: "En conflit avec", whoeverIsSecond: "(à résoudre par la seconde à être fusionnée)" },
 
     job: {
       waiting: "En attente d’une autre opération dans ce dépôt",
@@ -141,6 +141,6 @@ export const branch: typeof english = {
     noRun: "sans séance",
     measuring: "Mesure en cours…",
     total: (worktrees, size) => `${bytes(size)} dans ${count(worktrees, "worktree")}.`,
-    howToFree: "Pour en supprimer un, terminez sa séance dans Modifications.",
+    howToFree: "Terminer une séance, dans Modifications, supprime son worktree.",
   },
 };
