@@ -70,7 +70,7 @@ function useNews(job: Job | undefined): [Job | undefined, () => void] {
 export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null {
   const { id: run } = useRun();
   const { job, output, isUnderWay, start } = jobs;
-  const standing = useStanding(isShown && !isUnderWay, version, isUnderWay || job?.job);
+  const standing = useStanding(isShown && !isUnderWay, version);
   const [dialog, setDialog] = useState<Step | undefined>(undefined);
   const [latest, dismiss] = useNews(job);
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];

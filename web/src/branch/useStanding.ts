@@ -34,18 +34,23 @@ function useRepeated<Type extends keyof Replies>(
     );
     return () => clearInterval(timer);
   }, [lookup.current, everyMs]);
+  // What was read before a pause may be old.
+  useEffect(() => {
+    if (everyMs && (lookup.current || lookup.value !== undefined)) lookup.refresh();
+  }, [everyMs]);
   return lookup;
 }
 
-/** Where the branch stands. It is read again when the `files` change or a `job` ends. */
-export function useStanding(isShown: boolean, files: unknown, job: unknown): Standing {
+/** Where the branch stands. It is read again as it is shown, and when the `files` change. */
+export function useStanding(isShown: boolean, files: unknown): Standing {
   const { id: run } = useRun();
   const everyMs = isShown && LOOK_MS.git;
-  const branch = useRepeated({ type: "describe_branch", run }, [files, job], everyMs);
-  const conflicts = useRepeated({ type: "list_conflicts", run }, [files, job], everyMs);
+  const branch = useRepeated({ type: "describe_branch", run }, files, everyMs);
+  // This looks at the checkout of every other run, which is too much for each edit.
+  const conflicts = useRepeated({ type: "list_conflicts", run }, branch.value, everyMs);
   const request = useRepeated(
     branch.value?.remote ? { type: "read_pull_request", run } : undefined,
-    [job, branch.value?.unpushed === 0],
+    branch.value?.unpushed === 0,
     isShown && LOOK_MS.forge,
   );
   return { branch, conflicts: conflicts.value ?? [], request };
