@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { wordLoss } from "../opening/Worktrees";
 import type { FinishPlan } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { stakesOf } from "../service/standing";
@@ -39,7 +40,7 @@ export function FinishDialog({
       {losses.length > 0 && (
         <Callout tone="danger">
           <strong>{words.loses}</strong>
-          <Paths paths={losses.map(t.told)} />
+          <Paths paths={losses.map(wordLoss)} />
         </Callout>
       )}
       {plan && <Effects plan={plan} stakes={stakes.map((stake) => t.parting.stakes[stake])} />}

@@ -6,6 +6,7 @@ import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { Spinner } from "../design/Placeholder";
+import { wordLoss } from "../opening/Worktrees";
 import { Output } from "../output/Output";
 import type { Job } from "../protocol";
 import { useRun, useService } from "../service/context";
@@ -45,16 +46,27 @@ export function JobCard({
     <div class={`branch-notice job ${job.state}`}>
       {done ? <Check /> : problem ? <CircleAlert /> : <Spinner />}
       <div class="stack">
-        <p role="status">
-          {sentenceOf(job)}{" "}
-          {done?.address && (
-            <a href={done.address} target="_blank" rel="noreferrer">
-              {words.address} <ExternalLink />
-            </a>
-          )}
+        <div class="headline">
+          <p role="status">
+            {sentenceOf(job)}{" "}
+            {done?.address && (
+              <a href={done.address} target="_blank" rel="noreferrer">
+                {words.address} <ExternalLink />
+              </a>
+            )}
+          </p>
           {!isOver && <Elapsed since={job.started_at} />}
-        </p>
-        {problem?.details[0] && !showsOutput && <Paths paths={problem.details.map(t.told)} />}
+          {isOver ? (
+            <IconButton icon={X} label={t.common.dismiss} onClick={onDismiss} />
+          ) : (
+            <Button tone="quiet" label={words.stop} onClick={stop} />
+          )}
+        </div>
+        {problem?.details[0] && !showsOutput && (
+          <Paths
+            paths={problem.code === "worktree_has_work" ? problem.details.map(wordLoss) : problem.details}
+          />
+        )}
         {output.trim() && showsOutput && <OutputEnd text={output} />}
         {output.trim() && !showsOutput && problem?.code !== "conflict" && (
           <Fold label={words.output}>
@@ -72,11 +84,6 @@ export function JobCard({
         )}
         <Refusal of={stopping} />
       </div>
-      {isOver ? (
-        <IconButton icon={X} label={t.common.dismiss} onClick={onDismiss} />
-      ) : (
-        <Button tone="quiet" label={words.stop} onClick={stop} />
-      )}
     </div>
   );
 }

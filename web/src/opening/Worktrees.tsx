@@ -14,6 +14,9 @@ import { Target } from "../text/Visible";
 import { t } from "../wording";
 import { folderName } from "../wording/format";
 
+/** The no-break space that French puts before the colon would be marked as a character hidden in the path. */
+export const wordLoss = (loss: string): string => t.told(loss).replace("\u00a0:", " :");
+
 export function removalOf({ call, withTilde }: Service, { path, branch, losses }: Worktree): Proposal {
   const words = t.worktrees;
   return {
@@ -26,7 +29,7 @@ export function removalOf({ call, withTilde }: Service, { path, branch, losses }
         {losses.length > 0 && (
           <>
             <p>{words.loses}</p>
-            <Target text={losses.map(t.told).join("\n")} />
+            <Target text={losses.map(wordLoss).join("\n")} />
           </>
         )}
       </>
