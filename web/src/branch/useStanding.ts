@@ -13,8 +13,9 @@ export interface Standing {
 
 // The base and the other runs move unannounced. A forge counts each question against a quota.
 const LOOK_MS = { git: 4000, forge: 60_000 };
-// In a large repository, git then rests this many times as long as it worked.
+// In a large repository, git then rests this many times as long as it worked, up to a limit.
 const REST_RATIO = 10;
+const LONGEST_REST_MS = 15_000;
 
 function useRepeated<Type extends keyof Replies>(
   command: Command<Type> | undefined,
@@ -30,7 +31,7 @@ function useRepeated<Type extends keyof Replies>(
     if (!lookup.current || !command || !everyMs) return;
     const timer = setInterval(
       () => document.hidden || lookup.refresh(),
-      Math.max(everyMs, REST_RATIO * took),
+      Math.max(everyMs, Math.min(REST_RATIO * took, LONGEST_REST_MS)),
     );
     return () => clearInterval(timer);
   }, [lookup.current, everyMs]);
