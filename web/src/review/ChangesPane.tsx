@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { BranchBar } from "../branch/BranchBar";
 import { Finished } from "../branch/Finished";
 import { useJob } from "../branch/useJob";
@@ -7,6 +7,18 @@ import { useRun } from "../service/context";
 import type { PaneProps } from "../service/OpenPane";
 import { Review } from "./Review";
 import { useComparison } from "./useComparison";
+
+// The branch's questions run git too. They wait this long, so that the diffs are read first.
+const SETTLE_MS = 400;
+
+function useSettled(version: string | undefined): string | undefined {
+  const [settled, setSettled] = useState(version);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, SETTLE_MS, version);
+    return () => clearTimeout(timer);
+  }, [version]);
+  return settled;
+}
 
 /** The review, which takes the height that the branch's controls under it leave. */
 export function ChangesPane({ target, isShown }: PaneProps<"changes">): JSX.Element {
@@ -19,11 +31,12 @@ export function ChangesPane({ target, isShown }: PaneProps<"changes">): JSX.Elem
   useLayoutEffect(() => {
     if (jobs.isUnderWay) return watched.refresh;
   }, [jobs.isUnderWay]);
+  const settled = useSettled(watched.compared?.version);
   if (finished) return <Finished done={finished} />;
   return (
     <>
       <Review watched={watched} target={target} />
-      <BranchBar isShown={isShown} version={watched.compared?.version} jobs={jobs} />
+      <BranchBar isShown={isShown} version={settled} jobs={jobs} />
     </>
   );
 }

@@ -12,7 +12,7 @@ interface Props<Item> {
   estimate(item: Item): number;
   /** The item to scroll to. Each request is a new object. */
   wanted?: { key: string } | undefined;
-  children(item: Item): ComponentChildren;
+  children(item: Item, index: number): ComponentChildren;
 }
 
 /**
@@ -25,15 +25,16 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
   const [heights] = useState(() => new Map<string, number>());
   const [view, setView] = useState({ top: 0, bottom: 0 });
   const [focused, setFocused] = useState<string | undefined>(undefined);
-  const topOf = useMemo(() => {
-    let sum = 0;
-    const tops = items.map((item) => {
-      const top = sum;
-      sum += heights.get(item.key) ?? estimate(item);
-      return top;
-    });
-    return (index: number): number => tops[index] ?? sum;
-  }, [items, view]);
+  // The same by index, since tens of thousands are added up at each move of the window.
+  const sizes = useRef<number[]>([]);
+  sizes.current = useMemo(() => items.map((item) => heights.get(item.key) ?? estimate(item)), [items]);
+  const pinned = useMemo(
+    () =>
+      [focused, wanted?.key].map((key) =>
+        key === undefined ? -1 : items.findIndex((item) => item.key === key),
+      ),
+    [items, focused, wanted],
+  );
   const drawn = (): HTMLElement[] => [
     ...(list.current?.querySelectorAll<HTMLElement>(":scope > [data-key]") ?? []),
   ];
@@ -43,7 +44,11 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
     if (!element || !scroller) return;
     const measure = (): void => {
       if (!scroller.clientHeight) return;
-      for (const each of drawn()) heights.set(each.dataset.key ?? "", each.getBoundingClientRect().height);
+      for (const each of drawn()) {
+        const { height } = each.getBoundingClientRect();
+        heights.set(each.dataset.key ?? "", height);
+        sizes.current[Number(each.dataset.index)] = height;
+      }
       const passed = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
       const top = (Math.floor(passed / STEP_PX) - 1) * STEP_PX;
       const bottom = top + scroller.clientHeight + 3 * STEP_PX;
@@ -72,25 +77,27 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
     setFocused(drawn().find((each) => each.contains(target as Node))?.dataset.key);
   }
 
-  const isWhole = topOf(items.length) <= WHOLE_PX;
+  const isWhole = sizes.current.reduce((sum, size) => sum + size, 0) <= WHOLE_PX;
   const parts: JSX.Element[] = [];
-  let [reached, rooms] = [0, 0];
-  function keepRoomUpTo(index: number): void {
-    if (index > reached)
-      parts.push(<div key={rooms++} class="room" style={{ height: `${topOf(index) - topOf(reached)}px` }} />);
-    reached = index + 1;
+  let [bottom, skipped, rooms] = [0, 0, 0];
+  function keepRoom(): void {
+    if (skipped) parts.push(<div key={rooms++} class="room" style={{ height: `${skipped}px` }} />);
+    skipped = 0;
   }
-  items.forEach((item, index) => {
-    const isNear = isWhole || (topOf(index + 1) > view.top && topOf(index) < view.bottom);
-    if (!isNear && item.key !== focused && item.key !== wanted?.key) return;
-    keepRoomUpTo(index);
-    parts.push(
-      <div key={item.key} data-key={item.key}>
-        {draw(item)}
-      </div>,
-    );
+  sizes.current.forEach((size, index) => {
+    bottom += size;
+    const isNear = isWhole || (bottom > view.top && bottom - size < view.bottom);
+    const item = (isNear || index === pinned[0] || index === pinned[1]) && items[index];
+    if (item) {
+      keepRoom();
+      parts.push(
+        <div key={item.key} data-key={item.key} data-index={index}>
+          {draw(item, index)}
+        </div>,
+      );
+    } else skipped += size;
   });
-  keepRoomUpTo(items.length);
+  keepRoom();
   return (
     <div ref={list} onFocusIn={noteFocus}>
       {parts}

@@ -49,49 +49,53 @@ export function useComparison(isShown: boolean): Watched {
 
   useLayoutEffect(() => {
     if (!isLive) return;
-    const asking = new AbortController();
-    let [known, isBusy, isOutdated, timer] = ["", false, false, 0];
+    const shown = new AbortController();
+    let [known, isOutdated, timer] = ["", false, 0];
+    let out: { asking: AbortController; isRoutine: boolean } | undefined;
 
-    async function compare(): Promise<void> {
+    async function compare({ signal }: AbortController): Promise<void> {
       const question = { run, scope, ignore_whitespace: ignoresWhitespace, known };
       try {
-        const { files, ...answer } = await call({ type: "compare", ...question }, asking.signal);
-        if (asking.signal.aborted) return;
+        const { files, ...answer } = await call({ type: "compare", ...question }, signal);
+        if (signal.aborted) return;
         if (files) setCompared({ ...answer, files, scope, ignoresWhitespace });
         known = answer.version;
         setFailure(undefined);
       } catch (error) {
-        if (!asking.signal.aborted) setFailure(asFailure(error));
+        if (!signal.aborted) setFailure(asFailure(error));
       }
     }
 
-    async function lookNow(): Promise<void> {
-      isOutdated = isBusy;
-      if (isBusy || asking.signal.aborted) return;
+    /** News cuts a routine look short. It waits for any other, or a busy agent would let none finish. */
+    async function lookNow(isRoutine: boolean): Promise<void> {
+      isOutdated = out !== undefined;
+      if (out?.isRoutine) out.asking.abort();
+      if (out || shown.signal.aborted) return;
       clearTimeout(timer);
-      isBusy = true;
+      out = { asking: new AbortController(), isRoutine };
       const began = performance.now();
-      if (!document.hidden || !known) await compare();
-      isBusy = false;
-      const rest = Math.max(LOOK_MS, REST_RATIO * (performance.now() - began));
-      timer = window.setTimeout(lookNow, isOutdated ? 0 : rest);
+      if (!document.hidden || !known) await compare(out.asking);
+      out = undefined;
+      if (isOutdated) return lookNow(false);
+      timer = window.setTimeout(lookNow, Math.max(LOOK_MS, REST_RATIO * (performance.now() - began)), true);
     }
 
-    look.current = lookNow;
-    lookNow();
-    document.addEventListener("visibilitychange", lookNow, { signal: asking.signal });
-    return () => asking.abort();
+    look.current = () => lookNow(false);
+    look.current();
+    document.addEventListener("visibilitychange", look.current, { signal: shown.signal });
+    return () => {
+      shown.abort();
+      out?.asking.abort();
+    };
   }, [isLive, run, scope, ignoresWhitespace]);
 
-  const news = useComputed(() => {
-    const { state: phase, cwd } = state.run.value;
-    return `${phase === "ready"} ${cwd} ${writesIn(state.thread.value)}`;
-  }).value;
-  const heard = useRef(news);
+  const news = useComputed(() => `${state.run.value.cwd} ${writesIn(state.thread.value)}`).value;
+  const isReady = useComputed(() => state.run.value.state === "ready").value;
+  const heard = useRef({ news, isReady });
   useLayoutEffect(() => {
-    if (heard.current !== news) look.current?.();
-    heard.current = news;
-  }, [news]);
+    if (heard.current.news !== news || (isReady && !heard.current.isReady)) look.current?.();
+    heard.current = { news, isReady };
+  }, [news, isReady]);
 
   function setIgnoresWhitespace(ignores: boolean): void {
     setIgnores(ignores);

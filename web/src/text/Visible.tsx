@@ -11,6 +11,7 @@ function codePoint(character: string): string {
 
 /** The text, with each character that would not be seen spelled out. */
 export function withHiddenShown(text: string): ComponentChildren {
+  if (!HIDDEN.test(text)) return text;
   return text.split(HIDDEN).map((part, index) =>
     index % 2 ? (
       <mark key={index} class="hidden-character" title={t.requests.hiddenCharacter}>

@@ -68,10 +68,6 @@ export function DiffLines({ change, diff, before, isSplit, onRevert }: Props): J
     [diff, revealed.value, hasColumns, JSON.stringify(places)],
   );
   const items = useMemo(() => withComments(rows, placed), [rows, comments.all.value]);
-  const tabStops = useMemo(
-    () => new Set(rows.filter((_, index) => rows[index - 1]?.kind !== "lines")),
-    [rows],
-  );
 
   const { picked, listeners } = usePicking((range, extending) => {
     const open = placed.findLast(
@@ -84,7 +80,7 @@ export function DiffLines({ change, diff, before, isSplit, onRevert }: Props): J
   });
   const marked = [...(picked ? [picked] : []), ...places.filter((place) => !place.isOutdated)];
 
-  function draw(row: Row | Placed): JSX.Element {
+  function draw(row: Row | Placed, index: number): JSX.Element {
     if (row.kind === "comment") return <CommentCard comment={row.comment} place={row.place} />;
     if (row.kind === "gap") {
       const reveal = (range: Range): void => {
@@ -97,11 +93,16 @@ export function DiffLines({ change, diff, before, isSplit, onRevert }: Props): J
         {row.lines.map((line, column) => {
           if (!line) return <div key={column} class="line absent" />;
           const side: Side = !line.new || (hasColumns && column === 0) ? "old" : "new";
+          const html = line.new ? colours("new", line.new) : colours("old", line.old ?? 0);
           const isMarked = marked.some(
             (range) => covers(range, line) && (!hasColumns || range.side === side),
           );
           return (
-            <LineView key={column} {...{ line, side, colours, isMarked }} isTabStop={tabStops.has(row)} />
+            <LineView
+              key={column}
+              {...{ line, side, html, isMarked }}
+              isTabStop={items[index - 1]?.kind !== "lines"}
+            />
           );
         })}
       </div>

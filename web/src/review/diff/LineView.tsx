@@ -5,37 +5,40 @@ import { withHiddenShown } from "../../text/Visible";
 import { t } from "../../wording";
 import { changedWords, colouredPieces, withChanges } from "./pieces";
 import type { Line, Side } from "./rows";
-import type { LineColours } from "./useLineColours";
 
 interface Props {
   line: Line;
   /** The text whose number it shows. */
   side: Side;
-  colours: LineColours;
+  /** The line as the highlighter wrote it. */
+  html: string | undefined;
   isMarked: boolean;
   /** The other lines are reached with the arrow keys. */
   isTabStop: boolean;
 }
 
 /** One line. `usePicking` hears what is done to it. */
-export function LineView({ line, side, colours, isMarked, isTabStop }: Props): JSX.Element {
+export function LineView({ line, side, html, isMarked, isTabStop }: Props): JSX.Element {
   const { sign, text, other } = line;
   const number = line[side] ?? 0;
   const code = useMemo(() => {
-    const html = line.new ? colours("new", line.new) : colours("old", number);
     const edges = other === undefined ? [] : changedWords(text, other, sign === "+");
     const pieces = withChanges(html === undefined ? [{ text }] : colouredPieces(html), edges);
     return (
       <code class="in-order">
-        {pieces.map(({ text, colour = "", isChanged }, index) => (
-          <span key={index} class={isChanged ? `${colour} changed` : colour}>
-            {withHiddenShown(text)}
-          </span>
-        ))}
+        {pieces.map(({ text, colour = "", isChanged }, index) =>
+          colour || isChanged ? (
+            <span key={index} class={isChanged ? `${colour} changed` : colour}>
+              {withHiddenShown(text)}
+            </span>
+          ) : (
+            withHiddenShown(text)
+          ),
+        )}
         {line.isUnended && <span class="unended">{t.changes.unended}</span>}
       </code>
     );
-  }, [line, colours]);
+  }, [text, other, sign, html, line.isUnended && t.changes.unended]);
   return (
     <div
       class={`line ${SIGN_CLASSES[sign]} ${isMarked ? "marked" : ""}`}

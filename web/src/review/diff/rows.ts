@@ -118,10 +118,11 @@ export function rowsOf(diff: TextDiff, revealed: Range[], isSplit: boolean): Row
       return { sign: "+", text, new: newAt, other: removed[nth], isUnended };
     });
     const laid = isSplit
-      ? Array.from({ length: Math.max(gone.length, come.length) }, (_, nth) => [gone[nth], come[nth]])
-      : [...gone, ...come].map((line) => [line]);
-    for (const [nth, each] of laid.entries())
+      ? (gone.length > come.length ? gone : come).map((_, nth) => [gone[nth], come[nth]])
+      : gone.concat(come).map((line) => [line]);
+    laid.forEach((each, nth) => {
       rows.push({ kind: "lines", key: `${place}+${nth}`, lines: each });
+    });
   });
   layUnchanged(lines.length, replacements.length);
   return rows;
