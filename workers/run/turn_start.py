@@ -28,7 +28,8 @@ class TurnStart:
         self._live = live
         self._toolless = folder.sibling(live.state.run.work).toolless_turn
         self._taking = trio.Lock()
-        self._turn: str | None = None
+        # Every turn so far, in case a background agent's tool names an earlier one.
+        self._marked: set[str | None] = set()
         self._was_ever_asked = False
 
     async def before_tool(self, turn: str | None) -> None:
@@ -36,15 +37,15 @@ class TurnStart:
         self._was_ever_asked = True
         turn = turn or self._present_turn()
         async with self._taking:
-            if turn != self._turn:
+            if turn not in self._marked:
                 with trio.move_on_after(_HOLD_SECONDS):
                     await trio.to_thread.run_sync(self._mark, snapshot, abandon_on_cancel=True)
-                self._turn = turn
+                self._marked.add(turn)
 
     async def catch_up(self, last_seen: str | None) -> None:
         """Called after a tool. With hooks off, none was held, and the last tree seen before it must do."""
-        if not self._was_ever_asked and (turn := self._present_turn()) != self._turn:
-            self._turn = turn
+        if not self._was_ever_asked and (turn := self._present_turn()) not in self._marked:
+            self._marked.add(turn)
             await trio.to_thread.run_sync(self._mark, lambda _: last_seen, abandon_on_cancel=True)
 
     async def note_toolless_turns(self) -> None:
