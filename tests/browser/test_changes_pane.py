@@ -125,6 +125,7 @@ def test_comments_follow_their_lines_and_go_out_as_one_message(service, tab, vis
     button(pane, "Send the review").click()
     expect(thread(page).locator(".answer")).to_contain_text("Half written")
     assert tab.wait(tab.watch(run), lambda state: state["thread"])["thread"][0]["text"] == (
+        "I have reviewed the changes.\n\n"
         "a.py, lines 7–9:\n> total_4 = price(4)\n> total_5 = \u2060@a.py\n> total_6 = price(6)\n"
         "These three\n\n"
         "a.py, old line 40:\n> total_40 = price(40)\nThis was fine\n\n"

@@ -169,7 +169,7 @@ def test_a_comment_cut_short_by_a_reload_is_still_being_written(service, tab, vi
         expect(field(page, "Comment")).to_have_value("Spell it")
     button(page, "1 comment").click()
     button(page, "Edit as a message").click()
-    expect(box(page)).to_have_value("a.py, line 1:\n> 1\nSpell it")
+    expect(box(page)).to_have_value("I have reviewed the changes.\n\na.py, line 1:\n> 1\nSpell it")
 
 
 def test_a_banner_names_what_was_not_sent_and_goes_when_the_service_is_back(page, tab, run):

@@ -1,5 +1,5 @@
 import "./comments.css";
-import { ChevronUp, MessageSquare, Trash2 } from "lucide-preact";
+import { ChevronUp, MessageSquare, Pencil, Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, IconButton } from "../../design/buttons";
@@ -67,19 +67,19 @@ export function ReviewBar({ onShow }: { onShow(path: string): void }): JSX.Eleme
           ))}
         </ul>
       )}
+      {isOpen && (
+        <Button
+          tone="quiet"
+          icon={Pencil}
+          label={words.toMessage}
+          onClick={(event) => handTo((text) => outbox.addComment(text), words.toMessage, event.currentTarget)}
+        />
+      )}
       <Refusal of={action} />
       <div class="actions">
         <button type="button" class="button quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <MessageSquare /> {words.comments(written.length)} <ChevronUp />
         </button>
-        {isOpen && (
-          <Button
-            label={words.toMessage}
-            onClick={(event) =>
-              handTo((text) => outbox.addComment(text), words.toMessage, event.currentTarget)
-            }
-          />
-        )}
         <Button
           tone="primary"
           label={words.send}

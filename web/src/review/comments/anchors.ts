@@ -59,7 +59,7 @@ function search(anchor: Anchor, text: string[]): Place {
   if (same !== undefined && (isOnlyOne || score(same) >= (between === undefined ? 0 : score(between))))
     return { side, first: same + 1, last: same + lines.length, isOutdated: false };
   const first = between === undefined ? anchor.first : between + 1;
-  const within = (number: number): number => Math.min(number, text.length);
+  const within = (number: number): number => Math.min(number, text.length || number);
   return { side, first: within(first), last: within(first + lines.length - 1), isOutdated: true };
 }
 

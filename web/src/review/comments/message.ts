@@ -58,5 +58,6 @@ export async function reviewMessage(
     const heading = t.changes.place(relativeTo(cwd, `${now.root}/${path}`), lines, place.isOutdated);
     return `${withoutMentions(heading)}\n${quoted(comment.anchor.lines)}\n${wordsOf(comment)}`;
   });
-  return parts.join("\n\n");
+  // A path must not come first: one that starts with / or ! would be read as a command.
+  return [t.changes.reviewOpening, ...parts].join("\n\n");
 }

@@ -81,6 +81,7 @@ export const review = {
     outdated: "changed since",
     comments: (comments: number) => count(comments, "comment"),
     send: "Send the review",
+    reviewOpening: "I have reviewed the changes.",
     toMessage: "Edit as a message",
     place: (path: string, lines: string, isOutdated: boolean) =>
       `${path}, ${lines}${isOutdated ? " (changed since this comment)" : ""}:`,

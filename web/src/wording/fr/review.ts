@@ -91,6 +91,7 @@ export const review: typeof english = {
     outdated: "modifié depuis",
     comments: (comments) => agreeing(comments, "commentaire", "commentaires"),
     send: "Envoyer la revue",
+    reviewOpening: "J’ai relu les modifications.",
     toMessage: "En faire un message",
     place: (path, lines, isOutdated) =>
       `${path}, ${lines}${isOutdated ? " (modifié depuis ce commentaire)" : ""} :`,
