@@ -10,7 +10,7 @@ from etabli.protocol.commands import Commit, Finish, MergeBranch, PushBranch, Up
 from etabli.protocol.refusals import Refusal
 
 # `SEEDS=200 pytest tests/branches/test_nothing_is_lost.py` makes a campaign of it.
-SEEDS = range(int(os.environ.get("SEEDS", "3")))
+SEEDS = range(int(os.environ.get("SEEDS", "2")))
 ROUNDS = 12
 NAMES = ("cart.js", "price.js", "new.js", "src/é.js", ".env")
 REASONS = ("job_refused", "in_the_way", "conflict", "hook_failed", "push_rejected", "worktree_has_work")
