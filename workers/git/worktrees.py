@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -37,31 +36,27 @@ class NewWorktree(NamedTuple):
 
 @contextlib.contextmanager
 def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool) -> Iterator[NewWorktree]:
-    """A new branch follows its namesake on a remote if it `may_track`. A refusal in the block undoes all."""
-    try:
-        inner = git_line(folder, "rev-parse", "--show-prefix")
-        if not is_branch_name(folder, branch):
-            raise GitError(f"“{branch}” is not a valid name for a branch")
-        start = find_base(folder, base)
-        path = _unused_path(Path(worktree_entries(folder)[0]["worktree"]), branch)
-        is_new = not has_ref(folder, f"refs/heads/{branch}")
-        if is_new:
-            _make_branch(folder, branch, start.commit, remote_having(folder, branch) if may_track else None)
-    except GitError as error:
-        raise Refusal("no_worktree", well_formed(str(error))) from error
-    try:
-        _check_out(folder, path, branch)
+    """A new branch follows its namesake on a remote if it `may_track`. An error in the block undoes all."""
+    with contextlib.ExitStack() as undoing:
+        try:
+            inner = git_line(folder, "rev-parse", "--show-prefix")
+            if not is_branch_name(folder, branch):
+                raise GitError(f"“{branch}” is not a valid name for a branch")
+            start = find_base(folder, base)
+            if not has_ref(folder, f"refs/heads/{branch}"):
+                remote = remote_having(folder, branch) if may_track else None
+                _make_branch(folder, branch, start.commit, remote)
+                # Git refuses if another run has checked it out meanwhile.
+                undoing.callback(answer, folder, "branch", "-D", branch)
+            path = _claim_path(folder, branch)
+            undoing.callback(_take_back, folder, path)
+            git(folder, "worktree", "add", "--quiet", str(path), branch)
+        except GitError as error:
+            raise Refusal("no_worktree", well_formed(str(error))) from error
         inside = (path / inner).resolve()
         is_there = inside.is_dir() and inside.is_relative_to(path.resolve())
         yield NewWorktree(path.resolve(), inside if is_there else path.resolve(), well_formed(start.name))
-    except Refusal:
-        # Twice, since a checkout that was cut leaves its worktree locked.
-        answer(folder, "worktree", "remove", "--force", "--force", str(path))
-        if is_new:
-            answer(folder, "branch", "-D", branch)
-        with contextlib.suppress(OSError):
-            path.parent.rmdir()
-        raise
+        undoing.pop_all()
 
 
 def _make_branch(folder: Path, branch: str, commit: str, remote: str | None) -> None:
@@ -73,11 +68,29 @@ def _make_branch(folder: Path, branch: str, commit: str, remote: str | None) -> 
         git(folder, "config", f"branch.{branch}.merge", f"refs/heads/{branch}")
 
 
-def _check_out(folder: Path, path: Path, branch: str) -> None:
+def _claim_path(folder: Path, branch: str) -> Path:
+    """Makes the empty folder, so that of two runs that open at once, neither can take back the other's."""
+    known = [Path(entry["worktree"]) for entry in worktree_entries(folder)]
+    name, parent = branch.replace("/", "-"), worktrees_folder(known[0])
     try:
-        git(folder, "worktree", "add", "--quiet", str(path), branch)
-    except GitError as error:
-        raise Refusal("no_worktree", well_formed(str(error))) from error
+        parent.mkdir(exist_ok=True)
+        for number in itertools.count(1):
+            # A worktree that git knows may only be missing for now, as on a disk that is not mounted.
+            if (path := parent / (f"{name}-{number}" if number > 1 else name)) not in known:
+                with contextlib.suppress(FileExistsError):
+                    path.mkdir()
+                    break
+    except OSError as error:
+        raise GitError(f"{error.filename}: {error.strerror}") from error
+    return path
+
+
+def _take_back(folder: Path, path: Path) -> None:
+    # Twice, since a checkout that was cut leaves its worktree locked.
+    answer(folder, "worktree", "remove", "--force", "--force", str(path))
+    for each in (path, path.parent):
+        with contextlib.suppress(OSError):
+            each.rmdir()
 
 
 def repository(folder: Path) -> Repository | None:
@@ -89,14 +102,6 @@ def repository(folder: Path) -> Repository | None:
     return Repository(
         well_formed(str(root)), [_describe(root, entry) for entry in others if "prunable" not in entry]
     )
-
-
-def _succeeds(folder: Path, *arguments: str) -> bool:
-    try:
-        git(folder, *arguments)
-    except GitError:
-        return False
-    return True
 
 
 def worktree_entries(folder: Path) -> list[dict[str, str]]:
@@ -120,12 +125,6 @@ def worktrees_folder(root: Path) -> Path:
         outermost = Path(superproject)
     name = "-".join(root.relative_to(outermost.parent).parts)
     return outermost.with_name(f"{name}.worktrees")
-
-
-def _unused_path(root: Path, branch: str) -> Path:
-    name, folder = branch.replace("/", "-"), worktrees_folder(root)
-    places = (folder / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
-    return next(place for place in places if not os.path.lexists(place))
 
 
 def _describe(root: Path, entry: dict[str, str]) -> Worktree:
