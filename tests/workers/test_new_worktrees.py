@@ -9,6 +9,7 @@ import pytest
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.runs.port_blocks import port_for
+from etabli.workers.git import command, worktrees
 from etabli.workers.git.bases import base_of
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
@@ -101,6 +102,42 @@ def test_a_bare_repository_a_worktree_and_a_submodule_can_each_be_the_folder(hom
     assert (inner, (inner / "lib.txt").exists()) == (home.home / "project-lib.worktrees/inner", True)
     assert (main_checkout(inner), count_worktrees(inner)) == (project / "lib", 1)
     assert git(home, "status", "--porcelain") == ""
+
+
+def test_a_refused_worktree_never_removes_another_that_was_made_meanwhile(home):
+    project = repository(home, {"a": "one\n"})
+    make_branch = worktrees._make_branch
+
+    def overtaken(*arguments):
+        with mock.patch.object(worktrees, "_make_branch", make_branch):
+            make_branch(*arguments)
+            (make(project, "same").root / "work").write_text("mine")
+
+    with mock.patch.object(worktrees, "_make_branch", overtaken), pytest.raises(Refusal, match="already"):
+        make(project, "same")
+    (kept,) = (home.home / "project.worktrees").iterdir()
+    assert ((kept / "work").read_text(), git(home, "branch", "--show-current", cwd=kept)) == ("mine", "same")
+
+
+def test_a_look_at_a_partial_clone_fetches_nothing_through_its_transport(home):
+    project = repository(home, {"a": "one\n"})
+    git(home, "config", "uploadpack.allowFilter", "true")
+    git(home, "clone", "-q", "--filter=blob:none", f"file://{project}", clone := home.home / "clone")
+    git(home, "config", "remote.origin.uploadpack", f"touch {home.home}/ran; git-upload-pack", cwd=clone)
+    (clone / ".git/refs/heads/unfetched").write_text(commit(home, project, "b") + "\n")
+    assert latest_branches(clone).current == "main"
+    assert not (home.home / "ran").exists()
+    git(home, "fetch", "-q", cwd=clone)
+    assert (make(clone, "unfetched").root / "b").read_text() == "one\n"
+
+
+def test_git_keeps_the_settings_of_the_environment_but_not_its_repository(home):
+    project = repository(home, {"a": "one\n"})
+    os.environ |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "a.theirs", "GIT_CONFIG_VALUE_0": "1"}
+    os.environ["GIT_DIR"] = str(home.folder("elsewhere"))
+    listed = command.git(project, "config", "--get-regexp", r"^a\.", settings={"a.x=y.ours": "2"})
+    assert listed == b"a.theirs 1\na.x=y.ours 2\n"
+    assert latest_branches(project).current == "main"
 
 
 def test_worktrees_are_listed_by_a_git_that_has_no_z_for_them(home):

@@ -1,4 +1,4 @@
-"""Runs git in a way that takes no lock to read, and starts no hook of the repository's."""
+"""Runs git in a way that takes no lock to read, starts no hook of the repository's, and reaches no remote."""
 
 import contextlib
 import os
@@ -19,6 +19,10 @@ _VARIABLES = {
     "GIT_LITERAL_PATHSPECS": "1",
     "LC_ALL": "C",
 }
+# A partial clone would fetch whatever a command finds missing, through a program of its own choice.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# A service that a git hook or alias started has these, and they name another repository than the run's.
+REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
 class GitError(Exception):
@@ -48,17 +52,29 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
+def _environment(settings: Mapping[str, str], may_fetch: bool) -> dict[str, str]:
+    env = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    # After the person's own. Unlike `-c`, these can spell a name that holds an equals sign.
+    theirs = int(count) if (count := env.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
+    for number, (key, value) in enumerate(settings.items(), theirs):
+        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    env["GIT_CONFIG_COUNT"] = str(theirs + len(settings))
+    return env | _VARIABLES | ({} if may_fetch else _OFFLINE)
+
+
 def git(
     folder: Path,
     *arguments: str,
     stdin: bytes = b"",
     variables: Mapping[str, str] | None = None,
+    settings: Mapping[str, str] | None = None,
+    may_fetch: bool = False,
     timeout: float | None = _SECONDS,
     statuses: tuple[int, ...] = (0,),
 ) -> bytes:
     """`statuses` are those with which git has answered, and not failed."""
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
-    env, pipe = {**os.environ, **_VARIABLES, **(variables or {})}, subprocess.PIPE
+    env, pipe = _environment(settings or {}, may_fetch) | dict(variables or {}), subprocess.PIPE
     cancellation = current_cancellation.get(Cancellation())
     try:
         process = subprocess.Popen(

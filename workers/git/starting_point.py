@@ -90,4 +90,4 @@ def _fetch(folder: Path, remote: str, branch: str) -> None:
         flags = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
         refspec = f"+refs/heads/{branch}:refs/remotes/{remote}/{branch}"
         with contextlib.suppress(GitError):
-            git(folder, "fetch", *flags, "--", remote, refspec, timeout=_FETCH_SECONDS)
+            git(folder, "fetch", *flags, "--", remote, refspec, may_fetch=True, timeout=_FETCH_SECONDS)

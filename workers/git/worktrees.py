@@ -50,7 +50,7 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
                 undoing.callback(answer, folder, "branch", "-D", branch)
             path = _claim_path(folder, branch)
             undoing.callback(_take_back, folder, path)
-            git(folder, "worktree", "add", "--quiet", str(path), branch)
+            git(folder, "worktree", "add", "--quiet", str(path), branch, may_fetch=True)
         except GitError as error:
             raise Refusal("no_worktree", well_formed(str(error))) from error
         inside = (path / inner).resolve()

@@ -12,6 +12,8 @@ from etabli.workers.git.command import GitError, git, git_entries, git_line
 _GITLINK = "160000 "
 # Only an empty submodule is given this. `--force` finishes a checkout that was cut, and can lose nothing.
 _UPDATE = ("submodule", "update", "--init", "--checkout", "--force")
+# Git refuses a local path that a repository names. The one that it is given here is ours.
+_LOCAL_PATHS = {"protocol.file.allow": "always"}
 
 
 class Submodule(NamedTuple):
@@ -73,21 +75,11 @@ def _clone_twin(submodule: Submodule, twin: Path) -> None:
     parent, key = submodule.parent, f"submodule.{submodule.name}.url"
     git(parent, "submodule", "init", "--", submodule.path)
     remote, clone = git_line(parent, "config", key), git_line(twin, "rev-parse", "--absolute-git-dir")
-    # Git refuses a local path that a repository names. This one is ours.
-    settings = {"protocol.file.allow": "always", key: clone}
     try:
-        git(parent, *_UPDATE, "--", submodule.path, variables=_as_variables(settings))
+        git(parent, *_UPDATE, "--", submodule.path, settings=_LOCAL_PATHS | {key: clone}, may_fetch=True)
     finally:
         if os.path.lexists(submodule.folder / ".git"):
             git(submodule.folder, "remote", "set-url", "--", "origin", remote)
             branches = "+refs/remotes/origin/*:refs/remotes/origin/*"
             flags = ("--quiet", "--prune", "--no-recurse-submodules")
-            git(submodule.folder, "-c", "protocol.file.allow=always", "fetch", *flags, clone, branches)
-
-
-def _as_variables(settings: dict[str, str]) -> dict[str, str]:
-    """Unlike `-c`, these can spell a name that holds an equals sign."""
-    variables = {"GIT_CONFIG_COUNT": str(len(settings))}
-    for index, (key, value) in enumerate(settings.items()):
-        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    return variables
+            git(submodule.folder, "fetch", *flags, clone, branches, settings=_LOCAL_PATHS, may_fetch=True)
