@@ -1,4 +1,4 @@
-import { Columns2, List, Pilcrow, RotateCcw } from "lucide-preact";
+import { Columns2, History, List, Pilcrow } from "lucide-preact";
 import type { JSX } from "preact";
 import { Picker } from "../composer/Picker";
 import { IconButton } from "../design/buttons";
@@ -72,7 +72,7 @@ export function Toolbar({ watched, list, split, onUndo }: Props): JSX.Element {
         aria-pressed={ignoresWhitespace}
         onClick={() => watched.setIgnoresWhitespace(!ignoresWhitespace)}
       />
-      <IconButton icon={RotateCcw} label={t.undo.title} onClick={onUndo} />
+      <IconButton icon={History} label={t.undo.title} onClick={onUndo} />
     </div>
   );
 }

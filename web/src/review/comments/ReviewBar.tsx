@@ -4,9 +4,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, IconButton } from "../../design/buttons";
 import { Refusal } from "../../design/Callout";
-import { can } from "../../service/capabilities";
 import { useRun, useService } from "../../service/context";
 import { useAction } from "../../service/useAction";
+import { useSend } from "../../service/useSend";
 import { Visible } from "../../text/Visible";
 import { t } from "../../wording";
 import { useReviewing } from "../Reviewing";
@@ -16,24 +16,14 @@ import { reviewMessage } from "./message";
 /** The comments that wait, whichever scope shows their files, and the button that sends them. */
 export function ReviewBar({ onShow }: { onShow(path: string): void }): JSX.Element | null {
   const { call } = useService();
-  const { state, outbox, pages, pane } = useRun();
+  const { state, outbox, pane } = useRun();
   const { comments } = useReviewing();
   const words = t.changes;
   const [isOpen, setOpen] = useState(false);
+  const send = useSend();
   const action = useAction();
   const written = comments.all.value.filter(wordsOf);
   if (written.length === 0) return null;
-
-  function send(message: string): void {
-    const run = state.run.peek();
-    const after = pages.thread.peek().at(-1)?.id;
-    outbox.send(message, [], {
-      cwd: run.cwd,
-      session: run.session,
-      terminal: !can(run, "prompt_ids"),
-      after,
-    });
-  }
 
   function handTo(receive: (message: string) => void, subject: string, from: Element): void {
     if (action.busy) return;

@@ -32,9 +32,9 @@ export const review: typeof english = {
         none: "Le dernier tour n’a rien changé",
       },
       uncommitted: {
-        name: "Hors commit",
+        name: "À valider",
         hint: "Ce qui a changé depuis le dernier commit",
-        none: "Tout est dans un commit",
+        none: "Tout est validé",
       },
       branch: {
         name: "Branche",
