@@ -1,5 +1,7 @@
 """What a folder that Claude Code does not trust would change or run, for a person to agree to."""
 
+import hashlib
+import json
 from collections.abc import Collection, Iterable
 from typing import Literal
 
@@ -33,6 +35,8 @@ PowerKind = Literal[
     "too_large",
 ]
 
+_ID_CHARS = 32
+
 
 class Power(Struct, frozen=True):
     """One thing that a folder changes or runs."""
@@ -46,6 +50,12 @@ class Power(Struct, frozen=True):
     value: str
     # The same in a line of English, for a client with no wording of its own.
     line: str
+
+
+def repository_power(kind: PowerKind, file: str, name: str, value: str, label: str) -> Power:
+    """Its id does not depend on the folder, so one consent serves every worktree of a repository."""
+    id = hashlib.sha256(json.dumps([file, kind, name, value]).encode()).hexdigest()[:_ID_CHARS]
+    return Power(id, kind, file, name, value, f"{label}: {value}")
 
 
 def is_covered(powers: Iterable[Power], agreed: Collection[str]) -> bool:

@@ -199,7 +199,9 @@ def test_the_project_file_reads_as_people_save_it_or_is_refused_in_a_sentence(tm
     assert declared_commands(tmp_path) == clean
     for content, why in (
         (b"setup = npm ci", "line 1"),
-        (b'setup = ["npm", "ci"]', r"Expected `str`, got `array` - at `\$.setup`"),
+        (b'setup = ["npm", "ci"]', "`setup` must be one command, in quotes"),
+        (b"[scripts]\ndev = 3", "`scripts.dev` must be one command, in quotes"),
+        (b'scripts = "dev"', "`scripts` must be a table"),
         (b'setup = "\\u0000"', "setup"),
         (b'setup = "\xe9"', "not in UTF-8"),
         (b"#" * 300_000, "too large"),
