@@ -51,6 +51,30 @@ def test_a_refused_worktree_says_why_and_leaves_nothing(service, tab):
     assert not (service.home / "project.worktrees").exists()
 
 
+def test_the_programs_that_a_clone_names_run_for_a_worktree_only_after_consent(service, tab):
+    repository(service, {"a": "one\n", ".gitattributes": "a filter=loud\n", ".etabli.toml": 'setup = "true"'})
+    git(service, "remote", "add", "origin", service.project)
+    git(service, "config", "remote.origin.uploadpack", "touch ~/ran-fetch; git-upload-pack")
+    git(service, "config", "filter.loud.smudge", "touch ~/ran-filter; tr a-z A-Z")
+    for scope in ("--global", "--local"):
+        git(service, "config", scope, "filter.own.smudge", "cat")
+    opening = {"folder": str(service.project), "worktree": "first"}
+    with pytest.raises(RefusedError) as refused:
+        tab.call("open", **opening)
+    powers = refused.value.problem["powers"]
+    assert [each["name"] or each["kind"] for each in powers] == [
+        "remote.origin.uploadpack",
+        "filter.loud.smudge",
+        "setup",
+    ]
+    assert list(service.home.glob("ran-*")) == []
+    opened = tab.call("open", **opening, trust=True, agreed=[each["id"] for each in powers])
+    assert (Path(opened["cwd"], "a").read_text(), len(list(service.home.glob("ran-*")))) == ("ONE\n", 2)
+    service.run("open", service.project, "--worktree", "second")
+    git(service, "config", "filter.loud.smudge", "rev")
+    assert "filter.loud.smudge: rev" in service.refused("open", service.project, "--worktree", "third")
+
+
 def test_removal_never_discards_work_unasked(service, tab):
     repository(service, {"a": "one\n", ".gitignore": ".env\n"})
     place = Path(tab.call("open", folder=str(service.project), worktree="work")["cwd"])

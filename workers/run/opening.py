@@ -14,7 +14,7 @@ from etabli.workers.git.repository import checkout_root, main_checkout
 from etabli.workers.git.worktrees import branch_for, new_worktree
 from etabli.workers.run.driver import Driver
 from etabli.workers.setup.attempt import begin_setup
-from etabli.workers.setup.consent import agree_for_run, lacking_consent
+from etabli.workers.setup.consent import agree_for_run, clone_powers, lacking_consent
 from etabli.workers.setup.project_file import declared_commands
 
 
@@ -33,18 +33,26 @@ def open_run(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, Ru
 
 def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: str) -> tuple[Launch, RunState]:
     opened_in = Path(run.cwd)
+    # Asked before there is a worktree, since making it runs them.
+    if not _is_agreed(launch, programs := lacking_consent(run, clone_powers(opened_in))):
+        raise _asking_once(
+            driver, opened_in, opened_in, programs + lacking_consent(run, declared_commands(opened_in))
+        )
     with new_worktree(opened_in, branch, launch.base, may_track=bool(launch.worktree)) as worktree:
         commands = declared_commands(worktree.folder)
         # Ahead of consent, which must cover the settings among the files that are copied.
         has_command = any(command.kind == "setup" for command in commands)
         setup = begin_setup(checkout_root(opened_in), worktree.root, has_command=has_command)
-        lacking = lacking_consent(run, commands)
-        if not (launch.trusts_commands or is_covered(lacking, launch.consent)):
+        if not _is_agreed(launch, lacking := lacking_consent(run, commands)):
             raise _asking_once(driver, opened_in, worktree.folder, lacking)
         run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base, setup=setup)
         opened = driver.open(launch, run)
         agree_for_run(run, commands)
         return opened
+
+
+def _is_agreed(launch: Launch, powers: list[Power]) -> bool:
+    return launch.trusts_commands or is_covered(powers, launch.consent)
 
 
 def _asking_once(driver: type[Driver], opened_in: Path, inside: Path, commands: list[Power]) -> Refusal:

@@ -3,14 +3,18 @@
 Claude Code's trust in a folder does not count here, since it was given without a sight of them.
 """
 
+import contextlib
 from pathlib import Path
 
-from etabli.protocol.consent import Power
+from etabli.protocol.consent import Power, repository_power
 from etabli.protocol.private.agreements import agreed_in, remember_agreement
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
+from etabli.protocol.text import well_formed
+from etabli.workers.git.clone_settings import worktree_programs
+from etabli.workers.git.command import GitError
 from etabli.workers.git.repository import project_of
 from etabli.workers.setup.project_file import CommandKind, declared_commands
 
@@ -22,6 +26,16 @@ def agreed_command(run: Run, kind: CommandKind, name: str = "") -> str | None:
     if command and command in (lacking := lacking_consent(run, declared)):
         raise Refusal.asking_consent("not_agreed", run.run, lacking)
     return command.value if command else None
+
+
+def clone_powers(folder: Path) -> list[Power]:
+    """The programs of `.git/config` that would run as a worktree is made from the folder."""
+    with contextlib.suppress(GitError):  # No worktree can be made either, and that refusal says why.
+        return [
+            repository_power("helper", ".git/config", key, value, f"Git setting {key}")
+            for key, value in well_formed(worktree_programs(folder))
+        ]
+    return []
 
 
 def lacking_consent(run: Run, commands: list[Power]) -> list[Power]:
