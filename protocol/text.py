@@ -8,6 +8,8 @@ import webencodings
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_MENTION = re.compile(r"(?<!\w)@(?=\S)")
+_WORD_JOINER = "\u2060"
 _COMMAND_CHARS = 200
 
 
@@ -18,6 +20,21 @@ def decode_text(data: bytes) -> str:
 
 def without_colours(text: str) -> str:
     return _COLOURS.sub("", text)
+
+
+def without_mentions(text: str) -> str:
+    """Claude Code attaches the file that an @ names, but a program's output is not the person's words."""
+    return _MENTION.sub(f"{_WORD_JOINER}@", text)
+
+
+def fence_for(text: str, least: int = 3) -> str:
+    """Backticks that none within the text can close."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def fenced(text: str, language: str = "") -> str:
+    text = without_colours(text).rstrip()
+    return f"{fence_for(text)}{language}\n{text}\n{fence_for(text)}"
 
 
 def as_typed(arguments: list[str]) -> str:

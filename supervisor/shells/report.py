@@ -1,12 +1,7 @@
 """The message that gives the agent a command's output."""
 
-import re
-
 from etabli.protocol.limits import SHELL_REPORT_CHARS
-
-# Claude Code attaches the file that an @ names, but output is not the person's words. A word joiner stops it.
-_MENTION = re.compile(r"(?<![\w])@(?=\S)")
-_WORD_JOINER = "\u2060"
+from etabli.protocol.text import fenced, without_mentions
 
 
 def _shortened(output: str) -> str:
@@ -19,9 +14,8 @@ def _shortened(output: str) -> str:
 
 def report(command: str, output: str, exit_code: int) -> str:
     """web/src/service/shellOutput.ts reads this form."""
-    text = _MENTION.sub(f"{_WORD_JOINER}@", f"$ {command.strip()}\n{_shortened(output)}".rstrip())
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    block = fenced(without_mentions(f"$ {command.strip()}\n{_shortened(output)}"), "console")
     # Only this count tells where the command ends and its output begins.
     lines = command.strip().count("\n") + 1
     what = f"these {lines} lines" if lines > 1 else "this"
-    return f"I ran {what} in my shell (exit status {exit_code}):\n\n{fence}console\n{text}\n{fence}"
+    return f"I ran {what} in my shell (exit status {exit_code}):\n\n{block}"

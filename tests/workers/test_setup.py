@@ -77,21 +77,22 @@ def test_setup_needs_consent_outlives_the_supervisor_and_comes_before_the_prompt
 def test_a_failed_or_cut_setup_holds_the_prompt_until_the_person_decides(service, tab):
     service.settings(ALLOW_BASH)
     mending = script(bash("touch mended"))
-    setup = f"date +%N > made; [ -e mended ] || {{ echo '{mending}'; exit 3; }}"
-    repository(service, {".etabli.toml": project_file(setup)})
+    setup = f"date +%N > made; [ -e mended ] || {{ echo '{mending}' @private; exit 3; }}"
+    repository(service, {".etabli.toml": project_file(setup), "private": "not for the model"})
     said = service.refused("run", service.project, "The task", "--worktree", "a", "--trust", "--wait")
     assert "The setup failed (exit code 3)" in said
     (run,) = (tab.watch(each["run"]) for each in tab.call("list_runs"))
     tab.send(run, "And another")
     row = tab.state(run)["run"]
     assert (row["outcome"], row["queued"], row["queue_paused"], row["unread"]) == ("error", 2, True, False)
-    assert service.attempt("setup", run, "retry").stdout == f"{mending}\n"
+    assert service.attempt("setup", run, "retry").stdout == f"{mending} @private\n"
     assert list(service.requests) == []
 
     tab.call("resolve_setup", run=run, choice="mend")
     state = tab.wait(run, lambda state: not state["queue"] and state["run"]["state"] == "ready")
     request, *held = texts(state, "prompt")
     assert ("exit code 3" in request, held) == (True, ["The task", "And another"])
+    assert "not for the model" not in json.dumps(list(service.requests))
     assert (state["run"]["setup"]["status"], state["run"]["title"]) == ("done", "The task")
 
     file = Path(row["cwd"], ".etabli.toml")

@@ -1,10 +1,9 @@
 """The message that asks the agent to mend a setup."""
 
-import re
 from pathlib import Path
 
 from etabli.protocol.setup import Setup, SetupStep
-from etabli.protocol.text import without_colours
+from etabli.protocol.text import fenced, without_colours, without_mentions
 from etabli.workers.setup.output import read_output
 
 _OUTPUT_BYTES = 8000
@@ -24,12 +23,7 @@ def mending_request(setup: Setup, log: Path) -> str:
         "Find the cause and mend it, and do nothing else. "
         "The setup is run again when you finish, and the task follows.",
         setup.reason,
-        setup.command and f"The command:\n{_fenced(setup.command)}",
-        output and f"The end of its output:\n{_fenced(output)}",
+        setup.command and f"The command:\n{fenced(setup.command)}",
+        output and f"The end of its output:\n{fenced(output)}",
     )
-    return "\n\n".join(filter(None, paragraphs))
-
-
-def _fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall(r"`+", text))])
-    return f"{fence}\n{text}\n{fence}"
+    return without_mentions("\n\n".join(filter(None, paragraphs)))

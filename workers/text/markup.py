@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from etabli.protocol.text import without_colours
+from etabli.protocol.text import fence_for
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).disable("inline")
 # Markdown also takes a lone CR for the end of a line, and progress bars print many.
@@ -23,20 +23,10 @@ def escaped(text: str) -> str:
     return re.sub(r"[\\`*_<>\[\]#|~&]", r"\\\g<0>", text)
 
 
-def _fence_for(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def code(text: str) -> str:
     text = _LINE_END.sub(" ", text)
-    fence = _fence_for(text, 1)
+    fence = fence_for(text, 1)
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
-
-
-def fenced(text: str, language: str = "") -> str:
-    text = without_colours(text).rstrip()
-    fence = _fence_for(text, 3)
-    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def quoted(text: str) -> str:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.text import fenced
 from etabli.protocol.thread import (
     Command,
     Decision,
@@ -23,7 +24,7 @@ from etabli.protocol.thread import (
 from etabli.workers.drivers.stored import Track
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import read_decisions
-from etabli.workers.text.markup import code, contained, escaped, fenced, quoted
+from etabli.workers.text.markup import code, contained, escaped, quoted
 
 _ANSWERS = {
     "allow": "Allowed",
