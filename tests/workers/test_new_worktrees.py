@@ -16,7 +16,7 @@ from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import new_worktree, worktree_entries
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.included import copy_included
-from etabli.workers.setup.output import Output
+from etabli.workers.setup.output import new_output
 from etabli.workers.setup.project_file import declared_commands
 from tests.support.git import git, repository
 
@@ -216,10 +216,10 @@ def test_the_project_file_reads_as_people_save_it_or_is_refused_in_a_sentence(tm
 
 
 def test_an_endless_output_keeps_its_start_and_its_end(tmp_path):
-    output = Output(file := tmp_path / "log")
+    output = new_output(file := tmp_path / "log")
     for data in (b"start", *[b"." * 2**20] * 10, b"the error"):
         output.write(data)
-    output.finish()
+    output.close()
     kept = file.read_bytes()
     assert (kept[:5], kept[-9:], len(kept) < 9 * 2**20) == (b"start", b"the error", True)
 

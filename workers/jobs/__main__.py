@@ -12,38 +12,21 @@ from pathlib import Path
 import msgspec
 
 from etabli.protocol.handlers import decode_command
-from etabli.protocol.limits import JOB_OUTPUT_BYTES, KIB
+from etabli.protocol.limits import JOB_OUTPUT_BYTES
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.private.job_folder import JobFolder, Order, Report
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
 from etabli.workers.git.console import Console
 from etabli.workers.jobs.work import carry_out
+from etabli.workers.text.bounded import BoundedOutput
 
 _STOP_POLL_SECONDS = 0.05
-_END_BYTES = 64 * KIB
 
 
-class BoundedOutput:
-    """Writes to stdout up to the limit. Of the rest it keeps the end, where a failure is explained."""
-
-    def __init__(self) -> None:
-        self._room = JOB_OUTPUT_BYTES
-        self._end = b""
-
-    def add(self, chunk: bytes) -> None:
-        shown, rest = chunk[: self._room], chunk[self._room :]
-        self._room -= len(shown)
-        self._end = (self._end + rest)[-_END_BYTES:]
-        self._write(shown)
-
-    def close(self) -> None:
-        if self._end:
-            self._write("\n[…]\n".encode() + self._end)
-
-    def _write(self, data: bytes) -> None:
-        with contextlib.suppress(OSError):  # A full disk must not cut a write to the repository.
-            os.write(sys.stdout.fileno(), data)
+def _print(data: bytes) -> None:
+    with contextlib.suppress(OSError):  # A full disk must not cut a write to the repository.
+        os.write(sys.stdout.fileno(), data)
 
 
 def _obey_stops(folder: JobFolder, console: Console) -> None:
@@ -77,8 +60,8 @@ def _report(folder: JobFolder, console: Console) -> Report:
 
 
 def main(folder: JobFolder) -> None:
-    with contextlib.closing(BoundedOutput()) as output:
-        console = Console(output.add)
+    with contextlib.closing(BoundedOutput(JOB_OUTPUT_BYTES, _print)) as output:
+        console = Console(output.write)
         _obey_stops(folder, console)
         report = _report(folder, console)
     # A path or a branch need not be UTF-8.

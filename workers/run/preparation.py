@@ -18,7 +18,7 @@ from etabli.workers.run.driver import Host
 from etabli.workers.run.prompts import Prompts
 from etabli.workers.setup.attempt import Attempt, ExitError, reason_of
 from etabli.workers.setup.mending import mending_request
-from etabli.workers.setup.output import Output
+from etabli.workers.setup.output import new_output
 from etabli.workers.state.events import RunUpdated, Seen, SetupChanged
 from etabli.workers.state.lookup import find
 from etabli.workers.text.titles import as_preview
@@ -81,7 +81,7 @@ class Preparation:
         self._live.apply([SetupChanged(setup), RunUpdated(queue_paused=False), Seen()])
 
     async def _try(self, nursery: trio.Nursery) -> None:
-        run, output = self._state.run, Output(self._log)
+        run, output = self._state.run, new_output(self._log)
         self._attempt, self._once_cut = trio.CancelScope(), "cut"
         self._update(
             status="running", started_at=self._live.clock(), ended_at=None, exit_code=None, reason=""
@@ -93,7 +93,7 @@ class Preparation:
             with self._attempt:
                 ending = await self._ending_of(Attempt(run, variables, output, nursery))
         finally:
-            output.finish()
+            output.close()
         await self._leave_out_of_changes()
         if self._attempt.cancel_called:
             ending = {"status": self._once_cut}

@@ -16,10 +16,10 @@ from etabli.workers.git.command import Cancellation, GitError, current_cancellat
 from etabli.workers.git.repository import checkout_root
 from etabli.workers.setup.consent import agreed_command
 from etabli.workers.setup.included import copy_included
-from etabli.workers.setup.output import Output
 from etabli.workers.setup.program import run_program
 from etabli.workers.setup.project_file import shell_arguments
 from etabli.workers.setup.submodules import fill_from_checkout
+from etabli.workers.text.bounded import BoundedOutput
 
 # What is not copied by then is left to the setup, where the person sees it and can cut it.
 _OPENING_SECONDS = 5
@@ -50,7 +50,9 @@ def begin_setup(source: Path, root: Path, *, has_command: bool) -> Setup | None:
 
 
 class Attempt:
-    def __init__(self, run: Run, variables: Mapping[str, str], output: Output, nursery: trio.Nursery) -> None:
+    def __init__(
+        self, run: Run, variables: Mapping[str, str], output: BoundedOutput, nursery: trio.Nursery
+    ) -> None:
         self._run = run
         self._root = checkout_root(Path(run.cwd))
         self._variables = variables

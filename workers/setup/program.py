@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import trio
 
-from etabli.workers.setup.output import Output
+from etabli.workers.text.bounded import BoundedOutput
 
 # Between SIGTERM and SIGKILL.
 _GRACE_SECONDS = 1
@@ -22,7 +22,7 @@ async def run_program(
     arguments: Sequence[str],
     folder: Path,
     variables: Mapping[str, str],
-    output: Output,
+    output: BoundedOutput,
     nursery: trio.Nursery,
 ) -> int:
     """Gives its exit code. Cancelled, it ends with all that it started. `nursery` reads what it leaves."""
@@ -49,7 +49,7 @@ async def run_program(
     return code
 
 
-async def _copy(stream: trio.abc.ReceiveStream, output: Output, all_read: trio.Event) -> None:
+async def _copy(stream: trio.abc.ReceiveStream, output: BoundedOutput, all_read: trio.Event) -> None:
     async with stream:
         async for data in stream:
             output.write(bytes(data))
