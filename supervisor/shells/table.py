@@ -101,7 +101,9 @@ class ShellTable:
         except OSError as error:
             shutil.rmtree(folder.path, ignore_errors=True)
             raise Refusal("state_unwritable", f"{self._folder}: {error.strerror}") from error
-        await hosted.settled.wait()
+        # Shielded, or a tab that closes would leave a shell of which no other is told.
+        with trio.CancelScope(shield=True):
+            await hosted.settled.wait()
         if not hosted.shell.running and hosted.shell.exit_code is None:
             raise Refusal("no_shell", "the service's log has the cause")
         self._announce()

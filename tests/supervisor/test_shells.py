@@ -116,6 +116,18 @@ def test_a_command_s_output_reaches_the_agent_once_even_if_it_ends_with_no_super
     assert tab.call("list_shells") == []
 
 
+def test_a_shell_is_announced_even_if_the_tab_that_asked_for_it_has_gone(service, tab, run):
+    parent = next(each for each in service.processes() if each.command[-1].endswith("fork_parent"))
+    tab.call("watch_shells")
+    os.kill(parent.pid, signal.SIGSTOP)
+    (leaving := service.tab()).post("open_shell", run=run, command="sleep 600")
+    until(lambda: list(service.state.glob("shells/*")))
+    leaving.close()
+    tab.call("list_shells")
+    os.kill(parent.pid, signal.SIGCONT)
+    until(lambda: any(event.get("shells") for event in tab.events))
+
+
 def test_a_report_keeps_both_ends_of_a_long_output_inside_its_fence():
     told = report("make", "first\n```\n" + "x" * 10 * SHELL_REPORT_CHARS + "\nlast me@example.org", 2)
     assert len(told) < SHELL_REPORT_CHARS + 200
