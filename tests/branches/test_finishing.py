@@ -1,8 +1,11 @@
 """Finishing, on real repositories: all that would be lost is named first, and nothing is left."""
 
+import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Finish, MergeBranch, PushBranch
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.run_folder import Launch, Record
 from etabli.workers.branches.disk import known_worktrees, measure
 from etabli.workers.branches.finish_plan import plan_finish
 from etabli.workers.git.marks import hold
@@ -95,13 +98,16 @@ def test_a_rebase_s_hidden_work_and_a_submodule_s_own_are_losses(shop):
 
 
 def test_the_teardown_needs_consent_and_its_failure_keeps_the_worktree(shop):
-    script = "echo down $ETABLI_PORT; false"
+    script = "echo down $ETABLI_PORT $STACK; false"
     shop.main.write({".etabli.toml": f'teardown = "{script}"\n'}).commit()
     work = shop.worktree()
     work.run = replace(work.run, port=4100)
     assert (work.refused(Finish).code, bytes(work.output)) == ("not_agreed", b"")
     (shop.home / "etabli/runs/work").mkdir()
+    launch = Launch(variables={"STACK": "own"}, idle_timeout=1, request_timeout=1)
+    record = Record(launch=launch, summary=Summary(work.run), registry="")
+    (shop.home / "etabli/runs/work/record.json").write_bytes(msgspec.json.encode(record))
     agree_for_run(work.run, list(plan(work).not_agreed))
-    assert (work.refused(Finish).code, work.output.splitlines()[-1]) == ("teardown_failed", b"down 4100")
+    assert (work.refused(Finish).code, work.output.splitlines()[-1]) == ("teardown_failed", b"down 4100 own")
     work.do(Finish, teardown=False)
     assert not work.path.exists()

@@ -19,6 +19,7 @@ from etabli.workers.git.console import Console
 from etabli.workers.git.marks import drop_marks
 from etabli.workers.git.own_git import own_git
 from etabli.workers.git.removal import remove_empty_parent
+from etabli.workers.run.stored_run import stored_record
 from etabli.workers.setup.consent import agreed_command
 from etabli.workers.setup.project_file import shell_arguments
 
@@ -59,7 +60,9 @@ def finish(
 def _tear_down(console: Console, run: Run, root: Path) -> None:
     if text := agreed_command(run, "teardown"):
         console.say(f"$ {text}")
-        if status := console.run(root, shell_arguments(text), port_variable(run)).status:
+        # Those that the setup had: they can name what is to be torn down.
+        variables = stored_record(run.run).launch.variables | port_variable(run)
+        if status := console.run(root, shell_arguments(text), variables).status:
             raise Refusal("teardown_failed", status)
 
 
