@@ -34,6 +34,8 @@ async def conclude(runs: RunTable, before: Run, *, has_worked: bool) -> None:
     if has_worked:
         await runs.stop(lasting, "stopped")
         await lasting.edit(archived=True, unread=False, asleep=asleep)
+        # One can have been opened while the job ran.
+        await runs.shells.close_all(before.work)
     elif not lasting.actor:
         await lasting.edit(asleep=asleep)
 

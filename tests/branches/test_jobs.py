@@ -1,5 +1,6 @@
 """Jobs through the real service and the command: found again, stopped, killed and repeated."""
 
+import fcntl
 import json
 import os
 import signal
@@ -108,7 +109,13 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     server = ShellScreen.open(tab, run, command=f"{sys.executable} {mirror.__file__} 127.0.0.1 0")
     ticket = tab.call("open_preview", run=run, port=int(server.shows(r"listening on (\d+)")[1]))["ticket"]
     assert tab.call("check_ticket", ticket=ticket)["unused"]
-    assert "Deleted the branch work" in service.run("finish", run)
+    # The job waits for the repository, and a shell is opened meanwhile.
+    fcntl.flock(held := os.open(shop.main.path / ".git", os.O_RDONLY), fcntl.LOCK_EX)
+    tab.call("finish", run=run)
+    read_until(tab, run, "waiting")
+    tab.call("open_shell", run=run)
+    os.close(held)
+    assert "Deleted the branch work" in service.run("job", run)
     assert (tab.call("list_shells"), tab.call("check_ticket", ticket=ticket)["unused"]) == ([], False)
     assert [
         each.command for each in service.processes() if each.run or "ETABLI_SHELL" in each.environment
