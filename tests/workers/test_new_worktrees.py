@@ -11,6 +11,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.runs.port_blocks import port_for
 from etabli.workers.git import command, worktrees
 from etabli.workers.git.bases import base_of
+from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import new_worktree, worktree_entries
@@ -117,6 +118,20 @@ def test_a_refused_worktree_never_removes_another_that_was_made_meanwhile(home):
         make(project, "same")
     (kept,) = (home.home / "project.worktrees").iterdir()
     assert ((kept / "work").read_text(), git(home, "branch", "--show-current", cwd=kept)) == ("mine", "same")
+
+
+def test_a_removal_respects_a_lock_runs_no_filter_and_takes_read_only_folders(home):
+    project = repository(home, {"cache/deep/a": "one\n", ".gitattributes": "* filter=theirs\n"})
+    root = make(project, "work").root
+    os.utime(root / "cache/deep/a", (0, 0))
+    (root / "cache/deep").chmod(0o500)
+    git(home, "config", "filter.theirs.clean", f"touch {home.home}/ran; cat")
+    git(home, "worktree", "lock", root)
+    with pytest.raises(Refusal, match="is locked"):
+        remove_worktree(root, (), lambda _: None)
+    git(home, "worktree", "unlock", root)
+    remove_worktree(root, (), lambda _: None)
+    assert (root.parent.exists(), count_worktrees(project), (home.home / "ran").exists()) == (False, 0, False)
 
 
 def test_a_look_at_a_partial_clone_fetches_nothing_through_its_transport(home):

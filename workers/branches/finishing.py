@@ -1,8 +1,6 @@
 """Takes a run's worktree, branch and refs away. Each step can be done again, so a kill loses nothing."""
 
 import contextlib
-import os
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,14 +9,13 @@ from etabli.protocol.private.run_folder import port_variable
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done, FinishPlan
 from etabli.protocol.state import Run
-from etabli.workers.branches.finish_plan import OwnWorktree, own_worktree, plan_finish
+from etabli.workers.branches.finish_plan import own_worktree, plan_finish
 from etabli.workers.branches.position import commit_of
-from etabli.workers.git.bases import answer
 from etabli.workers.git.command import GitError
 from etabli.workers.git.console import Console
 from etabli.workers.git.marks import drop_marks
 from etabli.workers.git.own_git import own_git
-from etabli.workers.git.removal import remove_empty_parent
+from etabli.workers.git.removal import delete_worktree
 from etabli.workers.run.stored_run import stored_record
 from etabli.workers.setup.consent import agreed_command
 from etabli.workers.setup.project_file import shell_arguments
@@ -48,7 +45,8 @@ def finish(
     if plan.shared_with:
         notes.append("The worktree and its branch are kept, since another run lives in it.")
     elif own:
-        notes += _remove(own)
+        if left := delete_worktree(own.main, own.path):
+            notes.append(f"Some files could not be deleted, and are left in {left}.")
         notes += _settle_branch(own.main, plan)
     with contextlib.suppress(GitError):  # The run may be in no repository.
         drop_marks(Path(run.repository), run.work)
@@ -64,29 +62,6 @@ def _tear_down(console: Console, run: Run, root: Path) -> None:
         variables = stored_record(run.run).launch.variables | port_variable(run)
         if status := console.run(root, shell_arguments(text), variables).status:
             raise Refusal("teardown_failed", status)
-
-
-def _remove(own: OwnWorktree) -> list[str]:
-    """The folder is renamed first: half deleted in its place, it would look like work to save."""
-    doomed = own.path.with_name(f".{own.path.name}.removed")
-    if own.path.exists():
-        _delete(doomed)
-        own.path.rename(doomed)
-    answer(own.main, "worktree", "remove", str(own.path))
-    _delete(doomed)
-    remove_empty_parent(own.main, own.path)
-    return [f"Some files could not be deleted, and are left in {doomed}."] if doomed.exists() else []
-
-
-def _delete(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    # Some tools make their folders read-only.
-    for parent, names, _ in os.walk(folder):
-        for inner in (Path(parent, name) for name in names):
-            with contextlib.suppress(OSError):
-                if not inner.is_symlink():
-                    inner.chmod(0o700)
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _settle_branch(main: Path, plan: FinishPlan) -> list[str]:

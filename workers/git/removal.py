@@ -1,12 +1,15 @@
 """Removes a worktree, without losing work unasked."""
 
 import contextlib
+import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.workers.git.command import GitError, git
+from etabli.workers.git.bases import answer
+from etabli.workers.git.command import GitError
 from etabli.workers.git.locking import write_lock
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.worktrees import worktree_entries, worktrees_folder
@@ -17,22 +20,44 @@ def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable
     try:
         with write_lock(path):
             main, *others = worktree_entries(path)
-            if not any(Path(each["worktree"]).resolve() == path for each in others):
+            entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
+            if entry is None:
                 raise GitError(f"{path} is not a linked worktree")
+            if "locked" in entry:
+                raise GitError(f"{path} is locked; `git worktree unlock` frees it")
             check_unused(path)
             losses = lines_of(find_losses(path))
             if losses and losses != discard:
                 raise Refusal("worktree_has_work", path, losses)
-            # Git keeps a worktree that has submodules, even clean ones, unless it is forced.
-            force = ("--force",) if losses or (path / ".gitmodules").exists() else ()
-            # With no timeout, since killing git would leave the worktree half deleted.
-            git(Path(main["worktree"]), "worktree", "remove", *force, str(path), timeout=None)
-            remove_empty_parent(Path(main["worktree"]), path)
-    except GitError as error:
-        raise Refusal("worktree_kept", well_formed(str(error))) from error
+            if left := delete_worktree(Path(main["worktree"]), path):
+                raise GitError(f"some files could not be deleted, and are left in {left}")
+    except (GitError, OSError) as error:
+        raise Refusal("worktree_kept", well_formed(str(getattr(error, "strerror", None) or error))) from error
 
 
-def remove_empty_parent(main: Path, path: Path) -> None:
+def delete_worktree(main: Path, path: Path) -> Path | None:
+    """Checks nothing, and can be repeated. Gives the folder of the files that could not be deleted, if any.
+
+    The folder is renamed first: half deleted in its place, it would look like work to save.
+    """
+    doomed = path.with_name(f".{path.name}.removed")
+    if path.exists():
+        _delete(doomed)
+        path.rename(doomed)
+    answer(main, "worktree", "remove", str(path))
+    _delete(doomed)
     if path.parent == worktrees_folder(main):
         with contextlib.suppress(OSError):
             path.parent.rmdir()
+    return doomed if doomed.exists() else None
+
+
+def _delete(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    # Some tools make their folders read-only.
+    for parent, names, _ in os.walk(folder):
+        for inner in (Path(parent, name) for name in names):
+            with contextlib.suppress(OSError):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)
