@@ -1,9 +1,12 @@
+import contextlib
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support", "tests.crash", "tests.terminal", "tests.upgrade")
 
 from tests.support.instance import Instance, fresh_instance  # noqa: E402
+from tests.support.reuse import Spare, can_reuse  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -22,18 +25,27 @@ def pytest_collection_modifyitems(items):
             item.add_marker("real")
 
 
+@pytest.fixture(scope="session")
+def spare():
+    with contextlib.closing(Spare()) as spare:
+        yield spare
+
+
 @pytest.fixture
-def instance():
-    with fresh_instance() as instance:
+def instance(request, spare):
+    failures = request.session.testsfailed
+    lent = spare.lent(has_passed=lambda: request.session.testsfailed == failures)
+    with lent if can_reuse(request.node) else fresh_instance() as instance:
+        earlier = instance.log.stat().st_size if instance.log.exists() else 0
         yield instance
-        log = instance.log.read_text() if instance.log.exists() else ""
+        log = instance.log.read_bytes()[earlier:].decode() if instance.log.exists() else ""
     print(log)
     assert "Traceback" not in log
 
 
 @pytest.fixture
 def service(instance):
-    return instance.start()
+    return instance if instance.process else instance.start()
 
 
 @pytest.fixture

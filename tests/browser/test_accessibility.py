@@ -8,6 +8,7 @@ from tests.support.scripts import ALLOW_BASH, agent, bash, hook, question, scrip
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.new_service
 @pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
 def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone, scheme):
     service.settings(ALLOW_BASH | {"hooks": hook("Stop", "echo Bye")})

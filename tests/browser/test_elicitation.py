@@ -23,6 +23,8 @@ FORM = mcp.FORM | {
     }
 }
 
+pytestmark = pytest.mark.new_service
+
 
 @pytest.fixture
 def service(instance):

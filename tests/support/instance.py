@@ -43,6 +43,11 @@ class Instance:
         self._tabs = []
         self._resources = contextlib.ExitStack()
         self.model = self._resources.enter_context(ScriptedModel(on_request=self.requests.append))
+        self.furnish()
+
+    def furnish(self):
+        """Gives an empty home what every test starts with."""
+        self.requests.clear()
         self.env = clean_environment(self.home, self.model.port) | {"ETABLI_HOME": str(self.state)}
         self.project = self.folder("project")
 
@@ -146,10 +151,10 @@ class Instance:
                     with contextlib.suppress(psutil.Error):
                         process.send_signal(number)
         self.process.wait()
-        self._kill_all()
+        self.kill_all()
 
-    def _kill_all(self):
-        while leftovers := self.processes():
+    def kill_all(self, sparing=lambda process: False):
+        while leftovers := [each for each in self.processes() if not sparing(each)]:
             for process in leftovers:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
@@ -166,13 +171,16 @@ class Instance:
         files = f"projects/*/{state['run']['session']}.jsonl"
         until(lambda: any(last in each.read_text() for each in self.claude.glob(files)), f"{last} stored")
 
+    def close_tabs(self):
+        while self._tabs:
+            self._tabs.pop().close()
+
     def close(self):
-        for tab in self._tabs:
-            tab.close()
+        self.close_tabs()
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGKILL)
             self.process.wait()
-        self._kill_all()
+        self.kill_all()
         self._resources.close()
 
 

@@ -1,7 +1,6 @@
 """A websocket client for tests, which shares no transport code with the product's."""
 
 import contextlib
-import copy
 import itertools
 import json
 import socket
@@ -108,7 +107,7 @@ class Tab:
     def _held(self, run):
         with self._lock:
             assert self._fault is None, self._fault
-            return copy.deepcopy(self.states[run])
+            return msgspec.msgpack.decode(msgspec.msgpack.encode(self.states[run]))
 
     def wait(self, run, condition):
         """The first state seen that meets the condition."""
