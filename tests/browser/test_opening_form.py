@@ -52,7 +52,7 @@ def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_rep
     assert "oak=ash" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
     page.goto(service.url)
-    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "New worktree"]
+    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "New worktree", "From main"]
     expect(faces(page)).to_have_text(remembered)
     expect(prompt(page)).to_be_focused()
     expect(prompt(page)).to_have_value("")
