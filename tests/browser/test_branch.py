@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.axe import audit
 from tests.support.forge import HOME, Forge, check_run
-from tests.support.page import button, thread
+from tests.support.page import button, choose_step, thread
 from tests.support.shop import Shop, Tree
 
 
@@ -15,12 +15,6 @@ def changes(visit, run, **options):
     page = visit(f"/?run={run}", **options)
     button(page, re.compile("^Changes")).click()
     return page, page.get_by_role("region", name="Branch"), page.get_by_role("dialog")
-
-
-def choose(bar, step):
-    button(bar, "Branch actions").click()
-    expect(bar.locator(".more-menu")).to_be_in_viewport(ratio=1)
-    button(bar.locator(".more-menu"), step).click()
 
 
 def start(service, tab, branch, title):
@@ -65,14 +59,14 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     expect(bar).to_contain_text("Still staged, and not committed: notes.md.")
     assert (round_.git("log", "-1", "--format=%s"), round_.status) == ("Round the prices", ["M  notes.md"])
 
-    choose(bar, "Merge…")
+    choose_step(bar, "Merge…")
     button(dialog, "Squash into one").click()
     expect(message).to_have_value("Round the prices")
     audit(page, dialog)
     button(dialog, "Squash and merge").click()
     expect(bar).to_contain_text("Merged into main")
     round_.write({".etabli.toml": 'teardown = "echo >>$HOME/down"'})
-    choose(bar, "Finish…")
+    choose_step(bar, "Finish…")
     expect(dialog).to_contain_text("changed: notes.md")
     audit(page, dialog)
     button(dialog, "Discard and finish").click()

@@ -1,5 +1,7 @@
 """The page's controls, by the roles and names that people and their programs rely on."""
 
+from playwright.sync_api import expect
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
@@ -68,3 +70,9 @@ def stop_anyway(page):
     """Stops a run that has something at stake, and so asks first."""
     button(page, "Stop").click()
     button(page.get_by_role("dialog"), "Stop").click()
+
+
+def choose_step(branch, step):
+    button(branch, "Branch actions").click()
+    expect(branch.locator(".more-menu")).to_be_in_viewport(ratio=1)
+    button(branch.locator(".more-menu"), step).click()

@@ -13,6 +13,7 @@ def write_heading(folder, words):
 
 
 def write_vite_project(folder):
+    (folder / "package.json").write_text('{"name": "bench", "type": "module"}\n')
     (folder / "index.html").write_text(
         '<!doctype html><html lang="en"><title>Bench</title><h1>…</h1><input aria-label="Note">'
         '<script type="module" src="/heading.js"></script>'
