@@ -4,8 +4,9 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.branches.committing import mend_index
-from etabli.workers.branches.position import branch_set_aside, commit_of, under_way
+from etabli.workers.branches.position import branch_set_aside, under_way
 from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
+from etabli.workers.git.bases import commit_of
 from etabli.workers.git.command import git_entries
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git

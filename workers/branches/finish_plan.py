@@ -9,9 +9,8 @@ from etabli.protocol.replies.branches import FinishPlan
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.requests import is_merged_on_forge
-from etabli.workers.branches.position import commit_of, find_base
 from etabli.workers.branches.standing import is_merged
-from etabli.workers.git.bases import trunk_of
+from etabli.workers.git.bases import commit_of, find_base, trunk_of
 from etabli.workers.git.command import GitError
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.worktrees import worktree_entries, worktrees_folder

@@ -10,7 +10,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done, FinishPlan
 from etabli.protocol.state import Run
 from etabli.workers.branches.finish_plan import own_worktree, plan_finish
-from etabli.workers.branches.position import commit_of
+from etabli.workers.git.bases import commit_of
 from etabli.workers.git.command import GitError
 from etabli.workers.git.console import Console
 from etabli.workers.git.marks import drop_marks

@@ -4,13 +4,13 @@ from etabli.protocol.commands import MergeBranch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.advancing import advance, checkout_of
-from etabli.workers.branches.position import Position, find_base, is_ancestor, short, tree_of
+from etabli.workers.branches.position import Position, is_ancestor, short, tree_of
 from etabli.workers.branches.remotes import split_remote_branch
 from etabli.workers.branches.scratch import make_merge
 from etabli.workers.branches.standing import is_merged, propose_message
 from etabli.workers.branches.uncommitted import uncommitted_files
 from etabli.workers.git.baseline import absorb
-from etabli.workers.git.bases import answer
+from etabli.workers.git.bases import answer, find_base
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git
 

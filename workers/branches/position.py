@@ -3,11 +3,11 @@
 import contextlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Operation
-from etabli.workers.git.bases import answer, base_of, full_name
+from etabli.workers.git.bases import Base, answer, base_of, commit_of, find_base
 from etabli.workers.git.command import git_line
 
 _MARKS: dict[str, Operation] = {
@@ -18,21 +18,6 @@ _MARKS: dict[str, Operation] = {
     "REVERT_HEAD": "revert",
     "BISECT_START": "bisect",
 }
-
-
-class Base(NamedTuple):
-    name: str
-    commit: str
-    # Such as `refs/heads/main`. None for a base that is only a commit.
-    ref: str | None
-
-    @property
-    def is_local(self) -> bool:
-        return (self.ref or "").startswith("refs/heads/")
-
-    @property
-    def is_remote(self) -> bool:
-        return (self.ref or "").startswith("refs/remotes/")
 
 
 @dataclass(frozen=True)
@@ -74,15 +59,6 @@ class Position:
         if self.base_name:
             raise Refusal("job_refused", f"the base, {self.base_name}, no longer exists")
         raise Refusal("job_refused", "the run works on the trunk itself, so it has no base")
-
-
-def find_base(root: Path, name: str) -> Base | None:
-    ref = full_name(root, name)
-    return Base(name, commit, ref) if (commit := commit_of(root, ref or name)) else None
-
-
-def commit_of(root: Path, name: str) -> str | None:
-    return answer(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
 
 def tree_of(root: Path, commit: str) -> str:

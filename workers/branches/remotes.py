@@ -5,14 +5,9 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.position import Position
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import git_line
+from etabli.workers.git.bases import answer, remotes_of
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git
-
-
-def remotes_of(root: Path) -> list[str]:
-    return git_line(root, "remote").splitlines()
 
 
 def push_remote(root: Path, branch: str) -> str | None:

@@ -1,12 +1,29 @@
 """A run's base: what its branch started from, is compared with, and is merged into."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from etabli.workers.git.command import GitError, git_line
 
 _USUAL_TRUNKS = ("main", "master")
 # A name that is both a branch and a tag means the branch here, unlike in git.
-_NAMESPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
+NAMESPACES = ("refs/heads/", "refs/remotes/", "refs/tags/")
+
+
+class Base(NamedTuple):
+    # A branch, a remote branch, a tag, or else a commit's id.
+    name: str
+    commit: str
+    # Such as `refs/heads/main`. None for a base that is only a commit.
+    ref: str | None
+
+    @property
+    def is_local(self) -> bool:
+        return (self.ref or "").startswith("refs/heads/")
+
+    @property
+    def is_remote(self) -> bool:
+        return (self.ref or "").startswith("refs/remotes/")
 
 
 def base_of(folder: Path, recorded: str | None) -> str | None:
@@ -24,9 +41,22 @@ def trunk_of(folder: Path) -> str | None:
     return next((name for name in names if full_name(folder, name)), None)
 
 
+def find_base(root: Path, name: str) -> Base | None:
+    ref = full_name(root, name)
+    return Base(name, commit, ref) if (commit := commit_of(root, ref or name)) else None
+
+
+def commit_of(root: Path, name: str) -> str | None:
+    return answer(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
+
+def remotes_of(root: Path) -> list[str]:
+    return git_line(root, "remote").splitlines()
+
+
 def full_name(folder: Path, name: str) -> str | None:
     """Such as `refs/heads/main`. None if it is no branch or tag: a base can also be a commit's id."""
-    refs = (namespace + name for namespace in _NAMESPACES)
+    refs = (namespace + name for namespace in NAMESPACES)
     return next((ref for ref in refs if has_ref(folder, ref)), None)
 
 

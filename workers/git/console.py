@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from etabli.protocol.limits import KIB, STOP_SECONDS
 from etabli.protocol.refusals import Refusal
+from etabli.workers.git.command import REPOSITORY_VARIABLES
 
 _UNATTENDED = {
     "GIT_TERMINAL_PROMPT": "0",
@@ -27,8 +28,8 @@ _UNATTENDED = {
     # We read git's complaints. Unlike LC_ALL, this leaves the hooks their encoding.
     "LANGUAGE": "en",
 }
-# The first would send gpg's prompt to the terminal that started the service. The rest name a repository.
-_NOT_INHERITED = ("GPG_TTY", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+# The first would send gpg's prompt to the terminal that started the service.
+_NOT_INHERITED = ("GPG_TTY", *REPOSITORY_VARIABLES)
 _POLL_SECONDS = 0.05
 _KEPT_BYTES = 64 * KIB
 

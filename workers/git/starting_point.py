@@ -2,11 +2,10 @@
 
 import contextlib
 from pathlib import Path
-from typing import NamedTuple
 
 from etabli.protocol.replies.listings import Branches
 from etabli.protocol.text import well_formed
-from etabli.workers.git.bases import answer, full_name, has_ref
+from etabli.workers.git.bases import NAMESPACES, Base, answer, commit_of, find_base, has_ref, remotes_of
 from etabli.workers.git.command import GitError, git, git_line
 
 # A remote that does not answer must not hold up an opening for long.
@@ -14,18 +13,13 @@ _FETCH_SECONDS = 10
 _BRANCHES_OFFERED = 50
 
 
-class Base(NamedTuple):
-    # A branch, a remote branch, a tag, or else a commit's id.
-    name: str
-    commit: str
-
-
-def find_base(folder: Path, wanted: str | None) -> Base:
+def starting_base(folder: Path, wanted: str | None) -> Base:
     """With nothing `wanted`, it is what the folder has checked out."""
     if wanted in (None, "", "HEAD", "@"):
-        if (commit := _commit(folder, "HEAD")) is None:
+        if (commit := commit_of(folder, "HEAD")) is None:
             raise GitError("the repository has no commit yet")
-        return Base(git_line(folder, "branch", "--show-current") or commit, commit)
+        branch = git_line(folder, "branch", "--show-current")
+        return Base(branch, commit, f"refs/heads/{branch}") if branch else Base(commit, commit, None)
     assert wanted
     if base := _known_base(folder, wanted):
         return base
@@ -64,24 +58,20 @@ def is_branch_name(folder: Path, name: str) -> bool:
 
 
 def _known_base(folder: Path, name: str) -> Base | None:
-    ref = full_name(folder, name)
-    if (commit := _commit(folder, ref or name)) is None:
+    """Named as it will be found again: `origin/HEAD` by its branch, and `HEAD~1` by its commit."""
+    if name.startswith("-") or (base := find_base(folder, name)) is None:
         return None
-    ref = ref or answer(folder, "rev-parse", "--symbolic-full-name", "--verify", name)
-    # As origin/HEAD does, it may only point to a branch.
+    ref = base.ref or answer(folder, "rev-parse", "--symbolic-full-name", "--verify", name)
     ref = ref and (answer(folder, "symbolic-ref", ref) or ref)
-    is_named = ref and ref.startswith(("refs/heads/", "refs/remotes/", "refs/tags/"))
-    return Base(ref.split("/", 2)[2] if ref and is_named else commit, commit)
-
-
-def _commit(folder: Path, name: str) -> str | None:
-    return None if name.startswith("-") else answer(folder, "rev-parse", "--verify", f"{name}^{{commit}}")
+    if ref and ref.startswith(NAMESPACES):
+        return Base(ref.split("/", 2)[2], base.commit, ref)
+    return Base(base.commit, base.commit, None)
 
 
 def _remotes(folder: Path) -> list[str]:
     """The one that git's own checkout would prefer comes first."""
     preferred = answer(folder, "config", "checkout.defaultRemote") or "origin"
-    return sorted(git_line(folder, "remote").splitlines(), key=lambda remote: remote != preferred)
+    return sorted(remotes_of(folder), key=lambda remote: remote != preferred)
 
 
 def _fetch(folder: Path, remote: str, branch: str) -> None:

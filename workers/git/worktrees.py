@@ -15,7 +15,7 @@ from etabli.workers.git.bases import answer, has_ref
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.repository import checkout_named_by
-from etabli.workers.git.starting_point import find_base, is_branch_name, remote_having
+from etabli.workers.git.starting_point import is_branch_name, remote_having, starting_base
 
 _BRANCH_WORDS, _BRANCH_CHARS = 5, 40
 
@@ -42,7 +42,7 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
             inner = git_line(folder, "rev-parse", "--show-prefix")
             if not is_branch_name(folder, branch):
                 raise GitError(f"“{branch}” is not a valid name for a branch")
-            start = find_base(folder, base)
+            start = starting_base(folder, base)
             if not has_ref(folder, f"refs/heads/{branch}"):
                 remote = remote_having(folder, branch) if may_track else None
                 _make_branch(folder, branch, start.commit, remote)

@@ -13,10 +13,11 @@ from etabli.workers.branches.forges.addresses import site_of
 from etabli.workers.branches.forges.forge import Forge, NotServed, Proposal
 from etabli.workers.branches.forges.github import GitHub
 from etabli.workers.branches.forges.gitlab import GitLab
-from etabli.workers.branches.position import Position, commit_of, is_ancestor
-from etabli.workers.branches.remotes import push, push_remote, remotes_of, split_remote_branch, was_pushed
+from etabli.workers.branches.position import Position, is_ancestor
+from etabli.workers.branches.remotes import push, push_remote, split_remote_branch, was_pushed
 from etabli.workers.branches.standing import propose_message
 from etabli.workers.branches.uncommitted import uncommitted_files
+from etabli.workers.git.bases import commit_of, remotes_of
 from etabli.workers.git.console import Console
 
 _FORGES: dict[str, type[Forge]] = {"github": GitHub, "gitlab": GitLab}
