@@ -15,8 +15,6 @@ from etabli.supervisor.processes import scan
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
-_shared_scan = scan.SharedScan()
-
 
 class Server(NamedTuple):
     # Where to connect. Another process can have the same port on another address.
@@ -38,7 +36,7 @@ class Server(NamedTuple):
 def servers_of(runs: Collection[Run], owner: str) -> list[Server]:
     """`runs` are those of one work, and `owner` is the state folder. It blocks, so it belongs in a thread."""
     ids, works = {run.run for run in runs}, {run.work for run in runs}
-    everyone = _shared_scan.take()
+    everyone = scan.shared_scan()
     marked = [
         each
         for each in everyone

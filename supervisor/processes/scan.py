@@ -99,6 +99,9 @@ class SharedScan:
         return found
 
 
+shared_scan = SharedScan().take
+
+
 def send_signal(number: int, processes: Iterable[psutil.Process]) -> set[int]:
     """Returns the pids that it reached. psutil compares start times first, so a reused pid is spared."""
     reached = set()

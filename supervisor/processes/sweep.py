@@ -30,8 +30,6 @@ from etabli.workers.drivers.claude import footprint
 # Between SIGTERM and SIGKILL, for what a clean exit left.
 _GRACE_SECONDS = 0.5
 
-_shared_scan = scan.SharedScan()
-
 
 def read_noted_processes(folder: RunFolder) -> list[NotedProcess]:
     try:
@@ -76,7 +74,7 @@ def _freeze(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
 
 
 def _leftovers(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
-    everyone = _shared_scan.take()
+    everyone = scan.shared_scan()
     beside_cli = [each for each in noted if each.is_beside_cli]
     ours = [each for each in everyone if _belongs(each, run, beside_cli)]
     # A detached program can change its own variables, or start another agent with its own servers.

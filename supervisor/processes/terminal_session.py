@@ -14,11 +14,9 @@ from etabli.supervisor.processes.sweep import read_noted_processes
 # After the hang-up, and again after SIGTERM.
 _GRACE_SECONDS = 1
 
-_shared_scan = scan.SharedScan()
-
 
 def processes_of(folder: ShellFolder, work: str) -> list[psutil.Process]:
-    everyone = _shared_scan.take()
+    everyone = scan.shared_scan()
     for leader in read_noted_processes(folder):
         members = [each for each in everyone if each.session == leader.pid]
         # Once a session is empty, its number can be given to somebody else's.

@@ -5,11 +5,10 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import KnownWorktree
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
-from etabli.workers.git.command import Cancellation, GitError, current_cancellation
+from etabli.workers.git.command import GitError, check_not_cancelled
 from etabli.workers.git.repository import count_worktrees
 from etabli.workers.git.worktrees import worktree_entries
 
@@ -31,11 +30,9 @@ def known_worktrees(runs: Sequence[Run]) -> Iterator[KnownWorktree]:
 
 def measure(folder: Path) -> int:
     """Counts as `du` does: blocks, a file with several names once, and no link followed."""
-    cancellation = current_cancellation.get(Cancellation())
     total, seen, folders = 0, set(), [str(folder)]
     while folders:
-        if cancellation.is_requested:
-            raise Refusal("cancelled")
+        check_not_cancelled()
         with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
             for entry in entries:
                 status = entry.stat(follow_symlinks=False)

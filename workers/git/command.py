@@ -45,6 +45,12 @@ class Cancellation:
 current_cancellation: ContextVar[Cancellation] = ContextVar("current_cancellation")
 
 
+def check_not_cancelled() -> None:
+    """For a long piece of work that starts no git."""
+    if current_cancellation.get(Cancellation()).is_requested:
+        raise Refusal("cancelled")
+
+
 def _kill(process: subprocess.Popen[bytes]) -> None:
     """Ends git with the filters that it started, which share its process group."""
     if process.returncode is None:
@@ -91,8 +97,7 @@ def git(
             raise GitError(f"git took over {timeout} s") from error
         finally:
             _kill(process)
-    if cancellation.is_requested:
-        raise Refusal("cancelled")
+    check_not_cancelled()
     if process.returncode not in statuses:
         said = errors.decode(errors="replace").strip().splitlines() or ["git failed"]
         raise GitError(

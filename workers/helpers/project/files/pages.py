@@ -7,9 +7,8 @@ import threading
 from typing import BinaryIO
 
 from etabli.protocol.limits import FILE_PAGE_BYTES, FILE_PAGE_LINES
-from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.files import TextPage
-from etabli.workers.git.command import Cancellation, current_cancellation
+from etabli.workers.git.command import check_not_cancelled
 
 _BLOCK_BYTES = 1024 * 1024
 _FILES_REMEMBERED = 8
@@ -113,8 +112,7 @@ class Pages:
         return block * _BLOCK_BYTES + len(data) - len(data.split(b"\n", ends - counts[block])[-1])
 
     def _count_next_block(self) -> None:
-        if current_cancellation.get(Cancellation()).is_requested:
-            raise Refusal("cancelled")
+        check_not_cancelled()
         counts = self._index.before_block
         counts.append(counts[-1] + self._read((len(counts) - 1) * _BLOCK_BYTES, _BLOCK_BYTES).count(b"\n"))
 
