@@ -1,7 +1,8 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Branch, Conflict, PullRequest, Replies } from "../protocol";
 import type { Command } from "../service/Connection";
 import { useRun } from "../service/context";
+import { useEvery } from "../service/useEvery";
 import { type Lookup, useLastRead } from "../service/useLookup";
 
 export interface Standing {
@@ -24,17 +25,13 @@ function useRepeated<Type extends keyof Replies>(
 ): Lookup<Replies[Type]> {
   const lookup = useLastRead<Type>(command, version);
   const askedAt = useRef<number | undefined>(undefined);
-  useEffect(() => {
-    const now = performance.now();
-    const took = now - (askedAt.current ?? now);
+  const took = useMemo(() => {
+    const [now, began] = [performance.now(), askedAt.current];
     askedAt.current = lookup.current ? undefined : now;
-    if (!lookup.current || !command || !everyMs) return;
-    const timer = setInterval(
-      () => document.hidden || lookup.refresh(),
-      Math.max(everyMs, Math.min(REST_RATIO * took, LONGEST_REST_MS)),
-    );
-    return () => clearInterval(timer);
-  }, [lookup.current, everyMs]);
+    return now - (began ?? now);
+  }, [lookup.current]);
+  const rest = everyMs && Math.max(everyMs, Math.min(REST_RATIO * took, LONGEST_REST_MS));
+  useEvery(lookup.current && command !== undefined && rest, lookup.refresh, []);
   // What was read before a pause may be old.
   useEffect(() => {
     if (everyMs && (lookup.current || lookup.value !== undefined)) lookup.refresh();

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRun, useService } from "../service/context";
+import { useEvery } from "../service/useEvery";
 
 // The person's shell and editor change files too, and nothing tells of that.
 const LOOK_MS = 4000;
@@ -8,13 +9,11 @@ const LOOK_MS = 4000;
 export function usePulse(isShown: boolean): number {
   const [pulse, setPulse] = useState(0);
   const { active_at, cwd } = useRun().state.run.value;
-  const status = useService().status.value;
+  const isLive = useService().status.value === "online" && isShown;
+  const beat = (): void => setPulse((last) => last + 1);
   useEffect(() => {
-    if (!isShown || status !== "online") return;
-    const beat = (): unknown => document.hidden || setPulse((last) => last + 1);
-    beat();
-    const timer = setInterval(beat, LOOK_MS);
-    return () => clearInterval(timer);
-  }, [isShown, status, active_at, cwd]);
+    if (isLive && !document.hidden) beat();
+  }, [isLive, active_at, cwd]);
+  useEvery(isLive && LOOK_MS, beat, [active_at, cwd]);
   return pulse;
 }

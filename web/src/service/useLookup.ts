@@ -1,8 +1,9 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Replies } from "../protocol";
 import type { Command } from "./Connection";
 import { useService } from "./context";
 import { asFailure, type Failure } from "./Failure";
+import { useEvery } from "./useEvery";
 
 export interface Lookup<Value> {
   /** The last answer, which stays while the next is awaited so that nothing flashes. */
@@ -64,13 +65,7 @@ export function usePolled<Type extends keyof Replies>(
   command: Command<Type> | undefined,
 ): Lookup<Replies[Type]> {
   const lookup = useLastRead<Type>(command);
-
-  useEffect(() => {
-    if (!lookup.current || !command) return;
-    const delay = Object(lookup.value).progress ? POLL_MS.scanning : POLL_MS.usual;
-    const timer = setInterval(() => document.hidden || lookup.refresh(), delay);
-    return () => clearInterval(timer);
-  }, [lookup.value, lookup.failure, lookup.current]);
-
+  const delay = Object(lookup.value).progress ? POLL_MS.scanning : POLL_MS.usual;
+  useEvery(lookup.current && command !== undefined && delay, lookup.refresh, [lookup.value, lookup.failure]);
   return lookup;
 }

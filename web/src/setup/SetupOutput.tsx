@@ -4,6 +4,7 @@ import { Pager } from "../output/Pager";
 import type { Setup } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { Reading } from "../service/Reading";
+import { useEvery } from "../service/useEvery";
 import { Visible } from "../text/Visible";
 
 const LOOK_MS = 250;
@@ -19,10 +20,8 @@ export function SetupOutput({ setup }: { setup: Setup }): JSX.Element {
   const isLive = setup.status === "running" && isShown.value && status.value === "online";
   useEffect(() => {
     reading.catchUp();
-    if (!isLive) return;
-    const timer = setInterval(() => document.hidden || reading.catchUp(), LOOK_MS);
-    return () => clearInterval(timer);
   }, [reading, isLive, setup.status, status.value]);
+  useEvery(isLive && LOOK_MS, () => reading.catchUp(), [reading]);
   return (
     <div class="setup-output">
       {setup.command && (
