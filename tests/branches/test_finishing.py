@@ -90,7 +90,9 @@ def test_a_rebase_s_hidden_work_and_a_submodule_s_own_are_losses(shop):
     library = shop.tree(work.path / "library", "library").write({"a": "x"})
     assert plan(work).losses == ("submodule, with any work that is only there: library",)
     library.commit()
-    assert len(plan(work.commit()).losses) == 1
+    (loss,) = plan(work.commit()).losses
+    work.git("rm", "-q", "library")
+    assert plan(work.commit()).losses == (loss,), "its commit is still only in the worktree's store"
 
     shop.main.edit("cart.js", 1, "main").commit()
     work.edit("notes.md", 1, "mine").git("rebase", "--autostash", "main", check=False)

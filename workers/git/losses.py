@@ -5,14 +5,15 @@ import filecmp
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple
 
 from etabli.protocol.limits import LOSSES_NAMED
 from etabli.protocol.text import well_formed
 from etabli.workers.git.checkout import Checkout
-from etabli.workers.git.repository import main_checkout
+from etabli.workers.git.command import git
+from etabli.workers.git.repository import checkout_named_by, main_checkout
 
 Kind = Literal["commit", "autostash", "submodule", "changed", "hidden", "untracked", "ignored"]
 
@@ -26,6 +27,7 @@ _STATUS = (
     *("status", "--porcelain", "-z", "--no-renames"),
     *("--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"),
 )
+_UNPUSHED = ("rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
 _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
 _LABELS: dict[Kind, str] = {
     "autostash": "changes that git has set aside",
@@ -76,6 +78,8 @@ def find_losses(worktree: Path) -> list[Loss]:
     # Git has these out of the files and in no stash, for as long as the rebase or the merge lasts.
     own = Path(checkout.line("rev-parse", "--absolute-git-dir"))
     losses += [Loss("autostash", name) for name in _AUTOSTASHES if (own / name).exists()]
+    for store in filter(_has_unpushed_commits, _stores_without_checkout(own / "modules")):
+        losses.append(Loss("submodule", str(store.relative_to(own / "modules"))))
     return _by_likely_worth(losses)
 
 
@@ -102,10 +106,22 @@ def _has_work_of_its_own(submodule: Path) -> bool:
         return submodule.is_dir() and any(submodule.iterdir())
     if (submodule / ".git").is_dir():
         return True
-    unpushed = Checkout(submodule).line(
-        "rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"
-    )
-    return bool(unpushed or find_losses(submodule))
+    return bool(Checkout(submodule).line(*_UNPUSHED) or find_losses(submodule))
+
+
+def _stores_without_checkout(folder: Path) -> Iterator[Path]:
+    """A submodule that was emptied or removed leaves its store, and those of its own submodules."""
+    for each in folder.glob("*/"):
+        if not (each / "HEAD").is_file():
+            yield from _stores_without_checkout(each)  # A submodule's name can hold slashes.
+        elif not checkout_named_by(each.resolve()):
+            yield each
+            yield from _stores_without_checkout(each / "modules")
+
+
+def _has_unpushed_commits(store: Path) -> bool:
+    # Its settings can still name the checkout that is gone.
+    return bool(git(store, *_UNPUSHED, variables={"GIT_DIR": ".", "GIT_WORK_TREE": "."}))
 
 
 def _by_likely_worth(losses: list[Loss]) -> list[Loss]:
