@@ -11,6 +11,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.runs.port_blocks import port_for
 from etabli.workers.git import command, worktrees
 from etabli.workers.git.bases import base_of
+from etabli.workers.git.losses import find_losses
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
@@ -132,6 +133,15 @@ def test_a_removal_respects_a_lock_runs_no_filter_and_takes_read_only_folders(ho
     git(home, "worktree", "unlock", root)
     remove_worktree(root, (), lambda _: None)
     assert (root.parent.exists(), count_worktrees(project), (home.home / "ran").exists()) == (False, 0, False)
+
+
+def test_a_file_that_the_clone_s_filter_has_just_checked_out_is_no_change(home):
+    project = repository(home, {".gitattributes": "secret filter=crypt\n"})
+    for way in ("clean", "smudge"):
+        git(home, "config", f"filter.crypt.{way}", "tr a-z n-za-m")
+    commit(home, project, "secret", "plain\n")
+    root = make(project, "work").root
+    assert ((root / "secret").read_text(), find_losses(root)) == ("plain\n", [])
 
 
 def test_a_look_at_a_partial_clone_fetches_nothing_through_its_transport(home):

@@ -6,6 +6,7 @@ from pathlib import Path
 from etabli.workers.git.command import git_entries
 
 _PERSONAL_SCOPES = ("system", "global", "command")
+_FILTER_SECTIONS = ("filter.", "lfs.extension.")
 # Git LFS starts the programs of its extensions and transfers in turn. A conditional include can hold any of
 # these for the new worktree alone.
 _RUN_BY_FETCH_OR_CHECKOUT = re.compile(
@@ -26,6 +27,12 @@ def read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
         key, _, value = entry.partition("\n")
         (personal if scope in _PERSONAL_SCOPES else of_clone).append((key, value))
     return personal, of_clone
+
+
+def skipped_filters(folder: Path) -> dict[str, str]:
+    """For each setting of a filter that the clone makes: the person's own value, or none."""
+    personal, of_clone = read_settings(folder)
+    return {key: dict(personal).get(key, "") for key, _ in of_clone if key.startswith(_FILTER_SECTIONS)}
 
 
 def worktree_programs(folder: Path) -> list[Setting]:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import time
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
 from etabli.workers.git.bases import answer, has_ref
+from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import GitError, git, git_entries, git_line
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.repository import checkout_named_by
@@ -51,6 +53,8 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
             path = _claim_path(folder, branch)
             undoing.callback(_take_back, folder, path)
             git(folder, "worktree", "add", "--quiet", str(path), branch, may_fetch=True)
+            if skipped_filters(path):
+                _settle_index(path)
         except GitError as error:
             raise Refusal("no_worktree", well_formed(str(error))) from error
         inside = (path / inner).resolve()
@@ -83,6 +87,13 @@ def _claim_path(folder: Path, branch: str) -> Path:
     except OSError as error:
         raise GitError(f"{error.filename}: {error.strerror}") from error
     return path
+
+
+def _settle_index(root: Path) -> None:
+    """Git reads again each file that is of the same second as the index. We do that without the clone's
+    filters, so a file that git-crypt has just decrypted would count as changed, and be put in a snapshot."""
+    time.sleep(1)
+    git(root, "update-index", "-q", "--refresh", "--force-write-index")
 
 
 def _take_back(folder: Path, path: Path) -> None:
