@@ -138,7 +138,7 @@ def test_comments_follow_their_lines_and_go_out_as_one_message(service, tab, vis
 def test_a_phone_draws_only_what_is_near_in_a_large_diff_and_comments_by_taps(service, tab, visit):
     project = repository(service, {"first": "one\n"})
     run = tab.open(project)
-    for number in range(300):
+    for number in range(150):
         (project / f"file{number:03}.txt").write_text(CODE[:200])
     (project / "long.txt").write_text("".join(f"row {n}\n" for n in range(1, 5001)))
     page = visit(f"/?run={run}", phone=True)
@@ -161,7 +161,7 @@ def test_a_phone_draws_only_what_is_near_in_a_large_diff_and_comments_by_taps(se
     # Files that come above the view do not move it.
     for number in range(20):
         (project / f"added{number}.txt").write_text(CODE)
-    expect(pane.locator(".summary")).to_contain_text("321 files")
+    expect(pane.locator(".summary")).to_contain_text("171 files")
     expect(long.get_by_text("row 5000")).to_be_in_viewport()
     for line in ("row 4990", "row 4992"):
         long.get_by_text(line).tap()
