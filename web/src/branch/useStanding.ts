@@ -44,8 +44,8 @@ export function useStanding(isShown: boolean, files: unknown): Standing {
   const { id: run } = useRun();
   const everyMs = isShown && LOOK_MS.git;
   const branch = useRepeated({ type: "describe_branch", run }, files, everyMs);
-  // This looks at the checkout of every other run, which is too much for each edit.
-  const conflicts = useRepeated({ type: "list_conflicts", run }, branch.value, everyMs);
+  // This looks at every other run's checkout, which is too much for each edit, or before the first diff.
+  const conflicts = useRepeated(files ? { type: "list_conflicts", run } : undefined, branch.value, everyMs);
   const request = useRepeated(
     branch.value?.remote ? { type: "read_pull_request", run } : undefined,
     branch.value?.unpushed === 0,
