@@ -115,7 +115,7 @@ class FinishPlan(Struct, frozen=True, kw_only=True):
     # Its last commit.
     tip: str | None = None
     deletes_branch: bool = False
-    # What goes with the worktree, one line each, for good.
+    # What goes with the worktree and the run's refs, one line each, for good.
     losses: tuple[str, ...] = ()
     # Its ignored folders of dependencies and caches, which a tool makes again.
     rebuildable: tuple[str, ...] = ()
@@ -125,7 +125,7 @@ class FinishPlan(Struct, frozen=True, kw_only=True):
 
     def check_losses(self, agreed: Iterable[str]) -> None:
         if not set(agreed).issuperset(self.losses):
-            raise Refusal("worktree_has_work", self.worktree, self.losses)
+            raise Refusal("worktree_has_work", self.worktree or "the run", self.losses)
 
 
 class KnownWorktree(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Finish, MergeBranch, PushBranch
+from etabli.protocol.commands import Commit, Finish, MergeBranch, PushBranch
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
 from etabli.workers.branches.disk import known_worktrees, measure
@@ -97,6 +97,17 @@ def test_a_rebase_s_hidden_work_and_a_submodule_s_own_are_losses(shop):
     shop.main.edit("cart.js", 1, "main").commit()
     work.edit("notes.md", 1, "mine").git("rebase", "--autostash", "main", check=False)
     assert plan(work).losses[0].startswith("changes that git has set aside")
+
+
+def test_a_staged_version_that_a_commit_passed_over_is_a_loss(shop):
+    for tree in (shop.worktree(), shop.main):
+        tree.write({"notes.md": "staged\n"}).git("add", "notes.md")
+        tree.git("mv", "cart.js", "basket.js")
+        tree.write({"notes.md": "later\n", "basket.js": "later\n"}).do(Commit, message="m", staged=True)
+        (loss,) = tree.refused(Finish).details
+        assert tree.git("show", loss.removeprefix("staged once, and never committed: ")) == "staged"
+        tree.do(Finish, discard=(loss,))
+    assert shop.main.git("for-each-ref", "refs/etabli") == ""
 
 
 def test_the_teardown_needs_consent_and_its_failure_keeps_the_worktree(shop):

@@ -17,12 +17,13 @@ from etabli.protocol.replies.branches import Done, UncommittedFile
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.choosing import choose_files
 from etabli.workers.branches.position import Position, git_folder, short, tree_of
+from etabli.workers.branches.staged_versions import keep_staged
 from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
 from etabli.workers.git.bases import commit_of
 from etabli.workers.git.command import GitError, git, git_entries
 from etabli.workers.git.console import Console
-from etabli.workers.git.marks import hold
 from etabli.workers.git.own_git import own_git
+from etabli.workers.git.snapshots import ABSENT, Entry
 
 # The private index is named after the commit that it builds on, for `mend_index` to go by.
 _INDEX_PREFIX = "etabli-commit-"
@@ -40,8 +41,8 @@ def commit(console: Console, at: Position, command: Commit, work: str) -> Done:
     index = _private_index(root, at.head)
     private = {"GIT_INDEX_FILE": str(index)}
     try:
-        if replaced := [file for file in chosen if file.staged == "partly"]:
-            ref = hold(root, work, f"staged-{time.time_ns()}", _tree_in(root, private))
+        if replaced := _only_in_index(at, {file.path for file in chosen if file.staged == "partly"}):
+            ref = keep_staged(root, work, replaced)
             notes.append(f"What was staged of {_names(replaced)} is kept as {ref}.")
         _keep_only(console, at, private, chosen)
         if commit_of(root, "HEAD") != at.head:
@@ -83,6 +84,14 @@ def _private_index(root: Path, head: str | None) -> Path:
         # With its time, by which git knows which of its entries to doubt.
         shutil.copy2(folder / "index", index)
     return index
+
+
+def _only_in_index(at: Position, paths: Collection[str]) -> list[Entry]:
+    """The staged versions of these files, less those that the last commit has too, as after `git mv`."""
+    staged = _differences(at.root, "diff-index", "--cached", _tree_or_empty(at.root, at.head))
+    committed = {old for old, _ in staged.values()}
+    entries = (Entry(path, *new.split()) for path, (_, new) in staged.items() if new not in committed)
+    return [entry for entry in entries if entry.path in paths and entry.mode != ABSENT]
 
 
 def _keep_only(
@@ -146,5 +155,5 @@ def _tree_or_empty(root: Path, commit: str | None) -> str:
     return commit or git(root, "mktree").decode().strip()
 
 
-def _names(files: Sequence[UncommittedFile]) -> str:
+def _names(files: Sequence[UncommittedFile | Entry]) -> str:
     return str(well_formed(", ".join(file.path for file in files)))

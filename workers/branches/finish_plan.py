@@ -9,6 +9,7 @@ from etabli.protocol.replies.branches import FinishPlan
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.requests import is_merged_on_forge
+from etabli.workers.branches.staged_versions import staged_losses
 from etabli.workers.branches.standing import is_merged
 from etabli.workers.git.bases import commit_of, find_base, trunk_of
 from etabli.workers.git.command import GitError
@@ -47,14 +48,15 @@ def own_worktree(run: Run) -> OwnWorktree | None:
 
 
 def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
+    staged = staged_losses(Path(run.repository), run.work)
     if (own := own_worktree(run)) is None:
-        return FinishPlan()
+        return FinishPlan(losses=lines_of(staged))
     branch = own.branch if own.branch and commit_of(own.main, f"refs/heads/{own.branch}") else None
     is_there = own.path.exists()
     if is_there and (lodgers := living_in(own.path, run, others)):
-        return FinishPlan(shared_with=lodgers, branch=branch)
+        return FinishPlan(shared_with=lodgers, branch=branch, losses=lines_of(staged))
     tip = commit_of(own.main, f"refs/heads/{branch}") if branch else None
-    losses = find_losses(own.path) if is_there else []
+    losses = staged + (find_losses(own.path) if is_there else [])
     commands = declared_commands(own.path) if is_there else []
     teardown = next((each for each in commands if each.kind == "teardown"), None)
     lacking = lacking_consent(run, commands) if teardown else []

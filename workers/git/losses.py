@@ -15,7 +15,7 @@ from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import git
 from etabli.workers.git.repository import checkout_named_by, main_checkout
 
-Kind = Literal["commit", "autostash", "submodule", "changed", "hidden", "untracked", "ignored"]
+Kind = Literal["commit", "autostash", "submodule", "changed", "hidden", "untracked", "ignored", "staged"]
 
 # Folders that a package manager or a tool fills again by itself. Nobody keeps their own work in them.
 REBUILDABLE = frozenset(
@@ -32,6 +32,7 @@ _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOS
 _LABELS: dict[Kind, str] = {
     "autostash": "changes that git has set aside",
     "submodule": "submodule, with any work that is only there",
+    "staged": "staged once, and never committed",
     "hidden": "hidden from git, and perhaps changed",
 }
 _STATES: dict[str, Kind] = {"??": "untracked", "!!": "ignored"}

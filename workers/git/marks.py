@@ -44,3 +44,9 @@ def hold(repository: Path, work: str, name: str, tree: str) -> str:
     ref = f"{_NAMESPACE}/{work}/{name}"
     git(repository, "update-ref", ref, tree)
     return ref
+
+
+def held(repository: Path, work: str, folder: str) -> list[str]:
+    """The refs that `hold` gave for the names in that folder."""
+    refs = git_line(repository, "for-each-ref", "--format=%(refname)", f"{_NAMESPACE}/{work}/{folder}/")
+    return refs.splitlines()

@@ -100,7 +100,7 @@ export const branch = {
       title: (run: string) => `Finish “${run}”?`,
       verb: "Finish",
       discardVerb: "Discard and finish",
-      loses: "This exists only in the worktree, and will be lost for good:",
+      loses: "This exists nowhere else, and will be lost for good:",
       archives: "The run is archived. Its shells and previews end.",
       removes: (path: string) => `The worktree ${path} is removed.`,
       rebuildable: (names: string, more: number) =>

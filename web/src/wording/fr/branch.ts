@@ -107,7 +107,7 @@ export const branch: typeof english = {
       title: (run) => `Terminer « ${run} » ?`,
       verb: "Terminer",
       discardVerb: "Abandonner et terminer",
-      loses: "Ceci n’existe que dans le worktree, et sera perdu pour de bon :",
+      loses: "Ceci n’existe nulle part ailleurs, et sera perdu pour de bon :",
       archives: "La séance est archivée. Ses shells et ses aperçus prennent fin.",
       removes: (path) => `Le worktree ${path} est supprimé.`,
       rebuildable: (names, more) =>
