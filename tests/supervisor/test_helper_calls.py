@@ -1,6 +1,7 @@
 """Calls to a helper run side by side, and can be given up. Git really blocks here, on a named pipe."""
 
 import os
+import shutil
 import signal
 
 import pytest
@@ -12,6 +13,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from tests.support.git import git, repository
+from tests.support.shop import executable
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
 
@@ -36,9 +38,11 @@ class SlowRepository:
         return any(each.command == ["cat", str(self._gate)] for each in self.processes())
 
     def block_only_the_removal(self):
-        """`git worktree remove` runs the repository's own filters, which no reading does."""
+        """Gives an environment in which `rm` waits."""
         git(self._instance, "config", "--global", "--unset", "filter.slow.clean")
-        git(self._instance, "config", "filter.slow.clean", f"cat {self._gate} 2>/dev/null; cat")
+        rm = self._instance.home / "slow/rm"
+        executable(rm, f'cat {self._gate}; exec {shutil.which("rm")} "$@"')
+        return self._instance.env | {"PATH": f"{rm.parent}:{self._instance.env['PATH']}"}
 
     def release(self):
         gate = os.open(self._gate, os.O_WRONLY)
@@ -154,11 +158,15 @@ def test_a_removal_that_has_begun_is_finished(service, tab, slow, ending):
         assert tab.reply(removal) is None
 
 
-@pytest.fixture
-async def projects(instance, nursery):
-    helper = Helper("etabli.workers.helpers.project", "folders", Environment(instance.env, instance.state))
+def start_helper(nursery, instance, env):
+    helper = Helper("etabli.workers.helpers.project", "folders", Environment(env, instance.state))
     nursery.start_soon(helper.serve)
     return helper
+
+
+@pytest.fixture
+async def projects(instance, nursery):
+    return start_helper(nursery, instance, instance.env)
 
 
 async def fails(helper, command):
@@ -174,15 +182,16 @@ async def test_a_deadline_ends_git(mock_clock, projects, slow):
     await trio.to_thread.run_sync(until, lambda: not slow.processes())
 
 
-async def test_a_removal_outlasts_its_deadline_and_its_helper(mock_clock, instance, projects, slow):
-    slow.block_only_the_removal()
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(fails, projects, RemoveWorktree(str(slow.worktree)))
+async def test_a_removal_outlasts_its_deadline_and_its_helper(mock_clock, instance, nursery, slow):
+    projects = start_helper(nursery, instance, slow.block_only_the_removal())
+    async with trio.open_nursery() as calls:
+        calls.start_soon(fails, projects, RemoveWorktree(str(slow.worktree)))
         await trio.to_thread.run_sync(until, slow.is_blocked)
         mock_clock.jump(2 * HELPER_CALL_SECONDS)
     await trio.to_thread.run_sync(until, lambda: not helper_of(instance))
+    assert list(instance.home.glob("*worktree*/file"))
     slow.release()
-    await trio.to_thread.run_sync(until, lambda: not slow.worktree.exists())
+    await trio.to_thread.run_sync(until, lambda: not list(instance.home.glob("*worktree*")))
 
 
 async def test_a_stuck_helper_is_replaced(mock_clock, instance, projects):

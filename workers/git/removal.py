@@ -1,8 +1,7 @@
 """Removes a worktree, without losing work unasked."""
 
 import contextlib
-import os
-import shutil
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +12,9 @@ from etabli.workers.git.command import GitError
 from etabli.workers.git.locking import write_lock
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.worktrees import worktree_entries, worktrees_folder
+
+# Some tools make their folders read-only.
+_DELETE = r'rm -rf "$1" || { find "$1" -type d -exec chmod u+rwx {} \; ; rm -rf "$1"; }'
 
 
 def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable[[Path], None]) -> None:
@@ -42,7 +44,8 @@ def delete_worktree(main: Path, path: Path) -> Path | None:
     """
     doomed = path.with_name(f".{path.name}.removed")
     if path.exists():
-        _delete(doomed)
+        if doomed.exists():
+            _delete(doomed)
         path.rename(doomed)
     answer(main, "worktree", "remove", str(path))
     _delete(doomed)
@@ -53,11 +56,12 @@ def delete_worktree(main: Path, path: Path) -> Path | None:
 
 
 def _delete(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    # Some tools make their folders read-only.
-    for parent, names, _ in os.walk(folder):
-        for inner in (Path(parent, name) for name in names):
-            with contextlib.suppress(OSError):
-                if not inner.is_symlink():
-                    inner.chmod(0o700)
-    shutil.rmtree(folder, ignore_errors=True)
+    """In a process of its own, which goes on to the end even if a helper that is late gets killed."""
+    command = ["/bin/sh", "-c", _DELETE, "sh", str(folder)]
+    subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,
+    )
