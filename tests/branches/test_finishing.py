@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Commit, Finish, MergeBranch, PushBranch
+from etabli.protocol.commands import Commit, Finish, MergeBranch, PushBranch, UpdateBranch
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
 from etabli.workers.branches.disk import known_worktrees, measure
@@ -43,6 +43,8 @@ def test_only_a_merged_or_squashed_branch_goes_and_nothing_else_is_left(shop):
     on_origin.git("push", "-q", "origin", "HEAD:main")
     merged.do(MergeBranch)
     squashed.do(MergeBranch, squash=True)
+    squashed.do(UpdateBranch)
+    assert "already has all" in squashed.do(MergeBranch, squash=True).summary
     unmerged.do(PushBranch)
     hold(main.path, "merged", "start", "HEAD^{tree}")
     assert [each.branch for each in known_worktrees([main.run])] == sorted(names)

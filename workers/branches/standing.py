@@ -22,7 +22,7 @@ def describe_branch(at: Position) -> Branch:
     if at.base and at.head:
         counts = git_line(at.root, "rev-list", "--left-right", "--count", f"{at.base.commit}...{at.head}")
         behind, ahead = map(int, counts.split())
-        merged = not ahead or (behind > 0 and is_merged(at.root, at.head, at.base.commit))
+        merged = not ahead or is_merged(at.root, at.head, at.base.commit)
     remote = push_remote(at.root, at.branch) if at.branch and at.head else None
     return Branch(
         name=well_formed(at.branch),
@@ -42,8 +42,12 @@ def is_merged(root: Path, tip: str, base: str) -> bool:
     """Whether the base has the commit, or all that it changes, as it does after a squash."""
     if is_ancestor(root, tip, base):
         return True
-    # Commits that undo each other change nothing, and yet they hold work that the base never had.
-    if not changed_paths(root, base, tip) or not (trial := try_merge(root, base, tip)):
+    if not changed_paths(root, base, tip):
+        # Commits that undo each other change nothing, and yet they hold work that the base never had.
+        # An update after a squash changes nothing either, and holds none.
+        parents = git_line(root, "rev-parse", f"{tip}^@").split()
+        return len(parents) > 1 and all(is_merged(root, parent, base) for parent in parents)
+    if is_ancestor(root, base, tip) or not (trial := try_merge(root, base, tip)):
         return False
     if not trial.conflicts:
         return trial.tree == tree_of(root, base)
