@@ -85,7 +85,9 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     tax.git("merge", "main", check=False)
     expect(bar).to_contain_text("A merge is under way")
     tax.git("checkout", "--ours", "cart.js")
-    tax.commit("Merge main")
+    tax.write({"src/é.js": "x\nadapted\n"}).commit("Merge main")
+    own = {each["path"]: each["added"] for each in service.json("changes", second)["files"]}
+    assert own == {"cart.js": 1, "src/é.js": 1}, "what main brought is not this run's"
     expect(bar).not_to_contain_text("conflict", ignore_case=True)
     button(bar, "Merge…").click()
     button(dialog, "Merge").click()

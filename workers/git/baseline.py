@@ -6,12 +6,13 @@ from pathlib import Path
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.state import Run
+from etabli.workers.git.bases import answer, base_of, find_base
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 from etabli.workers.git.comparing import differing_entries
 from etabli.workers.git.marks import Mark, Marks
 from etabli.workers.git.released_baseline import converted_baseline
-from etabli.workers.git.snapshots import overlay, snapshot
+from etabli.workers.git.snapshots import Entry, overlay, snapshot
 
 _MARKS: tuple[Mark, ...] = ("start", "committed", "turn")
 
@@ -60,5 +61,33 @@ def absorb(folder: Path, work: str, before: str, after: str) -> None:
         brought = differing_entries(checkout, before, after)
         for mark in ("start", "turn"):
             if tree := marks.tree(mark):
-                own = {entry.path for entry in differing_entries(checkout, tree, before)}
-                marks.set({mark: overlay(checkout, tree, (each for each in brought if each.path not in own))})
+                marks.set({mark: _moved_on(checkout, tree, before, brought)})
+
+
+def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
+    """The same for each merge of the base that the agent or the person has made. Gives the new baseline.
+
+    It takes the base's side and not the merge's result, so what was changed in merging stays in view.
+    """
+    listing = ("rev-list", "--first-parent", "--merges", "--parents", "--reverse")
+    merges = (*listing, f"--max-age={int(run.opened_at)}", "HEAD")
+    if not answer(checkout.root, *merges, "--"):
+        return start
+    name, tree = base_of(checkout.root, run.base), start
+    if not (base := name and find_base(checkout.root, name)):
+        return start
+    for line in checkout.line(*merges, f"^{base.commit}", "--").splitlines():
+        _, ours, theirs, *_ = line.split()
+        if answer(checkout.root, "merge-base", theirs, base.commit) == theirs:
+            fork = answer(checkout.root, "merge-base", ours, theirs) or theirs
+            tree = _moved_on(checkout, tree, ours, differing_entries(checkout, fork, theirs))
+    if tree != start:
+        Marks(checkout, run.work).set({"start": tree})
+    return tree
+
+
+def _moved_on(checkout: Checkout, mark: str, before: str, brought: list[Entry]) -> str:
+    """The mark's tree with what was brought, save in the files where it differs from `before`."""
+    own = {entry.path for entry in differing_entries(checkout, mark, before)}
+    taken = [entry for entry in brought if entry.path not in own]
+    return overlay(checkout, mark, taken) if taken else mark

@@ -9,7 +9,7 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Scope
-from etabli.workers.git.baseline import find_baseline
+from etabli.workers.git.baseline import absorb_merges, find_baseline
 from etabli.workers.git.bases import base_of, full_name
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
@@ -60,7 +60,9 @@ class Review:
 
     @_Once
     def start(self) -> str | None:
-        return find_baseline(self.checkout, self._run.work, self._files) if self.checkout else None
+        if self.checkout and (start := find_baseline(self.checkout, self._run.work, self._files)):
+            return absorb_merges(self.checkout, self._run, start)
+        return None
 
     @_Once
     def now(self) -> str:
