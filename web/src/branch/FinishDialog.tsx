@@ -32,6 +32,7 @@ export function FinishDialog({
       title={words.title(titleOf(run))}
       verb={losses.length ? words.discardVerb : words.verb}
       isReady={plan !== undefined}
+      isDestructive={losses.length > 0}
       work={() => start({ type: "finish", run: id, discard: losses, interrupt, teardown })}
       onClose={onClose}
     >

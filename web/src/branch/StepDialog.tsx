@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
+import type { ButtonProps } from "../design/buttons";
+import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
 import { RefusalOrCommands } from "../opening/RefusalOrCommands";
 import { COMMIT_MESSAGE_CHARS } from "../protocol";
@@ -9,13 +11,16 @@ interface Props {
   title: string;
   verb: string;
   isReady: boolean;
+  /** Whether it loses work. Then only its button starts it, and not Enter elsewhere in the form. */
+  isDestructive?: boolean;
   /** Starts the job. The dialog then closes, since the bar shows how it goes. */
   work(): Promise<unknown>;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function StepDialog({ title, verb, isReady, work, onClose, children }: Props): JSX.Element {
+export function StepDialog(props: Props): JSX.Element {
+  const { title, verb, isReady, isDestructive, work, onClose, children } = props;
   const [form, action] = [useId(), useAction()];
 
   async function go(): Promise<void> {
@@ -24,10 +29,13 @@ export function StepDialog({ title, verb, isReady, work, onClose, children }: Pr
 
   function submit(event: Event): void {
     event.preventDefault();
-    if (!action.busy) go();
+    if (!action.busy && !isDestructive) go();
   }
 
-  const confirm = { label: verb, type: "submit", form, busy: action.busy, disabled: !isReady } as const;
+  const manner: Partial<ButtonProps> = isDestructive
+    ? { tone: "primary destructive", onClick: (event) => isRepeatedClick(event) || action.busy || go() }
+    : { type: "submit", form };
+  const confirm = { ...manner, label: verb, busy: action.busy, disabled: !isReady };
   return (
     <Dialog title={title} confirm={confirm} onClose={onClose}>
       <form

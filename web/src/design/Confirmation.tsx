@@ -8,6 +8,8 @@ export interface Proposal {
   title: string;
   /** On the button that does it. */
   verb: string;
+  /** Whether it loses work for good. */
+  isDestructive?: boolean;
   details: ComponentChildren;
   work(): Promise<unknown>;
 }
@@ -18,7 +20,8 @@ export function Confirmation({ proposal, onClose }: { proposal: Proposal; onClos
     if (!isRepeatedClick(event) && !action.busy && (await action.attempt(proposal.work, proposal.verb)))
       onClose();
   }
-  const button = { label: proposal.verb, busy: action.busy, onClick: confirm };
+  const tone = proposal.isDestructive ? "primary destructive" : "primary";
+  const button = { label: proposal.verb, tone, busy: action.busy, onClick: confirm };
   return (
     <Dialog title={proposal.title} confirm={button} onClose={onClose}>
       {proposal.details}

@@ -22,6 +22,7 @@ export function removalOf({ call, withTilde }: Service, { path, branch, losses }
   return {
     title: words.removeTitle,
     verb: losses.length ? words.discardVerb : words.removeVerb,
+    isDestructive: losses.length > 0,
     details: (
       <>
         <p class="mono wrapped">{withTilde(path)}</p>

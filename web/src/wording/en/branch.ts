@@ -107,7 +107,7 @@ export const branch = {
         `Its dependencies and caches go with it: ${names}${more > 0 ? ` and ${number(more)} more` : ""}.`,
       shared: "The worktree and its branch are kept, since another run lives in it.",
       noWorktree: "Its folder and its branch stay as they are.",
-      deletes: (branch: string) => `The branch ${branch} is deleted, since all of it is merged.`,
+      deletes: (branch: string) => `The branch ${branch} is deleted, since it has no commit left to merge.`,
       keeps: (branch: string) => `The branch ${branch} is kept, with its commits.`,
       teardown: "First run the teardown:",
       done: "Finished",

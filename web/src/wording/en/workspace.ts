@@ -65,7 +65,7 @@ export const workspace = {
     toOther: "Go to that run",
     archived: "This run is archived",
     archivedTag: "archived",
-    archivedWhy: "It is off the list, and nothing of it is lost.",
+    archivedWhy: "It is off the list, and its conversation is kept.",
     unarchive: "Bring back",
   },
 

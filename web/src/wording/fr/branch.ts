@@ -114,7 +114,8 @@ export const branch: typeof english = {
         `Ses dépendances et ses caches partent avec lui : ${names}${more > 0 ? ` et ${count(more, "autre")}` : ""}.`,
       shared: "Le worktree et sa branche sont conservés, car une autre séance y travaille.",
       noWorktree: "Son dossier et sa branche restent tels quels.",
-      deletes: (branch) => `La branche ${branch} est supprimée, car elle est entièrement fusionnée.`,
+      deletes: (branch) =>
+        `La branche ${branch} est supprimée, car il ne lui reste aucun commit à fusionner.`,
       keeps: (branch) => `La branche ${branch} est conservée, avec ses commits.`,
       teardown: "Lancer d’abord le nettoyage :",
       done: "Terminé",

@@ -68,7 +68,7 @@ export const workspace: typeof english = {
     toOther: "Aller à cette séance",
     archived: "Cette séance est archivée",
     archivedTag: "archivée",
-    archivedWhy: "Elle a quitté la liste, et rien n’en est perdu.",
+    archivedWhy: "Elle a quitté la liste, et sa conversation est conservée.",
     unarchive: "Désarchiver",
   },
 
