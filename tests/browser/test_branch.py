@@ -86,7 +86,9 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     button(bar, "Ask the agent to resolve").click()
     expect(page.locator(".prompt").last).to_contain_text("then merge `main` into this branch")
     tax.git("merge", "main", check=False)
-    expect(bar).to_contain_text("A merge is under way")
+    button(bar, "Ask the agent to complete it").click()
+    expect(page.locator(".prompt").last).to_contain_text("A git merge is under way")
+    expect(bar).not_to_contain_text("Nothing was changed")
     tax.git("checkout", "--ours", "cart.js")
     tax.write({"src/é.js": "x\nadapted\n"}).commit("Merge main")
     own = {each["path"]: each["added"] for each in service.json("changes", second)["files"]}
@@ -126,6 +128,12 @@ def test_a_pull_request_is_opened_and_its_failing_check_goes_to_the_agent(servic
         expect(page.locator(".prompt").last).to_contain_text("FAIL cart.test.js: expected 19.99")
         button(dialog.get_by_role("region", name="Comments"), "Send to the agent").click()
         expect(page.locator(".prompt").last).to_contain_text("Hide it at <b>0</b>.")
+
+        page.keyboard.press("Escape")
+        work.git("commit", "-q", "--amend", "-m", "Reworded")
+        button(bar, "Push").click()
+        button(bar, "Send to the agent").click()
+        expect(page.locator(".prompt").last).to_contain_text("[rejected]")
 
     left = shop.worktree("left").write({"draft.md": "x"})
     page.goto(f"{service.url}/settings")

@@ -21,6 +21,7 @@ import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { Visible } from "../text/Visible";
 import { t } from "../wording/branch";
+import { AskAgent } from "./AskAgent";
 import { CommitDialog } from "./CommitDialog";
 import { Conflicts } from "./Conflicts";
 import { FinishDialog } from "./FinishDialog";
@@ -76,8 +77,9 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];
   useFocusHeir(".branch-bar", () => [".branch-bar"]);
   const [branch, request] = [standing.branch.value, standing.request.value];
-  // Once the base is merged in, the conflict that stopped a job is gone.
-  const news = latest?.problem?.code === "conflict" && branch?.behind === 0 ? undefined : latest;
+  // Once the base is being merged in, the conflict that stopped a job is old news.
+  const isTakenUp = branch?.behind === 0 || Boolean(branch?.under_way);
+  const news = latest?.problem?.code === "conflict" && isTakenUp ? undefined : latest;
   const toldByJob = news?.problem?.code === "conflict" ? news.problem.subject : undefined;
 
   function take(step: Step): void {
@@ -100,7 +102,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
   );
 
   if (branch === undefined && !standing.branch.failure) return null;
-  const [first = "finish", second] = branch ? nextSteps(branch, request) : [];
+  const [first, second]: Step[] = branch ? nextSteps(branch, request) : ["finish"];
   const isDue = first !== "finish" || request?.state === "merged" || (branch?.merged && job !== undefined);
   const common = { start, onClose: () => setDialog(undefined) };
   return (
@@ -108,12 +110,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
       <div class="branch-notices">
         <Refusal of={action} />
         {news && <JobCard key={news.job} job={news} output={output} onDismiss={dismiss} />}
-        {branch?.under_way && !isUnderWay && (
-          <div class="branch-notice warning">
-            <TriangleAlert />
-            <p>{t.branch.underWay(branch.under_way)}</p>
-          </div>
-        )}
+        {branch?.under_way && !isUnderWay && <HalfDone operation={branch.under_way} />}
         {!branch?.under_way && (
           <Conflicts
             conflicts={standing.conflicts.filter((each) => each.with !== toldByJob)}
@@ -128,7 +125,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
       <div class="branch-row flex-row">
         {branch ? <Position branch={branch} /> : <p class="position muted">{t.branch.none}</p>}
         {second && button(second, "other-way")}
-        {button(first, isDue ? "primary" : "")}
+        {first && button(first, isDue ? "primary" : "")}
         {branch && (
           <MoreMenu label={t.branch.allSteps}>{STEPS.map((step) => button(step, "quiet"))}</MoreMenu>
         )}
@@ -138,6 +135,18 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
       {branch && dialog === "request" && <NewRequestDialog branch={branch} {...common} />}
       {dialog === "finish" && <FinishDialog {...common} />}
     </section>
+  );
+}
+
+function HalfDone({ operation }: { operation: string }): JSX.Element {
+  return (
+    <div class="branch-notice warning">
+      <TriangleAlert />
+      <div class="stack">
+        <p>{t.branch.underWay(operation)}</p>
+        <AskAgent label={t.branch.complete} compose={() => t.branch.prompts.complete(operation)} />
+      </div>
+    </div>
   );
 }
 

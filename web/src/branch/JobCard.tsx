@@ -14,7 +14,7 @@ import { useAction } from "../service/useAction";
 import { t } from "../wording/branch";
 import { AskAgent } from "./AskAgent";
 import { Paths } from "./Paths";
-import { hookPrompt, resolvePrompt } from "./prompts";
+import { hookPrompt, rejectedPrompt, resolvePrompt } from "./prompts";
 
 // For these, what the command printed is the explanation.
 const EXPLAINED_BY_OUTPUT = ["hook_failed", "teardown_failed"];
@@ -81,6 +81,9 @@ export function JobCard({
         )}
         {problem?.code === "hook_failed" && (
           <AskAgent label={t.branch.send} compose={() => hookPrompt(problem.subject, output)} />
+        )}
+        {problem?.code === "push_rejected" && (
+          <AskAgent label={t.branch.send} compose={() => rejectedPrompt(output)} />
         )}
         <Refusal of={stopping} />
       </div>

@@ -16,10 +16,13 @@ export function listOf(paths: string[]): string {
 export const resolvePrompt = (base: string, paths: string[]): string =>
   t.branch.prompts.resolve(base, listOf(paths));
 
-export function hookPrompt(hook: string, output: string): string {
-  const end = withoutColours(settled(output)).trim().slice(-OUTPUT_CHARS);
-  return t.branch.prompts.hook(hook, asConsoleBlock(end));
-}
+const endOf = (output: string): string =>
+  asConsoleBlock(withoutColours(settled(output)).trim().slice(-OUTPUT_CHARS));
+
+export const hookPrompt = (hook: string, output: string): string =>
+  t.branch.prompts.hook(hook, endOf(output));
+
+export const rejectedPrompt = (output: string): string => t.branch.prompts.rejected(endOf(output));
 
 export const checkPrompt = ({ name, address }: Check, log: string): string =>
   t.branch.prompts.check(asConsoleBlock([name, address, log].filter(Boolean).join("\n")));

@@ -17,6 +17,7 @@ const AHEAD: Branch = {
 
 test.each<[Partial<Branch>, PullRequest["state"] | null, Step[]]>([
   [{ uncommitted: 2 }, "open", ["commit"]],
+  [{ uncommitted: 2, under_way: "merge" }, null, []],
   [{}, null, ["merge", "request"]],
   [{ unpushed: 0 }, "closed", ["merge", "request"]],
   [{ remote: null }, null, ["merge"]],

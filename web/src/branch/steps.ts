@@ -27,6 +27,7 @@ export function isPossible(step: Step, branch: Branch, request: Request): boolea
 /** The first is the likeliest. The second, if any, is the other way to go. */
 export function nextSteps(branch: Branch, request: Request): Step[] {
   const can = (step: Step): boolean => isPossible(step, branch, request);
+  if (branch.under_way) return [];
   if (can("commit")) return ["commit"];
   if (request?.state === "merged" && !branch.unpushed) return ["finish"];
   if (isOpen(request) || !branch.base) return can("push") && branch.unpushed ? ["push"] : ["finish"];

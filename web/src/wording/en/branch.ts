@@ -23,6 +23,7 @@ export const branch = {
     leftOut: (files: number) => `This leaves out ${count(files, "file")} with uncommitted changes.`,
     more: (files: number) => `and ${number(files)} more`,
     resolve: "Ask the agent to resolve",
+    complete: "Ask the agent to complete it",
     send: "Send to the agent",
     asked: "Sent to the agent",
 
@@ -119,6 +120,10 @@ export const branch = {
         `Write a commit message for the uncommitted changes in these files, in the style of this repository's log. Do not commit. Answer with the message alone.\n\n${files}`,
       resolve: (base: string, files: string) =>
         `This branch conflicts with \`${base}\` in these files:\n\n${files}\n\nCommit your work if need be, then merge \`${base}\` into this branch. Resolve the conflicts so that the intent of both sides is kept, check the result, and commit the merge. Do not change \`${base}\`, and do not push.`,
+      complete: (operation: string) =>
+        `A git ${operation} is under way in this checkout. Resolve any conflicts so that the intent of both sides is kept, check the result, and complete it. Do not push.`,
+      rejected: (output: string) =>
+        `The push of this branch was rejected with the output below. If the remote branch has commits that this one lacks, merge them in. Otherwise tell me the cause. Do not push.\n\n${output}`,
       hook: (hook: string, output: string) =>
         `The ${hook} hook failed with the output below. Mend the cause, without bypassing the hook.\n\n${output}`,
       check: (log: string) => `This check of the pull request failed. Find the cause and mend it.\n\n${log}`,

@@ -30,6 +30,7 @@ export const branch: typeof english = {
     leftOut: (files) => `Cela laisse de côté les modifications non validées de ${count(files, "fichier")}.`,
     more: (files) => `et ${count(files, "autre")}`,
     resolve: "Demander à l’agent de résoudre",
+    complete: "Demander à l’agent de le terminer",
     send: "Envoyer à l’agent",
     asked: "Envoyé à l’agent",
 
@@ -127,6 +128,10 @@ export const branch: typeof english = {
         `Rédige un message de commit pour les modifications non validées de ces fichiers, dans le style et la langue du journal de ce dépôt. Ne valide rien. Réponds par le message seul.\n\n${files}`,
       resolve: (base, files) =>
         `Cette branche est en conflit avec \`${base}\` dans ces fichiers :\n\n${files}\n\nValide ton travail s’il le faut, puis fusionne \`${base}\` dans cette branche. Résous les conflits en gardant l’intention des deux côtés, vérifie le résultat, et valide la fusion. Ne modifie pas \`${base}\`, et ne pousse rien.`,
+      complete: (operation) =>
+        `Un git ${operation} est en cours dans ce dossier. Résous les éventuels conflits en gardant l’intention des deux côtés, vérifie le résultat, et termine-le. Ne pousse rien.`,
+      rejected: (output) =>
+        `L’envoi de cette branche a été refusé avec la sortie ci-dessous. Si la branche distante a des commits qui manquent à celle-ci, fusionne-les. Sinon, dis-moi la cause. Ne pousse rien.\n\n${output}`,
       hook: (hook, output) =>
         `Le hook ${hook} a échoué avec la sortie ci-dessous. Corrige la cause, sans contourner le hook.\n\n${output}`,
       check: (log) =>
