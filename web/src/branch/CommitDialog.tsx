@@ -29,7 +29,9 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
   const listed = useLastRead({ type: "list_uncommitted", run });
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [rows, setRows] = useState(ROWS);
-  const [files, words] = [listed.value ?? [], t.branch.commit];
+  // Staged files are left out unless they are ticked, so they must not be out of sight.
+  const files = [...(listed.value ?? [])].sort((a, b) => Number(!a.staged) - Number(!b.staged));
+  const words = t.branch.commit;
   const isChosen = ({ path, staged }: UncommittedFile): boolean => ticks.get(path) ?? !staged;
   const paths = files.filter(isChosen).map(({ path }) => path);
   const tick = (some: UncommittedFile[], on: boolean): void =>
@@ -63,7 +65,11 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
       {!listed.value && !listed.failure && <Loading />}
       {files.length > 0 && (
         <fieldset class="commit-files" aria-label={words.files}>
-          <Tick checked={paths.length === files.length} onChange={(on) => tick(files, on)}>
+          <Tick
+            checked={paths.length === files.length}
+            isMixed={paths.length > 0 && paths.length < files.length}
+            onChange={(on) => tick(files, on)}
+          >
             {words.all}
           </Tick>
           {files.slice(0, rows).map((file) => (

@@ -76,6 +76,7 @@ export function MessageField({ label, value, onInput }: FieldProps): JSX.Element
 
 export function Tick(props: {
   checked: boolean;
+  isMixed?: boolean;
   onChange(on: boolean): void;
   children: ComponentChildren;
 }): JSX.Element {
@@ -84,6 +85,7 @@ export function Tick(props: {
       <input
         type="checkbox"
         checked={props.checked}
+        indeterminate={props.isMixed ?? false}
         onChange={({ currentTarget }) => props.onChange(currentTarget.checked)}
       />
       {props.children}
