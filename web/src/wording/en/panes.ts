@@ -4,6 +4,7 @@ export const panes = {
   panes: {
     title: "Panes",
     names: { changes: "Changes", files: "Files", shell: "Shell", preview: "Preview" },
+    conflicts: "Conflicts",
     close: "Close the pane",
     width: "Width of the pane",
     back: (requests: number) =>

@@ -5,6 +5,7 @@ export const panes: typeof english = {
   panes: {
     title: "Volets",
     names: { changes: "Modifications", files: "Fichiers", shell: "Shell", preview: "Aperçu" },
+    conflicts: "Conflits",
     close: "Fermer le volet",
     width: "Largeur du volet",
     back: (requests) =>
