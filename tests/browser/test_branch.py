@@ -37,7 +37,7 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     expect(bar).to_contain_text("Level with main · 3 files to commit")
     audit(page, bar)
     button(page, "Close the pane").click()
-    button(page, "Changes +3 −2 Conflicts").click()
+    button(page, re.compile(r"^Changes \+3 .2 Conflicts$")).click()
     assert service.json("changes", first)["conflicts"] == [{"path": "cart.js", "with": second}]
 
     hook = round_.hook("pre-commit", "echo 'lint: @cart.js has no semicolon'; exit 1")
