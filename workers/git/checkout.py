@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import GitError, git
 from etabli.workers.git.repository import checkout_root
 
-_PERSONAL_SCOPES = ("system", "global", "command")
-# Git LFS starts the programs of its extensions in turn.
-_PROGRAM_SECTIONS = ("filter.", "lfs.extension.")
 _SETTINGS = {
     # A file with mixed line ends is no reason not to read it.
     "core.safecrlf": "false",
@@ -17,8 +15,6 @@ _SETTINGS = {
     "core.splitIndex": "false",
     "diff.suppressBlankEmpty": "false",
 }
-# A partial clone would fetch what it lacks, through a command of its own choice.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 class Checkout:
@@ -29,10 +25,7 @@ class Checkout:
         if not os.path.lexists(root / ".git"):
             raise GitError("the folder is in no repository")
         self.folder, self.root = folder, root
-        settings = _SETTINGS | _personal_filters(root)
-        self._variables = _OFFLINE | {"GIT_WORK_TREE": str(root), "GIT_CONFIG_COUNT": str(len(settings))}
-        for number, (key, value) in enumerate(settings.items()):
-            self._variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        self._settings = _SETTINGS | skipped_filters(root)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Checkout) and other.root == self.root
@@ -47,8 +40,15 @@ class Checkout:
         variables: Mapping[str, str] | None = None,
         statuses: tuple[int, ...] = (0,),
     ) -> bytes:
-        variables = self._variables | dict(variables or {})
-        return git(self.root, *arguments, stdin=stdin, variables=variables, statuses=statuses)
+        variables = {"GIT_WORK_TREE": str(self.root), **(variables or {})}
+        return git(
+            self.root,
+            *arguments,
+            stdin=stdin,
+            variables=variables,
+            settings=self._settings,
+            statuses=statuses,
+        )
 
     def line(self, *arguments: str, stdin: bytes = b"") -> str:
         return os.fsdecode(self.git(*arguments, stdin=stdin)).removesuffix("\n")
@@ -77,16 +77,3 @@ class Checkout:
     def ignores_folder(self) -> bool:
         """A repository that tracks a home folder often ignores whole projects."""
         return self.folder != self.root and bool(self.ignored([str(self.folder.relative_to(self.root))]))
-
-
-def _personal_filters(root: Path) -> dict[str, str]:
-    """For each setting of a filter that the repository makes: the person's own value, or none."""
-    listed = os.fsdecode(git(root, "config", "-z", "--list", "--show-scope")).split("\0")[:-1]
-    personal, overridden = {}, set()
-    for scope, entry in zip(listed[::2], listed[1::2], strict=True):
-        key, _, value = entry.partition("\n")
-        if scope in _PERSONAL_SCOPES:
-            personal[key] = value
-        elif key.startswith(_PROGRAM_SECTIONS):
-            overridden.add(key)
-    return {key: personal.get(key, "") for key in overridden}

@@ -18,7 +18,7 @@ _RUN_BY_FETCH_OR_CHECKOUT = re.compile(
 Setting = tuple[str, str]
 
 
-def read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
+def _read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
     """The person's own, and the clone's."""
     listed = git_entries(folder, "config", "-z", "--list", "--show-scope")
     personal: list[Setting] = []
@@ -31,13 +31,13 @@ def read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
 
 def skipped_filters(folder: Path) -> dict[str, str]:
     """For each setting of a filter that the clone makes: the person's own value, or none."""
-    personal, of_clone = read_settings(folder)
+    personal, of_clone = _read_settings(folder)
     return {key: dict(personal).get(key, "") for key, _ in of_clone if key.startswith(_FILTER_SECTIONS)}
 
 
 def worktree_programs(folder: Path) -> list[Setting]:
     """Those that making a worktree could start, and that the person's own settings do not name too."""
-    personal, of_clone = read_settings(folder)
+    personal, of_clone = _read_settings(folder)
     return [
         (key, value)
         for key, value in dict.fromkeys(of_clone)

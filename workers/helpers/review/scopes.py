@@ -10,7 +10,7 @@ from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Scope
 from etabli.workers.git.baseline import absorb_merges, find_baseline
-from etabli.workers.git.bases import base_of, full_name
+from etabli.workers.git.bases import base_of, find_base
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 from etabli.workers.git.contents import Versions
@@ -125,8 +125,8 @@ class Review:
         checkout = self._known_checkout()
         if not (self.base and checkout.resolve("HEAD")):
             return checkout.committed_tree()
-        base = checkout.resolve(f"{full_name(self.folder, self.base) or self.base}^{{commit}}")
-        shared = base and checkout.git("merge-base", base, "HEAD", statuses=(0, 1)).decode().strip()
+        base = find_base(self.folder, self.base)
+        shared = base and checkout.git("merge-base", base.commit, "HEAD", statuses=(0, 1)).decode().strip()
         if not shared:
             raise Refusal("no_changes", f"the base {self.base} is gone, or shares no commit with the branch")
         return checkout.line("rev-parse", f"{shared}^{{tree}}")
