@@ -98,6 +98,19 @@ def test_reading_runs_the_persons_filters_and_nothing_that_the_repository_names(
     assert not (box.root.parent / "ran").exists()
 
 
+def test_a_revert_puts_back_the_same_bytes_whether_or_not_the_clone_s_filter_had_cleaned_them(box):
+    for way in ("clean", "smudge"):
+        box.git("config", f"filter.crypt.{way}", "tr a-z n-za-m")
+    box.commit({".gitattributes": "secret filter=crypt\n", "secret": "committed\n"})
+    checkout = Checkout(box.root)
+    committed = checkout.committed_tree()
+    box.write({"secret": "mine, and never staged\n"})
+    dirty = snapshot(checkout)
+    box.commit({"secret": "the agent's\n"})
+    for before, wanted in ((dirty, b"mine, and never staged\n"), (committed, b"committed\n")):
+        assert TreeDifference(checkout, before, snapshot(checkout)).original("secret").data == wanted
+
+
 def test_a_merge_under_way_a_held_lock_and_odd_files_are_read_and_left_alone(box, monkeypatch):
     monkeypatch.setattr(snapshots, "SNAPSHOT_FILE_BYTES", 1000)
     box.commit({"a": "one\n", "folder/file": "x\n", "swapped": "x\n", "big": "small\n"})

@@ -12,6 +12,7 @@ from etabli.protocol.replies.changes import FileChange
 from etabli.protocol.text import well_formed
 from etabli.workers.git import comparing
 from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import git
 from etabli.workers.git.comparing import Changed, Span, has_blob
 from etabli.workers.git.locking import common_folder
@@ -101,11 +102,29 @@ class TreeDifference(Difference):
             raise unkept(path)
         if before.mode == LINK:
             return Held(stored, None)
-        # A revert is asked for, so the repository's own filters run too, as they would in a checkout.
-        data = git(self.root, "cat-file", "--filters", f"--path={before.path}", before.blob)
+        data = self._checked_out(before)
         if has_blob(after) and after.mode != LINK and self._has_crlf_only_on_disk(after):
             data = b"".join(map(with_crlf, split_lines(data)))
         return Held(data, permissions_for(self.root / after.path, executable=before.mode == EXECUTABLE))
+
+    def _checked_out(self, entry: Entry) -> bytes:
+        """A revert is asked for, so the clone's own filter runs, but only on what it has cleaned.
+
+        A snapshot skips that filter: a file that was not staged is in it as it was on the disk.
+        """
+        command = ("cat-file", "--filters", f"--path={entry.path}", entry.blob)
+        if skipped_filters(self.root) and self._is_staged_or_committed(entry):
+            return git(self.root, *command)
+        return self._checkout.git(*command)
+
+    def _is_staged_or_committed(self, entry: Entry) -> bool:
+        if any(
+            entry.blob in line
+            for line in self._checkout.entries("ls-files", "-z", "--stage", "--", entry.path)
+        ):
+            return True
+        history = ("--objects", "--no-object-names", "--branches", "--ignore-missing", "HEAD")
+        return entry.blob in self._checkout.line("rev-list", *history, "--", entry.path).split()
 
     def _has_crlf_only_on_disk(self, entry: Entry) -> bool:
         """Git then holds its lines without their carriage returns, and a checkout might not put them back."""
