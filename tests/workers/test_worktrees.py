@@ -37,7 +37,9 @@ def test_a_run_of_either_kind_works_in_a_new_worktree(service, tab):
 
 
 def test_a_refused_worktree_says_why_and_leaves_nothing(service, tab):
-    assert "not a git repository" in service.refused("open", service.project, "--worktree", "a")
+    assert "the folder is not a git repository." in service.refused(
+        "open", service.project, "--worktree", "a"
+    )
     repository(service, {".claude/settings.json": json.dumps({"hooks": hook("SessionStart", "touch ran")})})
     for branch, why in (
         ("a b", "not a valid name"),

@@ -100,9 +100,9 @@ def git(
     check_not_cancelled()
     if process.returncode not in statuses:
         said = errors.decode(errors="replace").strip().splitlines() or ["git failed"]
-        raise GitError(
-            next((line for line in said if line.startswith("fatal: ")), said[-1]).removeprefix("fatal: ")
-        )
+        why = next((line for line in said if line.startswith("fatal: ")), said[-1]).removeprefix("fatal: ")
+        is_outside = why.startswith("not a git repository (or any")
+        raise GitError("the folder is not a git repository" if is_outside else why)
     return output
 
 
