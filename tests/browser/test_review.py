@@ -65,9 +65,11 @@ def test_a_restore_leaves_out_the_persons_own_edits_unless_told_and_can_be_undon
     button(dialog, "Restore").click()
     expect(dialog).to_contain_text("Left as they were:notes.md")
     assert (code.exists(), notes.read_text()) == (False, "by hand\n")
+    tab.row(run, added=1)
     button(dialog, "Undo").click()
     expect(dialog).to_have_count(0)
     assert code.read_text() == "written\n"
+    tab.row(run, added=2)
 
     offer()
     mine.check()

@@ -1,10 +1,12 @@
 /** The files of a restore: those to choose from, and what became of them. */
 
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Loading } from "../design/Placeholder";
 import type { Restored, RewindPreview, Run } from "../protocol";
+import { useService } from "../service/context";
 import type { Lookup } from "../service/useLookup";
 import { Target, Visible } from "../text/Visible";
 import { t } from "../wording";
@@ -56,6 +58,14 @@ export type Outcome = Restored & { files: string[]; keep: string[] };
 export function RestoredDialog(props: { run: Run; outcome: Outcome; onClose(): void }): JSX.Element {
   const { run, outcome, onClose } = props;
   const { files, keep, unrestored, undo } = outcome;
+  const { call } = useService();
+  // A comparison corrects the run's counts, which otherwise wait for the agent's next tool.
+  const recount = (): void => void call({ type: "compare", run: run.run }).catch(() => {});
+  useEffect(recount, []);
+  function undone(): void {
+    recount();
+    onClose();
+  }
   const words = t.rewind;
   const listed = (title: string, paths: string[]): JSX.Element | false =>
     paths.length > 0 && (
@@ -67,7 +77,7 @@ export function RestoredDialog(props: { run: Run; outcome: Outcome; onClose(): v
   return (
     <Dialog title={unrestored.length ? words.partly : words.restored} onClose={onClose}>
       {undo && (
-        <Undoable run={run.run} undo={undo} onUndone={onClose}>
+        <Undoable run={run.run} undo={undo} onUndone={undone}>
           {words.putBack(files.length - keep.length - unrestored.length)}
         </Undoable>
       )}
