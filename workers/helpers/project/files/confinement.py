@@ -33,6 +33,8 @@ def find_place(folder: Path, given: str) -> Place:
     for each in dict.fromkeys((shown, real)):
         if code := _why_hidden(folder, each, is_folder=os.path.isdir(real)):  # noqa: PTH112 (it cannot raise)
             raise Refusal(code, given)
+    if not folder.exists():
+        raise Refusal("folder_missing", folder)
     if not os.path.lexists(real):
         raise Refusal("file_missing", given)
     if is_ignored(folder, real) or (shown != real and is_ignored(folder, _up_to_link(folder, shown))):
