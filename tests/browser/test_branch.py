@@ -71,7 +71,11 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     button(dialog, "Squash and merge").click()
     expect(bar).to_contain_text("Merged into main")
     round_.write({".etabli.toml": 'teardown = "echo >>$HOME/down"'})
+    button(page, "Comment on line 1").first.click()
+    page.keyboard.type("One more thing")
+    button(page, "Add to the review").click()
     choose_step(bar, "Finish…")
+    expect(dialog).to_contain_text("You have not sent your review, of 1 comment.")
     expect(dialog).to_contain_text("changed: notes.md")
     audit(page, dialog)
     for keys in ("Enter", "Control+Enter"):
@@ -101,12 +105,15 @@ def test_two_runs_conflict_and_one_is_merged_then_the_other(service, tab, visit)
     expect(bar).not_to_contain_text("conflict", ignore_case=True)
     button(bar, "Merge…").click()
     button(dialog, "Merge").click()
+    expect(bar).to_contain_text("Merged into main")
     button(bar, "Finish…").click()
     button(dialog, "Finish").click()
     expect(page.get_by_role("heading", name="Finished")).to_be_visible()
     assert (shop.main.read("cart.js")[:5], (service.home / "down").read_text()) == ("taxed", "\n")
     assert shop.main.git("for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/etabli") == "main"
     assert not tax.path.parent.exists()
+    button(page, "Files").click()
+    expect(page.get_by_role("region", name="Files")).to_contain_text("tax does not exist")
 
 
 def test_a_pull_request_is_opened_and_its_failing_check_goes_to_the_agent(service, tab, visit):

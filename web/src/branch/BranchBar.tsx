@@ -28,7 +28,7 @@ import { FinishDialog } from "./FinishDialog";
 import { JobCard } from "./JobCard";
 import { Request } from "./Request";
 import { MergeDialog, NewRequestDialog } from "./SendingDialogs";
-import { isPossible, nextSteps, STEPS, type Step } from "./steps";
+import { hasLanded, isPossible, nextSteps, STEPS, type Step } from "./steps";
 import { useCommitMessage } from "./useCommitMessage";
 import type { FollowedJob } from "./useJob";
 import { useStanding } from "./useStanding";
@@ -69,7 +69,7 @@ function useNews(job: Job | undefined): [Job | undefined, () => void] {
 
 /** Where the run's branch stands, what is in its way, and its next step. */
 export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null {
-  const { id: run } = useRun();
+  const { id: run, state } = useRun();
   const { job, output, isUnderWay, start } = jobs;
   const standing = useStanding(isShown && !isUnderWay, version);
   const [dialog, setDialog] = useState<Step | undefined>(undefined);
@@ -103,7 +103,8 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
 
   if (branch === undefined && !standing.branch.failure) return null;
   const [first, second]: Step[] = branch ? nextSteps(branch, request) : ["finish"];
-  const isDue = first !== "finish" || request?.state === "merged" || (branch?.merged && job !== undefined);
+  const isLanded = Boolean(branch && hasLanded(branch, state.run.value));
+  const isDue = first !== "finish" || request?.state === "merged" || isLanded;
   const common = { start, onClose: () => setDialog(undefined) };
   return (
     <section class="branch-bar" aria-label={t.branch.name}>
@@ -123,7 +124,11 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
       </div>
       <Request lookup={standing.request} />
       <div class="branch-row flex-row">
-        {branch ? <Position branch={branch} /> : <p class="position muted">{t.branch.none}</p>}
+        {branch ? (
+          <Position branch={branch} isLanded={isLanded} />
+        ) : (
+          <p class="position muted">{t.branch.none}</p>
+        )}
         {second && button(second, "other-way")}
         {first && button(first, isDue ? "primary" : "")}
         {branch && (
@@ -150,11 +155,11 @@ function HalfDone({ operation }: { operation: string }): JSX.Element {
   );
 }
 
-function Position({ branch }: { branch: Branch }): JSX.Element {
-  const { name, base, ahead, behind, merged, uncommitted, unpushed } = branch;
+function Position({ branch, isLanded }: { branch: Branch; isLanded: boolean }): JSX.Element {
+  const { name, base, ahead, behind, uncommitted, unpushed } = branch;
   const words = t.branch.position;
   const facts = [
-    base && (merged && ahead > 0 ? words.merged(base) : words.against(base, ahead, behind)),
+    base && (isLanded ? words.merged(base) : words.against(base, ahead, behind)),
     uncommitted && words.uncommitted(uncommitted),
     unpushed && words.unpushed(unpushed),
   ];

@@ -26,6 +26,7 @@ export function FinishDialog({
   const [teardown, setTeardown] = useState(true);
   const [run, words, losses] = [state.run.value, t.branch.finish, plan?.losses ?? []];
   const stakes = stakesOf(run, outbox.draft.value.trim() !== "");
+  const comments = useService().store.load<unknown[]>(`review.${run.work}`)?.length ?? 0;
   const interrupt = stakes.includes("turn");
   return (
     <StepDialog
@@ -44,6 +45,7 @@ export function FinishDialog({
           <Paths paths={losses.map(wordLoss)} />
         </Callout>
       )}
+      {comments > 0 && <Callout tone="warning">{words.unsentComments(comments)}</Callout>}
       {plan && <Effects plan={plan} stakes={stakes.map((stake) => t.parting.stakes[stake])} />}
       {plan?.teardown && (
         <Tick checked={teardown} onChange={setTeardown}>

@@ -1,6 +1,6 @@
 /** What can be done with a branch, and what most likely comes next. */
 
-import type { Branch, PullRequest } from "../protocol";
+import type { Branch, PullRequest, Run } from "../protocol";
 
 export const STEPS = ["commit", "update", "merge", "push", "request", "finish"] as const;
 export type Step = (typeof STEPS)[number];
@@ -8,6 +8,12 @@ export type Step = (typeof STEPS)[number];
 type Request = Pick<PullRequest, "state"> | null | undefined;
 
 export const isOpen = (request: Request): boolean => request?.state === "open" || request?.state === "draft";
+
+/** Whether the base has the run's work. Git calls a branch merged even if nothing was ever done on it. */
+export function hasLanded(branch: Branch, run: Pick<Run, "added" | "removed">): boolean {
+  const hasCommittedWork = branch.uncommitted === 0 && run.added + run.removed > 0;
+  return branch.merged && (branch.ahead > 0 || hasCommittedWork);
+}
 
 export function isPossible(step: Step, branch: Branch, request: Request): boolean {
   const isSettled = branch.name !== null && !branch.under_way;

@@ -102,6 +102,8 @@ export const branch = {
       verb: "Finish",
       discardVerb: "Discard and finish",
       loses: "This exists nowhere else, and will be lost for good:",
+      unsentComments: (comments: number) =>
+        `You have not sent your review, of ${count(comments, "comment")}.`,
       archives: "The run is archived. Its shells and previews end.",
       removes: (path: string) => `The worktree ${path} is removed.`,
       rebuildable: (names: string, more: number) =>

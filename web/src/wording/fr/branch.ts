@@ -109,6 +109,8 @@ export const branch: typeof english = {
       verb: "Terminer",
       discardVerb: "Abandonner et terminer",
       loses: "Ceci n’existe nulle part ailleurs, et sera perdu pour de bon :",
+      unsentComments: (comments) =>
+        `Vous n’avez pas envoyé votre revue, de ${count(comments, "commentaire")}.`,
       archives: "La séance est archivée. Ses shells et ses aperçus prennent fin.",
       removes: (path) => `Le worktree ${path} est supprimé.`,
       rebuildable: (names, more) =>
