@@ -30,6 +30,8 @@ from etabli.workers.state.events import AlertRaised
 _GLANCE_SECONDS = 0.02
 # A stashed draft can show in the box for a moment, before the prompt that replaces it.
 _SETTLING_SECONDS = 0.4
+# On a busy machine, that prompt can take this long to come.
+_REFILLING_SECONDS = 3
 
 
 class _Mark(NamedTuple):
@@ -92,6 +94,10 @@ class Rewinds:
             self._listing = None
 
     async def settled(self) -> None:
+        """Waits until a rewind that was just confirmed has been followed."""
+        with trio.move_on_after(_REFILLING_SECONDS):
+            while self._step and self._step.confirmation.restores_conversation:
+                await trio.sleep(_GLANCE_SECONDS)
         async with self._following:
             pass
 
@@ -115,6 +121,7 @@ class Rewinds:
             prompts = rewind_menu.listed_prompts([*thread.values()])
             return rewind_menu.chosen_prompt(prompts, view, step.listing)
 
+        typed_at, patience = self._console.typed_at, trio.current_time() + _REFILLING_SECONDS
         view, restores = await self._before_next_key(), step.confirmation.restores_conversation
         # A rewind fills the box.
         if restores is False or (restores is None and not view.box):
@@ -124,8 +131,12 @@ class Rewinds:
             # A summary or a new message has already told the transcript.
             if path and step.size is not None and _has_gone_on(path, step.size):
                 return
-            if restores and await self._cut(view, step.size, chosen):
-                return
+            while restores:
+                if await self._cut(view, step.size, chosen):
+                    return
+                if self._console.typed_at != typed_at or trio.current_time() > patience:
+                    break
+                view = await self._before_next_key()
         self._live.apply(AlertRaised(Alert("rewind_not_followed", "")))
 
     async def _before_next_key(self) -> View:
