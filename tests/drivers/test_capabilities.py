@@ -80,11 +80,11 @@ def test_restore_files(service, tab, open_run):
     (prompt,) = prompt_items(state)
     preview = tab.call("preview_rewind", run=run, prompt=prompt)
     if "restore_files" in state["run"]["capabilities"]:
-        assert preview == {"files": [str(file)], "obstacle": None}
+        assert preview == {"files": [str(file)], "obstacle": None, "edited": []}
         assert tab.call("restore_files", run=run, prompt=prompt, files=[str(file)]) == {"unrestored": []}
         assert not file.exists()
     else:
-        assert preview == {"files": [], "obstacle": "terminal"}
+        assert preview == {"files": [], "obstacle": "terminal", "edited": []}
         assert refusal_code(tab, "restore_files", run=run, prompt=prompt, files=[]) == "only_in_terminal"
         assert file.exists()
 
