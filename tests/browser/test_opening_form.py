@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import transcripts
@@ -72,6 +73,7 @@ def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_rep
     assert (second["cwd"], second["mode"], second["effort"]) == (str(other), "default", None)
 
 
+@pytest.mark.new_service
 def test_what_was_written_outlasts_a_refusal_a_reload_and_consent_and_is_sent_once(service, tab, visit):
     service.settings({"hooks": hook("Stop", "true")}, service.project)
     repository(service, {"a.txt": "one\n"})

@@ -1,6 +1,7 @@
 import os
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import bar, box, button, say, stop_anyway, thread
@@ -122,6 +123,7 @@ def test_a_message_to_a_frozen_worker_stays_in_view_until_it_is_taken(page, tab,
     expect(thread(page)).to_contain_text("echo: are you there")
 
 
+@pytest.mark.new_service
 def test_what_was_never_sent_comes_back_by_way_of_replay_too(service, page, tab, run):
     say(page, script(write(service.project / "a")))
     expect(button(page, "Allow")).to_be_visible()

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from etabli.ops.scripted.environment import as_subscriber
@@ -203,6 +204,7 @@ def test_a_run_says_what_it_waits_for_and_what_can_be_done_when_it_cannot_wake(i
     assert late in page.url
 
 
+@pytest.mark.new_service
 def test_on_a_phone_the_list_is_home_and_archiving_asks_first_and_can_be_undone(service, tab, visit):
     run = named(tab, service.project, "Glue up")
     tab.send(run, script(ENDLESS))

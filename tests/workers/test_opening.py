@@ -67,6 +67,7 @@ def test_a_session_has_what_it_has_in_the_terminal(service, tab):
     assert "sonnet" in service.requests[-1]["model"]
 
 
+@pytest.mark.new_service
 def test_a_folder_with_hooks_or_servers_opens_only_with_consent(service, tab):
     service.settings(HOOK, service.project)
     (service.project / ".mcp.json").write_text('{"mcpServers": {"db": {"command": "true", "args": ["-x"]}}}')
