@@ -31,7 +31,8 @@ export function useDiff(
         if (asking.signal.aborted) return;
         const fresh = { diff, version, before, ignoresWhitespace };
         files.keepDiff(path, fresh);
-        setRead(fresh);
+        // In a task of its own, since parsing a long diff has already filled this one.
+        setTimeout(() => asking.signal.aborted || setRead(fresh));
       },
       (error) => asking.signal.aborted || setFailure(asFailure(error)),
     );

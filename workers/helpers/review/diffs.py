@@ -51,7 +51,7 @@ def text_diff(texts: Texts) -> TextDiff:
             if is_changed and shows_crlf
             else line.removesuffix(b"\n").removesuffix(b"\r")
         )
-        text = bare.decode("utf-8-sig" if hides_bom else "utf-8", "replace")
+        text = bare.removeprefix(codecs.BOM_UTF8 if hides_bom else b"").decode(errors="replace")
         return text if len(text) <= DIFF_LINE_CHARS else f"{text[:DIFF_LINE_CHARS]}…"
 
     added = {index for span in spans for index in span.new}
