@@ -114,7 +114,13 @@ async def finish(options: Namespace) -> None:
     if force:
         async with connect() as client:
             losses = (await client.call(commands.PreviewFinish(run))).losses
-    await _start(commands.Finish(run=run, discard=losses, interrupt=force, teardown=not options.no_teardown))
+    command = commands.Finish(run=run, discard=losses, interrupt=force, teardown=not options.no_teardown)
+    try:
+        await _start(command)
+    except Refusal as refusal:
+        if refusal.problem.code == "bad_project_file":
+            raise CommandError(f"{refusal} --no-teardown finishes without it.") from refusal
+        raise
 
 
 async def job(options: Namespace) -> None:

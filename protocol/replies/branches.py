@@ -120,12 +120,18 @@ class FinishPlan(Struct, frozen=True, kw_only=True):
     # Its ignored folders of dependencies and caches, which a tool makes again.
     rebuildable: tuple[str, ...] = ()
     teardown: str | None = None
+    # Why .etabli.toml cannot be read. A finish must then go without its teardown.
+    teardown_problem: Problem | None = None
     # The commands of .etabli.toml that the person must agree to before the teardown can run.
     not_agreed: tuple[Power, ...] = ()
 
     def check_losses(self, agreed: Iterable[str]) -> None:
         if not set(agreed).issuperset(self.losses):
             raise Refusal("worktree_has_work", self.worktree or "the run", self.losses)
+
+    def check_teardown_is_known(self) -> None:
+        if self.teardown_problem:
+            raise Refusal.of(self.teardown_problem)
 
 
 class KnownWorktree(Struct, frozen=True):

@@ -63,6 +63,8 @@ class BranchCommands:
         # All is checked before the run is stopped, so that a refusal finds nothing done.
         run = lasting.run
         plan.check_losses(command.discard)
+        if command.teardown:
+            plan.check_teardown_is_known()
         if plan.not_agreed and command.teardown:
             raise Refusal.asking_consent("not_agreed", run.run, plan.not_agreed)
         if (run.is_busy or run.asking) and not command.interrupt:

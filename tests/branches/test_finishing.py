@@ -124,5 +124,7 @@ def test_the_teardown_needs_consent_and_its_failure_keeps_the_worktree(shop):
     (shop.home / "etabli/runs/work/record.json").write_bytes(msgspec.json.encode(record))
     agree_for_run(work.run, list(plan(work).not_agreed))
     assert (work.refused(Finish).code, work.output.splitlines()[-1]) == ("teardown_failed", b"down 4100 own")
+    work.write({".etabli.toml": "teardown = ["}).commit()
+    assert work.refused(Finish).code == "bad_project_file"
     work.do(Finish, teardown=False)
     assert not work.path.exists()

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import signal
 import sys
 import uuid
@@ -104,7 +105,9 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     assert "another run lives in it" in service.run("finish", other)
     (listed, _) = json.loads(service.run("disk", "--json"))
     assert (listed["branch"], listed["runs"], listed["bytes"] > 0) == ("beside", [lodger], True)
-    assert "Kept the branch beside" in service.run("finish", lodger, "--force")
+    beside.write({".etabli.toml": "teardown = "})
+    assert re.search("toml cannot be used.*--no-teardown", service.refused("finish", lodger, "--force"))
+    assert "Kept the branch beside" in service.run("finish", lodger, "--force", "--no-teardown")
 
     server = ShellScreen.open(tab, run, command=f"{sys.executable} {mirror.__file__} 127.0.0.1 0")
     ticket = tab.call("open_preview", run=run, port=int(server.shows(r"listening on (\d+)")[1]))["ticket"]

@@ -1806,6 +1806,7 @@ export interface FinishPlan {
   losses: string[];
   rebuildable: string[];
   teardown: string | null;
+  teardown_problem: Problem | null;
   not_agreed: Power[];
 }
 

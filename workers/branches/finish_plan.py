@@ -57,7 +57,10 @@ def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
         return FinishPlan(shared_with=lodgers, branch=branch, losses=lines_of(staged))
     tip = commit_of(own.main, f"refs/heads/{branch}") if branch else None
     losses = staged + (find_losses(own.path) if is_there else [])
-    commands = declared_commands(own.path) if is_there else []
+    try:
+        commands, problem = declared_commands(own.path) if is_there else [], None
+    except Refusal as refusal:
+        commands, problem = [], refusal.problem
     teardown = next((each for each in commands if each.kind == "teardown"), None)
     lacking = lacking_consent(run, commands) if teardown else []
     return FinishPlan(
@@ -68,6 +71,7 @@ def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
         losses=lines_of(loss for loss in losses if not loss.is_rebuildable),
         rebuildable=tuple(well_formed(loss.name) for loss in losses if loss.is_rebuildable),
         teardown=teardown.value if teardown else None,
+        teardown_problem=problem,
         not_agreed=tuple(lacking) if teardown in lacking else (),
     )
 

@@ -36,6 +36,8 @@ def finish(
         return plan
 
     plan, own = agreed_plan(), own_worktree(run)
+    if command.teardown:
+        plan.check_teardown_is_known()
     if own and plan.teardown and command.teardown:
         _tear_down(console, run, own.path)
         # It can take minutes, in which a file can be written or a run opened there.

@@ -23,7 +23,9 @@ export function FinishDialog({
 }): JSX.Element {
   const { id, state, outbox } = useRun();
   const { value: plan, failure } = useLookup({ type: "preview_finish", run: id });
-  const [teardown, setTeardown] = useState(true);
+  const [wantsTeardown, setWantsTeardown] = useState(true);
+  const problem = plan?.teardown_problem;
+  const teardown = wantsTeardown && !problem;
   const [run, words, losses] = [state.run.value, t.branch.finish, plan?.losses ?? []];
   const stakes = stakesOf(run, outbox.draft.value.trim() !== "");
   const comments = useService().store.load<unknown[]>(`review.${run.work}`)?.length ?? 0;
@@ -46,9 +48,14 @@ export function FinishDialog({
         </Callout>
       )}
       {comments > 0 && <Callout tone="warning">{words.unsentComments(comments)}</Callout>}
+      {problem && (
+        <Callout tone="warning">
+          {t.failures[problem.code](problem.subject)} {words.noTeardown}
+        </Callout>
+      )}
       {plan && <Effects plan={plan} stakes={stakes.map((stake) => t.parting.stakes[stake])} />}
       {plan?.teardown && (
-        <Tick checked={teardown} onChange={setTeardown}>
+        <Tick checked={teardown} onChange={setWantsTeardown}>
           <span>
             {words.teardown}{" "}
             <span class="mono">

@@ -113,6 +113,7 @@ export const branch = {
       deletes: (branch: string) => `The branch ${branch} is deleted, since it has no commit left to merge.`,
       keeps: (branch: string) => `The branch ${branch} is kept, with its commits.`,
       teardown: "First run the teardown:",
+      noTeardown: "No teardown will run.",
       done: "Finished",
       leave: "Back to the inbox",
     },

@@ -121,6 +121,7 @@ export const branch: typeof english = {
         `La branche ${branch} est supprimée, car il ne lui reste aucun commit à fusionner.`,
       keeps: (branch) => `La branche ${branch} est conservée, avec ses commits.`,
       teardown: "Lancer d’abord le nettoyage :",
+      noTeardown: "Aucun nettoyage ne sera lancé.",
       done: "Terminé",
       leave: "Retour à l’accueil",
     },
