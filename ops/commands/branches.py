@@ -1,5 +1,6 @@
 """commit, update, merge, push, pr, finish, branch, job and disk."""
 
+import os
 import sys
 import uuid
 from argparse import Namespace
@@ -51,15 +52,22 @@ class _Follower:
     def conclude(self) -> None:
         """A script finds one sentence on stderr, and on stdout the result or else the output of git."""
         assert self.job
-        if self.job.problem:
-            print(*self._output, sep="", end="")
-            raise Refusal.of(self.job.problem)
+        if problem := self.job.problem:
+            print(*self._output, sep="", end="", flush=True)
+            if problem.code == "hook_failed" and _output_goes_to_stderr():
+                # Its details are the hook's last words, which are just above.
+                raise Refusal(problem.code, problem.subject)
+            raise Refusal.of(problem)
         assert self.job.done
         address = self.job.done.address
         for line in (self.job.done.summary, *self.job.done.notes):
             print(printing.visible(line, one_line=True), file=sys.stderr if address else sys.stdout)
         if address:
             print(printing.visible(address, one_line=True))
+
+
+def _output_goes_to_stderr() -> bool:
+    return sys.stderr.isatty() or os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
 
 
 async def _follow(run: str, command: commands.JobCommand[Any] | None) -> None:

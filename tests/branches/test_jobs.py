@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 import uuid
 
@@ -91,6 +92,8 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     hook = work.hook("pre-commit", "echo 'lint: no'; exit 1")
     failed = service.attempt("commit", run, "--message", "Work")
     assert (failed.returncode, failed.stdout, len(failed.stderr.splitlines())) == (1, "lint: no\n", 1)
+    both = service.spawn("commit", run, "--message", "Work", stderr=subprocess.STDOUT)
+    assert both.communicate()[0] == b"lint: no\netabli: The pre-commit hook failed, so git did not go on.\n"
     hook.unlink()
     assert "changed: cart.js" in service.refused("finish", run)
     assert tab.state(run)["run"]["ending"] is None

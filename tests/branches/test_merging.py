@@ -96,6 +96,7 @@ def test_a_conflict_changes_nothing_and_names_its_files(shop):
     for command, fields in ((UpdateBranch, {}), (MergeBranch, {}), (MergeBranch, {"squash": True})):
         problem = work.refused(command, main, **fields)
         assert (problem.code, problem.subject, problem.details) == ("conflict", "main", ("cart.js", "é.js"))
+    assert (work.output.count(b"conflict in cart.js"), b"fix conflicts" in work.output) == (3, False)
 
     # In an action, the person's own merge driver has its say.
     main.git("config", "merge.keep.driver", "true")

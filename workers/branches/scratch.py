@@ -20,6 +20,13 @@ _JUDGING_HOOKS = ("pre-merge-commit", "pre-commit", "prepare-commit-msg", "commi
 # One name serves, since there is one job at a time.
 _NAME = "etabli-merge"
 _SETTINGS = ("rerere.enabled=false", "core.fsmonitor=false", "submodule.recurse=false")
+# These are true of the scratch checkout alone, which is gone by the time they are read.
+_MISLEADING = (
+    b"Automatic merge failed; fix conflicts and then commit the result.",
+    b"Automatic merge went well; stopped before committing as requested",
+    b"Squash commit -- not updating HEAD",
+    b"Not committing merge; use 'git commit' to complete the merge.",
+)
 
 
 def make_merge(
@@ -30,7 +37,8 @@ def make_merge(
         worded = ("--cleanup=whitespace", "--file", file)
         how = ("--squash", "--ff") if squash else ("--no-ff", "--commit", "--no-edit", *worded)
         try:
-            own_git(console, scratch, *settings, "merge", "--quiet", *how, commit)
+            with console.omitting(*_MISLEADING):
+                own_git(console, scratch, *settings, "merge", "--quiet", *how, commit)
         except Refusal as refusal:
             if unmerged := git_entries(scratch, "ls-files", "-z", "--unmerged"):
                 paths = dict.fromkeys(entry.partition("\t")[2] for entry in unmerged)

@@ -11,7 +11,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +52,25 @@ class Console:
 
     def say(self, line: str) -> None:
         self._show(f"{line}\n".encode(errors="replace"))
+
+    @contextlib.contextmanager
+    def omitting(self, *lines: bytes) -> Iterator[None]:
+        """Meanwhile, these whole lines are not shown."""
+        show, held = self._show, b""
+
+        def show_the_rest(chunk: bytes) -> None:
+            nonlocal held
+            *whole, last = (held + chunk).split(b"\n")
+            # A read can end in the middle of one.
+            held = last if any(line.startswith(last) for line in lines) else b""
+            show(b"".join(line + b"\n" for line in whole if line not in lines) + last.removeprefix(held))
+
+        self._show = show_the_rest
+        try:
+            yield
+        finally:
+            self._show = show
+            show(held)
 
     def check_not_stopped(self) -> None:
         if self.must_stop:
