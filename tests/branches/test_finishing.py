@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Commit, Finish, MergeBranch, PushBranch, UpdateBranch
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
+from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.disk import known_worktrees, measure
 from etabli.workers.branches.finish_plan import plan_finish
 from etabli.workers.git.marks import hold
@@ -57,7 +58,7 @@ def test_only_a_merged_or_squashed_branch_goes_and_nothing_else_is_left(shop):
         *("main", "undone", "unmerged")
     ]
     assert (merged.path.parent.exists(), (main.path / ".git/worktrees").exists()) == (False, False)
-    assert merged.do(Finish).notes == (), "it is safe to repeat"
+    assert merged.do(Finish) == Done("The run is archived, and its worktree was already gone.")
 
 
 def test_a_finish_that_was_killed_in_its_removal_is_taken_up(shop):

@@ -43,18 +43,21 @@ def finish(
         # It can take minutes, in which a file can be written or a run opened there.
         plan = agreed_plan()
     console.check_not_stopped()
-    notes = []
+    summary, notes = "Archived the run.", []
     if plan.shared_with:
         notes.append("The worktree and its branch are kept, since another run lives in it.")
     elif own:
+        summary = (
+            "Archived the run, and removed its worktree."
+            if own.path.exists()
+            else "The run is archived, and its worktree was already gone."
+        )
         if left := delete_worktree(own.main, own.path):
             notes.append(f"Some files could not be deleted, and are left in {left}.")
         notes += _settle_branch(own.main, plan)
     with contextlib.suppress(GitError):  # The run may be in no repository.
         drop_marks(Path(run.repository), run.work)
-    return Done(
-        "Archived the run, and removed its worktree." if plan.worktree else "Archived the run.", tuple(notes)
-    )
+    return Done(summary, tuple(notes))
 
 
 def _tear_down(console: Console, run: Run, root: Path) -> None:
