@@ -10,8 +10,9 @@ import pytest
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
 from etabli.workers.git import snapshots
-from etabli.workers.git.baseline import absorb, find_baseline, take_baseline
+from etabli.workers.git.baseline import absorb, absorb_merges, find_baseline, take_baseline
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.contents import read_content
 from etabli.workers.git.marks import Marks, drop_marks
@@ -185,6 +186,40 @@ def test_a_baseline_outlasts_git_s_pruning_absorbs_what_is_not_the_run_s_and_is_
     assert len(box.git("log", "--all", "--oneline").splitlines()) == 1
     drop_marks(box.root, "work")
     assert box.git("for-each-ref", "refs/etabli") == b""
+
+
+@pytest.mark.parametrize("looks_each_time", [True, False])
+def test_what_rebases_and_merges_bring_from_the_base_is_not_the_run_s(box, looks_each_time):
+    box.commit({"own": "1\n", "theirs": "1\n", "both": numbered("both")})
+    box.git("switch", "-qc", "work")
+    take_baseline(box.root, "work")
+    run = Run(run="work", cwd=str(box.root), repository=str(box.root), base="main", opened_at=0)
+
+    def of_run():
+        checkout = Checkout(box.root)
+        return since(box, absorb_merges(checkout, run, Marks(checkout, "work").tree("start")))
+
+    def bring(files, *command):
+        box.git("switch", "-q", "main")
+        box.commit(files)
+        box.git("switch", "-q", "work")
+        box.git(*command, "main")
+        if looks_each_time:
+            of_run()
+
+    bring({"before-any-commit": "1\n"}, "rebase")
+    box.commit({"own": "2\n"})
+    bring({"theirs": "2\n", "merged": "1\n"}, "merge", "--no-edit")
+    bring({"theirs": "3\n"}, "rebase")
+    bring({"theirs": "1\n", "merged": None}, "pull", "--rebase", ".")
+    box.write({"both": "mine\n" + numbered("both")})
+    assert of_run() == of_run() == {"own": (1, 1), "both": (1, 0)}
+
+    # Once the base has the run's own commits, they are still its changes.
+    box.commit({})
+    box.git("branch", "-f", "main", "work")
+    bring({"theirs": "4\n"}, "rebase")
+    assert of_run() == {"own": (1, 1), "both": (1, 0)}
 
 
 def test_the_first_release_s_baseline_is_converted(box, tmp_path):

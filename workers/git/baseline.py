@@ -1,8 +1,11 @@
 """The files as a piece of work found them. Without a baseline, only the agent's own edits are shown."""
 
 import contextlib
+import itertools
 import math
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.state import Run
@@ -15,6 +18,15 @@ from etabli.workers.git.released_baseline import converted_baseline
 from etabli.workers.git.snapshots import Entry, overlay, snapshot
 
 _MARKS: tuple[Mark, ...] = ("start", "committed", "turn")
+_REFLOG_ENTRIES = 200
+_REBASE = re.compile(r"\w+ \S*@\{(?P<at>\d+)\} .*finish.*: refs/heads/\S+ onto (?P<onto>[0-9a-f]{40,})")
+
+
+class _Meeting(NamedTuple):
+    """The branch's last commit before a merge or a rebase, and the commit that it took in."""
+
+    ours: str
+    theirs: str
 
 
 def take_baseline(folder: Path, work: str, *, as_of: float = math.inf) -> None:
@@ -65,25 +77,44 @@ def absorb(folder: Path, work: str, before: str, after: str) -> None:
 
 
 def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
-    """The same for each merge of the base that the agent or the person has made. Gives the new baseline.
+    """The same for each merge of the base, or rebase on it, by the agent or the person. Gives the baseline.
 
-    It takes the base's side and not the merge's result, so what was changed in merging stays in view.
+    It takes the base's side and not the result, so what was changed in merging stays in view.
     """
-    listing = ("rev-list", "--first-parent", "--merges", "--parents", "--reverse")
-    merges = (*listing, f"--max-age={int(run.opened_at)}", "HEAD")
-    if not answer(checkout.root, *merges, "--"):
+    rebases = _rebases(checkout, run.opened_at)
+    if not (rebases or _merges(checkout, run.opened_at, "HEAD")):
         return start
     name, tree = base_of(checkout.root, run.base), start
     if not (base := name and find_base(checkout.root, name)):
         return start
-    for line in checkout.line(*merges, f"^{base.commit}", "--").splitlines():
-        _, ours, theirs, *_ = line.split()
+    meetings: list[_Meeting] = []
+    for rebase in rebases:
+        # It dropped the merges that came before it.
+        meetings += [*_merges(checkout, run.opened_at, rebase.ours, f"^{base.commit}"), rebase]
+    for ours, theirs in meetings + _merges(checkout, run.opened_at, "HEAD", f"^{base.commit}"):
         if answer(checkout.root, "merge-base", theirs, base.commit) == theirs:
             fork = answer(checkout.root, "merge-base", ours, theirs) or theirs
             tree = _moved_on(checkout, tree, ours, differing_entries(checkout, fork, theirs))
     if tree != start:
         Marks(checkout, run.work).set({"start": tree})
     return tree
+
+
+def _merges(checkout: Checkout, since: float, *commits: str) -> list[_Meeting]:
+    listing = ("rev-list", "--first-parent", "--merges", "--parents", "--reverse", f"--max-age={int(since)}")
+    lines = answer(checkout.root, *listing, *commits, "--") or ""
+    return [_Meeting(*line.split()[1:3]) for line in lines.splitlines()]
+
+
+def _rebases(checkout: Checkout, since: float) -> list[_Meeting]:
+    """Oldest first. A rebase leaves no trace in the commits, but the branch's reflog tells of it."""
+    listing = ("log", "--walk-reflogs", "--no-show-signature", f"--max-count={_REFLOG_ENTRIES}")
+    lines = answer(checkout.root, *listing, "--date=unix", "--format=%H %gd %gs", "@{0}", "--") or ""
+    return [
+        _Meeting(earlier.partition(" ")[0], rebase["onto"])
+        for earlier, entry in itertools.pairwise(reversed(lines.split("\n")))
+        if (rebase := _REBASE.fullmatch(entry)) and int(rebase["at"]) >= int(since)
+    ]
 
 
 def _moved_on(checkout: Checkout, mark: str, before: str, brought: list[Entry]) -> str:
