@@ -72,6 +72,8 @@ def test_the_pane_follows_the_agent_and_shows_each_scope_as_git_counts_it(servic
     expect(totals).to_have_text("1 file +1 −0")
     pane.get_by_role("combobox", name="Scope").select_option(label="Uncommitted")
     expect(totals).to_have_text("3 files +4 −2")
+    page.reload()
+    expect(totals).to_have_text("3 files +4 −2")
     assert git(service, "diff", "--shortstat") == "3 files changed, 4 insertions(+), 2 deletions(-)"
     expect(button(page, "Changes +3 −2")).to_be_visible()
 

@@ -38,9 +38,10 @@ function writesIn(thread: Item[]): string {
 
 /** Follows the run's changes while they are shown. One question is out at a time. */
 export function useComparison(isShown: boolean): Watched {
-  const { call, status } = useService();
+  const { call, status, store } = useService();
   const { id: run, state } = useRun();
-  const [scope, setScope] = useState<Scope>("run");
+  const scopeKey = `scope.${state.run.peek().work}`;
+  const [scope, showScope] = useState(() => store.load<Scope>(scopeKey) ?? "run");
   const [ignoresWhitespace, setIgnores] = useState(preferences.load<boolean>("ignoresWhitespace") ?? false);
   const [compared, setCompared] = useState<Compared | undefined>(undefined);
   const [failure, setFailure] = useState<Failure | undefined>(undefined);
@@ -96,6 +97,16 @@ export function useComparison(isShown: boolean): Watched {
     if (heard.current.news !== news || (isReady && !heard.current.isReady)) look.current?.();
     heard.current = { news, isReady };
   }, [news, isReady]);
+
+  function setScope(picked: Scope): void {
+    showScope(picked);
+    store.save(scopeKey, picked === "run" ? undefined : picked);
+  }
+
+  // The scope that was kept may be of no use now, and only an answer tells which others there are.
+  useLayoutEffect(() => {
+    if (failure && !compared) showScope("run");
+  }, [failure]);
 
   function setIgnoresWhitespace(ignores: boolean): void {
     setIgnores(ignores);

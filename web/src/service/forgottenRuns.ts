@@ -16,6 +16,7 @@ const KINDS = [
   "comment",
   "review",
   "viewed",
+  "scope",
   "pane",
   "files",
 ];
