@@ -39,9 +39,11 @@ class Branch(Struct, frozen=True, kw_only=True):
 
 class UncommittedFile(Struct, frozen=True):
     path: str
-    status: Literal["added", "modified", "deleted", "unmerged"]
+    status: Literal["added", "modified", "deleted", "renamed", "unmerged"]
     # `partly` means that the file has changed again since it was staged.
     staged: Literal["wholly", "partly"] | None = None
+    # To commit a rename, give both its paths.
+    renamed_from: str | None = None
 
 
 class Done(Struct, frozen=True):

@@ -1778,8 +1778,9 @@ export interface Conflict {
 
 export interface UncommittedFile {
   path: string;
-  status: "added" | "deleted" | "modified" | "unmerged";
+  status: "added" | "deleted" | "modified" | "renamed" | "unmerged";
   staged: "partly" | "wholly" | null;
+  renamed_from: string | null;
 }
 
 export interface Done {

@@ -8,7 +8,7 @@ from etabli.protocol.text import well_formed
 from etabli.workers.branches.position import Position, is_ancestor, tree_of, under_way
 from etabli.workers.branches.remotes import count_unpushed, push_remote
 from etabli.workers.branches.trial import try_merge
-from etabli.workers.branches.uncommitted import uncommitted_files
+from etabli.workers.branches.uncommitted import uncommitted_changes
 from etabli.workers.git.bases import answer
 from etabli.workers.git.command import git, git_entries, git_line
 
@@ -31,7 +31,7 @@ def describe_branch(at: Position) -> Branch:
         ahead=ahead,
         behind=behind,
         merged=merged,
-        uncommitted=len(uncommitted_files(at.root)),
+        uncommitted=len(uncommitted_changes(at.root)),
         under_way=under_way(at.root),
         remote=well_formed(remote),
         unpushed=count_unpushed(at.root, remote, at.branch) if remote and at.branch else None,

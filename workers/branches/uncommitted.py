@@ -7,7 +7,9 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import UncommittedFile
 from etabli.workers.branches.position import git_folder
 from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.comparing import compare
 from etabli.workers.git.own_git import locked_by_another
+from etabli.workers.git.snapshots import snapshot
 
 _FLAGS = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 
@@ -23,6 +25,19 @@ def uncommitted_files(root: Path) -> list[UncommittedFile]:
         elif not path.endswith("/"):  # With a slash, it is a repository of its own.
             files[path] = _described(path, line[:2])
     return sorted(files.values(), key=lambda file: file.path)
+
+
+def uncommitted_changes(root: Path) -> list[UncommittedFile]:
+    """As in the diff, a renamed file is one. `git status` sees a rename only once it is staged."""
+    files = {file.path: file for file in uncommitted_files(root)}
+    if {"added", "deleted"} <= {file.status for file in files.values()}:
+        checkout = Checkout(root)
+        for before, after, _ in compare(checkout, checkout.committed_tree(), snapshot(checkout)):
+            if before.path != after.path and before.path in files and after.path in files:
+                old, new = files.pop(before.path), files[after.path]
+                staged = new.staged if new.staged == old.staged else "partly"
+                files[new.path] = UncommittedFile(new.path, "renamed", staged, old.path)
+    return list(files.values())
 
 
 def _described(path: str, code: str) -> UncommittedFile:

@@ -16,6 +16,9 @@ import type { FollowedJob } from "./useJob";
 
 const ROWS = 200;
 
+const pathsOf = ({ path, renamed_from }: UncommittedFile): string[] =>
+  renamed_from ? [renamed_from, path] : [path];
+
 interface Props {
   branch: Branch;
   message: CommitMessage;
@@ -33,19 +36,20 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
   const files = [...(listed.value ?? [])].sort((a, b) => Number(!a.staged) - Number(!b.staged));
   const words = t.branch.commit;
   const isChosen = ({ path, staged }: UncommittedFile): boolean => ticks.get(path) ?? !staged;
-  const paths = files.filter(isChosen).map(({ path }) => path);
+  const chosen = files.filter(isChosen);
+  const paths = chosen.flatMap(pathsOf);
   const tick = (some: UncommittedFile[], on: boolean): void =>
     setTicks(new Map([...ticks, ...some.map(({ path }) => [path, on] as const)]));
 
   async function commit(): Promise<void> {
-    const staged = files.some((file) => file.staged && isChosen(file));
+    const staged = chosen.some((file) => file.staged);
     message.handTo(await start({ type: "commit", run, message: message.text, paths, staged }));
   }
 
   return (
     <StepDialog
       title={words.title(branch.name ?? "")}
-      verb={words.verb(paths.length)}
+      verb={words.verb(chosen.length)}
       isReady={paths.length > 0 && message.text.trim() !== ""}
       work={commit}
       onClose={onClose}
@@ -66,8 +70,8 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
       {files.length > 0 && (
         <fieldset class="commit-files" aria-label={words.files}>
           <Tick
-            checked={paths.length === files.length}
-            isMixed={paths.length > 0 && paths.length < files.length}
+            checked={chosen.length === files.length}
+            isMixed={chosen.length > 0 && chosen.length < files.length}
             onChange={(on) => tick(files, on)}
           >
             {words.all}
@@ -75,7 +79,7 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
           {files.slice(0, rows).map((file) => (
             <Tick key={file.path} checked={isChosen(file)} onChange={(on) => tick([file], on)}>
               <span class="mono">
-                <Visible text={file.path} />
+                <Visible text={pathsOf(file).join(" → ")} />
               </span>{" "}
               {file.staged && <span class="tag">{words.staged[file.staged]}</span>}{" "}
               {file.status !== "modified" && <span class="tag">{words.statuses[file.status]}</span>}

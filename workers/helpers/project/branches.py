@@ -25,7 +25,7 @@ from etabli.workers.branches.finish_plan import plan_finish
 from etabli.workers.branches.forges.requests import read_check_log, read_request
 from etabli.workers.branches.position import Position
 from etabli.workers.branches.standing import describe_branch, propose_message
-from etabli.workers.branches.uncommitted import uncommitted_files
+from etabli.workers.branches.uncommitted import uncommitted_changes
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 
@@ -66,7 +66,8 @@ class BranchQueries:
     def list_uncommitted(self, _: commands.ListUncommitted, call: Call) -> list[UncommittedFile]:
         with _asking_git():
             return [
-                replace(file, path=well_formed(file.path)) for file in uncommitted_files(Path(call.folder))
+                replace(file, path=well_formed(file.path), renamed_from=well_formed(file.renamed_from))
+                for file in uncommitted_changes(Path(call.folder))
             ]
 
     @handles(commands.ProposeMessage)

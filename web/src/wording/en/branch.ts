@@ -54,7 +54,7 @@ export const branch = {
       files: "Files to commit",
       all: "All files",
       staged: { wholly: "staged", partly: "partly staged" },
-      statuses: { added: "new", deleted: "deleted", unmerged: "in conflict" },
+      statuses: { added: "new", deleted: "deleted", renamed: "renamed", unmerged: "in conflict" },
       aboutStaged: "A staged file stays staged unless you tick it. If you do, it is committed as it is now.",
     },
 

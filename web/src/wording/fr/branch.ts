@@ -61,7 +61,7 @@ export const branch: typeof english = {
       files: "Fichiers à valider",
       all: "Tous les fichiers",
       staged: { wholly: "indexé", partly: "indexé en partie" },
-      statuses: { added: "nouveau", deleted: "supprimé", unmerged: "en conflit" },
+      statuses: { added: "nouveau", deleted: "supprimé", renamed: "renommé", unmerged: "en conflit" },
       aboutStaged:
         "Un fichier indexé le reste, sauf si vous le cochez. Il est alors validé tel qu’il est maintenant.",
     },
