@@ -15,7 +15,7 @@ from etabli.workers.git.losses import find_losses
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
-from etabli.workers.git.worktrees import new_worktree, worktree_entries
+from etabli.workers.git.worktrees import branch_for, new_worktree, worktree_entries
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.included import copy_included
 from etabli.workers.setup.output import new_output
@@ -50,6 +50,17 @@ def library(home, name, *submodules):
         git(home, *LOCAL, "submodule", "add", "-q", each, each.name, cwd=folder)
     commit(home, folder, f"{name}.txt")
     return folder
+
+
+def test_a_branch_is_named_after_the_first_words_and_ends_on_one_that_tells():
+    names = {
+        "Add a badge to the cart": "add-a-badge-804d",
+        "Ajoute un badge à l'en-tête": "ajoute-un-badge-804d",
+        "Fix the totals": "fix-the-totals-804d",
+        "Internationalise authentication of the dashboard": "internationalise-authentication-804d",
+        "To the": "work-804d",
+    }
+    assert {title: branch_for(title, "804d1234") for title in names} == names
 
 
 def test_a_branch_starts_from_its_base_or_follows_its_namesake_on_the_remote(home):

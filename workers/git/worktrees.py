@@ -20,13 +20,20 @@ from etabli.workers.git.repository import checkout_named_by
 from etabli.workers.git.starting_point import is_branch_name, remote_having, starting_base
 
 _BRANCH_WORDS, _BRANCH_CHARS = 5, 40
+# Words that lead on to another, in the two languages of the page.
+_FILLERS = re.compile(
+    r"a|an|and|as|at|by|for|from|if|in|into|is|its|my|of|on|or|our|so|that|the|this|to|when|with"
+    r"|au|aux|avec|ce|d|dans|de|des|du|en|et|l|la|le|les|ou|par|pour|que|qui|sur|un|une"
+)
 
 
 def branch_for(title: str, run: str) -> str:
     """The title's first words. The start of the run's id tells apart two runs of the same prompt."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    words = "-".join(re.findall(r"[a-z0-9]+", plain)[:_BRANCH_WORDS])[:_BRANCH_CHARS].rstrip("-")
-    return f"{words or 'work'}-{run[:4]}"
+    words = " ".join(re.findall(r"[a-z0-9]+", plain)[:_BRANCH_WORDS])[:_BRANCH_CHARS].split()
+    while words and _FILLERS.fullmatch(words[-1]):
+        words.pop()
+    return f"{'-'.join(words) or 'work'}-{run[:4]}"
 
 
 class NewWorktree(NamedTuple):
