@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect
+from etabli.ops.commands.standing import with_titles
 from etabli.ops.errors import CommandError
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
@@ -40,14 +41,15 @@ async def changes(options: Namespace) -> None:
         if options.path:
             diff = await _diff(client, options, comparison, _change_at(comparison, options.path))
             return printing.print_json(diff) if options.json else print("\n".join(_diff_lines(diff)))
-        conflicts = await client.call_json(commands.ListConflicts(options.run))
+        conflicts = await client.call(commands.ListConflicts(options.run))
+        titled = await with_titles(client, conflicts)
     if options.json:
         return printing.print_json(
             {"files": comparison.files, "conflicts": conflicts, "more": comparison.more}
         )
     _print_files(comparison)
-    for conflict in conflicts:
-        print(f"{_name(conflict['path'])} conflicts with {_name(conflict['with'])}.")
+    for conflict in titled:
+        print(f"{_name(conflict.path)} conflicts with {_name(conflict.other)}.")
     return None
 
 

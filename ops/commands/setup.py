@@ -21,6 +21,8 @@ async def trust(options: Namespace) -> None:
         await client.call(AgreeToCommands(options.run, tuple(command.id for command in commands)))
     for command in commands:
         print(printing.visible(command.line, one_line=True))
+    if not commands:
+        print("There is nothing new to agree to.")
 
 
 async def setup(options: Namespace) -> None:

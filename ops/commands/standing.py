@@ -6,12 +6,19 @@ from collections.abc import Iterator
 import msgspec
 
 from etabli.ops import printing
-from etabli.ops.client.connection import connect
+from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
 from etabli.protocol import commands
 from etabli.protocol.limits import MIB
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.branches import Branch, PullRequest
+from etabli.protocol.replies.branches import Branch, Conflict, PullRequest
+
+
+async def with_titles(client: Client, conflicts: list[Conflict]) -> list[Conflict]:
+    """For a person to read, each names the other run by its title too."""
+    runs = await client.call(commands.ListRuns("all")) if conflicts else []
+    names = {run.run: f"“{run.title}” ({run.run})" for run in runs if run.title}
+    return [Conflict(each.path, names.get(each.other, each.other)) for each in conflicts]
 
 
 async def branch(options: Namespace) -> None:
@@ -19,6 +26,7 @@ async def branch(options: Namespace) -> None:
         if (found := await client.call(commands.DescribeBranch(options.run))) is None:
             raise CommandError("The run's folder is in no git repository.")
         conflicts = await client.call(commands.ListConflicts(options.run))
+        titled = await with_titles(client, conflicts)
         request, trouble = None, None
         try:
             request = await client.call(commands.ReadPullRequest(options.run))
@@ -28,7 +36,7 @@ async def branch(options: Namespace) -> None:
         more = {"conflicts": conflicts, "pull_request": request, "forge_error": trouble}
         printing.print_json(msgspec.structs.asdict(found) | more)
         return
-    lines = [*_about_branch(found), *(f"Conflicts with {each.other}: {each.path}" for each in conflicts)]
+    lines = [*_about_branch(found), *(f"Conflicts with {each.other}: {each.path}" for each in titled)]
     for line in (*lines, *(_about_request(request) if request else ()), *([trouble] if trouble else ())):
         print(printing.visible(line, one_line=True))
 

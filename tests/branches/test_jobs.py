@@ -88,6 +88,9 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     tab.turn(run, script(bash("sed -i 1s/.*/work/ cart.js; setsid sleep 600 >/dev/null 2>&1 &")))
     beside.edit("cart.js", 1, "beside").write({"left.js": "x"})
     assert service.json("branch", run)["conflicts"] == [{"path": "cart.js", "with": other}]
+    named = f"“{tab.state(run)['run']['title']}” ({run})"
+    assert f"cart.js conflicts with {named}." in service.run("changes", other)
+    assert f"Conflicts with {named}: cart.js" in service.run("branch", other)
 
     hook = work.hook("pre-commit", "echo 'lint: no'; exit 1")
     failed = service.attempt("commit", run, "--message", "Work")

@@ -99,6 +99,7 @@ def test_a_failed_or_cut_setup_holds_the_prompt_until_the_person_decides(service
     file.write_text(project_file("touch late; sleep 600 & echo $!; wait"))
     assert "The setup command has changed" in service.refused("setup", run, "retry")
     assert "sleep 600" in service.run("trust", run)
+    assert service.run("trust", run) == "There is nothing new to agree to."
     for cut in (lambda: tab.call("interrupt", run=run), lambda: psutil.Process(row["worker_pid"]).kill()):
         tab.call("resolve_setup", run=run, choice="retry")
         at_status(tab, run, "running")
