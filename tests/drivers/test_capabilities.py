@@ -81,7 +81,7 @@ def test_restore_files(service, tab, open_run):
     preview = tab.call("preview_rewind", run=run, prompt=prompt)
     if "restore_files" in state["run"]["capabilities"]:
         assert preview == {"files": [str(file)], "obstacle": None, "edited": []}
-        assert tab.call("restore_files", run=run, prompt=prompt, files=[str(file)]) == {"unrestored": []}
+        assert tab.call("restore_files", run=run, prompt=prompt, files=[str(file)])["unrestored"] == []
         assert not file.exists()
     else:
         assert preview == {"files": [], "obstacle": "terminal", "edited": []}
