@@ -166,9 +166,21 @@ def test_only_keys_that_leave_no_doubt_say_that_the_conversation_is_restored(sel
 def test_among_twins_none_is_chosen_unless_the_list_agrees_with_the_thread():
     prompts = [Prompt(str(n), text) for n, text in enumerate(["go", "stop", "go", "go"])]
     view = View(f"{POINTER} go", 80, None, "go", None)
-    assert chosen_prompt(prompts, view, Listing(["st…", "go"], 1, 1)).id == "2"
+    assert chosen_prompt(prompts, view, "go", Listing(["st…", "go"], 1, 1)).id == "2"
     for listing in (None, Listing(["stop", "go"], 1, 0), Listing(["stop", "go"], 0, 1)):
-        assert chosen_prompt(prompts, view, listing) is None
+        assert chosen_prompt(prompts, view, "go", listing) is None
+
+
+def test_a_rewind_is_followed_when_its_keys_outrun_the_list(service, tab):
+    run, screen = open_terminal(service, tab, columns=45)
+    for text in ("w_one", "w_two " * 40, "w_three"):
+        tab.turn(run, text)
+    screen.draft("/rewind")
+    screen.press_until("\r", lambda: screen.has("(current)"))
+    screen.press_until("\x1b[A\x1b[A\r", lambda: screen.has("Never mind"))
+    screen.shows("│ w_two")
+    screen.press_until("1", lambda: not screen.has("Never mind"))
+    prompts_become(tab, run, ["w_one"])
 
 
 def test_a_move_after_a_rewind_to_the_first_prompt_begins_afresh(service, tab):

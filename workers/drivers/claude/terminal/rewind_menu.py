@@ -1,7 +1,8 @@
 """What was chosen in the CLI's Rewind menu. No I/O, and time is an input.
 
-The keys tell which option was confirmed. The menu's list tells which prompt, and the box must agree: the CLI
-puts that prompt back in it. The box alone proves nothing, since a stashed draft comes back to it too.
+The keys tell which option was confirmed. The menu quotes the prompt, and the box must agree: the CLI puts
+that prompt back in it. The box alone proves nothing, since a stashed draft comes back to it too. The menu's
+list only tells twins apart, since quick keys can leave it before it is redrawn.
 """
 
 import math
@@ -16,6 +17,7 @@ from etabli.workers.drivers.claude.terminal.view import POINTER, View, squashed
 _TITLE = re.compile(r"^[─▔]{10,}\n+ {1,2}Rewind$", re.MULTILINE)
 _MORE = re.compile(r"^ +([↑↓]) (\d+) more.*$", re.MULTILINE)
 _ENTRY = re.compile(rf"\n\n {{1,2}}([ {POINTER}]) {{1,2}}(?!Restore the code and/or)(\S.*)")
+_QUOTED = re.compile(r"^ +│ ?(.*)$", re.MULTILINE)
 _PRESENT = "(current)"
 _OPTION = re.compile(rf" +({POINTER} +)?(\d)\. +(.*)")
 _KEY = re.compile(r"\x1b\[[<?\d;]*[A-Za-z~]|\x1bO.|.", re.DOTALL)
@@ -85,6 +87,11 @@ def asks_to_confirm(menu: str) -> bool:
     return squashed(menu).startswith(squashed("Restore to the point before"))
 
 
+def quoted_in(menu: str) -> str:
+    """How the prompt to confirm begins. The quotation's last line is its age."""
+    return "".join(_QUOTED.findall(menu)[:-1])
+
+
 def listing_in(menu: str) -> Listing | None:
     entries = _ENTRY.findall(_MORE.sub("", menu))
     selected = next((index for index, (pointer, _) in enumerate(entries) if pointer == POINTER), None)
@@ -118,14 +125,13 @@ def is_in_box(prompt: Item, view: View) -> bool:
     )
 
 
-def chosen_prompt(prompts: Sequence[Item], view: View, listing: Listing | None) -> Item | None:
+def chosen_prompt(prompts: Sequence[Item], view: View, quoted: str, listing: Listing | None) -> Item | None:
     """The prompt that the person has rewound to, or None if that cannot be told."""
-    if listing is None or listing.selected >= len(listing.labels):
-        return None
-    label = listing.labels[listing.selected]
-    fitting = [prompt for prompt in prompts if _begins_with(prompt, label) and is_in_box(prompt, view)]
+    fitting = [prompt for prompt in prompts if _begins_with(prompt, quoted) and is_in_box(prompt, view)]
     if len(fitting) == 1:
         return fitting[0]
+    if listing is None or listing.selected >= len(listing.labels):
+        return None
     in_sight = prompts[: len(prompts) - listing.hidden_below][-len(listing.labels) :]
     if len(in_sight) != len(listing.labels) or not all(map(_begins_with, in_sight, listing.labels)):
         return None

@@ -43,6 +43,7 @@ class _Mark(NamedTuple):
 
 class _SecondStep(NamedTuple):
     confirmation: rewind_menu.Confirmation
+    quoted: str
     # The list and the transcript's size, as that step opened.
     listing: rewind_menu.Listing | None
     size: int | None
@@ -90,7 +91,8 @@ class Rewinds:
         if menu is not None and not rewind_menu.asks_to_confirm(menu):
             self._listing, self._step = rewind_menu.listing_in(menu), None
         elif menu is not None and self._step is None:
-            self._step = _SecondStep(rewind_menu.Confirmation(), self._listing, self._size())
+            quoted = rewind_menu.quoted_in(menu)
+            self._step = _SecondStep(rewind_menu.Confirmation(), quoted, self._listing, self._size())
             self._listing = None
 
     async def settled(self) -> None:
@@ -119,7 +121,7 @@ class Rewinds:
         def chosen(transcript: Transcript) -> Item | None:
             thread = {item.id: item for each in reversed([*transcript.steps()]) for item in each.items}
             prompts = rewind_menu.listed_prompts([*thread.values()])
-            return rewind_menu.chosen_prompt(prompts, view, step.listing)
+            return rewind_menu.chosen_prompt(prompts, view, step.quoted, step.listing)
 
         typed_at, patience = self._console.typed_at, trio.current_time() + _REFILLING_SECONDS
         view, restores = await self._before_next_key(), step.confirmation.restores_conversation
