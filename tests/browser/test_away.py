@@ -41,7 +41,7 @@ def test_an_answer_given_offline_can_be_taken_back_and_is_never_silently_lost(se
     request, page = tab.request(run), visit(phone=True)
     expect(button(page, "Allow")).to_be_enabled()
     # Frozen, as behind a dead link: the socket stays open, and nothing answers.
-    service.process.send_signal(signal.SIGSTOP)
+    service.freeze()
     button(page, "Allow").tap()
     expect(page.get_by_role("alert")).to_contain_text("Not sent yet: “Allow”")
     service.signal(signal.SIGKILL)

@@ -135,7 +135,7 @@ def test_model_compact_and_clear(service, page, visit):
 )
 def test_a_key_that_comes_before_its_list_waits_for_it(service, page, typed, key, chosen):
     (service.project / "notes.md").touch()
-    service.process.send_signal(signal.SIGSTOP)
+    service.freeze()
     box(page).fill(typed)
     box(page).press(key)
     service.process.send_signal(signal.SIGCONT)

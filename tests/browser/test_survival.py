@@ -32,7 +32,7 @@ def test_a_tab_says_it_is_offline_rejoins_unaided_and_the_pending_request_can_be
 def test_a_message_whose_acknowledgement_died_with_its_tab_is_delivered_once(service, page, run):
     say(page, "first")
     expect(thread(page)).to_contain_text("echo: first")
-    service.process.send_signal(signal.SIGSTOP)
+    service.freeze()
     say(page, "second")
     again, address = page.context.new_page(), page.url
     page.close()

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -99,6 +100,11 @@ class Instance:
     def signal(self, number):
         self.process.send_signal(number)
         return self.process.wait(PATIENCE)
+
+    def freeze(self):
+        """Returns once the supervisor has stopped."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, self.process.pid, os.WSTOPPED)
 
     def tab(self, **options):
         self._tabs = [tab for tab in self._tabs if not tab.closed or tab.close()]
