@@ -99,7 +99,7 @@ def large_diffs(rig):
     project = repository(rig.service, before)
     for name, shape in shapes.items():
         run, times, tasks = tab.open(project), [], []
-        for trial in range(3):
+        for trial in range(_TRIALS):
             for path, lines in shape.items():
                 # Of every four lines, two are replaced.
                 pairs = zip(

@@ -9,7 +9,7 @@ const RECENT_LINES = 5000;
 /** Gives a line as the highlighter's HTML, once that is ready. */
 export type LineColours = (side: Side, number: number) => string | undefined;
 
-/** Each block is coloured in a task of its own, after its lines have been drawn plain. */
+/** Each block is coloured after its lines have been drawn plain, and drawn again in a later task. */
 export function useLineColours(path: string, texts: Record<Side, string[]>): LineColours {
   const highlight = useHighlight(languageOf(path));
   const [, redraw] = useState({});
@@ -26,7 +26,7 @@ export function useLineColours(path: string, texts: Record<Side, string[]>): Lin
           coloured.set(start + nth, html);
           recent.set(lines[start + nth], html);
         });
-        redraw({});
+        setTimeout(redraw, 0, {});
       };
       return (index) => {
         const block = starts.findLastIndex((start) => start <= index);
