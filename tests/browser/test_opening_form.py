@@ -53,13 +53,13 @@ def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_rep
     assert "oak=ash" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
     page.goto(service.url)
-    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "New worktree", "From main"]
-    expect(faces(page)).to_have_text(remembered)
+    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "New worktree"]
+    expect(faces(page)).to_have_text([*remembered, "From main"])
     expect(prompt(page)).to_be_focused()
     expect(prompt(page)).to_have_value("")
     folder.fill(run["cwd"])
     expect(page.locator(".latest .what").first).to_contain_text("Sand the bench")
-    expect(faces(page)).to_have_text(remembered)
+    expect(faces(page)).to_have_text([*remembered, f"From {run['worktree']}"])
     # In one task, so that Enter comes before the service has described the folder.
     prompt(page).fill("elsewhere")
     folder.evaluate("""async (field) => {
