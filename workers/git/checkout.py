@@ -8,6 +8,9 @@ from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import GitError, git
 from etabli.workers.git.repository import checkout_root
 
+# Looking inside a submodule would run its own filters. Its commit is still compared.
+STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+
 _SETTINGS = {
     # A file with mixed line ends is no reason not to read it.
     "core.safecrlf": "false",

@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple
 
 from etabli.protocol.limits import LOSSES_NAMED
 from etabli.protocol.text import well_formed
-from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.checkout import STATUS, Checkout
 from etabli.workers.git.command import git
 from etabli.workers.git.repository import checkout_named_by, main_checkout
+from etabli.workers.git.snapshots import SUBMODULE
 
 Kind = Literal["commit", "autostash", "submodule", "changed", "hidden", "untracked", "ignored", "staged"]
 
@@ -23,10 +24,6 @@ REBUILDABLE = frozenset(
     | {".next", ".nuxt", ".svelte-kit", ".turbo", ".vite", ".parcel-cache", ".gradle"}
 )
 
-_STATUS = (
-    *("status", "--porcelain", "-z", "--no-renames"),
-    *("--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"),
-)
 _UNPUSHED = ("rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
 _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
 _LABELS: dict[Kind, str] = {
@@ -61,14 +58,15 @@ class Loss(NamedTuple):
 def find_losses(worktree: Path) -> list[Loss]:
     """What a person most likely wrote comes first."""
     checkout = Checkout(worktree)
-    losses = [Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in checkout.entries(*_STATUS)]
+    lines = checkout.entries(*STATUS, "--ignored=matching")
+    losses = [Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in lines]
     if (main := main_checkout(worktree)) and main != worktree.resolve():
         losses = [
             loss for loss in losses if not (loss.kind == "ignored" and _is_copy(loss.name, worktree, main))
         ]
     for line in checkout.entries("ls-files", "-z", "-v", "--stage"):
         facts, _, name = line.partition("\t")
-        if facts.split()[1] == "160000":
+        if facts.split()[1] == SUBMODULE:
             losses += [Loss("submodule", name)] * _has_work_of_its_own(worktree / name)
         elif (facts[0] == "S" or facts[0].islower()) and os.path.lexists(worktree / name):
             losses.append(Loss("hidden", name))
