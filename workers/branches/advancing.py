@@ -4,7 +4,7 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.branches.committing import mend_index
-from etabli.workers.branches.position import branch_set_aside, under_way
+from etabli.workers.branches.position import branch_set_aside, check_nothing_under_way
 from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
 from etabli.workers.git.bases import commit_of
 from etabli.workers.git.command import git_entries
@@ -24,8 +24,7 @@ def checkout_of(root: Path, branch: str) -> Path | None:
             continue
         held = branch_set_aside(path) if "detached" in entry else entry["branch"].removeprefix("refs/heads/")
         if held == branch:
-            if operation := under_way(path):
-                raise Refusal("job_refused", f"a {operation} is under way in {path}; end it or abort it")
+            check_nothing_under_way(path)
             return path
     return None
 

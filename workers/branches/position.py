@@ -42,8 +42,7 @@ class Position:
 
     def settled_branch(self) -> str:
         """The branch, if git is in the middle of nothing here."""
-        if operation := under_way(self.root):
-            raise Refusal("job_refused", f"a {operation} is under way in {self.root}; end it or abort it")
+        check_nothing_under_way(self.root)
         if self.branch is None:
             raise Refusal("job_refused", "HEAD is detached; switch to a branch first")
         return self.branch
@@ -81,6 +80,11 @@ def git_folder(root: Path) -> Path:
 def under_way(root: Path) -> Operation | None:
     folder = git_folder(root)
     return next((operation for mark, operation in _MARKS.items() if (folder / mark).exists()), None)
+
+
+def check_nothing_under_way(root: Path) -> None:
+    if operation := under_way(root):
+        raise Refusal("job_refused", f"a {operation} is under way in {root}; end it or abort it")
 
 
 def branch_set_aside(root: Path) -> str | None:
