@@ -73,6 +73,10 @@ def value_of(message: _Message, name: bytes) -> str:
     return "".join(values_of(message, name))
 
 
+def is_websocket(request: h11.Request) -> bool:
+    return value_of(request, b"upgrade").lower() == "websocket"
+
+
 def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
     """h11 takes only ASCII as text, and a header that is passed on can hold any byte."""
     return [(name.encode(), value.encode("latin-1")) for name, value in headers]

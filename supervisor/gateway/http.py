@@ -9,7 +9,14 @@ import trio
 
 from etabli.supervisor.gateway.accepting import Acceptor
 from etabli.supervisor.gateway.assets import Assets
-from etabli.supervisor.gateway.exchange import Exchange, Headers, serve_requests, value_of, values_of
+from etabli.supervisor.gateway.exchange import (
+    Exchange,
+    Headers,
+    is_websocket,
+    serve_requests,
+    value_of,
+    values_of,
+)
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.stream import SharedStream
 
@@ -66,7 +73,7 @@ class Gateway:
             status, sentence = 403, "From another machine, this service is reached by https."
         elif request.method not in (b"GET", b"HEAD"):
             status, sentence = 405, "Only GET and HEAD are served."
-        elif path == "/ws" and value_of(request, b"upgrade").lower() == "websocket":
+        elif path == "/ws" and is_websocket(request):
             return await self._serve_socket(SharedStream(exchange.stream, exchange.read))
         elif path == "/ws":
             status, sentence = 426, "This address is a websocket."

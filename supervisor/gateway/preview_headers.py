@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import h11
 
-from etabli.supervisor.gateway.exchange import Headers, value_of, values_of
+from etabli.supervisor.gateway.exchange import Headers, is_websocket, value_of, values_of
 from etabli.supervisor.previews.addresses import as_source
 from etabli.supervisor.previews.preview import Visitor
 
@@ -23,10 +23,6 @@ _NOT_FOR_A_PREVIEW = {"x-frame-options", "strict-transport-security", "alt-svc"}
 _FRAME_ANCESTORS = re.compile(r"(?:^|(?<=[;,]))\s*frame-ancestors\b[^;,]*;?", re.IGNORECASE)
 _DOMAIN = re.compile(r";\s*domain\s*=[^;]*", re.IGNORECASE)
 _LOOPBACK = r"http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])"
-
-
-def is_websocket(request: h11.Request) -> bool:
-    return value_of(request, b"upgrade").lower() == "websocket"
 
 
 def _cookies(request: h11.Request) -> list[str]:
