@@ -31,10 +31,14 @@ class OwnEdits(Difference):
         self.root = root
         self._pairs = {well_formed(pair.path): pair for pair in sorted(pairs, key=lambda pair: pair.path)}
         self._ignore_whitespace = ignore_whitespace
+        self._files: list[FileChange] | None = None
 
     def files(self) -> list[FileChange]:
-        changed = (path for path, pair in self._pairs.items() if not is_same(pair.before, pair.after))
-        return [self._described(path) for path in changed]
+        """Kept, since it compares every file, and one answer needs it for the list and for each count."""
+        if self._files is None:
+            changed = (path for path, pair in self._pairs.items() if not is_same(pair.before, pair.after))
+            self._files = [self._described(path) for path in changed]
+        return self._files
 
     def texts(self, path: str) -> Texts:
         if _opaque(pair := self._pair(path)):
