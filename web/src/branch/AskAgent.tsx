@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { useRun } from "../service/context";
-import { takesMessages } from "../service/standing";
+import { isInTurn, takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { useSend } from "../service/useSend";
 import { t } from "../wording/branch";
@@ -13,7 +13,7 @@ import { t } from "../wording/branch";
 export function useIsPending(text: string | undefined): boolean {
   const { state, outbox } = useRun();
   if (text === undefined) return false;
-  const isWorking = ["working", "waiting"].includes(state.run.value.state);
+  const isWorking = isInTurn(state.run.value);
   return isWorking || [...outbox.unsent.value, ...state.queue.value].some((each) => each.text === text);
 }
 

@@ -11,7 +11,7 @@ import { PROMPT_CHARS } from "../protocol";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { Failure } from "../service/Failure";
-import { holdingSetup } from "../service/standing";
+import { holdingSetup, isInTurn } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { AttachButton, Attached, attachPasted } from "./Attached";
@@ -33,7 +33,7 @@ export function Composer({ onSend }: Props): JSX.Element {
   const { state, outbox } = useRun();
   const { attachments } = outbox;
   const run = state.run.value;
-  const working = ["working", "waiting"].includes(run.state);
+  const working = isInTurn(run);
   const steers = working && can(run, "steer") && !holdingSetup(run);
   const asking = state.requests.value.length > 0;
   const box = useRef<HTMLTextAreaElement>(null);

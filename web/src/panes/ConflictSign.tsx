@@ -1,21 +1,19 @@
 import { TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Run } from "../protocol";
 import { useRun, useService } from "../service/context";
+import { isInTurn } from "../service/standing";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording";
-
-const isAtRest = ({ state }: Run): boolean => state !== "working" && state !== "waiting";
 
 /** Warns of a conflict while the Changes pane, which names it, is closed. */
 export function ConflictSign(): JSX.Element | null {
   const { id, state, pane } = useRun();
   const run = state.run.value;
   const mayConflict = run.base !== null && !run.archived && run.added + run.removed > 0;
-  const isWanted = mayConflict && isAtRest(run) && pane.name.value !== "changes";
+  const isWanted = mayConflict && !isInTurn(run) && pane.name.value !== "changes";
   // A look reads every run's checkout, so it is repeated only when one comes to rest with other changes.
   const resting = (useService().listing.runs.value ?? [])
-    .filter((each) => each.repository === run.repository && isAtRest(each))
+    .filter((each) => each.repository === run.repository && !isInTurn(each))
     .map((each) => `${each.run} ${each.added} ${each.removed}`)
     .sort();
   const conflicts = useLastRead(isWanted ? { type: "list_conflicts", run: id } : undefined, resting).value;

@@ -17,6 +17,8 @@ export type Standing =
   | "setupFailed"
   | "setupChanged";
 
+export const isInTurn = ({ state }: Run): boolean => state === "working" || state === "waiting";
+
 export function standingOf(run: Run): Standing {
   if (run.stopping) return "stopping";
   if (run.trouble === "worker_hung" || run.trouble === "cli_hung") return "silent";
@@ -92,7 +94,7 @@ export type Stake = "turn" | "commands" | "timers" | "draft";
 /** What ending its processes would cut short or leave behind. */
 export function stakesOf(run: Run, draft: boolean): Stake[] {
   const stakes: Record<Stake, unknown> = {
-    turn: ["working", "waiting"].includes(run.state) || run.waits_since,
+    turn: isInTurn(run) || run.waits_since,
     commands: !run.ending && run.commands,
     timers: !run.ending && run.timers,
     draft: draft || run.has_draft,
