@@ -20,7 +20,7 @@ export function PaneButtons({ hasClose }: { hasClose: boolean }): JSX.Element {
   return (
     <fieldset class="pane-buttons" aria-label={t.panes.title} ref={group}>
       {PANE_NAMES.map((name) => {
-        const { icon: Icon, Badge } = PANES[name] ?? {};
+        const { icon: Icon, Badge } = PANES[name];
         return (
           <button
             key={name}
@@ -29,7 +29,7 @@ export function PaneButtons({ hasClose }: { hasClose: boolean }): JSX.Element {
             aria-expanded={name === open}
             onClick={() => (name === open ? pane.close() : pane.show(name))}
           >
-            {Icon && <Icon />} {t.panes.names[name]} {Badge && <Badge />}
+            <Icon /> {t.panes.names[name]} {Badge && <Badge />}
           </button>
         );
       })}

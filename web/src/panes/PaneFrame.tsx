@@ -44,7 +44,7 @@ export function PaneFrame({ layout, side, children }: Props): JSX.Element {
 
 function Region<Name extends PaneName>({ name }: { name: Name }): JSX.Element {
   const { pane, isShown } = useRun();
-  const { Content } = PANES[name] as Row<Name>;
+  const { Content }: Row<Name> = PANES[name];
   const isOpen = pane.name.value === name;
   return (
     <section class="pane-body" aria-label={t.panes.names[name]} hidden={!isOpen}>

@@ -13,7 +13,7 @@ export interface Row<Name extends PaneName> {
 }
 
 /** The panes, in the order of their buttons. Their names are in `t.panes.names`. */
-export const PANES: { [Name in PaneName]?: Row<Name> } = {
+export const PANES: { [Name in PaneName]: Row<Name> } = {
   changes: {
     icon: FileDiff,
     Content: lazy(async () => (await import("../review/ChangesPane")).ChangesPane, Fetching),
