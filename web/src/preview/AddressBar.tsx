@@ -30,7 +30,7 @@ export function AddressBar({ place, ports, isShown, isNarrow, onGo, onNarrow }: 
   }
 
   return (
-    <form class="preview-bar" onSubmit={go}>
+    <form class="preview-bar pane-tools" onSubmit={go}>
       <div class="preview-address">
         <span class="preview-port" title={server?.command}>
           <Globe /> <span aria-hidden="true">{place.port}</span>

@@ -27,7 +27,7 @@ export function Toolbar({ watched, list, split, onUndo }: Props): JSX.Element {
   const changes = compared?.scope === scope ? compared.files : [];
   const viewed = changes.filter((each) => files.isViewed(each)).length;
   return (
-    <div class="review-tools">
+    <div class="review-tools pane-tools">
       <Picker
         label={words.scope}
         hint={words.scopes[scope].hint}
