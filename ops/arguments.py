@@ -84,6 +84,11 @@ def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
         "--base", metavar="REF", help="where either starts (default: what DIR has checked out)"
     )
     opener.add_argument("--effort", choices=EFFORTS, help="default: the one in your Claude Code settings")
+    opener.add_argument(
+        "--sandbox",
+        action=argparse.BooleanOptionalAction,
+        help="confine the agent's tools to its folders (default: no, or as the resumed session was)",
+    )
     repeated = functools.partial(opener.add_argument, action="append", default=[])
     repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
     repeated("--env", type=_variable, metavar="NAME=VALUE", help="a variable for the agent; can be repeated")

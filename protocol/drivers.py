@@ -21,6 +21,8 @@ Capability = Literal[
     "steer",
     # Its model, effort, MCP servers and permission rules can be changed while it is awake.
     "controls",
+    # It can keep a run in a sandbox.
+    "sandbox",
 ]
 
 # A worker of the first release, which can outlive an upgrade, does not tell its capabilities.

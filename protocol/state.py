@@ -104,6 +104,8 @@ class Run(Struct, frozen=True, kw_only=True):
     # A model that was chosen, and that the session does not remember yet.
     next_model: str | None = None
     extra_folders: tuple[str, ...] = ()
+    # Its commands write only in its folders, and none of its tools can reach the service.
+    sandbox: bool = False
     # The names of the variables that it was given. Their values can be secrets.
     variables: tuple[str, ...] = ()
 

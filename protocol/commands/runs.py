@@ -64,6 +64,8 @@ class Opening(ServiceCommand[Reply], frozen=True):
     extra_folders: Folders = ()
     variables: Variables = {}
     base: Name | None = None
+    # None is no sandbox, unless the session to resume or fork had one.
+    sandbox: bool | None = None
 
     @property
     def chosen_driver(self) -> str:

@@ -102,6 +102,7 @@ def _successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ..
         model=run.next_model or (run.model if before else None),
         effort=run.effort,
         extra_folders=run.extra_folders,
+        sandbox=run.sandbox,
         variables=actor.record.launch.variables,
         trust=command.trust,
         agreed=agreed,

@@ -157,6 +157,8 @@ class RunTable:
     async def _checked(self, command: Opening[Run]) -> tuple[Opening[Run], Path]:
         if command.chosen_driver not in CAPABILITIES:
             raise Refusal("bad_message", f"no driver is named {command.driver}")
+        if command.sandbox and "sandbox" not in CAPABILITIES[command.chosen_driver]:
+            raise Refusal("no_sandbox", "a terminal run has no sandbox")
         if command.resume == "":
             raise Refusal("bad_message", "the session to resume is empty")
         if command.before and not (command.fork and command.resume):

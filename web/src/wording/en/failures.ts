@@ -30,6 +30,7 @@ export const failures = {
       `The limit of ${count(Number(most), "live run")} is reached. Stop one to make room.`,
     shutting_down: () => "The service is shutting down or reloading. Try again in a moment.",
     state_unwritable: (why) => `Établi cannot write to its state folder: ${why}.`,
+    no_sandbox: (why) => `The run cannot be sandboxed: ${why}.`,
     worker_not_started: (why) => `The run's worker did not start: ${why}.`,
     unknown_run: () => "This run is gone.",
     run_ended: () => "This run has ended.",

@@ -27,6 +27,7 @@ export const failures: typeof english = {
       `La limite de ${count(Number(most), "séance")} en cours est atteinte. Arrêtez-en une.`,
     shutting_down: () => "Le service s’arrête ou se recharge. Réessayez dans un instant.",
     state_unwritable: (why) => `Établi ne peut pas écrire dans son dossier d’état : ${why}.`,
+    no_sandbox: (why) => `La séance ne peut pas être mise en bac à sable : ${why}.`,
     worker_not_started: (why) => `Le processus de la séance n’a pas démarré : ${why}.`,
     unknown_run: () => "Cette séance n’existe plus.",
     run_ended: () => "Cette séance est terminée.",
