@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from etabli.protocol.commands import snake_case
+from etabli.protocol.commands import Schedule, snake_case
 from etabli.protocol.patches import Patch
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.devices import Occasion
@@ -79,6 +79,14 @@ class Shells(_Event, frozen=True):
     shells: list[Shell]
 
 
+class Schedules(_Event, frozen=True):
+    """Every schedule if `whole`, as in the first event. Otherwise those that are new or have changed."""
+
+    whole: bool
+    schedules: list[Schedule]
+    removed: list[str]
+
+
 class Snapshot(_Event, frozen=True):
     run: str
     seq: int
@@ -106,7 +114,17 @@ class Notification(_Event, frozen=True):
 
 
 ServiceEvent = (
-    Welcome | Reply | Error | Runs | Listing | ListingChanged | Snapshot | Patches | Notification | Shells
+    Welcome
+    | Reply
+    | Error
+    | Runs
+    | Listing
+    | ListingChanged
+    | Snapshot
+    | Patches
+    | Notification
+    | Shells
+    | Schedules
 )
 
 

@@ -20,6 +20,7 @@ from etabli.protocol.commands import (
     messages,
     review,
     runs,
+    schedules,
     sessions,
     setup,
     shells,
@@ -36,6 +37,7 @@ from etabli.protocol.commands.machine import *
 from etabli.protocol.commands.messages import *
 from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
+from etabli.protocol.commands.schedules import *
 from etabli.protocol.commands.sessions import *
 from etabli.protocol.commands.setup import *
 from etabli.protocol.commands.shells import *
@@ -45,6 +47,7 @@ SECTIONS = (
     runs,
     messages,
     choices,
+    schedules,
     terminals,
     shells,
     folders,

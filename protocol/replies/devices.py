@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Occasion = Literal["waiting", "finished", "failed", "test"]
+Occasion = Literal["waiting", "finished", "failed", "schedule", "test"]
 
 
 class Device(Struct, frozen=True):

@@ -9,6 +9,7 @@ _TITLES: dict[Occasion, str] = {
     "waiting": "Claude is waiting for you",
     "finished": "Claude has finished",
     "failed": "A run has failed",
+    "schedule": "A schedule needs you",
     "test": "Notifications work",
 }
 # A push message holds 4 kB.

@@ -78,6 +78,12 @@ export const JOB_OUTPUT_BYTES = 2097152;
 export const JOBS_KEPT = 50;
 export const CHECK_LOG_CHARS = 8000;
 export const COMMIT_MESSAGE_CHARS = 60000;
+export const SCHEDULES = 2000;
+export const FAST_SCHEDULES = 50;
+export const SCHEDULED_CHARS = 100000;
+export const FIRINGS_KEPT = 100;
+export const MISSED_COUNTED = 1000;
+export const SENT_MESSAGES_KEPT = 20;
 export const DEVICES = 100;
 export const PAIRING_SECONDS = 300;
 export const FAILED_ATTEMPTS_PER_MINUTE = 10;
@@ -221,7 +227,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -513,7 +519,7 @@ export interface Patches {
 
 export interface NotificationEvent {
   type: "notification";
-  occasion: "failed" | "finished" | "test" | "waiting";
+  occasion: "failed" | "finished" | "schedule" | "test" | "waiting";
   run: string | null;
   request: string | null;
   address: string;
@@ -538,6 +544,70 @@ export interface Shell {
 export interface Shells {
   type: "shells";
   shells: Shell[];
+}
+
+export interface Open {
+  type: "open";
+  folder: string;
+  resume?: string | null;
+  fork?: boolean;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  model?: string | null;
+  trust?: boolean;
+  terminal?: boolean;
+  worktree?: string | null;
+  before?: string | null;
+  agreed?: string[] | null;
+  driver?: string | null;
+  new_worktree?: boolean;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  extra_folders?: string[];
+  variables?: Record<string, string>;
+  base?: string | null;
+  sandbox?: boolean | null;
+  id?: number;
+}
+
+export interface Firing {
+  at: number;
+  run: string | null;
+  result: "queued" | "sending" | "waiting" | "working" | "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "missed" | "refused" | "sent" | "skipped";
+  problem: Problem | null;
+  prompt: string | null;
+  fired_at: number | null;
+  by_hand: boolean;
+  cost: number;
+  count: number;
+  until: number | null;
+}
+
+export interface Schedule {
+  id: string;
+  kind: "cron" | "later" | "limit";
+  text: string;
+  cron: string | null;
+  zone: string;
+  at: number | null;
+  words: string;
+  run: string | null;
+  work: string | null;
+  opening: Open | null;
+  images: number;
+  created_at: number;
+  next: number | null;
+  upcoming: number[];
+  paused: boolean;
+  problem: Problem | null;
+  budget: number | null;
+  spent: number;
+  firings: Firing[];
+}
+
+export interface Schedules {
+  type: "schedules";
+  whole: boolean;
+  schedules: Schedule[];
+  removed: string[];
 }
 
 export interface Ping {
@@ -569,28 +639,6 @@ export interface WatchRuns {
 
 export interface WatchListing {
   type: "watch_listing";
-  id?: number;
-}
-
-export interface Open {
-  type: "open";
-  folder: string;
-  resume?: string | null;
-  fork?: boolean;
-  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
-  model?: string | null;
-  trust?: boolean;
-  terminal?: boolean;
-  worktree?: string | null;
-  before?: string | null;
-  agreed?: string[] | null;
-  driver?: string | null;
-  new_worktree?: boolean;
-  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
-  extra_folders?: string[];
-  variables?: Record<string, string>;
-  base?: string | null;
-  sandbox?: boolean | null;
   id?: number;
 }
 
@@ -889,6 +937,89 @@ export interface ReadOutput {
   command: string;
   offset?: number | null;
   length?: number;
+  id?: number;
+}
+
+export interface AddSchedule {
+  type: "add_schedule";
+  text: string;
+  cron?: string | null;
+  zone?: string | null;
+  at?: number | null;
+  run?: string | null;
+  opening?: Open | null;
+  budget?: number | null;
+  key?: string | null;
+  images?: string[];
+  files?: string[];
+  id?: number;
+}
+
+export interface EditSchedule {
+  type: "edit_schedule";
+  schedule: string;
+  text?: string | null;
+  cron?: string | null;
+  zone?: string | null;
+  at?: number | null;
+  run?: string | null;
+  opening?: Open | null;
+  budget?: number | null;
+  id?: number;
+}
+
+export interface PauseSchedule {
+  type: "pause_schedule";
+  schedule: string;
+  id?: number;
+}
+
+export interface ResumeSchedule {
+  type: "resume_schedule";
+  schedule: string;
+  trust?: boolean;
+  agreed?: string[] | null;
+  id?: number;
+}
+
+export interface FireSchedule {
+  type: "fire_schedule";
+  schedule: string;
+  id?: number;
+}
+
+export interface RemoveSchedule {
+  type: "remove_schedule";
+  schedule: string;
+  unsent?: boolean;
+  id?: number;
+}
+
+export interface ShowSchedule {
+  type: "show_schedule";
+  schedule: string;
+  id?: number;
+}
+
+export interface ListSchedules {
+  type: "list_schedules";
+  id?: number;
+}
+
+export interface WatchSchedules {
+  type: "watch_schedules";
+  id?: number;
+}
+
+export interface PreviewSchedule {
+  type: "preview_schedule";
+  cron: string;
+  zone?: string | null;
+  id?: number;
+}
+
+export interface ListTimers {
+  type: "list_timers";
   id?: number;
 }
 
@@ -1558,6 +1689,17 @@ export interface Slice {
   size: number;
 }
 
+export interface Times {
+  zone: string;
+  words: string;
+  upcoming: number[];
+}
+
+export interface RunTimer {
+  run: string;
+  timer: Timer;
+}
+
 export interface TerminalOutput {
   data: string;
   end: number;
@@ -2091,9 +2233,9 @@ export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
-export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells;
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -2141,6 +2283,17 @@ export interface Replies {
   list_servers: Resource[];
   stop_command: null;
   read_output: Slice;
+  add_schedule: Schedule;
+  edit_schedule: Schedule;
+  pause_schedule: Schedule;
+  resume_schedule: Schedule;
+  fire_schedule: Schedule;
+  remove_schedule: null;
+  show_schedule: Schedule;
+  list_schedules: Schedule[];
+  watch_schedules: null;
+  preview_schedule: Times;
+  list_timers: RunTimer[];
   read_terminal: TerminalOutput;
   write_terminal: null;
   resize_terminal: null;

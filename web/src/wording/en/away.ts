@@ -17,6 +17,7 @@ export const away = {
       waiting: "Claude is waiting for you",
       finished: "Claude has finished",
       failed: "A run has failed",
+      schedule: "A schedule needs you",
       test: "Notifications work",
     },
     here: "On this device",

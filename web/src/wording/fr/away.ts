@@ -19,6 +19,7 @@ export const away: typeof english = {
       waiting: "Claude vous attend",
       finished: "Claude a terminé",
       failed: "Une séance a échoué",
+      schedule: "Une planification a besoin de vous",
       test: "Les notifications fonctionnent",
     },
     here: "Sur cet appareil",

@@ -95,6 +95,18 @@ export const failures: typeof english = {
     undo_clashes: (files) =>
       `Rien n’a été annulé : les mêmes lignes ont été modifiées depuis, dans ${files}.`,
     not_rewound: (why) => `Rien n’a été rembobiné : ${why}.`,
+    unknown_schedule: () => "Cette planification n’existe plus.",
+    bad_schedule: (why) => `La planification est refusée : ${why}.`,
+    schedule_damaged: (file) =>
+      `Le fichier de cette planification, ${file}, est abîmé ou d’une version plus récente.`,
+    schedule_spent: (cap) =>
+      `Cette planification a atteint son plafond de ${cap.replace(".", ",")} $. Relevez-le pour continuer.`,
+    still_working: () => "Le déclenchement précédent était encore en cours.",
+    still_waiting: () => "La séance attendait votre réponse.",
+    queue_held: () =>
+      "La séance était retenue par une file en pause, une limite d’usage ou son propre plafond.",
+    not_delivered: () =>
+      "Le service a été arrêté pendant l’envoi du message, qui n’est peut-être pas arrivé.",
     unknown_device: () => "Cet appareil n’est plus appairé.",
     not_notified: (why) => `Aucune notification n’est partie : ${why}.`,
     reload_refused: (why) => `Le service n’a pas été rechargé : ${why}`,
