@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NoReturn, get_args
 
+from etabli.ops.limit_flags import add_limit_flags
 from etabli.ops.version import VERSION
 from etabli.protocol.limits import DIFF_LINES, PAGE_ENTRIES, USAGE_DAYS
 from etabli.protocol.replies.changes import Scope
@@ -89,6 +90,7 @@ def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="confine the agent's tools to its folders (default: no, or as the resumed session was)",
     )
+    add_limit_flags(opener)
     repeated = functools.partial(opener.add_argument, action="append", default=[])
     repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
     repeated("--env", type=_variable, metavar="NAME=VALUE", help="a variable for the agent; can be repeated")

@@ -23,6 +23,10 @@ Capability = Literal[
     "controls",
     # It can keep a run in a sandbox.
     "sandbox",
+    # It tells what it spends while it works, so it can have a spending cap.
+    "budget",
+    # It tells when a usage limit resets, so it can go on by itself then.
+    "limit_resets",
 ]
 
 # A worker of the first release, which can outlive an upgrade, does not tell its capabilities.
@@ -31,7 +35,7 @@ FIRST_CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-terminal": ("screen", "own_trust", "move"),
 }
 CAPABILITIES: dict[str, tuple[Capability, ...]] = FIRST_CAPABILITIES | {
-    "claude-sdk": (*FIRST_CAPABILITIES["claude-sdk"], "steer", "controls"),
+    "claude-sdk": (*FIRST_CAPABILITIES["claude-sdk"], "steer", "controls", "budget", "limit_resets"),
 }
 MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
 

@@ -20,7 +20,10 @@ EFFORTS: tuple[Effort, ...] = get_args(Effort)
 Status = Literal["ready", "working", "waiting", "ended", "failed"]
 
 # Where the work stands when the agent is not at it. `asked` is a request, or a last word that is a question.
-Outcome = Literal["done", "asked", "error", "limited", "expired", "interrupted", "failed"]
+Outcome = Literal["done", "asked", "error", "limited", "expired", "interrupted", "failed", "over_budget"]
+
+# In seconds.
+RequestTimeout = float | Literal["never"]
 
 # A terminal run has `exited` when its CLI was told to leave from the keyboard.
 StopReason = Literal["stopped", "idle", "shutdown", "moved", "rewound", "exited"]
@@ -108,6 +111,14 @@ class Run(Struct, frozen=True, kw_only=True):
     sandbox: bool = False
     # The names of the variables that it was given. Their values can be secrets.
     variables: tuple[str, ...] = ()
+    # None leaves each of these two to the service's settings.
+    continue_after_limit: bool | None = None
+    request_timeout: RequestTimeout | None = None
+    # In US dollars: its spending cap, and what its agent has spent since the work began.
+    budget: float | None = None
+    spent: float = 0
+    # The models that it has used and whose price the agent could only guess.
+    unpriced: tuple[str, ...] = ()
 
     # It has no process, and a message wakes it. A run that was stopped or has failed is not asleep.
     asleep: bool = False

@@ -10,6 +10,7 @@ import msgspec
 from etabli.ops import printing
 from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
+from etabli.ops.limit_flags import limit_choices
 from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Show
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP, RunState
@@ -27,11 +28,15 @@ def opening_fields(options: Namespace) -> dict[str, Any]:
         raise CommandError("--base goes with --worktree or --new-worktree.")
     # Most flags have the name of the command's field.
     flags = {name: value for name, value in vars(options).items() if name in Open.__struct_fields__}
-    return flags | {
-        "folder": absolute_folder(options.folder),
-        "extra_folders": tuple(map(absolute_folder, options.add_dir)),
-        "variables": dict(options.env),
-    }
+    return (
+        flags
+        | limit_choices(options)
+        | {
+            "folder": absolute_folder(options.folder),
+            "extra_folders": tuple(map(absolute_folder, options.add_dir)),
+            "variables": dict(options.env),
+        }
+    )
 
 
 def absolute_folder(typed: str) -> str:

@@ -14,7 +14,7 @@ from etabli.protocol.commands.base import (
     Variables,
 )
 from etabli.protocol.drivers import CAPABILITIES, driver_named_by
-from etabli.protocol.state import Effort, Mode, Run, RunState
+from etabli.protocol.state import Effort, Mode, RequestTimeout, Run, RunState
 
 
 class Ping(ServiceCommand[None], frozen=True):
@@ -64,6 +64,9 @@ class Opening(ServiceCommand[Reply], frozen=True):
     extra_folders: Folders = ()
     variables: Variables = {}
     base: Name | None = None
+    continue_after_limit: bool | None = None
+    request_timeout: RequestTimeout | None = None
+    budget: float | None = None
     # None is no sandbox, unless the session to resume or fork had one.
     sandbox: bool | None = None
 

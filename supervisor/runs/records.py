@@ -11,6 +11,7 @@ from etabli.protocol.commands import Opening, Start, Wake
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
+from etabli.protocol.private.run_limits import LIMIT_CHOICES, check_limits
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Ending, Run
 from etabli.supervisor.processes.worker import sweep_command
@@ -62,6 +63,9 @@ def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, 
         model=command.model or None,
         next_model=command.model or None,
         effort=command.effort,
+        continue_after_limit=command.continue_after_limit,
+        request_timeout=command.request_timeout,
+        budget=command.budget,
         extra_folders=command.extra_folders,
         sandbox=bool(command.sandbox),
         variables=tuple(command.variables),
@@ -80,6 +84,15 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
     record = edits.with_draft(record, edits.with_typed_as_draft(earlier).summary.draft)
     kept = ("work", "listed_at", "title", "named", "seen", "port")
     return edits.with_run(record, **{name: getattr(run, name) for name in kept})
+
+
+def _under_limits_of(record: Record, before: Run) -> Record:
+    """The work goes on, so its spending counts on, under the limits that the opening does not replace."""
+    run = record.summary.run
+    given = {name: value for name in LIMIT_CHOICES if (value := getattr(run, name)) is not None}
+    choices = {name: getattr(before, name) for name in LIMIT_CHOICES} | given
+    check_limits(run.capabilities, **choices)
+    return edits.with_run(record, spent=before.spent, unpriced=before.unpriced, **choices)
 
 
 def resuming(record: Record, earlier: Record) -> Record:
@@ -104,6 +117,7 @@ def resuming(record: Record, earlier: Record) -> Record:
 def counting_on(record: Record, source: Record) -> Record:
     """A resume or a fork shows the same changes as the run that it comes from, if it has the same files."""
     before, launch = source.summary.run, replace(record.launch, predecessor=source.summary.run.run)
+    record = record if launch.fork else _under_limits_of(record, before)
     if record.summary.run.cwd != before.cwd or launch.worktree or launch.new_worktree:
         return replace(record, launch=launch)
     launch = replace(launch, began_at=source.launch.began_at or before.opened_at)
@@ -113,7 +127,7 @@ def counting_on(record: Record, source: Record) -> Record:
 def succeeding(record: Record, earlier: Record) -> Record:
     """After a move or a rewind, the new run also has the earlier one's consent, baseline and queue."""
     run, before = earlier.summary.run, earlier.launch
-    record = _in_place_of(record, earlier)
+    record = _under_limits_of(_in_place_of(record, earlier), run)
     launch = replace(
         record.launch,
         trust=record.launch.trust or before.trust,

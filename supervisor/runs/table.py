@@ -18,6 +18,7 @@ from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.run_limits import LIMIT_CHOICES, check_limits
 from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
@@ -166,6 +167,8 @@ class RunTable:
         if command.base is not None and not (command.worktree or command.new_worktree):
             raise Refusal("bad_message", "`base` needs a worktree to make")
         records.check_variables(command.variables)
+        limits = {name: getattr(command, name) for name in LIMIT_CHOICES}
+        check_limits(CAPABILITIES[command.chosen_driver], **limits)
         home = self.around.environment.home
         cwd = await find_folder(command.folder, home)
         extra = tuple([str(await find_folder(each, home)) for each in command.extra_folders])

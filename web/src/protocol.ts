@@ -94,7 +94,7 @@ export const DECISION_CHARS = 2000;
 export const STOP_SECONDS = 5.0;
 export const ENDED_RUNS_TOLD = 50;
 export const FINISHED_COMMANDS_KEPT = 50;
-export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls", "budget", "limit_resets"], "claude-terminal": ["screen", "own_trust", "move"]};
 export const FIRST_CAPABILITIES: typeof CAPABILITIES = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
 export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
@@ -227,7 +227,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -270,7 +270,7 @@ export interface Run {
   cli_pid: number | null;
   opened_at: number;
   driver: string;
-  capabilities: ("controls" | "listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "sandbox" | "screen" | "steer" | "stop_command")[];
+  capabilities: ("budget" | "controls" | "limit_resets" | "listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "sandbox" | "screen" | "steer" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
   base: string | null;
@@ -300,11 +300,16 @@ export interface Run {
   extra_folders: string[];
   sandbox: boolean;
   variables: string[];
+  continue_after_limit: boolean | null;
+  request_timeout: number | "never" | null;
+  budget: number | null;
+  spent: number;
+  unpriced: string[];
   asleep: boolean;
   archived: boolean;
   waits_since: number | null;
   obstacle: Problem | null;
-  outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | null;
+  outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "over_budget" | null;
   resets_at: number | null;
   activity: string;
   was_cut: boolean;
@@ -564,6 +569,9 @@ export interface Open {
   extra_folders?: string[];
   variables?: Record<string, string>;
   base?: string | null;
+  continue_after_limit?: boolean | null;
+  request_timeout?: number | "never" | null;
+  budget?: number | null;
   sandbox?: boolean | null;
   id?: number;
 }
@@ -571,7 +579,7 @@ export interface Open {
 export interface Firing {
   at: number;
   run: string | null;
-  result: "queued" | "sending" | "waiting" | "working" | "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "missed" | "refused" | "sent" | "skipped";
+  result: "queued" | "sending" | "waiting" | "working" | "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "over_budget" | "missed" | "refused" | "sent" | "skipped";
   problem: Problem | null;
   prompt: string | null;
   fired_at: number | null;
@@ -660,6 +668,9 @@ export interface Start {
   extra_folders?: string[];
   variables?: Record<string, string>;
   base?: string | null;
+  continue_after_limit?: boolean | null;
+  request_timeout?: number | "never" | null;
+  budget?: number | null;
   sandbox?: boolean | null;
   text?: string;
   prompt?: string | null;

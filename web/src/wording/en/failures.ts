@@ -40,6 +40,7 @@ export const failures = {
       `This run's record, ${file}, is damaged or of a later version. Its session is still in History.`,
     session_in_use: () => "Another run has the same session, and is awake. Go on there, or put it to sleep.",
     bad_file: (why) => `The file is refused: ${why}.`,
+    bad_choice: (why) => `That choice is refused: ${why}.`,
     bad_rule: (why) => `The rule is refused: ${why}.`,
     no_answer: () => "The run's worker did not answer. If it recovers, it may still do this.",
     worker_hung: () => "The run's worker does not answer, so this was not done.",

@@ -55,6 +55,7 @@ export const shell = {
     asked: "Asked you",
     error: "API error",
     limited: "Usage limit",
+    over_budget: "Spending cap",
     expired: "Request expired",
     interrupted: "Interrupted",
     waking: "Waking",

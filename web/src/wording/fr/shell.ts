@@ -55,6 +55,7 @@ export const shell: typeof english = {
     asked: "Question posée",
     error: "Erreur d’API",
     limited: "Limite atteinte",
+    over_budget: "Plafond atteint",
     expired: "Demande expirée",
     interrupted: "Interrompue",
     setupFailed: "Échec de la préparation",

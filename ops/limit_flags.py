@@ -1,0 +1,52 @@
+"""The flags that say how far a run goes with nobody there. `open`, `run` and `set` share them."""
+
+import argparse
+import contextlib
+import math
+
+# To argparse, None means that a flag was not given. So these stay words until the command is made.
+NO_CHOICE = ("default", "none")
+
+
+def _above_zero(text: str, expected: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be {expected}, not {text!r}")
+
+
+def dollars(text: str) -> float:
+    return _above_zero(text.removeprefix("$"), "a number of US dollars above 0, such as 2.50")
+
+
+def _budget(text: str) -> float | str:
+    return text if text == "none" else dollars(text)
+
+
+def _timeout(text: str) -> float | str:
+    return (
+        text if text in ("never", "default") else _above_zero(text, "a number of seconds above 0, or never")
+    )
+
+
+def add_limit_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--continue-after-limit",
+        action=argparse.BooleanOptionalAction,
+        help="go on once a usage limit has reset (default: the service's setting)",
+    )
+    parser.add_argument(
+        "--request-timeout",
+        type=_timeout,
+        metavar="SECONDS|never|default",
+        help="before an unanswered request is denied (default: the service's setting)",
+    )
+    parser.add_argument(
+        "--budget", type=_budget, metavar="USD|none", help="pause once it has spent this much (default: none)"
+    )
+
+
+def limit_choices(options: argparse.Namespace) -> dict[str, object]:
+    """Those that were given, as fields of an opening."""
+    given = {name: getattr(options, name) for name in ("continue_after_limit", "request_timeout", "budget")}
+    return {name: None if value in NO_CHOICE else value for name, value in given.items() if value is not None}
