@@ -7,7 +7,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NoReturn, get_args
 
-from etabli.ops.limit_flags import add_limit_flags
+from etabli.ops.limit_flags import add_limit_flags, budget_or_none
+from etabli.ops.moments import moment
 from etabli.ops.version import VERSION
 from etabli.protocol.limits import DIFF_LINES, PAGE_ENTRIES, USAGE_DAYS
 from etabli.protocol.replies.changes import Scope
@@ -67,7 +68,6 @@ def _variable(text: str) -> tuple[str, str]:
 
 
 def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
-    opener.add_argument("folder", metavar="DIR")
     opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
     opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
     opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
@@ -143,6 +143,41 @@ def _add_branch_commands(command: Callable[..., argparse.ArgumentParser]) -> Non
         each.add_argument("--json", action="store_true", help="for programs")
 
 
+def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
+    actions = schedule.add_subparsers(metavar="ACTION", required=True)
+
+    def action(name: str, handler: str, summary: str, *, of_one: bool = True) -> argparse.ArgumentParser:
+        subparser = actions.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(handler=f"schedules:{handler}")
+        if of_one:
+            subparser.add_argument("schedule", metavar="ID")
+        return subparser
+
+    add = action("add", "add", "add one, and print its id; --budget caps all its firings", of_one=False)
+    add.add_argument("cron", metavar="CRON", help='minute, hour, day, month and weekday, as in "0 3 * * 1-5"')
+    add.add_argument("text", metavar="TEXT", help="- reads it from stdin")
+    target = add.add_mutually_exclusive_group(required=True).add_argument
+    target("--run", metavar="RUN", help="send the text to this run")
+    target("--dir", dest="folder", metavar="DIR", help="start a new run here each time, with the flags below")
+    add.add_argument("--tz", metavar="ZONE", help="such as Europe/Paris (default: this machine's)")
+    _add_opening_flags(add)
+    listing = action("ls", "list_schedules", "list them, with the agents' own timers", of_one=False)
+    show = action("show", "show", "show its text, next times and firings")
+    change = action("set", "change", "change its times, text or cap")
+    change.add_argument("--cron", metavar="CRON")
+    change.add_argument("--tz", metavar="ZONE")
+    change.add_argument("--at", type=moment, metavar="TIME", help="for a message that is sent once")
+    change.add_argument("--text", metavar="TEXT", help="- reads it from stdin")
+    change.add_argument("--budget", type=budget_or_none, metavar="USD|none", help="for all its firings")
+    action("pause", "pause", "keep it from firing")
+    resume = action("resume", "resume", "let it go on")
+    resume.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
+    action("fire", "fire", "fire it now, and print the run's id")
+    action("rm", "remove", "delete it, or cancel a message for later")
+    for each in (listing, show):
+        each.add_argument("--json", action="store_true", help="for programs")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
@@ -165,8 +200,10 @@ def _parser() -> argparse.ArgumentParser:
     revoke.add_argument("device", metavar="DEVICE")
 
     opener = command("open", "runs:open_run", "open a run in a folder, and print its id")
+    opener.add_argument("folder", metavar="DIR")
     _add_opening_flags(opener)
     starter = command("run", "send:start", "open a run and send it a message, making room or waiting for it")
+    starter.add_argument("folder", metavar="DIR")
     _add_opening_flags(starter)
     _add_message_flags(starter)
 
@@ -219,6 +256,10 @@ def _parser() -> argparse.ArgumentParser:
     send = command("send", "send:send", "send a message to a run", run=True)
     _add_message_flags(send)
     send.add_argument("--steer", action="store_true", help="during a turn: do not wait for it to end")
+    send.add_argument(
+        "--at", type=moment, metavar="TIME", help="send it later: ISO 8601, or a delay such as +90s or +2h"
+    )
+    _add_schedule_commands(command("schedule", "", "send a prompt, or start a run, at set times"))
 
     queue = command("queue", "lasting:queue", "let a paused queue go on", run=True)
     queue.add_argument("action", choices=("resume",))

@@ -19,7 +19,7 @@ def dollars(text: str) -> float:
     return _above_zero(text.removeprefix("$"), "a number of US dollars above 0, such as 2.50")
 
 
-def _budget(text: str) -> float | str:
+def budget_or_none(text: str) -> float | str:
     return text if text == "none" else dollars(text)
 
 
@@ -42,7 +42,10 @@ def add_limit_flags(parser: argparse.ArgumentParser) -> None:
         help="before an unanswered request is denied (default: the service's setting)",
     )
     parser.add_argument(
-        "--budget", type=_budget, metavar="USD|none", help="pause once it has spent this much (default: none)"
+        "--budget",
+        type=budget_or_none,
+        metavar="USD|none",
+        help="pause once it has spent this much (default: none)",
     )
 
 

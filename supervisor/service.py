@@ -30,6 +30,7 @@ from etabli.supervisor.commands.machine import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.previews import PreviewCommands
 from etabli.supervisor.commands.runs import RunCommands
+from etabli.supervisor.commands.schedules import ScheduleCommands
 from etabli.supervisor.commands.settings import SettingsCommands
 from etabli.supervisor.commands.shells import ShellCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
@@ -48,6 +49,8 @@ from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.schedules.courier import Courier
+from etabli.supervisor.schedules.scheduler import Scheduler
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
@@ -121,6 +124,10 @@ class Service:
                 await runs.adopt(is_reload=self.is_reload)
                 jobs = JobTable(runs)
                 jobs.adopt()
+                scheduler = Scheduler(
+                    self.home.state, Courier(runs, self._folders.projects), delivery.send, nursery
+                )
+                scheduler.adopt()
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 origins = OriginCheck(address, self.settings.public_url)
@@ -130,6 +137,7 @@ class Service:
                 handlers = Handlers(
                     RunCommands(runs),
                     MessageCommands(runs),
+                    ScheduleCommands(runs, scheduler),
                     ShellCommands(runs, self._folders.projects),
                     PreviewCommands(runs, previews),
                     BranchCommands(runs, jobs, previews, self._folders.projects),
@@ -150,6 +158,7 @@ class Service:
                 nursery.start_soon(gateway.serve_port, self.listener)
                 self._announce(address, runs)
                 await self._exiting.wait()
+                await scheduler.close()
                 await runs.close()
                 await trio.sleep(_FAREWELL_SECONDS)
                 if self._exit == "stop":

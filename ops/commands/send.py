@@ -12,8 +12,16 @@ from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import Send, Start, UploadFile
-from etabli.protocol.limits import FILE_BYTES, FILE_PIECE_BYTES, IMAGE_BYTES, MESSAGE_FILES, MIB, PROMPT_CHARS
+from etabli.protocol.commands import AddSchedule, Send, Start, UploadFile
+from etabli.protocol.limits import (
+    FILE_BYTES,
+    FILE_PIECE_BYTES,
+    IMAGE_BYTES,
+    MESSAGE_FILES,
+    MIB,
+    PROMPT_CHARS,
+    SCHEDULED_CHARS,
+)
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import decode_text, well_formed
 from etabli.supervisor.commands.uploads import checked_image
@@ -75,7 +83,31 @@ class _Message:
         return {"text": self.text, "prompt": self._prompt, "images": images, "files": files}
 
 
+def checked_for_later(text: str) -> str:
+    if len(text) > SCHEDULED_CHARS:
+        raise Refusal("limit", f"a scheduled message holds {SCHEDULED_CHARS:,} characters at most")
+    return text
+
+
+async def _send_later(options: Namespace) -> None:
+    if options.wait or options.steer:
+        raise CommandError("--at goes with neither --wait nor --steer.")
+    message = _Message(options)
+    checked_for_later(message.text)
+
+    async def ask(client: Client) -> None:
+        fields = await message.fields(client)
+        later = AddSchedule(key=fields.pop("prompt"), at=options.at, run=options.run, **fields)
+        with printing.telling_remedy(options.run):
+            print((await client.call(later)).id)
+
+    await rejoining(ask)
+
+
 async def send(options: Namespace) -> None:
+    if options.at is not None:
+        await _send_later(options)
+        return
     message = _Message(options)
     follower = TurnFollower(options.run, message.id)
     sent = False

@@ -5,7 +5,7 @@ import json
 from msgspec import inspect
 
 from etabli.protocol import limits
-from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, ClientCommand, Hello
+from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, SCHEDULED_MARK, ClientCommand, Hello
 from etabli.protocol.drivers import CAPABILITIES, FIRST_CAPABILITIES, MOVES_TO
 from etabli.protocol.events import ServiceEvent
 from etabli.protocol.patches import Patch
@@ -19,7 +19,7 @@ _UNIONS: dict[str, object] = {
     "ClientCommand": ClientCommand,
 }
 _LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
-_CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION} | _LIMITS
+_CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION, "SCHEDULED_MARK": json.dumps(SCHEDULED_MARK)} | _LIMITS
 
 # The browser already has types with these names.
 _RENAMED = {

@@ -11,6 +11,9 @@ from etabli.protocol.commands.runs import Open
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.schedules import Firing, RunTimer, ScheduleKind, Times
 
+# The id of every message that a schedule sends ends with this.
+SCHEDULED_MARK = "5c4ed01e"
+
 ScheduledText = Annotated[str, Meta(max_length=limits.SCHEDULED_CHARS)]
 # Up to the year 5000, which every date type can hold.
 Moment = Annotated[float, Meta(ge=0, le=1e11)]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from etabli.protocol.commands.base import (
     SLICE_LENGTH,
+    FolderCommand,
     Name,
     ProjectCommand,
     ServiceCommand,
@@ -11,6 +12,7 @@ from etabli.protocol.commands.base import (
     SliceOffset,
     WorkerCommand,
 )
+from etabli.protocol.consent import Power
 from etabli.protocol.replies.listings import ProjectCommands
 from etabli.protocol.thread import Slice
 
@@ -32,6 +34,10 @@ class ResolveSetup(WorkerCommand[None], frozen=True):
 
 class ListProjectCommands(ProjectCommand[ProjectCommands], frozen=True):
     """Lists the commands of the run's `.etabli.toml`, and says which still need [consent](#consent)."""
+
+
+class ListWorktreePowers(FolderCommand[list[Power]], frozen=True):
+    """Lists the commands and git settings that would need [consent](#consent) for a new worktree."""
 
 
 class AgreeToCommands(ServiceCommand[None], frozen=True):

@@ -9,7 +9,7 @@ from etabli.protocol.state import Queued
 # The start of the id of what was typed in a terminal and never sent. It is queued only as its run ends.
 TYPED = "draft-"
 # A retry comes within moments, so this many ids are plenty.
-_ACCEPTED_KEPT = 2 * QUEUED_PROMPTS
+ACCEPTED_KEPT = 2 * QUEUED_PROMPTS
 
 
 def check_fits(queue: Sequence[Queued], prompt: Queued) -> None:
@@ -31,4 +31,4 @@ def still_waiting(queue: Sequence[Queued], id: str) -> Queued:
 
 
 def with_accepted(accepted: Sequence[str], id: str) -> tuple[str, ...]:
-    return (*accepted, id)[-_ACCEPTED_KEPT:]
+    return (*accepted, id)[-ACCEPTED_KEPT:]

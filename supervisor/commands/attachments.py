@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+from uuid import UUID
 
 from etabli.protocol.commands import UploadFile
 from etabli.protocol.limits import FILE_BYTES, MESSAGE_FILES, MIB, RUN_FILE_BYTES
 from etabli.protocol.private.disk import open_private, sync_path
 from etabli.protocol.refusals import Refusal
+from etabli.supervisor.runs.lasting import LastingRun
 
 _NAME_BYTES = 200
 # Past this many, the oldest is dropped: a client that gave up on a message does not say so.
@@ -81,6 +83,10 @@ def names_of(uploads: Sequence[Upload]) -> list[str]:
         name = next(each for each in tried if each.casefold() not in names)
         names[name.casefold()] = name
     return list(names.values())
+
+
+def folder_for(run: LastingRun, prompt: UUID) -> Path:
+    return run.files.folder.sibling(run.run.work).attachments.resolve() / str(prompt)
 
 
 def keep(uploads: Sequence[Upload], folder: Path) -> bool:

@@ -72,7 +72,7 @@ class MessageCommands:
     ) -> Raw:
         """The files are on the disk before the message that names them. A retry names the same ones."""
         prompt = send.prompt or uuid.uuid4()
-        folder = run.files.folder.sibling(run.run.work).attachments.resolve() / str(prompt)
+        folder = attachments.folder_for(run, prompt)
         text = with_files(send.text, (folder / name for name in attachments.names_of(files)))
         try:
             if len(text) > PROMPT_CHARS:

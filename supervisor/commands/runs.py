@@ -47,6 +47,17 @@ class _OneSnapshot:
         pass
 
 
+async def state_of(run: LastingRun) -> bytes:
+    viewer = _OneSnapshot()
+    # A script that polls must not keep a run from being collected.
+    run.join(viewer, protects=False)
+    try:
+        await viewer.taken.wait()
+    finally:
+        run.leave(viewer)
+    return viewer.state
+
+
 class RunCommands:
     def __init__(self, runs: RunTable) -> None:
         self._runs = runs
@@ -106,19 +117,14 @@ class RunCommands:
 
     @handles(commands.Show)
     async def show(self, command: commands.Show) -> Raw:
-        run, viewer = self._runs.get(command.run), _OneSnapshot()
+        run = self._runs.get(command.run)
         await run.look_for_changes()
-        # A script that polls must not keep a run from being collected.
-        run.join(viewer, protects=False)
-        try:
-            await viewer.taken.wait()
-        finally:
-            run.leave(viewer)
+        state = await state_of(run)
         if run.actor and run.actor.record.version == 1:
             # A worker of the first release tells less of its run than we know.
-            fields = msgspec.json.decode(viewer.state, type=dict[str, Raw])
+            fields = msgspec.json.decode(state, type=dict[str, Raw])
             return Raw(msgspec.json.encode({**fields, "run": run.run}))
-        return Raw(viewer.state)
+        return Raw(state)
 
     @handles(commands.Open)
     async def open(self, command: commands.Open) -> Run:

@@ -58,8 +58,9 @@ class Subscription:
 class Subscriber:
     def __init__(self, list_runs: Callable[[], bytes]) -> None:
         self.subscriptions: dict[str, Subscription] = {}
-        # Gives what has changed in the listing, if the client follows it.
+        # They give what has changed in the listing and in the schedules, if the client follows those.
         self.take_listing: Callable[[], list[bytes]] = list
+        self.take_schedules: Callable[[], list[bytes]] = list
         self._list_runs = list_runs
         self._runs_changed = False
         self._replies: list[bytes] = []
@@ -94,7 +95,7 @@ class Subscriber:
     def _take(self) -> list[bytes]:
         # Replies go last, so that a client has seen what its command did by the time it is told.
         messages = [message for each in self.subscriptions.values() for message in each.take()]
-        messages += self.take_listing()
+        messages += self.take_listing() + self.take_schedules()
         if self._runs_changed:
             messages.append(self._list_runs())
         messages += self._replies

@@ -88,12 +88,17 @@ class RunTable:
         """The run of that work that is on the list."""
         return next((self.get(run.run) for run in self.all() if run.work == work and run.is_listed), None)
 
-    async def _send_to_work(self, work: str, text: str, prompt: uuid.UUID) -> None:
+    async def once_settled(self, run: str) -> LastingRun:
+        """The run that its work goes on as, once no move or rewind is under way."""
+        work = self.get(run).run.work
         while moving := [over for actor, over in self.replacing.items() if actor.run.work == work]:
             await moving[0].wait()
         if self.around.is_closed:
             raise Refusal("shutting_down")
-        run = self.doing(work) or self.latest_of(work)
+        return self.doing(work) or self.latest_of(run)
+
+    async def _send_to_work(self, work: str, text: str, prompt: uuid.UUID) -> None:
+        run = await self.once_settled(work)
         await self.relay.call(run, Send(run.id, text, prompt))
 
     def sleepers_on(self, session: str) -> list[LastingRun]:
@@ -128,10 +133,10 @@ class RunTable:
                 await self.waker.give_up(run, is_unasked=True)
         self.shells.adopt(lambda work: self.doing(work) is not None)
 
-    async def open(self, command: Opening[Run]) -> LastingRun:
+    async def open(self, command: Opening[Run], *, remembers_consent: bool = True) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
         trusts_commands = command.trust and command.agreed is None
-        command, cwd = await self._checked(command)
+        command, cwd = await self.checked(command, remembers_consent=remembers_consent)
         if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
             writer.note_use()
             return self._runs[writer.id]
@@ -155,7 +160,7 @@ class RunTable:
             await _synced(run.actor)
         return run
 
-    async def _checked(self, command: Opening[Run]) -> tuple[Opening[Run], Path]:
+    async def checked(self, command: Opening[Run], *, remembers_consent: bool) -> tuple[Opening[Run], Path]:
         if command.chosen_driver not in CAPABILITIES:
             raise Refusal("bad_message", f"no driver is named {command.driver}")
         if command.sandbox and "sandbox" not in CAPABILITIES[command.chosen_driver]:
@@ -173,7 +178,8 @@ class RunTable:
         cwd = await find_folder(command.folder, home)
         extra = tuple([str(await find_folder(each, home)) for each in command.extra_folders])
         command = replace(command, extra_folders=extra)
-        await remember_consent(self.around.folder.parent, cwd, command)
+        if remembers_consent:
+            await remember_consent(self.around.folder.parent, cwd, command)
         if command.trust and command.agreed is None and not command.marks_trusted:
             # Kept with the run, so that a move or a rewind can tell what the folder has gained.
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)

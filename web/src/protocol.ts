@@ -1,6 +1,7 @@
 // Generated from protocol/ by `make types`. Do not edit.
 
 export const PROTOCOL_VERSION = 1;
+export const SCHEDULED_MARK = "5c4ed01e";
 export const KIB = 1024;
 export const MIB = 1048576;
 export const PROMPT_CHARS = 1000000;
@@ -82,6 +83,7 @@ export const SCHEDULES = 2000;
 export const FAST_SCHEDULES = 50;
 export const SCHEDULED_CHARS = 100000;
 export const FIRINGS_KEPT = 100;
+export const MISSED_LISTED = 20;
 export const MISSED_COUNTED = 1000;
 export const SENT_MESSAGES_KEPT = 20;
 export const DEVICES = 100;
@@ -1213,6 +1215,12 @@ export interface ListProjectCommands {
   id?: number;
 }
 
+export interface ListWorktreePowers {
+  type: "list_worktree_powers";
+  folder: string;
+  id?: number;
+}
+
 export interface AgreeToCommands {
   type: "agree_to_commands";
   run: string;
@@ -2246,7 +2254,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
 
 export interface Replies {
   ping: null;
@@ -2332,6 +2340,7 @@ export interface Replies {
   read_setup: Slice;
   resolve_setup: null;
   list_project_commands: ProjectCommands;
+  list_worktree_powers: Power[];
   agree_to_commands: null;
   list_directory: Directory;
   read_file: FileView | null;

@@ -4,10 +4,12 @@ import functools
 from pathlib import Path
 
 from etabli.protocol import commands
+from etabli.protocol.consent import Power
 from etabli.protocol.handlers import Handlers, handles
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
+from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.files import Directory, FileView
 from etabli.protocol.replies.listings import (
     Branches,
@@ -17,10 +19,12 @@ from etabli.protocol.replies.listings import (
     Resource,
     Subfolders,
 )
+from etabli.protocol.state import Run
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
+from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.starting_point import latest_branches
 from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.branches import BranchQueries
@@ -31,7 +35,7 @@ from etabli.workers.helpers.project.subfolders import subfolders
 from etabli.workers.helpers.review.queries import ReviewQueries
 from etabli.workers.helpers.serving import Server
 from etabli.workers.run.stored_run import stored_run
-from etabli.workers.setup.consent import lacking_consent
+from etabli.workers.setup.consent import clone_powers, lacking_consent
 from etabli.workers.setup.output import read_output
 from etabli.workers.setup.project_file import declared_commands
 
@@ -66,6 +70,14 @@ class ProjectQueries:
     def list_project_commands(self, command: commands.ListProjectCommands, call: Call) -> ProjectCommands:
         declared = declared_commands(Path(call.folder))
         return ProjectCommands(declared, lacking_consent(stored_run(command.run), declared))
+
+    @handles(commands.ListWorktreePowers)
+    def list_worktree_powers(self, _: commands.ListWorktreePowers, call: Call) -> list[Power]:
+        folder = Path(call.folder)
+        if (main := main_checkout(folder)) is None:
+            raise Refusal("no_worktree", "the folder is not a git repository")
+        unopened = Run(run="", cwd=call.folder, repository=str(main), opened_at=0)
+        return lacking_consent(unopened, clone_powers(folder) + declared_commands(folder))
 
     @handles(commands.ListFolders)
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:

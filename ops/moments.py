@@ -1,0 +1,33 @@
+"""Times as a person types and reads them, in this machine's zone."""
+
+import argparse
+import contextlib
+import re
+import time
+from datetime import datetime
+
+_UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_PART = r"(\d{1,9}(?:\.\d+)?)([dhms])"
+_LATEST = 1e11
+
+
+def moment(text: str) -> float:
+    """ISO 8601, or a delay such as +90s or +1h30m."""
+    with contextlib.suppress(ValueError, OverflowError, OSError):
+        if re.fullmatch(rf"\+(?:{_PART})+", text):
+            at = time.time() + sum(float(size) * _UNITS[unit] for size, unit in re.findall(_PART, text))
+        else:
+            at = datetime.fromisoformat(text).timestamp()
+        if 0 <= at <= _LATEST:
+            return at
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is neither a time such as 2031-03-14T09:30 nor a delay such as +90s or +2h"
+    )
+
+
+def in_words(at: float, now: float) -> str:
+    then = datetime.fromtimestamp(at).astimezone()
+    today = datetime.fromtimestamp(now).astimezone().date()
+    named = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((then.date() - today).days)
+    day = named or f"{then:%a} {then.day} {then:%b}" + ("" if then.year == today.year else f" {then.year}")
+    return f"{day} at {then:%H:%M}" + (f":{then:%S}" if then.second else "")

@@ -1,0 +1,151 @@
+"""All that schedules ask of the runs. It opens and sends as any client does."""
+
+import contextlib
+import uuid
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import trio
+from msgspec.structs import asdict, replace
+
+from etabli.protocol import commands
+from etabli.protocol.commands import Open, Schedule
+from etabli.protocol.consent import Power, is_covered
+from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.queued_images import Images
+from etabli.protocol.private.queueing import ACCEPTED_KEPT
+from etabli.protocol.private.run_limits import check_limits
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.folders.pasted import find_folder
+from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.runs.consent import remember_consent
+from etabli.supervisor.runs.lasting import LastingRun
+from etabli.supervisor.runs.table import RunTable, new_run_id
+from etabli.supervisor.runs.waking import check_can_wake
+from etabli.supervisor.schedules.entries import opening_within_cap
+
+# Whether a run took a message. If it is `remembered` or `absent`, sending it again delivers it once.
+Trace = Literal["remembered", "taken", "absent", "unknown"]
+
+# An opening takes a worker even when no place is free, so the cap on live runs does not bound them.
+_OPENINGS = 4
+_DEVICE = "schedule"
+
+
+class Courier:
+    def __init__(self, runs: RunTable, projects: Helper) -> None:
+        self._runs = runs
+        self._around = runs.around
+        self._projects = projects
+        self._openings = trio.CapacityLimiter(_OPENINGS)
+
+    def listen(self, listener: Callable[[Run], None]) -> None:
+        def tell(id: str, _: Run | None) -> None:
+            if (found := self._runs.find(id)) and not found.run.successor:
+                listener(found.run)
+
+        self._around.listeners.add(tell)
+
+    def run(self, id: str) -> Run | None:
+        """The run that its work goes on as."""
+        return self._runs.latest_of(id).run if self._runs.find(id) else None
+
+    def summary(self, id: str) -> Summary | None:
+        return _summary_of(self._runs.latest_of(id)) if self._runs.find(id) else None
+
+    async def checked_run(self, id: str, budget: float | None) -> Run:
+        """Refuses a run that could not take a message now."""
+        run = (await self._runs.once_settled(id)).run
+        check_can_wake(run)
+        if run.ending and not run.asleep:
+            raise Refusal("run_ended", run.run)
+        check_limits(run.capabilities, budget=budget)
+        await find_folder(run.cwd, self._around.environment.home)
+        return run
+
+    async def checked_opening(
+        self, opening: Open, budget: float | None, lacking: Sequence[Power] = ()
+    ) -> Open:
+        """With the list of all that is agreed to, so that consent covers nothing that the folder gains."""
+        if opening.resume and not opening.fork:
+            raise Refusal("bad_schedule", "to go on in a session, name its run, or fork it")
+        checked, cwd = await self._runs.checked(replace(opening, trust=False), remembers_consent=False)
+        check_limits(CAPABILITIES[opening.chosen_driver], budget=budget)
+        powers = list((await self._around.history.call(commands.DescribeFolder(str(cwd)), str(cwd))).powers)
+        if opening.worktree or opening.new_worktree:
+            powers[:0] = await self._projects.call(commands.ListWorktreePowers(str(cwd)), str(cwd))
+        powers = list({power.id: power for power in (*powers, *lacking)}.values())
+        present = tuple(power.id for power in powers)
+        agreed = (present if opening.agreed is None else opening.agreed) if opening.trust else ()
+        if not is_covered(powers, agreed):
+            raise Refusal.untrusted(cwd, powers)
+        return replace(opening, id=0, folder=str(cwd), extra_folders=checked.extra_folders, agreed=agreed)
+
+    async def remember(self, opening: Open) -> None:
+        """A list of powers that the person has seen holds for good, as it does for `open`."""
+        folder = await find_folder(opening.folder, self._around.environment.home)
+        await remember_consent(self._around.folder.parent, folder, opening)
+
+    async def revive(self, id: str, *, trust: bool, agreed: tuple[str, ...] | None) -> None:
+        """Wakes a run that a message could not wake."""
+        found = await self._runs.once_settled(id)
+        if trust or found.run.obstacle or (found.run.ending and not found.run.asleep):
+            await self._runs.waker.wake(found, commands.Wake(found.id, trust, agreed))
+
+    async def deliver(self, schedule: Schedule, prompt: uuid.UUID, images: Images) -> Run:
+        """Returns once the message is on the run's disk."""
+        if schedule.opening:
+            return await self._start(opening_within_cap(schedule, schedule.opening), schedule.text, prompt)
+        assert schedule.run is not None
+        while True:
+            run = await self._runs.once_settled(schedule.run)
+            await find_folder(run.run.cwd, self._around.environment.home)
+            send = commands.Send(run.id, schedule.text, prompt, first=schedule.kind == "limit")
+            try:
+                await self._runs.relay.call(run, send, images, _DEVICE)
+            except Refusal:
+                # A move can have begun in between.
+                if await self._runs.once_settled(run.id) is run:
+                    raise
+            else:
+                return run.run
+
+    async def _start(self, opening: Open, text: str, prompt: uuid.UUID) -> Run:
+        start = commands.Start(**asdict(opening), text=text, prompt=prompt)
+        async with self._openings:
+            with self._around.places.using(new_run_id(prompt)):
+                run = await self._runs.open(start, remembers_consent=False)
+                await self._runs.relay.call(run, commands.Send(run.id, text, prompt), device=_DEVICE)
+        return run.run
+
+    async def withdraw(self, id: str, prompt: str) -> None:
+        run = self._runs.latest_of(id)
+        with contextlib.suppress(Refusal):
+            await self._runs.relay.call(run, commands.Withdraw(run.id, prompt))
+
+    async def trace(self, id: str, prompt: str) -> Trace:
+        """For a message that an earlier supervisor was sending to that run."""
+        for actor in self._around.places.actors():
+            if actor.id == id:
+                await actor.settled.wait()
+        if not self._runs.find(id):
+            return "absent"
+        first, latest = self._runs.get(id), await self._runs.once_settled(id)
+        accepted = _accepted_by(latest)
+        if prompt in accepted or prompt in _summary_of(latest).held:
+            return "remembered"
+        if prompt in _accepted_by(first):
+            return "taken"
+        # A long list has lost its oldest ids.
+        return "absent" if len(accepted) < ACCEPTED_KEPT else "unknown"
+
+
+def _summary_of(run: LastingRun) -> Summary:
+    return run.actor.summary if run.actor else run.record().summary
+
+
+def _accepted_by(run: LastingRun) -> tuple[str, ...]:
+    record = run.files.record()
+    return record.accepted if record else ()

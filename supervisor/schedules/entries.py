@@ -1,0 +1,123 @@
+"""A schedule as it is stored, and each step from one state of it to the next. No I/O."""
+
+import uuid
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from etabli.protocol.commands import SCHEDULED_MARK, Open, Schedule
+from etabli.protocol.consent import Power
+from etabli.protocol.limits import FIRINGS_KEPT
+from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.replies.schedules import Firing
+from etabli.supervisor.schedules.following import Following
+from etabli.supervisor.schedules.times import Cron
+
+ENTRY_VERSION = 1
+NOT_SENT = ("missed", "skipped", "refused")
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    version: int = ENTRY_VERSION
+    # With the values of its opening's variables.
+    schedule: Schedule
+    # The latest occurrence of its cron line. None at or before it fires again, whatever the clock says.
+    passed: float = 0
+    following: Following | None = None
+    # What its last firing lacked consent for. Some of it shows only inside a new worktree.
+    lacking: tuple[Power, ...] = ()
+
+
+def prompt_of(schedule: str, at: float | None) -> uuid.UUID:
+    """`at` is None for a schedule that fires once: it has one id, however often it is tried."""
+    name = uuid.uuid5(uuid.NAMESPACE_URL, f"etabli:schedule/{schedule}/{at!r}")
+    return uuid.UUID(name.hex[: -len(SCHEDULED_MARK)] + SCHEDULED_MARK)
+
+
+def has_left(schedule: Schedule) -> bool:
+    """Whether it was to fire once, and has."""
+    return schedule.at is not None and any(each.result not in NOT_SENT for each in schedule.firings)
+
+
+def cap_reached(schedule: Schedule) -> Refusal | None:
+    if schedule.budget is None or schedule.spent < schedule.budget:
+        return None
+    return Refusal("schedule_spent", f"{schedule.budget:g}")
+
+
+def opening_within_cap(schedule: Schedule, opening: Open) -> Open:
+    if schedule.budget is None:
+        return opening
+    left = schedule.budget - schedule.spent
+    return replace(opening, budget=min(left, opening.budget or left))
+
+
+def shown(schedule: Schedule) -> Schedule:
+    """Without the values of its variables."""
+    if not (opening := schedule.opening):
+        return schedule
+    return replace(schedule, opening=replace(opening, variables=dict.fromkeys(opening.variables, "")))
+
+
+def changed(entry: Entry, **fields: object) -> Entry:
+    return replace(entry, schedule=replace(entry.schedule, **fields))
+
+
+def timed(entry: Entry, now: float) -> Entry:
+    """With its next times."""
+    schedule = entry.schedule
+    times: tuple[float, ...] = ()
+    if schedule.cron is not None:
+        times = Cron(schedule.cron, schedule.zone).upcoming(max(now, entry.passed))
+    elif schedule.at is not None and not has_left(schedule):
+        times = (schedule.at,)
+    times = () if schedule.paused else times
+    return changed(entry, next=times[0] if times else None, upcoming=times)
+
+
+def paused(entry: Entry, problem: Problem | None = None) -> Entry:
+    entry = changed(entry, paused=True, problem=problem and brief(problem), next=None, upcoming=())
+    return replace(entry, lacking=problem.powers) if problem else entry
+
+
+def resumed(entry: Entry, now: float) -> Entry:
+    return timed(replace(changed(entry, paused=False, problem=None), lacking=()), now)
+
+
+def brief(problem: Problem) -> Problem:
+    """What a folder needs consent for can run to pages, so only the refusal of a resumption lists it."""
+    if not problem.powers:
+        return problem
+    return replace(problem, message="The folder needs a new consent.", details=(), powers=())
+
+
+def with_firings(entry: Entry, firings: Iterable[Firing]) -> Entry:
+    kept = [*entry.schedule.firings, *firings]
+    followed = entry.following and entry.following.prompt
+    # A long turn can see a great many occurrences skipped, and its own row must outlast them.
+    while len(kept) > FIRINGS_KEPT:
+        del kept[1 if followed and kept[0].prompt == followed else 0]
+    return changed(entry, firings=tuple(kept))
+
+
+def with_last_firing(entry: Entry, **fields: object) -> Entry:
+    *earlier, last = entry.schedule.firings
+    return changed(entry, firings=(*earlier, replace(last, **fields)))
+
+
+def with_news(entry: Entry, news: Following | None) -> Entry:
+    """With what has been seen of its latest message."""
+    before, schedule = entry.following, entry.schedule
+    if not news or not before or news.prompt != before.prompt:
+        return entry
+    # It stays `sending` on the disk until the run has acknowledged it, whatever is seen meanwhile.
+    firings = tuple(
+        replace(each, result=news.result, cost=news.cost)
+        if each.prompt == news.prompt and each.result not in (*NOT_SENT, "sending")
+        else each
+        for each in schedule.firings
+    )
+    return replace(
+        changed(entry, firings=firings, spent=schedule.spent + news.cost - before.cost), following=news
+    )

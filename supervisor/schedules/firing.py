@@ -1,0 +1,186 @@
+"""One occurrence, from its time to its run.
+
+It is on the disk as `sending` before its message leaves, and the message's id comes from the schedule and
+the time. So a supervisor that finds one `sending` can send it again: the run takes an id once. Where the
+run could have forgotten the id, the occurrence is recorded as missed instead.
+"""
+
+import uuid
+from collections.abc import Callable
+
+import structlog
+import trio
+from msgspec.structs import replace
+
+from etabli.protocol.commands import Schedule
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.replies.schedules import Firing, FiringResult
+from etabli.supervisor.runs.table import new_run_id
+from etabli.supervisor.schedules import entries
+from etabli.supervisor.schedules.courier import Courier
+from etabli.supervisor.schedules.entries import Entry
+from etabli.supervisor.schedules.following import Following
+from etabli.supervisor.schedules.ledger import Ledger
+from etabli.supervisor.schedules.times import Cron
+
+log = structlog.get_logger()
+
+# These can be gone by the next occurrence. Any other refusal pauses the schedule.
+_PASSING = (
+    "no_answer",
+    "worker_hung",
+    "worker_not_started",
+    "reader_failed",
+    "state_unwritable",
+    "repository_busy",
+    "session_elsewhere",
+    "session_in_use",
+    "limit",
+)
+# After a long sleep every schedule counts what it has missed, which must not hold up the rest of the service.
+_COUNTING = 2
+
+
+class Firer:
+    """Whoever calls a method holds the schedule."""
+
+    def __init__(self, ledger: Ledger, courier: Courier, clock: Callable[[], float]) -> None:
+        self._ledger = ledger
+        self._courier = courier
+        self._clock = clock
+        self._counting = trio.CapacityLimiter(_COUNTING)
+
+    async def fire_if_due(self, id: str) -> None:
+        """Raises a refusal if the occurrence could not be written down. Nothing was sent then."""
+        async with self._counting:
+            entry, now = self._ledger.read(id), self._clock()
+            schedule = entry.schedule
+            if (at := schedule.next) is None or at > now:
+                return
+            if schedule.cron is not None:
+                missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
+                entry = entries.timed(replace(entries.with_firings(entry, missed), passed=at), now)
+            entry = await self._begin(entry, Firing(at=at, result="sending"))
+        await self._go_on(entry)
+
+    async def fire_by_hand(self, entry: Entry) -> None:
+        await self._go_on(await self._begin(entry, Firing(at=self._clock(), result="sending", by_hand=True)))
+
+    async def take_up(self, id: str, booted_at: float) -> None:
+        """Ends a firing that the last supervisor left as `sending`."""
+        entry = self._ledger.read(id)
+        firing = entry.schedule.firings[-1]
+        trace = await self._courier.trace(firing.run or "", firing.prompt or "")
+        # A power cut can lose the id of a message that the agent already had.
+        has_rebooted = (firing.fired_at or 0) < booted_at
+        if trace == "taken" or (trace == "remembered" and has_rebooted):
+            await self._arrived(entry, firing.run or "")
+        elif trace == "unknown" or has_rebooted:
+            await self._failed(entry, "missed", Refusal("not_delivered").problem)
+        else:
+            await self._go_on(entry)
+
+    async def _begin(self, entry: Entry, firing: Firing) -> Entry:
+        schedule, earlier = entry.schedule, entry.following
+        target = schedule.run or (earlier and earlier.work)
+        summary = self._courier.summary(target) if target else None
+        if schedule.cron and summary and (why := _reason_to_skip(entry, summary, self._clock())):
+            skipped = replace(firing, result="skipped", problem=why.problem)
+            entry = await self._ledger.save(entries.with_firings(entry, [skipped]))
+            self._tell_if_new(entry)
+            return entry
+        prompt = entries.prompt_of(schedule.id, firing.at if schedule.cron else None)
+        run = summary.run if summary and schedule.run else None
+        id = run.run if run else schedule.run or new_run_id(prompt)
+        following = Following(
+            prompt=str(prompt),
+            work=run.work if run else id,
+            run_spent=run.spent if run else 0,
+            owns_run=schedule.opening is not None,
+        )
+        if earlier and earlier.result == "queued":
+            entry = entries.with_news(entry, replace(earlier, result="interrupted"))
+        firing = replace(firing, run=id, prompt=str(prompt), fired_at=self._clock())
+        entry = entries.with_firings(replace(entry, following=following), [firing])
+        if schedule.cron is None:
+            entry = entries.changed(entry, next=None, upcoming=(), paused=False, problem=None)
+        entry = await self._ledger.save(entry)
+        self._ledger.follow(schedule.id, following)
+        if run and earlier and run.queued:
+            # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
+            await self._courier.withdraw(run.run, earlier.prompt)
+        return entry
+
+    async def _go_on(self, entry: Entry) -> None:
+        schedule, firing = entry.schedule, entry.schedule.firings[-1]
+        if firing.result != "sending":
+            return
+        images = self._ledger.store.images(schedule.id) if schedule.images else ()
+        try:
+            if len(images) != schedule.images:
+                raise Refusal("bad_schedule", "its images were lost")
+            run = await self._courier.deliver(schedule, uuid.UUID(firing.prompt), images)
+        except Refusal as refusal:
+            if refusal.problem.code != "shutting_down":
+                await self._failed(entry, "refused", refusal.problem)
+        except Exception as error:
+            log.exception("schedule failed")
+            await self._failed(entry, "refused", Refusal("internal", repr(error)).problem)
+        else:
+            log.info("schedule fired", schedule=schedule.id, run=run.run)
+            await self._arrived(entry, run.run)
+
+    async def _arrived(self, entry: Entry, run: str) -> None:
+        id, ledger = entry.schedule.id, self._ledger
+        ledger.look_at(run)
+        entry = ledger.read(id)
+        assert entry.following is not None
+        seen = entry.following
+        following = replace(seen, result="sent") if seen.result == "sending" else seen
+        ledger.follow(id, following)
+        entry = entries.with_last_firing(entry, run=run, result=following.result, cost=following.cost)
+        await ledger.save(replace(entry, following=following), or_refuse=False)
+        ledger.store.drop_images(id)
+
+    async def _failed(self, entry: Entry, result: FiringResult, problem: Problem) -> None:
+        schedule, firing = entry.schedule, entry.schedule.firings[-1]
+        log.warning("schedule not fired", schedule=schedule.id, cause=problem.code)
+        run = firing.run if self._courier.run(firing.run or "") else None
+        entry = entries.with_last_firing(entry, run=run, result=result, problem=entries.brief(problem))
+        entry = replace(entry, following=None)
+        self._ledger.follow(schedule.id, None)
+        pauses = schedule.cron is None or (result == "refused" and problem.code not in _PASSING)
+        entry = await self._ledger.save(entries.paused(entry, problem) if pauses else entry, or_refuse=False)
+        if pauses:
+            self._ledger.tell(schedule, problem)
+        else:
+            self._tell_if_new(entry)
+
+    def _tell_if_new(self, entry: Entry) -> None:
+        """One notification serves a series of occurrences with the same cause."""
+        *earlier, last = entry.schedule.firings
+        before = next((each for each in reversed(earlier) if each.result != "missed"), None)
+        code = before and before.problem and before.problem.code
+        if last.problem and last.problem.code != code and not last.by_hand:
+            self._ledger.tell(entry.schedule, last.problem)
+
+
+def _reason_to_skip(entry: Entry, summary: Summary, now: float) -> Refusal | None:
+    run, earlier = summary.run, entry.following
+    result = earlier and earlier.result
+    if result in ("working", "waiting") or (result == "queued" and not run.queue_paused):
+        is_waiting = result == "waiting" or run.asking
+        return Refusal("still_waiting" if is_waiting else "still_working", run.run)
+    return Refusal("queue_held", run.run) if _is_held(entry.schedule, summary, earlier, now) else None
+
+
+def _is_held(schedule: Schedule, summary: Summary, earlier: Following | None, now: float) -> bool:
+    """Whether a message would go nowhere, or would start others that somebody holds back."""
+    run = summary.run
+    if schedule.opening or not run.is_listed or (run.ending and not run.asleep):
+        return False
+    others = [each for each in summary.queue if not earlier or each.id != earlier.prompt]
+    is_limited = run.outcome == "limited" and (run.resets_at or 0) > now
+    is_at_its_cap = run.budget is not None and run.spent >= run.budget
+    return is_limited or is_at_its_cap or bool(run.queue_paused and others)

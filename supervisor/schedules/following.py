@@ -1,0 +1,53 @@
+"""What becomes of a firing's message, as its run's summaries tell it. No I/O."""
+
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.replies.schedules import FiringResult, UnderWay
+
+UNDER_WAY: tuple[FiringResult, ...] = get_args(UnderWay)
+_IN_TURN = ("working", "waiting")
+
+
+class Following(Struct, frozen=True, kw_only=True):
+    """A schedule's latest message."""
+
+    prompt: str
+    work: str
+    result: FiringResult = "sending"
+    cost: float = 0
+    # What the run had spent in all, when it was last seen.
+    run_spent: float = 0
+    # The run was started for it, so all that the run spends counts.
+    owns_run: bool = False
+
+
+def followed(before: Following, summary: Summary) -> Following:
+    run, last, started = summary.run, summary.last_turn, summary.started
+    turn = started.id if started else last and last.prompt
+    is_ours = before.owns_run or before.result in _IN_TURN or turn == before.prompt
+    cost = before.cost + (max(0, run.spent - before.run_spent) if is_ours else 0)
+    return replace(before, result=_result(before, summary), cost=cost, run_spent=run.spent)
+
+
+def _result(before: Following, summary: Summary) -> FiringResult:
+    run, last, started = summary.run, summary.last_turn, summary.started
+    at_work: FiringResult = "waiting" if run.asking else "working"
+    if started and started.id == before.prompt:
+        return at_work
+    if any(each.id == before.prompt for each in summary.queue):
+        if run.archived or (run.ending and not run.asleep and not run.stopping):
+            return "failed" if run.outcome == "failed" else "interrupted"
+        return "waiting" if run.setup and run.setup.needs_person else "queued"
+    if before.result not in (*UNDER_WAY, "sent"):
+        return before.result
+    if last and last.prompt == before.prompt:
+        # Its subagents can go on after its turn.
+        return last.result if started else run.outcome or (at_work if summary.in_turn else last.result)
+    if before.result in _IN_TURN and not started:
+        return run.outcome or (at_work if summary.in_turn else "sent")
+    # Once it has left the queue unseen, it was withdrawn, or its turn passed with no supervisor to see it.
+    return "sending" if before.result == "sending" else "sent"
