@@ -1,0 +1,337 @@
+"""The scheduler on a virtual clock, with its real files, and a run that does as each test says."""
+
+import contextlib
+import errno
+import random
+from datetime import datetime
+
+import pytest
+import trio
+import trio.testing
+from msgspec.structs import replace
+
+from etabli.protocol.commands import AddSchedule, EditSchedule, ResumeSchedule
+from etabli.protocol.limits import FIRINGS_KEPT, SENT_MESSAGES_KEPT
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued, Run, TurnOutcome
+from etabli.supervisor.schedules import store
+from etabli.supervisor.schedules.scheduler import LOOK_SECONDS, Scheduler
+
+HOUR, DAY = 3600, 86400
+
+
+def at(text):
+    return datetime.fromisoformat(text).timestamp()
+
+
+class World:
+    """In place of the courier. It has no memory of ids, so a message that is sent twice shows twice."""
+
+    def __init__(self, state):
+        self.state, self.ahead, self.is_full = state, at("2031-01-01T00:00:30Z"), False
+        self.delivered, self.told = [], []
+        self.refusal, self.ends_at_once, self.forgets = None, True, False
+        self.now_is = Summary(
+            Run(run="r", cwd="/project", opened_at=0, driver="sdk", capabilities=("budget",))
+        )
+        self.step = trio.lowlevel.checkpoint
+
+    def clock(self):
+        return self.ahead + trio.current_time()
+
+    def set_clock(self, to):
+        self.ahead += to - self.clock()
+
+    @contextlib.asynccontextmanager
+    async def service(self):
+        async with trio.open_nursery() as self.nursery:
+            self.scheduler = Scheduler(self.state, self, self.told.append, self.nursery, self.clock)
+            self.scheduler.adopt()
+            yield self.scheduler
+            self.nursery.cancel_scope.cancel()
+
+    async def add(self, cron=None, zone="UTC", **fields):
+        self.id = (await self.scheduler.add(AddSchedule("go", cron, zone, run="r", **fields))).id
+
+    @property
+    def schedule(self):
+        return self.scheduler.ledger.shown(self.id)
+
+    @property
+    def results(self):
+        return [each.result for each in self.schedule.firings]
+
+    def change(self, run=None, **fields):
+        self.now_is = replace(self.now_is, run=replace(self.now_is.run, **run or {}), **fields)
+        self.listener(self.now_is.run)
+
+    def end_turn(self, outcome="done"):
+        run = {"state": "ready", "outcome": outcome, "asking": (), "spent": self.now_is.run.spent + 1}
+        self.change(run, started=None, in_turn=False, last_turn=TurnOutcome(self.now_is.started.id, "done"))
+
+    def listen(self, listener):
+        self.listener = listener
+
+    def run(self, id):
+        return self.now_is.run
+
+    def summary(self, id):
+        return self.now_is
+
+    async def checked_run(self, id, budget):
+        return self.now_is.run
+
+    async def revive(self, id, **consent):
+        self.refusal = None
+
+    async def withdraw(self, id, prompt):
+        self.change(queue=tuple(each for each in self.now_is.queue if each.id != prompt))
+
+    async def trace(self, id, prompt):
+        return "unknown" if self.forgets else "taken" if prompt in dict(self.delivered) else "absent"
+
+    async def deliver(self, schedule, prompt, images):
+        await self.step()
+        if self.refusal:
+            raise self.refusal
+        self.delivered.append((str(prompt), self.clock()))
+        self.change({"state": "working", "outcome": None}, started=Queued(str(prompt), "go"), in_turn=True)
+        if self.ends_at_once:
+            self.end_turn()
+        await self.step()
+        return self.now_is.run
+
+
+@pytest.fixture
+def world(tmp_path, monkeypatch):
+    world = World(tmp_path)
+
+    # The virtual clock would jump while a thread works.
+    async def in_place(function, *arguments, **options):
+        await world.step()
+        function(*arguments)
+        await world.step()
+
+    def write(path, content):
+        if world.is_full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        path.write_bytes(content)
+
+    monkeypatch.setattr(trio.to_thread, "run_sync", in_place)
+    monkeypatch.setattr(store, "write_private", write)
+    monkeypatch.setattr("psutil.boot_time", lambda: 0)
+    return world
+
+
+@pytest.mark.parametrize(
+    ("eve", "expected"),
+    [
+        ("2031-03-29T12:00+01", ["2031-03-30T03:00+02", "2031-03-31T02:30+02"]),
+        ("2031-10-25T12:00+02", ["2031-10-26T02:30+02", "2031-10-27T02:30+01"]),
+    ],
+)
+async def test_it_fires_on_time_and_once_a_night_through_daylight_saving(
+    autojump_clock, world, eve, expected
+):
+    world.set_clock(at(eve))
+    async with world.service():
+        await world.add("30 2 * * *", "Europe/Paris")
+        await trio.sleep(2 * DAY)
+        assert [time for _, time in world.delivered] == pytest.approx([*map(at, expected)], rel=0, abs=0.01)
+        assert world.results == ["done", "done"]
+
+
+async def test_a_clock_that_is_set_back_repeats_nothing_even_after_an_edit_or_a_restart(
+    autojump_clock, world
+):
+    async with world.service() as scheduler:
+        await world.add("0 * * * *")
+        await trio.sleep(3 * HOUR)
+        world.ahead -= 2.5 * HOUR
+        await scheduler.pause(world.id)
+        await scheduler.resume(ResumeSchedule(world.id))
+        await scheduler.edit(EditSchedule(world.id, cron="0 */1 * * *"))
+    async with world.service():
+        await trio.sleep(3.5 * HOUR)
+        assert [each.at % DAY / HOUR for each in world.schedule.firings] == [1, 2, 3, 4]
+        assert len(world.delivered) == 4
+
+
+async def test_after_a_week_asleep_one_catches_up_and_the_rest_are_missed(autojump_clock, world):
+    async with world.service():
+        await world.add("0 * * * *")
+        await trio.sleep(1)
+        world.ahead += 7 * DAY
+        await trio.sleep(LOOK_SECONDS)
+        *missed, caught_up = world.schedule.firings
+        assert ({each.result for each in missed}, sum(each.count for each in missed)) == ({"missed"}, 167)
+        assert (caught_up.at, caught_up.result) == (at("2031-01-08T00:00Z"), "done")
+        assert (len(world.delivered), world.schedule.next) == (1, caught_up.at + HOUR)
+
+
+async def test_skips_are_told_once_for_each_cause_and_never_push_out_the_firing_at_work(
+    autojump_clock, world
+):
+    world.ends_at_once = False
+    async with world.service():
+        await world.add("* * * * *")
+        await trio.sleep(180)
+        assert world.results == ["working", "skipped", "skipped"]
+        world.change({"state": "waiting", "asking": ("request",)})
+        await trio.sleep(FIRINGS_KEPT * 60)
+        world.end_turn("expired")
+        assert world.results == ["expired", *["skipped"] * (FIRINGS_KEPT - 1)]
+        assert [each.text for each in world.told] == [
+            "The run r was still at work on the previous firing.",
+            "The run r was waiting for an answer.",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("run", "queue"),
+    [
+        ({"queue_paused": True, "queued": 1}, (Queued("theirs", "hold this"),)),
+        ({"outcome": "limited", "resets_at": at("2031-01-02T00:00Z")}, ()),
+        ({"budget": 1, "spent": 1}, ()),
+    ],
+)
+async def test_it_leaves_a_held_run_alone(autojump_clock, world, run, queue):
+    async with world.service():
+        await world.add("* * * * *")
+        world.change(run, queue=queue)
+        await trio.sleep(60)
+        assert (world.delivered, world.schedule.firings[0].problem.code) == ([], "queue_held")
+
+
+async def test_its_own_message_in_a_paused_queue_gives_way_to_the_next(autojump_clock, world):
+    world.ends_at_once = False
+    async with world.service():
+        await world.add("* * * * *")
+        await trio.sleep(60)
+        cut = {"state": "ready", "queue_paused": True, "queued": 1}
+        world.change(cut, queue=(world.now_is.started,), started=None, in_turn=False)
+        await trio.sleep(60)
+        assert (world.results, world.now_is.queue) == (["interrupted", "working"], ())
+
+
+async def test_its_cap_counts_only_its_own_turns_and_raising_it_goes_on(autojump_clock, world):
+    async with world.service() as scheduler:
+        await world.add("* * * * *", budget=2)
+        await trio.sleep(60)
+        world.change(started=Queued("theirs", "chat"))
+        world.end_turn()
+        await trio.sleep(300)
+        assert (world.results, world.schedule.spent, len(world.told)) == (["done", "done"], 2, 1)
+        with pytest.raises(Refusal, match=r"its cap of \$2;"):
+            await scheduler.fire(world.id)
+        await scheduler.edit(EditSchedule(world.id, budget=3))
+        await trio.sleep(300)
+        assert (world.results, world.schedule.problem.subject) == (["done"] * 3, "3")
+
+
+async def test_a_passing_fault_costs_an_occurrence_and_a_lasting_one_pauses(autojump_clock, world):
+    async with world.service():
+        await world.add("* * * * *")
+        world.refusal = Refusal("worker_hung", "r")
+        await trio.sleep(120)
+        assert (world.results, world.schedule.paused, len(world.told)) == (["refused"] * 2, False, 1)
+        world.refusal = Refusal("run_archived", "r")
+        await trio.sleep(600)
+        assert (len(world.results), world.schedule.problem.code, len(world.told)) == (3, "run_archived", 2)
+
+
+async def test_a_message_that_is_refused_keeps_its_text_until_it_is_sent(autojump_clock, world):
+    async with world.service() as scheduler:
+        await world.add(at=world.clock() + 90)
+        world.refusal = Refusal("run_ended", "r")
+        await trio.sleep(HOUR)
+        assert [each.text for each in scheduler.waiting_for("r", "later")] == ["go"]
+        await scheduler.resume(ResumeSchedule(world.id))
+        await trio.sleep(HOUR)
+        assert (world.results, len(world.delivered)) == (["refused", "done"], 1)
+        for _ in range(SENT_MESSAGES_KEPT + 5):
+            await world.add(at=world.clock() + 1)
+        await trio.sleep(2)
+        assert (len(scheduler.all()), scheduler.waiting_for("r", "later")) == (SENT_MESSAGES_KEPT, [])
+
+
+async def test_nothing_fires_that_a_full_disk_could_not_record(autojump_clock, world):
+    world.ends_at_once = False
+    async with world.service():
+        await world.add("0 * * * *")
+        await trio.sleep(HOUR)
+        world.is_full = True
+        world.end_turn()
+        await trio.sleep(2 * HOUR)
+        assert (world.results, len(world.delivered)) == (["done"], 1)
+        assert ["No space left" in each.text for each in world.told] == [True]
+        world.is_full = False
+        await trio.sleep(LOOK_SECONDS + 1)
+    async with world.service():
+        assert world.results == ["done", "missed", "working"]
+
+
+@pytest.mark.parametrize("spoil", [lambda _: b"{", lambda text: text.replace(b'"version":1', b'"version":2')])
+async def test_a_file_that_cannot_be_read_is_kept_and_reported(autojump_clock, world, spoil):
+    async with world.service():
+        await world.add("* * * * *")
+    file = world.state / "schedules" / f"{world.id}.json"
+    file.write_bytes(spoiled := spoil(file.read_bytes()))
+    async with world.service() as scheduler:
+        await trio.sleep(HOUR)
+        with pytest.raises(Refusal, match="damaged or of a later version"):
+            await scheduler.resume(ResumeSchedule(world.id))
+        assert [each.problem.code for each in scheduler.all()] == ["schedule_damaged"]
+        assert (file.read_bytes(), world.delivered, len(world.told)) == (spoiled, [], 1)
+
+
+async def test_a_message_that_a_power_cut_may_have_hidden_is_not_sent_again(
+    autojump_clock, world, monkeypatch
+):
+    async with world.service():
+        await world.add(at=world.clock() + 1)
+        world.refusal = Refusal("shutting_down")
+        await trio.sleep(2)
+    world.refusal = None
+    monkeypatch.setattr("psutil.boot_time", world.clock)
+    async with world.service():
+        await trio.sleep(HOUR)
+        assert (world.delivered, world.results, world.schedule.problem.code) == (
+            [],
+            ["missed"],
+            "not_delivered",
+        )
+
+
+@pytest.mark.parametrize("seed", range(8))
+async def test_through_kills_and_clock_changes_each_occurrence_has_one_row_and_one_message_at_most(
+    autojump_clock, world, seed
+):
+    chance, start = random.Random(seed), world.clock()
+    async with world.service():
+        await world.add("* * * * *")
+
+    async def maybe_die():
+        if chance.random() < 0.2:
+            world.nursery.cancel_scope.cancel()
+        await trio.lowlevel.checkpoint()
+
+    world.step, latest = maybe_die, start
+    while latest < start + 80 * 60:
+        world.forgets = chance.random() < 0.2
+        async with world.service():
+            await trio.sleep(chance.uniform(0, 150))
+        world.ahead += chance.choice((0, 0, 0, -100, 200))
+        latest = max(latest, world.clock())
+    world.step = trio.lowlevel.checkpoint
+    world.set_clock(latest)
+    async with world.service():
+        await trio.sleep(90)
+        firings, prompts = world.schedule.firings, [prompt for prompt, _ in world.delivered]
+    assert [each.at for each in firings] == [start + 30 + 60 * n for n in range(len(firings))]
+    assert firings[-1].at > latest
+    assert len(prompts) == len(set(prompts)) > 10
+    assert {each.result for each in firings} <= {"done", "sent", "missed"}
+    assert {each.prompt for each in firings if each.result != "missed"} <= set(prompts)
+    assert set(prompts) <= {each.prompt for each in firings}
