@@ -1,4 +1,4 @@
-"""A seeded campaign: random faults, rounds on lasting runs, then cycles. `make campaign` runs it."""
+"""A seeded campaign: faults, rounds on lasting runs, kills at firings, cycles. `make campaign` runs it."""
 
 import argparse
 import collections
@@ -13,6 +13,7 @@ import pytest
 
 from tests.crash.cycles import weights
 from tests.crash.faults import OTHERS, SIGNALS, trial
+from tests.crash.firings import KILLS, Timetable, play_firing
 from tests.crash.lasting import KINDS, Ledger, play_round
 from tests.crash.workshop import Workshop
 from tests.support.instance import fresh_instance
@@ -32,15 +33,18 @@ def campaign(bench, strike, seed, faults, jobs):
     began, numbered = time.monotonic(), list(enumerate(faults, start=1))
     shares = [numbered[job::jobs] for job in range(jobs)]
     with concurrent.futures.ProcessPoolExecutor(jobs) as pool:
-        results = pool.map(functools.partial(_strike, bench, strike, seed), shares)
-        failures = [failure for share in results for failure in share]
+        results = list(pool.map(functools.partial(_strike, bench, strike, seed), shares))
+    failures = [failure for share, _ in results for failure in share]
+    for remark, count in sorted(sum((remarks for _, remarks in results), collections.Counter()).items()):
+        print(f"{count:4} times {remark}")
     minutes = (time.monotonic() - began) / 60
     print(f"Seed {seed}: {len(failures)} of {len(faults)} failed, in {minutes:.0f} min", *failures, sep="\n")
     return failures
 
 
 def _strike(bench, strike, seed, numbered):
-    failures = []
+    """Gives the failures, and a count of what the trials that passed had to remark."""
+    failures, remarks = [], collections.Counter()
     remaining = collections.deque(numbered)
     while remaining:
         with fresh_instance() as instance:
@@ -49,7 +53,8 @@ def _strike(bench, strike, seed, numbered):
                 number, fault = remaining.popleft()
                 print(f"{number:4} {fault}", flush=True)
                 try:
-                    strike(service, fault, random.Random(f"{seed} {number}"))
+                    if remark := strike(service, fault, random.Random(f"{seed} {number}")):
+                        remarks[remark] += 1
                     assert "Traceback" not in instance.log.read_text()
                 except (Exception, pytest.fail.Exception):
                     failures.append(f"{number} {fault}")
@@ -57,7 +62,7 @@ def _strike(bench, strike, seed, numbered):
                         "FAILED", number, traceback.format_exc(), instance.log.read_text()[-2000:], flush=True
                     )
                     break  # What it left would fail the next trials too.
-    return failures
+    return failures, remarks
 
 
 def main():
@@ -65,6 +70,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=1000, help="of power cuts, races and crowds")
+    parser.add_argument("--firings", type=int, default=1000, help="of schedules, each with a kill")
     parser.add_argument("--only", default="", help="only the faults whose name holds this")
     parser.add_argument("--jobs", type=int, default=1, help="how many services are struck side by side")
     parser.add_argument("--cycles", type=int, default=200)
@@ -74,6 +80,7 @@ def main():
         Workshop, trial, seed, deal(SIGNALS + OTHERS, seed, options.faults, options.only), jobs
     )
     failures += campaign(Ledger, play_round, seed, deal(KINDS, seed, options.rounds, options.only), jobs)
+    failures += campaign(Timetable, play_firing, seed, deal(KILLS, seed, options.firings, options.only), jobs)
     with fresh_instance() as instance:
         for cycle, weight in weights(instance.start(), options.cycles, turn_every=1).items():
             print(f"After {cycle} cycles: {weight.mebibytes} MiB, {weight.descriptors} descriptors")

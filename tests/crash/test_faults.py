@@ -7,6 +7,7 @@ import pytest
 
 from tests.crash.cycles import weights
 from tests.crash.faults import BLOWS, OTHERS, TARGETS, Fault, trial
+from tests.crash.firings import Kill, Timetable, play_firing
 from tests.crash.lasting import KINDS, Ledger, play_round
 from tests.crash.victim import MOMENTS
 from tests.crash.workshop import Workshop
@@ -34,6 +35,13 @@ def test_power_cuts_races_and_crowds_lose_and_double_no_message(instance):
     ledger = Ledger(instance)
     for number, kind in enumerate(KINDS * 2):
         play_round(ledger, kind, random.Random(number))
+
+
+@pytest.mark.timeout(300)
+def test_a_kill_around_a_firing_neither_loses_nor_doubles_it(instance):
+    timetable = Timetable(instance)
+    for kill in (Kill("awake", "outage"), Kill("later", "power_cut"), Kill("new_worktree", "kill_twice")):
+        play_firing(timetable, kill, random.Random(str(kill)))
 
 
 @pytest.mark.timeout(300)
