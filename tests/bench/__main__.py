@@ -7,7 +7,19 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import changes, figures, history, latency, load, scale, service, shells, terminal, workspace
+from tests.bench import (
+    changes,
+    figures,
+    history,
+    latency,
+    load,
+    scale,
+    schedules,
+    service,
+    shells,
+    terminal,
+    workspace,
+)
 from tests.bench.rig import Rig
 from tests.support.chromium import launch
 from tests.support.installing import install, install_release
@@ -34,6 +46,7 @@ NEW_BENCHES = {
     "sleepers": workspace.sleepers,
     "waking": latency.waking,
     "switching": workspace.switching,
+    "schedules": schedules.thousand,
     "echo": shells.echo,
     "listing": changes.listing,
     "following": changes.following,
