@@ -133,8 +133,11 @@ class Courier:
         if not self._runs.find(id):
             return "absent"
         first, latest = self._runs.get(id), await self._runs.once_settled(id)
-        accepted = _accepted_by(latest)
-        if prompt in accepted or prompt in _summary_of(latest).held:
+        accepted, summary = _accepted_by(latest), _summary_of(latest)
+        # Its turn had begun, and sending it again would let the queue go on, and so begin it again.
+        if any(each.id == prompt and each.was_cut for each in summary.queue):
+            return "taken"
+        if prompt in accepted or prompt in summary.held:
             return "remembered"
         if prompt in _accepted_by(first):
             return "taken"

@@ -34,6 +34,7 @@ _PASSING = (
     "reader_failed",
     "state_unwritable",
     "repository_busy",
+    "no_worktree",
     "session_elsewhere",
     "session_in_use",
     "limit",

@@ -25,6 +25,7 @@ const FIRST = [
   "review",
   "merging",
   "files",
+  "schedules",
   "away",
   "remote",
   "replay",
