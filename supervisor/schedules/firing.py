@@ -62,11 +62,12 @@ class Firer:
             if schedule.cron is not None:
                 missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
                 entry = entries.timed(replace(entries.with_firings(entry, missed), passed=at), now)
-            entry = await self._begin(entry, Firing(at=at, result="sending"))
-        await self._go_on(entry)
+            begun = await self._begin(entry, Firing(at=at, result="sending"))
+        await self._go_on(begun, entry.following)
 
     async def fire_by_hand(self, entry: Entry) -> None:
-        await self._go_on(await self._begin(entry, Firing(at=self._clock(), result="sending", by_hand=True)))
+        begun = await self._begin(entry, Firing(at=self._clock(), result="sending", by_hand=True))
+        await self._go_on(begun, entry.following)
 
     async def take_up(self, id: str, booted_at: float) -> None:
         """Ends a firing that the last supervisor left as `sending`."""
@@ -108,15 +109,15 @@ class Firer:
             entry = entries.changed(entry, next=None, upcoming=(), paused=False, problem=None)
         entry = await self._ledger.save(entry)
         self._ledger.follow(schedule.id, following)
-        if run and earlier and run.queued:
-            # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
-            await self._courier.withdraw(run.run, earlier.prompt)
         return entry
 
-    async def _go_on(self, entry: Entry) -> None:
+    async def _go_on(self, entry: Entry, earlier: Following | None = None) -> None:
         schedule, firing = entry.schedule, entry.schedule.firings[-1]
         if firing.result != "sending":
             return
+        if schedule.run and earlier and (found := self._courier.run(schedule.run)) and found.queued:
+            # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
+            await self._courier.withdraw(found.run, earlier.prompt)
         images = self._ledger.store.images(schedule.id) if schedule.images else ()
         try:
             if len(images) != schedule.images:

@@ -36,7 +36,8 @@ def followed(before: Following, summary: Summary) -> Following:
 def _result(before: Following, summary: Summary) -> FiringResult:
     run, last, started = summary.run, summary.last_turn, summary.started
     at_work: FiringResult = "waiting" if run.asking else "working"
-    if started and started.id == before.prompt:
+    goes_on = before.owns_run and before.result in (*_IN_TURN, "limited", "over_budget")
+    if started and (started.id == before.prompt or goes_on):
         return at_work
     if any(each.id == before.prompt for each in summary.queue):
         if run.archived or (run.ending and not run.asleep and not run.stopping):

@@ -161,18 +161,29 @@ class Scheduler:
 
     async def _keep_time(self) -> None:
         while not self._is_closed:
-            now, soonest = self._clock(), math.inf
-            for id, row in self._store.rows.items():
-                if row.next is None or id in self._firing:
-                    continue
-                wait = max(row.next - now, self._put_off.get(id, -math.inf) - trio.current_time())
-                if wait > 0:
-                    soonest = min(soonest, wait, LOOK_SECONDS)
-                else:
-                    self._firing.add(id)
-                    self._nursery.start_soon(self._fire_when_free, id)
-            with trio.move_on_after(soonest) as self._pause:
+            with trio.move_on_after(self._begin_those_due()) as self._pause:
                 await trio.sleep_forever()
+
+    def _begin_those_due(self) -> float:
+        """Gives the seconds until it should look again."""
+        now, soonest, rows, due = self._clock(), math.inf, self._store.rows, []
+        for id, row in rows.items():
+            if row.next is None or id in self._firing:
+                continue
+            if (wait := max(row.next - now, self._put_off.get(id, -math.inf) - trio.current_time())) > 0:
+                soonest = min(soonest, wait, LOOK_SECONDS)
+            else:
+                due.append((row.next, id))
+        # After an outage, a run must get its messages in the order of their times.
+        being_sent_to = {rows[id].work for id in self._firing if id in rows and not rows[id].cron}
+        for _, id in sorted(due):
+            if (work := rows[id].work) and not rows[id].cron:
+                if work in being_sent_to:
+                    continue
+                being_sent_to.add(work)
+            self._firing.add(id)
+            self._nursery.start_soon(self._fire_when_free, id)
+        return soonest
 
     async def _take_up(self, id: str) -> None:
         await self._attempt(id, lambda: self._firer.take_up(id, psutil.boot_time()))

@@ -256,6 +256,17 @@ async def test_a_message_that_is_refused_keeps_its_text_until_it_is_sent(autojum
         assert (len(scheduler.all()), scheduler.waiting_for("r", "later")) == (SENT_MESSAGES_KEPT, [])
 
 
+async def test_after_an_outage_a_run_gets_its_messages_in_order(autojump_clock, world):
+    async with world.service():
+        for delay in random.Random(0).sample(range(1, 11), 10):
+            await world.add(at=world.clock() + delay)
+    world.ahead += DAY
+    async with world.service() as scheduler:
+        await trio.sleep(1)
+        by_time = sorted(scheduler.all(), key=lambda each: each.at)
+        assert [each.firings[0].prompt for each in by_time] == list(dict(world.delivered))
+
+
 async def test_nothing_fires_that_a_full_disk_could_not_record(autojump_clock, world):
     world.ends_at_once = False
     async with world.service():
