@@ -7,6 +7,7 @@ const LAYERS = [
   ["replay", "panes"],
   ["setup", "files", "bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices"],
+  ["schedules"],
   ["thread", "requests", "review", "panel", "palette", "history"],
   ["preview"],
   ["shells"],

@@ -17,8 +17,9 @@ self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("push", (event) => {
   if (!event.data) return;
   const { title, body, run, address }: Pushed = event.data.json();
-  // A run's notification takes the place of its last.
-  const options = { body, tag: run ?? "test", renotify: true, icon: "icon-192.png", data: address };
+  // A run's notification takes the place of its last, and so does a schedule's.
+  const tag = run ?? (address || "test");
+  const options = { body, tag, renotify: true, icon: "icon-192.png", data: address };
   event.waitUntil(self.registration.showNotification(title, options));
 });
 

@@ -9,6 +9,7 @@ export const PLACES = [
   "projects",
   "active",
   "archived",
+  "schedules",
   "usage",
   "search",
   "settings",

@@ -1,9 +1,9 @@
 import "./composer.css";
-import { ArrowUp, CornerDownRight, Navigation, Play, Square, SquareTerminal } from "lucide-preact";
+import { ArrowUp, Clock, CornerDownRight, Navigation, Play, Square, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { hasRoomForSidebar, hasTouchKeyboard } from "../browser/viewport";
-import { Button } from "../design/buttons";
+import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Spinner } from "../design/Placeholder";
 import { MENU_ID } from "../menus/Menu";
@@ -27,9 +27,10 @@ const STEER_KEY = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 
 interface Props {
   onSend(text: string, attached: Blob[], steer: boolean): void;
+  onLater(): void;
 }
 
-export function Composer({ onSend }: Props): JSX.Element {
+export function Composer({ onSend, onLater }: Props): JSX.Element {
   const { state, outbox } = useRun();
   const { attachments } = outbox;
   const run = state.run.value;
@@ -179,6 +180,14 @@ export function Composer({ onSend }: Props): JSX.Element {
           <span class="gap ellipsis" role="status">
             {interruption.armed && t.composer.escapeAgain}
           </span>
+          <IconButton
+            tone="later"
+            icon={Clock}
+            label={t.composer.later}
+            hint={t.composer.laterHint}
+            disabled={isEmpty}
+            onClick={onLater}
+          />
           {steers && (
             <button
               type="button"

@@ -84,7 +84,7 @@ export async function show({
   const silent = choice.peek()?.endpoint !== undefined;
   const options = {
     body,
-    tag: run ?? "test",
+    tag: run ?? (address || "test"),
     renotify: !silent,
     silent,
     icon: `${ROOT}icon-192.png`,

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { KEYS, MODIFIERS, type Shortcut } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
@@ -11,20 +12,29 @@ import { useService } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
+const Stuck = lazy(async () => (await import("../schedules/Stuck")).Stuck);
+
 /** What needs the person, and under it the way to start a run. On a phone it heads the list of runs. */
 export function Home({ folder }: { folder: string | null }): JSX.Element {
-  const { listing } = useService();
+  const { listing, schedules } = useService();
   useTitle();
   const [runs, isWide] = [listing.runs.value, hasRoomForSidebar.value];
   // What comes while the person writes must not push the form from under their hands.
   const [isWriting, setWriting] = useState(false);
   if (!runs) return <Loading />;
-  const isEmpty = !runs.some(needsPerson);
+  const isStuck = schedules.stuck.value.length > 0;
+  const isEmpty = !runs.some(needsPerson) && !isStuck;
+  const inbox = (
+    <>
+      <Inbox />
+      {isStuck && <Stuck />}
+    </>
+  );
   const formLeads = isWriting || folder !== null;
   return (
     <>
       {isWide && <h1 class="for-screen-readers">{t.name}</h1>}
-      {!formLeads && <Inbox />}
+      {!formLeads && inbox}
       {(isEmpty || formLeads) && (isWide || runs.length > 0) && (
         <p class="inbox-line muted">
           <strong>{t.inbox.title}</strong> {isEmpty ? t.inbox.empty : t.inbox.below}
@@ -36,7 +46,7 @@ export function Home({ folder }: { folder: string | null }): JSX.Element {
           <Form folder={folder} />
         </section>
       )}
-      {formLeads && <Inbox />}
+      {formLeads && inbox}
       {isWide && runs.length > 1 && <Keys />}
     </>
   );

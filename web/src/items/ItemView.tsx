@@ -1,9 +1,9 @@
-import { CornerDownRight, Paperclip, Undo2 } from "lucide-preact";
+import { Clock, CornerDownRight, Paperclip, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { IconButton } from "../design/buttons";
 import { PromptWords } from "../output/PromptWords";
-import type { Decision, Item } from "../protocol";
+import { type Decision, type Item, SCHEDULED_MARK } from "../protocol";
 import { splitAttached } from "../service/attachedFiles";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
@@ -32,6 +32,11 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
           {item.steered && (
             <span class="steered flex-row small">
               <CornerDownRight /> {t.thread.steered}
+            </span>
+          )}
+          {item.id.endsWith(SCHEDULED_MARK) && (
+            <span class="scheduled flex-row small">
+              <Clock /> {t.thread.scheduled}
             </span>
           )}
           <Pictures item={item.id} images={item.images} />

@@ -22,6 +22,7 @@ const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   projects: "history",
   active: "history",
   search: "history",
+  schedules: "schedules",
   usage: "usage",
   devices: "away",
   diagnostics: "upkeep",

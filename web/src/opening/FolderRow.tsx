@@ -14,11 +14,12 @@ interface Props {
   /** The folder as the service understands it. */
   path: string | undefined;
   isRefused: boolean;
-  isOpening: boolean;
+  isOpening?: boolean;
   onType(text: string): void;
   onChoose(path: string): void;
-  onEnter(): void;
-  onOpen(): void;
+  onEnter?(): void;
+  /** Without it, the row has no button to open a run. */
+  onOpen?(): void;
 }
 
 export function FolderRow({ field, folder, path, isRefused, isOpening, ...on }: Props): JSX.Element {
@@ -29,7 +30,7 @@ export function FolderRow({ field, folder, path, isRefused, isOpening, ...on }: 
   function obeyEnter(event: KeyboardEvent): void {
     if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
-    on.onEnter();
+    on.onEnter?.();
   }
 
   return (
@@ -52,7 +53,9 @@ export function FolderRow({ field, folder, path, isRefused, isOpening, ...on }: 
           />
         </label>
         <Button tone="quiet" label={t.browse.start} onClick={browse.start} />
-        <Button label={t.home.open} title={t.newRun.openHint} busy={isOpening} onClick={on.onOpen} />
+        {on.onOpen && (
+          <Button label={t.home.open} title={t.newRun.openHint} busy={isOpening} onClick={on.onOpen} />
+        )}
       </div>
       {browse.view}
       {recent.length > 0 && (

@@ -11,17 +11,19 @@ interface Props {
   of: Action;
   /** Whether agreeing marks the folder as trusted. */
   remembered: boolean;
+  /** On the button that agrees, if what follows is not an opening. */
+  verb?: string;
   /** Called with the ids of the powers that were shown. */
   onAgree(agreed: string[]): void;
 }
 
 /** Shows why a run could not start, or asks for consent to the folder's own settings if that is the reason. */
-export function RefusalOrConsent({ of: action, remembered, onAgree }: Props): JSX.Element {
+export function RefusalOrConsent({ of: action, remembered, verb, onAgree }: Props): JSX.Element {
   if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
   const { subject: folder, powers } = action.failure;
   const agreed = powers.map((power) => power.id);
   const agree = (event: Event): unknown => !isRepeatedClick(event) && onAgree(agreed);
-  const button = { label: t.opening.agree, onClick: agree };
+  const button = { label: verb ?? t.opening.agree, onClick: agree };
   return (
     <Dialog title={t.opening.consentTitle} confirm={button} onClose={action.dismiss}>
       <p class="mono">

@@ -9,6 +9,8 @@ import type { Choices } from "./choices";
 interface Props {
   presets: Presets | undefined;
   inRepository: boolean;
+  /** Whether the choices serve many runs, which cannot share a named branch. */
+  repeats?: boolean;
   choices: Choices;
   onPick(choices: Choices): void;
 }
@@ -23,7 +25,7 @@ export function modeOrigin(presets: Presets | undefined): string | undefined {
   return presets.refused_mode ? t.presets.refusedMode(presets.refused_mode, source) : t.presets.from(source);
 }
 
-export function RunChoices({ presets, inRepository, choices, onPick }: Props): JSX.Element {
+export function RunChoices({ presets, inRepository, repeats, choices, onPick }: Props): JSX.Element {
   const words = t.newRun;
   const presetMode = presets?.mode ?? "default";
   const fromSettings = {
@@ -77,7 +79,7 @@ export function RunChoices({ presets, inRepository, choices, onPick }: Props): J
         <Chip
           icon={GitBranch}
           label={words.place}
-          options={optionsOf(words.places)}
+          options={optionsOf(words.places).filter(({ value }) => !repeats || value !== "named")}
           chosen={place}
           isChanged={place !== "here"}
           onPick={(place) =>

@@ -9,6 +9,7 @@ import { migrateQueueEdit } from "./QueueEditor";
 import type { Reading } from "./Reading";
 import { RunFeeds } from "./RunFeed";
 import { RunListing } from "./RunListing";
+import { ScheduleList } from "./ScheduleList";
 import { WaitingRequests } from "./WaitingRequests";
 
 /** One service: the connection to it, and all that the page holds about it. Components get it by `useService`. */
@@ -18,6 +19,7 @@ export class Service extends Connection {
   readonly runList = this.listing.byLife;
   /** The shells of every run. Undefined until the service has sent them. */
   readonly shells = signal<Shell[] | undefined>(undefined);
+  readonly schedules = new ScheduleList();
   readonly feeds = new RunFeeds(this, this.listing);
   readonly requests = new WaitingRequests(this, this.runList);
   readonly answers = new Answers(this, (run, text) => this.outboxOf(run).giveBack(text));
@@ -32,6 +34,7 @@ export class Service extends Connection {
       if (event.type === "welcome") this.catchUp();
       if (event.type === "listing" && !this.runList.peek()) clearForgottenRuns(this.store, event.runs);
       if (event.type === "shells") this.shells.value = event.shells;
+      if (event.type === "schedules") this.schedules.receive(event);
       this.listing.receive(event);
     });
     super.connect();
@@ -63,6 +66,7 @@ export class Service extends Connection {
   private catchUp(): void {
     this.tell({ type: "watch_listing" });
     this.tell({ type: "watch_shells" });
+    this.tell({ type: "watch_schedules" });
     const stored = this.store.keysFrom("unsent.").map((key) => key.split(".")[1] ?? "");
     for (const run of new Set([...this.outboxes.keys(), ...stored])) this.outboxOf(run).deliverAll();
     this.answers.deliverUnsent();

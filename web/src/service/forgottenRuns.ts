@@ -19,6 +19,7 @@ const KINDS = [
   "scope",
   "pane",
   "files",
+  "later",
 ];
 // Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;

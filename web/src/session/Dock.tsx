@@ -8,6 +8,7 @@ import { useFocusHeir } from "../design/focus";
 import { lazy } from "../design/onDemand";
 import type { Queued, Run } from "../protocol";
 import { Requests } from "../requests/Requests";
+import { Scheduled, useSendLater } from "../schedules/InRun";
 import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
 import { holdingSetup, takesMessages } from "../service/standing";
@@ -31,6 +32,7 @@ export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefi
 export function Dock({ following, barAction }: { following: Following; barAction: Action }): JSX.Element {
   const { state, outbox } = useRun();
   const deliver = useSend();
+  const later = useSendLater();
   const [run, requests] = [state.run.value, state.requests.value];
 
   useFocusHeir(".dock", (fromCard) => {
@@ -59,9 +61,11 @@ export function Dock({ following, barAction }: { following: Following; barAction
             <Waiting />
           </>
         )}
+        <Scheduled />
         <RunningCommands />
       </div>
-      {takesMessages(run) && <Composer onSend={send} />}
+      {takesMessages(run) && <Composer onSend={send} onLater={later.open} />}
+      {later.dialog}
     </div>
   );
 }

@@ -24,6 +24,10 @@ import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
 const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
+const SchedulesScreen = lazy(
+  async () => (await import("../schedules/SchedulesScreen")).SchedulesScreen,
+  Loading,
+);
 
 export function App(): JSX.Element {
   const { status, welcome } = useService();
@@ -93,6 +97,8 @@ function Screen({ of: current }: { of: Route }): JSX.Element | null {
         home
       ) : screen === "new" ? (
         <NewRun folder={query.get("folder")} />
+      ) : screen === "schedules" ? (
+        <SchedulesScreen query={query} />
       ) : (
         <HistoryScreen place={screen} query={query} />
       )}

@@ -16,7 +16,7 @@ import { Usage } from "../usage/Usage";
 import { SettingsScreen } from "./SettingsScreen";
 
 interface Props {
-  place: Exclude<Place, "home" | "new">;
+  place: Exclude<Place, "home" | "new" | "schedules">;
   query: URLSearchParams;
 }
 

@@ -1,5 +1,6 @@
 import "./sidebar.css";
 import {
+  CalendarClock,
   ChartNoAxesColumn,
   History,
   Inbox as InboxIcon,
@@ -28,6 +29,7 @@ import { RunList } from "./RunList";
 
 const FOOT: [Place, keyof typeof t.places, LucideIcon][] = [
   ["projects", "history", History],
+  ["schedules", "schedules", CalendarClock],
   ["usage", "usage", ChartNoAxesColumn],
   ["search", "search", Search],
   ["settings", "settings", Settings],
@@ -80,8 +82,8 @@ export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Ele
 }
 
 function Starts(): JSX.Element {
-  const { listing, requests } = useService();
-  const needing = listing.runs.value?.filter(needsPerson).length ?? 0;
+  const { listing, requests, schedules } = useService();
+  const needing = (listing.runs.value?.filter(needsPerson).length ?? 0) + schedules.stuck.value.length;
   const current = (place: Place): "page" | undefined => (route.value.screen === place ? "page" : undefined);
   return (
     <div class="starts">
@@ -151,6 +153,7 @@ function Runs(): JSX.Element {
 
 function Foot(): JSX.Element {
   const { screen } = route.value;
+  const stuck = useService().schedules.stuck.value.length;
   return (
     <nav class="foot" aria-label={t.places.label}>
       {FOOT.map(([place, name, Icon]) => (
@@ -159,7 +162,10 @@ function Foot(): JSX.Element {
           href={placeAddress(place)}
           aria-current={sectionOf(screen)?.[0] === place || screen === place ? "true" : undefined}
         >
-          <Icon /> <span>{t.places[name]}</span>
+          <Icon /> <span>{t.places[name]}</span>{" "}
+          {place === "schedules" && stuck > 0 && (
+            <span class="mark" role="img" aria-label={t.inbox.needing(stuck)} />
+          )}
         </Link>
       ))}
     </nav>

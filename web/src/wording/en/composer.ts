@@ -26,6 +26,8 @@ export const composer = {
     steerHint: "The agent reads it during this turn, once the tool at work returns",
     queue: "Queue",
     queueHint: "It is sent when this turn ends",
+    later: "Send later",
+    laterHint: "Send it later, or repeat it on a schedule",
     escapeAgain: "Esc again to interrupt",
   },
 

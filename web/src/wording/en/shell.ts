@@ -84,6 +84,7 @@ export const shell = {
     settings: "Settings",
     projects: "Projects",
     active: "Active",
+    schedules: "Schedules",
     usage: "Usage",
     devices: "Devices",
     search: "Search",

@@ -31,6 +31,7 @@ export const thread = {
     unanswered: "Not answered",
     toolName: (tool: string) => withoutMcpPrefix(toolNames(tool)),
     new: "New",
+    scheduled: "Scheduled",
     steered: "Sent during the turn",
     chores: {
       read: (files: number) => `${count(files, "file")} read`,

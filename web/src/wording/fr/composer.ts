@@ -29,6 +29,8 @@ export const composer: typeof english = {
     steerHint: "L’agent le lit pendant ce tour, dès que l’outil en cours a fini",
     queue: "En file",
     queueHint: "Il partira à la fin de ce tour",
+    later: "Envoyer plus tard",
+    laterHint: "L’envoyer plus tard, ou le répéter régulièrement",
     escapeAgain: "Encore Échap pour interrompre",
   },
 

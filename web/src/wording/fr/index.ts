@@ -13,6 +13,7 @@ import { panel } from "./panel";
 import { panes } from "./panes";
 import { requests } from "./requests";
 import { review } from "./review";
+import { schedules } from "./schedules";
 import { session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
@@ -50,6 +51,7 @@ export const fr = {
   failures: Object.fromEntries(refusals) as typeof failures.failures,
   ...history,
   ...branch,
+  ...schedules,
   ...terminal,
   ...shells,
   ...away,

@@ -31,6 +31,7 @@ export const thread: typeof english = {
     unanswered: "Sans réponse",
     toolName: (tool) => withoutMcpPrefix(toolNames(tool)),
     new: "Nouveau",
+    scheduled: "Planifié",
     steered: "Envoyé pendant le tour",
     chores: {
       read: (files) => count(files, "fichier lu", "fichiers lus"),

@@ -1,0 +1,161 @@
+import { Pause, Pencil, Play, Trash2, Zap } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Link, navigate, placeAddress, runAddress } from "../browser/routing";
+import { Button, ButtonLink } from "../design/buttons";
+import { Confirmation } from "../design/Confirmation";
+import { isRepeatedClick } from "../design/clicks";
+import { useFocusHeir } from "../design/focus";
+import { Awaiting, Heading, Section } from "../history/parts";
+import type { Open, Schedule } from "../protocol";
+import { useService } from "../service/context";
+import { isPending } from "../service/ScheduleList";
+import { useAction } from "../service/useAction";
+import { useLastRead } from "../service/useLookup";
+import { modelName, titleOf } from "../wording/format";
+import { t } from "../wording/schedules";
+import { editAddress } from "./addresses";
+import { Consent } from "./Consent";
+import { Firings } from "./Firings";
+import { NextTimes, nextLabel } from "./NextTimes";
+import { nameOf, runOf } from "./parts";
+import { Remedy } from "./Remedy";
+import { ruleInWords } from "./words";
+
+/** One schedule: what it does, what can be done to it, and what it has done. */
+export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
+  const { call } = useService();
+  const { id, paused, problem } = schedule;
+  const action = useAction();
+  const [isRemoving, setRemoving] = useState(false);
+  const whole = useLastRead({ type: "show_schedule", schedule: id }, [schedule.firings, schedule.spent]);
+  useFocusHeir(".place", () => ["main h1"]);
+
+  const act = (type: "fire_schedule" | "pause_schedule", subject: string) => (event: MouseEvent) =>
+    isRepeatedClick(event) || action.busy || action.attempt(() => call({ type, schedule: id }), subject);
+  const resume = (agreed?: string[]): unknown =>
+    action.attempt(
+      () => call({ type: "resume_schedule", schedule: id, trust: Boolean(agreed), agreed }),
+      t.schedule.resume,
+    );
+  const removal = {
+    title: t.schedule.removeTitle,
+    verb: t.schedule.remove,
+    isDestructive: true,
+    details: <p>{t.schedule.removeWhat}</p>,
+    async work(): Promise<void> {
+      await call({ type: "remove_schedule", schedule: id });
+      navigate(placeAddress("schedules"), { replace: true });
+    },
+  };
+
+  return (
+    <>
+      <Heading title={nameOf(schedule)} about={ruleInWords(schedule)} />
+      {problem && <Remedy schedule={schedule} problem={problem} onResume={() => resume()} />}
+      <div class="actions schedule-actions">
+        {(schedule.cron || isPending(schedule)) && (
+          <>
+            <Button
+              icon={Zap}
+              label={schedule.cron ? t.schedule.fire : t.later.sendNow}
+              title={schedule.cron ? t.schedule.fireHint : undefined}
+              onClick={act("fire_schedule", t.schedule.fire)}
+            />
+            {!problem && (
+              <Button
+                icon={paused ? Play : Pause}
+                label={paused ? t.schedule.resume : t.schedule.pause}
+                title={t.schedule.pauseHint}
+                onClick={
+                  paused
+                    ? (event) => isRepeatedClick(event) || resume()
+                    : act("pause_schedule", t.schedule.pause)
+                }
+              />
+            )}
+            <ButtonLink icon={Pencil} label={t.schedule.edit} shrinks href={editAddress(id)} />
+          </>
+        )}
+        <Button
+          tone="quiet"
+          icon={Trash2}
+          label={t.schedule.remove}
+          shrinks
+          onClick={() => setRemoving(true)}
+        />
+      </div>
+      <Consent of={action} opening={schedule.opening} verb={t.schedule.agree} onAgree={resume} />
+      <Facts schedule={schedule} />
+      <Section title={t.firings.title}>
+        {whole.value ? <Firings firings={whole.value.firings} /> : <Awaiting lookup={whole} />}
+      </Section>
+      {isRemoving && <Confirmation proposal={removal} onClose={() => setRemoving(false)} />}
+    </>
+  );
+}
+
+function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
+  const { listing, withTilde } = useService();
+  const { text, opening, budget, zone, upcoming, paused } = schedule;
+  const run = runOf(schedule, listing.runs.value);
+  const spent = t.common.dollars(schedule.spent);
+  return (
+    <dl class="schedule-facts card">
+      {text.trim() !== nameOf(schedule) && (
+        <div>
+          <dt>{t.schedule.prompt}</dt>
+          <dd class="text wrapped" tabIndex={0}>
+            {text}
+          </dd>
+        </div>
+      )}
+      <div>
+        <dt>{opening ? t.schedule.starts : t.schedule.sendsTo}</dt>
+        {opening ? (
+          <dd class="actions">
+            <span class="wrapped">{withTilde(opening.folder)}</span>
+            {choicesInWords(opening).map((choice) => (
+              <span key={choice} class="tag">
+                {choice}
+              </span>
+            ))}
+          </dd>
+        ) : (
+          <dd class="wrapped">
+            <Link href={runAddress(run ?? { run: schedule.run ?? "", session: null })}>
+              {run ? titleOf(run) : t.schedules.archivedRun}
+            </Link>
+          </dd>
+        )}
+      </div>
+      {isPending(schedule) && (
+        <div>
+          <dt>{nextLabel(zone)}</dt>
+          <dd>{paused ? t.schedule.noNext : <NextTimes times={upcoming} />}</dd>
+        </div>
+      )}
+      {(schedule.cron || budget) && (
+        <div>
+          <dt>{t.schedule.spent}</dt>
+          <dd>
+            {budget ? t.schedule.spentOf(spent, t.common.dollars(budget)) : t.schedule.spentFreely(spent)}
+          </dd>
+        </div>
+      )}
+    </dl>
+  );
+}
+
+/** Those that differ from what a run gets when nothing is chosen. */
+function choicesInWords({ terminal, new_worktree, worktree, model, effort, mode }: Open): string[] {
+  const { agents, places, efforts, effortIs } = t.newRun;
+  return [
+    terminal && agents.terminal.face,
+    new_worktree && places.fresh.face,
+    worktree && `${places.named.face} ${worktree}`,
+    model && modelName(model),
+    effort && effortIs(efforts[effort]),
+    mode && t.modes[mode].name,
+  ].filter((words): words is string => Boolean(words));
+}

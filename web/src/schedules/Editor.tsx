@@ -1,0 +1,159 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { navigate, placeAddress } from "../browser/routing";
+import { Button } from "../design/buttons";
+import { Heading, Section } from "../history/parts";
+import { readExtras } from "../opening/extras";
+import { type AddSchedule, SCHEDULED_CHARS, type Schedule } from "../protocol";
+import { useService } from "../service/context";
+import { asFailure, Failure } from "../service/Failure";
+import { useAction } from "../service/useAction";
+import { t } from "../wording/schedules";
+import { scheduleAddress } from "./addresses";
+import { Consent } from "./Consent";
+import { type Draft, useScheduleDraft } from "./draft";
+import { CapField, Input } from "./fields";
+import { fromField } from "./moments";
+import { RuleFields } from "./RuleFields";
+import { cronOf } from "./rule";
+import { TargetFields } from "./TargetFields";
+
+interface Props {
+  /** What its draft is stored under. */
+  name: string;
+  initial(): Draft;
+  /** The one that is being changed, unless this is a new one. */
+  schedule?: Schedule;
+}
+
+type Wish = Pick<AddSchedule, "text" | "cron" | "zone" | "at" | "run" | "opening" | "budget">;
+
+function wishOf(draft: Draft, variables: string, agreed: string[] | undefined): Wish {
+  const { text, rule, zone, at, run, folder, choices, extraFolders, cap } = draft;
+  if (text.length > SCHEDULED_CHARS) throw new Failure("limit", t.scheduleEditor.tooLong(SCHEDULED_CHARS));
+  const when = at === null ? { cron: cronOf(rule), zone: zone.trim() } : { at: fromField(at) };
+  const common = { text, ...when, budget: cap ? Number(cap) : null };
+  if (draft.target === "run") return { ...common, run };
+  const extras = readExtras(extraFolders, variables);
+  return {
+    ...common,
+    opening: { ...choices, ...extras, type: "open", folder, trust: Boolean(agreed), agreed },
+  };
+}
+
+export function Editor({ name, initial, schedule }: Props): JSX.Element {
+  const { call, schedules, outboxOf } = useService();
+  const { draft, change, discard } = useScheduleDraft(name, initial);
+  // The service keeps the value of a variable that comes back empty.
+  const [variables, setVariables] = useState(
+    Object.keys(schedule?.opening?.variables ?? {})
+      .map((variable) => `${variable}=`)
+      .join("\n"),
+  );
+  const action = useAction();
+  const words = t.scheduleEditor;
+  const verb = schedule ? t.common.save : words.create;
+
+  function edit({ id }: Schedule, { run, at, ...wish }: Wish): Promise<Schedule> {
+    // Given again, a run that is stopped or a time that has passed would be refused.
+    const before = initial();
+    const changed = { ...(run !== before.run && { run }), ...(draft.at !== before.at && { at }) };
+    return call({ type: "edit_schedule", schedule: id, ...wish, ...changed });
+  }
+
+  async function add(wish: Wish): Promise<Schedule> {
+    const { key, mayExist } = draft;
+    change({ mayExist: true });
+    const added = await call({ type: "add_schedule", key, ...wish }).catch((error) => {
+      if (asFailure(error).code !== "offline") change({ mayExist });
+      throw error;
+    });
+    // What was changed since an earlier try must count.
+    return mayExist ? edit(added, wish) : added;
+  }
+
+  function save(agreed?: string[]): void {
+    if (action.busy) return;
+    action.attempt(async () => {
+      const wish = wishOf(draft, variables, agreed);
+      const saved = await (schedule ? edit(schedule, wish) : add(wish));
+      schedules.expect(saved);
+      if (draft.taken && outboxOf(name).draft.peek() === draft.taken) outboxOf(name).setDraft("");
+      leave(scheduleAddress(saved.id));
+    }, verb);
+  }
+
+  function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
+    event.preventDefault();
+    if (draft.at !== null || cronOf(draft.rule)) save();
+    else event.currentTarget.querySelector<HTMLElement>(".days button")?.focus();
+  }
+
+  function leave(address: string): void {
+    discard();
+    navigate(address, { replace: true });
+  }
+
+  return (
+    <>
+      <Heading title={schedule ? words.editTitle : t.schedules.add} />
+      <form class="schedule-editor stack" onSubmit={submit}>
+        <label class="named prompt-field">
+          <span>{t.schedule.prompt}</span>
+          <textarea
+            class="field"
+            rows={4}
+            required
+            placeholder={words.promptHint}
+            value={draft.text}
+            onInput={(event) => change({ text: event.currentTarget.value })}
+          />
+        </label>
+        <Section title={words.when}>
+          {draft.at === null ? (
+            <RuleFields rule={draft.rule} zone={draft.zone} onChange={change} />
+          ) : (
+            <div class="card schedule-fields">
+              <Input
+                label={words.time}
+                type="datetime-local"
+                required
+                value={draft.at}
+                onInput={(at) => change({ at })}
+              />
+            </div>
+          )}
+        </Section>
+        <Section title={words.where}>
+          <TargetFields
+            draft={draft}
+            variables={{ value: variables, onChange: setVariables }}
+            isFolderRefused={action.failure?.code.startsWith("folder_") ?? false}
+            onChange={change}
+          />
+        </Section>
+        <Section title={words.cap}>
+          <div class="card schedule-fields">
+            <CapField label={words.capField} value={draft.cap} onInput={(cap) => change({ cap })} />
+            <p class="small muted">{words.capHint}</p>
+          </div>
+        </Section>
+        <footer class="stack">
+          <Consent
+            of={action}
+            opening={draft.target === "new" ? draft.choices : null}
+            verb={words.agree}
+            onAgree={save}
+          />
+          <div class="actions">
+            <Button
+              label={t.common.cancel}
+              onClick={() => leave(schedule ? scheduleAddress(schedule.id) : placeAddress("schedules"))}
+            />
+            <Button type="submit" tone="primary" label={verb} busy={action.busy} />
+          </div>
+        </footer>
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+/** The two places of schedules in a run. All else loads on demand. */
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { lazy } from "../design/onDemand";
+import { useRun, useService } from "../service/context";
+import { isPending } from "../service/ScheduleList";
+
+const LaterDialog = lazy(async () => (await import("./LaterDialog")).LaterDialog);
+const RunSchedules = lazy(async () => (await import("./RunSchedules")).RunSchedules);
+
+/** The dialog has a form of its own, so it is drawn outside that of the message box. */
+export function useSendLater(): { open(): void; dialog: JSX.Element | false } {
+  const [isOpen, setOpen] = useState(false);
+  return { open: () => setOpen(true), dialog: isOpen && <LaterDialog onClose={() => setOpen(false)} /> };
+}
+
+/** What the person has scheduled for this run. Going on after a usage limit is told with the limit. */
+export function Scheduled(): JSX.Element | null {
+  const { work } = useRun().state.run.value;
+  const all = useService().schedules.all.value ?? [];
+  const own = all.filter((each) => each.work === work && each.kind !== "limit" && isPending(each));
+  return own.length ? <RunSchedules schedules={own} /> : null;
+}

@@ -1,0 +1,66 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button, ButtonLink } from "../design/buttons";
+import { Callout, Refusal } from "../design/Callout";
+import type { Problem, Schedule } from "../protocol";
+import { useService } from "../service/context";
+import { useAction } from "../service/useAction";
+import { t } from "../wording/schedules";
+import { editAddress } from "./addresses";
+import { CapField } from "./fields";
+import { sentenceOf } from "./parts";
+
+interface Props {
+  schedule: Schedule;
+  problem: Problem;
+  onResume(): void;
+}
+
+/** Why a schedule has paused by itself, and the way to make it go on. */
+export function Remedy({ schedule, problem, onResume }: Props): JSX.Element {
+  const needsConsent = problem.code === "untrusted" || problem.code === "not_agreed";
+  return (
+    <Callout tone="warning" urgent={false}>
+      <div class="stack">
+        <p>
+          <strong>{t.schedule.stuck}</strong> {sentenceOf(problem)}
+        </p>
+        {problem.code === "schedule_spent" ? (
+          <HigherCap schedule={schedule} />
+        ) : (
+          problem.code !== "schedule_damaged" && (
+            <div class="actions">
+              <Button label={needsConsent ? t.schedule.review : t.schedule.resume} onClick={onResume} />
+              {!needsConsent && <ButtonLink label={t.schedule.change} href={editAddress(schedule.id)} />}
+            </div>
+          )
+        )}
+      </div>
+    </Callout>
+  );
+}
+
+function HigherCap({ schedule: { id, budget, spent } }: { schedule: Schedule }): JSX.Element {
+  const { call } = useService();
+  const action = useAction();
+  // As much again as it was first given.
+  const [cap, setCap] = useState(String(Math.ceil(100 * (spent + (budget ?? 0))) / 100));
+
+  function raise(event: Event): void {
+    event.preventDefault();
+    action.attempt(
+      () => call({ type: "edit_schedule", schedule: id, budget: Number(cap) }),
+      t.schedule.raise,
+    );
+  }
+
+  return (
+    <>
+      <form class="schedule-fields" onSubmit={raise}>
+        <CapField label={t.schedule.newCap} above={spent} required value={cap} onInput={setCap} />
+        <Button type="submit" label={t.schedule.raise} busy={action.busy} />
+      </form>
+      <Refusal of={action} />
+    </>
+  );
+}

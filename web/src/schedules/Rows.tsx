@@ -1,0 +1,65 @@
+import { CirclePause, Clock, Gauge, Repeat } from "lucide-preact";
+import type { JSX } from "preact";
+import { Link } from "../browser/routing";
+import { useRemembered } from "../browser/visits";
+import { arrowKeys } from "../design/arrowKeys";
+import { Button } from "../design/buttons";
+import type { Run, Schedule } from "../protocol";
+import { useService } from "../service/context";
+import { folderName, titleOf } from "../wording/format";
+import { t } from "../wording/schedules";
+import { scheduleAddress } from "./addresses";
+import { Result } from "./Firings";
+import { Moment, nameOf, runOf, sentenceOf } from "./parts";
+import { ruleInWords } from "./words";
+
+const PAGE = 25;
+const ICONS = { cron: Repeat, later: Clock, limit: Gauge };
+
+export function targetOf(schedule: Schedule, runs: Run[] | undefined): string {
+  if (schedule.opening) return t.schedules.newRunIn(folderName(schedule.opening.folder));
+  const run = runOf(schedule, runs);
+  return run ? t.schedules.toRun(titleOf(run)) : t.schedules.archivedRun;
+}
+
+/** A page at a time, since there can be thousands. `group` tells the lists of one screen apart. */
+export function Rows({ group, schedules }: { group: string; schedules: Schedule[] }): JSX.Element {
+  const [shown, setShown] = useRemembered(`shown.${group}`, PAGE);
+  const left = schedules.length - shown;
+  return (
+    <>
+      <ul ref={arrowKeys} class="rows schedule-rows card plain-list">
+        {schedules.slice(0, shown).map((schedule) => (
+          <Row key={schedule.id} schedule={schedule} />
+        ))}
+      </ul>
+      {left > 0 && (
+        <Button tone="more" label={t.inbox.more(left)} onClick={() => setShown(shown + 2 * PAGE)} />
+      )}
+    </>
+  );
+}
+
+function Row({ schedule }: { schedule: Schedule }): JSX.Element {
+  const { id, kind, cron, next, paused, problem, firings } = schedule;
+  const target = targetOf(schedule, useService().listing.runs.value);
+  const [Icon, last] = [paused ? CirclePause : ICONS[kind], firings.at(-1)];
+  const at = next ?? (paused ? null : last?.at);
+  return (
+    <li class={problem ? "stuck" : undefined}>
+      <Link href={scheduleAddress(id)}>
+        <Icon />
+        <strong class="ellipsis">{nameOf(schedule)}</strong>{" "}
+        <span class="next">{at ? <Moment at={at} /> : paused && !problem && t.schedules.paused}</span>{" "}
+        <span class="about">
+          {problem ? sentenceOf(problem) : cron ? `${ruleInWords(schedule)} · ${target}` : target}
+        </span>{" "}
+        {last && !problem && (
+          <span class="last" title={t.schedules.last}>
+            <span class="for-screen-readers">{t.schedules.last}</span> <Result of={last} />
+          </span>
+        )}
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,124 @@
+import "../opening/opening.css";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { Fold } from "../design/Fold";
+import { Segments } from "../design/Segments";
+import { BaseChoice, RefField } from "../opening/BaseChoice";
+import { type Choices, makesWorktree } from "../opening/choices";
+import { ExtraFields } from "../opening/ExtraFields";
+import { FolderRow } from "../opening/FolderRow";
+import { RunChoices } from "../opening/RunChoices";
+import { useService } from "../service/context";
+import { takesMessages } from "../service/standing";
+import { useLastRead } from "../service/useLookup";
+import { folderName, titleOf } from "../wording/format";
+import { t } from "../wording/schedules";
+import type { Draft } from "./draft";
+import { Select } from "./fields";
+
+interface Props {
+  draft: Draft;
+  variables: { value: string; onChange(value: string): void };
+  isFolderRefused: boolean;
+  onChange(fields: Partial<Draft>): void;
+}
+
+/** Where a schedule's prompt goes: to a run, or to a new one with the choices of the opening form. */
+export function TargetFields(props: Props): JSX.Element {
+  const { draft, onChange } = props;
+  const words = t.scheduleEditor;
+  const targets = (["new", "run"] as const).map((value) => ({ value, name: words.targets[value] }));
+  return (
+    <div class="card schedule-target open-form stack">
+      <div class="actions">
+        <Segments
+          label={words.where}
+          segments={targets}
+          chosen={draft.target}
+          onPick={(target) => onChange({ target })}
+        />
+        <p class="small muted">{words.targetHints[draft.target]}</p>
+      </div>
+      {draft.target === "new" ? <NewRun {...props} /> : <OneRun {...props} />}
+    </div>
+  );
+}
+
+function OneRun({ draft, onChange }: Props): JSX.Element {
+  const runs = (useService().listing.runs.value ?? [])
+    .filter((run) => takesMessages(run) || run.run === draft.run)
+    .sort((a, b) => b.listed_at - a.listed_at);
+  const names = new Map([
+    ["", t.scheduleEditor.chooseRun],
+    ...runs.map((run) => [run.run, `${titleOf(run)} · ${folderName(run.repository)}`] as const),
+  ]);
+  return (
+    <Select
+      label={t.scheduleEditor.run}
+      values={[...new Set([...names.keys(), draft.run])]}
+      chosen={draft.run}
+      nameOf={(run) => names.get(run) ?? t.schedules.archivedRun}
+      onPick={(run) => onChange({ run })}
+    />
+  );
+}
+
+function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Element {
+  const { withTilde } = useService();
+  const { folder, choices, extraFolders } = draft;
+  const field = useRef<HTMLInputElement>(null);
+  // With no folder, the answer holds the user's own presets.
+  const facts = useLastRead({ type: "describe_folder", folder: folder.trim(), powers: false }).value;
+  const inRepository = Boolean(folder.trim()) && typeof facts?.worktrees === "number";
+  const asked = inRepository && makesWorktree(choices) ? facts?.path : undefined;
+  const branches = useLastRead(asked ? { type: "list_branches", folder: asked } : undefined).value;
+  const asks = (choices.mode ?? facts?.presets.mode ?? "default") === "default";
+
+  function pick(picked: Choices): void {
+    const next = { ...choices, ...picked };
+    onChange({ choices: makesWorktree(next) ? next : { ...next, base: null } });
+  }
+
+  // A base belongs to one repository.
+  const type = (folder: string): void => onChange({ folder, choices: { ...choices, base: null } });
+  return (
+    <>
+      <FolderRow
+        field={field}
+        folder={folder}
+        path={facts?.path}
+        isRefused={isFolderRefused}
+        onType={type}
+        onChoose={(path) => type(withTilde(path))}
+      />
+      <div class="chips">
+        <RunChoices
+          presets={facts?.presets}
+          // A worktree that was chosen stays in sight, so that it can be given up.
+          inRepository={inRepository || makesWorktree(choices)}
+          repeats={draft.at === null}
+          choices={choices}
+          onPick={pick}
+        />
+        {typeof choices.worktree === "string" && (
+          <RefField
+            label={t.worktrees.branch}
+            example={t.worktrees.branchExample}
+            value={choices.worktree}
+            onInput={(worktree) => pick({ worktree })}
+          />
+        )}
+        {makesWorktree(choices) && (
+          <BaseChoice branches={branches} base={choices.base ?? null} onPick={(base) => pick({ base })} />
+        )}
+      </div>
+      {asks && <p class="small muted">{t.scheduleEditor.asks}</p>}
+      <Fold label={t.newRun.more} startsOpen={useRef(Boolean(extraFolders || variables.value)).current}>
+        <ExtraFields
+          folders={{ value: extraFolders, onChange: (extraFolders) => onChange({ extraFolders }) }}
+          variables={variables}
+        />
+      </Fold>
+    </>
+  );
+}

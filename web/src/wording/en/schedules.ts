@@ -1,0 +1,170 @@
+import { count, number } from "./figures";
+
+const ORDINALS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+
+export const schedules = {
+  schedules: {
+    about: "The service sends these prompts at set times, even with no page open.",
+    add: "New schedule",
+    filter: "Filter schedules",
+    noMatch: "No schedule matches",
+    none: "Nothing is scheduled",
+    noneHow:
+      "A schedule starts a run, or writes to one, at the times you choose. Start from an example, or write your own.",
+    examples: {
+      nightly: {
+        name: "Run the tests every night",
+        text: "Run the whole test suite. If a test fails, find out why and propose a fix.",
+      },
+      morning: {
+        name: "Sum up each morning",
+        text: "Sum up the commits since the last working day, and point out what needs a second look.",
+      },
+      weekly: {
+        name: "Check dependencies weekly",
+        text: "List the dependencies that are out of date, and say which updates look safe.",
+      },
+    },
+    laterHow: "To send one message later, press the clock in a run's message box.",
+    groups: {
+      stuck: "Need you",
+      repeating: "Repeating",
+      later: "Messages for later",
+      timers: "Agents' own timers",
+    },
+    timersHint:
+      "Each was set by a run's agent, and ends when that run is stopped. Ask the agent to change it.",
+    sent: (messages: number) => `${count(messages, "message")} sent lately`,
+    stuck: (schedules: number) =>
+      schedules === 1
+        ? "A schedule has paused itself"
+        : `${number(schedules)} schedules have paused themselves`,
+    afterLimit: "Go on after the usage limit",
+    paused: "Paused",
+    last: "Last time",
+    gone: "This schedule no longer exists",
+    all: "All schedules",
+    archivedRun: "An archived run",
+    newRunIn: (folder: string) => `New run in ${folder}`,
+    toRun: (run: string) => `To “${run}”`,
+  },
+
+  rule: {
+    once: "Once",
+    daily: (time: string) => `Every day at ${time}`,
+    weekdays: (time: string) => `Every weekday at ${time}`,
+    days: (days: string, time: string) => `Every ${days} at ${time}`,
+    monthly: (day: string, time: string) => `On the ${day} of each month at ${time}`,
+    monthDay: (day: number) => `${day}${ORDINALS[ordinals.select(day)]}`,
+    lastDay: "last day",
+    hours: (hours: number, past: number) =>
+      `Every ${hours === 1 ? "hour" : `${hours} hours`}${past ? `, at ${past} past` : ""}`,
+    minutes: (minutes: number) => `Every ${minutes === 1 ? "minute" : `${minutes} minutes`}`,
+    inZone: (rule: string, place: string) => `${rule} (${place})`,
+    at: (day: string, time: string) => `${day} at ${time}`,
+  },
+
+  schedule: {
+    fire: "Fire now",
+    fireHint: "Send it now, once. Its set times do not change",
+    pause: "Pause",
+    pauseHint: "Times that pass while it is paused are not caught up",
+    resume: "Resume",
+    edit: "Edit",
+    remove: "Remove",
+    removeTitle: "Remove this schedule?",
+    removeWhat: "Its prompt and its past firings are deleted. The runs that it started stay.",
+    stuck: "It has paused itself.",
+    change: "Change it",
+    review: "Review and resume…",
+    agree: "Trust and resume",
+    newCap: "New cap, in US dollars",
+    raise: "Raise the cap",
+    prompt: "Prompt",
+    starts: "Starts a run in",
+    sendsTo: "Sends to",
+    next: "Next",
+    nextHere: "Next, in your time",
+    noNext: "Nothing fires while it is paused.",
+    spent: "Spent",
+    spentOf: (spent: string, cap: string) => `${spent} of a cap of ${cap}`,
+    spentFreely: (spent: string) => `${spent}, with no cap`,
+  },
+
+  firings: {
+    title: "Past firings",
+    none: "It has not fired yet.",
+    results: {
+      sending: "Sending",
+      queued: "Queued",
+      sent: "Sent",
+      missed: "Missed",
+      skipped: "Skipped",
+      refused: "Not sent",
+    },
+    missed: "The service was not running, or the machine was asleep.",
+    series: (times: number, orMore: boolean, until: string) =>
+      `${number(times)} times${orMore ? " or more" : ""}, the last of them ${until}.`,
+    byHand: "Fired by hand.",
+    late: (delay: string) => `Caught up ${delay} late.`,
+  },
+
+  scheduleEditor: {
+    editTitle: "Edit the schedule",
+    promptHint: "What should the agent do each time?",
+    tooLong: (characters: number) => `a scheduled message holds ${number(characters)} characters at most`,
+    when: "When",
+    repeat: "Repeat",
+    repeats: {
+      daily: "Every day",
+      weekdays: "Weekdays",
+      days: "On chosen days",
+      monthly: "Every month",
+      hours: "Every few hours",
+      minutes: "Every few minutes",
+      cron: "By a cron line",
+    },
+    time: "At",
+    days: "Days",
+    noDays: "Choose at least one day.",
+    monthDay: "On the",
+    shortMonths: "Months that have no such day are passed over.",
+    every: "Every",
+    hours: (hours: number) => count(hours, "hour"),
+    minutes: (minutes: number) => count(minutes, "minute"),
+    past: "Minutes past",
+    cron: "Cron line",
+    cronHint: "Minute, hour, day of the month, month, day of the week.",
+    zone: "Time zone",
+    where: "Where",
+    targets: { new: "Start a new run", run: "Send to a run" },
+    targetHints: {
+      new: "Each firing starts afresh, in a run of its own.",
+      run: "Each firing goes on with the same conversation, and wakes the run if it is asleep.",
+    },
+    asks: "In this mode the agent asks before it edits or runs anything, and nobody may be there to answer.",
+    run: "Run",
+    chooseRun: "Choose a run…",
+    cap: "Spending cap",
+    capField: "Cap for all its firings, in US dollars",
+    noCap: "No cap",
+    capHint: "At the cap, the schedule pauses and tells you.",
+    create: "Create the schedule",
+    agree: "Trust and schedule",
+  },
+
+  later: {
+    offers: { hour: "In an hour", morning: "This morning", tonight: "Tonight", tomorrow: "Tomorrow morning" },
+    chosen: "Or at a time of your choice",
+    confirm: "Schedule",
+    repeat: "Repeat on a schedule…",
+    waiting: "Scheduled messages",
+    sendNow: "Send now",
+    takeBack: "Take back",
+    takeBackHint: "Take it back into the message box",
+    imagesLost: "Take it back without its images?",
+    imagesLostWhy: "The text goes back in the box. The images must be attached again.",
+    notSent: "Not sent.",
+  },
+};

@@ -1,0 +1,170 @@
+import type { schedules as english } from "../en/schedules";
+import { count, number } from "./figures";
+
+export const schedules: typeof english = {
+  schedules: {
+    about: "Le service envoie ces consignes à heure fixe, même sans page ouverte.",
+    add: "Nouvelle planification",
+    filter: "Filtrer les planifications",
+    noMatch: "Aucune planification ne correspond",
+    none: "Rien n’est planifié",
+    noneHow:
+      "Une planification lance une séance, ou écrit à l’une d’elles, aux heures de votre choix. Partez d’un exemple, ou écrivez la vôtre.",
+    examples: {
+      nightly: {
+        name: "Lancer les tests chaque nuit",
+        text: "Lance tous les tests. Si l’un d’eux échoue, cherche pourquoi et propose une correction.",
+      },
+      morning: {
+        name: "Faire le point chaque matin",
+        text: "Résume les commits depuis le dernier jour ouvré, et signale ce qui mérite une relecture.",
+      },
+      weekly: {
+        name: "Vérifier les dépendances chaque semaine",
+        text: "Liste les dépendances en retard, et dis quelles mises à jour paraissent sûres.",
+      },
+    },
+    laterHow:
+      "Pour envoyer un seul message plus tard, appuyez sur l’horloge de la zone de message d’une séance.",
+    groups: {
+      stuck: "Ont besoin de vous",
+      repeating: "Récurrentes",
+      later: "Messages différés",
+      timers: "Minuteries des agents",
+    },
+    timersHint:
+      "Chacune a été réglée par l’agent d’une séance, et cesse si celle-ci est arrêtée. Pour la changer, demandez-le à l’agent.",
+    sent: (messages) => `${count(messages, "message envoyé", "messages envoyés")} récemment`,
+    stuck: (schedules) =>
+      schedules === 1
+        ? "Une planification s’est mise en pause"
+        : `${number(schedules)} planifications se sont mises en pause`,
+    afterLimit: "Reprendre après la limite d’usage",
+    paused: "En pause",
+    last: "La dernière fois",
+    gone: "Cette planification n’existe plus",
+    all: "Tout le planning",
+    archivedRun: "Une séance archivée",
+    newRunIn: (folder) => `Nouvelle séance dans ${folder}`,
+    toRun: (run) => `Vers « ${run} »`,
+  },
+
+  rule: {
+    once: "Une fois",
+    daily: (time) => `Tous les jours à ${time}`,
+    weekdays: (time) => `Du lundi au vendredi à ${time}`,
+    days: (days, time) => `Chaque ${days} à ${time}`,
+    monthly: (day, time) => `Le ${day} de chaque mois à ${time}`,
+    monthDay: (day) => (day === 1 ? "1er" : String(day)),
+    lastDay: "dernier jour",
+    hours: (hours, past) =>
+      `Toutes les ${hours === 1 ? "" : `${hours} `}heures${past ? `, à la minute ${past}` : ""}`,
+    minutes: (minutes) => `Toutes les ${minutes === 1 ? "" : `${minutes} `}minutes`,
+    inZone: (rule, place) => `${rule} (${place})`,
+    at: (day, time) => `${day} à ${time}`,
+  },
+
+  schedule: {
+    fire: "Déclencher",
+    fireHint: "L’envoyer tout de suite, une fois. Ses horaires ne changent pas",
+    pause: "Suspendre",
+    pauseHint: "Les horaires qui passent pendant la pause ne sont pas rattrapés",
+    resume: "Reprendre",
+    edit: "Modifier",
+    remove: "Supprimer",
+    removeTitle: "Supprimer cette planification ?",
+    removeWhat:
+      "Sa consigne et ses déclenchements passés sont effacés. Les séances qu’elle a lancées restent.",
+    stuck: "Elle s’est mise en pause.",
+    change: "La modifier",
+    review: "Examiner et reprendre…",
+    agree: "Faire confiance et reprendre",
+    newCap: "Nouveau plafond, en dollars US",
+    raise: "Relever le plafond",
+    prompt: "Consigne",
+    starts: "Lance une séance dans",
+    sendsTo: "Écrit à",
+    next: "À venir",
+    nextHere: "À venir, à votre heure",
+    noNext: "Rien ne se déclenche pendant la pause.",
+    spent: "Dépensé",
+    spentOf: (spent, cap) => `${spent} sur un plafond de ${cap}`,
+    spentFreely: (spent) => `${spent}, sans plafond`,
+  },
+
+  firings: {
+    title: "Déclenchements passés",
+    none: "Elle ne s’est pas encore déclenchée.",
+    results: {
+      sending: "Envoi en cours",
+      queued: "En file",
+      sent: "Envoyé",
+      missed: "Manqué",
+      skipped: "Sauté",
+      refused: "Non envoyé",
+    },
+    missed: "Le service ne tournait pas, ou la machine était en veille.",
+    series: (times, orMore, until) =>
+      `${number(times)} fois${orMore ? " ou plus" : ""}, la dernière ${until}.`,
+    byHand: "Déclenché à la main.",
+    late: (delay) => `Rattrapé avec ${delay} de retard.`,
+  },
+
+  scheduleEditor: {
+    editTitle: "Modifier la planification",
+    promptHint: "Que doit faire l’agent à chaque fois ?",
+    tooLong: (characters) => `un message planifié compte au plus ${number(characters)} caractères`,
+    when: "Quand",
+    repeat: "Répéter",
+    repeats: {
+      daily: "Tous les jours",
+      weekdays: "Du lundi au vendredi",
+      days: "Certains jours",
+      monthly: "Tous les mois",
+      hours: "Toutes les … heures",
+      minutes: "Toutes les … minutes",
+      cron: "Selon une ligne cron",
+    },
+    time: "À",
+    days: "Jours",
+    noDays: "Choisissez au moins un jour.",
+    monthDay: "Le",
+    shortMonths: "Les mois qui n’ont pas ce jour sont sautés.",
+    every: "Intervalle",
+    hours: (hours) => count(hours, "heure"),
+    minutes: (minutes) => count(minutes, "minute"),
+    past: "À la minute",
+    cron: "Ligne cron",
+    cronHint: "Minute, heure, jour du mois, mois, jour de la semaine.",
+    zone: "Fuseau horaire",
+    where: "Où",
+    targets: { new: "Lancer une séance", run: "Écrire à une séance" },
+    targetHints: {
+      new: "Chaque déclenchement repart de zéro, dans sa propre séance.",
+      run: "Chaque déclenchement poursuit la même conversation, et réveille la séance si elle dort.",
+    },
+    asks: "Dans ce mode, l’agent demande avant de modifier ou d’exécuter, et personne ne sera peut-être là pour répondre.",
+    run: "Séance",
+    chooseRun: "Choisir une séance…",
+    cap: "Plafond de dépense",
+    capField: "Plafond pour tous ses déclenchements, en dollars US",
+    noCap: "Aucun",
+    capHint: "Au plafond, la planification se met en pause et vous prévient.",
+    create: "Créer la planification",
+    agree: "Faire confiance et planifier",
+  },
+
+  later: {
+    offers: { hour: "Dans une heure", morning: "Ce matin", tonight: "Ce soir", tomorrow: "Demain matin" },
+    chosen: "Ou à l’heure de votre choix",
+    confirm: "Planifier",
+    repeat: "Répéter régulièrement…",
+    waiting: "Messages planifiés",
+    sendNow: "Envoyer maintenant",
+    takeBack: "Récupérer",
+    takeBackHint: "Le remettre dans la zone de message",
+    imagesLost: "Le récupérer sans ses images ?",
+    imagesLostWhy: "Le texte revient dans la zone de message. Il faudra joindre les images à nouveau.",
+    notSent: "Non envoyé.",
+  },
+};
