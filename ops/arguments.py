@@ -43,6 +43,7 @@ def _add_service_flags(parser: argparse.ArgumentParser) -> None:
         help="before an unused run falls asleep (default: 1800)",
     )
     flag("--request-timeout", type=float, metavar="SECONDS", help="before a request is denied (default: 900)")
+    flag("--continue-after-limit", action="store_true", help="let runs go on once a usage limit has reset")
     flag("--cli-path", metavar="FILE", help="a Claude Code to run in place of the one that the SDK ships")
     flag("--public-url", metavar="URL", help="the address that other devices use, sub-path included")
     flag("--preview-port", type=int, metavar="PORT", help="the first of ten for previews (default: 7421)")
@@ -265,11 +266,14 @@ def _parser() -> argparse.ArgumentParser:
     queue.add_argument("action", choices=("resume",))
     wait = command("wait", "lasting:wait", "wait until a run has nothing left to do by itself", run=True)
     wait.add_argument("--timeout", type=_seconds, default=math.inf, metavar="SECONDS")
-    setter = command("set", "lasting:set_choices", "change a run's title, mode, model or effort", run=True)
+    setter = command(
+        "set", "lasting:set_choices", "change a run's title, mode, model, effort or limits", run=True
+    )
     setter.add_argument("--title")
     setter.add_argument("--mode", choices=MODES)
     setter.add_argument("--model")
     setter.add_argument("--effort", choices=(*EFFORTS, "default"))
+    add_limit_flags(setter)
 
     command("sleep", "lasting:sleep", "end a run's processes until its next message", run=True)
     wake = command("wake", "lasting:wake", "wake a run that is asleep, was stopped or has failed", run=True)

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import math
+from typing import Any
 
 # To argparse, None means that a flag was not given. So these stay words until the command is made.
 NO_CHOICE = ("default", "none")
@@ -49,7 +50,7 @@ def add_limit_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def limit_choices(options: argparse.Namespace) -> dict[str, object]:
+def limit_choices(options: argparse.Namespace) -> dict[str, Any]:
     """Those that were given, as fields of an opening."""
     given = {name: getattr(options, name) for name in ("continue_after_limit", "request_timeout", "budget")}
     return {name: None if value in NO_CHOICE else value for name, value in given.items() if value is not None}

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from etabli.ops import holdups
 from etabli.ops.errors import CommandError
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Alert, Ending, Request, Run
@@ -125,6 +126,8 @@ def next_steps(run: Run) -> Iterator[str]:
         yield f"It is archived: etabli unarchive {run.run}"
     elif (run.asleep or not run.ending) and (held := why_held(run)):
         yield held
+    elif (run.asleep or not run.ending) and (held := holdups.by_outcome(run)):
+        yield inert(held)
     elif run.was_cut and run.asleep:
         yield f"It was cut short: etabli continue {run.run}"
     elif run.ending and not run.asleep:

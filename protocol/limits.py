@@ -131,3 +131,8 @@ DECISION_CHARS = 2000
 STOP_SECONDS = 5.0
 ENDED_RUNS_TOLD = 50
 FINISHED_COMMANDS_KEPT = 50
+
+# How many times in a row a run goes on by itself after a usage limit.
+LIMIT_TRIES = 5
+# The last second of the year 9999. It stands for no time at all, where released clients need a number.
+NEVER = 253_402_300_799

@@ -132,6 +132,13 @@ class Run(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None
     # When the limit of a `limited` run resets, if that is known.
     resets_at: float | None = None
+    # When a `limited` run goes on by itself, and how many times in a row it has done so.
+    continues_at: float | None = None
+    limit_tries: int = 0
+    # While it is `over_budget`: the outcome that it would have without its cap.
+    own_outcome: Outcome | None = None
+    # Its cap has stopped work that was under way, which a higher cap takes up.
+    cut_at_cap: bool = False
     # One line on the request or the tool that it is at.
     activity: str = ""
     # It fell asleep in the middle of its last turn, or the service ended its wait for a place.
@@ -183,6 +190,14 @@ class Run(Struct, frozen=True, kw_only=True):
         return replace(self, seen=item or self.seen, unread=self.unread and has_news, dismissed=dismissed)
 
     @property
+    def is_at_cap(self) -> bool:
+        return self.budget is not None and self.spent >= self.budget
+
+    @property
+    def outcome_of_work(self) -> Outcome | None:
+        return self.own_outcome if self.outcome == "over_budget" else self.outcome
+
+    @property
     def is_listed(self) -> bool:
         return not self.archived and self.successor is None
 
@@ -228,6 +243,7 @@ class Request(Struct, frozen=True, kw_only=True):
     # A terminal's dialog that is not known, or not seen whole. No answer is taken for it.
     only_in_terminal: bool = False
     asked_at: float
+    # `limits.NEVER` if it has no deadline.
     expires_at: float
 
 
@@ -406,7 +422,8 @@ class RunState(Struct, kw_only=True):
             return None
         if self.run.setup and not self.run.setup.lets_through(self.queue[0].id):
             return None
-        return self.queue[0] if self.queue[0].sending or not self.run.queue_paused else None
+        is_paused = self.run.queue_paused or self.run.is_at_cap
+        return self.queue[0] if self.queue[0].sending or not is_paused else None
 
     @property
     def next_prompt(self) -> Queued | None:
@@ -418,7 +435,8 @@ class RunState(Struct, kw_only=True):
     def next_steer(self) -> Queued | None:
         """The message to put into the present turn now."""
         steer = next((each for each in self.queue if each.steer and not each.sending), None)
-        return steer if steer and steer.held_until is None and self.turn and not self.run.stopping else None
+        may_steer = self.turn and not (self.run.stopping or self.run.is_at_cap)
+        return steer if steer and steer.held_until is None and may_steer else None
 
     @property
     def tools_in_flight(self) -> tuple[ToolInFlight, ...]:

@@ -75,6 +75,9 @@ NoticeCode = Literal[
 
 # The `subject` of an `api_error` that is a usage limit.
 USAGE_LIMIT = "usage_limit"
+# The `subject` and the text of the `info` that marks where a spending cap stopped the agent.
+SPENDING_CAP = "spending_cap"
+STOPPED_AT_CAP = "Stopped here: the run has reached its spending cap."
 
 
 class Notice(_Item, frozen=True):

@@ -49,6 +49,7 @@ from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.table import RunTable
+from etabli.supervisor.schedules.after_limit import AfterLimit
 from etabli.supervisor.schedules.courier import Courier
 from etabli.supervisor.schedules.scheduler import Scheduler
 from etabli.supervisor.setup.address import Address
@@ -121,6 +122,7 @@ class Service:
                 notifier = Notifier(delivery.send, self.home.state)
                 runs.around.cli_path = self.cli_path
                 runs.around.observe = notifier.observe
+                runs.around.note_wait_for_place = notifier.note_wait_for_place
                 await runs.adopt(is_reload=self.is_reload)
                 jobs = JobTable(runs)
                 jobs.adopt()
@@ -128,6 +130,7 @@ class Service:
                     self.home.state, Courier(runs, self._folders.projects), delivery.send, nursery
                 )
                 scheduler.adopt()
+                nursery.start_soon(AfterLimit(runs, scheduler, delivery.send).serve)
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 origins = OriginCheck(address, self.settings.public_url)

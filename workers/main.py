@@ -33,6 +33,7 @@ from etabli.workers.run.record import RecordFile
 from etabli.workers.run.requests import Requests
 from etabli.workers.run.stored_run import stored_run
 from etabli.workers.run.turn_start import TurnStart
+from etabli.workers.state.events import SettingsTold
 from etabli.workers.text.titles import as_preview
 
 _FAREWELL_SECONDS = 0.1
@@ -64,6 +65,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         folder.final_window.unlink()
     guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
     prompts = record.restore(live)
+    live.apply(SettingsTold(launch.continue_after_limit))
     if launch.opens_asleep:
         record.save(replace(record.opening, run=replace(state.run, state="ready"), seq=record.seq + 1))
         record.leave(Leaving(Ending("idle", time.time())))

@@ -4,12 +4,12 @@ import sys
 
 import msgspec
 
-from etabli.ops import printing
+from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, Json
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import Watch
-from etabli.protocol.patches import Patch, Update, apply_patch
+from etabli.protocol.patches import Patch, Set, Update, apply_patch
 from etabli.protocol.state import Alert, Request, Run
 
 
@@ -31,6 +31,8 @@ class TurnFollower:
         self._printed: dict[str, int] = {}
         self._told_requests: set[str] = set()
         self._error = ""
+        # A turn's end comes before the patch that says what it has made of the run.
+        self._coming_run: Patch | None = None
 
     @property
     def alert(self) -> Alert | None:
@@ -44,9 +46,11 @@ class TurnFollower:
         while not self._report():
             event = await client.event()
             if event["type"] == "snapshot":
-                self._state = event["state"]
+                self._state, self._coming_run = event["state"], None
                 continue
-            for patch in msgspec.convert(event["patches"], list[Patch]):
+            patches = msgspec.convert(event["patches"], list[Patch])
+            self._coming_run = next((each for each in reversed(patches) if each.key == "run"), None)
+            for patch in patches:
                 apply_patch(self._state, patch)
                 self._note_steer()
                 if patch.key == "last_turn" and self._has_joined_turn:
@@ -93,11 +97,22 @@ class TurnFollower:
             raise CommandError(_why_ended(run))
         if outcome is None and items is None:
             raise CommandError("The message was withdrawn before it ran.")
+        self._tell_limits(outcome)
         if self._error or (outcome and outcome["result"] == "error"):
             raise CommandError(self._error or "The turn ended in an error.")
         if outcome and outcome["result"] == "interrupted":
             print("The turn was interrupted.", file=sys.stderr)
         return True
+
+    def _tell_limits(self, outcome: Json | None) -> None:
+        told = self._coming_run.value if isinstance(self._coming_run, Set) else self._state["run"]
+        run, result = convert(told, Run), outcome and outcome["result"]
+        if run.is_at_cap and run.cut_at_cap and result == "interrupted":
+            raise CommandError(holdups.at_cap(run))
+        if run.is_at_cap:
+            print(printing.inert(holdups.at_cap(run)), file=sys.stderr)
+        elif run.outcome == "limited" and result == "error":
+            raise CommandError(holdups.at_limit(run))
 
     def _is_last_turn(self) -> bool:
         return bool((self._state["last_turn"] or {}).get("prompt") == self._prompt)
@@ -154,8 +169,12 @@ def _why_ended(run: Json) -> str:
 def _why_paused(run: Json) -> str:
     if run["obstacle"]:
         return f"The message is queued, but the run did not wake: {run['obstacle']['message']}"
+    if (typed := convert(run, Run)).is_at_cap:
+        return f"The message is held. {holdups.at_cap(typed)}"
     if run["ending"]:
         return _why_ended(run)
-    if held := printing.why_held(convert(run, Run)):
+    if typed.outcome == "limited":
+        return f"The message is held. {holdups.at_limit(typed)}"
+    if held := printing.why_held(typed):
         return held
     return f"The message waits in a queue that an error has paused; see `etabli show {run['run']}`."

@@ -8,11 +8,12 @@ from typing import Any
 import msgspec
 import trio
 
-from etabli.ops import printing
+from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.commands.runs import absolute_folder
 from etabli.ops.errors import CommandError
+from etabli.ops.limit_flags import limit_choices
 from etabli.protocol import commands
 from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.refusals import Refusal
@@ -21,7 +22,6 @@ from etabli.protocol.state import Run
 _WAITS_FOR_PERSON = 3
 _WHY_NOT_DONE = {
     "error": "The turn ended in an error",
-    "limited": "The run has reached a usage limit",
     "expired": "A request was denied, since nobody answered it in time",
     "interrupted": "The turn was interrupted",
     "failed": "The run failed",
@@ -57,16 +57,18 @@ async def wake(options: Namespace) -> None:
             run = await client.call(
                 commands.Wake(options.run, options.trust, folder=folder, anew=options.anew)
             )
-    tell_if_waiting(run)
+        await tell_if_waiting(client, run)
     if run.run != options.run:
         print(f"It goes on as {run.run}.", file=sys.stderr)
-    if run.queue_paused:
+    if run.is_at_cap:
+        print(printing.inert(holdups.at_cap(run)), file=sys.stderr)
+    elif run.queue_paused:
         print(f"Its queue is paused: etabli queue {run.run} resume", file=sys.stderr)
 
 
-def tell_if_waiting(run: Run) -> None:
+async def tell_if_waiting(client: Client, run: Run) -> None:
     if run.waits_since:
-        print("Every awake run is at work, so this one waits for a place.", file=sys.stderr)
+        print(holdups.for_place(await client.call(commands.ListRuns())), file=sys.stderr)
 
 
 async def take_up(options: Namespace) -> int:
@@ -96,8 +98,11 @@ async def set_choices(options: Namespace) -> None:
         "model": commands.SetModel(run, options.model),
         "effort": commands.SetEffort(run, effort),
     }
-    if not (given := [command for flag, command in calls.items() if getattr(options, flag) is not None]):
-        raise CommandError("Give at least one of --title, --mode, --model and --effort.")
+    given = [command for flag, command in calls.items() if getattr(options, flag) is not None]
+    if limits := limit_choices(options):
+        given.append(commands.SetLimits(run, **limits))
+    if not given:
+        raise CommandError("Give at least one of --title, --mode, --model, --effort and the limits' flags.")
     await _call(*given)
 
 
@@ -118,14 +123,19 @@ async def wait(options: Namespace) -> int:
     return _status_of(runs[-1])
 
 
+def _goes_on(run: Run) -> bool:
+    return run.is_busy or (run.continues_at is not None and not run.is_at_cap)
+
+
 async def _refuse_if_busy(client: Client, run: str) -> None:
-    if (await client.call(commands.Show(run))).run.is_busy:
+    if _goes_on((await client.call(commands.Show(run))).run):
         raise CommandError("The run is still at work.")
 
 
 async def _once_at_rest(client: Client, id: str) -> Run:
     await client.call(commands.Watch(id, passive=True))
     state: dict[str, Any] = {}
+    holdup: object = None
     while True:
         event = await client.event()
         if event.get("run") != id:
@@ -133,7 +143,12 @@ async def _once_at_rest(client: Client, id: str) -> Run:
         state = event.get("state", state)
         for patch in msgspec.convert(event.get("patches", ()), list[Patch]):
             apply_patch(state, patch)
-        if not (run := convert(state["run"], Run)).is_busy:
+        run = convert(state["run"], Run)
+        if holdup != (holdup := (run.waits_since, run.continues_at)):
+            await tell_if_waiting(client, run)
+            if run.continues_at:
+                print(holdups.at_limit(run), file=sys.stderr)
+        if not _goes_on(run):
             # A worker of the first release tells no outcome, which the service works out.
             return run if "outcome" in state["run"] else (await client.call(commands.Show(id))).run
 
@@ -142,6 +157,8 @@ def _status_of(run: Run) -> int:
     if run.obstacle and run.queued:
         raise Refusal.of(run.obstacle)
     if run.state != "failed" and (held := printing.why_held(run)):
+        raise CommandError(held)
+    if held := holdups.by_outcome(run):
         raise CommandError(held)
     if why := _WHY_NOT_DONE.get(run.outcome or ""):
         raise CommandError(f"{why}; see `etabli show {run.run}`.")

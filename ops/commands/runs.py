@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import printing
+from etabli.ops import holdups, printing
 from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
@@ -116,10 +116,13 @@ async def show(options: Namespace) -> None:
             printing.print_json(fields.pop("run") | fields)
             return
         state = await client.call(Show(options.run))
-    run = state.run
+        run = state.run
+        live = await client.call(ListRuns()) if run.waits_since else None
     lines = [f"{run.run}  {printing.state_of(run)}  {run.mode}  {printing.visible(run.cwd)}"]
     if run.session:
         lines.append(f"Session {run.session}")
+    if run.budget is not None:
+        lines.append(printing.inert(f"Spending cap: {holdups.spending(run)}"))
     lines += printing.thread_lines(state.thread, state.decisions)
     lines.append("")
     for command in state.background:
@@ -137,6 +140,8 @@ async def show(options: Namespace) -> None:
         lines += printing.request_lines(run.run, request)
     if run.ending:
         lines += printing.ending_lines(run.ending)
+    if live is not None:
+        lines.append(holdups.for_place(live))
     lines += printing.next_steps(run)
     print("\n".join(lines).rstrip())
 

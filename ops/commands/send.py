@@ -6,13 +6,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from etabli.ops import printing
+from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, rejoining
 from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import AddSchedule, Send, Start, UploadFile
+from etabli.protocol.commands import AddSchedule, Send, Show, Start, UploadFile
 from etabli.protocol.limits import (
     FILE_BYTES,
     FILE_PIECE_BYTES,
@@ -23,6 +23,7 @@ from etabli.protocol.limits import (
     SCHEDULED_CHARS,
 )
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
 from etabli.protocol.text import decode_text, well_formed
 from etabli.supervisor.commands.uploads import checked_image
 
@@ -118,8 +119,12 @@ async def send(options: Namespace) -> None:
             await follower.watch(client)
         if not sent:
             with printing.telling_remedy(options.run):
-                await client.call(Send(options.run, steer=options.steer, **await message.fields(client)))
+                reply = await client.call(
+                    Send(options.run, steer=options.steer, **await message.fields(client))
+                )
             sent = True
+            if reply.held:
+                await _tell_if_held(client, (await client.call(Show(options.run))).run, options)
         if options.wait:
             await follower.follow(client)
 
@@ -127,6 +132,12 @@ async def send(options: Namespace) -> None:
         await rejoining(deliver)
     finally:
         printing.warn(follower.alert)
+
+
+async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
+    await tell_if_waiting(client, run)
+    if run.is_at_cap and run.queued and not options.wait:
+        print(printing.inert(f"The message is held. {holdups.at_cap(run)}"), file=sys.stderr)
 
 
 async def start(options: Namespace) -> None:
@@ -138,7 +149,7 @@ async def start(options: Namespace) -> None:
         if follower is None:
             run = await client.call(Start(**opening, **await message.fields(client)))
             follower = TurnFollower(run.run, message.id)
-            tell_if_waiting(run)
+            await _tell_if_held(client, run, options)
             if not options.wait:
                 print(run.run)
         if options.wait:

@@ -38,8 +38,8 @@ class Step(msgspec.Struct):
     sleep: float = 0
     # An HTTP error in place of an answer, every time.
     status: int = 0
-    # A subscription's usage limit, which resets in this many seconds. See `as_subscriber`.
-    limit: float = 0
+    # A subscription's usage limit, which resets in this many seconds, or did if below 0. See `as_subscriber`.
+    limit: float | None = None
     # The message's id, as a gateway that makes its own would give it.
     id: str = ""
     # More fields of the final usage, and more headers of the response.

@@ -103,7 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
             "usage": {"input_tokens": tokens, "output_tokens": 1},
         }
         self._more_headers = step.headers
-        if step.limit:
+        if step.limit is not None:
             self._more_headers = _limit_headers(round(time.time() + step.limit))
             self._fail(429, "rate_limit_error")
         elif step.status:

@@ -52,7 +52,7 @@ async def stage(home: Home, folder: Path, *, in_worktrees: bool) -> None:
 
 async def _stage(client: Client, piece: Piece, folder: Path, in_worktrees: bool) -> None:
     steps = piece.steps("")
-    is_limited = any(step.limit for step in steps)
+    is_limited = any(step.limit is not None for step in steps)
     start = commands.Start(
         str(folder),
         text=piece.prompt,

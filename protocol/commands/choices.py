@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from etabli.protocol.commands.base import (
     SLICE_LENGTH,
@@ -16,7 +16,7 @@ from etabli.protocol.commands.base import (
 from etabli.protocol.replies.controls import Model, Rule, RuleScope
 from etabli.protocol.replies.listings import Resource, SlashCommand
 from etabli.protocol.replies.runs import ModeSet
-from etabli.protocol.state import Effort, Mode
+from etabli.protocol.state import Effort, Mode, RequestTimeout
 from etabli.protocol.thread import Slice
 
 
@@ -48,6 +48,16 @@ class SetEffort(LastingCommand[None], frozen=True):
     """Changes how hard the model thinks. Null leaves that to Claude Code's settings."""
 
     effort: Effort | None
+
+
+class SetLimits(LastingCommand[None], frozen=True):
+    """Changes the [limits](unattended.md) that are given. Null lifts the `budget`, and leaves the other two
+    to the settings. A run that is no longer at its cap goes on. `call_off` drops only its `continues_at`."""
+
+    continue_after_limit: bool | UnsetType | None = UNSET
+    request_timeout: RequestTimeout | UnsetType | None = UNSET
+    budget: float | UnsetType | None = UNSET
+    call_off: bool = False
 
 
 class ListRules(WorkerCommand[list[Rule]], frozen=True):

@@ -37,6 +37,7 @@ class WriteSettings(ServiceCommand[ServiceSettings], frozen=True):
     max_sessions: int | None = None
     idle_timeout: float | None = None
     request_timeout: float | None = None
+    continue_after_limit: bool | None = None
 
 
 class Diagnose(ServiceCommand[list[Finding]], frozen=True):

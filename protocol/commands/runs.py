@@ -16,6 +16,8 @@ from etabli.protocol.commands.base import (
 from etabli.protocol.drivers import CAPABILITIES, driver_named_by
 from etabli.protocol.state import Effort, Mode, RequestTimeout, Run, RunState
 
+CONTINUE_TEXT = "Continue where you left off."
+
 
 class Ping(ServiceCommand[None], frozen=True):
     """Does nothing."""
@@ -146,7 +148,7 @@ class Continue(ServiceCommand[None], frozen=True):
     got that turn's message, the queue just goes on. For any other outcome it does nothing."""
 
     run: Name
-    text: Prose = "Continue where you left off."
+    text: Prose = CONTINUE_TEXT
 
 
 class Archive(ServiceCommand[Run], frozen=True):

@@ -51,6 +51,12 @@ class TakeSnapshot(Struct, frozen=True, tag=True):
     pass
 
 
+class SettingsChanged(Struct, frozen=True, tag=True):
+    """Only for a worker with the capability `limit_resets`, since an older one could not read it."""
+
+    continue_after_limit: bool
+
+
 class Heartbeat(Struct, frozen=True, tag=True):
     """Sent by the supervisor, and sent back."""
 
@@ -120,5 +126,5 @@ class Foreground(Struct, frozen=True, tag=True):
 
 
 ToHelper = Call | CancelCall
-ToWorker = Call | TakeSnapshot | Heartbeat
+ToWorker = Call | TakeSnapshot | SettingsChanged | Heartbeat
 FromWorker = Returned | SnapshotTaken | Changed | Summary | Leaving | Heartbeat | Foreground

@@ -85,7 +85,9 @@ class Launch(Struct, frozen=True, kw_only=True):
     rehearsal: Rehearsal | None = None
     cli_path: str | None = None
     idle_timeout: float
+    # The service's settings, for a run that has made no choice of its own.
     request_timeout: float
+    continue_after_limit: bool = False
     # The command that removes all that the run leaves, should its worker die.
     sweep: tuple[str, ...] = ()
 

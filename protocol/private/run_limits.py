@@ -1,13 +1,28 @@
-"""What a run may be told about its spending, its requests' deadline and usage limits."""
+"""The rules of a run's spending cap, of its requests' deadline, and of going on after a usage limit.
+
+Its worker applies them while it is awake, and otherwise the supervisor. No I/O, and no clock.
+"""
 
 import math
+from typing import Any
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from etabli.protocol.commands import SetLimits
 from etabli.protocol.drivers import Capability
+from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import RequestTimeout
+from etabli.protocol.state import RequestTimeout, Run
 
 # The fields that an `Opening` and a `Run` both have.
 LIMIT_CHOICES = ("continue_after_limit", "request_timeout", "budget")
+
+AFTER_LIMIT_TEXT = "The usage limit has reset. Continue where you left off."
+# Our clock and the API's can differ a little.
+_RESET_MARGIN_SECONDS = 2
+# Before each try, if no reset is known to lie ahead. Together they outlast a limit of five hours.
+_BACK_OFF_SECONDS = (60, 600, 1800, 5400, 10800)
 
 
 def check_limits(
@@ -25,3 +40,53 @@ def check_limits(
         raise Refusal("bad_choice", "a terminal run cannot have a spending cap, since it tells no cost")
     if continue_after_limit and "limit_resets" not in capabilities:
         raise Refusal("bad_choice", "a terminal run cannot go on by itself after a usage limit")
+
+
+def with_limits(run: Run, command: SetLimits, now: float, *, usually_continues: bool) -> Run:
+    given: dict[str, Any] = {
+        name: value for name in LIMIT_CHOICES if (value := getattr(command, name)) is not UNSET
+    }
+    check_limits(run.capabilities, **given)
+    run = replace(run, **given)
+    if command.continue_after_limit is not UNSET:
+        # Whoever asks again, after it has given up, gets as many tries again.
+        run = replace(run, limit_tries=run.limit_tries % LIMIT_TRIES)
+        at = next_try(run, usually_continues=usually_continues)
+        run = replace(run, continues_at=at and (run.continues_at or max(at, now)))
+    return replace(run, continues_at=None) if command.call_off else run
+
+
+def next_try(run: Run, *, usually_continues: bool) -> float | None:
+    """When a run that met a usage limit at `active_at` is to go on, or None if it is not to."""
+    is_chosen = usually_continues if run.continue_after_limit is None else run.continue_after_limit
+    is_able = "limit_resets" in run.capabilities and run.limit_tries < LIMIT_TRIES
+    if not (is_chosen and is_able and run.outcome_of_work == "limited"):
+        return None
+    if run.resets_at and run.resets_at > run.active_at:
+        return run.resets_at + _RESET_MARGIN_SECONDS
+    return run.active_at + _BACK_OFF_SECONDS[run.limit_tries]
+
+
+def is_released(before: Run, run: Run, now: float) -> bool:
+    """Whether a change of its cap lets the run go on. A usage limit that is still in force does not."""
+    return before.is_at_cap and not run.is_at_cap and (run.resets_at or 0) <= now
+
+
+def under_limits(run: Run) -> Run:
+    """Brings in line with its limits the fields that say where a run stands."""
+    if not (run.budget or run.continues_at or run.own_outcome or run.outcome == "over_budget"):
+        return run
+    own, takes_messages = run.outcome_of_work, run.is_listed and (run.asleep or not run.ending)
+    is_held = run.is_at_cap and run.state not in ("working", "waiting") and own != "failed"
+    return replace(
+        run,
+        outcome="over_budget" if is_held else own,
+        own_outcome=own if is_held else None,
+        queue_paused=run.queue_paused or (run.is_at_cap and run.queued > 0),
+        continues_at=run.continues_at if own == "limited" and takes_messages else None,
+    )
+
+
+def check_under_cap(run: Run) -> None:
+    if run.is_at_cap:
+        raise Refusal("over_budget", run.run)

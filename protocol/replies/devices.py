@@ -4,7 +4,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-Occasion = Literal["waiting", "finished", "failed", "schedule", "test"]
+Occasion = Literal[
+    "waiting",
+    "reminder",
+    "blocking",
+    "finished",
+    "failed",
+    "limited",
+    "gave_up",
+    "over_budget",
+    "schedule",
+    "test",
+]
 
 
 class Device(Struct, frozen=True):

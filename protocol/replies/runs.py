@@ -11,8 +11,10 @@ class Uploaded(Struct, frozen=True):
     image: str
 
 
-class Sent(Struct, frozen=True):
+class Sent(Struct, frozen=True, omit_defaults=True):
     prompt: str
+    # It waits for a place, or for a higher spending cap.
+    held: bool = False
 
 
 class Answered(Struct, frozen=True):

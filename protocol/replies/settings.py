@@ -8,5 +8,6 @@ class ServiceSettings(Struct, frozen=True, kw_only=True):
     max_sessions: int
     idle_timeout: float
     request_timeout: float
+    continue_after_limit: bool = False
     # The keys that a flag of the service sets. Writing one changes the file, and not what is in force.
     overridden: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import WATCHED_RUNS
 from etabli.protocol.private.agreements import remember_agreement
+from etabli.protocol.private.run_limits import check_under_cap
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Run, StopReason
@@ -182,6 +183,7 @@ class RunCommands:
     @handles(commands.Continue)
     async def take_up(self, command: commands.Continue) -> None:
         run = self._runs.latest_of(command.run)
+        check_under_cap(run.run)
         has_something = (
             _awaits_setup(run.run) or run.run.was_cut or run.run.outcome not in _NOTHING_TO_TAKE_UP
         )

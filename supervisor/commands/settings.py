@@ -17,7 +17,7 @@ from etabli.supervisor.setup.config_writing import write_config
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.settings import check_changes
 
-_WRITABLE = ("max_sessions", "idle_timeout", "request_timeout")
+_WRITABLE = ("max_sessions", "idle_timeout", "request_timeout", "continue_after_limit")
 
 
 class SettingsCommands:
@@ -54,6 +54,7 @@ class SettingsCommands:
         around.settings = replace(around.settings, **changes)
         for actor in around.places.actors():
             actor.set_idle_timeout(around.settings.idle_timeout)
+            actor.tell_settings(continue_after_limit=around.settings.continue_after_limit)
         around.places.review()
 
     def _in_force(self) -> ServiceSettings:

@@ -7,9 +7,14 @@ from etabli.protocol.replies.devices import Occasion
 
 _TITLES: dict[Occasion, str] = {
     "waiting": "Claude is waiting for you",
+    "reminder": "Claude is still waiting for you",
+    "blocking": "A waiting request holds up another run",
     "finished": "Claude has finished",
     "failed": "A run has failed",
     "schedule": "A schedule needs you",
+    "limited": "A run has reached a usage limit",
+    "gave_up": "A run has given up on its usage limit",
+    "over_budget": "A run has reached its spending cap",
     "test": "Notifications work",
 }
 # A push message holds 4 kB.

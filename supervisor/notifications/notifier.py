@@ -2,10 +2,11 @@
 
 A page that shows a run holds its notifications back for a minute after its last use. A request that still
 waits is then notified. So is the end of a turn or of a run, unless that page was used in the meantime.
-Each is notified once, however often the service restarts.
+Each is notified once, however often the service restarts. So is each reminder of a request that waits on.
 """
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -15,7 +16,7 @@ import trio
 
 from etabli.protocol.commands import Look
 from etabli.protocol.events import Notification
-from etabli.protocol.limits import LOOK_SECONDS
+from etabli.protocol.limits import LIMIT_TRIES, LOOK_SECONDS
 from etabli.protocol.private.pipe import Summary, first_id
 from etabli.protocol.replies.devices import Occasion
 from etabli.protocol.state import Run
@@ -26,6 +27,8 @@ from etabli.supervisor.notifications.progress import Progress, ProgressFile
 _SETTLING_SECONDS = 1
 # After a restart, open pages get this long to say again what they show.
 _REJOINING_SECONDS = 3
+# Between the notification of a request and each reminder. The last one repeats.
+_REMINDER_SECONDS = (600, 3600, 4 * 3600, 12 * 3600)
 
 
 @dataclass
@@ -37,6 +40,15 @@ class _FollowedRun:
     summary: Summary | None = None
     held_until: float = -math.inf
     end_due_at: float = -math.inf
+    # Another run waits for a place while this one waits for an answer.
+    blocks: bool = False
+
+    @property
+    def reminder_at(self) -> float:
+        """On the wall clock, since it must outlast the supervisor."""
+        progress = self.progress
+        pause = _REMINDER_SECONDS[min(progress.reminders, len(_REMINDER_SECONDS) - 1)]
+        return progress.told_at + pause if progress.told else math.inf
 
     @property
     def is_over(self) -> bool:
@@ -49,18 +61,33 @@ def _notification(occasion: Occasion, run: Run, text: str, request: str | None =
     return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text)
 
 
+def _limit_notification(run: Run) -> Notification | None:
+    """Of the tries after a usage limit, only the last is news."""
+    if run.outcome == "over_budget":
+        return _notification("over_budget", run, run.title)
+    if run.limit_tries and run.continues_at:
+        return None
+    return _notification("gave_up" if run.limit_tries >= LIMIT_TRIES else "limited", run, run.title)
+
+
 def _shows(look: Look, run: str) -> bool:
     return look.inbox or look.run == run
 
 
 class Notifier:
-    def __init__(self, send: Callable[[Notification], None], state: Path) -> None:
+    def __init__(
+        self, send: Callable[[Notification], None], state: Path, clock: Callable[[], float] = time.time
+    ) -> None:
         self._send = send
+        self._clock = clock
         self._file = ProgressFile(state)
         self._followed = {
             run: _FollowedRun(progress, is_restored=True, held_until=trio.current_time() + _REJOINING_SECONDS)
             for run, progress in self._file.load().items()
         }
+        for followed in self._followed.values():
+            # The first release noted no time.
+            followed.progress.told_at = followed.progress.told_at or clock()
         self._looks: dict[object, tuple[Look, float]] = {}
         self._pause = trio.CancelScope()
 
@@ -75,6 +102,12 @@ class Notifier:
                     followed.progress.end = None
             self._save()
         self._pause.deadline = min(self._pause.deadline, now + _SETTLING_SECONDS)
+
+    def note_wait_for_place(self) -> None:
+        """A run has begun to wait for a place, so each request that holds one is brought up again, once."""
+        for followed in self._followed.values():
+            followed.blocks = bool(followed.progress.told) and not followed.progress.is_known_to_block
+        self._pause.cancel()
 
     def observe(self, summary: Summary) -> None:
         run, outcome = summary.run, summary.last_turn
@@ -95,6 +128,8 @@ class Notifier:
             progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
             if run.setup and run.setup.status in ("failed", "not_agreed"):
                 progress.end = _notification("failed", run, run.title)
+            elif run.outcome in ("limited", "over_budget"):
+                progress.end = _limit_notification(run)
             elif outcome and outcome.result != "interrupted":
                 progress.end = _notification(
                     "finished" if outcome.result == "done" else "failed", run, run.title
@@ -109,7 +144,7 @@ class Notifier:
                 # With no saved progress, its last turn may have ended, and been notified, long ago.
                 followed.progress.end = None
         while True:
-            now = trio.current_time()
+            now, wall = trio.current_time(), self._clock()
             for run, followed in list(self._followed.items()):
                 is_seen = any(end > now and _shows(look, run) for look, end in self._looks.values())
                 if not is_seen and followed.held_until <= now:
@@ -119,6 +154,7 @@ class Notifier:
             self._save()
             times = [
                 *(at for each in self._followed.values() for at in (each.end_due_at, each.held_until)),
+                *(now + each.reminder_at - wall for each in self._followed.values()),
                 *(end for _, end in self._looks.values()),
             ]
             with trio.move_on_at(min((at for at in times if at > now), default=math.inf)) as self._pause:
@@ -130,10 +166,23 @@ class Notifier:
             new = [each for each in summary.run.asking if first_id(each) not in progress.told]
             if new:
                 progress.told |= set(map(first_id, new))
-                self._send(_notification("waiting", summary.run, summary.briefs.get(new[0], ""), new[0]))
+                progress.reminders, progress.is_known_to_block, followed.blocks = 0, False, False
+                self._tell_request(progress, summary, new[0])
+            elif summary.run.asking and followed.blocks:
+                progress.is_known_to_block, followed.blocks = True, False
+                self._tell_request(progress, summary, summary.run.asking[0], "blocking")
+            elif summary.run.asking and followed.reminder_at <= self._clock():
+                progress.reminders += 1
+                self._tell_request(progress, summary, summary.run.asking[0], "reminder")
         if progress.end and followed.end_due_at <= now:
             self._send(progress.end)
             progress.end = None
+
+    def _tell_request(
+        self, progress: Progress, summary: Summary, request: str, occasion: Occasion = "waiting"
+    ) -> None:
+        progress.told_at = self._clock()
+        self._send(_notification(occasion, summary.run, summary.briefs.get(request, ""), request))
 
     def _save(self) -> None:
         self._file.save({run: followed.progress for run, followed in self._followed.items()})

@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from etabli.protocol.events import Notification
 from etabli.protocol.private.disk import Slate
@@ -16,9 +17,14 @@ class Progress(msgspec.Struct):
     seq: int = 0
     # The pending requests that have had their notification.
     told: frozenset[str] = frozenset()
+    # When, on the wall clock, they were last told of, and how many reminders they have had.
+    told_at: float = 0
+    reminders: int = 0
     has_worked: bool = False
     # The notification, not yet sent, that a turn or the run has ended.
     end: Notification | None = None
+    # It has been told that this run's request keeps another run from a place.
+    is_known_to_block: bool = False
 
 
 class _Stored(Versioned):
@@ -40,7 +46,7 @@ class ProgressFile:
         return {}
 
     def save(self, runs: dict[str, Progress]) -> None:
-        essentials = {run: (each.told, each.has_worked, each.end) for run, each in runs.items()}
+        essentials = {run: replace(each, seq=0) for run, each in runs.items()}
         if essentials == self._saved:
             return
         with contextlib.suppress(OSError):

@@ -21,6 +21,7 @@ from etabli.protocol.private.pipe import (
     FromWorker,
     Greeting,
     Leaving,
+    SettingsChanged,
     SnapshotTaken,
     Summary,
     TakeSnapshot,
@@ -168,6 +169,10 @@ class RunActor:
     def set_idle_timeout(self, seconds: float) -> None:
         self._idle.timeout = seconds
         self._idle_wait.deadline = self._idle.deadline()
+
+    def tell_settings(self, *, continue_after_limit: bool) -> None:
+        if "limit_resets" in self.run.capabilities:
+            self._pipes.post(SettingsChanged(continue_after_limit))
 
     def join(self, viewer: Viewer, *, protects: bool) -> None:
         """Sends a snapshot, then patches. A viewer that `protects` keeps the run from idle collection."""

@@ -1,5 +1,6 @@
 """What commands do to the record of a run that has no worker. Each gives the new record. No I/O."""
 
+import uuid
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,12 +9,14 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.private.queueing import TYPED, check_fits, still_waiting, with_accepted
 from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.run_limits import under_limits
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Queued, Run
 
 
 def with_run(record: Record, run: Run | None = None, /, **fields: object) -> Record:
-    return replace(record, summary=replace(record.summary, run=replace(run or record.summary.run, **fields)))
+    run = under_limits(replace(run or record.summary.run, **fields))
+    return replace(record, summary=replace(record.summary, run=run))
 
 
 def with_queue(record: Record, queue: Sequence[Queued], **fields: object) -> Record:
@@ -43,6 +46,13 @@ def with_message(record: Record, send: commands.Send, images: int) -> Record:
     check_fits(queue, prompt)
     accepted = replace(record, accepted=with_accepted(record.accepted, prompt.id))
     return with_queue(accepted, (prompt, *queue) if send.first else (*queue, prompt))
+
+
+def taking_up(record: Record) -> Record:
+    """With a message ahead of the queue, even a full one, for the work that the run's cap had stopped."""
+    prompt = Queued(str(uuid.uuid4()), commands.CONTINUE_TEXT)
+    accepted = replace(record, accepted=with_accepted(record.accepted, prompt.id))
+    return with_queue(accepted, (prompt, *record.summary.queue))
 
 
 def without_message(record: Record, id: str) -> Record:

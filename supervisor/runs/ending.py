@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Replay
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.run_limits import under_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, StopReason
 from etabli.supervisor.processes.helper import Helper
@@ -95,7 +96,12 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
         for command in summary.background
     ]
     return Summary(
-        run, queue, tuple(background), seq=summary.seq, last_turn=summary.last_turn, draft=summary.draft
+        under_limits(run),
+        queue,
+        tuple(background),
+        seq=summary.seq,
+        last_turn=summary.last_turn,
+        draft=summary.draft,
     )
 
 

@@ -50,6 +50,7 @@ def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, 
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,
+        continue_after_limit=settings.continue_after_limit,
         sweep=sweep_command(id, registry),
     )
     capabilities = CAPABILITIES[command.chosen_driver]
@@ -144,7 +145,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
         setup=run.setup,
         added=run.added,
         removed=run.removed,
-        outcome=None if record.launch.before else run.outcome,
+        outcome=None if record.launch.before else run.outcome_of_work,
     )
 
 
@@ -184,6 +185,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,
+        continue_after_limit=settings.continue_after_limit,
         sweep=sweep_command(run.run, registry),
     )
     record = replace(

@@ -5,6 +5,7 @@ message's id makes that safe, even if the worker had taken it.
 """
 
 import contextlib
+import time
 import uuid
 from collections.abc import Awaitable
 from typing import Any
@@ -16,6 +17,7 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.private.queued_images import Images, QueuedImages, check_images_fit
 from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.run_limits import check_under_cap, is_released, with_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import ModeSet, Sent
 from etabli.supervisor.processes.pipes import PendingCall
@@ -139,11 +141,14 @@ class Relay:
             return self._synced(run, Sent(id))
         if isinstance(command, commands.ResumeQueue):
             _check_takes_messages(run)
+            check_under_cap(run.run)
             setup = run.run.setup and run.run.setup.once_queue_resumed()
             record = edits.with_run(edits.with_typed_as_draft(record), setup=setup)
             return self._go_on(run, record, None) if record.summary.queue else self._synced(run, None)
         if run.run.successor and not isinstance(command, commands.Withdraw | commands.MarkSeen):
             raise Refusal("run_ended", run.id)
+        if isinstance(command, commands.SetLimits):
+            return self._set_limits(run, record, command)
         if (changed := edits.edited(record, command)) != record:
             run.change(changed, or_refuse=not isinstance(command, commands.MarkSeen))
         if isinstance(command, commands.SetTitle) and run.run.session:
@@ -152,11 +157,24 @@ class Relay:
             await self._waker.give_up(run)
         return self._synced(run, ModeSet(command.mode) if isinstance(command, commands.SetMode) else None)
 
+    def _set_limits(self, run: LastingRun, record: Record, command: commands.SetLimits) -> Awaitable[object]:
+        before, usual = record.summary.run, run.around.settings.continue_after_limit
+        record = edits.with_run(record, with_limits(before, command, time.time(), usually_continues=usual))
+        if is_released(before, record.summary.run, time.time()):
+            record = edits.with_run(record, cut_at_cap=False)
+            if before.asleep and before.is_listed and (before.cut_at_cap or before.queued):
+                return self._go_on(run, edits.taking_up(record) if before.cut_at_cap else record, None)
+        run.change(record, or_refuse=True)
+        return self._synced(run, None)
+
     def _go_on(
         self, run: LastingRun, record: Record, reply: object, new: str | None = None
     ) -> Awaitable[object]:
         """Lets the queue go on, and so wakes the run. If that is refused, so is the `new` message."""
-        run.change(edits.with_run(record, queue_paused=False, unread=False, dismissed=False), or_refuse=True)
+        fields = {"queue_paused": False, "unread": False, "dismissed": False, "continues_at": None}
+        run.change(edits.with_run(record, **fields), or_refuse=True)
+        if run.run.is_at_cap:
+            return self._synced(run, _noting_hold(reply, run))
         attempt = self._waker.begin(run)
 
         async def acknowledge() -> object:
@@ -169,7 +187,7 @@ class Relay:
                     run.change(edits.without_message(run.record(), new))
                     await run.files.sync()
                 raise
-            return reply
+            return _noting_hold(reply, run)
 
         return acknowledge()
 
@@ -181,6 +199,11 @@ class Relay:
 async def _reply_to(run: LastingRun, call: PendingCall) -> msgspec.Raw:
     with run.around.places.using(run.id):
         return await call.value()
+
+
+def _noting_hold(reply: object, run: LastingRun) -> object:
+    is_held = run.run.is_at_cap or run.run.waits_since is not None
+    return replace(reply, held=is_held) if isinstance(reply, Sent) else reply
 
 
 def _check_takes_messages(run: LastingRun) -> None:

@@ -30,6 +30,7 @@ class Surroundings:
         # Each is given a run's id, and what the listing said of it before it changed.
         self.listeners: set[Callable[[str, Run | None], None]] = set()
         self.observe: Callable[[Summary], None] = lambda _: None
+        self.note_wait_for_place: Callable[[], None] = lambda: None
         # Every run, those that are still opening too.
         self.every_run: Callable[[], list[Run]] = list
         self.cli_path: Callable[[], str | None] = lambda: settings.cli_path

@@ -12,7 +12,7 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Open, Opening, Send, Start
+from etabli.protocol.commands import Open, Opening, Send, SetLimits, Start
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
@@ -116,6 +116,8 @@ class RunTable:
         with trio.move_on_after(_ADOPTION_SECONDS):
             for actor in self._unfinished():
                 await actor.settled.wait()
+        for actor in self._unfinished():
+            actor.tell_settings(continue_after_limit=self.around.settings.continue_after_limit)
         # A supervisor can die between the opening of a successor and the note of it in the earlier record.
         for id, (successor, taken_over) in successions.items():
             if (earlier := self.find(id)) and not earlier.run.successor and successor.has_opened:
@@ -139,6 +141,10 @@ class RunTable:
         command, cwd = await self.checked(command, remembers_consent=remembers_consent)
         if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
             writer.note_use()
+            if limits := {
+                name: value for name in LIMIT_CHOICES if (value := getattr(command, name)) is not None
+            }:
+                await self.relay.call(self._runs[writer.id], SetLimits(writer.id, **limits))
             return self._runs[writer.id]
         prompt = command.prompt if isinstance(command, Start) else None
         if retried := self._runs.get(id := new_run_id(prompt)):

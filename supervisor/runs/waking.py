@@ -126,6 +126,7 @@ class Waker:
         """None if the attempt was given up."""
 
         def wait() -> None:
+            self._around.note_wait_for_place()
             run.change(edits.with_run(run.record(), asleep=True, waits_since=attempt.asked_at))
             attempt.decided.set()
 

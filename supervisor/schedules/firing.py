@@ -59,6 +59,13 @@ class Firer:
             schedule = entry.schedule
             if (at := schedule.next) is None or at > now:
                 return
+            if (
+                schedule.kind == "limit"
+                and (run := self._courier.run(schedule.run or ""))
+                and not run.continues_at
+            ):
+                await self._ledger.remove(id)  # It was called off a moment ago, or just before a crash.
+                return
             if schedule.cron is not None:
                 missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
                 entry = entries.timed(replace(entries.with_firings(entry, missed), passed=at), now)

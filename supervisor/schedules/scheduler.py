@@ -92,6 +92,10 @@ class Scheduler:
         ids = (id for id, row in rows if (row.work, row.kind, row.left_at) == (work, kind, None))
         return [self.ledger.shown(id) for id in ids]
 
+    def works_awaiting(self, kind: ScheduleKind) -> set[str]:
+        rows = self._store.rows.values()
+        return {row.work for row in rows if row.work and (row.kind, row.left_at) == (kind, None)}
+
     async def add(
         self, command: AddSchedule, images: Images = (), *, kind: ScheduleKind = "later"
     ) -> Schedule:

@@ -23,7 +23,8 @@ def write_config(file: Path, changes: Mapping[str, float]) -> None:
         config = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
         for key, value in changes.items():
             dashed = key.replace("_", "-")
-            config[dashed if dashed in config else key] = int(value) if value == int(value) else value
+            is_whole = isinstance(value, float) and value.is_integer()
+            config[dashed if dashed in config else key] = int(value) if is_whole else value
         content = tomlkit.dumps(config).replace("\n", "\r\n" if "\r\n" in text else "\n")
         if exists:
             # Replacing a file asks no leave of the file itself, which its owner may have made read-only.

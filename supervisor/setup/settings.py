@@ -28,6 +28,7 @@ class Settings(msgspec.Struct, frozen=True):
     max_sessions: int = 6
     idle_timeout: float = 1800
     request_timeout: float = 900
+    continue_after_limit: bool = False
     cli_path: str | None = None
     # It ends with a slash.
     public_url: str | None = None
@@ -86,6 +87,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "max_sessions": (lambda value: type(value) is int and value >= 1, "a whole number, 1 or more"),
     "idle_timeout": (_is_duration, "a number of seconds above 0"),
     "request_timeout": (_is_duration, "a number of seconds above 0"),
+    "continue_after_limit": (lambda value: isinstance(value, bool), "true or false"),
     "cli_path": (_is_text, "the path of a program"),
     "public_url": (
         lambda value: isinstance(value, str) and bool(_URL.fullmatch(value.strip())),

@@ -86,6 +86,25 @@ class TestAcrossARestart:
         assert await supervise(adopts=[WORKING, last]) == [told]
 
 
+async def test_reminders_back_off_and_a_restart_neither_doubles_nor_delays_one(autojump_clock, tmp_path):
+    (runs_folder(tmp_path) / "r").mkdir(parents=True)
+    told, start = [], 1000
+    await trio.sleep(start)
+
+    def tell(notification):
+        told.append((notification.occasion, round((trio.current_time() - start) / 60)))
+
+    for minutes in (5, 6, 1, 100, 2000):
+        notifier = Notifier(tell, tmp_path, trio.current_time)
+        notifier.observe(summary(1, "waiting", asking=("a",)))
+        with trio.move_on_after(minutes * 60):
+            await notifier.serve()
+    notifier.observe(summary(2, "working"))
+    with trio.move_on_after(10**6):
+        await notifier.serve()
+    assert told == [("waiting", 0), *(("reminder", minute) for minute in (10, 70, 310, 1030, 1750))]
+
+
 async def test_the_failure_of_a_run_that_is_not_adopted_is_still_told_once(autojump_clock, supervise):
     await supervise(sees=[WORKING, summary(2, "failed", ending=Ending("cli_died", 0))], is_looked_at=True)
     assert [await supervise(), await supervise()] == [["failed"], []]

@@ -31,6 +31,7 @@ def test_a_change_applies_at_once_and_keeps_the_rest_of_the_file_and_its_link(in
         "max_sessions": 2,
         "idle_timeout": 1800,
         "request_timeout": 60,
+        "continue_after_limit": False,
         "overridden": ["request_timeout"],
     }
     until(lambda: run()["outcome"] == "done")

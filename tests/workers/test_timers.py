@@ -6,7 +6,8 @@ import pytest
 import trio
 from claude_agent_sdk import PermissionResultAllow, PermissionResultDeny, ToolPermissionContext
 
-from etabli.protocol.commands import Answer, Hold, Release, Send
+from etabli.protocol.commands import Answer, Hold, Release, Send, SetLimits
+from etabli.protocol.limits import NEVER
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Alert, Run, RunState
@@ -22,6 +23,7 @@ from etabli.workers.run.requests import Requests
 from etabli.workers.state.events import TurnEnded, TurnStarted
 
 MINUTE = 60
+YEAR = 365 * 86400
 CALL = Call(1, b"")
 
 
@@ -49,6 +51,22 @@ async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_chang
     assert [(each.text, each.answer) for each in agent.live.state.decisions] == [("rm x", "expired")]
     asked = patches[0].value
     assert agent.host.requests.answer(Answer("r", asked.id, "allow")) is False
+
+
+async def test_a_request_can_wait_for_ever_and_a_new_timeout_applies_to_it(
+    autojump_clock, agent, run, nursery
+):
+    async def change_timeout():
+        await trio.sleep(MINUTE)
+        run.obey(SetLimits("r", request_timeout="never"), CALL)
+        await trio.sleep(YEAR)
+        assert agent.live.state.requests[0].expires_at == NEVER
+        run.obey(SetLimits("r", request_timeout=2 * YEAR), CALL)
+        assert agent.live.state.requests[0].expires_at == 2 * YEAR
+
+    nursery.start_soon(change_timeout)
+    result = await agent.can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
+    assert (type(result), trio.current_time()) == (PermissionResultDeny, 2 * YEAR)
 
 
 async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, nursery):

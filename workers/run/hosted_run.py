@@ -39,6 +39,7 @@ class HostedRun:
             nursery.start_soon(self._hand_over_prompts)
             nursery.start_soon(self.prompts.expire_holds)
             nursery.start_soon(self._name_new_sessions)
+            nursery.start_soon(self._sleep_if_timers_fire_at_cap)
             while (end := self.live.end) is None:
                 await self.live.next()
             step = await self._driver.stop()
@@ -79,6 +80,21 @@ class HostedRun:
     @handles(commands.MarkSeen)
     def mark_seen(self, command: commands.MarkSeen) -> None:
         self.live.apply(Seen(command.item, command.as_of, command.dismiss))
+
+    @handles(commands.SetLimits)
+    def set_limits(self, command: commands.SetLimits) -> None:
+        self.prompts.set_limits(command)
+        self._driver.host.requests.apply_timeout()
+
+    async def _sleep_if_timers_fire_at_cap(self) -> None:
+        """They would fire in vain for ever, and keep the run awake. They come back as it wakes."""
+
+        def is_in_vain() -> bool:
+            run = self._state.run
+            return bool(run.outcome == "over_budget" and run.cut_at_cap and run.timers and not run.commands)
+
+        await self.live.until(is_in_vain)
+        self.stop("idle")
 
     @handles(commands.SetTitle)
     def set_title(self, command: commands.SetTitle) -> None:

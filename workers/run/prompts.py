@@ -11,16 +11,29 @@ from typing import NamedTuple
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Edit, Hold, Release, ResumeQueue, Send, Steer, Withdraw
+from etabli.protocol.commands import (
+    CONTINUE_TEXT,
+    Edit,
+    Hold,
+    Release,
+    ResumeQueue,
+    Send,
+    SetLimits,
+    Steer,
+    Withdraw,
+)
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.queued_images import Images, check_images_fit
 from etabli.protocol.private.queueing import check_fits, still_waiting, with_accepted
+from etabli.protocol.private.run_limits import check_under_cap, is_released, with_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Sent
 from etabli.protocol.state import Queued
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import (
+    Event,
+    LimitsSet,
     PromptDropped,
     PromptQueued,
     PromptUpdated,
@@ -70,8 +83,10 @@ class Prompts:
         if call.images:
             self.images[id] = call.images
         before = self._first_in_line() if send.first or prompt.steer else None
-        self._live.apply([PromptQueued(prompt, before), RunUpdated(queue_paused=False), Seen()])
-        return Sent(id)
+        self._live.apply(
+            [PromptQueued(prompt, before), RunUpdated(queue_paused=False, continues_at=None), Seen()]
+        )
+        return Sent(id, self._state.run.is_at_cap)
 
     @handles(Steer)
     def steer(self, command: Steer) -> None:
@@ -81,9 +96,22 @@ class Prompts:
 
     @handles(ResumeQueue)
     def resume(self, _: ResumeQueue) -> None:
+        check_under_cap(self._state.run)
         setup = self._state.run.setup
         released = [SetupChanged(setup.once_queue_resumed())] if setup and setup.needs_person else []
         self._live.apply([*released, RunUpdated(queue_paused=False), Seen()])
+
+    def set_limits(self, command: SetLimits) -> None:
+        """One change, so that no crash can come between a higher cap and the work that it takes up."""
+        run, events = self._state.run, list[Event]([LimitsSet(command, self._live.clock())])
+        now = self._live.clock()
+        if is_released(run, with_limits(run, command, now, usually_continues=False), now):
+            if run.cut_at_cap:
+                prompt = Queued(str(uuid.uuid4()), CONTINUE_TEXT)
+                self.accepted = with_accepted(self.accepted, prompt.id)
+                events.append(PromptQueued(prompt, self._first_in_line()))
+            events += [RunUpdated(queue_paused=False, cut_at_cap=False), Seen()]
+        self._live.apply(events)
 
     @handles(Edit)
     def edit(self, edit: Edit) -> None:

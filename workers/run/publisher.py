@@ -22,6 +22,7 @@ from etabli.protocol.private.pipe import (
     Greeting,
     Heartbeat,
     Returned,
+    SettingsChanged,
     SnapshotTaken,
     Summary,
     TakeSnapshot,
@@ -32,6 +33,7 @@ from etabli.protocol.state import Background
 from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.pipes import Pipes
 from etabli.workers.run.record import RecordFile
+from etabli.workers.state.events import SettingsTold
 from etabli.workers.state.standing import brief_of
 from etabli.workers.state.window import snapshot
 
@@ -113,6 +115,8 @@ class Publisher:
             case TakeSnapshot():
                 state = replace(snapshot(self._state), background=self._background())
                 pipes.post(SnapshotTaken(self._seq, msgspec.json.encode(state)))
+            case SettingsChanged():
+                self._run.live.apply(SettingsTold(message.continue_after_limit))
             case Call():
                 self._call(pipes, message)
 

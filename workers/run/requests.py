@@ -9,6 +9,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Answer
+from etabli.protocol.limits import NEVER
 from etabli.protocol.private.pipe import RENEWAL_MARK, first_id
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
@@ -28,6 +29,9 @@ _LOOK_SECONDS = 1
 class _Pending:
     request: Request
     file: WrittenFile | None
+    # On trio's clock.
+    since: float = field(default_factory=trio.current_time)
+    patience: trio.CancelScope = field(default_factory=trio.CancelScope)
     # Every id under which it has been shown. A denial holds for any of them.
     ids: set[str] = field(default_factory=set)
     answer: Answer | None = None
@@ -39,7 +43,7 @@ class Requests:
     def __init__(self, live: LiveState, launch: Launch) -> None:
         self.decisions = Decisions(live, launch)
         self._live = live
-        self._timeout = launch.request_timeout
+        self._usual_timeout = launch.request_timeout
         self._pending: list[_Pending] = []
         self._ever_asked: set[str] = set()
         # Those that were answered, and whose driver has yet to take the answer and record the decision.
@@ -50,11 +54,12 @@ class Requests:
         now, file = self._live.clock(), None
         if writes and request.target:
             file = WrittenFile(request.input[request.target], writes, self._live.state.run.cwd)
-        pending = _Pending(replace(request, asked_at=now, expires_at=now + self._timeout), file)
+        pending = _Pending(replace(request, asked_at=now), file)
+        self._set_deadline(pending)
         try:
             self._pending.append(pending)
             self._show(pending)
-            with trio.move_on_after(self._timeout):
+            with pending.patience:
                 while not pending.answered.is_set():
                     self._renew_if_stale(pending)
                     with trio.move_on_after(_LOOK_SECONDS if pending.file else math.inf):
@@ -64,6 +69,22 @@ class Requests:
             self._withdraw(pending)
             self._untaken.discard(pending)
             self._live.wake()
+
+    def apply_timeout(self) -> None:
+        """The run's timeout may have changed. It counts from when each request was asked."""
+        for pending in self._pending:
+            self._set_deadline(pending)
+            self._live.apply(RequestShown(pending.request))
+
+    @property
+    def _timeout(self) -> float:
+        chosen = self._live.state.run.request_timeout
+        return math.inf if chosen == "never" else chosen or self._usual_timeout
+
+    def _set_deadline(self, pending: _Pending) -> None:
+        pending.patience.deadline = pending.since + self._timeout
+        expires_at = min(pending.request.asked_at + self._timeout, NEVER)
+        pending.request = replace(pending.request, expires_at=expires_at)
 
     async def sync(self) -> None:
         """Returns once the answers given so far are decisions on the disk."""

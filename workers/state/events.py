@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from etabli.protocol import state
+from etabli.protocol.commands import SetLimits
 from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
@@ -174,10 +175,29 @@ class RunUpdated(Event, frozen=True):
     effort: state.Effort | UnsetType | None = UNSET
     next_model: str | UnsetType | None = UNSET
     queue_paused: bool | UnsetType = UNSET
+    cut_at_cap: bool | UnsetType = UNSET
+    continues_at: UnsetType | None = UNSET
     added: int | UnsetType = UNSET
     removed: int | UnsetType = UNSET
     # Once it is true, only an event that has it too changes the title.
     named: bool | UnsetType = UNSET
+
+
+class Spent(Event, frozen=True):
+    """What the agent has spent since the last such event, in US dollars."""
+
+    dollars: float
+    # The models whose price it had to guess.
+    unpriced: tuple[str, ...] = ()
+
+
+class LimitsSet(Event, frozen=True):
+    command: SetLimits
+    at: float
+
+
+class SettingsTold(Event, frozen=True):
+    continue_after_limit: bool
 
 
 class SetupChanged(Event, frozen=True):

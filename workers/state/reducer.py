@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
+from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT, next_try, under_limits, with_limits
 from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn, TurnOutcome
 from etabli.protocol.thread import Prompt, Text
 from etabli.workers.state import events, standing
@@ -18,6 +19,7 @@ from etabli.workers.state.window import last_window
 
 # The transcript runs a tenth of a second behind. Past this many, the agent is storing nothing.
 _UNSTORED_KEPT = 20
+_COST_DIGITS = 6
 
 
 def _given(event: events.Event) -> dict[str, Any]:
@@ -33,7 +35,8 @@ class Reducer:
         self.unstored: tuple[Queued, ...] = ()
         self.end: events.EndBegan | None = None
         # Of the last turn. The run shows it only while nothing else is going on.
-        self._outcome = state.run.outcome
+        self._outcome = state.run.outcome_of_work
+        self._usually_continues = False
         self._has_expired_request = False
         self._stored: frozenset[str] = frozenset()
         self._store = Store(state)
@@ -79,6 +82,11 @@ class Reducer:
             queue_paused=(run.queue_paused or bool(held)) and bool(state.queue),
             has_draft=bool(state.draft),
         )
+        if has_ended_turn or outcome != run.outcome_of_work:
+            self._set_run(continues_at=next_try(state.run, usually_continues=self._usually_continues))
+        state.run = under_limits(state.run)
+        if run.state != "ready" and state.run.outcome == "over_budget":
+            self._set_run(unread=True)
 
     def _status(self) -> Status:
         state = self.state
@@ -162,6 +170,15 @@ class Reducer:
             case events.RunUpdated():
                 keeps_title = state.run.named and event.named is not True
                 self._set_run(**_given(event) | ({"title": state.run.title} if keeps_title else {}))
+            case events.Spent():
+                unpriced = tuple(dict.fromkeys((*state.run.unpriced, *event.unpriced)))
+                self._set_run(spent=round(state.run.spent + event.dollars, _COST_DIGITS), unpriced=unpriced)
+            case events.LimitsSet():
+                state.run = with_limits(
+                    state.run, event.command, event.at, usually_continues=self._usually_continues
+                )
+            case events.SettingsTold():
+                self._usually_continues = event.continue_after_limit
             case events.SetupChanged():
                 self._outcome = self._outcome if state.thread else None
                 self._set_run(setup=event.setup, unread=event.setup.status in ("failed", "not_agreed"))
@@ -192,6 +209,11 @@ class Reducer:
             "turn", Turn(prompt, event.at, event.phase, id=prompt or f"own-{next(self._own_turns)}")
         )
         self._set_run(was_cut=False, was_asking=())
+        if event.prompt:
+            tries = self.state.run.limit_tries + 1 if event.prompt.text == AFTER_LIMIT_TEXT else 0
+            self._set_run(
+                limit_tries=tries, cut_at_cap=self.state.run.cut_at_cap and self.state.run.is_at_cap
+            )
         self.started, self._has_expired_request = event.prompt, False
 
     def _end_turn(self, turn: Turn, event: events.TurnEnded) -> None:

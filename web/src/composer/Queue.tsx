@@ -13,7 +13,7 @@ import { useNow, useRun, useService } from "../service/context";
 import { asFailure } from "../service/Failure";
 import type { QueueEdit } from "../service/QueueEditor";
 import { asTyped } from "../service/shellOutput";
-import { holdingSetup } from "../service/standing";
+import { holdingSetup, isAtCap } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
@@ -127,7 +127,7 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
               <span role="status">
                 <strong>{t.queue.paused}</strong> <span class="muted">{whyPaused(facts)}</span>
               </span>
-              <Button label={t.queue.goOn} title={t.queue.goOnHint} onClick={goOn} />
+              {!isAtCap(facts) && <Button label={t.queue.goOn} title={t.queue.goOnHint} onClick={goOn} />}
             </li>
           )}
           {overtaken && form}
@@ -176,7 +176,9 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
   );
 }
 
-function whyPaused({ outcome, ending }: Run): string {
+function whyPaused(run: Run): string {
+  const { outcome, ending } = run;
+  if (isAtCap(run)) return t.queue.why.over_budget;
   if (outcome === "limited" || outcome === "error") return t.queue.why[outcome];
   return ending || outcome === "interrupted" ? t.queue.why.ended : t.queue.why.restarted;
 }

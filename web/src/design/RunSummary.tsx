@@ -10,6 +10,8 @@ import { StandingIcon, toneOf } from "./standings";
 
 function detailOf(run: Run): string {
   const standing = standingOf(run);
+  if (standing === "over_budget") return t.limits.share(run.spent, run.budget ?? 0);
+  if (standing === "limited" && run.continues_at) return t.limits.goesOn(run.continues_at);
   if (standing === "limited" && run.resets_at) return t.runs.until(run.resets_at);
   if (standing === "paused") return t.runs.messages(run.queued);
   if (standing === "placeless") return "";

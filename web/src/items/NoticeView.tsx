@@ -1,6 +1,7 @@
 import {
   AlarmClock,
   Bell,
+  CircleDollarSign,
   CircleSlash,
   Info,
   type LucideIcon,
@@ -20,6 +21,7 @@ import { Pictures } from "./Pictures";
 
 // The subject of an error that no message can get past before the limit resets.
 const USAGE_LIMIT = "usage_limit";
+const SPENDING_CAP = "spending_cap";
 
 export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
   const text = withoutColours(settled(notice.text));
@@ -78,6 +80,8 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
     case "task":
       return <Line icon={Bell} text={text} />;
     default:
+      if (notice.subject === SPENDING_CAP)
+        return <Line icon={CircleDollarSign} text={t.notices.spendingCap} />;
       return <Line icon={Info} text={text} />;
   }
 }

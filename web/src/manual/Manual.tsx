@@ -26,6 +26,7 @@ const FIRST = [
   "merging",
   "files",
   "schedules",
+  "unattended",
   "away",
   "remote",
   "replay",

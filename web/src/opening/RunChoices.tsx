@@ -5,6 +5,7 @@ import { t } from "../wording";
 import { modelName } from "../wording/format";
 import { Chip, type Option } from "./Chip";
 import type { Choices } from "./choices";
+import { LimitsChip } from "./LimitsChip";
 
 interface Props {
   presets: Presets | undefined;
@@ -75,6 +76,7 @@ export function RunChoices({ presets, inRepository, repeats, choices, onPick }: 
         isChanged={(choices.mode ?? presetMode) !== presetMode}
         onPick={(mode) => onPick({ mode: mode as Choices["mode"] })}
       />
+      <LimitsChip choices={choices} onPick={onPick} />
       {inRepository && (
         <Chip
           icon={GitBranch}

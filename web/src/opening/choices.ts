@@ -3,10 +3,12 @@
 import type { Store } from "../browser/storage";
 import type { FolderFacts, Open } from "../protocol";
 
+export type Limits = Pick<Open, "budget" | "request_timeout" | "continue_after_limit">;
+
 /** Null, or a missing key, leaves the choice to Claude Code's settings. */
 export type Choices = Pick<
   Open,
-  "mode" | "model" | "effort" | "terminal" | "new_worktree" | "worktree" | "base"
+  "mode" | "model" | "effort" | "terminal" | "new_worktree" | "worktree" | "base" | keyof Limits
 >;
 
 const keyOf = (repository: string): string => `choices.${repository}`;

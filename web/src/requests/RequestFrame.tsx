@@ -1,7 +1,7 @@
 import { Timer } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { kindOf } from "../items/kinds";
-import type { PendingRequest } from "../protocol";
+import { NEVER, type PendingRequest } from "../protocol";
 import { useNow } from "../service/context";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
@@ -36,7 +36,11 @@ export function Wait({ request }: { request: PendingRequest }): JSX.Element {
     <span
       class="wait flex-row"
       role="timer"
-      title={t.requests.expiry(stopwatch(request.expires_at - request.asked_at))}
+      title={
+        request.expires_at >= NEVER
+          ? t.requests.noDeadline
+          : t.requests.expiry(stopwatch(request.expires_at - request.asked_at))
+      }
     >
       <Timer /> {stopwatch(now - request.asked_at)}
       {left < WARNING_SECONDS && <strong>{t.requests.deniedIn(stopwatch(left))}</strong>}

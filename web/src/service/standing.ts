@@ -19,6 +19,8 @@ export type Standing =
 
 export const isInTurn = ({ state }: Run): boolean => state === "working" || state === "waiting";
 
+export const isAtCap = ({ budget, spent }: Run): boolean => Boolean(budget) && spent >= (budget ?? 0);
+
 export function standingOf(run: Run): Standing {
   if (run.stopping) return "stopping";
   if (run.trouble === "worker_hung" || run.trouble === "cli_hung") return "silent";
@@ -75,8 +77,8 @@ export function wasCut(run: Run): boolean {
 
 /** Whether it has stopped with something for the person. Reading settles news, but no question, cut or paused queue. */
 export function awaitsPerson(run: Run): boolean {
-  if (run.dismissed || isUnderWay(run)) return false;
-  const hasAsked = ["asked", "setupChanged"].includes(standingOf(run));
+  if (run.dismissed || isUnderWay(run) || (run.continues_at && !isAtCap(run))) return false;
+  const hasAsked = ["asked", "setupChanged", "over_budget"].includes(standingOf(run));
   return run.unread || hasAsked || wasCut(run) || holdsPausedQueue(run);
 }
 

@@ -2,26 +2,34 @@ import { Moon, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { lazy } from "../design/onDemand";
 import { StandingIcon } from "../design/standings";
 import type { Run } from "../protocol";
-import { useNow, useService } from "../service/context";
+import { useService } from "../service/context";
 import { canContinue, standingOf } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
 import { useWaking } from "./useWaking";
 
+const AtCap = lazy(async () => (await import("./Holdups")).AtCap);
+const AtLimit = lazy(async () => (await import("./Holdups")).AtLimit);
+const PlaceHolders = lazy(async () => (await import("./Holdups")).PlaceHolders);
+
 /** Why a run that takes messages does nothing now, and the way on. */
 export function Pause({ run }: { run: Run }): JSX.Element | null {
   const { call } = useService();
   const standing = standingOf(run);
   const action = useAction(standing);
+  if (standing === "over_budget") return <AtCap run={run} />;
+  if (standing === "limited") return <AtLimit run={run} />;
   if (standing === "placeless")
     return (
       <div class="pause card">
         <StandingIcon standing={standing} />
         <div role="status">
           <strong>{t.states.placeless}</strong> <span class="muted">{t.life.placeless}</span>
+          <PlaceHolders />
         </div>
       </div>
     );
@@ -35,11 +43,7 @@ export function Pause({ run }: { run: Run }): JSX.Element | null {
         <div role="status">
           <strong>{t.states[standing]}</strong>{" "}
           <span class="muted">
-            {standing === "limited" ? (
-              <Reset at={run.resets_at} />
-            ) : (
-              t.life.why[standing as keyof typeof t.life.why]
-            )}
+            {t.life.why[standing as keyof typeof t.life.why]}
             {standing === "interrupted" && run.state === "failed" && ` ${t.life.answerLost}`}
           </span>
         </div>
@@ -69,18 +73,6 @@ export function WasAsking({ run }: { run: Run }): JSX.Element | null {
       ))}
     </div>
   );
-}
-
-function Reset({ at }: { at: number | null }): JSX.Element {
-  const left = (at ?? 0) - useNow();
-  // The countdown is kept from screen readers, which would say each change of it.
-  if (at && left > 0)
-    return (
-      <>
-        {t.life.resets(at)} <span aria-hidden="true">({t.life.inTime(left)})</span>
-      </>
-    );
-  return <>{at ? t.life.hasReset : t.life.resetUnknown}</>;
 }
 
 function Asleep({ run }: { run: Run }): JSX.Element {

@@ -6,6 +6,7 @@ import {
   History,
   Power,
   ShieldCheck,
+  SlidersHorizontal,
   UnfoldVertical,
   X,
 } from "lucide-preact";
@@ -27,6 +28,7 @@ import { isStopped, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
+import { useRunLimits } from "./useRunLimits";
 
 interface Props {
   run: Run;
@@ -48,6 +50,7 @@ function originOf({ forked_from, work, run }: Run): string {
 export function RunBar({ run, following, action, isCompact, onClose, children }: Props): JSX.Element {
   const { call } = useService();
   const part = useParting(action);
+  const [limits, showLimits] = useRunLimits(run);
   useFocusHeir(".bar .stop", () => [".ending .actions .button"]);
   const life = run.archived
     ? t.life.archivedTag
@@ -58,6 +61,11 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
     <>
       <StatusBadge run={run} />
       {life && <span class="tag">{life}</span>}
+      {run.budget && (
+        <span class="tag wide-only" title={t.states.over_budget}>
+          {t.limits.share(run.spent, run.budget)}
+        </span>
+      )}
       {run.resumed && <span class="tag wide-only">{originOf(run)}</span>}
       {run.worktree && (
         <span class="tag branch ellipsis wide-only">
@@ -86,6 +94,14 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         aria-pressed={following.unfoldLive.value}
         onClick={following.toggleUnfoldLive}
       />
+      {!run.archived && !run.successor && (
+        <Tool
+          icon={SlidersHorizontal}
+          label={t.limits.title}
+          {...explained(t.limits.hint)}
+          onClick={showLimits}
+        />
+      )}
       {run.session && (
         <ToolLink
           icon={History}
@@ -134,6 +150,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         />
       )}
       {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
+      {limits}
     </Bar>
   );
 }

@@ -29,6 +29,7 @@ function Form(): JSX.Element {
   const read = useLastRead({ type: "read_settings" });
   const saving = useAction();
   const [typed, setTyped] = useState<Partial<Record<Key, string>>>({});
+  const [ticked, setTicked] = useState<boolean>();
   const [isSaved, setSaved] = useState(false);
   const id = useId();
   const [settings, words] = [read.value, t.serviceSettings];
@@ -36,6 +37,9 @@ function Form(): JSX.Element {
 
   const shown = (key: Key): string => String(Number((settings[key] / UNITS[key]).toPrecision(6)));
   const changed = KEYS.filter((key) => Number(typed[key] ?? shown(key)) !== Number(shown(key)));
+  const isFixed = settings.overridden.includes("continue_after_limit");
+  const goesOn = ticked ?? settings.continue_after_limit;
+  const switched = goesOn !== settings.continue_after_limit && { continue_after_limit: goesOn };
 
   function save(event: Event): void {
     event.preventDefault();
@@ -43,7 +47,7 @@ function Form(): JSX.Element {
       changed.map((key) => [key, Number((Number(typed[key]) * UNITS[key]).toPrecision(12))]),
     );
     saving.attempt(async () => {
-      const { max_sessions } = await call({ type: "write_settings", ...changes });
+      const { max_sessions } = await call({ type: "write_settings", ...changes, ...switched });
       welcome.value &&= { ...welcome.value, max_runs: max_sessions };
       setSaved(true);
       read.refresh();
@@ -56,15 +60,7 @@ function Form(): JSX.Element {
         const [isCount, isOverridden] = [UNITS[key] === 1, settings.overridden.includes(key)];
         return (
           <div key={key} class="setting">
-            <label for={id + key}>{words[key].name}</label>
-            <p id={`${id}${key}-hint`} class="small muted">
-              {words[key].hint}{" "}
-              {isOverridden && (
-                <strong>
-                  {words.overridden} <span class="flag mono">--{key.replace("_", "-")}</span>
-                </strong>
-              )}
-            </p>
+            <Name id={id + key} setting={key} isOverridden={isOverridden} />
             <input
               id={id + key}
               class="field"
@@ -86,6 +82,20 @@ function Form(): JSX.Element {
           </div>
         );
       })}
+      <div class="setting">
+        <Name id={`${id}on`} setting="continue_after_limit" isOverridden={isFixed} />
+        <input
+          id={`${id}on`}
+          type="checkbox"
+          disabled={isFixed}
+          aria-describedby={`${id}on-hint`}
+          checked={goesOn}
+          onChange={() => {
+            setTicked(!goesOn);
+            setSaved(false);
+          }}
+        />
+      </div>
       <footer class="stack">
         <Refusal of={saving} />
         <div class="flex-row">
@@ -104,10 +114,33 @@ function Form(): JSX.Element {
             type="submit"
             label={words.save}
             busy={saving.busy}
-            disabled={changed.length === 0}
+            disabled={changed.length === 0 && !switched}
           />
         </div>
       </footer>
     </form>
+  );
+}
+
+interface NameProps {
+  id: string;
+  setting: Key | "continue_after_limit";
+  isOverridden: boolean;
+}
+
+function Name({ id, setting, isOverridden }: NameProps): JSX.Element {
+  const words = t.serviceSettings;
+  return (
+    <>
+      <label for={id}>{words[setting].name}</label>
+      <p id={`${id}-hint`} class="small muted">
+        {words[setting].hint}{" "}
+        {isOverridden && (
+          <strong>
+            {words.overridden} <span class="flag mono">--{setting.replaceAll("_", "-")}</span>
+          </strong>
+        )}
+      </p>
+    </>
   );
 }

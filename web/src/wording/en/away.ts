@@ -15,6 +15,11 @@ export const away = {
     title: "Notifications",
     titles: {
       waiting: "Claude is waiting for you",
+      reminder: "Claude is still waiting for you",
+      blocking: "A waiting request holds up another run",
+      limited: "A run has reached a usage limit",
+      gave_up: "A run has given up on its usage limit",
+      over_budget: "A run has reached its spending cap",
       finished: "Claude has finished",
       failed: "A run has failed",
       schedule: "A schedule needs you",

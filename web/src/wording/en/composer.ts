@@ -60,6 +60,7 @@ export const composer = {
     why: {
       error: "The last turn ended in an error.",
       limited: "A usage limit was reached.",
+      over_budget: "The spending cap was reached.",
       ended: "The run stopped before it got to this.",
       restarted: "Nothing is sent unasked after a restart.",
     },

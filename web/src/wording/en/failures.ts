@@ -41,6 +41,7 @@ export const failures = {
     session_in_use: () => "Another run has the same session, and is awake. Go on there, or put it to sleep.",
     bad_file: (why) => `The file is refused: ${why}.`,
     bad_choice: (why) => `That choice is refused: ${why}.`,
+    over_budget: () => "The run has reached its spending cap. Raise the cap to go on.",
     bad_rule: (why) => `The rule is refused: ${why}.`,
     no_answer: () => "The run's worker did not answer. If it recovers, it may still do this.",
     worker_hung: () => "The run's worker does not answer, so this was not done.",

@@ -25,6 +25,7 @@ export const requests = {
       replaces ? "Overwrite this file?" : (requestTitles.get(tool) ?? `Use ${withoutMcpPrefix(tool)}?`),
     announce: (requests: number) => `${count(requests, "request")} to answer`,
     fromAgent: (agent: string) => (agent ? `Subagent: ${agent}` : "Subagent"),
+    noDeadline: "Time waited. This request has no deadline",
     expiry: (time: string) => `Time waited. At ${time}, the request is denied`,
     deniedIn: (time: string) => `denied in ${time}`,
     hiddenCharacter: "A character that is normally invisible",

@@ -13,6 +13,10 @@ export const settings = {
       name: "Deny a request after",
       hint: "A request that nobody answers is denied. A run that is awake keeps its old delay until it next wakes.",
     },
+    continue_after_limit: {
+      name: "Go on after a usage limit",
+      hint: "A run that reaches a usage limit goes on by itself once it resets, unless its own limits say otherwise.",
+    },
     runs: "runs",
     minutes: "min",
     overridden: "Fixed when the service was started, by",

@@ -92,6 +92,7 @@ export const thread = {
     interrupted: "Interrupted",
     compacted: "Conversation compacted",
     damaged: "A damaged line of the transcript was skipped.",
+    spendingCap: "Stopped here: the run has reached its spending cap.",
     afterError: "The run goes on: send a message to try again.",
     cliSaid: (text: string) => `Claude Code said: ${text}`,
     noCredentials: [

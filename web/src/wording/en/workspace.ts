@@ -1,4 +1,4 @@
-import { count, delay, formats } from "./figures";
+import { count, formats } from "./figures";
 
 export const workspace = {
   runs: {
@@ -48,10 +48,6 @@ export const workspace = {
     },
     answerLost: "If an answer was being written, it was not kept.",
     wasAsking: "It was asking for:",
-    resets: (moment: number) => `It resets at ${formats.soon(moment)}`,
-    inTime: (seconds: number) => `in ${delay(seconds)}`,
-    hasReset: "The limit has reset since.",
-    resetUnknown: "Claude Code did not say when it resets.",
     continue: "Continue",
     continueHint: "Tell the agent to go on where it left off",
     continueIt: "Continue it",
@@ -67,6 +63,14 @@ export const workspace = {
     archivedTag: "archived",
     archivedWhy: "It is off the list, and its conversation is kept.",
     unarchive: "Bring back",
+  },
+
+  limits: {
+    title: "Limits",
+    hint: "Spending cap, unanswered requests and usage limits",
+    cap: (dollars: number) => `${formats.dollars(dollars)} cap`,
+    share: (spent: number, cap: number) => `${formats.dollars(spent)} of ${formats.dollars(cap)}`,
+    goesOn: (moment: number) => `goes on at ${formats.soon(moment)}`,
   },
 
   parting: {

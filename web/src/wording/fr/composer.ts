@@ -64,6 +64,7 @@ export const composer: typeof english = {
     why: {
       error: "Le dernier tour a fini sur une erreur.",
       limited: "Une limite d’usage est atteinte.",
+      over_budget: "Le plafond de dépense est atteint.",
       ended: "La séance s’est arrêtée avant d’y arriver.",
       restarted: "Après un redémarrage, rien ne part sans votre accord.",
     },

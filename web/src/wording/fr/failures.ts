@@ -39,6 +39,7 @@ export const failures: typeof english = {
       "Une autre séance, éveillée, a la même session. Continuez-y, ou mettez-la en veille.",
     bad_file: (why) => `Le fichier est refusé : ${why}.`,
     bad_choice: (why) => `Ce choix est refusé : ${why}.`,
+    over_budget: () => "La séance a atteint son plafond de dépense. Relevez-le pour continuer.",
     bad_rule: (why) => `La règle est refusée : ${why}.`,
     no_answer: () =>
       "Le processus de la séance n’a pas répondu. S’il se rétablit, l’action peut encore aboutir.",

@@ -8,6 +8,7 @@ import { composer } from "./composer";
 import { failures } from "./failures";
 import { filesPane } from "./filesPane";
 import { history } from "./history";
+import { limits } from "./limits";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
@@ -52,6 +53,7 @@ export const fr = {
   ...history,
   ...branch,
   ...schedules,
+  ...limits,
   ...terminal,
   ...shells,
   ...away,

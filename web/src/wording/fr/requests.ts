@@ -28,6 +28,7 @@ export const requests: typeof english = {
       replaces ? "Écraser ce fichier ?" : (requestTitles.get(tool) ?? `Utiliser ${withoutMcpPrefix(tool)} ?`),
     announce: (requests) => `${count(requests, "demande")} en attente`,
     fromAgent: (agent) => (agent ? `Sous-agent : ${agent}` : "Sous-agent"),
+    noDeadline: "Temps d’attente. Cette demande n’a pas de délai",
     expiry: (time) => `Temps d’attente. À ${time}, la demande est refusée`,
     deniedIn: (time) => `refus dans ${time}`,
     hiddenCharacter: "Un caractère d’ordinaire invisible",

@@ -15,6 +15,10 @@ export const settings: typeof english = {
       name: "Refus d’une demande après",
       hint: "Une demande restée sans réponse est refusée. Une séance éveillée garde l’ancien délai jusqu’à son prochain réveil.",
     },
+    continue_after_limit: {
+      name: "Reprendre après une limite d’usage",
+      hint: "Une séance qui atteint une limite d’usage reprend d’elle-même à la remise à zéro, sauf si ses propres limites en décident autrement.",
+    },
     runs: "séances",
     minutes: "min",
     overridden: "Fixé au lancement du service par",

@@ -91,6 +91,7 @@ export const thread: typeof english = {
     interrupted: "Interrompu",
     compacted: "Conversation compactée",
     damaged: "Une ligne abîmée de la transcription a été ignorée.",
+    spendingCap: "Arrêt ici : la séance a atteint son plafond de dépense.",
     afterError: "La séance continue : envoyez un message pour réessayer.",
     cliSaid: (text) => `Claude Code a répondu : ${text}`,
     noCredentials: [

@@ -1,5 +1,5 @@
 import type { workspace as english } from "../en/workspace";
-import { count, delay, formats } from "./figures";
+import { count, formats } from "./figures";
 
 export const workspace: typeof english = {
   runs: {
@@ -50,10 +50,6 @@ export const workspace: typeof english = {
     },
     answerLost: "Si une réponse était en cours d’écriture, elle n’a pas été gardée.",
     wasAsking: "Elle demandait :",
-    resets: (moment) => `Remise à zéro : ${formats.soon(moment)}`,
-    inTime: (seconds) => `dans ${delay(seconds)}`,
-    hasReset: "La limite a été remise à zéro depuis.",
-    resetUnknown: "Claude Code n’a pas dit quand elle sera remise à zéro.",
     continue: "Continuer",
     continueHint: "Dire à l’agent de reprendre là où il en était",
     continueIt: "La continuer",
@@ -70,6 +66,14 @@ export const workspace: typeof english = {
     archivedTag: "archivée",
     archivedWhy: "Elle a quitté la liste, et sa conversation est conservée.",
     unarchive: "Désarchiver",
+  },
+
+  limits: {
+    title: "Limites",
+    hint: "Plafond de dépense, demandes sans réponse et limites d’usage",
+    cap: (dollars) => `Plafond de ${formats.dollars(dollars)}`,
+    share: (spent, cap) => `${formats.dollars(spent)} sur ${formats.dollars(cap)}`,
+    goesOn: (moment) => `reprise : ${formats.soon(moment)}`,
   },
 
   parting: {

@@ -1,6 +1,7 @@
 """Runs Claude Code through the SDK. The CLI starts only when something needs it."""
 
 import contextlib
+import itertools
 import logging
 import math
 from collections.abc import Awaitable, Iterator
@@ -42,6 +43,7 @@ from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.coverage import NO_REASON
 from etabli.workers.drivers.claude.sdk.options import agent_options
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
+from etabli.workers.drivers.claude.sdk.spending import Spending
 from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
 from etabli.workers.drivers.claude.transcript.costs import note_costs
@@ -74,6 +76,7 @@ class SdkDriver(ClaudeDriver):
         super().__init__(host, self.translator)
         self._config_gate = ConfigGate(self.live, host.launch.consent)
         self._rules = AllowRules(host, self._control, self._config_gate)
+        self._spending = Spending(self.live, self._control, resumes=bool(host.launch.resume))
         self._nursery: trio.Nursery | None = None
         self._cli: Cli | None = None
         self._starting = False
@@ -124,6 +127,7 @@ class SdkDriver(ClaudeDriver):
         """The Stop hook is the only place where the CLI lists its timers."""
         if (crons := input.get("session_crons")) is not None:
             self._receive({"type": "session_crons", "crons": well_formed(crons)})
+        await self._spending.measure()
         return {}
 
     async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
@@ -285,6 +289,7 @@ class SdkDriver(ClaudeDriver):
         for task in (self._drain, self._await_exit, self._ping, self._measure_context, self._check_settings):
             nursery.start_soon(task, cli)
         nursery.start_soon(self._forbid_modes)
+        nursery.start_soon(self._spending.serve)
         nursery.start_soon(choices.follow_typed, self._control, self.live)
         nursery.start_soon(self._follower.follow)
 
@@ -293,6 +298,8 @@ class SdkDriver(ClaudeDriver):
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {
             "PreToolUse": self._before_tool,
+            "UserPromptSubmit": self._spending.before_request,
+            "PostToolBatch": self._spending.before_request,
             "Stop": self._at_stop,
             "ConfigChange": self._config_gate.at_config_change,
         }
@@ -331,7 +338,10 @@ class SdkDriver(ClaudeDriver):
             log.warning("message not understood", kind=message.kind)
         # No task waits on a token, so none is woken for one.
         is_token = isinstance(message, messages.Streamed)
-        self.live.apply(self.translator.translate(message, self.live.clock()), wake=not is_token)
+        events = self.translator.translate(message, self.live.clock())
+        if not is_token:
+            events = itertools.chain(self._spending.follow(message), events)
+        self.live.apply(events, wake=not is_token)
 
     async def _await_exit(self, cli: Cli) -> None:
         """A descendant can hold the CLI's output open after the CLI is gone."""

@@ -249,7 +249,8 @@ class SdkTranslator(Translator):
             # The transcript keeps no such prompt: only the hook's notice, which quotes it.
             yield events.ItemRemoved(prompt or "")
         else:
-            yield from self._end_turn("interrupted" if aborted else "error" if result.is_error else "done")
+            is_cut = aborted or (result.terminal_reason == "hook_stopped" and self.state.run.cut_at_cap)
+            yield from self._end_turn("interrupted" if is_cut else "error" if result.is_error else "done")
 
     def _end_turn(self, result: TurnResult, blocked: str | None = None) -> Events:
         yield from self.conversation.end_turn()

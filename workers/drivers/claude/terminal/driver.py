@@ -131,7 +131,7 @@ class TerminalDriver(ClaudeDriver):
             command = cli_command(
                 run,
                 self.host.launch,
-                hook.settings(self.host.launch.request_timeout),
+                hook.settings(),
                 self.host.folder,
             )
             environment = cli_environment(run, self.host.launch)

@@ -19,9 +19,7 @@ import trio
 from etabli.protocol.limits import CLI_MESSAGE_BYTES, HANDSHAKE_SECONDS
 from etabli.workers.drivers.claude.live.asking import Elicitation, Verdict
 
-# The CLI's patience must outlast ours, so that it is our denial that ends the wait.
-_SPARE_SECONDS = 60
-# The CLI's timers overflow past 2**31 ms.
+# The CLI's patience must outlast ours, which can change at any time. Its timers overflow past 2**31 ms.
 _LONGEST_SECONDS = 2_000_000
 # Shown beside the CLI's spinner while a form waits on its card.
 _WAITING = "answer the card, or press Enter to answer here"
@@ -49,13 +47,13 @@ class Hook:
         self._socket = socket.create_server(("127.0.0.1", 0))
         self._authorization = f"Bearer {secrets.token_urlsafe(32)}"
 
-    def settings(self, request_timeout: float) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         """The CLI runs these beside the user's own hooks."""
         hook = {
             "type": "http",
             "url": f"http://127.0.0.1:{self._socket.getsockname()[1]}/etabli",
             "headers": {"Authorization": self._authorization},
-            "timeout": min(round(request_timeout) + _SPARE_SECONDS, _LONGEST_SECONDS),
+            "timeout": _LONGEST_SECONDS,
         }
         return {
             "PreToolUse": [{"hooks": [hook]}],

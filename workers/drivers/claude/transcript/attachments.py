@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from etabli.protocol.thread import Notice
+from etabli.protocol.thread import SPENDING_CAP, STOPPED_AT_CAP, Notice
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, string_in
 
 # The CLI also attaches much that is meant for the model alone, such as lists of tools and the date.
@@ -24,6 +24,8 @@ def read_attachment(id: str, attachment: Block) -> Iterator[Notice]:
         yield Notice(id, name, "attachment", name)
     elif _OUR_ADDRESS.fullmatch(string_in(attachment, "command")):
         return
+    elif kind == "hook_stopped_continuation" and attachment.get("message") == STOPPED_AT_CAP:
+        yield Notice(id, STOPPED_AT_CAP, "info", SPENDING_CAP)
     # A terminal run's cards answer through a hook, and the call's result already tells how.
     elif kind.startswith("hook_") and kind != "hook_permission_decision":
         failed = any(word in kind for word in _HOOK_FAILURES)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from etabli.protocol.thread import (
+    SPENDING_CAP,
+    STOPPED_AT_CAP,
     USAGE_LIMIT,
     Command,
     Image,
@@ -78,7 +80,13 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
         case "system", "local_command":
             yield from _user_message(row.uuid, blocks_of(row.content))
         case "system", _ if isinstance(row.content, str) and row.content and not row.is_meta:
-            yield Notice(row.uuid, row.content, "blocked" if row.prevent_continuation else "info")
+            yield _remark(row.uuid, row.content, has_stopped=row.prevent_continuation)
+
+
+def _remark(id: str, text: str, *, has_stopped: bool) -> Notice:
+    if has_stopped and text.endswith(STOPPED_AT_CAP):
+        return Notice(id, STOPPED_AT_CAP, "info", SPENDING_CAP)
+    return Notice(id, text, "blocked" if has_stopped else "info")
 
 
 def _assistant(row: Row, uuid: str) -> Iterator[Item]:

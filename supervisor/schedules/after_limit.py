@@ -1,0 +1,98 @@
+"""Gives each run that is to go on after a usage limit a schedule for it, which fires once.
+
+The run's `continues_at` is the truth, and is saved with the end of its turn. This only follows it, so a
+supervisor that dies at any point leaves nothing that the next one cannot work out.
+"""
+
+import contextlib
+import uuid
+from collections.abc import Callable
+from pathlib import PurePath
+
+import structlog
+import trio
+
+from etabli.protocol.commands import AddSchedule, SetLimits
+from etabli.protocol.events import Notification
+from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.runs.table import RunTable, new_run_id
+from etabli.supervisor.schedules.scheduler import Scheduler
+
+log = structlog.get_logger()
+
+
+def _key_of(run: Run) -> uuid.UUID:
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"etabli:limit/{run.work}/{run.limit_tries}/{run.continues_at!r}")
+
+
+class AfterLimit:
+    def __init__(self, runs: RunTable, scheduler: Scheduler, notify: Callable[[Notification], None]) -> None:
+        self._runs = runs
+        self._scheduler = scheduler
+        self._notify = notify
+        # For each piece of work that has such a schedule, the id that it was last given, if by us.
+        self._scheduled = dict.fromkeys(scheduler.works_awaiting("limit"), "")
+        self._to_review = {*self._scheduled, *(run.work for run in runs.all() if run.continues_at)}
+        self._changed = trio.Event()
+        runs.around.listeners.add(self._run_changed)
+        scheduler.ledger.listeners.add(self._schedule_changed)
+
+    async def serve(self) -> None:
+        while True:
+            while self._to_review and not self._runs.around.is_closed:
+                await self._review(self._to_review.pop())
+            self._changed = trio.Event()
+            await self._changed.wait()
+
+    def _run_changed(self, id: str, _: Run | None) -> None:
+        if (found := self._runs.find(id)) and (found.run.continues_at or found.run.work in self._scheduled):
+            self._to_review.add(found.run.work)
+            self._changed.set()
+
+    def _schedule_changed(self, id: str) -> None:
+        if works := [work for work, schedule in self._scheduled.items() if schedule == id]:
+            self._to_review.update(works)
+            self._changed.set()
+
+    async def _review(self, work: str) -> None:
+        found = self._runs.doing(work)
+        run = found and found.run
+        wanted = new_run_id(_key_of(run)) if run and run.continues_at else None
+        for schedule in self._scheduler.waiting_for(work, "limit"):
+            # One that could not be delivered stays, to say why, for as long as the run does not go on.
+            explains = schedule.problem and run and run.outcome == "limited" and not wanted
+            if schedule.id != wanted and not explains:
+                with contextlib.suppress(Refusal):
+                    await self._scheduler.remove(schedule.id, unsent=True)
+        if run and wanted:
+            if not await self._is_scheduled(run, wanted):
+                await self._call_off(run)
+        elif self._scheduler.waiting_for(work, "limit"):
+            self._scheduled[work] = ""
+        else:
+            self._scheduled.pop(work, None)
+
+    async def _is_scheduled(self, run: Run, id: str) -> bool:
+        """False if that is refused, or if the person has since paused or removed the schedule."""
+        if self._scheduled.get(run.work) == id:
+            return any(not each.paused for each in self._scheduler.all({id}))
+        self._scheduled[run.work] = id
+        command = AddSchedule(text=AFTER_LIMIT_TEXT, at=run.continues_at, run=run.run, key=_key_of(run))
+        try:
+            return not (await self._scheduler.add(command, kind="limit")).paused
+        except Refusal as refusal:
+            if self._still_waits(run):
+                log.warning("run not to go on", run=run.run, cause=refusal.problem.code)
+                folder, address = PurePath(run.cwd).name, f"?run={run.run}"
+                self._notify(Notification("gave_up", run.run, None, address, folder, refusal.problem.message))
+            return False
+
+    def _still_waits(self, run: Run) -> bool:
+        return self._runs.get(run.run).run.continues_at == run.continues_at
+
+    async def _call_off(self, run: Run) -> None:
+        if self._still_waits(run):
+            with contextlib.suppress(Refusal):
+                await self._runs.relay.call(self._runs.get(run.run), SetLimits(run.run, call_off=True))

@@ -1,0 +1,97 @@
+"""Counts what the CLI spends, and stops it at the run's cap before its next request to the model.
+
+The CLI's own `--max-budget-usd` is fixed as it starts, and drops the tool calls of the answer that
+crosses it. So hooks ask for its total instead, which includes its subagents.
+"""
+
+import contextlib
+import re
+from collections.abc import Awaitable, Callable
+
+from claude_agent_sdk import HookInput, HookJSONOutput
+
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Alert
+from etabli.protocol.thread import STOPPED_AT_CAP
+from etabli.workers.drivers.claude.files import member
+from etabli.workers.drivers.claude.sdk import messages
+from etabli.workers.drivers.claude.sdk.sdk_internals import Json
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.state.events import AlertRaised, Events, RunUpdated, Spent
+
+# `get_usage` has the total as a number, but it also reads the account's limits, which is no local matter.
+_QUESTION = "get_session_cost"
+_TOTAL = re.compile(r"\$(\d[\d,]*\.\d+)")
+# That answer is rounded to the cent.
+_ROUNDING = 0.005
+
+
+def _guessed(model_usage: object) -> tuple[str, ...]:
+    models = model_usage.items() if isinstance(model_usage, dict) else ()
+    return tuple(model for model, figures in models if member(figures, "costBasis") == "unknown")
+
+
+class Spending:
+    def __init__(self, live: LiveState, control: Callable[..., Awaitable[Json]], *, resumes: bool) -> None:
+        self._live = live
+        self._state = live.state
+        self._control = control
+        # The CLI's running total, as far as the run has counted it. A resume or a fork starts with one.
+        self._counted = live.state.cost or 0.0
+        self._knows_start = not resumes
+        self._must_interrupt = False
+
+    def follow(self, message: messages.Message) -> Events:
+        """Its events come before the message's own, so that no queued prompt starts past the cap."""
+        match message:
+            case messages.Result():
+                yield self._count(message.total_cost_usd, _guessed(message.model_usage))
+            case messages.Reset():
+                self._counted = 0
+            case messages.Status(status="requesting") if self._state.run.is_at_cap:
+                self._must_interrupt = True
+
+    async def serve(self) -> None:
+        """Interrupts a request that no hook of ours preceded, as when a Stop hook sends the agent back."""
+        if not self._knows_start:
+            start = await self._total()
+            if start is not None and abs(start - self._counted) > _ROUNDING:
+                self._counted = start
+            self._knows_start = True
+            self._live.wake()
+        while True:
+            await self._live.until(lambda: self._must_interrupt)
+            self._must_interrupt = False
+            if self._state.turn and self._state.run.is_at_cap:
+                self._live.apply(RunUpdated(cut_at_cap=True))
+                with contextlib.suppress(Refusal):
+                    await self._control("interrupt")
+
+    async def before_request(self, _: HookInput, *__: object) -> HookJSONOutput:
+        """The hook for a prompt, whoever sent it, and for the end of each batch of tools."""
+        await self.measure()
+        if not self._state.run.is_at_cap:
+            return {}
+        self._live.apply(RunUpdated(cut_at_cap=True))
+        return {"continue_": False, "stopReason": STOPPED_AT_CAP}
+
+    async def measure(self) -> None:
+        """A run with no cap is counted only as each turn ends, which costs it no time."""
+        if self._state.run.budget is not None:
+            await self._live.until(lambda: self._knows_start)
+            if (total := await self._total()) is not None:
+                self._live.apply(self._count(total))
+
+    async def _total(self) -> float | None:
+        with contextlib.suppress(Refusal):
+            if found := _TOTAL.search(str((await self._control(_QUESTION)).get("text"))):
+                return float(found[1].replace(",", ""))
+        if self._state.run.budget is not None and not self._live.end:
+            self._live.apply(AlertRaised(Alert("unknown_message", _QUESTION), is_minor=True))
+        return None
+
+    def _count(self, total: float, unpriced: tuple[str, ...] = ()) -> Spent:
+        if not self._knows_start:
+            return Spent(0, unpriced)
+        more, self._counted = max(0, total - self._counted), max(total, self._counted)
+        return Spent(more, unpriced)
