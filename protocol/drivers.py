@@ -35,7 +35,14 @@ FIRST_CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-terminal": ("screen", "own_trust", "move"),
 }
 CAPABILITIES: dict[str, tuple[Capability, ...]] = FIRST_CAPABILITIES | {
-    "claude-sdk": (*FIRST_CAPABILITIES["claude-sdk"], "steer", "controls", "budget", "limit_resets"),
+    "claude-sdk": (
+        *FIRST_CAPABILITIES["claude-sdk"],
+        "steer",
+        "controls",
+        "sandbox",
+        "budget",
+        "limit_resets",
+    ),
 }
 MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
 

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
 from etabli.protocol.drivers import FIRST_CAPABILITIES, Capability, driver_named_by
-from etabli.protocol.refusals import Problem
+from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
@@ -177,6 +177,10 @@ class Run(Struct, frozen=True, kw_only=True):
         """The session whose transcript holds the thread. A fork has none before its first message."""
         return self.session or self.forked_from
 
+    def check_mode(self, mode: Mode | None) -> None:
+        if self.sandbox and mode == "auto":
+            raise Refusal("no_sandbox", "in Auto mode a model would answer its cards; choose another mode")
+
     def awake(self) -> "Run":
         """As a worker takes it up."""
         outcome = "interrupted" if self.outcome == "failed" else self.outcome
@@ -217,6 +221,10 @@ class Grant(Struct, frozen=True):
     scope: Literal["session", "project", "shared", "user"]
 
 
+# How a call of a sandboxed run would go beyond its bounds: by leaving the sandbox, or by reaching a host.
+Crossing = Literal["sandbox", "host"]
+
+
 class Request(Struct, frozen=True, kw_only=True):
     id: str
     kind: Literal["permission", "question", "plan", "trust", "elicitation"]
@@ -237,6 +245,7 @@ class Request(Struct, frozen=True, kw_only=True):
     leads_to: str | None = None
     # It takes the place of a request for the same call, whose file has changed since it was shown.
     renewed: bool = False
+    crosses: Crossing | None = None
     always: tuple[Grant, ...] = ()
     # The modes that can follow a plan.
     modes: tuple[Mode, ...] = ()

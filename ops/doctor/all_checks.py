@@ -18,7 +18,7 @@ from etabli.protocol.replies.machine import Finding
 from etabli.protocol.text import well_formed
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.setup.home import Home
-from etabli.workers.drivers.claude.checks import CliChecks
+from etabli.workers.drivers.claude.checks import CliChecks, check_sandbox
 from etabli.workers.drivers.claude.footprint import config_folder_in
 
 
@@ -37,7 +37,7 @@ async def examine(flags: Mapping[str, Any], started: Started | None = None) -> l
     config_folder = config_folder_in(environment.variables)
     cli = CliChecks(environment.variables, config_folder, None if started else _working_folder())
     findings += cli.findings(cli_path, is_flag="cli_path" in flags)
-    findings.append(check_git(environment.variables))
+    findings += (check_git(environment.variables), check_sandbox(environment.variables))
     findings += file_checks.check_folders(home, config_folder, manager)
     findings += file_checks.check_start(home, settings)
     findings += await service_checks.check_service(home, settings)

@@ -70,8 +70,6 @@ class Launch(Struct, frozen=True, kw_only=True):
     first_words: str = ""
     # For the agent and all that it starts.
     variables: dict[str, str] = {}
-    # For a sandboxed run: the service's own files and folders, which no tool may read or write.
-    hidden: tuple[str, ...] = ()
     # The run has been open before, and has its baseline.
     is_waking: bool = False
     # There is no place for it yet, so the worker opens the run and leaves.

@@ -95,6 +95,7 @@ def edited(record: Record, command: commands.LastingCommand[Any]) -> Record:
         case commands.SetTitle():
             return with_run(record, title=command.title, named=True)
         case commands.SetMode():
+            run.check_mode(command.mode)
             return with_run(record, mode=command.mode)
         case commands.SetModel():
             return with_run(record, model=command.model, next_model=command.model, confirmed=False)

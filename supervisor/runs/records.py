@@ -31,6 +31,11 @@ def check_variables(variables: dict[str, str]) -> None:
             raise Refusal("bad_message", f"a run cannot be given its own {name}")
 
 
+def check_can_sandbox(driver: str, *, is_wanted: bool) -> None:
+    if is_wanted and "sandbox" not in CAPABILITIES[driver]:
+        raise Refusal("no_sandbox", "a terminal run has no sandbox")
+
+
 def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, registry: Path) -> Record:
     forks = command.fork and command.resume is not None
     launch = Launch(

@@ -34,6 +34,8 @@ async def replace_run(runs: RunTable, run: LastingRun, command: Move | Rewind) -
     """Gives the successor. After a rewind the original conversation is kept, since the new run has a fork."""
     if isinstance(command, Move) and "move" not in run.run.capabilities:
         raise Refusal("bad_message", "this run has no other driver to move to")
+    if isinstance(command, Move):
+        records.check_can_sandbox(MOVES_TO[run.run.driver], is_wanted=run.run.sandbox)
     actor = run.actor or await runs.waker.wake_now(run)
     while actor in runs.replacing:
         await runs.replacing[actor].wait()

@@ -140,6 +140,8 @@ class RunTable:
         trusts_commands = command.trust and command.agreed is None
         command, cwd = await self.checked(command, remembers_consent=remembers_consent)
         if command.resume and not command.fork and (writer := await self.writer_of(command.resume)):
+            if command.sandbox and not writer.run.sandbox:
+                raise Refusal("no_sandbox", "its session is awake without one; stop that run first")
             writer.note_use()
             if limits := {
                 name: value for name in LIMIT_CHOICES if (value := getattr(command, name)) is not None
@@ -169,8 +171,9 @@ class RunTable:
     async def checked(self, command: Opening[Run], *, remembers_consent: bool) -> tuple[Opening[Run], Path]:
         if command.chosen_driver not in CAPABILITIES:
             raise Refusal("bad_message", f"no driver is named {command.driver}")
-        if command.sandbox and "sandbox" not in CAPABILITIES[command.chosen_driver]:
-            raise Refusal("no_sandbox", "a terminal run has no sandbox")
+        if command.sandbox is None and (source := self._latest_on(command.resume)) and source.run.sandbox:
+            command = replace(command, sandbox=True)
+        records.check_can_sandbox(command.chosen_driver, is_wanted=bool(command.sandbox))
         if command.resume == "":
             raise Refusal("bad_message", "the session to resume is empty")
         if command.before and not (command.fork and command.resume):

@@ -5,7 +5,14 @@ import shutil
 import subprocess
 import sys
 
-_DEBIAN_PACKAGES = {"nginx": "nginx-light", "gh": "gh", "git-lfs": "git-lfs", "ssh-keygen": "openssh-client"}
+_DEBIAN_PACKAGES = {
+    "nginx": "nginx-light",
+    "gh": "gh",
+    "git-lfs": "git-lfs",
+    "ssh-keygen": "openssh-client",
+    "bwrap": "bubblewrap",
+    "socat": "socat",
+}
 
 
 def find(program):

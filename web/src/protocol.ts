@@ -98,7 +98,7 @@ export const ENDED_RUNS_TOLD = 50;
 export const FINISHED_COMMANDS_KEPT = 50;
 export const LIMIT_TRIES = 5;
 export const NEVER = 253402300799;
-export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls", "budget", "limit_resets"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls", "sandbox", "budget", "limit_resets"], "claude-terminal": ["screen", "own_trust", "move"]};
 export const FIRST_CAPABILITIES: typeof CAPABILITIES = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
 export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
@@ -371,6 +371,7 @@ export interface PendingRequest {
   replaces: string | null;
   leads_to: string | null;
   renewed: boolean;
+  crosses: "host" | "sandbox" | null;
   always: Grant[];
   modes: ("acceptEdits" | "auto" | "default" | "plan")[];
   only_in_terminal: boolean;

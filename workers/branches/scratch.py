@@ -14,11 +14,10 @@ from etabli.workers.git.command import git_entries, git_line
 from etabli.workers.git.console import Console
 from etabli.workers.git.locking import common_folder
 from etabli.workers.git.own_git import own_git
+from etabli.workers.git.startable import SCRATCH_NAME
 
 # The hooks that judge a commit. Those that react to one, such as post-merge, run in the real checkout.
 _JUDGING_HOOKS = ("pre-merge-commit", "pre-commit", "prepare-commit-msg", "commit-msg")
-# One name serves, since there is one job at a time.
-_NAME = "etabli-merge"
 _SETTINGS = ("rerere.enabled=false", "core.fsmonitor=false", "submodule.recurse=false")
 # These are true of the scratch checkout alone, which is gone by the time they are read.
 _MISLEADING = (
@@ -51,17 +50,22 @@ def make_merge(
 
 def remove_scratch(root: Path) -> None:
     """Also removes the one that a killed job left."""
-    if (place := common_folder(root) / _NAME).exists():
+    place = common_folder(root) / SCRATCH_NAME
+    if any((place / name).exists() for name in (SCRATCH_NAME, "hooks")):
         # Twice, since a checkout that was cut leaves its worktree locked.
-        answer(root, "worktree", "remove", "--force", "--force", str(place / _NAME))
-        shutil.rmtree(place, ignore_errors=True)
+        answer(root, "worktree", "remove", "--force", "--force", str(place / SCRATCH_NAME))
+        for name in (SCRATCH_NAME, "hooks"):
+            shutil.rmtree(place / name, ignore_errors=True)
+    # It stays if a sandbox has marked it: made anew, it would no longer be read-only there.
+    with contextlib.suppress(OSError):
+        place.rmdir()
 
 
 @contextlib.contextmanager
 def _scratch_checkout(console: Console, root: Path, commit: str) -> Iterator[tuple[Path, list[str]]]:
     """Yields its folder, and the settings with which git must run there."""
-    place = common_folder(root) / _NAME
-    scratch, hooks = place / _NAME, place / "hooks"
+    place = common_folder(root) / SCRATCH_NAME
+    scratch, hooks = place / SCRATCH_NAME, place / "hooks"
     settings = [part for each in (*_SETTINGS, f"core.hooksPath={hooks}") for part in ("-c", each)]
     try:
         _call_judging_hooks(root, hooks)

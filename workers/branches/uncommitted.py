@@ -6,7 +6,7 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import UncommittedFile
 from etabli.workers.branches.position import git_folder
-from etabli.workers.git.checkout import STATUS, Checkout
+from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.comparing import compare
 from etabli.workers.git.own_git import locked_by_another
 from etabli.workers.git.snapshots import snapshot
@@ -15,7 +15,7 @@ from etabli.workers.git.snapshots import snapshot
 def uncommitted_files(root: Path) -> list[UncommittedFile]:
     """Paths are as the system has them, so they need not be UTF-8."""
     files: dict[str, UncommittedFile] = {}
-    for line in Checkout(root).entries(*STATUS):
+    for line in Checkout(root).status():
         path = line[3:]
         if path in files:
             # Its removal is staged, and yet it is there.

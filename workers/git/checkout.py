@@ -6,10 +6,18 @@ from pathlib import Path
 
 from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import GitError, git
+from etabli.workers.git.placeholders import without_placeholders
 from etabli.workers.git.repository import checkout_root
 
 # Looking inside a submodule would run its own filters. Its commit is still compared.
-STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+_STATUS = (
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignore-submodules=dirty",
+)
 
 _SETTINGS = {
     # A file with mixed line ends is no reason not to read it.
@@ -59,6 +67,10 @@ class Checkout:
     def entries(self, *arguments: str) -> list[str]:
         """Splits the output of a command that was given `-z`."""
         return os.fsdecode(self.git(*arguments)).split("\0")[:-1]
+
+    def status(self, *flags: str, variables: Mapping[str, str] | None = None) -> list[str]:
+        lines = os.fsdecode(self.git(*_STATUS, *flags, variables=variables)).split("\0")[:-1]
+        return without_placeholders(self.root, lines)
 
     def resolve(self, name: str) -> str | None:
         found = self.git("rev-parse", "-q", "--verify", "--end-of-options", name, statuses=(0, 1))

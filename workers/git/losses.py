@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from etabli.protocol.limits import LOSSES_NAMED
 from etabli.protocol.text import well_formed
-from etabli.workers.git.checkout import STATUS, Checkout
+from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import git
 from etabli.workers.git.repository import checkout_named_by, main_checkout
 from etabli.workers.git.snapshots import SUBMODULE
@@ -58,7 +58,7 @@ class Loss(NamedTuple):
 def find_losses(worktree: Path) -> list[Loss]:
     """What a person most likely wrote comes first."""
     checkout = Checkout(worktree)
-    lines = checkout.entries(*STATUS, "--ignored=matching")
+    lines = checkout.status("--ignored=matching")
     losses = [Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in lines]
     if (main := main_checkout(worktree)) and main != worktree.resolve():
         losses = [

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etabli.protocol.limits import SNAPSHOT_BYTES, SNAPSHOT_FILE_BYTES, SNAPSHOT_NEW_FILES
-from etabli.workers.git.checkout import STATUS, Checkout
+from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
 
 # A file that is too large to copy into the repository is stood in for by a blob that starts with this.
@@ -52,7 +52,7 @@ def _snapshot(checkout: Checkout, as_of: float) -> str:
         with contextlib.suppress(FileNotFoundError):
             shutil.copy2(checkout.root / checkout.line("rev-parse", "--git-path", "index"), index)
         variables = {"GIT_INDEX_FILE": str(index)}
-        lines = os.fsdecode(checkout.git(*STATUS, variables=variables)).split("\0")[:-1]
+        lines = checkout.status(variables=variables)
         if not lines:
             return checkout.committed_tree()
         kept, given = _sort_out(checkout, _unstaged(lines), as_of)

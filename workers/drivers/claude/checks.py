@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machine import Finding
 from etabli.workers.drivers.claude.files import find_cli, member, parse_json, read_object
+from etabli.workers.drivers.claude.sandbox.availability import check_available
 from etabli.workers.drivers.claude.settings.layers import settings_files
 from etabli.workers.drivers.claude.settings.trust import powers_of
 
@@ -20,6 +22,16 @@ _QUIET_SESSION = (
     *("--input-format=stream-json", "--output-format=stream-json"),
 )
 _GET_SETTINGS = {"type": "control_request", "request_id": "doctor", "request": {"subtype": "get_settings"}}
+
+
+def check_sandbox(variables: Mapping[str, str]) -> Finding:
+    try:
+        check_available(variables)
+    except Refusal as refusal:
+        return Finding(
+            "Sandbox", "No run can be sandboxed. Others are not affected.", f"{refusal.problem.subject}."
+        )
+    return Finding("Sandbox", "Runs can be sandboxed.")
 
 
 class CliChecks:

@@ -14,6 +14,8 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.forking import cut_fork
 from etabli.workers.drivers.claude.live.working_folder import worktree_ahead
 from etabli.workers.drivers.claude.registry import writer_of
+from etabli.workers.drivers.claude.sandbox.confinement import checked_bounds
+from etabli.workers.drivers.claude.sandbox.litter import tidy
 from etabli.workers.drivers.claude.settings.layers import presets
 from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from etabli.workers.drivers.claude.settings.trust import powers_to_agree
@@ -46,6 +48,10 @@ def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launc
     folder = Path(run.cwd)
     if launch.trust and launch.agreed is None:
         launch = replace(launch, agreed=tuple(power.id for power in powers_to_agree(folder)))
+    if run.sandbox:
+        run.check_mode(launch.mode)
+        # First, since a placeholder that a killed CLI left would pass for a settings file.
+        tidy(checked_bounds(run, launch))
     if launch.before:
         check_may_start(launch, folder)  # A refusal must leave no copy behind.
         launch, run = cut_fork(launch, run, cli_can_cut=cli_cuts_forks)
@@ -53,7 +59,10 @@ def open_state(launch: Launch, run: Run, *, cli_cuts_forks: bool) -> tuple[Launc
     check_may_start(launch, folder)
     if launch.mark_trusted:
         mark_trusted(folder)
-    state.run = replace(state.run, mode=launch.mode or presets(folder).mode)
+    if run.sandbox and state.run.returns_to:
+        raise Refusal("no_sandbox", f"its session would go back to {state.run.returns_to}; resume it there")
+    mode = launch.mode or presets(folder).mode
+    state.run = replace(state.run, mode="default" if run.sandbox and mode == "auto" else mode)
     return launch, state
 
 

@@ -87,7 +87,7 @@ class AllowRules:
         run, earlier = self._state.run, [each for each in in_force if each not in new]
         for request in list(self._state.requests):
             # In plan mode, the CLI asks about some calls whatever the rules.
-            if request.kind != "permission" or run.mode == "plan":
+            if request.kind != "permission" or request.crosses or run.mode == "plan":
                 continue
             with contextlib.suppress(msgspec.ValidationError):
                 asked, folder = msgspec.convert(self.asked.get(request.call or ""), Asked), Path(run.cwd)

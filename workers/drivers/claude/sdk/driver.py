@@ -29,19 +29,24 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.replies.controls import Model, Rule
 from etabli.protocol.replies.listings import Resource, SlashCommand
-from etabli.protocol.state import Mode, Queued, StopStep
+from etabli.protocol.state import Mode, Queued, Request, StopStep
 from etabli.protocol.text import well_formed, without_colours
 from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.asking import Elicitation, request_for, verdict_on, verdict_on_form
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
+from etabli.workers.drivers.claude.sandbox.calls import Denial
+from etabli.workers.drivers.claude.sandbox.confinement import Confinement
+from etabli.workers.drivers.claude.sandbox.litter import tidy
+from etabli.workers.drivers.claude.sandbox.settings import widens
 from etabli.workers.drivers.claude.sdk import choices, messages, rewinding
 from etabli.workers.drivers.claude.sdk.allow_rules import AllowRules
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.coverage import NO_REASON
 from etabli.workers.drivers.claude.sdk.options import agent_options
+from etabli.workers.drivers.claude.sdk.sandbox_gate import SandboxGate
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
 from etabli.workers.drivers.claude.sdk.spending import Spending
 from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
@@ -79,6 +84,7 @@ class SdkDriver(ClaudeDriver):
         self._spending = Spending(self.live, self._control, resumes=bool(host.launch.resume))
         self._nursery: trio.Nursery | None = None
         self._cli: Cli | None = None
+        self._sandbox: SandboxGate | None = None
         self._starting = False
         self._answer_deadline = trio.CancelScope()
         # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
@@ -100,6 +106,14 @@ class SdkDriver(ClaudeDriver):
         # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
         suggestions = [] if self._config_gate.is_closed else [each.to_dict() for each in context.suggestions]
         try:
+            if self._sandbox:
+                match self._sandbox.settle(request, self._rules.asked.get(str(context.tool_use_id), {})):
+                    case None:
+                        return PermissionResultAllow()
+                    case Denial(reason=why):
+                        return PermissionResultDeny(message=why)
+                    case Request() as request:
+                        suggestions = [] if request.crosses else self._sandbox.narrowed(suggestions)
             verdict = await verdict_on(request, suggestions, self.host.requests)
         finally:
             self._rules.asked.pop(str(context.tool_use_id), None)
@@ -121,7 +135,7 @@ class SdkDriver(ClaudeDriver):
 
     async def _before_tool(self, input: HookInput, *_: object) -> HookJSONOutput:
         await self.host.before_tool(str(input.get("prompt_id") or ""))
-        return {}
+        return await self._sandbox.before_tool(input) if self._sandbox else {}
 
     async def _at_stop(self, input: HookInput, *_: object) -> HookJSONOutput:
         """The Stop hook is the only place where the CLI lists its timers."""
@@ -151,6 +165,7 @@ class SdkDriver(ClaudeDriver):
                 await self._control("interrupt")
 
     async def set_mode(self, mode: Mode) -> None:
+        self.state.run.check_mode(mode)
         if not (self._starting or self._cli):
             self.live.apply(self.translator.mode_is(mode))
             return
@@ -166,6 +181,11 @@ class SdkDriver(ClaudeDriver):
         if self._cli:
             await self._cli.kill()
         return None
+
+    async def close(self, step: StopStep | None) -> None:
+        await super().close(step)
+        if self._sandbox:
+            await trio.to_thread.run_sync(tidy, self._sandbox.confinement.bounds)
 
     @handles(commands.ListCommands)
     async def list_commands(self, _: commands.ListCommands) -> list[SlashCommand]:
@@ -230,6 +250,11 @@ class SdkDriver(ClaudeDriver):
 
     @handles(commands.AddRule)
     def add_rule(self, command: commands.AddRule, call: Call) -> Awaitable[None]:
+        run = self.state.run
+        if run.sandbox and widens(
+            command.rule.strip(), [Path(each) for each in (run.cwd, *run.extra_folders)]
+        ):
+            raise Refusal("bad_rule", "it would open the sandbox with no card")
         self._need_cli()
         return self._rules.add(command, call.device)
 
@@ -295,6 +320,10 @@ class SdkDriver(ClaudeDriver):
 
     async def _start_cli(self, nursery: trio.Nursery) -> Cli:
         await self._prepare_cli()
+        run, launch, confinement = self.state.run, self.host.launch, None
+        if run.sandbox:
+            confinement = await trio.to_thread.run_sync(Confinement.prepare, run, launch)
+            self._sandbox = SandboxGate(confinement, self.state, self._control)
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {
             "PreToolUse": self._before_tool,
@@ -303,7 +332,9 @@ class SdkDriver(ClaudeDriver):
             "Stop": self._at_stop,
             "ConfigChange": self._config_gate.at_config_change,
         }
-        options = agent_options(self.state.run, self.host.launch, self.host.folder, self.can_use_tool, hooks)
+        options = agent_options(
+            self.state.run, launch, self.host.folder, self.can_use_tool, hooks, confinement
+        )
         transport = TappedTransport(options, self._receive, self._elicit, self._rules.asked, nursery)
         cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))

@@ -11,18 +11,33 @@ from etabli.protocol.limits import CLI_MESSAGE_BYTES
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.live.environment import added_variables
+from etabli.workers.drivers.claude.sandbox.confinement import Confinement
+from etabli.workers.drivers.claude.sandbox.settings import POLICY, sandbox_settings
 from etabli.workers.drivers.claude.settings.reach import permissions_of
 
 
 def agent_options(
-    run: Run, launch: Launch, folder: RunFolder, can_use_tool: CanUseTool, hooks: Mapping[str, HookCallback]
+    run: Run,
+    launch: Launch,
+    folder: RunFolder,
+    can_use_tool: CanUseTool,
+    hooks: Mapping[str, HookCallback],
+    confinement: Confinement | None,
 ) -> ClaudeAgentOptions:
+    permissions = permissions_of(run, folder)
+    settings, variables = {"permissions": permissions}, launch.variables
+    # The echo is the only sign that the CLI has ignored a prompt as a repeat.
+    flags: dict[str, str | None] = {"replay-user-messages": None}
+    if confinement:
+        settings = sandbox_settings(confinement.bounds, confinement.port, permissions)
+        variables = variables | confinement.variables
+        flags["managed-settings"] = json.dumps(POLICY)
     return ClaudeAgentOptions(
         cwd=run.cwd,
         cli_path=launch.cli_path,
         model=run.next_model,
         effort=run.effort,
-        settings=json.dumps({"permissions": permissions_of(run, folder)}),
+        settings=json.dumps(settings),
         resume=launch.resume,
         fork_session=launch.fork,
         resume_session_at=launch.resume_at,
@@ -38,11 +53,10 @@ def agent_options(
         system_prompt={"type": "preset", "preset": "claude_code"},
         include_partial_messages=True,
         max_buffer_size=CLI_MESSAGE_BYTES,
-        # The echo is the only sign that the CLI has ignored a prompt as a repeat.
-        extra_args={"replay-user-messages": None},
+        extra_args=flags,
         env=added_variables(
             run,
-            launch.variables,
+            variables,
             CLAUDE_CODE_ENABLE_TODO_TOOLS="1",
             CLAUDE_CODE_QUESTION_PREVIEW_FORMAT="markdown",
         ),

@@ -1,0 +1,59 @@
+"""One run's sandbox: the checks before it starts, and what its CLI is started with."""
+
+import contextlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.workers.drivers.claude.files import member, read_object
+from etabli.workers.drivers.claude.sandbox import litter, settings
+from etabli.workers.drivers.claude.sandbox.availability import check_available
+from etabli.workers.drivers.claude.sandbox.bounds import Bounds, bounds_of
+from etabli.workers.drivers.claude.settings.layers import settings_files
+from etabli.workers.git.command import GitError
+from etabli.workers.git.startable import SCRATCH_NAME
+
+
+def checked_bounds(run: Run, launch: Launch) -> Bounds:
+    """Raises a refusal that has the remedy, if the sandbox would not start or would not hold."""
+    variables = os.environ | launch.variables
+    settings.check_variables(variables)
+    try:
+        bounds = bounds_of(run, launch)
+    except (GitError, OSError) as error:
+        raise Refusal("no_sandbox", error) from error
+    for file in settings_files(Path(run.cwd)):
+        settings.check_not_widened(read_object(file), file, bounds)
+    check_available(variables)
+    return bounds
+
+
+def service_port(bounds: Bounds) -> int | None:
+    """None while no service runs."""
+    port = member(read_object(bounds.state / "address.json"), "port")
+    return port if isinstance(port, int) else None
+
+
+@dataclass(frozen=True)
+class Confinement:
+    bounds: Bounds
+    port: int
+    variables: dict[str, str]
+
+    @classmethod
+    def prepare(cls, run: Run, launch: Launch) -> Self:
+        bounds = checked_bounds(run, launch)
+        if (port := service_port(bounds)) is None:
+            raise Refusal("no_sandbox", "the service's port is not known; start the service again")
+        for path in bounds.protected:
+            # A placeholder there would be in the way of a merge or of a new submodule.
+            if path.name in (SCRATCH_NAME, "modules") and (path.parent / "objects").is_dir():
+                with contextlib.suppress(OSError):
+                    path.mkdir(exist_ok=True)
+                    if path.name == SCRATCH_NAME:
+                        (path / "sandboxed").touch()  # So that no job removes the folder.
+        return cls(bounds, port, litter.ignoring_variables(bounds, os.environ | launch.variables))

@@ -1,0 +1,85 @@
+"""Keeps the sandbox's placeholders out of the agent's commits, and removes those that are left."""
+
+import contextlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import psutil
+
+from etabli.workers.drivers.claude.sandbox.bounds import Bounds, is_within
+from etabli.workers.git.command import GitError, git_line
+from etabli.workers.git.placeholders import is_placeholder
+from etabli.workers.git.repository import checkout_root, main_checkout
+
+# What Claude Code protects by itself in a run's folder.
+GUARDED_NAMES = (
+    *(".mcp.json", ".gitconfig", ".gitmodules", ".ripgreprc", ".vscode", ".idea"),
+    *(".bashrc", ".bash_profile", ".zshrc", ".zprofile", ".profile"),
+)
+_IN_CLAUDE_FOLDER = (
+    *("settings.json", "settings.local.json", "launch.json", "scheduled_tasks.json", "loop.md"),
+    *("skills", "hooks", "workflows", "routines", "output-styles", "commands", "agents"),
+)
+
+
+def _places(bounds: Bounds) -> list[Path]:
+    names = (*GUARDED_NAMES, *(f".claude/{name}" for name in _IN_CLAUDE_FOLDER))
+    ours = (each for each in bounds.protected if is_within(each, bounds.folders) or ".git" in each.parts)
+    return [*(folder / name for folder in bounds.folders for name in names), *ours]
+
+
+def ignoring_variables(bounds: Bounds, variables: Mapping[str, str]) -> dict[str, str]:
+    """Has the agent's git ignore the placeholders, on which `git add --all` would fail."""
+    missing = (each for each in _places(bounds) if is_placeholder(each) or not os.path.lexists(each))
+    lines = [f"\n/{each.relative_to(checkout_root(each.parent))}" for each in missing]
+    # Here, since it is the one folder of ours that the sandbox can read.
+    file = bounds.attachments / "ignored-by-git"
+    bounds.attachments.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.write_bytes(_own_patterns(bounds, variables) + os.fsencode("".join(lines)))
+    count = int(given) if (given := variables.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
+    return {
+        "GIT_CONFIG_COUNT": str(count + 1),
+        f"GIT_CONFIG_KEY_{count}": "core.excludesFile",
+        f"GIT_CONFIG_VALUE_{count}": str(file),
+    }
+
+
+def _own_patterns(bounds: Bounds, variables: Mapping[str, str]) -> bytes:
+    """Git has one such file, so ours must repeat the person's."""
+    usual = Path(variables.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
+    folder = bounds.folders[0]
+    with contextlib.suppress(GitError, OSError):
+        named = git_line(folder, "config", "--type=path", f"--default={usual}", "core.excludesFile")
+        file = (checkout_root(folder) / named).resolve()
+        # The agent could replace a file of the project with a link to the secret.
+        if file.is_file() and not bounds.hides(file):
+            return file.read_bytes()
+    return b""
+
+
+def tidy(bounds: Bounds) -> None:
+    """A CLI that was killed leaves its placeholders, and any CLI leaves empty folders."""
+    left = [each for each in _places(bounds) if is_placeholder(each)]
+    if left and _is_in_use(left):
+        return
+    for file in left:
+        with contextlib.suppress(OSError):
+            file.unlink()
+    for folder in {*bounds.folders, main_checkout(bounds.folders[0]) or bounds.folders[0]}:
+        if (own := folder / ".claude").is_dir() and not own.is_symlink() and not _is_in_use([own]):
+            with contextlib.suppress(OSError):
+                (own / ".cc-writes").rmdir()
+            with contextlib.suppress(OSError):
+                own.rmdir()
+
+
+def _is_in_use(paths: list[Path]) -> bool:
+    """Removing a path would lift its protection from another run's command."""
+    for process in psutil.process_iter(["name"]):
+        with contextlib.suppress(psutil.Error, OSError):
+            if process.info["name"] == "bwrap":
+                mounts = os.fsdecode(Path(f"/proc/{process.pid}/mountinfo").read_bytes())
+                if any(str(path).replace(" ", r"\040") in mounts for path in paths):
+                    return True
+    return False

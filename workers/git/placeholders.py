@@ -1,0 +1,21 @@
+"""While a sandboxed command runs, an empty read-only file stands where it must not create one."""
+
+import contextlib
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def is_placeholder(file: Path) -> bool:
+    with contextlib.suppress(OSError):
+        status = file.lstat()
+        return stat.S_ISREG(status.st_mode) and not status.st_size and not status.st_mode & 0o222
+    return False
+
+
+def without_placeholders(root: Path, status_lines: Iterable[str]) -> list[str]:
+    return [
+        line
+        for line in status_lines
+        if not (line[:2] in ("??", "!!") and "/." in f"/{line[3:]}" and is_placeholder(root / line[3:]))
+    ]
