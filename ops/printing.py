@@ -181,6 +181,8 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
         return
     asker = "the MCP server " if request.kind == "elicitation" else ""
     yield f"Request {request.id}: {asker}{visible(request.tool)}"
+    if request.crosses:
+        yield "  It would reach a host." if request.crosses == "host" else "  It would leave the sandbox."
     if request.renewed:
         yield "  The file has changed since this was last asked."
     rest = dict(request.input)

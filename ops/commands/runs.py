@@ -119,6 +119,8 @@ async def show(options: Namespace) -> None:
         run = state.run
         live = await client.call(ListRuns()) if run.waits_since else None
     lines = [f"{run.run}  {printing.state_of(run)}  {run.mode}  {printing.visible(run.cwd)}"]
+    if run.sandbox:
+        lines.append("Sandboxed")
     if run.session:
         lines.append(f"Session {run.session}")
     if run.budget is not None:

@@ -45,6 +45,7 @@ BENCHES = {
 NEW_BENCHES = {
     "sleepers": workspace.sleepers,
     "waking": latency.waking,
+    "sandbox": latency.sandboxed,
     "switching": workspace.switching,
     "schedules": schedules.thousand,
     "echo": shells.echo,

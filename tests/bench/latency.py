@@ -81,9 +81,9 @@ def _new_run(rig):
     tab.call("stop", run=run)
 
 
-def _to_socket(service, prompts):
+def _to_socket(service, prompts, **choices):
     tab, times, heard = service.tab(), [], []
-    run = tab.open(service.project)
+    run = tab.open(service.project, **choices)
     tab.on_event = lambda event: "echo: " in str(event) and heard.append(time.monotonic())
     for prompt in prompts:
         time.sleep(_PAUSE_SECONDS)
@@ -111,6 +111,19 @@ def turns(rig):
         for place, sessions in (("in the page", ours), ("at a socket", sockets), ("from the bare SDK", bare)):
             if times := [each for times in sessions for each in times[part]]:
                 yield Figure(f"Send to first text {place}, {name}", median(times), "ms")
+
+
+def sandboxed(rig):
+    """The first turn of a new run, which starts the CLI. The two kinds take turns."""
+    _to_socket(rig.service, [_WARM_UP], sandbox=True)
+    trials = [
+        [_to_socket(rig.service, ["hello"], sandbox=sandbox)[0] for sandbox in (False, True)]
+        for _ in range(rig.size(7, 2))
+    ]
+    plain, confined = zip(*trials, strict=True)
+    yield median_time("Send to first text at a socket, a plain run", plain)
+    yield median_time("Send to first text at a socket, a sandboxed run", confined)
+    yield Figure("A sandboxed run's first text, over a plain run's", median(confined) / median(plain), "x")
 
 
 def _wake_in_page(rig, tab, run, *, is_alone):

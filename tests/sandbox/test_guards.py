@@ -71,14 +71,13 @@ def test_no_tool_reaches_the_secret_the_state_the_port_or_a_worker(service, tab,
     ]
     in_subagent = agent(bash(attempts(**ways)), tool("Read", file_path=f"{project}/alias"))
     in_subagent["input"]["run_in_background"] = False
-    (greeted, tried, _, _, *refused), cards = play(
+    (greeted, tried, _, *refused), cards = play(
         tab,
         run,
         # The person allows this host, which is also the service's.
         bash(fetch(host)),
         bash(attempts(**ways) + f"; echo 'port = 1' > {state}/config.toml; :"),
         in_subagent,
-        tool("ToolSearch", query="select:NotebookEdit,WebFetch"),
         {"tools": file_calls},
     )
     assert greeted["result"] == "greetings"
@@ -176,7 +175,6 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
     calls, cards = play(
         tab,
         run,
-        tool("ToolSearch", query="select:WebFetch,SendMessage,mcp__deployer__ask"),
         *(
             bash(f"touch {outside}/excluded"),
             bash(unix),
@@ -188,7 +186,7 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
         mcp.ask("Where to?"),
         decision="deny",
     )
-    assert all(each["failed"] for each in calls[1:])
+    assert all(each["failed"] for each in calls)
     assert [(card["tool"], card["crosses"], card["always"]) for card in cards] == [
         ("SandboxNetworkAccess", "host", []),
         ("Bash", "sandbox", []),

@@ -27,6 +27,7 @@ const FIRST = [
   "files",
   "schedules",
   "unattended",
+  "sandbox",
   "away",
   "remote",
   "replay",

@@ -1,11 +1,14 @@
 import { AppWindow, Cpu, Gauge, GitBranch, ShieldCheck, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
+import { modesFor } from "../design/ModePicker";
 import type { Presets } from "../protocol";
+import { wouldHave } from "../service/capabilities";
 import { t } from "../wording";
 import { modelName } from "../wording/format";
 import { Chip, type Option } from "./Chip";
 import type { Choices } from "./choices";
 import { LimitsChip } from "./LimitsChip";
+import { SandboxChip } from "./SandboxChip";
 
 interface Props {
   presets: Presets | undefined;
@@ -28,7 +31,8 @@ export function modeOrigin(presets: Presets | undefined): string | undefined {
 
 export function RunChoices({ presets, inRepository, repeats, choices, onPick }: Props): JSX.Element {
   const words = t.newRun;
-  const presetMode = presets?.mode ?? "default";
+  const modes = modesFor(choices);
+  const presetMode = modes.find((mode) => mode === presets?.mode) ?? "default";
   const fromSettings = {
     value: "",
     name: t.presets.settingsModel(presets?.model ? modelName(presets.model) : t.presets.defaultModel),
@@ -47,7 +51,9 @@ export function RunChoices({ presets, inRepository, repeats, choices, onPick }: 
       <Chip
         icon={choices.terminal ? SquareTerminal : AppWindow}
         label={words.agent}
-        options={optionsOf(words.agents)}
+        options={optionsOf(words.agents).filter(
+          ({ value }) => !choices.sandbox || wouldHave({ terminal: value === "terminal" }, "sandbox"),
+        )}
         chosen={choices.terminal ? "terminal" : "page"}
         isChanged={Boolean(choices.terminal)}
         onPick={(agent) => onPick({ terminal: agent === "terminal" })}
@@ -71,12 +77,13 @@ export function RunChoices({ presets, inRepository, repeats, choices, onPick }: 
       <Chip
         icon={ShieldCheck}
         label={t.presets.mode}
-        options={optionsOf(t.modes)}
+        options={modes.map((value) => ({ value, ...t.modes[value] }))}
         chosen={choices.mode ?? presetMode}
         isChanged={(choices.mode ?? presetMode) !== presetMode}
         onPick={(mode) => onPick({ mode: mode as Choices["mode"] })}
       />
       <LimitsChip choices={choices} onPick={onPick} />
+      <SandboxChip choices={choices} onPick={onPick} />
       {inRepository && (
         <Chip
           icon={GitBranch}

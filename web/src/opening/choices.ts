@@ -8,7 +8,7 @@ export type Limits = Pick<Open, "budget" | "request_timeout" | "continue_after_l
 /** Null, or a missing key, leaves the choice to Claude Code's settings. */
 export type Choices = Pick<
   Open,
-  "mode" | "model" | "effort" | "terminal" | "new_worktree" | "worktree" | "base" | keyof Limits
+  "mode" | "model" | "effort" | "terminal" | "new_worktree" | "worktree" | "base" | "sandbox" | keyof Limits
 >;
 
 const keyOf = (repository: string): string => `choices.${repository}`;

@@ -57,7 +57,7 @@ export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.El
     <>
       <TabCard name="work" tabs={work} />
       {takesMessages(run) && <TabCard name="session" tabs={session} />}
-      {takesMessages(run) && can(run, "move") && <MoveButton run={run} />}
+      {takesMessages(run) && can(run, "move") && !run.sandbox && <MoveButton run={run} />}
     </>
   );
 }

@@ -14,13 +14,23 @@ import { AnswerStatus } from "./UnsentAnswers";
 
 export function PermissionCard(props: CardProps): JSX.Element {
   const { tool, input, target, always, reason, overwrites, replaces, renewed, leads_to } = props.request;
+  const { crosses } = props.request;
+  const crossing =
+    crosses &&
+    t.sandbox.cards[tool === "SandboxNetworkAccess" ? "host" : crosses === "host" ? "page" : "outside"];
   const answering = useAnswering(props);
   const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
   const mode = always.find((grant) => grant.kind === "mode");
 
   return (
-    <RequestFrame request={props.request} title={t.requests.title(tool, overwrites)}>
+    <RequestFrame request={props.request} title={crossing?.title ?? t.requests.title(tool, overwrites)}>
+      {crosses === "sandbox" && <p>{t.requests.title(tool, overwrites)}</p>}
       {target && <Target text={asText(input[target])} />}
+      {crossing && (
+        <Callout tone="warning" urgent={false}>
+          {crossing.warning}
+        </Callout>
+      )}
       {leads_to && (
         <Callout tone="warning">
           {t.requests.leadsTo}{" "}

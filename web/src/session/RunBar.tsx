@@ -1,6 +1,7 @@
 import {
   Archive,
   ArrowDownToLine,
+  Box,
   CircleQuestionMark,
   GitBranch,
   History,
@@ -17,7 +18,7 @@ import { hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { useFocusHeir } from "../design/focus";
-import { ModePicker } from "../design/ModePicker";
+import { ModePicker, modesFor } from "../design/ModePicker";
 import { MoreMenu } from "../design/MoreMenu";
 import { useParting } from "../design/Parting";
 import { StatusBadge } from "../design/StatusBadge";
@@ -64,6 +65,11 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
       {run.budget && (
         <span class="tag wide-only" title={t.states.over_budget}>
           {t.limits.share(run.spent, run.budget)}
+        </span>
+      )}
+      {run.sandbox && (
+        <span class="tag" title={t.sandbox.on.hint}>
+          <Box /> {t.sandbox.on.name}
         </span>
       )}
       {run.resumed && <span class="tag wide-only">{originOf(run)}</span>}
@@ -161,7 +167,15 @@ export function RunMode({ run, action }: { run: Run; action: Action }): JSX.Elem
   const pick = (mode: Run["mode"]): unknown =>
     action.attempt(() => call({ type: "set_mode", run: run.run, mode }), t.bar.switchTo(t.modes[mode].name));
   if (hasRoomForSidebar.value)
-    return <ModePicker label={t.bar.mode} mode={run.mode} disabled={run.stopping} onPick={pick} />;
+    return (
+      <ModePicker
+        label={t.bar.mode}
+        mode={run.mode}
+        modes={modesFor(run)}
+        disabled={run.stopping}
+        onPick={pick}
+      />
+    );
   // A list takes two taps, so that a slip of the thumb cannot widen what the agent may do.
   return (
     <Picker
@@ -173,9 +187,9 @@ export function RunMode({ run, action }: { run: Run; action: Action }): JSX.Elem
       disabled={run.stopping}
       onPick={(mode) => pick(mode as Run["mode"])}
     >
-      {Object.entries(t.modes).map(([mode, { name }]) => (
+      {modesFor(run).map((mode) => (
         <option key={mode} value={mode}>
-          {name}
+          {t.modes[mode].name}
         </option>
       ))}
     </Picker>

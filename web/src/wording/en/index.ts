@@ -8,6 +8,7 @@ import { panel } from "./panel";
 import { panes } from "./panes";
 import { requests } from "./requests";
 import { review } from "./review";
+import { sandbox } from "./sandbox";
 import { session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
@@ -28,6 +29,7 @@ export const en = {
   ...session,
   ...alerts,
   ...requests,
+  ...sandbox,
   ...panel,
   ...panes,
   ...failures,

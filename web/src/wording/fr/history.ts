@@ -85,6 +85,7 @@ export const history: typeof english = {
       "State folder": "Dossier d’état",
       "Claude folder": "Dossier de Claude",
       "Claude settings": "Réglages de Claude",
+      Sandbox: "Bac à sable",
       Privacy: "Confidentialité",
       Run: "Séance",
       Certificate: "Certificat",

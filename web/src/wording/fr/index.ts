@@ -14,6 +14,7 @@ import { panel } from "./panel";
 import { panes } from "./panes";
 import { requests } from "./requests";
 import { review } from "./review";
+import { sandbox } from "./sandbox";
 import { schedules } from "./schedules";
 import { session } from "./session";
 import { settings } from "./settings";
@@ -46,6 +47,7 @@ export const fr = {
   ...session,
   ...alerts,
   ...requests,
+  ...sandbox,
   ...panel,
   ...panes,
   ...failures,
