@@ -54,8 +54,9 @@ async def add(options: Namespace) -> None:
 
 
 async def change(options: Namespace) -> None:
-    given: dict[str, Any] = {"cron": options.cron, "zone": options.tz, "at": options.at}
+    given: dict[str, Any] = {"cron": options.cron, "zone": options.tz}
     given["text"] = None if options.text is None else _text(options.text)
+    given["at"] = options.at and options.at()
     given = {name: value for name, value in given.items() if value is not None}
     if options.budget is not None:
         given["budget"] = None if options.budget == "none" else options.budget

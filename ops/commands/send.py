@@ -98,7 +98,7 @@ async def _send_later(options: Namespace) -> None:
 
     async def ask(client: Client) -> None:
         fields = await message.fields(client)
-        later = AddSchedule(key=fields.pop("prompt"), at=options.at, run=options.run, **fields)
+        later = AddSchedule(key=fields.pop("prompt"), at=options.at(), run=options.run, **fields)
         with printing.telling_remedy(options.run):
             print((await client.call(later)).id)
 

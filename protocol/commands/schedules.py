@@ -54,9 +54,9 @@ class Schedule(Struct, frozen=True, kw_only=True):
 
 
 class AddSchedule(ServiceCommand[Schedule], frozen=True):
-    """Adds a [schedule](schedules.md). Give a `cron` line or one time `at`, and a `run` or an `opening`, which
-    is an `open` command. `zone` is the service's if left out. Under the same `key`, a UUID, a retry gives the
-    same schedule. `images` and `files` need `at` and `run`."""
+    """Adds a [schedule](schedules.md). Give a `cron` line or one time `at`, and a `run` or an `opening`,
+    which is an `open` command. `zone` is the service's if left out. Under the same `key`, a UUID, a retry
+    gives the same schedule. `images` and `files` need `at` and `run`."""
 
     text: ScheduledText
     cron: Name | None = None
@@ -85,7 +85,7 @@ class EditSchedule(ServiceCommand[Schedule], frozen=True):
 
 
 class PauseSchedule(ServiceCommand[Schedule], frozen=True):
-    """Keeps it from firing. The times that pass meanwhile are not caught up."""
+    """Keeps it from firing, and clears its `problem`. The times that pass meanwhile are not caught up."""
 
     schedule: Name
 

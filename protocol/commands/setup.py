@@ -37,7 +37,7 @@ class ListProjectCommands(ProjectCommand[ProjectCommands], frozen=True):
 
 
 class ListWorktreePowers(FolderCommand[list[Power]], frozen=True):
-    """Lists the commands and git settings that would need [consent](#consent) for a new worktree."""
+    """Lists what would need [consent](#consent) in a new worktree, as far as the folder shows it."""
 
 
 class AgreeToCommands(ServiceCommand[None], frozen=True):

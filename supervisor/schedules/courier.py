@@ -3,6 +3,7 @@
 import contextlib
 import uuid
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Literal
 
 import trio
@@ -24,7 +25,7 @@ from etabli.supervisor.runs.consent import remember_consent
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable, new_run_id
 from etabli.supervisor.runs.waking import check_can_wake
-from etabli.supervisor.schedules.entries import opening_within_cap
+from etabli.supervisor.schedules.entries import cap_of_run
 
 # Whether a run took a message. If it is `remembered` or `absent`, sending it again delivers it once.
 Trace = Literal["remembered", "taken", "absent", "unknown"]
@@ -62,7 +63,7 @@ class Courier:
         if run.ending and not run.asleep:
             raise Refusal("run_ended", run.run)
         check_limits(run.capabilities, budget=budget)
-        await find_folder(run.cwd, self._around.environment.home)
+        await self.real_folder(run.cwd)
         return run
 
     async def checked_opening(
@@ -73,9 +74,12 @@ class Courier:
             raise Refusal("bad_schedule", "to go on in a session, name its run, or fork it")
         checked, cwd = await self._runs.checked(replace(opening, trust=False), remembers_consent=False)
         check_limits(CAPABILITIES[opening.chosen_driver], budget=budget)
-        powers = list((await self._around.history.call(commands.DescribeFolder(str(cwd)), str(cwd))).powers)
         if opening.worktree or opening.new_worktree:
-            powers[:0] = await self._projects.call(commands.ListWorktreePowers(str(cwd)), str(cwd))
+            powers = await self._projects.call(commands.ListWorktreePowers(str(cwd)), str(cwd))
+        else:
+            powers = list(
+                (await self._around.history.call(commands.DescribeFolder(str(cwd)), str(cwd))).powers
+            )
         powers = list({power.id: power for power in (*powers, *lacking)}.values())
         present = tuple(power.id for power in powers)
         agreed = (present if opening.agreed is None else opening.agreed) if opening.trust else ()
@@ -83,10 +87,12 @@ class Courier:
             raise Refusal.untrusted(cwd, powers)
         return replace(opening, id=0, folder=str(cwd), extra_folders=checked.extra_folders, agreed=agreed)
 
+    async def real_folder(self, typed: str) -> str:
+        return str(await find_folder(typed, self._around.environment.home))
+
     async def remember(self, opening: Open) -> None:
         """A list of powers that the person has seen holds for good, as it does for `open`."""
-        folder = await find_folder(opening.folder, self._around.environment.home)
-        await remember_consent(self._around.folder.parent, folder, opening)
+        await remember_consent(self._around.folder.parent, Path(opening.folder), opening)
 
     async def revive(self, id: str, *, trust: bool, agreed: tuple[str, ...] | None) -> None:
         """Wakes a run that a message could not wake."""
@@ -97,11 +103,13 @@ class Courier:
     async def deliver(self, schedule: Schedule, prompt: uuid.UUID, images: Images) -> Run:
         """Returns once the message is on the run's disk."""
         if schedule.opening:
-            return await self._start(opening_within_cap(schedule, schedule.opening), schedule.text, prompt)
+            return await self._start(
+                replace(schedule.opening, budget=cap_of_run(schedule)), schedule.text, prompt
+            )
         assert schedule.run is not None
         while True:
             run = await self._runs.once_settled(schedule.run)
-            await find_folder(run.run.cwd, self._around.environment.home)
+            await self.real_folder(run.run.cwd)
             send = commands.Send(run.id, schedule.text, prompt, first=schedule.kind == "limit")
             try:
                 await self._runs.relay.call(run, send, images, _DEVICE)
@@ -124,6 +132,12 @@ class Courier:
         run = self._runs.latest_of(id)
         with contextlib.suppress(Refusal):
             await self._runs.relay.call(run, commands.Withdraw(run.id, prompt))
+
+    async def set_cap(self, id: str, budget: float | None) -> None:
+        """A run that had stopped at its cap goes on. One that is gone, or has been stopped, is left so."""
+        with contextlib.suppress(Refusal):
+            run = await self._runs.once_settled(id)
+            await self._runs.relay.call(run, commands.SetLimits(run.id, budget=budget))
 
     async def trace(self, id: str, prompt: str) -> Trace:
         """For a message that an earlier supervisor was sending to that run."""

@@ -97,6 +97,7 @@ class Editor:
 
     async def _agreed_to(self, opening: Open, entry: Entry) -> Open:
         """What was agreed to for the same folder still holds."""
+        opening = replace(opening, folder=await self._courier.real_folder(opening.folder))
         before, lacking = entry.schedule.opening, entry.lacking
         if before is None or before.folder != opening.folder:
             before, lacking = Open(opening.folder), ()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from etabli.protocol.commands import SCHEDULED_MARK, Open, Schedule
+from etabli.protocol.commands import SCHEDULED_MARK, Schedule
 from etabli.protocol.consent import Power
 from etabli.protocol.limits import FIRINGS_KEPT
 from etabli.protocol.refusals import Problem, Refusal
@@ -46,11 +46,11 @@ def cap_reached(schedule: Schedule) -> Refusal | None:
     return Refusal("schedule_spent", f"{schedule.budget:g}")
 
 
-def opening_within_cap(schedule: Schedule, opening: Open) -> Open:
-    if schedule.budget is None:
-        return opening
-    left = schedule.budget - schedule.spent
-    return replace(opening, budget=min(left, opening.budget or left))
+def cap_of_run(schedule: Schedule, run_spent: float = 0) -> float | None:
+    """For a run that it starts: that run's own cap, or what is left of the schedule's if that is less."""
+    own = schedule.opening.budget if schedule.opening else None
+    left = None if schedule.budget is None else run_spent + max(0, schedule.budget - schedule.spent)
+    return min((each for each in (own, left) if each is not None), default=None)
 
 
 def shown(schedule: Schedule) -> Schedule:
@@ -89,7 +89,9 @@ def brief(problem: Problem) -> Problem:
     """What a folder needs consent for can run to pages, so only the refusal of a resumption lists it."""
     if not problem.powers:
         return problem
-    return replace(problem, message="The folder needs a new consent.", details=(), powers=())
+    return replace(
+        problem, message=f"The folder {problem.subject} needs a new consent.", details=(), powers=()
+    )
 
 
 def with_firings(entry: Entry, firings: Iterable[Firing]) -> Entry:

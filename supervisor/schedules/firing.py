@@ -66,6 +66,9 @@ class Firer:
             ):
                 await self._ledger.remove(id)  # It was called off a moment ago, or just before a crash.
                 return
+            if schedule.cron and entries.cap_reached(schedule):
+                await self._ledger.save(entry)  # That pauses it: it reached its cap a moment ago.
+                return
             if schedule.cron is not None:
                 missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
                 entry = entries.timed(replace(entries.with_firings(entry, missed), passed=at), now)

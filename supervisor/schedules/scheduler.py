@@ -114,18 +114,22 @@ class Scheduler:
 
     async def edit(self, command: EditSchedule) -> Schedule:
         async with self.ledger.holding(command.schedule):
-            entry = await self._editor.edited(self._read_unsent(command.schedule), command)
+            before = self._read_unsent(command.schedule)
+            entry = await self._editor.edited(before, command)
             schedule = entry.schedule
             if schedule.problem and (schedule.cron or command.at is not None):
                 with contextlib.suppress(Refusal):
                     entry = await self._editor.resumed(entry, ResumeSchedule(schedule.id))
             await self.ledger.save(entry)
+            latest = entry.following
+            is_unfinished = latest and latest.owns_run and latest.result in (*UNDER_WAY, "over_budget")
+            if latest and is_unfinished and schedule.budget != before.schedule.budget:
+                await self._courier.set_cap(latest.work, entries.cap_of_run(schedule, latest.run_spent))
             return self.ledger.shown(schedule.id)
 
     async def pause(self, id: str) -> Schedule:
         async with self.ledger.holding(id):
-            if not (entry := self._read_unsent(id)).schedule.paused:
-                await self.ledger.save(entries.paused(entry))
+            await self.ledger.save(entries.paused(self._read_unsent(id)))
             return self.ledger.shown(id)
 
     async def resume(self, command: ResumeSchedule) -> Schedule:

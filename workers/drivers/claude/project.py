@@ -18,10 +18,10 @@ from etabli.workers.drivers.claude.files import (
 from etabli.workers.drivers.claude.settings.definitions import Definition, definitions_in, project_definitions
 from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.layers import MANAGED, presets, settings_files
-from etabli.workers.drivers.claude.settings.trust import powers_to_agree
+from etabli.workers.drivers.claude.settings.trust import powers_of, powers_to_agree
 from etabli.workers.drivers.claude.settings.walk import Walk
 
-__all__ = ["powers_to_agree", "presets", "resources"]
+__all__ = ["powers_of", "powers_to_agree", "presets", "resources"]
 
 _DETAIL_CHARS = 300
 

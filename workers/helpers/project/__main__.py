@@ -21,7 +21,7 @@ from etabli.protocol.replies.listings import (
 )
 from etabli.protocol.state import Run
 from etabli.protocol.thread import Slice
-from etabli.workers.drivers.claude.project import resources
+from etabli.workers.drivers.claude.project import powers_of, resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import main_checkout
@@ -77,7 +77,8 @@ class ProjectQueries:
         if (main := main_checkout(folder)) is None:
             raise Refusal("no_worktree", "the folder is not a git repository")
         unopened = Run(run="", cwd=call.folder, repository=str(main), opened_at=0)
-        return lacking_consent(unopened, clone_powers(folder) + declared_commands(folder))
+        # A worktree is a new folder, where the consent that is remembered for this one does not hold.
+        return lacking_consent(unopened, clone_powers(folder) + declared_commands(folder)) + powers_of(folder)
 
     @handles(commands.ListFolders)
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:
