@@ -9,7 +9,7 @@ import { navigate, placeAddress, route, runAddress } from "../browser/routing";
 import type { Run } from "../protocol";
 import { useService } from "../service/context";
 import type { Service } from "../service/Service";
-import { stakesOf } from "../service/standing";
+import { type Stake, stakesOf } from "../service/standing";
 import { type Action, useAction } from "../service/useAction";
 import { busyWith } from "../service/useShells";
 import { t } from "../wording";
@@ -38,7 +38,11 @@ export function useParting(action: Action): (how: "stop" | "archive", run: Run) 
   const service = useService();
   return (how, run) => {
     const outbox = service.outboxOf(run.run);
-    const stakes = stakesOf(run, Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0);
+    const stakes: (Stake | "schedules")[] = stakesOf(
+      run,
+      Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0,
+    );
+    if (service.schedules.pendingFor(run).some(({ paused }) => !paused)) stakes.push("schedules");
     const shells = how === "archive" ? service.shells.peek()?.filter(({ work }) => work === run.work) : [];
     const cut = shells?.map(busyWith).filter(Boolean) ?? [];
     const words = t.parting[how];

@@ -13,7 +13,7 @@ import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
-import { Awaiting, Heading } from "./parts";
+import { Awaiting, FilterField, Heading } from "./parts";
 
 const PAGE = 50;
 
@@ -32,16 +32,7 @@ export function Archived(): JSX.Element {
   return (
     <>
       <Heading title={t.places.archived} about={t.archived.about}>
-        {lookup.value?.[1] && (
-          <input
-            class="field"
-            type="search"
-            aria-label={t.archived.filter}
-            placeholder={t.archived.filter}
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-        )}
+        {lookup.value?.[1] && <FilterField label={t.archived.filter} value={filter} onInput={setFilter} />}
       </Heading>
       <Awaiting lookup={lookup} />
       <Refusal of={action} />

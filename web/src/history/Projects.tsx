@@ -9,7 +9,7 @@ import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
-import { Awaiting, Heading, projectName } from "./parts";
+import { Awaiting, FilterField, Heading, projectName } from "./parts";
 
 export function Projects(): JSX.Element {
   const { withTilde } = useService();
@@ -20,16 +20,7 @@ export function Projects(): JSX.Element {
   return (
     <>
       <Heading title={t.places.projects} about={t.projects.about}>
-        {all.length > 1 && (
-          <input
-            class="field"
-            type="search"
-            aria-label={t.projects.filter}
-            placeholder={t.projects.filter}
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-        )}
+        {all.length > 1 && <FilterField label={t.projects.filter} value={filter} onInput={setFilter} />}
       </Heading>
       <Awaiting lookup={lookup} />
       {shown.length > 0 && (

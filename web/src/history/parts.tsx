@@ -64,3 +64,22 @@ export function Section({ title, children }: { title: string; children: Componen
     </section>
   );
 }
+
+interface FilterProps {
+  label: string;
+  value: string;
+  onInput(value: string): void;
+}
+
+export function FilterField({ label, value, onInput }: FilterProps): JSX.Element {
+  return (
+    <input
+      class="field"
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onInput={(event) => onInput(event.currentTarget.value)}
+    />
+  );
+}

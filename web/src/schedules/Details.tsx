@@ -18,7 +18,7 @@ import { editAddress } from "./addresses";
 import { Consent } from "./Consent";
 import { Firings } from "./Firings";
 import { NextTimes, nextLabel } from "./NextTimes";
-import { nameOf, runOf } from "./parts";
+import { nameOf, runOf, sentenceOf } from "./parts";
 import { Remedy } from "./Remedy";
 import { ruleInWords } from "./words";
 
@@ -27,7 +27,6 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
   const { call } = useService();
   const { id, paused, problem } = schedule;
   const action = useAction();
-  const [isRemoving, setRemoving] = useState(false);
   const whole = useLastRead({ type: "show_schedule", schedule: id }, [schedule.firings, schedule.spent]);
   useFocusHeir(".place", () => ["main h1"]);
 
@@ -38,21 +37,24 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
       () => call({ type: "resume_schedule", schedule: id, trust: Boolean(agreed), agreed }),
       t.schedule.resume,
     );
-  const removal = {
-    title: t.schedule.removeTitle,
-    verb: t.schedule.remove,
-    isDestructive: true,
-    details: <p>{t.schedule.removeWhat}</p>,
-    async work(): Promise<void> {
-      await call({ type: "remove_schedule", schedule: id });
-      navigate(placeAddress("schedules"), { replace: true });
-    },
-  };
 
+  if (problem?.code === "schedule_damaged")
+    return (
+      <Heading title={nameOf(schedule)} about={sentenceOf(problem)}>
+        <Removal id={id} />
+      </Heading>
+    );
   return (
     <>
       <Heading title={nameOf(schedule)} about={ruleInWords(schedule)} />
-      {problem && <Remedy schedule={schedule} problem={problem} onResume={() => resume()} />}
+      {problem && (
+        <Remedy
+          schedule={schedule}
+          problem={problem}
+          onResume={() => resume()}
+          onLeave={act("pause_schedule", t.schedule.leave)}
+        />
+      )}
       <div class="actions schedule-actions">
         {(schedule.cron || isPending(schedule)) && (
           <>
@@ -77,19 +79,39 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
             <ButtonLink icon={Pencil} label={t.schedule.edit} shrinks href={editAddress(id)} />
           </>
         )}
-        <Button
-          tone="quiet"
-          icon={Trash2}
-          label={t.schedule.remove}
-          shrinks
-          onClick={() => setRemoving(true)}
-        />
+        <Removal id={id} />
       </div>
       <Consent of={action} opening={schedule.opening} verb={t.schedule.agree} onAgree={resume} />
       <Facts schedule={schedule} />
       <Section title={t.firings.title}>
         {whole.value ? <Firings firings={whole.value.firings} /> : <Awaiting lookup={whole} />}
       </Section>
+    </>
+  );
+}
+
+function Removal({ id }: { id: string }): JSX.Element {
+  const { call } = useService();
+  const [isRemoving, setRemoving] = useState(false);
+  const removal = {
+    title: t.schedule.removeTitle,
+    verb: t.schedule.remove,
+    isDestructive: true,
+    details: <p>{t.schedule.removeWhat}</p>,
+    async work(): Promise<void> {
+      await call({ type: "remove_schedule", schedule: id });
+      navigate(placeAddress("schedules"), { replace: true });
+    },
+  };
+  return (
+    <>
+      <Button
+        tone="quiet"
+        icon={Trash2}
+        label={t.schedule.remove}
+        shrinks
+        onClick={() => setRemoving(true)}
+      />
       {isRemoving && <Confirmation proposal={removal} onClose={() => setRemoving(false)} />}
     </>
   );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate, placeAddress } from "../browser/routing";
+import { newUuid } from "../browser/uuid";
 import { Button } from "../design/buttons";
 import { Heading, Section } from "../history/parts";
 import { readExtras } from "../opening/extras";
@@ -21,7 +22,7 @@ import { TargetFields } from "./TargetFields";
 interface Props {
   /** What its draft is stored under. */
   name: string;
-  initial(): Draft;
+  initial: Draft;
   /** The one that is being changed, unless this is a new one. */
   schedule?: Schedule;
 }
@@ -56,20 +57,19 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
 
   function edit({ id }: Schedule, { run, at, ...wish }: Wish): Promise<Schedule> {
     // Given again, a run that is stopped or a time that has passed would be refused.
-    const before = initial();
-    const changed = { ...(run !== before.run && { run }), ...(draft.at !== before.at && { at }) };
+    const changed = { ...(run !== initial.run && { run }), ...(draft.at !== initial.at && { at }) };
     return call({ type: "edit_schedule", schedule: id, ...wish, ...changed });
   }
 
   async function add(wish: Wish): Promise<Schedule> {
-    const { key, mayExist } = draft;
-    change({ mayExist: true });
+    const key = draft.key ?? newUuid();
+    change({ key });
     const added = await call({ type: "add_schedule", key, ...wish }).catch((error) => {
-      if (asFailure(error).code !== "offline") change({ mayExist });
+      if (asFailure(error).code !== "offline") change({ key: draft.key });
       throw error;
     });
     // What was changed since an earlier try must count.
-    return mayExist ? edit(added, wish) : added;
+    return draft.key ? edit(added, wish) : added;
   }
 
   function save(agreed?: string[]): void {

@@ -4,7 +4,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { lazy } from "../design/onDemand";
 import { useRun, useService } from "../service/context";
-import { isPending } from "../service/ScheduleList";
 
 const LaterDialog = lazy(async () => (await import("./LaterDialog")).LaterDialog);
 const RunSchedules = lazy(async () => (await import("./RunSchedules")).RunSchedules);
@@ -15,10 +14,7 @@ export function useSendLater(): { open(): void; dialog: JSX.Element | false } {
   return { open: () => setOpen(true), dialog: isOpen && <LaterDialog onClose={() => setOpen(false)} /> };
 }
 
-/** What the person has scheduled for this run. Going on after a usage limit is told with the limit. */
 export function Scheduled(): JSX.Element | null {
-  const { work } = useRun().state.run.value;
-  const all = useService().schedules.all.value ?? [];
-  const own = all.filter((each) => each.work === work && each.kind !== "limit" && isPending(each));
+  const own = useService().schedules.pendingFor(useRun().state.run.value);
   return own.length ? <RunSchedules schedules={own} /> : null;
 }

@@ -4,7 +4,7 @@ import { useRemembered } from "../browser/visits";
 import { ButtonLink } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { Placeholder } from "../design/Placeholder";
-import { Heading, Section } from "../history/parts";
+import { FilterField, Heading, Section } from "../history/parts";
 import type { Schedule } from "../protocol";
 import { useService } from "../service/context";
 import { isPending } from "../service/ScheduleList";
@@ -48,14 +48,7 @@ export function Overview({ schedules }: { schedules: Schedule[] }): JSX.Element 
         <ButtonLink tone="primary" icon={Plus} label={t.schedules.add} href={addAddress()} />
       </Heading>
       {(schedules.length >= FILTERED_FROM || filter) && (
-        <input
-          class="field"
-          type="search"
-          aria-label={t.schedules.filter}
-          placeholder={t.schedules.filter}
-          value={filter}
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
+        <FilterField label={t.schedules.filter} value={filter} onInput={setFilter} />
       )}
       {(["stuck", "repeating", "later"] as const).map(
         (group) =>

@@ -14,33 +14,42 @@ interface Props {
   schedule: Schedule;
   problem: Problem;
   onResume(): void;
+  onLeave(event: MouseEvent): void;
 }
 
 /** Why a schedule has paused by itself, and the way to make it go on. */
-export function Remedy({ schedule, problem, onResume }: Props): JSX.Element {
+export function Remedy({ schedule, problem, onResume, onLeave }: Props): JSX.Element {
   const needsConsent = problem.code === "untrusted" || problem.code === "not_agreed";
+  const leave = (
+    <Button tone="quiet" label={t.schedule.leave} title={t.schedule.leaveHint} onClick={onLeave} />
+  );
   return (
     <Callout tone="warning" urgent={false}>
       <div class="stack">
         <p>
-          <strong>{t.schedule.stuck}</strong> {sentenceOf(problem)}
+          <strong>{schedule.cron ? t.schedule.stuck : t.later.notSent}</strong> {sentenceOf(problem)}
         </p>
         {problem.code === "schedule_spent" ? (
-          <HigherCap schedule={schedule} />
+          <HigherCap schedule={schedule}>{leave}</HigherCap>
         ) : (
-          problem.code !== "schedule_damaged" && (
-            <div class="actions">
-              <Button label={needsConsent ? t.schedule.review : t.schedule.resume} onClick={onResume} />
-              {!needsConsent && <ButtonLink label={t.schedule.change} href={editAddress(schedule.id)} />}
-            </div>
-          )
+          <div class="actions">
+            <Button label={needsConsent ? t.schedule.review : t.schedule.resume} onClick={onResume} />
+            {!needsConsent && <ButtonLink label={t.schedule.change} href={editAddress(schedule.id)} />}
+            {leave}
+          </div>
         )}
       </div>
     </Callout>
   );
 }
 
-function HigherCap({ schedule: { id, budget, spent } }: { schedule: Schedule }): JSX.Element {
+function HigherCap({
+  schedule: { id, budget, spent },
+  children,
+}: {
+  schedule: Schedule;
+  children: JSX.Element;
+}): JSX.Element {
   const { call } = useService();
   const action = useAction();
   // As much again as it was first given.
@@ -59,6 +68,7 @@ function HigherCap({ schedule: { id, budget, spent } }: { schedule: Schedule }):
       <form class="schedule-fields" onSubmit={raise}>
         <CapField label={t.schedule.newCap} above={spent} required value={cap} onInput={setCap} />
         <Button type="submit" label={t.schedule.raise} busy={action.busy} />
+        {children}
       </form>
       <Refusal of={action} />
     </>

@@ -1,13 +1,15 @@
 import "../history/history.css";
 import { CalendarClock, ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
 import { ButtonLink } from "../design/buttons";
 import { Loading, Placeholder } from "../design/Placeholder";
+import type { Schedule } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording/schedules";
 import { Details } from "./Details";
-import { blankDraft, type Draft, draftOf } from "./draft";
+import { BLANK_DRAFT, draftOf } from "./draft";
 import { Editor } from "./Editor";
 import { Overview } from "./Overview";
 import { runOf } from "./parts";
@@ -22,6 +24,7 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
   const { schedules, listing, welcome, withTilde } = useService();
   const [all, origin, edited] = [schedules.all.value, query.get("add"), query.get("edit")];
   const id = edited ?? query.get("schedule");
+  const inEditor = useRef<Schedule>(undefined);
   if (!all || !listing.runs.value) return <Loading />;
   if (origin !== null) {
     const example = isExample(origin) && {
@@ -29,17 +32,17 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
       rule: ruleOf(EXAMPLES[origin]),
     };
     const folder = withTilde(welcome.value?.demo?.folder ?? "");
-    return <Editor key={origin} name={origin} initial={() => ({ ...blankDraft(), folder, ...example })} />;
+    return <Editor key={origin} name={origin} initial={{ ...BLANK_DRAFT, folder, ...example }} />;
   }
   if (id === null) return <Overview schedules={all} />;
   const schedule = all.find((each) => each.id === id);
-  if (schedule && edited) {
-    const initial = (): Draft => {
-      const draft = draftOf(schedule);
-      const run = runOf(schedule, listing.runs.peek())?.run ?? draft.run;
-      return { ...draft, run, folder: withTilde(draft.folder) };
-    };
-    return <Editor key={id} name={id} initial={initial} schedule={schedule} />;
+  // If it is removed elsewhere, the editor stays, with what was typed in it.
+  inEditor.current = edited ? (schedule ?? inEditor.current) : undefined;
+  if (inEditor.current) {
+    const draft = draftOf(inEditor.current);
+    const run = runOf(inEditor.current, listing.runs.value)?.run ?? draft.run;
+    const initial = { ...draft, run, folder: withTilde(draft.folder) };
+    return <Editor key={id} name={id} initial={initial} schedule={inEditor.current} />;
   }
   return (
     <>

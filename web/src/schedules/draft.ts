@@ -2,7 +2,6 @@
 
 import { useRef, useState } from "preact/hooks";
 import type { Store } from "../browser/storage";
-import { newUuid } from "../browser/uuid";
 import type { Choices } from "../opening/choices";
 import type { Schedule } from "../protocol";
 import { useService } from "../service/context";
@@ -12,10 +11,8 @@ import { ownZone } from "./times";
 
 /** All that is in the editor, except variables: their values can be secrets, so they are never stored. */
 export interface Draft {
-  /** Names the new schedule, so that a try whose reply was lost makes no second one. */
-  key: string;
-  /** Whether the reply to a try was lost. */
-  mayExist?: boolean;
+  /** That of a try whose reply was lost. With it, the next try makes no second schedule. */
+  key?: string;
   /** What was copied from a run's message box, which is emptied once the schedule is made. */
   taken?: string;
   text: string;
@@ -31,8 +28,7 @@ export interface Draft {
   cap: string;
 }
 
-export const blankDraft = (): Draft => ({
-  key: newUuid(),
+export const BLANK_DRAFT: Draft = {
   text: "",
   rule: USUAL_RULE,
   zone: ownZone,
@@ -43,10 +39,10 @@ export const blankDraft = (): Draft => ({
   choices: {},
   extraFolders: "",
   cap: "",
-});
+};
 
 export function draftOf({ text, cron, zone, at, run, opening, budget }: Schedule): Draft {
-  const common = { ...blankDraft(), text, zone, cap: String(budget ?? "") };
+  const common = { ...BLANK_DRAFT, text, zone, cap: String(budget ?? "") };
   const when = cron ? { rule: ruleOf(cron) } : { at: asField(at ?? 0) };
   if (!opening) return { ...common, ...when, target: "run", run: run ?? "" };
   const { type, id, folder, extra_folders = [], variables, trust, agreed, ...choices } = opening;
@@ -57,7 +53,7 @@ const keyOf = (name: string): string => `schedule.${name}`;
 
 /** Sets some fields of the draft `name`, for the editor to find. */
 export function prepareDraft(store: Store, name: string, fields: Partial<Draft>): void {
-  store.save(keyOf(name), { ...store.load<Draft>(keyOf(name)), ...fields, key: newUuid(), mayExist: false });
+  store.save(keyOf(name), { ...store.load<Draft>(keyOf(name)), ...fields, key: undefined });
 }
 
 interface DraftState {
@@ -66,16 +62,17 @@ interface DraftState {
   discard(): void;
 }
 
-export function useScheduleDraft(name: string, initial: () => Draft): DraftState {
+/** Only the fields that were changed are stored, so an old draft does not undo a later change to another. */
+export function useScheduleDraft(name: string, initial: Draft): DraftState {
   const { store, schedules } = useService();
-  const [draft, show] = useState<Draft>(() => {
-    const stored = store.load<Draft>(keyOf(name));
+  const [changes, show] = useState<Partial<Draft>>(() => {
+    const stored = store.load<Partial<Draft>>(keyOf(name)) ?? {};
+    const text = stored.text ?? initial.text;
     // A draft that did become a schedule is spent: under its key, the next one would overwrite it.
-    const isMade = stored?.mayExist && schedules.all.peek()?.some(({ text }) => text === stored.text);
-    return { ...initial(), ...(!isMade && stored) };
+    return stored.key && schedules.all.peek()?.some((each) => each.text === text) ? {} : stored;
   });
-  // A change can come after an await, when `draft` is out of date.
-  const latest = useRef(draft);
+  // A change can come after an await, when `changes` is out of date.
+  const latest = useRef(changes);
 
   function change(fields: Partial<Draft>): void {
     latest.current = { ...latest.current, ...fields };
@@ -83,5 +80,5 @@ export function useScheduleDraft(name: string, initial: () => Draft): DraftState
     show(latest.current);
   }
 
-  return { draft, change, discard: () => store.save(keyOf(name), undefined) };
+  return { draft: { ...initial, ...changes }, change, discard: () => store.save(keyOf(name), undefined) };
 }

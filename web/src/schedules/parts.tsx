@@ -22,7 +22,8 @@ export function Moment({ at }: { at: number }): JSX.Element {
 }
 
 /** A schedule goes by the first line of its prompt. */
-export function nameOf({ kind, text, images }: Schedule): string {
+export function nameOf({ kind, text, images, problem }: Schedule): string {
+  if (problem?.code === "schedule_damaged") return t.schedules.damaged;
   if (kind === "limit") return t.schedules.afterLimit;
   const { words, files } = splitAttached(text);
   const line = [...(words.match(/\S.*/)?.[0] ?? "").slice(0, 2 * NAME_CHARS + 1)];

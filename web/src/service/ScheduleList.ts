@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Schedule, Schedules } from "../protocol";
+import type { Run, Schedule, Schedules } from "../protocol";
 
 /** Whether it has a time left, or would have once resumed. A message that has been sent has none. */
 export const isPending = ({ next, paused }: Schedule): boolean => next !== null || paused;
@@ -10,6 +10,12 @@ export class ScheduleList {
   readonly all = signal<Schedule[] | undefined>(undefined);
   /** Those that have paused by themselves, and wait for the person. */
   readonly stuck = computed(() => this.all.value?.filter(({ paused, problem }) => paused && problem) ?? []);
+
+  /** What the person has scheduled for a run. Going on after a usage limit is told with the limit. */
+  pendingFor({ work }: Run): Schedule[] {
+    const all = this.all.value ?? [];
+    return all.filter((each) => each.work === work && each.kind !== "limit" && isPending(each));
+  }
 
   /** A new schedule can come in a reply before it comes in an event, and its screen must find it. */
   expect(schedule: Schedule): void {

@@ -40,6 +40,7 @@ export const schedules = {
       schedules === 1
         ? "A schedule has paused itself"
         : `${number(schedules)} schedules have paused themselves`,
+    damaged: "An unreadable schedule",
     afterLimit: "Go on after the usage limit",
     paused: "Paused",
     last: "Last time",
@@ -77,6 +78,8 @@ export const schedules = {
     removeWhat: "Its prompt and its past firings are deleted. The runs that it started stay.",
     stuck: "It has paused itself.",
     change: "Change it",
+    leave: "Leave it paused",
+    leaveHint: "Take it out of the inbox",
     review: "Review and resume…",
     agree: "Trust and resume",
     newCap: "New cap, in US dollars",

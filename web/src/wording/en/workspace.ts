@@ -89,6 +89,7 @@ export const workspace = {
       turn: "It is at work. Its turn will be cut short.",
       commands: "Its background commands will be stopped.",
       timers: "Its timers will be dropped.",
+      schedules: "What is scheduled for it will not be sent, unless it is resumed in time.",
       draft: "It holds a draft that you have not sent. The draft is kept.",
     },
     archived: (run: string) => `Archived “${run}”`,

@@ -39,6 +39,7 @@ export const schedules: typeof english = {
       schedules === 1
         ? "Une planification s’est mise en pause"
         : `${number(schedules)} planifications se sont mises en pause`,
+    damaged: "Une planification illisible",
     afterLimit: "Reprendre après la limite d’usage",
     paused: "En pause",
     last: "La dernière fois",
@@ -77,6 +78,8 @@ export const schedules: typeof english = {
       "Sa consigne et ses déclenchements passés sont effacés. Les séances qu’elle a lancées restent.",
     stuck: "Elle s’est mise en pause.",
     change: "La modifier",
+    leave: "Laisser en pause",
+    leaveHint: "La retirer de ce qui est à traiter",
     review: "Examiner et reprendre…",
     agree: "Faire confiance et reprendre",
     newCap: "Nouveau plafond, en dollars US",

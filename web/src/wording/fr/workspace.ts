@@ -92,6 +92,7 @@ export const workspace: typeof english = {
       turn: "Elle est au travail. Son tour sera coupé.",
       commands: "Ses commandes en arrière-plan seront arrêtées.",
       timers: "Ses minuteries seront abandonnées.",
+      schedules: "Ce qui est planifié pour elle ne sera pas envoyé, sauf si elle est reprise à temps.",
       draft: "Elle contient un brouillon non envoyé. Il est conservé.",
     },
     archived: (run) => `« ${run} » est archivée`,
