@@ -9,6 +9,7 @@ import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording/limits";
+import { readAmount } from "./amount";
 import type { Limits } from "./choices";
 
 const TIMEOUTS = [300, 3600, 8 * 3600];
@@ -21,15 +22,6 @@ interface Props {
   /** Gets only those that were changed. */
   save(limits: Limits): Promise<unknown>;
   onClose(): void;
-}
-
-/** Null for no cap, and NaN for what is no amount. */
-export function readAmount(typed: string): number | null {
-  const text = typed.replace(/[\s$]/g, "");
-  if (!text) return null;
-  // A comma before three digits could as well set off thousands, which would make the cap a thousand times off.
-  const amount = /^\d*(\.\d*|,\d{0,2})?$/.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
-  return amount > 0 && Number.isFinite(amount) ? amount : Number.NaN;
 }
 
 export function RunLimitsDialog({ run, onClose }: { run: Run; onClose(): void }): JSX.Element {

@@ -16,8 +16,7 @@ import { useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
-import { BaseChoice, RefField } from "./BaseChoice";
-import { type Choices, choicesFor, makesWorktree, rememberChoices } from "./choices";
+import { type Choices, choicesFor, rememberChoices } from "./choices";
 import { ExtraFields } from "./ExtraFields";
 import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
@@ -25,6 +24,7 @@ import { LatestSessions } from "./LatestSessions";
 import { modeOrigin, RunChoices } from "./RunChoices";
 import { useDraft } from "./useDraft";
 import { useOpener, type Wish } from "./useOpener";
+import { WorktreeChoices } from "./WorktreeChoices";
 import { Worktrees } from "./Worktrees";
 
 /** The box in which a new run is written. */
@@ -46,8 +46,6 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const facts = described.value;
   const presets = (facts ?? own)?.presets;
   const choices = choicesFor(store, facts, draft.picked);
-  const asked = facts && makesWorktree(choices) ? facts.path : undefined;
-  const branches = useLookup(asked ? { type: "list_branches", folder: asked } : undefined).value;
   const hasMessage = Boolean(draft.text.trim()) || attachments.all.value.length > 0;
   const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
@@ -179,21 +177,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
                 choices={choices}
                 onPick={pick}
               />
-              {typeof choices.worktree === "string" && (
-                <RefField
-                  label={t.worktrees.branch}
-                  example={t.worktrees.branchExample}
-                  value={choices.worktree}
-                  onInput={(worktree) => pick({ worktree })}
-                />
-              )}
-              {makesWorktree(choices) && (
-                <BaseChoice
-                  branches={branches}
-                  base={choices.base ?? null}
-                  onPick={(base) => pick({ base })}
-                />
-              )}
+              <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />
             </div>
             <div class="go chips">
               <button

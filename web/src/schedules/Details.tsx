@@ -1,7 +1,8 @@
 import { Pause, Pencil, Play, Trash2, Zap } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Link, navigate, placeAddress, runAddress } from "../browser/routing";
+import { newUuid } from "../browser/uuid";
 import { Button, ButtonLink } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
 import { isRepeatedClick } from "../design/clicks";
@@ -27,7 +28,9 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
   const { call } = useService();
   const { id, paused, problem } = schedule;
   const action = useAction();
-  const whole = useLastRead({ type: "show_schedule", schedule: id }, [schedule.firings, schedule.spent]);
+  // An event holds only the last firing, though it may be an earlier one that has changed.
+  const version = useMemo(newUuid, [schedule]);
+  const whole = useLastRead({ type: "show_schedule", schedule: id }, version);
   useFocusHeir(".place", () => ["main h1"]);
 
   const act = (type: "fire_schedule" | "pause_schedule", subject: string) => (event: MouseEvent) =>
@@ -62,6 +65,7 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
               icon={Zap}
               label={schedule.cron ? t.schedule.fire : t.later.sendNow}
               title={schedule.cron ? t.schedule.fireHint : undefined}
+              disabled={problem?.code === "schedule_spent"}
               onClick={act("fire_schedule", t.schedule.fire)}
             />
             {!problem && (
@@ -170,14 +174,18 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
 }
 
 /** Those that differ from what a run gets when nothing is chosen. */
-function choicesInWords({ terminal, new_worktree, worktree, model, effort, mode }: Open): string[] {
+function choicesInWords(opening: Open): string[] {
+  const { terminal, new_worktree, worktree, base, model, effort, mode, sandbox, budget } = opening;
   const { agents, places, efforts, effortIs } = t.newRun;
   return [
     terminal && agents.terminal.face,
     new_worktree && places.fresh.face,
     worktree && `${places.named.face} ${worktree}`,
+    base && t.setup.base.from(base),
     model && modelName(model),
     effort && effortIs(efforts[effort]),
-    mode && t.modes[mode].name,
+    mode && t.schedule.mode(t.modes[mode].name),
+    sandbox && t.sandbox.on.name,
+    budget && t.schedule.runCap(t.common.dollars(budget)),
   ].filter((words): words is string => Boolean(words));
 }

@@ -4,6 +4,7 @@ import { navigate, placeAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button } from "../design/buttons";
 import { Heading, Section } from "../history/parts";
+import { readAmount } from "../opening/amount";
 import { readExtras } from "../opening/extras";
 import { type AddSchedule, SCHEDULED_CHARS, type Schedule } from "../protocol";
 import { useService } from "../service/context";
@@ -33,7 +34,7 @@ function wishOf(draft: Draft, variables: string, agreed: string[] | undefined): 
   const { text, rule, zone, at, run, folder, choices, extraFolders, cap } = draft;
   if (text.length > SCHEDULED_CHARS) throw new Failure("limit", t.scheduleEditor.tooLong(SCHEDULED_CHARS));
   const when = at === null ? { cron: cronOf(rule), zone: zone.trim() } : { at: fromField(at) };
-  const common = { text, ...when, budget: cap ? Number(cap) : null };
+  const common = { text, ...when, budget: readAmount(cap) };
   if (draft.target === "run") return { ...common, run };
   const extras = readExtras(extraFolders, variables);
   return {

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, ButtonLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
+import { readAmount } from "../opening/amount";
 import type { Problem, Schedule } from "../protocol";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
@@ -58,7 +59,7 @@ function HigherCap({
   function raise(event: Event): void {
     event.preventDefault();
     action.attempt(
-      () => call({ type: "edit_schedule", schedule: id, budget: Number(cap) }),
+      () => call({ type: "edit_schedule", schedule: id, budget: readAmount(cap) }),
       t.schedule.raise,
     );
   }
@@ -66,7 +67,14 @@ function HigherCap({
   return (
     <>
       <form class="schedule-fields" onSubmit={raise}>
-        <CapField label={t.schedule.newCap} above={spent} required value={cap} onInput={setCap} />
+        <CapField
+          label={t.schedule.newCap}
+          above={spent}
+          placeholder=""
+          required
+          value={cap}
+          onInput={setCap}
+        />
         <Button type="submit" label={t.schedule.raise} busy={action.busy} />
         {children}
       </form>

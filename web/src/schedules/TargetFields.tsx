@@ -1,13 +1,13 @@
 import "../opening/opening.css";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Fold } from "../design/Fold";
 import { Segments } from "../design/Segments";
-import { BaseChoice, RefField } from "../opening/BaseChoice";
 import { type Choices, makesWorktree } from "../opening/choices";
 import { ExtraFields } from "../opening/ExtraFields";
 import { FolderRow } from "../opening/FolderRow";
 import { RunChoices } from "../opening/RunChoices";
+import { WorktreeChoices } from "../opening/WorktreeChoices";
 import { useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useLastRead } from "../service/useLookup";
@@ -67,12 +67,11 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
   const { withTilde } = useService();
   const { folder, choices, extraFolders } = draft;
   const field = useRef<HTMLInputElement>(null);
+  const [hadExtras] = useState(Boolean(extraFolders || variables.value));
   // With no folder, the answer holds the user's own presets.
   const facts = useLastRead({ type: "describe_folder", folder: folder.trim(), powers: false }).value;
   const inRepository = Boolean(folder.trim()) && typeof facts?.worktrees === "number";
-  const asked = inRepository && makesWorktree(choices) ? facts?.path : undefined;
-  const branches = useLastRead(asked ? { type: "list_branches", folder: asked } : undefined).value;
-  const asks = (choices.mode ?? facts?.presets.mode ?? "default") === "default";
+  const asks = !choices.sandbox && (choices.mode ?? facts?.presets.mode ?? "default") === "default";
 
   function pick(picked: Choices): void {
     const next = { ...choices, ...picked };
@@ -100,20 +99,10 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
           choices={choices}
           onPick={pick}
         />
-        {typeof choices.worktree === "string" && (
-          <RefField
-            label={t.worktrees.branch}
-            example={t.worktrees.branchExample}
-            value={choices.worktree}
-            onInput={(worktree) => pick({ worktree })}
-          />
-        )}
-        {makesWorktree(choices) && (
-          <BaseChoice branches={branches} base={choices.base ?? null} onPick={(base) => pick({ base })} />
-        )}
+        <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />
       </div>
       {asks && <p class="small muted">{t.scheduleEditor.asks}</p>}
-      <Fold label={t.newRun.more} startsOpen={useRef(Boolean(extraFolders || variables.value)).current}>
+      <Fold label={t.newRun.more} startsOpen={hadExtras}>
         <ExtraFields
           folders={{ value: extraFolders, onChange: (extraFolders) => onChange({ extraFolders }) }}
           variables={variables}

@@ -2,22 +2,26 @@
 
 import type { ComponentProps, JSX } from "preact";
 import { useId } from "preact/hooks";
+import { readAmount } from "../opening/amount";
 import { t } from "../wording/schedules";
 
 type InputProps = Omit<ComponentProps<"input">, "onInput" | "value" | "class"> & {
   label: string;
   value: string;
   list?: string;
+  /** Why the browser must not send the form. */
+  fault?: string;
   /** More classes, for the field with its name. */
   look?: string;
   onInput(value: string): void;
 };
 
-export function Input({ label, look = "", onInput, ...native }: InputProps): JSX.Element {
+export function Input({ label, look = "", fault = "", onInput, ...native }: InputProps): JSX.Element {
   return (
     <label class={`named ${look}`}>
       <span>{label}</span>
       <input
+        ref={(field) => field?.setCustomValidity(fault)}
         class="field"
         autocapitalize="off"
         autocomplete="off"
@@ -62,9 +66,11 @@ export function Select<Value extends string | number>(props: SelectProps<Value>)
   );
 }
 
+/** `readAmount` reads it. The form is not sent while it holds no amount, or one that is not `above`. */
 export function CapField({ above = 0, ...props }: InputProps & { above?: number }): JSX.Element {
-  const least = Math.floor(100 * above + 1) / 100;
+  const amount = readAmount(props.value);
+  const fault = amount === null || amount > above ? "" : t.scheduleEditor.badCap(t.common.dollars(above));
   return (
-    <Input type="number" look="cap" min={least} step="any" placeholder={t.scheduleEditor.noCap} {...props} />
+    <Input look="cap" inputMode="decimal" placeholder={t.scheduleEditor.noCap} fault={fault} {...props} />
   );
 }

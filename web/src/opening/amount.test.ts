@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readAmount } from "./LimitsDialog";
+import { readAmount } from "./amount";
 
 test("an amount is read as either language writes it, and a doubtful one is refused", () => {
   expect(["", " ", "2.50", "2,5", "$ 3", "1 000", "0.005"].map(readAmount)).toEqual([
