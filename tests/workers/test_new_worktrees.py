@@ -1,6 +1,7 @@
 """Where a new worktree starts and what it is filled with, on real repositories and with no service."""
 
 import os
+import secrets
 import shutil
 from unittest import mock
 
@@ -15,7 +16,7 @@ from etabli.workers.git.losses import find_losses
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
-from etabli.workers.git.worktrees import branch_for, new_worktree, worktree_entries
+from etabli.workers.git.worktrees import branch_for, free_branch_for, new_worktree, worktree_entries
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.included import copy_included
 from etabli.workers.setup.output import new_output
@@ -31,8 +32,8 @@ def home(instance):
         yield instance
 
 
-def make(folder, branch, base=None):
-    with new_worktree(folder, branch, base, may_track=True) as worktree:
+def make(folder, branch, base=None, run=None):
+    with new_worktree(folder, branch, base, run or secrets.token_hex(5), may_track=True) as worktree:
         return worktree
 
 
@@ -269,3 +270,36 @@ def test_no_two_listed_runs_share_a_port():
     assert port_for(runs[0], runs) == runs[0].port
     returning = Run(run="archived", cwd="/", opened_at=0, port=runs[0].port)
     assert port_for(returning, runs) not in {run.port for run in runs}
+
+
+@pytest.mark.parametrize("killed_after", ["branch", "folder", "lock", "head", "checkout"])
+def test_the_retry_of_an_opening_that_was_killed_makes_its_worktree_again(home, killed_after):
+    project = repository(home, {"a": "one\n"})
+    root, own = make(project, "fix", run="ours").root, project / ".git/worktrees/fix"
+    if killed_after in ("branch", "folder"):
+        git(home, "worktree", "remove", root)
+    if killed_after == "folder":
+        root.mkdir()
+    if killed_after in ("lock", "head"):
+        (own / "locked").write_text("initializing\n")
+        (root / "a").unlink()
+    if killed_after == "lock":
+        (own / "HEAD").write_text("0" * 40 + "\n")
+        (root / ".git").unlink()
+    assert make(project, "fix", run="ours").root == root
+    assert (git(home, "status", "--porcelain", cwd=root), len(worktree_entries(project))) == ("", 2)
+    assert git(home, "branch", "--show-current", cwd=root) == "fix"
+
+
+@pytest.mark.parametrize("since", ["nothing", "edit", "commit"])
+def test_a_retry_spares_the_worktree_of_another_run_and_one_that_was_worked_in(home, since):
+    project = repository(home, {"a": "one\n"})
+    root = make(project, "fix-804d", run="804d1").root
+    if since == "edit":
+        (root / "a").write_text("two\n")
+    if since == "commit":
+        commit(home, root, "a", "two\n")
+    with pytest.raises(Refusal, match="already"):
+        make(project, "fix-804d", run="804d2" if since == "nothing" else "804d1")
+    assert (root / "a").read_text() == ("one\n" if since == "nothing" else "two\n")
+    assert free_branch_for(project, "Fix", "804d2") == "fix-804d2"

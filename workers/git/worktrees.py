@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import shutil
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.repository import checkout_named_by
 from etabli.workers.git.starting_point import is_branch_name, remote_having, starting_base
 
-_BRANCH_WORDS, _BRANCH_CHARS = 5, 40
+_BRANCH_WORDS, _BRANCH_CHARS, _ID_CHARS = 5, 40, 4
 # Words that lead on to another, in the two languages of the page.
 _FILLERS = re.compile(
     r"a|an|and|as|at|by|for|from|if|in|into|is|its|my|of|on|or|our|so|that|the|this|to|when|with"
@@ -33,7 +34,14 @@ def branch_for(title: str, run: str) -> str:
     words = " ".join(re.findall(r"[a-z0-9]+", plain)[:_BRANCH_WORDS])[:_BRANCH_CHARS].split()
     while words and _FILLERS.fullmatch(words[-1]):
         words.pop()
-    return f"{'-'.join(words) or 'work'}-{run[:4]}"
+    return f"{'-'.join(words) or 'work'}-{run[:_ID_CHARS]}"
+
+
+def free_branch_for(folder: Path, title: str, run: str) -> str:
+    """A schedule sends one prompt so often that two of its runs' ids come to start alike."""
+    branch = branch_for(title, run)
+    is_taken = has_ref(folder, f"refs/heads/{branch}") and not _was_made_for(folder, branch, run)
+    return branch + run[_ID_CHARS:] if is_taken else branch
 
 
 class NewWorktree(NamedTuple):
@@ -44,7 +52,9 @@ class NewWorktree(NamedTuple):
 
 
 @contextlib.contextmanager
-def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool) -> Iterator[NewWorktree]:
+def new_worktree(
+    folder: Path, branch: str, base: str | None, run: str, *, may_track: bool
+) -> Iterator[NewWorktree]:
     """A new branch follows its namesake on a remote if it `may_track`. An error in the block undoes all."""
     with contextlib.ExitStack() as undoing:
         try:
@@ -52,9 +62,11 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
             if not is_branch_name(folder, branch):
                 raise GitError(f"“{branch}” is not a valid name for a branch")
             start = starting_base(folder, base)
+            if _was_made_for(folder, branch, run):
+                _clear_earlier_try(folder, branch)
             if not has_ref(folder, f"refs/heads/{branch}"):
                 remote = remote_having(folder, branch) if may_track else None
-                _make_branch(folder, branch, start.commit, remote)
+                _make_branch(folder, branch, start.commit, remote, run)
                 # Git refuses if another run has checked it out meanwhile.
                 undoing.callback(answer, folder, "branch", "-D", branch)
             path = _claim_path(folder, branch)
@@ -70,13 +82,46 @@ def new_worktree(folder: Path, branch: str, base: str | None, *, may_track: bool
         undoing.pop_all()
 
 
-def _make_branch(folder: Path, branch: str, commit: str, remote: str | None) -> None:
+def _make_branch(folder: Path, branch: str, commit: str, remote: str | None, run: str) -> None:
     """It never tracks its base, or a plain `git push` could land there."""
-    git(folder, "branch", "--no-track", branch, f"refs/remotes/{remote}/{branch}" if remote else commit)
+    start = f"refs/remotes/{remote}/{branch}" if remote else commit
+    git(folder, "update-ref", "--create-reflog", "-m", _made_for(run), f"refs/heads/{branch}", start, "")
     if remote:
         # `--track` would refuse in a clone that fetches a single branch.
         git(folder, "config", f"branch.{branch}.remote", remote)
         git(folder, "config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+
+
+def _made_for(run: str) -> str:
+    return f"branch: Created for the run {run}"
+
+
+def _was_made_for(folder: Path, branch: str, run: str) -> bool:
+    """Whether an opening of this same run made the branch, and it has not moved since."""
+    listing = ("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs")
+    log = answer(folder, *listing, f"refs/heads/{branch}", "--") or ""
+    steps = [line.partition(" ") for line in log.splitlines()]
+    return len({commit for commit, _, _ in steps}) == 1 and steps[-1][2] == _made_for(run)
+
+
+def _clear_earlier_try(folder: Path, branch: str) -> None:
+    """A run opens once, so that opening was killed. A worktree that somebody has worked in since is kept."""
+    main, *others = worktree_entries(folder)
+    usual = worktrees_folder(Path(main["worktree"])) / branch.replace("/", "-")
+    for entry in others:
+        path = Path(entry["worktree"])
+        has_branch = entry.get("branch") == f"refs/heads/{branch}"
+        # Git holds it locked until its files are all there, and at first it has no branch.
+        if entry.get("locked") == "initializing" and (
+            has_branch or (path == usual and "branch" not in entry)
+        ):
+            shutil.rmtree(path, ignore_errors=True)
+            _take_back(folder, path)
+        elif has_branch:
+            answer(folder, "worktree", "remove", str(path))
+    with contextlib.suppress(OSError):
+        usual.rmdir()
+    answer(folder, "branch", "-D", branch)
 
 
 def _claim_path(folder: Path, branch: str) -> Path:

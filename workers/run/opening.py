@@ -11,7 +11,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, RunState
 from etabli.protocol.text import well_formed
 from etabli.workers.git.repository import checkout_root, main_checkout
-from etabli.workers.git.worktrees import branch_for, new_worktree
+from etabli.workers.git.worktrees import free_branch_for, new_worktree
 from etabli.workers.run.driver import Driver
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.consent import agree_for_run, clone_powers, lacking_consent
@@ -21,7 +21,7 @@ from etabli.workers.setup.project_file import declared_commands
 def open_run(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, RunState]:
     folder = Path(run.cwd)
     run = replace(run, repository=well_formed(str(main_checkout(folder) or folder)))
-    if branch := launch.worktree or (launch.new_worktree and branch_for(run.title, run.run)):
+    if branch := launch.worktree or (launch.new_worktree and free_branch_for(folder, run.title, run.run)):
         return _open_in_worktree(driver, launch, run, branch)
     opened = driver.open(launch, run)
     # No command runs here unless it is pressed, so a file that cannot be read is refused only then.
@@ -38,7 +38,7 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
         raise _asking_once(
             driver, opened_in, opened_in, programs + lacking_consent(run, declared_commands(opened_in))
         )
-    with new_worktree(opened_in, branch, launch.base, may_track=bool(launch.worktree)) as worktree:
+    with new_worktree(opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree)) as worktree:
         commands = declared_commands(worktree.folder)
         # Ahead of consent, which must cover the settings among the files that are copied.
         has_command = any(command.kind == "setup" for command in commands)
