@@ -50,7 +50,7 @@ from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.schedules.after_limit import AfterLimit
-from etabli.supervisor.schedules.courier import Courier
+from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.scheduler import Scheduler
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
@@ -127,7 +127,7 @@ class Service:
                 jobs = JobTable(runs)
                 jobs.adopt()
                 scheduler = Scheduler(
-                    self.home.state, Courier(runs, self._folders.projects), delivery.send, nursery
+                    self.home.state, RunClient(runs, self._folders.projects), delivery.send, nursery
                 )
                 scheduler.adopt()
                 nursery.start_soon(AfterLimit(runs, scheduler, delivery.send).serve)

@@ -104,12 +104,12 @@ class ScheduleCommands:
 
     @handles(commands.RemoveSchedule)
     async def remove(self, command: commands.RemoveSchedule) -> None:
-        known = self._scheduler.ledger.shown(command.schedule)
+        known = self._scheduler.table.shown(command.schedule)
         await self._scheduler.remove(known.id, unsent=command.unsent)
 
     @handles(commands.ShowSchedule)
     def show(self, command: commands.ShowSchedule) -> Schedule:
-        return self._scheduler.ledger.shown(command.schedule)
+        return self._scheduler.table.shown(command.schedule)
 
     @handles(commands.ListSchedules)
     def list_schedules(self, _: commands.ListSchedules) -> list[Schedule]:
@@ -117,7 +117,7 @@ class ScheduleCommands:
 
     @handles(commands.WatchSchedules)
     def watch(self, _: commands.WatchSchedules, client: Client) -> None:
-        feed, listeners = _Feed(self._scheduler, client.subscriber.wake), self._scheduler.ledger.listeners
+        feed, listeners = _Feed(self._scheduler, client.subscriber.wake), self._scheduler.table.listeners
         client.cleanups.get("watch_schedules", lambda: None)()
         listeners.add(feed.note)
         client.cleanups["watch_schedules"] = lambda: listeners.discard(feed.note)

@@ -37,7 +37,7 @@ class AfterLimit:
         self._to_review = {*self._scheduled, *(run.work for run in runs.all() if run.continues_at)}
         self._changed = trio.Event()
         runs.around.listeners.add(self._run_changed)
-        scheduler.ledger.listeners.add(self._schedule_changed)
+        scheduler.table.listeners.add(self._schedule_changed)
 
     async def serve(self) -> None:
         while True:

@@ -11,8 +11,8 @@ from etabli.protocol.commands import AddSchedule, EditSchedule, Open, ResumeSche
 from etabli.protocol.private.run_limits import check_limits
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.schedules import entries
-from etabli.supervisor.schedules.courier import Courier
 from etabli.supervisor.schedules.entries import Entry
+from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 from etabli.supervisor.schedules.times import Cron, zone_named
 
@@ -21,9 +21,9 @@ _GRACE_SECONDS = 2
 
 
 class Editor:
-    def __init__(self, store: Store, courier: Courier, clock: Callable[[], float]) -> None:
+    def __init__(self, store: Store, client: RunClient, clock: Callable[[], float]) -> None:
         self._store = store
-        self._courier = courier
+        self._client = client
         self._clock = clock
 
     async def edited(self, entry: Entry, command: AddSchedule | EditSchedule) -> Entry:
@@ -84,10 +84,10 @@ class Editor:
         if (command.run is not None and opening) or (is_new and command.run is None and not opening):
             raise Refusal("bad_schedule", "give either a run or a folder")
         if command.run is not None:
-            run = await self._courier.checked_run(command.run, schedule.budget)
+            run = await self._client.checked_run(command.run, schedule.budget)
             return replace(entries.changed(entry, run=run.run, work=run.work, opening=None), lacking=())
         if not opening:
-            if command.budget and schedule.run and (present := self._courier.run(schedule.run)):
+            if command.budget and schedule.run and (present := self._client.run(schedule.run)):
                 check_limits(present.capabilities, budget=schedule.budget)
             return entry
         kept = schedule.opening.variables if schedule.opening else {}
@@ -97,7 +97,7 @@ class Editor:
 
     async def _agreed_to(self, opening: Open, entry: Entry) -> Open:
         """What was agreed to for the same folder still holds."""
-        opening = replace(opening, folder=await self._courier.real_folder(opening.folder))
+        opening = replace(opening, folder=await self._client.real_folder(opening.folder))
         before, lacking = entry.schedule.opening, entry.lacking
         if before is None or before.folder != opening.folder:
             before, lacking = Open(opening.folder), ()
@@ -106,8 +106,8 @@ class Editor:
         agrees_to_all = opening.trust and opening.agreed is None
         agreed = None if agrees_to_all else tuple(dict.fromkeys((*earlier, *given)))
         asked = replace(opening, trust=opening.trust or before.trust, agreed=agreed)
-        checked = await self._courier.checked_opening(asked, entry.schedule.budget, lacking)
-        await self._courier.remember(
+        checked = await self._client.checked_opening(asked, entry.schedule.budget, lacking)
+        await self._client.remember(
             replace(opening, agreed=tuple(each for each in given if each not in earlier))
         )
         return replace(checked, agreed=tuple(dict.fromkeys((*earlier, *(checked.agreed or ())))))
@@ -120,6 +120,6 @@ class Editor:
         if opening := schedule.opening:
             asked = replace(opening, trust=command.trust, agreed=command.agreed)
             entry = entries.changed(entry, opening=await self._agreed_to(asked, entry))
-        elif obstacle := (await self._courier.checked_run(schedule.run or "", schedule.budget)).obstacle:
+        elif obstacle := (await self._client.checked_run(schedule.run or "", schedule.budget)).obstacle:
             raise Refusal.of(obstacle)
         return entries.resumed(entry, self._clock()) if schedule.paused else entry

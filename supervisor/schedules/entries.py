@@ -11,7 +11,7 @@ from etabli.protocol.consent import Power
 from etabli.protocol.limits import FIRINGS_KEPT
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.schedules import Firing
-from etabli.supervisor.schedules.following import Following
+from etabli.supervisor.schedules.progress import MessageProgress
 from etabli.supervisor.schedules.times import Cron
 
 ENTRY_VERSION = 1
@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     schedule: Schedule
     # The latest occurrence of its cron line. None at or before it fires again, whatever the clock says.
     passed: float = 0
-    following: Following | None = None
+    progress: MessageProgress | None = None
     # What its last firing lacked consent for. Some of it shows only inside a new worktree.
     lacking: tuple[Power, ...] = ()
 
@@ -96,7 +96,7 @@ def brief(problem: Problem) -> Problem:
 
 def with_firings(entry: Entry, firings: Iterable[Firing]) -> Entry:
     kept = [*entry.schedule.firings, *firings]
-    followed = entry.following and entry.following.prompt
+    followed = entry.progress and entry.progress.prompt
     # A long turn can see a great many occurrences skipped, and its own row must outlast them.
     while len(kept) > FIRINGS_KEPT:
         del kept[1 if followed and kept[0].prompt == followed else 0]
@@ -108,9 +108,9 @@ def with_last_firing(entry: Entry, **fields: object) -> Entry:
     return changed(entry, firings=(*earlier, replace(last, **fields)))
 
 
-def with_news(entry: Entry, news: Following | None) -> Entry:
+def with_news(entry: Entry, news: MessageProgress | None) -> Entry:
     """With what has been seen of its latest message."""
-    before, schedule = entry.following, entry.schedule
+    before, schedule = entry.progress, entry.schedule
     if not news or not before or news.prompt != before.prompt:
         return entry
     # It stays `sending` on the disk until the run has acknowledged it, whatever is seen meanwhile.
@@ -121,5 +121,5 @@ def with_news(entry: Entry, news: Following | None) -> Entry:
         for each in schedule.firings
     )
     return replace(
-        changed(entry, firings=firings, spent=schedule.spent + news.cost - before.cost), following=news
+        changed(entry, firings=firings, spent=schedule.spent + news.cost - before.cost), progress=news
     )

@@ -18,10 +18,10 @@ from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.schedules import Firing, FiringResult
 from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules import entries
-from etabli.supervisor.schedules.courier import Courier
 from etabli.supervisor.schedules.entries import Entry
-from etabli.supervisor.schedules.following import Following
-from etabli.supervisor.schedules.ledger import Ledger
+from etabli.supervisor.schedules.progress import MessageProgress
+from etabli.supervisor.schedules.run_client import RunClient
+from etabli.supervisor.schedules.table import ScheduleTable
 from etabli.supervisor.schedules.times import Cron
 
 log = structlog.get_logger()
@@ -43,47 +43,47 @@ _PASSING = (
 _COUNTING = 2
 
 
-class Firer:
+class Dispatcher:
     """Whoever calls a method holds the schedule."""
 
-    def __init__(self, ledger: Ledger, courier: Courier, clock: Callable[[], float]) -> None:
-        self._ledger = ledger
-        self._courier = courier
+    def __init__(self, table: ScheduleTable, client: RunClient, clock: Callable[[], float]) -> None:
+        self._table = table
+        self._client = client
         self._clock = clock
         self._counting = trio.CapacityLimiter(_COUNTING)
 
     async def fire_if_due(self, id: str) -> None:
         """Raises a refusal if the occurrence could not be written down. Nothing was sent then."""
         async with self._counting:
-            entry, now = self._ledger.read(id), self._clock()
+            entry, now = self._table.read(id), self._clock()
             schedule = entry.schedule
             if (at := schedule.next) is None or at > now:
                 return
             if (
                 schedule.kind == "limit"
-                and (run := self._courier.run(schedule.run or ""))
+                and (run := self._client.run(schedule.run or ""))
                 and not run.continues_at
             ):
-                await self._ledger.remove(id)  # It was called off a moment ago, or just before a crash.
+                await self._table.remove(id)  # It was called off a moment ago, or just before a crash.
                 return
             if schedule.cron and entries.cap_reached(schedule):
-                await self._ledger.save(entry)  # That pauses it: it reached its cap a moment ago.
+                await self._table.save(entry)  # That pauses it: it reached its cap a moment ago.
                 return
             if schedule.cron is not None:
                 missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
                 entry = entries.timed(replace(entries.with_firings(entry, missed), passed=at), now)
             begun = await self._begin(entry, Firing(at=at, result="sending"))
-        await self._go_on(begun, entry.following)
+        await self._go_on(begun, entry.progress)
 
     async def fire_by_hand(self, entry: Entry) -> None:
         begun = await self._begin(entry, Firing(at=self._clock(), result="sending", by_hand=True))
-        await self._go_on(begun, entry.following)
+        await self._go_on(begun, entry.progress)
 
     async def take_up(self, id: str, booted_at: float) -> None:
         """Ends a firing that the last supervisor left as `sending`."""
-        entry = self._ledger.read(id)
+        entry = self._table.read(id)
         firing = entry.schedule.firings[-1]
-        trace = await self._courier.trace(firing.run or "", firing.prompt or "")
+        trace = await self._client.trace(firing.run or "", firing.prompt or "")
         # A power cut can lose the id of a message that the agent already had.
         has_rebooted = (firing.fired_at or 0) < booted_at
         if trace == "taken" or (trace == "remembered" and has_rebooted):
@@ -94,18 +94,18 @@ class Firer:
             await self._go_on(entry)
 
     async def _begin(self, entry: Entry, firing: Firing) -> Entry:
-        schedule, earlier = entry.schedule, entry.following
+        schedule, earlier = entry.schedule, entry.progress
         target = schedule.run or (earlier and earlier.work)
-        summary = self._courier.summary(target) if target else None
+        summary = self._client.summary(target) if target else None
         if schedule.cron and summary and (why := _reason_to_skip(entry, summary, self._clock())):
             skipped = replace(firing, result="skipped", problem=why.problem)
-            entry = await self._ledger.save(entries.with_firings(entry, [skipped]))
+            entry = await self._table.save(entries.with_firings(entry, [skipped]))
             self._tell_if_new(entry)
             return entry
         prompt = entries.prompt_of(schedule.id, firing.at if schedule.cron else None)
         run = summary.run if summary and schedule.run else None
         id = run.run if run else schedule.run or new_run_id(prompt)
-        following = Following(
+        progress = MessageProgress(
             prompt=str(prompt),
             work=run.work if run else id,
             run_spent=run.spent if run else 0,
@@ -114,25 +114,25 @@ class Firer:
         if earlier and earlier.result == "queued":
             entry = entries.with_news(entry, replace(earlier, result="interrupted"))
         firing = replace(firing, run=id, prompt=str(prompt), fired_at=self._clock())
-        entry = entries.with_firings(replace(entry, following=following), [firing])
+        entry = entries.with_firings(replace(entry, progress=progress), [firing])
         if schedule.cron is None:
             entry = entries.changed(entry, next=None, upcoming=(), paused=False, problem=None)
-        entry = await self._ledger.save(entry)
-        self._ledger.follow(schedule.id, following)
+        entry = await self._table.save(entry)
+        self._table.follow(schedule.id, progress)
         return entry
 
-    async def _go_on(self, entry: Entry, earlier: Following | None = None) -> None:
+    async def _go_on(self, entry: Entry, earlier: MessageProgress | None = None) -> None:
         schedule, firing = entry.schedule, entry.schedule.firings[-1]
         if firing.result != "sending":
             return
-        if schedule.run and earlier and (found := self._courier.run(schedule.run)) and found.queued:
+        if schedule.run and earlier and (found := self._client.run(schedule.run)) and found.queued:
             # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
-            await self._courier.withdraw(found.run, earlier.prompt)
-        images = self._ledger.store.images(schedule.id) if schedule.images else ()
+            await self._client.withdraw(found.run, earlier.prompt)
+        images = self._table.store.images(schedule.id) if schedule.images else ()
         try:
             if len(images) != schedule.images:
                 raise Refusal("bad_schedule", "its images were lost")
-            run = await self._courier.deliver(schedule, uuid.UUID(firing.prompt), images)
+            run = await self._client.deliver(schedule, uuid.UUID(firing.prompt), images)
         except Refusal as refusal:
             if refusal.problem.code != "shutting_down":
                 await self._failed(entry, "refused", refusal.problem)
@@ -144,28 +144,28 @@ class Firer:
             await self._arrived(entry, run.run)
 
     async def _arrived(self, entry: Entry, run: str) -> None:
-        id, ledger = entry.schedule.id, self._ledger
-        ledger.look_at(run)
-        entry = ledger.read(id)
-        assert entry.following is not None
-        seen = entry.following
-        following = replace(seen, result="sent") if seen.result == "sending" else seen
-        ledger.follow(id, following)
-        entry = entries.with_last_firing(entry, run=run, result=following.result, cost=following.cost)
-        await ledger.save(replace(entry, following=following), or_refuse=False)
-        ledger.store.drop_images(id)
+        id, table = entry.schedule.id, self._table
+        table.look_at(run)
+        entry = table.read(id)
+        assert entry.progress is not None
+        seen = entry.progress
+        progress = replace(seen, result="sent") if seen.result == "sending" else seen
+        table.follow(id, progress)
+        entry = entries.with_last_firing(entry, run=run, result=progress.result, cost=progress.cost)
+        await table.save(replace(entry, progress=progress), or_refuse=False)
+        table.store.drop_images(id)
 
     async def _failed(self, entry: Entry, result: FiringResult, problem: Problem) -> None:
         schedule, firing = entry.schedule, entry.schedule.firings[-1]
         log.warning("schedule not fired", schedule=schedule.id, cause=problem.code)
-        run = firing.run if self._courier.run(firing.run or "") else None
+        run = firing.run if self._client.run(firing.run or "") else None
         entry = entries.with_last_firing(entry, run=run, result=result, problem=entries.brief(problem))
-        entry = replace(entry, following=None)
-        self._ledger.follow(schedule.id, None)
+        entry = replace(entry, progress=None)
+        self._table.follow(schedule.id, None)
         pauses = schedule.cron is None or (result == "refused" and problem.code not in _PASSING)
-        entry = await self._ledger.save(entries.paused(entry, problem) if pauses else entry, or_refuse=False)
+        entry = await self._table.save(entries.paused(entry, problem) if pauses else entry, or_refuse=False)
         if pauses:
-            self._ledger.tell(schedule, problem)
+            self._table.tell(schedule, problem)
         else:
             self._tell_if_new(entry)
 
@@ -175,11 +175,11 @@ class Firer:
         before = next((each for each in reversed(earlier) if each.result != "missed"), None)
         code = before and before.problem and before.problem.code
         if last.problem and last.problem.code != code and not last.by_hand:
-            self._ledger.tell(entry.schedule, last.problem)
+            self._table.tell(entry.schedule, last.problem)
 
 
 def _reason_to_skip(entry: Entry, summary: Summary, now: float) -> Refusal | None:
-    run, earlier = summary.run, entry.following
+    run, earlier = summary.run, entry.progress
     result = earlier and earlier.result
     if result in ("working", "waiting") or (result == "queued" and not run.queue_paused):
         is_waiting = result == "waiting" or run.asking
@@ -187,7 +187,7 @@ def _reason_to_skip(entry: Entry, summary: Summary, now: float) -> Refusal | Non
     return Refusal("queue_held", run.run) if _is_held(entry.schedule, summary, earlier, now) else None
 
 
-def _is_held(schedule: Schedule, summary: Summary, earlier: Following | None, now: float) -> bool:
+def _is_held(schedule: Schedule, summary: Summary, earlier: MessageProgress | None, now: float) -> bool:
     """Whether a message would go nowhere, or would start others that somebody holds back."""
     run = summary.run
     if schedule.opening or not run.is_listed or (run.ending and not run.asleep):

@@ -19,13 +19,13 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.schedules import ScheduleKind
 from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules import entries
-from etabli.supervisor.schedules.courier import Courier
 from etabli.supervisor.schedules.editing import Editor
 from etabli.supervisor.schedules.entries import Entry
-from etabli.supervisor.schedules.firing import Firer
-from etabli.supervisor.schedules.following import UNDER_WAY
-from etabli.supervisor.schedules.ledger import Ledger
+from etabli.supervisor.schedules.firing import Dispatcher
+from etabli.supervisor.schedules.progress import UNDER_WAY
+from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
+from etabli.supervisor.schedules.table import ScheduleTable
 from etabli.supervisor.schedules.times import local_zone
 
 log = structlog.get_logger()
@@ -39,16 +39,16 @@ class Scheduler:
     def __init__(
         self,
         state: Path,
-        courier: Courier,
+        client: RunClient,
         notify: Callable[[Notification], None],
         nursery: trio.Nursery,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._store = Store(state)
-        self.ledger = Ledger(self._store, courier, notify, nursery)
-        self._courier = courier
-        self._firer = Firer(self.ledger, courier, clock)
-        self._editor = Editor(self._store, courier, clock)
+        self.table = ScheduleTable(self._store, client, notify, nursery)
+        self._client = client
+        self._dispatcher = Dispatcher(self.table, client, clock)
+        self._editor = Editor(self._store, client, clock)
         self._nursery = nursery
         self._clock = clock
         self._pause = trio.CancelScope()
@@ -56,7 +56,7 @@ class Scheduler:
         # Those whose occurrence could not be written down, and when to try again, on trio's clock.
         self._put_off: dict[str, float] = {}
         self._is_closed = False
-        self.ledger.listeners.add(lambda _: self._pause.cancel())
+        self.table.listeners.add(lambda _: self._pause.cancel())
 
     def adopt(self) -> None:
         """Begins once the runs are adopted."""
@@ -65,32 +65,32 @@ class Scheduler:
                 entry = self._store.read(id)
             except Refusal as refusal:
                 log.warning("schedule not adopted", schedule=id)
-                self.ledger.tell(self.ledger.shown(id), refusal.problem)
+                self.table.tell(self.table.shown(id), refusal.problem)
                 continue
             self._store.note(entry.schedule)
-            if following := entry.following:
-                self.ledger.adopt(id, following)
+            if progress := entry.progress:
+                self.table.adopt(id, progress)
                 if entry.schedule.firings[-1].result == "sending":
                     self._firing.add(id)
                     self._nursery.start_soon(self._take_up, id)
-                elif following.result in UNDER_WAY:
-                    self.ledger.look_at(following.work)
+                elif progress.result in UNDER_WAY:
+                    self.table.look_at(progress.work)
         self._nursery.start_soon(self._keep_time)
 
     async def close(self) -> None:
         """Lets the firings that have begun reach their runs. The next supervisor takes up a slow one."""
         self._is_closed = True
         with trio.move_on_after(_CLOSING_SECONDS):
-            await self.ledger.until_unheld()
+            await self.table.until_unheld()
 
     def all(self, among: set[str] | None = None) -> list[Schedule]:
         ids = self._store.rows.keys() if among is None else among & self._store.rows.keys()
-        return sorted(map(self.ledger.shown, ids), key=lambda each: each.created_at)
+        return sorted(map(self.table.shown, ids), key=lambda each: each.created_at)
 
     def waiting_for(self, work: str, kind: ScheduleKind) -> list[Schedule]:
         rows = self._store.rows.items()
         ids = (id for id, row in rows if (row.work, row.kind, row.left_at) == (work, kind, None))
-        return [self.ledger.shown(id) for id in ids]
+        return [self.table.shown(id) for id in ids]
 
     def works_awaiting(self, kind: ScheduleKind) -> set[str]:
         rows = self._store.rows.values()
@@ -100,7 +100,7 @@ class Scheduler:
         self, command: AddSchedule, images: Images = (), *, kind: ScheduleKind = "later"
     ) -> Schedule:
         id = new_run_id(command.key)
-        async with self.ledger.holding(id):
+        async with self.table.holding(id):
             if id not in self._store.rows:
                 if len(self._store.rows) >= limits.SCHEDULES:
                     raise Refusal("limit", f"a service keeps {limits.SCHEDULES:,} schedules at most")
@@ -109,61 +109,61 @@ class Scheduler:
                 entry = await self._editor.edited(Entry(schedule=blank), replace(command, zone=zone))
                 if images:
                     await self._store.keep_images(id, images)
-                await self.ledger.save(entry)
-            return self.ledger.shown(id)
+                await self.table.save(entry)
+            return self.table.shown(id)
 
     async def edit(self, command: EditSchedule) -> Schedule:
-        async with self.ledger.holding(command.schedule):
+        async with self.table.holding(command.schedule):
             before = self._read_unsent(command.schedule)
             entry = await self._editor.edited(before, command)
             schedule = entry.schedule
             if schedule.problem and (schedule.cron or command.at is not None):
                 with contextlib.suppress(Refusal):
                     entry = await self._editor.resumed(entry, ResumeSchedule(schedule.id))
-            await self.ledger.save(entry)
-            latest = entry.following
+            await self.table.save(entry)
+            latest = entry.progress
             is_unfinished = latest and latest.owns_run and latest.result in (*UNDER_WAY, "over_budget")
             if latest and is_unfinished and schedule.budget != before.schedule.budget:
-                await self._courier.set_cap(latest.work, entries.cap_of_run(schedule, latest.run_spent))
-            return self.ledger.shown(schedule.id)
+                await self._client.set_cap(latest.work, entries.cap_of_run(schedule, latest.run_spent))
+            return self.table.shown(schedule.id)
 
     async def pause(self, id: str) -> Schedule:
-        async with self.ledger.holding(id):
-            await self.ledger.save(entries.paused(self._read_unsent(id)))
-            return self.ledger.shown(id)
+        async with self.table.holding(id):
+            await self.table.save(entries.paused(self._read_unsent(id)))
+            return self.table.shown(id)
 
     async def resume(self, command: ResumeSchedule) -> Schedule:
-        async with self.ledger.holding(command.schedule):
+        async with self.table.holding(command.schedule):
             entry = self._read_unsent(command.schedule)
             if entry.schedule.paused or command.trust:
                 if (run := entry.schedule.run) and not entries.cap_reached(entry.schedule):
-                    await self._courier.revive(run, trust=command.trust, agreed=command.agreed)
-                await self.ledger.save(await self._editor.resumed(entry, command))
-            return self.ledger.shown(command.schedule)
+                    await self._client.revive(run, trust=command.trust, agreed=command.agreed)
+                await self.table.save(await self._editor.resumed(entry, command))
+            return self.table.shown(command.schedule)
 
     async def fire(self, id: str) -> Schedule:
         # Shielded, or a tab that closes would leave the firing half made.
         with trio.CancelScope(shield=True):
-            async with self.ledger.holding(id):
+            async with self.table.holding(id):
                 entry = self._read_unsent(id)
                 if self._is_closed:
                     raise Refusal("shutting_down")
                 if cap := entries.cap_reached(entry.schedule):
                     raise cap
-                await self._firer.fire_by_hand(entry)
+                await self._dispatcher.fire_by_hand(entry)
         self._nursery.start_soon(self._forget_oldest_sent)
-        return self.ledger.shown(id)
+        return self.table.shown(id)
 
     async def remove(self, id: str, *, unsent: bool = False) -> None:
         """Does nothing to one that is gone."""
-        async with self.ledger.holding(id):
-            if unsent and entries.has_left(self.ledger.shown(id)):
+        async with self.table.holding(id):
+            if unsent and entries.has_left(self.table.shown(id)):
                 raise Refusal("already_sent", id)
             if id in self._store.rows:
-                await self.ledger.remove(id)
+                await self.table.remove(id)
 
     def _read_unsent(self, id: str) -> Entry:
-        if entries.has_left((entry := self.ledger.read(id)).schedule):
+        if entries.has_left((entry := self.table.read(id)).schedule):
             raise Refusal("bad_schedule", "its message has already been sent")
         return entry
 
@@ -194,14 +194,14 @@ class Scheduler:
         return soonest
 
     async def _take_up(self, id: str) -> None:
-        await self._attempt(id, lambda: self._firer.take_up(id, psutil.boot_time()))
+        await self._attempt(id, lambda: self._dispatcher.take_up(id, psutil.boot_time()))
 
     async def _fire_when_free(self, id: str) -> None:
-        await self._attempt(id, lambda: self._firer.fire_if_due(id))
+        await self._attempt(id, lambda: self._dispatcher.fire_if_due(id))
 
     async def _attempt(self, id: str, step: Callable[[], Awaitable[None]]) -> None:
         """Whatever goes wrong here costs this schedule alone."""
-        async with self.ledger.holding(id):
+        async with self.table.holding(id):
             try:
                 if id in self._store.rows and not self._is_closed:
                     await step()
@@ -211,7 +211,7 @@ class Scheduler:
                     log.exception("schedule failed")
                 refusal = error if isinstance(error, Refusal) else Refusal("internal", repr(error))
                 if id not in self._put_off:
-                    self.ledger.tell(self.ledger.shown(id), refusal.problem)
+                    self.table.tell(self.table.shown(id), refusal.problem)
                 self._put_off[id] = trio.current_time() + LOOK_SECONDS
         self._firing.remove(id)
         self._pause.cancel()
@@ -220,7 +220,7 @@ class Scheduler:
     async def _forget_oldest_sent(self) -> None:
         sent = sorted((row.left_at, id) for id, row in self._store.rows.items() if row.left_at is not None)
         for _, id in sent[: -limits.SENT_MESSAGES_KEPT]:
-            async with self.ledger.holding(id):
+            async with self.table.holding(id):
                 with contextlib.suppress(Refusal):
                     if (row := self._store.rows.get(id)) and row.left_at is not None:
-                        await self.ledger.remove(id)
+                        await self.table.remove(id)

@@ -26,7 +26,7 @@ def at(text):
 
 
 class World:
-    """In place of the courier. It has no memory of ids, so a message that is sent twice shows twice."""
+    """In place of the RunClient. It has no memory of ids, so a message that is sent twice shows twice."""
 
     def __init__(self, state):
         self.state, self.ahead, self.is_full = state, at("2031-01-01T00:00:30Z"), False
@@ -56,7 +56,7 @@ class World:
 
     @property
     def schedule(self):
-        return self.scheduler.ledger.shown(self.id)
+        return self.scheduler.table.shown(self.id)
 
     @property
     def results(self):

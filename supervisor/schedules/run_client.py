@@ -35,7 +35,7 @@ _OPENINGS = 4
 _DEVICE = "schedule"
 
 
-class Courier:
+class RunClient:
     def __init__(self, runs: RunTable, projects: Helper) -> None:
         self._runs = runs
         self._around = runs.around

@@ -12,7 +12,7 @@ UNDER_WAY: tuple[FiringResult, ...] = get_args(UnderWay)
 _IN_TURN = ("working", "waiting")
 
 
-class Following(Struct, frozen=True, kw_only=True):
+class MessageProgress(Struct, frozen=True, kw_only=True):
     """A schedule's latest message."""
 
     prompt: str
@@ -25,7 +25,7 @@ class Following(Struct, frozen=True, kw_only=True):
     owns_run: bool = False
 
 
-def followed(before: Following, summary: Summary) -> Following:
+def progressed(before: MessageProgress, summary: Summary) -> MessageProgress:
     run, last, started = summary.run, summary.last_turn, summary.started
     turn = started.id if started else last and last.prompt
     is_ours = before.owns_run or before.result in _IN_TURN or turn == before.prompt
@@ -33,7 +33,7 @@ def followed(before: Following, summary: Summary) -> Following:
     return replace(before, result=_result(before, summary), cost=cost, run_spent=run.spent)
 
 
-def _result(before: Following, summary: Summary) -> FiringResult:
+def _result(before: MessageProgress, summary: Summary) -> FiringResult:
     run, last, started = summary.run, summary.last_turn, summary.started
     at_work: FiringResult = "waiting" if run.asking else "working"
     goes_on = before.owns_run and before.result in (*_IN_TURN, "limited", "over_budget")

@@ -12,29 +12,29 @@ from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.schedules import entries
-from etabli.supervisor.schedules.courier import Courier
 from etabli.supervisor.schedules.entries import Entry
-from etabli.supervisor.schedules.following import Following, followed
+from etabli.supervisor.schedules.progress import MessageProgress, progressed
+from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 
 _RETRY_SECONDS = 20
 
 
-class Ledger:
+class ScheduleTable:
     def __init__(
-        self, store: Store, courier: Courier, notify: Callable[[Notification], None], nursery: trio.Nursery
+        self, store: Store, client: RunClient, notify: Callable[[Notification], None], nursery: trio.Nursery
     ) -> None:
         self.store = store
         # Each is given the id of a schedule that has changed.
         self.listeners: set[Callable[[str], None]] = set()
-        self._courier = courier
+        self._client = client
         self._notify = notify
         self._nursery = nursery
         self._locks: dict[str, trio.Lock] = {}
         # By piece of work, then by schedule. It is ahead of the files, since it takes no lock.
-        self._news: dict[str, dict[str, Following]] = {}
+        self._news: dict[str, dict[str, MessageProgress]] = {}
         self._to_note: set[str] = set()
-        courier.listen(self._run_changed)
+        client.listen(self._run_changed)
 
     @contextlib.asynccontextmanager
     async def holding(self, id: str) -> AsyncIterator[None]:
@@ -53,7 +53,7 @@ class Ledger:
 
     def read(self, id: str) -> Entry:
         entry = self.store.read(id)
-        return entries.with_news(entry, entry.following and self._news.get(entry.following.work, {}).get(id))
+        return entries.with_news(entry, entry.progress and self._news.get(entry.progress.work, {}).get(id))
 
     def shown(self, id: str) -> Schedule:
         try:
@@ -62,7 +62,7 @@ class Ledger:
             if id not in self.store.rows:
                 raise
             return Schedule(id=id, kind="cron", text="", created_at=0, paused=True, problem=refusal.problem)
-        run = schedule.run and self._courier.run(schedule.run)
+        run = schedule.run and self._client.run(schedule.run)
         return replace(schedule, run=run.run) if run else schedule
 
     async def save(self, entry: Entry, *, or_refuse: bool = True) -> Entry:
@@ -85,23 +85,23 @@ class Ledger:
         self.follow(id, None)
         self._announce(id)
 
-    def follow(self, id: str, following: Following | None) -> None:
+    def follow(self, id: str, progress: MessageProgress | None) -> None:
         for work in [work for work, news in self._news.items() if id in news]:
             del self._news[work][id]
             if not self._news[work]:
                 del self._news[work]
-        if following:
-            self.adopt(id, following)
+        if progress:
+            self.adopt(id, progress)
 
-    def adopt(self, id: str, following: Following) -> None:
-        self._news.setdefault(following.work, {})[id] = following
+    def adopt(self, id: str, progress: MessageProgress) -> None:
+        self._news.setdefault(progress.work, {})[id] = progress
 
     def look_at(self, run: str) -> None:
-        if found := self._courier.run(run):
+        if found := self._client.run(run):
             self._run_changed(found)
 
     def tell(self, schedule: Schedule, problem: Problem) -> None:
-        run = self._courier.run(schedule.run) if schedule.run else None
+        run = self._client.run(schedule.run) if schedule.run else None
         folder = schedule.opening.folder if schedule.opening else run.cwd if run else ""
         address, text = f"schedules?schedule={schedule.id}", entries.brief(problem).message
         self._notify(Notification("schedule", None, None, address, PurePath(folder).name, text))
@@ -111,10 +111,10 @@ class Ledger:
             listener(id)
 
     def _run_changed(self, run: Run) -> None:
-        if not (news := self._news.get(run.work)) or not (summary := self._courier.summary(run.run)):
+        if not (news := self._news.get(run.work)) or not (summary := self._client.summary(run.run)):
             return
         for id, before in news.items():
-            news[id] = now = followed(before, summary)
+            news[id] = now = progressed(before, summary)
             if (now.result, now.cost) != (before.result, before.cost) and id not in self._to_note:
                 self._to_note.add(id)
                 self._nursery.start_soon(self._note, id)
