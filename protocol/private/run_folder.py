@@ -159,6 +159,8 @@ class RunFolder:
     undo = _Named("undo")
     # It exists if the last turn used no tool.
     toolless_turn = _Named("toolless-turn")
+    # It exists if a sandboxed agent has had a folder with no `.git`, and so could write the hooks of one.
+    sandboxed_without_git = _Named("sandboxed-without-git")
     setup_output = _Named("setup.log")
 
     def __init__(self, path: Path) -> None:

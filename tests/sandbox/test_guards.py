@@ -153,6 +153,8 @@ def test_nothing_that_would_later_run_outside_the_sandbox_can_be_changed(service
     tab.call("list_changes", run=run)
     do_job(tab, run, "commit", message="All", staged=True)
     assert not (service.home / "escaped").exists()
+    git(service, "status")
+    assert (service.home / "escaped").exists(), "the person's own git does start it, as the manual warns"
 
     (tried,), _ = play(tab, tab.open(project, trust=True), bash(attempts(**ways)))
     assert succeeded(tried, ways) == set(ways)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from etabli.workers.drivers.claude.checks import check_sandbox
 from tests.support.git import git, repository
 from tests.support.projects import put
 from tests.support.sandbox import IDENTITY, do_job, play
@@ -106,10 +107,19 @@ def test_the_choice_follows_the_session_and_is_refused_where_it_cannot_hold(inst
         with pytest.raises(RefusedError, match=words):
             tab.call("open", **{"folder": str(project), "sandbox": True} | fields)
 
+    put(service.home / ".gitconfig", IDENTITY)
+    hooked = "git init -q && echo 'exit 0' > .git/hooks/pre-commit && echo a > a"
+    (made, shared), _ = play(
+        tab, tab.watch(rewound["run"]), bash(hooked), bash('echo "$TMPDIR"; echo > "$TMPDIR/own"')
+    )
+    assert (made["failed"], shared["failed"]) == (False, False)
+    assert f"etabli-{rewound['work']}" in shared["result"]
+    assert "may have made this .git" in service.refused("commit", rewound["run"], "-m", "Trap")
+
     tab.call("sleep", run=rewound["run"])
     (programs / "socat").unlink()
     remedy = "socat is missing; install the packages bubblewrap and socat"
     assert remedy in service.refused("open", project, "--sandbox")
     with pytest.raises(RefusedError, match=remedy):
         tab.send(rewound["run"], script(bash("touch ran")))
-    assert remedy in service.attempt("doctor").stdout
+    assert remedy in check_sandbox(service.env).remedy

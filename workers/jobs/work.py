@@ -1,13 +1,14 @@
 """Carries out a job's command, while it holds the repository's lock."""
 
 import contextlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from etabli.protocol import commands
 from etabli.protocol.private.disk import state_folder
-from etabli.protocol.private.run_folder import runs_folder
+from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
 from etabli.protocol.state import Run
@@ -55,6 +56,12 @@ def _act(console: Console, run: Run, command: commands.Command[Any]) -> Done:
         return finish(console, run, command, _stored_runs, check_unused)
     if Checkout(Path(run.cwd)).ignores_folder():
         raise Refusal("job_refused", "the repository around the run's folder ignores it")
+    could_make_it = RunFolder(runs_folder(state_folder()) / run.work).sandboxed_without_git.exists()
+    if could_make_it and os.path.lexists(Path(run.cwd, ".git")):
+        raise Refusal(
+            "job_refused",
+            "the sandboxed agent may have made this .git; check its config and hooks, then open a new run",
+        )
     at = Position.of(Path(run.cwd), run.base)
     mend_index(at.root)
     match command:

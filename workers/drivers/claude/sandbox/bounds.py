@@ -5,12 +5,12 @@ import os
 import re
 import site
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import etabli.protocol
-import etabli.workers
+import etabli
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, Launch, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
@@ -58,6 +58,8 @@ class Bounds:
     hidden: tuple[Path, ...]
     # The one part of the state that the run can read.
     attachments: Path
+    # Its commands find their TMPDIR in it.
+    temporary: Path
     # What would later be run outside the sandbox.
     protected: tuple[Path, ...]
 
@@ -90,7 +92,9 @@ def bounds_of(run: Run, launch: Launch) -> Bounds:
     for path in (*folders, *hidden, *(each for each in protected if is_within(each, folders))):
         if re.search(r"[*?\[\]\\]", str(path)):
             raise Refusal("no_sandbox", f"the sandbox would take {path} for a pattern; rename it")
-    return Bounds(folders, state, hidden, RunFolder(runs_folder(state) / run.work).attachments, protected)
+    attachments = RunFolder(runs_folder(state) / run.work).attachments
+    temporary = real(tempfile.gettempdir()) / f"etabli-{run.work}"
+    return Bounds(folders, state, hidden, attachments, temporary, protected)
 
 
 def _installed(launch: Launch) -> Iterator[Path]:
@@ -100,10 +104,8 @@ def _installed(launch: Launch) -> Iterator[Path]:
     )
     if sys.prefix != sys.base_prefix:
         yield Path(sys.prefix)
-    for package in (etabli.protocol, etabli.workers):
-        yield from (Path(each).parent for each in package.__path__)
     # In a checkout, the installation is a folder of links.
-    yield from (each for root in etabli.__path__ for each in Path(root).iterdir())
+    yield from (each for root in etabli.__path__ for each in (Path(root), *Path(root).iterdir()))
     yield from (config_folder(), global_state_file(), *(Path.home() / name for name in _START_UP_FILES))
     yield from (each for each in config_folder().glob("*") if each.is_symlink())
 

@@ -22,7 +22,7 @@ _SEARCHERS = ("Grep", "Glob")
 _HARMLESS = (
     *("AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch", "WebSearch", "ListAgents"),
     *("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop"),
-    *("CronList", "CronDelete", "ScheduleWakeup", "ReportFindings", "StructuredOutput", "SubagentHandback"),
+    *("CronList", "CronDelete", "ReportFindings", "StructuredOutput", "SubagentHandback"),
 )
 _PROTECTED_NAMES = {".git", ".claude", PROJECT_FILE, *GUARDED_NAMES}
 _NOTES = re.compile(r"(plans|projects/[^/]+/memory)/.+\.md")
@@ -61,11 +61,17 @@ def judge(
     stays_inside = {
         "Agent": not input.get("isolation"),
         # A durable one is a file, which any later session in this folder would obey.
-        "CronCreate": not input.get("durable"),
+        "CronCreate": not (input.get("durable") or _is_order(input.get("prompt"))),
+        "ScheduleWakeup": not _is_order(input.get("prompt")),
         # Any other recipient may be a session with no sandbox.
         "SendMessage": str(input.get("to")) in agents,
     }
     return None if stays_inside.get(tool, tool in _HARMLESS) else "sandbox"
+
+
+def _is_order(prompt: object) -> bool:
+    """A timer's prompt counts as typed by the person, so it can be one of the CLI's own commands."""
+    return re.match(r"\s*(!|/(?!loop\b))", str(prompt)) is not None
 
 
 def _judge_file(tool: str, named: Path, bounds: Bounds) -> Denial | Crossing | None:
@@ -80,7 +86,8 @@ def _judge_file(tool: str, named: Path, bounds: Bounds) -> Denial | Crossing | N
         return None
     if any(_is_protected(each, bounds) for each in paths):
         return _PROTECTED
-    return None if all(is_within(each, bounds.folders) for each in paths) else "sandbox"
+    writable = (*bounds.folders, bounds.temporary / f"claude-{os.getuid()}")
+    return None if all(is_within(each, writable) for each in paths) else "sandbox"
 
 
 def _is_note(path: Path) -> bool:

@@ -2,11 +2,12 @@
 
 import contextlib
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from etabli.protocol.private.run_folder import Launch
+from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.files import member, read_object
@@ -49,11 +50,30 @@ class Confinement:
         bounds = checked_bounds(run, launch)
         if (port := service_port(bounds)) is None:
             raise Refusal("no_sandbox", "the service's port is not known; start the service again")
-        for path in bounds.protected:
-            # A placeholder there would be in the way of a merge or of a new submodule.
-            if path.name in (SCRATCH_NAME, "modules") and (path.parent / "objects").is_dir():
-                with contextlib.suppress(OSError):
-                    path.mkdir(exist_ok=True)
-                    if path.name == SCRATCH_NAME:
-                        (path / "sandboxed").touch()  # So that no job removes the folder.
-        return cls(bounds, port, litter.ignoring_variables(bounds, os.environ | launch.variables))
+        _prepare_repository(bounds, RunFolder(bounds.attachments.parent))
+        variables = litter.ignoring_variables(bounds, os.environ | launch.variables)
+        # The CLI falls back on the second if the first is long.
+        temporary = dict.fromkeys(("CLAUDE_CODE_TMPDIR", "TMPDIR"), str(_own_temporary_folder(bounds)))
+        return cls(bounds, port, variables | temporary)
+
+
+def _prepare_repository(bounds: Bounds, first_run: RunFolder) -> None:
+    if not os.path.lexists(bounds.folders[0] / ".git"):
+        first_run.sandboxed_without_git.touch(0o600)
+    for path in bounds.protected:
+        # A placeholder there would be in the way of a merge or of a new submodule.
+        if path.name in (SCRATCH_NAME, "modules") and (path.parent / "objects").is_dir():
+            with contextlib.suppress(OSError):
+                path.mkdir(exist_ok=True)
+                if path.name == SCRATCH_NAME:
+                    (path / "sandboxed").touch()  # So that no job removes the folder.
+
+
+def _own_temporary_folder(bounds: Bounds) -> Path:
+    """Commands can write in the CLI's, and the usual one also holds the scripts of other sessions."""
+    folder = bounds.temporary
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid():
+        raise Refusal("no_sandbox", f"{folder} is not a folder of yours; remove it")
+    return folder

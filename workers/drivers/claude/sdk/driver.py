@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import functools
 import logging
 import math
 from collections.abc import Awaitable, Iterator
@@ -134,8 +135,11 @@ class SdkDriver(ClaudeDriver):
         return await verdict_on_form(msgspec.convert(question, Elicitation), self.host)
 
     async def _before_tool(self, input: HookInput, *_: object) -> HookJSONOutput:
-        await self.host.before_tool(str(input.get("prompt_id") or ""))
-        return await self._sandbox.before_tool(input) if self._sandbox else {}
+        prepare = functools.partial(self.host.before_tool, str(input.get("prompt_id") or ""))
+        if self._sandbox:
+            return await self._sandbox.before_tool(input, prepare)
+        await prepare()
+        return {}
 
     async def _at_stop(self, input: HookInput, *_: object) -> HookJSONOutput:
         """The Stop hook is the only place where the CLI lists its timers."""

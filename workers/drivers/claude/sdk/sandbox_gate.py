@@ -1,7 +1,7 @@
 """Stands before each tool of a sandboxed run, where no mode or rule can go around it."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -33,7 +33,16 @@ class SandboxGate:
         # The calls of commands for which the sandbox was found whole.
         self._confined: deque[str] = deque(maxlen=_CALLS_KEPT)
 
-    async def before_tool(self, hook: Mapping[str, Any]) -> HookJSONOutput:
+    async def before_tool(
+        self, hook: Mapping[str, Any], prepare: Callable[[], Awaitable[None]]
+    ) -> HookJSONOutput:
+        try:
+            await prepare()
+            return await self._decide(hook)
+        except Exception as error:  # noqa: BLE001 (after a hook that fails, the CLI runs the tool)
+            return _decision("deny", str(error) or "The sandbox could not be checked.")
+
+    async def _decide(self, hook: Mapping[str, Any]) -> HookJSONOutput:
         tool, input = hook["tool_name"], hook["tool_input"]
         self._cwd = Path(hook.get("cwd") or self._cwd)
         self._agents |= {agent.id for agent in self._state.agents}
@@ -43,11 +52,8 @@ class SandboxGate:
         if verdict:
             return _decision("ask", "")
         if calls.is_command(tool, input):
-            try:
-                with trio.fail_after(_CHECK_SECONDS):
-                    await self._check_whole()
-            except (Refusal, trio.TooSlowError) as error:
-                return _decision("deny", str(error) or "The sandbox could not be checked.")
+            with trio.fail_after(_CHECK_SECONDS):
+                await self._check_whole()
             if hook.get("permission_mode") != "plan":
                 self._confined.append(hook["tool_use_id"])
         return {}
