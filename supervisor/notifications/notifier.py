@@ -61,10 +61,10 @@ def _notification(occasion: Occasion, run: Run, text: str, request: str | None =
     return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text)
 
 
-def _limit_notification(run: Run) -> Notification | None:
-    """Of the tries after a usage limit, only the last is news."""
+def _limit_notification(run: Run, progress: Progress) -> Notification | None:
+    """A turn that the cap stops as it begins is no news. Of the tries after a limit, only the last is."""
     if run.outcome == "over_budget":
-        return _notification("over_budget", run, run.title)
+        return None if run.spent == progress.spent_at_cap else _notification("over_budget", run, run.title)
     if run.limit_tries and run.continues_at:
         return None
     return _notification("gave_up" if run.limit_tries >= LIMIT_TRIES else "limited", run, run.title)
@@ -121,6 +121,11 @@ class Notifier:
         # A power cut is no news of a run that was at rest.
         if run.ending and run.state == "failed" and (not run.asleep or run.outcome == "interrupted"):
             progress.end = _notification("failed", run, run.ending.cause)
+        elif run.outcome in ("limited", "over_budget"):
+            # It is news even if the run falls asleep at once.
+            if progress.has_worked:
+                progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
+                progress.end = _limit_notification(run, progress)
         elif run.state != "ready" or run.stopping:
             progress.has_worked |= run.state == "working"
             progress.end = None
@@ -128,8 +133,6 @@ class Notifier:
             progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
             if run.setup and run.setup.status in ("failed", "not_agreed"):
                 progress.end = _notification("failed", run, run.title)
-            elif run.outcome in ("limited", "over_budget"):
-                progress.end = _limit_notification(run)
             elif outcome and outcome.result != "interrupted":
                 progress.end = _notification(
                     "finished" if outcome.result == "done" else "failed", run, run.title
@@ -176,6 +179,8 @@ class Notifier:
                 self._tell_request(progress, summary, summary.run.asking[0], "reminder")
         if progress.end and followed.end_due_at <= now:
             self._send(progress.end)
+            if summary and progress.end.occasion == "over_budget":
+                progress.spent_at_cap = summary.run.spent
             progress.end = None
 
     def _tell_request(

@@ -25,6 +25,8 @@ class Progress(msgspec.Struct):
     end: Notification | None = None
     # It has been told that this run's request keeps another run from a place.
     is_known_to_block: bool = False
+    # What it had spent when its cap was last notified.
+    spent_at_cap: float = 0
 
 
 class _Stored(Versioned):

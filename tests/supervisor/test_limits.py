@@ -39,8 +39,10 @@ def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_wh
     assert told(instance, 1) == ["over_budget"]
 
     assert "The message is held" in instance.attempt("send", run, "first").stderr
-    for command in (["queue", run, "resume"], ["continue", run], ["wait", run], ["move", run]):
-        assert "spending cap" in instance.refused(*command)
+    assert "spending cap" in instance.refused("wait", run)
+    for command in ("resume_queue", "continue", "move"):
+        with pytest.raises(RefusedError, match="spending cap"):
+            tab.call(command, run=run)
     instance.power_cut()
     tab = instance.start().tab()
     assert "The message is held" in instance.refused("send", run, "second", "--wait")
@@ -69,7 +71,7 @@ def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_wh
     assert (now["budget"], now["request_timeout"], now["continue_after_limit"]) == (60, "never", True)
     assert spent < now["spent"] < spent + 0.3
 
-    instance.run("set", run, "--budget", "1")
+    tab.call("set_limits", run=run, budget=1)
     tab.row(run, outcome="over_budget")
     instance.run("set", run, "--budget", "none", "--request-timeout", "default", "--no-continue-after-limit")
     tab.row(run, outcome="done", budget=None, request_timeout=None, continue_after_limit=False)
@@ -77,7 +79,7 @@ def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_wh
 
 def test_neither_a_subagent_nor_a_stop_hook_spends_past_the_cap(instance):
     instance.settings(ALLOW_BASH | {"hooks": hook("Stop", "test ! -e loop || { echo Again >&2; exit 2; }")})
-    tab = instance.start().tab()
+    tab = instance.start(*NOTIFYING).tab()
     run = tab.open(instance.project, budget=1)
     tab.send(
         run,
@@ -89,6 +91,7 @@ def test_neither_a_subagent_nor_a_stop_hook_spends_past_the_cap(instance):
     # Its timer would keep it awake for nothing.
     assert tab.row(run, outcome="over_budget", asleep=True, cut_at_cap=True)["spent"] > 2
     assert [each.name for each in instance.project.glob("?")] == ["a"]
+    assert told(instance, 1) == ["over_budget"]
 
     (instance.project / "loop").touch()
     instance.model.author = lambda _: Step(text="Done.", sleep=0.5, usage={"output_tokens": 100_000})

@@ -105,6 +105,15 @@ async def test_reminders_back_off_and_a_restart_neither_doubles_nor_delays_one(a
     assert told == [("waiting", 0), *(("reminder", minute) for minute in (10, 70, 310, 1030, 1750))]
 
 
+async def test_a_cap_is_told_once_for_what_was_spent_even_if_the_run_falls_asleep(autojump_clock, supervise):
+    def at_cap(seq, spent, **fields):
+        return summary(seq, "ready", "interrupted", outcome="over_budget", spent=spent, **fields)
+
+    assert await supervise(sees=[WORKING, at_cap(2, 1, stopping=True)]) == ["over_budget"]
+    assert await supervise(sees=[summary(3, "working"), at_cap(4, 1)]) == []
+    assert await supervise(sees=[summary(5, "working"), at_cap(6, 2)]) == ["over_budget"]
+
+
 async def test_the_failure_of_a_run_that_is_not_adopted_is_still_told_once(autojump_clock, supervise):
     await supervise(sees=[WORKING, summary(2, "failed", ending=Ending("cli_died", 0))], is_looked_at=True)
     assert [await supervise(), await supervise()] == [["failed"], []]

@@ -17,7 +17,7 @@ const TIMEOUTS = [300, 3600, 8 * 3600];
 interface Props {
   limits: Limits;
   /** Of a run that is open. */
-  spent?: number;
+  spending?: Pick<Run, "spent" | "unpriced">;
   can(capability: Run["capabilities"][number]): boolean;
   /** Gets only those that were changed. */
   save(limits: Limits): Promise<unknown>;
@@ -29,7 +29,7 @@ export function RunLimitsDialog({ run, onClose }: { run: Run; onClose(): void })
   return (
     <LimitsDialog
       limits={run}
-      spent={run.spent}
+      spending={run}
       can={(capability) => can(run, capability)}
       save={(limits) => call({ type: "set_limits", run: run.run, ...limits })}
       onClose={onClose}
@@ -37,7 +37,7 @@ export function RunLimitsDialog({ run, onClose }: { run: Run; onClose(): void })
   );
 }
 
-export function LimitsDialog({ limits, spent, can, save, onClose }: Props): JSX.Element {
+export function LimitsDialog({ limits, spending, can, save, onClose }: Props): JSX.Element {
   const [words, id, action] = [t.limitChoices, useId(), useAction()];
   const settings = useLookup({ type: "read_settings" }).value;
   const [changes, setChanges] = useState<Limits>({});
@@ -62,7 +62,13 @@ export function LimitsDialog({ limits, spent, can, save, onClose }: Props): JSX.
     if (await action.attempt(() => save(changes), t.limits.title)) onClose();
   }
 
-  const budgetHint = `${spent ? words.spent(spent) : ""} ${words.budgetHint}`;
+  const budgetHint = [
+    spending?.spent && words.spent(spending.spent),
+    spending?.unpriced?.length && t.holdups.guessed(spending.unpriced.join(", ")),
+    words.budgetHint,
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <Dialog
       title={t.limits.title}
