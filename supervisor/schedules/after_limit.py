@@ -61,8 +61,8 @@ class AfterLimit:
         run = found and found.run
         wanted = new_run_id(_key_of(run)) if run and run.continues_at else None
         for schedule in self._scheduler.waiting_for(work, "limit"):
-            # One that could not be delivered stays, to say why, for as long as the run does not go on.
-            explains = schedule.problem and run and run.outcome == "limited" and not wanted
+            # One that could not be delivered says why, and can be resumed, until the run goes on otherwise.
+            explains = schedule.firings and run and run.outcome == "limited" and not wanted
             if schedule.id != wanted and not explains:
                 with contextlib.suppress(Refusal):
                     await self._scheduler.remove(schedule.id, unsent=True)

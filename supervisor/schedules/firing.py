@@ -59,11 +59,8 @@ class Dispatcher:
             schedule = entry.schedule
             if (at := schedule.next) is None or at > now:
                 return
-            if (
-                schedule.kind == "limit"
-                and (run := self._client.run(schedule.run or ""))
-                and not run.continues_at
-            ):
+            is_first_try = schedule.kind == "limit" and not schedule.firings
+            if is_first_try and (run := self._client.run(schedule.run or "")) and not run.continues_at:
                 await self._table.remove(id)  # It was called off a moment ago, or just before a crash.
                 return
             if schedule.cron and entries.cap_reached(schedule):

@@ -5,7 +5,8 @@ from typing import get_args
 
 import pytest
 
-from etabli.protocol.drivers import MOVES_TO, Capability
+from etabli.ops.scripted.environment import as_subscriber
+from etabli.protocol.drivers import CAPABILITIES, MOVES_TO, Capability
 from tests.support import mcp
 from tests.support.scripts import ALLOW_BASH, bash, gate, script, write
 from tests.support.tab import RefusedError
@@ -174,3 +175,25 @@ def test_controls(service, tab, open_run):
     assert servers() - before
     assert refusal_code(tab, "reconnect_server", run=run, server="nobody") == "cli_refused"
     assert tab.call("list_rules", run=run) == [{"rule": "mcp__deployer__ask", "source": "user"}]
+
+
+def test_budget(tab, run, capabilities):
+    if "budget" not in capabilities:
+        assert refusal_code(tab, "set_limits", run=run, budget=1) == "bad_choice"
+        return
+    tab.call("set_limits", run=run, budget=0.001)
+    state = tab.turn(run, "hello")
+    assert (state["run"]["outcome"], state["run"]["spent"]) == (
+        "over_budget",
+        pytest.approx(state["cost"], abs=1e-4),
+    )
+
+
+def test_limit_resets(tab, open_run, driver):
+    if "limit_resets" not in CAPABILITIES[driver]:
+        with pytest.raises(RefusedError, match="cannot go on by itself"):
+            open_run(tab, continue_after_limit=True)
+        return
+    run = open_run(tab, continue_after_limit=True, variables={"ANTHROPIC_API_KEY": ""} | as_subscriber({}))
+    shown = tab.turn(run, script({"limit": 3600}))["run"]
+    assert shown["continues_at"] > shown["resets_at"] > shown["active_at"]

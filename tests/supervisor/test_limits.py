@@ -184,6 +184,21 @@ def test_after_a_limit_a_run_goes_on_once_whatever_died_meanwhile_unless_it_is_c
     assert (prompts[-2:], prompts.count(AFTER_LIMIT_TEXT)) == ([AFTER_LIMIT_TEXT, "held"], 1)
 
 
+def test_a_try_that_is_refused_says_why_and_can_be_resumed(instance):
+    instance.env = as_subscriber(instance.env)
+    tab = instance.start("--continue-after-limit").tab()
+    run = tab.open(instance.project)
+    tab.turn(run, script({"limit": 3600}))
+    (schedule,) = until(lambda: waiting_schedules(tab))
+    away = instance.project.rename(instance.home / "away")
+    assert tab.call("fire_schedule", schedule=schedule["id"])["problem"]["code"] == "folder_missing"
+    tab.row(run, outcome="limited", continues_at=None)
+    away.rename(instance.project)
+    tab.call("resume_schedule", schedule=schedule["id"])
+    tab.call("fire_schedule", schedule=schedule["id"])
+    tab.row(run, outcome="done", limit_tries=1)
+
+
 def test_a_run_gives_up_after_five_tries_and_says_so(instance):
     instance.env = as_subscriber(instance.env)
     instance.model.author = lambda _: Step(limit=-5)
