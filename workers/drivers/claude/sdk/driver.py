@@ -1,8 +1,8 @@
 """Runs Claude Code through the SDK. The CLI starts only when something needs it."""
 
 import contextlib
-import itertools
 import functools
+import itertools
 import logging
 import math
 from collections.abc import Awaitable, Iterator

@@ -39,7 +39,7 @@ class SandboxGate:
         try:
             await prepare()
             return await self._decide(hook)
-        except Exception as error:  # noqa: BLE001 (after a hook that fails, the CLI runs the tool)
+        except Exception as error:
             return _decision("deny", str(error) or "The sandbox could not be checked.")
 
     async def _decide(self, hook: Mapping[str, Any]) -> HookJSONOutput:
