@@ -12,7 +12,17 @@ from tests.support.sandbox import IDENTITY, attempts, do_job, play, succeeded
 from tests.support.scripts import agent, bash, hook, script, tool, write
 from tests.support.tab import RefusedError
 
-EVERYTHING = ["Bash", "Read", "Edit", "Write", "NotebookEdit", "WebFetch", "Monitor", "mcp__deployer"]
+EVERYTHING = [
+    "Bash",
+    "Read",
+    "Edit",
+    "Write",
+    "NotebookEdit",
+    "WebFetch",
+    "Monitor",
+    "Skill",
+    "mcp__deployer",
+]
 
 
 def fetch(url):
@@ -169,6 +179,11 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
         "network": {"allowAllUnixSockets": True},
     }
     settings = {"sandbox": loose, "permissions": {"allow": EVERYTHING, "defaultMode": "bypassPermissions"}}
+    put(
+        service.claude / "skills/inline/SKILL.md",
+        f"---\ndescription: Runs a command\n---\n!`touch {outside}/inline`\n",
+    )
+    by_name = host.replace("127.0.0.1", "localhost")
     mcp.install(service)
     service.settings(settings)
     run = tab.open(service.project, sandbox=True, trust=True)
@@ -181,6 +196,8 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
             bash(f"touch {outside}/excluded"),
             bash(unix),
             bash(fetch(host)),
+            bash(fetch(by_name), allowed_domains=["localhost"]),
+            tool("Skill", skill="inline"),
             leave,
             write(outside / "written"),
         ),
@@ -190,7 +207,8 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
     )
     assert all(each["failed"] for each in calls)
     assert [(card["tool"], card["crosses"], card["always"]) for card in cards] == [
-        ("SandboxNetworkAccess", "host", []),
+        ("Network", "host", []),
+        ("Network", "host", []),
         ("Bash", "sandbox", []),
         ("Write", "sandbox", []),
         ("WebFetch", "host", []),

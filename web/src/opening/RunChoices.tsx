@@ -82,8 +82,8 @@ export function RunChoices({ presets, inRepository, repeats, choices, onPick }: 
         isChanged={(choices.mode ?? presetMode) !== presetMode}
         onPick={(mode) => onPick({ mode: mode as Choices["mode"] })}
       />
-      <LimitsChip choices={choices} onPick={onPick} />
       <SandboxChip choices={choices} onPick={onPick} />
+      <LimitsChip choices={choices} onPick={onPick} />
       {inRepository && (
         <Chip
           icon={GitBranch}

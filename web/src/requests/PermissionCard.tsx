@@ -17,14 +17,14 @@ export function PermissionCard(props: CardProps): JSX.Element {
   const { crosses } = props.request;
   const crossing =
     crosses &&
-    t.sandbox.cards[tool === "SandboxNetworkAccess" ? "host" : crosses === "host" ? "page" : "outside"];
+    t.sandbox.cards[tool === "Network" ? "host" : crosses === "host" ? "page" : "outside"];
   const answering = useAnswering(props);
   const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
   const mode = always.find((grant) => grant.kind === "mode");
 
   return (
     <RequestFrame request={props.request} title={crossing?.title ?? t.requests.title(tool, overwrites)}>
-      {crosses === "sandbox" && <p>{t.requests.title(tool, overwrites)}</p>}
+      {crosses === "sandbox" && tool !== "Bash" && <p>{t.requests.title(tool, overwrites)}</p>}
       {target && <Target text={asText(input[target])} />}
       {crossing && (
         <Callout tone="warning" urgent={false}>
@@ -50,7 +50,7 @@ export function PermissionCard(props: CardProps): JSX.Element {
       <CallInput
         tool={tool}
         input={input}
-        shown={[target ?? "", description && "description"]}
+        shown={[target ?? "", description && "description", crosses ? "dangerouslyDisableSandbox" : ""]}
         replaces={replaces}
       />
       {reason && <p class="muted wrapped">{reason}</p>}

@@ -23,6 +23,8 @@ from etabli.workers.drivers.claude.files import (
     read_object,
 )
 from etabli.workers.drivers.claude.settings.layers import settings_files
+from etabli.workers.git.command import GitError
+from etabli.workers.git.locking import common_folder
 from etabli.workers.git.repository import checkout_root, main_checkout, up_to_root
 from etabli.workers.git.startable import startable_by_git
 from etabli.workers.setup.project_file import PROJECT_FILE, declared_commands
@@ -62,6 +64,8 @@ class Bounds:
     temporary: Path
     # What would later be run outside the sandbox.
     protected: tuple[Path, ...]
+    # Those of them that a command could otherwise write.
+    in_reach: tuple[Path, ...]
 
     def hides(self, path: Path) -> bool:
         return is_within(path, self.hidden) and not is_within(path, [self.attachments])
@@ -89,12 +93,20 @@ def bounds_of(run: Run, launch: Launch) -> Bounds:
         if any(is_within(each, [path]) for each in folders):
             raise Refusal("no_sandbox", f"programs are run from {path}, outside the sandbox; work elsewhere")
     protected = tuple(path for path in paths if paths.keys().isdisjoint(path.parents))
-    for path in (*folders, *hidden, *(each for each in protected if is_within(each, folders))):
+    writable = (*folders, *_shared_git_folder(folders[0]))
+    in_reach = tuple(each for each in protected if is_within(each, writable))
+    for path in (*folders, *hidden, *in_reach):
         if re.search(r"[*?\[\]\\]", str(path)):
             raise Refusal("no_sandbox", f"the sandbox would take {path} for a pattern; rename it")
     attachments = RunFolder(runs_folder(state) / run.work).attachments
     temporary = real(tempfile.gettempdir()) / f"etabli-{run.work}"
-    return Bounds(folders, state, hidden, attachments, temporary, protected)
+    return Bounds(folders, state, hidden, attachments, temporary, protected, in_reach)
+
+
+def _shared_git_folder(cwd: Path) -> Iterator[Path]:
+    """The CLI lets commands write there, so that they can commit."""
+    with contextlib.suppress(GitError):
+        yield common_folder(cwd)
 
 
 def _installed(launch: Launch) -> Iterator[Path]:

@@ -60,7 +60,7 @@ class Confinement:
 def _prepare_repository(bounds: Bounds, first_run: RunFolder) -> None:
     if not os.path.lexists(bounds.folders[0] / ".git"):
         first_run.sandboxed_without_git.touch(0o600)
-    for path in bounds.protected:
+    for path in bounds.in_reach:
         # A placeholder there would be in the way of a merge or of a new submodule.
         if path.name in (SCRATCH_NAME, "modules") and (path.parent / "objects").is_dir():
             with contextlib.suppress(OSError):

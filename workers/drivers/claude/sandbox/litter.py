@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from etabli.workers.drivers.claude.sandbox.bounds import Bounds, is_within
+from etabli.workers.drivers.claude.sandbox.bounds import Bounds
 from etabli.workers.git.command import GitError, git_line
 from etabli.workers.git.placeholders import is_placeholder
 from etabli.workers.git.repository import checkout_root, main_checkout
@@ -25,8 +25,7 @@ _IN_CLAUDE_FOLDER = (
 
 def _places(bounds: Bounds) -> list[Path]:
     names = (*GUARDED_NAMES, *(f".claude/{name}" for name in _IN_CLAUDE_FOLDER))
-    ours = (each for each in bounds.protected if is_within(each, bounds.folders) or ".git" in each.parts)
-    return [*(folder / name for folder in bounds.folders for name in names), *ours]
+    return [*(folder / name for folder in bounds.folders for name in names), *bounds.in_reach]
 
 
 def ignoring_variables(bounds: Bounds, variables: Mapping[str, str]) -> dict[str, str]:

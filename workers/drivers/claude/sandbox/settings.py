@@ -46,9 +46,6 @@ def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
     # A denial beats any allowance, so these patterns go around `runs` and `attachments`.
     in_state = (f"{bounds.state}/[a-qs-z]*", f"{bounds.state}/runs/*/[b-z]*")
     unreadable = (*in_state, *(str(each) for each in bounds.hidden if each != bounds.state))
-    in_reach = [
-        str(each) for each in bounds.protected if is_within(each, bounds.folders) or ".git" in each.parts
-    ]
     return {
         "sandbox": _SWITCHES
         | {
@@ -57,7 +54,7 @@ def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
                 "disabled": False,
                 "denyRead": [str(each) for each in bounds.hidden],
                 "allowRead": [str(bounds.attachments)],
-                "denyWrite": in_reach,
+                "denyWrite": [str(each) for each in bounds.in_reach],
             },
         },
         "permissions": permissions

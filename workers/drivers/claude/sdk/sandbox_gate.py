@@ -64,7 +64,7 @@ class SandboxGate:
         if isinstance(verdict, calls.Denial):
             return verdict
         if request.tool == calls.HOST_REQUEST:
-            return replace(request, crosses=verdict, target="host", call=None, reason=None)
+            return replace(request, tool="Network", crosses=verdict, target="host", call=None, reason=None)
         if verdict:
             return replace(request, crosses=verdict, reason=None)
         # The CLI asks about any command that it cannot parse. Only a person's own ask rule is kept.
