@@ -197,3 +197,12 @@ def test_limit_resets(tab, open_run, driver):
     run = open_run(tab, continue_after_limit=True, variables={"ANTHROPIC_API_KEY": ""} | as_subscriber({}))
     shown = tab.turn(run, script({"limit": 3600}))["run"]
     assert shown["continues_at"] > shown["resets_at"] > shown["active_at"]
+
+
+def test_sandbox(service, tab, open_run, driver):
+    if "sandbox" not in CAPABILITIES[driver]:
+        with pytest.raises(RefusedError, match="cannot be sandboxed"):
+            open_run(tab, sandbox=True)
+        return
+    tab.turn(open_run(tab, sandbox=True), script(bash("touch inside ../outside")))
+    assert ((service.project / "inside").exists(), (service.home / "outside").exists()) == (True, False)

@@ -47,8 +47,10 @@ def test_a_run_works_in_its_worktree_without_asking_and_leaves_no_litter(service
     changed = ["a", "begun", "dot-git", "helped"]
     assert sorted(each["path"] for each in tab.call("list_changes", run=run)["files"]) == changed
     # Another run in the same folder must not take the placeholders that protect this one.
-    tab.call("stop", run=tab.open(folder, sandbox=True))
-    assert (folder / ".bashrc").exists()
+    beside = tab.open(folder, sandbox=True)
+    play(tab, beside, bash("true"))
+    tab.call("stop", run=beside)
+    assert all((folder / name).exists() for name in (".bashrc", ".etabli.toml", ".claude/settings.json"))
     do_job(tab, run, "commit", message="Rest")
     assert git(service, "ls-files", cwd=folder).split() == [*changed, "readme"]
     do_job(tab, run, "merge_branch")

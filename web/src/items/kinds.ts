@@ -76,6 +76,7 @@ const KINDS: Record<string, Partial<Kind>> = {
   Grep: { Icon: Search, Body: SearchBody, chore: "search" },
   Glob: { Icon: Search, Body: SearchBody, chore: "search" },
   WebFetch: { Icon: Globe, Body: WebBody, chore: "fetch" },
+  Network: { Icon: Globe },
   WebSearch: { Icon: Globe, Body: WebBody, chore: "search" },
   Agent: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },
   Task: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },

@@ -16,8 +16,7 @@ export function PermissionCard(props: CardProps): JSX.Element {
   const { tool, input, target, always, reason, overwrites, replaces, renewed, leads_to } = props.request;
   const { crosses } = props.request;
   const crossing =
-    crosses &&
-    t.sandbox.cards[tool === "Network" ? "host" : crosses === "host" ? "page" : "outside"];
+    crosses && t.sandbox.cards[tool === "Network" ? "host" : crosses === "host" ? "page" : "outside"];
   const answering = useAnswering(props);
   const description = tool === "Bash" && typeof input.description === "string" ? input.description : "";
   const mode = always.find((grant) => grant.kind === "mode");

@@ -110,7 +110,9 @@ class SdkDriver(ClaudeDriver):
             if self._sandbox:
                 match self._sandbox.settle(request, self._rules.asked.get(str(context.tool_use_id), {})):
                     case None:
-                        return PermissionResultAllow()
+                        # Allowing the command must not allow the hosts that it lists.
+                        bare = {key: value for key, value in input.items() if key != "allowed_domains"}
+                        return PermissionResultAllow(updated_input=bare)
                     case Denial(reason=why):
                         return PermissionResultDeny(message=why)
                     case Request() as request:
