@@ -81,6 +81,12 @@ export function navigate(address: string, { replace = false } = {}): void {
   }
 }
 
+/** Leaves a screen that Back should not return to, such as a form that has been sent. */
+export function leaveFor(address: string): void {
+  history.replaceState(null, "", address);
+  arrive();
+}
+
 type LinkProps = { href: string } & Pick<
   ComponentProps<"a">,
   "children" | "class" | "title" | "aria-label" | "aria-current" | "tabIndex"

@@ -8,19 +8,20 @@ import { t } from "../wording";
 
 /** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
 export function InboxLink({ caption }: { caption?: string }): JSX.Element {
-  const { listing } = useService();
+  const { listing, schedules } = useService();
   const here = route.value;
   const others = (listing.runs.value ?? []).filter(
     (run) => needsPerson(run) && !(here.screen === "session" && here.run === run.run),
   );
+  const needing = others.length + schedules.stuck.value.length;
   return (
     <IconLink
       tone={others.some((run) => run.asking[0]) ? "back warning" : "back"}
       icon={ChevronLeft}
       caption={caption}
       href={placeAddress("home")}
-      label={others.length ? `${t.bar.home}, ${t.inbox.needing(others.length)}` : t.bar.home}
-      count={others.length}
+      label={needing ? `${t.bar.home}, ${t.inbox.needing(needing)}` : t.bar.home}
+      count={needing}
     />
   );
 }

@@ -1,7 +1,7 @@
 import { Pause, Pencil, Play, Trash2, Zap } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { Link, navigate, placeAddress, runAddress } from "../browser/routing";
+import { Link, leaveFor, placeAddress, runAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button, ButtonLink } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
@@ -104,7 +104,7 @@ function Removal({ id }: { id: string }): JSX.Element {
     details: <p>{t.schedule.removeWhat}</p>,
     async work(): Promise<void> {
       await call({ type: "remove_schedule", schedule: id });
-      navigate(placeAddress("schedules"), { replace: true });
+      leaveFor(placeAddress("schedules"));
     },
   };
   return (

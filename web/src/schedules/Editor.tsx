@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { navigate, placeAddress } from "../browser/routing";
+import { leaveFor, placeAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button } from "../design/buttons";
 import { Heading, Section } from "../history/parts";
@@ -92,7 +92,7 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
 
   function leave(address: string): void {
     discard();
-    navigate(address, { replace: true });
+    leaveFor(address);
   }
 
   return (

@@ -12,11 +12,12 @@ import { holderOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { AgentTimers, useAgentTimers } from "./AgentTimers";
 import { addAddress } from "./addresses";
-import { nameOf } from "./parts";
 import { Rows, targetOf } from "./Rows";
 
 // Fewer are taken in at a glance.
 const FILTERED_FROM = 8;
+// Each key goes through every schedule, and a prompt can run to pages.
+const SEARCHED_CHARS = 500;
 
 function groupOf(schedule: Schedule): "stuck" | "repeating" | "later" | "sent" {
   if (schedule.paused && schedule.problem) return "stuck";
@@ -31,7 +32,8 @@ export function Overview({ schedules }: { schedules: Schedule[] }): JSX.Element 
   const allTimers = useAgentTimers();
   const timers = allTimers?.filter(({ timer }) => holds(timer.prompt)) ?? [];
   const found = schedules.filter(
-    (each) => !filter || holds(`${nameOf(each)} ${targetOf(each, listing.runs.peek())}`),
+    (each) =>
+      !filter || holds(`${each.text.slice(0, SEARCHED_CHARS)} ${targetOf(each, listing.runs.peek())}`),
   );
   const inGroup = (group: string): Schedule[] => found.filter((each) => groupOf(each) === group).reverse();
   const groups = {

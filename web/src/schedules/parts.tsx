@@ -11,8 +11,8 @@ import type { Failure } from "../service/Failure";
 import { t } from "../wording/schedules";
 import { capitalised, momentInWords } from "./times";
 
-// More than any first line that fits a heading.
-const NAME_CHARS = 120;
+// As much as one line of a heading holds.
+const NAME_CHARS = 72;
 
 export function Moment({ at }: { at: number }): JSX.Element {
   const { now } = useService().clock;
@@ -28,7 +28,12 @@ export function nameOf({ kind, text, images, problem }: Schedule): string {
   const { words, files } = splitAttached(text);
   const line = [...(words.match(/\S.*/)?.[0] ?? "").slice(0, 2 * NAME_CHARS + 1)];
   if (line.length === 0) return files[0]?.name ?? t.thread.images(images);
-  return line.slice(0, NAME_CHARS).join("") + (line.length > NAME_CHARS ? "…" : "");
+  return line.length > NAME_CHARS
+    ? `${line
+        .slice(0, NAME_CHARS)
+        .join("")
+        .replace(/\s+\S*$/, "")}…`
+    : line.join("");
 }
 
 /** The run that it sends to, or the one that has taken that run's place. */
