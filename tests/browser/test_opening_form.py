@@ -53,7 +53,7 @@ def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_rep
     assert "oak=ash" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
     page.goto(service.url)
-    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "New worktree"]
+    remembered = ["Claude Code", "Sonnet", "Low effort", "Edits", "No sandbox", "New worktree"]
     expect(faces(page)).to_have_text([*remembered, "From main"])
     expect(prompt(page)).to_be_focused()
     expect(prompt(page)).to_have_value("")
@@ -174,10 +174,10 @@ def test_the_chips_are_preset_from_the_settings_say_from_where_and_decide_the_ru
     service.settings({"model": "sonnet", "permissions": {"defaultMode": "bypassPermissions"}})
     service.settings({"permissions": {"defaultMode": "plan"}}, service.project)
     page = visit()
-    expect(faces(page)).to_have_text(["Claude Code", "Settings: sonnet", "Effort", "Ask"])
+    expect(faces(page)).to_have_text(["Claude Code", "Settings: sonnet", "Effort", "Ask", "No sandbox"])
     expect(page.get_by_text("In place of bypassPermissions, from your user settings")).to_be_visible()
     page.get_by_role("textbox", name="Folder").fill("~/project")
-    expect(faces(page)).to_have_text(["Claude Code", "Settings: sonnet", "Effort", "Plan"])
+    expect(faces(page)).to_have_text(["Claude Code", "Settings: sonnet", "Effort", "Plan", "No sandbox"])
     expect(page.get_by_text("From this project's settings")).to_be_visible()
     expect(page.locator(".choices :is(select, option, button):not([title])")).to_have_count(0)
     pick(page, Model="Haiku", Mode="Edits")
