@@ -124,4 +124,6 @@ def test_the_choice_follows_the_session_and_is_refused_where_it_cannot_hold(inst
     assert remedy in service.refused("open", project, "--sandbox")
     with pytest.raises(RefusedError, match=remedy):
         tab.send(rewound["run"], script(bash("touch ran")))
-    assert remedy in check_sandbox(service.env).remedy
+    finding = check_sandbox(service.env)
+    assert remedy in finding.fact
+    assert finding.remedy is None, "`doctor` must still pass on a machine that was set up for the release"

@@ -25,12 +25,11 @@ _GET_SETTINGS = {"type": "control_request", "request_id": "doctor", "request": {
 
 
 def check_sandbox(variables: Mapping[str, str]) -> Finding:
+    """Never a fault, since a machine that sandboxes no run needs none of it."""
     try:
         check_available(variables)
     except Refusal as refusal:
-        return Finding(
-            "Sandbox", "No run can be sandboxed. Others are not affected.", f"{refusal.problem.subject}."
-        )
+        return Finding("Sandbox", f"Optional, and not available here: {refusal.problem.subject}.")
     return Finding("Sandbox", "Runs can be sandboxed.")
 
 
