@@ -247,3 +247,13 @@ def test_leaving_is_a_card_whatever_the_rules_and_no_setting_opens_the_sandbox(s
     tab.call("sleep", run=run)
     with pytest.raises(RefusedError, match="would open the sandbox with no card"):
         tab.call("wake", run=run)
+
+
+def test_a_rule_for_fetching_pages_opens_no_host_to_commands(service, tab, host):
+    rules = ["WebFetch(domain:127.0.0.1)", "WebFetch(domain:*.shop.invalid)", "WebFetch(domain:wiki)"]
+    service.settings({"permissions": {"allow": rules}}, service.project)
+    run = tab.open(service.project, sandbox=True, trust=True)
+    (inside, fetched), cards = play(tab, run, bash("touch inside"), bash(fetch(host)))
+    assert not inside["failed"]
+    assert "host is on the deny list" in fetched["result"]
+    assert cards == []

@@ -38,6 +38,8 @@ _START_UP_FILES = (".profile", ".bashrc", ".bash_profile", ".zshenv", ".zshrc", 
 _COMMAND_KEYS = ("hooks", "mcpServers", "statusLine", "apiKeyHelper", "awsAuthRefresh", "otelHeadersHelper")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 _WORD = re.compile(r"[^\s;&|<>()=`]+")
+# Plain names only: an entry that the CLI rejects could cost the sandbox all its settings.
+_HOST_RULE = re.compile(r"WebFetch\(domain:((?:\*\.[a-z0-9-]+\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*)\)")
 _PROJECT_VARIABLE = re.compile(r"\$\{?(CLAUDE_PROJECT_DIR|PWD)\}?")
 
 
@@ -66,6 +68,8 @@ class Bounds:
     protected: tuple[Path, ...]
     # Those of them that a command could otherwise write.
     in_reach: tuple[Path, ...]
+    # Those that a rule lets WebFetch reach. The CLI would let commands reach them too, with no card.
+    closed_hosts: tuple[str, ...]
 
     def hides(self, path: Path) -> bool:
         return is_within(path, self.hidden) and not is_within(path, [self.attachments])
@@ -100,7 +104,20 @@ def bounds_of(run: Run, launch: Launch) -> Bounds:
             raise Refusal("no_sandbox", f"the sandbox would take {path} for a pattern; rename it")
     attachments = RunFolder(runs_folder(state) / run.work).attachments
     temporary = real(tempfile.gettempdir()) / f"etabli-{run.work}"
-    return Bounds(folders, state, hidden, attachments, temporary, protected, in_reach)
+    return Bounds(
+        folders, state, hidden, attachments, temporary, protected, in_reach, _hosts_of_rules(folders[0])
+    )
+
+
+def host_of(rule: object) -> str | None:
+    found = _HOST_RULE.fullmatch(str(rule))
+    return found[1] if found else None
+
+
+def _hosts_of_rules(cwd: Path) -> tuple[str, ...]:
+    lists = (member(read_object(file), "permissions", "allow") for file in settings_files(cwd))
+    rules = (rule for each in lists if isinstance(each, list) for rule in each)
+    return tuple(dict.fromkeys(filter(None, map(host_of, rules))))
 
 
 def _shared_git_folder(cwd: Path) -> Iterator[Path]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import member
-from etabli.workers.drivers.claude.sandbox.bounds import Bounds, is_within, real
+from etabli.workers.drivers.claude.sandbox.bounds import Bounds, host_of, is_within, real
 from etabli.workers.drivers.claude.settings.rules import parts_of, spelled
 
 Json = dict[str, Any]
@@ -49,7 +49,7 @@ def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
     return {
         "sandbox": _SWITCHES
         | {
-            "network": _NETWORK_SWITCHES | {"deniedDomains": [f"*:{port}"]},
+            "network": _NETWORK_SWITCHES | {"deniedDomains": [f"*:{port}", *bounds.closed_hosts]},
             "filesystem": {
                 "disabled": False,
                 "denyRead": [str(each) for each in bounds.hidden],
@@ -94,7 +94,9 @@ def _widenings(settings: object, file: Path, bounds: Bounds) -> Iterator[str]:
         for opened in (_fixed_part(path, start) for start in starts):
             if bounds.hides(opened) or any(is_within(each, [opened]) for each in bounds.hidden):
                 yield f"allowRead {path}"
-    yield from (rule for rule in _listed(settings, "permissions", "allow") if widens(rule, bounds.folders))
+    for rule in _listed(settings, "permissions", "allow"):
+        if widens(rule, bounds.folders) and host_of(rule) not in bounds.closed_hosts:
+            yield rule
 
 
 def widens(rule: str, folders: Sequence[Path]) -> bool:

@@ -100,13 +100,14 @@ class SandboxGate:
         for layer in (await self._control("get_settings")).get("sources", ()):
             settings.check_not_widened(layer.get("settings"), self._file_of(layer.get("source")), bounds)
         told = await self._control("get_sandbox_dialog")
+        closed = {f"*:{self.confinement.port}", *bounds.closed_hosts}
         is_whole = (
             told.get("enabled") is True
             and not (told.get("excluded_commands") or member(told, "restrictions", "allow_all_unix_sockets"))
             # A warning says that it cannot block Unix sockets.
             and not any((told.get("dependencies") or {}).values())
             and str(bounds.state) in (member(told, "restrictions", "fs_deny_read") or ())
-            and f"*:{self.confinement.port}" in (member(told, "restrictions", "network_denied_domains") or ())
+            and closed <= set(member(told, "restrictions", "network_denied_domains") or ())
         )
         if not is_whole:
             raise Refusal("no_sandbox", "Claude Code does not apply all of it; see its managed settings")
