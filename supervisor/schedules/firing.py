@@ -124,7 +124,7 @@ class Dispatcher:
             return
         if schedule.run and earlier and (found := self._client.run(schedule.run)) and found.queued:
             # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
-            await self._client.withdraw(found.run, earlier.prompt)
+            await self._client.withdraw(found.run, earlier.latest)
         images = self._table.store.images(schedule.id) if schedule.images else ()
         try:
             if len(images) != schedule.images:
@@ -187,9 +187,11 @@ def _reason_to_skip(entry: Entry, summary: Summary, now: float) -> Refusal | Non
 def _is_held(schedule: Schedule, summary: Summary, earlier: MessageProgress | None, now: float) -> bool:
     """Whether a message would go nowhere, or would start others that somebody holds back."""
     run = summary.run
+    # A message would call off its going on. A new run would work beside it, with the same rest of the cap.
+    if run.continues_at:
+        return True
     if schedule.opening or not run.is_listed or (run.ending and not run.asleep):
         return False
-    others = [each for each in summary.queue if not earlier or each.id != earlier.prompt]
+    others = [each for each in summary.queue if not earlier or each.id != earlier.latest]
     is_limited = run.outcome == "limited" and (run.resets_at or 0) > now
-    is_at_its_cap = run.budget is not None and run.spent >= run.budget
-    return is_limited or is_at_its_cap or bool(run.queue_paused and others)
+    return is_limited or run.is_at_cap or bool(run.queue_paused and others)

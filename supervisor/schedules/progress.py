@@ -5,10 +5,13 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from etabli.protocol.commands import CONTINUE_TEXT
 from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.replies.schedules import FiringResult, UnderWay
 
 UNDER_WAY: tuple[FiringResult, ...] = get_args(UnderWay)
+HELD_UP = ("limited", "over_budget")
 _IN_TURN = ("working", "waiting")
 
 
@@ -23,29 +26,48 @@ class MessageProgress(Struct, frozen=True, kw_only=True):
     run_spent: float = 0
     # The run was started for it, so all that the run spends counts.
     owns_run: bool = False
+    # The message that went on with its work, after a usage limit or a cap.
+    taken_up_by: str | None = None
+
+    @property
+    def latest(self) -> str:
+        return self.taken_up_by or self.prompt
 
 
 def progressed(before: MessageProgress, summary: Summary) -> MessageProgress:
+    if sequel := _taking_up(before, summary):
+        before = replace(before, taken_up_by=sequel, result="queued")
     run, last, started = summary.run, summary.last_turn, summary.started
     turn = started.id if started else last and last.prompt
-    is_ours = before.owns_run or before.result in _IN_TURN or turn == before.prompt
+    is_ours = before.owns_run or before.result in _IN_TURN or turn == before.latest
     cost = before.cost + (max(0, run.spent - before.run_spent) if is_ours else 0)
     return replace(before, result=_result(before, summary), cost=cost, run_spent=run.spent)
+
+
+def _taking_up(before: MessageProgress, summary: Summary) -> str | None:
+    last, started = summary.last_turn, summary.started
+    if before.result not in HELD_UP:
+        return None
+    if before.owns_run and started:
+        return started.id
+    if last and last.prompt != before.latest:
+        return None
+    coming = started or next(iter(summary.queue), None)
+    return coming.id if coming and coming.text in (AFTER_LIMIT_TEXT, CONTINUE_TEXT) else None
 
 
 def _result(before: MessageProgress, summary: Summary) -> FiringResult:
     run, last, started = summary.run, summary.last_turn, summary.started
     at_work: FiringResult = "waiting" if run.asking else "working"
-    goes_on = before.owns_run and before.result in (*_IN_TURN, "limited", "over_budget")
-    if started and (started.id == before.prompt or goes_on):
+    if started and (started.id == before.latest or (before.owns_run and before.result in _IN_TURN)):
         return at_work
-    if any(each.id == before.prompt for each in summary.queue):
+    if any(each.id == before.latest for each in summary.queue):
         if run.archived or (run.ending and not run.asleep and not run.stopping):
             return "failed" if run.outcome == "failed" else "interrupted"
         return "waiting" if run.setup and run.setup.needs_person else "queued"
     if before.result not in (*UNDER_WAY, "sent"):
         return before.result
-    if last and last.prompt == before.prompt:
+    if last and last.prompt == before.latest:
         # Its subagents can go on after its turn.
         return last.result if started else run.outcome or (at_work if summary.in_turn else last.result)
     if before.result in _IN_TURN and not started:

@@ -22,7 +22,7 @@ from etabli.supervisor.schedules import entries
 from etabli.supervisor.schedules.editing import Editor
 from etabli.supervisor.schedules.entries import Entry
 from etabli.supervisor.schedules.firing import Dispatcher
-from etabli.supervisor.schedules.progress import UNDER_WAY
+from etabli.supervisor.schedules.progress import HELD_UP, UNDER_WAY
 from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 from etabli.supervisor.schedules.table import ScheduleTable
@@ -73,7 +73,7 @@ class Scheduler:
                 if entry.schedule.firings[-1].result == "sending":
                     self._firing.add(id)
                     self._nursery.start_soon(self._take_up, id)
-                elif progress.result in UNDER_WAY:
+                elif progress.result in (*UNDER_WAY, *HELD_UP):
                     self.table.look_at(progress.work)
         self._nursery.start_soon(self._keep_time)
 
@@ -89,12 +89,12 @@ class Scheduler:
 
     def waiting_for(self, work: str, kind: ScheduleKind) -> list[Schedule]:
         rows = self._store.rows.items()
-        ids = (id for id, row in rows if (row.work, row.kind, row.left_at) == (work, kind, None))
+        ids = (id for id, row in rows if (row.work, row.kind, row.sent_at) == (work, kind, None))
         return [self.table.shown(id) for id in ids]
 
     def works_awaiting(self, kind: ScheduleKind) -> set[str]:
         rows = self._store.rows.values()
-        return {row.work for row in rows if row.work and (row.kind, row.left_at) == (kind, None)}
+        return {row.work for row in rows if row.work and (row.kind, row.sent_at) == (kind, None)}
 
     async def add(
         self, command: AddSchedule, images: Images = (), *, kind: ScheduleKind = "later"
@@ -122,7 +122,7 @@ class Scheduler:
                     entry = await self._editor.resumed(entry, ResumeSchedule(schedule.id))
             await self.table.save(entry)
             latest = entry.progress
-            is_unfinished = latest and latest.owns_run and latest.result in (*UNDER_WAY, "over_budget")
+            is_unfinished = latest and latest.owns_run and latest.result in (*UNDER_WAY, *HELD_UP)
             if latest and is_unfinished and schedule.budget != before.schedule.budget:
                 await self._client.set_cap(latest.work, entries.cap_of_run(schedule, latest.run_spent))
             return self.table.shown(schedule.id)
@@ -218,9 +218,7 @@ class Scheduler:
         await self._forget_oldest_sent()
 
     async def _forget_oldest_sent(self) -> None:
-        sent = sorted((row.left_at, id) for id, row in self._store.rows.items() if row.left_at is not None)
+        sent = sorted((row.sent_at, id) for id, row in self._store.rows.items() if row.sent_at is not None)
         for _, id in sent[: -limits.SENT_MESSAGES_KEPT]:
-            async with self.table.holding(id):
-                with contextlib.suppress(Refusal):
-                    if (row := self._store.rows.get(id)) and row.left_at is not None:
-                        await self.table.remove(id)
+            with contextlib.suppress(Refusal):
+                await self.remove(id)

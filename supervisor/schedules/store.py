@@ -29,8 +29,8 @@ class Row:
     work: str | None = None
     cron: str | None = None
     next: float | None = None
-    # When its one message left, if it has.
-    left_at: float | None = None
+    # When its one message reached its run, if it has.
+    sent_at: float | None = None
 
 
 class Store:
@@ -58,13 +58,14 @@ class Store:
             return self.unsaved[id]
         with contextlib.suppress(OSError, ValueError):
             entry = _decoder.decode(self._file(id).read_bytes())
-            if entry.version == ENTRY_VERSION and entry.schedule.id == id and _is_whole(entry.schedule):
+            if entry.version == ENTRY_VERSION and entry.schedule.id == id and _is_whole(entry):
                 return entry
         raise Refusal("schedule_damaged", self._file(id))
 
     def note(self, schedule: Schedule) -> None:
-        left_at = schedule.firings[-1].at if has_left(schedule) else None
-        self.rows[schedule.id] = Row(schedule.kind, schedule.work, schedule.cron, schedule.next, left_at)
+        is_sent = has_left(schedule) and schedule.firings[-1].result != "sending"
+        sent_at = schedule.firings[-1].fired_at if is_sent else None
+        self.rows[schedule.id] = Row(schedule.kind, schedule.work, schedule.cron, schedule.next, sent_at)
 
     async def save(self, entry: Entry, *, or_refuse: bool) -> None:
         """Waits for the disk. What cannot be written is refused, or else kept in memory."""
@@ -121,6 +122,8 @@ class Store:
         return Refusal("state_unwritable", f"{self._folder}: {error.strerror}")
 
 
-def _is_whole(schedule: Schedule) -> bool:
+def _is_whole(entry: Entry) -> bool:
+    schedule = entry.schedule
     has_a_time = (schedule.cron is None) != (schedule.at is None)
-    return has_a_time and (schedule.run is None) != (schedule.opening is None)
+    has_a_target = (schedule.run is None) != (schedule.opening is None)
+    return has_a_time and has_a_target and bool(schedule.firings or not entry.progress)

@@ -10,11 +10,13 @@ import trio
 import trio.testing
 from msgspec.structs import replace
 
-from etabli.protocol.commands import AddSchedule, EditSchedule, ResumeSchedule
+from etabli.protocol.commands import AddSchedule, EditSchedule, Open, ResumeSchedule
 from etabli.protocol.limits import FIRINGS_KEPT, SENT_MESSAGES_KEPT
 from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Queued, Run, TurnOutcome
+from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules import store
 from etabli.supervisor.schedules.scheduler import LOOK_SECONDS, Scheduler
 
@@ -52,7 +54,8 @@ class World:
             self.nursery.cancel_scope.cancel()
 
     async def add(self, cron=None, zone="UTC", **fields):
-        self.id = (await self.scheduler.add(AddSchedule("go", cron, zone, run="r", **fields))).id
+        fields = fields if "opening" in fields else {"run": "r"} | fields
+        self.id = (await self.scheduler.add(AddSchedule("go", cron, zone, **fields))).id
 
     @property
     def schedule(self):
@@ -82,6 +85,15 @@ class World:
     async def checked_run(self, id, budget):
         return self.now_is.run
 
+    async def checked_opening(self, opening, budget, lacking):
+        return opening
+
+    async def real_folder(self, typed):
+        return typed
+
+    async def remember(self, opening):
+        pass
+
     async def revive(self, id, **consent):
         self.refusal = None
 
@@ -95,6 +107,8 @@ class World:
         await self.step()
         if self.refusal:
             raise self.refusal
+        if schedule.opening:
+            self.now_is = replace(self.now_is, run=replace(self.now_is.run, work=new_run_id(prompt)))
         self.delivered.append((str(prompt), self.clock()))
         self.change({"state": "working", "outcome": None}, started=Queued(str(prompt), "go"), in_turn=True)
         if self.ends_at_once:
@@ -193,6 +207,8 @@ async def test_skips_are_told_once_for_each_cause_and_never_push_out_the_firing_
     [
         ({"queue_paused": True, "queued": 1}, (Queued("theirs", "hold this"),)),
         ({"outcome": "limited", "resets_at": at("2031-01-02T00:00Z")}, ()),
+        # Limits reset on the hour, as many schedules fire, and a message would call off the coming try.
+        ({"outcome": "limited", "resets_at": 1, "continues_at": at("2031-01-01T00:01:02Z")}, ()),
         ({"budget": 1, "spent": 1}, ()),
     ],
 )
@@ -202,6 +218,39 @@ async def test_it_leaves_a_held_run_alone(autojump_clock, world, run, queue):
         world.change(run, queue=queue)
         await trio.sleep(60)
         assert (world.delivered, world.schedule.firings[0].problem.code) == ([], "queue_held")
+
+
+@pytest.mark.parametrize("target", [{"run": "r"}, {"opening": Open("/project")}])
+async def test_a_firing_lasts_through_a_usage_limit_to_the_turn_that_takes_it_up(
+    autojump_clock, world, target
+):
+    world.ends_at_once = False
+    async with world.service():
+        await world.add("* * * * *", **target)
+        await trio.sleep(60)
+        world.change({"continues_at": world.clock() + 60})
+        world.end_turn("limited")
+        await trio.sleep(60)
+        taking_up = Queued("again", AFTER_LIMIT_TEXT)
+        waits_for_a_place = {"continues_at": None, "asleep": True, "queued": 1}
+        world.change(waits_for_a_place, queue=(taking_up,))
+        await trio.sleep(60)
+        world.change({"asleep": False, "queued": 0}, queue=(), started=taking_up, last_turn=None)
+        world.end_turn()
+        assert (world.results, world.schedule.spent) == (["done", "skipped", "skipped"], 2)
+
+
+async def test_a_message_that_a_shutdown_held_up_is_not_forgotten_as_sent(autojump_clock, world):
+    count = SENT_MESSAGES_KEPT + 1
+    async with world.service():
+        for delay in range(count):
+            await world.add(at=world.clock() + 1 + delay, opening=Open("/project"))
+        world.refusal = Refusal("shutting_down")
+        await trio.sleep(60)
+    world.refusal = None
+    async with world.service():
+        await trio.sleep(1)
+        assert len(world.delivered) == count
 
 
 async def test_its_own_message_in_a_paused_queue_gives_way_to_the_next(autojump_clock, world):
