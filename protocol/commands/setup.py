@@ -37,7 +37,10 @@ class ListProjectCommands(ProjectCommand[ProjectCommands], frozen=True):
 
 
 class ListWorktreePowers(FolderCommand[list[Power]], frozen=True):
-    """Lists what would need [consent](#consent) in a new worktree, as far as the folder shows it."""
+    """Lists what would need [consent](#consent) in a new worktree, as far as the folder shows it. It is
+    refused if none could be made from `base`."""
+
+    base: Name | None = None
 
 
 class AgreeToCommands(ServiceCommand[None], frozen=True):

@@ -22,7 +22,7 @@ def port_variable(run: Run) -> dict[str, str]:
 
 
 class Rehearsal(Struct, frozen=True):
-    """The worker only finds out whether its run could replace a live one, and leaves."""
+    """The worker only finds out whether its run could open, or replace a live one, and leaves."""
 
     # The live run's worker. Its CLI has the session open, which must not count against the new run.
     worker_pid: int | None

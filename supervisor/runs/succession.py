@@ -4,8 +4,6 @@ A session has one writer, so the successor opens only once the run is gone. A re
 cost the run. So a worker rehearses the opening first, and room on the disk is kept for it.
 """
 
-import contextlib
-from collections.abc import AsyncIterator
 
 import trio
 from msgspec.structs import replace
@@ -13,21 +11,17 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Move, Open, Replay, Rewind
 from etabli.protocol.drivers import MOVES_TO
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.private.run_folder import Record, Rehearsal, RunFolder
+from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.folders.pasted import find_folder
-from etabli.supervisor.processes.on_demand import OnDemandProcess
-from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs import records
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.consent import check_consent, remember_consent
 from etabli.supervisor.runs.ending import is_empty
-from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.lasting import LastingRun, has_conversation
+from etabli.supervisor.runs.rehearsal import rehearsed
 from etabli.supervisor.runs.table import RunTable, new_run_id
-
-_REHEARSAL_SECONDS = 60
 
 
 async def replace_run(runs: RunTable, run: LastingRun, command: Move | Rewind) -> Run:
@@ -64,9 +58,8 @@ async def _replace(runs: RunTable, run: LastingRun, actor: RunActor, command: Mo
         runs.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
     )
     trial = runs.first_record(new_run_id(), _successor_of(actor, command, agreed), cwd)
-    trial, folder = records.succeeding(trial, actor.record), runs.around.folder / trial.summary.run.run
     rehearsal = Rehearsal(actor.run.worker_pid, _needs_transcript(actor.summary, command))
-    async with _rehearsed(trial, rehearsal, RunFolder(folder), runs.around.fork_parent):
+    async with rehearsed(records.succeeding(trial, actor.record), rehearsal, runs.around):
         must_exist = _needs_transcript(actor.summary, command)
         if not actor.advance("rehearsed", "rewound" if isinstance(command, Rewind) else "moved"):
             raise _not_replaced(runs, actor)
@@ -110,24 +103,3 @@ def _successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ..
         agreed=agreed,
         driver=MOVES_TO[run.driver] if isinstance(command, Move) else run.driver,
     )
-
-
-@contextlib.asynccontextmanager
-async def _rehearsed(
-    record: Record, rehearsal: Rehearsal, folder: RunFolder, fork_parent: OnDemandProcess
-) -> AsyncIterator[None]:
-    """Raises the refusal that the real opening would meet. Holds disk space until the block ends."""
-    files = RunFiles(folder)
-    try:
-        with files.creating(replace(record, launch=replace(record.launch, rehearsal=rehearsal))):
-            files.keep_room()
-            worker = WorkerProcess.prepare(folder, fork_parent)
-        await worker.run_to_its_end(_REHEARSAL_SECONDS)
-        leaving = (files.record() or record).leaving
-        if leaving is None:
-            raise Refusal("worker_not_started", files.log_tail().rpartition("\n")[2] or "it gave no answer")
-        if leaving.refusal:
-            raise Refusal.of(leaving.refusal)
-        yield
-    finally:
-        files.discard()

@@ -16,6 +16,7 @@ from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.queued_images import Images
 from etabli.protocol.private.queueing import ACCEPTED_KEPT
+from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.private.run_limits import check_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
@@ -23,6 +24,7 @@ from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.consent import remember_consent
 from etabli.supervisor.runs.lasting import LastingRun
+from etabli.supervisor.runs.rehearsal import rehearsed
 from etabli.supervisor.runs.table import RunTable, new_run_id
 from etabli.supervisor.runs.waking import check_can_wake
 from etabli.supervisor.schedules.entries import cap_of_run
@@ -75,7 +77,7 @@ class RunClient:
         checked, cwd = await self._runs.checked(replace(opening, trust=False), remembers_consent=False)
         check_limits(CAPABILITIES[opening.chosen_driver], budget=budget)
         if opening.worktree or opening.new_worktree:
-            powers = await self._projects.call(commands.ListWorktreePowers(str(cwd)), str(cwd))
+            powers = await self._projects.call(commands.ListWorktreePowers(str(cwd), opening.base), str(cwd))
         else:
             powers = list(
                 (await self._around.history.call(commands.DescribeFolder(str(cwd)), str(cwd))).powers
@@ -85,7 +87,19 @@ class RunClient:
         agreed = (present if opening.agreed is None else opening.agreed) if opening.trust else ()
         if not is_covered(powers, agreed):
             raise Refusal.untrusted(cwd, powers)
-        return replace(opening, id=0, folder=str(cwd), extra_folders=checked.extra_folders, agreed=agreed)
+        found = {"folder": str(cwd), "extra_folders": checked.extra_folders, "sandbox": checked.sandbox}
+        opening = replace(opening, id=0, agreed=agreed, **found)
+        if opening.sandbox:
+            await self._check_sandbox(opening)
+        return opening
+
+    async def _check_sandbox(self, opening: Open) -> None:
+        """Now, and not in the night. The folder stands in for its worktrees."""
+        in_place = replace(opening, worktree=None, new_worktree=False)
+        trial = self._runs.first_record(new_run_id(), in_place, Path(opening.folder))
+        with trio.CancelScope(shield=True):
+            async with rehearsed(trial, Rehearsal(None, needs_transcript=False), self._around):
+                pass
 
     async def real_folder(self, typed: str) -> str:
         return str(await find_folder(typed, self._around.environment.home))

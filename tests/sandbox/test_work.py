@@ -10,9 +10,9 @@ import pytest
 from etabli.workers.drivers.claude.checks import check_sandbox
 from tests.support.git import git, repository
 from tests.support.projects import put
-from tests.support.sandbox import IDENTITY, do_job, play
+from tests.support.sandbox import IDENTITY, attempts, do_job, play, succeeded
 from tests.support.scripts import agent, bash, gate, script, tool, write
-from tests.support.tab import RefusedError, texts
+from tests.support.tab import RefusedError, texts, tools
 from tests.support.waiting import until
 
 
@@ -127,3 +127,14 @@ def test_the_choice_follows_the_session_and_is_refused_where_it_cannot_hold(inst
     finding = check_sandbox(service.env)
     assert remedy in finding.fact
     assert finding.remedy is None, "`doctor` must still pass on a machine that was set up for the release"
+
+
+def test_a_schedule_starts_its_runs_in_the_sandbox_and_they_cannot_read_it(service, tab):
+    repository(service, {"readme": "hello\n"})
+    ways = {"inside": "touch a", "outside": "touch ../a", "schedule": f"cat {service.state}/schedules/*.json"}
+    opening = {"folder": str(service.project), "new_worktree": True, "sandbox": True}
+    id = tab.call("add_schedule", text=script(bash(attempts(**ways))), cron="@yearly", opening=opening)["id"]
+    run = tab.call("fire_schedule", schedule=id)["firings"][-1]["run"]
+    assert tab.row(run, outcome="done")["sandbox"]
+    (tried,) = tools(tab.call("show", run=run))
+    assert succeeded(tried, ways) == {"inside"}

@@ -40,6 +40,8 @@ def test_a_schedule_and_a_message_for_later_follow_their_run(service, tab, run):
         ((YEARLY, "x", "--run", run, "--tz", "Mars/Olympus"), "no time zone is named “Mars/Olympus”"),
         ((YEARLY, "x", "--dir", "gone"), "gone does not exist"),
         ((YEARLY, "x", "--dir", "project", "--new-worktree"), "not a git repository"),
+        ((YEARLY, "x", "--dir", ".", "--sandbox"), "holds your home"),
+        ((YEARLY, "x", "--dir", "project", "--sandbox", "--mode", "auto"), "in Auto mode"),
         ((YEARLY, "x", "--run", run, "--mode", "plan"), "go with --dir"),
     ]:
         assert cause in service.refused("schedule", "add", *arguments)
@@ -106,6 +108,7 @@ def test_a_schedule_starts_runs_within_its_consent_and_its_cap(service, tab):
     )
     adding = ("schedule", "add", YEARLY, "nightly", "--dir", project, "--new-worktree", "--env", "KEY=hush")
     assert "pass --trust" in service.refused(*adding)
+    assert "“nope” is no branch" in service.refused(*adding, "--trust", "--base", "nope")
     id = service.run(*adding, "--trust")
     assert "hush" not in service.run("schedule", "ls", "--json")
     assert stat.S_IMODE((service.state / "schedules" / f"{id}.json").stat().st_mode) == 0o600

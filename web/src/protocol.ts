@@ -1235,6 +1235,7 @@ export interface ListProjectCommands {
 export interface ListWorktreePowers {
   type: "list_worktree_powers";
   folder: string;
+  base?: string | null;
   id?: number;
 }
 

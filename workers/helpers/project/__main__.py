@@ -20,12 +20,14 @@ from etabli.protocol.replies.listings import (
     Subfolders,
 )
 from etabli.protocol.state import Run
+from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import powers_of, resources
 from etabli.workers.drivers.claude.registry import check_unused
+from etabli.workers.git.command import GitError
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import main_checkout
-from etabli.workers.git.starting_point import latest_branches
+from etabli.workers.git.starting_point import latest_branches, starting_base
 from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.branches import BranchQueries
 from etabli.workers.helpers.project.files.tree import list_directory
@@ -72,10 +74,14 @@ class ProjectQueries:
         return ProjectCommands(declared, lacking_consent(stored_run(command.run), declared))
 
     @handles(commands.ListWorktreePowers)
-    def list_worktree_powers(self, _: commands.ListWorktreePowers, call: Call) -> list[Power]:
+    def list_worktree_powers(self, command: commands.ListWorktreePowers, call: Call) -> list[Power]:
         folder = Path(call.folder)
         if (main := main_checkout(folder)) is None:
             raise Refusal("no_worktree", "the folder is not a git repository")
+        try:
+            starting_base(folder, command.base)
+        except GitError as error:
+            raise Refusal("no_worktree", well_formed(str(error))) from error
         unopened = Run(run="", cwd=call.folder, repository=str(main), opened_at=0)
         # A worktree is a new folder, where the consent that is remembered for this one does not hold.
         return lacking_consent(unopened, clone_powers(folder) + declared_commands(folder)) + powers_of(folder)
