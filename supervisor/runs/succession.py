@@ -4,7 +4,6 @@ A session has one writer, so the successor opens only once the run is gone. A re
 cost the run. So a worker rehearses the opening first, and room on the disk is kept for it.
 """
 
-
 import trio
 from msgspec.structs import replace
 
