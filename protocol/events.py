@@ -41,6 +41,8 @@ class Welcome(_Event, frozen=True):
     device: str | None = None
     # Only in answer to a pairing code: the token to use from now on.
     credential: str | None = None
+    # The fields of `open` that this service knows. It ignores any other.
+    choices: tuple[str, ...] = ()
 
 
 class Reply(_Event, frozen=True):

@@ -14,7 +14,7 @@ from typing import Literal
 import structlog
 import trio
 
-from etabli.protocol.commands import PROTOCOL_VERSION
+from etabli.protocol.commands import PROTOCOL_VERSION, Open
 from etabli.protocol.events import Demo, Welcome
 from etabli.protocol.handlers import Handlers
 from etabli.protocol.private.config import CONFIG_VARIABLE
@@ -219,6 +219,7 @@ class Service:
             notifies=bool(self.settings.notify_command),
             device=identity.device.id if identity.device else None,
             credential=identity.credential,
+            choices=Open.__struct_fields__,
         )
 
 

@@ -8,13 +8,16 @@ from typing import Any
 import msgspec
 
 from etabli.ops import holdups, printing
-from etabli.ops.client.connection import connect
+from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
-from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Show
+from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Opening, Show
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP, RunState
 from etabli.supervisor.folders.pasted import resolve_folder
+
+# Those of the first release, whose welcome lists none.
+_FIRST_CHOICES = ("folder", "resume", "fork", "mode", "model", "trust", "terminal", "worktree", "before")
 
 
 def opening_fields(options: Namespace) -> dict[str, Any]:
@@ -39,6 +42,21 @@ def opening_fields(options: Namespace) -> dict[str, Any]:
     )
 
 
+def refuse_unknown_choices(client: Client, opening: Opening[Any]) -> None:
+    """A service that was not reloaded since an upgrade would ignore them, and open with no sandbox or cap."""
+    known = client.welcome.choices or _FIRST_CHOICES
+    for name in msgspec.to_builtins(opening):
+        if name in Open.__struct_fields__ and name not in known:
+            raise CommandError(
+                f"The service is older than this command, and would ignore {flag_of(name)}; "
+                "run `etabli reload` first."
+            )
+
+
+def flag_of(choice: str) -> str:
+    return {"extra_folders": "--add-dir", "variables": "--env"}.get(choice) or f"--{choice.replace('_', '-')}"
+
+
 def absolute_folder(typed: str) -> str:
     """The service does not know this command's working folder."""
     return str(resolve_folder(typed, Path(), Path.home()))
@@ -47,6 +65,7 @@ def absolute_folder(typed: str) -> str:
 async def open_run(options: Namespace) -> None:
     command = Open(**opening_fields(options))
     async with connect() as client:
+        refuse_unknown_choices(client, command)
         run = await client.call(command)
         if options.resume:
             _tell_surprises(command.folder, options, await client.call(Show(run.run)))

@@ -10,9 +10,9 @@ from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, rejoining
 from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
-from etabli.ops.commands.runs import opening_fields
+from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import AddSchedule, Send, Show, Start, UploadFile
+from etabli.protocol.commands import AddSchedule, Open, Send, Show, Start, UploadFile
 from etabli.protocol.limits import (
     FILE_BYTES,
     FILE_PIECE_BYTES,
@@ -147,6 +147,7 @@ async def start(options: Namespace) -> None:
     async def deliver(client: Client) -> None:
         nonlocal follower
         if follower is None:
+            refuse_unknown_choices(client, Open(**opening))
             run = await client.call(Start(**opening, **await message.fields(client)))
             follower = TurnFollower(run.run, message.id)
             await _tell_if_held(client, run, options)

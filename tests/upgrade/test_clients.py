@@ -48,6 +48,15 @@ def test_the_main_job(service, tab):
     assert "has ended" in service.refused("send", run, "more")
 
 
+def test_a_choice_that_an_older_service_would_ignore_opens_nothing(instance):
+    instance.executable = str(released_command())
+    instance.start().executable = CHECKOUT_COMMAND
+    assert "ignore --sandbox; run `etabli reload`" in instance.refused("open", "project", "--sandbox")
+    assert "ignore --budget" in instance.refused("run", "project", "hello", "--budget", "5")
+    assert "run `etabli reload`" in instance.refused("schedule", "ls")
+    assert instance.json("ls") == []
+
+
 def test_consent_worktrees_moves_and_devices(service, tab):
     repository(service, {".mcp.json": '{"mcpServers": {"idle": {"command": "true"}}}'})
     assert "--trust" in service.refused("open", service.project)

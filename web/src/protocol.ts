@@ -213,6 +213,7 @@ export interface Welcome {
   notifies: boolean;
   device: string | null;
   credential: string | null;
+  choices: string[];
 }
 
 export interface Reply {
