@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from etabli.ops.scripted.script import Json, Step, Turn, follow_script, has_script
-from etabli.ops.scripted.workspace import PIECES
+from etabli.ops.scripted.workspace import PIECES, UNFIRED
 
 _WORDS_PER_SECOND = 45
 
@@ -241,7 +241,7 @@ def play(turn: Turn) -> Step:
     if any(result.get("is_error") for result in turn.results):
         return _say("That call did not go through, so I'll stop here and leave the rest as it is.")
     prompt = turn.prompt.strip()
-    piece = next((each for each in PIECES if each.prompt == prompt), None)
+    piece = next((each for each in (*PIECES, UNFIRED) if each.prompt == prompt), None)
     scene = (_SCENES | {_BRIEF: _investigate}).get(prompt, _take_note)
     steps = piece.steps(turn.folder) if piece else scene(turn)
     return steps[min(turn.steps_taken, len(steps) - 1)]

@@ -12,10 +12,11 @@ import trio
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
 from etabli.ops.scripted.environment import as_subscriber
-from etabli.ops.scripted.workspace import FILES, LONG_COMMANDS, PIECES, Piece
+from etabli.ops.scripted.workspace import FILES, LONG_COMMANDS, PIECES, UNFIRED, Piece
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
+from etabli.supervisor.schedules.times import local_zone
 from etabli.supervisor.setup.home import Home
 
 # Those that stay awake, the one being staged, and one for the person.
@@ -45,12 +46,23 @@ async def stage(home: Home, folder: Path, *, in_worktrees: bool) -> None:
     # The person can stop a run, or the demo, at any point of this.
     with contextlib.suppress(CommandError):
         async with connect(home) as client:
+            with contextlib.suppress(Refusal):
+                await _schedule(client, UNFIRED, folder / UNFIRED.repository)
             for piece in PIECES:
                 with contextlib.suppress(Refusal):
                     await _stage(client, piece, folder / piece.repository, in_worktrees)
 
 
+async def _schedule(client: Client, piece: Piece, folder: Path) -> str:
+    opening = commands.Open(str(folder), mode="acceptEdits", request_timeout="never")
+    add = commands.AddSchedule(piece.prompt, cron=piece.cron, zone=local_zone(), opening=opening, budget=20)
+    return (await client.call(add)).id
+
+
 async def _stage(client: Client, piece: Piece, folder: Path, in_worktrees: bool) -> None:
+    if piece.cron:
+        await client.call(commands.FireSchedule(await _schedule(client, piece, folder)))
+        return
     steps = piece.steps("")
     is_limited = any(step.limit is not None for step in steps)
     start = commands.Start(

@@ -15,6 +15,8 @@ class Piece(NamedTuple):
     # Given the run's folder.
     steps: Callable[[str], list[Step]]
     fate: Fate
+    # If it has a cron line, its run is a firing of that schedule.
+    cron: str = ""
 
 
 FILES = {
@@ -197,5 +199,18 @@ PIECES = (
         "Check every link on the site",
         lambda _: [_run(LONG_COMMANDS[1], "This takes some minutes."), Step(text="All 212 links work.")],
         "stays",
+        cron="0 3 * * 0",
     ),
+)
+
+# A schedule that has not fired yet.
+UNFIRED = Piece(
+    "timetable",
+    "Sum up the commits since the last working day",
+    lambda _: [
+        _run("git log --oneline --since=3.days", "I'll read the log."),
+        Step(text="There is one commit, which starts the project. Nothing needs a second look."),
+    ],
+    "stays",
+    cron="30 8 * * 1-5",
 )

@@ -174,6 +174,7 @@ def test_the_demo_needs_no_account_and_touches_nothing_of_the_users(instance):
             )
         )
     assert len({run["repository"] for run in tab.call("list_runs", which="all")}) == 3
+    assert sorted(len(each["firings"]) for each in tab.call("list_schedules")) == [0, 1]
     run = tab.watch(instance.run("open", demo["folder"]))
     prompt = tab.send(run, demo["prompts"][1])
     for _ in ("Edit", "Write", "Bash"):
