@@ -81,7 +81,9 @@ def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
     )
     opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
     opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
-    opener.add_argument("--new-worktree", action="store_true", help="the same, on a branch named for you")
+    opener.add_argument(
+        "--new-worktree", action="store_true", help="work in a new git worktree, on a branch named for you"
+    )
     opener.add_argument(
         "--base", metavar="REF", help="where either starts (default: what DIR has checked out)"
     )

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.state import Run
 
-_TINY_DOLLARS = 0.01
+# Amounts between these get more than two decimals.
+_LEAST_DOLLARS, _TINY_DOLLARS = 0.000001, 0.01
 
 
 def dollars(amount: float) -> str:
-    return f"${amount:.2g}" if 0 < amount < _TINY_DOLLARS else f"${amount:,.2f}"
+    return f"${amount:.6f}".rstrip("0") if _LEAST_DOLLARS <= amount < _TINY_DOLLARS else f"${amount:,.2f}"
 
 
 def _moment(at: float) -> str:

@@ -68,6 +68,8 @@ def state_of(run: Run) -> str:
     if run.setup and run.setup.status == "running" and not run.trouble:
         return "setting up"
     state = (run.trouble or run.state).replace("_", " ")
+    if holdup := {"over_budget": "at its cap", "limited": "at a usage limit"}.get(run.outcome or ""):
+        return f"{state}, {holdup}"
     if timers := run.timers:
         return f"{state}, {timers} timer{'s' if timers > 1 else ''}"
     return state
@@ -234,6 +236,9 @@ def warn(alert: Alert | None) -> None:
 
 def error_lines(error: BaseException) -> Iterator[str]:
     """Scripts count on one line. A person who is asked for consent gets one more for each power."""
+    # No release has a code of its own for a command that it does not know.
+    if isinstance(error, Refusal) and error.problem.code == "bad_message" and "at `$.type`" in str(error):
+        error = CommandError("The service is older than this command; run `etabli reload` first.")
     if not (isinstance(error, Refusal) and error.problem.powers and sys.stderr.isatty()):
         yield "etabli: " + visible(str(error), one_line=True)
         return

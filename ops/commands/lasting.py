@@ -104,6 +104,10 @@ async def set_choices(options: Namespace) -> None:
     if not given:
         raise CommandError("Give at least one of --title, --mode, --model, --effort and the limits' flags.")
     await _call(*given)
+    if limits.get("budget"):
+        async with connect() as client:
+            if (capped := (await client.call(commands.Show(run))).run).is_at_cap:
+                print(printing.inert(holdups.at_cap(capped)), file=sys.stderr)
 
 
 async def wait(options: Namespace) -> int:

@@ -1,6 +1,7 @@
 """The `schedule` commands."""
 
 import contextlib
+import shlex
 import sys
 import time
 import uuid
@@ -8,10 +9,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from etabli.ops import printing
+import msgspec
+
+from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
-from etabli.ops.commands.runs import opening_fields
+from etabli.ops.commands.runs import flag_of, opening_fields, refuse_unknown_choices
 from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
 from etabli.ops.moments import in_words
@@ -45,6 +48,7 @@ async def add(options: Namespace) -> None:
     )
 
     async def ask(client: Client) -> None:
+        refuse_unknown_choices(client, opening)
         with printing.telling_remedy(options.run) if options.run else contextlib.nullcontext():
             added = await client.call(command)
         print(added.id)
@@ -146,7 +150,8 @@ def _timer_row(found: RunTimer, now: float) -> list[str]:
 
 
 def _start_of(text: str) -> str:
-    return printing.inert(" ".join(text.split())[:_TEXT_CHARS])
+    line = " ".join(text.split())
+    return printing.inert(line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…")
 
 
 def _when(schedule: Schedule) -> str:
@@ -171,8 +176,14 @@ def _why_paused(schedule: Schedule) -> str:
     remedy = f"To go on: etabli schedule resume {schedule.id}"
     if not (problem := schedule.problem):
         return f"It is paused. {remedy}"
+    if problem.code == "schedule_spent":
+        cap, raising = (
+            holdups.dollars(schedule.budget or 0),
+            f"etabli schedule set {schedule.id} --budget USD",
+        )
+        return f"It has reached its cap of {cap}. To go on: {raising}"
     why = printing.visible(problem.message, one_line=True)
-    return why if problem.code in ("schedule_spent", "schedule_damaged") else f"It has paused. {why} {remedy}"
+    return why if problem.code == "schedule_damaged" else f"It has paused. {why} {remedy}"
 
 
 async def show(options: Namespace) -> None:
@@ -184,11 +195,27 @@ async def show(options: Namespace) -> None:
         print(*_lines(convert(found, Schedule), client.welcome.now), sep="\n")
 
 
+def _flags(opening: Open) -> Iterator[str]:
+    """Its choices, as `open` takes them. Of a variable, only the name is known."""
+    for name, value in msgspec.to_builtins(opening).items():
+        flag = flag_of(name)
+        if name in ("type", "folder", "trust", "agreed"):
+            continue
+        if isinstance(value, bool):
+            yield flag if value else flag.replace("--", "--no-")
+        else:
+            for each in [value] if isinstance(value, str | float) else value:
+                yield from (flag, f"{each:g}" if isinstance(each, float) else each)
+
+
 def _lines(schedule: Schedule, now: float) -> Iterator[str]:
     yield f"{schedule.id}  {_when(schedule)}  {_where(schedule)}"
+    if schedule.opening and (flags := shlex.join(_flags(schedule.opening))):
+        yield f"Each run opens with {printing.visible(flags, one_line=True)}"
     yield f"\n{printing.inert(schedule.text)}\n"
     if schedule.budget or schedule.spent:
-        yield f"Spent: ${schedule.spent:.2f}" + (f" of ${schedule.budget:.2f}" if schedule.budget else "")
+        cap = f" of {holdups.dollars(schedule.budget)}" if schedule.budget else ""
+        yield f"Spent: {holdups.dollars(schedule.spent)}{cap}"
     if schedule.paused:
         yield _why_paused(schedule)
     if schedule.upcoming:

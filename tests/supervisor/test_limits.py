@@ -46,7 +46,7 @@ def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_wh
     instance.power_cut()
     tab = instance.start().tab()
     assert "The message is held" in instance.refused("send", run, "second", "--wait")
-    instance.run("set", run, "--budget", "3.5")
+    assert "spent of $3.50" in instance.attempt("set", run, "--budget", "3.5").stderr
     tab.row(run, outcome="over_budget", asleep=True, queued=2, spent=row["spent"], budget=3.5)
     assert len(instance.requests) == asked
 

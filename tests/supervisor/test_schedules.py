@@ -111,6 +111,7 @@ def test_a_schedule_starts_runs_within_its_consent_and_its_cap(service, tab):
     assert "“nope” is no branch" in service.refused(*adding, "--trust", "--base", "nope")
     id = service.run(*adding, "--trust")
     assert "hush" not in service.run("schedule", "ls", "--json")
+    assert "Each run opens with --new-worktree --env KEY\n" in service.run("schedule", "show", id)
     assert stat.S_IMODE((service.state / "schedules" / f"{id}.json").stat().st_mode) == 0o600
 
     tab.call("fire_schedule", schedule=id)
