@@ -15,3 +15,11 @@ def with_files(text: str, paths: Iterable[object]) -> str:
 def without_paths(text: str) -> str:
     """The person's own words or, if there are none, the names of the files."""
     return _LINES.sub("", text).strip() or ", ".join(_LINES.findall(text))
+
+
+def abridged(text: str, chars: int) -> str:
+    """The start of the person's own words, with the lines that name files."""
+    rest = text[chars:]
+    if not _LINES.sub("", text)[chars:].strip():
+        return text
+    return "\n".join((text[:chars], *(line[0] for line in _LINES.finditer(rest))))

@@ -113,6 +113,8 @@ COMMIT_MESSAGE_CHARS = 60_000
 SCHEDULES = 2000
 FAST_SCHEDULES = 50
 SCHEDULED_CHARS = 100_000
+# Of each prompt, in a list of schedules. Every page gets that list as it connects.
+LISTED_CHARS = 500
 FIRINGS_KEPT = 100
 MISSED_LISTED = 20
 MISSED_COUNTED = 1000

@@ -26,6 +26,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
     id: str
     kind: ScheduleKind
     text: str
+    # In a list or an event, a long `text` is only its start. `show_schedule` gives it whole.
+    is_abridged: bool = False
     # Either a cron line, read in `zone`, or the time `at` which it fires once.
     cron: str | None = None
     zone: str = "UTC"
@@ -119,11 +121,12 @@ class ShowSchedule(ServiceCommand[Schedule], frozen=True):
 
 
 class ListSchedules(ServiceCommand[list[Schedule]], frozen=True):
-    """Lists the schedules, oldest first."""
+    """Lists the schedules, oldest first. One that `is_abridged` has only the start of its `text`."""
 
 
 class WatchSchedules(ServiceCommand[None], frozen=True):
-    """Asks for a `schedules` event, now and at each change. There, each has only its last firing."""
+    """Asks for a `schedules` event, now and at each change. There, each is abridged as in the list, and has
+    only its last firing."""
 
 
 class PreviewSchedule(ServiceCommand[Times], frozen=True):

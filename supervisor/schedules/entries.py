@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from etabli.protocol.attached import abridged
 from etabli.protocol.commands import SCHEDULED_MARK, Schedule
 from etabli.protocol.consent import Power
-from etabli.protocol.limits import FIRINGS_KEPT
+from etabli.protocol.limits import FIRINGS_KEPT, LISTED_CHARS
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.schedules import Firing
 from etabli.supervisor.schedules.progress import MessageProgress
@@ -58,6 +59,11 @@ def shown(schedule: Schedule) -> Schedule:
     if not (opening := schedule.opening):
         return schedule
     return replace(schedule, opening=replace(opening, variables=dict.fromkeys(opening.variables, "")))
+
+
+def listed(schedule: Schedule) -> Schedule:
+    text = abridged(schedule.text, LISTED_CHARS)
+    return replace(schedule, text=text, is_abridged=text != schedule.text)
 
 
 def changed(entry: Entry, **fields: object) -> Entry:

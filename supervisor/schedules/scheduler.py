@@ -85,7 +85,7 @@ class Scheduler:
 
     def all(self, among: set[str] | None = None) -> list[Schedule]:
         ids = self._store.rows.keys() if among is None else among & self._store.rows.keys()
-        return sorted(map(self.table.shown, ids), key=lambda each: each.created_at)
+        return sorted((entries.listed(self.table.shown(id)) for id in ids), key=lambda each: each.created_at)
 
     def waiting_for(self, work: str, kind: ScheduleKind) -> list[Schedule]:
         rows = self._store.rows.items()

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
+from etabli.protocol.limits import LISTED_CHARS
 from tests.support.axe import audit
 from tests.support.git import git, repository
 from tests.support.line import Line
@@ -15,6 +16,8 @@ from tests.support.waiting import until
 
 # A rule that no run of the tests can meet, so that only the test fires.
 LEAP_DAY = "0 9 29 2 *"
+# The list of schedules leaves out what follows it.
+UNLISTED = "word " * (LISTED_CHARS // 5)
 
 
 def link(page, name):
@@ -68,7 +71,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     until(lambda: tab.call("list_schedules"), "the schedule")
     line.cut()
     expect(page.get_by_role("alert")).to_contain_text("could not be reached")
-    prompt.fill("Vérifie <b>tout</b>\nand say so")
+    prompt.fill(f"Vérifie <b>tout</b>\n{UNLISTED}and say so")
     line.mend()
     expect(page.get_by_role("alert")).to_be_hidden()
     button(page, "Create the schedule").click()
@@ -76,7 +79,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     expect(page.get_by_role("heading", level=1)).to_be_focused()
     (made,) = tab.call("list_schedules")
     assert (made["cron"], made["zone"], made["budget"]) == (LEAP_DAY, "Asia/Calcutta", 50.5)
-    assert made["text"].endswith("say so")
+    expect(page.locator(".schedule-facts")).to_contain_text("and say so")
     assert (made["opening"]["new_worktree"], made["opening"]["request_timeout"]) == (True, "never")
 
     firings = page.get_by_role("region", name="Past firings").get_by_role("listitem")
@@ -84,7 +87,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     expect(firings).to_contain_text([re.compile("Fired by hand.*Done")])
     firings.get_by_role("link").click()
     expect(thread(page).locator(".prompt")).to_contain_text("Scheduled")
-    expect(thread(page)).to_contain_text("echo: Vérifie")
+    expect(thread(page)).to_contain_text(re.compile("echo: .* say so"))
     page.go_back()
 
     # The folder gains a hook: the schedule pauses, and says so wherever the person looks.
@@ -105,6 +108,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     page.get_by_role("textbox", name="Cap for all its firings").fill("0.001")
     button(page, "Save").click()
     expect(page.locator(".callout")).to_contain_text("has reached its cap")
+    assert tab.call("show_schedule", schedule=made["id"])["text"].endswith("and say so")
     audit(page, button(page, "Raise the cap"))
     page.get_by_role("textbox", name="New cap").fill("20")
     button(page, "Raise the cap").click()
@@ -121,7 +125,7 @@ def test_on_a_phone_a_message_waits_for_its_time_comes_back_is_sent_now_and_repe
     tab.turn(run, script(tool("CronCreate", cron="7 3 1 1 *", prompt="The agent's own")))
     page = visit(f"/?run={run}", phone=True, color_scheme="dark", timezone_id="Asia/Tokyo")
     waiting = page.get_by_role("list", name="Scheduled messages").get_by_role("listitem")
-    box(page).fill("Ship it")
+    box(page).fill(f"Ship it {UNLISTED}now")
     button(page, "Send later").click()
     chosen = page.get_by_label("Or at a time of your choice")
     chosen.fill("2020-01-01T08:00")
@@ -137,12 +141,12 @@ def test_on_a_phone_a_message_waits_for_its_time_comes_back_is_sent_now_and_repe
     audit(page, waiting)
 
     button(page, "Take back").click()
-    expect(box(page)).to_have_value("Ship it")
+    expect(box(page)).to_have_value(f"Ship it {UNLISTED}now")
     expect(waiting).to_have_count(0)
     button(page, "Send later").click()
     button(page, re.compile("In an hour")).click()
     button(page, "Send now").click()
-    expect(thread(page)).to_contain_text("echo: Ship it")
+    expect(thread(page)).to_contain_text(re.compile("echo: .* now"))
     expect(thread(page).locator(".prompt").filter(has_text="Scheduled")).to_contain_text(["Ship it"])
     expect(waiting).to_have_count(0)
 

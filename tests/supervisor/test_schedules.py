@@ -9,6 +9,7 @@ import uuid
 
 import pytest
 
+from etabli.protocol.limits import LISTED_CHARS
 from tests.support.git import git, repository
 from tests.support.images import png
 from tests.support.scripts import ALLOW_BASH, bash, script, tool
@@ -50,9 +51,12 @@ def test_a_schedule_and_a_message_for_later_follow_their_run(service, tab, run):
 
     (service.home / "notes.txt").write_text("walnut")
     (service.home / "plan.png").write_bytes(png(4, 4))
-    later = service.run(
-        "send", run, "plus tard, é", "--at", "+2h", "--file", "notes.txt", "--image", "plan.png"
-    )
+    long = "plus tard, " + "é" * LISTED_CHARS
+    later = service.run("send", run, long, "--at", "+2h", "--file", "notes.txt", "--image", "plan.png")
+    (listed,) = tab.call("list_schedules")
+    start, file = listed["text"].split("\n")
+    assert (listed["is_abridged"], start, file[-9:]) == (True, long[:LISTED_CHARS], "notes.txt")
+    assert [each for event in tab.events for each in event.get("schedules", ())] == [listed]
     asks = script(bash("git tag nightly"))
     id = service.run("schedule", "add", YEARLY, asks, "--run", run, "--tz", "Asia/Calcutta")
     assert service.run("schedule", "fire", id) == run
@@ -73,7 +77,7 @@ def test_a_schedule_and_a_message_for_later_follow_their_run(service, tab, run):
     service.run("schedule", "set", later, "--at", "+0.5s")
     assert once(tab, later, "done")["run"] == successor
     (prompt,) = [each for each in tab.call("show", run=successor)["thread"] if each["kind"] == "prompt"]
-    assert prompt["text"].startswith("plus tard, é\n\nAttached file: ")
+    assert prompt["text"].startswith(f"{long}\n\nAttached file: ")
     assert len(prompt["images"]) == 1
     with pytest.raises(RefusedError, match="already left"):
         tab.call("remove_schedule", schedule=later, unsent=True)

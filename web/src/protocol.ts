@@ -82,6 +82,7 @@ export const COMMIT_MESSAGE_CHARS = 60000;
 export const SCHEDULES = 2000;
 export const FAST_SCHEDULES = 50;
 export const SCHEDULED_CHARS = 100000;
+export const LISTED_CHARS = 500;
 export const FIRINGS_KEPT = 100;
 export const MISSED_LISTED = 20;
 export const MISSED_COUNTED = 1000;
@@ -603,6 +604,7 @@ export interface Schedule {
   id: string;
   kind: "cron" | "later" | "limit";
   text: string;
+  is_abridged: boolean;
   cron: string | null;
   zone: string;
   at: number | null;

@@ -86,7 +86,7 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
         <Removal id={id} />
       </div>
       <Consent of={action} opening={schedule.opening} verb={t.schedule.agree} onAgree={resume} />
-      <Facts schedule={schedule} />
+      <Facts schedule={{ ...schedule, text: whole.value?.text ?? schedule.text }} />
       <Section title={t.firings.title}>
         {whole.value ? <Firings firings={whole.value.firings} /> : <Awaiting lookup={whole} />}
       </Section>

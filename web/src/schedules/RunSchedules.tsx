@@ -26,7 +26,10 @@ export function RunSchedules({ schedules }: { schedules: Schedule[] }): JSX.Elem
   const [proposal, propose] = useState<Proposal | undefined>(undefined);
   const [shown, setShown] = useState(SHOWN);
 
-  async function takeBack({ id, text }: Schedule): Promise<void> {
+  async function takeBack(listed: Schedule): Promise<void> {
+    const { id, text } = listed.is_abridged
+      ? await call({ type: "show_schedule", schedule: listed.id })
+      : listed;
     const isAsked = status.peek() === "online";
     try {
       await call({ type: "remove_schedule", schedule: id, unsent: true });

@@ -1,12 +1,15 @@
 import "../history/history.css";
 import { CalendarClock, ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
+import { newUuid } from "../browser/uuid";
 import { ButtonLink } from "../design/buttons";
 import { Loading, Placeholder } from "../design/Placeholder";
+import { Awaiting } from "../history/parts";
 import type { Schedule } from "../protocol";
 import { useService } from "../service/context";
+import { useLookup } from "../service/useLookup";
 import { t } from "../wording/schedules";
 import { Details } from "./Details";
 import { BLANK_DRAFT, draftOf } from "./draft";
@@ -25,6 +28,10 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
   const [all, origin, edited] = [schedules.all.value, query.get("add"), query.get("edit")];
   const id = edited ?? query.get("schedule");
   const inEditor = useRef<Schedule>(undefined);
+  const schedule = all?.find((each) => each.id === id);
+  const toEdit = edited && schedule?.is_abridged ? edited : undefined;
+  const version = useMemo(newUuid, [schedule]);
+  const whole = useLookup(toEdit ? { type: "show_schedule", schedule: toEdit } : undefined, version);
   if (!all || !listing.runs.value) return <Loading />;
   if (origin !== null) {
     const example = isExample(origin) && {
@@ -35,9 +42,10 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
     return <Editor key={origin} name={origin} initial={{ ...BLANK_DRAFT, folder, ...example }} />;
   }
   if (id === null) return <Overview schedules={all} />;
-  const schedule = all.find((each) => each.id === id);
+  const unabridged = toEdit ? (whole.current ? whole.value : undefined) : schedule;
   // If it is removed elsewhere, the editor stays, with what was typed in it.
-  inEditor.current = edited ? (schedule ?? inEditor.current) : undefined;
+  inEditor.current = [unabridged, inEditor.current].find((each) => each?.id === edited);
+  if (toEdit && !inEditor.current) return <Awaiting lookup={{ ...whole, value: undefined }} />;
   if (inEditor.current) {
     const draft = draftOf(inEditor.current);
     const run = runOf(inEditor.current, listing.runs.value)?.run ?? draft.run;

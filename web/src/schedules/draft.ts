@@ -69,7 +69,9 @@ export function useScheduleDraft(name: string, initial: Draft): DraftState {
     const stored = store.load<Partial<Draft>>(keyOf(name)) ?? {};
     const text = stored.text ?? initial.text;
     // A draft that did become a schedule is spent: under its key, the next one would overwrite it.
-    return stored.key && schedules.all.peek()?.some((each) => each.text === text) ? {} : stored;
+    const isIt = (each: Schedule): boolean =>
+      each.is_abridged ? text.startsWith(each.text) : each.text === text;
+    return stored.key && schedules.all.peek()?.some(isIt) ? {} : stored;
   });
   // A change can come after an await, when `changes` is out of date.
   const latest = useRef(changes);
