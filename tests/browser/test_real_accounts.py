@@ -24,7 +24,7 @@ def test_the_agents_timers_and_each_window_of_a_subscription_are_shown(instance,
     tab.turn(run, script(nightly | {"headers": headers}, wake_up))
     page = visit(f"/?run={run}")
     expect(panel_tab(page, "Timers")).to_have_text("Timers 2")
-    expect(page.locator(".timers li")).to_contain_text(["At 03:07 AM, every day", "Look at the deployment"])
+    expect(page.locator(".timers li")).to_contain_text(["At 3:07 AM, every day", "Look at the deployment"])
     expect(runs(page)).to_contain_text("2 timers")
     expect(visit(f"/?run={run}", phone=True).get_by_role("img", name="2 timers")).to_be_visible()
     french = visit(f"/?run={run}", locale="fr-FR")

@@ -82,6 +82,8 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     expect(page.locator(".schedule-facts")).to_contain_text("and say so")
     assert (made["opening"]["new_worktree"], made["opening"]["request_timeout"]) == (True, "never")
 
+    expect(page.locator(".schedule-facts")).to_contain_text("Requests have no deadline")
+
     firings = page.get_by_role("region", name="Past firings").get_by_role("listitem")
     button(page, "Fire now").click()
     expect(firings).to_contain_text([re.compile("Fired by hand.*Done")])

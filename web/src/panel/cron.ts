@@ -9,6 +9,7 @@ export function inWords(cron: string): string | undefined {
       locale: language,
       verbose: true,
       use24HourTimeFormat: language !== "en",
+      trimHoursLeadingZero: language === "en",
     });
   } catch {
     return undefined;

@@ -5,16 +5,22 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Section } from "../history/parts";
 import type { RunTimer } from "../protocol";
 import { useService } from "../service/context";
-import { usePolled } from "../service/useLookup";
+import { useEvery } from "../service/useEvery";
+import { useLastRead } from "../service/useLookup";
 import { titleOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { Moment } from "./parts";
 import { cronInWords } from "./words";
 
-/** No event tells of a timer that has moved on to its next time, so they are asked for while there are any. */
+const POLL_MS = 30_000;
+
+/** No event tells of a timer's next time, so they are asked for after each turn of their runs, and now and then. */
 export function useAgentTimers(): RunTimer[] | undefined {
-  const hasAny = useService().listing.runs.value?.some((run) => run.timers > 0 && !run.ending);
-  const { value, failure } = usePolled(hasAny ? { type: "list_timers" } : undefined);
+  const owners = useService().listing.runs.value?.filter((run) => run.timers > 0 && !run.ending) ?? [];
+  const hasAny = owners.length > 0;
+  const version = owners.map(({ run, timers, state }) => [run, timers, state]);
+  const { value, failure, refresh } = useLastRead(hasAny ? { type: "list_timers" } : undefined, version);
+  useEvery(hasAny && POLL_MS, refresh, []);
   return hasAny && !failure ? value : (value ?? []);
 }
 

@@ -176,6 +176,7 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
 /** Those that differ from what a run gets when nothing is chosen. */
 function choicesInWords(opening: Open): string[] {
   const { terminal, new_worktree, worktree, base, model, effort, mode, sandbox, budget } = opening;
+  const { request_timeout: timeout, continue_after_limit: goesOn } = opening;
   const { agents, places, efforts, effortIs } = t.newRun;
   return [
     terminal && agents.terminal.face,
@@ -186,6 +187,8 @@ function choicesInWords(opening: Open): string[] {
     effort && effortIs(efforts[effort]),
     mode && t.schedule.mode(t.modes[mode].name),
     sandbox && t.sandbox.on.name,
+    timeout && (timeout === "never" ? t.schedule.noDeadline : t.schedule.deadline(timeout)),
+    typeof goesOn === "boolean" && (goesOn ? t.schedule.goesOn : t.schedule.waits),
     budget && t.schedule.runCap(t.common.dollars(budget)),
   ].filter((words): words is string => Boolean(words));
 }

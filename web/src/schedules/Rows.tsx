@@ -55,8 +55,9 @@ function Row({ schedule }: { schedule: Schedule }): JSX.Element {
           {problem ? sentenceOf(problem) : cron ? `${ruleInWords(schedule)} · ${target}` : target}
         </span>{" "}
         {last && !problem && (
-          <span class="last" title={t.schedules.last}>
-            <span class="for-screen-readers">{t.schedules.last}</span> <Result of={last} />
+          <span class="last">
+            {/* Alone under the next time, the result would seem to be that time's. */}
+            {cron && <span class="small muted">{t.schedules.last}</span>} <Result of={last} />
           </span>
         )}
       </Link>

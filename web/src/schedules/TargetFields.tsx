@@ -71,7 +71,7 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
   // With no folder, the answer holds the user's own presets.
   const facts = useLastRead({ type: "describe_folder", folder: folder.trim(), powers: false }).value;
   const inRepository = Boolean(folder.trim()) && typeof facts?.worktrees === "number";
-  const asks = !choices.sandbox && (choices.mode ?? facts?.presets.mode ?? "default") === "default";
+  const asks = (choices.mode ?? facts?.presets.mode ?? "default") === "default";
 
   function pick(picked: Choices): void {
     const next = { ...choices, ...picked };
@@ -101,7 +101,7 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
         />
         <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />
       </div>
-      {asks && <p class="small muted">{t.scheduleEditor.asks}</p>}
+      {asks && <p class="small muted">{t.scheduleEditor[choices.sandbox ? "asksToEdit" : "asks"]}</p>}
       <Fold label={t.newRun.more} startsOpen={hadExtras}>
         <ExtraFields
           folders={{ value: extraFolders, onChange: (extraFolders) => onChange({ extraFolders }) }}

@@ -22,7 +22,7 @@ const RULES = [
   ["0 9 L * *", "On the last day of each month at 9:00 AM", "Le dernier jour de chaque mois à 09:00"],
   ["15 */6 * * *", "Every 6 hours, at 15 past", "Toutes les 6 heures, à la minute 15"],
   ["* * * * *", "Every minute", "Toutes les minutes"],
-  ["0 9 * 6 *", "At 09:00 AM, every day, only in June", "À 09:00, tous les jours, uniquement en juin"],
+  ["0 9 * 6 *", "At 9:00 AM, every day, only in June", "À 09:00, tous les jours, uniquement en juin"],
   ["no such line", "no such line", "no such line"],
 ];
 

@@ -1,4 +1,4 @@
-import { count, number } from "./figures";
+import { count, formats, number } from "./figures";
 
 const ORDINALS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
@@ -43,7 +43,7 @@ export const schedules = {
     damaged: "An unreadable schedule",
     afterLimit: "Go on after the usage limit",
     paused: "Paused",
-    last: "Last time",
+    last: "Last",
     gone: "This schedule no longer exists",
     all: "All schedules",
     archivedRun: "An archived run",
@@ -87,6 +87,10 @@ export const schedules = {
     prompt: "Prompt",
     starts: "Starts a run in",
     mode: (mode: string) => `${mode} mode`,
+    noDeadline: "Requests have no deadline",
+    deadline: (seconds: number) => `Requests wait ${formats.delay(seconds)}`,
+    goesOn: "Goes on after a usage limit",
+    waits: "Stops at a usage limit",
     runCap: (cap: string) => `${cap} a run at most`,
     sendsTo: "Sends to",
     next: "Next",
@@ -149,6 +153,8 @@ export const schedules = {
       run: "Each firing goes on with the same conversation, and wakes the run if it is asleep.",
     },
     asks: "In this mode the agent asks before it edits or runs anything, and nobody may be there to answer.",
+    asksToEdit:
+      "In this mode the agent asks before it edits a file, even in a sandbox, and nobody may be there to answer.",
     run: "Run",
     chooseRun: "Choose a run…",
     cap: "Spending cap",

@@ -1,5 +1,5 @@
 import type { schedules as english } from "../en/schedules";
-import { count, number } from "./figures";
+import { count, formats, number } from "./figures";
 
 export const schedules: typeof english = {
   schedules: {
@@ -42,7 +42,7 @@ export const schedules: typeof english = {
     damaged: "Une planification illisible",
     afterLimit: "Reprendre après la limite d’usage",
     paused: "En pause",
-    last: "La dernière fois",
+    last: "Dernier",
     gone: "Cette planification n’existe plus",
     all: "Tout le planning",
     archivedRun: "Une séance archivée",
@@ -87,6 +87,10 @@ export const schedules: typeof english = {
     prompt: "Consigne",
     starts: "Lance une séance dans",
     mode: (mode) => `Mode ${mode}`,
+    noDeadline: "Demandes sans échéance",
+    deadline: (seconds) => `Les demandes attendent ${formats.delay(seconds)}`,
+    goesOn: "Reprend après une limite d’usage",
+    waits: "S’arrête à une limite d’usage",
     runCap: (cap) => `${cap} au plus par séance`,
     sendsTo: "Écrit à",
     next: "À venir",
@@ -149,6 +153,8 @@ export const schedules: typeof english = {
       run: "Chaque déclenchement poursuit la même conversation, et réveille la séance si elle dort.",
     },
     asks: "Dans ce mode, l’agent demande avant de modifier ou d’exécuter, et personne ne sera peut-être là pour répondre.",
+    asksToEdit:
+      "Dans ce mode, l’agent demande avant de modifier un fichier, même en bac à sable, et personne ne sera peut-être là pour répondre.",
     run: "Séance",
     chooseRun: "Choisir une séance…",
     cap: "Plafond de dépense",
