@@ -126,6 +126,8 @@ class Notifier:
             if progress.has_worked:
                 progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
                 progress.end = _limit_notification(run, progress)
+        elif run.is_listed and (run.asleep or (run.stopping and run.state == "ready")):
+            pass  # A run that finishes gives up its place at once, if another waits for it.
         elif run.state != "ready" or run.stopping:
             progress.has_worked |= run.state == "working"
             progress.end = None
@@ -177,7 +179,9 @@ class Notifier:
             elif summary.run.asking and followed.reminder_at <= self._clock():
                 progress.reminders += 1
                 self._tell_request(progress, summary, summary.run.asking[0], "reminder")
-        if progress.end and followed.end_due_at <= now:
+        # Only its ending tells whether it was put to sleep, or stopped by a person who needs no telling.
+        is_unsure = progress.end and progress.end.occasion == "finished" and summary and summary.run.stopping
+        if progress.end and followed.end_due_at <= now and not is_unsure:
             self._send(progress.end)
             if summary and progress.end.occasion == "over_budget":
                 progress.spent_at_cap = summary.run.spent

@@ -86,6 +86,15 @@ class TestAcrossARestart:
         assert await supervise(adopts=[WORKING, last]) == [told]
 
 
+@pytest.mark.parametrize(("reason", "told"), [("idle", ["finished"]), ("stopped", [])])
+async def test_a_run_that_gives_up_its_place_at_once_has_still_finished(
+    autojump_clock, supervise, reason, told
+):
+    assert await supervise(sees=[WORKING]) == []
+    ended = summary(4, "ended", ending=Ending(reason, 1), asleep=reason == "idle")
+    assert await supervise(adopts=[summary(2, "ready"), summary(3, "ready", stopping=True), ended]) == told
+
+
 async def test_reminders_back_off_and_a_restart_neither_doubles_nor_delays_one(autojump_clock, tmp_path):
     (runs_folder(tmp_path) / "r").mkdir(parents=True)
     told, start = [], 1000
