@@ -132,8 +132,9 @@ class Run(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None
     # When the limit of a `limited` run resets, if that is known.
     resets_at: float | None = None
-    # When a `limited` run goes on by itself, and how many times in a row it has done so.
+    # When a `limited` run goes on by itself, since when it waits to, and how often in a row it has.
     continues_at: float | None = None
+    continues_since: float = 0
     limit_tries: int = 0
     # While it is `over_budget`: the outcome that it would have without its cap.
     own_outcome: Outcome | None = None

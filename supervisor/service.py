@@ -126,11 +126,10 @@ class Service:
                 await runs.adopt(is_reload=self.is_reload)
                 jobs = JobTable(runs)
                 jobs.adopt()
-                scheduler = Scheduler(
-                    self.home.state, RunClient(runs, self._folders.projects), delivery.send, nursery
-                )
+                client = RunClient(runs, self._folders.projects)
+                scheduler = Scheduler(self.home.state, client, delivery.send, nursery)
                 scheduler.adopt()
-                nursery.start_soon(AfterLimit(runs, scheduler, delivery.send).serve)
+                nursery.start_soon(AfterLimit(client, scheduler, delivery.send).serve)
                 nursery.start_soon(notifier.serve)
                 nursery.start_soon(self._obey_signals, signals, runs, nursery)
                 origins = OriginCheck(address, self.settings.public_url)

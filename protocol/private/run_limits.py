@@ -51,12 +51,18 @@ def with_limits(run: Run, command: SetLimits, now: float, *, usually_continues: 
     if command.continue_after_limit is not UNSET:
         # Whoever asks again, after it has given up, gets as many tries again.
         run = replace(run, limit_tries=run.limit_tries % LIMIT_TRIES)
-        at = next_try(run, usually_continues=usually_continues)
-        run = replace(run, continues_at=at and (run.continues_at or max(at, now)))
+        planned = with_next_try(run, now, usually_continues=usually_continues)
+        run = run if run.continues_at and planned.continues_at else planned
     return replace(run, continues_at=None) if command.call_off else run
 
 
-def next_try(run: Run, *, usually_continues: bool) -> float | None:
+def with_next_try(run: Run, now: float, *, usually_continues: bool) -> Run:
+    if (at := _next_try(run, usually_continues=usually_continues)) is None:
+        return replace(run, continues_at=None)
+    return replace(run, continues_at=max(at, now), continues_since=now)
+
+
+def _next_try(run: Run, *, usually_continues: bool) -> float | None:
     """When a run that met a usage limit at `active_at` is to go on, or None if it is not to."""
     is_chosen = usually_continues if run.continue_after_limit is None else run.continue_after_limit
     is_able = "limit_resets" in run.capabilities and run.limit_tries < LIMIT_TRIES

@@ -12,43 +12,49 @@ from pathlib import PurePath
 import structlog
 import trio
 
-from etabli.protocol.commands import AddSchedule, SetLimits
+from etabli.protocol.commands import AddSchedule
 from etabli.protocol.events import Notification
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
-from etabli.supervisor.runs.table import RunTable, new_run_id
+from etabli.supervisor.runs.table import new_run_id
+from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.scheduler import Scheduler
 
 log = structlog.get_logger()
 
 
 def _key_of(run: Run) -> uuid.UUID:
-    return uuid.uuid5(uuid.NAMESPACE_URL, f"etabli:limit/{run.work}/{run.limit_tries}/{run.continues_at!r}")
+    """Two waits can be for the same reset, and each needs a message of its own."""
+    return uuid.uuid5(
+        uuid.NAMESPACE_URL, f"etabli:limit/{run.work}/{run.continues_since!r}/{run.continues_at!r}"
+    )
 
 
 class AfterLimit:
-    def __init__(self, runs: RunTable, scheduler: Scheduler, notify: Callable[[Notification], None]) -> None:
-        self._runs = runs
+    def __init__(
+        self, client: RunClient, scheduler: Scheduler, notify: Callable[[Notification], None]
+    ) -> None:
+        self._client = client
         self._scheduler = scheduler
         self._notify = notify
         # For each piece of work that has such a schedule, the id that it was last given, if by us.
         self._scheduled = dict.fromkeys(scheduler.works_awaiting("limit"), "")
-        self._to_review = {*self._scheduled, *(run.work for run in runs.all() if run.continues_at)}
+        self._to_review = {*self._scheduled, *(run.work for run in client.all() if run.continues_at)}
         self._changed = trio.Event()
-        runs.around.listeners.add(self._run_changed)
+        client.listen(self._run_changed)
         scheduler.table.listeners.add(self._schedule_changed)
 
     async def serve(self) -> None:
         while True:
-            while self._to_review and not self._runs.around.is_closed:
+            while self._to_review:
                 await self._review(self._to_review.pop())
             self._changed = trio.Event()
             await self._changed.wait()
 
-    def _run_changed(self, id: str, _: Run | None) -> None:
-        if (found := self._runs.find(id)) and (found.run.continues_at or found.run.work in self._scheduled):
-            self._to_review.add(found.run.work)
+    def _run_changed(self, run: Run) -> None:
+        if run.continues_at or run.work in self._scheduled:
+            self._to_review.add(run.work)
             self._changed.set()
 
     def _schedule_changed(self, id: str) -> None:
@@ -57,8 +63,7 @@ class AfterLimit:
             self._changed.set()
 
     async def _review(self, work: str) -> None:
-        found = self._runs.doing(work)
-        run = found and found.run
+        run = self._client.doing(work)
         wanted = new_run_id(_key_of(run)) if run and run.continues_at else None
         for schedule in self._scheduler.waiting_for(work, "limit"):
             # One that could not be delivered says why, and can be resumed, until the run goes on otherwise.
@@ -67,8 +72,8 @@ class AfterLimit:
                 with contextlib.suppress(Refusal):
                     await self._scheduler.remove(schedule.id, unsent=True)
         if run and wanted:
-            if not await self._is_scheduled(run, wanted):
-                await self._call_off(run)
+            if not await self._is_scheduled(run, wanted) and self._still_waits(run):
+                await self._client.call_off(run.run)
         elif self._scheduler.waiting_for(work, "limit"):
             self._scheduled[work] = ""
         else:
@@ -83,6 +88,8 @@ class AfterLimit:
         try:
             return not (await self._scheduler.add(command, kind="limit")).paused
         except Refusal as refusal:
+            if refusal.problem.code == "shutting_down":
+                return True  # The next supervisor schedules it.
             if self._still_waits(run):
                 log.warning("run not to go on", run=run.run, cause=refusal.problem.code)
                 folder, address = PurePath(run.cwd).name, f"?run={run.run}"
@@ -90,9 +97,5 @@ class AfterLimit:
             return False
 
     def _still_waits(self, run: Run) -> bool:
-        return self._runs.get(run.run).run.continues_at == run.continues_at
-
-    async def _call_off(self, run: Run) -> None:
-        if self._still_waits(run):
-            with contextlib.suppress(Refusal):
-                await self._runs.relay.call(self._runs.get(run.run), SetLimits(run.run, call_off=True))
+        now = self._client.doing(run.work)
+        return now is not None and _key_of(now) == _key_of(run)

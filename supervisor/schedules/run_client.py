@@ -4,7 +4,7 @@ import contextlib
 import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import trio
 from msgspec.structs import asdict, replace
@@ -51,9 +51,16 @@ class RunClient:
 
         self._around.listeners.add(tell)
 
+    def all(self) -> list[Run]:
+        return self._runs.all()
+
     def run(self, id: str) -> Run | None:
         """The run that its work goes on as."""
         return self._runs.latest_of(id).run if self._runs.find(id) else None
+
+    def doing(self, work: str) -> Run | None:
+        found = self._runs.doing(work)
+        return found.run if found else None
 
     def summary(self, id: str) -> Summary | None:
         return _summary_of(self._runs.latest_of(id)) if self._runs.find(id) else None
@@ -149,9 +156,16 @@ class RunClient:
 
     async def set_cap(self, id: str, budget: float | None) -> None:
         """A run that had stopped at its cap goes on. One that is gone, or has been stopped, is left so."""
+        await self._set_limits(id, budget=budget)
+
+    async def call_off(self, id: str) -> None:
+        """Drops the run's wait to go on after a usage limit."""
+        await self._set_limits(id, call_off=True)
+
+    async def _set_limits(self, id: str, **limits: Any) -> None:
         with contextlib.suppress(Refusal):
             run = await self._runs.once_settled(id)
-            await self._runs.relay.call(run, commands.SetLimits(run.id, budget=budget))
+            await self._runs.relay.call(run, commands.SetLimits(run.id, **limits))
 
     async def trace(self, id: str, prompt: str) -> Trace:
         """For a message that an earlier supervisor was sending to that run."""

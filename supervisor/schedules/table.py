@@ -18,6 +18,8 @@ from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 
 _RETRY_SECONDS = 20
+# A full disk, or a folder that is gone, can stop a thousand schedules at once.
+_SAME_NEWS_SECONDS = 30
 
 
 class ScheduleTable:
@@ -34,6 +36,8 @@ class ScheduleTable:
         # By piece of work, then by schedule. It is ahead of the files, since it takes no lock.
         self._news: dict[str, dict[str, MessageProgress]] = {}
         self._to_note: set[str] = set()
+        # When each notification's text was last sent, and for which schedule.
+        self._told: dict[str, tuple[float, str]] = {}
         client.listen(self._run_changed)
 
     @contextlib.asynccontextmanager
@@ -104,7 +108,10 @@ class ScheduleTable:
         run = self._client.run(schedule.run) if schedule.run else None
         folder = schedule.opening.folder if schedule.opening else run.cwd if run else ""
         address, text = f"schedules?schedule={schedule.id}", entries.brief(problem).message
-        self._notify(Notification("schedule", None, None, address, PurePath(folder).name, text))
+        now = trio.current_time()
+        self._told = {each: last for each, last in self._told.items() if now - last[0] < _SAME_NEWS_SECONDS}
+        if self._told.setdefault(text, (now, schedule.id))[1] == schedule.id:
+            self._notify(Notification("schedule", None, None, address, PurePath(folder).name, text))
 
     def _announce(self, id: str) -> None:
         for listener in self.listeners:

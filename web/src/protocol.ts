@@ -318,6 +318,7 @@ export interface Run {
   outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "over_budget" | null;
   resets_at: number | null;
   continues_at: number | null;
+  continues_since: number;
   limit_tries: number;
   own_outcome: "asked" | "done" | "error" | "expired" | "failed" | "interrupted" | "limited" | "over_budget" | null;
   cut_at_cap: boolean;

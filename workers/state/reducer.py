@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
-from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT, next_try, under_limits, with_limits
+from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT, under_limits, with_limits, with_next_try
 from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn, TurnOutcome
 from etabli.protocol.thread import Prompt, Text
 from etabli.workers.state import events, standing
@@ -83,7 +83,7 @@ class Reducer:
             has_draft=bool(state.draft),
         )
         if has_ended_turn or outcome != run.outcome_of_work:
-            self._set_run(continues_at=next_try(state.run, usually_continues=self._usually_continues))
+            state.run = with_next_try(state.run, now, usually_continues=self._usually_continues)
         state.run = under_limits(state.run)
         if run.state != "ready" and state.run.outcome == "over_budget":
             self._set_run(unread=True)
