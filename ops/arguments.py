@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NoReturn, get_args
 
-from etabli.ops.limit_flags import add_limit_flags, budget_or_none
+from etabli.ops.limit_flags import BUDGET_HELP, add_limit_flags
 from etabli.ops.moments import moment
 from etabli.ops.version import VERSION
 from etabli.protocol.limits import DIFF_LINES, PAGE_ENTRIES, USAGE_DAYS
@@ -68,7 +68,7 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
+def _add_opening_flags(opener: argparse.ArgumentParser, budget: str = BUDGET_HELP) -> None:
     opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
     opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
     opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
@@ -93,7 +93,7 @@ def _add_opening_flags(opener: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="confine the agent's tools to its folders (default: no, or as the resumed session was)",
     )
-    add_limit_flags(opener)
+    add_limit_flags(opener, budget)
     repeated = functools.partial(opener.add_argument, action="append", default=[])
     repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
     repeated("--env", type=_variable, metavar="NAME=VALUE", help="a variable for the agent; can be repeated")
@@ -156,22 +156,22 @@ def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
             subparser.add_argument("schedule", metavar="ID")
         return subparser
 
-    add = action("add", "add", "add one, and print its id; --budget caps all its firings", of_one=False)
+    add = action("add", "add", "add one, and print its id", of_one=False)
     add.add_argument("cron", metavar="CRON", help='minute, hour, day, month and weekday, as in "0 3 * * 1-5"')
     add.add_argument("text", metavar="TEXT", help="- reads it from stdin")
-    target = add.add_mutually_exclusive_group(required=True).add_argument
-    target("--run", metavar="RUN", help="send the text to this run")
-    target("--dir", dest="folder", metavar="DIR", help="start a new run here each time, with the flags below")
     add.add_argument("--tz", metavar="ZONE", help="such as Europe/Paris (default: this machine's)")
-    _add_opening_flags(add)
     listing = action("ls", "list_schedules", "list them, with the agents' own timers", of_one=False)
     show = action("show", "show", "show its text, next times and firings")
-    change = action("set", "change", "change its times, text or cap")
+    change = action("set", "change", "change its times, text, cap, run or flags; the rest stays")
     change.add_argument("--cron", metavar="CRON")
     change.add_argument("--tz", metavar="ZONE")
     change.add_argument("--at", type=moment, metavar="TIME", help="for a message that is sent once")
     change.add_argument("--text", metavar="TEXT", help="- reads it from stdin")
-    change.add_argument("--budget", type=budget_or_none, metavar="USD|none", help="for all its firings")
+    for each in (add, change):
+        target = each.add_mutually_exclusive_group(required=each is add).add_argument
+        target("--run", metavar="RUN", help="send the text to this run")
+        target("--dir", dest="folder", metavar="DIR", help="start a run here each time, with the flags below")
+        _add_opening_flags(each, budget="pause once all its firings have spent this much")
     action("pause", "pause", "keep it from firing")
     resume = action("resume", "resume", "let it go on")
     resume.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
@@ -276,6 +276,13 @@ def _parser() -> argparse.ArgumentParser:
     setter.add_argument("--model")
     setter.add_argument("--effort", choices=(*EFFORTS, "default"))
     add_limit_flags(setter)
+    setter.add_argument(
+        "--default-after-limit",
+        dest="continue_after_limit",
+        action="store_const",
+        const="default",
+        help="leave it to the service's setting whether it goes on after a usage limit",
+    )
 
     command("sleep", "lasting:sleep", "end a run's processes until its next message", run=True)
     wake = command("wake", "lasting:wake", "wake a run that is asleep, was stopped or has failed", run=True)

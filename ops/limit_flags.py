@@ -7,6 +7,7 @@ from typing import Any
 
 # To argparse, None means that a flag was not given. So these stay words until the command is made.
 NO_CHOICE = ("default", "none")
+BUDGET_HELP = "pause once it has spent this much"
 
 
 def _above_zero(text: str, expected: str) -> float:
@@ -30,7 +31,7 @@ def _timeout(text: str) -> float | str:
     )
 
 
-def add_limit_flags(parser: argparse.ArgumentParser) -> None:
+def add_limit_flags(parser: argparse.ArgumentParser, budget: str = BUDGET_HELP) -> None:
     parser.add_argument(
         "--continue-after-limit",
         action=argparse.BooleanOptionalAction,
@@ -46,7 +47,7 @@ def add_limit_flags(parser: argparse.ArgumentParser) -> None:
         "--budget",
         type=budget_or_none,
         metavar="USD|none",
-        help="pause once it has spent this much (default: none)",
+        help=f"{budget} (default: none)",
     )
 
 

@@ -14,9 +14,11 @@ import msgspec
 from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
+from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import flag_of, opening_fields, refuse_unknown_choices
 from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
+from etabli.ops.limit_flags import limit_choices
 from etabli.ops.moments import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
@@ -26,29 +28,41 @@ from etabli.protocol.replies.schedules import Firing, RunTimer
 from etabli.supervisor.schedules.times import local_zone
 
 _TEXT_CHARS = 50
+_NEEDS_DIR = "The flags of `open` go with --dir; `etabli set` changes a run's own choices."
 
 
 def _text(given: str) -> str:
     return checked_for_later(read_stdin() if given == "-" else given)
 
 
+def _given_choices(options: Namespace) -> dict[str, Any]:
+    """The fields of an opening that were typed. `--budget` is the schedule's own, so it is left out."""
+    folder = "." if options.folder is None else options.folder
+    fields = opening_fields(Namespace(**vars(options) | {"folder": folder}))
+    usual = msgspec.structs.asdict(Open(fields["folder"] if options.folder is None else ""))
+    given = {name: value for name, value in fields.items() if value != usual[name]} | limit_choices(options)
+    given.pop("budget", None)
+    if given and options.run is not None:
+        raise CommandError(_NEEDS_DIR)
+    return given
+
+
 async def add(options: Namespace) -> None:
-    fields = opening_fields(Namespace(**vars(options) | {"folder": options.folder or "."}))
-    budget, opening = fields.pop("budget", None), Open(**fields)
-    if options.run is not None and opening != Open(opening.folder):
-        raise CommandError("The flags of `open` go with --dir; `etabli set` changes a run's own choices.")
+    choices = _given_choices(options)
+    opening = Open(**choices) if choices else None
     command = commands.AddSchedule(
         _text(options.text),
         cron=options.cron,
         zone=local_zone() if options.tz is None else options.tz,
         run=options.run,
-        opening=opening if options.run is None else None,
-        budget=budget,
+        opening=opening,
+        budget=limit_choices(options).get("budget"),
         key=uuid.uuid4(),
     )
 
     async def ask(client: Client) -> None:
-        refuse_unknown_choices(client, opening)
+        if opening:
+            refuse_unknown_choices(client, opening)
         with printing.telling_remedy(options.run) if options.run else contextlib.nullcontext():
             added = await client.call(command)
         print(added.id)
@@ -58,16 +72,35 @@ async def add(options: Namespace) -> None:
 
 
 async def change(options: Namespace) -> None:
-    given: dict[str, Any] = {"cron": options.cron, "zone": options.tz}
+    given: dict[str, Any] = {"cron": options.cron, "zone": options.tz, "run": options.run}
     given["text"] = None if options.text is None else _text(options.text)
     given["at"] = options.at and options.at()
     given = {name: value for name, value in given.items() if value is not None}
     if options.budget is not None:
         given["budget"] = None if options.budget == "none" else options.budget
-    if not given:
-        raise CommandError("Give at least one of --cron, --tz, --at, --text and --budget.")
+    choices = _given_choices(options)
+    if not (given or choices):
+        raise CommandError(
+            "Give at least one of --cron, --tz, --at, --text, --run, --dir and the flags of `open`."
+        )
     async with connect() as client:
+        if choices:
+            before = (await client.call(commands.ShowSchedule(options.schedule))).opening
+            given["opening"] = _with_choices(before, choices)
+            refuse_unknown_choices(client, given["opening"])
         _tell_next(await client.call(commands.EditSchedule(options.schedule, **given)))
+
+
+def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
+    """What was not typed stays, so that a change of folder does not drop the sandbox."""
+    if before is None:
+        if "folder" not in choices:
+            raise CommandError(_NEEDS_DIR)
+        return Open(**choices)
+    variables = before.variables | choices.get("variables", {})
+    return msgspec.structs.replace(
+        before, **{"trust": False, "agreed": None} | choices | {"variables": variables}
+    )
 
 
 async def pause(options: Namespace) -> None:
@@ -89,6 +122,8 @@ async def fire(options: Namespace) -> None:
     """A skipped occurrence is no error: it is what the schedule would have done by itself."""
     async with connect() as client:
         firing = (await client.call(commands.FireSchedule(options.schedule))).firings[-1]
+        if firing.run and firing.result == "queued":
+            await tell_if_waiting(client, (await client.call(commands.Show(firing.run))).run)
     if firing.problem and firing.result == "skipped":
         print(f"It was skipped. {firing.problem.message}", file=sys.stderr)
     elif firing.problem:

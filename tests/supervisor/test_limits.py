@@ -75,6 +75,8 @@ def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_wh
     tab.row(run, outcome="over_budget")
     instance.run("set", run, "--budget", "none", "--request-timeout", "default", "--no-continue-after-limit")
     tab.row(run, outcome="done", budget=None, request_timeout=None, continue_after_limit=False)
+    instance.run("set", run, "--default-after-limit")
+    tab.row(run, continue_after_limit=None)
 
 
 def test_neither_a_subagent_nor_a_stop_hook_spends_past_the_cap(instance):

@@ -146,7 +146,9 @@ def test_a_schedule_starts_runs_within_its_consent_and_its_cap(service, tab):
     assert (capped["paused"], capped["problem"]["code"]) == (True, "schedule_spent")
     assert "has reached its cap" in service.refused("schedule", "resume", id)
     assert "hush" in (service.state / "schedules" / f"{id}.json").read_text()
-    service.run("schedule", "set", id, "--budget", "none", "--cron", YEARLY)
+    service.run("schedule", "set", id, "--budget", "none", "--cron", YEARLY, "--effort", "low")
+    assert "with --new-worktree --effort low --env KEY\n" in service.run("schedule", "show", id)
+    assert "hush" in (service.state / "schedules" / f"{id}.json").read_text()
     until(lambda: results(tab, id).count("done") == 2, "the end of the turn that was cut")
     assert not tab.call("show_schedule", schedule=id)["paused"]
     assert tab.row(cut["run"], outcome="done")["budget"] is None
