@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
 import { Button } from "../design/buttons";
 import { toneOf } from "../design/standings";
-import { type Firing, MISSED_COUNTED } from "../protocol";
+import { type Firing, MISSED_COUNTED, type Run } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording/schedules";
 import { Moment, sentenceOf } from "./parts";
@@ -31,12 +31,14 @@ export function Result({ of: { result } }: { of: Firing }): JSX.Element {
   return <span class={`status ${tone}`}>{name}</span>;
 }
 
-function notesOn({ at, result, problem, count, until, by_hand, fired_at }: Firing, now: number): string {
+function notesOn(firing: Firing, run: Run | undefined, now: number): string {
+  const { at, result, problem, count, until, by_hand, fired_at } = firing;
   const late = (fired_at ?? at) - at;
   const notes = [
     by_hand && t.firings.byHand,
     until && count > 1 && t.firings.series(count, count >= MISSED_COUNTED, momentInWords(until, now)),
     late >= LATE_SECONDS && t.firings.late(t.common.delay(late)),
+    result === "queued" && run?.waits_since && t.firings.noPlace,
     problem ? sentenceOf(problem) : result === "missed" && t.firings.missed,
   ];
   return notes.filter(Boolean).join(" ");
@@ -44,11 +46,11 @@ function notesOn({ at, result, problem, count, until, by_hand, fired_at }: Firin
 
 /** The latest first. Each leads to its run, if it reached one. */
 export function Firings({ firings }: { firings: Firing[] }): JSX.Element {
-  const { clock } = useService();
+  const { clock, listing } = useService();
   const [shown, setShown] = useState(PAGE);
   if (firings.length === 0) return <p class="muted">{t.firings.none}</p>;
   const rows = firings.map((firing, index) => {
-    const notes = notesOn(firing, clock.now.peek());
+    const notes = notesOn(firing, firing.run ? listing.find(firing.run) : undefined, clock.now.peek());
     // One that was skipped leads to the run that stood in its way.
     const run = firing.result === "skipped" ? firing.problem?.subject : firing.run;
     const content = (

@@ -115,6 +115,7 @@ export const schedules = {
     missed: "The service was not running, or the machine was asleep.",
     series: (times: number, orMore: boolean, until: string) =>
       `${number(times)} times${orMore ? " or more" : ""}, the last of them ${until}.`,
+    noPlace: "Its run waits for a place, since the awake ones are all busy.",
     byHand: "Fired by hand.",
     late: (delay: string) => `Caught up ${delay} late.`,
   },

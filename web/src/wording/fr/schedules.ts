@@ -115,6 +115,7 @@ export const schedules: typeof english = {
     missed: "Le service ne tournait pas, ou la machine était en veille.",
     series: (times, orMore, until) =>
       `${number(times)} fois${orMore ? " ou plus" : ""}, la dernière ${until}.`,
+    noPlace: "Sa séance attend une place, car toutes celles qui sont éveillées sont occupées.",
     byHand: "Déclenché à la main.",
     late: (delay) => `Rattrapé avec ${delay} de retard.`,
   },
