@@ -34,7 +34,7 @@ export const schedules = {
       timers: "Agents' own timers",
     },
     timersHint:
-      "Each was set by a run's agent, and ends when that run is stopped. Ask the agent to change it.",
+      "Each was set by a run's agent, and ends when that run is stopped. Its rule is in the machine's time, and Claude Code can delay it. Ask the agent to change it.",
     sent: (messages: number) => `${count(messages, "message")} sent lately`,
     stuck: (schedules: number) =>
       schedules === 1

@@ -33,7 +33,7 @@ export const schedules: typeof english = {
       timers: "Minuteries des agents",
     },
     timersHint:
-      "Chacune a été réglée par l’agent d’une séance, et cesse si celle-ci est arrêtée. Pour la changer, demandez-le à l’agent.",
+      "Chacune a été réglée par l’agent d’une séance, et cesse si celle-ci est arrêtée. Sa règle suit l’heure de la machine, et Claude Code peut la retarder. Pour la changer, demandez-le à l’agent.",
     sent: (messages) => `${count(messages, "message envoyé", "messages envoyés")} récemment`,
     stuck: (schedules) =>
       schedules === 1
