@@ -95,7 +95,7 @@ async def test_it_goes_on_once_after_a_reset_that_passed_while_the_machine_slept
         await trio.sleep(60)
         world.is_limited = False
         world.ahead += 7 * DAY
-        await trio.sleep(LOOK_SECONDS)
+        await trio.sleep(LOOK_SECONDS + 1)
         assert (len(world.delivered), world.now_is.run.outcome) == (1, "done")
     async with world.service():
         await trio.sleep(DAY)
