@@ -5,8 +5,6 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-import psutil
-
 from etabli.workers.drivers.claude.sandbox.bounds import Bounds
 from etabli.workers.git.command import GitError, git_line
 from etabli.workers.git.placeholders import is_placeholder
@@ -75,10 +73,10 @@ def tidy(bounds: Bounds) -> None:
 
 def _is_in_use(paths: list[Path]) -> bool:
     """Removing a path would lift its protection from another run's command."""
-    for process in psutil.process_iter(["name"]):
-        with contextlib.suppress(psutil.Error, OSError):
-            if process.info["name"] == "bwrap":
-                mounts = os.fsdecode(Path(f"/proc/{process.pid}/mountinfo").read_bytes())
-                if any(str(path).replace(" ", r"\040") in mounts for path in paths):
-                    return True
+    wanted = [os.fsencode(path).replace(b" ", rb"\040") for path in paths]
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            mounts = (process / "mountinfo").read_bytes()
+            if any(each in mounts for each in wanted):
+                return True
     return False
