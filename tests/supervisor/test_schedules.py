@@ -1,5 +1,6 @@
 """Schedules, through the real service and the `etabli` command."""
 
+import contextlib
 import json
 import shutil
 import signal
@@ -10,6 +11,7 @@ import uuid
 import pytest
 
 from etabli.protocol.limits import LISTED_CHARS
+from etabli.protocol.private.queueing import ACCEPTED_KEPT
 from tests.support.git import git, repository
 from tests.support.images import png
 from tests.support.scripts import ALLOW_BASH, bash, script, tool
@@ -26,6 +28,12 @@ def results(tab, id):
 def once(tab, id, *wanted):
     until(lambda: results(tab, id) == list(wanted), lambda: tab.call("show_schedule", schedule=id))
     return tab.call("show_schedule", schedule=id)
+
+
+@contextlib.contextmanager
+def edited(file):
+    yield (content := json.loads(file.read_text()))
+    file.write_text(json.dumps(content))
 
 
 def notified(tab):
@@ -103,6 +111,27 @@ def test_a_schedule_and_a_message_for_later_follow_their_run(service, tab, run):
     assert "At 03:00 on February 29 (Asia/Calcutta)" in service.run("schedule", "show", id)
     service.run("schedule", "rm", id)
     assert f"There is no schedule {id}." in service.refused("schedule", "rm", id)
+
+
+def test_a_message_whose_id_its_run_may_have_forgotten_is_not_sent_again(instance):
+    tab = instance.start().tab()
+    runs = {count: tab.open(instance.project) for count in (ACCEPTED_KEPT - 1, ACCEPTED_KEPT)}
+    ids = [tab.call("add_schedule", text="go", cron=YEARLY, run=run)["id"] for run in runs.values()]
+    for run in runs.values():
+        tab.call("sleep", run=run)
+    instance.signal(signal.SIGKILL)
+    # As a supervisor leaves them that dies once it has written down each firing.
+    for id, (count, run) in zip(ids, runs.items(), strict=True):
+        with edited(instance.state / "runs" / run / "record.json") as record:
+            record["accepted"] = [str(uuid.uuid4()) for _ in range(count)]
+        with edited(instance.state / "schedules" / f"{id}.json") as entry:
+            entry["progress"] = {"prompt": (prompt := str(uuid.uuid4())), "work": run}
+            firing = {"at": 1, "fired_at": time.time(), "run": run, "prompt": prompt, "result": "sending"}
+            entry["schedule"]["firings"] = [firing]
+    tab = instance.start().tab()
+    once(tab, ids[0], "done")
+    assert once(tab, ids[1], "missed")["firings"][0]["problem"]["code"] == "not_delivered"
+    assert [texts(tab.call("show", run=run), "prompt") for run in runs.values()] == [["go"], []]
 
 
 def test_a_schedule_starts_runs_within_its_consent_and_its_cap(service, tab):
