@@ -171,5 +171,10 @@ class RunFolder:
         return RunFolder(self.path.with_name(run))
 
 
+def sandbox_mark(state: Path, session: str) -> Path:
+    """It exists if the session has been sandboxed. After `/clear`, no run can tell that any more."""
+    return state / "sandboxed" / session
+
+
 def runs_folder(state: Path) -> Path:
     return state / "runs"

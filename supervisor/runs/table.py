@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import heapq
+import os
 import secrets
 import uuid
 from collections.abc import Iterable
@@ -17,7 +18,7 @@ from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
-from etabli.protocol.private.run_folder import Record
+from etabli.protocol.private.run_folder import Record, sandbox_mark
 from etabli.protocol.private.run_limits import LIMIT_CHOICES, check_limits
 from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
@@ -171,7 +172,7 @@ class RunTable:
     async def checked(self, command: Opening[Run], *, remembers_consent: bool) -> tuple[Opening[Run], Path]:
         if command.chosen_driver not in CAPABILITIES:
             raise Refusal("bad_message", f"no driver is named {command.driver}")
-        if command.sandbox is None and (source := self._latest_on(command.resume)) and source.run.sandbox:
+        if command.sandbox is None and command.resume and self._was_sandboxed(command.resume):
             command = replace(command, sandbox=True)
         records.check_can_sandbox(command.chosen_driver, is_wanted=bool(command.sandbox))
         if command.resume == "":
@@ -194,6 +195,11 @@ class RunTable:
             agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
         return command, cwd
+
+    def _was_sandboxed(self, session: str) -> bool:
+        if source := self._latest_on(session):
+            return source.run.sandbox
+        return os.path.lexists(sandbox_mark(self.around.folder.parent, session))
 
     def _latest_on(self, session: str | None) -> LastingRun | None:
         runs = (each for each in self._runs.values() if session and each.run.session == session)

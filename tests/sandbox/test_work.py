@@ -96,6 +96,11 @@ def test_the_choice_follows_the_session_and_is_refused_where_it_cannot_hold(inst
         tab.call("open", folder=str(project), resume=session, terminal=True)
     resumed = tab.call("open", folder=str(service.folder("elsewhere")), resume=session)
     assert [each["sandbox"] for each in (rewound, forked, resumed)] == [True] * 3
+    # After `/clear`, no run has the earlier session any more.
+    cleared = tab.turn(tab.watch(forked["run"]), "three")["run"]["session"]
+    tab.turn(forked["run"], "/clear")
+    assert tab.turn(forked["run"], "four")["run"]["session"] != cleared
+    assert tab.call("open", folder=str(project), resume=cleared)["sandbox"]
     tab.call("stop", run=resumed["run"])
     assert not tab.call("open", folder=str(project), resume=session, sandbox=False)["sandbox"]
 

@@ -9,7 +9,9 @@ from msgspec import Raw
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import Handlers, Result, handles
+from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.pipe import Call
+from etabli.protocol.private.run_folder import sandbox_mark
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, ModeSet
 from etabli.protocol.state import Ending, Queued, Request, StopReason
@@ -40,6 +42,8 @@ class HostedRun:
             nursery.start_soon(self.prompts.expire_holds)
             nursery.start_soon(self._name_new_sessions)
             nursery.start_soon(self._sleep_if_timers_fire_at_cap)
+            if self._state.run.sandbox:
+                nursery.start_soon(self._mark_sandboxed_sessions)
             while (end := self.live.end) is None:
                 await self.live.next()
             step = await self._driver.stop()
@@ -88,7 +92,6 @@ class HostedRun:
 
     async def _sleep_if_timers_fire_at_cap(self) -> None:
         """They would fire in vain for ever, and keep the run awake. They come back as it wakes."""
-
         while True:
             await self._until_a_turn_ends()
             run, last = self._state.run, self._state.last_turn
@@ -121,6 +124,16 @@ class HostedRun:
                 known = state.run.session
                 if state.run.named:
                     self._name_session()
+
+    async def _mark_sandboxed_sessions(self) -> None:
+        marked = None
+        while True:
+            if (session := self._state.run.session) and session != marked:
+                marked, mark = session, sandbox_mark(state_folder(), session)
+                with contextlib.suppress(OSError):
+                    mark.parent.mkdir(mode=0o700, exist_ok=True)
+                    mark.touch(0o600)
+            await self.live.next()
 
     @handles(commands.Interrupt)
     def interrupt(self, command: commands.Interrupt) -> Result[None]:
