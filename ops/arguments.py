@@ -68,7 +68,7 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_opening_flags(opener: argparse.ArgumentParser, budget: str = BUDGET_HELP) -> None:
+def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = False) -> None:
     opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
     opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
     opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
@@ -80,12 +80,17 @@ def _add_opening_flags(opener: argparse.ArgumentParser, budget: str = BUDGET_HEL
         help="agree to what the folder changes or runs (remembered with --terminal or --worktree)",
     )
     opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
-    opener.add_argument("--worktree", metavar="BRANCH", help="work in a new git worktree, on this branch")
+    # The service refuses it for a schedule, and says why.
+    opener.add_argument(
+        "--worktree",
+        metavar="BRANCH",
+        help=argparse.SUPPRESS if of_schedule else "work in a new git worktree, on this branch",
+    )
     opener.add_argument(
         "--new-worktree", action="store_true", help="work in a new git worktree, on a branch named for you"
     )
     opener.add_argument(
-        "--base", metavar="REF", help="where either starts (default: what DIR has checked out)"
+        "--base", metavar="REF", help="where a new worktree starts (default: what DIR has checked out)"
     )
     opener.add_argument("--effort", choices=EFFORTS, help="default: the one in your Claude Code settings")
     opener.add_argument(
@@ -93,7 +98,7 @@ def _add_opening_flags(opener: argparse.ArgumentParser, budget: str = BUDGET_HEL
         action=argparse.BooleanOptionalAction,
         help="confine the agent's tools to its folders (default: no, or as the resumed session was)",
     )
-    add_limit_flags(opener, budget)
+    add_limit_flags(opener, "pause once all its firings have spent this much" if of_schedule else BUDGET_HELP)
     repeated = functools.partial(opener.add_argument, action="append", default=[])
     repeated("--add-dir", metavar="DIR", help="another folder to work in; can be repeated")
     repeated("--env", type=_variable, metavar="NAME=VALUE", help="a variable for the agent; can be repeated")
@@ -151,18 +156,20 @@ def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
 
     def action(name: str, handler: str, summary: str, *, of_one: bool = True) -> argparse.ArgumentParser:
         subparser = actions.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(handler=f"schedules:{handler}")
+        subparser.set_defaults(handler=handler)
         if of_one:
             subparser.add_argument("schedule", metavar="ID")
         return subparser
 
-    add = action("add", "add", "add one, and print its id", of_one=False)
+    add = action("add", "schedules:add", "add one, and print its id", of_one=False)
     add.add_argument("cron", metavar="CRON", help='minute, hour, day, month and weekday, as in "0 3 * * 1-5"')
     add.add_argument("text", metavar="TEXT", help="- reads it from stdin")
     add.add_argument("--tz", metavar="ZONE", help="such as Europe/Paris (default: this machine's)")
-    listing = action("ls", "list_schedules", "list them, with the agents' own timers", of_one=False)
-    show = action("show", "show", "show its text, next times and firings")
-    change = action("set", "change", "change its times, text, cap, run or flags; the rest stays")
+    listing = action(
+        "ls", "schedule_views:list_schedules", "list them, with the agents' own timers", of_one=False
+    )
+    show = action("show", "schedule_views:show", "show its text, next times and firings")
+    change = action("set", "schedules:change", "change its times, text, cap, run or flags; the rest stays")
     change.add_argument("--cron", metavar="CRON")
     change.add_argument("--tz", metavar="ZONE")
     change.add_argument("--at", type=moment, metavar="TIME", help="for a message that is sent once")
@@ -171,12 +178,12 @@ def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
         target = each.add_mutually_exclusive_group(required=each is add).add_argument
         target("--run", metavar="RUN", help="send the text to this run")
         target("--dir", dest="folder", metavar="DIR", help="start a run here each time, with the flags below")
-        _add_opening_flags(each, budget="pause once all its firings have spent this much")
-    action("pause", "pause", "keep it from firing")
-    resume = action("resume", "resume", "let it go on")
+        _add_opening_flags(each, of_schedule=True)
+    action("pause", "schedules:pause", "keep it from firing")
+    resume = action("resume", "schedules:resume", "let it go on")
     resume.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")
-    action("fire", "fire", "fire it now, and print the run's id")
-    action("rm", "remove", "delete it, or cancel a message for later")
+    action("fire", "schedules:fire", "fire it now, and print the run's id")
+    action("rm", "schedules:remove", "delete it, or cancel a message for later")
     for each in (listing, show):
         each.add_argument("--json", action="store_true", help="for programs")
 

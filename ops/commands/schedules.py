@@ -1,33 +1,28 @@
-"""The `schedule` commands."""
+"""The `schedule` commands that change something."""
 
 import contextlib
-import shlex
 import sys
 import time
 import uuid
 from argparse import Namespace
-from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from etabli.ops import holdups, printing
+from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect, rejoining
-from etabli.ops.client.decoding import convert
 from etabli.ops.commands.lasting import tell_if_waiting
-from etabli.ops.commands.runs import flag_of, opening_fields, refuse_unknown_choices
+from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
+from etabli.ops.commands.schedule_views import why_paused
 from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
 from etabli.ops.moments import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
-from etabli.protocol.limits import MISSED_COUNTED
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.schedules import Firing, RunTimer
 from etabli.supervisor.schedules.times import local_zone
 
-_TEXT_CHARS = 50
 _NEEDS_DIR = "The flags of `open` go with --dir; `etabli set` changes a run's own choices."
 
 
@@ -136,126 +131,4 @@ def _tell_next(schedule: Schedule) -> None:
     if sys.stderr.isatty() and schedule.next:
         print(f"It next fires {in_words(schedule.next, time.time())}.", file=sys.stderr)
     elif schedule.paused:
-        print(_why_paused(schedule), file=sys.stderr)
-
-
-async def list_schedules(options: Namespace) -> None:
-    async with connect() as client:
-        listed, timers = (
-            await client.call_json(commands.ListSchedules()),
-            await client.call(commands.ListTimers()),
-        )
-    if options.json:
-        printing.print_json([*listed, *map(_as_a_schedule, timers)])
-        return
-    schedules, now = convert(listed, list[Schedule]), client.welcome.now
-    rows = [*(_row(each, now) for each in schedules), *(_timer_row(each, now) for each in timers)]
-    if not rows:
-        print("No schedules.")
-        return
-    printing.print_table([["ID", "WHEN", "NEXT", "LAST", "WHERE", "TEXT"], *rows])
-    for each in schedules:
-        if each.problem:
-            print(f"{each.id}: {_why_paused(each)}")
-
-
-def _as_a_schedule(found: RunTimer) -> dict[str, object]:
-    timer = found.timer
-    fields = {"id": timer.id, "kind": "agent", "text": timer.prompt, "cron": timer.schedule, "run": found.run}
-    return fields | {"next": timer.fires_at, "paused": False, "firings": []}
-
-
-def _row(schedule: Schedule, now: float) -> list[str]:
-    last = schedule.firings[-1] if schedule.firings else None
-    return [
-        schedule.id,
-        _when(schedule),
-        "paused" if schedule.paused else in_words(schedule.next, now) if schedule.next else "-",
-        f"{_result(last)}, {in_words(last.at, now)}" if last else "-",
-        _where(schedule),
-        _start_of(schedule.text),
-    ]
-
-
-def _timer_row(found: RunTimer, now: float) -> list[str]:
-    timer = found.timer
-    when = printing.inert(timer.schedule or "Once")
-    next = in_words(timer.fires_at, now) if timer.fires_at else "-"
-    return ["(agent)", when, next, "-", found.run, _start_of(timer.prompt)]
-
-
-def _start_of(text: str) -> str:
-    line = " ".join(text.split())
-    return printing.inert(line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…")
-
-
-def _when(schedule: Schedule) -> str:
-    if schedule.cron:
-        return f"{schedule.words} ({schedule.zone})"
-    return "After the usage limit" if schedule.kind == "limit" else "Once" if schedule.at else "-"
-
-
-def _where(schedule: Schedule) -> str:
-    return (
-        printing.visible(schedule.opening.folder, one_line=True) if schedule.opening else schedule.run or "-"
-    )
-
-
-def _result(firing: Firing) -> str:
-    if firing.count == 1:
-        return firing.result.replace("_", " ")
-    return f"{firing.count:,}{' or more' if firing.count >= MISSED_COUNTED else ''} {firing.result}"
-
-
-def _why_paused(schedule: Schedule) -> str:
-    remedy = f"To go on: etabli schedule resume {schedule.id}"
-    if not (problem := schedule.problem):
-        return f"It is paused. {remedy}"
-    if problem.code == "schedule_spent":
-        cap, raising = (
-            holdups.dollars(schedule.budget or 0),
-            f"etabli schedule set {schedule.id} --budget USD",
-        )
-        return f"It has reached its cap of {cap}. To go on: {raising}"
-    why = printing.visible(problem.message, one_line=True)
-    return why if problem.code == "schedule_damaged" else f"It has paused. {why} {remedy}"
-
-
-async def show(options: Namespace) -> None:
-    async with connect() as client:
-        found = await client.call_json(commands.ShowSchedule(options.schedule))
-    if options.json:
-        printing.print_json(found)
-    else:
-        print(*_lines(convert(found, Schedule), client.welcome.now), sep="\n")
-
-
-def _flags(opening: Open) -> Iterator[str]:
-    """Its choices, as `open` takes them. Of a variable, only the name is known."""
-    for name, value in msgspec.to_builtins(opening).items():
-        flag = flag_of(name)
-        if name in ("type", "folder", "trust", "agreed"):
-            continue
-        if isinstance(value, bool):
-            yield flag if value else flag.replace("--", "--no-")
-        else:
-            for each in [value] if isinstance(value, str | float) else value:
-                yield from (flag, f"{each:g}" if isinstance(each, float) else each)
-
-
-def _lines(schedule: Schedule, now: float) -> Iterator[str]:
-    yield f"{schedule.id}  {_when(schedule)}  {_where(schedule)}"
-    if schedule.opening and (flags := shlex.join(_flags(schedule.opening))):
-        yield f"Each run opens with {printing.visible(flags, one_line=True)}"
-    yield f"\n{printing.inert(schedule.text)}\n"
-    if schedule.budget or schedule.spent:
-        cap = f" of {holdups.dollars(schedule.budget)}" if schedule.budget else ""
-        yield f"Spent: {holdups.dollars(schedule.spent)}{cap}"
-    if schedule.paused:
-        yield _why_paused(schedule)
-    if schedule.upcoming:
-        yield "Next: " + "; ".join(in_words(at, now) for at in schedule.upcoming)
-    for firing in schedule.firings:
-        until = f" to {in_words(firing.until, now)}" if firing.until else ""
-        why = printing.visible(firing.problem.message, one_line=True) if firing.problem else firing.run or ""
-        yield f"  {in_words(firing.at, now)}{until}: {_result(firing)}  {why}".rstrip()
+        print(why_paused(schedule), file=sys.stderr)
