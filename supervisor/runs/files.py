@@ -15,7 +15,7 @@ from etabli.protocol.private.disk import Slate, open_private, sync_path, write_p
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Context, RateLimit, Task
-from etabli.supervisor.runs.migration import migrated
+from etabli.supervisor.runs.migration import migrated, with_present_capabilities
 
 log = structlog.get_logger()
 _decoder = msgspec.json.Decoder(Record)
@@ -164,7 +164,7 @@ def decode_record(content: bytes) -> Record:
     record = _decoder.decode(content)
     if record.version > RECORD_VERSION:
         raise ValueError(record.version)
-    return migrated(record) if record.summary.run.ending else record
+    return with_present_capabilities(migrated(record)) if record.summary.run.ending else record
 
 
 def _progress(record: Record) -> tuple[int, bool, bool, int]:

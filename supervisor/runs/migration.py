@@ -1,9 +1,10 @@
-"""Brings a record of the first release, version 1, up to the present version."""
+"""Brings the record of an earlier release up to the present one."""
 
 from pathlib import PurePath
 
 from msgspec.structs import replace
 
+from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record
 from etabli.protocol.state import Outcome, Run
@@ -50,3 +51,11 @@ def _repository_of(run: Run) -> str:
     """Goes by where we put worktrees. The next worker to open the run asks the repository itself."""
     places = (each for each in PurePath(run.cwd).parents if each.name.endswith(_WORKTREES))
     return str(place).removesuffix(_WORKTREES) if (place := next(places, None)) else run.cwd
+
+
+def with_present_capabilities(record: Record) -> Record:
+    """A run with no worker can do what its next one will, whichever version its last one was."""
+    run = record.summary.run
+    if (present := CAPABILITIES.get(run.driver, run.capabilities)) == run.capabilities:
+        return record
+    return replace(record, summary=replace(record.summary, run=replace(run, capabilities=present)))

@@ -68,6 +68,7 @@ def test_a_moved_run_leads_to_its_successor_and_a_worktree_to_its_repository(ser
     tab = serve_with_present_code(service, signal.SIGTERM)
     tab.row(rewound, repository=str(project), asleep=True)
     assert (list(tab.listing), tab.call("show", run=run)["run"]["successor"]) == ([rewound], rewound)
+    tab.call("set_limits", run=rewound, budget=50, continue_after_limit=True)
     assert texts(tab.turn(tab.watch(rewound), "instead"), "prompt") == ["one", "instead"]
 
 
