@@ -52,7 +52,10 @@ def test_a_killed_workers_calls_stop_spinning(service, page, tab, run):
     expect(progress(page, "theirs")).to_have_text("running")
     expect(progress(page, "asked")).to_have_text("waits for you")
     service.until_stored(tab.state(run))
-    os.kill(tab.state(run)["run"]["worker_pid"], signal.SIGKILL)
+    row = tab.state(run)["run"]
+    # Or the CLI may see its input close, and store a denial, before it is killed in turn.
+    os.kill(row["cli_pid"], signal.SIGSTOP)
+    os.kill(row["worker_pid"], signal.SIGKILL)
     expect(bar(page)).to_contain_text("Failed")
     expect(page.locator(".spinning")).to_have_count(0)
     expect(progress(page, "asked")).to_have_text("no result")
