@@ -8,7 +8,7 @@ from etabli.ops.scripted.environment import as_subscriber
 from etabli.ops.scripted.script import Step, follow_script
 from etabli.protocol.limits import LIMIT_TRIES, NEVER
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
-from tests.support.scripts import ALLOW_BASH, agent, bash, hook, script, tool
+from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until
 
@@ -101,6 +101,18 @@ def test_neither_a_subagent_nor_a_stop_hook_spends_past_the_cap(instance):
     tab.send(run, "hello")
     assert 1 < tab.row(run, outcome="over_budget", cut_at_cap=True, unpriced=["mystery-1"])["spent"] < 4
     assert "by a guess at the price of mystery-1" in instance.run("show", run)
+
+
+@pytest.mark.parametrize("budget", [None, 50])
+def test_a_prompt_that_is_interrupted_at_once_is_still_stored(service, tab, budget):
+    run, sent = tab.open(service.project, budget=budget), []
+    for _ in range(12):
+        sent.append(tab.send(run, script(ENDLESS)))
+        tab.call("interrupt", run=run)
+        tab.finish(run, sent[-1])
+    session = tab.call("stop", run=run)["session"]
+    thread = tab.call("replay", session=session)["thread"]
+    assert [each["id"] for each in thread if each["kind"] == "prompt"] == sent
 
 
 def test_bad_amounts_and_what_a_terminal_cannot_do_get_a_sentence(service, tab, run):

@@ -166,6 +166,7 @@ class SdkDriver(ClaudeDriver):
 
     async def interrupt(self, turn: str | None) -> None:
         await self._until_turn_began()
+        await self._spending.until_past_prompt_hook()
         async with self.input_lock:
             if (self._starting or self._cli) and not self.state.is_over(turn):
                 await self._control("interrupt")
@@ -333,10 +334,9 @@ class SdkDriver(ClaudeDriver):
         self.translator.conversation.last_message_id = _last_message_id(self.host.launch.resume)
         hooks: dict[str, HookCallback] = {
             "PreToolUse": self._before_tool,
-            "UserPromptSubmit": self._spending.before_request,
-            "PostToolBatch": self._spending.before_request,
             "Stop": self._at_stop,
             "ConfigChange": self._config_gate.at_config_change,
+            **self._spending.hooks(),
         }
         options = agent_options(
             self.state.run, launch, self.host.folder, self.can_use_tool, hooks, confinement

@@ -8,7 +8,8 @@ import contextlib
 import re
 from collections.abc import Awaitable, Callable
 
-from claude_agent_sdk import HookInput, HookJSONOutput
+import trio
+from claude_agent_sdk import HookCallback, HookInput, HookJSONOutput
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
@@ -24,6 +25,8 @@ _QUESTION = "get_session_cost"
 _TOTAL = re.compile(r"\$(\d[\d,]*\.\d+)")
 # That answer is rounded to the cent.
 _ROUNDING = 0.005
+# Ours answers in milliseconds. A person's own slow hook must not hold up an interrupt.
+_PROMPT_HOOK_SECONDS = 2
 
 
 def _guessed(model_usage: object) -> tuple[str, ...]:
@@ -40,16 +43,32 @@ class Spending:
         self._counted = live.state.cost or 0.0
         self._knows_start = not resumes
         self._must_interrupt = False
+        self._hooks_prompts = False
+        self._turn_has_asked_the_model = False
+
+    def hooks(self) -> dict[str, HookCallback]:
+        """For a CLI that starts now. A prompt's hook delays the first token, so only a cap calls for one."""
+        self._hooks_prompts = self._state.run.budget is not None
+        events = ("PostToolBatch", "UserPromptSubmit") if self._hooks_prompts else ("PostToolBatch",)
+        return dict.fromkeys(events, self._before_request)
+
+    async def until_past_prompt_hook(self) -> None:
+        """Interrupted during that hook, the CLI would leave the prompt out of its transcript."""
+        if self._hooks_prompts:
+            with trio.move_on_after(_PROMPT_HOOK_SECONDS):
+                await self._live.until(lambda: self._turn_has_asked_the_model or not self._state.turn)
 
     def follow(self, message: messages.Message) -> Events:
         """Its events come before the message's own, so that no queued prompt starts past the cap."""
         match message:
             case messages.Result():
+                self._turn_has_asked_the_model = False
                 yield self._count(message.total_cost_usd, _guessed(message.model_usage))
             case messages.Reset():
                 self._counted = 0
-            case messages.Status(status="requesting") if self._state.run.is_at_cap:
-                self._must_interrupt = True
+            case messages.Status(status="requesting"):
+                self._turn_has_asked_the_model = True
+                self._must_interrupt |= self._state.run.is_at_cap
 
     async def serve(self) -> None:
         """Interrupts a request that no hook of ours preceded, as when a Stop hook sends the agent back."""
@@ -67,7 +86,7 @@ class Spending:
                 with contextlib.suppress(Refusal):
                     await self._control("interrupt")
 
-    async def before_request(self, _: HookInput, *__: object) -> HookJSONOutput:
+    async def _before_request(self, _: HookInput, *__: object) -> HookJSONOutput:
         """The hook for a prompt, whoever sent it, and for the end of each batch of tools."""
         await self.measure()
         if not self._state.run.is_at_cap:
