@@ -114,16 +114,17 @@ def turns(rig):
 
 
 def sandboxed(rig):
-    """The first turn of a new run, which starts the CLI. The two kinds take turns."""
+    """A run's first turn starts the CLI, and its last does not. The two kinds of run take turns."""
     _to_socket(rig.service, [_WARM_UP], sandbox=True)
     trials = [
-        [_to_socket(rig.service, ["hello"], sandbox=sandbox)[0] for sandbox in (False, True)]
+        [_to_socket(rig.service, ["hello"] * 3, sandbox=sandbox) for sandbox in (False, True)]
         for _ in range(rig.size(7, 2))
     ]
-    plain, confined = zip(*trials, strict=True)
-    yield median_time("Send to first text at a socket, a plain run", plain)
-    yield median_time("Send to first text at a socket, a sandboxed run", confined)
-    yield Figure("A sandboxed run's first text, over a plain run's", median(confined) / median(plain), "x")
+    for turn, index in (("first turn", 0), ("a later turn", -1)):
+        plain, confined = ([times[index] for times in kind] for kind in zip(*trials, strict=True))
+        yield median_time(f"Send to first text at a socket, a plain run, {turn}", plain)
+        yield median_time(f"Send to first text at a socket, a sandboxed run, {turn}", confined)
+        yield Figure("The second, over the first", median(confined) / median(plain), "x")
 
 
 def _wake_in_page(rig, tab, run, *, is_alone):
