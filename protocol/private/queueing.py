@@ -32,3 +32,8 @@ def still_waiting(queue: Sequence[Queued], id: str) -> Queued:
 
 def with_accepted(accepted: Sequence[str], id: str) -> tuple[str, ...]:
     return (*accepted, id)[-ACCEPTED_KEPT:]
+
+
+def remembers_all_since(accepted: tuple[str, ...], id: str | None) -> bool:
+    """A full list has lost its oldest ids, but none that came after one that it still has."""
+    return len(accepted) < ACCEPTED_KEPT or id in accepted

@@ -80,7 +80,8 @@ class Dispatcher:
         """Ends a firing that the last supervisor left as `sending`."""
         entry = self._table.read(id)
         firing = entry.schedule.firings[-1]
-        trace = await self._client.trace(firing.run or "", firing.prompt or "")
+        sent_after = entry.progress.sent_after if entry.progress else None
+        trace = await self._client.trace(firing.run or "", firing.prompt or "", sent_after)
         # A power cut can lose the id of a message that the agent already had.
         has_rebooted = (firing.fired_at or 0) < booted_at
         if trace == "taken" or (trace == "remembered" and has_rebooted):
@@ -105,6 +106,7 @@ class Dispatcher:
         progress = MessageProgress(
             prompt=str(prompt),
             work=run.work if run else id,
+            sent_after=self._client.last_accepted(run.run) if run else None,
             run_spent=run.spent if run else 0,
             owns_run=schedule.opening is not None,
         )

@@ -20,6 +20,8 @@ class MessageProgress(Struct, frozen=True, kw_only=True):
 
     prompt: str
     work: str
+    # The last message that the run had taken before it.
+    sent_after: str | None = None
     result: FiringResult = "sending"
     cost: float = 0
     # What the run had spent in all, when it was last seen.

@@ -15,7 +15,7 @@ from etabli.protocol.consent import Power, is_covered
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.queued_images import Images
-from etabli.protocol.private.queueing import ACCEPTED_KEPT
+from etabli.protocol.private.queueing import remembers_all_since
 from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.private.run_limits import check_limits
 from etabli.protocol.refusals import Refusal
@@ -167,7 +167,11 @@ class RunClient:
             run = await self._runs.once_settled(id)
             await self._runs.relay.call(run, commands.SetLimits(run.id, **limits))
 
-    async def trace(self, id: str, prompt: str) -> Trace:
+    def last_accepted(self, id: str) -> str | None:
+        accepted = _accepted_by(self._runs.get(id))
+        return accepted[-1] if accepted else None
+
+    async def trace(self, id: str, prompt: str, sent_after: str | None) -> Trace:
         """For a message that an earlier supervisor was sending to that run."""
         for actor in self._around.places.actors():
             if actor.id == id:
@@ -183,8 +187,7 @@ class RunClient:
             return "remembered"
         if prompt in _accepted_by(first):
             return "taken"
-        # A long list has lost its oldest ids.
-        return "absent" if len(accepted) < ACCEPTED_KEPT else "unknown"
+        return "absent" if remembers_all_since(accepted, sent_after) else "unknown"
 
 
 def _summary_of(run: LastingRun) -> Summary:

@@ -8,6 +8,7 @@ import trio.testing
 
 from etabli.protocol.commands import EditSchedule, Open, ResumeSchedule
 from etabli.protocol.limits import FIRINGS_KEPT, SENT_MESSAGES_KEPT
+from etabli.protocol.private.queueing import ACCEPTED_KEPT, remembers_all_since, with_accepted
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Queued
@@ -286,3 +287,13 @@ async def test_through_kills_and_clock_changes_each_occurrence_has_one_row_and_o
     assert {each.result for each in firings} <= {"done", "sent", "missed"}
     assert {each.prompt for each in firings if each.result != "missed"} <= set(prompts)
     assert set(prompts) <= {each.prompt for each in firings}
+
+
+def test_a_long_lived_run_is_known_to_lack_a_message_until_it_may_have_forgotten_it():
+    accepted = tuple(f"earlier {number}" for number in range(ACCEPTED_KEPT))
+    last = accepted[-1]
+    for id in ("ours", *(f"later {number}" for number in range(ACCEPTED_KEPT - 1))):
+        assert remembers_all_since(accepted, last)
+        accepted = with_accepted(accepted, id)
+    assert accepted[0] == "ours"
+    assert not remembers_all_since(with_accepted(accepted, "one more"), last)

@@ -97,7 +97,10 @@ class World:
     async def withdraw(self, id, prompt):
         self.change(queue=tuple(each for each in self.now_is.queue if each.id != prompt))
 
-    async def trace(self, id, prompt):
+    def last_accepted(self, id):
+        return None
+
+    async def trace(self, id, prompt, sent_after):
         return "unknown" if self.forgets else "taken" if prompt in dict(self.delivered) else "absent"
 
     async def deliver(self, schedule, prompt, images):
