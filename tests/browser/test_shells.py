@@ -2,6 +2,7 @@
 
 import re
 import signal
+import time
 
 from playwright.sync_api import expect
 
@@ -23,15 +24,16 @@ def line(page, text):
 
 
 def swipe_down(page):
-    touches = page.context.new_cdp_session(page)
-    for kind, heights in (
-        ("touchStart", [300]),
-        ("touchMove", [400]),
-        ("touchMove", [600]),
-        ("touchEnd", []),
+    """The finger rests before it lifts. After a flick, Chromium takes the next tap for one that stops it."""
+    touches, now = page.context.new_cdp_session(page), time.time()
+    for kind, heights, seconds_ago in (
+        ("touchStart", [300], 0.36),
+        ("touchMove", [400], 0.34),
+        ("touchMove", [600], 0.32),
+        ("touchEnd", [], 0),
     ):
-        points = [{"x": 100, "y": y} for y in heights]
-        touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        event = {"type": kind, "touchPoints": [{"x": 100, "y": y} for y in heights]}
+        touches.send("Input.dispatchTouchEvent", event | {"timestamp": now - seconds_ago})
 
 
 def test_a_shell_is_found_again_and_its_output_and_a_command_s_reach_the_agent(service, tab, run, page):
