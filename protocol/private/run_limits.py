@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from etabli.protocol.commands import SetLimits
+from etabli.protocol.commands import Opening, SetLimits
 from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.refusals import Refusal
@@ -23,6 +23,10 @@ AFTER_LIMIT_TEXT = "The usage limit has reset. Continue where you left off."
 _RESET_MARGIN_SECONDS = 2
 # Before each try, if no reset is known to lie ahead. Together they outlast a limit of five hours.
 _BACK_OFF_SECONDS = (60, 600, 1800, 5400, 10800)
+
+
+def limits_chosen(holder: Run | Opening[Any]) -> dict[str, Any]:
+    return {name: value for name in LIMIT_CHOICES if (value := getattr(holder, name)) is not None}
 
 
 def check_limits(

@@ -11,7 +11,7 @@ from etabli.protocol.commands import Opening, Start, Wake
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
-from etabli.protocol.private.run_limits import LIMIT_CHOICES, check_limits
+from etabli.protocol.private.run_limits import check_limits, limits_chosen
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Ending, Run
 from etabli.supervisor.processes.worker import sweep_command
@@ -95,8 +95,7 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
 def _under_limits_of(record: Record, before: Run) -> Record:
     """The work goes on, so its spending counts on, under the limits that the opening does not replace."""
     run = record.summary.run
-    given = {name: value for name in LIMIT_CHOICES if (value := getattr(run, name)) is not None}
-    choices = {name: getattr(before, name) for name in LIMIT_CHOICES} | given
+    choices = limits_chosen(before) | limits_chosen(run)
     check_limits(run.capabilities, **choices)
     return edits.with_run(record, spent=before.spent, unpriced=before.unpriced, **choices)
 

@@ -19,7 +19,7 @@ from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.private.run_folder import Record, sandbox_mark
-from etabli.protocol.private.run_limits import LIMIT_CHOICES, check_limits
+from etabli.protocol.private.run_limits import check_limits, limits_chosen
 from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, StopReason
@@ -144,9 +144,7 @@ class RunTable:
             if command.sandbox and not writer.run.sandbox:
                 raise Refusal("no_sandbox", "its session is awake without one; stop that run first")
             writer.note_use()
-            if limits := {
-                name: value for name in LIMIT_CHOICES if (value := getattr(command, name)) is not None
-            }:
+            if limits := limits_chosen(command):
                 await self.relay.call(self._runs[writer.id], SetLimits(writer.id, **limits))
             return self._runs[writer.id]
         prompt = command.prompt if isinstance(command, Start) else None
@@ -182,8 +180,7 @@ class RunTable:
         if command.base is not None and not (command.worktree or command.new_worktree):
             raise Refusal("bad_message", "`base` needs a worktree to make")
         records.check_variables(command.variables)
-        limits = {name: getattr(command, name) for name in LIMIT_CHOICES}
-        check_limits(CAPABILITIES[command.chosen_driver], **limits)
+        check_limits(CAPABILITIES[command.chosen_driver], **limits_chosen(command))
         home = self.around.environment.home
         cwd = await find_folder(command.folder, home)
         extra = tuple([str(await find_folder(each, home)) for each in command.extra_folders])
