@@ -5,7 +5,7 @@ import contextlib
 import functools
 import math
 from collections.abc import Callable, Sequence
-from typing import NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 from etabli.ops.limit_flags import BUDGET_HELP, add_limit_flags
 from etabli.ops.moments import moment
@@ -151,12 +151,19 @@ def _add_branch_commands(command: Callable[..., argparse.ArgumentParser]) -> Non
         each.add_argument("--json", action="store_true", help="for programs")
 
 
+def _add_command(
+    group: "argparse._SubParsersAction[Any]", name: str, handler: str, summary: str
+) -> argparse.ArgumentParser:
+    subparser: argparse.ArgumentParser = group.add_parser(name, help=summary, description=summary)
+    subparser.set_defaults(handler=handler)
+    return subparser
+
+
 def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
     actions = schedule.add_subparsers(metavar="ACTION", required=True)
 
     def action(name: str, handler: str, summary: str, *, of_one: bool = True) -> argparse.ArgumentParser:
-        subparser = actions.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(handler=handler)
+        subparser = _add_command(actions, name, handler, summary)
         if of_one:
             subparser.add_argument("schedule", metavar="ID")
         return subparser
@@ -194,8 +201,7 @@ def _parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, *, run: bool = False) -> argparse.ArgumentParser:
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(handler=handler)
+        subparser = _add_command(subparsers, name, handler, summary)
         if run:
             subparser.add_argument("run", metavar="RUN")
         return subparser
