@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support", "tests.crash", "tests.terminal", "tests.upgrade")
 
 from tests.support.instance import Instance, fresh_instance  # noqa: E402
+from tests.support.machines import fresh_machine  # noqa: E402
 from tests.support.reuse import Spare, can_reuse  # noqa: E402
 
 settings.register_profile(
@@ -57,6 +58,15 @@ def tab(service):
 def run(service, tab):
     """A run in the project, which `tab` watches."""
     return tab.open(service.project)
+
+
+@pytest.fixture
+def machine(instance):
+    """Another machine, named `desk`. Its service is not started, and it has not joined any hub."""
+    with fresh_machine() as machine:
+        yield machine
+        log = machine.instance.log.read_text() if machine.instance.log.exists() else ""
+    assert "Traceback" not in log, log
 
 
 @pytest.fixture

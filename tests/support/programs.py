@@ -12,6 +12,9 @@ _DEBIAN_PACKAGES = {
     "ssh-keygen": "openssh-client",
     "bwrap": "bubblewrap",
     "socat": "socat",
+    "sshd": "openssh-server",
+    "ip": "iproute2",
+    "nft": "nftables",
 }
 
 

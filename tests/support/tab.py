@@ -22,7 +22,7 @@ class RefusedError(Exception):
 
 
 class Tab:
-    def __init__(self, port, secret=None, receive_buffer=None, **hello):
+    def __init__(self, port, secret=None, receive_buffer=None, path="/ws", **hello):
         self.events = []
         self.states = {}
         self.snapshots = 0
@@ -47,7 +47,7 @@ class Tab:
         self.socket.connect(("127.0.0.1", port))
         self._ws = WSConnection(ConnectionType.CLIENT)
         self._accepted = False
-        self._write(events.Request(host=f"127.0.0.1:{port}", target="/ws"))
+        self._write(events.Request(host=f"127.0.0.1:{port}", target=path))
         threading.Thread(target=self._read, daemon=True).start()
         until(lambda: self._accepted or self.closed)
         if secret is not None:
