@@ -25,8 +25,8 @@ from etabli.supervisor.commands.branches import BranchCommands
 from etabli.supervisor.commands.changes import ChangeCommands
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
+from etabli.supervisor.commands.diagnostics import DiagnosticCommands
 from etabli.supervisor.commands.folders import FolderCommands
-from etabli.supervisor.commands.machine import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.previews import PreviewCommands
 from etabli.supervisor.commands.runs import RunCommands
@@ -145,7 +145,7 @@ class Service:
                     BranchCommands(runs, jobs, previews, self._folders.projects),
                     self._folders,
                     ChangeCommands(runs, self._folders.projects),
-                    MachineCommands(
+                    DiagnosticCommands(
                         runs, self.environment, lambda: self.diagnose(runs.around.settings), self._reload
                     ),
                     SettingsCommands(runs.around, self._config_to_write, self.flags),

@@ -14,7 +14,7 @@ from etabli.ops.doctor import file_checks, service_checks
 from etabli.ops.doctor.for_page import Started
 from etabli.ops.doctor.git_check import check_git
 from etabli.ops.services.local import local_manager
-from etabli.protocol.replies.machine import Finding
+from etabli.protocol.replies.diagnostics import Finding
 from etabli.protocol.text import well_formed
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.setup.home import Home

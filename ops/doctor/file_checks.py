@@ -10,7 +10,7 @@ from typing import Any
 from etabli.ops.doctor.for_page import Started, as_json
 from etabli.ops.services import environment_file
 from etabli.ops.services.manager import Manager
-from etabli.protocol.replies.machine import Finding
+from etabli.protocol.replies.diagnostics import Finding
 from etabli.supervisor.access.devices import Devices
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.tls import load_certificate

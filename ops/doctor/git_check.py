@@ -4,7 +4,7 @@ import re
 import subprocess
 from collections.abc import Mapping
 
-from etabli.protocol.replies.machine import Finding
+from etabli.protocol.replies.diagnostics import Finding
 
 _OLDEST = (2, 34)
 _SECONDS = 10

@@ -6,7 +6,7 @@ from etabli.ops.services.manager import Manager, ManagerError
 from etabli.ops.version import VERSION
 from etabli.protocol.commands import ListRuns
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.machine import Finding
+from etabli.protocol.replies.diagnostics import Finding
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home

@@ -13,10 +13,10 @@ from etabli.protocol.commands import (
     branches,
     choices,
     devices,
+    diagnostics,
     files,
     folders,
     index,
-    machine,
     messages,
     review,
     runs,
@@ -30,10 +30,10 @@ from etabli.protocol.commands.base import *
 from etabli.protocol.commands.branches import *
 from etabli.protocol.commands.choices import *
 from etabli.protocol.commands.devices import *
+from etabli.protocol.commands.diagnostics import *
 from etabli.protocol.commands.files import *
 from etabli.protocol.commands.folders import *
 from etabli.protocol.commands.index import *
-from etabli.protocol.commands.machine import *
 from etabli.protocol.commands.messages import *
 from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
@@ -57,7 +57,7 @@ SECTIONS = (
     branches,
     sessions,
     index,
-    machine,
+    diagnostics,
     devices,
 )
 

@@ -27,7 +27,7 @@ def told_in(file):
     tree = ast.parse(source)
     if (
         "import Finding\n" in source
-        and "replies.machine" in source
+        and "replies.diagnostics" in source
         and file.parent.name in ("doctor", "claude")
     ):
         return phrases_in(tree)

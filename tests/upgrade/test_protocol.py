@@ -7,7 +7,7 @@ import pytest
 
 from etabli.protocol import commands, events, patches, thread
 from etabli.protocol.private import pipe, run_folder
-from etabli.protocol.replies import changes, devices, history, listings, machine, runs
+from etabli.protocol.replies import changes, devices, diagnostics, history, listings, runs
 from tests.support.installing import released_command
 from tests.upgrade import schema
 
@@ -46,9 +46,9 @@ SENT_TO_THE_RELEASE = {
     "replies.listings:SlashCommand": listings.SlashCommand,
     "replies.listings:Resource": listings.Resource,
     "replies.listings:Repository": listings.Repository,
-    "replies.machine:Registered": machine.Registered,
-    "replies.machine:ProcessTree": machine.ProcessTree,
-    "replies.machine:Finding": machine.Finding,
+    "replies.machine:Registered": diagnostics.Registered,
+    "replies.machine:ProcessTree": diagnostics.ProcessTree,
+    "replies.machine:Finding": diagnostics.Finding,
     "replies.terminal:TerminalOutput": runs.TerminalOutput,
 }
 

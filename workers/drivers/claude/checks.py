@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.machine import Finding
+from etabli.protocol.replies.diagnostics import Finding
 from etabli.workers.drivers.claude.files import find_cli, member, parse_json, read_object
 from etabli.workers.drivers.claude.sandbox.availability import check_available
 from etabli.workers.drivers.claude.settings.layers import settings_files

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.machine import Registered
+from etabli.protocol.replies.diagnostics import Registered
 from etabli.workers.drivers.claude.files import entries, find_transcript, read_object
 from etabli.workers.drivers.claude.footprint import registry_in
 from etabli.workers.drivers.claude.transcript.session import Session

@@ -8,9 +8,9 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.diagnostics import Registered
 from etabli.protocol.replies.history import SessionReport
 from etabli.protocol.replies.listings import FolderFacts
-from etabli.protocol.replies.machine import Registered
 from etabli.workers.drivers.claude.project import powers_to_agree, presets
 from etabli.workers.drivers.claude.registry import registered, remove_ghost
 from etabli.workers.git.repository import count_worktrees, main_checkout

@@ -9,7 +9,7 @@ from msgspec import Raw
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
-from etabli.protocol.replies.machine import ProcessTree
+from etabli.protocol.replies.diagnostics import ProcessTree
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.listing import ProcessListing
@@ -18,7 +18,7 @@ from etabli.supervisor.runs.table import RunTable
 _Value = TypeVar("_Value")
 
 
-class MachineCommands:
+class DiagnosticCommands:
     def __init__(
         self,
         runs: RunTable,

@@ -1,7 +1,7 @@
-"""The machine."""
+"""Processes, settings and diagnosis."""
 
 from etabli.protocol.commands.base import HistoryCommand, ServiceCommand
-from etabli.protocol.replies.machine import Finding, ProcessTree, Registered
+from etabli.protocol.replies.diagnostics import Finding, ProcessTree, Registered
 from etabli.protocol.replies.settings import ServiceSettings
 
 
