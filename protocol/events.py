@@ -9,6 +9,7 @@ from etabli.protocol.commands import Schedule, snake_case
 from etabli.protocol.patches import Patch
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.devices import Occasion
+from etabli.protocol.replies.machines import Machine
 from etabli.protocol.replies.shells import Shell
 from etabli.protocol.state import Run, RunState
 
@@ -43,6 +44,8 @@ class Welcome(_Event, frozen=True):
     credential: str | None = None
     # The fields of `open` that this service knows. It ignores any other.
     choices: tuple[str, ...] = ()
+    # What it can do. A later version has names that this one does not know.
+    features: tuple[str, ...] = ()
 
 
 class Reply(_Event, frozen=True):
@@ -89,6 +92,10 @@ class Schedules(_Event, frozen=True):
     removed: list[str]
 
 
+class Machines(_Event, frozen=True):
+    machines: list[Machine]
+
+
 class Snapshot(_Event, frozen=True):
     run: str
     seq: int
@@ -127,6 +134,7 @@ ServiceEvent = (
     | Notification
     | Shells
     | Schedules
+    | Machines
 )
 
 

@@ -120,6 +120,14 @@ MISSED_LISTED = 20
 MISSED_COUNTED = 1000
 SENT_MESSAGES_KEPT = 20
 
+# Other machines, and the link to each.
+MACHINES = 100
+LINK_CHANNELS = 256
+LINK_MESSAGE_BYTES = 64 * MIB
+LINK_SILENCE_SECONDS = 12
+# What a shell's start-up files may print before the link's first byte.
+LINK_PREAMBLE_BYTES = MIB
+
 # Devices and notifications.
 DEVICES = 100
 PAIRING_SECONDS = 300

@@ -16,6 +16,7 @@ import trio
 
 from etabli.protocol.commands import PROTOCOL_VERSION, Open
 from etabli.protocol.events import Demo, Welcome
+from etabli.protocol.features import FEATURES
 from etabli.protocol.handlers import Handlers
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.supervisor import systemd
@@ -219,6 +220,7 @@ class Service:
             device=identity.device.id if identity.device else None,
             credential=identity.credential,
             choices=Open.__struct_fields__,
+            features=FEATURES,
         )
 
 

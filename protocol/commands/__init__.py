@@ -17,6 +17,7 @@ from etabli.protocol.commands import (
     files,
     folders,
     index,
+    machines,
     messages,
     review,
     runs,
@@ -34,6 +35,7 @@ from etabli.protocol.commands.diagnostics import *
 from etabli.protocol.commands.files import *
 from etabli.protocol.commands.folders import *
 from etabli.protocol.commands.index import *
+from etabli.protocol.commands.machines import *
 from etabli.protocol.commands.messages import *
 from etabli.protocol.commands.review import *
 from etabli.protocol.commands.runs import *
@@ -59,6 +61,7 @@ SECTIONS = (
     index,
     diagnostics,
     devices,
+    machines,
 )
 
 # The rows, in order: the commands that no other inherits from.

@@ -44,6 +44,8 @@ class Hello(Struct, frozen=True, tag="hello"):
     pair: Name | None = None
     # What to call this client, in the record of decisions and in the list of devices.
     device: Name = ""
+    # The names that it knows, of those in protocol/features.py.
+    features: tuple[Name, ...] = ()
 
 
 class Command(Struct, Generic[Reply], frozen=True, kw_only=True, tag=snake_case, omit_defaults=True):
@@ -51,6 +53,8 @@ class Command(Struct, Generic[Reply], frozen=True, kw_only=True, tag=snake_case,
     id: int = 0
     # Only a command that changes nothing can be given up half way.
     cancellable: ClassVar[bool] = False
+    # Sent to another machine's socket, it is still the hub that answers it.
+    answered_by_hub: ClassVar[bool] = False
 
     @classmethod
     def reply_type(cls) -> Any:

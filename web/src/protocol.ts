@@ -87,6 +87,11 @@ export const FIRINGS_KEPT = 100;
 export const MISSED_LISTED = 20;
 export const MISSED_COUNTED = 1000;
 export const SENT_MESSAGES_KEPT = 20;
+export const MACHINES = 100;
+export const LINK_CHANNELS = 256;
+export const LINK_MESSAGE_BYTES = 67108864;
+export const LINK_SILENCE_SECONDS = 12;
+export const LINK_PREAMBLE_BYTES = 1048576;
 export const DEVICES = 100;
 export const PAIRING_SECONDS = 300;
 export const FAILED_ATTEMPTS_PER_MINUTE = 10;
@@ -215,6 +220,7 @@ export interface Welcome {
   device: string | null;
   credential: string | null;
   choices: string[];
+  features: string[];
 }
 
 export interface Reply {
@@ -233,7 +239,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_file" | "bad_image" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "hub_only" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_exists" | "machine_refused" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -629,6 +635,27 @@ export interface Schedules {
   whole: boolean;
   schedules: Schedule[];
   removed: string[];
+}
+
+export interface Machine {
+  name: string;
+  destination: string;
+  ssh_config: string | null;
+  program: string | null;
+  state: "connected" | "connecting" | "unreachable";
+  since: number;
+  step: "copying" | "installing" | "looking" | "packing" | "starting" | null;
+  problem: Problem | null;
+  version: string | null;
+  lacks: ("branches" | "files" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
+  max_runs: number;
+  awake: number;
+  home: string;
+}
+
+export interface Machines {
+  type: "machines";
+  machines: Machine[];
 }
 
 export interface Ping {
@@ -1681,6 +1708,44 @@ export interface TestNotification {
   id?: number;
 }
 
+export interface ListMachines {
+  type: "list_machines";
+  id?: number;
+}
+
+export interface WatchMachines {
+  type: "watch_machines";
+  id?: number;
+}
+
+export interface AddMachine {
+  type: "add_machine";
+  name: string;
+  destination: string;
+  ssh_config?: string | null;
+  program?: string | null;
+  install?: boolean;
+  id?: number;
+}
+
+export interface RemoveMachine {
+  type: "remove_machine";
+  name: string;
+  id?: number;
+}
+
+export interface ReconnectMachine {
+  type: "reconnect_machine";
+  name: string;
+  id?: number;
+}
+
+export interface UpgradeMachine {
+  type: "upgrade_machine";
+  name: string;
+  id?: number;
+}
+
 export interface Sent {
   prompt: string;
   held?: boolean;
@@ -2267,6 +2332,7 @@ export interface Hello {
   protocol?: number;
   pair?: string | null;
   device?: string;
+  features?: string[];
 }
 
 export interface Uploaded {
@@ -2277,9 +2343,9 @@ export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
-export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules;
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine;
 
 export interface Replies {
   ping: null;
@@ -2427,4 +2493,10 @@ export interface Replies {
   subscribe: Subscribed;
   unsubscribe: null;
   test_notification: null;
+  list_machines: Machine[];
+  watch_machines: null;
+  add_machine: Machine;
+  remove_machine: null;
+  reconnect_machine: Machine;
+  upgrade_machine: Machine;
 }

@@ -109,6 +109,18 @@ export const failures: typeof english = {
       "La séance était retenue par une file en pause, une limite d’usage ou son propre plafond.",
     not_delivered: () =>
       "Le service a été arrêté pendant l’envoi du message, qui n’est peut-être pas arrivé.",
+    unknown_machine: (name) => `Aucune machine ne s’appelle ${name}.`,
+    machine_exists: (name) => `Une machine s’appelle déjà ${name}. Choisissez un autre nom.`,
+    bad_machine: (why) => `La machine est refusée : ${why}.`,
+    machine_busy: (name) => `${name} est en cours d’ajout ou de mise à jour. Attendez la fin.`,
+    machine_unreachable: (name) => `${name} est injoignable. Établi continue d’essayer.`,
+    link_lost: (name) =>
+      `La liaison avec ${name} a été coupée. Vérifiez le réseau, et que la machine est allumée.`,
+    link_stalled: (name) =>
+      `${name} ne répond pas. Vérifiez le réseau, et que la machine n’est pas en veille.`,
+    link_garbled: (why) => `La liaison a été rompue, car ${why}. Lancez « etabli doctor » sur cette machine.`,
+    machine_refused: (name) => `Le service de ${name} refuse celui-ci. Lancez-y « etabli reload ».`,
+    hub_only: () => "Cela ne peut pas se faire sur une autre machine.",
     unknown_device: () => "Cet appareil n’est plus appairé.",
     not_notified: (why) => `Aucune notification n’est partie : ${why}.`,
     reload_refused: (why) => `Le service n’a pas été rechargé : ${why}`,

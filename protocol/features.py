@@ -1,0 +1,9 @@
+"""What a service can do, by name. Two versions work together as far as the names that both know."""
+
+from typing import Literal, get_args
+
+Feature = Literal["listing", "review", "branches", "files", "shells", "previews", "schedules", "sandbox"]
+FEATURES: tuple[Feature, ...] = get_args(Feature)
+
+# Only in a `hello`: the client comes through a hub, and is told nothing of this service's own machines.
+THROUGH_HUB = "through_hub"
