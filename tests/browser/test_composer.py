@@ -1,4 +1,5 @@
 import base64
+import contextlib
 import re
 import signal
 
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.images import png
 from tests.support.page import box, button, say, thread
+from tests.support.waiting import until
 
 _TRANSFER = """data => {
     const transfer = new DataTransfer();
@@ -103,8 +105,15 @@ def test_slash_starts_the_cli_and_lists_its_commands_as_they_change(service, pag
     page.keyboard.type("/ze")
     options = page.get_by_role("option")
     expect(options).to_contain_text(["Work with zeal"])
-    (commands / "zest.md").write_text("Add zest")
-    expect(options).to_contain_text(["/zeal", "/zest"])
+
+    def is_offered_once_saved():
+        """The CLI lists its commands just before it starts to watch them, and misses a save in between."""
+        (commands / "zest.md").write_text("Add zest")
+        with contextlib.suppress(AssertionError):
+            expect(options).to_contain_text(["/zeal", "/zest"], timeout=8000)
+            return True
+
+    until(is_offered_once_saved)
     for key in ("ArrowDown", "Tab"):
         page.keyboard.press(key)
     expect(box(page)).to_have_value("/zest ")
