@@ -9,6 +9,7 @@ from etabli.protocol.commands import Schedule, snake_case
 from etabli.protocol.patches import Patch
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.devices import Occasion
+from etabli.protocol.replies.hub import HeldMessage
 from etabli.protocol.replies.machines import Machine
 from etabli.protocol.replies.shells import Shell
 from etabli.protocol.state import Run, RunState
@@ -96,6 +97,12 @@ class Machines(_Event, frozen=True):
     machines: list[Machine]
 
 
+class Held(_Event, frozen=True):
+    """Every held message and answer, the oldest first."""
+
+    held: list[HeldMessage]
+
+
 class Snapshot(_Event, frozen=True):
     run: str
     seq: int
@@ -135,6 +142,7 @@ ServiceEvent = (
     | Shells
     | Schedules
     | Machines
+    | Held
 )
 
 

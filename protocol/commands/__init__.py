@@ -16,6 +16,7 @@ from etabli.protocol.commands import (
     diagnostics,
     files,
     folders,
+    hub,
     index,
     machines,
     messages,
@@ -34,6 +35,7 @@ from etabli.protocol.commands.devices import *
 from etabli.protocol.commands.diagnostics import *
 from etabli.protocol.commands.files import *
 from etabli.protocol.commands.folders import *
+from etabli.protocol.commands.hub import *
 from etabli.protocol.commands.index import *
 from etabli.protocol.commands.machines import *
 from etabli.protocol.commands.messages import *
@@ -62,6 +64,7 @@ SECTIONS = (
     diagnostics,
     devices,
     machines,
+    hub,
 )
 
 # The rows, in order: the commands that no other inherits from.

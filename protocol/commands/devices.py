@@ -37,6 +37,7 @@ class Look(ServiceCommand[None], frozen=True):
 
     run: Name | None = None
     inbox: bool = False
+    answered_by_hub = True
 
 
 class PushKey(ServiceCommand[PublicKey], frozen=True):

@@ -34,9 +34,11 @@ class Reload(ServiceCommand[None], frozen=True):
 
 
 class ListRuns(ServiceCommand[list[Run]], frozen=True):
-    """Lists the live runs, `all` those that are not archived, or the `archived`."""
+    """Lists the live runs, `all` those that are not archived, or the `archived`. The last two cover
+    every machine, unless `here`."""
 
     which: Literal["live", "all", "archived"] = "live"
+    here: bool = False
 
 
 class WatchRuns(ServiceCommand[None], frozen=True):
@@ -44,7 +46,10 @@ class WatchRuns(ServiceCommand[None], frozen=True):
 
 
 class WatchListing(ServiceCommand[None], frozen=True):
-    """Asks for a `listing` event now, and a `listing_changed` at each change."""
+    """Asks for a `listing` event now, and a `listing_changed` at each change. With `everywhere`, they
+    [cover every machine](#the-listing-of-every-machine)."""
+
+    everywhere: bool = False
 
 
 class Opening(ServiceCommand[Reply], frozen=True):

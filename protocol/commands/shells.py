@@ -84,9 +84,11 @@ class OpenPreview(ServiceCommand[PreviewAddress], frozen=True):
     port: int
     path: PathText = "/"
     page: Name | None = None
+    answered_by_hub = True
 
 
 class CheckTicket(ServiceCommand[TicketUse], frozen=True):
     """Says whether no browser has come with that `ticket` yet, as when a proxy does not lead there."""
 
     ticket: Name
+    answered_by_hub = True

@@ -18,6 +18,24 @@ Occasion = Literal[
 ]
 
 
+class LoggedNotification(Struct, frozen=True):
+    """It has no address: whoever passes it on makes one of its own."""
+
+    number: int
+    occasion: Occasion
+    run: str | None
+    request: str | None
+    schedule: str | None
+    folder: str
+    text: str
+
+
+class NotificationLog(Struct, frozen=True):
+    # What to pass as `after` next.
+    last: int
+    notifications: list[LoggedNotification]
+
+
 class Device(Struct, frozen=True):
     id: str
     name: str

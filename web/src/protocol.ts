@@ -98,6 +98,12 @@ export const FAILED_ATTEMPTS_PER_MINUTE = 10;
 export const LOOK_SECONDS = 60;
 export const NOTIFICATION_SECONDS = 30;
 export const UNSENT_NOTIFICATIONS = 100;
+export const MACHINE_RUNS = 10000;
+export const MACHINE_LISTING_BYTES = 16777216;
+export const HELD_MESSAGES = 200;
+export const HELD_CHARS = 4000000;
+export const CLONES_TRIED = 200;
+export const LOGGED_NOTIFICATIONS = 100;
 export const DECISION_CHARS = 2000;
 export const STOP_SECONDS = 5.0;
 export const ENDED_RUNS_TOLD = 50;
@@ -239,7 +245,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "forge_failed" | "hook_failed" | "hub_only" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_exists" | "machine_refused" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "hub_only" | "in_the_way" | "index_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_exists" | "machine_refused" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_dialog" | "no_output" | "no_preview" | "no_sandbox" | "no_setup" | "no_shell" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_notified" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shutting_down" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -658,6 +664,23 @@ export interface Machines {
   machines: Machine[];
 }
 
+export interface HeldMessage {
+  id: string;
+  machine: string;
+  run: string;
+  held_at: number;
+  text: string;
+  request: string | null;
+  decision: "allow" | "always" | "deny" | null;
+  state: "refused" | "too_late" | "waiting";
+  problem: Problem | null;
+}
+
+export interface Held {
+  type: "held";
+  held: HeldMessage[];
+}
+
 export interface Ping {
   type: "ping";
   id?: number;
@@ -677,6 +700,7 @@ export interface Reload {
 export interface ListRuns {
   type: "list_runs";
   which?: "all" | "archived" | "live";
+  here?: boolean;
   id?: number;
 }
 
@@ -687,6 +711,7 @@ export interface WatchRuns {
 
 export interface WatchListing {
   type: "watch_listing";
+  everywhere?: boolean;
   id?: number;
 }
 
@@ -1746,6 +1771,107 @@ export interface UpgradeMachine {
   id?: number;
 }
 
+export interface LocateRun {
+  type: "locate_run";
+  run: string;
+  here?: boolean;
+  id?: number;
+}
+
+export interface HoldMessage {
+  type: "hold_message";
+  machine: string;
+  run: string;
+  text: string;
+  prompt?: string | null;
+  steer?: boolean;
+  id?: number;
+}
+
+export interface HoldAnswer {
+  type: "hold_answer";
+  machine: string;
+  run: string;
+  request: string;
+  decision: "allow" | "always" | "deny";
+  message?: string;
+  answers?: Record<string, string | string[] | boolean | number | number> | null;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  id?: number;
+}
+
+export interface ListHeld {
+  type: "list_held";
+  id?: number;
+}
+
+export interface WatchHeld {
+  type: "watch_held";
+  id?: number;
+}
+
+export interface DismissHeld {
+  type: "dismiss_held";
+  held: string;
+  id?: number;
+}
+
+export interface FindPlaces {
+  type: "find_places";
+  folder: string;
+  machine?: string | null;
+  id?: number;
+}
+
+export interface IdentifyRepository {
+  type: "identify_repository";
+  folder: string;
+  id?: number;
+}
+
+export interface RepositoryMarks {
+  roots: string[];
+  remotes: string[];
+  checkout: string;
+  inner: string;
+}
+
+export interface FindClone {
+  type: "find_clone";
+  folder: string;
+  marks: RepositoryMarks;
+  others?: string[];
+  id?: number;
+}
+
+export interface OfferPlace {
+  type: "offer_place";
+  marks: RepositoryMarks;
+  id?: number;
+}
+
+export interface LocatePort {
+  type: "locate_port";
+  run: string;
+  port: number;
+  id?: number;
+}
+
+export interface ReadNotifications {
+  type: "read_notifications";
+  after?: number | null;
+  id?: number;
+}
+
+export interface LookFor {
+  type: "look_for";
+  viewer: string;
+  run?: string | null;
+  inbox?: boolean;
+  gone?: boolean;
+  id?: number;
+}
+
 export interface Sent {
   prompt: string;
   held?: boolean;
@@ -2326,6 +2452,36 @@ export interface Subscribed {
   expired: boolean;
 }
 
+export interface RunLocation {
+  machine: string | null;
+}
+
+export interface Place {
+  machine: string | null;
+  folder: string;
+  free: number;
+  resting: number;
+}
+
+export interface PortLocation {
+  host: string;
+}
+
+export interface LoggedNotification {
+  number: number;
+  occasion: "blocking" | "failed" | "finished" | "gave_up" | "limited" | "over_budget" | "reminder" | "schedule" | "test" | "waiting";
+  run: string | null;
+  request: string | null;
+  schedule: string | null;
+  folder: string;
+  text: string;
+}
+
+export interface NotificationLog {
+  last: number;
+  notifications: LoggedNotification[];
+}
+
 export interface Hello {
   type: "hello";
   token?: string;
@@ -2343,9 +2499,9 @@ export type Item = Prompt | Command | TextItem | Thinking | Tool | Notice;
 
 export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
-export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines;
+export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines | Held;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
 
 export interface Replies {
   ping: null;
@@ -2499,4 +2655,17 @@ export interface Replies {
   remove_machine: null;
   reconnect_machine: Machine;
   upgrade_machine: Machine;
+  locate_run: RunLocation;
+  hold_message: HeldMessage;
+  hold_answer: HeldMessage;
+  list_held: HeldMessage[];
+  watch_held: null;
+  dismiss_held: null;
+  find_places: Place[];
+  identify_repository: RepositoryMarks | null;
+  find_clone: string | null;
+  offer_place: Place | null;
+  locate_port: PortLocation;
+  read_notifications: NotificationLog;
+  look_for: null;
 }

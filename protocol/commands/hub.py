@@ -1,0 +1,117 @@
+"""Across machines."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from msgspec import Meta
+
+from etabli.protocol import limits
+from etabli.protocol.commands.base import (
+    Answers,
+    Count,
+    FolderCommand,
+    Name,
+    PathText,
+    Prose,
+    ServiceCommand,
+)
+from etabli.protocol.replies.devices import NotificationLog
+from etabli.protocol.replies.hub import HeldMessage, Place, PortLocation, RepositoryMarks, RunLocation
+from etabli.protocol.state import Mode
+
+
+class LocateRun(ServiceCommand[RunLocation], frozen=True):
+    """Names the machine that has a run, even an archived one. With `here`, no other machine is asked."""
+
+    run: Name
+    here: bool = False
+    cancellable = True
+
+
+class HoldMessage(ServiceCommand[HeldMessage], frozen=True):
+    """Keeps a message for a run of another machine, and [delivers it](#held-messages) as soon as it can. The
+    reply follows the sync. Give the `prompt` of a `send` that got no reply."""
+
+    machine: Name
+    run: Name
+    text: Prose
+    prompt: UUID | None = None
+    steer: bool = False
+
+
+class HoldAnswer(ServiceCommand[HeldMessage], frozen=True):
+    """The same for an `answer`. The first that is held for a request wins."""
+
+    machine: Name
+    run: Name
+    request: Name
+    decision: Literal["allow", "always", "deny"]
+    message: Prose = ""
+    answers: Answers | None = None
+    mode: Mode | None = None
+
+
+class ListHeld(ServiceCommand[list[HeldMessage]], frozen=True):
+    """Lists the held messages and answers, the oldest first."""
+
+
+class WatchHeld(ServiceCommand[None], frozen=True):
+    """Asks for a `held` event, now and at each change."""
+
+
+class DismissHeld(ServiceCommand[None], frozen=True):
+    """Forgets one. If it is still `waiting` it is not delivered, unless it has already left: the error is
+    then `already_sent`."""
+
+    held: Name
+
+
+class FindPlaces(ServiceCommand[list[Place]], frozen=True):
+    """Lists the machines in reach that have the repository of a folder, this one included, the one with
+    most room first. `machine` names the one that the folder is on."""
+
+    folder: PathText
+    machine: Name | None = None
+    cancellable = True
+
+
+class IdentifyRepository(FolderCommand[RepositoryMarks | None], frozen=True):
+    """Gives what the clones of the folder's repository have in common. The reply is null outside one."""
+
+
+class FindClone(FolderCommand[str | None], frozen=True):
+    """Gives the folder that stands for the one of `marks`, in the best clone among `folder` and `others`."""
+
+    marks: RepositoryMarks
+    others: Annotated[tuple[PathText, ...], Meta(max_length=limits.CLONES_TRIED)] = ()
+
+
+class OfferPlace(ServiceCommand[Place | None], frozen=True):
+    """Looks for such a clone among this machine's projects. `find_places` asks this of each machine."""
+
+    marks: RepositoryMarks
+    cancellable = True
+
+
+class LocatePort(ServiceCommand[PortLocation], frozen=True):
+    """Gives the address at which the run listens on a port. A link asks before it carries a preview."""
+
+    run: Name
+    port: int
+
+
+class ReadNotifications(ServiceCommand[NotificationLog], frozen=True):
+    """Waits for the notifications that follow the one numbered `after`. Without it, gives only the `last`
+    number. From the first such call on, the service keeps its latest hundred."""
+
+    after: Count | None = None
+    cancellable = True
+
+
+class LookFor(ServiceCommand[None], frozen=True):
+    """As `look`, for one of the people behind a link. `gone` says that their connection has closed."""
+
+    viewer: Name
+    run: Name | None = None
+    inbox: bool = False
+    gone: bool = False

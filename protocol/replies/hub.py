@@ -1,0 +1,56 @@
+"""What a service tells of all its machines together. A `machine` that is null is the service itself."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from etabli.protocol.refusals import Problem
+
+
+class HeldMessage(Struct, frozen=True, kw_only=True):
+    """A message or an answer that the service keeps for a run of another machine."""
+
+    # For a message, its `prompt`.
+    id: str
+    machine: str
+    run: str
+    held_at: float
+    # A message's text, or the words that came with an answer.
+    text: str
+    # Only an answer has these two.
+    request: str | None = None
+    decision: Literal["allow", "always", "deny"] | None = None
+    # An answer is `too_late` if its request was settled otherwise. One that is delivered leaves the list.
+    state: Literal["waiting", "too_late", "refused"] = "waiting"
+    # Why it was `refused`.
+    problem: Problem | None = None
+
+
+class RunLocation(Struct, frozen=True):
+    machine: str | None
+
+
+class PortLocation(Struct, frozen=True):
+    host: str
+
+
+class RepositoryMarks(Struct, frozen=True):
+    """What tells a repository's clones from other repositories, and where a folder is in it."""
+
+    # Its first commits. A shallow clone does not know them.
+    roots: tuple[str, ...]
+    # Each as `host/project`, so without any credential.
+    remotes: tuple[str, ...]
+    # Its main checkout, starting with `~` if that is under the home.
+    checkout: str
+    # The folder, relative to the root of its checkout.
+    inner: str
+
+
+class Place(Struct, frozen=True):
+    machine: str | None
+    folder: str
+    # The places under its cap that no run has or waits for.
+    free: int
+    # Those of runs at rest. `start` can take one, by putting its run to sleep; `open` cannot.
+    resting: int
