@@ -99,6 +99,40 @@ export const failures = {
     not_reverted: (why) => `Nothing was changed: ${why}.`,
     undo_clashes: (files) => `Nothing was undone: the same lines have been edited since, in ${files}.`,
     not_rewound: (why) => `Nothing was rewound: ${why}.`,
+    bad_destination: (host) =>
+      `${host} is not an ssh destination. Give a host of your ssh configuration, or USER@HOST.`,
+    no_ssh: () => "The ssh command cannot be run on the service's machine. Install OpenSSH's client there.",
+    ssh_config_bad: (why) => `ssh cannot use its configuration until this is mended: ${why}.`,
+    host_unknown: (host) =>
+      `No host is known as ${host}. Check its spelling, your ssh configuration and your network.`,
+    host_silent: (host) =>
+      `${host} does not answer. Check that it is on, that it runs sshd, and your network.`,
+    host_key_unknown: (host) =>
+      `The host key of ${host} is not known. Connect once with ssh, and check it before you accept.`,
+    host_key_changed: (host) =>
+      `The host key of ${host} has changed, so this may be another machine. If you know why, remove the old key with ssh-keygen -R.`,
+    key_refused: (host) =>
+      `${host} accepts none of your keys. Check the user's name, or add a key with ssh-copy-id.`,
+    key_locked: (host) =>
+      `The key for ${host} needs its passphrase. Add it with ssh-add to an agent that the service can reach.`,
+    ssh_failed: (why) => `The connection failed, so try it with ssh in a terminal: ${why}.`,
+    shell_stuck: (host) =>
+      `The shell of ${host} runs no command. Keep its start-up files from waiting or exiting.`,
+    not_installed: (host) =>
+      `Établi was not found on ${host}. Install this version there, or give the path of yours.`,
+    program_missing: (path) => `That machine has no program ${path}. Correct the path, or leave it empty.`,
+    not_our_program: (path) =>
+      `Établi does not replace ${path}, which it did not install. Upgrade it there, or add the machine with no program.`,
+    machine_too_old: (host) =>
+      `The Établi on ${host} is too old to be reached. Install this version beside it.`,
+    machine_is_newer: (host) => `${host} has a later Établi than this one. Upgrade this machine instead.`,
+    machine_not_started: (why) => `Établi did not start on that machine, so run etabli doctor there: ${why}.`,
+    no_python: (host) => `${host} has no Python 3.11 or later. Install one there, and try again.`,
+    no_packages: (why) => `That machine is unlike this one, so its pip must reach a package index: ${why}.`,
+    machine_disk_full: (host) => `The disk of ${host} is full. Free some space there, and try again.`,
+    install_failed: (why) => `The installation did not finish, and is safe to repeat: ${why}.`,
+    no_credentials_there: (host) =>
+      `Claude Code has no credentials on ${host}. Set ANTHROPIC_API_KEY under "env" in its settings.json there.`,
     unknown_schedule: () => "That schedule no longer exists.",
     bad_schedule: (why) => `The schedule is refused: ${why}.`,
     schedule_damaged: (file) => `The file of this schedule, ${file}, is damaged or of a later version.`,

@@ -99,6 +99,46 @@ export const failures: typeof english = {
     undo_clashes: (files) =>
       `Rien n’a été annulé : les mêmes lignes ont été modifiées depuis, dans ${files}.`,
     not_rewound: (why) => `Rien n’a été rembobiné : ${why}.`,
+    bad_destination: (host) =>
+      `${host} n’est pas une destination ssh. Donnez un hôte de votre configuration ssh, ou UTILISATEUR@HÔTE.`,
+    no_ssh: () =>
+      "La commande ssh est introuvable sur la machine du service. Installez-y le client d’OpenSSH.",
+    ssh_config_bad: (why) =>
+      `ssh ne peut pas utiliser sa configuration tant que ceci n’est pas corrigé : ${why}.`,
+    host_unknown: (host) =>
+      `Aucun hôte ne s’appelle ${host}. Vérifiez ce nom, votre configuration ssh et votre réseau.`,
+    host_silent: (host) =>
+      `${host} ne répond pas. Vérifiez que la machine est allumée, que sshd y tourne, et votre réseau.`,
+    host_key_unknown: (host) =>
+      `La clé d’hôte de ${host} est inconnue. Connectez-vous une fois avec ssh, et vérifiez-la avant de l’accepter.`,
+    host_key_changed: (host) =>
+      `La clé d’hôte de ${host} a changé : c’est peut-être une autre machine. Si vous savez pourquoi, retirez l’ancienne clé avec ssh-keygen -R.`,
+    key_refused: (host) =>
+      `${host} n’accepte aucune de vos clés. Vérifiez le nom d’utilisateur, ou ajoutez une clé avec ssh-copy-id.`,
+    key_locked: (host) =>
+      `La clé pour ${host} demande sa phrase secrète. Ajoutez-la avec ssh-add à un agent que le service peut joindre.`,
+    ssh_failed: (why) => `La connexion a échoué. Essayez-la avec ssh dans un terminal : ${why}.`,
+    shell_stuck: (host) =>
+      `Le shell de ${host} n’exécute aucune commande. Empêchez ses fichiers de démarrage d’attendre ou de quitter.`,
+    not_installed: (host) =>
+      `Établi est introuvable sur ${host}. Installez-y cette version, ou donnez le chemin de la vôtre.`,
+    program_missing: (path) =>
+      `Cette machine n’a pas de programme ${path}. Corrigez le chemin, ou laissez-le vide.`,
+    not_our_program: (path) =>
+      `Établi ne remplace pas ${path}, qu’il n’a pas installé. Mettez-le à jour sur place, ou ajoutez la machine sans programme.`,
+    machine_too_old: (host) =>
+      `L’Établi de ${host} est trop ancien pour être joint. Installez cette version à côté.`,
+    machine_is_newer: (host) =>
+      `${host} a un Établi plus récent que celui-ci. Mettez plutôt cette machine-ci à jour.`,
+    machine_not_started: (why) =>
+      `Établi n’a pas démarré sur cette machine. Lancez-y etabli doctor : ${why}.`,
+    no_python: (host) => `${host} n’a pas Python 3.11 ou plus récent. Installez-le, puis réessayez.`,
+    no_packages: (why) =>
+      `Cette machine diffère de celle du service : son pip doit pouvoir joindre un index de paquets. ${why}.`,
+    machine_disk_full: (host) => `Le disque de ${host} est plein. Libérez-y de la place, puis réessayez.`,
+    install_failed: (why) => `L’installation n’a pas abouti, et peut être relancée sans risque : ${why}.`,
+    no_credentials_there: (host) =>
+      `Claude Code n’a pas d’identifiants sur ${host}. Définissez-y ANTHROPIC_API_KEY sous « env » dans son settings.json.`,
     unknown_schedule: () => "Cette planification n’existe plus.",
     bad_schedule: (why) => `La planification est refusée : ${why}.`,
     schedule_damaged: (file) =>

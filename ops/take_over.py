@@ -1,0 +1,72 @@
+"""A script that moves the running service onto the installation that runs it. The runs go on."""
+
+import signal
+import subprocess
+import sys
+from argparse import Namespace
+
+import psutil
+import trio
+
+from etabli.ops.commands.control import reload
+from etabli.ops.errors import CommandError
+from etabli.ops.services.local import local_manager
+from etabli.ops.services.manager import etabli_command
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+
+_PATIENCE_SECONDS = 30
+
+
+async def take_over(home: Home) -> None:
+    address = home.address()
+    if not (home.is_served() and address):
+        return
+    service = psutil.Process(address.pid)
+    program, *arguments = service.cmdline()
+    if program == sys.executable:
+        await reload(Namespace())
+    elif (manager := local_manager(home)).file.exists():
+        # It would start the old one again.
+        raise CommandError(
+            f"{manager.name} starts another installation there, with {program}; "
+            "upgrade that one, then run `etabli reload` there"
+        )
+    else:
+        await _replace(home, service, arguments, address.port)
+
+
+async def _replace(home: Home, service: psutil.Process, arguments: list[str], port: int) -> None:
+    """The new service gets the old one's flags and variables, among which may be the agent's credentials."""
+    first_flag = next((at for at, each in enumerate(arguments) if each.startswith("--")), len(arguments))
+    command = etabli_command("serve", *arguments[first_flag:], "--no-browser", "--port", str(port))
+    # A service that has reloaded still shows the descriptors that it was handed.
+    variables = {name: value for name, value in service.environ().items() if name != "ETABLI_INHERITED"}
+    folder = service.cwd()
+    # A hang-up leaves the runs for the next service to adopt.
+    service.send_signal(signal.SIGHUP)
+    with trio.move_on_after(_PATIENCE_SECONDS):
+        while home.is_served() and (address := home.address()) and address.pid == service.pid:
+            await trio.sleep(0.02)
+        with (home.state / "service.log").open("ab") as log:
+            successor = await trio.lowlevel.open_process(
+                command,
+                env=variables,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        while successor.poll() is None and not ((address := home.address()) and address.pid == successor.pid):
+            await trio.sleep(0.05)
+    if not (home.is_served() and (address := home.address()) and address.pid != service.pid):
+        raise CommandError("the new service did not start, though the runs go on")
+
+
+if __name__ == "__main__":
+    try:
+        trio.run(take_over, Home.find())
+    except (CommandError, Refusal, SetupError, psutil.Error) as error:
+        sys.exit(str(error))
