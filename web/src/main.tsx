@@ -7,24 +7,26 @@ import { hostStatus } from "./design/onDemand";
 import { followAttention } from "./devices/attention";
 import { startNotifications } from "./devices/notifications";
 import { followCount } from "./inbox/badge";
-import { ServiceContext } from "./service/context";
-import { Service } from "./service/Service";
+import { HubContext, ServiceContext } from "./service/context";
+import { Hub } from "./service/Hub";
 import { App } from "./shell/App";
 import { loadWording } from "./wording";
 
-const service = new Service(ROOT);
-service.connect();
-service.status.subscribe((status) => {
+const hub = new Hub(ROOT);
+hub.connect();
+hub.status.subscribe((status) => {
   hostStatus.value = status;
 });
 followTheme();
 followVisualViewport();
-followAttention(service);
-followCount(service);
-startNotifications(service);
+followAttention(hub);
+followCount(hub);
+startNotifications(hub);
 const page = (
-  <ServiceContext value={service}>
-    <App />
-  </ServiceContext>
+  <HubContext value={hub}>
+    <ServiceContext value={hub}>
+      <App />
+    </ServiceContext>
+  </HubContext>
 );
 loadWording().finally(() => render(page, document.getElementById("app") as HTMLElement));

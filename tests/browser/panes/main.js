@@ -3,22 +3,23 @@
 import "../../../web/src/design/design.css";
 import "../../../web/src/shell/shell.css";
 import { h, render } from "preact";
-import { ServiceContext } from "../../../web/src/service/context";
-import { Service } from "../../../web/src/service/Service";
+import { HubContext, ServiceContext } from "../../../web/src/service/context";
+import { Hub } from "../../../web/src/service/Hub";
 import { Session } from "../../../web/src/session/Session";
 
 const services = new Map();
 
 function serviceAt(root) {
   if (!services.has(root)) {
-    services.set(root, new Service(root));
+    services.set(root, new Hub(root));
     services.get(root).connect();
   }
   return services.get(root);
 }
 
 function Pane({ name, root, run }) {
-  const session = h(ServiceContext, { value: serviceAt(root) }, h(Session, { id: run, session: null }));
+  const value = serviceAt(root);
+  const session = h(HubContext, { value }, h(ServiceContext, { value }, h(Session, { id: run, session: null })));
   return h("div", { id: name, style: { display: "flex", flex: 1, minWidth: 0 } }, session);
 }
 

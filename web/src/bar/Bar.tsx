@@ -1,7 +1,9 @@
 import "./bar.css";
 import type { ComponentChildren, JSX } from "preact";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { MachineTag } from "../design/MachineTag";
 import { InboxLink } from "../inbox/InboxLink";
+import { useService } from "../service/context";
 import { t } from "../wording";
 import { folderName } from "../wording/format";
 import { Title } from "./Title";
@@ -30,6 +32,7 @@ export function Bar({
   leadsBack = true,
   children,
 }: Props): JSX.Element {
+  const { machine } = useService();
   return (
     <header class="bar">
       {leadsBack && !hasRoomForSidebar.value && <InboxLink />}
@@ -37,6 +40,7 @@ export function Bar({
         <Title text={title || (cwd ? folderName(cwd) : t.name)} onRename={onRename} />
         <div class="badges flex-row">
           {badges}
+          <MachineTag name={machine} />
           {cwd && title && (
             <span class="where ellipsis muted" title={cwd}>
               {folderName(repository || cwd)}

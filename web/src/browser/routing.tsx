@@ -21,7 +21,7 @@ export type Place = (typeof PLACES)[number];
 
 export type Route =
   | { screen: Place; query: URLSearchParams }
-  | { screen: "session"; run: string; session: string | null }
+  | { screen: "session"; run: string; session: string | null; machine: string | null }
   | { screen: "replay"; session: string; query: URLSearchParams };
 
 function read(): Route {
@@ -31,7 +31,7 @@ function read(): Route {
   if (place) return { screen: place, query };
   const run = query.get("run");
   const session = path.match(/^replay\/([^/]+)$/)?.[1] ?? query.get("session");
-  if (run) return { screen: "session", run, session };
+  if (run) return { screen: "session", run, session, machine: query.get("machine") };
   return session ? { screen: "replay", session, query } : { screen: "home", query };
 }
 
@@ -46,11 +46,20 @@ function arrive(): void {
 
 addEventListener("popstate", arrive);
 
-export function runAddress({ run, session }: { run: string; session: string | null }): string {
-  return `${ROOT}?${new URLSearchParams(session ? { run, session } : { run })}`;
+/** Without its `machine`, a run is looked for in the hub's list. */
+export function runAddress({
+  run,
+  session,
+  machine,
+}: {
+  run: string;
+  session: string | null;
+  machine?: string | null;
+}): string {
+  return withQuery(ROOT, { run, session: session || null, machine });
 }
 
-type Query = Record<string, string | string[] | undefined>;
+type Query = Record<string, string | string[] | null | undefined>;
 
 function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).flatMap(([key, value]) =>
@@ -66,7 +75,7 @@ export function placeAddress(place: Place, query: Query = {}): string {
 /** It can open at a passage: `items/passage.ts` reads these. */
 export function replayAddress(
   session: string,
-  at: { item?: string; inner?: string[]; part?: "result"; mark?: string[] } = {},
+  at: { item?: string; inner?: string[]; part?: "result"; mark?: string[]; machine?: string | null } = {},
 ): string {
   return withQuery(`${ROOT}replay/${encodeURIComponent(session)}`, at);
 }

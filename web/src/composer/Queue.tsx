@@ -1,4 +1,4 @@
-import { CloudOff, CornerDownRight, Navigation, Paperclip, Pause, Pencil, Upload, X } from "lucide-preact";
+import { CornerDownRight, Navigation, Paperclip, Pause, Pencil, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
@@ -18,6 +18,7 @@ import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { stopwatch } from "../wording/format";
 import { GrowingBox } from "./GrowingBox";
+import { Undelivered } from "./Undelivered";
 
 // A message is acknowledged well within this, and must not flash by as unsent.
 const LINGER_MS = 300;
@@ -35,7 +36,7 @@ function useLingering(waiting: boolean): boolean {
 }
 
 export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
-  const { call, status } = useService();
+  const { call, held } = useService();
   const { id: run, state, pages, outbox } = useRun();
   const facts = state.run.value;
   const steers = can(facts, "steer") && state.turn.value !== null;
@@ -105,7 +106,6 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
     !isRepeatedClick(event) &&
     action.attempt(() => call({ type: "steer", run, prompt: prompt.id }), t.queue.steer);
   const goOn = (): unknown => action.attempt(() => call({ type: "resume_queue", run }), t.queue.goOn);
-  const isUploading = ({ images }: { images: number }): boolean => images > 0 && status.value === "online";
   const form = edit && (
     <Editor
       key={edit.id}
@@ -119,7 +119,7 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
 
   return (
     <>
-      {(queue.length > 0 || unsent.length > 0 || edit) && (
+      {(queue.length > 0 || unsent.length > 0 || held.messagesFor(run).length > 0 || edit) && (
         <ol class="queue plain-list" aria-label={t.queue.label}>
           {facts.queue_paused && !holdingSetup(facts) && !queue.every(wasTyped) && (
             <li class="paused">
@@ -161,14 +161,7 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
               </li>
             ),
           )}
-          {unsent.map((message) => (
-            <li key={message.prompt} class="unsent">
-              {isUploading(message) ? <Upload /> : <CloudOff />}
-              <span class="ellipsis">{message.text}</span>
-              {message.images > 0 && <span class="muted">{t.files.count(message.images)}</span>}
-              <span class="tag">{isUploading(message) ? t.queue.uploading : t.queue.unsent}</span>
-            </li>
-          ))}
+          <Undelivered outbox={outbox} unsent={unsent} />
         </ol>
       )}
       <Refusal of={action} />

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { type FailureCode, isResolvedBy } from "../service/Failure";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
@@ -47,7 +47,10 @@ const GENERAL: FailureCode[] = [
 
 /** Shows why an action was refused, until the cause has gone. A read that retries by itself has no `dismiss`. */
 export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }): JSX.Element | null {
-  const { listen, runList } = useService();
+  const [service, hub] = [useService(), useHub()];
+  // A list of all machines' runs can be refused by any of them.
+  const { listen, runList } =
+    failure?.code === "offline" && failure.subject ? hub.on(failure.subject) : service;
   useLayoutEffect(
     () =>
       failure &&
@@ -56,7 +59,12 @@ export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }):
     [failure, dismiss],
   );
   if (!failure) return null;
-  if (failure.code === "offline" && !dismiss) return <Callout tone="warning">{t.refusal.unread}</Callout>;
+  if (failure.code === "offline" && !dismiss)
+    return (
+      <Callout tone="warning">
+        {failure.subject ? t.remote.unread(failure.subject) : t.refusal.unread}
+      </Callout>
+    );
   return (
     <Callout tone="danger" onDismiss={dismiss}>
       {subject && GENERAL.includes(failure.code) && <strong>{t.refusal.about(subject)} </strong>}

@@ -7,7 +7,7 @@ import { useEffect } from "preact/hooks";
 import { beside, showBeside } from "../browser/beside";
 import { navigate, placeAddress, route, runAddress } from "../browser/routing";
 import type { Run } from "../protocol";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import type { Service } from "../service/Service";
 import { type Stake, stakesOf } from "../service/standing";
 import { type Action, useAction } from "../service/useAction";
@@ -21,22 +21,25 @@ import { Confirmation, type Proposal } from "./Confirmation";
 const UNDO_MS = 15_000;
 
 const proposed = signal<Proposal | undefined>(undefined);
-const archived = signal<{ run: Run; wasShown: boolean } | undefined>(undefined);
+const archived = signal<{ service: Service; run: Run; wasShown: boolean } | undefined>(undefined);
 
-async function archive({ call }: Service, run: Run): Promise<void> {
-  await call({ type: "archive", run: run.run });
+async function archive(service: Service, run: Run): Promise<void> {
+  await service.call({ type: "archive", run: run.run });
   const here = route.peek();
   const wasShown = here.screen === "session" && here.run === run.run;
   const other = beside.peek();
   if (wasShown || other === run.run) showBeside(undefined);
   if (wasShown) navigate(other ? runAddress({ run: other, session: null }) : placeAddress("home"));
-  archived.value = { run, wasShown };
+  archived.value = { service, run, wasShown };
 }
 
 /** Gives the way to stop or archive a run. It asks first if something is at stake. */
 export function useParting(action: Action): (how: "stop" | "archive", run: Run) => void {
-  const service = useService();
-  return (how, run) => {
+  const [nearest, hub] = [useService(), useHub()];
+  return async (how, run) => {
+    const service = nearest.machine ? nearest : hub.on(run.machine);
+    const isNew = service.machine !== null && !service.shells.peek();
+    if (isNew && !(await action.attempt(() => service.caughtUp(), t.parting[how].verb))) return;
     const outbox = service.outboxOf(run.run);
     const stakes: (Stake | "schedules")[] = stakesOf(
       run,
@@ -75,7 +78,6 @@ function clear(): void {
 
 /** Draws the question before, and the offer to undo after. */
 export function PartingHost(): JSX.Element {
-  const { call } = useService();
   const last = archived.value;
   const undoing = useAction(last);
   useEffect(() => {
@@ -85,8 +87,8 @@ export function PartingHost(): JSX.Element {
 
   async function undo(): Promise<void> {
     if (!last) return;
-    const run = await call({ type: "unarchive", run: last.run.run });
-    if (last.wasShown) navigate(runAddress(run));
+    const run = await last.service.call({ type: "unarchive", run: last.run.run });
+    if (last.wasShown) navigate(last.service.runAddress(run));
     clear();
   }
 

@@ -1,11 +1,12 @@
 import { Moon, PencilLine, Power } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Run } from "../protocol";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { isStopped, rankOf, standingOf } from "../service/standing";
 import { t } from "../wording";
-import { folderName, titleOf } from "../wording/format";
+import { placeOf, titleOf } from "../wording/format";
 import { Age } from "./Age";
+import { reachOf } from "./reach";
 import { StandingIcon, toneOf } from "./standings";
 
 function detailOf(run: Run): string {
@@ -23,18 +24,20 @@ function detailOf(run: Run): string {
 
 /** A component of its own, so that only the rows that wait follow the whole list. */
 function Rank({ run }: { run: Run }): JSX.Element {
-  return <> · {t.runs.rank(rankOf(run, useService().listing.runs.value ?? []))}</>;
+  const rivals = useHub().everywhere.runs.value?.filter(({ machine }) => machine === run.machine);
+  return <> · {t.runs.rank(rankOf(run, rivals ?? []))}</>;
 }
 
-/** Two lines on a run, for the link that leads to it. `placed` adds its repository. */
+/** Two lines on a run, for the link that leads to it. `placed` adds its repository and machine. */
 export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean }): JSX.Element {
   const standing = standingOf(run);
   // The run's own folder would fill the line before the file's name came.
   const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ").replace(/: ?$/, "");
   // The spinner says that it works, which leaves the line to what it works at.
   const isPlain = standing === "working" && detail;
+  const reach = reachOf(useHub().machineNamed(run.machine));
   return (
-    <span class={`run-summary ${run.unread ? "unread" : ""} ${toneOf(standing)}`}>
+    <span class={`run-summary ${run.unread ? "unread" : ""} ${reach ? "last-known" : toneOf(standing)}`}>
       <StandingIcon standing={standing} />
       <span class="title ellipsis">{titleOf(run)}</span>{" "}
       <span class="when">
@@ -43,7 +46,8 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
       </span>{" "}
       <span class="detail">
         <span class="ellipsis">
-          {placed && `${folderName(run.repository)} · `}
+          {placed && `${placeOf(run)} · `}
+          {reach && `${reach} · `}
           <span class={isPlain ? "for-screen-readers" : "word"}>{t.states[standing]}</span>
           {detail && (isPlain ? ` ${detail}` : ` · ${detail}`)}
           {standing === "placeless" && <Rank run={run} />}

@@ -1,9 +1,9 @@
 import { useEffect } from "preact/hooks";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { t } from "../wording";
 
 export function useTitle(subject?: string): void {
-  const { requests } = useService();
+  const { requests } = useHub();
   // An effect of its own: a hidden tab draws nothing, and that is when the count matters.
   useEffect(
     () =>

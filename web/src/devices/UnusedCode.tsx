@@ -1,12 +1,12 @@
 import { QrCode, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { IconButton } from "../design/buttons";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { t } from "../wording";
 
 /** Says why a pairing link did nothing here. */
 export function UnusedCode(): JSX.Element | null {
-  const { leftCodeUnused } = useService();
+  const { leftCodeUnused } = useHub();
   if (!leftCodeUnused.value) return null;
   const dismiss = (): void => {
     leftCodeUnused.value = false;

@@ -1,6 +1,6 @@
 import { Check, SquareArrowOutUpRight } from "lucide-preact";
 import type { JSX } from "preact";
-import { Button } from "../design/buttons";
+import { Button, IconButton } from "../design/buttons";
 import { MoreMenu } from "../design/MoreMenu";
 import { chooseEditor, EDITORS, type Editor, editorChoice } from "../paths/editors";
 import type { PathTarget } from "../paths/findPaths";
@@ -10,13 +10,18 @@ import { t } from "../wording";
 /** Opens the path in the person's editor, with the menu that says which one that is. */
 export function EditorLink({ to }: { to: PathTarget }): JSX.Element {
   const { editor, isPreferred } = editorChoice.value;
-  const label = t.filesPane.openIn(EDITORS[editor].name);
+  const [address, { name }] = [useEditorAddress()(to), EDITORS[editor]];
+  const label = address ? t.filesPane.openIn(name) : t.remote.noEditor(name);
   const tick = (isChosen: boolean) => ({ icon: Check, tone: "quiet choice", "aria-pressed": isChosen });
   return (
     <span class="editor-link">
-      <a class="button quiet icon" href={useEditorAddress()(to)} aria-label={label} title={label}>
-        <SquareArrowOutUpRight />
-      </a>
+      {address ? (
+        <a class="button quiet icon" href={address} aria-label={label} title={label}>
+          <SquareArrowOutUpRight />
+        </a>
+      ) : (
+        <IconButton icon={SquareArrowOutUpRight} label={label} disabled />
+      )}
       <MoreMenu>
         <p class="small muted">{t.filesPane.editor}</p>
         {(Object.keys(EDITORS) as Editor[]).map((each) => (

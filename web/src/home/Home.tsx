@@ -8,7 +8,7 @@ import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { OpenForm } from "../opening/OpenForm";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
@@ -16,9 +16,9 @@ const Stuck = lazy(async () => (await import("../schedules/Stuck")).Stuck);
 
 /** What needs the person, and under it the way to start a run. On a phone it heads the list of runs. */
 export function Home({ folder }: { folder: string | null }): JSX.Element {
-  const { listing, schedules } = useService();
+  const { everywhere, schedules } = useHub();
   useTitle();
-  const [runs, isWide] = [listing.runs.value, hasRoomForSidebar.value];
+  const [runs, isWide] = [everywhere.runs.value, hasRoomForSidebar.value];
   // What comes while the person writes must not push the form from under their hands.
   const [isWriting, setWriting] = useState(false);
   if (!runs) return <Loading />;

@@ -2,18 +2,18 @@ import { Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { wasCut } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
-/** Takes up every turn that a stop of the service or a power cut has cut. */
+/** Takes up every turn that a stop of the hub or a power cut has cut. */
 export function ContinueAll(): JSX.Element {
-  const { call, listing } = useService();
+  const { on, everywhere } = useHub();
   const action = useAction();
-  const cut = listing.runs.value?.filter(wasCut) ?? [];
+  const cut = everywhere.runs.value?.filter(wasCut) ?? [];
   const continueAll = (): Promise<unknown> =>
-    Promise.all(cut.map(({ run }) => call({ type: "continue", run })));
+    Promise.all(cut.map(({ run, machine }) => on(machine).call({ type: "continue", run })));
   return (
     <>
       {cut.length > 0 && (

@@ -8,7 +8,7 @@ import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { RunSummary } from "../design/RunSummary";
 import type { Run } from "../protocol";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { wasCut } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
@@ -17,17 +17,18 @@ const PAGE = 12;
 
 /** The runs that have stopped with something for the person. The first to end comes first, so that a new one moves none. */
 export function Finished({ runs }: { runs: Run[] }): JSX.Element {
-  const { call } = useService();
+  const { on } = useHub();
   const action = useAction();
   const [shown, setShown] = useState(PAGE);
 
-  function continueIt({ run }: Run, event: MouseEvent): void {
-    if (!isRepeatedClick(event)) action.attempt(() => call({ type: "continue", run }), t.life.continue);
+  function continueIt({ run, machine }: Run, event: MouseEvent): void {
+    if (!isRepeatedClick(event))
+      action.attempt(() => on(machine).call({ type: "continue", run }), t.life.continue);
   }
 
-  function dismiss({ run }: Run, event: MouseEvent): void {
+  function dismiss({ run, machine }: Run, event: MouseEvent): void {
     if (!isRepeatedClick(event))
-      action.attempt(() => call({ type: "mark_seen", run, dismiss: true }), t.inbox.dismiss);
+      action.attempt(() => on(machine).call({ type: "mark_seen", run, dismiss: true }), t.inbox.dismiss);
   }
 
   return (

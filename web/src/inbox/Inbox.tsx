@@ -8,9 +8,12 @@ import { hasRoomForSidebar } from "../browser/viewport";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { useFocusHeir } from "../design/focus";
+import { MachineTag } from "../design/MachineTag";
+import { OnMachine } from "../design/OnMachine";
+import { RunSummary } from "../design/RunSummary";
 import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { cardId } from "../service/drafts";
 import { awaitsPerson } from "../service/standing";
 import { t } from "../wording";
@@ -19,12 +22,12 @@ import { ContinueAll } from "./ContinueAll";
 import { Finished } from "./Finished";
 
 export function Inbox(): JSX.Element | null {
-  const { requests: waiting, listing, withTilde } = useService();
+  const { requests: waiting, everywhere, withTildeOn } = useHub();
   useLayoutEffect(() => waiting.follow(), [waiting]);
   useFocusHeir(".inbox", () => [".request", "main .rows a", "main h1"]);
   const all = waiting.byRun.value.flatMap(({ requests }) => requests);
   const armed = useArmed(all);
-  const finished = listing.runs.value?.filter(awaitsPerson) ?? [];
+  const finished = everywhere.runs.value?.filter(awaitsPerson) ?? [];
   // On a phone the list of runs comes next, and two cards would push it off the first screen.
   // This is settled on arrival, so that a new request never folds the one being read.
   const [isUnfolded, setUnfolded] = useState(() => waiting.count.peek() < 2);
@@ -39,16 +42,30 @@ export function Inbox(): JSX.Element | null {
       {showsCards &&
         waiting.byRun.value.map(({ run, requests }) => (
           <div key={run.run} class="asker stack">
-            <Link class="flex-row" href={runAddress(run)} title={withTilde(run.cwd)}>
+            <Link class="flex-row" href={runAddress(run)} title={withTildeOn(run.machine, run.cwd)}>
               <strong class="ellipsis">{titleOf(run)}</strong>{" "}
               <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
+              <MachineTag name={run.machine} />
               <ChevronRight class="muted" />
             </Link>
-            {requests.map((request) => (
-              <RequestCard key={cardId(request)} run={run.run} request={request} armed={armed} />
-            ))}
+            <OnMachine name={run.machine}>
+              {requests.map((request) => (
+                <RequestCard key={cardId(request)} run={run.run} request={request} armed={armed} />
+              ))}
+            </OnMachine>
           </div>
         ))}
+      {waiting.unfetched.value.length > 0 && (
+        <ul class="unfetched rows card plain-list">
+          {waiting.unfetched.value.map((run) => (
+            <li key={run.run}>
+              <Link href={runAddress(run)}>
+                <RunSummary run={run} placed />
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
       {!showsCards && all.length > 0 && (
         <Button icon={Hand} label={t.inbox.showRequests(all.length)} onClick={() => setUnfolded(true)} />
       )}

@@ -2,15 +2,15 @@ import { ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
 import { placeAddress, route } from "../browser/routing";
 import { IconLink } from "../design/buttons";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
 /** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
 export function InboxLink({ caption }: { caption?: string }): JSX.Element {
-  const { listing, schedules } = useService();
+  const { everywhere, schedules } = useHub();
   const here = route.value;
-  const others = (listing.runs.value ?? []).filter(
+  const others = (everywhere.runs.value ?? []).filter(
     (run) => needsPerson(run) && !(here.screen === "session" && here.run === run.run),
   );
   const needing = others.length + schedules.stuck.value.length;

@@ -7,7 +7,7 @@ import { IconButton } from "../design/buttons";
 import { lazy } from "../design/onDemand";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { t } from "../wording";
 
 const Manual = lazy(async () => (await import("./Manual")).Manual);
@@ -53,7 +53,7 @@ export function HelpButton(): JSX.Element {
 
 /** The manual, at the page for the present screen, once it is asked for. */
 export function Help(): JSX.Element | false {
-  const { runList } = useService();
+  const { byLife: runList } = useHub().everywhere;
   useEffect(() => {
     addEventListener("keydown", obeyKey);
     return () => removeEventListener("keydown", obeyKey);

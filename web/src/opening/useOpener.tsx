@@ -1,7 +1,7 @@
 import { Eye, GitFork } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { navigate, replayAddress, runAddress } from "../browser/routing";
+import { navigate } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import type { Run, Start } from "../protocol";
@@ -44,7 +44,7 @@ function fits(run: Run, wish: Wish): boolean {
 
 /** Opens a run and goes to it, with what was never sent in `ended`. */
 export function useOpener(ended?: string): Opener {
-  const { call, offerBack } = useService();
+  const { call, offerBack, runAddress, replayAddress } = useService();
   const action = useAction();
   const last = useRef<{ wish: Wish; make: Make; prepare?: Prepare }>(undefined);
   const { failure, dismiss } = action;
@@ -52,7 +52,10 @@ export function useOpener(ended?: string): Opener {
   async function runFor(wish: Wish): Promise<Run> {
     if (wish.prompt) return call({ type: "start", ...wish });
     const listed = wish.resume && !wish.fork ? await call({ type: "list_runs", which: "all" }) : [];
-    const run = listed.find((each) => each.session === wish.resume && !each.obstacle && fits(each, wish));
+    // The hub's list also has other machines' runs, and a session can have been copied to one.
+    const run = listed.find(
+      (each) => each.session === wish.resume && !each.machine && !each.obstacle && fits(each, wish),
+    );
     if (!run) return call({ type: "open", ...wish });
     const isStopped = run.ending && !run.asleep;
     return isStopped ? call({ type: "wake", run: run.run, trust: wish.trust, agreed: wish.agreed }) : run;

@@ -7,11 +7,11 @@ import { Dialog } from "../design/Dialog";
 import { showManual } from "../manual/Help";
 import { lineId, MENU_ID, MenuFrame, MenuLine, moved } from "../menus/Menu";
 import type { Project } from "../protocol";
-import { useService } from "../service/context";
-import type { Service } from "../service/Service";
+import { useHub } from "../service/context";
+import type { Hub } from "../service/Hub";
 import { usePolled } from "../service/useLookup";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
-import { folderName, holdsAll, titleOf } from "../wording/format";
+import { folderName, holdsAll, placeOf, titleOf } from "../wording/format";
 
 const ENTRIES_SHOWN = 40;
 const RUNS_OFFERED = 8;
@@ -31,15 +31,15 @@ const entryOf = (kind: Entry["kind"], name: string, target: Entry["target"], det
   detail,
 });
 
-function entriesFor({ listing, withTilde }: Service, text: string, projects: Project[]): Entry[] {
-  const runs = (listing.runs.value ?? []).toSorted((a, b) => b.active_at - a.active_at);
+function entriesFor({ everywhere, withTilde }: Hub, text: string, projects: Project[]): Entry[] {
+  const runs = (everywhere.runs.value ?? []).toSorted((a, b) => b.active_at - a.active_at);
   const languages = (Object.keys(LANGUAGES) as Language[]).filter((code) => code !== language);
   const folders = projects.map(({ cwd }) => cwd).filter(Boolean);
   const all = [
     // Before anything is typed, the runs must leave room for the screens.
     ...runs
       .slice(0, text ? undefined : RUNS_OFFERED)
-      .map((run) => entryOf("run", titleOf(run), runAddress(run), folderName(run.repository))),
+      .map((run) => entryOf("run", titleOf(run), runAddress(run), placeOf(run))),
     ...PLACES.map((place) => entryOf("screen", t.places[place], placeAddress(place))),
     entryOf("action", t.manual.title, showManual),
     ...languages.map((code) => entryOf("action", LANGUAGES[code], () => switchLanguage(code))),
@@ -57,7 +57,7 @@ export function Palette({ onClose }: { onClose(): void }): JSX.Element {
   const [place, setPlace] = useState(0);
   const field = useRef<HTMLInputElement>(null);
   const projects = usePolled({ type: "list_projects" }).value?.projects ?? [];
-  const entries = entriesFor(useService(), text.trim(), projects);
+  const entries = entriesFor(useHub(), text.trim(), projects);
   const index = Math.min(place, entries.length - 1);
   useLayoutEffect(() => field.current?.focus(), []);
 

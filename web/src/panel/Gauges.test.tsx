@@ -1,11 +1,11 @@
 import { render } from "preact";
 import { expect, test } from "vitest";
 import { ServiceContext } from "../service/context";
-import { Service } from "../service/Service";
+import { Hub } from "../service/Hub";
 import { Gauges } from "./Gauges";
 
 test("each rate limit says how much is used and when it resets", () => {
-  const service = new Service("/");
+  const service = new Hub("/");
   const limits = [
     { id: "", status: "allowed", used: null, resets_at: null },
     { id: "five_hour", status: "allowed_warning", used: 0.91, resets_at: service.clock.now.value + 7530 },

@@ -1,7 +1,7 @@
 import { MessageSquareText, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { navigate, runAddress } from "../browser/routing";
+import { navigate } from "../browser/routing";
 import { Button } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
@@ -14,7 +14,7 @@ import { t } from "../wording";
 
 /** Moves a run between the terminal and the ordinary screen. It asks first if something is at stake. */
 export function MoveButton({ run }: { run: Run }): JSX.Element {
-  const { call, offerBack } = useService();
+  const { call, offerBack, runAddress } = useService();
   const { state, outbox } = useRun();
   // A worker from before an upgrade does not count them in its run.
   const commands = state.background.value.filter(({ status }) => status === "running").length;

@@ -1,7 +1,8 @@
 import "./panes.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useRun } from "../service/context";
+import { Callout } from "../design/Callout";
+import { useHub, useRun, useService } from "../service/context";
 import type { PaneName } from "../service/OpenPane";
 import { t } from "../wording";
 import { Divider, paneShare } from "./Divider";
@@ -44,11 +45,18 @@ export function PaneFrame({ layout, side, children }: Props): JSX.Element {
 
 function Region<Name extends PaneName>({ name }: { name: Name }): JSX.Element {
   const { pane, isShown } = useRun();
-  const { Content }: Row<Name> = PANES[name];
+  const { Content, feature }: Row<Name> = PANES[name];
+  const machine = useHub().machineNamed(useService().machine);
   const isOpen = pane.name.value === name;
   return (
     <section class="pane-body" aria-label={t.panes.names[name]} hidden={!isOpen}>
-      <Content target={pane.targets.value[name]} isShown={isOpen && isShown.value} />
+      {machine?.lacks.includes(feature) ? (
+        <div class="pane-notices">
+          <Callout tone="warning">{t.remote.lacks(machine.name)}</Callout>
+        </div>
+      ) : (
+        <Content target={pane.targets.value[name]} isShown={isOpen && isShown.value} />
+      )}
     </section>
   );
 }

@@ -1,12 +1,15 @@
 import { FileDiff, FolderTree, Globe, type LucideIcon, SquareTerminal } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { lazy } from "../design/onDemand";
+import type { Machine } from "../protocol";
 import type { PaneName, PaneProps } from "../service/OpenPane";
 import { ChangedLines } from "./ChangedLines";
 import { Fetching } from "./Fetching";
 
 export interface Row<Name extends PaneName> {
   icon: LucideIcon;
+  /** What it needs of the run's machine. */
+  feature: Machine["lacks"][number];
   Content: FunctionComponent<PaneProps<Name>>;
   /** Follows the name on the pane's button. It is part of the page's first paint, so keep it small. */
   Badge?: FunctionComponent;
@@ -16,22 +19,26 @@ export interface Row<Name extends PaneName> {
 export const PANES: { [Name in PaneName]: Row<Name> } = {
   changes: {
     icon: FileDiff,
+    feature: "review",
     Content: lazy(async () => (await import("../review/ChangesPane")).ChangesPane, Fetching),
     Badge: ChangedLines,
   },
 
   files: {
     icon: FolderTree,
+    feature: "files",
     Content: lazy(async () => (await import("../files/FilesPane")).FilesPane, Fetching),
   },
 
   shell: {
     icon: SquareTerminal,
+    feature: "shells",
     Content: lazy(async () => (await import("../shells/ShellPane")).ShellPane, Fetching),
   },
 
   preview: {
     icon: Globe,
+    feature: "previews",
     Content: lazy(async () => (await import("../preview/PreviewPane")).PreviewPane, Fetching),
   },
 };

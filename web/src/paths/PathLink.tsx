@@ -1,7 +1,7 @@
 import "./paths.css";
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
-import { useRun, useService } from "../service/context";
+import { useHub, useRun, useService } from "../service/context";
 import { addressIn, editorChoice } from "./editors";
 import { findPaths, type PathTarget } from "./findPaths";
 
@@ -20,11 +20,15 @@ export function PathLink(props: Props): ComponentChildren {
 }
 
 /** The address at which the person's editor opens a path of this run. */
-export function useEditorAddress(): (target: PathTarget) => string {
+export function useEditorAddress(): (target: PathTarget) => string | undefined {
   const { state } = useRun();
-  const { withoutTilde } = useService();
+  const { withoutTilde, machine } = useService();
+  const hub = useHub();
+  // A machine that was removed has no destination left, and its paths must not open the hub's files.
+  const destination = machine ? (hub.machineNamed(machine)?.destination ?? machine) : undefined;
   const { editor } = editorChoice.value;
-  return ({ path, line }) => addressIn(editor, state.run.peek().cwd, { path: withoutTilde(path), line });
+  return ({ path, line }) =>
+    addressIn(editor, state.run.peek().cwd, { path: withoutTilde(path), line }, destination);
 }
 
 function Link({ to, isNested, children }: Props): JSX.Element {
@@ -36,12 +40,12 @@ function Link({ to, isNested, children }: Props): JSX.Element {
     event.stopPropagation();
     event.preventDefault();
     const wantsTheOther = event.ctrlKey || event.metaKey;
-    if (editorChoice.peek().isPreferred !== wantsTheOther) location.assign(address);
+    if (address && editorChoice.peek().isPreferred !== wantsTheOther) location.assign(address);
     else pane.show("files", { path: to.path, line: to.line });
   }
 
   return (
-    <a class="path-link" href={isNested ? undefined : address} draggable={false} onClick={open}>
+    <a class="path-link" href={isNested ? undefined : (address ?? "#")} draggable={false} onClick={open}>
       {children}
     </a>
   );

@@ -4,19 +4,31 @@ import { signal } from "@preact/signals";
 import { preferences } from "../browser/storage";
 import type { PathTarget } from "./findPaths";
 
-type Address = (path: string, line: number | undefined) => string;
+/** `host` is the ssh destination of the file's machine, unless that is the hub. An editor may have no address for it. */
+type Address = (path: string, line: number | undefined, host?: string) => string | undefined;
 
+const atLine = (path: string, line: number | undefined): string => (line ? `${path}:${line}` : path);
+
+// Over ssh, these take a path that has no line for a folder.
 const likeCode =
   (scheme: string): Address =>
-  (path, line) =>
-    `${scheme}://file${path}${line ? `:${line}` : ""}`;
+  (path, line, host) =>
+    host
+      ? `${scheme}://vscode-remote/ssh-remote+${host}${path}:${line ?? 1}`
+      : `${scheme}://file${atLine(path, line)}`;
 
 export const EDITORS = {
   vscode: { name: "VS Code", address: likeCode("vscode") },
   cursor: { name: "Cursor", address: likeCode("cursor") },
   vscodium: { name: "VSCodium", address: likeCode("vscodium") },
-  zed: { name: "Zed", address: likeCode("zed") },
-  jetbrains: { name: "IntelliJ IDEA", address: (path, line) => `idea://open?file=${path}&line=${line ?? 1}` },
+  zed: {
+    name: "Zed",
+    address: (path, line, host) => `zed://${host ? `ssh/${host}` : "file"}${atLine(path, line)}`,
+  },
+  jetbrains: {
+    name: "IntelliJ IDEA",
+    address: (path, line, host) => (host ? undefined : `idea://open?file=${path}&line=${line ?? 1}`),
+  },
 } satisfies Record<string, { name: string; address: Address }>;
 export type Editor = keyof typeof EDITORS;
 
@@ -46,8 +58,14 @@ export function resolved(folder: string, path: string): string {
   return `/${names.join("/")}`;
 }
 
-export function addressIn(editor: Editor, folder: string, { path, line }: PathTarget): string {
+export function addressIn(
+  editor: Editor,
+  folder: string,
+  { path, line }: PathTarget,
+  destination?: string,
+): string | undefined {
   // Half an emoji cannot be encoded.
   const names = resolved(folder, path.replace(/\p{Cs}/gu, "\ufffd")).split("/");
-  return EDITORS[editor].address(names.map(encodeURIComponent).join("/"), line);
+  const host = destination?.replace(/^ssh:\/\//, "").replace(/[^@:[\]]+/g, encodeURIComponent);
+  return EDITORS[editor].address(names.map(encodeURIComponent).join("/"), line, host);
 }

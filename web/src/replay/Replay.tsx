@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Bar } from "../bar/Bar";
 import { download } from "../browser/download";
-import { Link, placeAddress, replayAddress, runAddress } from "../browser/routing";
+import { Link } from "../browser/routing";
 import { Button, ButtonLink, IconLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { RegisteredBadge } from "../design/StatusBadge";
@@ -29,7 +29,7 @@ const fileName = (title = ""): string =>
   (title.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? []).join("-").replace(/^(.{60}).*/u, "$1");
 
 export function Replay({ session, query }: Props): JSX.Element {
-  const { call, runList } = useService();
+  const { call, runList, placeAddress, replayAddress, runAddress } = useService();
   // Back returns to where the reading had got to, which may be far from the passage that it began at.
   const [left] = useState(() => recallBookmark(session));
   const [found] = useState(() => Passage.namedBy(query, { seen: left !== undefined }));

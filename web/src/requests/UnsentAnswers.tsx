@@ -2,22 +2,33 @@ import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { IconButton, InlineButton } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
+import { lazy } from "../design/onDemand";
 import type { FailedAnswer, Outgoing } from "../service/Answers";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { t } from "../wording";
 import type { Answering } from "./answering";
+
+const NotDelivered = lazy(async () => (await import("./NotDelivered")).NotDelivered);
 
 const labelOf = ({ label, decision }: Outgoing): string => label ?? t.requests[decision];
 
 /** Says, under a card's buttons, that its answer is still unsent or was refused. */
 export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX.Element {
-  const { answers } = useService();
+  const { answers, machine } = useService();
   if (!unsent) return <Refusal of={action} />;
   return (
-    <Callout tone="warning">
-      {t.requests.unsent(labelOf(unsent))}{" "}
-      <InlineButton label={t.requests.takeBack} onClick={() => answers.forget(unsent)} />
-    </Callout>
+    <>
+      <Callout tone="warning">
+        {machine && unsent.held
+          ? t.remote.answerWaits(labelOf(unsent), machine)
+          : t.requests.unsent(labelOf(unsent))}{" "}
+        <InlineButton
+          label={t.requests.takeBack}
+          onClick={() => action.attempt(() => answers.takeBack(unsent))}
+        />
+      </Callout>
+      <Refusal of={action} />
+    </>
   );
 }
 
@@ -33,19 +44,24 @@ function sentenceFor({ answer: given, why }: FailedAnswer): string {
 
 /** Reports the answers that came too late. It is on every screen, since their cards may be long gone. */
 export function UnsentAnswers(): JSX.Element {
-  const { failed } = useService().answers;
+  const { services, held } = useHub();
+  const undelivered = held.all.value.filter(({ state }) => state !== "waiting");
   function dismiss(one: FailedAnswer): void {
-    failed.value = failed.value.filter((other) => other !== one);
+    for (const { answers } of services.peek())
+      answers.failed.value = answers.failed.value.filter((other) => other !== one);
   }
 
   return (
     <>
-      {failed.value.map((each) => (
-        <p key={each.answer.request} class="strip warning">
-          {sentenceFor(each)}
-          <IconButton icon={X} label={t.common.dismiss} onClick={() => dismiss(each)} />
-        </p>
-      ))}
+      {undelivered.length > 0 && <NotDelivered all={undelivered} />}
+      {services.value
+        .flatMap(({ answers }) => answers.failed.value)
+        .map((each) => (
+          <p key={each.answer.request} class="strip warning">
+            {sentenceFor(each)}
+            <IconButton icon={X} label={t.common.dismiss} onClick={() => dismiss(each)} />
+          </p>
+        ))}
     </>
   );
 }

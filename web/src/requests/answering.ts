@@ -56,12 +56,18 @@ function labelFor({ kind, input }: PendingRequest, { decision }: Verdict): strin
 }
 
 export function useAnswering({ run, request, armed }: CardProps): Answering {
-  const { answers } = useService();
+  const { answers, held } = useService();
   const action = useAction();
   const key = draftKey(run, request);
   const draft = (): Draft => ({ ...answers.drafts.get(key), run, request: request.id });
   const keep = (changes: Partial<Draft>): void => answers.drafts.set(key, { ...draft(), ...changes });
-  const kept = answers.unsent.value.find((each) => each.run === run && each.request === request.id);
+  const atHub = held.answerTo(run, request.id);
+  const kept: Outgoing | undefined =
+    answers.unsent.value.find((each) => each.run === run && each.request === request.id) ??
+    // It was given on another device, or by the command.
+    (atHub?.decision
+      ? { type: "answer", run, request: request.id, decision: atHub.decision, held: atHub.id }
+      : undefined);
   const disabled = !armed || action.busy || kept !== undefined;
   function answer(event: Event, decision: Verdict): void {
     event.preventDefault();

@@ -1,7 +1,7 @@
 import "./rewind.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { navigate, runAddress } from "../browser/routing";
+import { navigate } from "../browser/routing";
 import { Callout } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
@@ -38,7 +38,7 @@ export function RewindDialog({
   prompt,
   onClose,
 }: Source & { prompt: Prompt; onClose(): void }): JSX.Element {
-  const { call, outboxOf, offerBack } = useService();
+  const { call, outboxOf, offerBack, runAddress } = useService();
   const words = t.rewind;
   const [way, setWay] = useState<(typeof WAYS)[number]>("fork");
   const [outcome, setOutcome] = useState<Outcome | undefined>(undefined);

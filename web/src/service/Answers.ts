@@ -1,8 +1,8 @@
 import { type Signal, signal } from "@preact/signals";
 import { type Answer, DECISION_CHARS, type Decision } from "../protocol";
-import type { Connection } from "./Connection";
 import { Drafts, draftKey } from "./drafts";
 import { asFailure, type Failure } from "./Failure";
+import type { Holdable } from "./Held";
 
 /** An answer as it is stored until it is acknowledged. One from an earlier version has none of these fields. */
 export interface Outgoing extends Answer {
@@ -14,6 +14,8 @@ export interface Outgoing extends Answer {
   subject?: string;
   /** Whether it was ever written to a socket, so that the service may have it. */
   hasLeft?: boolean;
+  /** Its id with the hub, once that has taken over its delivery. */
+  held?: string;
 }
 
 export interface FailedAnswer {
@@ -40,7 +42,7 @@ export class Answers {
 
   /** `giveBack` puts a text in a run's message box. */
   constructor(
-    readonly connection: Connection,
+    readonly connection: Holdable,
     readonly giveBack: (run: string, text: string) => void,
   ) {
     this.drafts = new Drafts(connection.store);
@@ -62,7 +64,7 @@ export class Answers {
   /** Gives whether the answer was accepted, or undefined if it is kept for the next connection. */
   async deliver(answer: Outgoing): Promise<boolean | undefined> {
     const reply = this.send(answer);
-    answer.hasLeft ||= this.connection.status.peek() === "online";
+    answer.hasLeft ||= this.connection.status.peek() !== "offline";
     this.connection.store.save(keyOf(answer), answer);
     try {
       const accepted = await reply;
@@ -75,12 +77,48 @@ export class Answers {
         throw error;
       }
       this.unsent.value = [...new Set([...this.unsent.peek(), answer])];
+      await this.handOver(answer);
       return undefined;
     }
   }
 
   deliverUnsent(): void {
-    for (const answer of this.unsent.peek()) this.deliverAgain(answer);
+    for (const answer of this.unsent.peek().filter(({ held }) => !held)) {
+      if (this.connection.status.peek() === "online") this.deliverAgain(answer);
+      else this.handOver(answer);
+    }
+    this.followAllHeld();
+  }
+
+  /** Lets go of the answers that the hub has finished with. If this fails, the next connection tries again. */
+  followAllHeld(): void {
+    for (const answer of this.unsent.peek()) if (answer.held) this.followHeld(answer).catch(() => {});
+  }
+
+  /** Withdraws an answer that has not been delivered. One that the hub has already sent is refused. */
+  async takeBack(answer: Outgoing): Promise<void> {
+    if (answer.held) await this.connection.held.dismiss(answer.held);
+    this.forget(answer);
+  }
+
+  /** If the hub does not take it, it still goes from here when the machine is back. */
+  private async handOver(answer: Outgoing): Promise<void> {
+    const { held, machine, store } = this.connection;
+    if (!machine || !held.standsInFor(this.connection)) return;
+    const { run, request, decision, message, answers, mode } = answer;
+    const hold = { type: "hold_answer", machine, run, request, decision, message, answers, mode } as const;
+    answer.held = (await held.hub.call(hold).catch(() => undefined))?.id ?? answer.held;
+    if (this.isOnItsWay(answer)) store.save(keyOf(answer), answer);
+    this.unsent.value = [...this.unsent.peek()];
+  }
+
+  /** Its card's draft stays until the hub has delivered it, so that what was typed there outlives a refusal. */
+  private async followHeld(answer: Outgoing): Promise<void> {
+    const all = await this.connection.held.hub.call({ type: "list_held" });
+    const state = all.find(({ id }) => id === answer.held)?.state;
+    if (state === "waiting") return;
+    if (!state && (await this.isRecorded(answer))) this.clearCard(answer);
+    this.forget(answer);
   }
 
   private async deliverAgain(answer: Outgoing): Promise<void> {
@@ -96,7 +134,7 @@ export class Answers {
     if (!written) this.giveBack(answer.run, answer.message ?? "");
   }
 
-  private async send({ draft, label, subject, hasLeft, ...answer }: Outgoing): Promise<boolean> {
+  private async send({ draft, label, subject, hasLeft, held, ...answer }: Outgoing): Promise<boolean> {
     // It may be only the acknowledgement that was lost.
     if (hasLeft && (await this.isRecorded(answer))) return true;
     const reply = this.connection.call(answer);

@@ -1,7 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { deviceName } from "../browser/deviceName";
-import { ROOT } from "../browser/root";
-import { Store } from "../browser/storage";
+import type { Store } from "../browser/storage";
 import {
   type ClientCommand,
   type Hello,
@@ -14,7 +13,7 @@ import {
   type Welcome,
 } from "../protocol";
 import { Clock } from "./Clock";
-import { Credentials, type Proof } from "./Credentials";
+import type { Proof } from "./Credentials";
 import { asFailure, Failure } from "./Failure";
 import { paced } from "./pace";
 
@@ -37,17 +36,15 @@ function wellFormed(_key: string, value: unknown): unknown {
 }
 
 /** The websocket to one service. It signs in, matches replies to commands, and reconnects by itself. */
-export class Connection {
+export abstract class Connection {
   readonly status = signal<"connecting" | "online" | "offline" | "signedOut">("connecting");
   readonly welcome = signal<Welcome | undefined>(undefined);
-  /** Why a pairing code was refused, or that this device was revoked. */
-  readonly pairingFailure = signal<Failure | undefined>(undefined);
-  /** Whether a pairing link was opened here though this browser is signed in. */
-  readonly leftCodeUnused = signal(false);
   readonly clock = new Clock();
   private readonly listeners = new Set<(event: ServiceEvent) => void>();
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(why: Failure): void }>();
   private readonly patches = paced<ServiceEvent>((events) => batch(() => events.forEach(this.announce)));
+  /** The commands that wait for another machine's first welcome. */
+  private early: (() => void)[] = [];
   private socket: WebSocket | undefined;
   private reaching: AbortController | undefined;
   private nextId = 1;
@@ -55,32 +52,39 @@ export class Connection {
   private heardAt = 0;
   private scheduled: { action(): void; timer: ReturnType<typeof setTimeout> } | undefined;
 
-  /** `root` is the service's path on the page's host, with its last slash. Its websocket is `ws` under that. */
+  /**
+   * `root` is the service's path on the page's host, with its last slash. Its websocket is `ws` under that.
+   * `machine` is null for the hub.
+   */
   constructor(
     readonly root: string,
-    readonly store = new Store(root),
-    readonly credentials = new Credentials(store),
+    readonly store: Store,
+    readonly machine: string | null,
   ) {}
 
+  /** What to sign in with. With nothing, the browser is signed out. */
+  protected abstract nextProof(): Proof | undefined;
+  /** Whether it is worth opening a socket again. */
+  protected abstract isUp(signal: AbortSignal): Promise<boolean>;
+  protected abstract onWelcome(event: Welcome, proof: Proof): void;
+  /** The service has refused the `hello`, or has since withdrawn its welcome. */
+  protected abstract onTurnedAway(problem: Problem, proof: Proof): void;
+
+  protected get shouldRetry(): boolean {
+    return true;
+  }
+
   connect(): void {
-    if (this.root === ROOT) {
-      this.credentials.takeFromAddress();
-      addEventListener("hashchange", () => this.credentials.takeFromAddress() && this.open());
-    }
-    // Another tab may have signed in.
-    addEventListener("storage", () => this.status.value === "signedOut" && this.open());
     addEventListener("online", this.check);
     addEventListener("offline", this.check);
     document.addEventListener("resume", this.check);
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
-    this.open();
+    this.start();
   }
 
-  readonly pairWith = (code: string): void => {
-    this.pairingFailure.value = undefined;
-    this.credentials.offer({ pair: code });
+  protected start(): void {
     this.open();
-  };
+  }
 
   /** Hears every event, until the result is called. After a `welcome`, nothing is watched yet. */
   readonly listen = (listener: (event: ServiceEvent) => void): (() => void) => {
@@ -142,11 +146,26 @@ export class Connection {
 
   private exchange<Value>(encode: (id: number) => string | Blob): Promise<Value> {
     return new Promise((resolve, reject) => {
-      if (this.status.peek() !== "online" || !this.socket) return reject(new Failure("offline"));
-      const id = this.nextId++;
-      this.pending.set(id, { resolve, reject });
-      this.socket.send(encode(id));
+      const send = (): void => {
+        if (this.status.peek() === "online" && this.socket) {
+          const id = this.nextId++;
+          this.pending.set(id, { resolve, reject });
+          this.socket.send(encode(id));
+        } else reject(this.offline());
+      };
+      // A machine's socket opens on need, so the need itself must not fail for want of it.
+      if (this.machine && this.status.peek() === "connecting") this.early.push(send);
+      else send();
     });
+  }
+
+  private offline(): Failure {
+    return new Failure("offline", this.machine ?? "");
+  }
+
+  private setStatus(status: "online" | "offline"): void {
+    this.status.value = status;
+    for (const send of this.early.splice(0)) send();
   }
 
   /** There is one timer, so this replaces whatever was scheduled. */
@@ -155,14 +174,14 @@ export class Connection {
     this.scheduled = { action, timer: setTimeout(action, delayMs) };
   }
 
-  private readonly open = (): void => {
+  protected readonly open = (): void => {
     this.close();
-    const proof = this.credentials.nextProof();
+    const proof = this.nextProof();
     if (proof === undefined) {
       this.status.value = "signedOut";
       return;
     }
-    if (this.status.value === "online") this.status.value = "connecting";
+    if (this.status.peek() === "online") this.status.value = "connecting";
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.root}ws`);
     const hello: Hello = { type: "hello", ...proof, protocol: PROTOCOL_VERSION, device: deviceName() };
     socket.onopen = () => socket.send(JSON.stringify(hello));
@@ -172,18 +191,12 @@ export class Connection {
     this.schedule(this.goOffline, ANSWER_MS);
   };
 
-  /**
-   * Opens a socket only once the service answers a plain request. Firefox delays each socket to an address
-   * where the last ones failed, by up to a minute, but does not count failed requests.
-   */
   private readonly reconnect = async (): Promise<void> => {
     this.close();
     this.reaching = new AbortController();
     const { signal } = this.reaching;
     this.schedule(this.goOffline, ANSWER_MS);
-    const request = fetch(this.root, { method: "HEAD", cache: "no-store", redirect: "manual", signal });
-    // A proxy answers 502 to 504 in the place of a service that is down.
-    const isUp = await request.then(({ status }) => status < 502).catch(() => false);
+    const isUp = await this.isUp(signal);
     if (signal.aborted) return;
     if (isUp) this.open();
     else this.goOffline();
@@ -197,13 +210,14 @@ export class Connection {
       this.socket.close();
       this.socket = undefined;
     }
-    for (const { reject } of this.pending.values()) reject(new Failure("offline"));
+    for (const { reject } of this.pending.values()) reject(this.offline());
     this.pending.clear();
   }
 
-  private readonly goOffline = (): void => {
+  protected readonly goOffline = (): void => {
     this.close();
-    this.status.value = "offline";
+    this.setStatus("offline");
+    if (!this.shouldRetry) return;
     this.schedule(this.reconnect, this.retryMs);
     this.retryMs = Math.min(this.retryMs * 1.3, LAST_RETRY_MS);
   };
@@ -242,9 +256,8 @@ export class Connection {
 
   private handle(event: ServiceEvent, proof: Proof): void {
     if (event.type === "welcome") this.goOnline(event, proof);
-    else if (event.type === "error" && event.error.code === "bad_version") this.reloadIfServedHere();
     else if (event.type === "error" && (this.status.peek() !== "online" || event.error.code === "revoked"))
-      this.tryNextProof(proof, event.error);
+      this.onTurnedAway(event.error, proof);
     else if ((event.type === "reply" || event.type === "error") && event.id !== null) {
       const caller = this.pending.get(event.id);
       this.pending.delete(event.id);
@@ -254,31 +267,15 @@ export class Connection {
     this.announce(event);
   }
 
-  private readonly announce = (event: ServiceEvent): void => {
+  protected readonly announce = (event: ServiceEvent): void => {
     for (const listener of this.listeners) listener(event);
   };
 
-  /** An upgrade of the service that serves this page removes the parts that load on demand. */
-  private reloadIfServedHere(): void {
-    if (this.root === ROOT) location.reload();
-  }
-
   private goOnline(event: Welcome, proof: Proof): void {
-    if (this.welcome.value && this.welcome.value.page !== event.page) this.reloadIfServedHere();
-    if (this.credentials.noteAccepted(proof, event.credential).leftCodeUnused)
-      this.leftCodeUnused.value = true;
-    this.pairingFailure.value = undefined;
+    this.onWelcome(event, proof);
     this.clock.set(event.now);
     this.retryMs = FIRST_RETRY_MS;
     this.welcome.value = event;
-    this.status.value = "online";
-  }
-
-  private tryNextProof(refused: Proof, { code, subject }: Problem): void {
-    this.close();
-    if (code !== "bad_token") this.pairingFailure.value = new Failure(code, subject);
-    else if (subject === "revoked") this.pairingFailure.value = new Failure("revoked");
-    this.credentials.noteRefused(refused);
-    this.open();
+    this.setStatus("online");
   }
 }

@@ -40,6 +40,11 @@ export class Credentials {
     return this.offered.pair === undefined ? undefined : { pair: this.offered.pair };
   }
 
+  /** What the hub has accepted, which also opens its other machines. */
+  get inUse(): Proof {
+    return { token: this.accepted };
+  }
+
   /** Stores the proof that worked. `credential` is what a pairing code was exchanged for. */
   noteAccepted(proof: Proof, credential: string | null): { leftCodeUnused: boolean } {
     const leftCodeUnused = this.offered.pair !== undefined && proof.pair === undefined;

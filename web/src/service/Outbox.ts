@@ -1,10 +1,11 @@
-import { type ReadonlySignal, signal } from "@preact/signals";
+import { type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Store } from "../browser/storage";
 import { newUuid } from "../browser/uuid";
+import type { HeldMessage } from "../protocol";
 import { t } from "../wording";
 import { Attachments, upload } from "./Attachments";
-import type { Connection } from "./Connection";
 import { asFailure, Failure, type FailureCode } from "./Failure";
+import type { Holdable } from "./Held";
 import { hasArrived, type Place, type Unsent } from "./hasArrived";
 import { QueueEditor } from "./QueueEditor";
 import { SharedDraft } from "./SharedDraft";
@@ -34,10 +35,12 @@ export class Outbox {
   private readonly store: Store;
   private readonly unsentImages = new Map<string, Blob[]>();
   private delivering = false;
+  /** The hub's list of what it holds can come after its reply, so this is known first. */
+  private hasHandedOver = false;
 
   constructor(
     readonly run: string,
-    private readonly connection: Connection,
+    private readonly connection: Holdable,
     private readonly outboxOf: (run: string) => Outbox,
   ) {
     this.store = connection.store;
@@ -138,7 +141,7 @@ export class Outbox {
     if (this.delivering) return;
     this.delivering = true;
     for (let message = this.unsent.peek()[0]; message; message = this.unsent.peek()[0]) {
-      const failure = await this.deliver(message).catch(asFailure);
+      const failure = await this.deliverOrHandOver(message).catch(asFailure);
       if (failure?.code === "offline") break;
       if (failure && TEMPORARY.includes(failure.code)) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -146,7 +149,32 @@ export class Outbox {
         this.settle(message, failure);
       }
     }
-    this.delivering = false;
+    this.delivering = this.hasHandedOver = false;
+  }
+
+  /** Puts a message that the hub holds back in the box, unless it has already left. */
+  async takeBack({ id, text }: HeldMessage): Promise<void> {
+    try {
+      await this.connection.held.dismiss(id);
+      this.giveBack(text);
+    } catch (error) {
+      this.failure.value = asFailure(error);
+    }
+  }
+
+  /** The hub takes a text for a machine that is out of reach, and every later one until it has delivered those. */
+  private async deliverOrHandOver(message: Message): Promise<Failure | undefined> {
+    const { held, machine, status } = this.connection;
+    if (!machine) return this.deliver(message);
+    if (!this.hasHandedOver && untracked(() => held.messagesFor(this.run)).length === 0) {
+      const failure = await this.deliver(message).catch(asFailure);
+      if (failure?.code !== "offline" || !held.standsInFor(this.connection)) return failure;
+    }
+    const { prompt, text, steer, images } = message;
+    const hold = { type: "hold_message", machine, run: this.run, prompt, text, steer } as const;
+    this.hasHandedOver = !images && (await held.hub.call(hold).then(Boolean, () => false));
+    // What the hub does not take waits here: for the machine, or for its turn.
+    return this.hasHandedOver ? undefined : new Failure(status.peek() === "online" ? "no_answer" : "offline");
   }
 
   private async deliver(message: Message): Promise<Failure | undefined> {

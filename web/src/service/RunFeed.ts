@@ -70,6 +70,7 @@ export class RunFeed {
   }
 
   private ask(): void {
+    if (this.connection.status.peek() !== "online") return;
     this.connection.call({ type: "watch", run: this.id, passive: !this.isShown.peek() }).catch((error) => {
       if (asFailure(error).code !== "offline") this.gone.value = true;
     });

@@ -3,6 +3,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo } from "preact/hooks";
+import type { Hub } from "./Hub";
 import type { OpenPane, ShowPane } from "./OpenPane";
 import type { Outbox } from "./Outbox";
 import type { LiveState, RunFeed } from "./RunFeed";
@@ -21,10 +22,18 @@ export interface ShownRun {
 
 // There are no defaults: a component that is drawn outside its provider fails at once.
 export const ServiceContext = createContext(undefined as unknown as Service);
+export const HubContext = createContext(undefined as unknown as Hub);
 export const RunContext = createContext(undefined as unknown as ShownRun);
 
 export const useService = (): Service => useContext(ServiceContext);
+export const useHub = (): Hub => useContext(HubContext);
 export const useRun = (): ShownRun => useContext(RunContext);
+
+/** Whether the service is another machine's, which the hub cannot reach. With the hub itself away, all is offline. */
+export function useIsOutOfReach(): boolean {
+  const [{ machine, status }, hub] = [useService(), useHub()];
+  return machine !== null && status.value === "offline" && hub.status.value === "online";
+}
 
 /** The way to open one of the run's panes. A replay has no run, and so none. */
 export const useShowPane = (): ShowPane | undefined => useContext(RunContext)?.pane.show;

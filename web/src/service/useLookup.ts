@@ -23,13 +23,14 @@ export function useLookup<Type extends keyof Replies>(
   const { call, status } = useService();
   const [round, setRound] = useState(0);
   const refresh = (): void => setRound((before) => before + 1);
-  const question = command && JSON.stringify([command, version, round, status.value === "online"]);
+  const question = command && JSON.stringify([command, version, round, status.value]);
   const [answer, setAnswer] = useState<{ to?: string; value?: Replies[Type]; failure?: Failure }>({});
   const asking = useRef<AbortController | undefined>(undefined);
 
   useLayoutEffect(() => {
     if (asking.current || answer.to === question) return;
     if (!command) return setAnswer({});
+    if (status.peek() === "connecting") return;
     const asked = new AbortController();
     asking.current = asked;
     call(command, asked.signal)

@@ -1,7 +1,6 @@
 import { ArchiveRestore, GitFork, History, MessageSquarePlus, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { placeAddress, replayAddress, runAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { useOpener } from "../opening/useOpener";
@@ -36,7 +35,7 @@ function explanationOf(run: Run): string {
 
 /** For a run that a message alone cannot wake: why, and what can still be done. */
 export function EndingCard({ run }: { run: Run }): JSX.Element {
-  const { call, withTilde } = useService();
+  const { call, withTilde, placeAddress, replayAddress, runAddress } = useService();
   const { state, outbox } = useRun();
   const [waking, opener, unarchiving] = [useWaking(run), useOpener(), useAction()];
   // The run keeps its old folder until it wakes, so the new one goes with every try, past any other obstacle.

@@ -2,10 +2,10 @@ import { History, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { ROOT } from "../browser/root";
-import { replayAddress } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { useOpener } from "../opening/useOpener";
 import { StoredThread } from "../replay/StoredThread";
+import { useService } from "../service/context";
 import type { Outbox } from "../service/Outbox";
 import { useStored } from "../service/useStored";
 import { t } from "../wording";
@@ -13,6 +13,7 @@ import { NeverSent } from "./NeverSent";
 
 /** The service does not know the run, but the address may still name its session. */
 export function Gone({ session, outbox }: { session: string | null; outbox: Outbox }): JSX.Element {
+  const { replayAddress } = useService();
   const stored = useStored(session);
   const opener = useOpener(outbox.run);
   const cwd = stored.facts?.cwd ?? null;

@@ -12,7 +12,7 @@ import { LinksPaths } from "../paths/PathLink";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
-import { useRun, useService } from "../service/context";
+import { useIsOutOfReach, useRun, useService } from "../service/context";
 import { holdingSetup, takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { warmUpLexer } from "../text/blocks";
@@ -122,6 +122,7 @@ function Beginning({ run }: { run: Run }): JSX.Element {
 function Present(): JSX.Element {
   const { state } = useRun();
   const [run, starting] = [state.run.value, startingPrompt(state)];
+  const isAway = useIsOutOfReach();
   return (
     <>
       {starting && (
@@ -129,7 +130,7 @@ function Present(): JSX.Element {
           <PromptWords text={splitAttached(starting.text).words} />
         </div>
       )}
-      {run.state === "working" && !run.trouble && (!holdingSetup(run) || state.turn.value) && (
+      {run.state === "working" && !run.trouble && !isAway && (!holdingSetup(run) || state.turn.value) && (
         <Activity turn={state.turn.value} agents={state.agents.value} />
       )}
     </>

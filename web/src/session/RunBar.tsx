@@ -13,7 +13,6 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
-import { replayAddress } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
@@ -49,7 +48,7 @@ function originOf({ forked_from, work, run }: Run): string {
 }
 
 export function RunBar({ run, following, action, isCompact, onClose, children }: Props): JSX.Element {
-  const { call } = useService();
+  const { call, replayAddress, machine, status } = useService();
   const part = useParting(action);
   const [limits, showLimits] = useRunLimits(run);
   useFocusHeir(".bar .stop", () => [".ending .actions .button"]);
@@ -60,7 +59,11 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
       : isStopped(run) && t.states.ended;
   const badges = (
     <>
-      <StatusBadge run={run} />
+      {machine && status.value === "offline" ? (
+        <span class="status">{t.remote.outOfReach}</span>
+      ) : (
+        <StatusBadge run={run} />
+      )}
       {life && <span class="tag">{life}</span>}
       {run.budget && (
         <span class="tag wide-only" title={t.states.over_budget}>

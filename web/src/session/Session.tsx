@@ -6,12 +6,15 @@ import { Bar } from "../bar/Bar";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Pane } from "../design/focus";
+import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
-import { RunContext, useFeed, useService } from "../service/context";
+import { RunContext, useFeed, useIsOutOfReach, useService } from "../service/context";
 import { OpenPane } from "../service/OpenPane";
 import { t } from "../wording";
 import { Gone } from "./Gone";
 import { LiveSession } from "./LiveSession";
+
+const Unseen = lazy(async () => (await import("./OutOfReach")).Unseen, Loading);
 
 /** The place of one of two runs side by side. */
 export interface Half {
@@ -29,6 +32,7 @@ interface Props {
 /** Shows one run. It leaves the tab's address and title to its parent, so a page can hold several. */
 export function Session({ id, session, isShown = true, half }: Props): JSX.Element {
   const { listing, outboxOf, store } = useService();
+  const isAway = useIsOutOfReach();
   const feed = useFeed(id, isShown);
   const [state, outbox] = [feed.state.value, outboxOf(id)];
   const openPane = useMemo(() => new OpenPane(id, store), [id, store]);
@@ -50,7 +54,7 @@ export function Session({ id, session, isShown = true, half }: Props): JSX.Eleme
       pane.current?.querySelector<HTMLElement>(".composer textarea")?.focus({ preventScroll: true });
   }, [isFirst]);
 
-  const listed = run ? undefined : listing.find(id);
+  const listed = run ? undefined : listing.runs.value?.find((row) => row.run === id);
   return (
     <div class={`screen pane ${half?.isSecond ? "second" : ""}`} ref={pane}>
       <Pane value={pane}>
@@ -65,7 +69,7 @@ export function Session({ id, session, isShown = true, half }: Props): JSX.Eleme
             <Bar cwd={listed?.cwd ?? null} title={feed.gone.value ? t.ending.gone : listed?.title}>
               {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
             </Bar>
-            {!feed.gone.value && <Loading />}
+            {!feed.gone.value && (isAway ? <Unseen id={id} /> : <Loading />)}
           </>
         )}
       </Pane>

@@ -6,6 +6,7 @@ import { followWithFocus } from "../browser/arrival";
 import { type Route, route } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { recall, useRememberedOnLeaving, visit } from "../browser/visits";
+import { OnMachine } from "../design/OnMachine";
 import { lazy } from "../design/onDemand";
 import { PartingHost } from "../design/Parting";
 import { Loading } from "../design/Placeholder";
@@ -87,7 +88,11 @@ function Stage(): JSX.Element {
 function Screen({ of: current }: { of: Route }): JSX.Element | null {
   if (current.screen === "session") return null;
   if (current.screen === "replay")
-    return <Replay key={visit.value} session={current.session} query={current.query} />;
+    return (
+      <OnMachine name={current.query.get("machine")}>
+        <Replay key={visit.value} session={current.session} query={current.query} />
+      </OnMachine>
+    );
   const { screen, query } = current;
   const home = <Home folder={query.get("folder")} />;
   if (screen === "home" && !hasRoomForSidebar.value) return <Sidebar>{home}</Sidebar>;

@@ -8,6 +8,7 @@ import { useTitle } from "../design/useTitle";
 import { useFeed, useService } from "../service/context";
 import { Session } from "../session/Session";
 import { titleOf } from "../wording/format";
+import { OnItsMachine } from "./OnItsMachine";
 
 // This many runs stay drawn and followed, so that a return to one is at once and finds it as it was.
 const RUNS_KEPT = 16;
@@ -38,35 +39,48 @@ export function Runs(): JSX.Element {
   // Sorted, since a pane that moved in the document would lose its scroll and its focus.
   const panes = kept.current.toSorted().map((run) => (
     <Kept key={run} isShown={shown.includes(run)}>
-      <Session
-        id={run}
-        session={here.screen === "session" && run === first ? here.session : null}
-        isShown={shown.includes(run)}
-        half={
-          second && shown.includes(run) ? { isSecond: run === second, onClose: () => close(run) } : undefined
-        }
-      />
+      <OnItsMachine run={run}>
+        <Session
+          id={run}
+          session={here.screen === "session" && run === first ? here.session : null}
+          isShown={shown.includes(run)}
+          half={
+            second && shown.includes(run)
+              ? { isSecond: run === second, onClose: () => close(run) }
+              : undefined
+          }
+        />
+      </OnItsMachine>
     </Kept>
   ));
   return (
     <main class="panes" hidden={!first}>
       {panes}
-      {first && <Address key={`first ${first}`} id={first} />}
-      {second && <Successor key={`second ${second}`} id={second} onFound={({ run }) => showBeside(run)} />}
+      {first && (
+        <OnItsMachine key={`first ${first}`} run={first}>
+          <Address id={first} />
+        </OnItsMachine>
+      )}
+      {second && (
+        <OnItsMachine key={`second ${second}`} run={second}>
+          <Successor id={second} onFound={({ run }) => showBeside(run)} />
+        </OnItsMachine>
+      )}
     </main>
   );
 }
 
 /** Keeps the tab's address and title those of the run. */
 function Address({ id }: { id: string }): JSX.Element {
+  const service = useService();
   const run = useFeed(id, false).state.value?.run.value;
-  const address = run && runAddress(run);
+  const address = run && service.runAddress({ run: id, session: run.session });
   useEffect(() => {
     const here = route.peek();
     if (address && here.screen === "session" && here.run === id) navigate(address, { replace: true });
   }, [address]);
   useTitle(run && titleOf(run));
-  return <Successor id={id} onFound={(next) => navigate(runAddress(next), { replace: true })} />;
+  return <Successor id={id} onFound={(next) => navigate(service.runAddress(next), { replace: true })} />;
 }
 
 /** Leads from a run that a move or a rewind has replaced to the one that goes on with its work. */

@@ -4,13 +4,13 @@ import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
 
 /** A code can be typed too, since an installed app has no address bar and may not share the browser's storage. */
 export function SignIn(): JSX.Element {
-  const { pairingFailure, pairWith } = useService();
+  const { pairingFailure, pairWith } = useHub();
   const [code, setCode] = useState("");
   const isRevoked = pairingFailure.value?.code === "revoked";
 

@@ -8,10 +8,11 @@ import { arrowKeys } from "../design/arrowKeys";
 import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
+import { MachineTag } from "../design/MachineTag";
 import { useParting } from "../design/Parting";
 import { RunSummary } from "../design/RunSummary";
 import type { Run } from "../protocol";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { titleOf } from "../wording/format";
@@ -69,19 +70,21 @@ class Row extends Component<RowProps, RowState> {
   }
 }
 
-function GroupHeading({ group: { repository, name } }: { group: Group }): JSX.Element {
-  const { withTilde } = useService();
+function GroupHeading({ group: { repository, machine, name } }: { group: Group }): JSX.Element {
+  const { withTildeOn } = useHub();
   return (
     <li class="repository">
-      <h2 class="ellipsis" title={withTilde(repository)}>
-        {name || t.runs.unknownFolder}
+      <h2 title={withTildeOn(machine, repository)}>
+        <span class="ellipsis">{name || t.runs.unknownFolder}</span>
+        {machine && " "}
+        <MachineTag name={machine} />
       </h2>
       {repository && (
         <IconButton
           icon={Plus}
           label={t.runs.newHere}
           tabIndex={-1}
-          onClick={() => navigate(placeAddress("new", { folder: repository }))}
+          onClick={() => navigate(placeAddress("new", { folder: repository, machine }))}
         />
       )}
     </li>
@@ -118,7 +121,7 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   }, [present, index < 0]);
 
   function draw(line: Group | Run): JSX.Element {
-    if ("runs" in line) return <GroupHeading key={line.repository} group={line} />;
+    if ("runs" in line) return <GroupHeading key={`${line.machine} ${line.repository}`} group={line} />;
     const place =
       line.run === present ? "page" : isSplittable && line.run === beside.value ? "beside" : undefined;
     const number = numbered.indexOf(line) + 1 || undefined;

@@ -21,7 +21,7 @@ import { ButtonLink } from "../design/buttons";
 import { ContinueAll } from "../inbox/ContinueAll";
 import { HelpButton } from "../manual/Help";
 import { PaletteButton } from "../palette/PaletteButton";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 import { filter, groupsOf, showsNumbers } from "./listed";
@@ -82,8 +82,8 @@ export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Ele
 }
 
 function Starts(): JSX.Element {
-  const { listing, requests, schedules } = useService();
-  const needing = (listing.runs.value?.filter(needsPerson).length ?? 0) + schedules.stuck.value.length;
+  const { everywhere, requests, schedules } = useHub();
+  const needing = (everywhere.runs.value?.filter(needsPerson).length ?? 0) + schedules.stuck.value.length;
   const current = (place: Place): "page" | undefined => (route.value.screen === place ? "page" : undefined);
   return (
     <div class="starts">
@@ -104,11 +104,11 @@ function Starts(): JSX.Element {
 }
 
 function Filter(): JSX.Element {
-  const service = useService();
+  const hub = useHub();
 
   function obeyKey(event: KeyboardEvent & { currentTarget: HTMLInputElement }): void {
     if (isComposing(event)) return;
-    const first = groupsOf(service).peek()[0]?.runs[0];
+    const first = groupsOf(hub).peek()[0]?.runs[0];
     if (event.key === "ArrowDown") document.querySelector<HTMLElement>(".run-row > a")?.focus();
     else if (event.key === "Escape") filter.value = "";
     else if (event.key === "Enter" && first) {
@@ -140,9 +140,9 @@ function Filter(): JSX.Element {
 }
 
 function Runs(): JSX.Element {
-  const service = useService();
-  const groups = useMemo(() => groupsOf(service), [service]).value;
-  const isEmpty = service.listing.runs.value && groups.length === 0;
+  const hub = useHub();
+  const groups = useMemo(() => groupsOf(hub), [hub]).value;
+  const isEmpty = hub.everywhere.runs.value && groups.length === 0;
   return (
     <nav aria-label={t.runs.label} class={showsNumbers.value ? "numbered" : undefined}>
       <RunList groups={groups} />
@@ -153,7 +153,7 @@ function Runs(): JSX.Element {
 
 function Foot(): JSX.Element {
   const { screen } = route.value;
-  const stuck = useService().schedules.stuck.value.length;
+  const stuck = useHub().schedules.stuck.value.length;
   return (
     <nav class="foot" aria-label={t.places.label}>
       {FOOT.map(([place, name, Icon]) => (

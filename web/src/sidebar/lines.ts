@@ -7,7 +7,8 @@ import { folderName, holderOf } from "../wording/format";
 
 export interface Group {
   repository: string;
-  /** Its folder's name, after that of its parent if another repository has the same. */
+  machine: string | null;
+  /** Its folder's name, after that of its parent if another repository of its machine has the same. */
   name: string;
   runs: Run[];
 }
@@ -26,26 +27,37 @@ const wordsOf = (run: Run): string =>
     folderName(run.repository),
     folderName(run.cwd),
     run.worktree,
+    run.machine,
     t.states[standingOf(run)],
     run.unread ? t.runs.unread : "",
     run.asleep ? t.runs.asleep : "",
   ].join(" ");
 
-/** Repositories by name, and in each the newest work first. Nothing that a run does moves it. */
+/** Repositories by name, the hub's before its namesakes elsewhere. In each, the newest work is first, whatever it does. */
 export function grouped(runs: Run[], filter: string): Group[] {
   const holds = holderOf(filter);
   const found = filter.trim() ? runs.filter((run) => holds(wordsOf(run))) : runs;
-  const byRepository = groupBy(found, (run) => run.repository);
+  return [...groupBy(found, (run) => run.machine ?? "")]
+    .flatMap(([machine, own]) => groupsOn(machine || null, own))
+    .sort(
+      (a, b) =>
+        alphabet.compare(a.name, b.name) ||
+        alphabet.compare(a.machine ?? "", b.machine ?? "") ||
+        alphabet.compare(a.repository, b.repository),
+    );
+}
+
+function groupsOn(machine: string | null, runs: Run[]): Group[] {
+  const byRepository = groupBy(runs, (run) => run.repository);
   const byName = groupBy(byRepository.keys(), folderName);
-  return [...byRepository]
-    .map(([repository, each]) => ({
-      repository,
-      name: byName.get(folderName(repository))?.[1]
-        ? repository.split("/").slice(-2).join("/")
-        : folderName(repository),
-      runs: each.sort((a, b) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)),
-    }))
-    .sort((a, b) => alphabet.compare(a.name, b.name) || alphabet.compare(a.repository, b.repository));
+  return [...byRepository].map(([repository, each]) => ({
+    repository,
+    machine,
+    name: byName.get(folderName(repository))?.[1]
+      ? repository.split("/").slice(-2).join("/")
+      : folderName(repository),
+    runs: each.sort((a, b) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)),
+  }));
 }
 
 /** The run that many places from the present one, round the ends. */

@@ -4,8 +4,8 @@ import { navigate, placeAddress, route, runAddress } from "../browser/routing";
 import { holdsModifiers, type Shortcut, shortcutOf } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
 import type { Run } from "../protocol";
-import { useService } from "../service/context";
-import type { Service } from "../service/Service";
+import { useHub } from "../service/context";
+import type { Hub } from "../service/Hub";
 import { grouped, neighbour, nextNeeding } from "./lines";
 import { filter, showsNumbers } from "./listed";
 
@@ -24,9 +24,9 @@ function goTo(run: Run | undefined): void {
   if (run) navigate(runAddress(run));
 }
 
-export function obey({ listing }: Service, shortcut: Shortcut | number): void {
+export function obey({ everywhere }: Hub, shortcut: Shortcut | number): void {
   const inOrder = (typed: string): Run[] =>
-    grouped(listing.runs.peek() ?? [], typed).flatMap(({ runs }) => runs);
+    grouped(everywhere.runs.peek() ?? [], typed).flatMap(({ runs }) => runs);
   const present = presentRun();
   switch (shortcut) {
     case "next":
@@ -38,11 +38,13 @@ export function obey({ listing }: Service, shortcut: Shortcut | number): void {
       goTo(tour.run);
       break;
     case "back":
-      goTo(trail.map((run) => listing.find(run)).find((run) => run && run.run !== present));
+      goTo(trail.map((run) => everywhere.find(run)).find((run) => run && run.run !== present));
       break;
-    case "new":
-      navigate(placeAddress("new", { folder: listing.find(present ?? "")?.repository }));
+    case "new": {
+      const run = everywhere.find(present ?? "");
+      navigate(placeAddress("new", { folder: run?.repository, machine: run?.machine }));
       break;
+    }
     case "filter":
       if (!hasRoomForSidebar.peek()) navigate(placeAddress("home"));
       queueMicrotask(() => document.querySelector<HTMLInputElement>(".run-filter input")?.focus());
@@ -53,7 +55,7 @@ export function obey({ listing }: Service, shortcut: Shortcut | number): void {
 }
 
 export function useRunKeys(): void {
-  const service = useService();
+  const hub = useHub();
   useLayoutEffect(() => {
     function follow(event: KeyboardEvent): void {
       showsNumbers.value = holdsModifiers(event);
@@ -62,7 +64,7 @@ export function useRunKeys(): void {
       event.preventDefault();
       // Or a terminal that has the focus would get it too.
       event.stopPropagation();
-      obey(service, shortcut);
+      obey(hub, shortcut);
     }
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
@@ -77,5 +79,5 @@ export function useRunKeys(): void {
       listening.abort();
       stopTrailing();
     };
-  }, [service]);
+  }, [hub]);
 }

@@ -48,3 +48,7 @@ export function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
 }
+
+/** A run's repository, with its machine unless that is the hub. */
+export const placeOf = ({ repository, machine }: { repository: string; machine: string | null }): string =>
+  machine ? `${folderName(repository)} · ${machine}` : folderName(repository);

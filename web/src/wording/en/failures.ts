@@ -6,7 +6,8 @@ type FailureCode = Problem["code"] | "offline";
 
 export const failures = {
   failures: {
-    offline: () => "Not sent: the service could not be reached. Try again once it is back.",
+    offline: (machine: string) =>
+      `Not sent: ${machine || "the service"} could not be reached. Try again once it is back.`,
     bad_token: () => "This browser is not signed in.",
     revoked: () => "This device was signed out from another one. Pair it again to come back.",
     bad_version: () => "This page is out of date. Reload it.",

@@ -6,6 +6,7 @@ import { filesPane } from "./filesPane";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
+import { remote } from "./remote";
 import { requests } from "./requests";
 import { review } from "./review";
 import { sandbox } from "./sandbox";
@@ -28,6 +29,7 @@ export const en = {
   ...thread,
   ...session,
   ...alerts,
+  ...remote,
   ...requests,
   ...sandbox,
   ...panel,

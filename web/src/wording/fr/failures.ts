@@ -3,7 +3,7 @@ import { count } from "./figures";
 
 export const failures: typeof english = {
   failures: {
-    offline: () => "Non envoyé : le service est injoignable. Réessayez à son retour.",
+    offline: (machine) => `Non envoyé : ${machine || "le service"} est injoignable. Réessayez à son retour.`,
     bad_token: () => "Ce navigateur n’est pas connecté.",
     revoked: () => "Cet appareil a été déconnecté depuis un autre. Appairez-le de nouveau pour revenir.",
     bad_version: () => "Cette page n’est plus à jour. Rechargez-la.",

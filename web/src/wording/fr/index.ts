@@ -12,6 +12,7 @@ import { limits } from "./limits";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
+import { remote } from "./remote";
 import { requests } from "./requests";
 import { review } from "./review";
 import { sandbox } from "./sandbox";
@@ -46,6 +47,7 @@ export const fr = {
   ...thread,
   ...session,
   ...alerts,
+  ...remote,
   ...requests,
   ...sandbox,
   ...panel,

@@ -1,0 +1,127 @@
+/** A run whose machine is out of reach. It loads on demand, from the hub. */
+
+import "./out-of-reach.css";
+import { ArrowUp, RotateCw, ServerOff } from "lucide-preact";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { placeAddress } from "../browser/routing";
+import { hasTouchKeyboard } from "../browser/viewport";
+import { GrowingBox } from "../composer/GrowingBox";
+import { Undelivered } from "../composer/Undelivered";
+import { Button, ButtonLink } from "../design/buttons";
+import { Refusal } from "../design/Callout";
+import { Placeholder } from "../design/Placeholder";
+import { RunSummary } from "../design/RunSummary";
+import { reachOf } from "../design/reach";
+import { PROMPT_CHARS, type Run } from "../protocol";
+import { can } from "../service/capabilities";
+import { useHub, useService } from "../service/context";
+import { Failure } from "../service/Failure";
+import type { Outbox } from "../service/Outbox";
+import { takesMessages } from "../service/standing";
+import { useAction } from "../service/useAction";
+import { t } from "../wording";
+
+/** Says since when and why, and what becomes of what the person sends meanwhile. */
+export function ReachCard(): JSX.Element {
+  const [hub, name, action] = [useHub(), useService().machine ?? "", useAction()];
+  const machine = hub.machineNamed(name);
+  const { problem, state } = machine ?? {};
+  const why = state === "unreachable" && problem && t.failures[problem.code](problem.subject);
+  // A try that fails changes the machine's problem, which the card already tells.
+  const reconnect = (): unknown => action.attempt(() => hub.call({ type: "reconnect_machine", name }));
+  return (
+    <section class="reach card" aria-label={t.remote.outOfReach}>
+      <ServerOff />
+      <div role="status">
+        <h2>
+          {machine ? t.remote.about(name, reachOf(machine) ?? t.remote.connecting) : t.remote.removed(name)}
+        </h2>
+        <p class="muted">{machine ? t.remote.meanwhile : t.remote.addAgain}</p>
+        {why && <p class="muted wrapped">{why}</p>}
+      </div>
+      <div class="actions">
+        {state === "unreachable" && (
+          <Button icon={RotateCw} label={t.remote.tryNow} busy={action.busy} onClick={reconnect} />
+        )}
+        <ButtonLink tone="quiet" label={t.remote.machines} href={placeAddress("settings")} />
+      </div>
+    </section>
+  );
+}
+
+/** Stands for a conversation that this tab never got. A message can still be left for it. */
+export function Unseen({ id }: { id: string }): JSX.Element {
+  const { listing, outboxOf } = useService();
+  const [run, outbox] = [listing.runs.value?.find((row) => row.run === id), outboxOf(id)];
+  return (
+    <>
+      <div class="thread-frame unseen">
+        <Placeholder icon={ServerOff} title={t.remote.unseen}>
+          {run && (
+            <div class="card">
+              <RunSummary run={run} />
+            </div>
+          )}
+        </Placeholder>
+      </div>
+      <div class="dock column">
+        <div class="pending">
+          <ReachCard />
+          <ol class="queue plain-list" aria-label={t.queue.label}>
+            <Undelivered outbox={outbox} unsent={outbox.unsent.value} />
+          </ol>
+        </div>
+        {run && takesMessages(run) && <PlainComposer run={run} outbox={outbox} />}
+      </div>
+    </>
+  );
+}
+
+/** For text alone: menus, shell commands and uploads all need the machine. */
+function PlainComposer({ run, outbox }: { run: Run; outbox: Outbox }): JSX.Element {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const text = outbox.draft.value;
+
+  function send(event: Event): void {
+    event.preventDefault();
+    if (text.length > PROMPT_CHARS)
+      outbox.failure.value = new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
+    else if (text.startsWith("!")) outbox.failure.value = new Failure("offline", run.machine ?? "");
+    else if (text.trim()) {
+      outbox.setDraft("");
+      outbox.send(text, [], { cwd: run.cwd, session: run.session, terminal: !can(run, "prompt_ids") });
+    }
+  }
+
+  const dismiss = (): void => {
+    outbox.failure.value = undefined;
+  };
+  return (
+    <>
+      <Refusal of={{ failure: outbox.failure.value, subject: t.composer.yourMessage, dismiss }} />
+      <form class="composer card" onSubmit={send}>
+        <GrowingBox
+          box={box}
+          takesFocus={!hasTouchKeyboard()}
+          aria-label={t.composer.message}
+          placeholder={t.composer.shortHint}
+          value={text}
+          onInput={(event) => outbox.setDraft(event.currentTarget.value)}
+          onSend={send}
+        />
+        <div class="composer-tools">
+          <span class="gap" />
+          <button
+            type="submit"
+            class="button primary icon"
+            aria-label={t.composer.send}
+            disabled={!text.trim()}
+          >
+            <ArrowUp />
+          </button>
+        </div>
+      </form>
+    </>
+  );
+}

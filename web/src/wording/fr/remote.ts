@@ -1,0 +1,34 @@
+import type { remote as english } from "../en/remote";
+
+export const remote: typeof english = {
+  remote: {
+    on: (machine) => `Sur ${machine}`,
+    machines: "Machines",
+    outOfReach: "Injoignable",
+    since: (time) => `Injoignable depuis ${time}`,
+    connecting: "Connexion…",
+    about: (machine, reach) => `${machine} : ${reach.replace(/^./, (first) => first.toLowerCase())}`,
+    meanwhile:
+      "Voici le dernier état connu. Les messages et les réponses sont gardés, puis remis à son retour.",
+    removed: (machine) => `Aucune machine ne s’appelle ${machine} ici`,
+    addAgain: "Retirer une machine n’arrête pas ses séances. Ajoutez-la de nouveau pour les voir.",
+    tryNow: "Réessayer",
+    unseen: "La conversation s’affichera au retour de sa machine",
+    held: (machine) => `Attend ${machine}`,
+    heldHint: "Il sera remis même si vous fermez cette page",
+    answerWaits: (choice, machine) =>
+      `La réponse « ${choice} » est gardée, et partira dès le retour de ${machine}.`,
+    answerHeld: (choice, machine) => `La réponse « ${choice} », donnée quand ${machine} était injoignable,`,
+    messageHeld: (machine) => `Un message écrit quand ${machine} était injoignable`,
+    tooLate: (answer) => `${answer} est arrivée trop tard : sa demande était déjà réglée.`,
+    refused: (what, isAnswer) => `${what} n’a pas été ${isAnswer ? "remise" : "remis"}.`,
+    seeRun: "Voir la séance",
+    unread: (machine) =>
+      `Lecture impossible tant que ${machine} est injoignable. Ceci s’affichera dès son retour.`,
+    lacks: (machine) =>
+      `L’Établi de ${machine} est trop ancien pour cela. Mettez-le à jour dans Réglages, sous Machines.`,
+    undrawable: (machine) => `${machine} a envoyé quelque chose que cette page ne sait pas afficher.`,
+    retry: "Réessayer",
+    noEditor: (editor) => `${editor} n’a pas de lien vers un fichier d’une autre machine`,
+  },
+};
