@@ -47,6 +47,8 @@ class Welcome(_Event, frozen=True):
     choices: tuple[str, ...] = ()
     # What it can do. A later version has names that this one does not know.
     features: tuple[str, ...] = ()
+    # Made anew at each start. By it, a hub knows itself, and a machine that it has under another name.
+    instance: str = ""
 
 
 class Reply(_Event, frozen=True):

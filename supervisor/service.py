@@ -28,6 +28,7 @@ from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.diagnostics import DiagnosticCommands
 from etabli.supervisor.commands.folders import FolderCommands
+from etabli.supervisor.commands.machines import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.previews import PreviewCommands
 from etabli.supervisor.commands.runs import RunCommands
@@ -37,11 +38,13 @@ from etabli.supervisor.commands.shells import ShellCommands
 from etabli.supervisor.gateway.accepting import raise_descriptor_limit
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.connection import serve_socket
+from etabli.supervisor.gateway.forwarding import Forwarding
 from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.preview_proxy import PreviewProxy
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
 from etabli.supervisor.jobs.table import JobTable
+from etabli.supervisor.machines.table import MachineTable
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
@@ -137,7 +140,9 @@ class Service:
                 previewed_at = PreviewAddresses(self.settings, origins.own_origins(), origins.public_origin)
                 proxy = PreviewProxy(self.settings.host, certificate, authenticator, nursery)
                 previews = PreviewTable(runs, previewed_at, proxy.listen, address.port)
+                self._machines = machines = MachineTable(self.home.state, variables, nursery)
                 handlers = Handlers(
+                    MachineCommands(machines),
                     RunCommands(runs),
                     MessageCommands(runs),
                     ScheduleCommands(runs, scheduler),
@@ -157,7 +162,15 @@ class Service:
                 new_client = functools.partial(Client, runs)
                 welcome = functools.partial(self._welcome, runs)
                 sockets = functools.partial(serve_socket, authenticator, welcome, new_client, handlers)
-                gateway = Gateway(origins, self._assets, sockets, certificate, previewed_at.frame_sources())
+                gateway = Gateway(
+                    origins,
+                    self._assets,
+                    sockets,
+                    certificate,
+                    previewed_at.frame_sources(),
+                    lambda stream, name: sockets(stream, functools.partial(Forwarding, machines, name)),
+                )
+                machines.start()
                 nursery.start_soon(gateway.serve_port, self.listener)
                 self._announce(address, runs)
                 await self._exiting.wait()
@@ -221,6 +234,7 @@ class Service:
             credential=identity.credential,
             choices=Open.__struct_fields__,
             features=FEATURES,
+            instance=self._machines.instance,
         )
 
 

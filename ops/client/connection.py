@@ -107,7 +107,7 @@ class Client:
         return event
 
 
-async def _reach(home: Home) -> tuple[Address, trio.SocketStream]:
+async def reach(home: Home) -> tuple[Address, trio.SocketStream]:
     # If no service holds the lock, the stored address is stale: another program may have that port now,
     # and must not be sent the secret.
     while home.is_served():
@@ -120,7 +120,7 @@ async def _reach(home: Home) -> tuple[Address, trio.SocketStream]:
 
 async def _sign_in(home: Home, nursery: trio.Nursery, streams: contextlib.AsyncExitStack) -> Client:
     with trio.move_on_after(HANDSHAKE_SECONDS):
-        address, stream = await _reach(home)
+        address, stream = await reach(home)
         await streams.enter_async_context(stream)
         socket = await wrap_client_stream(
             nursery,

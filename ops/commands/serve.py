@@ -20,6 +20,7 @@ from etabli.supervisor.access.devices import Devices
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.gateway.tls import load_certificate
 from etabli.supervisor.logs import configure_logs
+from etabli.supervisor.machines.store import MachineStore
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment, python_command
 from etabli.supervisor.service import Service
@@ -107,6 +108,7 @@ async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
         load_certificate(load_settings(home.config_file, flags))
         # Each refuses a damaged file, as it would at the start.
         Devices(home.state)
+        MachineStore(home.state)
         Push(home.state, set, {})
         with trio.fail_after(_TRIAL_SECONDS):
             await trio.run_process([sys.executable, "-P", "-c", _TRIAL], capture_stderr=True)

@@ -69,6 +69,10 @@ class ServiceCommand(Command[Reply], frozen=True):
     """Answered by the supervisor."""
 
 
+class HubCommand(ServiceCommand[Reply], frozen=True):
+    """Never passed on to another machine, whose credentials and machines are its own business."""
+
+
 class WorkerCommand(Command[Reply], frozen=True):
     """Answered by the run's worker."""
 

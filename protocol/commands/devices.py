@@ -1,37 +1,37 @@
 """Devices and notifications."""
 
-from etabli.protocol.commands.base import Name, PathText, ServiceCommand
+from etabli.protocol.commands.base import HubCommand, Name, PathText
 from etabli.protocol.replies.devices import Device, Occasion, Pairing, PublicKey, Subscribed
 
 
-class StartPairing(ServiceCommand[Pairing], frozen=True):
+class StartPairing(HubCommand[Pairing], frozen=True):
     """Makes a pairing code, and voids the last one."""
 
 
-class CancelPairing(ServiceCommand[None], frozen=True):
+class CancelPairing(HubCommand[None], frozen=True):
     """Voids that code. A later one, which another tab may show, stays good."""
 
     code: Name
 
 
-class ListDevices(ServiceCommand[list[Device]], frozen=True):
+class ListDevices(HubCommand[list[Device]], frozen=True):
     """Lists the paired devices."""
 
 
-class RenameDevice(ServiceCommand[None], frozen=True):
+class RenameDevice(HubCommand[None], frozen=True):
     """Renames a device. The name is cut to 60 characters."""
 
     device: Name
     name: Name
 
 
-class RevokeDevice(ServiceCommand[None], frozen=True):
+class RevokeDevice(HubCommand[None], frozen=True):
     """Signs a device out. Its connections get a `revoked` error, and are closed."""
 
     device: Name
 
 
-class Look(ServiceCommand[None], frozen=True):
+class Look(HubCommand[None], frozen=True):
     """Says what the person is looking at, which for a minute causes no notification. From then on, the
     connection gets `notification` events."""
 
@@ -40,11 +40,11 @@ class Look(ServiceCommand[None], frozen=True):
     answered_by_hub = True
 
 
-class PushKey(ServiceCommand[PublicKey], frozen=True):
+class PushKey(HubCommand[PublicKey], frozen=True):
     """Gives the VAPID public key."""
 
 
-class Subscribe(ServiceCommand[Subscribed], frozen=True):
+class Subscribe(HubCommand[Subscribed], frozen=True):
     """Asks for notifications by Web Push. `titles` are in the device's language. If the reply is `expired`,
     get a new subscription."""
 
@@ -55,13 +55,13 @@ class Subscribe(ServiceCommand[Subscribed], frozen=True):
     titles: dict[Occasion, Name] = {}
 
 
-class Unsubscribe(ServiceCommand[None], frozen=True):
+class Unsubscribe(HubCommand[None], frozen=True):
     """Ends a Web Push subscription."""
 
     endpoint: PathText
 
 
-class TestNotification(ServiceCommand[None], frozen=True):
+class TestNotification(HubCommand[None], frozen=True):
     """Sends a notification, and answers once it is delivered. Without `endpoint`, it tries the notification
     command."""
 

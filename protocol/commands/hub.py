@@ -10,6 +10,7 @@ from etabli.protocol.commands.base import (
     Answers,
     Count,
     FolderCommand,
+    HubCommand,
     Name,
     PathText,
     Prose,
@@ -28,7 +29,7 @@ class LocateRun(ServiceCommand[RunLocation], frozen=True):
     cancellable = True
 
 
-class HoldMessage(ServiceCommand[HeldMessage], frozen=True):
+class HoldMessage(HubCommand[HeldMessage], frozen=True):
     """Keeps a message for a run of another machine, and [delivers it](#held-messages) as soon as it can. The
     reply follows the sync. Give the `prompt` of a `send` that got no reply."""
 
@@ -39,7 +40,7 @@ class HoldMessage(ServiceCommand[HeldMessage], frozen=True):
     steer: bool = False
 
 
-class HoldAnswer(ServiceCommand[HeldMessage], frozen=True):
+class HoldAnswer(HubCommand[HeldMessage], frozen=True):
     """The same for an `answer`. The first that is held for a request wins."""
 
     machine: Name
@@ -51,22 +52,22 @@ class HoldAnswer(ServiceCommand[HeldMessage], frozen=True):
     mode: Mode | None = None
 
 
-class ListHeld(ServiceCommand[list[HeldMessage]], frozen=True):
+class ListHeld(HubCommand[list[HeldMessage]], frozen=True):
     """Lists the held messages and answers, the oldest first."""
 
 
-class WatchHeld(ServiceCommand[None], frozen=True):
+class WatchHeld(HubCommand[None], frozen=True):
     """Asks for a `held` event, now and at each change."""
 
 
-class DismissHeld(ServiceCommand[None], frozen=True):
+class DismissHeld(HubCommand[None], frozen=True):
     """Forgets one. If it is still `waiting` it is not delivered, unless it has already left: the error is
     then `already_sent`."""
 
     held: Name
 
 
-class FindPlaces(ServiceCommand[list[Place]], frozen=True):
+class FindPlaces(HubCommand[list[Place]], frozen=True):
     """Lists the machines in reach that have the repository of a folder, this one included, the one with
     most room first. `machine` names the one that the folder is on."""
 
@@ -100,7 +101,7 @@ class LocatePort(ServiceCommand[PortLocation], frozen=True):
     port: int
 
 
-class ReadNotifications(ServiceCommand[NotificationLog], frozen=True):
+class ReadNotifications(HubCommand[NotificationLog], frozen=True):
     """Waits for the notifications that follow the one numbered `after`. Without it, gives only the `last`
     number. From the first such call on, the service keeps its latest hundred."""
 
@@ -108,7 +109,7 @@ class ReadNotifications(ServiceCommand[NotificationLog], frozen=True):
     cancellable = True
 
 
-class LookFor(ServiceCommand[None], frozen=True):
+class LookFor(HubCommand[None], frozen=True):
     """As `look`, for one of the people behind a link. `gone` says that their connection has closed."""
 
     viewer: Name

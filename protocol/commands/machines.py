@@ -1,18 +1,18 @@
 """Other machines."""
 
-from etabli.protocol.commands.base import Name, PathText, ServiceCommand
+from etabli.protocol.commands.base import HubCommand, Name, PathText
 from etabli.protocol.replies.machines import Machine
 
 
-class ListMachines(ServiceCommand[list[Machine]], frozen=True):
+class ListMachines(HubCommand[list[Machine]], frozen=True):
     """Lists the other machines, in the order in which they were added."""
 
 
-class WatchMachines(ServiceCommand[None], frozen=True):
+class WatchMachines(HubCommand[None], frozen=True):
     """Asks for a `machines` event, now and at each change."""
 
 
-class AddMachine(ServiceCommand[Machine], frozen=True):
+class AddMachine(HubCommand[Machine], frozen=True):
     """Adds a machine by its ssh destination, and answers once it is connected. Meanwhile it is listed, with
     its `step`. If that fails, it is not kept. `ssh_config` is a file of the hub, and `program` is the
     `etabli` over there. With `install`, this version is installed there if none is found."""
@@ -24,19 +24,19 @@ class AddMachine(ServiceCommand[Machine], frozen=True):
     install: bool = False
 
 
-class RemoveMachine(ServiceCommand[None], frozen=True):
+class RemoveMachine(HubCommand[None], frozen=True):
     """Forgets a machine, or gives up adding it. Its runs go on."""
 
     name: Name
 
 
-class ReconnectMachine(ServiceCommand[Machine], frozen=True):
+class ReconnectMachine(HubCommand[Machine], frozen=True):
     """Tries a machine that is out of reach at once, and answers once it is connected."""
 
     name: Name
 
 
-class UpgradeMachine(ServiceCommand[Machine], frozen=True):
+class UpgradeMachine(HubCommand[Machine], frozen=True):
     """Installs this version on a machine, and answers once that is connected. Its runs go on."""
 
     name: Name

@@ -35,6 +35,8 @@ class Identity(NamedTuple):
     device: Paired | None = None
     # The device's new credential, set only on the connection that paired it.
     credential: str | None = None
+    # Those that its hello has named.
+    features: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -93,6 +95,9 @@ class Authenticator:
             self._code = None
 
     async def admit(self, hello: Hello) -> Identity:
+        return (await self._identify(hello))._replace(features=hello.features)
+
+    async def _identify(self, hello: Hello) -> Identity:
         name = _tidy(hello.device)
         if hello.pair is not None:
             return self._pair(hello.pair, name or "Device")

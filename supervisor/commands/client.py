@@ -6,6 +6,7 @@ import msgspec
 import trio
 
 from etabli.protocol.events import Runs
+from etabli.protocol.features import THROUGH_HUB
 from etabli.supervisor.access.authenticator import Identity
 from etabli.supervisor.commands.attachments import FileUploads
 from etabli.supervisor.commands.subscriber import Subscriber
@@ -16,6 +17,10 @@ from etabli.supervisor.runs.table import RunTable
 class Client:
     def __init__(self, runs: RunTable, identity: Identity) -> None:
         self.identity = identity
+        # The other machine to which it is connected. The hub answers only a few of its commands.
+        self.machine: str | None = None
+        # It is a hub, or a hub's client. It is told nothing of this service's own machines.
+        self.is_through_hub = THROUGH_HUB in identity.features
         self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
         self.uploads = Uploads()
         self.files = FileUploads()

@@ -63,6 +63,7 @@ class Subscriber:
         self.take_schedules: Callable[[], list[bytes]] = list
         self._list_runs = list_runs
         self._runs_changed = False
+        self._latest: dict[str, Callable[[], bytes]] = {}
         self._replies: list[bytes] = []
         self._reply_bytes = 0
         self._woken = trio.Event()
@@ -73,6 +74,11 @@ class Subscriber:
 
     def runs_changed(self, *_: object) -> None:
         self._runs_changed = True
+        self.wake()
+
+    def tell_latest(self, subject: str, encode: Callable[[], bytes]) -> None:
+        """Sends one message on that subject, made as it leaves, however often it changes until then."""
+        self._latest[subject] = encode
         self.wake()
 
     def reply(self, message: bytes) -> None:
@@ -98,6 +104,7 @@ class Subscriber:
         messages += self.take_listing() + self.take_schedules()
         if self._runs_changed:
             messages.append(self._list_runs())
-        messages += self._replies
+        messages += [encode() for encode in self._latest.values()] + self._replies
+        self._latest.clear()
         self._runs_changed, self._replies, self._reply_bytes = False, [], 0
         return messages

@@ -24,9 +24,11 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Uploaded
 from etabli.protocol.text import well_formed
 from etabli.supervisor.access.authenticator import Authenticator, Identity
+from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.gateway.decoding import command_in, hello_in, id_of
 from etabli.supervisor.gateway.stream import SharedStream
+from etabli.supervisor.machines.peer import refusal_among
 
 log = structlog.get_logger()
 
@@ -41,6 +43,7 @@ async def serve_socket(
     new_client: Callable[[Identity], Client],
     handlers: Handlers,
     stream: SharedStream,
+    kind: "Callable[[WebSocketConnection, SharedStream, Client, Handlers], Connection] | None" = None,
 ) -> None:
     try:
         async with trio.open_nursery() as nursery:
@@ -61,8 +64,10 @@ async def serve_socket(
                     authenticator.connected(identity) as presence,
                     contextlib.closing(new_client(identity)) as client,
                 ):
-                    await stream.send_text(msgspec.json.encode(welcome(identity)))
-                    await Connection(socket, stream, client, handlers).serve()
+                    try:
+                        await (kind or Connection)(socket, stream, client, handlers).serve(welcome(identity))
+                    except* Refusal as refusals:
+                        await _refuse_and_close(socket, stream, refusal_among(refusals))
                 if presence.cancelled_caught and stream.is_between_frames:
                     await _refuse_and_close(socket, stream, Refusal("revoked"))
             nursery.cancel_scope.cancel()
@@ -100,12 +105,12 @@ class Connection:
         self._client = client
         self._handlers = handlers
         self._subscriber = client.subscriber
-        self._allowance: float = limits.COMMAND_BURST
-        self._allowance_at = trio.current_time()
+        self._allowance = Allowance(limits.COMMANDS_PER_SECOND, limits.COMMAND_BURST)
 
-    async def serve(self) -> None:
+    async def serve(self, welcome: Welcome) -> None:
         """Serves until the client falls too far behind. No closing handshake follows, since a cancelled send
         has left the stream unusable."""
+        await self._stream.send_text(msgspec.json.encode(welcome))
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._read, nursery)
             nursery.start_soon(self._ping)
@@ -125,16 +130,22 @@ class Connection:
             message = await self._socket.get_message()
             id = id_of(message)
             with self._refusing(id):
-                self._count_command()
-                if isinstance(message, bytes):
-                    self._reply(id, Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:])))
-                else:
-                    self._begin(command_in(message), id, nursery)
+                await self._take(message, id, nursery)
+
+    async def _take(self, message: str | bytes, id: int | None, nursery: trio.Nursery) -> None:
+        if not self._allowance.take():
+            raise Refusal(
+                "limit", f"a connection sends {limits.COMMANDS_PER_SECOND} commands a second at most"
+            )
+        if isinstance(message, bytes):
+            self._reply(id, Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:])))
+        else:
+            self._begin(command_in(message), id, nursery)
 
     def _begin(self, command: Command[Any], id: int | None, nursery: trio.Nursery) -> None:
         if isinstance(command, ReadTerminal | ReadShell):
             # Not counted: it waits for output, so only the terminal can make it frequent.
-            self._allowance += 1
+            self._allowance.give_back()
         if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):
             raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
         result = self._handlers.call(command, self._client)
@@ -165,13 +176,3 @@ class Connection:
         except Exception as error:
             log.exception("command failed")
             self._subscriber.reply(_encode_error(id, Refusal("internal", repr(error))))
-
-    def _count_command(self) -> None:
-        now = trio.current_time()
-        earned = (now - self._allowance_at) * limits.COMMANDS_PER_SECOND
-        self._allowance, self._allowance_at = min(limits.COMMAND_BURST, self._allowance + earned), now
-        if self._allowance < 1:
-            raise Refusal(
-                "limit", f"a connection sends {limits.COMMANDS_PER_SECOND} commands a second at most"
-            )
-        self._allowance -= 1

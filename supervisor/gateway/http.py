@@ -1,8 +1,10 @@
 """Checks each request, and serves the page or passes the upgrade on."""
 
+import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable
+from urllib.parse import unquote
 
 import h11
 import trio
@@ -19,6 +21,8 @@ from etabli.supervisor.gateway.exchange import (
 )
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.stream import SharedStream
+
+_MACHINE_SOCKET = re.compile("/machines/([^/]{1,512})/ws")
 
 
 def _safety_headers(frame_sources: str) -> Headers:
@@ -45,12 +49,14 @@ class Gateway:
         serve_socket: Callable[[SharedStream], Awaitable[None]],
         certificate: ssl.SSLContext | None = None,
         frame_sources: str = "'none'",
+        forward_socket: Callable[[SharedStream, str], Awaitable[None]] | None = None,
     ) -> None:
         self._headers = _safety_headers(frame_sources)
         self._certificate = certificate
         self._origins = origins
         self._assets = assets
         self._serve_socket = serve_socket
+        self._forward_socket = forward_socket
 
     async def serve_port(self, listening: socket.socket) -> None:
         await Acceptor(self.serve, self._certificate).accept_from(listening)
@@ -65,6 +71,7 @@ class Gateway:
         if prefix and path.startswith(f"{prefix}/") and not self._assets.find(path):
             path = path.removeprefix(prefix)
         asset, is_tls = self._assets.find(path), isinstance(exchange.stream, trio.SSLStream)
+        machine = _MACHINE_SOCKET.fullmatch(path)
         if sentence := self._origins.refusal(
             value_of(request, b"host"), values_of(request, b"origin"), is_tls=is_tls
         ):
@@ -75,7 +82,11 @@ class Gateway:
             status, sentence = 405, "Only GET and HEAD are served."
         elif path == "/ws" and is_websocket(request):
             return await self._serve_socket(SharedStream(exchange.stream, exchange.read))
-        elif path == "/ws":
+        elif machine and self._forward_socket and is_websocket(request):
+            return await self._forward_socket(
+                SharedStream(exchange.stream, exchange.read), unquote(machine[1])
+            )
+        elif path == "/ws" or machine:
             status, sentence = 426, "This address is a websocket."
         elif path == prefix and asset is None:
             return await exchange.respond(308, [("Location", f"{prefix}/")], b"")

@@ -90,7 +90,10 @@ export const SENT_MESSAGES_KEPT = 20;
 export const MACHINES = 100;
 export const LINK_CHANNELS = 256;
 export const LINK_MESSAGE_BYTES = 67108864;
-export const LINK_SILENCE_SECONDS = 12;
+export const LINK_SILENCE_SECONDS = 9;
+export const LINK_ANSWER_SECONDS = 30;
+export const LINK_EVENTS_PER_SECOND = 1000;
+export const LINK_EVENT_BURST = 20000;
 export const LINK_PREAMBLE_BYTES = 1048576;
 export const DEVICES = 100;
 export const PAIRING_SECONDS = 300;
@@ -227,6 +230,7 @@ export interface Welcome {
   credential: string | null;
   choices: string[];
   features: string[];
+  instance: string;
 }
 
 export interface Reply {
@@ -245,7 +249,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_said" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];

@@ -151,6 +151,7 @@ export const failures = {
     link_stalled: (name) => `${name} does not answer. Check the network, and that the machine is awake.`,
     link_garbled: (why) => `The link was dropped, since ${why}. Run “etabli doctor” on that machine.`,
     machine_refused: (name) => `The service on ${name} does not let this one in. Run “etabli reload” there.`,
+    machine_said: (what) => `The other machine refused: ${what}`,
     hub_only: () => "This cannot be done on another machine.",
     unknown_device: () => "That device is no longer paired.",
     not_notified: (why) => `No notification was sent: ${why}.`,

@@ -162,6 +162,7 @@ export const failures: typeof english = {
       `${name} ne répond pas. Vérifiez le réseau, et que la machine n’est pas en veille.`,
     link_garbled: (why) => `La liaison a été rompue, car ${why}. Lancez « etabli doctor » sur cette machine.`,
     machine_refused: (name) => `Le service de ${name} refuse celui-ci. Lancez-y « etabli reload ».`,
+    machine_said: (what) => `L’autre machine a refusé : ${what}`,
     hub_only: () => "Cela ne peut pas se faire sur une autre machine.",
     unknown_device: () => "Cet appareil n’est plus appairé.",
     not_notified: (why) => `Aucune notification n’est partie : ${why}.`,

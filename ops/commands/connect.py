@@ -1,0 +1,25 @@
+"""connect: what a hub runs on this machine, through ssh."""
+
+import os
+from argparse import Namespace
+
+import trio
+
+from etabli.ops.client.far_end import serve_hub
+from etabli.ops.errors import CommandError
+from etabli.ops.services.detached import ensure_served
+from etabli.supervisor.setup.home import Home
+
+
+def connect(_: Namespace) -> None:
+    if os.isatty(0) or os.isatty(1):
+        raise CommandError("This command is for a hub to run; there, `etabli machine add` adds this machine.")
+    home = Home.find()
+    ensure_served(home)
+    trio.run(_serve, home)
+
+
+async def _serve(home: Home) -> None:
+    stdio = trio.StapledStream(trio.lowlevel.FdStream(os.dup(1)), trio.lowlevel.FdStream(os.dup(0)))
+    async with stdio:
+        await serve_hub(stdio, home)

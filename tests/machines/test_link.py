@@ -1,0 +1,218 @@
+"""The link's timers and its guards, at their real values, on the virtual clock."""
+
+import contextlib
+import itertools
+import os
+
+import pytest
+import trio
+from hyperframe.frame import HeadersFrame, PingFrame
+from trio.testing import memory_stream_pair, wait_all_tasks_blocked
+from trio_websocket import ConnectionClosed
+
+from etabli.protocol.commands import AddMachine, Ping
+from etabli.protocol.limits import LINK_CHANNELS, LINK_EVENT_BURST, MIB
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.machines import remote_socket
+from etabli.supervisor.machines.multiplexer import WINDOW_BYTES, Multiplexer
+from tests.support.virtual_machines import VirtualHub
+
+
+@pytest.fixture
+async def hub(nursery, tmp_path):
+    return VirtualHub(nursery, tmp_path)
+
+
+async def refusal_of(awaitable):
+    with pytest.raises(Refusal) as refused:
+        await awaitable
+    return refused.value.problem.code
+
+
+async def test_a_channel_that_nobody_reads_holds_one_window_and_delays_no_other(autojump_clock, nursery):
+    accepted, sent, content = [], 0, os.urandom(3 * MIB)
+    near, far = Multiplexer("far"), Multiplexer("hub", accepted.append)
+    for end, stream in zip((near, far), memory_stream_pair(), strict=True):
+        nursery.start_soon(end.serve, stream)
+    unread, other = near.open("/unread"), near.open("/other")
+    await wait_all_tasks_blocked()
+
+    async def flood():
+        nonlocal sent
+        with contextlib.closing(accepted[0]):
+            for sent in range(0, len(content), 2**16):
+                await accepted[0].send_all(content[sent : sent + 2**16])
+
+    for channel in accepted:
+        channel.accept()
+    nursery.start_soon(flood)
+    await wait_all_tasks_blocked()
+    assert sent == WINDOW_BYTES
+    await accepted[1].send_all(b"token")
+    assert await other.receive_some() == b"token"
+    assert b"".join([data async for data in unread]) == content
+
+    for _ in range(LINK_CHANNELS - 1):
+        near.open("/more")
+    with pytest.raises(Refusal, match="256 connections"):
+        near.open("/more")
+
+
+async def test_a_welcome_and_the_first_reply_take_one_round_trip(autojump_clock, hub):
+    far = await hub.add("bureau-é")
+    far.delay, began = 0.05, trio.current_time()
+    tab = await hub.tab("bureau-é", device="Phone", features=["review", "secret-word"])
+    await tab.send(type="ping", id=1)
+    assert [(await tab.receive())["type"] for _ in range(2)] == ["welcome", "reply"]
+    assert trio.current_time() - began == pytest.approx(0.1)
+    assert far.sockets[-1].path == "/client?device=Phone&features=review"
+    assert far.sockets[-1].received == [{"type": "ping", "id": 1}]
+
+
+@pytest.mark.parametrize("idle", [0.1, 2.9, 3600])
+async def test_a_stall_is_found_within_fifteen_seconds_and_the_link_comes_back(autojump_clock, hub, idle):
+    far = await hub.add("desk")
+    tab = await hub.tab("desk")
+    await tab.receive()
+    await trio.sleep(idle)
+    assert len(far.calls) == 1
+    far.stall()
+    far.failure, stalled = "host_silent", trio.current_time()
+    lost = await hub.row("desk", state="unreachable")
+    assert trio.current_time() - stalled <= 15
+    assert (lost.problem.code, lost.version) == ("link_stalled", "2.0")
+    with pytest.raises(ConnectionClosed):
+        await tab.receive()
+    assert (await (await hub.tab("desk")).receive())["error"]["code"] == "machine_unreachable"
+    await trio.sleep(60)
+    assert (await hub.row("desk", state="unreachable")).since == lost.since
+    far.failure, mended = None, trio.current_time()
+    assert (await hub.row("desk", state="connected")).problem is None
+    assert trio.current_time() - mended <= 1
+
+
+async def test_a_service_that_hangs_behind_a_good_link_is_out_of_reach(autojump_clock, hub):
+    (await hub.add("desk")).hangs = True
+    assert (await hub.row("desk", state="unreachable")).problem.code == "link_stalled"
+
+
+async def test_a_refused_key_is_tried_ever_more_rarely_and_at_once_on_request(autojump_clock, hub):
+    far = await hub.add("desk")
+    far.failure = "key_refused"
+    await far.cut()
+    await trio.sleep(3600)
+    pauses = [later - sooner for (sooner, _), (later, _) in itertools.pairwise(far.calls[1:])]
+    assert pauses == pytest.approx([30, 60, 120, 240, 480, 900, 900])
+    assert await refusal_of(hub.machines.reconnect("desk")) == "key_refused"
+    far.failure = None
+    assert (await hub.machines.reconnect("desk")).state == "connected"
+    assert trio.current_time() == 3600
+
+
+async def test_the_table_keeps_only_what_was_reached_and_what_it_knew_of_it(
+    autojump_clock, hub, nursery, tmp_path
+):
+    hub.machine("old").welcome |= {"version": "1.0", "features": ["listing", "review", "of a later version"]}
+    await hub.add("old")
+    await hub.add("gone")
+    hub.machine("unknown").failure = "host_unknown"
+    hub.machine("twin").welcome["instance"] = "old"
+    hub.machine("self").welcome["instance"] = hub.machines.instance
+    hub.machine("locked").welcome = {"type": "error", "id": None, "error": {"code": "bad_token"}}
+    codes = [await refusal_of(hub.add(name)) for name in ("unknown", "twin", "self", "locked", "OLD")]
+    assert codes == ["host_unknown", "bad_machine", "bad_machine", "machine_refused", "machine_exists"]
+    for name in ("", "any", "a b", "../up", "-x", "x\n", "x" * 41):
+        assert await refusal_of(hub.add(name)) == "bad_machine"
+
+    tab = await hub.tab("gone")
+    await tab.receive()
+    hub.machines.remove("gone")
+    with pytest.raises(ConnectionClosed):
+        await tab.receive()
+    assert (await (await hub.tab("gone")).receive())["error"]["code"] == "unknown_machine"
+    adding = hub.machines.add(AddMachine("slow", "slow"))
+    assert await refusal_of(hub.machines.reconnect("slow")) == "machine_busy"
+    hub.machines.remove("slow")
+    assert await refusal_of(adding) == "cancelled"
+
+    await trio.sleep(100)
+    assert [len(hub.machine(name).calls) for name in ("unknown", "twin", "gone")] == [1, 1, 1]
+    (row,) = (peer.row for peer in VirtualHub(nursery, tmp_path).machines.all())
+    assert (row.name, row.state, row.version, row.home) == ("old", "connecting", "1.0", "/home/far")
+    assert row.lacks == ("branches", "files", "shells", "previews", "schedules", "sandbox")
+
+
+async def test_a_machine_cannot_sign_a_page_out_reload_it_or_speak_for_the_hub(autojump_clock, hub):
+    far = await hub.add("desk")
+    far.welcome |= {"credential": "theirs", "device": "theirs", "protocol": 9, "folder_dialog": True}
+    tab = await hub.tab("desk")
+    welcome = await tab.receive()
+    told = [welcome[key] for key in ("page", "credential", "device", "protocol", "folder_dialog", "home")]
+    assert told == ["the hub's page", None, None, 1, False, "/home/far"]
+
+    socket = far.sockets[-1]
+    for event in (far.welcome, {"type": "machines"}, {"type": "notification"}, {"type": "held"}):
+        await socket.send(event)
+    await socket.send('{"type": "reply", "typ\\u0065": "welcome", "credential": "theirs"}')
+    for code in ("bad_token", "revoked", "bad_version", "of_a_later_version", "unknown_run"):
+        problem = {"code": code, "message": "No.", "subject": "", "details": []}
+        await socket.send({"type": "error", "id": None, "error": problem})
+    codes = [(await tab.receive())["error"]["code"] for _ in range(5)]
+    assert codes == [*["machine_refused"] * 3, "machine_said", "unknown_run"]
+
+    for command in ("start_pairing", "subscribe", "list_devices", "list_machines", "add_machine"):
+        await tab.send(type=command, id=7)
+        assert (await tab.receive())["error"]["code"] == "hub_only"
+    assert socket.received == []
+
+
+async def test_the_hub_checks_each_hello_and_a_revoked_device_loses_its_machines_too(autojump_clock, hub):
+    far = await hub.add("desk")
+    for name in ("desk", "no such machine"):
+        assert (await (await hub.tab(name, token="wrong")).receive())["error"]["code"] == "bad_token"
+    assert len(far.sockets) == 1
+    device, credential = hub.authenticator.devices.add("Phone")
+    tab = await hub.tab("desk", token=credential, device="An impostor")
+    await tab.receive()
+    assert far.sockets[-1].path == "/client?device=Phone&features="
+    hub.authenticator.revoke(device.id)
+    assert (await tab.receive())["error"]["code"] == "revoked"
+
+
+def _opening_a_channel():
+    frame = HeadersFrame(2, b"\x83\x84\x86", flags=["END_HEADERS"])
+    return frame.serialize()
+
+
+MISDEEDS = {
+    "noise": lambda far: far.put_on_the_wire(b"\0\0\5\4garbage" * 100),
+    "a channel of its own": lambda far: far.put_on_the_wire(_opening_a_channel()),
+    "pings": lambda far: far.put_on_the_wire(PingFrame(flags=["ACK"]).serialize() * 6000),
+    "no frame": lambda far: far.sockets[-1].stream.send_all(b"\xff" * 100),
+    "no text": lambda far: far.sockets[-1].send(b"{}"),
+    "no JSON": lambda far: far.sockets[-1].send("<script>"),
+    "deep JSON": lambda far: far.sockets[-1].send('{"type": "reply", "value": ' + "[" * 100_000),
+    "a huge message": lambda far: far.sockets[-1].send({"type": "reply", "value": "x" * 300_000}),
+    "events": lambda far: far.sockets[0].stream.send_all(b'\x81\x0c{"type":"x"}' * (LINK_EVENT_BURST + 99)),
+}
+
+
+@pytest.mark.parametrize("misdeed", MISDEEDS)
+async def test_garbage_and_floods_cost_that_link_alone(autojump_clock, hub, monkeypatch, misdeed):
+    monkeypatch.setattr(remote_socket, "LINK_MESSAGE_BYTES", 200_000)
+    bad, good = await hub.add("bad"), await hub.add("good")
+    await (await hub.tab("bad")).receive()
+    await MISDEEDS[misdeed](bad)
+    assert (await hub.row("bad", state="unreachable")).problem.code == "link_garbled"
+    async with hub.machines.get("good").client("test") as client:
+        await client.call(Ping())
+    assert len(good.calls) == 1
+    await hub.row("bad", state="connected")
+
+
+async def test_a_call_that_a_cut_leaves_unanswered_is_refused(autojump_clock, hub):
+    far = await hub.add("desk")
+    async with hub.machines.get("desk").client("test") as client:
+        far.stall()
+        assert await refusal_of(client.call(Ping())) == "machine_unreachable"
+        assert await refusal_of(client.call(Ping())) == "machine_unreachable"
