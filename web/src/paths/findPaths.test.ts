@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addressIn } from "./editors";
+import { addressIn, type Editor } from "./editors";
 import { findPaths, targetOfLink } from "./findPaths";
 
 const found = (text: string): string[] =>
@@ -42,4 +42,12 @@ test("an editor's address keeps every character of a path", () => {
   const target = { path: "../a #1?&é.ts", line: 7 };
   expect(addressIn("vscode", "/p/src", target)).toBe("vscode://file/p/a%20%231%3F%26%C3%A9.ts:7");
   expect(addressIn("jetbrains", "/p/src", target)).toBe("idea://open?file=/p/a%20%231%3F%26%C3%A9.ts&line=7");
+});
+
+test("a file of another machine opens over ssh, and its destination stays one part of the address", () => {
+  const address = (editor: Editor, destination: string) =>
+    addressIn(editor, "/p", { path: "a.ts" }, destination);
+  expect(address("cursor", "ssh://me@desk:22")).toBe("cursor://vscode-remote/ssh-remote+me@desk:22/p/a.ts:1");
+  expect(address("zed", "a/b?c")).toBe("zed://ssh/a%2Fb%3Fc/p/a.ts");
+  expect(address("jetbrains", "desk")).toBeUndefined();
 });

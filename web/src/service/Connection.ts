@@ -50,6 +50,7 @@ export abstract class Connection {
   private nextId = 1;
   private retryMs = FIRST_RETRY_MS;
   private heardAt = 0;
+  private uploads = 0;
   private scheduled: { action(): void; timer: ReturnType<typeof setTimeout> } | undefined;
 
   /**
@@ -123,10 +124,11 @@ export abstract class Connection {
   /** Gives the id under which one `send` on this connection can cite the image. */
   async upload(image: Blob): Promise<string> {
     const head = new DataView(new ArrayBuffer(4));
+    this.uploads++;
     const reply = await this.exchange<Uploaded>((id) => {
       head.setUint32(0, id);
       return new Blob([head, image]);
-    });
+    }).finally(() => this.uploads--);
     return reply.image;
   }
 
@@ -231,7 +233,9 @@ export abstract class Connection {
   private ping(patienceMs: number): void {
     const isUploading = (this.socket?.bufferedAmount ?? 0) > UPLOAD_BYTES;
     this.tell({ type: "ping" });
-    if (isUploading) this.waitBehindUpload(Number.POSITIVE_INFINITY);
+    // An upload's progress beyond the hub cannot be seen from here. The hub closes this socket if its link stalls.
+    if (this.machine && this.uploads > 0) this.schedule(() => this.ping(ANSWER_MS), ANSWER_MS);
+    else if (isUploading) this.waitBehindUpload(Number.POSITIVE_INFINITY);
     else this.schedule(this.goOffline, patienceMs);
   }
 

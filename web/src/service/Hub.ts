@@ -85,6 +85,7 @@ export class Hub extends Service {
   }
 
   protected override catchUp(): void {
+    this.tell({ type: "watch_machines" });
     this.tell({ type: "watch_listing", everywhere: true });
     super.catchUp();
   }

@@ -186,7 +186,10 @@ export class Outbox {
       this.unsentImages.set(prompt, blobs);
       if (blobs.length < message.images) return new Failure("bad_image", t.images.notKept);
       const cited = await upload(this.connection, blobs);
-      await this.connection.call({ type: "send", run: this.run, prompt, text, steer, ...cited });
+      const reply = this.connection.call({ type: "send", run: this.run, prompt, text, steer, ...cited });
+      // The sooner a stalled link is noticed, the sooner the hub has the message, and the tab can be closed.
+      if (this.connection.machine) this.connection.check();
+      await reply;
       return undefined;
     } catch (error) {
       const failure = asFailure(error);

@@ -25,6 +25,16 @@ test("repositories go by name, namesakes are told apart, and the newest work com
   expect(shown("API limit")).toEqual([["api", "lone"]]);
 });
 
+test("a repository has a group on each machine, the hub's first, and the filter knows machines", () => {
+  const all = [run("far", "/a/shop", { machine: "desk" }), run("near", "/b/shop", { machine: null })];
+  const shown = (filter: string) => grouped(all, filter).map(({ name, machine }) => [name, machine]);
+  expect(shown("")).toEqual([
+    ["shop", null],
+    ["shop", "desk"],
+  ]);
+  expect(shown("desk")).toEqual([["shop", "desk"]]);
+});
+
 test("the filter knows what is unread and what is asleep", () => {
   const all = [run("a", "/", { unread: true }), run("b", "/", { asleep: true }), run("c", "/")];
   const found = (filter: string) => grouped(all, filter).flatMap(({ runs }) => runs.map((each) => each.run));
