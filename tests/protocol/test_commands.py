@@ -136,6 +136,8 @@ def test_the_real_service_answers_every_command_with_its_type_or_refuses_it(serv
     values |= {"mode": "plan", "decision": "deny", "part": "input", "files": [], "columns": 80, "rows": 24}
     values |= {"log": 0, "pid": os.getpid(), "started_at": 0, "added": 0, "removed": 0}
     values |= {"effort": "low", "data": "", "rule": "WebSearch", "scope": "project", "on": True}
+    # It is refused before ssh starts, so no host is called.
+    values |= {"destination": "-nowhere"}
     last = [commands.Rewind, commands.Move, commands.Sleep, commands.Stop, commands.Archive]
     last += [commands.Finish, commands.Reload]
     refused = {}
