@@ -126,7 +126,7 @@ LINK_CHANNELS = 256
 LINK_MESSAGE_BYTES = 64 * MIB
 LINK_SILENCE_SECONDS = 9
 LINK_ANSWER_SECONDS = 30
-# On the connection with which the hub follows a machine.
+# On each connection. Past the burst, the one with which the hub follows a machine costs the link.
 LINK_EVENTS_PER_SECOND = 1000
 LINK_EVENT_BURST = 20_000
 # What a shell's start-up files may print before the link's first byte.

@@ -140,7 +140,7 @@ class Service:
                 previewed_at = PreviewAddresses(self.settings, origins.own_origins(), origins.public_origin)
                 proxy = PreviewProxy(self.settings.host, certificate, authenticator, nursery)
                 previews = PreviewTable(runs, previewed_at, proxy.listen, address.port)
-                self._machines = machines = MachineTable(self.home.state, variables, nursery)
+                self._machines = machines = MachineTable(self.home.state, self.version, variables, nursery)
                 handlers = Handlers(
                     MachineCommands(machines),
                     RunCommands(runs),

@@ -16,6 +16,7 @@ def connect(_: Namespace) -> None:
         raise CommandError("This command is for a hub to run; there, `etabli machine add` adds this machine.")
     home = Home.find()
     ensure_served(home)
+    home.secret()  # If it is damaged, this says so, which no channel could.
     trio.run(_serve, home)
 
 

@@ -11,8 +11,9 @@ from etabli.protocol.commands import COMMANDS, HubCommand
 from etabli.protocol.events import Error, Welcome
 from etabli.protocol.features import FEATURES
 from etabli.protocol.handlers import Handlers
-from etabli.protocol.limits import LINK_ANSWER_SECONDS
+from etabli.protocol.limits import LINK_ANSWER_SECONDS, LINK_EVENTS_PER_SECOND
 from etabli.protocol.refusals import Refusal
+from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.gateway.connection import Connection
 from etabli.supervisor.gateway.decoding import command_in
@@ -21,6 +22,7 @@ from etabli.supervisor.machines.table import MachineTable
 
 # How long a client waits for a link that is being made, as it is just after a reload.
 _CONNECTING_SECONDS = 5
+_FLOOD_PAUSE_SECONDS = 0.005
 
 _ANSWERED_HERE = {row.__struct_config__.tag for row in COMMANDS if row.answered_by_hub}
 _REFUSED = {row.__struct_config__.tag for row in COMMANDS if issubclass(row, HubCommand)}
@@ -85,8 +87,12 @@ class Forwarding(Connection):
 
     async def _pass_events(self, connection: trio.CancelScope) -> None:
         """It reads no faster than the client does, so a slow one is dealt with over there, as a local one."""
+        allowance = Allowance(LINK_EVENTS_PER_SECOND, LINK_EVENTS_PER_SECOND)
         with contextlib.suppress(Refusal):
             while True:
+                # No machine can keep a page busy. An honest one merges the patches that have to wait.
+                while not allowance.take():
+                    await trio.sleep(_FLOOD_PAUSE_SECONDS)
                 message = await self._remote.receive()
                 if message.head.type == "error":
                     error = Error(message.head.id, self._remote.problem_in(message))

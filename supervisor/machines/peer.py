@@ -22,7 +22,12 @@ from etabli.supervisor.machines.conventions import client_path, port_path
 from etabli.supervisor.machines.reaching.ssh import Target
 from etabli.supervisor.machines.remote_client import RemoteClient, client_on
 from etabli.supervisor.machines.remote_socket import RemoteSocket
-from etabli.supervisor.machines.retrying import PATIENT_CALL, retry_after
+from etabli.supervisor.machines.retrying import (
+    CALL_SPACING_SECONDS,
+    PATIENT_CALL,
+    STEADY_SECONDS,
+    retry_after,
+)
 
 if TYPE_CHECKING:
     from etabli.supervisor.machines.multiplexer import Channel, Multiplexer
@@ -54,6 +59,7 @@ class Ties:
     # Refuses a service that the hub already has.
     check_instance: Callable[["Peer", str], None]
     followers: list[Follower] = field(default_factory=list)
+    calling: trio.Lock = field(default_factory=trio.Lock)
 
 
 class Peer:
@@ -161,6 +167,7 @@ class Peer:
         with self._life:
             connect_seconds, failures, last_code, began = PATIENT_CALL, 0, None, trio.current_time()
             while True:
+                called = trio.current_time()
                 cause = await self._hold(connect_seconds)
                 if self._is_hurried:
                     connect_seconds = PATIENT_CALL
@@ -168,6 +175,7 @@ class Peer:
                 code = cause.problem.code
                 if self.row.state == "connected":
                     began = trio.current_time()
+                    failures = 0 if began - called > STEADY_SECONDS else failures
                 failures, last_code = (failures + 1 if code == last_code else 1), code
                 self._lose(cause, is_news=failures == 1 or self.row.state == "connected")
                 pause, connect_seconds = retry_after(code, failures, trio.current_time() - began)
@@ -179,6 +187,8 @@ class Peer:
         while True:
             with trio.CancelScope() as self._pause:
                 await trio.sleep(math.inf if self.is_tended else seconds)
+                async with self._ties.calling:
+                    await trio.sleep(CALL_SPACING_SECONDS)
             if self._is_hurried or not self.is_tended:
                 return
 

@@ -4,14 +4,20 @@ from typing import NamedTuple
 
 from etabli.protocol.refusals import RefusalCode
 
-# These pass by themselves. The others need a person, and a host can ban whoever keeps failing to log in.
+# These pass by themselves.
 _PASSING: tuple[RefusalCode, ...] = ("link_lost", "link_stalled", "host_silent", "host_unknown", "ssh_failed")
+# A host can ban whoever keeps failing to log in.
+_AT_LOGIN: tuple[RefusalCode, ...] = ("key_refused", "key_locked", "host_key_unknown", "host_key_changed")
 _EAGER_SECONDS = 300
-_EAGER_PAUSE, _CALM_PAUSE = 0.5, 10
-_FIRST_LONG_PAUSE, _LAST_LONG_PAUSE = 30, 900
+_EAGER_PAUSE, _CALM_PAUSE = 0.4, 10
+_FIRST_PAUSE, _FIRST_PAUSE_AT_LOGIN, _LONGEST_PAUSE = 1, 120, 900
 # TCP repeats an unanswered call ever more slowly, so a new call finds a mended network sooner.
 _QUICK_CALL, PATIENT_CALL = 2, 10
 _PATIENT_EVERY = 12
+# A link that has lasted this long has made up for the failures before it.
+STEADY_SECONDS = 60
+# Between two calls to any machines. A laptop that leaves its network loses them all at once.
+CALL_SPACING_SECONDS = 0.1
 
 
 class Retry(NamedTuple):
@@ -22,7 +28,8 @@ class Retry(NamedTuple):
 def retry_after(code: RefusalCode, failures: int, out_for: float) -> Retry:
     """`failures` counts those in a row that had this code, the last included."""
     if code not in _PASSING:
-        return Retry(min(_FIRST_LONG_PAUSE * 2 ** min(failures - 1, 10), _LAST_LONG_PAUSE), PATIENT_CALL)
+        first = _FIRST_PAUSE_AT_LOGIN if code in _AT_LOGIN else _FIRST_PAUSE
+        return Retry(min(first * 2 ** min(failures - 1, 10), _LONGEST_PAUSE), PATIENT_CALL)
     if out_for > _EAGER_SECONDS:
         return Retry(_CALM_PAUSE, PATIENT_CALL)
     # A host that is only slow must get through too.

@@ -20,15 +20,20 @@ from etabli.supervisor.machines.reaching import installing
 from etabli.supervisor.machines.store import MachineStore
 
 _NAME = re.compile(r"\w[\w.-]{0,39}")
-# `--machine any` chooses one.
-_RESERVED = "any"
+# `--machine` gives these a meaning of their own.
+_RESERVED = ("any", "all")
 # Many machines can be lost at once, and each write is synced.
 _SAVING_PAUSE_SECONDS = 1
 
 
 class MachineTable:
     def __init__(
-        self, state: Path, variables: Mapping[str, str], nursery: trio.Nursery, dial_with: Dial | None = None
+        self,
+        state: Path,
+        version: str,
+        variables: Mapping[str, str],
+        nursery: trio.Nursery,
+        dial_with: Dial | None = None,
     ) -> None:
         # This service's own name in `welcome`.
         self.instance = secrets.token_hex(8)
@@ -40,6 +45,7 @@ class MachineTable:
         )
         self.followers = self._ties.followers
         self._store = MachineStore(state)
+        self._version = version
         self._variables = variables
         self._nursery = nursery
         self._peers = {row.name: Peer(row, self._ties) for row in self._store.rows(time.time())}
@@ -79,6 +85,8 @@ class MachineTable:
     def remove(self, name: str) -> None:
         peer = self.get(name)
         self._save(without=peer)
+        if work := self._tending.get(peer):
+            work.cancel()
         self._forget(peer)
 
     async def reconnect(self, name: str) -> Machine:
@@ -88,13 +96,15 @@ class MachineTable:
 
     def upgrade(self, name: str) -> Awaitable[Machine]:
         peer = self._untended(name)
+        if _is_later(peer.row.version, self._version):
+            raise Refusal("machine_is_newer", name)
         return self._tend(peer, functools.partial(self._upgrade, peer))
 
     def _check(self, command: AddMachine) -> None:
         if not _NAME.fullmatch(command.name):
             raise Refusal("bad_machine", "a name has 1 to 40 letters, digits, dots or dashes, and no space")
-        if command.name.casefold() == _RESERVED:
-            raise Refusal("bad_machine", "the name any stands for any machine with room")
+        if command.name.casefold() in _RESERVED:
+            raise Refusal("bad_machine", "the names any and all are reserved")
         if any(name.casefold() == command.name.casefold() for name in self._peers):
             raise Refusal("machine_exists", command.name)
         if "\0" in f"{command.ssh_config}{command.program}":
@@ -130,8 +140,8 @@ class MachineTable:
             except* Exception as errors:
                 failures.append(refusal_among(errors))
             del self._tending[peer]
-            if scope.cancelled_caught:
-                failures.append(Refusal("cancelled"))
+            if scope.cancel_called:
+                failures.insert(0, Refusal("cancelled"))
             done.set()
 
         async def outcome() -> Machine:
@@ -174,8 +184,6 @@ class MachineTable:
         del self._peers[peer.name]
         self._unproven.discard(peer)
         peer.close()
-        if scope := self._tending.get(peer):
-            scope.cancel()
         for forget in self.on_removed:
             forget(peer.name)
         self._tell()
@@ -201,3 +209,12 @@ class MachineTable:
         self._store.save(
             each.row for each in self.all() if each is not without and each not in self._unproven
         )
+
+
+def _is_later(theirs: str | None, ours: str) -> bool:
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return Version(theirs or "") > Version(ours)
+    except InvalidVersion:
+        return False

@@ -69,7 +69,7 @@ async def test_a_welcome_and_the_first_reply_take_one_round_trip(autojump_clock,
     assert far.sockets[-1].received == [{"type": "ping", "id": 1}]
 
 
-@pytest.mark.parametrize("idle", [0.1, 2.9, 3600])
+@pytest.mark.parametrize("idle", [0.1, 2.9, 300])
 async def test_a_stall_is_found_within_fifteen_seconds_and_the_link_comes_back(autojump_clock, hub, idle):
     far = await hub.add("desk")
     tab = await hub.tab("desk")
@@ -102,11 +102,38 @@ async def test_a_refused_key_is_tried_ever_more_rarely_and_at_once_on_request(au
     await far.cut()
     await trio.sleep(3600)
     pauses = [later - sooner for (sooner, _), (later, _) in itertools.pairwise(far.calls[1:])]
-    assert pauses == pytest.approx([30, 60, 120, 240, 480, 900, 900])
+    assert pauses == pytest.approx([120, 240, 480, 900, 900, 900], abs=1)
     assert await refusal_of(hub.machines.reconnect("desk")) == "key_refused"
     far.failure = None
     assert (await hub.machines.reconnect("desk")).state == "connected"
     assert trio.current_time() == 3600
+
+
+async def test_machines_that_are_all_lost_are_called_ten_times_a_second_at_most(autojump_clock, hub):
+    machines = [await hub.add(f"desk{number}") for number in range(20)]
+    for far in machines:
+        far.failure, far.calls = "host_silent", []
+        await far.cut()
+    await trio.sleep(10)
+    assert sum(len(far.calls) for far in machines) <= 100
+    assert all(far.calls for far in machines)
+
+
+async def test_a_later_machine_is_not_downgraded(autojump_clock, hub):
+    hub.machine("desk").welcome["version"] = "10.0"
+    await hub.add("desk")
+    with pytest.raises(Refusal, match="later Établi"):
+        hub.machines.upgrade("desk")
+
+
+async def test_a_flood_reaches_a_page_at_a_pace_that_it_can_take(autojump_clock, hub):
+    far = await hub.add("desk")
+    tab = await hub.tab("desk")
+    await tab.receive()
+    await far.sockets[-1].stream.send_all(b'\x81\x10{"type":"reply"}' * 2000)
+    for _ in range(2000):
+        await tab.receive()
+    assert trio.current_time() == pytest.approx(1, abs=0.1)
 
 
 async def test_the_table_keeps_only_what_was_reached_and_what_it_knew_of_it(
@@ -121,7 +148,7 @@ async def test_the_table_keeps_only_what_was_reached_and_what_it_knew_of_it(
     hub.machine("locked").welcome = {"type": "error", "id": None, "error": {"code": "bad_token"}}
     codes = [await refusal_of(hub.add(name)) for name in ("unknown", "twin", "self", "locked", "OLD")]
     assert codes == ["host_unknown", "bad_machine", "bad_machine", "machine_refused", "machine_exists"]
-    for name in ("", "any", "a b", "../up", "-x", "x\n", "x" * 41):
+    for name in ("", "any", "All", "a b", "../up", "-x", "x\n", "x" * 41):
         assert await refusal_of(hub.add(name)) == "bad_machine"
 
     tab = await hub.tab("gone")

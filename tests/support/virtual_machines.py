@@ -117,7 +117,7 @@ class VirtualHub:
     def __init__(self, nursery, state):
         self.far = {}
         self.authenticator = Authenticator("secret", Devices(state))
-        self.machines = MachineTable(state, {}, nursery, self._dial)
+        self.machines = MachineTable(state, HUB_WELCOME.version, {}, nursery, self._dial)
         self._nursery = nursery
         new_client = functools.partial(Client, mock.Mock())
         sockets = functools.partial(
