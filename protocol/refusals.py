@@ -144,6 +144,9 @@ RefusalCode = Literal[
     "internal",
 ]
 
+# After these, a message may still reach the agent.
+UNDECIDED = ("no_answer", "worker_hung", "shutting_down")
+
 _SENTENCES: dict[RefusalCode, str] = {
     "bad_token": "The sign-in secret is missing or wrong; `etabli url` prints the address to use.",
     "bad_code": "The pairing code is wrong, used or expired; `etabli pair` makes a new one.",
@@ -280,7 +283,7 @@ _SENTENCES: dict[RefusalCode, str] = {
     "machine_refused": "The service on {} does not let the hub in; run `etabli reload` there.",
     "machine_said": "The other machine refused: {}.",
     "hub_only": "The command {} is not passed on to another machine; send it to the hub.",
-    "foreign_run": "It lists the run {}, which is another machine's; if it was added twice, remove one.",
+    "foreign_run": "It lists the run {}, which is another machine's; archive it over there, then reconnect.",
     "unknown_device": "There is no device {}.",
     "not_notified": "No notification was sent: {}.",
     "reload_refused": "The service was not reloaded: {}.",

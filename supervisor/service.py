@@ -28,6 +28,7 @@ from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.diagnostics import DiagnosticCommands
 from etabli.supervisor.commands.folders import FolderCommands
+from etabli.supervisor.commands.hub import HeldCommands, ListingCommands, PlaceCommands
 from etabli.supervisor.commands.machines import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
 from etabli.supervisor.commands.previews import PreviewCommands
@@ -43,9 +44,13 @@ from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.preview_proxy import PreviewProxy
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
+from etabli.supervisor.hub.hub import Hub
+from etabli.supervisor.hub.places import OwnPlaces
+from etabli.supervisor.hub.previews import RemotePreviews
 from etabli.supervisor.jobs.table import JobTable
 from etabli.supervisor.machines.table import MachineTable
 from etabli.supervisor.notifications.delivery import Delivery
+from etabli.supervisor.notifications.logbook import Logbook
 from etabli.supervisor.notifications.notifier import Notifier
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.previews.addresses import PreviewAddresses
@@ -122,7 +127,7 @@ class Service:
                 nursery.start_soon(systemd.feed_watchdog)
                 self._folders = FolderCommands(runs, self.environment)
                 nursery.start_soon(self._folders.projects.serve)
-                delivery = Delivery(push, self.settings, url, variables, nursery)
+                delivery = Delivery(push, Logbook(self.home.state), self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send, self.home.state)
                 runs.around.cli_path = self.cli_path
                 runs.around.observe = notifier.observe
@@ -141,13 +146,17 @@ class Service:
                 proxy = PreviewProxy(self.settings.host, certificate, authenticator, nursery)
                 previews = PreviewTable(runs, previewed_at, proxy.listen, address.port)
                 self._machines = machines = MachineTable(self.home.state, self.version, variables, nursery)
+                hub = Hub(self.home.state, runs, machines, delivery.pass_on)
                 handlers = Handlers(
                     MachineCommands(machines),
+                    ListingCommands(runs, hub),
+                    HeldCommands(hub),
+                    PlaceCommands(OwnPlaces(runs, self._folders.projects), hub),
                     RunCommands(runs),
                     MessageCommands(runs),
                     ScheduleCommands(runs, scheduler),
                     ShellCommands(runs, self._folders.projects),
-                    PreviewCommands(runs, previews),
+                    PreviewCommands(runs, previews, RemotePreviews(hub, previews)),
                     BranchCommands(runs, jobs, previews, self._folders.projects),
                     self._folders,
                     ChangeCommands(runs, self._folders.projects),
@@ -156,7 +165,12 @@ class Service:
                     ),
                     SettingsCommands(runs.around, self._config_to_write, self.flags),
                     DeviceCommands(
-                        authenticator, notifier, delivery, url, is_public=bool(self.settings.public_url)
+                        authenticator,
+                        notifier,
+                        delivery,
+                        hub.looks,
+                        url,
+                        is_public=bool(self.settings.public_url),
                     ),
                 )
                 new_client = functools.partial(Client, runs)

@@ -69,7 +69,8 @@ class DismissHeld(HubCommand[None], frozen=True):
 
 class FindPlaces(HubCommand[list[Place]], frozen=True):
     """Lists the machines in reach that have the repository of a folder, this one included, the one with
-    most room first. `machine` names the one that the folder is on."""
+    most room first. `machine` names the one that the folder is on: the list is then empty outside a
+    repository."""
 
     folder: PathText
     machine: Name | None = None

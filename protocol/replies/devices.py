@@ -22,7 +22,8 @@ class LoggedNotification(Struct, frozen=True):
     """It has no address: whoever passes it on makes one of its own."""
 
     number: int
-    occasion: Occasion
+    # An `Occasion`, or one of a later version.
+    occasion: str
     run: str | None
     request: str | None
     schedule: str | None

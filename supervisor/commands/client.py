@@ -1,6 +1,7 @@
 """What the supervisor keeps for one signed-in connection. Handlers get it as their context."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import msgspec
 import trio
@@ -12,6 +13,8 @@ from etabli.supervisor.commands.attachments import FileUploads
 from etabli.supervisor.commands.subscriber import Subscriber
 from etabli.supervisor.commands.uploads import Uploads
 from etabli.supervisor.runs.table import RunTable
+
+_Listener = TypeVar("_Listener")
 
 
 class Client:
@@ -28,6 +31,12 @@ class Client:
         self.in_flight: dict[trio.CancelScope, int | None] = {}
         # What to undo when the connection closes. Each has a name, so that a repeated command adds nothing.
         self.cleanups: dict[str, Callable[[], object]] = {}
+
+    def listen(self, name: str, listeners: set[_Listener], listener: _Listener) -> None:
+        """Until the connection closes, or listens again under that name."""
+        self.cleanups.get(name, lambda: None)()
+        listeners.add(listener)
+        self.cleanups[name] = lambda: listeners.discard(listener)
 
     def close(self) -> None:
         self.files.close()

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
-from etabli.protocol.limits import PAIRING_SECONDS
-from etabli.protocol.replies.devices import Device, Pairing, PublicKey, Subscribed
+from etabli.protocol.limits import CONNECTIONS, PAIRING_SECONDS
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.devices import Device, NotificationLog, Pairing, PublicKey, Subscribed
 from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.commands.client import Client
+from etabli.supervisor.hub.looks import Looks
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.notifier import Notifier
 
@@ -18,6 +20,7 @@ class DeviceCommands:
     authenticator: Authenticator
     notifier: Notifier
     delivery: Delivery
+    looks: Looks
     url: str
     is_public: bool
 
@@ -55,10 +58,28 @@ class DeviceCommands:
 
     @handles(commands.Look)
     def look(self, command: commands.Look, client: Client) -> None:
-        self.delivery.tabs.add(client.subscriber.reply)
+        if client.machine is None:
+            self.delivery.tabs.add(client.subscriber.reply)
         self.notifier.look(client, command)
         client.cleanups["notifications"] = lambda: self.delivery.tabs.discard(client.subscriber.reply)
         client.cleanups["look"] = lambda: self.notifier.look(client, None)
+        self.looks.look(client, command)
+        client.cleanups["look elsewhere"] = lambda: self.looks.look(client, None)
+
+    @handles(commands.LookFor)
+    def look_for(self, command: commands.LookFor, client: Client) -> None:
+        name, viewer = f"look for {command.viewer}", (client, command.viewer)
+        if command.gone:
+            client.cleanups.pop(name, lambda: None)()
+            return
+        if name not in client.cleanups and len(client.cleanups) >= CONNECTIONS:
+            raise Refusal("limit", f"a hub looks for {CONNECTIONS} people at most")
+        self.notifier.look(viewer, commands.Look(command.run, command.inbox))
+        client.cleanups[name] = lambda: self.notifier.look(viewer, None)
+
+    @handles(commands.ReadNotifications)
+    async def read_notifications(self, command: commands.ReadNotifications) -> NotificationLog:
+        return await self.delivery.logbook.read(command.after)
 
     @handles(commands.PushKey)
     async def push_key(self, _: commands.PushKey) -> PublicKey:

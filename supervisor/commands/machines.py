@@ -26,9 +26,7 @@ class MachineCommands:
         def tell() -> None:
             client.subscriber.tell_latest("machines", lambda: msgspec.json.encode(Machines(self._rows())))
 
-        client.cleanups.get("watch_machines", lambda: None)()
-        self.machines.listeners.add(tell)
-        client.cleanups["watch_machines"] = lambda: self.machines.listeners.discard(tell)
+        client.listen("watch_machines", self.machines.listeners, tell)
         tell()
 
     @handles(commands.AddMachine)

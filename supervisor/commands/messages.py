@@ -14,7 +14,7 @@ from etabli.protocol.handlers import handles
 from etabli.protocol.limits import PROMPT_CHARS
 from etabli.protocol.private.queued_images import Images
 from etabli.protocol.private.queueing import check_fits
-from etabli.protocol.refusals import Refusal
+from etabli.protocol.refusals import UNDECIDED, Refusal
 from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.state import Queued, Run
 from etabli.supervisor.commands import attachments
@@ -22,9 +22,6 @@ from etabli.supervisor.commands.attachments import Upload
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable, new_run_id
-
-# After these, the message may still reach the agent.
-_UNDECIDED = ("no_answer", "worker_hung", "shutting_down")
 
 
 class MessageCommands:
@@ -85,7 +82,7 @@ class MessageCommands:
             named = replace(send, text=text, prompt=prompt, files=())
             reply: Raw = await self._runs.relay.call(run, named, images, client.identity.name)
         except Refusal as refusal:
-            if is_new and refusal.problem.code not in _UNDECIDED:
+            if is_new and refusal.problem.code not in UNDECIDED:
                 shutil.rmtree(folder, ignore_errors=True)
             raise
         return reply

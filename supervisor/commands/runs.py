@@ -1,6 +1,6 @@
 """Commands that open, follow and end runs, and the relay of those that a run's worker answers."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,6 @@ from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.subscriber import Subscription
 from etabli.supervisor.runs import succession
 from etabli.supervisor.runs.lasting import LastingRun
-from etabli.supervisor.runs.listing import ListingFeed
 from etabli.supervisor.runs.port_blocks import port_for
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.runs.waking import check_can_wake
@@ -65,31 +64,10 @@ class RunCommands:
         # Two tabs can press Continue at once.
         self._continuing: set[LastingRun] = set()
 
-    @handles(commands.ListRuns)
-    def list_runs(self, command: commands.ListRuns) -> list[Run]:
-        if command.which == "live":
-            return self._runs.live()
-        wanted = (run for run in self._runs.all() if not run.successor)
-        chosen = (run for run in wanted if run.archived == (command.which == "archived"))
-        return sorted(chosen, key=lambda run: run.listed_at)
-
     @handles(commands.WatchRuns)
     def watch_runs(self, _: commands.WatchRuns, client: Client) -> None:
-        self._listen(client, "watch_runs", client.subscriber.runs_changed)
+        client.listen("watch_runs", self._runs.around.listeners, client.subscriber.runs_changed)
         client.subscriber.runs_changed()
-
-    @handles(commands.WatchListing)
-    def watch_listing(self, _: commands.WatchListing, client: Client) -> None:
-        feed = ListingFeed(self._runs, client.subscriber.wake)
-        client.subscriber.take_listing = feed.take
-        self._listen(client, "watch_listing", feed.note)
-        client.subscriber.wake()
-
-    def _listen(self, client: Client, name: str, listener: Callable[[str, Run | None], None]) -> None:
-        listeners = self._runs.around.listeners
-        client.cleanups.get(name, lambda: None)()
-        listeners.add(listener)
-        client.cleanups[name] = lambda: listeners.discard(listener)
 
     @handles(commands.Watch)
     def watch(self, command: commands.Watch, client: Client) -> None:

@@ -118,9 +118,7 @@ class ScheduleCommands:
     @handles(commands.WatchSchedules)
     def watch(self, _: commands.WatchSchedules, client: Client) -> None:
         feed, listeners = _Feed(self._scheduler, client.subscriber.wake), self._scheduler.table.listeners
-        client.cleanups.get("watch_schedules", lambda: None)()
-        listeners.add(feed.note)
-        client.cleanups["watch_schedules"] = lambda: listeners.discard(feed.note)
+        client.listen("watch_schedules", listeners, feed.note)
         client.subscriber.take_schedules = feed.take
         client.subscriber.wake()
 

@@ -36,9 +36,7 @@ class ShellCommands:
         def tell() -> None:
             client.subscriber.reply(msgspec.json.encode(Shells(self._shells.of())))
 
-        client.cleanups.get("watch_shells", lambda: None)()
-        self._shells.listeners.add(tell)
-        client.cleanups["watch_shells"] = lambda: self._shells.listeners.discard(tell)
+        client.listen("watch_shells", self._shells.listeners, tell)
         tell()
 
     @handles(commands.OpenShell)

@@ -9,6 +9,7 @@ import h11
 import trio
 
 from etabli.protocol.limits import HANDSHAKE_SECONDS
+from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.gateway import preview_headers
 from etabli.supervisor.gateway.accepting import Acceptor
@@ -92,15 +93,26 @@ class PreviewProxy:
         return await exchange.respond(303, headers, b"")
 
 
+async def _connect(exchange: Exchange, preview: Preview) -> trio.abc.Stream | None:
+    """Gives None once it has told the browser why not."""
+    try:
+        with trio.fail_after(HANDSHAKE_SECONDS):
+            if stream := await preview.connect():
+                return stream
+        why = f"Nothing of this run listens on port {preview.port} now."
+    except Refusal as refusal:
+        why = refusal.problem.message
+    await exchange.refuse(502, why)
+    return None
+
+
 async def _pass_on(exchange: Exchange, request: h11.Request, preview: Preview, visitor: Visitor) -> None:
     port = preview.port
-    if (server := await preview.server()) is None:
-        return await exchange.refuse(502, f"Nothing of this run listens on port {port} now.")
     headers = encoded(preview_headers.for_server(request, visitor, port))
     passed = h11.Request(method=request.method, target=request.target, headers=headers)
     try:
-        with trio.fail_after(HANDSHAKE_SECONDS):
-            stream = await trio.open_tcp_stream(server.host, port)
+        if (stream := await _connect(exchange, preview)) is None:
+            return
         async with stream:
             await relay(
                 exchange, passed, stream, lambda each: preview_headers.for_browser(each, visitor, port)
@@ -109,4 +121,3 @@ async def _pass_on(exchange: Exchange, request: h11.Request, preview: Preview, v
         # Half way through a response, closing the connection is the only way to tell.
         if exchange.parser.our_state is h11.SEND_RESPONSE:
             await exchange.refuse(502, f"The server on port {port} gave no answer in plain HTTP.")
-    return None

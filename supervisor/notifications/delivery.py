@@ -13,6 +13,7 @@ import trio
 from etabli.protocol.events import Notification
 from etabli.protocol.limits import NOTIFICATION_SECONDS, UNSENT_NOTIFICATIONS
 from etabli.protocol.refusals import Refusal
+from etabli.supervisor.notifications.logbook import Logbook
 from etabli.supervisor.notifications.message import message
 from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.setup.settings import Settings
@@ -25,9 +26,16 @@ _AT_ONCE = 4
 
 class Delivery:
     def __init__(
-        self, push: Push, settings: Settings, url: str, variables: Mapping[str, str], nursery: trio.Nursery
+        self,
+        push: Push,
+        logbook: Logbook,
+        settings: Settings,
+        url: str,
+        variables: Mapping[str, str],
+        nursery: trio.Nursery,
     ) -> None:
         self.push = push
+        self.logbook = logbook
         self.tabs: set[Callable[[bytes], None]] = set()
         self._settings = settings
         self._url = url
@@ -36,6 +44,11 @@ class Delivery:
         self._pushing, self._commanding = trio.CapacityLimiter(_AT_ONCE), trio.CapacityLimiter(_AT_ONCE)
 
     def send(self, notification: Notification) -> None:
+        self.logbook.add(notification)
+        self.pass_on(notification)
+
+    def pass_on(self, notification: Notification) -> None:
+        """For one that comes from another machine, which our own hub must not hear of."""
         encoded = msgspec.json.encode(notification)
         for tab in self.tabs:
             tab(encoded)

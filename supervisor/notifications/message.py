@@ -18,7 +18,7 @@ _TITLES: dict[Occasion, str] = {
     "test": "Notifications work",
 }
 # A push message holds 4 kB.
-_BODY_CHARS = 300
+BODY_CHARS = 300
 
 
 def message(
@@ -30,7 +30,7 @@ def message(
         "version": 1,
         "occasion": notification.occasion,
         "title": titles.get(notification.occasion) or _TITLES[notification.occasion],
-        "body": body[:_BODY_CHARS],
+        "body": body[:BODY_CHARS],
         "run": notification.run,
         "request": notification.request,
     }

@@ -14,9 +14,11 @@ import trio
 from etabli.protocol.limits import PREVIEW_TICKET_SECONDS, PREVIEW_TICKETS
 from etabli.supervisor.access.authenticator import Identity
 from etabli.supervisor.access.devices import digest
-from etabli.supervisor.processes.ports import Server
 
 ENTRANCE = "/.etabli/preview"
+
+# Gives None if nothing of the run listens on the port. Raises a refusal if its machine is out of reach.
+Connect = Callable[[], Awaitable[trio.abc.Stream | None]]
 
 
 class Visitor(NamedTuple):
@@ -27,27 +29,26 @@ class Visitor(NamedTuple):
 
 
 class Preview:
-    def __init__(self, work: str, port: int, list_servers: Callable[[str], Awaitable[list[Server]]]) -> None:
+    def __init__(self, work: str, port: int, connect: Connect) -> None:
         self.id = secrets.token_hex(4)
         self.work = work
         self.port = port
         self.used_at = trio.current_time()
         # Each cookie starts with it, which tells whether a browser last saw something else at this address.
         self.label = hashlib.sha256(f"{work} {port}".encode()).hexdigest()[:8]
-        self._list_servers = list_servers
-        self._server: Server | None = None
+        self._connect = connect
         # Both are kept by their digest, so that the time of a look-up tells nothing.
         self._tickets: dict[str, tuple[Visitor, float]] = {}
         self._visitors: dict[str, Visitor] = {}
         self._cookies: dict[tuple[str, str, str], str] = {}
 
-    async def server(self) -> Server | None:
-        """Asked before each connection, since any other process can take a port that the run has left."""
+    async def connect(self) -> trio.abc.Stream | None:
         self.used_at = trio.current_time()
-        if not (self._server and self._server.is_still_there()):
-            servers = await self._list_servers(self.work)
-            self._server = next((each for each in servers if each.port == self.port), None)
-        return self._server
+        return await self._connect()
+
+    def anew(self) -> "Preview":
+        """The same, with nobody let in."""
+        return Preview(self.work, self.port, self._connect)
 
     def new_ticket(self, visitor: Visitor) -> str:
         self.used_at, ticket = trio.current_time(), secrets.token_urlsafe(32)

@@ -1,17 +1,20 @@
 """Every preview, by the port of ours that serves it. A port is listened on only once it is needed."""
 
 import contextlib
+import functools
 from collections.abc import Callable
 from urllib.parse import urlencode
 
 import trio
 
+from etabli.protocol.limits import PREVIEWS
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.shells import PreviewAddress
 from etabli.supervisor.access.authenticator import Identity
 from etabli.supervisor.previews.addresses import PreviewAddresses
-from etabli.supervisor.previews.preview import ENTRANCE, Preview, Visitor
+from etabli.supervisor.previews.preview import ENTRANCE, Connect, Preview, Visitor
+from etabli.supervisor.previews.target import Target
 from etabli.supervisor.processes.ports import Server, servers_of
 from etabli.supervisor.runs.table import RunTable
 from etabli.supervisor.setup.errors import SetupError
@@ -27,6 +30,8 @@ class PreviewTable:
         self._listen = listen
         self._own_port = own_port
         self._previews: dict[int, Preview] = {}
+        # Each remembers its server, since listing them is too slow for every request.
+        self._target = functools.lru_cache(PREVIEWS)(lambda work, port: Target(work, port, self.servers))
 
     async def servers(self, work: str) -> list[Server]:
         runs = [run for run in self._runs.all() if run.work == work]
@@ -38,12 +43,21 @@ class PreviewTable:
     async def open(
         self, work: str, port: int, path: str, page: str | None, identity: Identity
     ) -> PreviewAddress:
+        await self.locate(work, port)
+        return self.admit(work, port, path, page, identity, self._target(work, port).connect)
+
+    async def locate(self, work: str, port: int) -> Server:
+        if server := await self._target(work, port).find():
+            return server
+        raise Refusal("no_preview", f"nothing of this run listens on port {port}")
+
+    def admit(
+        self, work: str, port: int, path: str, page: str | None, identity: Identity, connect: Connect
+    ) -> PreviewAddress:
         page = self._addresses.page(page)
         if not path.startswith("/"):
             raise Refusal("no_preview", "a path starts with a slash")
-        if port not in {each.port for each in await self.servers(work)}:
-            raise Refusal("no_preview", f"nothing of this run listens on port {port}")
-        ours = self._port_for(work, port)
+        ours = self._port_for(work, port, connect)
         preview, origin = self._previews[ours], self._addresses.origin(page, ours)
         ticket = preview.new_ticket(Visitor(identity, origin, page))
         url = f"{origin}{ENTRANCE}?{urlencode({'ticket': ticket, 'to': path})}"
@@ -53,18 +67,18 @@ class PreviewTable:
         """Its links and cookies open nothing any more, even if a server of the work lives on."""
         for ours, preview in self._previews.items():
             if preview.work == work:
-                self._previews[ours] = Preview(work, preview.port, self.servers)
+                self._previews[ours] = preview.anew()
 
     def awaits(self, ticket: str) -> bool:
         return any(preview.awaits(ticket) for preview in self._previews.values())
 
-    def _port_for(self, work: str, port: int) -> int:
+    def _port_for(self, work: str, port: int, connect: Connect) -> int:
         """A preview keeps its port, and so its storage in the browser, until all the others are taken."""
         for ours, preview in self._previews.items():
             if (preview.work, preview.port) == (work, port):
                 return ours
         ours = self._new_port() or min(self._previews, key=lambda each: self._previews[each].used_at)
-        self._previews[ours] = Preview(work, port, self.servers)
+        self._previews[ours] = Preview(work, port, connect)
         return ours
 
     def _new_port(self) -> int | None:

@@ -7,12 +7,14 @@ from msgspec.structs import asdict
 
 from etabli.protocol.events import Listing, ListingChanged
 from etabli.protocol.state import Run
-from etabli.supervisor.runs.table import RunTable
 
 
 class ListingFeed:
-    def __init__(self, runs: RunTable, wake: Callable[[], None]) -> None:
-        self._runs = runs
+    def __init__(
+        self, every_run: Callable[[], list[Run]], find: Callable[[str], Run | None], wake: Callable[[], None]
+    ) -> None:
+        self._every_run = every_run
+        self._find = find
         self._wake = wake
         self._has_begun = False
         # What the client knows of each run that has changed since. So a slow client costs one entry a run.
@@ -26,11 +28,11 @@ class ListingFeed:
         known, self._known = self._known, {}
         if not self._has_begun:
             self._has_begun = True
-            return [msgspec.json.encode(Listing([run for run in self._runs.all() if run.is_listed]))]
+            return [msgspec.json.encode(Listing([run for run in self._every_run() if run.is_listed]))]
         event = ListingChanged([], {}, [])
         for id, before in known.items():
-            found = self._runs.find(id)
-            now = found.run if found and found.run.is_listed else None
+            found = self._find(id)
+            now = found if found and found.is_listed else None
             if now and not before:
                 event.added.append(now)
             elif before and not now:

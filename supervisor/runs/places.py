@@ -36,6 +36,12 @@ class Places:
     def has_one_free(self) -> bool:
         return not self._line and self._taken() < self._limit()
 
+    def room(self) -> tuple[int, int]:
+        """How many places are free for a newcomer, and how many more it could have from runs at rest."""
+        free = self._limit() - self._taken() - len(self._line)
+        resting = sum(each.is_resting for each in self._actors) + len(self._leaving)
+        return max(0, free), max(0, resting + min(0, free))
+
     def count_in(self, actor: RunActor) -> None:
         self._actors.add(actor)
 

@@ -138,6 +138,7 @@ def test_the_real_service_answers_every_command_with_its_type_or_refuses_it(serv
     values |= {"effort": "low", "data": "", "rule": "WebSearch", "scope": "project", "on": True}
     # It is refused before ssh starts, so no host is called.
     values |= {"destination": "-nowhere"}
+    values |= {"marks": {"roots": [], "remotes": [], "checkout": folder, "inner": "."}}
     last = [commands.Rewind, commands.Move, commands.Sleep, commands.Stop, commands.Archive]
     last += [commands.Finish, commands.Reload]
     refused = {}

@@ -1,9 +1,7 @@
 """The proxy of previews: whom it lets in, where it leads, and what it passes on."""
 
-import http.client
 import json
 import socket
-import sys
 import threading
 from unittest import mock
 from urllib.parse import urlsplit
@@ -20,27 +18,11 @@ from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.settings import Settings, load_settings
 from tests.support import mirror
+from tests.support.previews import MIRROR, fetch, sign_in
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.shells import ShellScreen
 from tests.support.tab import RefusedError
 from tests.support.waiting import PATIENCE, until
-
-MIRROR = f"{sys.executable} {mirror.__file__}"
-
-
-def fetch(url, body=None, **headers):
-    parts = urlsplit(url)
-    connection = http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
-    named = {name.replace("_", "-"): value for name, value in headers.items()}
-    connection.request("POST" if body else "GET", url.removeprefix(f"http://{parts.netloc}"), body, named)
-    response = connection.getresponse()
-    response.text = response.read().decode()
-    connection.close()
-    return response
-
-
-def sign_in(url):
-    return fetch(url).headers["Set-Cookie"].partition(";")[0]
 
 
 def ports(tab, run):

@@ -103,6 +103,7 @@ export const NOTIFICATION_SECONDS = 30;
 export const UNSENT_NOTIFICATIONS = 100;
 export const MACHINE_RUNS = 10000;
 export const MACHINE_LISTING_BYTES = 16777216;
+export const MACHINE_ROWS_PER_SECOND = 1000;
 export const HELD_MESSAGES = 200;
 export const HELD_CHARS = 4000000;
 export const CLONES_TRIED = 200;
@@ -2473,7 +2474,7 @@ export interface PortLocation {
 
 export interface LoggedNotification {
   number: number;
-  occasion: "blocking" | "failed" | "finished" | "gave_up" | "limited" | "over_budget" | "reminder" | "schedule" | "test" | "waiting";
+  occasion: string;
   run: string | null;
   request: string | null;
   schedule: string | null;

@@ -11,6 +11,7 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.files import Directory, FileView
+from etabli.protocol.replies.hub import RepositoryMarks
 from etabli.protocol.replies.listings import (
     Branches,
     FoundFiles,
@@ -30,6 +31,7 @@ from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.starting_point import latest_branches, starting_base
 from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.project.branches import BranchQueries
+from etabli.workers.helpers.project.clones import find_clone, marks_of
 from etabli.workers.helpers.project.files.tree import list_directory
 from etabli.workers.helpers.project.files.viewer import read_file
 from etabli.workers.helpers.project.finder import Finder
@@ -93,6 +95,14 @@ class ProjectQueries:
     @handles(commands.ListBranches)
     def list_branches(self, _: commands.ListBranches, call: Call) -> Branches:
         return latest_branches(Path(call.folder))
+
+    @handles(commands.IdentifyRepository)
+    def identify_repository(self, _: commands.IdentifyRepository, call: Call) -> RepositoryMarks | None:
+        return marks_of(Path(call.folder), Path.home().resolve())
+
+    @handles(commands.FindClone)
+    def find_clone(self, command: commands.FindClone, call: Call) -> str | None:
+        return find_clone(command.marks, (call.folder, *command.others))
 
     @handles(commands.ListWorktrees)
     def list_worktrees(self, _: commands.ListWorktrees, call: Call) -> Repository | None:

@@ -73,7 +73,7 @@ export const failures = {
     no_shell: (why) => `The shell cannot be used: ${why}.`,
     shell_ended: () => "That shell has ended.",
     foreign_run: (run) =>
-      `It lists the run ${run}, which is another machine’s. If it was added twice, remove one.`,
+      `It lists the run ${run}, which is another machine’s. Archive it over there, then reconnect.`,
     no_preview: (why) => `There is no preview: ${why}.`,
     keys_failed: (why) => `The terminal did not take it: ${why}.`,
     no_worktree: (why) => `No worktree was made: ${why}.`,

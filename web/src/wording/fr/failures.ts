@@ -71,7 +71,7 @@ export const failures: typeof english = {
     no_shell: (why) => `Le shell est inutilisable : ${why}.`,
     shell_ended: () => "Ce shell est terminé.",
     foreign_run: (run) =>
-      `Elle annonce la séance ${run}, qui est à une autre machine. Si elle a été ajoutée deux fois, retirez-en une.`,
+      `Elle annonce la séance ${run}, qui est à une autre machine. Archivez-la là-bas, puis reconnectez la machine.`,
     no_preview: (why) => `Il n’y a pas d’aperçu : ${why}.`,
     keys_failed: (why) => `Le terminal ne l’a pas pris : ${why}.`,
     no_worktree: (why) => `Aucun worktree n’a été créé : ${why}.`,

@@ -1,0 +1,1 @@
+"""What a service does for all its machines together: one listing, held messages, notifications, places."""

@@ -1,0 +1,55 @@
+"""Reads one machine's listing into the hub's, for the life of one link."""
+
+import msgspec
+import trio
+
+from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_ROWS_PER_SECOND, MACHINE_RUNS
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Run
+from etabli.supervisor.allowance import Allowance
+from etabli.supervisor.hub.remote_runs import RemoteRuns
+from etabli.supervisor.hub.rows import Fields, row_from
+
+
+class _Event(msgspec.Struct):
+    """A `listing` has the first field, and a `listing_changed` the others."""
+
+    runs: list[Fields] = []
+    added: list[Fields] = []
+    changed: dict[str, Fields] = {}
+    removed: list[str] = []
+
+
+class ListingReader:
+    def __init__(self, machine: str, remote: RemoteRuns) -> None:
+        self.has_begun = trio.Event()
+        self._machine = machine
+        self._remote = remote
+        self._allowance = Allowance(MACHINE_ROWS_PER_SECOND, 2 * MACHINE_RUNS)
+
+    def read(self, kind: str, raw: bytes) -> None:
+        """Raises a refusal if the link must be dropped."""
+        if kind not in ("listing", "listing_changed"):
+            return
+        if len(raw) > MACHINE_LISTING_BYTES:
+            raise Refusal("link_garbled", "its list of runs is too long")
+        event, rows = msgspec.json.decode(raw, type=_Event), self._remote.of(self._machine)
+        count = len(event.runs) + len(event.added) + len(event.changed) + len(event.removed)
+        if not self._allowance.take(count + (len(rows) if kind == "listing" else 0)):
+            raise Refusal("link_garbled", "it sent a flood of messages")
+        if kind == "listing":
+            self._remote.replace_all(self._machine, [row_from(each, self._machine) for each in event.runs])
+            self.has_begun.set()
+        else:
+            self._remote.change(self._machine, self._changes(event, rows))
+
+    def _changes(self, event: _Event, rows: dict[str, Run]) -> dict[str, Run | None]:
+        changes: dict[str, Run | None] = {}
+        for id in (*event.removed, *event.changed):
+            if id not in rows:
+                if self._remote.is_foreign(id, self._machine):
+                    raise Refusal("foreign_run", id)
+                raise Refusal("link_garbled", "it changed a run that it had not listed")
+            fields = event.changed.get(id)
+            changes[id] = None if fields is None else row_from(fields, self._machine, rows[id])
+        return changes | {run.run: run for run in (row_from(each, self._machine) for each in event.added)}

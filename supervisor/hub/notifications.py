@@ -1,0 +1,70 @@
+"""Passes on another machine's notifications, once each. That machine decides what is worth one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import cast, get_args
+from urllib.parse import urlencode
+
+import trio
+
+from etabli.protocol.commands import ReadNotifications
+from etabli.protocol.events import Notification
+from etabli.protocol.limits import LOGGED_NOTIFICATIONS
+from etabli.protocol.private.pipe import first_id
+from etabli.protocol.replies.devices import LoggedNotification, Occasion
+from etabli.protocol.state import Run
+from etabli.supervisor.hub.memory import Memory
+from etabli.supervisor.hub.remote_runs import RemoteRuns
+from etabli.supervisor.hub.rows import is_id
+from etabli.supervisor.machines.remote_client import RemoteClient
+from etabli.supervisor.notifications.message import BODY_CHARS
+
+# Between two of one machine, so that it cannot crowd out those of the others.
+_PAUSE_SECONDS = 0.25
+_REQUEST_CHARS = 64
+
+
+def _as_ours(logged: LoggedNotification, machine: str, runs: Mapping[str, Run]) -> Notification | None:
+    """None for one that is no longer true, or that is not about that machine's own runs and schedules."""
+    run, request = runs.get(logged.run or ""), logged.request
+    if logged.occasion not in get_args(Occasion):
+        return None
+    if run:
+        if request and (len(request) > _REQUEST_CHARS or first_id(request) not in map(first_id, run.asking)):
+            return None
+        screen, query = "", {"run": run.run, "session": run.session, "request": request}
+    elif logged.schedule and is_id(logged.schedule):
+        screen, query, request = "schedules", {"schedule": logged.schedule}, None
+    else:
+        return None
+    address = (
+        f"{screen}?{urlencode({key: value for key, value in query.items() if value} | {'machine': machine})}"
+    )
+    folder, text = f"{machine}:{logged.folder[:BODY_CHARS]}", logged.text[:BODY_CHARS]
+    return Notification(cast(Occasion, logged.occasion), query.get("run"), request, address, folder, text)
+
+
+def _latest_of_each(logged: Iterable[LoggedNotification]) -> list[LoggedNotification]:
+    """After a night out of reach, a request and its three reminders are one piece of news."""
+    latest = {(each.run, each.schedule, each.request): each for each in logged}
+    return sorted(latest.values(), key=lambda each: each.number)
+
+
+async def pass_on_notifications(
+    machine: str,
+    client: RemoteClient,
+    remote: RemoteRuns,
+    memory: Memory,
+    send: Callable[[Notification], None],
+) -> None:
+    while True:
+        log = await client.call(ReadNotifications(memory.notified.get(machine)))
+        for logged in _latest_of_each(log.notifications[-LOGGED_NOTIFICATIONS:]):
+            if notification := _as_ours(logged, machine, remote.of(machine)):
+                send(notification)
+                memory.notified[machine] = logged.number
+                await memory.save(machine)
+                await trio.sleep(_PAUSE_SECONDS)
+        if memory.notified.get(machine) != log.last:
+            memory.notified[machine] = log.last
+            await memory.save(machine)
+        await trio.sleep(_PAUSE_SECONDS)
