@@ -24,8 +24,8 @@ from etabli.supervisor.allowance import Allowance
 WINDOW_BYTES = MIB
 # The windows of all channels together never fill the link's own.
 _LINK_WINDOW_BYTES = 4 * LINK_CHANNELS * WINDOW_BYTES
-_FRAME_BYTES = 16 * KIB
-_READ_BYTES = 32 * KIB
+_FRAME_BYTES = 64 * KIB
+_READ_BYTES = 64 * KIB
 # Channels take turns to fill this much, so a short message never waits behind the whole of a long one.
 _TURN_BYTES = 32 * KIB
 _UNSENT_BYTES = MIB
@@ -68,8 +68,9 @@ class Channel(trio.abc.Stream):
         rest = memoryview(data)
         while rest:
             await self.wait_send_all_might_not_block()
-            size = min(self._link.h2.local_flow_control_window(self._id), _FRAME_BYTES)
-            self._link.h2.send_data(self._id, bytes(rest[:size]))
+            h2 = self._link.h2
+            size = min(h2.local_flow_control_window(self._id), h2.max_outbound_frame_size, _FRAME_BYTES)
+            h2.send_data(self._id, bytes(rest[:size]))
             self._link.flush()
             if rest := rest[size:]:
                 await trio.lowlevel.checkpoint()
@@ -153,9 +154,11 @@ class Multiplexer:
             {
                 SettingCodes.ENABLE_PUSH: 0,
                 SettingCodes.INITIAL_WINDOW_SIZE: WINDOW_BYTES,
+                SettingCodes.MAX_FRAME_SIZE: _FRAME_BYTES,
                 SettingCodes.MAX_CONCURRENT_STREAMS: LINK_CHANNELS,
             },
         )
+        self.h2.max_inbound_frame_size = _FRAME_BYTES
         self.h2.initiate_connection()
         self.h2.increment_flow_control_window(_LINK_WINDOW_BYTES)
         self.flush()
@@ -203,14 +206,17 @@ class Multiplexer:
     async def _read(self, stream: trio.abc.Stream) -> NoReturn:
         with contextlib.suppress(trio.BrokenResourceError):
             while data := await stream.receive_some(_READ_BYTES):
-                self.heard_at = trio.current_time()
-                self._take(bytes(data))
+                began = trio.current_time()
+                # Stray text reads as the head of a huge frame, which then swallows the answers to pings.
+                if self._take(bytes(data)) or len(data) >= KIB:
+                    self.heard_at = began
                 # Whatever it sends, one machine gets at most half of the service's time.
-                if (spent := trio.current_time() - self.heard_at) > _LONG_READ_SECONDS:
+                if (spent := trio.current_time() - began) > _LONG_READ_SECONDS:
                     await trio.sleep(min(spent, 1))
         raise Refusal("link_lost", self._name)
 
-    def _take(self, data: bytes) -> None:
+    def _take(self, data: bytes) -> bool:
+        """Whether it has completed a frame."""
         try:
             received = self.h2.receive_data(data)
         except (H2Error, ValueError) as error:
@@ -221,6 +227,7 @@ class Multiplexer:
             raise Refusal("link_garbled", "it sent a flood of messages")
         for event in received:
             self._dispatch(event)
+        return bool(received)
 
     def _dispatch(self, event: events.Event) -> None:
         match event:
@@ -246,7 +253,7 @@ class Multiplexer:
                 await stream.send_all(data)
 
     async def _watch(self) -> NoReturn:
-        """Any byte shows that the link is alive, so a slow one is not taken for a stalled one.
+        """Data shows that the link is alive too, so one that is only slow is not taken for stalled.
 
         It counts pings and not seconds, so a pause of this very process is not blamed on the other end.
         """

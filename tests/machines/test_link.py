@@ -91,6 +91,13 @@ async def test_a_stall_is_found_within_fifteen_seconds_and_the_link_comes_back(a
     assert trio.current_time() - mended <= 1
 
 
+async def test_a_stray_line_on_the_link_is_found_as_soon_as_a_stall(autojump_clock, hub):
+    await (await hub.add("desk")).put_on_the_wire(b"You have new mail.\n")
+    await hub.row("desk", state="unreachable")
+    assert trio.current_time() <= 15
+    await hub.row("desk", state="connected")
+
+
 async def test_a_service_that_hangs_behind_a_good_link_is_out_of_reach(autojump_clock, hub):
     (await hub.add("desk")).hangs = True
     assert (await hub.row("desk", state="unreachable")).problem.code == "link_stalled"
