@@ -1,9 +1,10 @@
 """What a service tells of all its machines together. A `machine` that is null is the service itself."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from etabli.protocol.limits import CLONE_ROOTS
 from etabli.protocol.refusals import Problem
 
 
@@ -38,7 +39,7 @@ class RepositoryMarks(Struct, frozen=True):
     """What tells a repository's clones from other repositories, and where a folder is in it."""
 
     # Its first commits. A shallow clone does not know them.
-    roots: tuple[str, ...]
+    roots: Annotated[tuple[str, ...], Meta(max_length=CLONE_ROOTS)]
     # Each as `host/project`, so without any credential.
     remotes: tuple[str, ...]
     # Its main checkout, starting with `~` if that is under the home.

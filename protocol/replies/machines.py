@@ -29,4 +29,6 @@ class Machine(Struct, frozen=True, kw_only=True):
     lacks: tuple[Feature, ...] = ()
     max_runs: int = 0
     awake: int = 0
+    # How many of its schedules have paused by themselves.
+    stuck_schedules: int = 0
     home: str = ""

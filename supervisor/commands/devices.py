@@ -69,13 +69,14 @@ class DeviceCommands:
     @handles(commands.LookFor)
     def look_for(self, command: commands.LookFor, client: Client) -> None:
         name, viewer = f"look for {command.viewer}", (client, command.viewer)
-        if command.gone:
-            client.cleanups.pop(name, lambda: None)()
-            return
         if name not in client.cleanups and len(client.cleanups) >= CONNECTIONS:
             raise Refusal("limit", f"a hub looks for {CONNECTIONS} people at most")
-        self.notifier.look(viewer, commands.Look(command.run, command.inbox))
         client.cleanups[name] = lambda: self.notifier.look(viewer, None)
+        if not command.gone:
+            self.notifier.look(viewer, commands.Look(command.run, command.inbox))
+        # The hub says no more of someone who looks at nothing here, not even that they have left.
+        if command.gone or not (command.run or command.inbox):
+            client.cleanups.pop(name)()
 
     @handles(commands.ReadNotifications)
     async def read_notifications(self, command: commands.ReadNotifications) -> NotificationLog:

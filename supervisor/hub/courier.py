@@ -6,12 +6,15 @@ import msgspec
 import trio
 
 from etabli.protocol.commands import Answer, Send, Show
-from etabli.protocol.refusals import UNDECIDED, Refusal
+from etabli.protocol.limits import KIB
+from etabli.protocol.refusals import UNDECIDED, Problem, Refusal
 from etabli.supervisor.hub.held import HeldMessages, Parcel
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
+from etabli.supervisor.machines.remote_socket import unreadable
 
 _RETRY_SECONDS = 2
+_PROBLEM_BYTES = 8 * KIB
 _PASSING = (*UNDECIDED, "machine_unreachable")
 
 
@@ -61,9 +64,16 @@ async def _deliver(held: HeldMessages, parcel: Parcel, peer: Peer) -> None:
         except Refusal as refusal:
             if refusal.problem.code in _PASSING:
                 raise
-            held.settle(parcel, problem=refusal.problem)
+            held.settle(parcel, problem=_brief(refusal.problem))
         else:
             held.settle(parcel, too_late=not is_taken)
+
+
+def _brief(problem: Problem) -> Problem:
+    """It is stored, and sent to every page."""
+    if len(msgspec.json.encode(problem)) <= _PROBLEM_BYTES:
+        return problem
+    return Refusal("machine_said", problem.message[:_PROBLEM_BYTES]).problem
 
 
 async def _is_taken(parcel: Parcel, client: RemoteClient) -> bool:
@@ -87,5 +97,8 @@ async def _is_accepted(answer: Answer, client: RemoteClient) -> bool:
 
 async def _had_arrived(answer: Answer, device: str, client: RemoteClient) -> bool:
     """The link can be cut between an answer and its reply. The second try then finds the request settled."""
-    state = msgspec.json.decode(await client.ask(Show(answer.run)), type=_Decisions)
+    try:
+        state = msgspec.json.decode(await client.ask(Show(answer.run)), type=_Decisions)
+    except (ValueError, RecursionError) as error:
+        raise unreadable() from error
     return _Decision(answer.request, answer.decision, device) in state.decisions

@@ -9,7 +9,14 @@ import msgspec
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import ListRuns, LocateRun, OfferPlace, ReadNotifications, WatchListing
+from etabli.protocol.commands import (
+    ListRuns,
+    LocateRun,
+    OfferPlace,
+    ReadNotifications,
+    WatchListing,
+    WatchSchedules,
+)
 from etabli.protocol.events import Notification
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
@@ -23,6 +30,7 @@ from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.notifications import pass_on_notifications
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.rows import Fields, row_from
+from etabli.supervisor.hub.standing import StuckSchedules, follow_cap
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.machines.table import MachineTable
@@ -48,7 +56,7 @@ class Hub:
         self._clients: dict[str, RemoteClient] = {}
         for peer in machines.all():
             self._memory.load(peer.name)
-            self._count_awake(peer)
+            peer.note(awake=self.remote.count_awake(peer.name))
         machines.followers.append(self._follow)
         machines.on_removed += [self._memory.forget, self.held.give_up]
         runs.around.listeners.add(self._claim)
@@ -93,7 +101,7 @@ class Hub:
         answers = {}
 
         async def ask_one(machine: str, client: RemoteClient) -> None:
-            with contextlib.suppress(Refusal, msgspec.DecodeError), trio.move_on_after(seconds):
+            with contextlib.suppress(Refusal, ValueError, RecursionError), trio.move_on_after(seconds):
                 answers[machine] = await ask(machine, client)
 
         async with trio.open_nursery() as nursery:
@@ -102,12 +110,15 @@ class Hub:
         return answers
 
     async def _follow(self, peer: Peer, client: RemoteClient, *, task_status: trio.TaskStatus[None]) -> None:
-        reader = ListingReader(peer.name, self.remote)
+        reader, stuck = ListingReader(peer.name, self.remote), StuckSchedules()
 
         def read(kind: str, raw: bytes) -> None:
-            reader.read(kind, raw)
-            self._memory.note(peer.name)
-            self._count_awake(peer)
+            if kind == "schedules":
+                peer.note(stuck_schedules=stuck.count_after(raw))
+            elif kind in ("listing", "listing_changed"):
+                reader.read(kind, raw)
+                self._memory.note(peer.name)
+                peer.note(awake=self.remote.count_awake(peer.name))
 
         client.on_event = read
         try:
@@ -116,13 +127,16 @@ class Hub:
                 await client.post(WatchListing())
                 if peer.name not in self._memory.notified:
                     self._memory.notified[peer.name] = (await client.call(ReadNotifications())).last
+                    self._memory.note(peer.name)
                 await reader.has_begun.wait()
                 self._clients[peer.name] = client
                 nursery.start_soon(deliver_held, self.held, peer)
                 nursery.start_soon(
                     pass_on_notifications, peer.name, client, self.remote, self._memory, self._notify
                 )
+                nursery.start_soon(follow_cap, peer, client)
                 task_status.started()
+                await client.post(WatchSchedules())
         finally:
             if self._clients.get(peer.name) is client:
                 del self._clients[peer.name]
@@ -130,12 +144,8 @@ class Hub:
                 # A last message can be read between a machine's removal and the end of its link.
                 self._memory.forget(peer.name)
 
-    def _count_awake(self, peer: Peer) -> None:
-        awake = sum(run.ending is None for run in self.remote.of(peer.name).values())
-        peer.note(awake=awake)
-
     def _claim(self, id: str, _: Run | None) -> None:
         """A run of ours is ours, even if a machine cited its id first."""
-        if (theirs := self.remote.find(id)) and theirs.machine:
+        if (theirs := self.remote.find(id)) and theirs.machine and self.remote.is_foreign(id, theirs.machine):
             self.remote.change(theirs.machine, {id: None})
             self.machines.get(theirs.machine).drop(Refusal("foreign_run", id))

@@ -29,8 +29,6 @@ class ListingReader:
 
     def read(self, kind: str, raw: bytes) -> None:
         """Raises a refusal if the link must be dropped."""
-        if kind not in ("listing", "listing_changed"):
-            return
         if len(raw) > MACHINE_LISTING_BYTES:
             raise Refusal("link_garbled", "its list of runs is too long")
         event, rows = msgspec.json.decode(raw, type=_Event), self._remote.of(self._machine)
@@ -46,10 +44,9 @@ class ListingReader:
     def _changes(self, event: _Event, rows: dict[str, Run]) -> dict[str, Run | None]:
         changes: dict[str, Run | None] = {}
         for id in (*event.removed, *event.changed):
-            if id not in rows:
-                if self._remote.is_foreign(id, self._machine):
-                    raise Refusal("foreign_run", id)
-                raise Refusal("link_garbled", "it changed a run that it had not listed")
-            fields = event.changed.get(id)
-            changes[id] = None if fields is None else row_from(fields, self._machine, rows[id])
+            if self._remote.is_foreign(id, self._machine):
+                raise Refusal("foreign_run", id)
+            if id in rows:
+                fields = event.changed.get(id)
+                changes[id] = None if fields is None else row_from(fields, self._machine, rows[id])
         return changes | {run.run: run for run in (row_from(each, self._machine) for each in event.added)}

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable
 
 from etabli.protocol.commands import FindClone, IdentifyRepository, ListProjects, RecentProjects
-from etabli.protocol.limits import CLONES_TRIED
+from etabli.protocol.limits import CLONES_TRIED, PATH_CHARS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
 from etabli.supervisor.folders.pasted import find_folder
@@ -36,7 +36,7 @@ class OwnPlaces:
         latest = sorted(self._runs.all(), key=lambda run: -run.active_at)
         known = dict.fromkeys([*(run.repository for run in latest), *await self._projects_in_history()])
         others = tuple(each for each in known if each.startswith("/"))[:CLONES_TRIED]
-        folder = await self._projects.call(FindClone(same_path, marks, others), same_path)
+        folder = await self._projects.call(FindClone(same_path[:PATH_CHARS], marks, others), same_path)
         return self._place_in(folder) if folder else None
 
     async def _projects_in_history(self) -> list[str]:

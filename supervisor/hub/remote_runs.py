@@ -1,5 +1,6 @@
 """The listed runs of the other machines, as last known. A run's id belongs to the first that cites it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 import msgspec
@@ -14,6 +15,10 @@ def _size_of(run: Run | None) -> int:
     return len(msgspec.json.encode(run)) if run else 0
 
 
+def _is_awake(run: Run | None) -> bool:
+    return run is not None and run.state not in ("ended", "failed")
+
+
 class RemoteRuns:
     def __init__(self, is_ours: Callable[[str], bool]) -> None:
         # Each is given a run's id, and what the listing said of it before it changed.
@@ -21,7 +26,8 @@ class RemoteRuns:
         self._is_ours = is_ours
         self._runs: dict[str, Run] = {}
         self._by_machine: dict[str, dict[str, Run]] = {}
-        self._bytes: dict[str, int] = {}
+        self._bytes: Counter[str] = Counter()
+        self._awake: Counter[str] = Counter()
         # A piece of work keeps the id of its first run, which is on no list once it is replaced.
         self._works: dict[str, set[str]] = {}
 
@@ -33,6 +39,9 @@ class RemoteRuns:
 
     def of(self, machine: str) -> dict[str, Run]:
         return self._by_machine.get(machine, {})
+
+    def count_awake(self, machine: str) -> int:
+        return self._awake[machine]
 
     def has_work(self, work: str) -> bool:
         return work in self._works
@@ -56,12 +65,14 @@ class RemoteRuns:
             if run and (foreign := self.foreign_in(run, machine)):
                 raise Refusal("foreign_run", foreign)
         count = len(rows) + sum(bool(run) - (id in rows) for id, run in changes.items())
-        size = self._bytes.get(machine, 0)
-        size += sum(_size_of(run) - _size_of(rows.get(id)) for id, run in changes.items())
+        size = self._bytes[machine] + sum(
+            _size_of(run) - _size_of(rows.get(id)) for id, run in changes.items()
+        )
         if count > MACHINE_RUNS or size > MACHINE_LISTING_BYTES:
             raise Refusal("link_garbled", "its list of runs is too long")
         self._by_machine[machine], self._bytes[machine] = rows, size
         before = {id: rows.get(id) for id in changes}
+        self._awake[machine] += sum(map(_is_awake, changes.values())) - sum(map(_is_awake, before.values()))
         for earlier in filter(None, before.values()):
             self._works[earlier.work].remove(earlier.run)
             if not self._works[earlier.work]:

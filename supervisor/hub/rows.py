@@ -4,8 +4,10 @@ import re
 from typing import Any, TypeVar, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from etabli.protocol.drivers import Capability
+from etabli.protocol.limits import NEVER, PATH_CHARS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 
@@ -15,6 +17,10 @@ _Kind = TypeVar("_Kind")
 _ID = re.compile(r"[0-9A-Za-z-]{1,64}")
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Run)}
 _CAPABILITIES = get_args(Capability)
+_LINES = ("title", "activity", "cwd", "repository", "worktree", "session")
+_TIMES = [name for name in _TYPES if name.endswith(("_at", "_since"))]
+# It is still in the year 9999 in every time zone.
+_LAST_DATE = NEVER - 24 * 3600
 
 
 def is_id(text: str) -> bool:
@@ -34,7 +40,19 @@ def row_from(fields: Fields, machine: str, before: Run | None = None) -> Run:
     run = _converted(fields, Run) or _converted(_understood(fields), Run)
     if not run or not all(map(is_id, cited_by(run))) or (before and before.run != run.run):
         raise Refusal("link_garbled", "it listed a run that cannot be read")
-    return run
+    return _fit_to_draw(run)
+
+
+def _fit_to_draw(run: Run) -> Run:
+    """Every page draws these beside the runs of other machines, and must not choke on them."""
+    lines = {name: text[:PATH_CHARS] for name in _LINES if (text := getattr(run, name))}
+    times = {name: _as_date(at) for name in _TIMES if (at := getattr(run, name))}
+    ending = run.ending and replace(run.ending, at=_as_date(run.ending.at))
+    return replace(run, **lines, **times, ending=ending)
+
+
+def _as_date(at: float) -> float:
+    return min(max(at, 0), _LAST_DATE)
 
 
 def _converted(value: object, kind: type[_Kind]) -> _Kind | None:

@@ -39,7 +39,8 @@ def test_a_cut_and_a_restart_of_the_hub_lose_no_row_no_message_and_no_notificati
     there.call("archive", run=archived)
     until(lambda: listed(tab, "all") == {ours: None, run: "desk"})
     assert listed(tab, "live") == listed(tab, "all", here=True) == {ours: None}
-    assert listed(tab, "archived") == {archived: "desk"}
+    # The hub gives up on a slow machine, so these are asked again.
+    until(lambda: listed(tab, "archived") == {archived: "desk"})
     assert [tab.call("locate_run", run=each)["machine"] for each in (ours, run, archived)] == [
         None,
         "desk",
@@ -87,6 +88,14 @@ def test_a_cut_and_a_restart_of_the_hub_lose_no_row_no_message_and_no_notificati
     until(lambda: ("finished", other) in notified(tab))
     assert notified(tab) == [("waiting", run), ("finished", other)]
 
+    schedule = there.call("add_schedule", run=other, text="Again", cron="0 3 1 1 *")["id"]
+    there.call("stop", run=other)
+    there.call("fire_schedule", schedule=schedule)
+    machine.row(service, stuck_schedules=1)
+    until(
+        lambda: f"schedules?schedule={schedule}&machine=desk" in [each.get("address") for each in tab.events]
+    )
+
     # A run is named after its first message, so the same one on both machines makes one id of two runs.
     first_message = {"text": "Hello", "prompt": str(uuid.uuid4())}
     twin = there.call("start", folder=str(project), **first_message)["run"]
@@ -115,10 +124,10 @@ def test_a_phone_finds_the_machine_with_room_and_previews_its_server(service, ta
     credential = service.tab(secret="", pair=tab.call("start_pairing")["code"], device="Phone").welcome
     phone = machine.tab(service, secret=credential["credential"])
     run = phone.open(far.project)
-    places = tab.call("find_places", folder=folder)
+    places = until(lambda: len(found := tab.call("find_places", folder=folder)) == 2 and found)
     assert places[0] == {"machine": "desk", "folder": f"{far.project}/web", "free": 8, "resting": 1}
     assert [each["folder"] for each in places[1:]] == [folder]
-    assert tab.call("find_places", folder="~/project/web", machine="desk") == places
+    until(lambda: tab.call("find_places", folder="~/project/web", machine="desk") == places)
 
     screen = ShellScreen.open(phone, run, command=f"{MIRROR} 127.0.0.1 0")
     port = int(screen.shows(r"listening on (\d+)")[1])

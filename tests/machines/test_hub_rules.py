@@ -21,6 +21,7 @@ from etabli.supervisor.hub.looks import Looks
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.notifications import pass_on_notifications
 from etabli.supervisor.hub.remote_runs import RemoteRuns
+from etabli.supervisor.hub.standing import StuckSchedules
 from etabli.supervisor.notifications.logbook import Logbook
 
 
@@ -59,7 +60,9 @@ async def test_a_later_version_s_row_is_read_as_far_as_it_is_understood(remote):
     assert (run.machine, run.title, run.outcome, run.capabilities) == ("desk", "Été", None, ("screen",))
     tell(reader, changed={"a": {"outcome": "done", "machine": None}}, added=[row("b")])
     assert remote.find("a") == msgspec.structs.replace(run, outcome="done")
-    tell(reader, runs=[row("c")])
+    assert remote.count_awake("desk") == 2
+    tell(reader, runs=[row("c", state="ended", ending={"reason": "evaporated", "at": 2})])
+    assert remote.count_awake("desk") == 0
     assert [each.run for each in remote.all()] == ["second", "c"]
 
 
@@ -74,7 +77,6 @@ async def test_a_later_version_s_row_is_read_as_far_as_it_is_understood(remote):
         ({"changed": {"second": {"title": "Mine"}}}, "foreign_run"),
         ({"removed": ["second"]}, "foreign_run"),
         ({"changed": {"a": {"run": "b"}}}, "link_garbled"),
-        ({"removed": ["b"]}, "link_garbled"),
         ({"added": [row("../b")]}, "link_garbled"),
         ({"added": [{"run": "b"}]}, "link_garbled"),
     ],
@@ -89,10 +91,15 @@ async def test_a_row_that_is_not_its_own_or_is_garbage_changes_nothing(remote, e
 
 
 async def test_a_listing_is_bounded_in_size_and_in_pace(autojump_clock, remote):
-    reader, title = ListingReader("desk", remote), "x" * (limits.MACHINE_LISTING_BYTES // 2)
-    tell(reader, runs=[row("a", title=title)])
+    reader, long = ListingReader("desk", remote), "x" * (limits.MACHINE_LISTING_BYTES // 2)
+    tell(reader, runs=[row("a", title=long, active_at=1e308, work="a")])
+    assert (len(remote.find("a").title), remote.find("a").active_at < limits.NEVER) == (
+        limits.PATH_CHARS,
+        True,
+    )
+    tell(reader, changed={"a": {"model": long}})
     with pytest.raises(Refusal, match="too long"):
-        tell(reader, added=[row("b", title=title)])
+        tell(reader, added=[row("b", model=long)])
     with pytest.raises(Refusal, match="flood"):
         tell(reader, removed=["a"] * 2 * limits.MACHINE_RUNS)
     await trio.sleep(20)
@@ -106,6 +113,19 @@ async def test_a_work_stays_its_machine_s_while_a_move_lists_two_of_its_runs(rem
     assert remote.is_foreign("first", "desk")
     tell(reader, removed=["third"])
     assert not remote.is_foreign("first", "desk")
+
+
+def test_only_the_schedules_that_have_paused_by_themselves_are_counted():
+    stuck, failed = StuckSchedules(), {"paused": True, "problem": {"code": "of a later version"}}
+    events = [
+        {
+            "schedules": [{"id": "a", **failed}, {"id": "b", **failed}, {"id": "c", "paused": True}],
+            "removed": [],
+        },
+        {"schedules": [{"id": "a", "paused": False}], "removed": []},
+        {"schedules": [], "removed": ["b"]},
+    ]
+    assert [stuck.count_after(json.dumps(each).encode()) for each in events] == [2, 1, 0]
 
 
 class FarLogbook:

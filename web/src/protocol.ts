@@ -107,6 +107,7 @@ export const MACHINE_ROWS_PER_SECOND = 1000;
 export const HELD_MESSAGES = 200;
 export const HELD_CHARS = 4000000;
 export const CLONES_TRIED = 200;
+export const CLONE_ROOTS = 4;
 export const LOGGED_NOTIFICATIONS = 100;
 export const DECISION_CHARS = 2000;
 export const STOP_SECONDS = 5.0;
@@ -661,6 +662,7 @@ export interface Machine {
   lacks: ("branches" | "files" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
   max_runs: number;
   awake: number;
+  stuck_schedules: number;
   home: string;
 }
 

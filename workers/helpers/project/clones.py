@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from etabli.protocol.limits import CLONE_ROOTS
 from etabli.protocol.replies.hub import RepositoryMarks
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.addresses import site_of
 from etabli.workers.git.bases import answer, commit_of
 from etabli.workers.git.repository import checkout_root, main_checkout
-
-_ROOTS_KEPT = 4
 
 
 def marks_of(folder: Path, home: Path) -> RepositoryMarks | None:
@@ -20,7 +19,7 @@ def marks_of(folder: Path, home: Path) -> RepositoryMarks | None:
     roots = None if is_shallow else answer(folder, "rev-list", "--max-parents=0", "HEAD")
     checkout = "~" / main.relative_to(home) if main.is_relative_to(home) else main
     inner = folder.relative_to(checkout_root(folder))
-    oldest = tuple((roots or "").split()[-_ROOTS_KEPT:])
+    oldest = tuple((roots or "").split()[-CLONE_ROOTS:])
     return RepositoryMarks(oldest, _remotes(main), well_formed(str(checkout)), well_formed(str(inner)))
 
 

@@ -1,0 +1,47 @@
+"""What a machine's row says of its schedules and its cap, so that a page needs no socket to it for that."""
+
+import contextlib
+
+import msgspec
+import trio
+
+from etabli.protocol.commands import ReadSettings
+from etabli.protocol.limits import PING_SECONDS, SCHEDULES
+from etabli.protocol.refusals import Refusal
+from etabli.supervisor.machines.peer import Peer
+from etabli.supervisor.machines.remote_client import RemoteClient
+
+
+class _Schedule(msgspec.Struct):
+    id: str
+    paused: bool = False
+    problem: object = None
+
+
+class _Schedules(msgspec.Struct):
+    schedules: list[_Schedule]
+    removed: list[str]
+
+
+class StuckSchedules:
+    """Those that have paused by themselves, for the life of one link."""
+
+    def __init__(self) -> None:
+        # A hash, since an id can be of any length.
+        self._stuck: set[int] = set()
+
+    def count_after(self, raw: bytes) -> int:
+        event = msgspec.json.decode(raw, type=_Schedules)
+        self._stuck -= {*map(hash, event.removed), *(hash(each.id) for each in event.schedules)}
+        self._stuck |= {hash(each.id) for each in event.schedules if each.paused and each.problem}
+        if len(self._stuck) > SCHEDULES:
+            raise Refusal("link_garbled", "it sent a flood of messages")
+        return len(self._stuck)
+
+
+async def follow_cap(peer: Peer, client: RemoteClient) -> None:
+    """No event tells of a change of settings."""
+    while True:
+        await trio.sleep(PING_SECONDS)
+        with contextlib.suppress(Refusal):
+            peer.note(max_runs=max(0, (await client.call(ReadSettings())).max_sessions))
