@@ -8,6 +8,7 @@ import uuid
 from tests.support.disk import TEARS, tear
 from tests.support.scripts import bash, script
 from tests.support.tab import RefusedError
+from tests.support.transcripts import stored_prompts
 from tests.support.waiting import until
 
 KINDS = ("power_cut", "race", "crowd")
@@ -112,12 +113,8 @@ class Ledger:
         assert collections.Counter(ran.read_text().split() if ran.exists() else ()) <= self.approvals
 
     def _stored(self, session):
-        files = self.instance.claude.glob(f"projects/*/{session}.jsonl")
-        lines = [
-            line for file in files for line in file.read_bytes().split(b"\n") if b'"type":"user"' in line
-        ]
         sent = {prompt for prompts in self.messages.values() for prompt in prompts}
-        return [row["uuid"] for row in map(_row, lines) if row.get("uuid") in sent]
+        return [each for each in stored_prompts(self.instance, f"*/{session}") if each in sent]
 
     def _decided(self, session):
         file = self.instance.state / "decisions" / f"{session}.jsonl"
@@ -136,13 +133,6 @@ class Ledger:
             if len(self.messages) > _RUNS or len(self.messages[run]) > _MESSAGES_A_RUN:
                 self.tab.call("archive", run=run)
                 del self.messages[run]
-
-
-def _row(line):
-    try:
-        return json.loads(line)
-    except ValueError:  # A kill can tear a line.
-        return {}
 
 
 def _race(ledger, random):

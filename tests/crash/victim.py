@@ -1,7 +1,6 @@
 """The run that a fault strikes, brought to a chosen moment, and what must hold of it afterwards."""
 
 import contextlib
-import json
 import time
 import uuid
 
@@ -10,6 +9,7 @@ import psutil
 from tests.crash.workshop import STREAM, tokens
 from tests.support.scripts import bash, script, write
 from tests.support.tab import texts
+from tests.support.transcripts import stored_prompts
 from tests.support.waiting import until
 
 MOMENTS = ("starting", "streaming", "request", "tool", "background", "stopping")
@@ -120,9 +120,7 @@ class Victim:
         assert not (self.folder / "unapproved").exists()
         approved = self.folder / "approved"
         assert (approved.read_text() if approved.exists() else "") in ("", "ran\n" * self._approved)
-        files = self.workshop.instance.claude.glob(f"projects/*{self.folder.name}/*.jsonl")
-        lines = [line for file in files for line in file.read_bytes().split(b"\n") if line.endswith(b"}")]
-        stored = [row.get("uuid") for row in map(_row, lines) if row.get("type") == "user"]
+        stored = stored_prompts(self.workshop.instance, f"*{self.folder.name}/*")
         offered_back = [prompt["id"] for prompt in self.final["queue"]]
         for prompt in self.sent:
             assert (stored + offered_back).count(prompt) == 1, (
@@ -130,9 +128,3 @@ class Victim:
                 prompt in stored,
                 offered_back,
             )
-
-
-def _row(line):
-    with contextlib.suppress(ValueError):  # A kill can tear a line.
-        return json.loads(line)
-    return {}

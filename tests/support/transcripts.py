@@ -1,5 +1,6 @@
 """Small transcripts, row by row."""
 
+import contextlib
 import json
 
 SESSION = "5e551011-0000-4000-8000-000000000001"
@@ -51,3 +52,14 @@ def store(instance, rows, session=SESSION, folder="stored"):
     path = instance.folder(f".claude/projects/{folder}") / f"{session}.jsonl"
     path.write_bytes(encode(rows))
     return path
+
+
+def stored_prompts(instance, pattern):
+    """The ids of the user's rows, in the transcripts whose `project/session` matches."""
+    ids = []
+    for file in instance.claude.glob(f"projects/{pattern}.jsonl"):
+        for line in file.read_bytes().split(b"\n"):
+            with contextlib.suppress(ValueError):  # A kill can tear a line.
+                if b'"type":"user"' in line and (row := json.loads(line))["type"] == "user":
+                    ids.append(row["uuid"])
+    return ids
