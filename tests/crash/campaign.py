@@ -1,4 +1,4 @@
-"""A seeded campaign: faults, rounds on lasting runs, kills at firings, cycles. `make campaign` runs it."""
+"""A seeded campaign: faults, rounds on lasting runs, kills at firings, link faults and cycles."""
 
 import argparse
 import collections
@@ -15,6 +15,7 @@ from tests.crash.cycles import weights
 from tests.crash.faults import OTHERS, SIGNALS, trial
 from tests.crash.firings import KILLS, Timetable, play_firing
 from tests.crash.lasting import KINDS, Ledger, play_round
+from tests.crash.links import LINK_FAULTS, Federation, play_link_fault
 from tests.crash.workshop import Workshop
 from tests.support.instance import fresh_instance
 
@@ -71,6 +72,7 @@ def main():
     parser.add_argument("--faults", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=1000, help="of power cuts, races and crowds")
     parser.add_argument("--firings", type=int, default=1000, help="of schedules, each with a kill")
+    parser.add_argument("--links", type=int, default=512, help="cuts and stalls of the link to a machine")
     parser.add_argument("--only", default="", help="only the faults whose name holds this")
     parser.add_argument("--jobs", type=int, default=1, help="how many services are struck side by side")
     parser.add_argument("--cycles", type=int, default=200)
@@ -81,6 +83,8 @@ def main():
     )
     failures += campaign(Ledger, play_round, seed, deal(KINDS, seed, options.rounds, options.only), jobs)
     failures += campaign(Timetable, play_firing, seed, deal(KILLS, seed, options.firings, options.only), jobs)
+    links = deal(LINK_FAULTS, seed, options.links, options.only)
+    failures += campaign(Federation, play_link_fault, seed, links, jobs)
     with fresh_instance() as instance:
         for cycle, weight in weights(instance.start(), options.cycles, turn_every=1).items():
             print(f"After {cycle} cycles: {weight.mebibytes} MiB, {weight.descriptors} descriptors")

@@ -7,6 +7,7 @@ import signal
 import time
 from typing import NamedTuple
 
+from tests.crash.chance import pause
 from tests.support.git import git, repository
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
@@ -117,21 +118,16 @@ def _sleep_until(moment):
     time.sleep(max(0, moment - time.time()))
 
 
-def _pause(random, longest):
-    """As likely in each tenfold range, since the first steps of a firing are the shortest."""
-    return math.exp(random.uniform(math.log(0.0005), math.log(longest)))
-
-
 def _strike(timetable, kill, schedule, times, random):
     instance, window = timetable.instance, _WINDOW_SECONDS[kill.target]
-    _sleep_until(times[0] + _pause(random, window))
+    _sleep_until(times[0] + pause(random, window))
     instance.power_cut() if kill.blow == "power_cut" else instance.signal(signal.SIGKILL)
     stage = timetable.stage_on_disk(schedule)
     if kill.blow == "outage":
         _sleep_until(times[-1])
     elif kill.blow == "kill_twice":
         instance.start()
-        time.sleep(_pause(random, window))
+        time.sleep(pause(random, window))
         instance.signal(signal.SIGKILL)
     timetable.start()
     return stage

@@ -9,6 +9,7 @@ from tests.crash.cycles import weights
 from tests.crash.faults import BLOWS, OTHERS, TARGETS, Fault, trial
 from tests.crash.firings import Kill, Timetable, play_firing
 from tests.crash.lasting import KINDS, Ledger, play_round
+from tests.crash.links import Federation, LinkFault, play_link_fault
 from tests.crash.victim import MOMENTS
 from tests.crash.workshop import Workshop
 
@@ -42,6 +43,18 @@ def test_a_kill_around_a_firing_neither_loses_nor_doubles_it(instance):
     timetable = Timetable(instance)
     for kill in (Kill("awake", "outage"), Kill("later", "power_cut"), Kill("new_worktree", "kill_twice")):
         play_firing(timetable, kill, random.Random(str(kill)))
+
+
+@pytest.mark.timeout(300)
+def test_a_link_that_is_cut_or_stalls_loses_and_doubles_nothing(instance):
+    federation = Federation(instance)
+    for fault in (
+        LinkFault("long_stall", "answering", "hub"),
+        LinkFault("reset", "sending", "client"),
+        LinkFault("kill_hub", "delivering", "hub"),
+        LinkFault("kill_far", "asking", "client"),
+    ):
+        play_link_fault(federation, fault, random.Random(str(fault)))
 
 
 @pytest.mark.timeout(300)

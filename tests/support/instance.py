@@ -63,9 +63,13 @@ class Instance:
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(content))
 
+    def own(self, resource):
+        """Enters a context, which is left when the instance closes."""
+        return self._resources.enter_context(resource)
+
     def small_disk(self, *paths, mebibytes=4):
         """Puts these on one disk that the test can fill. Once, and before the service starts."""
-        disk = self._resources.enter_context(contextlib.closing(SmallDisk(self.folder("disk"), mebibytes)))
+        disk = self.own(contextlib.closing(SmallDisk(self.folder("disk"), mebibytes)))
         for path in paths:
             disk.hold(path)
         self._launcher = [*disk.launcher, "env", f"--chdir={self.home}"]
@@ -177,9 +181,8 @@ class Instance:
         files = f"projects/*/{state['run']['session']}.jsonl"
         until(lambda: any(last in each.read_text() for each in self.claude.glob(files)), f"{last} stored")
 
-    def close_tabs(self):
-        while self._tabs:
-            self._tabs.pop().close()
+    def close_tabs(self, sparing=None):
+        self._tabs = [tab for tab in self._tabs if tab is sparing or tab.close()]
 
     def close(self):
         self.close_tabs()

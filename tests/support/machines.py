@@ -63,7 +63,7 @@ class Machine:
         (self.folder / "known_hosts").write_text(f"far {make_key(self.folder / 'host_key')}")
         (self.folder / "authorized_keys").write_text(make_key(self.folder / "key"))
         self.log_in_with({name: value for name, value in instance.env.items() if name != "PATH"})
-        self.mend()
+        self.reach_by(self.sshd)
 
     def log_in_with(self, variables):
         """Sets the environment of later connections."""
@@ -73,6 +73,10 @@ class Machine:
 
     def reach_by(self, command):
         """Sets the command that carries later connections."""
+        self._carrier = command
+        self._write_ssh_config(command)
+
+    def _write_ssh_config(self, command):
         written = self.ssh_config.with_suffix(".new")
         proxy = shlex.join(map(str, command))
         written.write_text(_SSH_CONFIG.format(user=getpass.getuser(), folder=self.folder, proxy=proxy))
@@ -80,14 +84,14 @@ class Machine:
 
     def cut(self):
         """Ends the present connections, and lets no other through. `network.py` has the slower faults."""
-        self.reach_by(["false"])
+        self._write_ssh_config(["false"])
         for process in self.instance.processes():
             if "--stdio" in process.command:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
 
     def mend(self):
-        self.reach_by(self.sshd)
+        self._write_ssh_config(self._carrier)
 
     @property
     def choices(self):

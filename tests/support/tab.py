@@ -62,6 +62,9 @@ class Tab:
         self.send_raw(json.dumps({"type": type, "id": id, **fields}))
         return id
 
+    def has_reply(self, id):
+        return id in self._replies
+
     def reply(self, id):
         with self._replied:
             assert self._replied.wait_for(lambda: id in self._replies or self.closed, PATIENCE), (
