@@ -13,6 +13,7 @@ from tests.bench import (
     history,
     latency,
     load,
+    machines,
     scale,
     schedules,
     service,
@@ -53,6 +54,11 @@ NEW_BENCHES = {
     "following": changes.following,
     "diffs": changes.large_diffs,
     "snapshot": changes.turn_snapshot,
+    "remote-tokens": machines.tokens,
+    "remote-opening": machines.opening,
+    "remote-flood": machines.flood,
+    "remote-return": machines.return_of_link,
+    "machines": machines.ten,
 }
 ALL_BENCHES = BENCHES | NEW_BENCHES
 

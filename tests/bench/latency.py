@@ -71,9 +71,10 @@ def _bare_sdk(rig):
 
 
 @contextlib.contextmanager
-def _new_run(rig):
-    tab = rig.service.tab()
-    run = tab.call("open", folder=str(rig.service.project))["run"]
+def _new_run(rig, host=None):
+    host = host or rig.service
+    tab = host.tab()
+    run = tab.call("open", folder=str(host.project))["run"]
     with rig.page(f"/?run={run}") as page:
         shown_at(page, ".composer", "")
         time.sleep(_PAUSE_SECONDS)
@@ -158,8 +159,8 @@ def waking(rig):
     yield median_time("Waking to first text in the page, with no run awake", alone)
 
 
-def _token_delays(rig, *, drawn, slowdown=1):
-    with _new_run(rig) as page:
+def token_delays(rig, *, drawn, slowdown=1, host=None):
+    with _new_run(rig, host) as page:
         page.evaluate(_SEND, "hello")
         page.evaluate(_NOTE_TOKENS)
         page.evaluate("hidden => document.querySelector('[role=log]').hidden = hidden", not drawn)
@@ -177,8 +178,8 @@ def tokens(rig):
         for _ in trials:
             if session:
                 bare.append(session(["hello", _ANSWER])[1]["delays"])
-            ours.append(_token_delays(rig, drawn=True))
-            undrawn.append(_token_delays(rig, drawn=False))
+            ours.append(token_delays(rig, drawn=True))
+            undrawn.append(token_delays(rig, drawn=False))
     for name, part in (("whole answer", slice(None)), ("end of 20 kB", slice(-_LAST_TOKENS, None))):
         for place, answers in (
             ("to DOM", ours),
@@ -188,6 +189,6 @@ def tokens(rig):
             if answers:
                 delay = median(p95(delays[part]) for delays in answers)
                 yield Figure(f"Token {place} at 200 a second, p95, {name}", delay, "ms")
-    slowed = [_token_delays(rig, drawn=True, slowdown=_PHONE_SLOWDOWN)[-_LAST_TOKENS:] for _ in trials]
+    slowed = [token_delays(rig, drawn=True, slowdown=_PHONE_SLOWDOWN)[-_LAST_TOKENS:] for _ in trials]
     name = f"Token to DOM in a page {_PHONE_SLOWDOWN} times slower, p95, end of 20 kB"
     yield Figure(name, median(map(p95, slowed)), "ms")

@@ -25,7 +25,7 @@ _SCROLL = """async () => {
     }
 }"""
 
-_SWITCH = """async ([run, text]) => {
+SWITCH = """async ([run, text]) => {
     const link = document.querySelector(`nav a[href*="${run}"]`), start = performance.now();
     link.click();
     return await whenShown(".answer", text) - start;
@@ -122,7 +122,7 @@ def switching(rig):
             for visit in ("not yet seen", "seen before"):
                 for number, run in enumerate(runs[:-1]):
                     page.wait_for_timeout(300)
-                    took = page.evaluate(_SWITCH, [run, f"Run {number}, turn {_TURNS - 1}."])
+                    took = page.evaluate(SWITCH, [run, f"Run {number}, turn {_TURNS - 1}."])
                     state = "asleep" if number < _SWITCHED - _AWAKE else "awake"
                     times.setdefault(f"Switch to a run {visit}, {state}", []).append(took)
     for name, each in times.items():
