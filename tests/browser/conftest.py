@@ -28,7 +28,13 @@ def app(playwright, tmp_path):
 
 
 @pytest.fixture
-def visit(browser, instance):
+def host(instance):
+    """The service that serves the page. It is not that of the runs in `test_remote_jobs.py`."""
+    return instance
+
+
+@pytest.fixture
+def visit(browser, host):
     """Opens a path in a browser of its own. No page may throw, break its policy, or ask another host."""
     contexts, faults = [], []
 
@@ -41,9 +47,9 @@ def visit(browser, instance):
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on(
-            "request", lambda asked: asked.url.startswith((instance.url, "blob:")) or faults.append(asked.url)
+            "request", lambda asked: asked.url.startswith((host.url, "blob:")) or faults.append(asked.url)
         )
-        page.goto(instance.url + path + (f"#token={instance.secret}" if signed_in else ""))
+        page.goto(host.url + path + (f"#token={host.secret}" if signed_in else ""))
         return page
 
     yield visit

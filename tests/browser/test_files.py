@@ -17,7 +17,7 @@ README = """# Shop
 [Usage](docs/use.md#été)"""
 
 
-def test_paths_of_the_thread_and_rows_of_the_tree_open_in_the_viewer(service, tab, visit):
+def test_paths_of_the_thread_and_rows_of_the_tree_open_in_the_viewer(service, tab, visit, host):
     code = "".join(f"export const n{line} = {line};\n" for line in range(1, 301))
     files = {"README.md": README, "docs/logo.png": png(40, 20), "docs/use.md": "Words\n\n" * 99 + "## Été\n"}
     project = repository(service, files | {"src/cart/total.ts": code, ".gitignore": "dist\n"})
@@ -40,7 +40,8 @@ def test_paths_of_the_thread_and_rows_of_the_tree_open_in_the_viewer(service, ta
     expect(marked.locator(".hljs-keyword").first).to_have_text("export")
     expect(rows).to_have_text(["docs", "src", "cart", "total.ts", ".gitignore", "huge.txt", "README.md"])
     editor = pane.get_by_role("link", name="Open in VS Code")
-    expect(editor).to_have_attribute("href", f"vscode://file{project}/src/cart/total.ts:250")
+    where = "file" if host is service else "vscode-remote/ssh-remote+desk.test"
+    expect(editor).to_have_attribute("href", f"vscode://{where}{project}/src/cart/total.ts:250")
     audit(page, marked)
     follow("huge.txt:200000")
     expect(marked).to_have_text("entry 200000")

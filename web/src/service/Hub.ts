@@ -85,6 +85,8 @@ export class Hub extends Service {
   }
 
   protected override catchUp(): void {
+    // Before the machines, so that nothing is sent to one ahead of what is held for it.
+    this.tell({ type: "watch_held" });
     this.tell({ type: "watch_machines" });
     this.tell({ type: "watch_listing", everywhere: true });
     super.catchUp();
