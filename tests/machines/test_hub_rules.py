@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import uuid
 from unittest import mock
 
@@ -10,12 +11,25 @@ import pytest
 import trio
 
 from etabli.protocol import limits
-from etabli.protocol.commands import Answer, HoldAnswer, HoldMessage, Look, LookFor, Send
+from etabli.protocol.commands import (
+    Answer,
+    HoldAnswer,
+    HoldMessage,
+    LocateRun,
+    Look,
+    LookFor,
+    ReadNotifications,
+    Send,
+    WatchListing,
+)
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.devices import NotificationLog
+from etabli.protocol.replies.hub import RunLocation
 from etabli.protocol.replies.runs import Answered
 from etabli.supervisor.hub.courier import deliver_held
 from etabli.supervisor.hub.held import HeldMessages, parcel_of
+from etabli.supervisor.hub.hub import Hub
 from etabli.supervisor.hub.listing import ListingReader
 from etabli.supervisor.hub.looks import Looks
 from etabli.supervisor.hub.memory import Memory
@@ -263,3 +277,46 @@ def test_what_cannot_be_held_is_refused_and_a_removed_machine_s_messages_keep_th
     assert {(each.text, each.problem.code) for each in held.shown()} == {(long.text, "unknown_machine")}
     with pytest.raises(Refusal, match="cannot be written"):
         HeldMessages(tmp_path / "missing").add(parcel_of(long, ""))
+
+
+class FarClient:
+    """Lists nothing, and has the archived runs that it is given. With none, it answers no question."""
+
+    def __init__(self, *archived):
+        self.archived = archived
+
+    async def post(self, command):
+        if isinstance(command, WatchListing):
+            self.on_event("listing", b'{"runs": []}')
+
+    async def call(self, command):
+        if command == ReadNotifications():
+            return NotificationLog(0, [])
+        if not (self.archived and isinstance(command, LocateRun)):
+            await trio.sleep_forever()
+        if command.run not in self.archived:
+            raise Refusal("unknown_run", command.run)
+        return RunLocation(None)
+
+    async def ask(self, _):
+        await trio.sleep(0 if self.archived else math.inf)
+        return json.dumps([row(each) for each in self.archived]).encode()
+
+
+async def test_a_silent_machine_is_left_out_and_a_run_that_two_claim_goes_to_neither(
+    autojump_clock, nursery, tmp_path
+):
+    runs = mock.Mock(find={"ours": "a run"}.get)
+    machines = mock.Mock(all=list, followers=[], on_removed=[])
+    hub = Hub(tmp_path, runs, machines, mock.Mock())
+    far = {"silent": FarClient(), "desk": FarClient("a", "both"), "lab": FarClient("both", "ours")}
+    for name, client in far.items():
+        peer = mock.Mock()
+        peer.name = name
+        await nursery.start(*machines.followers, peer, client)
+    assert await hub.machine_of("a") == "desk"
+    for run, message in (("both", "another machine's"), ("nowhere", "There is no run")):
+        with pytest.raises(Refusal, match=message):
+            await hub.machine_of(run)
+    listed = {(each.machine, each.run) for each in await hub.archived_runs()}
+    assert listed == {("desk", "a"), ("desk", "both"), ("lab", "both")}
