@@ -14,6 +14,9 @@ from etabli.protocol.limits import DIFF_LINES, PAGE_ENTRIES, USAGE_DAYS
 from etabli.protocol.replies.changes import Scope
 from etabli.protocol.state import EFFORTS, MODES
 
+_ANY_MACHINE = "on this other machine; `any` picks one that has DIR's repository, and room"
+_ALL_MACHINES = "those of this other machine, or of `all`"
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -147,6 +150,7 @@ def _add_branch_commands(command: Callable[..., argparse.ArgumentParser]) -> Non
     job = command("job", "branches:job", "follow a run's latest commit, merge, push or finish", run=True)
     job.add_argument("--stop", action="store_true", help="stop it instead")
     disk = command("disk", "standing:disk", "show the disk that each worktree takes")
+    _add_machine_flag(disk)
     for each in (branch, disk):
         each.add_argument("--json", action="store_true", help="for programs")
 
@@ -159,11 +163,44 @@ def _add_command(
     return subparser
 
 
+def _add_machine_flag(parser: argparse.ArgumentParser, help: str = "on this other machine") -> None:
+    # With no default of its own, an action leaves alone the flag that came before it.
+    parser.add_argument("--machine", metavar="NAME", default=argparse.SUPPRESS, help=help)
+
+
+def _add_machine_commands(machine: argparse.ArgumentParser) -> None:
+    actions = machine.add_subparsers(metavar="ACTION", required=True)
+
+    def action(name: str, handler: str, summary: str, *, of_one: bool = True) -> argparse.ArgumentParser:
+        subparser = _add_command(actions, name, f"machines:{handler}", summary)
+        if of_one:
+            subparser.add_argument("name", metavar="NAME")
+        return subparser
+
+    add = action("add", "add", "add one, and return once it is connected")
+    add.add_argument("destination", metavar="DESTINATION", help="as `ssh` takes it, such as me@desk")
+    add.add_argument("--ssh-config", metavar="FILE", help="in place of ~/.ssh/config")
+    add.add_argument("--program", metavar="PATH", help="the `etabli` over there (default: look for it)")
+    add.add_argument("--install", action="store_true", help="install this version there if it has none")
+    listing = action("ls", "list_machines", "list them, and say what is wrong with any", of_one=False)
+    action("rm", "remove", "forget it; its runs go on")
+    action("reconnect", "reconnect", "try it again at once")
+    action("upgrade", "upgrade", "install this version there, keeping its runs")
+    held = action("held", "held", "list the messages and answers that were not delivered", of_one=False)
+    held.add_argument("--dismiss", metavar="ID", help="forget this one")
+    for each in (listing, held):
+        each.add_argument("--json", action="store_true", help="for programs")
+
+
 def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
+    _add_machine_flag(schedule)
     actions = schedule.add_subparsers(metavar="ACTION", required=True)
 
     def action(name: str, handler: str, summary: str, *, of_one: bool = True) -> argparse.ArgumentParser:
         subparser = _add_command(actions, name, handler, summary)
+        _add_machine_flag(
+            subparser, {"add": _ANY_MACHINE, "ls": _ALL_MACHINES}.get(name, "default: look for it")
+        )
         if of_one:
             subparser.add_argument("schedule", metavar="ID")
         return subparser
@@ -198,6 +235,7 @@ def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
+    parser.set_defaults(machine=None)
     subparsers = parser.add_subparsers(metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, *, run: bool = False) -> argparse.ArgumentParser:
@@ -279,6 +317,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_schedule_commands(command("schedule", "", "send a prompt, or start a run, at set times"))
 
+    _add_machine_commands(command("machine", "", "use other machines, over ssh"))
+
     queue = command("queue", "lasting:queue", "let a paused queue go on", run=True)
     queue.add_argument("action", choices=("resume",))
     wait = command("wait", "lasting:wait", "wait until a run has nothing left to do by itself", run=True)
@@ -320,7 +360,7 @@ def _parser() -> argparse.ArgumentParser:
         dest="which",
         default="live",
     )
-    choice("--all", const="all", help="every run that is not archived")
+    choice("--all", const="all", help="every run that is not archived, on every machine")
     choice("--archived", const="archived", help="the archived runs")
     show = command("show", "runs:show", "show a run, its requests and the end of its thread", run=True)
 
@@ -371,6 +411,12 @@ def _parser() -> argparse.ArgumentParser:
     replay_forms = replay.add_mutually_exclusive_group()
     replay_forms.add_argument("--markdown", action="store_true", help="as a document")
 
+    for each in (opener, starter):
+        _add_machine_flag(each, _ANY_MACHINE)
+    for each in (search, usage):
+        _add_machine_flag(each, _ALL_MACHINES)
+    for each in (listing, going_on, worktrees, replay, doctor):
+        _add_machine_flag(each)
     for subparser in (pair, devices, listing, show, worktrees, replay_forms, search, usage, doctor):
         subparser.add_argument("--json", action="store_true", help="for programs")
     return parser

@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
+from typing import Any, TextIO
 
 import msgspec
 
@@ -20,6 +21,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # These characters draw nothing, though Unicode classes them as letters or marks.
 _BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _RESULT_LINES = 3
+_ERASE_LINE = "\r\x1b[K"
 # What lets a run that takes no message go on, by the code of its refusal.
 _REMEDIES = {
     "run_ended": "`etabli wake {}` resumes it",
@@ -46,6 +48,32 @@ def visible(text: str, *, one_line: bool = False) -> str:
         else each
         for each in text
     )
+
+
+class _InertTerminal:
+    def __init__(self, terminal: TextIO) -> None:
+        self._terminal = terminal
+
+    def write(self, text: str) -> int:
+        # A carriage return of ours is alone, or beside a newline.
+        return self._terminal.write(re.sub(r"[^\r\n]+(?:\r+[^\r\n]+)*", lambda line: inert(line[0]), text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._terminal, name)
+
+
+def distrust_all_text() -> None:
+    """From another machine, even an id or a mode could hold what drives a terminal."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)).isatty() and not isinstance(stream, _InertTerminal):
+            setattr(sys, name, _InertTerminal(stream))
+
+
+def show_status(text: str) -> None:
+    """On a terminal, a line that the next one replaces."""
+    if sys.stderr.isatty():
+        sys.stderr.buffer.write(f"{_ERASE_LINE}{visible(text, one_line=True)}".encode())
+        sys.stderr.buffer.flush()
 
 
 def print_json(value: object) -> None:
@@ -144,7 +172,7 @@ def print_table(rows: list[list[str]], figure_columns: int = 0) -> None:
     sides = "<" * (len(widths) - figure_columns) + ">" * figure_columns
     template = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
     for row in rows:
-        print(template.format(*row).rstrip())
+        print(inert(template.format(*row).rstrip()))
 
 
 def _indented(text: str, prefix: str = "    ") -> str:
@@ -234,10 +262,14 @@ def warn(alert: Alert | None) -> None:
         print(text, file=sys.stderr)
 
 
+def is_unknown_command(problem: Problem) -> bool:
+    """No release has a code of its own for a command that it does not know."""
+    return problem.code == "bad_message" and "at `$.type`" in problem.message
+
+
 def error_lines(error: BaseException) -> Iterator[str]:
     """Scripts count on one line. A person who is asked for consent gets one more for each power."""
-    # No release has a code of its own for a command that it does not know.
-    if isinstance(error, Refusal) and error.problem.code == "bad_message" and "at `$.type`" in str(error):
+    if isinstance(error, Refusal) and is_unknown_command(error.problem):
         error = CommandError("The service is older than this command; run `etabli reload` first.")
     if not (isinstance(error, Refusal) and error.problem.powers and sys.stderr.isatty()):
         yield "etabli: " + visible(str(error), one_line=True)

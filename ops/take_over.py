@@ -15,6 +15,7 @@ from etabli.ops.services.manager import etabli_command
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import load_settings
 
 _PATIENCE_SECONDS = 30
 
@@ -39,6 +40,7 @@ async def take_over(home: Home) -> None:
 
 async def _replace(home: Home, service: psutil.Process, arguments: list[str], port: int) -> None:
     """The new service gets the old one's flags and variables, among which may be the agent's credentials."""
+    load_settings(home.config_file, {})  # Better refused while the old one still runs.
     first_flag = next((at for at, each in enumerate(arguments) if each.startswith("--")), len(arguments))
     command = etabli_command("serve", *arguments[first_flag:], "--no-browser", "--port", str(port))
     # A service that has reloaded still shows the descriptors that it was handed.

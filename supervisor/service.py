@@ -48,6 +48,7 @@ from etabli.supervisor.hub.hub import Hub
 from etabli.supervisor.hub.places import OwnPlaces
 from etabli.supervisor.hub.previews import RemotePreviews
 from etabli.supervisor.jobs.table import JobTable
+from etabli.supervisor.machines.credentials import CredentialsWatch
 from etabli.supervisor.machines.table import MachineTable
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.logbook import Logbook
@@ -147,6 +148,7 @@ class Service:
                 previews = PreviewTable(runs, previewed_at, proxy.listen, address.port)
                 self._machines = machines = MachineTable(self.home.state, self.version, variables, nursery)
                 hub = Hub(self.home.state, runs, machines, delivery.pass_on)
+                machines.followers.append(CredentialsWatch().follow)
                 handlers = Handlers(
                     MachineCommands(machines),
                     ListingCommands(runs, hub),

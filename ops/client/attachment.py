@@ -58,10 +58,11 @@ def is_on_terminal() -> bool:
 
 
 class Attachment:
-    def __init__(self, remote: Remote) -> None:
+    def __init__(self, remote: Remote, machine: str | None) -> None:
         # The refusal that told of its end. None if the person detached.
         self.end: Problem | None = None
         self._remote = remote
+        self._machine = machine
         self._offset: int | None = None
         self._size = 0, 0
         self._skipped = 0
@@ -85,7 +86,7 @@ class Attachment:
     async def _show_output(self, scope: trio.CancelScope) -> None:
         while True:
             try:
-                await rejoining(self._read)
+                await rejoining(self._read, machine=self._machine)
             except Refusal as refusal:
                 if refusal.problem.code in ("run_ended", "shell_ended"):
                     self.end = refusal.problem

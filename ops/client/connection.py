@@ -3,20 +3,24 @@
 import contextlib
 import itertools
 import math
+import sys
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 import trio
 from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
 
+from etabli.ops import printing
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello, Reply
+from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello, ListMachines, LocateRun, Reply
 from etabli.protocol.events import Welcome
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
 from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.replies.machines import Machine
 from etabli.protocol.replies.runs import Uploaded
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.home import Home
@@ -27,10 +31,21 @@ Json = dict[str, Any]
 _REPLY_SECONDS = 150
 _RETRY_SECONDS = 0.05
 _REJOIN_SECONDS = 30
+# Longer than the hub takes to find that a link has stalled.
+_MACHINE_SECONDS = 30
+_MACHINE_RETRY_SECONDS = 0.5
 
 
 class ServiceGone(CommandError):
     pass
+
+
+class OutOfReach(CommandError):
+    """The service is there, but its link to the machine is not."""
+
+    def __init__(self, machine: str, why: Problem | None = None) -> None:
+        super().__init__(f"The machine {machine} is out of reach." + (f" {why.message}" if why else ""))
+        self.machine = machine
 
 
 def served_home() -> Home:
@@ -42,9 +57,14 @@ def served_home() -> Home:
 class Client:
     welcome: Welcome
 
-    def __init__(self, socket: WebSocketConnection, address: Address, secret: str) -> None:
+    def __init__(
+        self, socket: WebSocketConnection, home: Home, address: Address, machine: str | None
+    ) -> None:
         self.address = address
-        self.sign_in_url = address.sign_in_url(secret)
+        # The one that answers, through the service. None for the service itself.
+        self.machine = machine
+        self._home = home
+        self.sign_in_url = address.sign_in_url(home.secret())
         self._socket = socket
         self._ids = itertools.count(1)
         self._events: deque[Json] = deque()
@@ -61,6 +81,29 @@ class Client:
         """Sends every command before it awaits any reply, and gives the replies as JSON."""
         numbered = [msgspec.structs.replace(command, id=next(self._ids)) for command in commands]
         return await self._exchange({each.id: msgspec.json.encode(each).decode() for each in numbered})
+
+    async def machines(self) -> list[Machine]:
+        # A service that names no feature is older than machines.
+        return await self.call(ListMachines()) if self.welcome.features else []
+
+    async def machine_of(self, run: str) -> str | None:
+        return (await self.call(LocateRun(run))).machine if await self.machines() else None
+
+    @contextlib.asynccontextmanager
+    async def through(self, machine: str | None) -> AsyncIterator["Client"]:
+        """A client of that machine. For None, this one."""
+        if machine is None:
+            yield self
+            return
+        printing.distrust_all_text()
+        try:
+            async with _connect(self._home, machine) as client:
+                yield client
+        except Refusal as refusal:
+            if refusal.problem.code != "machine_unreachable":
+                raise
+            why = next((each.problem for each in await self.machines() if each.name == machine), None)
+            raise OutOfReach(machine, why) from refusal
 
     async def post(self, command: Command[Any]) -> None:
         """Sends a command without awaiting its reply. If it is refused, the next read raises that."""
@@ -101,10 +144,21 @@ class Client:
         try:
             event: Json = msgspec.json.decode(await self._socket.get_message())
         except ConnectionClosed as error:
+            if self.machine:
+                raise ServiceGone(f"The connection to {self.machine} was cut.") from error
             raise ServiceGone("The service closed the connection.") from error
         if event["type"] == "error":
-            raise Refusal.of(convert(event["error"], Problem))
+            problem = convert(event["error"], Problem)
+            if self.machine and printing.is_unknown_command(problem):
+                raise too_old(self.machine, "lacks this command")
+            raise Refusal.of(problem)
         return event
+
+
+def too_old(machine: str, effect: str) -> CommandError:
+    return CommandError(
+        f"The Établi on {machine} is older, and {effect}; run `etabli machine upgrade {machine}`."
+    )
 
 
 async def reach(home: Home) -> tuple[Address, trio.SocketStream]:
@@ -118,29 +172,33 @@ async def reach(home: Home) -> tuple[Address, trio.SocketStream]:
     raise ServiceGone("The service is not running; start it with `etabli serve`.")
 
 
-async def _sign_in(home: Home, nursery: trio.Nursery, streams: contextlib.AsyncExitStack) -> Client:
-    with trio.move_on_after(HANDSHAKE_SECONDS):
+async def _sign_in(
+    home: Home, machine: str | None, nursery: trio.Nursery, streams: contextlib.AsyncExitStack
+) -> Client:
+    with trio.move_on_after(HANDSHAKE_SECONDS if machine is None else _MACHINE_SECONDS):
         address, stream = await reach(home)
         await streams.enter_async_context(stream)
         socket = await wrap_client_stream(
             nursery,
             stream,
             address.authority,
-            "/ws",
+            "/ws" if machine is None else f"/machines/{quote(machine, safe='')}/ws",
             max_message_size=FRAME_BYTES,
             receive_buffer_size=64 * KIB,
         )
-        client = Client(socket, address, home.secret())
+        client = Client(socket, home, address, machine)
         await client.sign_in(home.secret())
         return client
+    if machine:
+        raise OutOfReach(machine)
     raise ServiceGone("The service is running but does not answer; see `etabli doctor`.")
 
 
 @contextlib.asynccontextmanager
-async def connect(home: Home | None = None) -> AsyncIterator[Client]:
+async def _connect(home: Home, machine: str | None) -> AsyncIterator[Client]:
     try:
         async with contextlib.AsyncExitStack() as streams, trio.open_nursery() as nursery:
-            yield await _sign_in(home or served_home(), nursery, streams)
+            yield await _sign_in(home, machine, nursery, streams)
             nursery.cancel_scope.cancel()
     except BaseExceptionGroup as group:
         # The only other task is the socket's reader, so callers can have the plain exception.
@@ -150,16 +208,44 @@ async def connect(home: Home | None = None) -> AsyncIterator[Client]:
         raise error from None
 
 
-async def rejoining(work: Callable[[Client], Awaitable[None]]) -> None:
-    """Calls `work` with a client, and again with a new one if the service goes away and soon comes back."""
+@contextlib.asynccontextmanager
+async def connect(
+    home: Home | None = None, *, run: str | None = None, machine: str | None = None
+) -> AsyncIterator[Client]:
+    """A client of the machine that is named, or that has the run. With neither, of the service itself."""
+    async with _connect(home or served_home(), None) as hub:
+        if machine is not None and machine not in (each.name for each in await hub.machines()):
+            raise Refusal("unknown_machine", machine)
+        async with hub.through(await hub.machine_of(run) if run and machine is None else machine) as client:
+            yield client
+
+
+async def rejoining(
+    work: Callable[[Client], Awaitable[None]], *, run: str | None = None, machine: str | None = None
+) -> None:
+    """Calls `work` with a client, and again with a new one if the service goes away and soon comes back.
+
+    Once `work` has begun, a machine that is out of reach is awaited for as long as that takes.
+    """
     home = served_home()
     # Until the service has been reached once, its absence is an error.
     patience_ends = 0.0
+    has_told = False
     while True:
         try:
-            async with connect(home) as client:
+            async with connect(home, run=run, machine=machine) as client:
                 patience_ends = math.inf
+                has_told = has_told and client.machine is None
                 return await work(client)
+        except OutOfReach as error:
+            if not patience_ends:
+                raise
+            patience_ends = math.inf
+            # Scripts count on one line at most.
+            if sys.stderr.isatty() and not has_told:
+                print(f"\r\nWaiting for {error.machine}, which is out of reach.\r", file=sys.stderr)
+            has_told = True
+            await trio.sleep(_MACHINE_RETRY_SECONDS)
         except ServiceGone:
             patience_ends = min(patience_ends, trio.current_time() + _REJOIN_SECONDS)
             if trio.current_time() > patience_ends:

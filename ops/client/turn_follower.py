@@ -38,6 +38,10 @@ class TurnFollower:
     def alert(self) -> Alert | None:
         return convert(self._state["alert"], Alert) if self._state.get("alert") else None
 
+    def expect_it_there(self) -> None:
+        """For a message that the service no longer holds: if the run does not have it, it was dismissed."""
+        self._began = True
+
     async def watch(self, client: Client) -> None:
         await client.call(Watch(self._run))
         self._state = (await client.event())["state"]

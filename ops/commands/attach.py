@@ -12,14 +12,15 @@ from etabli.protocol.refusals import Refusal
 
 async def attach(options: Namespace) -> None:
     id = options.run
-    async with connect() as client:
+    async with connect(run=id) as client:
         run = (await client.call(Show(id))).run
     if run.ending or "screen" not in run.capabilities:
         raise Refusal("run_ended" if run.ending else "no_terminal", id)
     if not is_on_terminal():
         raise CommandError("attach needs a terminal; `etabli send` and `etabli show` work without one.")
     attachment = Attachment(
-        Remote(partial(ReadTerminal, id), partial(WriteTerminal, id), partial(ResizeTerminal, id))
+        Remote(partial(ReadTerminal, id), partial(WriteTerminal, id), partial(ResizeTerminal, id)),
+        client.machine,
     )
     await attachment.serve()
     attachment.say_farewell(

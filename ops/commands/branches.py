@@ -73,10 +73,10 @@ def _output_goes_to_stderr() -> bool:
 async def _follow(run: str, command: commands.JobCommand[Any] | None) -> None:
     follower = _Follower(run, command)
     try:
-        await rejoining(follower.follow)
+        await rejoining(follower.follow, run=run)
     except KeyboardInterrupt:
         if command and follower.job:
-            async with connect() as client:
+            async with connect(run=run) as client:
                 await client.call(commands.StopJob(run))
         raise
     follower.conclude()
@@ -120,7 +120,7 @@ async def finish(options: Namespace) -> None:
     run, force = options.run, options.force
     losses: tuple[str, ...] = ()
     if force:
-        async with connect() as client:
+        async with connect(run=run) as client:
             losses = (await client.call(commands.PreviewFinish(run))).losses
     command = commands.Finish(run=run, discard=losses, interrupt=force, teardown=not options.no_teardown)
     try:
@@ -133,7 +133,7 @@ async def finish(options: Namespace) -> None:
 
 async def job(options: Namespace) -> None:
     if options.stop:
-        async with connect() as client:
+        async with connect(run=options.run) as client:
             await client.call(commands.StopJob(options.run))
     else:
         await _follow(options.run, None)

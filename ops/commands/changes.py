@@ -36,7 +36,7 @@ async def _diff(client: Client, options: Namespace, comparison: Comparison, chan
 
 
 async def changes(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         comparison = await _compare(client, options)
         if options.path:
             diff = await _diff(client, options, comparison, _change_at(comparison, options.path))
@@ -72,7 +72,7 @@ def _diff_lines(diff: TextDiff) -> Iterator[str]:
 
 
 async def revert(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         comparison = await _compare(client, options)
         change, replacements = _change_at(comparison, options.path), None
         if options.hunk:
@@ -86,7 +86,7 @@ async def revert(options: Namespace) -> None:
 
 
 async def undo(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         listed = await client.call(commands.ListUndoable(options.run))
         if options.json:
             return printing.print_json(listed)

@@ -28,7 +28,7 @@ async def stop(options: Namespace) -> None:
         if served_home().state == home.demo.state or not home.demo.is_served():
             await _stop_all(home.demo)
     else:
-        async with connect() as client:
+        async with connect(run=options.run) as client:
             await _stop_runs(client, [options.run])
 
 

@@ -2,9 +2,11 @@
 
 from argparse import Namespace
 
+from etabli.ops.client.connection import connect
 from etabli.ops.doctor.all_checks import as_builtins, examine
 from etabli.ops.errors import CommandError
 from etabli.ops.printing import inert, print_json
+from etabli.protocol.commands import Diagnose
 from etabli.protocol.replies.diagnostics import Finding
 
 
@@ -17,7 +19,13 @@ def _print(findings: list[Finding]) -> None:
 
 
 async def doctor(options: Namespace) -> None:
-    findings = await examine({"cli_path": options.cli_path} if options.cli_path else {})
+    if options.machine is None:
+        findings = await examine({"cli_path": options.cli_path} if options.cli_path else {})
+    elif options.cli_path:
+        raise CommandError("--cli-path is for this machine, so it does not go with --machine.")
+    else:
+        async with connect(machine=options.machine) as client:
+            findings = await client.call(Diagnose())
     if options.json:
         print_json(as_builtins(findings))
     else:

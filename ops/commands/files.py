@@ -13,7 +13,7 @@ from etabli.protocol.replies.files import FileView
 
 
 async def files(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         view = await client.call(ReadFile(options.run, options.path))
         assert view
         if view.kind == "folder":

@@ -1,10 +1,11 @@
-"""search and usage, which need no service but share its index."""
+"""search and usage, which need no service but share its index. Those of another machine need it."""
 
 import contextlib
 import os
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Sequence
 
 import msgspec
 
@@ -12,30 +13,33 @@ from etabli.ops import printing
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import IndexCommand, Reply, Search, Usage
 from etabli.protocol.limits import SEARCH_CHARS
-from etabli.protocol.replies.history import Match, Progress, Spend
+from etabli.protocol.replies.history import Match, Matches, Progress, Share, Spend, UsageReport
 from etabli.supervisor.setup.home import Home
 from etabli.workers.helpers.index.history_index import HistoryIndex
 
-_ERASE_LINE = "\r\x1b[K"
 _NAME_CHARS = 44
 _HEADINGS = ("INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "COST")
 
 
-def _show_status(text: str) -> None:
-    if sys.stderr.isatty():
-        print(_ERASE_LINE + text, end="", file=sys.stderr, flush=True)
-
-
 def _show_progress(progress: Progress) -> None:
-    _show_status(f"Reading the history: {progress.read / max(1, progress.total):.0%}")
+    printing.show_status(f"Reading the history: {progress.read / max(1, progress.total):.0%}")
 
 
 def _ask(command: IndexCommand[Reply]) -> Reply:
     home = Home.find()
     with contextlib.closing(HistoryIndex(home.state, home.config_file)) as index:
         answer = index.answer_in_full(command, _show_progress)
-    _show_status("")
+    printing.show_status("")
     return answer
+
+
+def _matches(options: Namespace, text: str) -> dict[str | None, Matches]:
+    if options.machine is None:
+        cwd = options.project and os.path.realpath(options.project)
+        return {None: _ask(Search(text, cwd, limit=options.limit))}
+    from etabli.ops.client import far_history  # It loads trio and the websocket.
+
+    return far_history.search(options.machine, Search(text, options.project, limit=options.limit))
 
 
 def search(options: Namespace) -> None:
@@ -44,22 +48,36 @@ def search(options: Namespace) -> None:
         raise CommandError("There is no text to search for.")
     if len(text) > SEARCH_CHARS:
         raise CommandError(f"A search takes {SEARCH_CHARS} characters at most.")
-    cwd = options.project and os.path.realpath(options.project)
-    found = _ask(Search(text, cwd, limit=options.limit))
+    found = _matches(options, text)
+    matches = [(machine, match) for machine, its in found.items() for match in its.matches]
+    if len(found) > 1:
+        matches.sort(key=lambda each: -each[1].at)
+    has_more = len(matches) > options.limit or any(each.next is not None for each in found.values())
+    del matches[options.limit :]
     if options.json:
-        printing.print_json(found.matches)
+        printing.print_json(
+            [
+                msgspec.to_builtins(match) | ({"machine": machine} if options.machine else {})
+                for machine, match in matches
+            ]
+        )
     else:
-        sessions: dict[str, list[Match]] = {}
-        for match in found.matches:
-            sessions.setdefault(match.session, []).append(match)
-        for position, (session, matches) in enumerate(sessions.items()):
-            day = time.strftime("%F", time.localtime(matches[0].at))
-            print("\n" * bool(position) + printing.inert(f"{session}  {day}  {matches[0].cwd}"))
-            print(*(f"    {printing.inert(match.excerpt)}" for match in matches), sep="\n")
-        if not sessions:
-            print("No match.")
-    if found.next is not None:
+        _print_matches(matches)
+    if has_more:
         print(f"More matches follow; raise --limit from {options.limit} to see them.", file=sys.stderr)
+
+
+def _print_matches(found: list[tuple[str | None, Match]]) -> None:
+    sessions: dict[tuple[str | None, str], list[Match]] = {}
+    for machine, match in found:
+        sessions.setdefault((machine, match.session), []).append(match)
+    for position, ((machine, session), matches) in enumerate(sessions.items()):
+        day = time.strftime("%F", time.localtime(matches[0].at))
+        folder = f"{machine}: {matches[0].cwd}" if machine else matches[0].cwd
+        print("\n" * bool(position) + printing.inert(f"{session}  {day}  {folder}"))
+        print(*(f"    {printing.inert(match.excerpt)}" for match in matches), sep="\n")
+    if not sessions:
+        print("No match.")
 
 
 def _row(name: str, spend: Spend) -> list[str]:
@@ -69,21 +87,39 @@ def _row(name: str, spend: Spend) -> list[str]:
     return [printing.visible(name, one_line=True) or "unknown", *(f"{each:,}" for each in tokens), cost]
 
 
+def _report(options: Namespace) -> tuple[UsageReport, list[Share]]:
+    """With each machine's share, if all were asked."""
+    if options.machine is None:
+        return _ask(Usage(options.days)), []
+    from etabli.ops.client import far_history
+
+    return far_history.usage(options.machine, Usage(options.days))
+
+
 def usage(options: Namespace) -> None:
-    report = _ask(Usage(options.days))
+    report, machines = _report(options)
     if options.json:
         printing.print_json(
             {key: value for key, value in msgspec.to_builtins(report).items() if key != "progress"}
+            | ({"machines": machines} if machines else {})
         )
         return
     if not report.messages:
         print("No stored session used any token.")
         return
     rows = []
-    for heading, shares in (("DAY", report.days), ("PROJECT", report.projects), ("MODEL", report.models)):
-        rows += [[heading, *_HEADINGS], *(_row(each.name, each) for each in shares), [""] * 6]
+    sections: dict[str, Sequence[Share]] = {
+        "DAY": report.days,
+        "PROJECT": report.projects,
+        "MODEL": report.models,
+        "MACHINE": machines,
+    }
+    for heading, shares in sections.items():
+        if shares:
+            rows += [[heading, *_HEADINGS], *(_row(each.name, each) for each in shares), [""] * 6]
     printing.print_table([*rows, _row("TOTAL", report)], figure_columns=len(_HEADINGS))
     print("\nCosts are estimates at API prices. Only transcripts that still exist are counted.")
     if report.unpriced_messages:
         print(f"A + leaves out messages whose model has no known price: {report.unpriced_messages:,} in all.")
-        print(f"Prices can be set under [prices] in {Home.find().config_file}.")
+        file = "each machine's config.toml" if options.machine else Home.find().config_file
+        print(f"Prices can be set under [prices] in {file}.")

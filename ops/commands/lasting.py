@@ -9,9 +9,9 @@ import msgspec
 import trio
 
 from etabli.ops import holdups, printing
+from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
-from etabli.ops.commands.runs import absolute_folder
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
 from etabli.protocol import commands
@@ -28,31 +28,31 @@ _WHY_NOT_DONE = {
 }
 
 
-async def _call(*calls: commands.Command[Any]) -> None:
-    async with connect() as client:
+async def _call(run: str, *calls: commands.Command[Any]) -> None:
+    async with connect(run=run) as client:
         for command in calls:
             await client.call_json(command)
 
 
 async def sleep(options: Namespace) -> None:
-    await _call(commands.Sleep(options.run))
+    await _call(options.run, commands.Sleep(options.run))
 
 
 async def archive(options: Namespace) -> None:
-    await _call(commands.Archive(options.run))
+    await _call(options.run, commands.Archive(options.run))
 
 
 async def unarchive(options: Namespace) -> None:
-    await _call(commands.Unarchive(options.run))
+    await _call(options.run, commands.Unarchive(options.run))
 
 
 async def queue(options: Namespace) -> None:
-    await _call(commands.ResumeQueue(options.run))
+    await _call(options.run, commands.ResumeQueue(options.run))
 
 
 async def wake(options: Namespace) -> None:
-    folder = None if options.folder is None else absolute_folder(options.folder)
-    async with connect() as client:
+    async with connect(run=options.run) as client:
+        folder = None if options.folder is None else await places.folder_on(client.machine, options.folder)
         with printing.telling_remedy(options.run):
             run = await client.call(
                 commands.Wake(options.run, options.trust, folder=folder, anew=options.anew)
@@ -72,12 +72,12 @@ async def tell_if_waiting(client: Client, run: Run) -> None:
 
 
 async def take_up(options: Namespace) -> int:
-    async with connect() as client:
+    async with connect(run=options.run, machine=options.machine) as client:
         if not options.all:
             await client.call(commands.Continue(options.run))
             return 0
         status = 0
-        for run in await client.call(commands.ListRuns("all")):
+        for run in await client.call(commands.ListRuns("all", here=True)):
             if run.asleep and run.was_cut and not (run.is_busy or run.dismissed):
                 try:
                     await client.call(commands.Continue(run.run))
@@ -103,9 +103,9 @@ async def set_choices(options: Namespace) -> None:
         given.append(commands.SetLimits(run, **limits))
     if not given:
         raise CommandError("Give at least one of --title, --mode, --model, --effort and the limits' flags.")
-    await _call(*given)
+    await _call(run, *given)
     if limits.get("budget"):
-        async with connect() as client:
+        async with connect(run=options.run) as client:
             if (capped := (await client.call(commands.Show(run))).run).is_at_cap:
                 print(printing.inert(holdups.at_cap(capped)), file=sys.stderr)
 
@@ -113,13 +113,17 @@ async def set_choices(options: Namespace) -> None:
 async def wait(options: Namespace) -> int:
     runs: list[Run] = []
 
-    async def follow(client: Client) -> None:
-        runs.append(await _once_at_rest(client, options.run))
-        while successor := runs[-1].successor:
-            runs.append(await _once_at_rest(client, successor))
+    async def follow(hub: Client) -> None:
+        machine = await hub.machine_of(options.run)
+        if machine:
+            await holding.until_none_waits(hub, options.run)
+        async with hub.through(machine) as client:
+            runs.append(await _once_at_rest(client, options.run))
+            while successor := runs[-1].successor:
+                runs.append(await _once_at_rest(client, successor))
 
     if options.timeout == 0:
-        await rejoining(lambda client: _refuse_if_busy(client, options.run))
+        await rejoining(lambda client: _refuse_if_busy(client, options.run), run=options.run)
     with trio.move_on_after(options.timeout or math.inf) as patience:
         await rejoining(follow)
     if patience.cancelled_caught:

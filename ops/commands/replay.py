@@ -1,4 +1,4 @@
-"""replay, which needs no service."""
+"""replay, which needs no service for a session of this machine."""
 
 import os
 import sys
@@ -8,12 +8,17 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
+from etabli.protocol.thread import Decision, ReplayWindow
 from etabli.supervisor.setup.home import Home
+from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.helpers.sessions import reader
 from etabli.workers.run.decision_log import read_decisions
 
 
 def replay(options: Namespace) -> None:
+    if options.machine is not None:
+        _replay_from_machine(options)
+        return
     path = Path(options.source)
     is_file = os.access(path, os.F_OK) or path.suffix == ".jsonl" or "/" in options.source
     path = path if is_file else reader.find_transcript(options.source)
@@ -26,8 +31,21 @@ def replay(options: Namespace) -> None:
         return
     with reader.open_log(path) as log:
         whole = log.whole()
-    decisions = read_decisions(whole.session, Home.find().state)
-    if options.json:
+    _print(whole, read_decisions(whole.session, Home.find().state), as_json=options.json)
+
+
+def _replay_from_machine(options: Namespace) -> None:
+    from etabli.ops.client import far_history  # It loads trio and the websocket.
+
+    if options.markdown:
+        print(far_history.export(options.machine, options.source), end="")
+    else:
+        whole = far_history.replay(options.machine, options.source)
+        _print(whole, whole.decisions, as_json=options.json)
+
+
+def _print(whole: WholeReplay | ReplayWindow, decisions: list[Decision], *, as_json: bool) -> None:
+    if as_json:
         printing.print_json(msgspec.to_builtins(whole) | {"decisions": decisions})
     else:
         print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}"))

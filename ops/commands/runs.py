@@ -2,25 +2,35 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from etabli.ops import holdups, printing
-from etabli.ops.client.connection import Client, connect
+from etabli.ops.client import holding, places
+from etabli.ops.client.connection import Client, OutOfReach, connect, rejoining, too_old
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
-from etabli.protocol.commands import Answer, Answers, Interrupt, ListRuns, Move, Open, Opening, Show
+from etabli.protocol.commands import (
+    Answer,
+    Answers,
+    HoldAnswer,
+    Interrupt,
+    ListRuns,
+    Move,
+    Open,
+    Opening,
+    Show,
+)
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP, RunState
-from etabli.supervisor.folders.pasted import resolve_folder
 
 # Those of the first release, whose welcome lists none.
 _FIRST_CHOICES = ("folder", "resume", "fork", "mode", "model", "trust", "terminal", "worktree", "before")
 
 
 def opening_fields(options: Namespace) -> dict[str, Any]:
+    """Its folders are as they were typed, until `places.in_place` knows the machine."""
     if options.fork and options.resume is None:
         raise CommandError("--fork needs the session to copy, given with --resume.")
     if options.before and not options.fork:
@@ -35,8 +45,7 @@ def opening_fields(options: Namespace) -> dict[str, Any]:
         flags
         | limit_choices(options)
         | {
-            "folder": absolute_folder(options.folder),
-            "extra_folders": tuple(map(absolute_folder, options.add_dir)),
+            "extra_folders": tuple(options.add_dir),
             "variables": dict(options.env),
         }
     )
@@ -47,6 +56,8 @@ def refuse_unknown_choices(client: Client, opening: Opening[Any]) -> None:
     known = client.welcome.choices or _FIRST_CHOICES
     for name in msgspec.to_builtins(opening):
         if name in Open.__struct_fields__ and name not in known:
+            if client.machine:
+                raise too_old(client.machine, f"would ignore {flag_of(name)}")
             raise CommandError(
                 f"The service is older than this command, and would ignore {flag_of(name)}; "
                 "run `etabli reload` first."
@@ -57,14 +68,10 @@ def flag_of(choice: str) -> str:
     return {"extra_folders": "--add-dir", "variables": "--env"}.get(choice) or f"--{choice.replace('_', '-')}"
 
 
-def absolute_folder(typed: str) -> str:
-    """The service does not know this command's working folder."""
-    return str(resolve_folder(typed, Path(), Path.home()))
-
-
 async def open_run(options: Namespace) -> None:
-    command = Open(**opening_fields(options))
-    async with connect() as client:
+    machine, fields = await places.in_place(opening_fields(options), options.machine, needs_free_place=True)
+    command = Open(**fields)
+    async with connect(machine=machine) as client:
         refuse_unknown_choices(client, command)
         run = await client.call(command)
         if options.resume:
@@ -87,7 +94,7 @@ def _tell_surprises(folder: str, options: Namespace, state: RunState) -> None:
 
 
 async def move(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         timers = (await client.call(Show(options.run))).timers
         moved = await client.call(Move(options.run, trust=options.trust))
         print(moved.run)
@@ -103,18 +110,22 @@ async def move(options: Namespace) -> None:
 
 
 async def list_runs(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(machine=options.machine) as client:
         if options.json:
             printing.print_json(await client.call_json(ListRuns(options.which)))
             return
         runs = await client.call(ListRuns(options.which))
+        is_mixed = any(run.machine for run in runs)
+        lost = (
+            [each.name for each in await client.machines() if each.state != "connected"] if is_mixed else []
+        )
     if not runs:
         print({"live": "No live runs.", "all": "No runs.", "archived": "No archived runs."}[options.which])
         return
     rows = [
         [
             run.run,
-            printing.state_of(run),
+            printing.state_of(run) + ", out of reach" * (run.machine in lost),
             printing.outcome_of(run),
             run.mode,
             printing.age(client.welcome.now - (run.opened_at if options.which == "live" else run.active_at)),
@@ -124,20 +135,26 @@ async def list_runs(options: Namespace) -> None:
         for run in runs
     ]
     table = [["RUN", "STATE", "OUTCOME", "MODE", "AGE", "FOLDER", "TITLE"], *rows]
+    if is_mixed:
+        for row, name in zip(table, ["MACHINE", *(run.machine or "-" for run in runs)], strict=True):
+            row.insert(5, name)
     # Scripts may count on the columns of a plain `ls`.
     printing.print_table([row[:2] + row[3:] for row in table] if options.which == "live" else table)
 
 
 async def show(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect() as hub, hub.through(await hub.machine_of(options.run)) as client:
         if options.json:
             fields = await client.call_json(Show(options.run))
-            printing.print_json(fields.pop("run") | fields)
+            printing.print_json(fields.pop("run") | fields | {"machine": client.machine})
             return
         state = await client.call(Show(options.run))
         run = state.run
         live = await client.call(ListRuns()) if run.waits_since else None
+        held = await holding.held_for(hub, run.run) if client.machine else []
     lines = [f"{run.run}  {printing.state_of(run)}  {run.mode}  {printing.visible(run.cwd)}"]
+    if client.machine:
+        lines.append(f"On {client.machine}")
     if run.sandbox:
         lines.append("Sandboxed")
     if run.session:
@@ -157,6 +174,7 @@ async def show(options: Namespace) -> None:
         lines.append(warning)
     label = "Never sent" if run.ending and not run.asleep else "Queued"
     lines += (f"{label}: {printing.inert(prompt.text)}" for prompt in state.queue)
+    lines += map(holding.line, held)
     for request in state.requests:
         lines += printing.request_lines(run.run, request)
     if run.ending:
@@ -175,18 +193,31 @@ async def answer(options: Namespace) -> None:
     except msgspec.DecodeError as error:
         raise CommandError(f"--answers must be a JSON object of questions and answers: {error}.") from error
     command = Answer(options.run, options.request, options.decision, options.message, answers or None)
-    async with connect() as client:
-        if (await client.call(command)).accepted:
-            return
-        for request in (await client.call(Show(options.run))).requests:
-            if request.id != options.request and first_id(request.id) == first_id(options.request):
-                raise CommandError(
-                    f"Nothing was allowed, because the file has changed. "
-                    f"The request waits as {request.id}; see `etabli show {options.run}`."
-                )
+
+    async def deliver(hub: Client) -> None:
+        try:
+            async with hub.through(await hub.machine_of(options.run)) as client:
+                await _give(client, command)
+        except OutOfReach as lost:
+            choice = (command.decision, command.message, command.answers)
+            await hub.call(HoldAnswer(lost.machine, command.run, command.request, *choice))
+            holding.tell_held("answer", lost.machine)
+
+    await rejoining(deliver)
+
+
+async def _give(client: Client, answer: Answer) -> None:
+    if (await client.call(answer)).accepted:
+        return
+    for request in (await client.call(Show(answer.run))).requests:
+        if request.id != answer.request and first_id(request.id) == first_id(answer.request):
+            raise CommandError(
+                f"Nothing was allowed, because the file has changed. "
+                f"The request waits as {request.id}; see `etabli show {answer.run}`."
+            )
     print("That request was already settled.", file=sys.stderr)
 
 
 async def interrupt(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         await client.call(Interrupt(options.run))

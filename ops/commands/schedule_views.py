@@ -3,11 +3,13 @@
 import shlex
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import msgspec
 
 from etabli.ops import holdups, printing
-from etabli.ops.client.connection import connect
+from etabli.ops.client import places
+from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
 from etabli.ops.commands.runs import flag_of
 from etabli.ops.moments import in_words
@@ -19,17 +21,38 @@ from etabli.protocol.replies.schedules import Firing, RunTimer
 _TEXT_CHARS = 50
 
 
+class _Listed(NamedTuple):
+    # As JSON.
+    schedules: list[dict[str, Any]]
+    timers: list[RunTimer]
+    now: float
+
+
+async def _list(client: Client) -> _Listed:
+    schedules = await client.call_json(commands.ListSchedules())
+    return _Listed(schedules, await client.call(commands.ListTimers()), client.welcome.now)
+
+
 async def list_schedules(options: Namespace) -> None:
-    async with connect() as client:
-        listed, timers = (
-            await client.call_json(commands.ListSchedules()),
-            await client.call(commands.ListTimers()),
-        )
+    found = await places.ask_each(options.machine, _list)
     if options.json:
-        printing.print_json([*listed, *map(_as_a_schedule, timers)])
+        printing.print_json(
+            [
+                each | places.stamp(options.machine, machine)
+                for machine, listed in found.items()
+                for each in (*listed.schedules, *map(_as_a_schedule, listed.timers))
+            ]
+        )
         return
-    schedules, now = convert(listed, list[Schedule]), client.welcome.now
-    rows = [*(_row(each, now) for each in schedules), *(_timer_row(each, now) for each in timers)]
+    schedules: list[Schedule] = []
+    rows = []
+    for machine, listed in found.items():
+        schedules += (own := convert(listed.schedules, list[Schedule]))
+        for row in (
+            *(_row(each, listed.now) for each in own),
+            *(_timer_row(each, listed.now) for each in listed.timers),
+        ):
+            rows.append([*row[:4], f"{machine}: {row[4]}" if machine else row[4], row[5]])
     if not rows:
         print("No schedules.")
         return
@@ -102,7 +125,7 @@ def why_paused(schedule: Schedule) -> str:
 
 
 async def show(options: Namespace) -> None:
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         found = await client.call_json(commands.ShowSchedule(options.schedule))
     if options.json:
         printing.print_json(found)

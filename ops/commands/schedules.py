@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 
 from etabli.ops import printing
-from etabli.ops.client.connection import Client, connect, rejoining
+from etabli.ops.client import places
+from etabli.ops.client.connection import Client, rejoining
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.commands.schedule_views import why_paused
@@ -44,6 +45,9 @@ def _given_choices(options: Namespace) -> dict[str, Any]:
 
 async def add(options: Namespace) -> None:
     choices = _given_choices(options)
+    machine = options.machine
+    if choices:
+        machine, choices = await places.in_place(choices, machine)
     opening = Open(**choices) if choices else None
     command = commands.AddSchedule(
         _text(options.text),
@@ -63,7 +67,7 @@ async def add(options: Namespace) -> None:
         print(added.id)
         _tell_next(added)
 
-    await rejoining(ask)
+    await rejoining(ask, run=options.run, machine=machine)
 
 
 async def change(options: Namespace) -> None:
@@ -78,8 +82,9 @@ async def change(options: Namespace) -> None:
         raise CommandError(
             "Give at least one of --cron, --tz, --at, --text, --run, --dir and the flags of `open`."
         )
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         if choices:
+            _, choices = await places.in_place(choices, client.machine)
             before = (await client.call(commands.ShowSchedule(options.schedule))).opening
             given["opening"] = _with_choices(before, choices)
             refuse_unknown_choices(client, given["opening"])
@@ -99,23 +104,23 @@ def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
 
 
 async def pause(options: Namespace) -> None:
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         await client.call(commands.PauseSchedule(options.schedule))
 
 
 async def resume(options: Namespace) -> None:
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         _tell_next(await client.call(commands.ResumeSchedule(options.schedule, options.trust)))
 
 
 async def remove(options: Namespace) -> None:
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         await client.call(commands.RemoveSchedule(options.schedule))
 
 
 async def fire(options: Namespace) -> None:
     """A skipped occurrence is no error: it is what the schedule would have done by itself."""
-    async with connect() as client:
+    async with places.connect_to_schedule(options) as client:
         firing = (await client.call(commands.FireSchedule(options.schedule))).firings[-1]
         if firing.run and firing.result == "queued":
             await tell_if_waiting(client, (await client.call(commands.Show(firing.run))).run)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from etabli.ops import holdups, printing
-from etabli.ops.client.connection import Client, rejoining
+from etabli.ops.client import holding, places
+from etabli.ops.client.connection import Client, OutOfReach, rejoining
 from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import AddSchedule, Open, Send, Show, Start, UploadFile
+from etabli.protocol.commands import AddSchedule, HoldMessage, Open, Send, Show, Start, UploadFile
 from etabli.protocol.limits import (
     FILE_BYTES,
     FILE_PIECE_BYTES,
@@ -74,14 +75,15 @@ class _Message:
             raise Refusal("limit", f"a message takes {MESSAGE_FILES} files at most")
         self._files = [(well_formed(Path(name).name), _read_file(name)) for name in options.file]
         # Under the same id, it is delivered once however often it is sent.
-        self._prompt = uuid.uuid4()
-        self.id = str(self._prompt)
+        self.prompt = uuid.uuid4()
+        self.id = str(self.prompt)
+        self.is_plain = not (self._images or self._files)
 
     async def fields(self, client: Client) -> dict[str, Any]:
         """Uploads what is attached, which lasts as long as that connection."""
         images = tuple([await client.upload(image) for image in self._images])
         files = tuple([await _upload_file(client, *file) for file in self._files])
-        return {"text": self.text, "prompt": self._prompt, "images": images, "files": files}
+        return {"text": self.text, "prompt": self.prompt, "images": images, "files": files}
 
 
 def checked_for_later(text: str) -> str:
@@ -102,36 +104,78 @@ async def _send_later(options: Namespace) -> None:
         with printing.telling_remedy(options.run):
             print((await client.call(later)).id)
 
-    await rejoining(ask)
+    await rejoining(ask, run=options.run)
 
 
 async def send(options: Namespace) -> None:
     if options.at is not None:
         await _send_later(options)
         return
-    message = _Message(options)
-    follower = TurnFollower(options.run, message.id)
-    sent = False
-
-    async def deliver(client: Client) -> None:
-        nonlocal sent
-        if options.wait:
-            await follower.watch(client)
-        if not sent:
-            with printing.telling_remedy(options.run):
-                reply = await client.call(
-                    Send(options.run, steer=options.steer, **await message.fields(client))
-                )
-            sent = True
-            if reply.held:
-                await _tell_if_held(client, (await client.call(Show(options.run))).run, options)
-        if options.wait:
-            await follower.follow(client)
-
+    delivery = _Delivery(options)
     try:
-        await rejoining(deliver)
+        await rejoining(delivery.go_on)
     finally:
-        printing.warn(follower.alert)
+        printing.warn(delivery.follower.alert)
+
+
+class _Delivery:
+    """One message, across restarts of the service and cuts of a machine's link."""
+
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self._run: str = options.run
+        self._message = _Message(options)
+        self.follower = TurnFollower(self._run, self._message.id)
+        self._may_have_left = False
+        self._is_sent = False
+        self._is_held = False
+
+    async def go_on(self, hub: Client) -> None:
+        machine = await hub.machine_of(self._run)
+        # It must not overtake a message that the hub holds.
+        if machine and not self._is_sent and await holding.is_any_waiting(hub, self._run):
+            await self._hand_over(hub, machine)
+        if not self._is_held:
+            try:
+                async with hub.through(machine) as client:
+                    await self._send_and_follow(client)
+                return
+            except OutOfReach as lost:
+                if self._is_sent and not self._options.wait:
+                    return
+                # Its attachments go with the connection, so only this command can try again.
+                if self._is_sent or (self._may_have_left and not self._message.is_plain):
+                    raise
+                await self._hand_over(hub, lost.machine)
+        if self._options.wait:
+            await holding.until_delivered(hub, self._message.id)
+            self.follower.expect_it_there()
+            async with hub.through(machine) as client:
+                await self._send_and_follow(client)
+
+    async def _hand_over(self, hub: Client, machine: str) -> None:
+        if not self._message.is_plain:
+            raise CommandError(f"Nothing was sent: {machine} is out of reach, and only text can wait for it.")
+        await hub.call(
+            HoldMessage(machine, self._run, self._message.text, self._message.prompt, self._options.steer)
+        )
+        self._is_sent = self._is_held = True
+        if not self._options.wait:
+            holding.tell_held("message", machine)
+
+    async def _send_and_follow(self, client: Client) -> None:
+        if self._options.wait:
+            await self.follower.watch(client)
+        if not self._is_sent:
+            with printing.telling_remedy(self._run):
+                command = Send(self._run, steer=self._options.steer, **await self._message.fields(client))
+                self._may_have_left = True
+                reply = await client.call(command)
+            self._is_sent = True
+            if reply.held:
+                await _tell_if_held(client, (await client.call(Show(self._run))).run, self._options)
+        if self._options.wait:
+            await self.follower.follow(client)
 
 
 async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
@@ -141,7 +185,8 @@ async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
 
 
 async def start(options: Namespace) -> None:
-    opening, message = opening_fields(options), _Message(options)
+    machine, opening = await places.in_place(opening_fields(options), options.machine)
+    message = _Message(options)
     follower: TurnFollower | None = None
 
     async def deliver(client: Client) -> None:
@@ -158,6 +203,6 @@ async def start(options: Namespace) -> None:
             await follower.follow(client)
 
     try:
-        await rejoining(deliver)
+        await rejoining(deliver, machine=machine)
     finally:
         printing.warn(follower.alert if follower else None)

@@ -16,7 +16,7 @@ _LOOK_SECONDS = 0.2
 
 
 async def trust(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         commands = (await client.call(ListProjectCommands(options.run))).not_agreed
         await client.call(AgreeToCommands(options.run, tuple(command.id for command in commands)))
     for command in commands:
@@ -27,11 +27,11 @@ async def trust(options: Namespace) -> None:
 
 async def setup(options: Namespace) -> None:
     if options.choice:
-        async with connect() as client:
+        async with connect(run=options.run) as client:
             with printing.telling_remedy(options.run):
                 await client.call(ResolveSetup(options.run, options.choice))
     if options.choice != "skip":
-        await rejoining(_OutputFollower(options.run).follow)
+        await rejoining(_OutputFollower(options.run).follow, run=options.run)
 
 
 class _OutputFollower:

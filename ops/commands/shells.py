@@ -24,7 +24,7 @@ from etabli.protocol.replies.shells import Shell
 async def shell(options: Namespace) -> int:
     if options.tell and options.command is None:
         raise CommandError("--tell needs --command.")
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         shells = await client.call(ListShells(options.run))
         if options.list or options.json:
             _print_list(shells, as_json=options.json)
@@ -36,7 +36,7 @@ async def shell(options: Namespace) -> int:
     if not is_on_terminal():
         print(chosen.shell)
         return 0
-    return await _attach(chosen, options.run)
+    return await _attach(chosen, options.run, client.machine)
 
 
 async def _chosen(client: Client, options: Namespace, shells: list[Shell]) -> Shell:
@@ -59,10 +59,12 @@ def _named(id: str, shells: list[Shell], run: str) -> Shell:
     raise CommandError(f"The run has no shell {id}; `etabli shell {run} --list` names them.")
 
 
-async def _attach(shell: Shell, run: str) -> int:
+async def _attach(shell: Shell, run: str, machine: str | None) -> int:
     """Gives the exit status of the shell, if it ends meanwhile."""
     id = shell.shell
-    attachment = Attachment(Remote(partial(ReadShell, id), partial(WriteShell, id), partial(ResizeShell, id)))
+    attachment = Attachment(
+        Remote(partial(ReadShell, id), partial(WriteShell, id), partial(ResizeShell, id)), machine
+    )
     await attachment.serve()
     if attachment.end is None:
         attachment.say_farewell(f"Detached. The shell goes on: etabli shell {run} --id {id}")
@@ -89,7 +91,7 @@ def _print_list(shells: list[Shell], *, as_json: bool) -> None:
 
 
 async def preview(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         if options.json:
             command = OpenPreview(options.run, options.port) if options.port else ListPorts(options.run)
             printing.print_json(await client.call_json(command))

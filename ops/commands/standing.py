@@ -16,13 +16,13 @@ from etabli.protocol.replies.branches import Branch, Conflict, PullRequest
 
 async def with_titles(client: Client, conflicts: list[Conflict]) -> list[Conflict]:
     """For a person to read, each names the other run by its title too."""
-    runs = await client.call(commands.ListRuns("all")) if conflicts else []
+    runs = await client.call(commands.ListRuns("all", here=True)) if conflicts else []
     names = {run.run: f"“{run.title}” ({run.run})" for run in runs if run.title}
     return [Conflict(each.path, names.get(each.other, each.other)) for each in conflicts]
 
 
 async def branch(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(run=options.run) as client:
         if (found := await client.call(commands.DescribeBranch(options.run))) is None:
             raise CommandError("The run's folder is in no git repository.")
         conflicts = await client.call(commands.ListConflicts(options.run))
@@ -62,7 +62,7 @@ def _about_request(request: PullRequest) -> Iterator[str]:
 
 
 async def disk(options: Namespace) -> None:
-    async with connect() as client:
+    async with connect(machine=options.machine) as client:
         worktrees = await client.call(commands.ListKnownWorktrees())
         sizes = [await client.call(commands.MeasureFolder(each.path)) for each in worktrees]
     measured = list(zip(worktrees, sizes, strict=True))

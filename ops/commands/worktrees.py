@@ -1,28 +1,36 @@
-"""worktree list and worktree remove. They need no service."""
+"""worktree list and worktree remove. On this machine they need no service."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from etabli.ops import printing
+from etabli.ops.client import places
 from etabli.ops.client.connection import connect, served_home
 from etabli.ops.errors import CommandError
-from etabli.protocol.commands import RemoveWorktree
-from etabli.supervisor.folders.pasted import resolve_folder
+from etabli.protocol.commands import ListFolders, ListWorktrees, RemoveWorktree
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.worktrees import repository
 
 
 async def worktree(options: Namespace) -> None:
-    folder = resolve_folder(options.folder, Path(), Path.home())
-    found = repository(folder)
+    folder = Path(await places.folder_on(options.machine, options.folder))
+    if options.machine is None:
+        found = repository(folder)
+    else:
+        async with connect(machine=options.machine) as client:
+            folder = Path((await client.call(ListFolders(str(folder)))).path)
+            found = await client.call(ListWorktrees(str(folder)))
     if found is None:
         raise CommandError(f"{folder} is not in a git repository.")
     if options.action == "remove":
         losses = [
-            loss for each in found.worktrees if Path(each.path).resolve() == folder for loss in each.losses
+            loss
+            for each in found.worktrees
+            if folder in (Path(each.path), Path(each.path).resolve())
+            for loss in each.losses
         ]
-        await _remove(folder, tuple(losses) if options.force else ())
+        await _remove(folder, tuple(losses) if options.force else (), options.machine)
     elif options.json:
         printing.print_json(found.worktrees)
     elif found.worktrees:
@@ -35,10 +43,10 @@ async def worktree(options: Namespace) -> None:
         print("No worktrees.")
 
 
-async def _remove(folder: Path, discard: tuple[str, ...]) -> None:
+async def _remove(folder: Path, discard: tuple[str, ...], machine: str | None) -> None:
     # Only the service knows of a run whose CLI has not started.
-    if served_home().is_served():
-        async with connect() as client:
+    if machine or served_home().is_served():
+        async with connect(machine=machine) as client:
             await client.call(RemoveWorktree(str(folder), discard))
     else:
         remove_worktree(folder, discard, check_unused)

@@ -7,6 +7,7 @@ from etabli.ops.version import VERSION
 from etabli.protocol.commands import ListRuns
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.diagnostics import Finding
+from etabli.protocol.replies.machines import Machine
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
@@ -25,6 +26,7 @@ async def check_service(home: Home, settings: Settings) -> list[Finding]:
     try:
         async with connect(home) as client:
             runs = await client.call(ListRuns())
+            machines = await client.machines()
     except (CommandError, Refusal, SetupError):
         victim = f"`kill -9 {address.pid}`" if address else "Kill it"
         return [
@@ -45,7 +47,20 @@ async def check_service(home: Home, settings: Settings) -> list[Finding]:
         if run.trouble:
             remedy = f"`etabli stop {run.run}`, then resume its session."
             findings.append(Finding("Run", f"{run.run}: {run.trouble.replace('_', ' ')}.", remedy))
-    return findings
+    return [*findings, *map(_check_machine, machines)]
+
+
+def _check_machine(machine: Machine) -> Finding:
+    name = machine.name
+    if machine.state == "unreachable":
+        return Finding("Machine", f"{name} is out of reach.", "`etabli machine ls` says why.")
+    if machine.problem:
+        return Finding("Machine", f"{name} can do no work.", "`etabli machine ls` says why.")
+    if machine.lacks:
+        return Finding("Machine", f"{name} has an older Établi.", f"Run `etabli machine upgrade {name}`.")
+    if machine.state == "connecting":
+        return Finding("Machine", f"{name} is connecting.")
+    return Finding("Machine", f"{name} is connected, with Établi {machine.version}.")
 
 
 def _check_port(settings: Settings) -> Finding:

@@ -27,7 +27,12 @@ def _shape(reply: types.Type) -> str:
             return f"[{_shape(reply.item_type)}]"
         case types.UnionType():
             return " or ".join(map(_shape, reply.types))
-    return {types.NoneType: "null", types.StrType: "string", types.IntType: "number"}[type(reply)]
+    return {
+        types.NoneType: "null",
+        types.StrType: "string",
+        types.IntType: "number",
+        types.BoolType: "boolean",
+    }[type(reply)]
 
 
 def _row(command: type[commands.Command[Any]]) -> str:

@@ -42,3 +42,7 @@ class WriteSettings(ServiceCommand[ServiceSettings], frozen=True):
 
 class Diagnose(ServiceCommand[list[Finding]], frozen=True):
     """Gives the findings of `etabli doctor`."""
+
+
+class HasCredentials(ServiceCommand[bool], frozen=True):
+    """False if Claude Code has no credentials. They are not tried against the API."""

@@ -3,13 +3,14 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+import msgspec
 import trio
 from msgspec import Raw
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
-from etabli.protocol.replies.diagnostics import ProcessTree
+from etabli.protocol.replies.diagnostics import Finding, ProcessTree
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.listing import ProcessListing
@@ -28,6 +29,7 @@ class DiagnosticCommands:
     ) -> None:
         self._runs = runs
         self._owner = environment.variables[OWNER_VARIABLE]
+        self._has_api_key = bool(environment.variables.get("ANTHROPIC_API_KEY"))
         self._diagnose = diagnose
         self._reload = reload
         # Diagnosing and listing processes are heavy, and a page can ask again and again.
@@ -52,6 +54,13 @@ class DiagnosticCommands:
     async def diagnose(self, _: commands.Diagnose) -> Raw:
         async with self._diagnosing:
             return Raw(await self._diagnose())
+
+    @handles(commands.HasCredentials)
+    async def has_credentials(self, _: commands.HasCredentials) -> bool:
+        if self._has_api_key:
+            return True
+        findings = msgspec.json.decode(await self.diagnose(commands.Diagnose()), type=list[Finding])
+        return not any(each.subject == "Credentials" and each.remedy for each in findings)
 
     @handles(commands.ListProcesses)
     async def list_processes(self, _: commands.ListProcesses) -> list[ProcessTree]:

@@ -1677,6 +1677,11 @@ export interface Diagnose {
   id?: number;
 }
 
+export interface HasCredentials {
+  type: "has_credentials";
+  id?: number;
+}
+
 export interface StartPairing {
   type: "start_pairing";
   id?: number;
@@ -2508,7 +2513,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines | Held;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | HasCredentials | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
 
 export interface Replies {
   ping: null;
@@ -2646,6 +2651,7 @@ export interface Replies {
   read_settings: ServiceSettings;
   write_settings: ServiceSettings;
   diagnose: Finding[];
+  has_credentials: boolean;
   start_pairing: Pairing;
   cancel_pairing: null;
   list_devices: Device[];

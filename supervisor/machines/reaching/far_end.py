@@ -84,7 +84,9 @@ def _receive(packages: Path) -> dict[str, Any]:
             with file.open("wb") as copy:
                 shutil.copyfileobj(content, copy)
             file.chmod(member.mode & 0o755)
-        # Only its last bytes show that the archive was not cut between two files.
+        # An archive that is cut between two files looks whole.
+        if len(archive.getmembers()) != plan["files"] + 1:
+            raise EOFError
         stream.read()
     return plan
 
@@ -105,7 +107,7 @@ def _run(word: str, *command: str | Path) -> None:
             raise Failure("disk_full")
         lines = done.stderr.strip().splitlines() or [f"it ended with status {done.returncode}"]
         errors = [line.removeprefix("ERROR: ") for line in lines if line.startswith("ERROR: ")]
-        raise Failure(word, (errors or lines)[-1])
+        raise Failure(word, errors[0] if errors else lines[-1])
 
 
 def _fetch(folder: Path, plan: dict[str, Any]) -> None:

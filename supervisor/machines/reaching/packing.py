@@ -13,19 +13,25 @@ import re
 import sys
 import sysconfig
 import tarfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from etabli.protocol.limits import MIB
 from etabli.supervisor.machines.reaching.far_end import PIP, PLAN, kind_of_python
 
 # Resolved, since in a checkout the package is reached through a symlink.
 _ROOT = Path(__file__).resolve().parents[3]
 _OUR_FOLDERS = ("ops", "protocol", "supervisor", "workers", "web/dist")
 _OUR_METADATA = ("METADATA", "WHEEL", "entry_points.txt")
+_BLOCK_BYTES = 2 * MIB
+# About the speed of gzip itself.
+_FAST_BYTES_A_SECOND = 20 * MIB
 _GLIBC_TAG = re.compile(r"manylinux_(\d+)_(\d+)_")
 
 
@@ -115,6 +121,7 @@ def pack(facts: Facts, archive: tarfile.TarFile) -> None:
     ours = metadata.distribution("etabli")
     plan = {
         "bytes": sum(file.stat().st_size for file in files.values()),
+        "files": len(files),
         "kept": [_info_folder(each) for each in kept],
         "requirements": [] if is_whole else [each for each in ours.requires or () if "extra ==" not in each],
         "constraints": [f"{each.name}=={each.version}" for each in packages],
@@ -130,11 +137,28 @@ def pack(facts: Facts, archive: tarfile.TarFile) -> None:
             archive.addfile(header, source)
 
 
+class _Output(io.RawIOBase):
+    """Writes each block as a gzip member, which is compressed only if the network was slow with the last."""
+
+    _is_slow = True
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, block: Any) -> int:
+        member = gzip.compress(block, compresslevel=1 if self._is_slow else 0)
+        began = time.monotonic()
+        sys.stdout.buffer.write(member)
+        sys.stdout.buffer.flush()
+        self._is_slow = (time.monotonic() - began) * _FAST_BYTES_A_SECOND > len(member)
+        return len(block)
+
+
 def main() -> None:
     facts = msgspec.json.decode(sys.stdin.buffer.readline(), type=Facts)
     with (
-        gzip.GzipFile(fileobj=sys.stdout.buffer, mode="wb", compresslevel=1) as compressed,
-        tarfile.open(fileobj=compressed, mode="w|") as archive,
+        io.BufferedWriter(_Output(), _BLOCK_BYTES) as output,
+        tarfile.open(fileobj=output, mode="w|") as archive,
     ):
         pack(facts, archive)
 

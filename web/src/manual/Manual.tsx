@@ -30,6 +30,7 @@ const FIRST = [
   "sandbox",
   "away",
   "remote",
+  "machines",
   "replay",
   "history",
   "usage",

@@ -1,0 +1,138 @@
+"""The `machine` commands."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from etabli.ops import printing
+from etabli.ops.client import holding
+from etabli.ops.client.connection import Client, connect
+from etabli.ops.client.decoding import convert
+from etabli.ops.version import VERSION
+from etabli.protocol import commands
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.machines import Machine
+
+_STEPS = {
+    "looking": "Looking for Python on {}",
+    "packing": "Packing Établi for {}",
+    "copying": "Copying Établi to {}",
+    "installing": "Installing Établi on {}",
+    "starting": "Starting Établi on {}",
+}
+
+
+async def _follow(client: Client, name: str, command: commands.Command[Machine]) -> Machine:
+    """With no deadline, since an installation takes as long as the network makes it."""
+    await client.call(commands.WatchMachines())
+    await client.post(command)
+    try:
+        while (event := await client.event())["type"] != "reply":
+            for machine in convert(event.get("machines", []), list[Machine]):
+                if machine.name == name:
+                    printing.show_status(_STEPS.get(machine.step or "", "Connecting to {}").format(name))
+    finally:
+        printing.show_status("")
+    return convert(event["value"], Machine)
+
+
+def _tell_connected(machine: Machine) -> None:
+    print(printing.visible(f"{machine.name} is connected, with Établi {machine.version}.", one_line=True))
+    for note in notes_on(machine):
+        print(note, file=sys.stderr)
+
+
+def notes_on(machine: Machine) -> list[str]:
+    notes = [machine.problem.message] if machine.problem else []
+    if machine.lacks:
+        notes.append(
+            f"It lacks {', '.join(machine.lacks)}; `etabli machine upgrade {machine.name}` adds them."
+        )
+    return [printing.visible(note, one_line=True) for note in notes]
+
+
+def _agrees_to_install(refusal: Refusal, command: commands.AddMachine) -> bool:
+    can_install = refusal.problem.code in ("not_installed", "machine_too_old") and not command.program
+    if command.install or not (can_install and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    fact = printing.visible(str(refusal).partition(";")[0], one_line=True)
+    print(f"{fact}. Install {VERSION} there? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+async def _add(command: commands.AddMachine) -> None:
+    async with connect() as client:
+        _tell_connected(await _follow(client, command.name, command))
+
+
+async def add(options: Namespace) -> None:
+    # The service does not know this command's working folder.
+    config = options.ssh_config and str(Path(options.ssh_config).expanduser().absolute())
+    command = commands.AddMachine(options.name, options.destination, config, options.program, options.install)
+    try:
+        await _add(command)
+    except Refusal as refusal:
+        if not _agrees_to_install(refusal, command):
+            raise
+        await _add(replace(command, install=True))
+
+
+async def reconnect(options: Namespace) -> None:
+    async with connect() as client:
+        _tell_connected(await _follow(client, options.name, commands.ReconnectMachine(options.name)))
+
+
+async def upgrade(options: Namespace) -> None:
+    async with connect() as client:
+        _tell_connected(await _follow(client, options.name, commands.UpgradeMachine(options.name)))
+
+
+async def remove(options: Namespace) -> None:
+    async with connect() as client:
+        await client.call(commands.RemoveMachine(options.name))
+
+
+async def list_machines(options: Namespace) -> None:
+    async with connect() as client:
+        listed = await client.call_json(commands.ListMachines())
+    if options.json:
+        printing.print_json(listed)
+        return
+    if not (machines := convert(listed, list[Machine])):
+        print("No other machines; `etabli machine add NAME DESTINATION` adds one.")
+        return
+    rows = [
+        [
+            each.name,
+            each.step or each.state,
+            printing.age(client.welcome.now - each.since),
+            printing.visible(each.version or "-", one_line=True),
+            f"{each.awake} of {each.max_runs}" if each.max_runs else "-",
+            each.destination,
+        ]
+        for each in machines
+    ]
+    printing.print_table([["NAME", "STATE", "FOR", "VERSION", "AWAKE", "DESTINATION"], *rows])
+    for each in machines:
+        for note in notes_on(each):
+            print(f"{each.name}: {note}")
+
+
+async def held(options: Namespace) -> None:
+    async with connect() as client:
+        if options.dismiss is not None:
+            await client.call(commands.DismissHeld(options.dismiss))
+            return
+        found = await client.call(commands.ListHeld())
+    if options.json:
+        printing.print_json(found)
+        return
+    for each in found:
+        age = printing.age(client.welcome.now - each.held_at)
+        print(printing.inert(f"{each.id}  {holding.fate(each)}  {each.machine}  {each.run}  {age}"))
+        for line in (*holding.content(each).split("\n"), *([each.problem.message] if each.problem else ())):
+            print(f"    {printing.inert(line)}")
+    if not found:
+        print("Nothing is held.")
