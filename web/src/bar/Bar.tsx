@@ -40,12 +40,12 @@ export function Bar({
         <Title text={title || (cwd ? folderName(cwd) : t.name)} onRename={onRename} />
         <div class="badges flex-row">
           {badges}
-          <MachineTag name={machine} />
           {cwd && title && (
             <span class="where ellipsis muted" title={cwd}>
               {folderName(repository || cwd)}
             </span>
           )}
+          <MachineTag name={machine} />
         </div>
       </div>
       {children}

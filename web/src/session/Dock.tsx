@@ -9,7 +9,7 @@ import { lazy } from "../design/onDemand";
 import type { Queued, Run } from "../protocol";
 import { Requests } from "../requests/Requests";
 import { Scheduled, useSendLater } from "../schedules/InRun";
-import { useIsOutOfReach, useRun } from "../service/context";
+import { useRun } from "../service/context";
 import type { LiveState } from "../service/RunFeed";
 import { holdingSetup, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
@@ -20,7 +20,6 @@ import { DemoScenes } from "./DemoScenes";
 import { EndingCard } from "./EndingCard";
 import { Pause } from "./Pause";
 
-const ReachCard = lazy(async () => (await import("./OutOfReach")).ReachCard);
 const SetupCard = lazy(async () => (await import("../setup/SetupCard")).SetupCard);
 
 /** A message that starts at once is drawn where it will be, and does not flash through the queue. */
@@ -33,7 +32,6 @@ export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefi
 export function Dock({ following, barAction }: { following: Following; barAction: Action }): JSX.Element {
   const { state, outbox } = useRun();
   const deliver = useSend();
-  const isAway = useIsOutOfReach();
   const later = useSendLater();
   const [run, requests] = [state.run.value, state.requests.value];
 
@@ -53,7 +51,6 @@ export function Dock({ following, barAction }: { following: Following; barAction
   return (
     <div class="dock column">
       <div class="pending">
-        {isAway && <ReachCard />}
         <Refusal of={barAction} />
         <Alerts run={run} alert={state.alert.value} />
         {!takesMessages(run) || run.obstacle ? <EndingCard run={run} /> : <Holdup run={run} />}

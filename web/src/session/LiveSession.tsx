@@ -26,6 +26,7 @@ import { storedSession } from "./storedSession";
 import { useSeen } from "./useSeen";
 import { Workspace } from "./Workspace";
 
+const ReachStrip = lazy(async () => (await import("./OutOfReach")).ReachStrip);
 const PastSetup = lazy(async () => (await import("../setup/PastSetup")).PastSetup);
 
 /** The turn and the queue change several times before a first token, so only the parts that show them read them. */
@@ -64,9 +65,19 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
       <Workspace
         isHalf={Boolean(onClose)}
         bar={(drawerButton) => (
-          <RunBar run={run} following={following} action={barAction} isCompact={isCompact} onClose={onClose}>
-            {!isCompact && drawerButton}
-          </RunBar>
+          <>
+            {" "}
+            <RunBar
+              run={run}
+              following={following}
+              action={barAction}
+              isCompact={isCompact}
+              onClose={onClose}
+            >
+              {!isCompact && drawerButton}
+            </RunBar>
+            <Reach />
+          </>
         )}
         foot={(drawerButton) =>
           isCompact && (
@@ -106,6 +117,11 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
       {rewindDialog}
     </ThreadSetting.Provider>
   );
+}
+
+/** Under the bar, since in the dock it would move a card's buttons from under the finger. */
+function Reach(): JSX.Element | false {
+  return useIsOutOfReach() && <ReachStrip />;
 }
 
 function Beginning({ run }: { run: Run }): JSX.Element {

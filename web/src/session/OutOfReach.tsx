@@ -1,7 +1,7 @@
 /** A run whose machine is out of reach. It loads on demand, from the hub. */
 
 import "./out-of-reach.css";
-import { ArrowUp, RotateCw, ServerOff } from "lucide-preact";
+import { ArrowUp, RotateCw, ServerOff, Settings } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
@@ -23,28 +23,28 @@ import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
 /** Says since when and why, and what becomes of what the person sends meanwhile. */
-export function ReachCard(): JSX.Element {
+export function ReachStrip(): JSX.Element {
   const [hub, name, action] = [useHub(), useService().machine ?? "", useAction()];
   const machine = hub.machineNamed(name);
   const { problem, state } = machine ?? {};
   const why = state === "unreachable" && problem && t.failures[problem.code](problem.subject);
-  // A try that fails changes the machine's problem, which the card already tells.
+  // A try that fails changes the machine's problem, which the strip already tells.
   const reconnect = (): unknown => action.attempt(() => hub.call({ type: "reconnect_machine", name }));
   return (
-    <section class="reach card" aria-label={t.remote.outOfReach}>
+    <section class="reach" aria-label={t.remote.outOfReach}>
       <ServerOff />
       <div role="status">
         <h2>
           {machine ? t.remote.about(name, reachOf(machine) ?? t.remote.connecting) : t.remote.removed(name)}
         </h2>
-        <p class="muted">{machine ? t.remote.meanwhile : t.remote.addAgain}</p>
-        {why && <p class="muted wrapped">{why}</p>}
+        <p>{machine ? t.remote.meanwhile : t.remote.addAgain}</p>
+        {why && <p class="wrapped wide-only">{why}</p>}
       </div>
       <div class="actions">
         {state === "unreachable" && (
-          <Button icon={RotateCw} label={t.remote.tryNow} busy={action.busy} onClick={reconnect} />
+          <Button icon={RotateCw} label={t.remote.tryNow} shrinks busy={action.busy} onClick={reconnect} />
         )}
-        <ButtonLink tone="quiet" label={t.remote.machines} href={placeAddress("settings")} />
+        <ButtonLink icon={Settings} shrinks label={t.remote.machines} href={placeAddress("settings")} />
       </div>
     </section>
   );
@@ -56,6 +56,7 @@ export function Unseen({ id }: { id: string }): JSX.Element {
   const [run, outbox] = [listing.runs.value?.find((row) => row.run === id), outboxOf(id)];
   return (
     <>
+      <ReachStrip />
       <div class="thread-frame unseen">
         <Placeholder icon={ServerOff} title={t.remote.unseen}>
           {run && (
@@ -67,7 +68,6 @@ export function Unseen({ id }: { id: string }): JSX.Element {
       </div>
       <div class="dock column">
         <div class="pending">
-          <ReachCard />
           <ol class="queue plain-list" aria-label={t.queue.label}>
             <Undelivered outbox={outbox} unsent={outbox.unsent.value} />
           </ol>

@@ -7,11 +7,11 @@ export const remote = {
     connecting: "Connecting…",
     about: (machine: string, reach: string) =>
       `${machine}: ${reach.replace(/^./, (first) => first.toLowerCase())}`,
-    meanwhile: "This is what was last known. Messages and answers are kept, and delivered once it is back.",
+    meanwhile: "Messages and answers are kept, and delivered once it is back.",
     removed: (machine: string) => `There is no machine named ${machine} here`,
     addAgain: "Removing a machine does not stop its runs. Add it again to see them.",
     tryNow: "Try now",
-    unseen: "The conversation will show once its machine is back",
+    unseen: "The conversation cannot be read yet",
     held: (machine: string) => `Waits for ${machine}`,
     heldHint: "It will be delivered even if you close this page",
     answerWaits: (choice: string, machine: string) =>

@@ -8,12 +8,11 @@ export const remote: typeof english = {
     since: (time) => `Injoignable depuis ${time}`,
     connecting: "Connexion…",
     about: (machine, reach) => `${machine} : ${reach.replace(/^./, (first) => first.toLowerCase())}`,
-    meanwhile:
-      "Voici le dernier état connu. Les messages et les réponses sont gardés, puis remis à son retour.",
+    meanwhile: "Les messages et les réponses sont gardés, puis remis à son retour.",
     removed: (machine) => `Aucune machine ne s’appelle ${machine} ici`,
     addAgain: "Retirer une machine n’arrête pas ses séances. Ajoutez-la de nouveau pour les voir.",
     tryNow: "Réessayer",
-    unseen: "La conversation s’affichera au retour de sa machine",
+    unseen: "La conversation est inaccessible",
     held: (machine) => `Attend ${machine}`,
     heldHint: "Il sera remis même si vous fermez cette page",
     answerWaits: (choice, machine) =>
