@@ -94,6 +94,8 @@ class Forwarding(Connection):
                 while not allowance.take():
                     await trio.sleep(_FLOOD_PAUSE_SECONDS)
                 message = await self._remote.receive()
+                if (run := message.head.run) and self._machines.is_foreign(run, self._name):
+                    raise self._remote.blame(Refusal("foreign_run", run))
                 if message.head.type == "error":
                     error = Error(message.head.id, self._remote.problem_in(message))
                     await self._stream.send_text(msgspec.json.encode(error))

@@ -57,6 +57,7 @@ class Hub:
         for peer in machines.all():
             self._memory.load(peer.name)
             peer.note(awake=self.remote.count_awake(peer.name))
+        machines.is_foreign = self.remote.is_foreign
         machines.followers.append(self._follow)
         machines.on_removed += [self._memory.forget, self.held.give_up]
         runs.around.listeners.add(self._claim)

@@ -39,6 +39,8 @@ class MachineTable:
         self.instance = secrets.token_hex(8)
         # Each is called when a row is added, changed or removed.
         self.listeners: set[Callable[[], None]] = set()
+        # Given a run's id and a machine's name, whether that run is ours or another machine's.
+        self.is_foreign: Callable[[str, str], bool] = lambda run, machine: False
         self.on_removed: list[Callable[[str], None]] = []
         self._ties = Ties(
             dial_with or functools.partial(dial, variables), self._changed, self._check_instance
