@@ -52,6 +52,7 @@ class Forwarding(Connection):
 
     async def serve(self, welcome: Welcome) -> None:
         peer = self._machines.get(self._name)
+        peer.want()
         with trio.move_on_after(_CONNECTING_SECONDS):
             await peer.settled()
         if peer.row.state != "connected":

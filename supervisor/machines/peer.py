@@ -81,6 +81,8 @@ class Peer:
         self._settled = trio.Event()
         self._is_hurried = False
         self._lost_at = row.since
+        self._wanted_at = trio.current_time()
+        self._is_calm = False
 
     def note(self, **fields: Any) -> None:
         if (row := replace(self.row, **fields)) != self.row:
@@ -121,6 +123,12 @@ class Peer:
         if self._link is None:
             raise Refusal("machine_unreachable", self.name)
         return self._link.open(path)
+
+    def want(self) -> None:
+        """Somebody waits for it, so if it is out of reach it is called as often as when it was just lost."""
+        self._wanted_at = trio.current_time()
+        if self._is_calm:
+            self._pause.cancel()
 
     async def settled(self) -> None:
         """Waits while it is `connecting`."""
@@ -165,7 +173,7 @@ class Peer:
 
     async def serve(self) -> None:
         with self._life:
-            connect_seconds, failures, last_code, began = PATIENT_CALL, 0, None, trio.current_time()
+            connect_seconds, failures, last_code = PATIENT_CALL, 0, None
             while True:
                 called = trio.current_time()
                 cause = await self._hold(connect_seconds)
@@ -174,14 +182,15 @@ class Peer:
                     continue
                 code = cause.problem.code
                 if self.row.state == "connected":
-                    began = trio.current_time()
-                    failures = 0 if began - called > STEADY_SECONDS else failures
+                    self._wanted_at = trio.current_time()
+                    failures = 0 if self._wanted_at - called > STEADY_SECONDS else failures
                 failures, last_code = (failures + 1 if code == last_code else 1), code
                 self._lose(cause, is_news=failures == 1 or self.row.state == "connected")
-                pause, connect_seconds = retry_after(code, failures, trio.current_time() - began)
+                idle_for = trio.current_time() - self._wanted_at
+                pause, connect_seconds, self._is_calm = retry_after(code, failures, idle_for)
                 await self._rest(pause)
                 if self._is_hurried:
-                    connect_seconds, began = PATIENT_CALL, trio.current_time()
+                    connect_seconds, self._wanted_at = PATIENT_CALL, trio.current_time()
 
     async def _rest(self, seconds: float) -> None:
         while True:

@@ -23,14 +23,17 @@ CALL_SPACING_SECONDS = 0.1
 class Retry(NamedTuple):
     pause: float
     connect_seconds: int
+    # The pause is long only because nobody has asked for the machine lately.
+    is_calm: bool = False
 
 
-def retry_after(code: RefusalCode, failures: int, out_for: float) -> Retry:
-    """`failures` counts those in a row that had this code, the last included."""
+def retry_after(code: RefusalCode, failures: int, idle_for: float) -> Retry:
+    """`failures` counts those in a row that had this code, the last included. `idle_for` is the time since
+    the machine was lost, or last asked for."""
     if code not in _PASSING:
         first = _FIRST_PAUSE_AT_LOGIN if code in _AT_LOGIN else _FIRST_PAUSE
         return Retry(min(first * 2 ** min(failures - 1, 10), _LONGEST_PAUSE), PATIENT_CALL)
-    if out_for > _EAGER_SECONDS:
-        return Retry(_CALM_PAUSE, PATIENT_CALL)
+    if idle_for > _EAGER_SECONDS:
+        return Retry(_CALM_PAUSE, PATIENT_CALL, is_calm=True)
     # A host that is only slow must get through too.
     return Retry(_EAGER_PAUSE, _QUICK_CALL if failures % _PATIENT_EVERY else PATIENT_CALL)

@@ -117,6 +117,21 @@ async def test_a_refused_key_is_tried_ever_more_rarely_and_at_once_on_request(au
     assert trio.current_time() == 3600
 
 
+async def test_a_machine_long_lost_is_called_rarely_until_a_client_asks_for_it(autojump_clock, hub):
+    far = await hub.add("desk")
+    far.failure = "host_silent"
+    await far.cut()
+    await trio.sleep(400)
+    far.calls.clear()
+    await trio.sleep(100)
+    assert len(far.calls) <= 10
+    far.calls.clear()
+    for _ in range(50):
+        await (await hub.tab("desk")).receive()
+    await trio.sleep(2.1)
+    assert len(far.calls) == 5
+
+
 async def test_machines_that_are_all_lost_are_called_ten_times_a_second_at_most(autojump_clock, hub):
     machines = [await hub.add(f"desk{number}") for number in range(20)]
     for far in machines:
