@@ -21,7 +21,8 @@ _MEDIA_TYPES = {
 # The encodings that the page is stored in, the smallest first.
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
 _SCREENS = re.compile(
-    r"/(new|archived|settings|projects|active|schedules|usage|search|devices|diagnostics|maintenance)?"
+    r"/(new|archived|settings|projects|active|schedules|usage|search"
+    r"|machines|devices|diagnostics|maintenance)?"
 )
 _REPLAY = re.compile(r"/replay/[^/]+")
 

@@ -6,7 +6,7 @@ const LAYERS = [
   ["session", "sidebar"],
   ["replay", "panes"],
   ["setup", "files", "bar", "home", "diagnostics", "settings"],
-  ["inbox", "usage", "devices"],
+  ["inbox", "usage", "devices", "machines"],
   ["schedules"],
   ["thread", "requests", "review", "panel", "palette", "history"],
   ["preview"],

@@ -13,6 +13,7 @@ export const PLACES = [
   "usage",
   "search",
   "settings",
+  "machines",
   "devices",
   "diagnostics",
   "maintenance",
@@ -113,7 +114,7 @@ export function Link(props: LinkProps): JSX.Element {
 /** The screens that share one entry of the sidebar, which leads to the first. */
 const SECTIONS: Place[][] = [
   ["projects", "active", "archived"],
-  ["settings", "devices", "diagnostics", "maintenance"],
+  ["settings", "machines", "devices", "diagnostics", "maintenance"],
 ];
 
 export const sectionOf = (screen: Route["screen"]): Place[] | undefined =>

@@ -1,17 +1,19 @@
 import { History } from "lucide-preact";
 import type { JSX } from "preact";
-import { Link, replayAddress } from "../browser/routing";
+import { Link } from "../browser/routing";
 import { Breakdown } from "../design/Breakdown";
 import { ButtonLink } from "../design/buttons";
 import { Awaiting, Heading, projectName, Section } from "../history/parts";
 import { settled, withoutColours } from "../output/terminalText";
 import type { ToolUse } from "../protocol";
+import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { SpendTable, Sums } from "../usage/SpendTable";
 import { t } from "../wording/history";
 
 /** One session's diagnostics. */
 export function Report({ session }: { session: string }): JSX.Element {
+  const { replayAddress } = useService();
   const lookup = useLookup({ type: "report_session", session });
   const report = lookup.value;
   if (!report) {
@@ -78,6 +80,7 @@ export function Report({ session }: { session: string }): JSX.Element {
 }
 
 function Tools({ session, tools }: { session: string; tools: ToolUse[] }): JSX.Element {
+  const { replayAddress } = useService();
   return (
     <div class="stack">
       <Sums columns={t.report.columns}>

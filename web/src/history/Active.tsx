@@ -1,9 +1,11 @@
 import { Eye, SquareTerminal } from "lucide-preact";
 import type { JSX } from "preact";
-import { Link, placeAddress, replayAddress } from "../browser/routing";
+import { Link, placeAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { ButtonLink } from "../design/buttons";
+import { MachineTag } from "../design/MachineTag";
+import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
@@ -12,26 +14,37 @@ import { usePolled } from "../service/useLookup";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
+import { having, listOf } from "./shapes";
+import { useEverywhere } from "./useEverywhere";
 
 export function Active(): JSX.Element {
-  const { runList } = useService();
-  const lookup = usePolled({ type: "list_registry" });
-  const ours = runList.value?.runs.map((run) => run.cli_pid) ?? [];
-  const others = lookup.value?.filter((entry) => !entry.ghost && !ours.includes(entry.pid));
-  const ghosts = lookup.value?.filter((entry) => entry.ghost).length ?? 0;
+  const { own, answers, busy, others } = useEverywhere(
+    () => usePolled({ type: "list_registry" }),
+    listOf(having({})),
+  );
+  const foreign = answers.flatMap(({ service: { machine, runList }, value }) => {
+    const ours = runList.value?.runs.map((run) => run.cli_pid) ?? [];
+    return value
+      .filter(({ ghost, pid }) => !ghost && !ours.includes(pid))
+      .map((entry) => ({ entry, machine }));
+  });
+  const ghosts = own.value?.filter((entry) => entry.ghost).length ?? 0;
   return (
     <>
       <Heading title={t.active.title} about={t.active.about} />
-      <Awaiting lookup={lookup} />
-      {others?.length === 0 && (
+      <Awaiting lookup={own} />
+      {others}
+      {own.value && !busy && foreign.length === 0 && (
         <Placeholder icon={SquareTerminal} title={t.active.none}>
           <Markdown text={t.active.noneHow} />
         </Placeholder>
       )}
-      {others && others.length > 0 && (
+      {foreign.length > 0 && (
         <ul ref={arrowKeys} class="sessions rows card plain-list">
-          {others.map((entry) => (
-            <ActiveRow key={entry.pid} entry={entry} />
+          {foreign.map(({ entry, machine }) => (
+            <OnMachine key={`${machine} ${entry.pid}`} name={machine}>
+              <ActiveRow entry={entry} />
+            </OnMachine>
           ))}
         </ul>
       )}
@@ -45,7 +58,7 @@ export function Active(): JSX.Element {
 }
 
 function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
-  const { withTilde } = useService();
+  const { machine, withTilde, replayAddress } = useService();
   const { pid, session, cwd, title, has_transcript, entrypoint, since } = entry;
   const where = [cwd && withTilde(cwd), entrypoint && t.active.origin(entrypoint), t.active.pid(pid)];
   return (
@@ -54,6 +67,11 @@ function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
         <span class="what">
           <span class="ellipsis">
             <strong>{projectName(cwd)}</strong>{" "}
+            {machine && (
+              <>
+                <MachineTag name={machine} />{" "}
+              </>
+            )}
             {has_transcript ? title : <span class="muted">{t.active.notStarted}</span>}
           </span>
           <span class="ellipsis aside muted">{where.filter(Boolean).join(" · ")}</span>

@@ -6,50 +6,67 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
+import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { RunSummary } from "../design/RunSummary";
-import { useService } from "../service/context";
+import type { Run } from "../protocol";
+import { useHub, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
 import { Awaiting, FilterField, Heading } from "./parts";
+import { having, listOf, text, time } from "./shapes";
+import { type Read, useEverywhere } from "./useEverywhere";
 
 const PAGE = 50;
 
-export function Archived(): JSX.Element {
-  const { call, listing } = useService();
+const RUNS = listOf(having({ run: text, title: text, cwd: text, active_at: time }));
+
+/** The hub could list every machine's, but would then wait for the slowest. */
+function useArchived(): Read<Run[]> {
   // A run that joins the archive, or leaves it, changes the length of the list.
-  const lookup = useLastRead({ type: "list_runs", which: "archived" }, listing.runs.value?.length);
+  const version = useService().listing.runs.value?.length;
+  return useLastRead({ type: "list_runs", which: "archived", here: true }, version);
+}
+
+export function Archived(): JSX.Element {
+  const hub = useHub();
+  const { own, answers, busy, others } = useEverywhere(useArchived, RUNS);
+  const all = answers.flatMap(({ service: { machine }, value }) => value.map((run) => ({ ...run, machine })));
   const [filter, setFilter] = useRemembered("filter", "");
   const [shown, setShown] = useRemembered("shown", PAGE);
   const action = useAction();
-  const found = (lookup.value ?? [])
-    .filter((run) => holdsAll(`${run.title} ${run.cwd}`, filter))
+  const found = all
+    .filter((run) => holdsAll(`${run.title} ${run.cwd} ${run.machine ?? ""}`, filter))
     .sort((a, b) => b.active_at - a.active_at);
-  const bringBack = (run: string, event: MouseEvent): unknown =>
-    isRepeatedClick(event) || action.attempt(() => call({ type: "unarchive", run }), t.life.unarchive);
+  const bringBack = ({ run, machine }: Run, event: MouseEvent): unknown =>
+    isRepeatedClick(event) ||
+    action.attempt(() => hub.on(machine).call({ type: "unarchive", run }), t.life.unarchive);
   return (
     <>
       <Heading title={t.places.archived} about={t.archived.about}>
-        {lookup.value?.[1] && <FilterField label={t.archived.filter} value={filter} onInput={setFilter} />}
+        {all.length > 1 && <FilterField label={t.archived.filter} value={filter} onInput={setFilter} />}
       </Heading>
-      <Awaiting lookup={lookup} />
+      <Awaiting lookup={own} />
+      {others}
       <Refusal of={action} />
       {found.length > 0 && (
         <ul ref={arrowKeys} class="rows card plain-list">
           {found.slice(0, shown).map((run) => (
-            <li key={run.run}>
-              <Link href={runAddress(run)}>
-                <RunSummary run={run} placed />
-              </Link>
-              <Button
-                icon={ArchiveRestore}
-                label={t.life.unarchive}
-                shrinks
-                onClick={(event) => bringBack(run.run, event)}
-              />
-            </li>
+            <OnMachine key={`${run.machine} ${run.run}`} name={run.machine}>
+              <li>
+                <Link href={runAddress(run)}>
+                  <RunSummary run={run} placed />
+                </Link>
+                <Button
+                  icon={ArchiveRestore}
+                  label={t.life.unarchive}
+                  shrinks
+                  onClick={(event) => bringBack(run, event)}
+                />
+              </li>
+            </OnMachine>
           ))}
         </ul>
       )}
@@ -60,7 +77,7 @@ export function Archived(): JSX.Element {
           onClick={() => setShown(shown + PAGE)}
         />
       )}
-      {lookup.value && found.length === 0 && (
+      {own.value && !busy && found.length === 0 && (
         <Placeholder icon={Archive} title={filter ? t.runs.noMatch : t.archived.none} />
       )}
     </>

@@ -1,40 +1,57 @@
 import { FolderOpen } from "lucide-preact";
 import type { JSX } from "preact";
-import { Link, placeAddress } from "../browser/routing";
+import { Link } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
+import { MachineTag } from "../design/MachineTag";
 import { Placeholder } from "../design/Placeholder";
-import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
 import { Awaiting, FilterField, Heading, projectName } from "./parts";
+import { figure, having, listOf, text, time } from "./shapes";
+import { useEverywhere } from "./useEverywhere";
+
+const PROJECTS = having({
+  projects: listOf(having({ cwd: text, sessions: figure, bytes: figure, modified_at: time })),
+});
 
 export function Projects(): JSX.Element {
-  const { withTilde } = useService();
-  const lookup = usePolled({ type: "list_projects" });
+  const { own, answers, isShared, busy, others } = useEverywhere(
+    () => usePolled({ type: "list_projects" }),
+    PROJECTS,
+  );
   const [filter, setFilter] = useRemembered("filter", "");
-  const all = lookup.value?.projects ?? [];
-  const shown = all.filter((project) => holdsAll(withTilde(project.cwd), filter));
+  const all = answers.flatMap(({ service, value }) => value.projects.map((each) => ({ ...each, service })));
+  if (isShared) all.sort((a, b) => b.modified_at - a.modified_at);
+  const shown = all.filter(({ service, cwd }) =>
+    holdsAll(`${service.withTilde(cwd)} ${service.machine ?? ""}`, filter),
+  );
   return (
     <>
       <Heading title={t.places.projects} about={t.projects.about}>
         {all.length > 1 && <FilterField label={t.projects.filter} value={filter} onInput={setFilter} />}
       </Heading>
-      <Awaiting lookup={lookup} />
+      <Awaiting lookup={own} />
+      {others}
       {shown.length > 0 && (
         <ul ref={arrowKeys} class="rows card plain-list">
-          {shown.map(({ cwd, exists, sessions, bytes, modified_at }) => (
-            <li key={cwd}>
-              <Link href={placeAddress("projects", { cwd })}>
+          {shown.map(({ service, cwd, exists, sessions, bytes, modified_at }) => (
+            <li key={`${service.machine} ${cwd}`}>
+              <Link href={service.placeAddress("projects", { cwd })}>
                 <span class="what">
                   <span class="ellipsis">
                     <strong>{projectName(cwd)}</strong>{" "}
+                    {service.machine && (
+                      <>
+                        <MachineTag name={service.machine} />{" "}
+                      </>
+                    )}
                     {cwd && !exists && <span class="tag">{t.projects.gone}</span>}
                   </span>
                   <span class="ellipsis mono muted small" title={cwd}>
-                    {withTilde(cwd)}
+                    {service.withTilde(cwd)}
                   </span>
                 </span>
                 <span class="how">
@@ -47,7 +64,7 @@ export function Projects(): JSX.Element {
         </ul>
       )}
       {all.length > 0 && shown.length === 0 && <p class="muted">{t.projects.noMatch}</p>}
-      {lookup.value && !lookup.value.progress && all.length === 0 && (
+      {own.value && !own.value.progress && !busy && all.length === 0 && (
         <Placeholder icon={FolderOpen} title={t.projects.none}>
           <p>{t.projects.noneHow}</p>
         </Placeholder>

@@ -1,21 +1,40 @@
 import { SearchIcon, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Link, navigate, placeAddress, replayAddress } from "../browser/routing";
-import { recall } from "../browser/visits";
+import { Link, navigate, placeAddress } from "../browser/routing";
+import { recall, useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
+import { MachineTag } from "../design/MachineTag";
+import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { type Match, SEARCH_CHARS } from "../protocol";
-import { useService } from "../service/context";
-import { usePolled } from "../service/useLookup";
+import type { Service } from "../service/Service";
 import { t } from "../wording/history";
+import { interleaved } from "./interleaved";
 import { Awaiting, Heading, projectName } from "./parts";
-import { useMatches } from "./useMatches";
+import { type Scope, ScopeChoice } from "./ScopeChoice";
+import * as shapes from "./shapes";
+import { useEverywhere } from "./useEverywhere";
+import { AT_ONCE, useMatches } from "./useMatches";
 
-const EVERYWHERE = "*";
+type Located = Match & { service: Service };
 
-function addressOf({ session, item, tracks, inner, kind, pieces }: Match): string {
+const [word, words] = [shapes.text, shapes.listOf(shapes.text)];
+const MATCH = {
+  session: word,
+  cwd: word,
+  title: word,
+  item: word,
+  kind: word,
+  inner: word,
+  pieces: words,
+  tracks: words,
+};
+const MATCHES = shapes.having({ matches: shapes.listOf(shapes.having({ ...MATCH, at: shapes.time })) });
+
+function addressOf({ service, session, item, tracks, inner, kind, pieces }: Located): string {
+  const { replayAddress } = service;
   // A match in the session's name has no item.
   if (!item) return replayAddress(session);
   return replayAddress(session, {
@@ -26,80 +45,103 @@ function addressOf({ session, item, tracks, inner, kind, pieces }: Match): strin
   });
 }
 
+interface Props {
+  text: string;
+  /** The one project to search, and its machine. */
+  cwd: string | undefined;
+  machine: string | null;
+}
+
 /** The query lives in the address, so that Back from a match returns to it. */
-export function Search({ text, cwd }: { text: string; cwd: string | undefined }): JSX.Element {
-  const { withTilde } = useService();
+export function Search({ text, cwd, machine }: Props): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
-  const projects = usePolled({ type: "list_projects" }).value?.projects ?? [];
-  const finding = useMatches(text, cwd);
-  const matches = finding.value?.matches ?? [];
-  const hasMore = typeof finding.value?.next === "number";
   useLayoutEffect(() => {
     // Back gives the focus to the match that was opened.
     if (!recall("link")) field.current?.focus();
   }, []);
 
-  const change = (q: string, cwd: string | undefined): void =>
-    navigate(placeAddress("search", { q: q || undefined, cwd }), { replace: true });
-  const folders = new Set([...(cwd === undefined ? [] : [cwd]), ...projects.map((project) => project.cwd)]);
-  const sessions = new Map<string, Match[]>();
-  for (const match of matches) sessions.set(match.session, [...(sessions.get(match.session) ?? []), match]);
+  function change(q: string, scope: Scope): void {
+    const query = { q: q || undefined, cwd: scope.cwd, machine: scope.machine ?? undefined };
+    navigate(placeAddress("search", query), { replace: true });
+  }
+
+  return (
+    <div class="stack">
+      <Heading title={t.places.search} />
+      <search class="query">
+        <input
+          ref={field}
+          class="field"
+          type="search"
+          aria-label={t.search.field}
+          placeholder={t.search.placeholder}
+          maxLength={SEARCH_CHARS}
+          autocapitalize="off"
+          spellcheck={false}
+          value={text}
+          onInput={(event) => change(event.currentTarget.value, { cwd, machine })}
+        />
+        <ScopeChoice scope={{ cwd, machine }} onPick={(scope) => change(text, scope)} />
+      </search>
+      <OnMachine name={machine}>
+        <Found text={text} cwd={cwd} machine={machine} />
+      </OnMachine>
+    </div>
+  );
+}
+
+function Found({ text, cwd, machine }: Props): JSX.Element {
+  const query = JSON.stringify([text, cwd, machine]);
+  const [wanted, setWanted] = useRemembered("matches", { query, count: AT_ONCE });
+  const count = wanted.query === query ? wanted.count : AT_ONCE;
+  const { own, answers, isShared, busy, others } = useEverywhere(
+    () => useMatches(text, cwd, count),
+    MATCHES,
+    cwd !== undefined || machine !== null,
+  );
+  const all = interleaved(
+    answers.map(({ service, value }) => value.matches.map((match) => ({ ...match, service }))),
+  );
+  const matches = isShared ? all.slice(0, count) : all;
+  const hasMore = matches.length < all.length || answers.some(({ value }) => value.next !== null);
+  const sessions = new Map<string, Located[]>();
+  for (const match of matches) {
+    const key = `${match.service.machine} ${match.session}`;
+    sessions.set(key, [...(sessions.get(key) ?? []), match]);
+  }
 
   return (
     <>
-      <div class="stack">
-        <Heading title={t.places.search} />
-        <search class="query">
-          <input
-            ref={field}
-            class="field"
-            type="search"
-            aria-label={t.search.field}
-            placeholder={t.search.placeholder}
-            maxLength={SEARCH_CHARS}
-            autocapitalize="off"
-            spellcheck={false}
-            value={text}
-            onInput={(event) => change(event.currentTarget.value, cwd)}
-          />
-          <select
-            class="field"
-            aria-label={t.search.project}
-            value={cwd ?? EVERYWHERE}
-            onChange={({ currentTarget: { value } }) =>
-              change(text, value === EVERYWHERE ? undefined : value)
-            }
-          >
-            <option value={EVERYWHERE}>{t.search.everywhere}</option>
-            {[...folders].sort().map((folder) => (
-              <option key={folder} value={folder}>
-                {withTilde(folder) || t.projects.unknownFolder}
-              </option>
-            ))}
-          </select>
-        </search>
-        <Awaiting lookup={finding} />
-        <p class="aside muted" role="status">
-          {text.trim() &&
-            (matches.length ? t.search.found(matches.length, hasMore) : finding.busy && t.search.searching)}
-        </p>
-        {sessions.size > 0 && (
-          <div ref={arrowKeys} class="stack">
-            {[...sessions].map(([session, some]) => (
-              <SessionMatches key={session} matches={some as [Match, ...Match[]]} />
-            ))}
-          </div>
-        )}
-      </div>
+      <Awaiting lookup={own} />
+      {others}
+      <p class="aside muted" role="status">
+        {text.trim() &&
+          (matches.length ? t.search.found(matches.length, hasMore) : busy && t.search.searching)}
+      </p>
+      {sessions.size > 0 && (
+        <div ref={arrowKeys} class="stack">
+          {[...sessions].map(([key, some]) => (
+            <SessionMatches key={key} matches={some as [Located, ...Located[]]} />
+          ))}
+        </div>
+      )}
       {hasMore && matches.length > 0 && (
-        <Button tone="more" label={t.search.more} aria-busy={finding.busy} onClick={finding.more} />
+        <Button
+          tone="more"
+          label={t.search.more}
+          aria-busy={busy}
+          onClick={() => setWanted({ query, count: count + 2 * AT_ONCE })}
+        />
       )}
       {!text.trim() && (
-        <Placeholder icon={SearchIcon} title={t.search.idle}>
+        <Placeholder
+          icon={SearchIcon}
+          title={isShared || machine ? t.everywhere.searchIdle(machine) : t.search.idle}
+        >
           <p>{t.search.idleHow}</p>
         </Placeholder>
       )}
-      {text.trim() && !finding.busy && matches.length === 0 && (
+      {text.trim() && !busy && answers.length > 0 && matches.length === 0 && (
         <Placeholder icon={SearchX} title={t.search.none}>
           <p>{t.search.noneHow}</p>
         </Placeholder>
@@ -108,7 +150,7 @@ export function Search({ text, cwd }: { text: string; cwd: string | undefined })
   );
 }
 
-function MatchRow({ match }: { match: Match }): JSX.Element {
+function MatchRow({ match }: { match: Located }): JSX.Element {
   const { kind, tracks, pieces } = match;
   return (
     <li>
@@ -122,14 +164,14 @@ function MatchRow({ match }: { match: Match }): JSX.Element {
   );
 }
 
-function SessionMatches({ matches }: { matches: [Match, ...Match[]] }): JSX.Element {
-  const [{ cwd, title, at }] = matches;
+function SessionMatches({ matches }: { matches: [Located, ...Located[]] }): JSX.Element {
+  const [{ service, cwd, title, at }] = matches;
   return (
     <article class="matches card">
       <header>
         <h2 class="ellipsis">{title || t.projects.untitled}</h2>
         <span class="aside muted" title={cwd}>
-          {projectName(cwd)} · {t.common.moment(at)}
+          <MachineTag name={service.machine} /> {projectName(cwd)} · {t.common.moment(at)}
         </span>
       </header>
       <ul class="rows plain-list">

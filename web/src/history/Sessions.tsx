@@ -1,7 +1,7 @@
 import { ChartNoAxesColumn, MessageSquareDashed, Pencil, Play, Plus, Search } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Link, placeAddress, replayAddress } from "../browser/routing";
+import { Link } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
@@ -21,7 +21,7 @@ const TITLE_CHARS = 120;
 
 /** The stored sessions of one project. */
 export function Sessions({ cwd }: { cwd: string }): JSX.Element {
-  const { call, withTilde } = useService();
+  const { call, withTilde, placeAddress } = useService();
   const [limit, setLimit] = useRemembered("sessions", AT_ONCE);
   const [renamed, setRenamed] = useState<StoredSession | undefined>(undefined);
   const lookup = usePolled({ type: "list_sessions", cwd, limit });
@@ -78,7 +78,7 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
 }
 
 function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): void }): JSX.Element {
-  const { runList } = useService();
+  const { runList, placeAddress, replayAddress } = useService();
   const { session, cwd, title, modified_at, bytes } = stored;
   const opener = useOpener();
   const live = runList.value?.runs.find((run) => run.session === session);

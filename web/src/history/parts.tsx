@@ -1,10 +1,15 @@
 /** What these screens have in common. */
 
 import type { ComponentChildren, JSX } from "preact";
+import { Link, placeAddress } from "../browser/routing";
 import { Callout } from "../design/Callout";
+import { MachineTag } from "../design/MachineTag";
 import { Loading } from "../design/Placeholder";
+import { reachOf } from "../design/reach";
 import { useTitle } from "../design/useTitle";
-import type { Progress } from "../protocol";
+import type { Machine, Progress } from "../protocol";
+import { useHub, useService } from "../service/context";
+import type { Failure } from "../service/Failure";
 import type { Lookup } from "../service/useLookup";
 import { folderName } from "../wording/format";
 import { t } from "../wording/history";
@@ -19,12 +24,17 @@ interface HeadingProps {
 }
 
 export function Heading({ title, about, children }: HeadingProps): JSX.Element {
-  useTitle(title);
+  const { machine } = useService();
+  useTitle(machine ? `${title} · ${machine}` : title);
   return (
     <header class="heading">
       <div>
         <h1 class="wrapped">{title}</h1>
-        {about && <p class="muted wrapped">{about}</p>}
+        {(about || machine) && (
+          <p class="muted wrapped">
+            <MachineTag name={machine} /> {about}
+          </p>
+        )}
       </div>
       {children && <div class="actions">{children}</div>}
     </header>
@@ -35,19 +45,40 @@ export function Heading({ title, about, children }: HeadingProps): JSX.Element {
 export function Awaiting({
   lookup,
 }: {
-  lookup: Pick<Lookup<object>, "value" | "failure">;
+  lookup: Pick<Lookup<unknown>, "value"> & { failure?: Failure | undefined };
 }): JSX.Element | null {
   const { value, failure } = lookup;
+  const [{ machine }, hub] = [useService(), useHub()];
+  const row = hub.machineNamed(machine);
+  if (row && row.state !== "connected") return <OutOfReach machine={row} isKnown={value !== undefined} />;
+  if (machine && !row && hub.machines.value)
+    return <Callout tone="danger">{t.failures.unknown_machine(machine)}</Callout>;
   if (failure && failure.code !== "offline")
     return <Callout tone="danger">{t.failures[failure.code](failure.subject)}</Callout>;
-  if (!value) return <Loading />;
-  const progress = "progress" in value ? (value.progress as Progress | null) : null;
+  return value ? <Scanning of={value} /> : <Loading />;
+}
+
+/** Says that an answer is not complete, if the history is still being read. */
+export function Scanning({ of: answer, machine }: { of: unknown; machine?: string }): JSX.Element | null {
+  const progress: Progress | null | undefined = Object(answer).progress;
   if (!progress || progress.total - progress.read < NOTICEABLE_BYTES) return null;
   return (
     <label class="scanning muted">
+      {machine && `${machine} · `}
       {t.scanning(progress.read / progress.total)}
       <progress value={progress.read} max={progress.total} />
     </label>
+  );
+}
+
+/** `isKnown` says whether the screen still shows what the machine last said. */
+export function OutOfReach({ machine, isKnown }: { machine: Machine; isKnown: boolean }): JSX.Element {
+  return (
+    <Callout tone="warning" urgent={false}>
+      {t.remote.about(machine.name, reachOf(machine) ?? "").replace(/[^…]$/, "$&.")}{" "}
+      {isKnown ? t.everywhere.lastKnown : t.everywhere.leftOut}{" "}
+      <Link href={placeAddress("machines")}>{t.places.machines}</Link>
+    </Callout>
   );
 }
 

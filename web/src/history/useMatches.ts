@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
-import { useRemembered } from "../browser/visits";
 import type { Matches } from "../protocol";
 import { useService } from "../service/context";
 import { asFailure, type Failure } from "../service/Failure";
 
-const AT_ONCE = 30;
+export const AT_ONCE = 30;
 const TYPING_MS = 60;
 const RESCAN_MS = 500;
 const AGAIN_MS = 3000;
+const OVERDUE_MS = 500;
 
 interface Finding {
   value: Matches | undefined;
@@ -17,19 +17,21 @@ interface Finding {
 }
 
 /** The service searches for a moment at a time, so it is asked until there are enough or no more. */
-export function useMatches(text: string, cwd: string | undefined): Finding & { more(): void } {
-  const { call, status } = useService();
+export function useMatches(text: string, cwd: string | undefined, count: number): Finding {
+  const { call, status, machine } = useService();
   const query = JSON.stringify([text, cwd]);
-  const [wanted, setWanted] = useRemembered("matches", { query, count: AT_ONCE });
   const [finding, setFinding] = useState<Finding & { query?: string }>({
     value: undefined,
     failure: undefined,
     busy: true,
   });
-  const count = wanted.query === query ? wanted.count : AT_ONCE;
+
+  const [isOverdue, setOverdue] = useState(false);
 
   useEffect(() => {
     let current = true;
+    setOverdue(false);
+    const overdue = setTimeout(setOverdue, OVERDUE_MS, true);
     let timer = setTimeout(
       find,
       TYPING_MS,
@@ -63,12 +65,15 @@ export function useMatches(text: string, cwd: string | undefined): Finding & { m
     return () => {
       current = false;
       clearTimeout(timer);
+      clearTimeout(overdue);
     };
   }, [query, count, status.value]);
 
+  // A machine that is slow or lost must not leave the matches of an earlier text among those of this one.
+  const isStale = finding.query !== query;
   return {
-    ...finding,
-    busy: finding.busy || finding.query !== query,
-    more: () => setWanted({ query, count: count + 2 * AT_ONCE }),
+    value: isStale && machine && (finding.failure || isOverdue) ? undefined : finding.value,
+    failure: finding.failure,
+    busy: finding.busy || isStale,
   };
 }

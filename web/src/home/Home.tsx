@@ -8,14 +8,20 @@ import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { OpenForm } from "../opening/OpenForm";
-import { useHub, useService } from "../service/context";
+import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
 const Stuck = lazy(async () => (await import("../schedules/Stuck")).Stuck);
 
+/** What the address says of the new run. */
+interface Preset {
+  folder: string | null;
+  machine: string | null;
+}
+
 /** What needs the person, and under it the way to start a run. On a phone it heads the list of runs. */
-export function Home({ folder }: { folder: string | null }): JSX.Element {
+export function Home({ folder, machine }: Preset): JSX.Element {
   const { everywhere, schedules } = useHub();
   useTitle();
   const [runs, isWide] = [everywhere.runs.value, hasRoomForSidebar.value];
@@ -43,7 +49,7 @@ export function Home({ folder }: { folder: string | null }): JSX.Element {
       {(isWide || runs.length === 0 || formLeads) && (
         <section onInput={() => isEmpty && setWriting(true)}>
           <h2>{t.places.new}</h2>
-          <Form folder={folder} />
+          <Form folder={folder} machine={machine} />
         </section>
       )}
       {formLeads && inbox}
@@ -52,20 +58,25 @@ export function Home({ folder }: { folder: string | null }): JSX.Element {
   );
 }
 
-export function NewRun({ folder }: { folder: string | null }): JSX.Element {
+export function NewRun({ folder, machine }: Preset): JSX.Element {
   useTitle(t.places.new);
   return (
     <div class="new-run stack">
       <h1>{t.places.new}</h1>
-      <Form folder={folder} />
+      <Form folder={folder} machine={machine} />
     </div>
   );
 }
 
-function Form({ folder }: { folder: string | null }): JSX.Element {
-  const { welcome, withTilde } = useService();
+function Form({ folder, machine }: Preset): JSX.Element {
+  const { welcome, withTildeOn } = useHub();
   if (!welcome.value) return <Loading />;
-  return <OpenForm initialFolder={withTilde(folder ?? welcome.value.demo?.folder ?? "")} />;
+  return (
+    <OpenForm
+      initialFolder={withTildeOn(machine, folder ?? welcome.value.demo?.folder ?? "")}
+      initialMachine={machine}
+    />
+  );
 }
 
 function Keys(): JSX.Element {

@@ -24,6 +24,7 @@ const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   search: "history",
   schedules: "schedules",
   usage: "usage",
+  machines: "machines",
   devices: "away",
   diagnostics: "upkeep",
   maintenance: "upkeep",

@@ -1,5 +1,5 @@
 import { Folder } from "lucide-preact";
-import type { JSX, RefObject } from "preact";
+import type { ComponentChildren, JSX, RefObject } from "preact";
 import { isComposing } from "../browser/keys";
 import { Button } from "../design/buttons";
 import { useService } from "../service/context";
@@ -20,9 +20,19 @@ interface Props {
   onEnter?(): void;
   /** Without it, the row has no button to open a run. */
   onOpen?(): void;
+  /** The choice of the folder's machine. */
+  children?: ComponentChildren;
 }
 
-export function FolderRow({ field, folder, path, isRefused, isOpening, ...on }: Props): JSX.Element {
+export function FolderRow({
+  field,
+  folder,
+  path,
+  isRefused,
+  isOpening,
+  children,
+  ...on
+}: Props): JSX.Element {
   const { withTilde } = useService();
   const recent = useLookup({ type: "recent_projects" }).value ?? [];
   const browse = useBrowse(folder, on.onChoose);
@@ -36,6 +46,7 @@ export function FolderRow({ field, folder, path, isRefused, isOpening, ...on }: 
   return (
     <div class="where stack">
       <div class="folder-row">
+        {children}
         <label class="folder-field">
           <Folder />
           <input

@@ -1,6 +1,5 @@
 import { History } from "lucide-preact";
 import type { JSX } from "preact";
-import { replayAddress } from "../browser/routing";
 import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/buttons";
@@ -15,7 +14,7 @@ interface Props {
 }
 
 export function LatestSessions({ sessions, onResume }: Props): JSX.Element {
-  const { runList } = useService();
+  const { runList, replayAddress } = useService();
   const live = runList.value?.runs.map((run) => run.session) ?? [];
   return (
     <div class="latest">

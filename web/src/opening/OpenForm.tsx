@@ -8,34 +8,80 @@ import { AttachButton, Attached, attachPasted } from "../composer/Attached";
 import { GrowingField } from "../composer/GrowingBox";
 import { useDroppedFiles } from "../composer/useDroppedFiles";
 import { Button } from "../design/buttons";
-import { Refusal } from "../design/Callout";
+import { Callout, Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
+import { OnMachine } from "../design/OnMachine";
 import { PROMPT_CHARS, type Run } from "../protocol";
 import { upload } from "../service/Attachments";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { Failure } from "../service/Failure";
+import type { Service } from "../service/Service";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
+import { AnyMachine } from "./AnyMachine";
 import { type Choices, choicesFor, rememberChoices } from "./choices";
 import { ExtraFields } from "./ExtraFields";
 import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
 import { LatestSessions } from "./LatestSessions";
+import { ANY_MACHINE, MachineChoice, useStillListed } from "./MachineChoice";
 import { modeOrigin, RunChoices } from "./RunChoices";
-import { useDraft } from "./useDraft";
+import { type DraftState, useDraft, type Where } from "./useDraft";
 import { useOpener, type Wish } from "./useOpener";
 import { WorktreeChoices } from "./WorktreeChoices";
 import { Worktrees } from "./Worktrees";
 
-/** The box in which a new run is written. */
-export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Element {
-  const service = useService();
-  const { call, store, outboxOf, withTilde } = service;
-  const { draft, attachments, change, promptFor, clear } = useDraft();
-  const dropping = useDroppedFiles(attachments.add);
+interface Props {
+  initialFolder: string;
+  initialMachine: string | null;
+}
+
+/** The box in which a new run is written. What is in it stays when another machine is chosen. */
+export function OpenForm({ initialFolder, initialMachine }: Props): JSX.Element {
+  const writing = useDraft();
+  const { draft, change } = writing;
   const [folder, setFolder] = useRemembered("folder", initialFolder || draft.folder);
+  // An empty name is the hub, since Back would take null for no choice at all.
+  const [chosen, setChosen] = useRemembered(
+    "machine",
+    initialMachine ?? (initialFolder ? "" : (draft.machine ?? "")),
+  );
+  const machine = useStillListed(chosen || null);
   const [variables, setVariables] = useState("");
-  const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders));
+  const [wasPicked, setPicked] = useState(false);
+
+  function onMachine(picked: string | null): void {
+    setChosen(picked ?? "");
+    setPicked(true);
+    change({ machine: picked, folder, picked: { ...draft.picked, base: null } });
+  }
+
+  const held = { folder, setFolder, variables, setVariables, machine, onMachine, wasPicked };
+  return (
+    <OnMachine name={machine === ANY_MACHINE ? null : machine}>
+      <Box {...writing} {...held} />
+    </OnMachine>
+  );
+}
+
+interface BoxProps extends DraftState {
+  folder: string;
+  setFolder(folder: string): void;
+  variables: string;
+  setVariables(variables: string): void;
+  machine: string | null;
+  onMachine(machine: string | null): void;
+  /** Whether it is drawn anew because a machine was picked. The focus then stays on that choice. */
+  wasPicked: boolean;
+}
+
+function Box(props: BoxProps): JSX.Element {
+  const { draft, attachments, change, tryFor, clear, folder, setFolder, variables, setVariables, machine } =
+    props;
+  const [service, hub] = [useService(), useHub()];
+  const { call, store, withTilde } = service;
+  const dropping = useDroppedFiles(attachments.add);
+  const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders || variables));
   const [pressed, setPressed] = useState<"start" | "open" | "resume">("open");
   const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
   const form = useRef<HTMLFormElement>(null);
@@ -49,7 +95,10 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   const hasMessage = Boolean(draft.text.trim()) || attachments.all.value.length > 0;
   const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
-  useLayoutEffect(() => focus(folder ? box : field), []);
+  useLayoutEffect(() => {
+    if (props.wasPicked) form.current?.querySelector<HTMLElement>(".machine-choice select")?.focus();
+    else focus(folder ? box : field);
+  }, []);
 
   function focus({ current }: typeof box | typeof field): void {
     if (!hasTouchKeyboard()) current?.focus({ preventScroll: true });
@@ -58,7 +107,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   function type(text: string): void {
     setFolder(text);
     // A base belongs to one repository.
-    change({ folder: text, picked: { ...draft.picked, base: null } });
+    change({ folder: text, machine, picked: { ...draft.picked, base: null } });
     opener.dismiss();
   }
 
@@ -82,6 +131,14 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
   function submit(how: "start" | "open"): void {
     if (opener.busy || !hasNamedRefs()) return;
     let chosen = choices;
+    let where: Where | undefined;
+
+    async function findPlace(): Promise<Where> {
+      const here = { machine: service.machine, folder };
+      if (machine !== ANY_MACHINE) return here;
+      const [best] = await call({ type: "find_places", folder });
+      return best ? { machine: best.machine, folder: best.folder } : here;
+    }
 
     async function wish(): Promise<Wish> {
       // Enter can come before the folder is described, and another repository's choices must not apply.
@@ -92,27 +149,34 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
           draft.picked,
         );
       const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
-      if (how === "open") return opening;
+      if (how === "open") {
+        // Consent is given to one machine's folder, so the try that follows it goes there too.
+        where ??= await findPlace();
+        return { ...opening, ...where };
+      }
       if (draft.text.length > PROMPT_CHARS) throw new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
       await attachments.ready;
       const attached = attachments.all.peek();
       const sizes = attached.map(({ size }) => size);
-      const prompt = promptFor([folder, chosen, draft.text, draft.extraFolders, sizes]);
-      return { ...opening, text: draft.text, prompt, ...(await upload(service, attached)) };
+      const wished = [folder, chosen, draft.text, draft.extraFolders, sizes, ...(machine ? [machine] : [])];
+      const { prompt, place } = await tryFor(wished, findPlace);
+      const uploaded = await upload(hub.on(place?.machine), attached);
+      return { ...opening, ...place, text: draft.text, prompt, ...uploaded };
     }
 
     setPressed(how);
-    opener.open(wish, async (run) => {
-      rememberChoices(store, run.repository, chosen);
-      change({ folder });
-      if (how === "open") await handOver(run);
+    opener.open(wish, async (run, there) => {
+      rememberChoices(there.store, run.repository, chosen);
+      if (there !== service && facts) rememberChoices(store, facts.repository, chosen);
+      change({ folder, machine });
+      if (how === "open") await handOver(run, there);
       else clear();
     });
   }
 
   /** What was written goes to the run's own message box, unsent. */
-  async function handOver(run: Run): Promise<void> {
-    const outbox = outboxOf(run.run);
+  async function handOver(run: Run, there: Service): Promise<void> {
+    const outbox = there.outboxOf(run.run);
     if (draft.text) outbox.addToDraft([draft.text]);
     await Promise.all([attachments.ready, outbox.attachments.ready]);
     const attached = attachments.all.peek();
@@ -155,7 +219,9 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
           onChoose={choose}
           onEnter={() => submit(hasMessage ? "start" : "open")}
           onOpen={() => submit("open")}
-        />
+        >
+          <MachineChoice chosen={machine} offersAny onPick={props.onMachine} />
+        </FolderRow>
         <div class="what stack">
           <Attached of={attachments} onChange={() => focus(box)} />
           <GrowingField
@@ -202,6 +268,7 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
               />
             </div>
           </div>
+          {machine === ANY_MACHINE && <AnyMachine folder={facts?.path} />}
           {origin && (
             <p class="origin small muted">
               {t.newRun.modeIs(t.modes[presets?.mode ?? "default"].name, origin)}
@@ -215,6 +282,9 @@ export function OpenForm({ initialFolder }: { initialFolder: string }): JSX.Elem
           )}
         </div>
       </form>
+      {service.machine && hub.machineNamed(service.machine)?.state === "unreachable" && (
+        <Callout tone="warning">{t.runsOn.isAway(service.machine)}</Callout>
+      )}
       <Refusal of={{ failure: attachments.failure.value, subject: t.composer.yourMessage, dismiss }} />
       {opener.obstacle}
       {facts && (facts.sessions.length > 0 || facts.worktrees) ? (

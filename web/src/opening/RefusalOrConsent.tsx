@@ -2,6 +2,8 @@ import type { JSX } from "preact";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
+import { MachineTag } from "../design/MachineTag";
+import { useService } from "../service/context";
 import type { Action } from "../service/useAction";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
@@ -9,6 +11,8 @@ import { Powers } from "./Powers";
 
 interface Props {
   of: Action;
+  /** The folder's machine, if it is not the screen's. */
+  machine?: string | null;
   /** Whether agreeing marks the folder as trusted. */
   remembered: boolean;
   /** On the button that agrees, if what follows is not an opening. */
@@ -18,7 +22,8 @@ interface Props {
 }
 
 /** Shows why a run could not start, or asks for consent to the folder's own settings if that is the reason. */
-export function RefusalOrConsent({ of: action, remembered, verb, onAgree }: Props): JSX.Element {
+export function RefusalOrConsent({ of: action, machine, remembered, verb, onAgree }: Props): JSX.Element {
+  const service = useService();
   if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
   const { subject: folder, powers } = action.failure;
   const agreed = powers.map((power) => power.id);
@@ -27,7 +32,7 @@ export function RefusalOrConsent({ of: action, remembered, verb, onAgree }: Prop
   return (
     <Dialog title={t.opening.consentTitle} confirm={button} onClose={action.dismiss}>
       <p class="mono">
-        <Visible text={folder} />
+        <MachineTag name={machine ?? service.machine} /> <Visible text={folder} />
       </p>
       <p class="muted">
         {t.opening.consentWhy} {t.opening.consentKept} {remembered && t.worktrees.remembered}

@@ -1,8 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
+import type { Place } from "../protocol";
 import { Attachments } from "../service/Attachments";
 import type { Connection } from "../service/Connection";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import type { Choices } from "./choices";
 
 const KEY = "newRun";
@@ -13,26 +14,37 @@ const attached = new WeakMap<Connection, Attachments>();
 /** All that is in the box, except variables: their values can be secrets, so they are never stored. */
 export interface Draft {
   folder: string;
+  /** A name, `ANY_MACHINE`, or none for the hub. */
+  machine?: string | null;
   text: string;
   picked: Choices;
   extraFolders: string;
   /** The last try, whose reply may have been lost. */
-  tried?: { prompt: string; wish: string };
+  tried?: Try;
 }
 
-interface DraftState {
+interface Try {
+  prompt: string;
+  wish: string;
+  /** The place that was found for it. Tried on another machine, it could start a second run. */
+  place?: Where;
+}
+
+export type Where = Pick<Place, "machine" | "folder">;
+
+export interface DraftState {
   draft: Draft;
   attachments: Attachments;
   change(fields: Partial<Draft>): void;
   /** The same id for the same wish, so that a second try finds the run that the first one started. */
-  promptFor(wish: unknown): string;
-  /** Keeps only the folder, for the next run. */
+  tryFor(wish: unknown, findPlace: () => Promise<Where>): Promise<Try>;
+  /** Keeps only the folder and its machine, for the next run. */
   clear(): void;
 }
 
 /** The new run that is being written. It survives a reload, and leaving the screen. */
 export function useDraft(): DraftState {
-  const service = useService();
+  const service = useHub();
   const { store } = service;
   const attachments = attached.get(service) ?? new Attachments(service, KEY);
   attached.set(service, attachments);
@@ -47,11 +59,11 @@ export function useDraft(): DraftState {
     show(latest.current);
   }
 
-  function promptFor(described: unknown): string {
-    const [{ tried }, wish] = [latest.current, JSON.stringify(described)];
-    const prompt = tried?.wish === wish ? tried.prompt : newUuid();
-    change({ tried: { prompt, wish } });
-    return prompt;
+  async function tryFor(described: unknown, findPlace: () => Promise<Where>): Promise<Try> {
+    const [{ tried: last }, wish] = [latest.current, JSON.stringify(described)];
+    const tried = last?.wish === wish ? last : { prompt: newUuid(), wish, place: await findPlace() };
+    change({ tried });
+    return tried;
   }
 
   function clear(): void {
@@ -60,5 +72,5 @@ export function useDraft(): DraftState {
     attachments.set([]);
   }
 
-  return { draft, attachments, change, promptFor, clear };
+  return { draft, attachments, change, tryFor, clear };
 }

@@ -6,19 +6,20 @@ import { Button, ButtonLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import type { Run, Start } from "../protocol";
 import { can, wouldHave } from "../service/capabilities";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
+import type { Service } from "../service/Service";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
-/** With a `prompt`, the run starts with a message. */
-export type Wish = Omit<Start, "type">;
+/** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
+export type Wish = Omit<Start, "type"> & { machine?: string | null };
 
 /** Makes the wish anew for each try, since a try uses up the attachments that were uploaded for it. */
 type Make = () => Promise<Wish>;
 
 /** Work to do for the new run before its screen is shown. */
-type Prepare = (run: Run) => Promise<void>;
+type Prepare = (run: Run, there: Service) => Promise<void>;
 
 export interface Opener {
   open(wish: Wish | Make, prepare?: Prepare): void;
@@ -44,12 +45,14 @@ function fits(run: Run, wish: Wish): boolean {
 
 /** Opens a run and goes to it, with what was never sent in `ended`. */
 export function useOpener(ended?: string): Opener {
-  const { call, offerBack, runAddress, replayAddress } = useService();
+  const [service, hub] = [useService(), useHub()];
+  const { offerBack, replayAddress } = service;
+  const serviceFor = ({ machine = service.machine }: Wish): Service => hub.on(machine);
   const action = useAction();
   const last = useRef<{ wish: Wish; make: Make; prepare?: Prepare }>(undefined);
   const { failure, dismiss } = action;
 
-  async function runFor(wish: Wish): Promise<Run> {
+  async function runFor({ call }: Service, { machine, ...wish }: Wish): Promise<Run> {
     if (wish.prompt) return call({ type: "start", ...wish });
     const listed = wish.resume && !wish.fork ? await call({ type: "list_runs", which: "all" }) : [];
     // The hub's list also has other machines' runs, and a session can have been copied to one.
@@ -67,10 +70,11 @@ export function useOpener(ended?: string): Opener {
     action.attempt(async () => {
       const wish = await make();
       last.current = { wish, make, prepare };
-      const run = await runFor(wish);
+      const there = serviceFor(wish);
+      const run = await runFor(there, wish);
       if (ended && ended !== run.run) await offerBack(ended, run);
-      await prepare?.(run);
-      navigate(runAddress(run));
+      await prepare?.(run, there);
+      navigate(there.runAddress(run));
     }, nameOf(wished));
   }
 
@@ -104,6 +108,7 @@ export function useOpener(ended?: string): Opener {
     return (
       <RefusalOrConsent
         of={action}
+        machine={serviceFor(wish).machine}
         remembered={wouldHave(wish, "own_trust") || Boolean(wish.worktree || wish.new_worktree)}
         onAgree={(agreed) => retry({ trust: true, agreed })}
       />

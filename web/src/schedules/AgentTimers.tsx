@@ -2,9 +2,10 @@ import { AlarmClock } from "lucide-preact";
 import type { JSX } from "preact";
 import { Link, runAddress } from "../browser/routing";
 import { arrowKeys } from "../design/arrowKeys";
+import { MachineTag } from "../design/MachineTag";
 import { Section } from "../history/parts";
 import type { RunTimer } from "../protocol";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { useEvery } from "../service/useEvery";
 import { useLastRead } from "../service/useLookup";
 import { titleOf } from "../wording/format";
@@ -13,6 +14,7 @@ import { Moment } from "./parts";
 import { cronInWords } from "./words";
 
 const POLL_MS = 30_000;
+const NONE: RunTimer[] = [];
 
 /** No event tells of a timer's next time, so they are asked for after each turn of their runs, and now and then. */
 export function useAgentTimers(): RunTimer[] | undefined {
@@ -21,16 +23,16 @@ export function useAgentTimers(): RunTimer[] | undefined {
   const version = owners.map(({ run, timers, state }) => [run, timers, state]);
   const { value, failure, refresh } = useLastRead(hasAny ? { type: "list_timers" } : undefined, version);
   useEvery(hasAny && POLL_MS, refresh, []);
-  return hasAny && !failure ? value : (value ?? []);
+  return hasAny && !failure ? value : (value ?? NONE);
 }
 
 export function AgentTimers({ timers }: { timers: RunTimer[] }): JSX.Element {
-  const { listing } = useService();
+  const { everywhere } = useHub();
   return (
     <Section title={t.schedules.groups.timers}>
       <ul ref={arrowKeys} class="rows schedule-rows card plain-list">
         {timers.map(({ run: id, timer }) => {
-          const run = listing.find(id);
+          const run = everywhere.find(id);
           const about = [
             timer.schedule && cronInWords(timer.schedule),
             run && t.schedules.toRun(titleOf(run)),
@@ -41,7 +43,9 @@ export function AgentTimers({ timers }: { timers: RunTimer[] }): JSX.Element {
                 <AlarmClock />
                 <strong class="ellipsis">{timer.prompt}</strong>{" "}
                 <span class="next">{timer.fires_at && <Moment at={timer.fires_at} />}</span>{" "}
-                <span class="about">{about.filter(Boolean).join(" · ")}</span>
+                <span class="about">
+                  <MachineTag name={run?.machine} /> {about.filter(Boolean).join(" · ")}
+                </span>
               </Link>
             </li>
           );

@@ -1,7 +1,7 @@
 import { Pause, Pencil, Play, Trash2, Zap } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { Link, leaveFor, placeAddress, runAddress } from "../browser/routing";
+import { Link, leaveFor, placeAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button, ButtonLink } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
@@ -25,7 +25,8 @@ import { ruleInWords } from "./words";
 
 /** One schedule: what it does, what can be done to it, and what it has done. */
 export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
-  const { call } = useService();
+  const service = useService();
+  const { call } = service;
   const { id, paused, problem } = schedule;
   const action = useAction();
   // An event holds only the last firing, though it may be an earlier one that has changed.
@@ -80,7 +81,7 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
                 }
               />
             )}
-            <ButtonLink icon={Pencil} label={t.schedule.edit} shrinks href={editAddress(id)} />
+            <ButtonLink icon={Pencil} label={t.schedule.edit} shrinks href={editAddress(service, id)} />
           </>
         )}
         <Removal id={id} />
@@ -122,7 +123,7 @@ function Removal({ id }: { id: string }): JSX.Element {
 }
 
 function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
-  const { listing, withTilde } = useService();
+  const { listing, withTilde, runAddress } = useService();
   const { text, opening, budget, zone, upcoming, paused } = schedule;
   const run = runOf(schedule, listing.runs.value);
   const spent = t.common.dollars(schedule.spent);

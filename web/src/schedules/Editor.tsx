@@ -3,11 +3,13 @@ import { useState } from "preact/hooks";
 import { leaveFor, placeAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button } from "../design/buttons";
+import { OnMachine } from "../design/OnMachine";
 import { Heading, Section } from "../history/parts";
 import { readAmount } from "../opening/amount";
 import { readExtras } from "../opening/extras";
+import { useStillListed } from "../opening/MachineChoice";
 import { type AddSchedule, SCHEDULED_CHARS, type Schedule } from "../protocol";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { asFailure, Failure } from "../service/Failure";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/schedules";
@@ -44,8 +46,10 @@ function wishOf(draft: Draft, variables: string, agreed: string[] | undefined): 
 }
 
 export function Editor({ name, initial, schedule }: Props): JSX.Element {
-  const { call, schedules, outboxOf } = useService();
+  const origin = useService();
   const { draft, change, discard } = useScheduleDraft(name, initial);
+  const service = useHub().on(useStillListed(draft.machine));
+  const { call, schedules } = service;
   // The service keeps the value of a variable that comes back empty.
   const [variables, setVariables] = useState(
     Object.keys(schedule?.opening?.variables ?? {})
@@ -79,8 +83,9 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
       const wish = wishOf(draft, variables, agreed);
       const saved = await (schedule ? edit(schedule, wish) : add(wish));
       schedules.expect(saved);
-      if (draft.taken && outboxOf(name).draft.peek() === draft.taken) outboxOf(name).setDraft("");
-      leave(scheduleAddress(saved.id));
+      const outbox = draft.taken && origin.outboxOf(name);
+      if (outbox && outbox.draft.peek() === draft.taken) outbox.setDraft("");
+      leave(scheduleAddress(service, saved.id));
     }, verb);
   }
 
@@ -127,7 +132,9 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
         </Section>
         <Section title={words.where}>
           <TargetFields
-            draft={draft}
+            draft={{ ...draft, machine: service.machine }}
+            // One that exists, or may exist after a lost reply, stays where it is.
+            canMove={!schedule && !draft.key}
             variables={{ value: variables, onChange: setVariables }}
             isFolderRefused={action.failure?.code.startsWith("folder_") ?? false}
             onChange={change}
@@ -140,16 +147,20 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
           </div>
         </Section>
         <footer class="stack">
-          <Consent
-            of={action}
-            opening={draft.target === "new" ? draft.choices : null}
-            verb={words.agree}
-            onAgree={save}
-          />
+          <OnMachine name={service.machine}>
+            <Consent
+              of={action}
+              opening={draft.target === "new" ? draft.choices : null}
+              verb={words.agree}
+              onAgree={save}
+            />
+          </OnMachine>
           <div class="actions">
             <Button
               label={t.common.cancel}
-              onClick={() => leave(schedule ? scheduleAddress(schedule.id) : placeAddress("schedules"))}
+              onClick={() =>
+                leave(schedule ? scheduleAddress(service, schedule.id) : placeAddress("schedules"))
+              }
             />
             <Button type="submit" tone="primary" label={verb} busy={action.busy} />
           </div>

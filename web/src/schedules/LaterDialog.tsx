@@ -8,7 +8,7 @@ import { Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { SCHEDULED_CHARS } from "../protocol";
 import { upload } from "../service/Attachments";
-import { useRun, useService } from "../service/context";
+import { useHub, useRun, useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import { isPending } from "../service/ScheduleList";
 import { useAction } from "../service/useAction";
@@ -28,7 +28,7 @@ interface Tried {
 
 /** Sends what is in the message box at a later time. It stays in the box until the service has it. */
 export function LaterDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const service = useService();
+  const [service, hub] = [useService(), useHub()];
   const { call, clock, store } = service;
   const { id: run, outbox } = useRun();
   const { attachments } = outbox;
@@ -72,9 +72,9 @@ export function LaterDialog({ onClose }: { onClose(): void }): JSX.Element {
 
   function repeat(): void {
     const text = outbox.draft.peek();
-    prepareDraft(store, run, { text, taken: text, target: "run", run });
+    prepareDraft(hub.store, run, { text, taken: text, target: "run", run });
     onClose();
-    navigate(addAddress(run));
+    navigate(addAddress(service, run));
   }
 
   const footer = <Button tone="quiet" icon={Repeat} label={t.later.repeat} onClick={repeat} />;

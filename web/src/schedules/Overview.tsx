@@ -1,18 +1,21 @@
 import { CalendarClock, Plus } from "lucide-preact";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { useRemembered } from "../browser/visits";
 import { ButtonLink } from "../design/buttons";
 import { Fold } from "../design/Fold";
-import { Placeholder } from "../design/Placeholder";
+import { Loading, Placeholder } from "../design/Placeholder";
 import { FilterField, Heading, Section } from "../history/parts";
-import type { Schedule } from "../protocol";
-import { useService } from "../service/context";
+import { having, listOf, optional, text, time } from "../history/shapes";
+import { type Read, useEverywhere } from "../history/useEverywhere";
+import type { RunTimer, Schedule } from "../protocol";
+import { useHub, useService } from "../service/context";
 import { isPending } from "../service/ScheduleList";
 import { holderOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { AgentTimers, useAgentTimers } from "./AgentTimers";
 import { addAddress } from "./addresses";
-import { Rows, targetOf } from "./Rows";
+import { type Kept, Rows, targetOf } from "./Rows";
 
 // Fewer are taken in at a glance.
 const FILTERED_FROM = 8;
@@ -25,17 +28,36 @@ function groupOf(schedule: Schedule): "stuck" | "repeating" | "later" | "sent" {
   return isPending(schedule) ? "later" : "sent";
 }
 
-export function Overview({ schedules }: { schedules: Schedule[] }): JSX.Element {
-  const { listing } = useService();
+const TIMER = having({ prompt: text, schedule: optional(text), fires_at: optional(time) });
+const SHAPE = having({
+  schedules: listOf(having({ id: text, text, opening: optional(having({ folder: text })) })),
+  timers: optional(listOf(having({ run: text, timer: TIMER }))),
+});
+
+function useSchedules(): Read<{ schedules: Schedule[]; timers: RunTimer[] | undefined }> {
+  const [schedules, timers] = [useService().schedules.all.value, useAgentTimers()];
+  return { value: useMemo(() => schedules && { schedules, timers }, [schedules, timers]), busy: !timers };
+}
+
+export function Overview(): JSX.Element {
+  const hub = useHub();
+  const { own, answers, isShared, busy, others } = useEverywhere(useSchedules, SHAPE);
+  const schedules: Kept[] = answers.flatMap(({ service: { machine }, value }) =>
+    machine ? value.schedules.map((schedule) => ({ ...schedule, machine })) : value.schedules,
+  );
+  if (isShared) schedules.sort((a, b) => a.created_at - b.created_at);
   const [filter, setFilter] = useRemembered("filter", "");
   const holds = holderOf(filter);
-  const allTimers = useAgentTimers();
-  const timers = allTimers?.filter(({ timer }) => holds(timer.prompt)) ?? [];
+  const allTimers = answers.flatMap(({ value }) => value.timers ?? []);
+  const timers = allTimers.filter(({ timer }) => holds(timer.prompt));
   const found = schedules.filter(
     (each) =>
-      !filter || holds(`${each.text.slice(0, SEARCHED_CHARS)} ${targetOf(each, listing.runs.peek())}`),
+      !filter ||
+      holds(
+        `${each.text.slice(0, SEARCHED_CHARS)} ${targetOf(each, hub.everywhere.runs.peek())} ${each.machine ?? ""}`,
+      ),
   );
-  const inGroup = (group: string): Schedule[] => found.filter((each) => groupOf(each) === group).reverse();
+  const inGroup = (group: string): Kept[] => found.filter((each) => groupOf(each) === group).reverse();
   const groups = {
     stuck: inGroup("stuck"),
     // The newest first: by their next times, rows would change places under the pointer.
@@ -43,12 +65,14 @@ export function Overview({ schedules }: { schedules: Schedule[] }): JSX.Element 
     later: inGroup("later").sort((a, b) => (a.at ?? 0) - (b.at ?? 0)),
   };
   const sent = inGroup("sent");
-  const isEmpty = allTimers?.length === 0 && schedules.every((each) => groupOf(each) === "sent");
+  const isEmpty = !busy && allTimers.length === 0 && schedules.every((each) => groupOf(each) === "sent");
+  if (!own.value || !hub.everywhere.runs.value) return <Loading />;
   return (
     <>
       <Heading title={t.places.schedules} about={t.schedules.about}>
-        <ButtonLink tone="primary" icon={Plus} label={t.schedules.add} href={addAddress()} />
+        <ButtonLink tone="primary" icon={Plus} label={t.schedules.add} href={addAddress(hub)} />
       </Heading>
+      {others}
       {(schedules.length >= FILTERED_FROM || filter) && (
         <FilterField label={t.schedules.filter} value={filter} onInput={setFilter} />
       )}
@@ -76,12 +100,13 @@ export function Overview({ schedules }: { schedules: Schedule[] }): JSX.Element 
 }
 
 function Empty(): JSX.Element {
+  const hub = useHub();
   return (
     <Placeholder icon={CalendarClock} title={t.schedules.none}>
       <p>{t.schedules.noneHow}</p>
       <div class="examples stack">
         {Object.entries(t.schedules.examples).map(([example, { name }]) => (
-          <ButtonLink key={example} label={name} href={addAddress(example)} />
+          <ButtonLink key={example} label={name} href={addAddress(hub, example)} />
         ))}
       </div>
       <p class="small">{t.schedules.laterHow}</p>

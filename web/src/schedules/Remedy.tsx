@@ -20,6 +20,7 @@ interface Props {
 
 /** Why a schedule has paused by itself, and the way to make it go on. */
 export function Remedy({ schedule, problem, onResume, onLeave }: Props): JSX.Element {
+  const service = useService();
   const needsConsent = problem.code === "untrusted" || problem.code === "not_agreed";
   const leave = (
     <Button tone="quiet" label={t.schedule.leave} title={t.schedule.leaveHint} onClick={onLeave} />
@@ -35,7 +36,9 @@ export function Remedy({ schedule, problem, onResume, onLeave }: Props): JSX.Ele
         ) : (
           <div class="actions">
             <Button label={needsConsent ? t.schedule.review : t.schedule.resume} onClick={onResume} />
-            {!needsConsent && <ButtonLink label={t.schedule.change} href={editAddress(schedule.id)} />}
+            {!needsConsent && (
+              <ButtonLink label={t.schedule.change} href={editAddress(service, schedule.id)} />
+            )}
             {leave}
           </div>
         )}

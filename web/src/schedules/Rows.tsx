@@ -4,6 +4,8 @@ import { Link } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
+import { MachineTag } from "../design/MachineTag";
+import { OnMachine } from "../design/OnMachine";
 import type { Run, Schedule } from "../protocol";
 import { useService } from "../service/context";
 import { folderName, titleOf } from "../wording/format";
@@ -16,6 +18,9 @@ import { ruleInWords } from "./words";
 const PAGE = 25;
 const ICONS = { cron: Repeat, later: Clock, limit: Gauge };
 
+/** A schedule, with the machine that keeps it if that is not the hub. */
+export type Kept = Schedule & { machine?: string | null };
+
 export function targetOf(schedule: Schedule, runs: Run[] | undefined): string {
   if (schedule.opening) return t.schedules.newRunIn(folderName(schedule.opening.folder));
   const run = runOf(schedule, runs);
@@ -23,14 +28,16 @@ export function targetOf(schedule: Schedule, runs: Run[] | undefined): string {
 }
 
 /** A page at a time, since there can be thousands. `group` tells the lists of one screen apart. */
-export function Rows({ group, schedules }: { group: string; schedules: Schedule[] }): JSX.Element {
+export function Rows({ group, schedules }: { group: string; schedules: Kept[] }): JSX.Element {
   const [shown, setShown] = useRemembered(`shown.${group}`, PAGE);
   const left = schedules.length - shown;
   return (
     <>
       <ul ref={arrowKeys} class="rows schedule-rows card plain-list">
         {schedules.slice(0, shown).map((schedule) => (
-          <Row key={schedule.id} schedule={schedule} />
+          <OnMachine key={`${schedule.machine} ${schedule.id}`} name={schedule.machine}>
+            <Row schedule={schedule} />
+          </OnMachine>
         ))}
       </ul>
       {left > 0 && (
@@ -42,16 +49,18 @@ export function Rows({ group, schedules }: { group: string; schedules: Schedule[
 
 function Row({ schedule }: { schedule: Schedule }): JSX.Element {
   const { id, kind, cron, next, paused, problem, firings } = schedule;
-  const target = targetOf(schedule, useService().listing.runs.value);
+  const service = useService();
+  const target = targetOf(schedule, service.listing.runs.value);
   const [Icon, last] = [paused ? CirclePause : ICONS[kind], firings.at(-1)];
   const at = next ?? (paused ? null : last?.at);
   return (
     <li class={problem ? "stuck" : undefined}>
-      <Link href={scheduleAddress(id)}>
+      <Link href={scheduleAddress(service, id)}>
         <Icon />
         <strong class="ellipsis">{nameOf(schedule)}</strong>{" "}
         <span class="next">{at ? <Moment at={at} /> : paused && !problem && t.schedules.paused}</span>{" "}
         <span class="about">
+          <MachineTag name={service.machine} />{" "}
           {problem ? sentenceOf(problem) : cron ? `${ruleInWords(schedule)} · ${target}` : target}
         </span>{" "}
         {last && !problem && (

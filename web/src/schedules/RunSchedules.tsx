@@ -97,12 +97,13 @@ export function RunSchedules({ schedules }: { schedules: Schedule[] }): JSX.Elem
 }
 
 function Summary({ schedule }: { schedule: Schedule }): JSX.Element {
+  const service = useService();
   const { id, cron, text, images, next, problem } = schedule;
   const attached = images + splitAttached(text).files.length;
   return (
     <>
       {cron ? <Repeat role="img" aria-label={t.timers.repeats} /> : <Clock />}
-      <Link href={scheduleAddress(id)}>
+      <Link href={scheduleAddress(service, id)}>
         <span class="ellipsis">{nameOf(schedule)}</span>{" "}
         {attached > 0 && (
           <span class="tag">

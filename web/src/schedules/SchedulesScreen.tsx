@@ -5,7 +5,8 @@ import { useMemo, useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { ButtonLink } from "../design/buttons";
-import { Loading, Placeholder } from "../design/Placeholder";
+import { OnMachine } from "../design/OnMachine";
+import { Placeholder } from "../design/Placeholder";
 import { Awaiting } from "../history/parts";
 import type { Schedule } from "../protocol";
 import { useService } from "../service/context";
@@ -24,24 +25,33 @@ const isExample = (name: string): name is keyof typeof EXAMPLES => Object.hasOwn
 
 /** The list, one schedule, or the editor: `addresses.ts` writes the query. */
 export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Element {
-  const { schedules, listing, welcome, withTilde } = useService();
+  const isList = ["add", "edit", "schedule"].every((key) => !query.has(key));
+  if (isList) return <Overview />;
+  return (
+    <OnMachine name={query.get("machine")}>
+      <OneSchedule query={query} />
+    </OnMachine>
+  );
+}
+
+function OneSchedule({ query }: { query: URLSearchParams }): JSX.Element {
+  const { schedules, listing, machine, welcome, withTilde } = useService();
   const [all, origin, edited] = [schedules.all.value, query.get("add"), query.get("edit")];
-  const id = edited ?? query.get("schedule");
+  const id = edited ?? query.get("schedule") ?? "";
   const inEditor = useRef<Schedule>(undefined);
   const schedule = all?.find((each) => each.id === id);
   const toEdit = edited && schedule?.is_abridged ? edited : undefined;
   const version = useMemo(newUuid, [schedule]);
   const whole = useLookup(toEdit ? { type: "show_schedule", schedule: toEdit } : undefined, version);
-  if (!all || !listing.runs.value) return <Loading />;
+  if (!all || !listing.runs.value) return <Awaiting lookup={{ value: undefined }} />;
   if (origin !== null) {
     const example = isExample(origin) && {
       text: t.schedules.examples[origin].text,
       rule: ruleOf(EXAMPLES[origin]),
     };
     const folder = withTilde(welcome.value?.demo?.folder ?? "");
-    return <Editor key={origin} name={origin} initial={{ ...BLANK_DRAFT, folder, ...example }} />;
+    return <Editor key={origin} name={origin} initial={{ ...BLANK_DRAFT, machine, folder, ...example }} />;
   }
-  if (id === null) return <Overview schedules={all} />;
   const unabridged = toEdit ? (whole.current ? whole.value : undefined) : schedule;
   // If it is removed elsewhere, the editor stays, with what was typed in it.
   inEditor.current = [unabridged, inEditor.current].find((each) => each?.id === edited);
@@ -49,7 +59,7 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
   if (inEditor.current) {
     const draft = draftOf(inEditor.current);
     const run = runOf(inEditor.current, listing.runs.value)?.run ?? draft.run;
-    const initial = { ...draft, run, folder: withTilde(draft.folder) };
+    const initial = { ...draft, machine, run, folder: withTilde(draft.folder) };
     return <Editor key={id} name={id} initial={initial} schedule={inEditor.current} />;
   }
   return (
@@ -60,6 +70,7 @@ export function SchedulesScreen({ query }: { query: URLSearchParams }): JSX.Elem
         label={t.schedules.all}
         href={placeAddress("schedules")}
       />
+      <Awaiting lookup={{ value: all }} />
       {schedule ? (
         <Details key={id} schedule={schedule} />
       ) : (

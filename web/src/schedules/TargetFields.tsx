@@ -2,13 +2,15 @@ import "../opening/opening.css";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Fold } from "../design/Fold";
+import { OnMachine } from "../design/OnMachine";
 import { Segments } from "../design/Segments";
 import { type Choices, makesWorktree } from "../opening/choices";
 import { ExtraFields } from "../opening/ExtraFields";
 import { FolderRow } from "../opening/FolderRow";
+import { MachineChoice } from "../opening/MachineChoice";
 import { RunChoices } from "../opening/RunChoices";
 import { WorktreeChoices } from "../opening/WorktreeChoices";
-import { useService } from "../service/context";
+import { useHub, useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useLastRead } from "../service/useLookup";
 import { folderName, titleOf } from "../wording/format";
@@ -19,13 +21,15 @@ import { Select } from "./fields";
 interface Props {
   draft: Draft;
   variables: { value: string; onChange(value: string): void };
+  /** Whether another machine can be chosen. */
+  canMove: boolean;
   isFolderRefused: boolean;
   onChange(fields: Partial<Draft>): void;
 }
 
 /** Where a schedule's prompt goes: to a run, or to a new one with the choices of the opening form. */
 export function TargetFields(props: Props): JSX.Element {
-  const { draft, onChange } = props;
+  const { draft, canMove, onChange } = props;
   const words = t.scheduleEditor;
   const targets = (["new", "run"] as const).map((value) => ({ value, name: words.targets[value] }));
   return (
@@ -37,20 +41,40 @@ export function TargetFields(props: Props): JSX.Element {
           chosen={draft.target}
           onPick={(target) => onChange({ target })}
         />
+        {canMove && draft.target === "new" && (
+          <MachineChoice
+            chosen={draft.machine}
+            onPick={(machine) => onChange({ machine, run: "", choices: { ...draft.choices, base: null } })}
+          />
+        )}
         <p class="small muted">{words.targetHints[draft.target]}</p>
       </div>
-      {draft.target === "new" ? <NewRun {...props} /> : <OneRun {...props} />}
+      {draft.target === "new" ? (
+        <OnMachine name={draft.machine}>
+          <NewRun {...props} />
+        </OnMachine>
+      ) : (
+        <OneRun {...props} />
+      )}
     </div>
   );
 }
 
-function OneRun({ draft, onChange }: Props): JSX.Element {
-  const runs = (useService().listing.runs.value ?? [])
+function OneRun({ draft, canMove, onChange }: Props): JSX.Element {
+  const { everywhere } = useHub();
+  const runs = (everywhere.runs.value ?? [])
+    .filter((run) => canMove || (run.machine ?? null) === draft.machine)
     .filter((run) => takesMessages(run) || run.run === draft.run)
     .sort((a, b) => b.listed_at - a.listed_at);
   const names = new Map([
     ["", t.scheduleEditor.chooseRun],
-    ...runs.map((run) => [run.run, `${titleOf(run)} · ${folderName(run.repository)}`] as const),
+    ...runs.map(
+      (run) =>
+        [
+          run.run,
+          [titleOf(run), folderName(run.repository), run.machine].filter(Boolean).join(" · "),
+        ] as const,
+    ),
   ]);
   return (
     <Select
@@ -58,7 +82,7 @@ function OneRun({ draft, onChange }: Props): JSX.Element {
       values={[...new Set([...names.keys(), draft.run])]}
       chosen={draft.run}
       nameOf={(run) => names.get(run) ?? t.schedules.archivedRun}
-      onPick={(run) => onChange({ run })}
+      onPick={(run) => onChange({ run, ...(canMove && { machine: everywhere.find(run)?.machine ?? null }) })}
     />
   );
 }

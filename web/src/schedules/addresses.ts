@@ -1,8 +1,13 @@
-import { placeAddress } from "../browser/routing";
+import type { Service } from "../service/Service";
 
-export const scheduleAddress = (schedule: string): string => placeAddress("schedules", { schedule });
+/** The machine that keeps the schedule. */
+type Keeper = Pick<Service, "placeAddress">;
 
-export const editAddress = (edit: string): string => placeAddress("schedules", { edit });
+export const scheduleAddress = (on: Keeper, schedule: string): string =>
+  on.placeAddress("schedules", { schedule });
+
+export const editAddress = (on: Keeper, edit: string): string => on.placeAddress("schedules", { edit });
 
 /** Each origin, such as an example or a run, has a draft of its own, so that none overwrites another. */
-export const addAddress = (origin = "blank"): string => placeAddress("schedules", { add: origin });
+export const addAddress = (on: Keeper, origin = "blank"): string =>
+  on.placeAddress("schedules", { add: origin });

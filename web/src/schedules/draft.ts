@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Store } from "../browser/storage";
 import type { Choices } from "../opening/choices";
 import type { Schedule } from "../protocol";
-import { useService } from "../service/context";
+import { useHub } from "../service/context";
 import { asField } from "./moments";
 import { type Rule, ruleOf, USUAL_RULE } from "./rule";
 import { ownZone } from "./times";
@@ -22,6 +22,8 @@ export interface Draft {
   at: string | null;
   target: "new" | "run";
   run: string;
+  /** The machine that keeps it, and on which its runs are. Null is the hub. */
+  machine: string | null;
   folder: string;
   choices: Choices;
   extraFolders: string;
@@ -35,6 +37,7 @@ export const BLANK_DRAFT: Draft = {
   at: null,
   target: "new",
   run: "",
+  machine: null,
   folder: "",
   choices: {},
   extraFolders: "",
@@ -64,14 +67,19 @@ interface DraftState {
 
 /** Only the fields that were changed are stored, so an old draft does not undo a later change to another. */
 export function useScheduleDraft(name: string, initial: Draft): DraftState {
-  const { store, schedules } = useService();
+  const { store, on } = useHub();
   const [changes, show] = useState<Partial<Draft>>(() => {
     const stored = store.load<Partial<Draft>>(keyOf(name)) ?? {};
     const text = stored.text ?? initial.text;
     // A draft that did become a schedule is spent: under its key, the next one would overwrite it.
     const isIt = (each: Schedule): boolean =>
       each.is_abridged ? text.startsWith(each.text) : each.text === text;
-    return stored.key && schedules.all.peek()?.some(isIt) ? {} : stored;
+    return stored.key &&
+      on(stored.machine ?? initial.machine)
+        .schedules.all.peek()
+        ?.some(isIt)
+      ? {}
+      : stored;
   });
   // A change can come after an await, when `changes` is out of date.
   const latest = useRef(changes);

@@ -1,7 +1,7 @@
 /** A run whose machine is out of reach. It loads on demand, from the hub. */
 
 import "./out-of-reach.css";
-import { ArrowUp, RotateCw, ServerOff, Settings } from "lucide-preact";
+import { ArrowUp, RotateCw, ServerOff, type Settings } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
@@ -44,7 +44,7 @@ export function ReachStrip(): JSX.Element {
         {state === "unreachable" && (
           <Button icon={RotateCw} label={t.remote.tryNow} shrinks busy={action.busy} onClick={reconnect} />
         )}
-        <ButtonLink icon={Settings} shrinks label={t.remote.machines} href={placeAddress("settings")} />
+        <ButtonLink icon={Settings} shrinks label={t.remote.machines} href={placeAddress("machines")} />
       </div>
     </section>
   );

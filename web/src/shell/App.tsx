@@ -94,14 +94,15 @@ function Screen({ of: current }: { of: Route }): JSX.Element | null {
       </OnMachine>
     );
   const { screen, query } = current;
-  const home = <Home folder={query.get("folder")} />;
+  const preset = { folder: query.get("folder"), machine: query.get("machine") };
+  const home = <Home {...preset} />;
   if (screen === "home" && !hasRoomForSidebar.value) return <Sidebar>{home}</Sidebar>;
   return (
     <Frame place={screen}>
       {screen === "home" ? (
         home
       ) : screen === "new" ? (
-        <NewRun folder={query.get("folder")} />
+        <NewRun {...preset} />
       ) : screen === "schedules" ? (
         <SchedulesScreen query={query} />
       ) : (

@@ -3,6 +3,7 @@
 import "../history/history.css";
 import type { JSX } from "preact";
 import type { Place } from "../browser/routing";
+import { OnMachine } from "../design/OnMachine";
 import { Devices } from "../devices/Devices";
 import { Diagnostics } from "../diagnostics/Diagnostics";
 import { Maintenance } from "../diagnostics/Maintenance";
@@ -12,6 +13,7 @@ import { Archived } from "../history/Archived";
 import { Projects } from "../history/Projects";
 import { Search } from "../history/Search";
 import { Sessions } from "../history/Sessions";
+import { Machines } from "../machines/Machines";
 import { Usage } from "../usage/Usage";
 import { SettingsScreen } from "./SettingsScreen";
 
@@ -21,25 +23,45 @@ interface Props {
 }
 
 export function HistoryScreen({ place, query }: Props): JSX.Element {
-  const [cwd, session] = [query.get("cwd"), query.get("session")];
+  const [cwd, session, machine] = [query.get("cwd"), query.get("session"), query.get("machine")];
   switch (place) {
     case "projects":
-      return cwd === null ? <Projects /> : <Sessions key={cwd} cwd={cwd} />;
+      return cwd === null ? (
+        <Projects />
+      ) : (
+        <OnMachine name={machine}>
+          <Sessions key={cwd} cwd={cwd} />
+        </OnMachine>
+      );
     case "active":
       return <Active />;
     case "archived":
       return <Archived />;
     case "settings":
-      return <SettingsScreen />;
+      return (
+        <OnMachine name={machine}>
+          <SettingsScreen />
+        </OnMachine>
+      );
     case "usage":
       return <Usage />;
     case "search":
-      return <Search text={query.get("q") ?? ""} cwd={cwd ?? undefined} />;
+      return <Search text={query.get("q") ?? ""} cwd={cwd ?? undefined} machine={machine} />;
+    case "machines":
+      return <Machines />;
     case "devices":
       return <Devices />;
     case "diagnostics":
-      return session ? <Report key={session} session={session} /> : <Diagnostics />;
+      return (
+        <OnMachine name={machine}>
+          {session ? <Report key={session} session={session} /> : <Diagnostics />}
+        </OnMachine>
+      );
     case "maintenance":
-      return <Maintenance />;
+      return (
+        <OnMachine name={machine}>
+          <Maintenance />
+        </OnMachine>
+      );
   }
 }

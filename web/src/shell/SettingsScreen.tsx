@@ -3,31 +3,35 @@ import { chooseTheme, THEMES, theme } from "../browser/theme";
 import { LanguageSwitch } from "../design/LanguageSwitch";
 import { Segments } from "../design/Segments";
 import { Heading, Section } from "../history/parts";
+import { useService } from "../service/context";
 import { DiskUse } from "../settings/DiskUse";
 import { ServiceSettings } from "../settings/ServiceSettings";
 import { t } from "../wording";
 
 export function SettingsScreen(): JSX.Element {
+  const { machine } = useService();
   const themes = THEMES.map((value) => ({ value, name: t.preferences.themes[value] }));
   return (
     <>
       <Heading title={t.places.settings} />
-      <Section title={t.preferences.browser}>
-        <div class="preferences card">
-          <div>
-            {t.common.language} <LanguageSwitch />
+      {!machine && (
+        <Section title={t.preferences.browser}>
+          <div class="preferences card">
+            <div>
+              {t.common.language} <LanguageSwitch />
+            </div>
+            <div>
+              {t.preferences.theme}
+              <Segments
+                label={t.preferences.theme}
+                segments={themes}
+                chosen={theme.value}
+                onPick={chooseTheme}
+              />
+            </div>
           </div>
-          <div>
-            {t.preferences.theme}
-            <Segments
-              label={t.preferences.theme}
-              segments={themes}
-              chosen={theme.value}
-              onPick={chooseTheme}
-            />
-          </div>
-        </div>
-      </Section>
+        </Section>
+      )}
       <ServiceSettings />
       <DiskUse />
     </>

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { tint } from "../design/Breakdown";
-import type { UsageReport } from "../protocol";
 import { modelName } from "../wording/format";
 import { t } from "../wording/history";
 import { amount, type Column, columnsOf, type Measure, ticksUpTo } from "./series";
+import type { Summed } from "./sums";
 
 const MOST_SERIES = 5;
 const DATE_LABELS = 5;
@@ -17,7 +17,7 @@ export function Chart({
   measure,
   name,
 }: {
-  report: UsageReport;
+  report: Summed;
   measure: Measure;
   name: string;
 }): JSX.Element {

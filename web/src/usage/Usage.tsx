@@ -1,27 +1,32 @@
 import "./usage.css";
 import { ChartNoAxesColumn } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
-import { Link, placeAddress } from "../browser/routing";
+import { Link } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
 import { Button } from "../design/buttons";
+import { MachineTag } from "../design/MachineTag";
 import { Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
-import { Awaiting, Heading, Section } from "../history/parts";
+import { Awaiting, Heading, projectName, Section } from "../history/parts";
+import { type Answer, useEverywhere } from "../history/useEverywhere";
 import type { Share, UsageReport } from "../protocol";
-import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { folderName, modelName } from "../wording/format";
+import { modelName } from "../wording/format";
 import { t } from "../wording/history";
 import { Chart } from "./Chart";
 import { costOf, SpendTable } from "./SpendTable";
 import { amount, type Measure, TOKEN_KINDS } from "./series";
+import { REPORT, type Summed, summed } from "./sums";
 
 const ROWS_AT_FIRST = 8;
 
 export function Usage(): JSX.Element {
   const [days, setDays] = useRemembered<number | undefined>("days", undefined);
-  const lookup = usePolled({ type: "usage", days });
-  const report = lookup.value;
+  const { own, answers, isShared, busy, others } = useEverywhere(
+    () => usePolled({ type: "usage", days }),
+    REPORT,
+  );
+  const report = summed(answers.map(({ value }) => value));
   const periods = [
     ...[7, 30, 90].map((value) => ({ value, name: t.usage.lastDays(value) })),
     { value: undefined, name: t.usage.all },
@@ -31,17 +36,23 @@ export function Usage(): JSX.Element {
       <Heading title={t.places.usage} about={t.usage.about}>
         <Segments label={t.usage.period} segments={periods} chosen={days} onPick={setDays} />
       </Heading>
-      <Awaiting lookup={lookup} />
-      {report && report.messages > 0 && <Figures report={report} />}
-      {report?.messages === 0 && !report.progress && (
+      <Awaiting lookup={own} />
+      {others}
+      {report.messages > 0 && <Figures report={report} answers={answers} isShared={isShared} />}
+      {report.messages === 0 && own.value && !own.value.progress && !busy && (
         <Placeholder icon={ChartNoAxesColumn} title={t.usage.none} />
       )}
     </>
   );
 }
 
-function Figures({ report }: { report: UsageReport }): JSX.Element {
-  const { withTilde } = useService();
+interface FiguresProps {
+  report: Summed;
+  answers: Answer<UsageReport>[];
+  isShared: boolean;
+}
+
+function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
   const [chosen, setChosen] = useRemembered<Measure | undefined>("measure", undefined);
   // A chart of costs would hide the models that have no price.
   const measure = chosen ?? (report.unpriced_messages ? "output_tokens" : "cost");
@@ -49,11 +60,19 @@ function Figures({ report }: { report: UsageReport }): JSX.Element {
   const unpriced = report.models
     .filter((model) => model.unpriced_messages)
     .map((model) => modelName(model.name) || t.usage.unknown);
-  const ranked = (shares: Share[]): Share[] =>
+  const ranked = <Spent extends Share>(shares: Spent[]): Spent[] =>
     shares.toSorted((a, b) => amount(b, measure) - amount(a, measure));
-  const project = (cwd: string): JSX.Element => (
-    <Link href={placeAddress("projects", { cwd })} title={cwd}>
-      {cwd ? folderName(cwd) : t.projects.unknownFolder} <span class="muted">{withTilde(cwd)}</span>
+  const machines = answers.map(({ service, value }) => ({
+    ...value,
+    name: service.machine ?? t.everywhere.here,
+  }));
+  const projects = answers.flatMap(({ service, value }) =>
+    value.projects.map((each) => ({ ...each, service })),
+  );
+  const project = ({ name: cwd, service }: (typeof projects)[number]): JSX.Element => (
+    <Link href={service.placeAddress("projects", { cwd })} title={cwd}>
+      {projectName(cwd)} <MachineTag name={service.machine} />{" "}
+      <span class="muted">{service.withTilde(cwd)}</span>
     </Link>
   );
   return (
@@ -79,35 +98,38 @@ function Figures({ report }: { report: UsageReport }): JSX.Element {
           <p class="aside muted">{t.usage.unpriced(report.unpriced_messages, unpriced.join(", "))}</p>
         )}
       </div>
-      <Table of="projects" shares={ranked(report.projects)} measure={measure} label={project} />
+      {isShared && (
+        <Table of="machines" shares={ranked(machines)} measure={measure} label={({ name }) => name} />
+      )}
+      <Table of="projects" shares={ranked(projects)} measure={measure} label={project} />
       <Table
         of="models"
         shares={ranked(report.models)}
         measure={measure}
-        label={(name) => modelName(name) || t.usage.unknown}
+        label={({ name }) => modelName(name) || t.usage.unknown}
       />
       <Table
         of="days"
         shares={report.days.toReversed()}
         measure={measure}
-        label={(day) => t.common.date(day, { dateStyle: "medium" })}
+        label={({ name }) => t.common.date(name, { dateStyle: "medium" })}
       />
     </>
   );
 }
 
-interface TableProps {
+interface TableProps<Spent> {
   of: keyof typeof t.usage.by;
-  shares: Share[];
+  shares: Spent[];
   measure: Measure;
-  label(name: string): ComponentChildren;
+  label(share: Spent): ComponentChildren;
 }
 
-function Table({ of, shares, measure, label }: TableProps): JSX.Element {
+function Table<Spent extends Share>({ of, shares, measure, label }: TableProps<Spent>): JSX.Element {
   const [whole, setWhole] = useRemembered(`all ${of}`, false);
   const rows = shares
     .slice(0, whole ? undefined : ROWS_AT_FIRST)
-    .map((spend) => ({ label: label(spend.name), spend }));
+    .map((spend) => ({ label: label(spend), spend }));
   return (
     <Section title={t.usage.by[of]}>
       <SpendTable column={t.usage.column[of]} rows={rows} measure={measure} />

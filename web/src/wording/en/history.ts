@@ -4,6 +4,16 @@ import { bytes, count, duration, number, percent } from "./figures";
 export const history = {
   scanning: (share: number) => `Reading the history, ${percent(share)}. What is shown is not complete yet.`,
 
+  everywhere: {
+    here: "This machine",
+    waiting: (machine: string) => `Waiting for ${machine}…`,
+    leftOut: "What it holds is not shown.",
+    lastKnown: "What it last said is shown.",
+    refused: (machine: string) => `${machine} could not answer.`,
+    allOn: (machine: string) => `All projects on ${machine}`,
+    searchIdle: (machine: string | null) => `Search every session on ${machine ?? "all your machines"}`,
+  },
+
   projects: {
     about: "Every folder in which Claude Code has worked, here or in a terminal.",
     filter: "Filter projects",
@@ -44,8 +54,8 @@ export const history = {
     over: { day: "By day", month: "By month" },
     chart: (measure: string) => `${measure} over time, by model. The last table has the figures.`,
     otherModels: "Others",
-    by: { projects: "By project", models: "By model", days: "Day by day" },
-    column: { projects: "Project", models: "Model", days: "Day" },
+    by: { machines: "By machine", projects: "By project", models: "By model", days: "Day by day" },
+    column: { machines: "Machine", projects: "Project", models: "Model", days: "Day" },
   },
 
   search: {

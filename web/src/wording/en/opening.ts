@@ -15,6 +15,22 @@ export const opening = {
     stop: (folder: string) => `Stop ${folder}`,
   },
 
+  runsOn: {
+    label: "Machine",
+    here: { name: "This machine", hint: "Where this service runs" },
+    any: {
+      name: "Any machine with room",
+      face: "Any machine",
+      hint: "Of the machines that have this repository, the one with most room.",
+    },
+    free: (places: number) => (places ? `room for ${places}` : "full"),
+    away: "out of reach",
+    isAway: (machine: string) => `${machine} is out of reach. What you write is kept.`,
+    onlyHere: "No other machine in reach has this repository, so the run stays here.",
+    goesTo: (machine: string | null, folder: string, free: number) =>
+      `Would run on ${machine ?? "this machine"}, in ${folder}${free ? "" : ", once a place is made"}.`,
+  },
+
   newRun: {
     prompt: "Prompt",
     promptHint: "What should the agent do?",

@@ -86,6 +86,7 @@ export const shell = {
     active: "Active",
     schedules: "Schedules",
     usage: "Usage",
+    machines: "Machines",
     devices: "Devices",
     search: "Search",
     diagnostics: "Diagnostics",

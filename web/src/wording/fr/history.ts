@@ -5,6 +5,16 @@ import { bytes, count, duration, number, percent } from "./figures";
 export const history: typeof english = {
   scanning: (share) => `Lecture de l’historique, ${percent(share)}. Ce qui est affiché est encore incomplet.`,
 
+  everywhere: {
+    here: "Cette machine",
+    waiting: (machine) => `En attente de ${machine}…`,
+    leftOut: "Son contenu n’est pas affiché.",
+    lastKnown: "Sa dernière réponse reste affichée.",
+    refused: (machine) => `${machine} n’a pas pu répondre.`,
+    allOn: (machine) => `Tous les projets de ${machine}`,
+    searchIdle: (machine) => `Chercher dans toutes les sessions de ${machine ?? "vos machines"}`,
+  },
+
   projects: {
     about: "Tous les dossiers où Claude Code a travaillé, ici ou dans un terminal.",
     filter: "Filtrer les projets",
@@ -45,8 +55,8 @@ export const history: typeof english = {
     over: { day: "Par jour", month: "Par mois" },
     chart: (measure) => `${measure} au fil du temps, par modèle. Les chiffres sont dans le dernier tableau.`,
     otherModels: "Autres",
-    by: { projects: "Par projet", models: "Par modèle", days: "Jour par jour" },
-    column: { projects: "Projet", models: "Modèle", days: "Jour" },
+    by: { machines: "Par machine", projects: "Par projet", models: "Par modèle", days: "Jour par jour" },
+    column: { machines: "Machine", projects: "Projet", models: "Modèle", days: "Jour" },
   },
 
   search: {

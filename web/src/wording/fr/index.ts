@@ -9,6 +9,7 @@ import { failures } from "./failures";
 import { filesPane } from "./filesPane";
 import { history } from "./history";
 import { limits } from "./limits";
+import { machinesScreen } from "./machinesScreen";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
@@ -55,6 +56,7 @@ export const fr = {
   ...failures,
   failures: Object.fromEntries(refusals) as typeof failures.failures,
   ...history,
+  ...machinesScreen,
   ...branch,
   ...schedules,
   ...limits,

@@ -14,6 +14,22 @@ export const opening: typeof english = {
     stop: (folder) => `Arrêter ${folder}`,
   },
 
+  runsOn: {
+    label: "Machine",
+    here: { name: "Cette machine", hint: "Là où tourne ce service" },
+    any: {
+      name: "Toute machine qui a de la place",
+      face: "Toute machine",
+      hint: "Parmi les machines qui ont ce dépôt, celle qui a le plus de place.",
+    },
+    free: (places) => (places ? `${places} ${places > 1 ? "places" : "place"}` : "pleine"),
+    away: "injoignable",
+    isAway: (machine) => `${machine} est injoignable. Ce que vous écrivez est conservé.`,
+    onlyHere: "Aucune autre machine joignable n’a ce dépôt : la séance reste ici.",
+    goesTo: (machine, folder, free) =>
+      `Irait sur ${machine ?? "cette machine"}, dans ${folder}${free ? "" : ", dès qu’une place est faite"}.`,
+  },
+
   newRun: {
     prompt: "Consigne",
     promptHint: "Que doit faire l’agent ?",

@@ -86,6 +86,7 @@ export const shell: typeof english = {
     active: "Actives",
     schedules: "Planning",
     usage: "Usage",
+    machines: "Machines",
     devices: "Appareils",
     search: "Recherche",
     diagnostics: "Diagnostic",

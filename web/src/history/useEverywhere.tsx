@@ -1,0 +1,117 @@
+/** One question, put to every machine at once. Each answers in its own time, so none waits for another. */
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Callout } from "../design/Callout";
+import { OnMachine } from "../design/OnMachine";
+import { Spinner } from "../design/Placeholder";
+import type { Machine } from "../protocol";
+import { useHub, useService } from "../service/context";
+import { Failure } from "../service/Failure";
+import type { Service } from "../service/Service";
+import { t } from "../wording/history";
+import { OutOfReach, Scanning } from "./parts";
+import type { Shape } from "./shapes";
+
+export interface Read<Value> {
+  value: Value | undefined;
+  failure?: Failure | undefined;
+  /** Whether more is on its way, though there is a value. */
+  busy?: boolean;
+}
+
+export interface Answer<Value> {
+  service: Service;
+  value: Value;
+}
+
+interface Everywhere<Value> {
+  /** What the screen's own machine says. */
+  own: Read<Value>;
+  /** Those that have come: the own machine's, then the others' in the order of the list. */
+  answers: Answer<Value>[];
+  /** Whether there are other machines to ask. */
+  isShared: boolean;
+  /** Whether a machine that is within reach has more to say. */
+  busy: boolean;
+  /** Asks the other machines for as long as it is drawn, and names those whose answer is missing. */
+  others: JSX.Element;
+}
+
+/**
+ * `useRead` is a hook that asks its `useService`. It runs once for each machine, unless `isAlone`.
+ * Another machine's answer counts only if it has the `shape`.
+ */
+export function useEverywhere<Value>(
+  useRead: () => Read<Value>,
+  shape: Shape,
+  isAlone = false,
+): Everywhere<Value> {
+  const [service, hub] = [useService(), useHub()];
+  const own = useRead();
+  const [reads, setReads] = useState<ReadonlyMap<string, Read<Value>>>(new Map());
+  const machines = isAlone ? [] : (hub.machines.value ?? []);
+  const all = [
+    { service, read: own, isAway: false },
+    ...machines.map(({ name, state }) => ({
+      service: hub.on(name),
+      read: reads.get(name),
+      isAway: state !== "connected",
+    })),
+  ];
+  const others = (
+    <>
+      {machines.map((machine) => (
+        <OnMachine key={machine.name} name={machine.name}>
+          <Reader
+            machine={machine}
+            useRead={useRead}
+            shape={shape}
+            onRead={(read) => setReads((before) => new Map(before).set(machine.name, read))}
+          />
+        </OnMachine>
+      ))}
+    </>
+  );
+  return {
+    own,
+    answers: all.flatMap(({ service, read }) => (read?.value ? [{ service, value: read.value }] : [])),
+    isShared: machines.length > 0,
+    busy: all.some(({ read, isAway }) => !isAway && !read?.failure && (!read?.value || read.busy)),
+    others,
+  };
+}
+
+interface ReaderProps<Value> {
+  machine: Machine;
+  useRead(): Read<Value>;
+  shape: Shape;
+  onRead(read: Read<Value>): void;
+}
+
+function Reader<Value>({ machine, useRead, shape, onRead }: ReaderProps<Value>): JSX.Element | null {
+  const { value, failure, busy } = useRead();
+  const { name } = machine;
+  const isGarbled = useMemo(() => value !== undefined && !shape(value), [value]);
+  useLayoutEffect(
+    () =>
+      onRead(
+        isGarbled ? { value: undefined, failure: new Failure("bad_message") } : { value, failure, busy },
+      ),
+    [value, failure, busy],
+  );
+  if (isGarbled) return <Callout tone="danger">{t.remote.undrawable(name)}</Callout>;
+  if (machine.state !== "connected") return <OutOfReach machine={machine} isKnown={value !== undefined} />;
+  if (failure && failure.code !== "offline")
+    return (
+      <Callout tone="danger">
+        <strong>{t.everywhere.refused(name)}</strong> {t.failures[failure.code](failure.subject)}
+      </Callout>
+    );
+  if (value) return <Scanning of={value} machine={name} />;
+  return (
+    <p class="awaited-machine aside muted flex-row">
+      <Spinner /> {t.everywhere.waiting(name)}
+    </p>
+  );
+}

@@ -1,0 +1,55 @@
+import { Server } from "lucide-preact";
+import type { JSX } from "preact";
+import type { Machine } from "../protocol";
+import { useHub } from "../service/context";
+import { t } from "../wording";
+import { Chip } from "./Chip";
+
+/** In a machine's place: whichever has the repository, and room. No machine can have this name. */
+export const ANY_MACHINE = "*";
+
+interface Props {
+  /** Null is the hub. */
+  chosen: string | null;
+  offersAny?: boolean;
+  onPick(machine: string | null): void;
+}
+
+function stateOf({ state, awake, max_runs }: Machine): string {
+  return state === "connected" ? t.runsOn.free(Math.max(0, max_runs - awake)) : t.runsOn.away;
+}
+
+/** With no other machine, there is no choice to show. */
+export function MachineChoice({ chosen, offersAny, onPick }: Props): JSX.Element | null {
+  const machines = useHub().machines.value ?? [];
+  if (machines.length === 0) return null;
+  const options = [
+    { value: "", ...t.runsOn.here },
+    ...machines.map((machine) => ({
+      value: machine.name,
+      name: `${machine.name} · ${stateOf(machine)}`,
+      face: machine.name,
+      hint: machine.destination,
+    })),
+    ...(offersAny ? [{ value: ANY_MACHINE, ...t.runsOn.any }] : []),
+  ];
+  return (
+    <div class="machine-choice chips">
+      <Chip
+        icon={Server}
+        label={t.runsOn.label}
+        options={options}
+        chosen={chosen ?? ""}
+        isChanged={chosen !== null}
+        onPick={(value) => onPick(value || null)}
+      />
+    </div>
+  );
+}
+
+/** What was chosen, unless that machine has been removed since. */
+export function useStillListed(chosen: string | null | undefined): string | null {
+  const machines = useHub().machines.value;
+  if (!chosen || !machines) return chosen ?? null;
+  return machines.some(({ name }) => name === chosen || chosen === ANY_MACHINE) ? chosen : null;
+}
