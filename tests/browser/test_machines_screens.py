@@ -73,7 +73,6 @@ def test_runs_and_schedules_go_to_the_chosen_machine_or_to_any_with_room(instanc
     field(page, "Folder").fill("~/project")
     field(page, "Prompt").fill("Plane the top")
     choice.select_option(label="Any machine with room")
-    expect(choice).to_be_focused()
     expect(page.get_by_text("Would run on desk, in ~/project.")).to_be_visible()
     audit(page, choice.locator(".."))
     button(page, "Start").click()
@@ -84,6 +83,7 @@ def test_runs_and_schedules_go_to_the_chosen_machine_or_to_any_with_room(instanc
 
     page.get_by_role("link", name="New run").first.click()
     choice.select_option("desk")
+    expect(choice).to_be_focused()
     only_there = far.folder("only-there")
     field(page, "Folder").fill("~/only-there")
     field(page, "Prompt").fill("Not sent yet")
@@ -111,10 +111,18 @@ def test_runs_and_schedules_go_to_the_chosen_machine_or_to_any_with_room(instanc
         ("Sweep the floor", True)
     ]
 
+    # One that pauses by itself needs the person, whichever machine it is on.
+    button(page, "Resume").click()
+    expect(button(page, "Pause")).to_be_visible()
+    only_there.rmdir()
+    button(page, "Fire now").click()
+    page.get_by_role("link", name="Inbox").click()
+    expect(link(page, "Sweep the floor")).to_contain_text(re.compile("desk .*only-there does not exist"))
+
     far.run("archive", first["run"])
     page.goto(f"{hub.url}/archived")
     expect(rows).to_have_text([re.compile("Plane the top.*desk")])
-    button(page, "Unarchive").click()
+    button(page, "Bring back").click()
     expect(rows).to_have_count(0)
     assert far.json("ls", "--archived") == []
 

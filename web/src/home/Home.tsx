@@ -22,13 +22,13 @@ interface Preset {
 
 /** What needs the person, and under it the way to start a run. On a phone it heads the list of runs. */
 export function Home({ folder, machine }: Preset): JSX.Element {
-  const { everywhere, schedules } = useHub();
+  const { everywhere, stuckSchedules } = useHub();
   useTitle();
   const [runs, isWide] = [everywhere.runs.value, hasRoomForSidebar.value];
   // What comes while the person writes must not push the form from under their hands.
   const [isWriting, setWriting] = useState(false);
   if (!runs) return <Loading />;
-  const isStuck = schedules.stuck.value.length > 0;
+  const isStuck = stuckSchedules.value > 0;
   const isEmpty = !runs.some(needsPerson) && !isStuck;
   const inbox = (
     <>

@@ -8,12 +8,12 @@ import { t } from "../wording";
 
 /** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
 export function InboxLink({ caption }: { caption?: string }): JSX.Element {
-  const { everywhere, schedules } = useHub();
+  const { everywhere, stuckSchedules } = useHub();
   const here = route.value;
   const others = (everywhere.runs.value ?? []).filter(
     (run) => needsPerson(run) && !(here.screen === "session" && here.run === run.run),
   );
-  const needing = others.length + schedules.stuck.value.length;
+  const needing = others.length + stuckSchedules.value;
   return (
     <IconLink
       tone={others.some((run) => run.asking[0]) ? "back warning" : "back"}

@@ -1,4 +1,4 @@
-import { signal, untracked } from "@preact/signals";
+import { computed, signal, untracked } from "@preact/signals";
 import { ROOT } from "../browser/root";
 import { Store } from "../browser/storage";
 import type { Machine, Problem, ServiceEvent, Welcome } from "../protocol";
@@ -21,6 +21,13 @@ export class Hub extends Service {
   readonly leftCodeUnused = signal(false);
   /** The other machines. Undefined until the hub has sent them. */
   readonly machines = signal<Machine[] | undefined>(undefined);
+  /** How many schedules have paused by themselves, on all machines. */
+  readonly stuckSchedules = computed(() =>
+    (this.machines.value ?? []).reduce(
+      (count, each) => count + each.stuck_schedules,
+      this.schedules.stuck.value.length,
+    ),
+  );
   /** The runs of all machines, this one included. */
   readonly everywhere = new RunListing();
   readonly requests: WaitingRequests = new WaitingRequests(this);

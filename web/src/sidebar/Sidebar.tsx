@@ -82,8 +82,8 @@ export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Ele
 }
 
 function Starts(): JSX.Element {
-  const { everywhere, requests, schedules } = useHub();
-  const needing = (everywhere.runs.value?.filter(needsPerson).length ?? 0) + schedules.stuck.value.length;
+  const { everywhere, requests, stuckSchedules } = useHub();
+  const needing = (everywhere.runs.value?.filter(needsPerson).length ?? 0) + stuckSchedules.value;
   const current = (place: Place): "page" | undefined => (route.value.screen === place ? "page" : undefined);
   return (
     <div class="starts">
@@ -153,7 +153,7 @@ function Runs(): JSX.Element {
 
 function Foot(): JSX.Element {
   const { screen } = route.value;
-  const stuck = useHub().schedules.stuck.value.length;
+  const stuck = useHub().stuckSchedules.value;
   return (
     <nav class="foot" aria-label={t.places.label}>
       {FOOT.map(([place, name, Icon]) => (
