@@ -1,7 +1,7 @@
 /** A run whose machine is out of reach. It loads on demand, from the hub. */
 
 import "./out-of-reach.css";
-import { ArrowUp, RotateCw, ServerOff, type Settings } from "lucide-preact";
+import { ArrowUp, RotateCw, ServerOff, Settings } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { placeAddress } from "../browser/routing";
