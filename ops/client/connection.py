@@ -34,6 +34,8 @@ _REJOIN_SECONDS = 30
 # Longer than the hub takes to find that a link has stalled.
 _MACHINE_SECONDS = 30
 _MACHINE_RETRY_SECONDS = 0.5
+# What a message of the wrong shape raises. The hub passes on a machine's replies without reading them.
+_MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, msgspec.MsgspecError)
 
 
 class ServiceGone(CommandError):
@@ -104,6 +106,8 @@ class Client:
                 raise
             why = next((each.problem for each in await self.machines() if each.name == machine), None)
             raise OutOfReach(machine, why) from refusal
+        except _MISSHAPEN as error:
+            raise CommandError(f"The answer of {machine} cannot be read: {error!r}.") from error
 
     async def post(self, command: Command[Any]) -> None:
         """Sends a command without awaiting its reply. If it is refused, the next read raises that."""

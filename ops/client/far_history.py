@@ -110,7 +110,7 @@ def added_up(reports: dict[str | None, UsageReport]) -> UsageReport:
 def _sum(spends: Sequence[Spend]) -> dict[str, Any]:
     costs = [each.cost for each in spends if each.cost is not None]
     counts = {name: sum(getattr(each, name) for each in spends) for name in _COUNTS}
-    return {**counts, "cost": sum(costs) if costs else None}
+    return {**counts, "cost": sum(costs) if costs or not counts["messages"] else None}
 
 
 def _by_name(shares: Iterable[_Share]) -> dict[str, list[_Share]]:

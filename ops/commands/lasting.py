@@ -20,6 +20,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 
 _WAITS_FOR_PERSON = 3
+_AT_WORK = "The run is still at work"
 _WHY_NOT_DONE = {
     "error": "The turn ended in an error",
     "expired": "A request was denied, since nobody answered it in time",
@@ -112,12 +113,16 @@ async def set_choices(options: Namespace) -> None:
 
 async def wait(options: Namespace) -> int:
     runs: list[Run] = []
+    holdup = _AT_WORK
 
     async def follow(hub: Client) -> None:
+        nonlocal holdup
         machine = await hub.machine_of(options.run)
         if machine:
+            holdup = f"The machine {machine} is still out of reach"
             await holding.until_none_waits(hub, options.run)
         async with hub.through(machine) as client:
+            holdup = _AT_WORK
             runs.append(await _once_at_rest(client, options.run))
             while successor := runs[-1].successor:
                 runs.append(await _once_at_rest(client, successor))
@@ -127,7 +132,7 @@ async def wait(options: Namespace) -> int:
     with trio.move_on_after(options.timeout or math.inf) as patience:
         await rejoining(follow)
     if patience.cancelled_caught:
-        raise CommandError(f"The run is still at work after {options.timeout:g} s.")
+        raise CommandError(f"{holdup} after {options.timeout:g} s.")
     return _status_of(runs[-1])
 
 

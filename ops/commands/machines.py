@@ -16,7 +16,6 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machines import Machine
 
 _STEPS = {
-    "looking": "Looking for Python on {}",
     "packing": "Packing Établi for {}",
     "copying": "Copying Établi to {}",
     "installing": "Installing Établi on {}",

@@ -9,6 +9,7 @@ import msgspec
 from etabli.ops import holdups, printing
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, OutOfReach, connect, rejoining, too_old
+from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
 from etabli.protocol.commands import (
@@ -23,7 +24,7 @@ from etabli.protocol.commands import (
     Show,
 )
 from etabli.protocol.private.pipe import first_id
-from etabli.protocol.state import WAKE_UP, RunState
+from etabli.protocol.state import WAKE_UP, Run, RunState
 
 # Those of the first release, whose welcome lists none.
 _FIRST_CHOICES = ("folder", "resume", "fork", "mode", "model", "trust", "terminal", "worktree", "before")
@@ -111,14 +112,15 @@ async def move(options: Namespace) -> None:
 
 async def list_runs(options: Namespace) -> None:
     async with connect(machine=options.machine) as client:
-        if options.json:
-            printing.print_json(await client.call_json(ListRuns(options.which)))
-            return
-        runs = await client.call(ListRuns(options.which))
-        is_mixed = any(run.machine for run in runs)
-        lost = (
-            [each.name for each in await client.machines() if each.state != "connected"] if is_mixed else []
-        )
+        listed = await client.call_json(ListRuns(options.which))
+        machines = [] if options.which == "live" or client.machine else await client.machines()
+    lost = [each.name for each in machines if each.state != "connected"]
+    if lost and options.which == "archived":
+        print(f"Left out, since out of reach: {', '.join(lost)}.", file=sys.stderr)
+    if options.json:
+        printing.print_json(listed)
+        return
+    runs = convert(listed, list[Run])
     if not runs:
         print({"live": "No live runs.", "all": "No runs.", "archived": "No archived runs."}[options.which])
         return
@@ -135,7 +137,7 @@ async def list_runs(options: Namespace) -> None:
         for run in runs
     ]
     table = [["RUN", "STATE", "OUTCOME", "MODE", "AGE", "FOLDER", "TITLE"], *rows]
-    if is_mixed:
+    if any(run.machine for run in runs):
         for row, name in zip(table, ["MACHINE", *(run.machine or "-" for run in runs)], strict=True):
             row.insert(5, name)
     # Scripts may count on the columns of a plain `ls`.

@@ -1,7 +1,12 @@
 """The `etabli` command with another machine, behind a real sshd."""
 
+import io
+import re
 import subprocess
+import sys
 
+from etabli.ops import printing
+from tests.support.git import git, repository
 from tests.support.scripts import script, write
 from tests.support.waiting import PATIENCE
 
@@ -11,8 +16,7 @@ def add(hub, machine, *flags):
 
 
 def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, machine):
-    far = machine.instance.start()
-    assert "was not found on desk.test; --install" in add(service, machine).stderr
+    far = machine.instance.start("--max-sessions", 9)
     assert add(service, machine, "--program", far.executable).stdout.startswith("desk is connected")
     assert [(each["name"], each["state"]) for each in service.json("machine", "ls")] == [
         ("desk", "connected")
@@ -33,7 +37,7 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
     machine.cut()
     machine.row(service, state="unreachable")
     assert "waiting, out of reach" in service.run("ls", "--all")
-    assert "desk is out of reach. desk.test does not answer" in service.refused("interrupt", run)
+    assert re.search("desk is out of reach.*; check", service.refused("interrupt", run))
     assert "The answer waits here" in service.attempt("answer", run, request, "allow").stderr
     assert "The message waits here" in service.attempt("send", run, "marmalade").stderr
     assert "only text can wait" in service.refused("send", run, "See", "--file", machine.ssh_config)
@@ -55,6 +59,22 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
     assert [each["name"] for each in usage["projects"]] == [f"desk: {folder}"]
     assert [each["messages"] for each in usage["machines"]] == [0, usage["messages"]]
 
+    repository(service, {"a": "a"})
+    git(far, "clone", service.project, far.project)
+    roomiest = service.run("open", "--machine", "any", service.project)
+    assert tab.call("show", run=roomiest)["run"]["cwd"] == str(far.project)
+
     service.run("machine", "rm", "desk")
     assert service.refused("show", run) == f"etabli: There is no run {run}."
-    assert [each["run"] for each in tab.call("list_runs")] == [run]
+    assert {each["run"] for each in tab.call("list_runs")} == {run, roomiest}
+
+
+def test_no_text_of_a_machine_can_drive_the_terminal(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(sys, "stdout", terminal := Terminal())
+    printing.distrust_all_text()
+    print("a\x1b]0;title\x07\rb")
+    assert not {"\x1b", "\x07", "\r"} & set(terminal.getvalue())

@@ -1,10 +1,23 @@
+import io
+import json
 import shutil
+import subprocess
+import tarfile
 import urllib.request
 
 import pytest
 
 from tests.support.installing import install
 from tests.support.scripts import script, write
+
+
+def packed_by(venv, instance):
+    """The files that it would install on a machine of another kind."""
+    command = [venv / "bin/python", "-m", "etabli.supervisor.machines.reaching.packing"]
+    facts = json.dumps({"kind": "another", "glibc": [], "present": []}).encode()
+    archive = subprocess.check_output(command, input=facts, env=instance.env, cwd=instance.home)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as packed:
+        return set(packed.getnames())
 
 
 @pytest.mark.timeout(600)
@@ -22,4 +35,8 @@ def test_the_installed_package_runs_the_main_job(instance, tmp_path, source):
     instance.run("stop", run)
     assert (instance.project / "a").read_text() == "written\n"
     assert (instance.processes(run), instance.registry_files()) == ([], [])
+    if source == "wheel":
+        assert {"etabli/web/dist/index.html", "etabli/ops/main.py", "h2/__init__.py"} <= packed_by(
+            venv, instance
+        )
     shutil.rmtree(venv)
