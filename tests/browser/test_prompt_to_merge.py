@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from etabli.ops.scripted.script import Step
 from tests.browser.conftest import PHONE
 from tests.support.forge import Forge
+from tests.support.machines import Machine
 from tests.support.page import button, choose_step, thread
 from tests.support.scripts import ALLOW_BASH
 from tests.support.shop import Shop
@@ -32,8 +33,8 @@ def _agent(turn):
 
 
 class Person:
-    def __init__(self, page, is_on_phone):
-        self.page, self._is_on_phone = page, is_on_phone
+    def __init__(self, page, is_on_phone, machine):
+        self.page, self._is_on_phone, self._machine = page, is_on_phone, machine
         self.dialog = page.get_by_role("dialog")
         self.branch = page.get_by_role("region", name="Branch")
 
@@ -51,6 +52,8 @@ class Person:
     def start(self, folder, prompt, must_agree=False):
         self._show_runs()
         self.page.get_by_role("link", name="New run").click()
+        if self._machine:
+            self.page.get_by_role("combobox", name="Machine").select_option(self._machine)
         self.page.get_by_role("textbox", name="Folder").fill(str(folder))
         self.page.get_by_role("combobox", name="Work in").select_option("fresh")
         self.page.get_by_role("textbox", name="Prompt").fill(prompt)
@@ -93,17 +96,23 @@ class Person:
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize("screen", [{"viewport": {"width": 1440, "height": 900}}, PHONE], ids=["1440", "390"])
 def test_three_prompts_are_previewed_reviewed_merged_and_finished(instance, browser, screen):
+    from_prompt_to_merge(instance, browser, screen)
+
+
+def from_prompt_to_merge(instance, browser, screen, hub=None):
+    """With a `hub`, the page is that one's, and `instance` is one of its machines."""
     instance.model.author = _agent
     instance.settings(ALLOW_BASH)
     shop = Shop(instance.home, instance.env)
     write_vite_project(instance.project)
     shop.main.commit("Add the page").git("push", "-q")
     service = instance.start("--preview-port", 0)
+    host, machine = (hub, Machine(service, "desk").join(hub).name) if hub else (service, None)
     context = browser.new_context(locale="en-US", reduced_motion="reduce", **screen)
     with context, contextlib.closing(Forge(shop)) as forge:
-        me = Person(context.new_page(), is_on_phone=screen is PHONE)
+        me = Person(context.new_page(), is_on_phone=screen is PHONE, machine=machine)
         page = me.page
-        page.goto(f"{service.url}/#token={service.secret}")
+        page.goto(f"{host.url}/#token={host.secret}")
         seen = {"Call it Ash": "Ahs", "Call it Elm": "Elm", "Give it a footer": "Since 1921"}
         for number, (prompt, words) in enumerate(seen.items()):
             me.start(instance.project, prompt, must_agree=number == 0)

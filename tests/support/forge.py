@@ -33,7 +33,7 @@ class Forge:
         socket = shop.home / "forge.sock"
         # `ssh` is this script, which serves the remote on disk.
         serve = f'for last; do :; done; exec git "$(echo "${{last%% *}}" | cut -c5-)" {shop.remote.path}'
-        shop.main.git("config", "core.sshCommand", executable(shop.home / "ssh", serve))
+        shop.main.git("config", "core.sshCommand", executable(shop.home / "forge-ssh", serve))
         shop.main.git("config", "ssh.variant", "simple")
         shop.main.git("remote", "set-url", "origin", f"git@{HOST}:acme/shop.git")
         self.config = shop.home / ".config/gh"
