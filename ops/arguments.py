@@ -248,6 +248,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_service_flags(command("demo", "demo:demo", "run it on a scripted model, with no account"))
     connect = command("connect", "connect:connect", "serve a hub, which runs this through ssh")
     connect.add_argument("--stdio", action="store_true", required=True, help="on standard input and output")
+    connect.add_argument("--start", action="store_true", help="start the service even if it was stopped")
     command("url", "control:url", "print the sign-in address")
 
     pair = command("pair", "devices:pair", "show a QR code that signs one device in")

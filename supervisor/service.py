@@ -116,6 +116,7 @@ class Service:
         url, variables = self.settings.public_url or address.url, self.environment.variables
         push = Push(self.home.state, authenticator.holders, variables)
         certificate = load_certificate(self.settings)
+        self.home.note_stop(is_stopped=False)
         try:
             self.home.publish(address)
         except SetupError as error:
@@ -204,6 +205,7 @@ class Service:
         assert self._exit is not None
         if self._exit == "stop":
             self.home.withdraw()
+            self.home.note_stop(is_stopped=True)
         log.info("leaving", how=self._exit)
         return self._exit
 

@@ -11,11 +11,11 @@ from etabli.ops.services.detached import ensure_served
 from etabli.supervisor.setup.home import Home
 
 
-def connect(_: Namespace) -> None:
+def connect(options: Namespace) -> None:
     if os.isatty(0) or os.isatty(1):
         raise CommandError("This command is for a hub to run; there, `etabli machine add` adds this machine.")
     home = Home.find()
-    ensure_served(home)
+    ensure_served(home, even_if_stopped=options.start)
     home.secret()  # If it is damaged, this says so, which no channel could.
     trio.run(_serve, home)
 

@@ -7,12 +7,15 @@ import subprocess
 import time
 from pathlib import Path
 
+import psutil
+
 from etabli.ops.errors import CommandError
 from etabli.ops.services import environment_file
 from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import ManagerError, etabli_command
 from etabli.protocol.private.disk import open_private
 from etabli.supervisor.gateway.listener import listen
+from etabli.supervisor.machines.reaching.failures import STOPPED
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
 from etabli.supervisor.setup.private_files import make_folder
@@ -26,9 +29,14 @@ _AGENT = "SSH_AUTH_SOCK"
 _OF_THIS_CONNECTION = ("SSH_CLIENT", "SSH_CONNECTION", "SSH_ORIGINAL_COMMAND", "SSH_TTY", "DISPLAY")
 
 
-def ensure_served(home: Home) -> None:
+def ensure_served(home: Home, *, even_if_stopped: bool) -> None:
     agent = _link_agent(home)
-    if not home.is_served() and not _start_by_manager(home):
+    if home.is_served():
+        return
+    # The machine's shutdown stops the service too, and that is nobody's wish to keep it stopped.
+    if home.was_stopped_since(psutil.boot_time()) and not even_if_stopped:
+        raise CommandError(STOPPED)
+    if not _start_by_manager(home):
         _start_detached(home, agent)
 
 
@@ -48,7 +56,7 @@ def _start_by_manager(home: Home) -> bool:
     if not manager.file.exists():
         return False
     try:
-        manager.enable(start=True)
+        manager.start()
     except ManagerError:
         return False
     deadline = time.monotonic() + _MANAGER_SECONDS

@@ -49,6 +49,9 @@ class Launchd(Manager):
                 ask("launchctl", "bootout", f"{self._domain}/{_LABEL}")
             ask("launchctl", "bootstrap", self._domain, str(self.file))
 
+    def start(self) -> None:
+        ask("launchctl", "kickstart", f"{self._domain}/{_LABEL}")
+
     def disable(self) -> None:
         self.file.unlink()
         ask("launchctl", "bootout", f"{self._domain}/{_LABEL}")

@@ -80,6 +80,10 @@ class Manager(ABC):
     def enable(self, *, start: bool) -> None: ...
 
     @abstractmethod
+    def start(self) -> None:
+        """Leaves alone a service that is starting, and changes nothing about later logins."""
+
+    @abstractmethod
     def disable(self) -> None:
         """Stops the service, and with it every run."""
 

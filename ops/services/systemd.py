@@ -68,6 +68,9 @@ class Systemd(Manager):
         ask("systemctl", "--user", "daemon-reload")
         ask("systemctl", "--user", "enable", *(["--now"] if start else []), _UNIT)
 
+    def start(self) -> None:
+        ask("systemctl", "--user", "start", _UNIT)
+
     def disable(self) -> None:
         try:
             ask("systemctl", "--user", "disable", "--now", _UNIT)

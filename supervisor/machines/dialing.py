@@ -25,10 +25,10 @@ _STDERR_PAUSE_SECONDS = 0.01
 
 @contextlib.asynccontextmanager
 async def dial(
-    variables: Mapping[str, str], target: Target, connect_seconds: int
+    variables: Mapping[str, str], target: Target, connect_seconds: int, is_asked: bool
 ) -> AsyncIterator[tuple[trio.abc.Stream, bytes]]:
     """Gives the link's stream, and what was already read from it."""
-    process, stream = await _start(link_command(target, connect_seconds), variables)
+    process, stream = await _start(link_command(target, connect_seconds, is_asked), variables)
     assert process.stderr
     stderr, has_all_stderr = bytearray(), trio.Event()
     try:

@@ -36,7 +36,7 @@ log = structlog.get_logger()
 
 _VERSION_CHARS = 60
 
-Dial = Callable[[Target, int], AbstractAsyncContextManager[tuple[trio.abc.Stream, bytes]]]
+Dial = Callable[[Target, int, bool], AbstractAsyncContextManager[tuple[trio.abc.Stream, bytes]]]
 
 
 class Follower(Protocol):
@@ -203,11 +203,12 @@ class Peer:
 
     async def _hold(self, connect_seconds: int) -> Refusal:
         """One link, from its ssh's start to its end. Whatever goes wrong here costs this link alone."""
+        is_asked = self._is_hurried or self.is_tended
         self._is_hurried, self._attempt, self._dropped_for = False, trio.CancelScope(), None
         cause = None
         try:
             with self._attempt:
-                async with self._ties.dial(self.target, connect_seconds) as (stream, early):
+                async with self._ties.dial(self.target, connect_seconds, is_asked) as (stream, early):
                     await self._carry(stream, early)
         except* Exception as errors:
             cause = refusal_among(errors)

@@ -11,6 +11,8 @@ _AT_LOGIN: tuple[RefusalCode, ...] = ("key_refused", "key_locked", "host_key_unk
 _EAGER_SECONDS = 300
 _EAGER_PAUSE, _CALM_PAUSE = 0.4, 10
 _FIRST_PAUSE, _FIRST_PAUSE_AT_LOGIN, _LONGEST_PAUSE = 1, 120, 900
+# Somebody can start its service again at any time.
+_LONGEST_PAUSE_IF_STOPPED = 30
 # TCP repeats an unanswered call ever more slowly, so a new call finds a mended network sooner.
 _QUICK_CALL, PATIENT_CALL = 2, 10
 _PATIENT_EVERY = 12
@@ -32,7 +34,8 @@ def retry_after(code: RefusalCode, failures: int, idle_for: float) -> Retry:
     the machine was lost, or last asked for."""
     if code not in _PASSING:
         first = _FIRST_PAUSE_AT_LOGIN if code in _AT_LOGIN else _FIRST_PAUSE
-        return Retry(min(first * 2 ** min(failures - 1, 10), _LONGEST_PAUSE), PATIENT_CALL)
+        longest = _LONGEST_PAUSE_IF_STOPPED if code == "machine_stopped" else _LONGEST_PAUSE
+        return Retry(min(first * 2 ** min(failures - 1, 10), longest), PATIENT_CALL)
     if idle_for > _EAGER_SECONDS:
         return Retry(_CALM_PAUSE, PATIENT_CALL, is_calm=True)
     # A host that is only slow must get through too.

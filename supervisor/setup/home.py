@@ -31,6 +31,7 @@ class Home:
         self.secret_file = state / "secret"
         self._lock_file = state / "supervisor.lock"
         self._address_file = state / "address.json"
+        self._stop_file = state / "stopped"
 
     @classmethod
     def find(cls) -> Self:
@@ -108,6 +109,20 @@ class Home:
         except OSError:
             with contextlib.suppress(OSError):
                 self._address_file.unlink()
+
+    def note_stop(self, *, is_stopped: bool) -> None:
+        """So that a hub can tell a service that a person has stopped from one that has crashed."""
+        with contextlib.suppress(OSError):
+            if is_stopped:
+                os.close(open_private(self._stop_file))
+            else:
+                self._stop_file.unlink()
+
+    def was_stopped_since(self, when: float) -> bool:
+        try:
+            return self._stop_file.stat().st_mtime > when
+        except OSError:
+            return False
 
     def secret(self) -> str:
         if secret := self._undamaged_secret():

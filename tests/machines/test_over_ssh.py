@@ -69,6 +69,30 @@ def test_a_machine_starts_its_own_service_which_outlives_every_link(instance, ma
         assert [each["run"] for each in direct.call("list_runs")] == [run]
 
 
+def test_a_service_that_was_stopped_stays_so_until_a_person_asks_and_its_unit_then_starts_it(
+    service, machine
+):
+    far, asked = machine.instance, machine.instance.home / "asked"
+    (far.folder(".config/systemd/user") / "etabli.service").touch()
+    systemctl = far.folder("bin") / "systemctl"
+    serve = f"{far.executable} serve --port 0 --no-browser"
+    systemctl.write_text(f'#!/bin/sh\necho "$@" >> {asked}\nsetsid {serve} </dev/null >/dev/null 2>&1 &\n')
+    systemctl.chmod(0o755)
+    machine.log_in_with(machine.variables | {"PATH": f"{systemctl.parent}:/usr/bin:/bin"})
+    far.start()
+    machine.join(service)
+    far.signal(signal.SIGTERM)
+    until(lambda: (machine.row(service)["problem"] or {}).get("code") == "machine_stopped")
+    assert not asked.exists()
+
+    assert service.tab().call("reconnect_machine", name="desk")["state"] == "connected"
+    assert asked.read_text() == "--user start etabli.service\n"
+    crashed = psutil.Process(machine.tab(service).welcome["pid"])
+    crashed.kill()
+    until(lambda: machine.tab(service).welcome.get("pid") not in (None, crashed.pid))
+    assert asked.read_text() == "--user start etabli.service\n" * 2
+
+
 def test_a_service_that_cannot_start_says_why(service, machine):
     machine.instance.state.mkdir()
     (machine.instance.state / "config.toml").write_text("port = 0\n")

@@ -132,7 +132,7 @@ class VirtualHub:
             ),
         )
 
-    def _dial(self, target, connect_seconds):
+    def _dial(self, target, connect_seconds, is_asked):
         return self.machine(target.destination).dial(connect_seconds)
 
     def machine(self, name):

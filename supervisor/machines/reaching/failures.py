@@ -18,6 +18,8 @@ from etabli.supervisor.machines.reaching.ssh import (
 )
 
 STDERR_BYTES = 8192
+# What `connect` says of a service that it leaves alone.
+STOPPED = "The service was stopped; `--start` starts it again."
 _QUOTED_CHARS = 300
 _SSH_ITSELF = 255
 _DISK_FULL = re.compile("No space left on device|Disk quota exceeded|The disk is full")
@@ -82,6 +84,8 @@ def _of_program(target: Target, status: int | None, lines: list[str]) -> Refusal
     said = "\n".join(lines)
     if "invalid choice: 'connect'" in said:
         return Refusal("machine_too_old", target.destination)
+    if STOPPED in said:
+        return Refusal("machine_stopped", target.destination)
     if _DISK_FULL.search(said):
         return Refusal("machine_disk_full", target.destination)
     if status == _SSH_ITSELF:

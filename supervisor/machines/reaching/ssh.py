@@ -56,9 +56,11 @@ def ssh_command(
     return ["ssh", "-T", *config, *options, "--", target.destination, f"exec /bin/sh -c '{script}'"]
 
 
-def link_command(target: Target, connect_seconds: int = CONNECT_SECONDS) -> list[str]:
-    """Finds Établi over there, and becomes its `connect --stdio`."""
-    use = f'use() {{ [ -f "$1" ] && [ -x "$1" ] && {say(FOUND)} && exec "$1" connect --stdio; }}'
+def link_command(target: Target, connect_seconds: int = CONNECT_SECONDS, is_asked: bool = False) -> list[str]:
+    """Finds Établi over there, and becomes its `connect --stdio`. Only a call that a person has asked for
+    starts a service that was stopped."""
+    connect = "connect --stdio --start" if is_asked else "connect --stdio"
+    use = f'use() {{ [ -f "$1" ] && [ -x "$1" ] && {say(FOUND)} && exec "$1" {connect}; }}'
     if target.program:
         places = [_path(target.program)]
         if "/" not in target.program:

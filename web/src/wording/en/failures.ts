@@ -128,6 +128,8 @@ export const failures = {
       `The Établi on ${host} is too old to be reached. Install this version beside it.`,
     machine_is_newer: (host) => `${host} has a later Établi than this one. Upgrade this machine instead.`,
     machine_not_started: (why) => `Établi did not start on that machine, so run etabli doctor there: ${why}.`,
+    machine_stopped: (host) =>
+      `The service on ${host} was stopped. Start it there, or reconnect to start it from here.`,
     no_python: (host) => `${host} has no Python 3.11 or later. Install one there, and try again.`,
     no_packages: (why) => `That machine is unlike this one, so its pip must reach a package index: ${why}.`,
     machine_disk_full: (host) => `The disk of ${host} is full. Free some space there, and try again.`,

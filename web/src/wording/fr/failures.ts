@@ -132,6 +132,8 @@ export const failures: typeof english = {
       `${host} a un Établi plus récent que celui-ci. Mettez plutôt cette machine-ci à jour.`,
     machine_not_started: (why) =>
       `Établi n’a pas démarré sur cette machine. Lancez-y etabli doctor : ${why}.`,
+    machine_stopped: (host) =>
+      `Le service de ${host} a été arrêté. Démarrez-le là-bas, ou reconnectez-vous pour le démarrer d’ici.`,
     no_python: (host) => `${host} n’a pas Python 3.11 ou plus récent. Installez-le, puis réessayez.`,
     no_packages: (why) =>
       `Cette machine diffère de celle du service : son pip doit pouvoir joindre un index de paquets. ${why}.`,
