@@ -1,5 +1,6 @@
 """The Machines screen, the choice of a machine, and the screens that cover every machine."""
 
+import json
 import re
 import signal
 
@@ -28,13 +29,15 @@ def test_a_machine_is_added_after_a_failure_then_lost_found_and_removed(service,
     field(page, "Destination").fill("me@desk.test")
     page.get_by_text("More options").click()
     field(page, "ssh configuration").fill(str(machine.ssh_config))
-    field(page, "Program").fill(machine.instance.executable)
     button(page, "Add").click()
-    expect(page.get_by_role("alert")).to_contain_text("key")
+    expect(page.get_by_role("alert")).to_contain_text("accepts none of your keys")
     audit(page, page.get_by_role("alert"))
 
     field(page, "Destination").fill("desk.test")
     field(page, "Destination").press("Enter")
+    expect(button(page.get_by_role("alert"), "Install Établi there")).to_be_visible()
+    field(page, "Program").fill(machine.instance.executable)
+    field(page, "Program").press("Enter")
     expect(button(page, "Add a machine")).to_be_focused()
     desk = page.get_by_role("listitem", name="desk")
     expect(desk).to_contain_text(re.compile(r"Connected.*desk\.test · Établi .* · 0 of \d+ runs awake"))
@@ -170,3 +173,18 @@ def test_history_covers_every_machine_and_names_one_that_is_slow_or_lost(service
     expect(found).to_have_count(1)
     machine.mend()
     expect(found).to_have_count(2)
+
+    # An answer that makes no sense costs that machine's part of the screen, and no other's.
+    def garble(socket):
+        def pass_on(message):
+            event = json.loads(message)
+            if isinstance(event.get("value"), dict) and "days" in event["value"]:
+                event["value"]["days"] = [None]
+            socket.send(json.dumps(event))
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page.route_web_socket(re.compile("/machines/desk/ws$"), garble)
+    page.goto(f"{service.url}/usage")
+    expect(page.get_by_role("alert")).to_contain_text("desk has sent something that this page cannot show")
+    expect(button(page, "Output 100")).to_be_visible()

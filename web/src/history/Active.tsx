@@ -66,12 +66,7 @@ function ActiveRow({ entry }: { entry: Registered }): JSX.Element {
       <div>
         <span class="what">
           <span class="ellipsis">
-            <strong>{projectName(cwd)}</strong>{" "}
-            {machine && (
-              <>
-                <MachineTag name={machine} />{" "}
-              </>
-            )}
+            <strong>{projectName(cwd)}</strong> <MachineTag name={machine} after=" " />
             {has_transcript ? title : <span class="muted">{t.active.notStarted}</span>}
           </span>
           <span class="ellipsis aside muted">{where.filter(Boolean).join(" · ")}</span>

@@ -42,12 +42,7 @@ export function Projects(): JSX.Element {
               <Link href={service.placeAddress("projects", { cwd })}>
                 <span class="what">
                   <span class="ellipsis">
-                    <strong>{projectName(cwd)}</strong>{" "}
-                    {service.machine && (
-                      <>
-                        <MachineTag name={service.machine} />{" "}
-                      </>
-                    )}
+                    <strong>{projectName(cwd)}</strong> <MachineTag name={service.machine} after=" " />
                     {cwd && !exists && <span class="tag">{t.projects.gone}</span>}
                   </span>
                   <span class="ellipsis mono muted small" title={cwd}>

@@ -171,7 +171,8 @@ function SessionMatches({ matches }: { matches: [Located, ...Located[]] }): JSX.
       <header>
         <h2 class="ellipsis">{title || t.projects.untitled}</h2>
         <span class="aside muted" title={cwd}>
-          <MachineTag name={service.machine} /> {projectName(cwd)} · {t.common.moment(at)}
+          <MachineTag name={service.machine} after=" · " />
+          {projectName(cwd)} · {t.common.moment(at)}
         </span>
       </header>
       <ul class="rows plain-list">

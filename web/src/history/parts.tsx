@@ -32,7 +32,8 @@ export function Heading({ title, about, children }: HeadingProps): JSX.Element {
         <h1 class="wrapped">{title}</h1>
         {(about || machine) && (
           <p class="muted wrapped">
-            <MachineTag name={machine} /> {about}
+            <MachineTag name={machine} after={about ? " · " : ""} />
+            {about}
           </p>
         )}
       </div>

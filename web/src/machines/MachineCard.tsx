@@ -107,6 +107,14 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
               />
             </>
           )}
+          {!step && (
+            <Button
+              tone="quiet"
+              icon={CircleArrowUp}
+              label={words.upgrade}
+              onClick={() => setProposal(upgrading)}
+            />
+          )}
           <Button tone="quiet" icon={Trash2} label={words.remove} onClick={() => setProposal(removal)} />
         </MoreMenu>
       </header>

@@ -32,7 +32,8 @@ export function RefusalOrConsent({ of: action, machine, remembered, verb, onAgre
   return (
     <Dialog title={t.opening.consentTitle} confirm={button} onClose={action.dismiss}>
       <p class="mono">
-        <MachineTag name={machine ?? service.machine} /> <Visible text={folder} />
+        <MachineTag name={machine ?? service.machine} after=" " />
+        <Visible text={folder} />
       </p>
       <p class="muted">
         {t.opening.consentWhy} {t.opening.consentKept} {remembered && t.worktrees.remembered}

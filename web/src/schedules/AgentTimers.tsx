@@ -44,7 +44,8 @@ export function AgentTimers({ timers }: { timers: RunTimer[] }): JSX.Element {
                 <strong class="ellipsis">{timer.prompt}</strong>{" "}
                 <span class="next">{timer.fires_at && <Moment at={timer.fires_at} />}</span>{" "}
                 <span class="about">
-                  <MachineTag name={run?.machine} /> {about.filter(Boolean).join(" · ")}
+                  <MachineTag name={run?.machine} after=" · " />
+                  {about.filter(Boolean).join(" · ")}
                 </span>
               </Link>
             </li>

@@ -102,7 +102,9 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
 
   return (
     <>
-      <Heading title={schedule ? words.editTitle : t.schedules.add} />
+      <OnMachine name={service.machine}>
+        <Heading title={schedule ? words.editTitle : t.schedules.add} />
+      </OnMachine>
       <form class="schedule-editor stack" onSubmit={submit}>
         <label class="named prompt-field">
           <span>{t.schedule.prompt}</span>

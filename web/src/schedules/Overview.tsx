@@ -28,6 +28,7 @@ function groupOf(schedule: Schedule): "stuck" | "repeating" | "later" | "sent" {
   return isPending(schedule) ? "later" : "sent";
 }
 
+const NONE: Schedule[] = [];
 const TIMER = having({ prompt: text, schedule: optional(text), fires_at: optional(time) });
 const SHAPE = having({
   schedules: listOf(having({ id: text, text, opening: optional(having({ folder: text })) })),
@@ -35,7 +36,9 @@ const SHAPE = having({
 });
 
 function useSchedules(): Read<{ schedules: Schedule[]; timers: RunTimer[] | undefined }> {
-  const [schedules, timers] = [useService().schedules.all.value, useAgentTimers()];
+  const [service, timers] = [useService(), useAgentTimers()];
+  const isTooOld = useHub().machineNamed(service.machine)?.lacks.includes("schedules");
+  const schedules = isTooOld ? NONE : service.schedules.all.value;
   return { value: useMemo(() => schedules && { schedules, timers }, [schedules, timers]), busy: !timers };
 }
 

@@ -60,7 +60,7 @@ function Row({ schedule }: { schedule: Schedule }): JSX.Element {
         <strong class="ellipsis">{nameOf(schedule)}</strong>{" "}
         <span class="next">{at ? <Moment at={at} /> : paused && !problem && t.schedules.paused}</span>{" "}
         <span class="about">
-          <MachineTag name={service.machine} />{" "}
+          <MachineTag name={service.machine} after=" · " />
           {problem ? sentenceOf(problem) : cron ? `${ruleInWords(schedule)} · ${target}` : target}
         </span>{" "}
         {last && !problem && (

@@ -71,7 +71,7 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
   );
   const project = ({ name: cwd, service }: (typeof projects)[number]): JSX.Element => (
     <Link href={service.placeAddress("projects", { cwd })} title={cwd}>
-      {projectName(cwd)} <MachineTag name={service.machine} />{" "}
+      {projectName(cwd)} <MachineTag name={service.machine} after=" " />
       <span class="muted">{service.withTilde(cwd)}</span>
     </Link>
   );

@@ -2,8 +2,7 @@ import { glossary } from "../terms";
 
 export const machinesScreen = {
   machines: {
-    about:
-      "Other computers that you reach with ssh. Their runs are listed with yours, and go on without this one.",
+    about: "Computers that you reach with ssh. Their runs go on while this one is off.",
     add: "Add a machine",
     states: { connected: "Connected", connecting: "Connecting", unreachable: "Out of reach" },
     since: (moment: string) => `since ${moment}`,
@@ -41,7 +40,7 @@ export const machinesScreen = {
   },
 
   addMachine: {
-    how: "Établi connects with your own ssh, so your keys, jump hosts and configuration apply. It must get in without a question.",
+    how: "Établi connects with your own ssh, so your keys, jump hosts and configuration apply. It cannot type a password for you.",
     destination: "Destination",
     destinationHint: "What you type after ssh",
     destinationExample: "me@desk.example.org",

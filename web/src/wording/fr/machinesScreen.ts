@@ -3,8 +3,7 @@ import { glossary } from "../terms";
 
 export const machinesScreen: typeof english = {
   machines: {
-    about:
-      "D’autres ordinateurs, joints par ssh. Leurs séances sont listées avec les vôtres, et continuent sans celui-ci.",
+    about: "Des ordinateurs joints par ssh. Leurs séances continuent quand celui-ci est éteint.",
     add: "Ajouter une machine",
     states: { connected: "Connectée", connecting: "Connexion", unreachable: "Injoignable" },
     since: (moment) => `depuis : ${moment}`,
@@ -42,7 +41,7 @@ export const machinesScreen: typeof english = {
   },
 
   addMachine: {
-    how: "Établi se connecte avec votre ssh : vos clés, vos rebonds et votre configuration s’appliquent. Il doit entrer sans question.",
+    how: "Établi se connecte avec votre ssh : vos clés, vos rebonds et votre configuration s’appliquent. Il ne peut pas saisir de mot de passe.",
     destination: "Destination",
     destinationHint: "Ce que vous tapez après ssh",
     destinationExample: "moi@bureau.example.org",
