@@ -88,6 +88,7 @@ def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone
         ("/settings", ".preferences"),
         ("/usage", ".plot"),
         ("/search?q=theirs", "mark"),
+        ("/machines", ".add-machine"),
         ("/devices", ".sheet"),
         ("/diagnostics", ".findings"),
         (f"/diagnostics?session={session}", ".findings"),

@@ -23,10 +23,11 @@ interface Props {
 
 /** It stays until the machine is connected, so that a failure is read beside what was typed. */
 export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Element {
-  const { call, tell, welcome, withoutTilde } = useHub();
+  const { call, tell, machineNamed, welcome, withoutTilde } = useHub();
   const [typed, setTyped] = useRemembered("machine", EMPTY);
   const action = useAction();
   const form = useRef<HTMLFormElement>(null);
+  const isNameTaken = useRef(false);
   const [words, heading] = [t.addMachine, useId()];
   const name = typed.name.trim() || nameFor(typed.destination);
   useLayoutEffect(() => void (isAsked && form.current?.querySelector("input")?.focus()), []);
@@ -39,6 +40,7 @@ export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Ele
   async function add(install: boolean): Promise<void> {
     if (action.busy) return;
     onStart();
+    isNameTaken.current = machineNamed(name) !== undefined;
     const wish = {
       name,
       destination: typed.destination.trim(),
@@ -55,7 +57,8 @@ export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Ele
   }
 
   function cancel(): void {
-    if (action.busy) tell({ type: "remove_machine", name });
+    // Under a name that is taken, this would remove the machine that has it.
+    if (action.busy && !isNameTaken.current) tell({ type: "remove_machine", name });
     close();
   }
 
