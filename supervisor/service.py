@@ -44,11 +44,11 @@ from etabli.supervisor.gateway.http import Gateway
 from etabli.supervisor.gateway.origins import OriginCheck
 from etabli.supervisor.gateway.preview_proxy import PreviewProxy
 from etabli.supervisor.gateway.tls import load_certificate, unencrypted
+from etabli.supervisor.hub.credentials import CredentialsWatch
 from etabli.supervisor.hub.hub import Hub
 from etabli.supervisor.hub.places import OwnPlaces
 from etabli.supervisor.hub.previews import RemotePreviews
 from etabli.supervisor.jobs.table import JobTable
-from etabli.supervisor.machines.credentials import CredentialsWatch
 from etabli.supervisor.machines.table import MachineTable
 from etabli.supervisor.notifications.delivery import Delivery
 from etabli.supervisor.notifications.logbook import Logbook

@@ -26,11 +26,11 @@ from etabli.supervisor.hub.courier import deliver_held
 from etabli.supervisor.hub.held import HeldMessages
 from etabli.supervisor.hub.listing import ListingReader
 from etabli.supervisor.hub.looks import Looks
+from etabli.supervisor.hub.machine_row import StuckSchedules, follow_cap
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.notifications import pass_on_notifications
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.rows import Fields, row_from
-from etabli.supervisor.hub.standing import StuckSchedules, follow_cap
+from etabli.supervisor.hub.run_rows import Fields, row_from
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.machines.table import MachineTable

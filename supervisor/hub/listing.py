@@ -8,7 +8,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.rows import Fields, row_from
+from etabli.supervisor.hub.run_rows import Fields, row_from
 
 
 class _Event(msgspec.Struct):

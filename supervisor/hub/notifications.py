@@ -14,7 +14,7 @@ from etabli.protocol.replies.devices import LoggedNotification, Occasion
 from etabli.protocol.state import Run
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.rows import is_id
+from etabli.supervisor.hub.run_rows import is_id
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.notifications.message import BODY_CHARS
 

@@ -32,10 +32,10 @@ from etabli.supervisor.hub.held import HeldMessages, parcel_of
 from etabli.supervisor.hub.hub import Hub
 from etabli.supervisor.hub.listing import ListingReader
 from etabli.supervisor.hub.looks import Looks
+from etabli.supervisor.hub.machine_row import StuckSchedules
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.notifications import pass_on_notifications
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.standing import StuckSchedules
 from etabli.supervisor.notifications.logbook import Logbook
 
 
