@@ -19,6 +19,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.devices import Devices
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.gateway.tls import load_certificate
+from etabli.supervisor.hub.held import HeldMessages
 from etabli.supervisor.logs import configure_logs
 from etabli.supervisor.machines.store import MachineStore
 from etabli.supervisor.notifications.push import Push
@@ -108,6 +109,7 @@ async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
         load_certificate(load_settings(home.config_file, flags))
         # Each refuses a damaged file, as it would at the start.
         Devices(home.state)
+        HeldMessages(home.state)
         MachineStore(home.state)
         Push(home.state, set, {})
         with trio.fail_after(_TRIAL_SECONDS):

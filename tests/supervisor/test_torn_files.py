@@ -41,7 +41,7 @@ def test_the_command_names_a_secret_torn_under_a_running_service_and_its_remedy_
     assert [each["run"] for each in service.start().json("ls")] == [run]
 
 
-@pytest.mark.parametrize("name", ["devices.json", "push.json"])
+@pytest.mark.parametrize("name", ["devices.json", "push.json", "held.json"])
 def test_a_file_that_stops_a_start_comes_with_its_remedy_and_a_reload_is_refused(service, name):
     (service.state / name).write_bytes(bytes(100))
     assert f"{name} cannot be read" in service.refused("reload")
