@@ -72,9 +72,10 @@ class HeldCommands:
     @handles(commands.HoldMessage)
     @handles(commands.HoldAnswer)
     def hold(self, command: commands.HoldMessage | commands.HoldAnswer, client: Client) -> HeldMessage:
-        machine = self.hub.machines.get(command.machine).name
-        if self.hub.remote.is_foreign(command.run, machine):
+        peer = self.hub.machines.get(command.machine)
+        if self.hub.remote.is_foreign(command.run, peer.name):
             raise Refusal("unknown_run", command.run)
+        peer.want()
         return self.hub.held.add(parcel_of(command, client.identity.name))
 
     @handles(commands.ListHeld)

@@ -100,9 +100,13 @@ class HeldMessages:
 
     def give_up(self, machine: str) -> None:
         """The machine was removed. What waited for it keeps its text."""
+        problem = Refusal("unknown_machine", machine).problem
+        refused = {
+            each.shown.id: replace(each, shown=replace(each.shown, state="refused", problem=problem))
+            for each in self.waiting_for(machine)
+        }
         with contextlib.suppress(Refusal):
-            for parcel in self.waiting_for(machine):
-                self.settle(parcel, problem=Refusal("unknown_machine", machine).problem)
+            self._write(tuple(refused.get(each.shown.id, each) for each in self._parcels))
 
     def _without(self, id: str) -> tuple[Parcel, ...]:
         return tuple(each for each in self._parcels if each.shown.id != id)
