@@ -4,8 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from etabli.protocol.limits import CLONE_ROOTS
+from etabli.protocol.limits import CLONE_REMOTES, CLONE_ROOTS, PATH_CHARS
 from etabli.protocol.refusals import Problem
+
+# One machine's marks are passed on to the others, whose links a huge message would end.
+_Mark = Annotated[str, Meta(max_length=PATH_CHARS)]
 
 
 class HeldMessage(Struct, frozen=True, kw_only=True):
@@ -39,13 +42,13 @@ class RepositoryMarks(Struct, frozen=True):
     """What tells a repository's clones from other repositories, and where a folder is in it."""
 
     # Its first commits. A shallow clone does not know them.
-    roots: Annotated[tuple[str, ...], Meta(max_length=CLONE_ROOTS)]
+    roots: Annotated[tuple[_Mark, ...], Meta(max_length=CLONE_ROOTS)]
     # Each as `host/project`, so without any credential.
-    remotes: tuple[str, ...]
+    remotes: Annotated[tuple[_Mark, ...], Meta(max_length=CLONE_REMOTES)]
     # Its main checkout, starting with `~` if that is under the home.
-    checkout: str
+    checkout: _Mark
     # The folder, relative to the root of its checkout.
-    inner: str
+    inner: _Mark
 
 
 class Place(Struct, frozen=True):

@@ -6,15 +6,13 @@ import msgspec
 import trio
 
 from etabli.protocol.commands import Answer, Send, Show
-from etabli.protocol.limits import KIB
-from etabli.protocol.refusals import UNDECIDED, Problem, Refusal
+from etabli.protocol.refusals import UNDECIDED, Refusal
 from etabli.supervisor.hub.held import HeldMessages, Parcel
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.machines.remote_socket import unreadable
 
 _RETRY_SECONDS = 2
-_PROBLEM_BYTES = 8 * KIB
 _PASSING = (*UNDECIDED, "machine_unreachable")
 
 
@@ -64,16 +62,9 @@ async def _deliver(held: HeldMessages, parcel: Parcel, peer: Peer) -> None:
         except Refusal as refusal:
             if refusal.problem.code in _PASSING:
                 raise
-            held.settle(parcel, problem=_brief(refusal.problem))
+            held.settle(parcel, problem=refusal.problem)
         else:
             held.settle(parcel, too_late=not is_taken)
-
-
-def _brief(problem: Problem) -> Problem:
-    """It is stored, and sent to every page."""
-    if len(msgspec.json.encode(problem)) <= _PROBLEM_BYTES:
-        return problem
-    return Refusal("machine_said", problem.message[:_PROBLEM_BYTES]).problem
 
 
 async def _is_taken(parcel: Parcel, client: RemoteClient) -> bool:

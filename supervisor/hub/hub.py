@@ -30,7 +30,7 @@ from etabli.supervisor.hub.machine_row import StuckSchedules, follow_cap
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.notifications import pass_on_notifications
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.run_rows import Fields, row_from
+from etabli.supervisor.hub.run_rows import rows_from
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.machines.table import MachineTable
@@ -71,10 +71,10 @@ class Hub:
     async def archived_runs(self) -> list[Run]:
         async def ask(machine: str, client: RemoteClient) -> list[Run]:
             reply = await client.ask(ListRuns("archived", here=True))
-            listed = (
-                msgspec.json.decode(reply, type=list[Fields]) if len(reply) <= MACHINE_LISTING_BYTES else []
-            )
-            runs = [row_from(each, machine) for each in listed[-MACHINE_RUNS:]]
+            if len(reply) > MACHINE_LISTING_BYTES:
+                return []
+            listed = msgspec.json.decode(reply, type=list[msgspec.Raw])
+            runs = await rows_from(listed[-MACHINE_RUNS:], machine)
             # Archiving is how a person gets rid of a run whose id is taken, so that costs no link.
             return [run for run in runs if not self.remote.foreign_in(run, machine)]
 
@@ -113,11 +113,11 @@ class Hub:
     async def _follow(self, peer: Peer, client: RemoteClient, *, task_status: trio.TaskStatus[None]) -> None:
         reader, stuck = ListingReader(peer.name, self.remote), StuckSchedules()
 
-        def read(kind: str, raw: bytes) -> None:
+        async def read(kind: str, raw: bytes) -> None:
             if kind == "schedules":
                 peer.note(stuck_schedules=stuck.count_after(raw))
             elif kind in ("listing", "listing_changed"):
-                reader.read(kind, raw)
+                await reader.read(kind, raw)
                 self._memory.note(peer.name)
                 peer.note(awake=self.remote.count_awake(peer.name))
 
@@ -127,7 +127,7 @@ class Hub:
                 nursery.start_soon(self.looks.carry, peer.name, client)
                 await client.post(WatchListing())
                 if peer.name not in self._memory.notified:
-                    self._memory.notified[peer.name] = (await client.call(ReadNotifications())).last
+                    self._memory.notified[peer.name] = (await client.insist(ReadNotifications())).last
                     self._memory.note(peer.name)
                 await reader.has_begun.wait()
                 self._clients[peer.name] = client
@@ -141,9 +141,6 @@ class Hub:
         finally:
             if self._clients.get(peer.name) is client:
                 del self._clients[peer.name]
-            if peer not in self.machines.all():
-                # A last message can be read between a machine's removal and the end of its link.
-                self._memory.forget(peer.name)
 
     def _claim(self, id: str, _: Run | None) -> None:
         """A run of ours is ours, even if a machine cited its id first."""

@@ -1,5 +1,7 @@
 """Reads one machine's listing into the hub's, for the life of one link."""
 
+from collections.abc import Iterable, Iterator
+
 import msgspec
 import trio
 
@@ -8,15 +10,15 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.hub.remote_runs import RemoteRuns
-from etabli.supervisor.hub.run_rows import Fields, row_from
+from etabli.supervisor.hub.run_rows import in_batches, row_from, rows_from
 
 
 class _Event(msgspec.Struct):
     """A `listing` has the first field, and a `listing_changed` the others."""
 
-    runs: list[Fields] = []
-    added: list[Fields] = []
-    changed: dict[str, Fields] = {}
+    runs: list[msgspec.Raw] = []
+    added: list[msgspec.Raw] = []
+    changed: dict[str, msgspec.Raw] = {}
     removed: list[str] = []
 
 
@@ -27,7 +29,7 @@ class ListingReader:
         self._remote = remote
         self._allowance = Allowance(MACHINE_ROWS_PER_SECOND, 2 * MACHINE_RUNS)
 
-    def read(self, kind: str, raw: bytes) -> None:
+    async def read(self, kind: str, raw: bytes) -> None:
         """Raises a refusal if the link must be dropped."""
         if len(raw) > MACHINE_LISTING_BYTES:
             raise Refusal("link_garbled", "its list of runs is too long")
@@ -36,17 +38,25 @@ class ListingReader:
         if not self._allowance.take(count + (len(rows) if kind == "listing" else 0)):
             raise Refusal("link_garbled", "it sent a flood of messages")
         if kind == "listing":
-            self._remote.replace_all(self._machine, [row_from(each, self._machine) for each in event.runs])
+            listed = {run.run: run for run in await rows_from(event.runs, self._machine)}
+            await self._apply([*((id, None) for id in rows if id not in listed), *listed.items()])
             self.has_begun.set()
         else:
-            self._remote.change(self._machine, self._changes(event, rows))
+            await self._apply(self._changes(event, rows))
 
-    def _changes(self, event: _Event, rows: dict[str, Run]) -> dict[str, Run | None]:
-        changes: dict[str, Run | None] = {}
+    async def _apply(self, changes: Iterable[tuple[str, Run | None]]) -> None:
+        for batch in in_batches(changes):
+            # This also ends the task if the machine was removed meanwhile.
+            await trio.lowlevel.checkpoint()
+            self._remote.change(self._machine, dict(batch))
+
+    def _changes(self, event: _Event, rows: dict[str, Run]) -> Iterator[tuple[str, Run | None]]:
         for id in (*event.removed, *event.changed):
             if self._remote.is_foreign(id, self._machine):
                 raise Refusal("foreign_run", id)
             if id in rows:
                 fields = event.changed.get(id)
-                changes[id] = None if fields is None else row_from(fields, self._machine, rows[id])
-        return changes | {run.run: run for run in (row_from(each, self._machine) for each in event.added)}
+                yield id, None if fields is None else row_from(fields, self._machine, rows[id])
+        for each in event.added:
+            run = row_from(each, self._machine)
+            yield run.run, run

@@ -8,7 +8,7 @@ import trio
 from etabli.protocol.commands import ReadSettings
 from etabli.protocol.limits import PING_SECONDS, SCHEDULES
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.machines.peer import Peer
+from etabli.supervisor.machines.peer import Peer, as_count
 from etabli.supervisor.machines.remote_client import RemoteClient
 
 
@@ -44,4 +44,4 @@ async def follow_cap(peer: Peer, client: RemoteClient) -> None:
     while True:
         await trio.sleep(PING_SECONDS)
         with contextlib.suppress(Refusal):
-            peer.note(max_runs=max(0, (await client.call(ReadSettings())).max_sessions))
+            peer.note(max_runs=as_count((await client.call(ReadSettings())).max_sessions))

@@ -57,7 +57,7 @@ async def pass_on_notifications(
     send: Callable[[Notification], None],
 ) -> None:
     while True:
-        log = await client.call(ReadNotifications(memory.notified.get(machine)))
+        log = await client.insist(ReadNotifications(memory.notified.get(machine)))
         for logged in _latest_of_each(log.notifications[-LOGGED_NOTIFICATIONS:]):
             if notification := _as_ours(logged, machine, remote.of(machine)):
                 send(notification)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
+from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_ROW_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.hub.run_rows import cited_by
@@ -65,10 +65,9 @@ class RemoteRuns:
             if run and (foreign := self.foreign_in(run, machine)):
                 raise Refusal("foreign_run", foreign)
         count = len(rows) + sum(bool(run) - (id in rows) for id, run in changes.items())
-        size = self._bytes[machine] + sum(
-            _size_of(run) - _size_of(rows.get(id)) for id, run in changes.items()
-        )
-        if count > MACHINE_RUNS or size > MACHINE_LISTING_BYTES:
+        sizes = [*map(_size_of, changes.values())]
+        size = self._bytes[machine] + sum(sizes) - sum(_size_of(rows.get(id)) for id in changes)
+        if count > MACHINE_RUNS or size > MACHINE_LISTING_BYTES or max(sizes, default=0) > MACHINE_ROW_BYTES:
             raise Refusal("link_garbled", "its list of runs is too long")
         self._by_machine[machine], self._bytes[machine] = rows, size
         before = {id: rows.get(id) for id in changes}

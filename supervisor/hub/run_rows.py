@@ -1,9 +1,12 @@
 """A run as another machine describes it. That machine can be of a later version, or lie."""
 
+import itertools
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, get_args
 
 import msgspec
+import trio
 from msgspec.structs import replace
 
 from etabli.protocol.drivers import Capability
@@ -11,7 +14,7 @@ from etabli.protocol.limits import NEVER, PATH_CHARS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 
-Fields = dict[str, Any]
+_Fields = dict[str, Any]
 _Kind = TypeVar("_Kind")
 
 _ID = re.compile(r"[0-9A-Za-z-]{1,64}")
@@ -21,6 +24,8 @@ _LINES = ("title", "activity", "cwd", "repository", "worktree", "session")
 _TIMES = [name for name in _TYPES if name.endswith(("_at", "_since"))]
 # It is still in the year 9999 in every time zone.
 _LAST_DATE = NEVER - 24 * 3600
+# A few milliseconds of work. The longest listing would hold up every token for a third of a second.
+_BATCH_ROWS = 100
 
 
 def is_id(text: str) -> bool:
@@ -31,9 +36,24 @@ def cited_by(run: Run) -> set[str]:
     return {run.run, run.work, run.successor or run.run}
 
 
-def row_from(fields: Fields, machine: str, before: Run | None = None) -> Run:
+def in_batches(items: Iterable[_Kind]) -> Iterator[list[_Kind]]:
+    rest = iter(items)
+    while batch := list(itertools.islice(rest, _BATCH_ROWS)):
+        yield batch
+
+
+async def rows_from(listed: list[msgspec.Raw], machine: str) -> list[Run]:
+    runs: list[Run] = []
+    for batch in in_batches(listed):
+        await trio.lowlevel.checkpoint()
+        runs += (row_from(each, machine) for each in batch)
+    return runs
+
+
+def row_from(raw: msgspec.Raw, machine: str, before: Run | None = None) -> Run:
     """With `before`, the fields are only those that have changed. A value that this version does not know,
     such as a new outcome, gives way to the field's default."""
+    fields = msgspec.json.decode(raw, type=_Fields)
     fields = (msgspec.to_builtins(before) if before else {}) | fields | {"machine": machine}
     if isinstance(capabilities := fields.get("capabilities"), list):
         fields["capabilities"] = [each for each in capabilities if each in _CAPABILITIES]
@@ -62,6 +82,6 @@ def _converted(value: object, kind: type[_Kind]) -> _Kind | None:
         return None
 
 
-def _understood(fields: Fields) -> Fields:
+def _understood(fields: _Fields) -> _Fields:
     known = fields.keys() & _TYPES.keys()
     return {name: value for name in known if (value := _converted(fields[name], _TYPES[name])) is not None}

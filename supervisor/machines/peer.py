@@ -250,7 +250,7 @@ class Peer:
                     patience.relative_deadline = PING_SECONDS + LINK_ANSWER_SECONDS
                     with trio.move_on_after(PING_SECONDS):
                         await client.ended.wait()
-                    await client.call(Ping())
+                    await client.insist(Ping())
         raise Refusal("link_stalled", self.name)
 
     def _greet(self, welcome: Welcome) -> None:
@@ -259,7 +259,7 @@ class Peer:
         self.note(
             version=welcome.version[:_VERSION_CHARS],
             lacks=tuple(each for each in FEATURES if each not in welcome.features),
-            max_runs=min(max(welcome.max_runs, 0), 2**31),
+            max_runs=as_count(welcome.max_runs),
             home=welcome.home[:PATH_CHARS],
         )
 
@@ -279,6 +279,10 @@ class Peer:
     def _settle(self) -> None:
         self._settled.set()
         self._settled = trio.Event()
+
+
+def as_count(told: int) -> int:
+    return min(max(told, 0), 2**31)
 
 
 def refusal_among(error: BaseException) -> Refusal:

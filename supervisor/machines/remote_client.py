@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 import msgspec
@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Command, Reply
 from etabli.protocol.events import Welcome
 from etabli.protocol.limits import COMMANDS_IN_FLIGHT, KIB, LINK_EVENT_BURST, LINK_EVENTS_PER_SECOND
-from etabli.protocol.refusals import Refusal
+from etabli.protocol.refusals import Problem, Refusal
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.machines.remote_socket import Message, RemoteSocket, unreadable
 
 # A large message counts as one more for each of these.
 _EVENT_BYTES = 4 * KIB
+_PROBLEM_BYTES = 8 * KIB
+_BUSY_SECONDS = 1
 
 
 class _Answer(msgspec.Struct):
@@ -28,7 +30,7 @@ class RemoteClient:
     def __init__(self, socket: RemoteSocket, welcome: Welcome) -> None:
         self.welcome = welcome
         # It gets the type and the JSON of each event. If it refuses one, or cannot decode it, the link drops.
-        self.on_event: Callable[[str, bytes], None] = lambda type, raw: None
+        self.on_event: Callable[[str, bytes], Awaitable[None]] | None = None
         self.ended = trio.Event()
         self._socket = socket
         self._ids = itertools.count(1)
@@ -41,8 +43,18 @@ class RemoteClient:
         reply: Reply = self._socket.decode(await self.ask(command), command.reply_type())
         return reply
 
+    async def insist(self, command: Command[Reply]) -> Reply:
+        """For a call on which the link depends. Clients' questions can use up this connection's limits."""
+        while True:
+            try:
+                return await self.call(command)
+            except Refusal as refusal:
+                if refusal.problem.code != "limit":
+                    raise
+            await trio.sleep(_BUSY_SECONDS)
+
     async def ask(self, command: Command[Any]) -> bytes:
-        """The same, but it gives the reply still encoded."""
+        """As `call`, but it gives the reply still encoded."""
         id = next(self._ids)
         self._awaited[id], answers = trio.open_memory_channel[Message](1)
         try:
@@ -53,7 +65,7 @@ class RemoteClient:
         finally:
             self._awaited.pop(id, None)
         if message.head.type == "error":
-            raise Refusal.of(self._socket.problem_in(message))
+            raise Refusal.of(_brief(self._socket.problem_in(message)))
         return bytes(self._socket.decode(message.raw, _Answer).value)
 
     async def post(self, command: Command[Any]) -> None:
@@ -90,17 +102,25 @@ class RemoteClient:
             if not allowance.take(1 + len(message.raw) / _EVENT_BYTES):
                 raise self._socket.blame(Refusal("link_garbled", "it sent a flood of messages"))
             if message.head.type not in ("reply", "error"):
-                self._tell(message)
+                await self._tell(message)
             elif waiting := self._awaited.pop(message.head.id, None):
                 waiting.send_nowait(message)
 
-    def _tell(self, message: Message) -> None:
+    async def _tell(self, message: Message) -> None:
         try:
-            self.on_event(message.head.type, message.raw)
+            if self.on_event:
+                await self.on_event(message.head.type, message.raw)
         except Refusal as refusal:
             raise self._socket.blame(refusal) from refusal
         except (ValueError, RecursionError) as error:
             raise self._socket.blame(unreadable()) from error
+
+
+def _brief(problem: Problem) -> Problem:
+    """It can end up in a machine's row or beside a held message, which every page is sent."""
+    if len(msgspec.json.encode(problem)) <= _PROBLEM_BYTES:
+        return problem
+    return Refusal("machine_said", problem.message[:_PROBLEM_BYTES]).problem
 
 
 @contextlib.asynccontextmanager

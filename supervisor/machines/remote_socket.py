@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import trio
 from wsproto import events
-from wsproto.connection import Connection, ConnectionType
+from wsproto.connection import Connection, ConnectionState, ConnectionType
 from wsproto.utilities import LocalProtocolError
 
 from etabli.protocol.events import Welcome
@@ -76,7 +76,8 @@ class RemoteSocket(trio.abc.AsyncResource):
                         return Message(self.decode(raw, Head), bytes(raw))
                 case events.Ping() as ping:
                     await self._send(ping.response())
-                case events.CloseConnection(code=1000 | 1001 | 1008):
+                # wsproto gives the same event for a frame that it cannot read, but stays open.
+                case events.CloseConnection() if self._frames.state is not ConnectionState.OPEN:
                     raise Refusal("machine_unreachable", self.name)
                 case _:
                     raise self.blame(unreadable())

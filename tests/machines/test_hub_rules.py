@@ -18,14 +18,13 @@ from etabli.protocol.commands import (
     LocateRun,
     Look,
     LookFor,
-    ReadNotifications,
     Send,
     WatchListing,
 )
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.devices import NotificationLog
-from etabli.protocol.replies.hub import RunLocation
+from etabli.protocol.replies.hub import RepositoryMarks, RunLocation
 from etabli.protocol.replies.runs import Answered
 from etabli.supervisor.hub.courier import deliver_held
 from etabli.supervisor.hub.held import HeldMessages, parcel_of
@@ -43,15 +42,15 @@ def row(id, **fields):
     return {"run": id, "cwd": "/shop", "opened_at": 1, **fields}
 
 
-def tell(reader, **event):
-    reader.read("listing" if "runs" in event else "listing_changed", json.dumps(event).encode())
+async def tell(reader, **event):
+    await reader.read("listing" if "runs" in event else "listing_changed", json.dumps(event).encode())
 
 
 @pytest.fixture
 async def remote():
     """`ours` is a run of the hub. `lab` has one run, which has taken the place of `first`."""
     remote = RemoteRuns(lambda run: run == "ours")
-    tell(ListingReader("lab", remote), runs=[row("second", work="first")])
+    await tell(ListingReader("lab", remote), runs=[row("second", work="first")])
     return remote
 
 
@@ -69,13 +68,13 @@ async def linked(task, *arguments):
 async def test_a_later_version_s_row_is_read_as_far_as_it_is_understood(remote):
     reader = ListingReader("desk", remote)
     later = {"outcome": "dazzled", "mood": 3, "driver": "sdk", "capabilities": ["screen", "telepathy"]}
-    tell(reader, runs=[row("a", title="Été", machine="lab", **later)])
+    await tell(reader, runs=[row("a", title="Été", machine="lab", **later)])
     run = remote.find("a")
     assert (run.machine, run.title, run.outcome, run.capabilities) == ("desk", "Été", None, ("screen",))
-    tell(reader, changed={"a": {"outcome": "done", "machine": None}}, added=[row("b")])
+    await tell(reader, changed={"a": {"outcome": "done", "machine": None}}, added=[row("b")])
     assert remote.find("a") == msgspec.structs.replace(run, outcome="done")
     assert remote.count_awake("desk") == 2
-    tell(reader, runs=[row("c", state="ended", ending={"reason": "evaporated", "at": 2})])
+    await tell(reader, runs=[row("c", state="ended", ending={"reason": "evaporated", "at": 2})])
     assert remote.count_awake("desk") == 0
     assert [each.run for each in remote.all()] == ["second", "c"]
 
@@ -97,35 +96,62 @@ async def test_a_later_version_s_row_is_read_as_far_as_it_is_understood(remote):
 )
 async def test_a_row_that_is_not_its_own_or_is_garbage_changes_nothing(remote, event, code):
     reader = ListingReader("desk", remote)
-    tell(reader, runs=[row("a")])
+    await tell(reader, runs=[row("a")])
     before = remote.all()
     with pytest.raises(Refusal) as refusal:
-        tell(reader, **event)
+        await tell(reader, **event)
     assert (refusal.value.problem.code, remote.all()) == (code, before)
 
 
 async def test_a_listing_is_bounded_in_size_and_in_pace(autojump_clock, remote):
-    reader, long = ListingReader("desk", remote), "x" * (limits.MACHINE_LISTING_BYTES // 2)
-    tell(reader, runs=[row("a", title=long, active_at=1e308, work="a")])
+    reader, long = ListingReader("desk", remote), "x" * (limits.MACHINE_ROW_BYTES // 2)
+    await tell(reader, runs=[row("a", title=long, active_at=1e308, work="a")])
     assert (len(remote.find("a").title), remote.find("a").active_at < limits.NEVER) == (
         limits.PATH_CHARS,
         True,
     )
-    tell(reader, changed={"a": {"model": long}})
+    await tell(reader, changed={"a": {"model": long}})
     with pytest.raises(Refusal, match="too long"):
-        tell(reader, added=[row("b", model=long)])
+        await tell(reader, changed={"a": {"base": long}})
+    with pytest.raises(Refusal, match="too long"):
+        await tell(reader, added=[row(f"b{number}", model=long) for number in range(31)])
     with pytest.raises(Refusal, match="flood"):
-        tell(reader, removed=["a"] * 2 * limits.MACHINE_RUNS)
+        await tell(reader, removed=["a"] * 2 * limits.MACHINE_RUNS)
     await trio.sleep(20)
-    tell(reader, removed=["a"] * 2 * limits.MACHINE_RUNS)
+    await tell(reader, removed=["a"] * 2 * limits.MACHINE_RUNS)
+
+
+async def test_a_long_listing_lets_other_tasks_run_and_stops_when_its_link_does(remote):
+    reader, rows = ListingReader("desk", remote), [row(f"r{number}") for number in range(1000)]
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(lambda: tell(reader, runs=rows))
+        while not (seen := len(remote.of("desk"))):
+            await trio.lowlevel.checkpoint()
+        nursery.cancel_scope.cancel()
+    assert len(remote.of("desk")) == seen < 1000
+
+
+def test_the_marks_that_one_machine_gives_for_the_others_fit_in_a_message():
+    marks = {"roots": [], "remotes": [], "checkout": "~/shop", "inner": "."}
+    assert msgspec.convert(marks, RepositoryMarks)
+    huge = "x" * limits.SOCKET_MESSAGE_BYTES
+    for field in (
+        {"roots": [huge]},
+        {"remotes": [huge]},
+        {"remotes": ["x"] * 999},
+        {"checkout": huge},
+        {"inner": huge},
+    ):
+        with pytest.raises(msgspec.ValidationError):
+            msgspec.convert(marks | field, RepositoryMarks)
 
 
 async def test_a_work_stays_its_machine_s_while_a_move_lists_two_of_its_runs(remote):
     reader = ListingReader("lab", remote)
-    tell(reader, added=[row("third", work="first")])
-    tell(reader, removed=["second"])
+    await tell(reader, added=[row("third", work="first")])
+    await tell(reader, removed=["second"])
     assert remote.is_foreign("first", "desk")
-    tell(reader, removed=["third"])
+    await tell(reader, removed=["third"])
     assert not remote.is_foreign("first", "desk")
 
 
@@ -146,7 +172,7 @@ class FarLogbook:
     def __init__(self, state):
         self.logbook = Logbook(state)
 
-    async def call(self, command):
+    async def insist(self, command):
         return await self.logbook.read(command.after)
 
     def notify(self, occasion, run=None, request=None, address="//elsewhere.test"):
@@ -160,7 +186,7 @@ async def test_notifications_come_once_across_cuts_and_restarts_of_either_side(
     monkeypatch.setattr(
         trio.to_thread, "run_sync", mock.AsyncMock(side_effect=lambda work, *given: work(*given))
     )
-    tell(ListingReader("desk", remote), runs=[row("a", asking=["open-r1"]), row("b")])
+    await tell(ListingReader("desk", remote), runs=[row("a", asking=["open-r1"]), row("b")])
     far, memory, told = FarLogbook(tmp_path), Memory(tmp_path, remote), []
     far.notify("failed", "b")
     assert [*tmp_path.iterdir()] == [], "a service that has no hub keeps none"
@@ -193,7 +219,7 @@ async def test_a_machine_hears_only_of_the_looks_at_its_own_runs(autojump_clock,
     looks, heard = Looks(remote), Listener()
     looks.look("tab", Look("new"))
     async with linked(looks.carry, "desk", heard):
-        tell(ListingReader("desk", remote), runs=[row("new")])
+        await tell(ListingReader("desk", remote), runs=[row("new")])
         for look in (Look("second"), Look("ours"), Look(inbox=True), None):
             await trio.sleep(1)
             looks.look("tab", look)
@@ -287,11 +313,13 @@ class FarClient:
 
     async def post(self, command):
         if isinstance(command, WatchListing):
-            self.on_event("listing", b'{"runs": []}')
+            await self.on_event("listing", b'{"runs": []}')
+
+    async def insist(self, command):
+        await trio.sleep(0 if command.after is None else math.inf)
+        return NotificationLog(0, [])
 
     async def call(self, command):
-        if command == ReadNotifications():
-            return NotificationLog(0, [])
         if not (self.archived and isinstance(command, LocateRun)):
             await trio.sleep_forever()
         if command.run not in self.archived:

@@ -104,6 +104,26 @@ async def test_a_service_that_hangs_behind_a_good_link_is_out_of_reach(autojump_
     assert (await hub.row("desk", state="unreachable")).problem.code == "link_stalled"
 
 
+async def test_a_busy_service_keeps_its_link_and_a_refusal_is_cut_short_for_its_row(autojump_clock, hub):
+    far = await hub.add("desk")
+    far.refusal = Refusal("limit", "a connection awaits 128 replies at most")
+    await trio.sleep(25)
+    assert len(far.calls) == 1
+    far.refusal = Refusal("internal", "x" * 100_000)
+    assert len((await hub.row("desk", state="unreachable")).problem.message) < 10_000
+
+
+async def test_a_socket_that_a_machine_closes_costs_no_other(autojump_clock, hub):
+    far = await hub.add("desk")
+    tab = await hub.tab("desk")
+    await tab.receive()
+    await far.sockets[-1].stream.send_all(b"\x88\x02" + (1009).to_bytes(2))
+    with pytest.raises(ConnectionClosed):
+        await tab.receive()
+    await trio.sleep(10)
+    assert len(far.calls) == 1
+
+
 async def test_a_refused_key_is_tried_ever_more_rarely_and_at_once_on_request(autojump_clock, hub):
     far = await hub.add("desk")
     far.failure = "key_refused"

@@ -51,7 +51,10 @@ class FarSocket:
                 self._frames.receive_data(data)
                 for event in self._frames.events():
                     self.received.append(command := json.loads(event.data))
-                    if not far.hangs:
+                    if far.refusal:
+                        error = msgspec.to_builtins(far.refusal.problem)
+                        await self.send({"type": "error", "id": command["id"], "error": error})
+                    elif not far.hangs:
                         await self.send({"type": "reply", "id": command["id"], "value": None})
 
 
@@ -63,6 +66,8 @@ class FarMachine:
         # The code with which a call fails.
         self.failure = None
         self.hangs = False
+        # What it answers every command with.
+        self.refusal = None
         # Seconds, one way.
         self.delay = 0
         self._nursery = nursery

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from etabli.protocol.limits import CLONE_ROOTS
+from etabli.protocol.limits import CLONE_REMOTES, CLONE_ROOTS
 from etabli.protocol.replies.hub import RepositoryMarks
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.addresses import site_of
@@ -20,7 +20,8 @@ def marks_of(folder: Path, home: Path) -> RepositoryMarks | None:
     checkout = "~" / main.relative_to(home) if main.is_relative_to(home) else main
     inner = folder.relative_to(checkout_root(folder))
     oldest = tuple((roots or "").split()[-CLONE_ROOTS:])
-    return RepositoryMarks(oldest, _remotes(main), well_formed(str(checkout)), well_formed(str(inner)))
+    remotes = _remotes(main)[:CLONE_REMOTES]
+    return RepositoryMarks(oldest, remotes, well_formed(str(checkout)), well_formed(str(inner)))
 
 
 def find_clone(marks: RepositoryMarks, folders: Iterable[str]) -> str | None:
