@@ -1,5 +1,6 @@
 """The page while a machine's link is cut, and the ways to a remote run."""
 
+import json
 import re
 
 import pytest
@@ -21,6 +22,16 @@ def desk(service):
 
 def prompts(state):
     return [item["text"] for item in state["thread"] if item["kind"] == "prompt"]
+
+
+def garble_snapshots(page_end):
+    def relay(message):
+        event = json.loads(message)
+        if event["type"] == "snapshot":
+            event["state"]["requests"] = [None]
+        page_end.send(json.dumps(event))
+
+    page_end.connect_to_server().on_message(relay)
 
 
 def test_what_is_said_during_a_cut_arrives_once_with_the_tab_closed_or_is_too_late(service, desk, visit):
@@ -102,6 +113,15 @@ def test_a_remote_run_is_found_from_a_bare_address_replayed_rewound_and_archived
     expect(box(page)).to_have_value("rowan")
     expect(thread(page).locator(".answer")).to_have_text(["echo: walnut"])
     assert (len(far.call("list_runs")), service.tab().call("list_runs")) == (1, [])
+
+    deceived = page.context.new_page()
+    deceived.route_web_socket("**/machines/desk/ws", garble_snapshots)
+    deceived.goto(page.url)
+    expect(deceived.get_by_role("alert")).to_contain_text(
+        "desk has sent something that this page cannot show"
+    )
+    deceived.get_by_role("link", name="New run").click()
+    expect(button(deceived, "Open")).to_be_visible()
 
     service.tab().call("remove_machine", name="desk")
     expect(page.get_by_text("There is no machine named desk here")).to_be_visible()

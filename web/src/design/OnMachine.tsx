@@ -22,7 +22,7 @@ export function OnMachine({ name, children }: Props): JSX.Element {
 
 /** What another machine sends can have any shape. If it cannot be drawn, the rest of the page goes on. */
 function Contained({ name, children }: Props & { name: string }): ComponentChildren {
-  const [error, retry] = useErrorBoundary(reportError);
+  const [error, retry] = useErrorBoundary((cause) => console.error(cause));
   if (!error) return children;
   return (
     <div class="undrawable">
