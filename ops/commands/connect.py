@@ -8,6 +8,7 @@ import trio
 from etabli.ops.client.far_end import serve_hub
 from etabli.ops.errors import CommandError
 from etabli.ops.services.detached import ensure_served
+from etabli.supervisor.machines.wire import Wire
 from etabli.supervisor.setup.home import Home
 
 
@@ -17,10 +18,4 @@ def connect(options: Namespace) -> None:
     home = Home.find()
     ensure_served(home, even_if_stopped=options.start)
     home.secret()  # If it is damaged, this says so, which no channel could.
-    trio.run(_serve, home)
-
-
-async def _serve(home: Home) -> None:
-    stdio = trio.StapledStream(trio.lowlevel.FdStream(os.dup(1)), trio.lowlevel.FdStream(os.dup(0)))
-    async with stdio:
-        await serve_hub(stdio, home)
+    trio.run(serve_hub, Wire(0, 1), home)

@@ -14,6 +14,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.machines.conventions import MARK
 from etabli.supervisor.machines.reaching.failures import STDERR_BYTES, quiet_variables, why_ended
 from etabli.supervisor.machines.reaching.ssh import Target, link_command
+from etabli.supervisor.machines.wire import Wire
 
 # For the login, its start-up files, and the start of the service over there.
 _GREETING_SECONDS = 40
@@ -28,7 +29,8 @@ async def dial(
     variables: Mapping[str, str], target: Target, connect_seconds: int, is_asked: bool
 ) -> AsyncIterator[tuple[trio.abc.Stream, bytes]]:
     """Gives the link's stream, and what was already read from it."""
-    process, stream = await _start(link_command(target, connect_seconds, is_asked), variables)
+    process, ours = await _start(link_command(target, connect_seconds, is_asked), variables)
+    stream = Wire(ours.fileno(), ours.fileno())
     assert process.stderr
     stderr, has_all_stderr = bytearray(), trio.Event()
     try:
@@ -45,11 +47,11 @@ async def dial(
             yield stream, early
             nursery.cancel_scope.cancel()
     finally:
-        stream.socket.close()
+        ours.close()
         await _end(process)
 
 
-async def _start(command: list[str], variables: Mapping[str, str]) -> tuple[trio.Process, trio.SocketStream]:
+async def _start(command: list[str], variables: Mapping[str, str]) -> tuple[trio.Process, socket.socket]:
     try:
         # One descriptor for both ways, where pipes would take two for each machine.
         ours, theirs = socket.socketpair()
@@ -67,7 +69,7 @@ async def _start(command: list[str], variables: Mapping[str, str]) -> tuple[trio
             on_failure.pop_all()
     except OSError as error:
         raise Refusal("no_ssh", error.strerror) from error
-    return process, trio.SocketStream(trio.socket.from_stdlib_socket(ours))
+    return process, ours
 
 
 async def _keep_end(stream: trio.abc.ReceiveStream, kept: bytearray, ended: trio.Event) -> None:
