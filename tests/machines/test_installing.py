@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 from etabli.supervisor.machines.reaching import packing
-from etabli.supervisor.machines.reaching.far_end import PLAN, kind_of_python
+from etabli.supervisor.machines.reaching.unpacking import PLAN, kind_of_python
 from tests.support.installing import released_command
 from tests.support.machines import fresh_machine
 from tests.support.scripts import script, write

@@ -8,6 +8,7 @@ import trio
 
 from etabli.protocol.refusals import Refusal, RefusalCode
 from etabli.protocol.text import without_colours
+from etabli.supervisor.machines.reaching.children import owning, start_ssh
 from etabli.supervisor.machines.reaching.ssh import (
     CONNECT_SECONDS,
     FOUND,
@@ -17,7 +18,6 @@ from etabli.supervisor.machines.reaching.ssh import (
     ssh_command,
 )
 
-STDERR_BYTES = 8192
 # What `connect` says of a service that it leaves alone.
 STOPPED = "The service was stopped; `--start` starts it again."
 _QUOTED_CHARS = 300
@@ -40,11 +40,6 @@ _BY_MESSAGE: tuple[tuple[RefusalCode, str], ...] = (
         "timed out|Connection refused|No route to host|is unreachable|Host is down|not responding",
     ),
 )
-
-
-def quiet_variables(variables: Mapping[str, str]) -> dict[str, str]:
-    """For ssh. Its options do not reach the ssh of a jump host, which could open a dialog."""
-    return {**variables, "SSH_ASKPASS_REQUIRE": "never"}
 
 
 async def why_ended(target: Target, status: int | None, stderr: str, variables: Mapping[str, str]) -> Refusal:
@@ -104,14 +99,9 @@ def quoted(line: str) -> str:
 
 async def _has_locked_key(target: Target, variables: Mapping[str, str]) -> bool:
     """ssh passes over a key whose passphrase it cannot ask for. Only its log shows that the host wants it."""
-    with trio.move_on_after(CONNECT_SECONDS):
-        done = await trio.run_process(
-            ssh_command(target, "true", log_level="DEBUG1"),
-            env=quiet_variables(variables),
-            stdout=subprocess.DEVNULL,
-            capture_stderr=True,
-            start_new_session=True,
-            check=False,
-        )
-        return b"Server accepts key" in done.stderr and b"partial success" not in done.stderr
-    return False
+    process = await start_ssh(ssh_command(target, "true", log_level="DEBUG1"), variables, subprocess.DEVNULL)
+    async with owning(process) as stderr:
+        with trio.move_on_after(CONNECT_SECONDS):
+            await process.wait()
+        log = await stderr.last_words()
+    return "Server accepts key" in log and "partial success" not in log

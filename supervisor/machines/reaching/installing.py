@@ -1,13 +1,12 @@
 """Installs this very version on another machine, over one ssh connection.
 
-`far_end.py` is sent first, and runs there. It says what the machine is; `packing.py`, in a process of its
+`unpacking.py` is sent first, and runs there. It says what the machine is; `packing.py`, in a process of its
 own here, answers with an archive made for it.
 """
 
 import contextlib
-import subprocess
 import sys
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping
 from pathlib import Path
 
 import trio
@@ -16,7 +15,8 @@ from trio.abc import ReceiveStream
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machines import Step
 from etabli.supervisor.machines.reaching import ssh
-from etabli.supervisor.machines.reaching.failures import STDERR_BYTES, quiet_variables, quoted, why_ended
+from etabli.supervisor.machines.reaching.children import owning, start, start_ssh
+from etabli.supervisor.machines.reaching.failures import quoted, why_ended
 from etabli.supervisor.machines.reaching.ssh import Target
 from etabli.supervisor.processes.environment import python_command
 
@@ -57,7 +57,7 @@ class _Installation:
         if target.program and not target.program.endswith(ssh.INSTALLED_PROGRAM):
             raise Refusal("not_our_program", target.program)
         self._target = target
-        self._variables = quiet_variables(variables)
+        self._variables = variables
         self._progress = progress
         self._has_begun = False
         self._is_done = False
@@ -65,23 +65,22 @@ class _Installation:
 
     async def perform(self, action: str) -> None:
         self._progress("looking")
-        program = Path(__file__).with_name("far_end.py").read_bytes()
+        program = Path(__file__).with_name("unpacking.py").read_bytes()
         command = ssh.ssh_command(self._target, _starting_script(len(program), action))
-        stderr, status = bytearray(), None
-        try:
-            process = await self._start(command)
-        except OSError as error:
-            raise Refusal("no_ssh") from error
-        with trio.move_on_after(_LOOKING_SECONDS) as patience:
-            async with _owning(process, stderr) as nursery:
-                await self._converse(process, program, patience, nursery)
-                status = await process.wait()
+        process, status = await start_ssh(command, self._variables), None
+        async with owning(process) as stderr:
+            with trio.move_on_after(_LOOKING_SECONDS) as patience:
+                async with trio.open_nursery() as nursery:
+                    await self._converse(process, program, patience, nursery)
+                    status = await process.wait()
+                    nursery.cancel_scope.cancel()
+            said = await stderr.last_words()
         if self._refusal:
             raise self._refusal
         if not self._has_begun:
-            raise await why_ended(self._target, status, stderr.decode(errors="replace"), self._variables)
+            raise await why_ended(self._target, status, said, self._variables)
         if not self._is_done:
-            raise Refusal("install_failed", _last_line(stderr) or "it did not answer in time")
+            raise Refusal("install_failed", _last_line(said) or "it did not answer in time")
 
     async def _converse(
         self, process: trio.Process, program: bytes, patience: trio.CancelScope, nursery: trio.Nursery
@@ -111,65 +110,24 @@ class _Installation:
                 case "failed":
                     self._refusal = self._refusal or Refusal("install_failed", quoted(rest))
 
-    async def _send_archive(self, facts: str, far_end: trio.Process) -> None:
+    async def _send_archive(self, facts: str, there: trio.Process) -> None:
         self._progress("packing")
-        packer = await self._start(python_command(f"{__package__}.packing"))
+        packer = await start(python_command(f"{__package__}.packing"), self._variables)
         assert packer.stdin
         assert packer.stdout
-        assert far_end.stdin
-        stderr = bytearray()
-        async with _owning(packer, stderr):
-            # If the far end stops reading, it says why.
+        assert there.stdin
+        async with owning(packer) as stderr:
+            # If the other machine stops reading, it says why.
             with contextlib.suppress(trio.BrokenResourceError):
                 await packer.stdin.send_all(f"{facts}\n".encode())
-                await far_end.stdin.send_all(await packer.stdout.receive_some())
+                await there.stdin.send_all(await packer.stdout.receive_some())
                 self._progress("copying")
                 async for chunk in packer.stdout:
-                    await far_end.stdin.send_all(chunk)
+                    await there.stdin.send_all(chunk)
                 await packer.wait()
-        if (packer.returncode or 0) > 0:
-            self._refusal = Refusal("install_failed", _last_line(stderr))
-        await far_end.stdin.aclose()
-
-    async def _start(self, command: Sequence[str]) -> trio.Process:
-        pipe = subprocess.PIPE
-        return await trio.lowlevel.open_process(
-            command,
-            env=self._variables,
-            cwd="/",
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            start_new_session=True,
-        )
-
-
-@contextlib.asynccontextmanager
-async def _owning(process: trio.Process, stderr: bytearray) -> AsyncIterator[trio.Nursery]:
-    """Keeps the end of the process's stderr, and ends it on the way out."""
-    is_read = trio.Event()
-
-    async def read(stream: ReceiveStream) -> None:
-        async for chunk in stream:
-            stderr[:] = (stderr + chunk)[-STDERR_BYTES:]
-        is_read.set()
-
-    try:
-        async with trio.open_nursery() as nursery:
-            assert process.stderr
-            nursery.start_soon(read, process.stderr)
-            yield nursery
-            process.terminate()
-            # A child of its own may keep the pipe open.
-            with trio.move_on_after(1):
-                await is_read.wait()
-            nursery.cancel_scope.cancel()
-    finally:
-        process.kill()
-        with trio.CancelScope(shield=True):
-            await process.wait()
-            for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
-                await pipe.aclose()
+            if (packer.returncode or 0) > 0:
+                self._refusal = Refusal("install_failed", _last_line(await stderr.last_words()))
+        await there.stdin.aclose()
 
 
 async def _lines(stream: ReceiveStream) -> AsyncIterator[str]:
@@ -180,5 +138,5 @@ async def _lines(stream: ReceiveStream) -> AsyncIterator[str]:
             yield line.decode(errors="replace")
 
 
-def _last_line(stderr: bytearray) -> str:
-    return quoted(stderr.decode(errors="replace").strip().rpartition("\n")[2])
+def _last_line(stderr: str) -> str:
+    return quoted(stderr.strip().rpartition("\n")[2])

@@ -1,7 +1,7 @@
 """A script that packs this installation for another machine: its facts on stdin, an archive on stdout.
 
 Each package that fits that machine goes as it is installed here, so that a machine like this one needs no
-package index, nor even pip. `far_end.py` has pip fetch the others, in the same versions.
+package index, nor even pip. `unpacking.py` has pip fetch the others, in the same versions.
 """
 
 import gzip
@@ -23,7 +23,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from etabli.protocol.limits import MIB
-from etabli.supervisor.machines.reaching.far_end import PIP, PLAN, kind_of_python
+from etabli.supervisor.machines.reaching.unpacking import PIP, PLAN, kind_of_python
 
 # Resolved, since in a checkout the package is reached through a symlink.
 _ROOT = Path(__file__).resolve().parents[3]
