@@ -129,6 +129,8 @@ LINK_ANSWER_SECONDS = 30
 # On each connection. Past the burst, the one with which the hub follows a machine costs the link.
 LINK_EVENTS_PER_SECOND = 1000
 LINK_EVENT_BURST = 20_000
+# The tokens of other runs wait behind one such reply.
+LINK_TERMINAL_READ_BYTES = 128 * KIB
 # What a shell's start-up files may print before the link's first byte.
 LINK_PREAMBLE_BYTES = MIB
 

@@ -55,6 +55,7 @@ class ReadShell(ShellCommand[TerminalOutput], frozen=True):
     `shell_ended`, whose subject is the exit status if that is known."""
 
     offset: Count | None = None
+    about: Count | None = None
 
 
 class WriteShell(ShellCommand[None], frozen=True):

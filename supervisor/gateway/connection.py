@@ -146,6 +146,8 @@ class Connection:
         if isinstance(command, ReadTerminal | ReadShell):
             # Not counted: it waits for output, so only the terminal can make it frequent.
             self._allowance.give_back()
+            if self._client.is_through_hub and not command.about:
+                command = msgspec.structs.replace(command, about=limits.LINK_TERMINAL_READ_BYTES)
         if len(self._client.in_flight) >= limits.COMMANDS_IN_FLIGHT and not isinstance(command, Cancel):
             raise Refusal("limit", f"a connection awaits {limits.COMMANDS_IN_FLIGHT} replies at most")
         result = self._handlers.call(command, self._client)

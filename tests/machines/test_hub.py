@@ -129,8 +129,13 @@ def test_a_phone_finds_the_machine_with_room_and_previews_its_server(service, ta
     assert [each["folder"] for each in places[1:]] == [folder]
     until(lambda: tab.call("find_places", folder="~/project/web", machine="desk") == places)
 
-    screen = ShellScreen.open(phone, run, command=f"{MIRROR} 127.0.0.1 0")
+    screen = ShellScreen.open(phone, run, command=f"printf %600000s; {MIRROR} 127.0.0.1 0")
     port = int(screen.shows(r"listening on (\d+)")[1])
+    # The tokens of other runs wait behind a reply, so those on a link are short.
+    through_hub, direct = (
+        each.call("read_shell", shell=screen.id, offset=0)["end"] for each in (phone, far.tab())
+    )
+    assert through_hub < 256 * 1024 < direct
     for refused in (far.port, service.port):
         with pytest.raises(RefusedError, match=f"nothing of this run listens on port {refused}"):
             phone.call("open_preview", run=run, port=refused)

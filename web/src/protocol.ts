@@ -94,6 +94,7 @@ export const LINK_SILENCE_SECONDS = 9;
 export const LINK_ANSWER_SECONDS = 30;
 export const LINK_EVENTS_PER_SECOND = 1000;
 export const LINK_EVENT_BURST = 20000;
+export const LINK_TERMINAL_READ_BYTES = 131072;
 export const LINK_PREAMBLE_BYTES = 1048576;
 export const DEVICES = 100;
 export const PAIRING_SECONDS = 300;
@@ -1122,6 +1123,7 @@ export interface ReadTerminal {
   type: "read_terminal";
   run: string;
   offset?: number | null;
+  about?: number | null;
   id?: number;
 }
 
@@ -1176,6 +1178,7 @@ export interface ReadShell {
   type: "read_shell";
   shell: string;
   offset?: number | null;
+  about?: number | null;
   id?: number;
 }
 

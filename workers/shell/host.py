@@ -108,7 +108,7 @@ class Host:
 
     @handles(ReadShell)
     async def read(self, command: ReadShell) -> TerminalOutput:
-        return await self._screen.read(command.offset)
+        return await self._screen.read(command.offset, command.about)
 
     @handles(WriteShell)
     def write(self, command: WriteShell) -> None:

@@ -30,15 +30,16 @@ class Backlog:
         while len(self._pages) > 1 and self.end - self._pages[1].start >= self._limit:
             del self._pages[0]
 
-    def read(self, offset: int) -> TerminalOutput | None:
+    def read(self, offset: int, about: int | None = None) -> TerminalOutput | None:
         """What follows the offset and was printed for one size. None if it is not held."""
         if not self._pages or not self._pages[0].start <= offset < self.end:
             return None
         first = bisect.bisect_right(self._pages, offset, key=lambda page: page.start) - 1
         start, size, data = self._pages[first]
         taken = data[offset - start :]
+        enough = min(about or TERMINAL_READ_BYTES, TERMINAL_READ_BYTES)
         for page in self._pages[first + 1 :]:
-            if page.size != size or len(taken) >= TERMINAL_READ_BYTES:
+            if page.size != size or len(taken) >= enough:
                 break
             taken += page.data
         return TerminalOutput(bytes(taken), offset + len(taken), *size)

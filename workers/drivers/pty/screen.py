@@ -33,14 +33,14 @@ class Screen:
         self.pty.resize(columns, rows)
         self.activity.wake()
 
-    async def read(self, offset: int | None) -> TerminalOutput:
+    async def read(self, offset: int | None, about: int | None = None) -> TerminalOutput:
         """Waits for there to be something. Asking for what follows is the reader's acknowledgement."""
         if offset == self.printed:
             size = self.emulator.size
             with trio.move_on_after(_READ_SECONDS):
                 await self.activity.until(lambda: self.printed != offset or self.emulator.size != size)
-            return self._backlog.read(offset) or TerminalOutput(b"", offset, *self.emulator.size)
-        if offset is not None and (output := self._backlog.read(offset)):
+            return self._backlog.read(offset, about) or TerminalOutput(b"", offset, *self.emulator.size)
+        if offset is not None and (output := self._backlog.read(offset, about)):
             return output
         with trio.move_on_after(_SEQUENCE_SECONDS):
             await self.activity.until(self.emulator.is_between_sequences)

@@ -67,7 +67,7 @@ class TerminalDriver(ClaudeDriver):
 
     @handles(commands.ReadTerminal)
     async def read_terminal(self, command: commands.ReadTerminal) -> TerminalOutput:
-        output = await self._console.read(command.offset)
+        output = await self._console.read(command.offset, command.about)
         if (output.columns, output.rows) == VAST:
             raise Refusal("run_ended", command.run)
         return output
