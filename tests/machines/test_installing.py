@@ -45,6 +45,8 @@ def test_an_older_machine_is_given_this_version_and_upgraded_with_its_run_at_wor
         assert (current.resolve() != first, far.tab().welcome["pid"]) == (True, pid)
         (cli,) = current.glob("lib/*/site-packages/claude_agent_sdk/_bundled/claude")
         assert cli.stat().st_nlink == 2, "it was sent again"
+        (compiled,) = current.glob("lib/*/site-packages/trio/__pycache__/__init__.*.pyc")
+        assert compiled.stat().st_nlink == 2, "it was compiled again"
 
         service.run("answer", run, request, "allow")
         service.run("wait", run)

@@ -8,6 +8,7 @@ import csv
 import errno
 import fcntl
 import gzip
+import importlib.util
 import json
 import os
 import platform
@@ -51,7 +52,9 @@ def _files_of(info: Path) -> list[Path]:
     files = [each for each in sizes if each.parts[0] not in ("..", "/") and each.suffix != ".pyc"]
     if any(sizes[each] not in ("", str((info.parent / each).stat().st_size)) for each in files):
         raise ValueError(info)
-    return files
+    # With their bytecode, the next version starts without compiling its packages again.
+    compiled = (Path(importlib.util.cache_from_source(each)) for each in files if each.suffix == ".py")
+    return files + [each for each in compiled if (info.parent / each).exists()]
 
 
 def _present(current: Path) -> dict[str, list[Path]]:
