@@ -38,7 +38,7 @@ class ListingCommands:
         return self._with_archived(ours) if archived else _in_order(ours + self.hub.remote.all())
 
     async def _with_archived(self, ours: list[Run]) -> list[Run]:
-        return _in_order(ours + await self.hub.archived_runs())
+        return _in_order(ours + await self.hub.questions.archived_runs())
 
     @handles(commands.WatchListing)
     def watch_listing(self, command: commands.WatchListing, client: Client) -> None:
@@ -62,7 +62,7 @@ class ListingCommands:
             return RunLocation(None)
         if command.here or client.is_through_hub:
             raise Refusal("unknown_run", command.run)
-        return RunLocation(await self.hub.machine_of(command.run))
+        return RunLocation(await self.hub.questions.machine_of(command.run))
 
 
 @dataclass
@@ -104,12 +104,12 @@ class PlaceCommands:
     async def find_places(self, command: commands.FindPlaces) -> list[Place]:
         if command.machine is None:
             place, marks = await self.own.identify(command.folder)
-            return best_first([place, *(await self.hub.offers(marks) if marks else ())])
-        client = self.hub.client_of(command.machine)
+            return best_first([place, *(await self.hub.questions.offers(marks) if marks else ())])
+        client = self.hub.questions.client_of(command.machine)
         if (marks := await client.call(commands.IdentifyRepository(command.folder))) is None:
             return []
         ours = await self.own.offer(marks)
-        return best_first(filter(None, [ours, *await self.hub.offers(marks)]))
+        return best_first(filter(None, [ours, *await self.hub.questions.offers(marks)]))
 
     @handles(commands.OfferPlace)
     async def offer_place(self, command: commands.OfferPlace) -> Place | None:

@@ -23,7 +23,7 @@ class RemotePreviews:
         hub.remote.listeners.add(self._close_if_gone)
 
     async def open(self, machine: str, command: OpenPreview, identity: Identity) -> PreviewAddress:
-        await self._hub.client_of(machine).call(LocatePort(command.run, command.port))
+        await self._hub.questions.client_of(machine).call(LocatePort(command.run, command.port))
         if (run := self._hub.remote.of(machine).get(command.run)) is None:
             raise Refusal("unknown_run", command.run)
 

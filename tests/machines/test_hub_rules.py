@@ -342,9 +342,9 @@ async def test_a_silent_machine_is_left_out_and_a_run_that_two_claim_goes_to_nei
         peer = mock.Mock()
         peer.name = name
         await nursery.start(*machines.followers, peer, client)
-    assert await hub.machine_of("a") == "desk"
+    assert await hub.questions.machine_of("a") == "desk"
     for run, message in (("both", "another machine's"), ("nowhere", "There is no run")):
         with pytest.raises(Refusal, match=message):
-            await hub.machine_of(run)
-    listed = {(each.machine, each.run) for each in await hub.archived_runs()}
+            await hub.questions.machine_of(run)
+    listed = {(each.machine, each.run) for each in await hub.questions.archived_runs()}
     assert listed == {("desk", "a"), ("desk", "both"), ("lab", "both")}
