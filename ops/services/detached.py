@@ -34,10 +34,18 @@ def ensure_served(home: Home, *, even_if_stopped: bool) -> None:
     if home.is_served():
         return
     # The machine's shutdown stops the service too, and that is nobody's wish to keep it stopped.
-    if home.was_stopped_since(psutil.boot_time()) and not even_if_stopped:
+    if home.was_stopped_since(_booted_at()) and not even_if_stopped:
         raise CommandError(STOPPED)
     if not _start_by_manager(home):
         _start_detached(home, agent)
+
+
+def _booted_at() -> float:
+    """A container restarts with its first process, long after its kernel has booted."""
+    try:
+        return psutil.Process(1).create_time()
+    except psutil.Error:
+        return psutil.boot_time()
 
 
 def _link_agent(home: Home) -> Path | None:
