@@ -414,9 +414,9 @@ def _parser() -> argparse.ArgumentParser:
 
     for each in (opener, starter):
         _add_machine_flag(each, _ANY_MACHINE)
-    for each in (search, usage):
+    for each in (listing, search, usage):
         _add_machine_flag(each, _ALL_MACHINES)
-    for each in (listing, going_on, worktrees, replay, doctor):
+    for each in (going_on, stop, worktrees, replay, doctor):
         _add_machine_flag(each)
     for subparser in (pair, devices, listing, show, worktrees, replay_forms, search, usage, doctor):
         subparser.add_argument("--json", action="store_true", help="for programs")

@@ -34,6 +34,7 @@ _REJOIN_SECONDS = 30
 # Longer than the hub takes to find that a link has stalled.
 _MACHINE_SECONDS = 30
 _MACHINE_RETRY_SECONDS = 0.5
+_RESERVED = {"any": "open, run and schedule add --dir", "all": "ls, search, usage and schedule ls"}
 # What a message of the wrong shape raises. The hub passes on a machine's replies without reading them.
 _MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, msgspec.MsgspecError)
 
@@ -46,8 +47,16 @@ class OutOfReach(CommandError):
     """The service is there, but its link to the machine is not."""
 
     def __init__(self, machine: str, why: Problem | None = None) -> None:
-        super().__init__(f"The machine {machine} is out of reach." + (f" {why.message}" if why else ""))
+        cause = why.message.replace(f"The machine {machine} ", "It ") if why else ""
+        super().__init__(f"The machine {machine} is out of reach. {cause}".rstrip())
         self.machine = machine
+
+
+class TooOld(CommandError):
+    def __init__(self, machine: str, effect: str) -> None:
+        super().__init__(
+            f"The Établi on {machine} is older, and {effect}; run `etabli machine upgrade {machine}`."
+        )
 
 
 def served_home() -> Home:
@@ -154,15 +163,12 @@ class Client:
         if event["type"] == "error":
             problem = convert(event["error"], Problem)
             if self.machine and printing.is_unknown_command(problem):
-                raise too_old(self.machine, "lacks this command")
+                raise TooOld(self.machine, "lacks this command")
+            if self.machine and problem.code.startswith("folder_"):
+                # The same path may well exist here.
+                problem = msgspec.structs.replace(problem, message=f"{self.machine}: {problem.message}")
             raise Refusal.of(problem)
         return event
-
-
-def too_old(machine: str, effect: str) -> CommandError:
-    return CommandError(
-        f"The Établi on {machine} is older, and {effect}; run `etabli machine upgrade {machine}`."
-    )
 
 
 async def reach(home: Home) -> tuple[Address, trio.SocketStream]:
@@ -219,6 +225,8 @@ async def connect(
     """A client of the machine that is named, or that has the run. With neither, of the service itself."""
     async with _connect(home or served_home(), None) as hub:
         if machine is not None and machine not in (each.name for each in await hub.machines()):
+            if machine in _RESERVED:
+                raise CommandError(f"`--machine {machine}` goes with {_RESERVED[machine]}; name a machine.")
             raise Refusal("unknown_machine", machine)
         async with hub.through(await hub.machine_of(run) if run and machine is None else machine) as client:
             yield client

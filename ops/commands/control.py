@@ -7,7 +7,7 @@ from argparse import Namespace
 import trio
 
 from etabli.ops import printing
-from etabli.ops.client.connection import Client, ServiceGone, connect, served_home
+from etabli.ops.client.connection import Client, ServiceGone, TooOld, connect, served_home
 from etabli.protocol.commands import CloseShell, ListRuns, ListShells, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
@@ -21,14 +21,17 @@ async def url(options: Namespace) -> None:
 
 
 async def stop(options: Namespace) -> None:
-    if options.all:
+    if options.all and options.machine:
+        async with connect(machine=options.machine) as client:
+            await _stop_everything(client)
+    elif options.all:
         home = Home.find()
         await _stop_all(home)
         # A demo that runs beside the real service is a separate instance, and is left alone.
         if served_home().state == home.demo.state or not home.demo.is_served():
             await _stop_all(home.demo)
     else:
-        async with connect(run=options.run) as client:
+        async with connect(run=options.run, machine=options.machine) as client:
             await _stop_runs(client, [options.run])
 
 
@@ -42,13 +45,17 @@ async def _stop_runs(client: Client, runs: list[str]) -> None:
                     printing.warn(Alert("not_stored", item.subject))
 
 
+async def _stop_everything(client: Client) -> None:
+    await _stop_runs(client, [run.run for run in await client.call(ListRuns())])
+    # A service of an earlier release knows no shells.
+    with contextlib.suppress(Refusal, TooOld):
+        await client.call_all([CloseShell(each.shell) for each in await client.call(ListShells())])
+
+
 async def _stop_all(home: Home) -> None:
     if home.is_served():
         async with connect(home) as client:
-            await _stop_runs(client, [run.run for run in await client.call(ListRuns())])
-            # A service of an earlier release knows no shells.
-            with contextlib.suppress(Refusal):
-                await client.call_all([CloseShell(each.shell) for each in await client.call(ListShells())])
+            await _stop_everything(client)
     elif home.runs.is_dir():
         from etabli.supervisor.logs import silence_logs
         from etabli.supervisor.service import stop_unsupervised

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from etabli.ops import printing
+from etabli.ops import elsewhere, printing
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import IndexCommand, Reply, Search, Usage
 from etabli.protocol.limits import SEARCH_CHARS
@@ -65,6 +65,7 @@ def search(options: Namespace) -> None:
         _print_matches(matches)
     if has_more:
         print(f"More matches follow; raise --limit from {options.limit} to see them.", file=sys.stderr)
+    elsewhere.tell_if_left_out(options)
 
 
 def _print_matches(found: list[tuple[str | None, Match]]) -> None:
@@ -97,6 +98,11 @@ def _report(options: Namespace) -> tuple[UsageReport, list[Share]]:
 
 
 def usage(options: Namespace) -> None:
+    _print_usage(options)
+    elsewhere.tell_if_left_out(options)
+
+
+def _print_usage(options: Namespace) -> None:
     report, machines = _report(options)
     if options.json:
         printing.print_json(

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import holdups, printing
+from etabli.ops import elsewhere, holdups, printing
 from etabli.ops.client import holding, places
-from etabli.ops.client.connection import Client, OutOfReach, connect, rejoining, too_old
+from etabli.ops.client.connection import Client, OutOfReach, TooOld, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
 from etabli.ops.limit_flags import limit_choices
@@ -58,7 +58,7 @@ def refuse_unknown_choices(client: Client, opening: Opening[Any]) -> None:
     for name in msgspec.to_builtins(opening):
         if name in Open.__struct_fields__ and name not in known:
             if client.machine:
-                raise too_old(client.machine, f"would ignore {flag_of(name)}")
+                raise TooOld(client.machine, f"would ignore {flag_of(name)}")
             raise CommandError(
                 f"The service is older than this command, and would ignore {flag_of(name)}; "
                 "run `etabli reload` first."
@@ -111,26 +111,37 @@ async def move(options: Namespace) -> None:
 
 
 async def list_runs(options: Namespace) -> None:
-    async with connect(machine=options.machine) as client:
+    is_everywhere = options.machine == places.ALL
+    async with connect(machine=None if is_everywhere else options.machine) as client:
         listed = await client.call_json(ListRuns(options.which))
         machines = [] if options.which == "live" or client.machine else await client.machines()
-    lost = [each.name for each in machines if each.state != "connected"]
+    if is_everywhere and options.which == "live":
+        found = await places.ask_each(places.ALL, lambda each: each.call_json(ListRuns()))
+        listed = [run | {"machine": machine} for machine, its in found.items() for run in its]
+    lost = {each.name: client.welcome.now - each.since for each in machines if each.state != "connected"}
     if lost and options.which == "archived":
         print(f"Left out, since out of reach: {', '.join(lost)}.", file=sys.stderr)
     if options.json:
         printing.print_json(listed)
         return
-    runs = convert(listed, list[Run])
+    _print_runs(convert(listed, list[Run]), options.which, lost, client.welcome.now)
+    if options.which == "live":
+        elsewhere.tell_if_left_out(options)
+
+
+def _print_runs(runs: list[Run], which: str, lost: dict[str, float], now: float) -> None:
+    """`lost` says for how long each machine has been out of reach."""
     if not runs:
-        print({"live": "No live runs.", "all": "No runs.", "archived": "No archived runs."}[options.which])
+        print({"live": "No live runs.", "all": "No runs.", "archived": "No archived runs."}[which])
         return
     rows = [
         [
             run.run,
-            printing.state_of(run) + ", out of reach" * (run.machine in lost),
+            printing.state_of(run)
+            + (f", out of reach for {printing.age(lost[run.machine])}" if run.machine in lost else ""),
             printing.outcome_of(run),
             run.mode,
-            printing.age(client.welcome.now - (run.opened_at if options.which == "live" else run.active_at)),
+            printing.age(now - (run.opened_at if which == "live" else run.active_at)),
             printing.visible(run.returns_to or run.cwd, one_line=True),
             printing.inert(run.title[:60]),
         ]
@@ -141,7 +152,7 @@ async def list_runs(options: Namespace) -> None:
         for row, name in zip(table, ["MACHINE", *(run.machine or "-" for run in runs)], strict=True):
             row.insert(5, name)
     # Scripts may count on the columns of a plain `ls`.
-    printing.print_table([row[:2] + row[3:] for row in table] if options.which == "live" else table)
+    printing.print_table([row[:2] + row[3:] for row in table] if which == "live" else table)
 
 
 async def show(options: Namespace) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from etabli.ops import holdups, printing
+from etabli.ops import elsewhere, holdups, printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
@@ -44,6 +44,11 @@ async def list_schedules(options: Namespace) -> None:
             ]
         )
         return
+    _print_schedules(found)
+    elsewhere.tell_if_left_out(options)
+
+
+def _print_schedules(found: dict[str | None, _Listed]) -> None:
     schedules: list[Schedule] = []
     rows = []
     for machine, listed in found.items():

@@ -29,6 +29,12 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
     request = tab.request(tab.watch(run))["id"]
     assert service.json("show", run)["machine"] == "desk"
     assert service.json("ls") == []
+    assert "add `--machine all`" in service.attempt("ls").stderr
+    assert [(each["run"], each["machine"]) for each in service.json("ls", "--machine", "all")] == [
+        (run, "desk")
+    ]
+    assert "goes with open, run" in service.refused("ls", "--machine", "any")
+    assert "desk: The folder nowhere" in service.refused("open", "--machine", "desk", "nowhere")
     schedule = service.run("schedule", "add", "0 3 1 1 *", "Later", "--run", run)
     service.run("schedule", "pause", schedule)
     (listed,) = service.json("schedule", "ls", "--machine", "all")
@@ -36,7 +42,7 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
 
     machine.cut()
     machine.row(service, state="unreachable")
-    assert "waiting, out of reach" in service.run("ls", "--all")
+    assert "waiting, out of reach for " in service.run("ls", "--all")
     assert re.search("desk is out of reach.*; check", service.refused("interrupt", run))
     assert "The answer waits here" in service.attempt("answer", run, request, "allow").stderr
     assert "The message waits here" in service.attempt("send", run, "marmalade").stderr
@@ -78,3 +84,11 @@ def test_no_text_of_a_machine_can_drive_the_terminal(monkeypatch):
     printing.distrust_all_text()
     print("a\x1b]0;title\x07\rb")
     assert not {"\x1b", "\x07", "\r"} & set(terminal.getvalue())
+
+
+def test_stop_all_keeps_to_the_machine_that_is_named(service, tab, run, machine):
+    far = machine.instance.start().tab()
+    far.open(machine.instance.project)
+    machine.join(service)
+    service.run("stop", "--all", "--machine", "desk")
+    assert (far.call("list_runs"), [each["run"] for each in tab.call("list_runs")]) == ([], [run])
