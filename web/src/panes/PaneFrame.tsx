@@ -52,7 +52,7 @@ function Region<Name extends PaneName>({ name }: { name: Name }): JSX.Element {
     <section class="pane-body" aria-label={t.panes.names[name]} hidden={!isOpen}>
       {machine?.lacks.includes(feature) ? (
         <div class="pane-notices">
-          <Callout tone="warning">{t.remote.lacks(machine.name)}</Callout>
+          <Callout tone="warning">{t.failures.too_old(machine.name)}</Callout>
         </div>
       ) : (
         <Content target={pane.targets.value[name]} isShown={isOpen && isShown.value} />

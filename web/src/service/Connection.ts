@@ -75,6 +75,13 @@ export abstract class Connection {
     return true;
   }
 
+  /** Throws if the service, as its welcome describes it, would misread the command. */
+  protected vet(_command: ClientCommand): void {}
+
+  protected failureOf({ code, subject, powers }: Problem): Failure {
+    return new Failure(code, subject, powers);
+  }
+
   connect(): void {
     addEventListener("online", this.check);
     addEventListener("offline", this.check);
@@ -99,6 +106,7 @@ export abstract class Connection {
     signal?: AbortSignal,
   ): Promise<Replies[Type]> =>
     this.exchange((id) => {
+      this.vet(command);
       signal?.addEventListener(
         "abort",
         () => this.pending.has(id) && this.tell({ type: "cancel", command: id }),
@@ -149,11 +157,14 @@ export abstract class Connection {
   private exchange<Value>(encode: (id: number) => string | Blob): Promise<Value> {
     return new Promise((resolve, reject) => {
       const send = (): void => {
-        if (this.status.peek() === "online" && this.socket) {
+        try {
+          if (this.status.peek() !== "online" || !this.socket) throw this.offline();
           const id = this.nextId++;
-          this.pending.set(id, { resolve, reject });
           this.socket.send(encode(id));
-        } else reject(this.offline());
+          this.pending.set(id, { resolve, reject });
+        } catch (error) {
+          reject(error);
+        }
       };
       // A machine's socket opens on need, so the need itself must not fail for want of it.
       if (this.machine && this.status.peek() === "connecting") this.early.push(send);
@@ -266,7 +277,7 @@ export abstract class Connection {
       const caller = this.pending.get(event.id);
       this.pending.delete(event.id);
       if (event.type === "reply") caller?.resolve(event.value);
-      else caller?.reject(new Failure(event.error.code, event.error.subject, event.error.powers));
+      else caller?.reject(this.failureOf(event.error));
     }
     this.announce(event);
   }

@@ -1,6 +1,6 @@
 import type { Power, Problem, Run, ServiceEvent } from "../protocol";
 
-export type FailureCode = Problem["code"] | "offline";
+export type FailureCode = Problem["code"] | "offline" | "too_old";
 
 /** Why a command failed: the service refused it, or could not be reached. */
 export class Failure extends Error {

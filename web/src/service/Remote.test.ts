@@ -140,3 +140,19 @@ test("a message that the hub refuses to hold stays here, and goes when the machi
   await last().welcome();
   expect(last().asked("send")).toMatchObject([{ text: "kept" }]);
 });
+
+test("an older machine is sent no choice that it would ignore, and is named when it lacks a command", async () => {
+  const [hub] = await signedIn("connected");
+  const { call } = hub.on("desk");
+  const tooOld = { code: "too_old", subject: "desk" };
+  const sandboxed = call({ type: "open", folder: "/", sandbox: true }).catch((failure) => failure);
+  await last().welcome({ choices: [] });
+  expect(await sandboxed).toMatchObject(tooOld);
+  call({ type: "open", folder: "/", mode: "plan", sandbox: false, variables: {} });
+  expect(last().asked("open")).toMatchObject([{ mode: "plan" }]);
+
+  const started = call({ type: "start", folder: "/", text: "Hello" }).catch((failure) => failure);
+  const error = { code: "bad_message", subject: "Invalid value 'start' - at `$.type`" };
+  await last().say({ type: "error", id: last().asked("start")[0]?.id, error });
+  expect(await started).toMatchObject(tooOld);
+});

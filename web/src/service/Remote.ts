@@ -1,7 +1,8 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import { Store } from "../browser/storage";
-import type { Machine } from "../protocol";
+import type { ClientCommand, Machine, Problem } from "../protocol";
 import type { Credentials, Proof } from "./Credentials";
+import { Failure } from "./Failure";
 import type { Held } from "./Held";
 import { Service } from "./Service";
 
@@ -10,6 +11,19 @@ interface Hub extends Service {
   readonly credentials: Credentials;
   readonly machines: ReadonlySignal<Machine[] | undefined>;
   machineNamed(machine: string | null): Machine | undefined;
+}
+
+// Those of the first release, whose welcome lists none.
+const FIRST_CHOICES = "folder resume fork mode model trust terminal worktree before".split(" ");
+// The fields of an opening that choose nothing. `agreed` only narrows `trust`.
+const NOT_CHOICES = "type agreed text prompt images files".split(" ");
+
+const isChosen = (value: unknown): boolean =>
+  value && typeof value === "object" ? Object.keys(value).length > 0 : Boolean(value);
+
+function openingOf(command: ClientCommand): object | null | undefined {
+  if (command.type === "open" || command.type === "start") return command;
+  return "opening" in command ? command.opening : undefined;
 }
 
 const rootOf = (hub: Hub, machine: string): string => `${hub.root}machines/${encodeURIComponent(machine)}/`;
@@ -61,6 +75,20 @@ export class Remote extends Service {
 
   protected override get home(): string | undefined {
     return super.home ?? this.hub.machineNamed(this.machine)?.home ?? undefined;
+  }
+
+  /** An older service ignores a choice that it does not know, and would open with no sandbox or cap. */
+  protected override vet(command: ClientCommand): void {
+    const choices = this.welcome.peek()?.choices;
+    const known = [...NOT_CHOICES, ...(choices?.length ? choices : FIRST_CHOICES)];
+    for (const [name, value] of Object.entries(openingOf(command) ?? {}))
+      if (isChosen(value) && !known.includes(name)) throw new Failure("too_old", this.machine ?? "");
+  }
+
+  /** No release has a code of its own for a command that it does not know. */
+  protected override failureOf(problem: Problem): Failure {
+    const isUnknown = problem.code === "bad_message" && String(problem.subject).includes("at `$.type`");
+    return isUnknown ? new Failure("too_old", this.machine ?? "") : super.failureOf(problem);
   }
 
   protected override get shouldRetry(): boolean {

@@ -2,12 +2,14 @@ import type { Problem } from "../../protocol";
 import type { Sentence } from "../terms";
 import { count } from "./figures";
 
-type FailureCode = Problem["code"] | "offline";
+type FailureCode = Problem["code"] | "offline" | "too_old";
 
 export const failures = {
   failures: {
     offline: (machine: string) =>
       `Not sent: ${machine || "the service"} could not be reached. Try again once it is back.`,
+    too_old: (machine: string) =>
+      `The Établi on ${machine} is too old for this. Upgrade it in Settings, under Machines.`,
     bad_token: () => "This browser is not signed in.",
     revoked: () => "This device was signed out from another one. Pair it again to come back.",
     bad_version: () => "This page is out of date. Reload it.",

@@ -23,8 +23,6 @@ export const remote = {
     seeRun: "See the run",
     unread: (machine: string) =>
       `This cannot be read while ${machine} is out of reach. It will show once it is back.`,
-    lacks: (machine: string) =>
-      `The Établi on ${machine} is too old for this. Upgrade it in Settings, under Machines.`,
     undrawable: (machine: string) => `${machine} has sent something that this page cannot show.`,
     retry: "Try again",
     noEditor: (editor: string) => `${editor} has no link to a file on another machine`,

@@ -4,6 +4,8 @@ import { count } from "./figures";
 export const failures: typeof english = {
   failures: {
     offline: (machine) => `Non envoyé : ${machine || "le service"} est injoignable. Réessayez à son retour.`,
+    too_old: (machine) =>
+      `L’Établi de ${machine} est trop ancien pour cela. Mettez-le à jour dans Réglages, sous Machines.`,
     bad_token: () => "Ce navigateur n’est pas connecté.",
     revoked: () => "Cet appareil a été déconnecté depuis un autre. Appairez-le de nouveau pour revenir.",
     bad_version: () => "Cette page n’est plus à jour. Rechargez-la.",

@@ -24,8 +24,6 @@ export const remote: typeof english = {
     seeRun: "Voir la séance",
     unread: (machine) =>
       `Lecture impossible tant que ${machine} est injoignable. Ceci s’affichera dès son retour.`,
-    lacks: (machine) =>
-      `L’Établi de ${machine} est trop ancien pour cela. Mettez-le à jour dans Réglages, sous Machines.`,
     undrawable: (machine) => `${machine} a envoyé quelque chose que cette page ne sait pas afficher.`,
     retry: "Réessayer",
     noEditor: (editor) => `${editor} n’a pas de lien vers un fichier d’une autre machine`,
