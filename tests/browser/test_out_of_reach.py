@@ -59,6 +59,9 @@ def test_what_is_said_during_a_cut_arrives_once_with_the_tab_closed_or_is_too_la
     audit(page, held.last)
     held.nth(1).get_by_role("button").click()
     expect(box(page)).to_have_value("withdrawn")
+    page.reload()
+    expect(page.get_by_text("The conversation cannot be read yet")).to_be_visible()
+    expect(page.get_by_text("“Allow” is kept")).to_be_visible()
     address, browser = page.url, page.context
     page.close()
 

@@ -17,10 +17,12 @@ export class Held {
     return this.all.value.filter((each) => each.run === run && each.state === "waiting" && !each.request);
   }
 
+  answersFor(run: string): HeldMessage[] {
+    return this.all.value.filter((each) => each.run === run && each.state === "waiting" && each.request);
+  }
+
   answerTo(run: string, request: string): HeldMessage | undefined {
-    return this.all.value.find(
-      (each) => each.run === run && each.state === "waiting" && each.request === request,
-    );
+    return this.answersFor(run).find((each) => each.request === request);
   }
 
   /** Whether the hub is there to take what that machine cannot. */

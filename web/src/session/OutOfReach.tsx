@@ -8,12 +8,12 @@ import { placeAddress } from "../browser/routing";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { GrowingBox } from "../composer/GrowingBox";
 import { Undelivered } from "../composer/Undelivered";
-import { Button, ButtonLink } from "../design/buttons";
-import { Refusal } from "../design/Callout";
+import { Button, ButtonLink, InlineButton } from "../design/buttons";
+import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
 import { RunSummary } from "../design/RunSummary";
 import { reachOf } from "../design/reach";
-import { PROMPT_CHARS, type Run } from "../protocol";
+import { type HeldMessage, PROMPT_CHARS, type Run } from "../protocol";
 import { can } from "../service/capabilities";
 import { useHub, useService } from "../service/context";
 import { Failure } from "../service/Failure";
@@ -52,7 +52,7 @@ export function ReachStrip(): JSX.Element {
 
 /** Stands for a conversation that this tab never got. A message can still be left for it. */
 export function Unseen({ id }: { id: string }): JSX.Element {
-  const { listing, outboxOf } = useService();
+  const { held, listing, outboxOf } = useService();
   const [run, outbox] = [listing.runs.value?.find((row) => row.run === id), outboxOf(id)];
   return (
     <>
@@ -68,12 +68,31 @@ export function Unseen({ id }: { id: string }): JSX.Element {
       </div>
       <div class="dock column">
         <div class="pending">
+          {held.answersFor(id).map((answer) => (
+            <HeldAnswer key={answer.id} answer={answer} />
+          ))}
           <ol class="queue plain-list" aria-label={t.queue.label}>
             <Undelivered outbox={outbox} unsent={outbox.unsent.value} />
           </ol>
         </div>
         {run && takesMessages(run) && <PlainComposer run={run} outbox={outbox} />}
       </div>
+    </>
+  );
+}
+
+/** Its card cannot be drawn, but it can still be taken back. */
+function HeldAnswer({ answer: { id, machine, decision } }: { answer: HeldMessage }): JSX.Element {
+  const [{ answers, held }, action] = [useService(), useAction()];
+  const ours = answers.unsent.value.find((each) => each.held === id);
+  const takeBack = (): Promise<void> => (ours ? answers.takeBack(ours) : held.dismiss(id));
+  return (
+    <>
+      <Callout tone="warning" urgent={false}>
+        {t.remote.answerWaits(ours?.label ?? t.requests[decision ?? "allow"], machine)}{" "}
+        <InlineButton label={t.requests.takeBack} onClick={() => action.attempt(takeBack)} />
+      </Callout>
+      <Refusal of={action} />
     </>
   );
 }

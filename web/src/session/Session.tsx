@@ -66,7 +66,11 @@ export function Session({ id, session, isShown = true, half }: Props): JSX.Eleme
           </RunContext>
         ) : (
           <>
-            <Bar cwd={listed?.cwd ?? null} title={feed.gone.value ? t.ending.gone : listed?.title}>
+            <Bar
+              cwd={listed?.cwd ?? null}
+              repository={listed?.repository}
+              title={feed.gone.value ? t.ending.gone : listed?.title}
+            >
               {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
             </Bar>
             {!feed.gone.value && (isAway ? <Unseen id={id} /> : <Loading />)}
