@@ -46,9 +46,12 @@ def _tell_connected(machine: Machine) -> None:
 def notes_on(machine: Machine) -> list[str]:
     notes = [machine.problem.message] if machine.problem else []
     if machine.lacks:
-        notes.append(
-            f"It lacks {', '.join(machine.lacks)}; `etabli machine upgrade {machine.name}` adds them."
+        remedy = (
+            f"upgrade {machine.program}, then run `etabli reload` there"
+            if machine.program
+            else f"`etabli machine upgrade {machine.name}` adds them"
         )
+        notes.append(f"It lacks {', '.join(machine.lacks)}; {remedy}.")
     return [printing.visible(note, one_line=True) for note in notes]
 
 
@@ -91,6 +94,8 @@ async def upgrade(options: Namespace) -> None:
 async def remove(options: Namespace) -> None:
     async with connect() as client:
         await client.call(commands.RemoveMachine(options.name))
+        if any(each.machine == options.name for each in await client.call(commands.ListHeld())):
+            print("Some of what was held for it was not delivered: etabli machine held", file=sys.stderr)
 
 
 async def list_machines(options: Namespace) -> None:

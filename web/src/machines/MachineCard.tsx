@@ -27,8 +27,9 @@ import { INSTALLABLE } from "./remedies";
 const TONES = { connected: "ready", connecting: "working", unreachable: "waiting" };
 
 export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
-  const { call, welcome } = useHub();
-  const { name, destination, state, since, step, problem, version, lacks, awake, max_runs } = machine;
+  const { call, held, welcome } = useHub();
+  const { name, destination, state, since, step, problem, version, lacks, awake, max_runs, program } =
+    machine;
   const [words, ours] = [t.machines, welcome.value?.version ?? ""];
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const [retry, upgrade] = [useAction(state), useAction()];
@@ -49,13 +50,19 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
     // It is long, so the dialog closes and the card shows the steps.
     work: async () => void upgrade.attempt(() => call({ type: "upgrade_machine", name }), words.upgrade),
   };
+  const waiting = held.all.value.filter((each) => each.machine === name && each.state === "waiting").length;
   const removal: Proposal = {
     title: words.removeTitle(name),
     verb: words.remove,
-    details: <p class="muted">{words.removeWhy}</p>,
+    details: (
+      <p class="muted">
+        {words.removeWhy} {waiting > 0 && <strong>{words.removeHeld(waiting)}</strong>}
+      </p>
+    ),
     work: () => call({ type: "remove_machine", name }),
   };
-  const upgradeButton = (
+  // A program that the person named is theirs to upgrade.
+  const upgradeButton = !program && (
     <Button icon={CircleArrowUp} label={words.upgrade} onClick={() => setProposal(upgrading)} />
   );
 
@@ -107,7 +114,7 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
               />
             </>
           )}
-          {!step && (
+          {!(step || program) && (
             <Button
               tone="quiet"
               icon={CircleArrowUp}
@@ -135,7 +142,10 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
       )}
       {isBehind && isConnected && !step && !isInstallable && (
         <div class="with-remedy small">
-          <p>{lacks.length ? words.lacks(lacks.map(words.features).join(", ")) : words.older(ours)}</p>
+          <p class="wrapped">
+            {lacks.length ? words.lacks(lacks.map(words.features).join(", ")) : words.older(ours)}
+            {program && ` ${words.upgradeYours(program)}`}
+          </p>
           {upgradeButton}
         </div>
       )}

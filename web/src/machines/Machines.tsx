@@ -6,10 +6,17 @@ import { useRemembered } from "../browser/visits";
 import { Button } from "../design/buttons";
 import { Loading } from "../design/Placeholder";
 import { Heading } from "../history/parts";
+import type { Machine } from "../protocol";
 import { useHub } from "../service/context";
 import { t } from "../wording/machinesScreen";
 import { AddForm } from "./AddForm";
 import { MachineCard } from "./MachineCard";
+
+/** One that has never answered is being added, and its steps belong right under the form. */
+const newestFirst = (all: Machine[]): Machine[] => [
+  ...all.filter(({ version }) => !version),
+  ...all.filter(({ version }) => version),
+];
 
 export function Machines(): JSX.Element {
   const machines = useHub().machines.value;
@@ -43,7 +50,7 @@ export function Machines(): JSX.Element {
       )}
       {machines && machines.length > 0 && (
         <ul class="plain-list stack" aria-label={t.places.machines}>
-          {machines.map((machine) => (
+          {(showsForm ? newestFirst(machines) : machines).map((machine) => (
             <MachineCard key={machine.name} machine={machine} />
           ))}
         </ul>

@@ -27,6 +27,7 @@ export const machinesScreen = {
       sandbox: "sandbox",
     }),
     older: (version: string) => `It has an older Établi than the ${version} here.`,
+    upgradeYours: (program: string) => `Upgrade ${program}, then run “etabli reload” there.`,
     retry: "Try now",
     more: (name: string) => `More for ${name}`,
     upgrade: "Upgrade",
@@ -35,6 +36,10 @@ export const machinesScreen = {
       `Version ${version} is copied from here, and the service there restarts. Its runs go on.`,
     remove: "Remove",
     removeTitle: (name: string) => `Remove ${name}?`,
+    removeHeld: (held: number) =>
+      held === 1
+        ? "The message or answer that waits for it will not be delivered."
+        : `The ${held} messages or answers that wait for it will not be delivered.`,
     removeWhy:
       "Its runs and schedules go on, and nothing is deleted there. They leave your lists until you add it again.",
   },
@@ -54,6 +59,6 @@ export const machinesScreen = {
     submit: "Add",
     install: "Install Établi there",
     installWhy: (version: string) =>
-      `Version ${version} is copied from here into that account’s home. It takes Python there, and no administrator.`,
+      `Version ${version} is copied from here into that account’s home. It needs Python there, but no administrator’s rights.`,
   },
 };

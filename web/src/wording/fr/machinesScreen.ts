@@ -6,9 +6,9 @@ export const machinesScreen: typeof english = {
     about: "Des ordinateurs joints par ssh. Leurs séances continuent quand celui-ci est éteint.",
     add: "Ajouter une machine",
     states: { connected: "Connectée", connecting: "Connexion", unreachable: "Injoignable" },
-    since: (moment) => `depuis : ${moment}`,
+    since: (moment) => `depuis le ${moment}`,
     version: (version) => `Établi ${version}`,
-    awake: (awake, most) => `${awake} sur ${most} séances éveillées`,
+    awake: (awake, most) => `${awake} ${awake < 2 ? "séance éveillée" : "séances éveillées"} sur ${most}`,
     steps: {
       looking: "Recherche d’Établi…",
       packing: "Préparation de cette version…",
@@ -28,6 +28,7 @@ export const machinesScreen: typeof english = {
       sandbox: "bac à sable",
     }),
     older: (version) => `Son Établi est plus ancien que la version ${version} d’ici.`,
+    upgradeYours: (program) => `Mettez ${program} à jour, puis lancez-y « etabli reload ».`,
     retry: "Réessayer",
     more: (name) => `Autres actions pour ${name}`,
     upgrade: "Mettre à jour",
@@ -36,6 +37,10 @@ export const machinesScreen: typeof english = {
       `La version ${version} est copiée d’ici, et le service y redémarre. Ses séances continuent.`,
     remove: "Retirer",
     removeTitle: (name) => `Retirer ${name} ?`,
+    removeHeld: (held) =>
+      held === 1
+        ? "Le message ou la réponse qui l’attend ne sera pas remis."
+        : `Les ${held} messages ou réponses qui l’attendent ne seront pas remis.`,
     removeWhy:
       "Ses séances et son planning continuent, et rien n’y est supprimé. Ils quittent vos listes jusqu’à ce que vous l’ajoutiez de nouveau.",
   },
