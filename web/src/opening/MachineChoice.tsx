@@ -1,5 +1,6 @@
 import { Server } from "lucide-preact";
 import type { JSX } from "preact";
+import { Callout } from "../design/Callout";
 import type { Machine } from "../protocol";
 import { useHub } from "../service/context";
 import { t } from "../wording";
@@ -45,6 +46,14 @@ export function MachineChoice({ chosen, offersAny, onPick }: Props): JSX.Element
       />
     </div>
   );
+}
+
+/** Says, before a prompt is written, why that machine could not work on it. */
+export function MachineWarning({ name }: { name: string | null }): JSX.Element | null {
+  const { state, problem } = useHub().machineNamed(name) ?? {};
+  if (name && state === "unreachable") return <Callout tone="warning">{t.runsOn.isAway(name)}</Callout>;
+  if (state !== "connected" || !problem) return null;
+  return <Callout tone="warning">{t.failures[problem.code](problem.subject)}</Callout>;
 }
 
 /** What was chosen, unless that machine has been removed since. */

@@ -8,7 +8,7 @@ import { AttachButton, Attached, attachPasted } from "../composer/Attached";
 import { GrowingField } from "../composer/GrowingBox";
 import { useDroppedFiles } from "../composer/useDroppedFiles";
 import { Button } from "../design/buttons";
-import { Callout, Refusal } from "../design/Callout";
+import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { OnMachine } from "../design/OnMachine";
 import { PROMPT_CHARS, type Run } from "../protocol";
@@ -24,7 +24,7 @@ import { ExtraFields } from "./ExtraFields";
 import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
 import { LatestSessions } from "./LatestSessions";
-import { ANY_MACHINE, MachineChoice, useStillListed } from "./MachineChoice";
+import { ANY_MACHINE, MachineChoice, MachineWarning, useStillListed } from "./MachineChoice";
 import { modeOrigin, RunChoices } from "./RunChoices";
 import { type DraftState, useDraft, type Where } from "./useDraft";
 import { useOpener, type Wish } from "./useOpener";
@@ -282,9 +282,7 @@ function Box(props: BoxProps): JSX.Element {
           )}
         </div>
       </form>
-      {service.machine && hub.machineNamed(service.machine)?.state === "unreachable" && (
-        <Callout tone="warning">{t.runsOn.isAway(service.machine)}</Callout>
-      )}
+      <MachineWarning name={service.machine} />
       <Refusal of={{ failure: attachments.failure.value, subject: t.composer.yourMessage, dismiss }} />
       {opener.obstacle}
       {facts && (facts.sessions.length > 0 || facts.worktrees) ? (
