@@ -42,11 +42,12 @@ export function Projects(): JSX.Element {
               <Link href={service.placeAddress("projects", { cwd })}>
                 <span class="what">
                   <span class="ellipsis">
-                    <strong>{projectName(cwd)}</strong> <MachineTag name={service.machine} after=" " />
+                    <strong>{projectName(cwd)}</strong>{" "}
                     {cwd && !exists && <span class="tag">{t.projects.gone}</span>}
                   </span>
-                  <span class="ellipsis mono muted small" title={cwd}>
-                    {service.withTilde(cwd)}
+                  <span class="whereabouts muted small" title={cwd}>
+                    <MachineTag name={service.machine} after=" " />
+                    <span class="ellipsis mono">{service.withTilde(cwd)}</span>
                   </span>
                 </span>
                 <span class="how">

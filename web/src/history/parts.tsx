@@ -83,6 +83,18 @@ export function OutOfReach({ machine, isKnown }: { machine: Machine; isKnown: bo
   );
 }
 
+/** One notice for them all, since a laptop with no network loses every machine at once. */
+export function LeftOut({ machines }: { machines: Machine[] }): JSX.Element | null {
+  const [first, second] = machines;
+  if (!second) return first ? <OutOfReach machine={first} isKnown={false} /> : null;
+  return (
+    <Callout tone="warning" urgent={false}>
+      {t.everywhere.allLeftOut(machines.map(({ name }) => name).join(", "))}{" "}
+      <Link href={placeAddress("machines")}>{t.places.machines}</Link>
+    </Callout>
+  );
+}
+
 export function projectName(cwd: string | null): string {
   return cwd ? folderName(cwd) : t.projects.unknownFolder;
 }

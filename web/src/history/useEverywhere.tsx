@@ -10,7 +10,7 @@ import { useHub, useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import type { Service } from "../service/Service";
 import { t } from "../wording/history";
-import { OutOfReach, Scanning } from "./parts";
+import { LeftOut, OutOfReach, Scanning } from "./parts";
 import type { Shape } from "./shapes";
 
 export interface Read<Value> {
@@ -59,8 +59,10 @@ export function useEverywhere<Value>(
       isAway: state !== "connected",
     })),
   ];
+  const missing = machines.filter(({ name, state }) => state !== "connected" && !reads.get(name)?.value);
   const others = (
     <>
+      <LeftOut machines={missing} />
       {machines.map((machine) => (
         <OnMachine key={machine.name} name={machine.name}>
           <Reader
@@ -101,7 +103,7 @@ function Reader<Value>({ machine, useRead, shape, onRead }: ReaderProps<Value>):
     [value, failure, busy],
   );
   if (isGarbled) return <Callout tone="danger">{t.remote.undrawable(name)}</Callout>;
-  if (machine.state !== "connected") return <OutOfReach machine={machine} isKnown={value !== undefined} />;
+  if (machine.state !== "connected") return value ? <OutOfReach machine={machine} isKnown /> : null;
   if (failure && failure.code !== "offline")
     return (
       <Callout tone="danger">

@@ -55,6 +55,9 @@ export function Inbox(): JSX.Element | null {
             </OnMachine>
           </div>
         ))}
+      {!showsCards && all.length > 0 && (
+        <Button icon={Hand} label={t.inbox.showRequests(all.length)} onClick={() => setUnfolded(true)} />
+      )}
       {waiting.unfetched.value.length > 0 && (
         <ul class="unfetched rows card plain-list">
           {waiting.unfetched.value.map((run) => (
@@ -65,9 +68,6 @@ export function Inbox(): JSX.Element | null {
             </li>
           ))}
         </ul>
-      )}
-      {!showsCards && all.length > 0 && (
-        <Button icon={Hand} label={t.inbox.showRequests(all.length)} onClick={() => setUnfolded(true)} />
       )}
       {finished.length > 0 && (
         <div class="stack">

@@ -2,12 +2,15 @@ import "./frame.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { whileFilling } from "../browser/arrival";
-import { Link, type Place, placeAddress, sectionOf } from "../browser/routing";
+import { Link, type Place, placeAddress, route, sectionOf } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { useRememberedOnLeaving, visit } from "../browser/visits";
 import { InboxLink } from "../inbox/InboxLink";
 import { HelpButton } from "../manual/Help";
 import { t } from "../wording";
+
+// From one of these to another, the screen stays on its machine.
+const OF_A_MACHINE: Place[] = ["settings", "diagnostics", "maintenance"];
 
 /** Around every screen but those that show a thread. */
 export function Frame({ place, children }: { place: Place; children: ComponentChildren }): JSX.Element {
@@ -16,6 +19,7 @@ export function Frame({ place, children }: { place: Place; children: ComponentCh
     links.current?.querySelector("[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   }, [place]);
   const [section, isNarrow] = [sectionOf(place), !hasRoomForSidebar.value];
+  const machine = "query" in route.value ? route.value.query.get("machine") : null;
   return (
     <div class="screen">
       {(section || isNarrow) && (
@@ -28,7 +32,11 @@ export function Frame({ place, children }: { place: Place; children: ComponentCh
               aria-label={t.places[section[0] === "settings" ? "settings" : "history"]}
             >
               {section.map((each) => (
-                <Link key={each} href={placeAddress(each)} aria-current={each === place ? "page" : undefined}>
+                <Link
+                  key={each}
+                  href={placeAddress(each, OF_A_MACHINE.includes(each) ? { machine } : {})}
+                  aria-current={each === place ? "page" : undefined}
+                >
                   {each === "settings" ? t.preferences.general : t.places[each]}
                 </Link>
               ))}

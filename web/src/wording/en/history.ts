@@ -8,6 +8,7 @@ export const history = {
     here: "This machine",
     waiting: (machine: string) => `Waiting for ${machine}…`,
     leftOut: "What it holds is not shown.",
+    allLeftOut: (machines: string) => `Out of reach, so not shown: ${machines}.`,
     lastKnown: "What it last said is shown.",
     refused: (machine: string) => `${machine} could not answer.`,
     allOn: (machine: string) => `All projects on ${machine}`,

@@ -9,6 +9,7 @@ export const history: typeof english = {
     here: "Cette machine",
     waiting: (machine) => `En attente de ${machine}…`,
     leftOut: "Son contenu n’est pas affiché.",
+    allLeftOut: (machines) => `Injoignables, donc absentes d’ici : ${machines}.`,
     lastKnown: "Sa dernière réponse reste affichée.",
     refused: (machine) => `${machine} n’a pas pu répondre.`,
     allOn: (machine) => `Tous les projets de ${machine}`,
