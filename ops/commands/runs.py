@@ -213,7 +213,12 @@ async def answer(options: Namespace) -> None:
                 await _give(client, command)
         except OutOfReach as lost:
             choice = (command.decision, command.message, command.answers)
-            await hub.call(HoldAnswer(lost.machine, command.run, command.request, *choice))
+            held = await hub.call(HoldAnswer(lost.machine, command.run, command.request, *choice))
+            if (held.decision, held.text) != (command.decision, command.message):
+                raise CommandError(
+                    f"Nothing was kept: another answer to that request, {held.decision}, came first; "
+                    f"`etabli machine held --dismiss {held.id}` takes it back."
+                ) from lost
             holding.tell_held("answer", lost.machine)
 
     await rejoining(deliver)

@@ -45,6 +45,7 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
     assert "waiting, out of reach for " in service.run("ls", "--all")
     assert re.search("desk is out of reach.*; check", service.refused("interrupt", run))
     assert "The answer waits here" in service.attempt("answer", run, request, "allow").stderr
+    assert "allow, came first" in service.refused("answer", run, request, "deny")
     assert "The message waits here" in service.attempt("send", run, "marmalade").stderr
     assert "only text can wait" in service.refused("send", run, "See", "--file", machine.ssh_config)
     searched = service.attempt("search", "marmalade", "--machine", "all", "--json")

@@ -22,6 +22,7 @@ export function AnswerStatus({ of: { unsent, action } }: { of: Answering }): JSX
         {machine && unsent.held
           ? t.remote.answerWaits(labelOf(unsent), machine)
           : t.requests.unsent(labelOf(unsent))}{" "}
+        {machine && unsent.hasLeft && `${t.remote.mayHaveLeft} `}
         <InlineButton
           label={t.requests.takeBack}
           onClick={() => action.attempt(() => answers.takeBack(unsent))}

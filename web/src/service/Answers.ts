@@ -107,7 +107,13 @@ export class Answers {
     if (!machine || !held.standsInFor(this.connection)) return;
     const { run, request, decision, message, answers, mode } = answer;
     const hold = { type: "hold_answer", machine, run, request, decision, message, answers, mode } as const;
-    answer.held = (await held.hub.call(hold).catch(() => undefined))?.id ?? answer.held;
+    const kept = await held.hub.call(hold).catch(() => undefined);
+    // The hub keeps the first answer to a request, which may be another device's.
+    if (kept && (kept.decision !== decision || kept.text !== (message ?? ""))) {
+      if (this.isOnItsWay(answer)) this.failed.value = [...this.failed.peek(), { answer, why: "settled" }];
+      return this.forget(answer);
+    }
+    answer.held = kept?.id ?? answer.held;
     if (this.isOnItsWay(answer)) store.save(keyOf(answer), answer);
     this.unsent.value = [...this.unsent.peek()];
   }

@@ -156,3 +156,14 @@ test("an older machine is sent no choice that it would ignore, and is named when
   await last().say({ type: "error", id: last().asked("start")[0]?.id, error });
   expect(await started).toMatchObject(tooOld);
 });
+
+test("an answer is said to be too late if the hub already holds another", async () => {
+  const [hub, socket] = await signedIn("unreachable");
+  const { answers } = hub.on("desk");
+  answers.deliver({ type: "answer", run: "r", request: "q", decision: "deny" });
+  await vi.advanceTimersByTimeAsync(0);
+  const value = { id: "r-q", decision: "allow", text: "", state: "waiting" };
+  for (const { id } of socket.asked("hold_answer")) await socket.say({ type: "reply", id, value });
+  expect(answers.unsent.value).toEqual([]);
+  expect(answers.failed.value).toMatchObject([{ answer: { decision: "deny" }, why: "settled" }]);
+});

@@ -90,6 +90,7 @@ function HeldAnswer({ answer: { id, machine, decision } }: { answer: HeldMessage
     <>
       <Callout tone="warning" urgent={false}>
         {t.remote.answerWaits(ours?.label ?? t.requests[decision ?? "allow"], machine)}{" "}
+        {ours?.hasLeft && `${t.remote.mayHaveLeft} `}
         <InlineButton label={t.requests.takeBack} onClick={() => action.attempt(takeBack)} />
       </Callout>
       <Refusal of={action} />

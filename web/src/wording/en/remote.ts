@@ -16,6 +16,7 @@ export const remote = {
     heldHint: "It will be delivered even if you close this page",
     answerWaits: (choice: string, machine: string) =>
       `“${choice}” is kept, and goes as soon as ${machine} is back.`,
+    mayHaveLeft: "It may have got through already, and then cannot be taken back.",
     answerHeld: (choice: string, machine: string) => `“${choice}”, given while ${machine} was out of reach,`,
     messageHeld: (machine: string) => `A message written while ${machine} was out of reach`,
     tooLate: (answer: string) => `${answer} came too late: its request was already settled.`,

@@ -17,6 +17,7 @@ export const remote: typeof english = {
     heldHint: "Il sera remis même si vous fermez cette page",
     answerWaits: (choice, machine) =>
       `La réponse « ${choice} » est gardée, et partira dès le retour de ${machine}.`,
+    mayHaveLeft: "Elle est peut-être déjà passée, et ne pourrait alors plus être retirée.",
     answerHeld: (choice, machine) => `La réponse « ${choice} », donnée quand ${machine} était injoignable,`,
     messageHeld: (machine) => `Un message écrit quand ${machine} était injoignable`,
     tooLate: (answer) => `${answer} est arrivée trop tard : sa demande était déjà réglée.`,
