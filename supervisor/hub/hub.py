@@ -5,11 +5,7 @@ from pathlib import Path
 
 import trio
 
-from etabli.protocol.commands import (
-    ReadNotifications,
-    WatchListing,
-    WatchSchedules,
-)
+from etabli.protocol.commands import ReadNotifications, WatchListing, WatchRuns, WatchSchedules
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
@@ -54,7 +50,7 @@ class Hub:
         async def read(kind: str, raw: bytes) -> None:
             if kind == "schedules":
                 peer.note(stuck_schedules=stuck.count_after(raw))
-            elif kind in ("listing", "listing_changed"):
+            elif kind in ("listing", "listing_changed", "runs"):
                 await reader.read(kind, raw)
                 self._memory.note(peer.name)
                 peer.note(awake=self.remote.count_awake(peer.name))
@@ -62,23 +58,31 @@ class Hub:
         client.on_event = read
         try:
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(self.looks.carry, peer.name, client)
-                await client.post(WatchListing())
-                if peer.name not in self._memory.notified:
-                    self._memory.notified[peer.name] = (await client.insist(ReadNotifications())).last
-                    self._memory.note(peer.name)
+                # A service of the first release, behind a newer `connect`, tells only of its runs.
+                is_first_release = "listing" not in client.welcome.features
+                await client.post(WatchRuns() if is_first_release else WatchListing())
                 await reader.has_begun.wait()
+                if not is_first_release:
+                    await nursery.start(self._follow_the_rest, peer, client)
                 self.questions.clients[peer.name] = client
-                nursery.start_soon(deliver_held, self.held, peer)
-                nursery.start_soon(
-                    pass_on_notifications, peer.name, client, self.remote, self._memory, self._notify
-                )
-                nursery.start_soon(follow_cap, peer, client)
                 task_status.started()
-                await client.post(WatchSchedules())
+                await deliver_held(self.held, peer)
         finally:
             if self.questions.clients.get(peer.name) is client:
                 del self.questions.clients[peer.name]
+
+    async def _follow_the_rest(
+        self, peer: Peer, client: RemoteClient, *, task_status: trio.TaskStatus[None]
+    ) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self.looks.carry, peer.name, client)
+            if peer.name not in self._memory.notified:
+                self._memory.notified[peer.name] = (await client.insist(ReadNotifications())).last
+                self._memory.note(peer.name)
+            task_status.started()
+            nursery.start_soon(follow_cap, peer, client)
+            await client.post(WatchSchedules())
+            await pass_on_notifications(peer.name, client, self.remote, self._memory, self._notify)
 
     def _claim(self, id: str, _: Run | None) -> None:
         """A run of ours is ours, even if a machine cited its id first."""

@@ -14,9 +14,10 @@ from etabli.supervisor.hub.run_rows import in_batches, row_from, rows_from
 
 
 class _Event(msgspec.Struct):
-    """A `listing` has the first field, and a `listing_changed` the others."""
+    """A `listing` has the first field, a `runs` the first two, and a `listing_changed` the others."""
 
     runs: list[msgspec.Raw] = []
+    ended: list[msgspec.Raw] = []
     added: list[msgspec.Raw] = []
     changed: dict[str, msgspec.Raw] = {}
     removed: list[str] = []
@@ -34,11 +35,12 @@ class ListingReader:
         if len(raw) > MACHINE_LISTING_BYTES:
             raise Refusal("link_garbled", "its list of runs is too long")
         event, rows = msgspec.json.decode(raw, type=_Event), self._remote.of(self._machine)
-        count = len(event.runs) + len(event.added) + len(event.changed) + len(event.removed)
-        if not self._allowance.take(count + (len(rows) if kind == "listing" else 0)):
+        whole, is_whole = event.runs + event.ended, kind != "listing_changed"
+        count = len(whole) + len(event.added) + len(event.changed) + len(event.removed)
+        if not self._allowance.take(count + (len(rows) if is_whole else 0)):
             raise Refusal("link_garbled", "it sent a flood of messages")
-        if kind == "listing":
-            listed = {run.run: run for run in await rows_from(event.runs, self._machine)}
+        if is_whole:
+            listed = {run.run: run for run in await rows_from(whole, self._machine)}
             await self._apply([*((id, None) for id in rows if id not in listed), *listed.items()])
             self.has_begun.set()
         else:

@@ -8,11 +8,7 @@ import msgspec
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import (
-    ListRuns,
-    LocateRun,
-    OfferPlace,
-)
+from etabli.protocol.commands import ListRuns, LocateRun, OfferPlace
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
@@ -42,6 +38,8 @@ class Questions:
 
     async def archived_runs(self) -> list[Run]:
         async def ask(machine: str, client: RemoteClient) -> list[Run]:
+            if "listing" not in client.welcome.features:
+                return []  # It would ignore the question's fields, and list its live runs.
             reply = await client.ask(ListRuns("archived", here=True))
             if len(reply) > MACHINE_LISTING_BYTES:
                 return []
@@ -64,7 +62,11 @@ class Questions:
         return next(iter(claims))
 
     async def offers(self, marks: RepositoryMarks) -> list[Place]:
-        offers = await self._ask_all(lambda _, client: client.call(OfferPlace(marks)), _SEARCHING_SECONDS)
+        async def ask(machine: str, client: RemoteClient) -> Place | None:
+            # One with no credentials is always empty, and would be chosen every time.
+            return None if self._machines.get(machine).row.problem else await client.call(OfferPlace(marks))
+
+        offers = await self._ask_all(ask, _SEARCHING_SECONDS)
         return [replace(place, machine=machine) for machine, place in offers.items() if place]
 
     async def _ask_all(

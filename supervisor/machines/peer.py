@@ -236,8 +236,7 @@ class Peer:
         with trio.move_on_after(LINK_ANSWER_SECONDS) as patience:
             async with self.client("etabli") as client, trio.open_nursery() as nursery:
                 self._greet(client.welcome)
-                # An older service can still run behind a newer `connect`. It is reached, and not followed.
-                for follower in self._ties.followers if "listing" in client.welcome.features else ():
+                for follower in self._ties.followers:
                     await nursery.start(follower, self, client)
                 # A follower may have told of a problem that does not keep it out of reach.
                 is_over = self._cause and self.row.problem == self._cause.problem

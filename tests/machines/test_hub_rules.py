@@ -308,6 +308,8 @@ def test_what_cannot_be_held_is_refused_and_a_removed_machine_s_messages_keep_th
 class FarClient:
     """Lists nothing, and has the archived runs that it is given. With none, it answers no question."""
 
+    welcome = mock.Mock(features=["listing"])
+
     def __init__(self, *archived):
         self.archived = archived
 

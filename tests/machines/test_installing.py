@@ -6,9 +6,12 @@ import tarfile
 
 import pytest
 
+from etabli.protocol.features import FEATURES
 from etabli.supervisor.machines.reaching import packing
 from etabli.supervisor.machines.reaching.unpacking import PLAN, kind_of_python
+from tests.support.git import git, repository
 from tests.support.installing import released_command
+from tests.support.instance import CHECKOUT_COMMAND
 from tests.support.machines import fresh_machine
 from tests.support.scripts import script, write
 from tests.support.tab import RefusedError
@@ -32,6 +35,19 @@ def test_an_older_machine_is_given_this_version_and_upgraded_with_its_run_at_wor
         hub, choices = service.tab(), machine.choices | {"program": None}
         with pytest.raises(RefusedError, match="too old to be reached"):
             hub.call("add_machine", **choices)
+
+        # As after an upgrade over there that no reload has followed.
+        hub.call("add_machine", **choices | {"program": CHECKOUT_COMMAND})
+        assert machine.row(service, state="connected", awake=1, lacks=list(FEATURES))
+        listed = service.json("ls", "--all")
+        assert [(each["run"], each["machine"], each["asking"]) for each in listed] == [
+            (run, "desk", [request])
+        ]
+        assert hub.call("list_runs", which="archived") == []
+        service.run("send", run, "Queued")
+        assert [each["text"] for each in service.json("show", run)["queue"]] == ["Queued"]
+        hub.call("remove_machine", name="desk")
+
         adding = service.spawn(
             "machine", "add", "desk", "desk.test", "--ssh-config", machine.ssh_config, "--install"
         )
@@ -73,6 +89,10 @@ def test_a_machine_unlike_this_one_is_sent_only_what_fits_and_told_what_to_fetch
 
 def test_a_machine_with_no_credentials_is_added_with_a_warning(service, machine):
     del machine.instance.env["ANTHROPIC_API_KEY"]
-    machine.instance.start()
-    added = service.tab().call("add_machine", **machine.choices)
+    far, tab = machine.instance.start(), service.tab()
+    folder = str(repository(service, {"README.md": "A project\n"}))
+    git(far, "clone", "-q", folder, far.project)
+    added = tab.call("add_machine", **machine.choices)
     assert (added["state"], added["problem"]["code"]) == ("connected", "no_credentials_there")
+    assert far.tab().call("offer_place", marks=tab.call("identify_repository", folder=folder))
+    assert [each["machine"] for each in tab.call("find_places", folder=folder)] == [None]

@@ -11,7 +11,6 @@ from trio.testing import memory_stream_pair, wait_all_tasks_blocked
 from trio_websocket import ConnectionClosed
 
 from etabli.protocol.commands import AddMachine, Ping
-from etabli.protocol.features import FEATURES
 from etabli.protocol.limits import LINK_CHANNELS, LINK_EVENT_BURST, MIB
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.machines import remote_socket
@@ -291,21 +290,6 @@ async def test_a_snapshot_of_another_machine_s_run_reaches_no_page(autojump_cloc
     assert (await hub.row("desk", state="unreachable")).problem.code == "foreign_run"
     with pytest.raises(ConnectionClosed):
         await tab.receive()
-
-
-async def test_a_service_of_the_first_release_is_reached_but_asked_nothing_new(autojump_clock, hub):
-    followed = []
-
-    async def follow(peer, client, *, task_status):
-        followed.append(peer.name)
-        task_status.started()
-
-    hub.machines.followers.append(follow)
-    del hub.machine("old").welcome["features"], hub.machine("old").welcome["instance"]
-    for name in ("old", "new"):
-        await hub.add(name)
-    assert (await hub.row("old", state="connected")).lacks == FEATURES
-    assert followed == ["new"]
 
 
 async def test_a_call_that_a_cut_leaves_unanswered_is_refused(autojump_clock, hub):
