@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import browser, playwright, visit  # noqa: F401
+from tests.browser.conftest import browser, host, playwright, visit  # noqa: F401
 from tests.support.installing import released_command
 
 
