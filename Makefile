@@ -5,7 +5,7 @@ BIN := .venv/bin
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
 PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts $(wildcard docs/*.md)
 
-.PHONY: run demo test quick vitest lint page types format chromium programs released campaign dialogs bench constraints
+.PHONY: run demo test test-all quick vitest lint page types format chromium programs released campaign dialogs bench constraints
 
 run: .venv/installed page
 	@$(ETABLI) serve $(ARGS)
@@ -14,9 +14,10 @@ demo: .venv/installed page
 	@$(ETABLI) demo $(ARGS)
 
 # Side by side, since the installations mostly wait.
-test:
+test: CHOICE := -m "not long"
+test test-all:
 	@$(MAKE) --no-print-directory --jobs 3 chromium released lint page vitest programs
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(CHOICE) $(ARGS)
 
 quick:
 	@$(MAKE) --no-print-directory --jobs 2 lint vitest

@@ -9,7 +9,9 @@ from tests.support.scripts import ALLOW_BASH, agent, bash, hook, question, scrip
 
 @pytest.mark.timeout(300)
 @pytest.mark.new_service
-@pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
+@pytest.mark.parametrize(
+    ("phone", "scheme"), [(False, "light"), pytest.param(True, "dark", marks=pytest.mark.long)]
+)
 def test_axe_finds_nothing_serious_on_any_screen(service, visit, tab, run, phone, scheme):
     service.settings(ALLOW_BASH | {"hooks": hook("Stop", "echo Bye")})
     (service.project / "a.py").write_text("def one():  # first\n    return 'a' * 1\n")

@@ -94,7 +94,11 @@ class Person:
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("screen", [{"viewport": {"width": 1440, "height": 900}}, PHONE], ids=["1440", "390"])
+@pytest.mark.parametrize(
+    "screen",
+    [{"viewport": {"width": 1440, "height": 900}}, pytest.param(PHONE, marks=pytest.mark.long)],
+    ids=["1440", "390"],
+)
 def test_three_prompts_are_previewed_reviewed_merged_and_finished(instance, browser, screen):
     from_prompt_to_merge(instance, browser, screen)
 

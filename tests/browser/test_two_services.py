@@ -89,6 +89,7 @@ def streams(pane):
     expect(thread(pane)).to_contain_text(f"<{last + 5}:")
 
 
+@pytest.mark.long
 def test_two_runs_of_two_services_stream_ask_and_take_messages_each_in_its_own_pane(panes):
     runs = {root: panes.open_run(root) for root in (HOME, OTHER)}
     left, right = panes.show(left=(HOME, runs[HOME]), right=(OTHER, runs[OTHER]))

@@ -57,6 +57,7 @@ def test_a_link_that_is_cut_or_stalls_loses_and_doubles_nothing(instance):
         play_link_fault(federation, fault, random.Random(str(fault)))
 
 
+@pytest.mark.long
 @pytest.mark.timeout(300)
 def test_two_hundred_cycles_leave_memory_and_descriptors_flat(service):
     found = weights(service, 200, turn_every=25)

@@ -21,7 +21,7 @@ def packed_by(venv, instance):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_the_installed_package_runs_the_main_job(instance, tmp_path, source):
     instance.executable, venv = str(install(tmp_path, source)), tmp_path / "venv"
     tab = instance.start().tab()

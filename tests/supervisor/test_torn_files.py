@@ -49,7 +49,9 @@ def test_a_file_that_stops_a_start_comes_with_its_remedy_and_a_reload_is_refused
     assert "deleting it" in service.refused("serve", "--port", "0", "--no-browser")
 
 
-@pytest.mark.parametrize("how", TEARS)
+@pytest.mark.parametrize(
+    "how", [TEARS[0], *(pytest.param(each, marks=pytest.mark.long) for each in TEARS[1:-1]), TEARS[-1]]
+)
 def test_runs_are_adopted_stopped_and_read_with_every_file_torn(service, tab, run, how):
     prompt = tab.send(run, script(write(service.project / "made"), {"text": "Made"}))
     tab.answer(run)

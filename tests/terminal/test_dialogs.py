@@ -5,7 +5,7 @@ import pytest
 from tests.terminal import trials
 
 
-@pytest.mark.parametrize("hooks", [True, False], ids=["hook", "keys"])
+@pytest.mark.parametrize("hooks", [True, pytest.param(False, marks=pytest.mark.long)], ids=["hook", "keys"])
 @pytest.mark.parametrize(
     ("kinds", "columns"),
     [(trials.PERMISSIONS, 45), (trials.QUESTIONS, 80), (trials.PLANS, 120)],
