@@ -1,23 +1,25 @@
-import io
-import json
 import shutil
-import subprocess
-import tarfile
 import urllib.request
 
+import psutil
 import pytest
 
 from tests.support.installing import install
+from tests.support.machines import fresh_machine
 from tests.support.scripts import script, write
 
 
-def packed_by(venv, instance):
-    """The files that it would install on a machine of another kind."""
-    command = [venv / "bin/python", "-m", "etabli.supervisor.machines.reaching.packing"]
-    facts = json.dumps({"kind": "another", "glibc": [], "present": []}).encode()
-    archive = subprocess.check_output(command, input=facts, env=instance.env, cwd=instance.home)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as packed:
-        return set(packed.getnames())
+def check_installs_itself_elsewhere(hub):
+    """That machine has only the system's Python, and reaches no package index."""
+    with fresh_machine() as machine:
+        far = machine.instance
+        machine.log_in_with(machine.variables | {"PIP_NO_INDEX": 1})
+        (far.folder("etabli") / "config.toml").write_text("port = 0\n")
+        hub.run("machine", "add", "desk", "desk.test", "--ssh-config", machine.ssh_config, "--install")
+        assert hub.run("run", "--machine", "desk", far.project, "Hello", "--wait") == "echo: Hello"
+        worker = psutil.Process(far.json("ls")[0]["worker_pid"])
+        assert worker.cmdline()[0].startswith(f"{far.home}/.local/share/etabli/")
+        hub.run("machine", "rm", "desk")
 
 
 @pytest.mark.timeout(600)
@@ -36,7 +38,5 @@ def test_the_installed_package_runs_the_main_job(instance, tmp_path, source):
     assert (instance.project / "a").read_text() == "written\n"
     assert (instance.processes(run), instance.registry_files()) == ([], [])
     if source == "wheel":
-        assert {"etabli/web/dist/index.html", "etabli/ops/main.py", "h2/__init__.py"} <= packed_by(
-            venv, instance
-        )
+        check_installs_itself_elsewhere(instance)
     shutil.rmtree(venv)
