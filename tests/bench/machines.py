@@ -22,6 +22,8 @@ _FAR_SECONDS = 0.1
 _MACHINES, _RUNS_EACH = 10, 6
 _IDLE_SECONDS = 40
 _STREAMED = 600
+# In seconds: from when the hub has given the link up, and from the start of a stall.
+_OUTAGES, _UNNOTICED_OUTAGES = (0.5, 3.3, 7.1, 16.7, 31.9), (1.1, 2.7, 4.3, 5.9, 7.5)
 
 
 @contextlib.contextmanager
@@ -124,15 +126,20 @@ def return_of_link(rig):
     """The outages differ in length, so that the link comes back at any point of the hub's pauses."""
     with _joined(rig, 0) as (machine, network):
         far, tab = machine.instance, machine.instance.tab()
-        for name, fault in (("a cut", network.cut), ("a stall", network.stall)):
+        for name, fault, outages in (
+            ("a cut", network.cut, _OUTAGES),
+            ("a stall", network.stall, _OUTAGES),
+            ("a stall too short to end the link", network.stall, _UNNOTICED_OUTAGES),
+        ):
             times = []
-            for outage in (0.5, 3.3, 7.1, 16.7, 31.9):
+            for outage in outages:
                 run, file = tab.open(far.project), far.project / f"{name} of {outage}"
                 tab.send(run, script(write(file)))
                 with rig.page(f"/?run={run}") as page:
                     button(page, "Allow").click(trial=True)
                     fault()
-                    machine.row(rig.service, state="unreachable")
+                    if outages is _OUTAGES:
+                        machine.row(rig.service, state="unreachable")
                     time.sleep(outage)
                     network.mend()
                     began = time.monotonic()
