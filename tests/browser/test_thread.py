@@ -193,7 +193,8 @@ def test_what_a_reader_unfolds_stays_where_it_was(service, page):
     (service.project / "a").write_text("line\n" * 50)
     say(page, script({"stream": 300, **tool("Read", file_path=str(service.project / "a"))}, {"text": "End"}))
     expect(page.get_by_text("End", exact=True)).to_be_in_viewport()
-    expect(bar(page)).to_contain_text("Done")
+    # This line comes after the run is done, and moves the thread once more.
+    expect(page.locator(".turn-end")).to_be_in_viewport(ratio=1)
     top = card(page, "Read").bounding_box()["y"]
     expect(unfolded(page, "Read").locator(".line-numbers")).to_be_visible()
     expect(button(page, "Latest")).to_be_visible()
