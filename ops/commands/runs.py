@@ -113,11 +113,12 @@ async def move(options: Namespace) -> None:
 async def list_runs(options: Namespace) -> None:
     is_everywhere = options.machine == places.ALL
     async with connect(machine=None if is_everywhere else options.machine) as client:
-        listed = await client.call_json(ListRuns(options.which))
+        if is_everywhere and options.which == "live":
+            found = await places.ask_each(places.ALL, lambda each: each.call_json(ListRuns()))
+            listed = [run | {"machine": machine} for machine, its in found.items() for run in its]
+        else:
+            listed = await client.call_json(ListRuns(options.which))
         machines = [] if options.which == "live" or client.machine else await client.machines()
-    if is_everywhere and options.which == "live":
-        found = await places.ask_each(places.ALL, lambda each: each.call_json(ListRuns()))
-        listed = [run | {"machine": machine} for machine, its in found.items() for run in its]
     lost = {each.name: client.welcome.now - each.since for each in machines if each.state != "connected"}
     if lost and options.which == "archived":
         print(f"Left out, since out of reach: {', '.join(lost)}.", file=sys.stderr)
