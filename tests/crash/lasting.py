@@ -108,21 +108,13 @@ class Ledger:
             )
             replay = self.tab.call("replay", session=session)
             assert [item["id"] for item in replay["thread"] if item["kind"] == "prompt"] == sent
-            assert self.decisions[id] <= self._decided(session)
+            assert self.decisions[id] <= set(self.instance.decided(session))
         ran = self.instance.project / "ran"
         assert collections.Counter(ran.read_text().split() if ran.exists() else ()) <= self.approvals
 
     def _stored(self, session):
         sent = {prompt for prompts in self.messages.values() for prompt in prompts}
         return [each for each in stored_prompts(self.instance, f"*/{session}") if each in sent]
-
-    def _decided(self, session):
-        file = self.instance.state / "decisions" / f"{session}.jsonl"
-        return (
-            {json.loads(line)["decision"]["id"] for line in file.read_text().splitlines()}
-            if file.exists()
-            else set()
-        )
 
     def _story(self, id):
         run = self.runs()[id]

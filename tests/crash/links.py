@@ -107,10 +107,6 @@ class Federation:
                 for _, type, fields in again:
                     self.post(type, **fields)
 
-    def decisions(self, session):
-        lines = (self.far.state / "decisions" / f"{session}.jsonl").read_text().splitlines()
-        return [json.loads(line)["decision"]["id"] for line in lines]
-
 
 def _strike(federation, blow):
     if blow == "reset":
@@ -200,7 +196,7 @@ def play_link_fault(federation, fault, random):
         assert federation.tab.answer(federation.run, decision)["accepted"]
     asker = hub.tab()
     until(lambda: not asker.call("list_held"), lambda: asker.call("list_held"))
-    assert federation.decisions(_check(federation, second)).count(request) == 1
+    assert federation.far.decided(_check(federation, second)).count(request) == 1
     ran = federation.far.project / "ran"
     assert (ran.read_text() if ran.exists() else "").count(first) == (decision == "allow")
     return f"{fault.blow}: the connection {'held' if federation.tab is before else 'was made again'}"

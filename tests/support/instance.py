@@ -175,6 +175,12 @@ class Instance:
     def transcript(self, session):
         return next(self.claude.glob(f"projects/*/{session}.jsonl"))
 
+    def decided(self, session):
+        """The ids of the requests in the session's record of decisions."""
+        file = self.state / "decisions" / f"{session}.jsonl"
+        lines = file.read_text().splitlines() if file.exists() else []
+        return [json.loads(line)["decision"]["id"] for line in lines]
+
     def until_stored(self, state):
         """The transcript runs behind the CLI, so a kill or a freeze can cost it the last prompt or call."""
         last = [item["id"] for item in state["thread"] if item["kind"] in ("prompt", "tool")][-1]
