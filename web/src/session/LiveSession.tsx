@@ -66,7 +66,6 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
         isHalf={Boolean(onClose)}
         bar={(drawerButton) => (
           <>
-            {" "}
             <RunBar
               run={run}
               following={following}
