@@ -1,0 +1,70 @@
+"""An agent's tool call, as the item that clients draw.
+
+A call is kept as plain JSON, since its input and output have no schema, and any field of it may be wrong.
+"""
+
+import json
+from typing import Any
+
+from etabli.protocol.text import well_formed
+from etabli.protocol.thread import Tool
+from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
+from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, shape_of, string_in, texts_of
+
+_TARGET_KEYS = ("command", "file_path", "url", "pattern", "query", "path", "skill")
+_LABEL_KEYS = ("description", "title", "prompt")
+# Where an agent streams a command's output, for a client that offers it no terminal.
+_OUTPUT_CHUNKS = ("terminal_output", "terminal_output_delta")
+# The end of a command's output is kept, where a failure is explained.
+_OUTPUT_CHARS = 1_000_000
+
+
+def merged(call: Json, update: Json) -> Json:
+    """The call after an update. A field that the update leaves out, or gives as null, stays."""
+    new = call | {key: value for key, value in update.items() if value is not None}
+    meta = dict_in(update, "_meta")
+    new["_meta"] = dict_in(call, "_meta") | meta
+    if chunk := "".join(string_in(dict_in(meta, key), "data") for key in _OUTPUT_CHUNKS):
+        output = string_in(call, "_output") + chunk
+        new["_output"] = output if len(output) <= _OUTPUT_CHARS else "[…]\n" + output[-_OUTPUT_CHARS:]
+    # A result replaces a call's content, but its card must go on showing what was changed.
+    if diffs := [each for each in list_in(update, "content") if string_in(each, "type") == "diff"]:
+        new["_diffs"] = diffs
+    return new
+
+
+def target_key(input: Json) -> str | None:
+    return next((key for key in _TARGET_KEYS if isinstance(input.get(key), str)), None)
+
+
+def shaped(call: Json, profile: Profile) -> Shape:
+    tool, input = profile.shape(call) or shape_of(call)
+    return Shape(well_formed(tool), well_formed(input))
+
+
+def item_of(call: Json, profile: Profile, cwd: str) -> Tool:
+    tool, input = shaped(call, profile)
+    status = call.get("status")
+    result = well_formed(_result(call, profile)) if status in ("completed", "failed") else None
+    id = well_formed(string_in(call, "toolCallId"))
+    return Tool(id, _caption(tool, input, cwd), tool, input, result, failed=status == "failed")
+
+
+def _caption(tool: str, input: Json, cwd: str) -> str:
+    if tool == "Patch":
+        paths = dict.fromkeys(string_in(file, "path") for file in list_in(input, "files"))
+        return ", ".join(path.removeprefix(f"{cwd}/") for path in paths)
+    return string_in(input, target_key(input) or next((key for key in _LABEL_KEYS if key in input), ""))
+
+
+def _result(call: Json, profile: Profile) -> str:
+    if (own := profile.result(call)) is not None:
+        return own
+    return string_in(call, "_output") or "\n".join(texts_of(call)) or _as_text(call.get("rawOutput"))
+
+
+def _as_text(output: Any) -> str:
+    if isinstance(output, str):
+        return output
+    text = next(filter(None, (string_in(output, key) for key in ("output", "error", "stdout"))), "")
+    return text or (json.dumps(output, ensure_ascii=False, indent=2) if output else "")

@@ -1,0 +1,124 @@
+"""Finds the shape of a call from what the protocol says of it: its kind, its content and its locations.
+
+A shape keeps every argument that it does not account for, since a card must show all that is approved.
+"""
+
+import shlex
+from typing import Any
+
+from etabli.workers.drivers.acp.profiles.profile import Json, Shape
+
+# The names that clients draw in a way of their own. An agent's title must not pass for one of them.
+_DRAWN_NAMES = frozenset(
+    "Agent AskUserQuestion Bash Edit ExitPlanMode Glob Grep MultiEdit NotebookEdit Patch Read Task Terminal "  # noqa: SIM905
+    "TodoWrite Trust WebFetch WebSearch Write".split()
+)
+_PATH_KEYS = ("file_path", "filePath", "filepath", "path", "absolute_path")
+# The arguments of an edit that its diff shows.
+_EDIT_KEYS = (*_PATH_KEYS, "content", "diff", "old_string", "oldString", "new_string", "newString")
+_NAME_CHARS = 60
+
+
+def string_in(value: Any, key: str) -> str:
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, str) else ""
+
+
+def dict_in(value: Any, key: str) -> Json:
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
+def list_in(value: Any, key: str) -> list[Any]:
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, list) else []
+
+
+def without(input: Json, *keys: str) -> Json:
+    return {key: value for key, value in input.items() if key not in keys}
+
+
+def texts_of(call: Json) -> list[str]:
+    texts = (string_in(dict_in(each, "content"), "text") for each in list_in(call, "content"))
+    return [text for text in texts if text]
+
+
+def paths_of(call: Json) -> list[str]:
+    paths = (string_in(each, "path") for each in list_in(call, "locations"))
+    return list(dict.fromkeys(filter(None, paths)))
+
+
+def changes_of(call: Json) -> list[Json]:
+    """The call's diffs, as the `files` of a `Patch`."""
+    return [
+        {
+            "path": string_in(diff, "path"),
+            "old": diff["oldText"] if isinstance(diff.get("oldText"), str) else None,
+            "new": None if _is_deletion(diff, call) else string_in(diff, "newText"),
+        }
+        for diff in list_in(call, "_diffs")
+    ]
+
+
+def _is_deletion(diff: Json, call: Json) -> bool:
+    kinds = (call.get("kind"), dict_in(diff, "_meta").get("kind"))
+    return "delete" in kinds and not diff.get("newText")
+
+
+def shape_of(call: Json) -> Shape:
+    input, paths = dict_in(call, "rawInput"), paths_of(call)
+    named = next(filter(None, (string_in(input, key) for key in _PATH_KEYS)), "")
+    match call.get("kind"):
+        case "execute" if command := _command(input.get("command")):
+            return Shape("Bash", input | {"command": command})
+        case "edit" | "delete" | "move" if files := changes_of(call):
+            if {*paths} <= {file["path"] for file in files}:
+                return edit_of(files, without(input, *_EDIT_KEYS))
+        case "read" if len(paths) <= 1 and (path := named or "".join(paths)):
+            return Shape("Read", {"file_path": path} | without(input, *_PATH_KEYS))
+        case "search" if string_in(input, "pattern"):
+            return Shape("Grep", input)
+        case "fetch" if string_in(input, "url"):
+            return Shape("WebFetch", input)
+        case "switch_mode" if string_in(input, "plan"):
+            return Shape("ExitPlanMode", input)
+    return plain(call)
+
+
+def edit_of(files: list[Json], rest: Json | None = None) -> Shape:
+    """The simplest tool that tells these changes."""
+    rest, first = rest or {}, files[0]
+    is_one_file = all(file["path"] == first["path"] for file in files)
+    if is_one_file and not any(file["new"] is None or "moved_to" in file for file in files):
+        path = {"file_path": first["path"]}
+        edits = [{"old_string": file["old"], "new_string": file["new"]} for file in files]
+        if len(files) == 1:
+            if first["old"] is None:
+                return Shape("Write", rest | path | {"content": first["new"]})
+            return Shape("Edit", rest | path | edits[0])
+        if all(file["old"] is not None for file in files):
+            return Shape("MultiEdit", rest | path | {"edits": edits})
+    return Shape("Patch", rest | {"files": files})
+
+
+def plain(call: Json, name: str = "") -> Shape:
+    """The call's whole input, and all else that the agent has said of it."""
+    title, given = string_in(call, "title"), call.get("rawInput")
+    is_name = len(title) <= _NAME_CHARS and title.isprintable()
+    tool = name or string_in(call, "name") or (title if is_name else "") or "Tool"
+    input = given if isinstance(given, dict) else {"input": given} if given else {}
+    is_over = call.get("status") in ("completed", "failed")
+    told = {
+        "title": "" if title == tool else title,
+        "details": "" if is_over else "\n".join(texts_of(call)),
+        "paths": [path for path in paths_of(call) if path not in input.values()],
+        "changes": changes_of(call),
+    }
+    input = input | {f"{key} " if key in input else key: value for key, value in told.items() if value}
+    return Shape(f"{tool} (tool)" if tool in _DRAWN_NAMES else tool, input)
+
+
+def _command(given: Any) -> str:
+    if isinstance(given, list) and all(isinstance(word, str) for word in given):
+        return shlex.join(given)
+    return given if isinstance(given, str) else ""
