@@ -12,10 +12,10 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, RunState
 from etabli.protocol.thread import Prompt, Tool
 from etabli.workers.drivers.claude.sdk.conversation import Conversation
-from etabli.workers.drivers.claude.transcript import lines
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.state import window
 from etabli.workers.state.reducer import Reducer
+from etabli.workers.text import lines
 from tests.support.transcripts import SESSION, assistant, call, chat, encode, result, row, user
 
 

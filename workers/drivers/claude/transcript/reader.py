@@ -12,11 +12,11 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Item, TurnSummary, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
 from etabli.workers.drivers.claude.transcript.branch import Branch, Cursor, Step
-from etabli.workers.drivers.claude.transcript.lines import lines_backward
 from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.claude.transcript.turns import TurnTally
 from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.state.window import clip, window_start
+from etabli.workers.text.lines import lines_backward
 
 _FINGERPRINT_BYTES = 4096
 _LOOK_BACK_BYTES = MIB
