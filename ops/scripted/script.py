@@ -1,7 +1,8 @@
 """What the scripted model says next. It keeps no state: all it needs is in the request.
 
 A prompt can carry its own script, as `SCRIPT` and a JSON list with one step for each model request
-of its turn. Past the last step the model repeats the tools' results; with no script, the prompt.
+of its turn. Its calls name Claude Code's tools or the agent's own. Past the last step the model
+repeats the tools' results; with no script, the prompt.
 """
 
 import json
@@ -15,7 +16,17 @@ Json = dict[str, Any]
 
 _SCRIPT = re.compile(r"SCRIPT (?=\[)")
 _STEER = re.compile(r"The user sent a new message while you were working:\n(.*)\n\nThis is how .*", re.DOTALL)
-_FOLDER = re.compile(r"[Ww]orking directory: (/.*)")
+_FOLDER = re.compile(r"(?:[Ww]orking directory: |<cwd>|Workspace Directories:\*\*\s+- )(/[^\n<]*)")
+# What agents add to a person's message.
+_ADDED = (
+    "<system-reminder>",
+    "[Image",
+    "<image",
+    "</image>",
+    "<environment_context>",
+    "<turn_aborted>",
+    "<session_context>",
+)
 
 
 class Call(msgspec.Struct):
@@ -83,7 +94,7 @@ def read_turn(request: Json) -> Turn:
         if not turn.steps_taken:
             turn.results += results
         texts = [block["text"] for block in blocks if block["type"] == "text"]
-        typed = [text for text in texts if not text.lstrip().startswith(("<system-reminder>", "[Image"))]
+        typed = [text for text in texts if not text.lstrip().startswith(_ADDED)]
         # After an interrupt, the next prompt shares a message with the results that were cut short.
         if typed and (not results or not turn.steps_taken or _SCRIPT.search(typed[-1])):
             turn.prompt = _STEER.sub(r"\1", typed[-1]).rstrip()

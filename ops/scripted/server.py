@@ -1,64 +1,29 @@
-"""As much of the Messages API as the CLI needs, on loopback."""
+"""As much of the model APIs as the agents need, on loopback."""
 
 import contextlib
 import json
-import re
-import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Self
+from typing import Protocol, Self
 
+from msgspec.structs import replace
+
+from etabli.ops.scripted.apis import anthropic, gemini, openai
+from etabli.ops.scripted.apis.pacing import CHARS_PER_TOKEN
+from etabli.ops.scripted.dialects import in_dialect
 from etabli.ops.scripted.script import Json, Step, Turn, follow_script, read_turn
 
-_CHARS_PER_TOKEN = 3
+
+class _Api(Protocol):
+    def as_messages(self, request: Json) -> Json: ...
+    def events(self, step: Step, request: Json, tokens: int) -> Iterator[Json]: ...
+    def whole(self, step: Step, request: Json, tokens: int) -> Json: ...
 
 
-def _paced(pieces: Iterable[str], rate: float) -> Iterator[str]:
-    start = time.monotonic()
-    for index, piece in enumerate(pieces, start=1):
-        yield piece
-        if rate:
-            time.sleep(max(0, start + index / rate - time.monotonic()))
-
-
-def _pieces(step: Step) -> Iterable[str]:
-    if step.stream:
-        return (f"<{n}:{time.time_ns()}>" + ("\n\n" if n % 10 == 9 else " ") for n in range(step.stream))
-    return re.findall(r"\s*\S+|\s+", step.text) if step.rate else [step.text]
-
-
-def _blocks(step: Step) -> Iterator[tuple[Json, Iterable[Json]]]:
-    if step.think:
-        thought: list[Json] = [{"type": "thinking_delta", "thinking": step.think}]
-        thought.append({"type": "signature_delta", "signature": "c2NyaXB0ZWQ="})
-        yield {"type": "thinking", "thinking": "", "signature": ""}, thought
-    if step.text or step.stream:
-        deltas = ({"type": "text_delta", "text": piece} for piece in _paced(_pieces(step), step.rate))
-        yield {"type": "text", "text": ""}, deltas
-    for call in step.calls:
-        block = {"type": "tool_use", "id": f"toolu_{secrets.token_hex(12)}", "name": call.tool, "input": {}}
-        yield block, [{"type": "input_json_delta", "partial_json": json.dumps(call.input)}]
-
-
-def _events(step: Step, message: Json) -> Iterator[Json]:
-    yield {"type": "message_start", "message": message}
-    for index, (block, deltas) in enumerate(_blocks(step)):
-        yield {"type": "content_block_start", "index": index, "content_block": block}
-        yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
-        yield {"type": "content_block_stop", "index": index}
-    usage = {"output_tokens": step.stream or 1 + len(step.text) // _CHARS_PER_TOKEN}
-    stop = {"stop_reason": step.stop_reason or ("tool_use" if step.calls else "end_turn")}
-    yield {"type": "message_delta", "delta": stop, "usage": usage | step.usage}
-    yield {"type": "message_stop"}
-
-
-def _limit_headers(resets_at: int) -> dict[str, str]:
-    overall = {"status": "rejected", "reset": str(resets_at)}
-    window = {f"5h-{name}": value for name, value in (overall | {"utilization": "1"}).items()}
-    headers = overall | window | {"representative-claim": "five_hour"}
-    return {f"anthropic-ratelimit-unified-{name}": value for name, value in headers.items()}
+# By the key that holds the conversation in a request.
+_APIS: dict[str, _Api] = {"messages": anthropic, "input": openai, "contents": gemini}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -70,7 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def handle(self) -> None:
-        # The CLI hangs up when it is interrupted or killed, even in the middle of its request.
+        # An agent hangs up when it is interrupted or killed, even in the middle of its request.
         with contextlib.suppress(ConnectionError, json.JSONDecodeError):
             super().handle()
 
@@ -80,41 +45,39 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = json.loads(body or b"{}")
-        tokens = len(body) // _CHARS_PER_TOKEN
-        if "count_tokens" in self.path:
-            self._send_json(200, {"input_tokens": tokens})
-        elif "messages" in request:
+        tokens = len(body) // CHARS_PER_TOKEN
+        if "count_tokens" in self.path or "countTokens" in self.path:
+            self._send_json(200, {"input_tokens": tokens, "totalTokens": tokens})
+        elif api := next((api for key, api in _APIS.items() if key in request), None):
+            request = api.as_messages(request)
             self.server.on_request(request)
-            self._answer(request, tokens)
+            self._answer(api, request, tokens)
         else:
             self.do_GET()
 
-    def _answer(self, request: Json, tokens: int) -> None:
-        # A request with no tools is the CLI's own, for a title or a summary.
-        step = self.server.author(read_turn(request)) if request.get("tools") else Step(text="A summary.")
+    def _next_step(self, request: Json) -> Step:
+        offered = {tool.get("name") for tool in request.get("tools") or []}
+        if not offered:
+            return Step(text="A summary.")  # The agent's own request, for a title or a summary.
+        step = self.server.author(read_turn(request))
+        return replace(step, tool="", tools=[in_dialect(call, offered) for call in step.calls])
+
+    def _answer(self, api: _Api, request: Json, tokens: int) -> None:
+        step = self._next_step(request)
         time.sleep(step.sleep)
-        message: Json = {
-            "id": step.id or f"msg_{secrets.token_hex(12)}",
-            "type": "message",
-            "role": "assistant",
-            "model": request.get("model"),
-            "content": [],
-            "stop_reason": None,
-            "usage": {"input_tokens": tokens, "output_tokens": 1},
-        }
         self._more_headers = step.headers
         if step.limit is not None:
-            self._more_headers = _limit_headers(round(time.time() + step.limit))
+            self._more_headers = anthropic.limit_headers(round(time.time() + step.limit))
             self._fail(429, "rate_limit_error")
         elif step.status:
             self._fail(step.status, "invalid_request_error" if step.status < 500 else "api_error")
-        elif request.get("stream"):
+        elif request.get("stream") or "streamGenerateContent" in self.path:
             self._send_head(200, "text/event-stream")
-            for event in _events(step, message):
-                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            for event in api.events(step, request, tokens):
+                name = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
         else:
-            content = [{"type": "text", "text": step.text or "Done."}]
-            self._send_json(200, message | {"content": content, "stop_reason": "end_turn"})
+            self._send_json(200, api.whole(step, request, tokens))
 
     def _fail(self, status: int, kind: str) -> None:
         self._send_json(status, {"type": "error", "error": {"type": kind, "message": "a scripted failure"}})
