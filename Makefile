@@ -5,7 +5,7 @@ BIN := .venv/bin
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
 PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts $(wildcard docs/*.md)
 
-.PHONY: run demo test test-all quick vitest lint page types format chromium programs released campaign dialogs bench constraints
+.PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign dialogs bench constraints
 
 run: .venv/installed page
 	@$(ETABLI) serve $(ARGS)
@@ -16,7 +16,7 @@ demo: .venv/installed page
 # Side by side, since the installations mostly wait.
 test: CHOICE := -m "not long"
 test test-all:
-	@$(MAKE) --no-print-directory --jobs 3 chromium released lint page vitest programs
+	@$(MAKE) --no-print-directory --jobs 3 chromium released lint page vitest programs agents
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(CHOICE) $(ARGS)
 
 quick:
@@ -51,17 +51,23 @@ chromium: .venv/dev-installed
 programs: chromium
 	@$(BIN)/python -m tests.support.programs
 
+agents: tests/agents/node_modules/.package-lock.json
+
+tests/agents/node_modules/.package-lock.json: tests/agents/package-lock.json
+	cd tests/agents && npm ci --no-audit --no-fund --loglevel error --ignore-scripts
+	cd tests/agents/node_modules/opencode-ai && node postinstall.mjs
+
 # The last release, built from this repository's history, for tests/upgrade.
 released: .venv/dev-installed
 	@$(BIN)/python -m tests.support.installing
 
-campaign: .venv/dev-installed page
+campaign: .venv/dev-installed page agents
 	$(BIN)/python -m tests.crash.campaign $(ARGS)
 
 dialogs: .venv/dev-installed page
 	$(BIN)/python -m tests.terminal.campaign $(ARGS)
 
-bench: chromium
+bench: chromium agents
 	$(BIN)/python -m tests.bench $(ARGS)
 
 # Pins the versions that are installed now.

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support", "tests.crash", "tests.terminal", "tests.upgrade")
 
+from tests.support.agents import install_agents  # noqa: E402
 from tests.support.instance import Instance, fresh_instance  # noqa: E402
 from tests.support.machines import fresh_machine  # noqa: E402
 from tests.support.reuse import Spare, can_reuse  # noqa: E402
@@ -42,6 +43,13 @@ def instance(request, spare):
         log = instance.log.read_bytes()[earlier:].decode() if instance.log.exists() else ""
     print(log)
     assert "Traceback" not in log
+
+
+@pytest.fixture
+def agents(instance):
+    """The other agents are installed. List it before `service`, `tab` or `page`."""
+    assert not instance.process, "The service has started without them"
+    return install_agents(instance)
 
 
 @pytest.fixture
