@@ -5,7 +5,7 @@ from typing import Literal
 Capability = Literal[
     # It has a terminal, for `read_terminal`, `write_terminal` and `resize_terminal`.
     "screen",
-    # `list_commands` and `list_servers` give the agent's slash commands and MCP servers.
+    # `list_commands` gives the agent's slash commands.
     "listings",
     # `stop_command` stops a background command.
     "stop_command",
@@ -19,7 +19,7 @@ Capability = Literal[
     "move",
     # A message can reach the agent in the middle of a turn.
     "steer",
-    # Its model, effort, MCP servers and permission rules can be changed while it is awake.
+    # It lists its models, and its model and effort can be changed while it is awake.
     "controls",
     # It can keep a run in a sandbox.
     "sandbox",
@@ -27,14 +27,49 @@ Capability = Literal[
     "budget",
     # It tells when a usage limit resets, so it can go on by itself then.
     "limit_resets",
+    # It can be given a model.
+    "models",
+    # It can be given an effort.
+    "effort",
+    # Its permission rules can be listed and changed.
+    "rules",
+    # Its MCP servers can be listed, reconnected and switched.
+    "servers",
+    # Its session can be rewound, and forked.
+    "rewind",
+    # A message can have images.
+    "images",
+    # It can be given folders besides its own.
+    "extra_folders",
+    # It is told the words that come with a denial.
+    "denial_reason",
+    # The files that `list_resources` lists are the ones that it reads.
+    "resources",
 ]
+
+DEFAULT_AGENT, DEFAULT_TITLE = "claude", "Claude Code"
 
 # A worker of the first release, which can outlive an upgrade, does not tell its capabilities.
 FIRST_CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids", "move"),
     "claude-terminal": ("screen", "own_trust", "move"),
 }
-CAPABILITIES: dict[str, tuple[Capability, ...]] = FIRST_CAPABILITIES | {
+# These had no name while Claude Code was the only agent, so the workers and records of that time lack them.
+UNTOLD_CAPABILITIES: tuple[Capability, ...] = (
+    "models",
+    "effort",
+    "rewind",
+    "images",
+    "extra_folders",
+    "denial_reason",
+    "resources",
+)
+# These were then part of another.
+SPLIT_FROM: dict[Capability, Capability] = {"rules": "controls", "servers": "listings"}
+# Whether an agent has these is only known once it has started. A run has them until then.
+_UP_TO_THE_AGENT: dict[str, tuple[Capability, ...]] = {"acp": ("models", "effort", "images", "extra_folders")}
+
+CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-sdk": (
         *FIRST_CAPABILITIES["claude-sdk"],
         "steer",
@@ -42,9 +77,24 @@ CAPABILITIES: dict[str, tuple[Capability, ...]] = FIRST_CAPABILITIES | {
         "sandbox",
         "budget",
         "limit_resets",
+        *UNTOLD_CAPABILITIES,
+        *SPLIT_FROM,
     ),
+    "claude-terminal": (*FIRST_CAPABILITIES["claude-terminal"], *UNTOLD_CAPABILITIES),
+    "acp": ("listings", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
 }
 MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
+
+
+def with_untold(told: tuple[Capability, ...]) -> tuple[Capability, ...]:
+    split = (each for each, whole in SPLIT_FROM.items() if whole in told)
+    return tuple(dict.fromkeys((*told, *UNTOLD_CAPABILITIES, *split)))
+
+
+def next_capabilities(driver: str, told: tuple[Capability, ...]) -> tuple[Capability, ...]:
+    """Those of a run's next worker, which is of the present version, less what its agent was seen to lack."""
+    lacking = set(_UP_TO_THE_AGENT.get(driver, ())) - set(told)
+    return tuple(each for each in CAPABILITIES.get(driver, told) if each not in lacking)
 
 
 def driver_named_by(terminal: bool) -> str:

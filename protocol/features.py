@@ -2,7 +2,9 @@
 
 from typing import Literal, get_args
 
-Feature = Literal["listing", "review", "branches", "files", "shells", "previews", "schedules", "sandbox"]
+Feature = Literal[
+    "listing", "review", "branches", "files", "shells", "previews", "schedules", "sandbox", "agents"
+]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 
 # Only in a `hello`: the client comes through a hub, and is told nothing of this service's own machines.

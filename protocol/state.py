@@ -5,7 +5,14 @@ from typing import Any, Literal, get_args
 from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
-from etabli.protocol.drivers import FIRST_CAPABILITIES, Capability, driver_named_by
+from etabli.protocol.drivers import (
+    DEFAULT_AGENT,
+    DEFAULT_TITLE,
+    FIRST_CAPABILITIES,
+    Capability,
+    driver_named_by,
+    with_untold,
+)
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
@@ -36,6 +43,11 @@ Trouble = Literal["worker_hung", "cli_hung", "other_version"]
 StopStep = Literal["close", "terminate", "kill"]
 
 
+def check_mode_among(modes: tuple[Mode, ...], mode: Mode | None) -> None:
+    if mode and mode not in modes:
+        raise Refusal("agent_cannot", f"work in the mode {mode}; its modes are {', '.join(modes)}")
+
+
 class Ending(Struct, frozen=True):
     reason: StopReason | FailureReason
     at: float
@@ -49,6 +61,14 @@ class Ending(Struct, frozen=True):
     def is_clean(self) -> bool:
         """The CLI left by itself, so it has ended its tools and removed its own files."""
         return self.reason not in FAILURE_REASONS and self.step != "kill"
+
+
+class Caveat(Struct, frozen=True):
+    """What a person must know of an agent before their first message."""
+
+    # `may_not_ask`: nothing can make it ask before it runs a tool. `unasked`: it asks, except for `subject`.
+    code: Literal["may_not_ask", "unasked"]
+    subject: str = ""
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -90,7 +110,12 @@ class Run(Struct, frozen=True, kw_only=True):
     trouble: Trouble | None = None
     ending: Ending | None = None
 
-    agent: str = "claude"
+    agent: str = DEFAULT_AGENT
+    # As a person reads it. Workers and records from before there were other agents lack it.
+    agent_title: str = ""
+    # Those that `set_mode` takes.
+    modes: tuple[Mode, ...] = MODES
+    caveats: tuple[Caveat, ...] = ()
     # None for the machine of the service that lists it.
     machine: str | None = None
     # The id of the first run of this piece of work. A move or a rewind keeps it, and `listed_at` too.
@@ -172,6 +197,9 @@ class Run(Struct, frozen=True, kw_only=True):
         if not self.driver:
             force_setattr(self, "driver", driver_named_by(self.terminal))
             force_setattr(self, "capabilities", FIRST_CAPABILITIES[self.driver])
+        if not self.agent_title and self.driver in FIRST_CAPABILITIES:
+            force_setattr(self, "agent_title", DEFAULT_TITLE)
+            force_setattr(self, "capabilities", with_untold(self.capabilities))
 
     @property
     def stored_session(self) -> str | None:
@@ -179,6 +207,7 @@ class Run(Struct, frozen=True, kw_only=True):
         return self.session or self.forked_from
 
     def check_mode(self, mode: Mode | None) -> None:
+        check_mode_among(self.modes, mode)
         if self.sandbox and mode == "auto":
             raise Refusal("no_sandbox", "in Auto mode a model would answer its cards; choose another mode")
 
@@ -226,6 +255,21 @@ class Grant(Struct, frozen=True):
 Crossing = Literal["sandbox", "host"]
 
 
+OptionKind = Literal["allow_once", "allow_always", "reject_once", "reject_always"]
+
+
+class RequestOption(Struct, frozen=True):
+    """One of the answers that the agent itself offers."""
+
+    id: str
+    label: str
+    kind: OptionKind
+
+    @property
+    def decision(self) -> Literal["allow", "always", "deny"]:
+        return "allow" if self.kind == "allow_once" else "always" if self.kind == "allow_always" else "deny"
+
+
 class Request(Struct, frozen=True, kw_only=True):
     id: str
     kind: Literal["permission", "question", "plan", "trust", "elicitation"]
@@ -248,6 +292,8 @@ class Request(Struct, frozen=True, kw_only=True):
     renewed: bool = False
     crosses: Crossing | None = None
     always: tuple[Grant, ...] = ()
+    # Empty for an agent that offers no answers of its own.
+    options: tuple[RequestOption, ...] = ()
     # The modes that can follow a plan.
     modes: tuple[Mode, ...] = ()
     # A terminal's dialog that is not known, or not seen whole. No answer is taken for it.

@@ -91,8 +91,8 @@ class Service:
     environment: Environment
     # Gives the findings of `etabli doctor` as JSON, given the settings in force.
     diagnose: Callable[[Settings], Awaitable[bytes]]
-    # Gives the `cli_path` setting as it is now.
-    cli_path: Callable[[], str | None]
+    # Gives the settings as they are now, for those that need no reload.
+    reread: Callable[[], Settings]
     # The settings that were given as flags.
     flags: Collection[str] = ()
     demo: Demo | None = None
@@ -131,7 +131,7 @@ class Service:
                 nursery.start_soon(self._folders.projects.serve)
                 delivery = Delivery(push, Logbook(self.home.state), self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send, self.home.state)
-                runs.around.cli_path = self.cli_path
+                runs.around.reread = self.reread
                 runs.around.observe = notifier.observe
                 runs.around.note_wait_for_place = notifier.note_wait_for_place
                 await runs.adopt(is_reload=self.is_reload)

@@ -53,7 +53,7 @@ def demo(options: Namespace) -> None:
             check_reload=_refuse_reload,
             environment=environment,
             diagnose=diagnosis.findings,
-            cli_path=diagnosis.cli_path,
+            reread=diagnosis.reread,
             flags=flags,
             demo=Demo(str(project), scenes.PROMPTS),
         )

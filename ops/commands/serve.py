@@ -82,7 +82,7 @@ def serve(options: Namespace) -> int:
         check_reload=functools.partial(_check_reload, home, flags),
         environment=environment,
         diagnose=diagnosis.findings,
-        cli_path=diagnosis.cli_path,
+        reread=diagnosis.reread,
         flags=flags,
         is_reload=bool(inherited),
     )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 import trio
+from msgspec.structs import replace
 
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import python_command
@@ -37,17 +38,18 @@ class Diagnosis:
         # As they were understood, so that a relative path means the same from any folder.
         self._flags = {key: value for key, value in as_json(settings).items() if key in flags}
         self._variables = variables
-        self._cli_path = settings.cli_path
+        self._latest = settings
 
-    def cli_path(self) -> str | None:
-        """Read again for each run, so that correcting it takes no reload. A broken file changes nothing."""
+    def reread(self) -> Settings:
+        """For each run, so that correcting a program takes no reload. A broken file changes nothing."""
         with contextlib.suppress(SetupError):
-            self._cli_path = load_settings(self._config_file, self._flags).cli_path
-        return self._cli_path
+            self._latest = load_settings(self._config_file, self._flags)
+        return self._latest
 
     async def findings(self, settings: Settings) -> bytes:
         """As JSON."""
-        in_force = as_json(settings) | {"cli_path": self.cli_path()}
+        latest = self.reread()
+        in_force = as_json(replace(settings, cli_path=latest.cli_path, agents=latest.agents))
         done = await trio.run_process(
             python_command("etabli.ops.doctor.all_checks"),
             env=self._variables,

@@ -6,7 +6,15 @@ from msgspec import inspect
 
 from etabli.protocol import limits
 from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, SCHEDULED_MARK, ClientCommand, Hello
-from etabli.protocol.drivers import CAPABILITIES, FIRST_CAPABILITIES, MOVES_TO
+from etabli.protocol.drivers import (
+    CAPABILITIES,
+    DEFAULT_AGENT,
+    DEFAULT_TITLE,
+    FIRST_CAPABILITIES,
+    MOVES_TO,
+    SPLIT_FROM,
+    UNTOLD_CAPABILITIES,
+)
 from etabli.protocol.events import ServiceEvent
 from etabli.protocol.patches import Patch
 from etabli.protocol.replies.runs import Uploaded
@@ -91,6 +99,10 @@ def typescript() -> str:
     constants += f"""
 export const CAPABILITIES: Record<string, Run["capabilities"]> = {json.dumps(CAPABILITIES)};
 export const FIRST_CAPABILITIES: typeof CAPABILITIES = {json.dumps(FIRST_CAPABILITIES)};
+export const UNTOLD_CAPABILITIES: Run["capabilities"] = {json.dumps(UNTOLD_CAPABILITIES)};
+export const SPLIT_FROM = {json.dumps(SPLIT_FROM)} as const;
+export const DEFAULT_AGENT = {json.dumps(DEFAULT_AGENT)};
+export const DEFAULT_TITLE = {json.dumps(DEFAULT_TITLE)};
 export const MOVES_TO: Record<string, string> = {json.dumps(MOVES_TO)};"""
     header = "// Generated from protocol/ by `make types`. Do not edit."
     return "\n\n".join([header, constants, *printer.interfaces.values(), *unions]) + "\n"

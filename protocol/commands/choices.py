@@ -27,13 +27,13 @@ class SetTitle(LastingCommand[None], frozen=True):
 
 
 class SetMode(LastingCommand[ModeSet], frozen=True):
-    """Changes the permission mode, and gives the one that Claude Code confirms."""
+    """Changes the permission mode, and gives the one that the agent confirms."""
 
     mode: Mode
 
 
 class ListModels(WorkerCommand[list[Model]], frozen=True):
-    """Lists the models that `set_model` takes. This starts Claude Code."""
+    """Lists the models that `set_model` takes. This starts the agent."""
 
     wakes = True
 
@@ -45,7 +45,7 @@ class SetModel(LastingCommand[None], frozen=True):
 
 
 class SetEffort(LastingCommand[None], frozen=True):
-    """Changes how hard the model thinks. Null leaves that to Claude Code's settings."""
+    """Changes how hard the model thinks. Null leaves that to the agent's settings."""
 
     effort: Effort | None
 
@@ -61,7 +61,7 @@ class SetLimits(LastingCommand[None], frozen=True):
 
 
 class ListRules(WorkerCommand[list[Rule]], frozen=True):
-    """Lists the allow rules in force. This starts Claude Code."""
+    """Lists the allow rules in force. This starts the agent."""
 
     wakes = True
 
@@ -96,13 +96,13 @@ class SwitchServer(WorkerCommand[None], frozen=True):
 
 
 class ListCommands(WorkerCommand[list[SlashCommand]], frozen=True):
-    """Lists the slash commands. This starts Claude Code."""
+    """Lists the slash commands. This starts the agent."""
 
     wakes = True
 
 
 class ListServers(WorkerCommand[list[Resource]], frozen=True):
-    """Lists the MCP servers of a running Claude Code, with their status as `detail`."""
+    """Lists the MCP servers of a running agent, with their status as `detail`."""
 
 
 class StopCommand(WorkerCommand[None], frozen=True):

@@ -3,6 +3,7 @@
 from etabli.protocol.commands.base import (
     FolderCommand,
     HistoryCommand,
+    Name,
     PathText,
     ProjectCommand,
     ServiceCommand,
@@ -24,10 +25,12 @@ class RecentProjects(HistoryCommand[list[str]], frozen=True):
 
 class DescribeFolder(HistoryCommand[FolderFacts], frozen=True):
     """Gives a folder's latest sessions, the model and mode of its settings, how many worktrees it has, and
-    what needs [consent](#consent). That last takes a search of its subfolders: `powers: false` spares it."""
+    what needs [consent](#consent). That last takes a search of its subfolders: `powers: false` spares it.
+    The settings and the consent are those of `agent`."""
 
     folder: PathText
     powers: bool = True
+    agent: Name | None = None
 
 
 class ListFolders(FolderCommand[Subfolders], frozen=True):

@@ -50,6 +50,7 @@ class HoldAnswer(HubCommand[HeldMessage], frozen=True):
     message: Prose = ""
     answers: Answers | None = None
     mode: Mode | None = None
+    option: Name | None = None
 
 
 class ListHeld(HubCommand[list[HeldMessage]], frozen=True):

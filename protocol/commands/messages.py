@@ -84,13 +84,15 @@ class Release(LastingCommand[None], frozen=True):
 
 class Answer(WorkerCommand[Answered], frozen=True):
     """Answers a request. `accepted` is false if it was already settled or `renewed`. `answers` is for a
-    question or a form, and only a form takes numbers and booleans. `mode` is the one after a plan."""
+    question or a form, and only a form takes numbers and booleans. `mode` is the one after a plan.
+    `option` is the id of one of the request's [options](#other-agents), of the same kind."""
 
     request: Name
     decision: Literal["allow", "always", "deny"]
     message: Prose = ""
     answers: Answers | None = None
     mode: Mode | None = None
+    option: Name | None = None
 
 
 class ListRequests(WorkerCommand[list[Request]], frozen=True):

@@ -13,7 +13,8 @@ from etabli.protocol.commands.base import (
     ServiceCommand,
     Variables,
 )
-from etabli.protocol.drivers import CAPABILITIES, driver_named_by
+from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, driver_named_by
+from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.state import Effort, Mode, RequestTimeout, Run, RunState
 
 CONTINUE_TEXT = "Continue where you left off."
@@ -52,6 +53,10 @@ class WatchListing(ServiceCommand[None], frozen=True):
     everywhere: bool = False
 
 
+class ListAgents(ServiceCommand[list[AgentOffer]], frozen=True):
+    """Lists the [agents](#other-agents) of this machine, installed or not. It starts none."""
+
+
 class Opening(ServiceCommand[Reply], frozen=True):
     """The choices that a run is opened with."""
 
@@ -76,10 +81,13 @@ class Opening(ServiceCommand[Reply], frozen=True):
     budget: float | None = None
     # None is no sandbox, unless the session to resume or fork had one.
     sandbox: bool | None = None
+    # None is Claude Code, unless the session to resume is another's.
+    agent: Name | None = None
 
     @property
     def chosen_driver(self) -> str:
-        return self.driver or driver_named_by(self.terminal)
+        is_default = self.agent in (None, DEFAULT_AGENT)
+        return self.driver or (driver_named_by(self.terminal) if is_default else "acp")
 
     @property
     def marks_trusted(self) -> bool:
@@ -92,6 +100,7 @@ class Open(Opening[Run], frozen=True):
     """Opens a run, unless the folder needs [consent](#consent). `worktree` names a branch, for which a new
     worktree is made; `new_worktree` chooses the name; `base` is where either starts. With `fork`, `before` is
     a prompt's id: the copy holds what came before it.
+    `agent` is a name that `list_agents` gives.
     If `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
 
 

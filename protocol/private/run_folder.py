@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from etabli.protocol.agents import AgentKind
 from etabli.protocol.private.pipe import Leaving, Summary
 from etabli.protocol.state import Context, Mode, RateLimit, Run, Task
 from etabli.protocol.thread import Window
@@ -82,6 +83,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     replaces: str | None = None
     rehearsal: Rehearsal | None = None
     cli_path: str | None = None
+    # The agent to start, with the whole path of its program. None for Claude Code.
+    agent: AgentKind | None = None
     idle_timeout: float
     # The service's settings, for a run that has made no choice of its own.
     request_timeout: float

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Opening, SetLimits
 from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import LIMIT_TRIES
+from etabli.protocol.private.abilities import require
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import RequestTimeout, Run
 
@@ -40,6 +41,11 @@ def check_limits(
         raise Refusal("bad_choice", "a spending cap is a number of US dollars above 0")
     if request_timeout not in (None, "never") and not 0 < float(request_timeout) < math.inf:
         raise Refusal("bad_choice", "a request's timeout is a number of seconds above 0, or `never`")
+    if "screen" not in capabilities:
+        if budget is not None:
+            require(capabilities, "budget")
+        if continue_after_limit:
+            require(capabilities, "limit_resets")
     if budget is not None and "budget" not in capabilities:
         raise Refusal("bad_choice", "a terminal run cannot have a spending cap, since it tells no cost")
     if continue_after_limit and "limit_resets" not in capabilities:

@@ -15,6 +15,7 @@ from etabli.supervisor.folders.dialog import FolderDialog
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.runs.consent import for_helper
 from etabli.supervisor.runs.table import RunTable
 
 # The project helper stays long, since a new one takes a second to list a large repository again.
@@ -45,7 +46,7 @@ class FolderCommands:
     @handles(commands.DescribeFolder)
     async def describe_folder(self, command: commands.DescribeFolder) -> Raw:
         folder = await find_folder(command.folder or "~", self._home)
-        return await self._runs.history.ask(command, str(folder))
+        return await self._runs.history.ask(for_helper(self._runs.around, command), str(folder))
 
     @handles(commands.ListFolders)
     async def list_folders(self, command: commands.ListFolders) -> Raw:

@@ -15,6 +15,7 @@ from etabli.protocol.limits import WATCHED_RUNS
 from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.private.run_limits import check_under_cap
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Run, StopReason
 from etabli.supervisor.commands.client import Client
@@ -104,6 +105,10 @@ class RunCommands:
             fields = msgspec.json.decode(state, type=dict[str, Raw])
             return Raw(msgspec.json.encode({**fields, "run": run.run}))
         return Raw(state)
+
+    @handles(commands.ListAgents)
+    def list_agents(self, _: commands.ListAgents) -> list[AgentOffer]:
+        return self._runs.around.agents().offers()
 
     @handles(commands.Open)
     async def open(self, command: commands.Open) -> Run:

@@ -35,7 +35,9 @@ def parcel_of(command: HoldMessage | HoldAnswer, device: str) -> Parcel:
         send = Send(command.run, command.text, command.prompt or uuid.uuid4(), steer=command.steer)
         return Parcel(replace(shown, id=str(send.prompt), text=send.text), send, device)
     request, decision = command.request, command.decision
-    answer = Answer(command.run, request, decision, command.message, command.answers, command.mode)
+    answer = Answer(
+        command.run, request, decision, command.message, command.answers, command.mode, command.option
+    )
     id = f"{command.run}-{request}"
     return Parcel(
         replace(shown, id=id, text=answer.message, request=request, decision=decision), answer, device

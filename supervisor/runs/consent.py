@@ -4,20 +4,37 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import trio
+from msgspec.structs import replace
 
 from etabli.protocol.commands import DescribeFolder, Move, Opening, Rewind, Wake
 from etabli.protocol.consent import is_covered
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
-from etabli.supervisor.processes.helper import Helper
+from etabli.supervisor.runs.surroundings import Surroundings
+
+
+def for_helper(around: Surroundings, command: DescribeFolder) -> DescribeFolder:
+    """The helper knows nothing of config.toml's agents, so it is told which known one this is."""
+    if command.agent in (None, DEFAULT_AGENT):
+        return replace(command, agent=None)
+    return replace(command, agent=around.agents().named(command.agent).profile or command.agent)
 
 
 async def check_consent(
-    history: Helper, folder: str, *, trust: bool, agreed: Sequence[str] | None, earlier: Sequence[str] = ()
+    around: Surroundings,
+    agent: str | None,
+    folder: str,
+    *,
+    trust: bool,
+    agreed: Sequence[str] | None,
+    earlier: Sequence[str] = (),
 ) -> tuple[str, ...]:
     """The ids of the powers that a new run may have. `trust` with no list agrees to all that there is now."""
-    powers = (await history.call(DescribeFolder(folder), folder)).powers
+    powers = (
+        await around.history.call(for_helper(around, DescribeFolder(folder, agent=agent)), folder)
+    ).powers
     present = tuple(power.id for power in powers)
     given = (present if agreed is None else agreed) if trust else ()
     if not is_covered(powers, (*earlier, *given)):

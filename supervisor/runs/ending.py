@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Replay
-from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.drivers import next_capabilities
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.private.run_limits import under_limits
@@ -71,7 +71,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
         summary.run,
         session=session,
         # Its next worker is of the present version, whichever this one was.
-        capabilities=CAPABILITIES.get(summary.run.driver, summary.run.capabilities),
+        capabilities=next_capabilities(summary.run.driver, summary.run.capabilities),
         state="failed" if has_failed else "ended",
         worker_pid=None,
         cli_pid=None,

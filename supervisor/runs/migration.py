@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.drivers import next_capabilities
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record
 from etabli.protocol.state import Outcome, Run
@@ -56,6 +56,6 @@ def _repository_of(run: Run) -> str:
 def with_present_capabilities(record: Record) -> Record:
     """A run with no worker can do what its next one will, whichever version its last one was."""
     run = record.summary.run
-    if (present := CAPABILITIES.get(run.driver, run.capabilities)) == run.capabilities:
+    if (present := next_capabilities(run.driver, run.capabilities)) == run.capabilities:
         return record
     return replace(record, summary=replace(record.summary, run=replace(run, capabilities=present)))

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from etabli.protocol.agents import AgentKind
 from etabli.protocol.commands import Opening, Start, Wake
-from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.drivers import CAPABILITIES, next_capabilities
+from etabli.protocol.private.abilities import lacking
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
 from etabli.protocol.private.run_limits import check_limits, limits_chosen
@@ -33,10 +35,13 @@ def check_variables(variables: dict[str, str]) -> None:
 
 def check_can_sandbox(driver: str, *, is_wanted: bool) -> None:
     if is_wanted and "sandbox" not in CAPABILITIES[driver]:
-        raise Refusal("no_sandbox", "a terminal run has no sandbox")
+        is_terminal = "screen" in CAPABILITIES[driver]
+        raise Refusal("no_sandbox", "a terminal run has no sandbox") if is_terminal else lacking("sandbox")
 
 
-def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, registry: Path) -> Record:
+def first_record(
+    id: str, command: Opening[Run], cwd: Path, agent: AgentKind, settings: Settings, registry: Path
+) -> Record:
     forks = command.fork and command.resume is not None
     launch = Launch(
         resume=command.resume,
@@ -52,19 +57,24 @@ def first_record(id: str, command: Opening[Run], cwd: Path, settings: Settings, 
         base=command.base,
         first_words=command.text[:_FIRST_WORDS_CHARS] if isinstance(command, Start) else "",
         variables=command.variables,
+        agent=agent if agent.command else None,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,
         continue_after_limit=settings.continue_after_limit,
         sweep=sweep_command(id, registry),
     )
-    capabilities = CAPABILITIES[command.chosen_driver]
+    capabilities = replace(agent, driver=command.chosen_driver).capabilities
     run = Run(
         run=id,
         cwd=str(cwd),
         opened_at=time.time(),
         driver=command.chosen_driver,
         capabilities=capabilities,
+        agent=agent.name,
+        agent_title=agent.title,
+        modes=agent.modes,
+        caveats=agent.caveats,
         terminal="screen" in capabilities,
         model=command.model or None,
         next_model=command.model or None,
@@ -153,7 +163,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
     )
 
 
-def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path) -> Record:
+def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settings, registry: Path) -> Record:
     """`wake` has the folder to wake in. In this record the run is asleep until its worker says otherwise."""
     run = record.summary.run
     if wake.anew:
@@ -164,8 +174,14 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         run = replace(run, resumed=True)
     if wake.folder != run.cwd:
         run = replace(run, cwd=wake.folder, worktree=None, base=None, setup=None, added=0, removed=0)
+    if record.launch.agent and record.launch.agent.profile != agent.profile:
+        # config.toml now gives that name to another program.
+        mode = run.mode if run.mode in agent.modes else "default"
+        run = replace(
+            run, capabilities=agent.capabilities, modes=agent.modes, mode=mode, caveats=agent.caveats
+        )
     forks = run.session is None and run.forked_from is not None
-    capabilities = CAPABILITIES[run.driver]
+    capabilities = next_capabilities(run.driver, run.capabilities)
     is_same_folder = run.cwd == record.summary.run.cwd
     earlier_consent = record.launch.consent if is_same_folder else ()
     launch = replace(
@@ -186,6 +202,7 @@ def waking_record(record: Record, wake: Wake, settings: Settings, registry: Path
         predecessor=None,
         is_waking=is_same_folder,
         opens_asleep=False,
+        agent=agent if agent.command else None,
         cli_path=settings.cli_path,
         idle_timeout=settings.idle_timeout,
         request_timeout=settings.request_timeout,

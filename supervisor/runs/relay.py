@@ -15,6 +15,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol import commands
+from etabli.protocol.private.abilities import check_command
 from etabli.protocol.private.queued_images import Images, QueuedImages, check_images_fit
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.private.run_limits import check_under_cap, is_released, with_limits
@@ -47,6 +48,7 @@ class Relay:
     def call(
         self, run: LastingRun, command: commands.WorkerCommand[Any], images: Images = (), device: str = ""
     ) -> Awaitable[Any]:
+        check_command(run.run, command, has_images=bool(images))
         if isinstance(command, commands.Send) and command.prompt is None:
             command = replace(command, prompt=uuid.uuid4())
         is_active = bool(run.actor and run.actor.is_active)

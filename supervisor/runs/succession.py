@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.commands import Move, Open, Replay, Rewind
 from etabli.protocol.drivers import MOVES_TO
+from etabli.protocol.private.abilities import check_command
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.refusals import Refusal
@@ -25,8 +26,7 @@ from etabli.supervisor.runs.table import RunTable, new_run_id
 
 async def replace_run(runs: RunTable, run: LastingRun, command: Move | Rewind) -> Run:
     """Gives the successor. After a rewind the original conversation is kept, since the new run has a fork."""
-    if isinstance(command, Move) and "move" not in run.run.capabilities:
-        raise Refusal("bad_message", "this run has no other driver to move to")
+    check_command(run.run, command)
     if isinstance(command, Move):
         records.check_can_sandbox(MOVES_TO[run.run.driver], is_wanted=run.run.sandbox)
     actor = run.actor or await runs.waker.wake_now(run)
@@ -54,7 +54,7 @@ async def _replace(runs: RunTable, run: LastingRun, actor: RunActor, command: Mo
     # The folder can have gained powers since the run opened.
     earlier = actor.record.launch.agreed or ()
     agreed = await check_consent(
-        runs.history, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
+        runs.around, actor.run.agent, str(cwd), trust=command.trust, agreed=command.agreed, earlier=earlier
     )
     trial = runs.first_record(new_run_id(), _successor_of(actor, command, agreed), cwd)
     rehearsal = Rehearsal(actor.run.worker_pid, _needs_transcript(actor.summary, command))
@@ -97,6 +97,7 @@ def _successor_of(actor: RunActor, command: Move | Rewind, agreed: tuple[str, ..
         effort=run.effort,
         extra_folders=run.extra_folders,
         sandbox=run.sandbox,
+        agent=run.agent,
         variables=actor.record.launch.variables,
         trust=command.trust,
         agreed=agreed,

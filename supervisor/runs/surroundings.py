@@ -12,6 +12,7 @@ from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.runs.places import Places
+from etabli.supervisor.setup.agents import Agents
 from etabli.supervisor.setup.settings import Settings
 
 
@@ -33,7 +34,8 @@ class Surroundings:
         self.note_wait_for_place: Callable[[], None] = lambda: None
         # Every run, those that are still opening too.
         self.every_run: Callable[[], list[Run]] = list
-        self.cli_path: Callable[[], str | None] = lambda: settings.cli_path
+        # The settings as config.toml has them now.
+        self.reread: Callable[[], Settings] = lambda: self.settings
         # The service is stopping or reloading, and no worker starts any more.
         self.is_closed = False
         nursery.start_soon(self.history.serve)
@@ -41,4 +43,7 @@ class Surroundings:
         nursery.start_soon(self.fork_parent.keep, self.places.actors)
 
     def present_settings(self) -> Settings:
-        return replace(self.settings, cli_path=self.cli_path())
+        return replace(self.settings, cli_path=self.reread().cli_path)
+
+    def agents(self) -> Agents:
+        return Agents(self.reread().agents, self.environment.variables)

@@ -14,7 +14,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Open, Opening, Send, SetLimits, Start
-from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
@@ -28,6 +28,7 @@ from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs import edits, records
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.adoption import find_runs
+from etabli.supervisor.runs.agent_choice import with_agent
 from etabli.supervisor.runs.consent import check_consent, remember_consent
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.port_blocks import port_for
@@ -168,8 +169,7 @@ class RunTable:
         return run
 
     async def checked(self, command: Opening[Run], *, remembers_consent: bool) -> tuple[Opening[Run], Path]:
-        if command.chosen_driver not in CAPABILITIES:
-            raise Refusal("bad_message", f"no driver is named {command.driver}")
+        command = with_agent(command, await self._agent_of(command.resume), self.around.agents())
         if command.sandbox is None and command.resume and self._was_sandboxed(command.resume):
             command = replace(command, sandbox=True)
         records.check_can_sandbox(command.chosen_driver, is_wanted=bool(command.sandbox))
@@ -189,9 +189,13 @@ class RunTable:
             await remember_consent(self.around.folder.parent, cwd, command)
         if command.trust and command.agreed is None and not command.marks_trusted:
             # Kept with the run, so that a move or a rewind can tell what the folder has gained.
-            agreed = await check_consent(self.history, str(cwd), trust=True, agreed=None)
+            agreed = await check_consent(self.around, command.agent, str(cwd), trust=True, agreed=None)
             command = replace(command, agreed=agreed)
         return command, cwd
+
+    async def _agent_of(self, session: str | None) -> str | None:
+        source = self._latest_on(session)
+        return source.run.agent if source else None
 
     def _was_sandboxed(self, session: str) -> bool:
         if source := self._latest_on(session):
@@ -320,7 +324,10 @@ class RunTable:
 
     def first_record(self, id: str, command: Opening[Run], cwd: Path) -> Record:
         around = self.around
-        return records.first_record(id, command, cwd, around.present_settings(), around.environment.registry)
+        agent = around.agents().to_start(command.agent or DEFAULT_AGENT)
+        return records.first_record(
+            id, command, cwd, agent, around.present_settings(), around.environment.registry
+        )
 
 
 def new_run_id(prompt: uuid.UUID | None = None) -> str:

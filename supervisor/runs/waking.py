@@ -146,9 +146,8 @@ class Waker:
         if wake.trust:
             await remember_consent(self._around.folder.parent, folder, wake)
             earlier = run.record().launch.consent
-            history = self._around.history
             agreed = await check_consent(
-                history, str(folder), trust=True, agreed=wake.agreed, earlier=earlier
+                self._around, run.run.agent, str(folder), trust=True, agreed=wake.agreed, earlier=earlier
             )
             wake = replace(wake, agreed=agreed)
         return replace(wake, folder=str(folder))
@@ -170,7 +169,13 @@ class Waker:
                 break
         # Nothing is awaited from here on, so the record cannot change, nor another run take the session.
         check_can_wake((stored := run.record()).summary.run)
-        record = waking_record(stored, wake, around.present_settings(), around.environment.registry)
+        record = waking_record(
+            stored,
+            wake,
+            around.agents().to_start(run.run.agent),
+            around.present_settings(),
+            around.environment.registry,
+        )
         # A run that an earlier version opened has no ports yet.
         record = edits.with_run(record, port=run.run.port or port_for(run.run, around.every_run()))
         with run.files.handing_over(record):

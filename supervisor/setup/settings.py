@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import PREVIEWS
 from etabli.protocol.private.config import ConfigError, decode_config, prices_in
 from etabli.supervisor.setup.address import is_loopback
@@ -39,6 +40,8 @@ class Settings(msgspec.Struct, frozen=True):
     preview_port: int | None = None
     # An origin with PORT_MARK in it.
     preview_url: str | None = None
+    # The command of each `[agents.NAME]`.
+    agents: dict[str, tuple[str, ...]] = {}
 
     @property
     def first_preview_port(self) -> int:
@@ -52,6 +55,7 @@ class Settings(msgspec.Struct, frozen=True):
 _URL = re.compile(
     r"(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE
 )
+_AGENT_NAME = re.compile(r"\w[\w-]{0,39}")
 _PATHS = ("cli_path", "tls_cert", "tls_key")
 
 
@@ -77,7 +81,7 @@ def _words(value: Any) -> tuple[str, ...]:
     except ValueError:
         return ()
     is_valid = isinstance(words, list) and all(isinstance(word, str) and "\0" not in word for word in words)
-    return tuple(words) if is_valid else ()
+    return tuple(words) if is_valid and words and words[0].strip() else ()
 
 
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
@@ -109,6 +113,9 @@ def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
     values: dict[str, Any] = {}
     for written, value in _read(file).items():
         key = written.replace("-", "_")
+        if key == "agents":
+            values[key] = _agents(value, file)
+            continue
         if key not in _RULES:
             raise SetupError(f"{file} has an unknown key, {written!r}; {_hint(key)}")
         if key in values:
@@ -117,6 +124,28 @@ def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
     for key, value in flags.items():
         values[key] = _checked(key, value, "--" + key.replace("_", "-"), Path())
     return _coherent(Settings(**values))
+
+
+def _agents(tables: object, file: Path) -> dict[str, tuple[str, ...]]:
+    if not isinstance(tables, dict):
+        raise SetupError(f"In {file}, agents must hold a table for each agent, as in [agents.NAME].")
+    commands = {}
+    for agent, table in tables.items():
+        name = f"In {file}, agents.{agent}"
+        if not isinstance(table, dict):
+            raise SetupError(f"{name} must be a table with a command, as in [agents.NAME].")
+        if not _AGENT_NAME.fullmatch(agent):
+            raise SetupError(
+                f"{name} must be named with at most 40 letters, digits, hyphens and underscores."
+            )
+        if agent == DEFAULT_AGENT:
+            raise SetupError(f"{name} is Claude Code's name; cli_path chooses its program.")
+        if unknown := sorted(table.keys() - {"command"}):
+            raise SetupError(f"{name} has an unknown key, {unknown[0]!r}; its only key is command.")
+        if "command" not in table:
+            raise SetupError(f"{name} lacks its command.")
+        commands[agent] = _checked("notify_command", table["command"], f"{name}.command", file.parent)
+    return commands
 
 
 def check_changes(file: Path, changes: Mapping[str, Any]) -> None:
@@ -142,7 +171,7 @@ def _coherent(settings: Settings) -> Settings:
 
 
 def _hint(key: str) -> str:
-    keys = [*_RULES, "prices"]
+    keys = [*_RULES, "agents", "prices"]
     close = difflib.get_close_matches(key.lower(), keys, n=1)
     return f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}."
 

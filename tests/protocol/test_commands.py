@@ -70,14 +70,12 @@ def test_every_command_has_exactly_one_handler_in_its_owner(owners, packages):
 # A driver that has one of these capabilities handles its commands itself.
 PROMISED = {
     "screen": [commands.ReadTerminal, commands.WriteTerminal, commands.ResizeTerminal],
-    "listings": [commands.ListCommands, commands.ListServers],
+    "listings": [commands.ListCommands],
     "stop_command": [commands.StopCommand],
     "restore_files": [commands.PreviewRewind, commands.RestoreFiles],
-    "controls": [
-        *(commands.ListModels, commands.SetModel, commands.SetEffort),
-        *(commands.ListRules, commands.AddRule, commands.RemoveRule),
-        *(commands.ReconnectServer, commands.SwitchServer),
-    ],
+    "controls": [commands.ListModels, commands.SetModel, commands.SetEffort],
+    "rules": [commands.ListRules, commands.AddRule, commands.RemoveRule],
+    "servers": [commands.ListServers, commands.ReconnectServer, commands.SwitchServer],
 }
 
 

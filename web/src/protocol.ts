@@ -118,8 +118,12 @@ export const ENDED_RUNS_TOLD = 50;
 export const FINISHED_COMMANDS_KEPT = 50;
 export const LIMIT_TRIES = 5;
 export const NEVER = 253402300799;
-export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls", "sandbox", "budget", "limit_resets"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const CAPABILITIES: Record<string, Run["capabilities"]> = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move", "steer", "controls", "sandbox", "budget", "limit_resets", "models", "effort", "rewind", "images", "extra_folders", "denial_reason", "resources", "rules", "servers"], "claude-terminal": ["screen", "own_trust", "move", "models", "effort", "rewind", "images", "extra_folders", "denial_reason", "resources"], "acp": ["listings", "prompt_ids", "controls", "models", "effort", "images", "extra_folders"]};
 export const FIRST_CAPABILITIES: typeof CAPABILITIES = {"claude-sdk": ["listings", "stop_command", "restore_files", "prompt_ids", "move"], "claude-terminal": ["screen", "own_trust", "move"]};
+export const UNTOLD_CAPABILITIES: Run["capabilities"] = ["models", "effort", "rewind", "images", "extra_folders", "denial_reason", "resources"];
+export const SPLIT_FROM = {"rules": "controls", "servers": "listings"} as const;
+export const DEFAULT_AGENT = "claude";
+export const DEFAULT_TITLE = "Claude Code";
 export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
 export interface ImageInfo {
@@ -254,7 +258,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_said" | "machine_stopped" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "agent_cannot" | "agent_missing" | "agent_refused" | "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_said" | "machine_stopped" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_agent" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -287,6 +291,11 @@ export interface Ending {
   output: string;
 }
 
+export interface Caveat {
+  code: "may_not_ask" | "unasked";
+  subject: string;
+}
+
 export interface Run {
   run: string;
   session: string | null;
@@ -297,7 +306,7 @@ export interface Run {
   cli_pid: number | null;
   opened_at: number;
   driver: string;
-  capabilities: ("budget" | "controls" | "limit_resets" | "listings" | "move" | "own_trust" | "prompt_ids" | "restore_files" | "sandbox" | "screen" | "steer" | "stop_command")[];
+  capabilities: ("budget" | "controls" | "denial_reason" | "effort" | "extra_folders" | "images" | "limit_resets" | "listings" | "models" | "move" | "own_trust" | "prompt_ids" | "resources" | "restore_files" | "rewind" | "rules" | "sandbox" | "screen" | "servers" | "steer" | "stop_command")[];
   terminal: boolean;
   worktree: string | null;
   base: string | null;
@@ -316,6 +325,9 @@ export interface Run {
   trouble: "cli_hung" | "other_version" | "worker_hung" | null;
   ending: Ending | null;
   agent: string;
+  agent_title: string;
+  modes: ("acceptEdits" | "auto" | "default" | "plan")[];
+  caveats: Caveat[];
   machine: string | null;
   work: string;
   listed_at: number;
@@ -382,6 +394,12 @@ export interface Grant {
   scope: "project" | "session" | "shared" | "user";
 }
 
+export interface RequestOption {
+  id: string;
+  label: string;
+  kind: "allow_always" | "allow_once" | "reject_always" | "reject_once";
+}
+
 export interface PendingRequest {
   id: string;
   kind: "elicitation" | "permission" | "plan" | "question" | "trust";
@@ -397,6 +415,7 @@ export interface PendingRequest {
   renewed: boolean;
   crosses: "host" | "sandbox" | null;
   always: Grant[];
+  options: RequestOption[];
   modes: ("acceptEdits" | "auto" | "default" | "plan")[];
   only_in_terminal: boolean;
   asked_at: number;
@@ -606,6 +625,7 @@ export interface Open {
   request_timeout?: number | "never" | null;
   budget?: number | null;
   sandbox?: boolean | null;
+  agent?: string | null;
   id?: number;
 }
 
@@ -662,7 +682,7 @@ export interface Machine {
   step: "copying" | "installing" | "looking" | "packing" | "starting" | null;
   problem: Problem | null;
   version: string | null;
-  lacks: ("branches" | "files" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
+  lacks: ("agents" | "branches" | "files" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
   max_runs: number;
   awake: number;
   stuck_schedules: number;
@@ -725,6 +745,11 @@ export interface WatchListing {
   id?: number;
 }
 
+export interface ListAgents {
+  type: "list_agents";
+  id?: number;
+}
+
 export interface Start {
   type: "start";
   folder: string;
@@ -747,6 +772,7 @@ export interface Start {
   request_timeout?: number | "never" | null;
   budget?: number | null;
   sandbox?: boolean | null;
+  agent?: string | null;
   text?: string;
   prompt?: string | null;
   images?: string[];
@@ -895,6 +921,7 @@ export interface Answer {
   message?: string;
   answers?: Record<string, string | string[] | boolean | number | number> | null;
   mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  option?: string | null;
   id?: number;
 }
 
@@ -1227,6 +1254,7 @@ export interface DescribeFolder {
   type: "describe_folder";
   folder: string;
   powers?: boolean;
+  agent?: string | null;
   id?: number;
 }
 
@@ -1814,6 +1842,7 @@ export interface HoldAnswer {
   message?: string;
   answers?: Record<string, string | string[] | boolean | number | number> | null;
   mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  option?: string | null;
   id?: number;
 }
 
@@ -1887,6 +1916,19 @@ export interface LookFor {
   inbox?: boolean;
   gone?: boolean;
   id?: number;
+}
+
+export interface AgentOffer {
+  name: string;
+  title: string;
+  available: boolean;
+  program: string;
+  install: string;
+  sign_in: string;
+  driver: string;
+  capabilities: ("budget" | "controls" | "denial_reason" | "effort" | "extra_folders" | "images" | "limit_resets" | "listings" | "models" | "move" | "own_trust" | "prompt_ids" | "resources" | "restore_files" | "rewind" | "rules" | "sandbox" | "screen" | "servers" | "steer" | "stop_command")[];
+  modes: ("acceptEdits" | "auto" | "default" | "plan")[];
+  caveats: Caveat[];
 }
 
 export interface Sent {
@@ -2518,7 +2560,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines | Held;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | HasCredentials | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | ListAgents | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | HasCredentials | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
 
 export interface Replies {
   ping: null;
@@ -2527,6 +2569,7 @@ export interface Replies {
   list_runs: Run[];
   watch_runs: null;
   watch_listing: null;
+  list_agents: AgentOffer[];
   open: Run;
   start: Run;
   show: RunState;

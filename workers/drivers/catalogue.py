@@ -8,6 +8,7 @@ from etabli.workers.run.driver import Driver
 _CLASSES = {
     "claude-sdk": "etabli.workers.drivers.claude.sdk.driver:SdkDriver",
     "claude-terminal": "etabli.workers.drivers.claude.terminal.driver:TerminalDriver",
+    "acp": "etabli.workers.drivers.acp.driver:AcpDriver",
 }
 
 

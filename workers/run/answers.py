@@ -1,17 +1,31 @@
-"""Refuses an answer that does not fit its request."""
+"""Refuses an answer that does not fit its request, and finds the agent's option that an answer stands for."""
 
 from typing import Any
 
 from etabli.protocol.commands import Answer, Answers
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Request
+from etabli.protocol.state import Request, RequestOption
+
+
+def chosen_option(request: Request, answer: Answer | None) -> RequestOption | None:
+    """No answer is a denial. It picks a lasting refusal only if the agent offers no other."""
+    decision, named = (answer.decision, answer.option) if answer else ("deny", None)
+    fitting = (each for each in request.options if each.decision == decision and named in (None, each.id))
+    return min(fitting, key=lambda each: each.kind == "reject_always", default=None)
 
 
 def check_answer(request: Request, answer: Answer) -> None:
     if request.only_in_terminal:
         raise Refusal("only_in_terminal", answer.run)
-    if answer.decision == "always" and not request.always:
+    if answer.option is not None and all(each.id != answer.option for each in request.options):
+        raise Refusal("bad_answer", f"it has no option “{answer.option}”")
+    option = chosen_option(request, answer)
+    if answer.option is not None and not option:
+        raise Refusal("bad_answer", f"the option “{answer.option}” does not go with {answer.decision}")
+    if answer.decision == "always" and not (option if request.options else request.always):
         raise Refusal("bad_answer", "it can only be allowed once")
+    if answer.decision == "allow" and request.options and not option:
+        raise Refusal("bad_answer", "the agent does not offer to allow it only once")
     if answer.decision != "allow":
         return
     if request.kind == "plan" and answer.mode and answer.mode not in request.modes:

@@ -53,7 +53,7 @@ class Driver(abc.ABC):
         """Makes the checks of an opening and reads the stored session, or refuses. It starts no agent."""
 
     @classmethod
-    def powers_to_agree(cls, folder: Path) -> list[Power]:
+    def powers_to_agree(cls, folder: Path, launch: Launch) -> list[Power]:
         """What the folder's files would make the agent run or allow, and that `open` needs consent for."""
         return []
 

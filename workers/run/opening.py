@@ -36,7 +36,11 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
     # Asked before there is a worktree, since making it runs them.
     if not _is_agreed(launch, programs := lacking_consent(run, clone_powers(opened_in))):
         raise _asking_once(
-            driver, opened_in, opened_in, programs + lacking_consent(run, declared_commands(opened_in))
+            driver,
+            launch,
+            opened_in,
+            opened_in,
+            programs + lacking_consent(run, declared_commands(opened_in)),
         )
     with new_worktree(opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree)) as worktree:
         commands = declared_commands(worktree.folder)
@@ -44,7 +48,7 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
         has_command = any(command.kind == "setup" for command in commands)
         setup = begin_setup(checkout_root(opened_in), worktree.root, has_command=has_command)
         if not _is_agreed(launch, lacking := lacking_consent(run, commands)):
-            raise _asking_once(driver, opened_in, worktree.folder, lacking)
+            raise _asking_once(driver, launch, opened_in, worktree.folder, lacking)
         run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base, setup=setup)
         opened = driver.open(launch, run)
         agree_for_run(run, commands)
@@ -55,6 +59,8 @@ def _is_agreed(launch: Launch, powers: list[Power]) -> bool:
     return launch.trusts_commands or is_covered(powers, launch.consent)
 
 
-def _asking_once(driver: type[Driver], opened_in: Path, inside: Path, commands: list[Power]) -> Refusal:
+def _asking_once(
+    driver: type[Driver], launch: Launch, opened_in: Path, inside: Path, commands: list[Power]
+) -> Refusal:
     """With what the agent would ask for next, so that the person has one list to read."""
-    return Refusal.untrusted(opened_in, [*commands, *driver.powers_to_agree(inside)])
+    return Refusal.untrusted(opened_in, [*commands, *driver.powers_to_agree(inside, launch)])

@@ -10,6 +10,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from etabli.protocol import state
 from etabli.protocol.commands import SetLimits
+from etabli.protocol.drivers import Capability
 from etabli.protocol.setup import Setup
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
@@ -167,6 +168,9 @@ class RunUpdated(Event, frozen=True):
     mode: state.Mode | UnsetType = UNSET
     model: str | UnsetType | None = UNSET
     confirmed: bool | UnsetType = UNSET
+    capabilities: tuple[Capability, ...] | UnsetType = UNSET
+    modes: tuple[state.Mode, ...] | UnsetType = UNSET
+    caveats: tuple[state.Caveat, ...] | UnsetType = UNSET
     cli_pid: int | UnsetType = UNSET
     trouble: state.Trouble | UnsetType | None = UNSET
     cwd: str | UnsetType = UNSET

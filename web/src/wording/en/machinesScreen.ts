@@ -17,6 +17,7 @@ export const machinesScreen = {
     },
     lacks: (features: string) => `Its version lacks: ${features}.`,
     features: glossary({
+      agents: "other agents",
       listing: "lasting runs",
       review: "review of changes",
       branches: "commits and merges",

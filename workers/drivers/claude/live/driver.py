@@ -58,7 +58,7 @@ class ClaudeDriver(Driver):
         return opening.open_state(launch, run, cli_cuts_forks=cls._cuts_forks)
 
     @classmethod
-    def powers_to_agree(cls, folder: Path) -> list[Power]:
+    def powers_to_agree(cls, folder: Path, launch: Launch) -> list[Power]:
         return powers_to_agree(folder)
 
     @classmethod

@@ -1,0 +1,95 @@
+"""The agents that Établi knows by name. It installs none of them and signs in to none, but says how."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, DEFAULT_TITLE, Capability
+from etabli.protocol.state import MODES, Caveat, Mode
+
+
+class AgentKind(Struct, frozen=True, kw_only=True):
+    """What is known of an agent before it has started."""
+
+    name: str
+    title: str
+    driver: str = "acp"
+    # Empty for the agent that comes with Établi.
+    command: tuple[str, ...] = ()
+    # The known agent whose ways it has. With none, it cannot be made to ask.
+    profile: str | None = None
+    # Its package on npm, and the command with which a person signs in.
+    package: str = ""
+    sign_in: str = ""
+    modes: tuple[Mode, ...] = ("default", "acceptEdits")
+    # Those of its driver's capabilities that it is known not to have.
+    lacks: tuple[Capability, ...] = ()
+
+    @property
+    def install(self) -> str:
+        return f"npm install -g {self.package}" if self.package else ""
+
+    @property
+    def capabilities(self) -> tuple[Capability, ...]:
+        return tuple(each for each in CAPABILITIES[self.driver] if each not in self.lacks)
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        return () if self.profile else (Caveat("may_not_ask"),)
+
+
+_KNOWN = (
+    AgentKind(
+        name=DEFAULT_AGENT,
+        title=DEFAULT_TITLE,
+        driver="claude-sdk",
+        profile=DEFAULT_AGENT,
+        sign_in="claude auth login",
+        modes=MODES,
+    ),
+    AgentKind(
+        name="codex",
+        title="Codex",
+        command=("codex-acp",),
+        profile="codex",
+        package="@agentclientprotocol/codex-acp",
+        sign_in="npx @openai/codex login",
+    ),
+    AgentKind(
+        name="opencode",
+        title="OpenCode",
+        command=("opencode", "acp"),
+        profile="opencode",
+        package="opencode-ai",
+        sign_in="opencode auth login",
+        modes=("default", "acceptEdits", "plan"),
+    ),
+    AgentKind(
+        name="gemini",
+        title="Gemini CLI",
+        command=("gemini", "--acp"),
+        profile="gemini",
+        package="@google/gemini-cli",
+        sign_in="gemini",
+        modes=("default", "acceptEdits", "plan"),
+    ),
+)
+KNOWN_AGENTS = {agent.name: agent for agent in _KNOWN}
+
+_PACKAGE_RUNNERS = ("npx", "bunx", "pnpx")
+
+
+def title_of(agent: str) -> str:
+    return KNOWN_AGENTS[agent].title if agent in KNOWN_AGENTS else agent
+
+
+def agent_run_by(command: Sequence[str]) -> AgentKind | None:
+    """The known agent that a command starts. An argument such as `--model gemini` does not count."""
+    program = PurePath(command[0]).name
+    if program in _PACKAGE_RUNNERS:
+        package = next((word for word in command[1:] if word not in ("-y", "--yes")), "")
+        unpinned = re.sub(r"(?<=.)@[\w.^~-]+$", "", package)
+        return next((each for each in _KNOWN if each.package and each.package == unpinned), None)
+    return next((each for each in _KNOWN if each.command[:1] == (program,)), None)
