@@ -15,6 +15,7 @@ from etabli.protocol.replies.changes import Scope
 from etabli.protocol.state import EFFORTS, MODES
 
 _ANY_MACHINE = "on this other machine; `any` picks one that has DIR's repository, and room"
+_DECISIONS = ("allow", "always", "deny")
 _ALL_MACHINES = "those of this other machine, or of `all`"
 
 
@@ -72,11 +73,14 @@ def _variable(text: str) -> tuple[str, str]:
 
 
 def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = False) -> None:
+    opener.add_argument(
+        "--agent", metavar="NAME", help="one of `etabli agents` (default: claude, or the resumed session's)"
+    )
     opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
     opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
     opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
-    opener.add_argument("--mode", choices=MODES, help="default: the one in your Claude Code settings")
-    opener.add_argument("--model", help="default: the one in your Claude Code settings")
+    opener.add_argument("--mode", choices=MODES, help="default: the one in the agent's settings")
+    opener.add_argument("--model", help="default: the one in the agent's settings")
     opener.add_argument(
         "--trust",
         action="store_true",
@@ -95,7 +99,7 @@ def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = F
     opener.add_argument(
         "--base", metavar="REF", help="where a new worktree starts (default: what DIR has checked out)"
     )
-    opener.add_argument("--effort", choices=EFFORTS, help="default: the one in your Claude Code settings")
+    opener.add_argument("--effort", choices=EFFORTS, help="default: the one in the agent's settings")
     opener.add_argument(
         "--sandbox",
         action=argparse.BooleanOptionalAction,
@@ -233,7 +237,9 @@ def _add_schedule_commands(schedule: argparse.ArgumentParser) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="etabli", description="Drive Claude Code sessions from any browser tab.")
+    parser = _Parser(
+        prog="etabli", description="Drive Claude Code and other coding agents from any browser tab."
+    )
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
     parser.set_defaults(machine=None)
     subparsers = parser.add_subparsers(metavar="COMMAND")
@@ -255,6 +261,8 @@ def _parser() -> argparse.ArgumentParser:
     devices = command("devices", "devices:list_devices", "list the paired devices")
     revoke = command("revoke", "devices:revoke", "sign a paired device out, at once")
     revoke.add_argument("device", metavar="DEVICE")
+
+    agents = command("agents", "agents:list_agents", "list the agents, and say how to install the others")
 
     opener = command("open", "runs:open_run", "open a run in a folder, and print its id")
     opener.add_argument("folder", metavar="DIR")
@@ -367,7 +375,8 @@ def _parser() -> argparse.ArgumentParser:
 
     answer = command("answer", "runs:answer", "answer a request", run=True)
     answer.add_argument("request", metavar="REQUEST")
-    answer.add_argument("decision", choices=("allow", "always", "deny"))
+    answer.add_argument("decision", choices=_DECISIONS, nargs="?")
+    answer.add_argument("--option", metavar="ID", help="one of the agent's own answers, which `show` lists")
     answer.add_argument("--message", default="", metavar="TEXT", help="with deny: the reason, for the agent")
     answer.add_argument("--answers", metavar="JSON", help="for a question: maps each one to its answer")
 
@@ -414,11 +423,11 @@ def _parser() -> argparse.ArgumentParser:
 
     for each in (opener, starter):
         _add_machine_flag(each, _ANY_MACHINE)
-    for each in (listing, search, usage):
+    for each in (agents, listing, search, usage):
         _add_machine_flag(each, _ALL_MACHINES)
     for each in (going_on, stop, worktrees, replay, doctor):
         _add_machine_flag(each)
-    for subparser in (pair, devices, listing, show, worktrees, replay_forms, search, usage, doctor):
+    for subparser in (pair, devices, agents, listing, show, worktrees, replay_forms, search, usage, doctor):
         subparser.add_argument("--json", action="store_true", help="for programs")
     return parser
 
@@ -432,6 +441,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     dashes = rest.index("--") if "--" in rest else len(rest)
     if "paths" in options and not any(each.startswith("-") for each in rest[:dashes]):
         options.paths = [*options.paths, *rest[:dashes], *rest[dashes + 1 :]]
+    elif "decision" in options and options.decision is None and len(rest) == 1 and rest[0] in _DECISIONS:
+        options.decision = rest[0]  # The same, for a decision that follows a flag.
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if "decision" in options and options.decision is None and options.option is None:
+        parser.error("answer needs a decision (allow, always or deny), or --option")
     return options

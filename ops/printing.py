@@ -3,15 +3,17 @@
 import contextlib
 import json
 import re
+import shlex
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 import msgspec
 
 from etabli.ops import holdups
 from etabli.ops.errors import CommandError
+from etabli.ops.patch_lines import patch_lines
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
@@ -175,6 +177,27 @@ def print_table(rows: list[list[str]], figure_columns: int = 0) -> None:
         print(inert(template.format(*row).rstrip()))
 
 
+def add_column(table: list[list[str]], index: int, heading: str, cells: Iterable[str]) -> None:
+    for row, cell in zip(table, [heading, *cells], strict=True):
+        row.insert(index, cell)
+
+
+def caveat_lines(run: Run) -> Iterator[str]:
+    for each in run.caveats:
+        if each.code == "may_not_ask":
+            text = f"{run.agent_title} cannot be made to ask: it may run commands and change files unasked."
+        else:
+            text = (
+                f"{run.agent_title} asks before it acts, except for this: {each.subject.removesuffix('.')}."
+            )
+        yield visible(text, one_line=True)
+
+
+def tell_caveats(run: Run) -> None:
+    for line in caveat_lines(run):
+        print(line, file=sys.stderr)
+
+
 def _indented(text: str, prefix: str = "    ") -> str:
     return "\n".join(prefix + line for line in text.split("\n"))
 
@@ -220,6 +243,9 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
         yield _indented(visible(rest.pop(request.target)))
     if request.leads_to:
         yield f"  It follows a link, and would write {visible(request.leads_to)}"
+    if request.tool == "Patch" and (changes := patch_lines(rest.get("files"))):
+        del rest["files"]
+        yield from (_indented(visible(line)) for line in changes)
     for key, value in rest.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
         yield _indented(visible(f"{key}: {text}"))
@@ -229,6 +255,13 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
         choices = """allow --answers '{"QUESTION": "ANSWER"}'"""
     elif request.kind == "elicitation" and request.input["mode"] == "form":
         choices = """allow --answers '{"FIELD": "VALUE"}', or deny"""
+    elif request.options:
+        for option in request.options:
+            yield visible(
+                f"  --option {shlex.quote(option.id)} ({option.decision}): {option.label}", one_line=True
+            )
+        offered = {"deny", *(option.decision for option in request.options)}
+        choices = "|".join(each for each in ("allow", "always", "deny") if each in offered)
     else:
         choices = "allow|always|deny" if request.always else "allow|deny"
     yield f"  etabli answer {run} {request.id} {choices}"

@@ -85,6 +85,11 @@ def title_of(agent: str) -> str:
     return KNOWN_AGENTS[agent].title if agent in KNOWN_AGENTS else agent
 
 
+def short_title_of(agent: str) -> str:
+    """For a sentence, as in "Claude is waiting for you"."""
+    return title_of(agent).partition(" ")[0]
+
+
 def agent_run_by(command: Sequence[str]) -> AgentKind | None:
     """The known agent that a command starts. An argument such as `--model gemini` does not count."""
     program = PurePath(command[0]).name

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from etabli.protocol.commands import Schedule, snake_case
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.patches import Patch
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.devices import Occasion
@@ -129,6 +130,8 @@ class Notification(_Event, frozen=True):
     # Content, which is shown only to those who asked for it.
     folder: str
     text: str
+    # The name of the run's agent.
+    agent: str = DEFAULT_AGENT
 
 
 ServiceEvent = (

@@ -104,6 +104,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     answer: Literal["allow", "always", "deny", "expired", "keyboard"]
     message: str = ""
     device: str = ""
+    # The label of the agent's own option that the answer stood for.
+    option: str = ""
 
 
 class TurnSummary(Struct, frozen=True, kw_only=True):

@@ -131,7 +131,7 @@ class Service:
                 nursery.start_soon(self._folders.projects.serve)
                 delivery = Delivery(push, Logbook(self.home.state), self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send, self.home.state)
-                runs.around.reread = self.reread
+                runs.around.reread, runs.around.is_demo = self.reread, bool(self.demo)
                 runs.around.observe = notifier.observe
                 runs.around.note_wait_for_place = notifier.note_wait_for_place
                 await runs.adopt(is_reload=self.is_reload)

@@ -1,8 +1,9 @@
 """Forks one worker for each run folder that the supervisor names on stdin, until stdin closes.
 For the folder of a shell, it forks a host in the same way.
 
-The SDK and our own code are imported once here, and shared by every worker. This
-process starts no thread and no event loop, which is what makes forking it safe.
+A driver and our own code are imported once here, and shared by every worker. The driver is the argument,
+or else Claude Code's, with its SDK. This process starts no thread and no event loop, which is what makes
+forking it safe.
 """
 
 import contextlib
@@ -21,19 +22,22 @@ from etabli.protocol.private.disk import lossy
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.private.shell_folder import ShellFolder, is_shell_folder
-from etabli.workers.drivers.claude.light_import import import_deferred, import_sdk
 
 
 @functools.cache
 def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     # A garbage collection here would free memory that workers reuse, so they would stop sharing its pages.
     with quick_imports():
-        import_sdk()
-        import_deferred()
+        if len(sys.argv) == 1:
+            from etabli.workers.drivers.claude.light_import import import_deferred, import_sdk
+
+            import_sdk()
+            import_deferred()
         from etabli.workers.drivers.catalogue import driver_class
         from etabli.workers.main import run_worker
 
-        driver_class("claude-sdk")  # Most runs use it, so they share its pages too.
+        # Most of its runs use that driver, so they share its pages too.
+        driver_class(sys.argv[1] if len(sys.argv) > 1 else "claude-sdk")
 
     return run_worker
 

@@ -23,7 +23,7 @@ ANY, ALL = "any", "all"
 _Answer = TypeVar("_Answer")
 
 
-async def folder_on(machine: str | None, typed: str) -> str:
+async def folder_on(machine: str | None, typed: str, agents: tuple[str, ...] = ()) -> str:
     """A path that is absolute, or starts with `~`, names a folder of that machine. A relative one that is a
     folder here names its counterpart: a clone of its repository, or else the same place under the home."""
     if machine is None:
@@ -34,7 +34,7 @@ async def folder_on(machine: str | None, typed: str) -> str:
         return typed
     here = Path(os.path.realpath(typed) if is_relative else typed)
     async with connect() as hub:
-        for place in await hub.call(FindPlaces(str(here))) if is_relative else ():
+        for place in await hub.call(FindPlaces(str(here), agents=agents)) if is_relative else ():
             if place.machine == machine:
                 return place.folder
     homes = [home for home in (Path.home(), Path.home().resolve()) if here.is_relative_to(home)]
@@ -58,20 +58,21 @@ async def in_place(
 ) -> tuple[str | None, dict[str, Any]]:
     """The machine for an opening, and its fields with the folders as that machine names them."""
     found = {}
+    agents = (opening["agent"],) if opening.get("agent") else ()
     if machine == ANY:
         if opening.get("resume"):
             raise CommandError("A session is resumed on its own machine; name it in place of `any`.")
-        machine, found["folder"] = await _with_room(opening["folder"], needs_free_place)
+        machine, found["folder"] = await _with_room(opening["folder"], agents, needs_free_place)
     elif "folder" in opening:
-        found["folder"] = await folder_on(machine, opening["folder"])
-    extra = tuple([await folder_on(machine, each) for each in opening.get("extra_folders", ())])
+        found["folder"] = await folder_on(machine, opening["folder"], agents)
+    extra = tuple([await folder_on(machine, each, agents) for each in opening.get("extra_folders", ())])
     return machine, opening | found | ({"extra_folders": extra} if extra else {})
 
 
-async def _with_room(typed: str, needs_free_place: bool) -> tuple[str | None, str]:
+async def _with_room(typed: str, agents: tuple[str, ...], needs_free_place: bool) -> tuple[str | None, str]:
     folder = await folder_on(None, typed)
     async with connect() as hub:
-        places = await hub.call(FindPlaces(folder))
+        places = await hub.call(FindPlaces(folder, agents=agents))
     # With no room anywhere, the best of them says so, or has the run wait.
     best = next((each for each in places if each.free or not needs_free_place), places[0] if places else None)
     if best is None or best.machine is None:

@@ -140,7 +140,8 @@ class TurnFollower:
     def _print(self, items: list[Json]) -> None:
         for item in items:
             if item.get("code") == "no_credentials":
-                self._error = f"Claude Code has no usable credentials ({item['text']}); see `etabli doctor`."
+                agent = convert(self._state["run"], Run).agent_title
+                self._error = f"{agent} has no usable credentials ({item['text']}); see `etabli doctor`."
             elif item.get("code") == "api_error":
                 self._error = " ".join(item["text"].split())
             elif item["kind"] == "text" or item.get("code") == "output":

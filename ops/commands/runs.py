@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -23,6 +23,7 @@ from etabli.protocol.commands import (
     Opening,
     Show,
 )
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP, Run, RunState
 
@@ -75,6 +76,7 @@ async def open_run(options: Namespace) -> None:
     async with connect(machine=machine) as client:
         refuse_unknown_choices(client, command)
         run = await client.call(command)
+        printing.tell_caveats(run)
         if options.resume:
             _tell_surprises(command.folder, options, await client.call(Show(run.run)))
     print(run.run)
@@ -150,8 +152,9 @@ def _print_runs(runs: list[Run], which: str, lost: dict[str, float], now: float)
     ]
     table = [["RUN", "STATE", "OUTCOME", "MODE", "AGE", "FOLDER", "TITLE"], *rows]
     if any(run.machine for run in runs):
-        for row, name in zip(table, ["MACHINE", *(run.machine or "-" for run in runs)], strict=True):
-            row.insert(5, name)
+        printing.add_column(table, 5, "MACHINE", (run.machine or "-" for run in runs))
+    if any(run.agent != DEFAULT_AGENT for run in runs):
+        printing.add_column(table, 5, "AGENT", (run.agent for run in runs))
     # Scripts may count on the columns of a plain `ls`.
     printing.print_table([row[:2] + row[3:] for row in table] if which == "live" else table)
 
@@ -169,6 +172,9 @@ async def show(options: Namespace) -> None:
     lines = [f"{run.run}  {printing.state_of(run)}  {run.mode}  {printing.visible(run.cwd)}"]
     if client.machine:
         lines.append(f"On {client.machine}")
+    if run.agent != DEFAULT_AGENT:
+        lines.append(printing.inert(f"Agent: {run.agent_title}"))
+    lines += printing.caveat_lines(run)
     if run.sandbox:
         lines.append("Sandboxed")
     if run.session:
@@ -200,20 +206,23 @@ async def show(options: Namespace) -> None:
 
 
 async def answer(options: Namespace) -> None:
-    if options.message and options.decision != "deny":
+    decision = options.decision or await _decision_of_option(options)
+    if options.message and decision != "deny":
         raise CommandError("--message goes with deny alone; `etabli send` says anything else.")
     try:
         answers = options.answers and msgspec.json.decode(options.answers, type=Answers)
     except msgspec.DecodeError as error:
         raise CommandError(f"--answers must be a JSON object of questions and answers: {error}.") from error
-    command = Answer(options.run, options.request, options.decision, options.message, answers or None)
+    command = Answer(
+        options.run, options.request, decision, options.message, answers or None, option=options.option
+    )
 
     async def deliver(hub: Client) -> None:
         try:
             async with hub.through(await hub.machine_of(options.run)) as client:
                 await _give(client, command)
         except OutOfReach as lost:
-            choice = (command.decision, command.message, command.answers)
+            choice = (command.decision, command.message, command.answers, command.mode, command.option)
             held = await hub.call(HoldAnswer(lost.machine, command.run, command.request, *choice))
             if (held.decision, held.text) != (command.decision, command.message):
                 raise CommandError(
@@ -223,6 +232,18 @@ async def answer(options: Namespace) -> None:
             holding.tell_held("answer", lost.machine)
 
     await rejoining(deliver)
+
+
+async def _decision_of_option(options: Namespace) -> Literal["allow", "always", "deny"]:
+    try:
+        async with connect(run=options.run) as client:
+            requests = (await client.call(Show(options.run))).requests
+    except OutOfReach as lost:
+        raise CommandError(f"{lost.machine} is out of reach; give the option's decision too.") from lost
+    named = (each for each in requests if first_id(each.id) == first_id(options.request))
+    offered = (option for request in named for option in request.options if option.id == options.option)
+    # With no such option, the run says why: it has none of that name, or the request is settled.
+    return next((option.decision for option in offered), "deny")
 
 
 async def _give(client: Client, answer: Answer) -> None:

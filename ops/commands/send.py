@@ -195,6 +195,7 @@ async def start(options: Namespace) -> None:
             refuse_unknown_choices(client, Open(**opening))
             run = await client.call(Start(**opening, **await message.fields(client)))
             follower = TurnFollower(run.run, message.id)
+            printing.tell_caveats(run)
             await _tell_if_held(client, run, options)
             if not options.wait:
                 print(run.run)

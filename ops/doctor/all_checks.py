@@ -11,6 +11,7 @@ import msgspec
 import trio
 
 from etabli.ops.doctor import file_checks, service_checks
+from etabli.ops.doctor.agent_checks import check_agents
 from etabli.ops.doctor.for_page import Started
 from etabli.ops.doctor.git_check import check_git
 from etabli.ops.services.local import local_manager
@@ -37,6 +38,7 @@ async def examine(flags: Mapping[str, Any], started: Started | None = None) -> l
     config_folder = config_folder_in(environment.variables)
     cli = CliChecks(environment.variables, config_folder, None if started else _working_folder())
     findings += cli.findings(cli_path, is_flag="cli_path" in flags)
+    findings += check_agents(settings.agents, environment.variables)
     findings += (check_git(environment.variables), check_sandbox(environment.variables))
     findings += file_checks.check_folders(home, config_folder, manager)
     findings += file_checks.check_start(home, settings)

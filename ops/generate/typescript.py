@@ -5,6 +5,7 @@ import json
 from msgspec import inspect
 
 from etabli.protocol import limits
+from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.commands import COMMANDS, PROTOCOL_VERSION, SCHEDULED_MARK, ClientCommand, Hello
 from etabli.protocol.drivers import (
     CAPABILITIES,
@@ -26,6 +27,7 @@ _UNIONS: dict[str, object] = {
     "ServiceEvent": ServiceEvent,
     "ClientCommand": ClientCommand,
 }
+_AGENT_TITLES = {name: agent.title for name, agent in KNOWN_AGENTS.items()}
 _LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
 _CONSTANTS = {"PROTOCOL_VERSION": PROTOCOL_VERSION, "SCHEDULED_MARK": json.dumps(SCHEDULED_MARK)} | _LIMITS
 
@@ -103,6 +105,7 @@ export const UNTOLD_CAPABILITIES: Run["capabilities"] = {json.dumps(UNTOLD_CAPAB
 export const SPLIT_FROM = {json.dumps(SPLIT_FROM)} as const;
 export const DEFAULT_AGENT = {json.dumps(DEFAULT_AGENT)};
 export const DEFAULT_TITLE = {json.dumps(DEFAULT_TITLE)};
+export const AGENT_TITLES: Record<string, string> = {json.dumps(_AGENT_TITLES)};
 export const MOVES_TO: Record<string, string> = {json.dumps(MOVES_TO)};"""
     header = "// Generated from protocol/ by `make types`. Do not edit."
     return "\n\n".join([header, constants, *printer.interfaces.values(), *unions]) + "\n"

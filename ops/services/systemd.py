@@ -10,7 +10,7 @@ _UNIT = "etabli.service"
 _TEMPLATE = """\
 # Written by `etabli service install`, which overwrites it. Put changes in `systemctl --user edit etabli`.
 [Unit]
-Description=Établi, the owner of your Claude Code sessions
+Description=Établi, the owner of your coding agents' sessions
 
 [Service]
 Type=notify

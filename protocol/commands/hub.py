@@ -20,6 +20,8 @@ from etabli.protocol.replies.devices import NotificationLog
 from etabli.protocol.replies.hub import HeldMessage, Place, PortLocation, RepositoryMarks, RunLocation
 from etabli.protocol.state import Mode
 
+AgentNames = Annotated[tuple[Name, ...], Meta(max_length=64)]
+
 
 class LocateRun(ServiceCommand[RunLocation], frozen=True):
     """Names the machine that has a run, even an archived one. With `here`, no other machine is asked."""
@@ -71,10 +73,11 @@ class DismissHeld(HubCommand[None], frozen=True):
 class FindPlaces(HubCommand[list[Place]], frozen=True):
     """Lists the machines in reach that have the repository of a folder, this one included, the one with
     most room first. `machine` names the one that the folder is on: the list is then empty outside a
-    repository."""
+    repository. Given `agents`, it lists only the machines that have them all."""
 
     folder: PathText
     machine: Name | None = None
+    agents: AgentNames = ()
     cancellable = True
 
 
@@ -93,6 +96,7 @@ class OfferPlace(ServiceCommand[Place | None], frozen=True):
     """Looks for such a clone among this machine's projects. `find_places` asks this of each machine."""
 
     marks: RepositoryMarks
+    agents: AgentNames = ()
     cancellable = True
 
 

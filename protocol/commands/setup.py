@@ -41,6 +41,7 @@ class ListWorktreePowers(FolderCommand[list[Power]], frozen=True):
     refused if none could be made from `base`."""
 
     base: Name | None = None
+    agent: Name | None = None
 
 
 class AgreeToCommands(ServiceCommand[None], frozen=True):

@@ -48,6 +48,11 @@ class FolderCommands:
         folder = await find_folder(command.folder or "~", self._home)
         return await self._runs.history.ask(for_helper(self._runs.around, command), str(folder))
 
+    @handles(commands.ListWorktreePowers)
+    async def list_worktree_powers(self, command: commands.ListWorktreePowers) -> Raw:
+        folder = await find_folder(command.folder, self._home)
+        return await self.projects.ask(for_helper(self._runs.around, command), str(folder))
+
     @handles(commands.ListFolders)
     async def list_folders(self, command: commands.ListFolders) -> Raw:
         start = await find_folder(command.folder, self._home) if command.folder else await self._start("")

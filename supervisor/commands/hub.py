@@ -104,13 +104,14 @@ class PlaceCommands:
     async def find_places(self, command: commands.FindPlaces) -> list[Place]:
         if command.machine is None:
             place, marks = await self.own.identify(command.folder)
-            return best_first([place, *(await self.hub.questions.offers(marks) if marks else ())])
+            offers = await self.hub.questions.offers(marks, command.agents) if marks else []
+            return best_first([place, *offers] if self.own.has_all(command.agents) else offers)
         client = self.hub.questions.client_of(command.machine)
         if (marks := await client.call(commands.IdentifyRepository(command.folder))) is None:
             return []
-        ours = await self.own.offer(marks)
-        return best_first(filter(None, [ours, *await self.hub.questions.offers(marks)]))
+        ours = await self.own.offer(marks, command.agents)
+        return best_first(filter(None, [ours, *await self.hub.questions.offers(marks, command.agents)]))
 
     @handles(commands.OfferPlace)
     async def offer_place(self, command: commands.OfferPlace) -> Place | None:
-        return await self.own.offer(command.marks)
+        return await self.own.offer(command.marks, command.agents)

@@ -214,9 +214,9 @@ class RunCommands:
 
     @handles(commands.SetDraft)
     def set_draft(self, command: commands.SetDraft) -> Result[None]:
-        if command.text and self._runs.get(command.run).run.asleep:
+        if command.text and (run := self._runs.get(command.run).run).asleep:
             # A message is coming, and the half second of imports need not come after it.
-            self._runs.around.nursery.start_soon(self._runs.around.fork_parent.warm_up)
+            self._runs.around.nursery.start_soon(self._runs.around.fork_parent_of(run).warm_up)
         return self._runs.relay.call(self._runs.get(command.run), command)
 
     @handles(commands.WorkerCommand)

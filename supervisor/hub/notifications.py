@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import trio
 
 from etabli.protocol.commands import ReadNotifications
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.events import Notification
 from etabli.protocol.limits import LOGGED_NOTIFICATIONS
 from etabli.protocol.private.pipe import first_id
@@ -40,7 +41,10 @@ def _as_ours(logged: LoggedNotification, machine: str, runs: Mapping[str, Run]) 
         f"{screen}?{urlencode({key: value for key, value in query.items() if value} | {'machine': machine})}"
     )
     folder, text = f"{machine}:{logged.folder[:BODY_CHARS]}", logged.text[:BODY_CHARS]
-    return Notification(cast(Occasion, logged.occasion), query.get("run"), request, address, folder, text)
+    agent = run.agent if run else DEFAULT_AGENT
+    return Notification(
+        cast(Occasion, logged.occasion), query.get("run"), request, address, folder, text, agent
+    )
 
 
 def _latest_of_each(logged: Iterable[LoggedNotification]) -> list[LoggedNotification]:

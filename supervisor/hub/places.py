@@ -30,7 +30,12 @@ class OwnPlaces:
         marks = await self._projects.call(IdentifyRepository(found), found)
         return self._place_in(found), marks
 
-    async def offer(self, marks: RepositoryMarks) -> Place | None:
+    def has_all(self, agents: Iterable[str]) -> bool:
+        return set(agents) <= {each.name for each in self._runs.around.agents().offers() if each.available}
+
+    async def offer(self, marks: RepositoryMarks, agents: Iterable[str] = ()) -> Place | None:
+        if not self.has_all(agents):
+            return None
         is_under_home = marks.checkout.partition("/")[0] == "~"
         same_path = f"{self._home}{marks.checkout[1:]}" if is_under_home else marks.checkout
         latest = sorted(self._runs.all(), key=lambda run: -run.active_at)

@@ -9,6 +9,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.commands import ListRuns, LocateRun, OfferPlace
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
@@ -61,10 +62,18 @@ class Questions:
             raise Refusal("foreign_run" if claims else "unknown_run", run)
         return next(iter(claims))
 
-    async def offers(self, marks: RepositoryMarks) -> list[Place]:
+    async def offers(self, marks: RepositoryMarks, agents: tuple[str, ...] = ()) -> list[Place]:
+        others = set(agents) - {DEFAULT_AGENT}
+        needs_credentials = DEFAULT_AGENT in agents or not agents
+
         async def ask(machine: str, client: RemoteClient) -> Place | None:
             # One with no credentials is always empty, and would be chosen every time.
-            return None if self._machines.get(machine).row.problem else await client.call(OfferPlace(marks))
+            problem = self._machines.get(machine).row.problem
+            if problem and (needs_credentials or problem.code != "no_credentials_there"):
+                return None
+            if others and "agents" not in client.welcome.features:
+                return None
+            return await client.call(OfferPlace(marks, agents))
 
         offers = await self._ask_all(ask, _SEARCHING_SECONDS)
         return [replace(place, machine=machine) for machine, place in offers.items() if place]

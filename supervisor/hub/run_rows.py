@@ -20,7 +20,7 @@ _Kind = TypeVar("_Kind")
 _ID = re.compile(r"[0-9A-Za-z-]{1,64}")
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Run)}
 _CAPABILITIES = get_args(Capability)
-_LINES = ("title", "activity", "cwd", "repository", "worktree", "session")
+_LINES = ("title", "activity", "cwd", "repository", "worktree", "session", "agent", "agent_title")
 _TIMES = [name for name in _TYPES if name.endswith(("_at", "_since"))]
 # It is still in the year 9999 in every time zone.
 _LAST_DATE = NEVER - 24 * 3600

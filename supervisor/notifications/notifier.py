@@ -58,7 +58,7 @@ class _FollowedRun:
 def _notification(occasion: Occasion, run: Run, text: str, request: str | None = None) -> Notification:
     query = {"run": run.run, "session": run.session, "request": request}
     address = f"?{urlencode({key: value for key, value in query.items() if value})}"
-    return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text)
+    return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text, run.agent)
 
 
 def _limit_notification(run: Run, progress: Progress) -> Notification | None:

@@ -14,9 +14,15 @@ _EXIT_SECONDS = 0.2
 
 
 class OnDemandProcess:
-    def __init__(self, module: str, environment: Environment, linger: float = LINGER_SECONDS) -> None:
+    def __init__(
+        self,
+        module: str,
+        environment: Environment,
+        linger: float = LINGER_SECONDS,
+        arguments: tuple[str, ...] = (),
+    ) -> None:
         self._linger = linger
-        self._module = module
+        self._command = (*python_command(module), *arguments)
         self._environment = environment
         self._child: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._in_use = trio.Lock()
@@ -59,7 +65,7 @@ class OnDemandProcess:
         ours, theirs = socket.socketpair()
         with theirs:
             process = subprocess.Popen(
-                python_command(self._module),
+                self._command,
                 stdin=theirs.fileno(),
                 stdout=theirs.fileno(),
                 cwd="/",

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import DescribeFolder, Move, Opening, Rewind, Wake
+from etabli.protocol.commands import DescribeFolder, ListWorktreePowers, Move, Opening, Rewind, Wake
 from etabli.protocol.consent import is_covered
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.agreements import remember_agreement
@@ -14,8 +15,10 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.runs.surroundings import Surroundings
 
+_AboutAgent = TypeVar("_AboutAgent", DescribeFolder, ListWorktreePowers)
 
-def for_helper(around: Surroundings, command: DescribeFolder) -> DescribeFolder:
+
+def for_helper(around: Surroundings, command: _AboutAgent) -> _AboutAgent:
     """The helper knows nothing of config.toml's agents, so it is told which known one this is."""
     if command.agent in (None, DEFAULT_AGENT):
         return replace(command, agent=None)

@@ -21,7 +21,7 @@ async def rehearsed(record: Record, rehearsal: Rehearsal, around: Surroundings) 
     try:
         with files.creating(replace(record, launch=replace(record.launch, rehearsal=rehearsal))):
             files.keep_room()
-            worker = WorkerProcess.prepare(files.folder, around.fork_parent)
+            worker = WorkerProcess.prepare(files.folder, around.fork_parent_of(record.summary.run))
         await worker.run_to_its_end(_REHEARSAL_SECONDS)
         leaving = (files.record() or record).leaving
         if leaving is None:

@@ -1,11 +1,13 @@
 """What all the runs of a service share."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
 import trio
 from msgspec.structs import replace
 
+from etabli.protocol.drivers import FORKED_APART
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.state import Run
 from etabli.supervisor.processes.environment import Environment
@@ -14,6 +16,8 @@ from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.runs.places import Places
 from etabli.supervisor.setup.agents import Agents
 from etabli.supervisor.setup.settings import Settings
+
+_FORK_PARENT = "etabli.workers.fork_parent"
 
 
 class Surroundings:
@@ -26,7 +30,10 @@ class Surroundings:
         self.nursery = nursery
         self.history = Helper("etabli.workers.helpers.history", "transcripts", environment)
         self.renamer = Helper("etabli.workers.helpers.renaming", "transcripts", environment)
-        self.fork_parent = OnDemandProcess("etabli.workers.fork_parent", environment)
+        self.fork_parent = OnDemandProcess(_FORK_PARENT, environment)
+        self._fork_parents = {
+            driver: OnDemandProcess(_FORK_PARENT, environment, arguments=(driver,)) for driver in FORKED_APART
+        }
         self.places = Places(lambda: self.settings.max_sessions)
         # Each is given a run's id, and what the listing said of it before it changed.
         self.listeners: set[Callable[[str, Run | None], None]] = set()
@@ -38,12 +45,21 @@ class Surroundings:
         self.reread: Callable[[], Settings] = lambda: self.settings
         # The service is stopping or reloading, and no worker starts any more.
         self.is_closed = False
+        # Only Claude Code is on the demo's scripted model: another agent would go online.
+        self.is_demo = False
         nursery.start_soon(self.history.serve)
         nursery.start_soon(self.renamer.serve)
-        nursery.start_soon(self.fork_parent.keep, self.places.actors)
+        for parent in (self.fork_parent, *self._fork_parents.values()):
+            nursery.start_soon(parent.keep, functools.partial(self._has_workers, parent))
+
+    def fork_parent_of(self, run: Run) -> OnDemandProcess:
+        return self._fork_parents.get(run.driver, self.fork_parent)
+
+    def _has_workers(self, parent: OnDemandProcess) -> bool:
+        return any(self.fork_parent_of(actor.run) is parent for actor in self.places.actors())
 
     def present_settings(self) -> Settings:
         return replace(self.settings, cli_path=self.reread().cli_path)
 
     def agents(self) -> Agents:
-        return Agents(self.reread().agents, self.environment.variables)
+        return Agents(self.reread().agents, self.environment.variables, only_default=self.is_demo)

@@ -281,7 +281,7 @@ class RunTable:
         record = edits.with_run(record, port=port_for(record.summary.run, others))
         run = LastingRun(record.summary.run, self.around)
         with run.files.creating(record):
-            worker = WorkerProcess.prepare(run.files.folder, self.around.fork_parent)
+            worker = WorkerProcess.prepare(run.files.folder, self.around.fork_parent_of(run.run))
         self._runs[run.id] = run
         actor = run.start(record, worker)
         self.around.nursery.start_soon(self._forget_if_refused, run, actor)

@@ -179,7 +179,7 @@ class Waker:
         # A run that an earlier version opened has no ports yet.
         record = edits.with_run(record, port=run.run.port or port_for(run.run, around.every_run()))
         with run.files.handing_over(record):
-            worker = WorkerProcess.prepare(run.files.folder, around.fork_parent)
+            worker = WorkerProcess.prepare(run.files.folder, around.fork_parent_of(run.run))
         return run.start(record, worker)
 
     async def _has_nothing_to_lose(self, run: LastingRun, refusal: Refusal) -> bool:

@@ -22,7 +22,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.helper import Helper
-from etabli.supervisor.runs.consent import remember_consent
+from etabli.supervisor.runs.consent import for_helper, remember_consent
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.rehearsal import rehearsed
 from etabli.supervisor.runs.table import RunTable, new_run_id
@@ -82,13 +82,13 @@ class RunClient:
         if opening.resume and not opening.fork:
             raise Refusal("bad_schedule", "to go on in a session, name its run, or fork it")
         checked, cwd = await self._runs.checked(replace(opening, trust=False), remembers_consent=False)
-        check_limits(CAPABILITIES[opening.chosen_driver], budget=budget)
+        check_limits(CAPABILITIES[checked.chosen_driver], budget=budget)
         if opening.worktree or opening.new_worktree:
-            powers = await self._projects.call(commands.ListWorktreePowers(str(cwd), opening.base), str(cwd))
+            listing = commands.ListWorktreePowers(str(cwd), opening.base, checked.agent)
+            powers = await self._projects.call(for_helper(self._around, listing), str(cwd))
         else:
-            powers = list(
-                (await self._around.history.call(commands.DescribeFolder(str(cwd)), str(cwd))).powers
-            )
+            description = for_helper(self._around, commands.DescribeFolder(str(cwd), agent=checked.agent))
+            powers = list((await self._around.history.call(description, str(cwd))).powers)
         powers = list({power.id: power for power in (*powers, *lacking)}.values())
         present = tuple(power.id for power in powers)
         agreed = (present if opening.agreed is None else opening.agreed) if opening.trust else ()

@@ -6,13 +6,22 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from etabli.protocol.agents import KNOWN_AGENTS, AgentKind, agent_run_by
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.agents import AgentOffer
 
 
 class Agents:
-    def __init__(self, commands: Mapping[str, tuple[str, ...]], variables: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        commands: Mapping[str, tuple[str, ...]],
+        variables: Mapping[str, str],
+        *,
+        only_default: bool = False,
+    ) -> None:
         self._kinds = KNOWN_AGENTS | {name: _configured(name, command) for name, command in commands.items()}
+        if only_default:
+            self._kinds = {DEFAULT_AGENT: KNOWN_AGENTS[DEFAULT_AGENT]}
         # A relative folder would be the project's, which must not choose the program.
         self._path = ":".join(each for each in variables.get("PATH", "").split(":") if each.startswith("/"))
 

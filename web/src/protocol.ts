@@ -124,6 +124,7 @@ export const UNTOLD_CAPABILITIES: Run["capabilities"] = ["models", "effort", "re
 export const SPLIT_FROM = {"rules": "controls", "servers": "listings"} as const;
 export const DEFAULT_AGENT = "claude";
 export const DEFAULT_TITLE = "Claude Code";
+export const AGENT_TITLES: Record<string, string> = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode", "gemini": "Gemini CLI"};
 export const MOVES_TO: Record<string, string> = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"};
 
 export interface ImageInfo {
@@ -431,6 +432,7 @@ export interface Decision {
   answer: "allow" | "always" | "deny" | "expired" | "keyboard";
   message: string;
   device: string;
+  option: string;
 }
 
 export interface TurnSummary {
@@ -582,6 +584,7 @@ export interface NotificationEvent {
   address: string;
   folder: string;
   text: string;
+  agent: string;
 }
 
 export interface Shell {
@@ -1332,6 +1335,7 @@ export interface ListWorktreePowers {
   type: "list_worktree_powers";
   folder: string;
   base?: string | null;
+  agent?: string | null;
   id?: number;
 }
 
@@ -1866,6 +1870,7 @@ export interface FindPlaces {
   type: "find_places";
   folder: string;
   machine?: string | null;
+  agents?: string[];
   id?: number;
 }
 
@@ -1893,6 +1898,7 @@ export interface FindClone {
 export interface OfferPlace {
   type: "offer_place";
   marks: RepositoryMarks;
+  agents?: string[];
   id?: number;
 }
 

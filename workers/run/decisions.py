@@ -12,6 +12,7 @@ from etabli.protocol.limits import DECISION_CHARS
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Request
 from etabli.protocol.thread import Decision
+from etabli.workers.run.answers import chosen_option
 from etabli.workers.run.decision_log import append_decisions, read_decisions, sync_decisions
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import Decided
@@ -39,6 +40,7 @@ class Decisions:
 
     def record(self, settled: Settled, *, by_keyboard: bool = False) -> None:
         request, answer, device = settled
+        option = chosen_option(request, answer)
         thread = self._live.state.thread
         decision = Decision(
             id=request.id or secrets.token_hex(4),
@@ -49,6 +51,7 @@ class Decisions:
             answer="keyboard" if by_keyboard else answer.decision if answer else "expired",
             message=answer.message.strip()[:DECISION_CHARS] if answer else "",
             device=device,
+            option=option.label[:DECISION_CHARS] if option else "",
         )
         self._live.apply(Decided(decision))
         self._save([decision])

@@ -1,0 +1,34 @@
+"""agents."""
+
+from argparse import Namespace
+
+from etabli.ops import printing
+from etabli.ops.client import places
+from etabli.ops.client.decoding import convert
+from etabli.protocol.commands import ListAgents
+from etabli.protocol.replies.agents import AgentOffer
+
+
+def _remark(agent: AgentOffer) -> str:
+    if not agent.available:
+        is_moved = "/" in agent.program or not agent.install
+        return f"config.toml names {agent.program}" if is_moved else f"to install: {agent.install}"
+    if any(each.code == "may_not_ask" for each in agent.caveats):
+        return "cannot be made to ask before it runs a tool"
+    return agent.sign_in and f"to sign in: {agent.sign_in}"
+
+
+async def list_agents(options: Namespace) -> None:
+    found = await places.ask_each(options.machine, lambda client: client.call_json(ListAgents()))
+    listed = [each | places.stamp(options.machine, machine) for machine, its in found.items() for each in its]
+    if options.json:
+        printing.print_json(listed)
+        return
+    table = [["AGENT", "TITLE", "INSTALLED", "MODES", "NOTE"]]
+    table += (
+        [each.name, each.title, "yes" if each.available else "no", ", ".join(each.modes), _remark(each)]
+        for each in convert(listed, list[AgentOffer])
+    )
+    if options.machine == places.ALL:
+        printing.add_column(table, 0, "MACHINE", (each["machine"] or "-" for each in listed))
+    printing.print_table(table)
