@@ -109,6 +109,12 @@ JOBS_KEPT = 50
 CHECK_LOG_CHARS = 8000
 COMMIT_MESSAGE_CHARS = 60_000
 
+# The runs of one prompt, and what a reviewer is sent.
+GROUP_RUNS = 6
+REVIEWED_DIFF_CHARS = 100_000
+REVIEWED_FILES = 300
+REVIEWED_TASK_CHARS = 8000
+
 # Schedules. A fast one fires several times within a minute.
 SCHEDULES = 2000
 FAST_SCHEDULES = 50

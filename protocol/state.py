@@ -88,6 +88,8 @@ class Run(Struct, frozen=True, kw_only=True):
     worktree: str | None = None
     # What that branch started from and is to be merged into: a branch, a remote one, a tag or a commit's id.
     base: str | None = None
+    # The commit at which the base was then.
+    base_commit: str | None = None
     # The first of its ten ports, which its processes find in ETABLI_PORT.
     port: int | None = None
     # None unless a worktree was made for it that needed more than a moment to be ready.
@@ -121,6 +123,10 @@ class Run(Struct, frozen=True, kw_only=True):
     # The id of the first run of this piece of work. A move or a rewind keeps it, and `listed_at` too.
     work: str = ""
     listed_at: float = 0
+    # Shared by the runs that one prompt has started, and by their reviewers. It is the first one's `work`.
+    group: str | None = None
+    # The `work` whose diff it was given to review.
+    reviews: str | None = None
     # The run that has taken its place. It is then on no list.
     successor: str | None = None
     # The root of its repository's main checkout, or its folder if it is in none.

@@ -28,6 +28,7 @@ from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.devices import DeviceCommands
 from etabli.supervisor.commands.diagnostics import DiagnosticCommands
 from etabli.supervisor.commands.folders import FolderCommands
+from etabli.supervisor.commands.groups import GroupCommands, KeepCommands, ReviewCommands
 from etabli.supervisor.commands.hub import HeldCommands, ListingCommands, PlaceCommands
 from etabli.supervisor.commands.machines import MachineCommands
 from etabli.supervisor.commands.messages import MessageCommands
@@ -150,17 +151,22 @@ class Service:
                 self._machines = machines = MachineTable(self.home.state, self.version, variables, nursery)
                 hub = Hub(self.home.state, runs, machines, delivery.pass_on)
                 machines.followers.append(CredentialsWatch().follow)
+                messages = MessageCommands(runs)
+                branches = BranchCommands(runs, jobs, previews, self._folders.projects)
                 handlers = Handlers(
                     MachineCommands(machines),
                     ListingCommands(runs, hub),
                     HeldCommands(hub),
                     PlaceCommands(OwnPlaces(runs, self._folders.projects), hub),
                     RunCommands(runs),
-                    MessageCommands(runs),
+                    messages,
                     ScheduleCommands(runs, scheduler),
                     ShellCommands(runs, self._folders.projects),
                     PreviewCommands(runs, previews, RemotePreviews(hub, previews)),
-                    BranchCommands(runs, jobs, previews, self._folders.projects),
+                    branches,
+                    GroupCommands(runs, messages),
+                    ReviewCommands(runs, self._folders.projects),
+                    KeepCommands(runs, branches, self._folders.projects),
                     self._folders,
                     ChangeCommands(runs, self._folders.projects),
                     DiagnosticCommands(

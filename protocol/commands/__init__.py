@@ -16,6 +16,7 @@ from etabli.protocol.commands import (
     diagnostics,
     files,
     folders,
+    groups,
     hub,
     index,
     machines,
@@ -35,6 +36,7 @@ from etabli.protocol.commands.devices import *
 from etabli.protocol.commands.diagnostics import *
 from etabli.protocol.commands.files import *
 from etabli.protocol.commands.folders import *
+from etabli.protocol.commands.groups import *
 from etabli.protocol.commands.hub import *
 from etabli.protocol.commands.index import *
 from etabli.protocol.commands.machines import *
@@ -59,6 +61,7 @@ SECTIONS = (
     files,
     review,
     branches,
+    groups,
     sessions,
     index,
     diagnostics,

@@ -104,14 +104,18 @@ class Open(Opening[Run], frozen=True):
     If `driver` names a [driver](#drivers-and-capabilities), `terminal` is ignored."""
 
 
-class Start(Opening[Run], frozen=True):
-    """Opens a run and sends it a message, [making room or waiting for it](#lasting-runs). Under the same
-    `prompt`, a retry gives the same run. `new_worktree` names the branch after the message."""
+class Starting(Opening[Reply], frozen=True):
+    """An opening, with the first message."""
 
     text: Prose = ""
     prompt: UUID | None = None
     images: tuple[Name, ...] = ()
     files: Files = ()
+
+
+class Start(Starting[Run], frozen=True):
+    """Opens a run and sends it a message, [making room or waiting for it](#lasting-runs). Under the same
+    `prompt`, a retry gives the same run. `new_worktree` names the branch after the message."""
 
 
 class Show(ServiceCommand[RunState], frozen=True):

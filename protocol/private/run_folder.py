@@ -67,6 +67,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     worktree: str | None = None
     new_worktree: bool = False
     base: str | None = None
+    # Where the branch starts, even if the base has moved on.
+    base_commit: str | None = None
     # The start of the message that it opens for, which gives it a title and names that branch.
     first_words: str = ""
     # For the agent and all that it starts.

@@ -18,7 +18,7 @@ from etabli.supervisor.previews.table import PreviewTable
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.table import RunTable
 
-_NEWS_SECONDS = 20
+NEWS_SECONDS = 20
 
 
 class BranchCommands:
@@ -32,7 +32,11 @@ class BranchCommands:
     async def ask_about_branch(self, command: commands.BranchQuery[Any]) -> Raw:
         run = self._runs.latest_of(command.run).run
         needs_others = isinstance(command, commands.ListConflicts | commands.PreviewFinish)
-        return await self._projects.ask(command, run.cwd, self._with_others(run) if needs_others else [run])
+        runs = self._with_others(run) if needs_others else [run]
+        if isinstance(command, commands.ListConflicts) and run.group:
+            # Only one run of a group is meant to be merged.
+            runs = [each for each in runs if each is run or each.group != run.group]
+        return await self._projects.ask(command, run.cwd, runs)
 
     @handles(commands.ListKnownWorktrees)
     async def list_known_worktrees(self, command: commands.ListKnownWorktrees) -> Raw:
@@ -74,6 +78,14 @@ class BranchCommands:
         self._previews.close(run.work)
         return job.describe()
 
+    async def outcome_of(self, run: Run, job: Job) -> Job:
+        """The job once it is over."""
+        if (process := self._jobs.find(run, job.job)) is None:
+            raise Refusal("unknown_job", job.job)
+        while not process.is_over:
+            await trio.sleep(POLL_SECONDS)
+        return process.describe()
+
     @handles(commands.ReadJob)
     async def read_job(self, command: commands.ReadJob) -> JobProgress | None:
         job = self._jobs.find(self._runs.get(command.run).run, command.job)
@@ -81,7 +93,7 @@ class BranchCommands:
             if command.job:
                 raise Refusal("unknown_job", command.job)
             return None
-        with trio.move_on_after(_NEWS_SECONDS):
+        with trio.move_on_after(NEWS_SECONDS):
             while True:
                 progress = job.progress(command.offset)
                 if progress.output or progress.job.is_over or progress.job.state != command.state:

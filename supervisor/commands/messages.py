@@ -24,6 +24,11 @@ from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable, new_run_id
 
 
+def first_words(text: str, files: list[Upload]) -> str:
+    """What a new run is named after."""
+    return text.strip() or ", ".join(attachments.names_of(files))
+
+
 class MessageCommands:
     def __init__(self, runs: RunTable) -> None:
         self._runs = runs
@@ -53,13 +58,9 @@ class MessageCommands:
         # Shielded, or a tab that closes would leave a run without its message.
         with trio.CancelScope(shield=True), self._runs.around.places.using(new_run_id(command.prompt)):
             try:
-                words = command.text.strip() or ", ".join(attachments.names_of(files))
-                run = await self._runs.open(replace(command, text=words))
+                run = await self._runs.open(replace(command, text=first_words(command.text, files)))
                 send = commands.Send(run.id, command.text, command.prompt)
-                if files:
-                    await self._send_with(files, run, send, images, client)
-                else:
-                    await self._runs.relay.call(run, send, images, client.identity.name)
+                await self.deliver(run, send, images, files, client)
             finally:
                 attachments.discard(files)
         return run.run
@@ -67,17 +68,25 @@ class MessageCommands:
     async def _send_with(
         self, files: list[Upload], run: LastingRun, send: commands.Send, images: Images, client: Client
     ) -> Raw:
+        try:
+            return await self.deliver(run, send, images, files, client)
+        finally:
+            attachments.discard(files)
+
+    async def deliver(
+        self, run: LastingRun, send: commands.Send, images: Images, files: list[Upload], client: Client
+    ) -> Raw:
         """The files are on the disk before the message that names them. A retry names the same ones."""
+        if not files:
+            sent: Raw = await self._runs.relay.call(run, send, images, client.identity.name)
+            return sent
         prompt = send.prompt or uuid.uuid4()
         folder = attachments.folder_for(run, prompt)
         text = with_files(send.text, (folder / name for name in attachments.names_of(files)))
-        try:
-            if len(text) > PROMPT_CHARS:
-                raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
-            async with self._keeping:
-                is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
-        finally:
-            attachments.discard(files)
+        if len(text) > PROMPT_CHARS:
+            raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+        async with self._keeping:
+            is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
         try:
             named = replace(send, text=text, prompt=prompt, files=())
             reply: Raw = await self._runs.relay.call(run, named, images, client.identity.name)

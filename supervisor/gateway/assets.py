@@ -22,7 +22,7 @@ _MEDIA_TYPES = {
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
 _SCREENS = re.compile(
     r"/(new|archived|settings|projects|active|schedules|usage|search"
-    r"|machines|devices|diagnostics|maintenance)?"
+    r"|compare|machines|devices|diagnostics|maintenance)?"
 )
 _REPLAY = re.compile(r"/replay/[^/]+")
 

@@ -98,7 +98,7 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
     run = earlier.summary.run
     record = replace(record, launch=replace(record.launch, replaces=run.run))
     record = edits.with_draft(record, edits.with_typed_as_draft(earlier).summary.draft)
-    kept = ("work", "listed_at", "title", "named", "seen", "port")
+    kept = ("work", "listed_at", "title", "named", "seen", "port", "group", "reviews")
     return edits.with_run(record, **{name: getattr(run, name) for name in kept})
 
 
@@ -124,6 +124,7 @@ def resuming(record: Record, earlier: Record) -> Record:
         extra_folders=run.extra_folders or before.extra_folders,
         worktree=before.worktree,
         base=before.base,
+        base_commit=before.base_commit,
         setup=before.setup,
     )
     return edits.with_run(replace(record, launch=launch), run)
@@ -156,6 +157,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
         queue_paused=True,
         worktree=run.worktree,
         base=run.base,
+        base_commit=run.base_commit,
         setup=run.setup,
         added=run.added,
         removed=run.removed,
@@ -173,7 +175,7 @@ def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settin
     elif run.outcome and not run.asleep:
         run = replace(run, resumed=True)
     if wake.folder != run.cwd:
-        run = replace(run, cwd=wake.folder, worktree=None, base=None, setup=None, added=0, removed=0)
+        run = replace(run, cwd=wake.folder, worktree=None, base=None, base_commit=None, setup=None, added=0, removed=0)
     if record.launch.agent and record.launch.agent.profile != agent.profile:
         # config.toml now gives that name to another program.
         mode = run.mode if run.mode in agent.modes else "default"

@@ -6,7 +6,7 @@ import heapq
 import os
 import secrets
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import structlog
@@ -137,7 +137,7 @@ class RunTable:
                 await self.waker.give_up(run, is_unasked=True)
         self.shells.adopt(lambda work: self.doing(work) is not None)
 
-    async def open(self, command: Opening[Run], *, remembers_consent: bool = True) -> LastingRun:
+    async def open(self, command: Opening[Run], *, remembers_consent: bool = True, adjust: Callable[[Record], Record] = lambda record: record) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
         trusts_commands = command.trust and command.agreed is None
         command, cwd = await self.checked(command, remembers_consent=remembers_consent)
@@ -159,7 +159,7 @@ class RunTable:
             raise Refusal("too_many_runs", self.around.settings.max_sessions)
         record = self.first_record(id, command, cwd)
         launch = replace(record.launch, opens_asleep=not has_place, trusts_commands=trusts_commands)
-        record = replace(record, launch=launch)
+        record = adjust(replace(record, launch=launch))
         earlier = self._to_supersede(command)
         if source := earlier or self._latest_on(command.resume):
             record = records.counting_on(record, source.record())

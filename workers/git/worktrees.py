@@ -49,11 +49,12 @@ class NewWorktree(NamedTuple):
     # The counterpart in it of the folder that was opened.
     folder: Path
     base: str
+    base_commit: str
 
 
 @contextlib.contextmanager
 def new_worktree(
-    folder: Path, branch: str, base: str | None, run: str, *, may_track: bool
+    folder: Path, branch: str, base: str | None, run: str, *, may_track: bool, commit: str | None = None
 ) -> Iterator[NewWorktree]:
     """A new branch follows its namesake on a remote if it `may_track`. An error in the block undoes all."""
     with contextlib.ExitStack() as undoing:
@@ -62,11 +63,12 @@ def new_worktree(
             if not is_branch_name(folder, branch):
                 raise GitError(f"“{branch}” is not a valid name for a branch")
             start = starting_base(folder, base)
+            commit = commit or start.commit
             if _was_made_for(folder, branch, run):
                 _clear_earlier_try(folder, branch)
             if not has_ref(folder, f"refs/heads/{branch}"):
                 remote = remote_having(folder, branch) if may_track else None
-                _make_branch(folder, branch, start.commit, remote, run)
+                _make_branch(folder, branch, commit, remote, run)
                 # Git refuses if another run has checked it out meanwhile.
                 undoing.callback(answer, folder, "branch", "-D", branch)
             path = _claim_path(folder, branch)
@@ -78,7 +80,7 @@ def new_worktree(
             raise Refusal("no_worktree", well_formed(str(error))) from error
         inside = (path / inner).resolve()
         is_there = inside.is_dir() and inside.is_relative_to(path.resolve())
-        yield NewWorktree(path.resolve(), inside if is_there else path.resolve(), well_formed(start.name))
+        yield NewWorktree(path.resolve(), inside if is_there else path.resolve(), well_formed(start.name), commit)
         undoing.pop_all()
 
 

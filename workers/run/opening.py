@@ -42,7 +42,7 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
             opened_in,
             programs + lacking_consent(run, declared_commands(opened_in)),
         )
-    with new_worktree(opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree)) as worktree:
+    with new_worktree(opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree), commit=launch.base_commit) as worktree:
         commands = declared_commands(worktree.folder)
         # Ahead of consent, which must cover the settings among the files that are copied.
         has_command = any(command.kind == "setup" for command in commands)
@@ -50,7 +50,7 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
         if not _is_agreed(launch, lacking := lacking_consent(run, commands)):
             raise _asking_once(driver, launch, opened_in, worktree.folder, lacking)
         run = replace(run, cwd=str(worktree.folder), worktree=branch, base=worktree.base, setup=setup)
-        opened = driver.open(launch, run)
+        opened = driver.open(launch, replace(run, base_commit=worktree.base_commit))
         agree_for_run(run, commands)
         return opened
 

@@ -26,6 +26,7 @@ from etabli.protocol.replies.changes import (
     TextDiff,
     Undoable,
 )
+from etabli.protocol.replies.groups import UnifiedDiff
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import ImageData
 from etabli.workers.git.command import GitError
@@ -35,6 +36,7 @@ from etabli.workers.helpers.review.diffs import hunks, text_diff
 from etabli.workers.helpers.review.reverting import reverted
 from etabli.workers.helpers.review.scopes import Review
 from etabli.workers.helpers.review.tree_difference import TreeDifference
+from etabli.workers.helpers.review.unified import unified_diff
 from etabli.workers.run.line_counts import Counted
 
 _writing_without_git = threading.Lock()
@@ -86,6 +88,11 @@ class ReviewQueries:
         with _refusing("no_changes"):
             review = Review(command.run, Path(call.folder), command.ignore_whitespace)
             return text_diff(_named(review, command.before, command.after).texts(command.path))
+
+    @handles(commands.ReadUnifiedDiff)
+    def read_unified_diff(self, command: commands.ReadUnifiedDiff, call: Call) -> UnifiedDiff:
+        with _refusing("no_changes"):
+            return unified_diff(Review(command.run, Path(call.folder)).of_run())
 
     @handles(commands.ReadChangedImage)
     def read_changed_image(self, command: commands.ReadChangedImage, call: Call) -> ImageData:

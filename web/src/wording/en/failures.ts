@@ -105,6 +105,10 @@ export const failures = {
     no_changes: (why) => `The changes cannot be read: ${why}.`,
     not_reverted: (why) => `Nothing was changed: ${why}.`,
     undo_clashes: (files) => `Nothing was undone: the same lines have been edited since, in ${files}.`,
+    bad_group: (why) => `The group of runs is refused: ${why}.`,
+    not_kept: (why) => `The run was not kept, and nothing was changed: ${why}.`,
+    no_review: (why) => `There is nothing to review: ${why}.`,
+    no_findings: (why) => `There are no findings to take: ${why}.`,
     not_rewound: (why) => `Nothing was rewound: ${why}.`,
     bad_destination: (host) =>
       `${host} is not an ssh destination. Give a host of your ssh configuration, or USER@HOST.`,

@@ -104,6 +104,10 @@ export const failures: typeof english = {
     not_reverted: (why) => `Rien n’a été modifié : ${why}.`,
     undo_clashes: (files) =>
       `Rien n’a été annulé : les mêmes lignes ont été modifiées depuis, dans ${files}.`,
+    bad_group: (why) => `Le groupe de séances est refusé : ${why}.`,
+    not_kept: (why) => `La séance n’a pas été retenue, et rien n’a changé : ${why}.`,
+    no_review: (why) => `Il n’y a rien à relire : ${why}.`,
+    no_findings: (why) => `Il n’y a pas de remarques à prendre : ${why}.`,
     not_rewound: (why) => `Rien n’a été rembobiné : ${why}.`,
     bad_destination: (host) =>
       `${host} n’est pas une destination ssh. Donnez un hôte de votre configuration ssh, ou UTILISATEUR@HÔTE.`,
