@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, get_args
 
+from etabli.ops.group_flags import add_group_commands
 from etabli.ops.limit_flags import BUDGET_HELP, add_limit_flags
 from etabli.ops.moments import moment
 from etabli.ops.version import VERSION
@@ -317,6 +318,7 @@ def _parser() -> argparse.ArgumentParser:
     worktrees.add_argument("--force", action="store_true", help="with remove: discard what is not committed")
 
     _add_branch_commands(command)
+    add_group_commands(command)
 
     send = command("send", "send:send", "send a message to a run", run=True)
     _add_message_flags(send)

@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 Feature = Literal[
-    "listing", "review", "branches", "files", "shells", "previews", "schedules", "sandbox", "agents"
+    "listing", "review", "branches", "files", "shells", "previews", "schedules", "sandbox", "agents", "groups"
 ]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 

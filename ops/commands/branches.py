@@ -86,7 +86,7 @@ async def _start(command: commands.JobCommand[Any]) -> None:
     await _follow(command.run, command)
 
 
-def _message(options: Namespace) -> str:
+def commit_message(options: Namespace) -> str:
     message: str = read_stdin() if options.message == "-" else options.message
     if len(message) > COMMIT_MESSAGE_CHARS:
         raise CommandError(f"The message is over {COMMIT_MESSAGE_CHARS:,} characters.")
@@ -95,7 +95,7 @@ def _message(options: Namespace) -> str:
 
 async def commit(options: Namespace) -> None:
     command = commands.Commit(
-        run=options.run, message=_message(options), paths=tuple(options.paths), staged=options.staged
+        run=options.run, message=commit_message(options), paths=tuple(options.paths), staged=options.staged
     )
     await _start(command)
 
@@ -105,7 +105,9 @@ async def update(options: Namespace) -> None:
 
 
 async def merge(options: Namespace) -> None:
-    await _start(commands.MergeBranch(run=options.run, squash=options.squash, message=_message(options)))
+    await _start(
+        commands.MergeBranch(run=options.run, squash=options.squash, message=commit_message(options))
+    )
 
 
 async def push(options: Namespace) -> None:
@@ -113,7 +115,9 @@ async def push(options: Namespace) -> None:
 
 
 async def pull_request(options: Namespace) -> None:
-    await _start(commands.OpenPullRequest(run=options.run, message=_message(options), draft=options.draft))
+    await _start(
+        commands.OpenPullRequest(run=options.run, message=commit_message(options), draft=options.draft)
+    )
 
 
 async def finish(options: Namespace) -> None:

@@ -40,7 +40,7 @@ async def changes(options: Namespace) -> None:
         comparison = await _compare(client, options)
         if options.path:
             diff = await _diff(client, options, comparison, _change_at(comparison, options.path))
-            return printing.print_json(diff) if options.json else print("\n".join(_diff_lines(diff)))
+            return printing.print_json(diff) if options.json else print("\n".join(diff_lines(diff)))
         conflicts = await client.call(commands.ListConflicts(options.run))
         titled = await with_titles(client, conflicts)
     if options.json:
@@ -65,7 +65,7 @@ def _print_files(comparison: Comparison) -> None:
     return print(f"{comparison.more:,} more are not listed.") if comparison.more else None
 
 
-def _diff_lines(diff: TextDiff) -> Iterator[str]:
+def diff_lines(diff: TextDiff) -> Iterator[str]:
     for number, hunk in enumerate(hunks(diff), 1):
         yield f"Hunk {number}"
         yield from (f"{line.number:>6} {line.sign} {printing.visible(line.text)}" for line in hunk)

@@ -123,9 +123,9 @@ async def wait(options: Namespace) -> int:
             await holding.until_none_waits(hub, options.run)
         async with hub.through(machine) as client:
             holdup = _AT_WORK
-            runs.append(await _once_at_rest(client, options.run))
+            runs.append(await once_at_rest(client, options.run))
             while successor := runs[-1].successor:
-                runs.append(await _once_at_rest(client, successor))
+                runs.append(await once_at_rest(client, successor))
 
     if options.timeout == 0:
         await rejoining(lambda client: _refuse_if_busy(client, options.run), run=options.run)
@@ -133,7 +133,7 @@ async def wait(options: Namespace) -> int:
         await rejoining(follow)
     if patience.cancelled_caught:
         raise CommandError(f"{holdup} after {options.timeout:g} s.")
-    return _status_of(runs[-1])
+    return status_of(runs[-1])
 
 
 def _goes_on(run: Run) -> bool:
@@ -145,7 +145,7 @@ async def _refuse_if_busy(client: Client, run: str) -> None:
         raise CommandError("The run is still at work.")
 
 
-async def _once_at_rest(client: Client, id: str) -> Run:
+async def once_at_rest(client: Client, id: str) -> Run:
     await client.call(commands.Watch(id, passive=True))
     state: dict[str, Any] = {}
     holdup: object = None
@@ -166,7 +166,7 @@ async def _once_at_rest(client: Client, id: str) -> Run:
             return run if "outcome" in state["run"] else (await client.call(commands.Show(id))).run
 
 
-def _status_of(run: Run) -> int:
+def status_of(run: Run) -> int:
     if run.obstacle and run.queued:
         raise Refusal.of(run.obstacle)
     if run.state != "failed" and (held := printing.why_held(run)):

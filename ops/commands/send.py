@@ -65,7 +65,7 @@ async def _upload_file(client: Client, name: str, content: bytes) -> str:
     return id
 
 
-class _Message:
+class Message:
     def __init__(self, options: Namespace) -> None:
         self.text = read_stdin() if options.text == "-" else options.text
         if len(self.text) > PROMPT_CHARS:
@@ -95,7 +95,7 @@ def checked_for_later(text: str) -> str:
 async def _send_later(options: Namespace) -> None:
     if options.wait or options.steer:
         raise CommandError("--at goes with neither --wait nor --steer.")
-    message = _Message(options)
+    message = Message(options)
     checked_for_later(message.text)
 
     async def ask(client: Client) -> None:
@@ -124,7 +124,7 @@ class _Delivery:
     def __init__(self, options: Namespace) -> None:
         self._options = options
         self._run: str = options.run
-        self._message = _Message(options)
+        self._message = Message(options)
         self.follower = TurnFollower(self._run, self._message.id)
         self._may_have_left = False
         self._is_sent = False
@@ -186,7 +186,7 @@ async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
 
 async def start(options: Namespace) -> None:
     machine, opening = await places.in_place(opening_fields(options), options.machine)
-    message = _Message(options)
+    message = Message(options)
     follower: TurnFollower | None = None
 
     async def deliver(client: Client) -> None:

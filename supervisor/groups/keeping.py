@@ -49,7 +49,9 @@ async def _parting(run: Run, staying: list[Run], projects: Helper) -> Parting:
     unsaveable = tuple(line for line in plan.losses if not line.startswith(_SAVED_BY_COMMIT))
     has_files = unsaveable != plan.losses
     files = await projects.call(commands.ListUncommitted(run.run), run.cwd, [run]) if has_files else []
-    return Parting(run=run.run, is_at_work=is_at_work, uncommitted=len(files), unsaveable=unsaveable, plan=plan)
+    return Parting(
+        run=run.run, is_at_work=is_at_work, uncommitted=len(files), unsaveable=unsaveable, plan=plan
+    )
 
 
 def check_keep(command: commands.Keep, kept: Run, plan: KeepPlan) -> None:
@@ -74,7 +76,9 @@ def jobs_of(command: commands.Keep, kept: Run, plan: KeepPlan, keep: uuid.UUID) 
     jobs: list[JobCommand] = []
     if command.merge:
         if plan.branch.uncommitted:
-            jobs.append(commands.Commit(run=kept.run, message=message or kept.title or plan.message, staged=True))
+            jobs.append(
+                commands.Commit(run=kept.run, message=message or kept.title or plan.message, staged=True)
+            )
         squash_message = message if command.squash else ""
         jobs.append(commands.MergeBranch(run=kept.run, squash=command.squash, message=squash_message))
     for other in plan.others:
@@ -82,7 +86,9 @@ def jobs_of(command: commands.Keep, kept: Run, plan: KeepPlan, keep: uuid.UUID) 
             jobs.append(commands.Commit(run=other.run, message=f"Not kept: {kept.title}", staged=True))
         discard = command.discard.get(other.run, ())
         jobs.append(
-            commands.Finish(run=other.run, discard=discard, interrupt=command.interrupt, teardown=command.teardown)
+            commands.Finish(
+                run=other.run, discard=discard, interrupt=command.interrupt, teardown=command.teardown
+            )
         )
     # A retry after a crash then finds the job that was under way.
     return [replace(job, job=uuid.uuid5(keep, f"{job.run} {_kind_of(job)}")) for job in jobs]
@@ -102,7 +108,7 @@ class Series:
         self.changed = trio.Event()
 
     async def carry_out(self, do_job: DoJob) -> None:
-        """If the kept run's work is not merged, no other is touched. Any other failure spares only its run."""
+        """If the kept run is not merged, no other is touched. Any other failure spares only its run."""
         failed: set[str] = set()
         for index, command in enumerate(self._jobs):
             if failed & {self.keeping.run, command.run}:

@@ -45,7 +45,10 @@ def review_message(text: str, task: str, diff: UnifiedDiff) -> str:
         parts += ["Its change, with paths from the repository's root:", fenced(diff.text, "diff")]
     if diff.left_out:
         names = [*diff.left_out, *([f"and {diff.more:,} more"] if diff.more else [])]
-        parts += ["There is no room here for its changes to these files, so read them:", fenced("\n".join(names))]
+        parts += [
+            "There is no room here for its changes to these files, so read them:",
+            fenced("\n".join(names)),
+        ]
     return "\n\n".join(filter(None, parts))
 
 
@@ -60,7 +63,9 @@ def last_answer(thread: list[Item]) -> list[Text]:
     return [item for item in turn if isinstance(item, Text) and not item.note and item.text.strip()][::-1]
 
 
-async def start_of(command: commands.StartReview, author: LastingRun, task: str, projects: Helper) -> commands.Start:
+async def start_of(
+    command: commands.StartReview, author: LastingRun, task: str, projects: Helper
+) -> commands.Start:
     run = author.run
     diff = await projects.call(commands.ReadUnifiedDiff(run.run), run.cwd)
     if not diff.files:

@@ -26,10 +26,14 @@ def starts_of(command: StartGroup) -> list[Start]:
     if command.worktree is not None:
         raise Refusal("bad_group", "its runs cannot share a named branch")
     shared = {name: getattr(command, name) for name in Start.__struct_fields__}
-    first = Start(**shared | {"new_worktree": True})
-    rivals = (replace(first, agent=each.agent, model=each.model, effort=each.effort) for each in command.rivals)
+    first = replace(Start(**shared), new_worktree=True)
+    rivals = (
+        replace(first, agent=each.agent, model=each.model, effort=each.effort) for each in command.rivals
+    )
     prompt = command.prompt or uuid.uuid4()
-    return [replace(each, prompt=uuid.uuid5(prompt, str(index))) for index, each in enumerate((first, *rivals))]
+    return [
+        replace(each, prompt=uuid.uuid5(prompt, str(index))) for index, each in enumerate((first, *rivals))
+    ]
 
 
 async def open_group(runs: RunTable, starts: list[Start]) -> list[LastingRun]:

@@ -175,7 +175,9 @@ def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settin
     elif run.outcome and not run.asleep:
         run = replace(run, resumed=True)
     if wake.folder != run.cwd:
-        run = replace(run, cwd=wake.folder, worktree=None, base=None, base_commit=None, setup=None, added=0, removed=0)
+        run = replace(
+            run, cwd=wake.folder, worktree=None, base=None, base_commit=None, setup=None, added=0, removed=0
+        )
     if record.launch.agent and record.launch.agent.profile != agent.profile:
         # config.toml now gives that name to another program.
         mode = run.mode if run.mode in agent.modes else "default"

@@ -137,7 +137,13 @@ class RunTable:
                 await self.waker.give_up(run, is_unasked=True)
         self.shells.adopt(lambda work: self.doing(work) is not None)
 
-    async def open(self, command: Opening[Run], *, remembers_consent: bool = True, adjust: Callable[[Record], Record] = lambda record: record) -> LastingRun:
+    async def open(
+        self,
+        command: Opening[Run],
+        *,
+        remembers_consent: bool = True,
+        adjust: Callable[[Record], Record] = lambda record: record,
+    ) -> LastingRun:
         """A `Start` that finds no free place opens its run asleep, for its message to wake."""
         trusts_commands = command.trust and command.agreed is None
         command, cwd = await self.checked(command, remembers_consent=remembers_consent)

@@ -79,6 +79,10 @@ export const JOB_OUTPUT_BYTES = 2097152;
 export const JOBS_KEPT = 50;
 export const CHECK_LOG_CHARS = 8000;
 export const COMMIT_MESSAGE_CHARS = 60000;
+export const GROUP_RUNS = 6;
+export const REVIEWED_DIFF_CHARS = 100000;
+export const REVIEWED_FILES = 300;
+export const REVIEWED_TASK_CHARS = 8000;
 export const SCHEDULES = 2000;
 export const FAST_SCHEDULES = 50;
 export const SCHEDULED_CHARS = 100000;
@@ -259,7 +263,7 @@ export interface Power {
 }
 
 export interface Problem {
-  code: "agent_cannot" | "agent_missing" | "agent_refused" | "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_said" | "machine_stopped" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_agent" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
+  code: "agent_cannot" | "agent_missing" | "agent_refused" | "already_sent" | "bad_answer" | "bad_choice" | "bad_code" | "bad_destination" | "bad_file" | "bad_group" | "bad_image" | "bad_machine" | "bad_message" | "bad_project_file" | "bad_rule" | "bad_schedule" | "bad_settings" | "bad_token" | "bad_version" | "cancelled" | "cli_refused" | "conflict" | "empty_message" | "file_ignored" | "file_missing" | "file_outside" | "file_secret" | "file_unreadable" | "folder_empty" | "folder_is_file" | "folder_missing" | "folder_unreadable" | "foreign_run" | "forge_failed" | "hook_failed" | "host_key_changed" | "host_key_unknown" | "host_silent" | "host_unknown" | "hub_only" | "in_the_way" | "index_failed" | "install_failed" | "internal" | "job_failed" | "job_lost" | "job_refused" | "job_running" | "job_stopped" | "key_locked" | "key_refused" | "keys_failed" | "limit" | "link_garbled" | "link_lost" | "link_stalled" | "machine_busy" | "machine_disk_full" | "machine_exists" | "machine_is_newer" | "machine_not_started" | "machine_refused" | "machine_said" | "machine_stopped" | "machine_too_old" | "machine_unreachable" | "mode_refused" | "no_answer" | "no_changes" | "no_credentials_there" | "no_dialog" | "no_findings" | "no_output" | "no_packages" | "no_preview" | "no_python" | "no_review" | "no_sandbox" | "no_setup" | "no_shell" | "no_ssh" | "no_terminal" | "no_worktree" | "not_agreed" | "not_delivered" | "not_installed" | "not_kept" | "not_notified" | "not_our_program" | "not_ours" | "not_removed" | "not_renamed" | "not_reverted" | "not_rewound" | "not_trusted" | "only_in_terminal" | "other_version" | "over_budget" | "program_missing" | "push_rejected" | "queue_held" | "reader_failed" | "record_damaged" | "reload_refused" | "repository_busy" | "revoked" | "run_archived" | "run_ended" | "run_replaced" | "schedule_damaged" | "schedule_spent" | "session_elsewhere" | "session_in_use" | "setup_refused" | "shell_ended" | "shell_stuck" | "shutting_down" | "ssh_config_bad" | "ssh_failed" | "state_unwritable" | "still_waiting" | "still_working" | "teardown_failed" | "too_many_attempts" | "too_many_runs" | "undo_clashes" | "unknown_agent" | "unknown_device" | "unknown_item" | "unknown_job" | "unknown_machine" | "unknown_request" | "unknown_run" | "unknown_schedule" | "unknown_session" | "unknown_track" | "unreadable" | "untrusted" | "worker_hung" | "worker_not_started" | "worktree_has_work" | "worktree_kept";
   message: string;
   subject: string;
   details: string[];
@@ -311,6 +315,7 @@ export interface Run {
   terminal: boolean;
   worktree: string | null;
   base: string | null;
+  base_commit: string | null;
   port: number | null;
   setup: Setup | null;
   returns_to: string | null;
@@ -332,6 +337,8 @@ export interface Run {
   machine: string | null;
   work: string;
   listed_at: number;
+  group: string | null;
+  reviews: string | null;
   successor: string | null;
   repository: string;
   named: boolean;
@@ -685,7 +692,7 @@ export interface Machine {
   step: "copying" | "installing" | "looking" | "packing" | "starting" | null;
   problem: Problem | null;
   version: string | null;
-  lacks: ("agents" | "branches" | "files" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
+  lacks: ("agents" | "branches" | "files" | "groups" | "listing" | "previews" | "review" | "sandbox" | "schedules" | "shells")[];
   max_runs: number;
   awake: number;
   stuck_schedules: number;
@@ -1588,6 +1595,105 @@ export interface MeasureFolder {
   id?: number;
 }
 
+export interface Rival {
+  agent?: string;
+  model?: string | null;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+}
+
+export interface StartGroup {
+  type: "start_group";
+  folder: string;
+  resume?: string | null;
+  fork?: boolean;
+  mode?: "acceptEdits" | "auto" | "default" | "plan" | null;
+  model?: string | null;
+  trust?: boolean;
+  terminal?: boolean;
+  worktree?: string | null;
+  before?: string | null;
+  agreed?: string[] | null;
+  driver?: string | null;
+  new_worktree?: boolean;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  extra_folders?: string[];
+  variables?: Record<string, string>;
+  base?: string | null;
+  continue_after_limit?: boolean | null;
+  request_timeout?: number | "never" | null;
+  budget?: number | null;
+  sandbox?: boolean | null;
+  agent?: string | null;
+  text?: string;
+  prompt?: string | null;
+  images?: string[];
+  files?: string[];
+  id?: number;
+  rivals?: Rival[];
+}
+
+export interface PreviewKeep {
+  type: "preview_keep";
+  run: string;
+  id?: number;
+}
+
+export interface Keep {
+  type: "keep";
+  run: string;
+  keep?: string | null;
+  seen?: string | null;
+  merge?: boolean;
+  squash?: boolean;
+  message?: string;
+  save?: boolean;
+  discard?: Record<string, string[]>;
+  interrupt?: boolean;
+  teardown?: boolean;
+  id?: number;
+}
+
+export interface ReadKeeping {
+  type: "read_keeping";
+  run: string;
+  version?: number | null;
+  id?: number;
+}
+
+export interface ReadUnifiedDiff {
+  type: "read_unified_diff";
+  run: string;
+  id?: number;
+}
+
+export interface StartReview {
+  type: "start_review";
+  run: string;
+  agent?: string;
+  model?: string | null;
+  effort?: "high" | "low" | "max" | "medium" | "xhigh" | null;
+  text?: string;
+  title?: string;
+  prompt?: string | null;
+  trust?: boolean;
+  agreed?: string[] | null;
+  id?: number;
+}
+
+export interface ReadFindings {
+  type: "read_findings";
+  run: string;
+  id?: number;
+}
+
+export interface SendFindings {
+  type: "send_findings";
+  run: string;
+  text?: string;
+  seen?: string | null;
+  id?: number;
+}
+
 export interface Replay {
   type: "replay";
   session: string;
@@ -2295,6 +2401,50 @@ export interface KnownWorktree {
   runs: string[];
 }
 
+export interface Parting {
+  run: string;
+  is_at_work: boolean;
+  uncommitted: number;
+  unsaveable: string[];
+  plan: FinishPlan;
+}
+
+export interface KeepPlan {
+  branch: Branch;
+  message: string;
+  others: Parting[];
+}
+
+export interface KeepStep {
+  run: string;
+  kind: "commit" | "finish" | "merge_branch";
+  state: "done" | "due" | "failed" | "running" | "skipped";
+  job: string | null;
+  done: Done | null;
+  problem: Problem | null;
+}
+
+export interface Keeping {
+  keep: string;
+  run: string;
+  steps: KeepStep[];
+  version: number;
+  is_over: boolean;
+}
+
+export interface UnifiedDiff {
+  text: string;
+  files: number;
+  left_out: string[];
+  more: number;
+}
+
+export interface Findings {
+  id: string;
+  text: string;
+  reviewed: string;
+}
+
 export interface ReplayWindow {
   thread: (Prompt | Command | TextItem | Thinking | Tool | Notice)[];
   earlier: boolean;
@@ -2566,7 +2716,7 @@ export type Patch = SetPatch | Upsert | Update | Append | Remove;
 
 export type ServiceEvent = Welcome | Reply | ErrorEvent | Runs | Listing | ListingChanged | Snapshot | Patches | NotificationEvent | Shells | Schedules | Machines | Held;
 
-export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | ListAgents | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | HasCredentials | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
+export type ClientCommand = Ping | Cancel | Reload | ListRuns | WatchRuns | WatchListing | ListAgents | Open | Start | Show | Watch | Unwatch | Stop | Sleep | Wake | Continue | Archive | Unarchive | Move | Send | UploadFile | Steer | ResumeQueue | Edit | Withdraw | Hold | Release | Answer | ListRequests | Interrupt | SetDraft | MarkSeen | SetTitle | SetMode | ListModels | SetModel | SetEffort | SetLimits | ListRules | AddRule | RemoveRule | ReconnectServer | SwitchServer | ListCommands | ListServers | StopCommand | ReadOutput | AddSchedule | EditSchedule | PauseSchedule | ResumeSchedule | FireSchedule | RemoveSchedule | ShowSchedule | ListSchedules | WatchSchedules | PreviewSchedule | ListTimers | ReadTerminal | WriteTerminal | ResizeTerminal | ListShells | WatchShells | OpenShell | RunScript | CloseShell | ReadShell | WriteShell | ResizeShell | ListPorts | OpenPreview | CheckTicket | RecentProjects | DescribeFolder | ListFolders | PickFolder | CancelPick | FindFiles | ListResources | ListBranches | ListWorktrees | RemoveWorktree | ReadSetup | ResolveSetup | ListProjectCommands | ListWorktreePowers | AgreeToCommands | ListDirectory | ReadFile | Compare | ReadDiff | ReadChangedImage | Revert | ListUndoable | Undo | SetLineCounts | ListChanges | ReadChange | PreviewRewind | RestoreFiles | Rewind | DescribeBranch | ListConflicts | ListUncommitted | ProposeMessage | Commit | UpdateBranch | MergeBranch | PushBranch | OpenPullRequest | PreviewFinish | Finish | ReadJob | StopJob | ReadPullRequest | ReadCheckLog | ListKnownWorktrees | MeasureFolder | StartGroup | PreviewKeep | Keep | ReadKeeping | ReadUnifiedDiff | StartReview | ReadFindings | SendFindings | Replay | ReadTool | ReadImage | Export | ReportSession | Rename | ListProjects | ListSessions | Search | Usage | CheckHistory | ListRegistry | RemoveGhost | ListProcesses | EndProcess | ReadSettings | WriteSettings | Diagnose | HasCredentials | StartPairing | CancelPairing | ListDevices | RenameDevice | RevokeDevice | Look | PushKey | Subscribe | Unsubscribe | TestNotification | ListMachines | WatchMachines | AddMachine | RemoveMachine | ReconnectMachine | UpgradeMachine | LocateRun | HoldMessage | HoldAnswer | ListHeld | WatchHeld | DismissHeld | FindPlaces | IdentifyRepository | FindClone | OfferPlace | LocatePort | ReadNotifications | LookFor;
 
 export interface Replies {
   ping: null;
@@ -2687,6 +2837,14 @@ export interface Replies {
   read_check_log: string;
   list_known_worktrees: KnownWorktree[];
   measure_folder: number;
+  start_group: Run[];
+  preview_keep: KeepPlan;
+  keep: Keeping;
+  read_keeping: Keeping | null;
+  read_unified_diff: UnifiedDiff;
+  start_review: Run;
+  read_findings: Findings;
+  send_findings: Run;
   replay: ReplayWindow | null;
   read_tool: Slice;
   read_image: StoredImage;

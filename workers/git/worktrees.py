@@ -80,7 +80,9 @@ def new_worktree(
             raise Refusal("no_worktree", well_formed(str(error))) from error
         inside = (path / inner).resolve()
         is_there = inside.is_dir() and inside.is_relative_to(path.resolve())
-        yield NewWorktree(path.resolve(), inside if is_there else path.resolve(), well_formed(start.name), commit)
+        yield NewWorktree(
+            path.resolve(), inside if is_there else path.resolve(), well_formed(start.name), commit
+        )
         undoing.pop_all()
 
 

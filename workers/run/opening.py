@@ -42,7 +42,9 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
             opened_in,
             programs + lacking_consent(run, declared_commands(opened_in)),
         )
-    with new_worktree(opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree), commit=launch.base_commit) as worktree:
+    with new_worktree(
+        opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree), commit=launch.base_commit
+    ) as worktree:
         commands = declared_commands(worktree.folder)
         # Ahead of consent, which must cover the settings among the files that are copied.
         has_command = any(command.kind == "setup" for command in commands)

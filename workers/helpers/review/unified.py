@@ -9,7 +9,11 @@ from etabli.protocol.replies.groups import UnifiedDiff
 from etabli.workers.helpers.review.difference import Difference
 from etabli.workers.helpers.review.diffs import hunks, text_diff
 
-_NOT_SHOWN = {"binary": "Binary file.", "huge": "Too large to show.", "unkept": "Its earlier text is not known."}
+_NOT_SHOWN = {
+    "binary": "Binary file.",
+    "huge": "Too large to show.",
+    "unkept": "Its earlier text is not known.",
+}
 
 
 def unified_diff(difference: Difference) -> UnifiedDiff:

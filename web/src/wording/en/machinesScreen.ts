@@ -18,6 +18,7 @@ export const machinesScreen = {
     lacks: (features: string) => `Its version lacks: ${features}.`,
     features: glossary({
       agents: "other agents",
+      groups: "comparing runs",
       listing: "lasting runs",
       review: "review of changes",
       branches: "commits and merges",

@@ -19,6 +19,7 @@ export const machinesScreen: typeof english = {
     lacks: (features) => `Il manque à sa version : ${features}.`,
     features: glossary({
       agents: "les autres agents",
+      groups: "comparaison de séances",
       listing: "séances durables",
       review: "relecture des modifications",
       branches: "commits et fusions",

@@ -1,0 +1,52 @@
+"""The commands that compare runs, keep one, and have one reviewed."""
+
+import argparse
+from collections.abc import Callable
+
+from etabli.protocol.drivers import DEFAULT_AGENT
+from etabli.protocol.state import EFFORTS
+
+AGENT_AND_MODEL = "NAME[:MODEL]"
+
+
+def agent_and_model(text: str) -> tuple[str, str | None]:
+    """A model's own name can hold a colon, and an agent's cannot."""
+    agent, _, model = text.partition(":")
+    if not agent:
+        raise argparse.ArgumentTypeError("must be an agent's name, such as codex or claude:opus")
+    return agent, model or None
+
+
+def add_group_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    compare = command("compare", "groups:compare", "compare the runs that one prompt started", run=True)
+    compare.add_argument("path", nargs="?", metavar="PATH", help="show what each did to this file")
+
+    keep = command("keep", "groups:keep", "merge a run, and finish the others of its group", run=True)
+    keep.add_argument("-m", "--message", default="", metavar="TEXT", help="default: the run's title")
+    how = keep.add_mutually_exclusive_group().add_argument
+    how("--squash", action="store_true", help="as one commit")
+    how("--no-merge", action="store_true", help="leave it as it is, as for a pull request")
+    keep.add_argument("--discard", action="store_true", help="do not commit the others' files: lose them")
+    keep.add_argument("--force", action="store_true", help="stop the others, and lose what no commit holds")
+    keep.add_argument("--no-teardown", action="store_true", help="do not run the teardown of .etabli.toml")
+    keep.add_argument("--dry-run", action="store_true", help="only say what would be done")
+
+    review = command("review", "groups:review", "have an agent review a run's diff, in a new run", run=True)
+    review.add_argument(
+        "--agent",
+        dest="reviewer",
+        type=agent_and_model,
+        default=(DEFAULT_AGENT, None),
+        metavar=AGENT_AND_MODEL,
+        help=f"the reviewer (default: {DEFAULT_AGENT})",
+    )
+    review.add_argument("--effort", choices=EFFORTS, help="default: the one in the agent's settings")
+    review.add_argument("-m", "--message", metavar="TEXT", help="what to ask of it; - reads it from stdin")
+    review.add_argument("--trust", action="store_true", help="agree to what the folder changes or runs")
+    review.add_argument("--wait", action="store_true", help="stream its findings")
+
+    findings = command("findings", "groups:findings", "print a reviewer's findings", run=True)
+    findings.add_argument("--send", action="store_true", help="send them to the run that was reviewed")
+    findings.add_argument("-m", "--message", metavar="TEXT", help="with --send: the words before them")
+    for each in (compare, findings):
+        each.add_argument("--json", action="store_true", help="for programs")
