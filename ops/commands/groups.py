@@ -31,7 +31,7 @@ def _line(text: str) -> str:
 
 def _rivals(options: Namespace) -> list[commands.Rival]:
     if len(options.agents) > GROUP_RUNS:
-        raise Refusal("limit", f"one prompt starts {GROUP_RUNS} runs at most")
+        raise CommandError(f"One prompt starts {GROUP_RUNS} runs at most.")
     if options.model:
         raise CommandError("With several agents, give each its model, as in --agent claude:opus.")
     return [commands.Rival(agent, model, options.effort) for agent, model in options.agents]

@@ -62,7 +62,7 @@ class UnifiedDiff(Struct, frozen=True, kw_only=True):
 
 
 class Findings(Struct, frozen=True, kw_only=True):
-    # It differs after each turn of the reviewer.
+    # It differs when the text does.
     id: str
     text: str
     # The run that was reviewed, or the one that has taken its place.
