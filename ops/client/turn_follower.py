@@ -141,7 +141,8 @@ class TurnFollower:
         for item in items:
             if item.get("code") == "no_credentials":
                 agent = convert(self._state["run"], Run).agent_title
-                self._error = f"{agent} has no usable credentials ({item['text']}); see `etabli doctor`."
+                remedy = f"run `{item['subject']}`" if item.get("subject") else "see `etabli doctor`"
+                self._error = f"{agent} has no usable credentials ({item['text']}); {remedy}."
             elif item.get("code") == "api_error":
                 self._error = " ".join(item["text"].split())
             elif item["kind"] == "text" or item.get("code") == "output":

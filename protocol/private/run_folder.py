@@ -13,6 +13,8 @@ RECORD_VERSION = 2
 
 # Set to the run's id for the CLI. Every descendant inherits it, orphans too.
 RUN_VARIABLE = "ETABLI_RUN"
+# Also set to it, for an agent that leaves no mark of its own on the processes that it starts.
+AGENT_VARIABLE = "ETABLI_AGENT_OF"
 # Set to the state folder. It tells the runs of this service from those of another, long after they ended.
 OWNER_VARIABLE = "ETABLI_OWNER"
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
+from etabli.protocol.private.run_folder import AGENT_VARIABLE, OWNER_VARIABLE, RUN_VARIABLE
 from etabli.protocol.private.shell_folder import SHELL_VARIABLE
 from etabli.workers.drivers.claude import footprint
 
@@ -15,6 +15,7 @@ _NOT_INHERITED = (
     "NOTIFY_SOCKET",
     "WATCHDOG_PID",
     "WATCHDOG_USEC",
+    AGENT_VARIABLE,
     RUN_VARIABLE,
     SHELL_VARIABLE,
 )

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import signal
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -38,6 +40,16 @@ def is_running(pid: int) -> bool:
 
 def is_same(process: psutil.Process, pid: int, started_at: float) -> bool:
     return process.pid == pid and abs(process.create_time() - started_at) <= _START_SLACK_SECONDS
+
+
+def ignores_hang_ups(process: psutil.Process) -> bool:
+    """Only Linux tells."""
+    with contextlib.suppress(OSError):
+        if found := re.search(
+            rb"^SigIgn:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_bytes(), re.MULTILINE
+        ):
+            return bool(int(found[1], 16) >> (signal.SIGHUP - 1) & 1)
+    return False
 
 
 def environment_of(process: psutil.Process) -> dict[str, str]:

@@ -17,6 +17,7 @@ import psutil
 
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.protocol.private.run_folder import (
+    AGENT_VARIABLE,
     RUN_VARIABLE,
     NotedProcess,
     NotedProcesses,
@@ -79,13 +80,28 @@ def _leftovers(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     ours = [each for each in everyone if _belongs(each, run, beside_cli)]
     # A detached program can change its own variables, or start another agent with its own servers.
     detached = {each.session for each in ours if footprint.was_started_by_a_tool(each.variables)}
+    detached |= _detached_by_another_agent(ours, beside_cli, everyone)
     kept = [each for each in ours if each.session in detached or _was_opened_by_a_person(each.variables)]
     spared = _with_related(kept, everyone)
     return [each.process for each in _with_related([each for each in ours if each not in spared], everyone)]
 
 
+def _detached_by_another_agent(
+    ours: list[SeenProcess], beside_cli: Sequence[NotedProcess], everyone: list[SeenProcess]
+) -> set[int]:
+    """Its tools look like its servers. A tool's process session was detached on purpose if the command that
+    led it has returned, or if it ignores hang-ups, as under `nohup`."""
+    living, beside = {each.process.pid for each in everyone}, {each.pid for each in beside_cli}
+    marked = [each for each in ours if AGENT_VARIABLE in each.variables]
+    detached = {
+        each.session for each in marked if each.session not in living or scan.ignores_hang_ups(each.process)
+    }
+    return detached - {each.session for each in marked if each.process.pid in beside}
+
+
 def _was_opened_by_a_person(variables: dict[str, str]) -> bool:
-    return RUN_VARIABLE in variables and not footprint.was_started_by_the_agent(variables)
+    is_agents = AGENT_VARIABLE in variables or footprint.was_started_by_the_agent(variables)
+    return RUN_VARIABLE in variables and not is_agents
 
 
 def _kill(find: Callable[[], list[psutil.Process]]) -> set[int]:

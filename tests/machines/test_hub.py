@@ -128,6 +128,10 @@ def test_a_phone_finds_the_machine_with_room_and_previews_its_server(service, ta
     assert places[0] == {"machine": "desk", "folder": f"{far.project}/web", "free": 8, "resting": 1}
     assert [each["folder"] for each in places[1:]] == [folder]
     until(lambda: tab.call("find_places", folder="~/project/web", machine="desk") == places)
+    (far.state / "config.toml").write_text('[agents.mine]\ncommand = ["/bin/false"]\n')
+    assert [each["name"] for each in phone.call("list_agents") if each["available"]] == ["claude", "mine"]
+    until(lambda: tab.call("find_places", folder=folder, agents=["claude", "mine"]) == places[:1])
+    assert tab.call("find_places", folder=folder, agents=["mine", "nobody-s"]) == []
 
     screen = ShellScreen.open(phone, run, command=f"printf %600000s; {MIRROR} 127.0.0.1 0")
     port = int(screen.shows(r"listening on (\d+)")[1])

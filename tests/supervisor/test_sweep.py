@@ -12,16 +12,17 @@ from unittest import mock
 
 import psutil
 
+from etabli.protocol.private.run_folder import AGENT_VARIABLE, NotedProcess
 from etabli.supervisor.processes import scan
 from etabli.supervisor.processes.scan import SharedScan, environment_of
-from etabli.supervisor.processes.sweep import kill_processes
+from etabli.supervisor.processes.sweep import end_leftovers, kill_processes
 
 
 @contextlib.contextmanager
-def marked_shell(script, run):
+def marked_shell(script, run, **variables):
     with subprocess.Popen(
         ["/bin/sh", "-c", f"echo; {script}", script],
-        env={"ETABLI_RUN": run},
+        env={"ETABLI_RUN": run, **variables},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
@@ -55,6 +56,25 @@ def test_a_process_that_detaches_just_after_the_listing_is_killed(monkeypatch):
         assert len(kill_processes(run)) == 1
         # The pipe ends when the last process that holds it is gone.
         assert select.select([shell.stdout], [], [], 0)[0]
+
+
+def test_a_clean_exit_of_another_agent_spares_only_what_its_tools_detached():
+    run = uuid.uuid4().hex
+    scripts = {
+        "tool at work": "echo $$; exec /bin/sleep 600",
+        "server": "/bin/sleep 600 & echo $!",
+        "left by a tool": "/bin/sleep 600 & echo $!",
+        "under nohup": "trap '' HUP; echo $$; exec /bin/sleep 600",
+    }
+    with contextlib.ExitStack() as shells:
+        found = {}
+        for name, script in scripts.items():
+            shell = shells.enter_context(marked_shell(script, run, **{AGENT_VARIABLE: run}))
+            found[name] = psutil.Process(int(shell.stdout.readline()))
+            if "&" in script:
+                os.waitid(os.P_PID, shell.pid, os.WEXITED | os.WNOWAIT)
+        noted = NotedProcess(found["server"].pid, found["server"].create_time(), is_beside_cli=True)
+        assert end_leftovers(run, [noted]) == {found["tool at work"].pid, found["server"].pid}
 
 
 def test_a_process_with_no_environment_is_spared():

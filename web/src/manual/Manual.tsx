@@ -19,6 +19,7 @@ const FIRST = [
   "session",
   "thread",
   "messages",
+  "agents",
   "terminal",
   "shells",
   "preview",
