@@ -9,7 +9,14 @@ from typing import Any
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Tool
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
-from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, shape_of, string_in, texts_of
+from etabli.workers.drivers.acp.profiles.shapes import (
+    dict_in,
+    list_in,
+    shape_of,
+    string_in,
+    texts_of,
+    without,
+)
 
 _TARGET_KEYS = ("command", "file_path", "url", "pattern", "query", "path", "skill")
 _LABEL_KEYS = ("description", "title", "prompt")
@@ -37,13 +44,15 @@ def target_key(input: Json) -> str | None:
     return next((key for key in _TARGET_KEYS if isinstance(input.get(key), str)), None)
 
 
-def shaped(call: Json, profile: Profile) -> Shape:
+def shaped(call: Json, profile: Profile, cwd: str) -> Shape:
     tool, input = profile.shape(call) or shape_of(call)
+    if tool == "Bash" and input.get("cwd") == cwd:
+        input = without(input, "cwd")
     return Shape(well_formed(tool), well_formed(input))
 
 
 def item_of(call: Json, profile: Profile, cwd: str) -> Tool:
-    tool, input = shaped(call, profile)
+    tool, input = shaped(call, profile, cwd)
     status = call.get("status")
     result = well_formed(_result(call, profile)) if status in ("completed", "failed") else None
     id = well_formed(string_in(call, "toolCallId"))

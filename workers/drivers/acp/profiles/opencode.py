@@ -4,15 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from etabli.protocol.state import Mode
+from etabli.protocol.state import Caveat, Mode
 from etabli.workers.drivers.acp.profiles.profile import Profile, Setting, Start
 
 
 class OpenCode(Profile):
     modes = ("default", "acceptEdits", "plan")
 
-    def warning(self, folder: Path, env: Mapping[str, str]) -> str:
-        return ""
+    def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
+        return ()
 
     def start(self, command: Sequence[str], env: Mapping[str, str], folder: Path, scratch: Path) -> Start:
         return Start(command, {**env, "OPENCODE_PERMISSION": json.dumps({"edit": "ask", "bash": "ask"})})

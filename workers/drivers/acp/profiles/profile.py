@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from etabli.protocol.consent import Power
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Grant, Mode
+from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
 
-# A tool call, or a choice on a request, as the protocol spells it.
+# A tool call, as the protocol spells it.
 Json = dict[str, Any]
 
 
@@ -31,14 +31,27 @@ class Shape(NamedTuple):
     input: Json
 
 
+class Lasting(NamedTuple):
+    """What an option of the kind `allow_always` really allows, and for how long."""
+
+    grant: Grant
+    label: str
+    # Unless it is the agent's to keep, the agent is told to allow the call once. The driver then allows the
+    # very same call again, or the run goes into `acceptEdits`.
+    kept_by: Literal["agent", "driver", "mode"] = "agent"
+
+
 class Profile:
     modes: tuple[Mode, ...] = ("default", "acceptEdits")
     # The slash commands that would change what runs unasked.
     barred_commands: frozenset[str] = frozenset()
 
-    def warning(self, folder: Path, env: Mapping[str, str]) -> str:
+    def __init__(self) -> None:
+        self.allowed_calls: list[Shape] = []
+
+    def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
         """What the agent can do here without asking, for the run to say before its first message."""
-        return "Établi cannot make this agent ask. It may run commands and change files with no request."
+        return (Caveat("may_not_ask"),)
 
     def powers(self, folder: Path) -> list[Power]:
         """What the project's own files would make the agent run or allow."""
@@ -74,10 +87,24 @@ class Profile:
         """For a call whose result this agent spells in a way of its own."""
         return None
 
-    def offers(self, option: Json, call: Json) -> bool:
-        """False for a choice that would leave Ask, or grant more than a card can tell."""
+    def exit_code(self, call: Json) -> object:
+        """That of a command that has ended, if the agent tells it."""
+        return None
+
+    def reason(self, call: Json) -> str:
+        """Why the agent asks, if the call alone does not show it."""
+        return ""
+
+    def offers(self, option: RequestOption, call: Json) -> bool:
+        """False for an option that would let something else answer in the person's place."""
         return True
 
-    def grant(self, option: Json, call: Json) -> Grant:
-        """What a choice of the kind `allow_always` really allows, and for how long."""
-        return Grant("option", str(option.get("name")), "session")
+    def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
+        """None leaves the option off the card."""
+        if call.get("kind") == "switch_mode":
+            return None
+        return Lasting(Grant("option", option.label, "session"), option.label)
+
+    def reported_in(self, text: str) -> Setting | None:
+        """For an agent that tells of a change of mode in a chunk of its answer, which is then not shown."""
+        return None

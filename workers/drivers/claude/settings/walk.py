@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from etabli.workers.drivers.claude.files import Entry, entries
+from etabli.workers.drivers.links import differs_by_process
 
 # A link to `/`, or a home folder, must not hold up an opening for minutes.
 MOST_FOLDERS = 25_000
-# Linux gives up on a path after this many symbolic links.
-_MOST_LINKS = 40
-_PROCESS_FOLDERS = (Path("/proc"), Path("/dev/fd"))
 
 
 class Walk:
@@ -65,19 +63,3 @@ def _is_folder(entry: Entry) -> bool:
         return entry.is_dir()
     except OSError:
         return False
-
-
-def differs_by_process(path: Path) -> bool:
-    """A link to `/proc/self/cwd/x` leads Claude Code to another file than it leads us."""
-    here, ahead, links = Path("/"), deque(path.parts), 0
-    while ahead and links <= _MOST_LINKS:
-        part = ahead.popleft()
-        step = here.parent if part == ".." else Path("/") if part.startswith("/") else here / part
-        if step in _PROCESS_FOLDERS:
-            return True
-        try:
-            ahead.extendleft(reversed(step.readlink().parts))
-            links += 1
-        except OSError:
-            here = step
-    return False

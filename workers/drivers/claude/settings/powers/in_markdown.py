@@ -8,7 +8,7 @@ from pathlib import Path
 from etabli.workers.drivers.claude.settings.definitions import Definition
 from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.powers.finding import Finding
-from etabli.workers.drivers.claude.settings.walk import differs_by_process
+from etabli.workers.drivers.links import differs_by_process
 
 # These keys describe, choose a model, or restrict. The tools in an agent's `tools` still ask first.
 # `Context`, `user` and the like begin the lines of a description that runs on with examples.
