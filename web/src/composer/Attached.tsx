@@ -51,11 +51,17 @@ function Thumbnail({ image, label }: { image: Blob; label: string }): JSX.Elemen
   return <img src={address} alt={label} />;
 }
 
-export function AttachButton({ to, onChange }: { to: Attachments; onChange?(): void }): JSX.Element {
+interface ButtonProps {
+  to: Attachments;
+  takesImages: boolean;
+  onChange?(): void;
+}
+
+export function AttachButton({ to, takesImages, onChange }: ButtonProps): JSX.Element {
   const picker = useRef<HTMLInputElement>(null);
 
   function attachPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    to.add([...(input.files ?? [])]);
+    to.add([...(input.files ?? [])], takesImages);
     input.value = "";
     onChange?.();
   }
@@ -63,16 +69,20 @@ export function AttachButton({ to, onChange }: { to: Attachments; onChange?(): v
   return (
     <>
       <input ref={picker} type="file" multiple hidden onChange={attachPicked} />
-      <IconButton icon={Paperclip} label={t.files.attach} onClick={() => picker.current?.click()} />
+      <IconButton
+        icon={Paperclip}
+        label={takesImages ? t.files.attach : t.files.attachFiles}
+        onClick={() => picker.current?.click()}
+      />
     </>
   );
 }
 
-export function attachPasted(event: ClipboardEvent, to: Attachments): void {
+export function attachPasted(event: ClipboardEvent, to: Attachments, takesImages: boolean): void {
   const files = [...(event.clipboardData?.files ?? [])];
   // An office program puts a picture of the text beside the text.
   const types = event.clipboardData?.types ?? [];
   if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
   event.preventDefault();
-  to.add(files);
+  to.add(files, takesImages);
 }

@@ -7,22 +7,24 @@ import { useRun, useService } from "../service/context";
 import { EFFORTS, entryFor, knownModels, learnModels } from "../service/models";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 import { Picker } from "./Picker";
 
 /** The run's model and effort. Each shows what the run says, and so changes only once that is confirmed. */
 export function Choices({ action }: { action: Action }): JSX.Element {
   const service = useService();
   const { id, state } = useRun();
-  const [run, models] = [state.run.value, knownModels(service).value];
+  const run = state.run.value;
+  const models = knownModels(service, run.agent).value;
   const entry = entryFor(models, run.model, run.next_model);
-  const canAsk = can(run, "controls") && !run.ending && !run.stopping;
+  const canAsk = can(run, "controls") && can(run, "models") && !run.ending && !run.stopping;
   const isLocked = !can(run, "controls") && !run.ending;
   const hasAsked = useRef(false);
 
   function learn(): void {
     if (!canAsk || hasAsked.current) return;
     hasAsked.current = true;
-    learnModels(service, id).catch(() => (hasAsked.current = false));
+    learnModels(service, run).catch(() => (hasAsked.current = false));
   }
   // Unasked, only of a CLI that is running, and not while it has a first token to bring.
   const isAtHand = run.cli_pid !== null && run.confirmed;
@@ -30,29 +32,35 @@ export function Choices({ action }: { action: Action }): JSX.Element {
 
   const choose = (command: Parameters<typeof service.call<"set_model" | "set_effort">>[0], subject: string) =>
     action.attempt(() => service.call(command), subject);
-  const efforts = entry?.efforts ?? EFFORTS;
+  const efforts = can(run, "effort") ? (entry?.efforts ?? EFFORTS) : [];
   const name = entry?.value === "default" ? t.model.byDefault : entry?.name;
   return (
     <>
-      <Picker
-        label={t.model.label}
-        hint={
-          isLocked ? t.model.locked : run.confirmed ? t.model.inUse(run.model ?? "") : t.model.unconfirmed
-        }
-        face={name ?? run.model ?? t.model.label}
-        tone={run.confirmed ? "" : "unconfirmed"}
-        value={entry?.value ?? ""}
-        disabled={isLocked}
-        onReach={learn}
-        onPick={(model) => model && choose({ type: "set_model", run: id, model }, t.model.label)}
-      >
-        {!entry && <option value="">{run.model ?? t.model.preset}</option>}
-        {models.map((model) => (
-          <option key={model.value} value={model.value} title={model.description}>
-            {model.value === "default" ? t.model.byDefault : model.name}
-          </option>
-        ))}
-      </Picker>
+      {can(run, "models") && (
+        <Picker
+          label={t.model.label}
+          hint={
+            isLocked
+              ? t.model.locked
+              : run.confirmed
+                ? t.model.inUse(run.model ?? "")
+                : t.model.unconfirmed(agentTitle(run.agent))
+          }
+          face={name ?? run.model ?? t.model.label}
+          tone={run.confirmed ? "" : "unconfirmed"}
+          value={entry?.value ?? ""}
+          disabled={isLocked}
+          onReach={learn}
+          onPick={(model) => model && choose({ type: "set_model", run: id, model }, t.model.label)}
+        >
+          {!entry && <option value="">{run.model ?? t.model.preset}</option>}
+          {models.map((model) => (
+            <option key={model.value} value={model.value} title={model.description}>
+              {model.value === "default" ? t.model.byDefault : model.name}
+            </option>
+          ))}
+        </Picker>
+      )}
       {(run.effort || (efforts.length > 0 && !isLocked)) && (
         <Picker
           label={t.effort.label}

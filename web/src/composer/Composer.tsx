@@ -14,6 +14,7 @@ import { Failure } from "../service/Failure";
 import { holdingSetup, isInTurn } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
+import { shortTitle } from "../wording/agents";
 import { AttachButton, Attached, attachPasted } from "./Attached";
 import { Choices } from "./Choices";
 import { GrowingBox } from "./GrowingBox";
@@ -46,7 +47,8 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
   const command = useCommand();
   const isCommand = command.text !== undefined;
   const recall = useRecall();
-  const dropping = useDroppedFiles(attachments.add);
+  const takesImages = can(run, "images");
+  const dropping = useDroppedFiles((files) => attachments.add(files, takesImages));
   const focus = (): void => box.current?.focus();
 
   // The box takes the focus that the last card dropped, unless it holds a draft that a repeated Enter would send.
@@ -100,7 +102,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
   function placeholder(): string {
     if (dropping) return t.files.drop;
     if (working) return steers ? t.composer.hintToSteer : t.composer.hintWhileWorking;
-    return hasTouchKeyboard() ? t.composer.shortHint : t.composer.hint;
+    return (hasTouchKeyboard() ? t.composer.shortHint : t.composer.hint)(shortTitle(run.agent));
   }
 
   const interruptButton = working && (
@@ -158,7 +160,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
           onKeyUp={menus.caretMoved}
           onClick={menus.caretMoved}
           onBlur={menus.close}
-          onPaste={(event) => attachPasted(event, attachments)}
+          onPaste={(event) => attachPasted(event, attachments, takesImages)}
         />
         {isCommand && (
           <div class="composer-tools">
@@ -174,7 +176,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
           hidden={isCommand}
           class={`composer-tools ${working ? "at-work" : ""} ${isEmpty ? "" : "filled"}`}
         >
-          <AttachButton to={attachments} onChange={focus} />
+          <AttachButton to={attachments} takesImages={takesImages} onChange={focus} />
           <Choices action={choosing} />
           {hasRoomForSidebar.value && interruptButton}
           <span class="gap ellipsis" role="status">

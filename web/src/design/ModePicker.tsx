@@ -16,8 +16,8 @@ interface Props {
 const ALL: Mode[] = ["default", "auto", "acceptEdits", "plan"];
 
 /** In Auto mode a model would answer a sandbox's cards. */
-export const modesFor = ({ sandbox }: { sandbox?: boolean | null }): Mode[] =>
-  ALL.filter((mode) => !(sandbox && mode === "auto"));
+export const modesFor = ({ sandbox, modes = ALL }: { sandbox?: boolean | null; modes?: Mode[] }): Mode[] =>
+  ALL.filter((mode) => modes.includes(mode) && !(sandbox && mode === "auto"));
 
 export function ModePicker({ mode, modes = ALL, ...rest }: Props): JSX.Element {
   return <Segments {...rest} chosen={mode} segments={modes.map((value) => ({ value, ...t.modes[value] }))} />;

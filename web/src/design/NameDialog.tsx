@@ -30,6 +30,8 @@ export function NameDialog(props: Props): JSX.Element {
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
+    // It can lie inside the form of a new run.
+    event.stopPropagation();
     if (!action.busy && (await action.attempt(() => props.rename(name), props.attempt))) onClose();
   }
 

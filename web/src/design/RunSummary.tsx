@@ -4,6 +4,7 @@ import type { Run } from "../protocol";
 import { useHub } from "../service/context";
 import { isStopped, rankOf, standingOf } from "../service/standing";
 import { t } from "../wording";
+import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { placeOf, titleOf } from "../wording/format";
 import { Age } from "./Age";
 import { reachOf } from "./reach";
@@ -47,6 +48,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
       <span class="detail">
         <span class="ellipsis">
           {placed && `${placeOf(run)} · `}
+          {!isDefaultAgent(run.agent) && `${agentTitle(run.agent)} · `}
           {reach && `${reach} · `}
           <span class={isPlain ? "for-screen-readers" : "word"}>{t.states[standing]}</span>
           {detail && (isPlain ? ` ${detail}` : ` · ${detail}`)}

@@ -28,7 +28,7 @@ export function Notifications(): JSX.Element {
 
   function test(): Promise<unknown> {
     if (chosen?.endpoint) return service.call({ type: "test_notification", endpoint: chosen.endpoint });
-    return show({ occasion: "test", run: null, address: "", folder: "", text: "" });
+    return show({ occasion: "test", agent: "", run: null, address: "", folder: "", text: "" });
   }
 
   return (

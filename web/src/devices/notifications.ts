@@ -7,6 +7,7 @@ import { preferences } from "../browser/storage";
 import type { NotificationEvent } from "../protocol";
 import type { Service } from "../service/Service";
 import { t } from "../wording";
+import { shortTitle } from "../wording/agents";
 
 export interface Choice {
   details: boolean;
@@ -78,6 +79,7 @@ export async function show({
   address,
   folder,
   text,
+  agent,
 }: Omit<NotificationEvent, "type" | "request">): Promise<void> {
   const body = choice.peek()?.details ? [folder, text].filter(Boolean).join(" · ") : "";
   // If a push is coming too, it will ring and replace this one.
@@ -90,7 +92,8 @@ export async function show({
     icon: `${ROOT}icon-192.png`,
     data: address,
   };
-  await (await navigator.serviceWorker.ready).showNotification(t.notifications.titles[occasion], options);
+  const title = t.notifications.titles[occasion].replace("{agent}", () => shortTitle(agent));
+  await (await navigator.serviceWorker.ready).showNotification(title, options);
 }
 
 /** Closes the notifications of one run, or of all runs, once the person is looking there. */

@@ -5,6 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
 import { keysOf } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { AgentTag } from "../design/AgentTag";
 import { Button } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { useFocusHeir } from "../design/focus";
@@ -45,6 +46,7 @@ export function Inbox(): JSX.Element | null {
             <Link class="flex-row" href={runAddress(run)} title={withTildeOn(run.machine, run.cwd)}>
               <strong class="ellipsis">{titleOf(run)}</strong>{" "}
               <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
+              <AgentTag agent={run.agent} />
               <MachineTag name={run.machine} />
               <ChevronRight class="muted" />
             </Link>

@@ -23,7 +23,7 @@ export function useDecisions(pages: ThreadPages): Map<string, Decision[]> {
 export function Decided({ decisions = [], after }: { decisions?: Decision[]; after?: Item }): JSX.Element {
   return (
     <>
-      {decisions.map(({ id, at, tool, text, answer, message, device }) => {
+      {decisions.map(({ id, at, tool, text, answer, message, device, option }) => {
         const Icon = ICONS[answer];
         const isAbove = after?.kind === "tool" && after.tool === tool;
         const verb =
@@ -32,6 +32,7 @@ export function Decided({ decisions = [], after }: { decisions?: Decision[]; aft
             : t.decisions.answers[answer];
         const parts = [
           !isAbove && `${t.thread.toolName(tool)} ${text}`,
+          answer !== "allow" && option && t.decisions.quoted(option),
           device && t.decisions.from(device),
           t.common.moment(at),
           message && t.decisions.quoted(message),

@@ -10,14 +10,20 @@ import {
   Webhook,
 } from "lucide-preact";
 import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { Callout } from "../design/Callout";
+import { lazy } from "../design/onDemand";
 import { Output } from "../output/Output";
 import { settled, withoutColours } from "../output/terminalText";
 import type { Notice } from "../protocol";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording";
+import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { ItemFold } from "./ItemFold";
 import { Pictures } from "./Pictures";
+import { ThreadSetting } from "./setting";
+
+const SignInHelp = lazy(async () => (await import("./SignInHelp")).SignInHelp);
 
 // The subject of an error that no message can get past before the limit resets.
 const USAGE_LIMIT = "usage_limit";
@@ -25,13 +31,18 @@ const SPENDING_CAP = "spending_cap";
 
 export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
   const text = withoutColours(settled(notice.text));
+  const { agent } = useContext(ThreadSetting);
   switch (notice.code) {
     case "no_credentials":
       return (
         <Callout tone="warning" urgent={false}>
           <div class="stack">
-            <Markdown text={t.notices.noCredentials} />
-            <p class="muted">{t.notices.cliSaid(text)}</p>
+            {isDefaultAgent(agent) ? (
+              <Markdown text={t.notices.noCredentials} />
+            ) : (
+              <SignInHelp agent={agent} />
+            )}
+            <p class="muted">{t.notices.cliSaid(text, agentTitle(agent))}</p>
           </div>
         </Callout>
       );
@@ -72,7 +83,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
     case "not_stored":
       return (
         <Callout tone="warning" urgent={false}>
-          <p class="wrapped">{t.alerts.not_stored(notice.subject)}</p>
+          <p class="wrapped">{t.alerts.not_stored(notice.subject, agentTitle(agent))}</p>
         </Callout>
       );
     case "timer":

@@ -8,14 +8,16 @@ import type { Tool } from "../protocol";
 import { CallInput } from "../text/CallInput";
 import { CodeBlock } from "../text/CodeBlock";
 import { linesAs } from "../text/diffRows";
+import { patchedFiles } from "../text/patch";
 import { Visible } from "../text/Visible";
 import { t } from "../wording";
-import { relativeTo } from "../wording/format";
+import { folderName, relativeTo } from "../wording/format";
 import { type BodyProps, hasWholeResult, Result, ResultIfNotable, stringIn } from "./plain";
 import { ThreadSetting } from "./setting";
 
 const FITS_IN_HEADING_CHARS = 28;
 const WRITTEN_ROWS = 12;
+const PATCHED_ROWS = 40;
 const NUMBERED = /^ *(\d+)[\t→](.*)$/s;
 const MATCH = /^([^:]+):(\d+):(.*)$/s;
 
@@ -85,6 +87,21 @@ export function EditBody({ call }: BodyProps): JSX.Element {
       <ResultIfNotable call={call} />
     </>
   );
+}
+
+export function PatchBody({ call }: BodyProps): JSX.Element {
+  const { cwd } = useContext(ThreadSetting);
+  return (
+    <>
+      <CallInput tool={call.tool} input={call.input} cwd={cwd} firstRows={PATCHED_ROWS} />
+      <ResultIfNotable call={call} />
+    </>
+  );
+}
+
+export function namesPatched({ tool, input, text }: Tool): string {
+  const names = patchedFiles(tool, input).map(({ path }) => folderName(path));
+  return [...new Set(names)].join(", ") || text;
 }
 
 /** Nothing if the text is cut short, since its count would be too. */

@@ -3,6 +3,7 @@
 import {
   Bot,
   ClipboardList,
+  FileDiff,
   FilePen,
   FilePlus,
   FileText,
@@ -23,7 +24,7 @@ import { useContext } from "preact/hooks";
 import type { Tool } from "../protocol";
 import { firstLineOf } from "../text/firstLine";
 import { t } from "../wording";
-import { EditBody, linesWritten, ReadBody, SearchBody, ShellBody } from "./files";
+import { EditBody, linesWritten, namesPatched, PatchBody, ReadBody, SearchBody, ShellBody } from "./files";
 import { type BodyProps, listIn, PlainBody, stringIn } from "./plain";
 import { PlanBody, QuestionBody, TodosBody, WebBody } from "./prose";
 
@@ -73,6 +74,7 @@ const KINDS: Record<string, Partial<Kind>> = {
   },
   Edit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true, namesFile: true },
   MultiEdit: { Icon: FilePen, Body: EditBody, unfolds: true, standsOut: true, namesFile: true },
+  Patch: { Icon: FileDiff, Body: PatchBody, unfolds: true, standsOut: true, caption: namesPatched },
   Grep: { Icon: Search, Body: SearchBody, chore: "search" },
   Glob: { Icon: Search, Body: SearchBody, chore: "search" },
   WebFetch: { Icon: Globe, Body: WebBody, chore: "fetch" },

@@ -6,6 +6,8 @@ import type { Passage } from "./passage";
 export interface Setting {
   session: string | null;
   cwd: string | null;
+  /** The name of the agent whose thread it is. */
+  agent?: string;
   /** In a subagent's track, the call that started it. */
   track?: string;
   /** The calls that wait for a person. */

@@ -4,6 +4,7 @@ import type { SlashCommand } from "../protocol";
 import { useRun } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 import { isChoosing, lineId, type Menu, MenuFrame, MenuLine, moved } from "./Menu";
 import { useEarlyKey } from "./useEarlyKey";
 
@@ -61,7 +62,7 @@ export function useCommandMenu(
   const note = failure
     ? t.failures[failure.code](failure.subject)
     : !value
-      ? t.menus.starting
+      ? t.menus.starting(agentTitle(state.run.value.agent))
       : selected
         ? ""
         : t.menus.noCommand;

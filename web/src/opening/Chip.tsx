@@ -7,6 +7,7 @@ export interface Option {
   hint: string;
   /** What the chip says once this is chosen, if the name alone would not be understood. */
   face?: string;
+  disabled?: boolean;
 }
 
 interface Props {
@@ -35,8 +36,8 @@ export function Chip({ icon: Icon, label, options, chosen, isChanged, onPick }: 
         value={chosen}
         onChange={(event) => onPick(event.currentTarget.value)}
       >
-        {options.map(({ value, name, hint }) => (
-          <option key={value} value={value} title={hint}>
+        {options.map(({ value, name, hint, disabled }) => (
+          <option key={value} value={value} title={hint} disabled={disabled}>
             {name}
           </option>
         ))}
@@ -44,3 +45,6 @@ export function Chip({ icon: Icon, label, options, chosen, isChanged, onPick }: 
     </span>
   );
 }
+
+export const optionsOf = (wording: Record<string, Omit<Option, "value">>): Option[] =>
+  Object.entries(wording).map(([value, words]) => ({ value, ...words }));

@@ -10,10 +10,12 @@ interface FieldProps {
 export function ExtraFields({
   folders,
   variables,
-}: Record<"folders" | "variables", FieldProps>): JSX.Element {
+  takesFolders,
+}: Record<"folders" | "variables", FieldProps> & { takesFolders: boolean }): JSX.Element {
   return (
     <div class="extras">
-      <Lines words={t.newRun.extraFolders} {...folders} />
+      {/* What was typed stays in sight, so that it can be taken out. */}
+      {(takesFolders || folders.value) && <Lines words={t.newRun.extraFolders} {...folders} />}
       <Lines words={t.newRun.variables} {...variables} />
     </div>
   );

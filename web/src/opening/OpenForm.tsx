@@ -18,8 +18,18 @@ import { Failure } from "../service/Failure";
 import type { Service } from "../service/Service";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 import { AnyMachine } from "./AnyMachine";
-import { type Choices, choicesFor, rememberChoices } from "./choices";
+import { ChosenAgent } from "./ChosenAgent";
+import {
+  agentsOf,
+  type Choices,
+  choicesFor,
+  LEFT_TO_THE_AGENT,
+  presetsFor,
+  rememberChoices,
+  useWouldHave,
+} from "./choices";
 import { ExtraFields } from "./ExtraFields";
 import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
@@ -80,7 +90,6 @@ function Box(props: BoxProps): JSX.Element {
     props;
   const [service, hub] = [useService(), useHub()];
   const { call, store, withTilde } = service;
-  const dropping = useDroppedFiles(attachments.add);
   const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders || variables));
   const [pressed, setPressed] = useState<"start" | "open" | "resume">("open");
   const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
@@ -90,8 +99,11 @@ function Box(props: BoxProps): JSX.Element {
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
   const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
   const facts = described.value;
-  const presets = (facts ?? own)?.presets;
   const choices = choicesFor(store, facts, draft.picked);
+  const presets = presetsFor(choices, facts ?? own);
+  const has = useWouldHave(choices);
+  const takesImages = has("images");
+  const dropping = useDroppedFiles((files) => attachments.add(files, takesImages));
   const hasMessage = Boolean(draft.text.trim()) || attachments.all.value.length > 0;
   const origin = (choices.mode ?? presets?.mode) === presets?.mode && modeOrigin(presets);
 
@@ -136,7 +148,7 @@ function Box(props: BoxProps): JSX.Element {
     async function findPlace(): Promise<Where> {
       const here = { machine: service.machine, folder };
       if (machine !== ANY_MACHINE) return here;
-      const [best] = await call({ type: "find_places", folder });
+      const [best] = await call({ type: "find_places", folder, agents: agentsOf(chosen) });
       return best ? { machine: best.machine, folder: best.folder } : here;
     }
 
@@ -186,7 +198,10 @@ function Box(props: BoxProps): JSX.Element {
 
   function resume(session: string, path: string): void {
     // A session has its own model and its own folder, so only what was picked just now applies.
-    const { new_worktree, worktree, base, ...picked } = draft.picked;
+    const { new_worktree, worktree, base, agent, ...own } = draft.picked;
+    const stored = facts?.sessions.find((each) => each.session === session);
+    const isSameAgent = agentTitle(Object(stored).agent) === agentTitle(choices.agent);
+    const picked = isSameAgent ? own : { ...own, ...LEFT_TO_THE_AGENT };
     const wish = async () => ({
       folder: path,
       resume: session,
@@ -233,7 +248,7 @@ function Box(props: BoxProps): JSX.Element {
             readOnly={opener.busy}
             onInput={(event) => change({ text: event.currentTarget.value })}
             onSend={start}
-            onPaste={(event) => attachPasted(event, attachments)}
+            onPaste={(event) => attachPasted(event, attachments, takesImages)}
           />
           <div class="how">
             <div class="chips choices">
@@ -256,7 +271,7 @@ function Box(props: BoxProps): JSX.Element {
               >
                 <Ellipsis />
               </button>
-              <AttachButton to={attachments} onChange={() => focus(box)} />
+              <AttachButton to={attachments} takesImages={takesImages} onChange={() => focus(box)} />
               <Button
                 type="submit"
                 tone="primary"
@@ -268,7 +283,7 @@ function Box(props: BoxProps): JSX.Element {
               />
             </div>
           </div>
-          {machine === ANY_MACHINE && <AnyMachine folder={facts?.path} />}
+          {machine === ANY_MACHINE && <AnyMachine folder={facts?.path} agents={agentsOf(choices)} />}
           {origin && (
             <p class="origin small muted">
               {t.newRun.modeIs(t.modes[presets?.mode ?? "default"].name, origin)}
@@ -276,6 +291,7 @@ function Box(props: BoxProps): JSX.Element {
           )}
           {showsExtras && (
             <ExtraFields
+              takesFolders={has("extra_folders")}
               folders={{ value: draft.extraFolders, onChange: (extraFolders) => change({ extraFolders }) }}
               variables={{ value: variables, onChange: setVariables }}
             />
@@ -283,6 +299,7 @@ function Box(props: BoxProps): JSX.Element {
         </div>
       </form>
       <MachineWarning name={service.machine} />
+      <ChosenAgent choices={choices} isAnywhere={machine === ANY_MACHINE} />
       <Refusal of={{ failure: attachments.failure.value, subject: t.composer.yourMessage, dismiss }} />
       {opener.obstacle}
       {facts && (facts.sessions.length > 0 || facts.worktrees) ? (

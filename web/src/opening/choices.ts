@@ -1,21 +1,38 @@
 /** What a new run is opened with, and what the browser remembers of it for each repository. */
 
 import type { Store } from "../browser/storage";
-import type { FolderFacts, Open } from "../protocol";
+import type { FolderFacts, Open, Presets } from "../protocol";
+import { useOffer } from "../service/agents";
+import { type Capability, wouldHave } from "../service/capabilities";
+import { isDefaultAgent } from "../wording/agents";
 
 export type Limits = Pick<Open, "budget" | "request_timeout" | "continue_after_limit">;
 
-/** Null, or a missing key, leaves the choice to Claude Code's settings. */
+/** Null, or a missing key, leaves the choice to the agent's settings. */
 export type Choices = Pick<
   Open,
-  "mode" | "model" | "effort" | "terminal" | "new_worktree" | "worktree" | "base" | "sandbox" | keyof Limits
+  | "agent"
+  | "mode"
+  | "model"
+  | "effort"
+  | "terminal"
+  | "new_worktree"
+  | "worktree"
+  | "base"
+  | "sandbox"
+  | keyof Limits
 >;
+
+/** The choices that mean nothing to another agent. */
+export const LEFT_TO_THE_AGENT: Choices = { model: null, effort: null, mode: null, terminal: false };
 
 const keyOf = (repository: string): string => `choices.${repository}`;
 
 /** What the person has picked for this run, over what they last chose for the folder's repository. */
 export function choicesFor(store: Store, facts: FolderFacts | undefined, picked: Choices): Choices {
-  const choices = { ...(facts && store.load<Choices>(keyOf(facts.repository))), ...picked };
+  const remembered = (facts && store.load<Choices>(keyOf(facts.repository))) ?? {};
+  const isOtherAgent = picked.agent !== undefined && picked.agent !== (remembered.agent ?? null);
+  const choices = { ...remembered, ...(isOtherAgent && LEFT_TO_THE_AGENT), ...picked };
   const possible = facts?.worktrees === null ? { ...choices, new_worktree: false, worktree: null } : choices;
   return makesWorktree(possible) ? possible : { ...possible, base: null };
 }
@@ -31,3 +48,17 @@ export function rememberChoices(
 ): void {
   store.save(keyOf(repository), choices);
 }
+
+/** Whether the run that these choices open would have a capability, as far as its machine knows its agent. */
+export function useWouldHave(choices: Choices): (capability: Capability) => boolean {
+  const offer = useOffer(choices.agent);
+  return (capability) =>
+    offer && !choices.terminal ? offer.capabilities.includes(capability) : wouldHave(choices, capability);
+}
+
+/** The settings that a folder is described with are the default agent's. */
+export const presetsFor = ({ agent }: Choices, facts: FolderFacts | undefined): Presets | undefined =>
+  isDefaultAgent(agent) ? facts?.presets : undefined;
+
+/** Those that a machine must have installed, to be found for this run. The default one comes with Établi. */
+export const agentsOf = ({ agent }: Choices): string[] => (agent && !isDefaultAgent(agent) ? [agent] : []);

@@ -10,6 +10,7 @@ import { useHub, useService } from "../service/context";
 import type { Service } from "../service/Service";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
+import { checkOffered } from "./ChosenAgent";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
 /** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
@@ -71,6 +72,7 @@ export function useOpener(ended?: string): Opener {
       const wish = await make();
       last.current = { wish, make, prepare };
       const there = serviceFor(wish);
+      await checkOffered(there, wish);
       const run = await runFor(there, wish);
       if (ended && ended !== run.run) await offerBack(ended, run);
       await prepare?.(run, there);

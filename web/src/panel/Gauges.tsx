@@ -3,29 +3,37 @@ import { Breakdown } from "../design/Breakdown";
 import type { Context, RateLimit } from "../protocol";
 import { useNow } from "../service/context";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 
 export function shareUsed(context: Context | null): string {
   return context?.window ? t.common.percent(context.used / context.window) : "";
 }
 
 interface Props {
+  agent?: string;
+  /** Whether a turn has ended, so that a figure that is still missing is one that the agent does not tell. */
+  hasWorked?: boolean;
   context: Context | null;
   cost: number | null;
   limits: RateLimit[];
 }
 
-export function Gauges({ context, cost, limits }: Props): JSX.Element {
+export function Gauges({ agent, hasWorked, context, cost, limits }: Props): JSX.Element {
   // A limit with no name only says that an earlier answer was allowed, which the named ones tell better.
   const told = limits.filter(({ id, status }) => id || status !== "allowed" || limits.length === 1);
   return (
     <>
-      {context ? <Window context={context} /> : <p class="muted">{t.context.unknown}</p>}
-      {(cost !== null || limits.length > 0) && (
+      {context ? (
+        <Window context={context} />
+      ) : (
+        <p class="muted">{(hasWorked ? t.context.untold : t.context.unknown)(agentTitle(agent))}</p>
+      )}
+      {(cost !== null || hasWorked || limits.length > 0) && (
         <dl class="figures ruled">
-          {cost !== null && (
-            <div title={t.context.costHint}>
+          {(cost !== null || hasWorked) && (
+            <div title={cost === null ? t.context.noCostHint : t.context.costHint}>
               <dt>{t.context.cost}</dt>
-              <dd>{t.common.dollars(cost)}</dd>
+              <dd>{cost === null ? t.context.noCost : t.common.dollars(cost)}</dd>
             </div>
           )}
           {told.map((limit) => (

@@ -48,11 +48,19 @@ export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.El
     {
       name: t.context.title,
       figure: shareUsed(context),
-      content: <Gauges context={context} cost={state.cost.value} limits={state.rate_limits.value} />,
+      content: (
+        <Gauges
+          agent={run.agent}
+          hasWorked={!can(run, "budget") && !can(run, "screen") && state.last_turn.value !== null}
+          context={context}
+          cost={state.cost.value}
+          limits={state.rate_limits.value}
+        />
+      ),
     },
-    { name: t.resources.title, content: <Resources /> },
   ];
-  if (can(run, "controls")) session.push({ name: t.rules.title, content: <Rules /> });
+  if (can(run, "resources")) session.push({ name: t.resources.title, content: <Resources /> });
+  if (can(run, "rules")) session.push({ name: t.rules.title, content: <Rules /> });
   return (
     <>
       <TabCard name="work" tabs={work} />

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { GrowingField } from "../composer/GrowingBox";
 import { Button } from "../design/buttons";
+import { AnswerButton } from "./AnswerButton";
 import type { Answering } from "./answering";
 
 interface Props {
@@ -12,6 +13,12 @@ interface Props {
 export function Denial({ words, answering }: Props): JSX.Element {
   const { message = "" } = answering.draft;
   const deny = (event: Event): void => answering.answer(event, { decision: "deny", message });
+  if (!answering.takesReason)
+    return (
+      <AnswerButton of={answering} verdict={{ decision: "deny" }} tone="plain-denial">
+        {words.button}
+      </AnswerButton>
+    );
   return (
     <form class="denial" onSubmit={deny}>
       <GrowingField

@@ -1,20 +1,22 @@
 import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
 import { Fold } from "../design/Fold";
-import type { Grant } from "../protocol";
+import type { Grant, PendingRequest } from "../protocol";
 import { CallInput } from "../text/CallInput";
+import { fateOf, patchedFiles } from "../text/patch";
 import { Target, Visible } from "../text/Visible";
 import { t } from "../wording";
 import { asText } from "../wording/format";
 import { AnswerButton } from "./AnswerButton";
 import { type CardProps, useAnswering } from "./answering";
 import { Denial } from "./Denial";
+import { OtherOptions } from "./OtherOptions";
 import { RequestFrame } from "./RequestFrame";
 import { AnswerStatus } from "./UnsentAnswers";
 
 export function PermissionCard(props: CardProps): JSX.Element {
   const { tool, input, target, always, reason, overwrites, replaces, renewed, leads_to } = props.request;
-  const { crosses } = props.request;
+  const { crosses, options = [] } = props.request;
   const crossing =
     crosses && t.sandbox.cards[tool === "Network" ? "host" : crosses === "host" ? "page" : "outside"];
   const answering = useAnswering(props);
@@ -22,8 +24,8 @@ export function PermissionCard(props: CardProps): JSX.Element {
   const mode = always.find((grant) => grant.kind === "mode");
 
   return (
-    <RequestFrame request={props.request} title={crossing?.title ?? t.requests.title(tool, overwrites)}>
-      {crosses === "sandbox" && tool !== "Bash" && <p>{t.requests.title(tool, overwrites)}</p>}
+    <RequestFrame request={props.request} title={crossing?.title ?? titleOf(props.request)}>
+      {crosses === "sandbox" && tool !== "Bash" && <p>{titleOf(props.request)}</p>}
       {target && <Target text={asText(input[target])} />}
       {crossing && (
         <Callout tone="warning" urgent={false}>
@@ -60,9 +62,11 @@ export function PermissionCard(props: CardProps): JSX.Element {
       </Fold>
       {/* Last and never pinned, so that they cannot be reached with part of the target unseen. */}
       <div class="actions decisions">
-        <AnswerButton of={answering} verdict={{ decision: "allow" }}>
-          {t.requests.allow}
-        </AnswerButton>
+        {(options.length === 0 || options.some(({ kind }) => kind === "allow_once")) && (
+          <AnswerButton of={answering} verdict={{ decision: "allow" }}>
+            {t.requests.allow}
+          </AnswerButton>
+        )}
         {always.length > 0 && (
           <AnswerButton
             of={answering}
@@ -79,9 +83,17 @@ export function PermissionCard(props: CardProps): JSX.Element {
         />
       </div>
       {always.length > 0 && <Grants id={`grants-${props.request.id}`} grants={always} />}
+      <OtherOptions request={props.request} answering={answering} />
       <AnswerStatus of={answering} />
     </RequestFrame>
   );
+}
+
+function titleOf({ tool, input, overwrites }: PendingRequest): string {
+  const files = patchedFiles(tool, input);
+  const count = new Set(files.map(({ path }) => path)).size;
+  if (!files[0]) return t.requests.title(tool, overwrites);
+  return count > 1 ? t.requests.patchTitle(count) : t.requests.patchTitles[fateOf(files[0])];
 }
 
 function modeName(grant: Grant): string {

@@ -2,6 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
 import type { Answer, PendingRequest } from "../protocol";
 import type { Outgoing } from "../service/Answers";
+import { can, withCapabilities } from "../service/capabilities";
 import { useService } from "../service/context";
 import { type Draft, draftKey } from "../service/drafts";
 import { type Action, useAction } from "../service/useAction";
@@ -38,6 +39,8 @@ export interface Answering {
   keep(changes: Partial<Draft>): void;
   action: Action;
   disabled: boolean;
+  /** Whether the agent is told the words that come with a denial. */
+  takesReason: boolean;
   /** What was chosen while the service was away. */
   unsent: Outgoing | undefined;
   answer(event: Event, decision: Verdict): void;
@@ -48,7 +51,9 @@ function subjectOf({ kind, tool, input, target }: PendingRequest): string {
   return target ? asText(input[target]) : t.thread.toolName(tool);
 }
 
-function labelFor({ kind, input }: PendingRequest, { decision }: Verdict): string {
+function labelFor({ kind, input, options }: PendingRequest, { decision, option }: Verdict): string {
+  const named = options?.find(({ id }) => id === option);
+  if (named) return named.label;
   if (kind === "plan") return decision === "deny" ? t.plan.sendBack : t.plan.approve;
   if (kind === "permission" || kind === "trust") return t.requests[decision];
   if (decision === "deny") return t.question.decline;
@@ -56,7 +61,7 @@ function labelFor({ kind, input }: PendingRequest, { decision }: Verdict): strin
 }
 
 export function useAnswering({ run, request, armed }: CardProps): Answering {
-  const { answers, held } = useService();
+  const { answers, held, listing } = useService();
   const action = useAction();
   const key = draftKey(run, request);
   const draft = (): Draft => ({ ...answers.drafts.get(key), run, request: request.id });
@@ -79,5 +84,7 @@ export function useAnswering({ run, request, armed }: CardProps): Answering {
       label,
     );
   }
-  return { draft: draft(), keep, action, disabled, unsent: kept, answer };
+  const asker = listing.find(run);
+  const takesReason = !asker || can(withCapabilities(asker), "denial_reason");
+  return { draft: draft(), keep, action, disabled, takesReason, unsent: kept, answer };
 }

@@ -13,6 +13,7 @@ import { useService } from "../service/context";
 import { isPending } from "../service/ScheduleList";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
+import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { modelName, titleOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { editAddress } from "./addresses";
@@ -180,6 +181,7 @@ function choicesInWords(opening: Open): string[] {
   const { request_timeout: timeout, continue_after_limit: goesOn } = opening;
   const { agents, places, efforts, effortIs } = t.newRun;
   return [
+    !isDefaultAgent(opening.agent) && agentTitle(opening.agent),
     terminal && agents.terminal.face,
     new_worktree && places.fresh.face,
     worktree && `${places.named.face} ${worktree}`,

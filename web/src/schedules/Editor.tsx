@@ -6,6 +6,7 @@ import { Button } from "../design/buttons";
 import { OnMachine } from "../design/OnMachine";
 import { Heading, Section } from "../history/parts";
 import { readAmount } from "../opening/amount";
+import { checkOffered } from "../opening/ChosenAgent";
 import { readExtras } from "../opening/extras";
 import { useStillListed } from "../opening/MachineChoice";
 import { type AddSchedule, SCHEDULED_CHARS, type Schedule } from "../protocol";
@@ -81,6 +82,7 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
     if (action.busy) return;
     action.attempt(async () => {
       const wish = wishOf(draft, variables, agreed);
+      if (wish.opening) await checkOffered(service, wish.opening);
       const saved = await (schedule ? edit(schedule, wish) : add(wish));
       schedules.expect(saved);
       const outbox = draft.taken && origin.outboxOf(name);

@@ -4,7 +4,8 @@ import { useRef, useState } from "preact/hooks";
 import { Fold } from "../design/Fold";
 import { OnMachine } from "../design/OnMachine";
 import { Segments } from "../design/Segments";
-import { type Choices, makesWorktree } from "../opening/choices";
+import { ChosenAgent } from "../opening/ChosenAgent";
+import { type Choices, makesWorktree, presetsFor, useWouldHave } from "../opening/choices";
 import { ExtraFields } from "../opening/ExtraFields";
 import { FolderRow } from "../opening/FolderRow";
 import { MachineChoice } from "../opening/MachineChoice";
@@ -95,7 +96,9 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
   // With no folder, the answer holds the user's own presets.
   const facts = useLastRead({ type: "describe_folder", folder: folder.trim(), powers: false }).value;
   const inRepository = Boolean(folder.trim()) && typeof facts?.worktrees === "number";
-  const asks = (choices.mode ?? facts?.presets.mode ?? "default") === "default";
+  const presets = presetsFor(choices, facts);
+  const has = useWouldHave(choices);
+  const asks = (choices.mode ?? presets?.mode ?? "default") === "default";
 
   function pick(picked: Choices): void {
     const next = { ...choices, ...picked };
@@ -116,7 +119,7 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
       />
       <div class="chips">
         <RunChoices
-          presets={facts?.presets}
+          presets={presets}
           // A worktree that was chosen stays in sight, so that it can be given up.
           inRepository={inRepository || makesWorktree(choices)}
           repeats={draft.at === null}
@@ -125,9 +128,11 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
         />
         <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />
       </div>
+      <ChosenAgent choices={choices} />
       {asks && <p class="small muted">{t.scheduleEditor[choices.sandbox ? "asksToEdit" : "asks"]}</p>}
       <Fold label={t.newRun.more} startsOpen={hadExtras}>
         <ExtraFields
+          takesFolders={has("extra_folders")}
           folders={{ value: extraFolders, onChange: (extraFolders) => onChange({ extraFolders }) }}
           variables={variables}
         />

@@ -105,8 +105,18 @@ export class Answers {
   private async handOver(answer: Outgoing): Promise<void> {
     const { held, machine, store } = this.connection;
     if (!machine || !held.standsInFor(this.connection)) return;
-    const { run, request, decision, message, answers, mode } = answer;
-    const hold = { type: "hold_answer", machine, run, request, decision, message, answers, mode } as const;
+    const { run, request, decision, message, answers, mode, option } = answer;
+    const hold = {
+      type: "hold_answer",
+      machine,
+      run,
+      request,
+      decision,
+      message,
+      answers,
+      mode,
+      option,
+    } as const;
     const kept = await held.hub.call(hold).catch(() => undefined);
     // The hub keeps the first answer to a request, which may be another device's.
     if (kept && (kept.decision !== decision || kept.text !== (message ?? ""))) {

@@ -37,13 +37,15 @@ export class Attachments {
     store.save(`imagesAt.${this.key}`, all.length ? Date.now() : undefined);
   }
 
-  /** One that is refused does not stop the others. */
-  readonly add = (files: File[]): void => {
+  /** One that is refused does not stop the others. For an agent that takes no images, an image is a file like any other. */
+  readonly add = (files: File[], takesImages = true): void => {
     this.failure.value = undefined;
     for (const file of files) {
       this.ready = this.ready
         .then(async () => {
-          const added = await (FORMATS.has(file.type) ? checkedImage(file) : checkedFile(file));
+          const added = await (takesImages && FORMATS.has(file.type)
+            ? checkedImage(file)
+            : checkedFile(file));
           const all = withinLimits([...this.all.peek(), added]);
           // Shown only once it is stored, so that a reload loses nothing that was on the screen.
           await this.keep(all);

@@ -111,7 +111,7 @@ export class RunFeed {
 
   /** The listing has the fields that a worker of the first release leaves out. */
   private completed(run: Run): Run {
-    return run.work ? run : { ...this.listing.find(this.id), ...withCapabilities(run) };
+    return run.work ? withCapabilities(run) : { ...this.listing.find(this.id), ...withCapabilities(run) };
   }
 
   private publish(): void {

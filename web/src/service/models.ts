@@ -1,7 +1,8 @@
 /** The agent's own list of models. Asking for it needs a running agent, so the browser keeps the last one. */
 
 import { type Signal, signal } from "@preact/signals";
-import type { Model } from "../protocol";
+import type { Model, Run } from "../protocol";
+import { isDefaultAgent } from "../wording/agents";
 import type { Connection } from "./Connection";
 
 export const EFFORTS: Model["efforts"] = ["low", "medium", "high", "xhigh", "max"];
@@ -11,19 +12,23 @@ const ALIASES = ["Default", "Opus", "Sonnet", "Haiku"].map(
   (name): Model => ({ value: name.toLowerCase(), resolved: "", name, description: "", efforts: EFFORTS }),
 );
 
-const lists = new WeakMap<Connection, Signal<Model[]>>();
+const lists = new WeakMap<Connection, Map<string, Signal<Model[]>>>();
 
-export function knownModels(connection: Connection): Signal<Model[]> {
-  const list = lists.get(connection) ?? signal(connection.store.load<Model[]>("models") ?? ALIASES);
-  lists.set(connection, list);
+const keyOf = (agent?: string | null): string => (isDefaultAgent(agent) ? "models" : `models.${agent}`);
+
+export function knownModels(connection: Connection, agent?: string | null): Signal<Model[]> {
+  const [byKey, key] = [lists.get(connection) ?? new Map<string, Signal<Model[]>>(), keyOf(agent)];
+  const list =
+    byKey.get(key) ?? signal(connection.store.load<Model[]>(key) ?? (isDefaultAgent(agent) ? ALIASES : []));
+  lists.set(connection, byKey.set(key, list));
   return list;
 }
 
 /** This wakes the run if it is asleep, and starts its agent. */
-export async function learnModels(connection: Connection, run: string): Promise<void> {
+export async function learnModels(connection: Connection, { run, agent }: Run): Promise<void> {
   const models = await connection.call({ type: "list_models", run });
-  knownModels(connection).value = models;
-  connection.store.save("models", models);
+  knownModels(connection, agent).value = models;
+  connection.store.save(keyOf(agent), models);
 }
 
 /** The entry for a run's model. Several can stand for one model, and then the one with its own name wins. */

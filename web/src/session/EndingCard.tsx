@@ -6,19 +6,20 @@ import { Refusal } from "../design/Callout";
 import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
 import type { Run } from "../protocol";
-import { nextDriver } from "../service/capabilities";
+import { can, nextDriver } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 import { NeverSent } from "./NeverSent";
 import { WasAsking } from "./Pause";
 import { storedSession } from "./storedSession";
 import { useWaking } from "./useWaking";
 
-function headingOf({ archived, obstacle, ending }: Run): string {
+function headingOf({ archived, obstacle, ending, agent }: Run): string {
   if (archived) return t.life.archived;
-  return obstacle || !ending ? t.life.blocked : t.ending.reasons[ending.reason];
+  return obstacle || !ending ? t.life.blocked : t.ending.reasons[ending.reason](agentTitle(agent));
 }
 
 function explanationOf(run: Run): string {
@@ -113,7 +114,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
             href={runAddress({ run: run.obstacle?.subject ?? "", session })}
           />
         )}
-        {code === "session_elsewhere" && (
+        {code === "session_elsewhere" && can(run, "rewind") && (
           <Button icon={GitFork} label={t.opening.fork} title={t.opening.forkHint} onClick={fork} />
         )}
         {session && code !== "unknown_session" && (

@@ -12,6 +12,7 @@ import { LinksPaths } from "../paths/PathLink";
 import type { Run } from "../protocol";
 import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
+import { can } from "../service/capabilities";
 import { useIsOutOfReach, useRun, useService } from "../service/context";
 import { holdingSetup, takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
@@ -19,6 +20,7 @@ import { warmUpLexer } from "../text/blocks";
 import { Thread } from "../thread/Thread";
 import { useFollowing } from "../thread/useFollowing";
 import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
 import { Activity } from "./Activity";
 import { Dock, startingPrompt } from "./Dock";
 import { RunBar, RunMode } from "./RunBar";
@@ -47,17 +49,19 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
     run: takesMessages(run) ? run : undefined,
   });
 
+  const rewinds = can(run, "rewind");
   const unfoldLive = following.unfoldLive.value;
   const setting = useMemo<Setting>(
     () => ({
       session,
       cwd: run.cwd,
+      agent: run.agent,
       asking: requests.flatMap((each) => each.call ?? []),
       delegating: agents.flatMap((each) => each.call ?? []),
       unfoldLive,
-      onRewind,
+      onRewind: rewinds ? onRewind : undefined,
     }),
-    [session, run.cwd, requests, agents, unfoldLive, onRewind],
+    [session, run.cwd, requests, agents, unfoldLive, rewinds, onRewind],
   );
 
   return (
@@ -128,7 +132,8 @@ function Beginning({ run }: { run: Run }): JSX.Element {
   return (
     <Placeholder icon={MessageSquareText} title={t.beginning.title}>
       <p>
-        {run.cli_pid ? t.beginning.running : t.beginning.where} <span class="mono">{withTilde(run.cwd)}</span>
+        {(run.cli_pid ? t.beginning.running : t.beginning.where)(agentTitle(run.agent))}{" "}
+        <span class="mono">{withTilde(run.cwd)}</span>
       </p>
     </Placeholder>
   );

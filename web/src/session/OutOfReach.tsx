@@ -21,6 +21,7 @@ import type { Outbox } from "../service/Outbox";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
+import { shortTitle } from "../wording/agents";
 
 /** Says since when and why, and what becomes of what the person sends meanwhile. */
 export function ReachStrip(): JSX.Element {
@@ -125,7 +126,7 @@ function PlainComposer({ run, outbox }: { run: Run; outbox: Outbox }): JSX.Eleme
           box={box}
           takesFocus={!hasTouchKeyboard()}
           aria-label={t.composer.message}
-          placeholder={t.composer.shortHint}
+          placeholder={t.composer.shortHint(shortTitle(run.agent))}
           value={text}
           onInput={(event) => outbox.setDraft(event.currentTarget.value)}
           onSend={send}

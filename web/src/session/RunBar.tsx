@@ -8,6 +8,7 @@ import {
   Power,
   ShieldCheck,
   SlidersHorizontal,
+  TriangleAlert,
   UnfoldVertical,
   X,
 } from "lucide-preact";
@@ -15,7 +16,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
+import { AgentTag } from "../design/AgentTag";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
+import { inWords } from "../design/Caveats";
 import { useFocusHeir } from "../design/focus";
 import { ModePicker, modesFor } from "../design/ModePicker";
 import { MoreMenu } from "../design/MoreMenu";
@@ -63,6 +66,12 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         <span class="status">{t.remote.outOfReach}</span>
       ) : (
         <StatusBadge run={run} />
+      )}
+      <AgentTag agent={run.agent} />
+      {run.caveats.some(({ code }) => code === "may_not_ask") && (
+        <span class="tag caveat" title={run.caveats.map((each) => inWords(run.agent, each)).join("\n")}>
+          <TriangleAlert /> {t.agents.mayNotAsk}
+        </span>
       )}
       {life && <span class="tag">{life}</span>}
       {run.budget && (
@@ -166,7 +175,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
 
 export function RunMode({ run, action }: { run: Run; action: Action }): JSX.Element | null {
   const { call } = useService();
-  if (!takesMessages(run)) return null;
+  if (!takesMessages(run) || modesFor(run).length < 2) return null;
   const pick = (mode: Run["mode"]): unknown =>
     action.attempt(() => call({ type: "set_mode", run: run.run, mode }), t.bar.switchTo(t.modes[mode].name));
   if (hasRoomForSidebar.value)

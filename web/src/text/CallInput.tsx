@@ -1,7 +1,10 @@
 import "./call-input.css";
 import type { JSX } from "preact";
-import { asText } from "../wording/format";
+import { PathLink } from "../paths/PathLink";
+import { t } from "../wording";
+import { asText, relativeTo } from "../wording/format";
 import { Diff } from "./Diff";
+import { fateOf, type PatchedFile, patchedFiles } from "./patch";
 import { Visible } from "./Visible";
 
 interface Props {
@@ -13,6 +16,8 @@ interface Props {
   replaces?: string | null;
   /** How many rows of a diff show at first. */
   firstRows?: number;
+  /** Paths inside this folder are shortened. */
+  cwd?: string | null;
 }
 
 interface Change {
@@ -44,12 +49,16 @@ function changesOf({ tool, input, replaces }: Props): [Change[], string[]] {
 /** Every argument of a tool call, with an edit as its diff. */
 export function CallInput(props: Props): JSX.Element {
   const [changes, keys] = changesOf(props);
-  const hidden = [...(props.shown ?? []), ...keys];
+  const files = patchedFiles(props.tool, props.input);
+  const hidden = [...(props.shown ?? []), ...keys, ...(files.length ? ["files"] : [])];
   const rest = Object.entries(props.input).filter(([key]) => !hidden.includes(key));
   return (
     <>
       {changes.map((change, index) => (
         <Diff key={index} {...change} firstRows={props.firstRows} />
+      ))}
+      {files.map((file, index) => (
+        <Patched key={index} file={file} cwd={props.cwd} firstRows={props.firstRows} />
       ))}
       {rest.length > 0 && (
         <dl class="arguments mono">
@@ -65,6 +74,31 @@ export function CallInput(props: Props): JSX.Element {
           ))}
         </dl>
       )}
+    </>
+  );
+}
+
+function Patched({
+  file,
+  cwd = null,
+  firstRows,
+}: { file: PatchedFile } & Pick<Props, "cwd" | "firstRows">): JSX.Element {
+  const fate = fateOf(file);
+  const path = file.moved_to || file.path;
+  const name = (of: string): JSX.Element => <Visible text={relativeTo(cwd, of)} />;
+  // A file that only moves has no lines to show.
+  const change =
+    file.old !== file.new && fragment({ old_string: file.old ?? "", new_string: file.new ?? "" });
+  return (
+    <>
+      <p class={`patched ${fate}-file`}>
+        <span class="mono">
+          {fate === "moved" && <>{name(file.path)} → </>}
+          {fate === "deleted" ? name(path) : <PathLink to={{ path }}>{name(path)}</PathLink>}
+        </span>{" "}
+        {fate !== "changed" && <span class="tag">{t.thread.fates[fate]}</span>}
+      </p>
+      {change && <Diff {...change} firstRows={firstRows} />}
     </>
   );
 }

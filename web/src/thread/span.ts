@@ -36,7 +36,7 @@ function estimate(item: Item): number {
   if (item.kind === "text" && !item.streaming) return ROW_WEIGHT + nodesOf(item.text);
   if (item.kind !== "tool") return ROW_WEIGHT;
   // Of the cards that unfold by themselves, only edits can be large.
-  const rows = item.tool.endsWith("Edit") ? JSON.stringify(item.input).length / CHARS_A_DIFF_ROW : 0;
+  const rows = /Edit$|^Patch$/.test(item.tool) ? JSON.stringify(item.input).length / CHARS_A_DIFF_ROW : 0;
   return CARD_WEIGHT + NODES_A_DIFF_ROW * Math.min(rows, ROWS_AT_ONCE);
 }
 

@@ -13,14 +13,15 @@ export const away = {
 
   notifications: {
     title: "Notifications",
+    /** The service, or the tab, puts the agent's name in. */
     titles: {
-      waiting: "Claude is waiting for you",
-      reminder: "Claude is still waiting for you",
+      waiting: "{agent} is waiting for you",
+      reminder: "{agent} is still waiting for you",
       blocking: "A waiting request holds up another run",
       limited: "A run has reached a usage limit",
       gave_up: "A run has given up on its usage limit",
       over_budget: "A run has reached its spending cap",
-      finished: "Claude has finished",
+      finished: "{agent} has finished",
       failed: "A run has failed",
       schedule: "A schedule needs you",
       test: "Notifications work",

@@ -7,14 +7,14 @@ export const composer = {
     noFile: "No file matches. Ignored files and secrets are left out, but any path can be typed.",
     moreFiles: "There are more. Type on to narrow them.",
     noCommand: "No command matches.",
-    starting: "Asking Claude Code for its commands…",
+    starting: (agent: string) => `Asking ${agent} for its commands…`,
   },
 
   composer: {
     message: "Message",
     yourMessage: "Your message",
-    hint: "Write to Claude. @ for files, / for commands, ! for a shell",
-    shortHint: "Write to Claude",
+    hint: (agent: string) => `Write to ${agent}. @ for files, / for commands, ! for a shell`,
+    shortHint: (agent: string) => `Write to ${agent}`,
     hintWhileWorking: "Queue a follow-up",
     send: "Send",
     sendHint: "Send (Enter). Shift+Enter makes a new line",
@@ -70,6 +70,7 @@ export const composer = {
 
   files: {
     attach: "Attach images or files",
+    attachFiles: "Attach files",
     attached: "Attachments",
     drop: "Drop images or files to attach them",
     count: (attachments: number) => count(attachments, "attachment"),
@@ -83,7 +84,7 @@ export const composer = {
     byDefault: "Default",
     preset: "As in the settings",
     inUse: (model: string) => `Model in use: ${model}`,
-    unconfirmed: "Claude Code confirms the model with your next message",
+    unconfirmed: (agent: string) => `${agent} confirms the model with your next message`,
     locked: "In this run, type /model or /effort to change it",
   },
 

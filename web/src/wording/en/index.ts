@@ -1,3 +1,4 @@
+import { agents } from "./agents";
 import { alerts } from "./alerts";
 import { away } from "./away";
 import { composer } from "./composer";
@@ -28,6 +29,7 @@ export const en = {
   ...filesPane,
   ...thread,
   ...session,
+  ...agents,
   ...alerts,
   ...remote,
   ...requests,

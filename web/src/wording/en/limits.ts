@@ -32,7 +32,7 @@ export const limits = {
     resets: (moment: number) => `It resets at ${formats.soon(moment)}`,
     inTime: (seconds: number) => `in ${formats.delay(seconds)}`,
     hasReset: "The limit has reset since.",
-    resetUnknown: "Claude Code did not say when it resets.",
+    resetUnknown: "The agent did not say when it resets.",
     goesOnThen: "The run goes on by itself then.",
     triesAt: (moment: number) => `The run tries again at ${formats.soon(moment)}.`,
     gaveUp: (tries: number) => `The run gave up after ${tries} tries.`,

@@ -48,7 +48,7 @@ export const opening = {
     },
     defaultModel: "Default model",
     effort: "Effort",
-    usualEffort: { name: "As in the settings", face: "Effort", hint: "Left to Claude Code’s settings" },
+    usualEffort: { name: "As in the settings", face: "Effort", hint: "Left to the agent’s settings" },
     efforts: {
       low: "Low",
       medium: "Medium",

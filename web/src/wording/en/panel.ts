@@ -51,12 +51,15 @@ export const panel = {
 
   context: {
     title: "Context",
-    unknown: "It will be measured at Claude Code's next answer.",
+    unknown: (agent: string) => `It will be measured at ${agent}'s next answer.`,
     used: (tokens: number) => `${compact(tokens)} tokens at the last turn`,
     usedOf: (tokens: number, window: number) => `${compact(tokens)} of ${compact(window)} tokens`,
     part: glossary({}),
+    untold: (agent: string) => `${agent} has not told how much of it is used.`,
     cost: "Cost so far",
-    costHint: "Claude Code's own estimate, at API prices",
+    noCost: "unknown",
+    noCostHint: "The agent has not reported what it spent",
+    costHint: "The agent's own estimate, at API prices",
     limit: limitNames,
     reached: "reached",
     within: "not reached",

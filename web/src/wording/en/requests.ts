@@ -1,4 +1,4 @@
-import type { Grant } from "../../protocol";
+import type { Grant, RequestOption } from "../../protocol";
 import { withoutMcpPrefix } from "../terms";
 import { count } from "./figures";
 
@@ -23,6 +23,13 @@ export const requests = {
   requests: {
     title: (tool: string, replaces: boolean) =>
       replaces ? "Overwrite this file?" : (requestTitles.get(tool) ?? `Use ${withoutMcpPrefix(tool)}?`),
+    patchTitles: {
+      added: "Write this file?",
+      changed: "Edit this file?",
+      deleted: "Delete this file?",
+      moved: "Move this file?",
+    },
+    patchTitle: (files: number) => `Change these ${files} files?`,
     announce: (requests: number) => `${count(requests, "request")} to answer`,
     fromAgent: (agent: string) => (agent ? `Subagent: ${agent}` : "Subagent"),
     noDeadline: "Time waited. This request has no deadline",
@@ -37,6 +44,13 @@ export const requests = {
     always: "Always allow…",
     switchesTo: (mode: string) => `switch to ${mode} mode`,
     deny: "Deny",
+    otherOptions: "The agent’s other choices",
+    optionKinds: {
+      allow_once: "allows once",
+      allow_always: "keeps allowing",
+      reject_once: "denies",
+      reject_always: "keeps denying",
+    } satisfies Record<RequestOption["kind"], string>,
     reason: "Reason",
     reasonHint: "Reason (optional)",
     unsent: (choice: string) => `Not sent yet: “${choice}” goes as soon as the service is back.`,
@@ -65,7 +79,7 @@ export const requests = {
 
   plan: {
     title: "Go ahead with this plan?",
-    missing: "Claude wants to leave Plan mode, and has written no plan.",
+    missing: "The agent wants to leave Plan mode, and has written no plan.",
     approve: "Approve",
     thenIn: "then",
     nextMode: "Mode after approval",

@@ -39,8 +39,8 @@ export const review = {
       },
       ignored: {
         name: "Ignored by git",
-        hint: "What Claude’s own tools wrote where git does not look",
-        none: "Claude has edited no ignored file",
+        hint: "What the agent’s own tools wrote where git does not look",
+        none: "The agent has edited no ignored file",
       },
     },
     summary: (files: number, viewed: number, base: string | null) =>
@@ -52,7 +52,7 @@ export const review = {
     open: "Open the file",
     more: (files: number) => `${number(files)} more are not listed.`,
     editsOnly:
-      "Git does not know this folder, so only Claude’s own edits are shown, not what its commands did.",
+      "Git does not know this folder, so only the agent’s own edits are shown, not what its commands did.",
     statuses: { added: "new", deleted: "deleted", renamed: "renamed" },
     opaque: { binary: "Binary file", huge: "Too large to compare", unkept: "Its earlier text was not kept" },
     noLines: {

@@ -1,4 +1,5 @@
 import type { Ending } from "../../protocol";
+import type { Sentence } from "../terms";
 
 export const session = {
   bar: {
@@ -25,24 +26,24 @@ export const session = {
 
   beginning: {
     title: "What shall we work on?",
-    running: "Claude Code is in",
-    where: "Claude Code will start in",
+    running: (agent: string) => `${agent} is in`,
+    where: (agent: string) => `${agent} will start in`,
   },
 
   ending: {
     label: "End of the run",
     gone: "This run is gone",
     reasons: {
-      stopped: "This run was stopped",
-      idle: "This run was stopped after going unused",
-      shutdown: "This run was stopped with the service",
-      moved: "This session moved to another run",
-      rewound: "This run was rewound into another",
-      exited: "Claude Code was closed from its terminal",
-      cli_not_started: "Claude Code did not start",
-      cli_died: "Claude Code quit unexpectedly",
-      worker_died: "This run's worker died",
-    } satisfies Record<Ending["reason"], string>,
+      stopped: () => "This run was stopped",
+      idle: () => "This run was stopped after going unused",
+      shutdown: () => "This run was stopped with the service",
+      moved: () => "This session moved to another run",
+      rewound: () => "This run was rewound into another",
+      exited: (agent) => `${agent} was closed from its terminal`,
+      cli_not_started: (agent) => `${agent} did not start`,
+      cli_died: (agent) => `${agent} quit unexpectedly`,
+      worker_died: () => "This run's worker died",
+    } as Record<Ending["reason"], Sentence>,
     killed: "It did not leave when asked, and was killed.",
     kept: "The conversation is kept, and can go on from here.",
     nothingKept: "It has no stored conversation.",

@@ -21,6 +21,7 @@ export const thread = {
     reasoning: "Reasoning",
     images: (images: number) => count(images, "image"),
     replacedUnknown: "This replaced an existing file, whose former text cannot be shown.",
+    fates: { added: "new", deleted: "deleted", moved: "moved" },
     emptyFile: "Empty",
     lines: (lines: number) => count(lines, "line"),
     unchangedLines: (lines: number) => count(lines, "unchanged line"),
@@ -43,7 +44,7 @@ export const thread = {
       took: (seconds: number) => duration(Math.max(seconds, 0.1)),
       ended: (moment: string) => `Ended ${moment}`,
       cost: (dollars: number) => (dollars < 0.01 ? `< ${formats.dollars(0.01)}` : formats.dollars(dollars)),
-      costHint: "Claude Code's own estimate for this turn, at API prices",
+      costHint: "The agent's own estimate for this turn, at API prices",
       changed: (files: number) => `${count(files, "file")} changed`,
       byTask: "Woken by background work:",
       byTimer: "Woken by a timer:",
@@ -94,7 +95,7 @@ export const thread = {
     damaged: "A damaged line of the transcript was skipped.",
     spendingCap: "Stopped here: the run has reached its spending cap.",
     afterError: "The run goes on: send a message to try again.",
-    cliSaid: (text: string) => `Claude Code said: ${text}`,
+    cliSaid: (text: string, agent: string) => `${agent} said: ${text}`,
     noCredentials: [
       "**Claude Code has no usable credentials.** Établi has no sign-in of its own. To use an API key, add it " +
         "to `~/.claude/settings.json` on the machine where Établi runs:",

@@ -16,13 +16,13 @@ export const away: typeof english = {
   notifications: {
     title: "Notifications",
     titles: {
-      waiting: "Claude vous attend",
-      reminder: "Claude vous attend toujours",
+      waiting: "{agent} vous attend",
+      reminder: "{agent} vous attend toujours",
       blocking: "Une demande en attente retient une autre séance",
       limited: "Une séance a atteint une limite d’usage",
       gave_up: "Une séance a renoncé face à sa limite d’usage",
       over_budget: "Une séance a atteint son plafond de dépense",
-      finished: "Claude a terminé",
+      finished: "{agent} a terminé",
       failed: "Une séance a échoué",
       schedule: "Une planification a besoin de vous",
       test: "Les notifications fonctionnent",

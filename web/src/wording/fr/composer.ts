@@ -9,14 +9,14 @@ export const composer: typeof english = {
       "Aucun fichier. Les fichiers ignorés et les secrets sont écartés, mais tout chemin peut être saisi.",
     moreFiles: "Il y en a d’autres. Continuez à taper pour affiner.",
     noCommand: "Aucune commande ne correspond.",
-    starting: "Claude Code dresse la liste de ses commandes…",
+    starting: (agent) => `${agent} dresse la liste de ses commandes…`,
   },
 
   composer: {
     message: "Message",
     yourMessage: "Votre message",
-    hint: "Écrivez à Claude. @ pour les fichiers, / pour les commandes, ! pour un shell",
-    shortHint: "Écrivez à Claude",
+    hint: (agent) => `Écrivez à ${agent}. @ pour les fichiers, / pour les commandes, ! pour un shell`,
+    shortHint: (agent) => `Écrivez à ${agent}`,
     hintWhileWorking: "Ajouter à la file",
     send: "Envoyer",
     sendHint: "Envoyer (Entrée). Maj+Entrée va à la ligne",
@@ -74,6 +74,7 @@ export const composer: typeof english = {
 
   files: {
     attach: "Joindre des images ou des fichiers",
+    attachFiles: "Joindre des fichiers",
     attached: "Pièces jointes",
     drop: "Déposez des images ou des fichiers pour les joindre",
     count: (attachments) => count(attachments, "pièce jointe", "pièces jointes"),
@@ -87,7 +88,7 @@ export const composer: typeof english = {
     byDefault: "Par défaut",
     preset: "Selon les réglages",
     inUse: (model) => `Modèle utilisé : ${model}`,
-    unconfirmed: "Claude Code confirme le modèle à votre prochain message",
+    unconfirmed: (agent) => `${agent} confirme le modèle à votre prochain message`,
     locked: "Dans cette séance, tapez /model ou /effort pour en changer",
   },
 

@@ -1,6 +1,7 @@
 // The space before a colon, a semicolon or a question mark is a no-break one.
 
 import { phrasebook } from "../phrasebook";
+import { agents } from "./agents";
 import { alerts } from "./alerts";
 import { away } from "./away";
 import { branch } from "./branch";
@@ -47,6 +48,7 @@ export const fr = {
   ...filesPane,
   ...thread,
   ...session,
+  ...agents,
   ...alerts,
   ...remote,
   ...requests,

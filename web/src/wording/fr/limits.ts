@@ -32,7 +32,7 @@ export const limits: typeof english = {
     resets: (moment) => `Remise à zéro : ${formats.soon(moment)}`,
     inTime: (seconds) => `dans ${formats.delay(seconds)}`,
     hasReset: "La limite a été remise à zéro depuis.",
-    resetUnknown: "Claude Code n’a pas dit quand elle sera remise à zéro.",
+    resetUnknown: "L’agent n’a pas dit quand elle sera remise à zéro.",
     goesOnThen: "La séance reprendra alors d’elle-même.",
     triesAt: (moment) => `La séance réessaiera : ${formats.soon(moment)}.`,
     gaveUp: (tries) => `La séance a renoncé après ${tries} essais.`,

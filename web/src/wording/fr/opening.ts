@@ -47,7 +47,7 @@ export const opening: typeof english = {
     },
     defaultModel: "Modèle par défaut",
     effort: "Effort",
-    usualEffort: { name: "Selon les réglages", face: "Effort", hint: "Laissé aux réglages de Claude Code" },
+    usualEffort: { name: "Selon les réglages", face: "Effort", hint: "Laissé aux réglages de l’agent" },
     efforts: { low: "Faible", medium: "Moyen", high: "Élevé", xhigh: "Très élevé", max: "Maximal" },
     effortIs: (effort) => `Effort ${effort.toLowerCase()}`,
     effortHint: "À quel point le modèle réfléchit",

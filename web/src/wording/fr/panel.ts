@@ -47,7 +47,7 @@ export const panel: typeof english = {
 
   context: {
     title: "Contexte",
-    unknown: "Il sera mesuré à la prochaine réponse de Claude Code.",
+    unknown: (agent) => `Il sera mesuré à la prochaine réponse de ${agent}.`,
     used: (tokens) => `${compact(tokens)} jetons au dernier tour`,
     usedOf: (tokens, window) => `${compact(tokens)} jetons sur ${compact(window)}`,
     part: glossary({
@@ -59,7 +59,10 @@ export const panel: typeof english = {
       Skills: "Compétences",
     }),
     cost: "Coût à ce stade",
-    costHint: "L’estimation de Claude Code, aux tarifs de l’API",
+    untold: (agent) => `${agent} n’a pas dit quelle part en est utilisée.`,
+    noCost: "inconnu",
+    noCostHint: "L’agent n’a pas indiqué ce qu’il a dépensé",
+    costHint: "L’estimation de l’agent, aux tarifs de l’API",
     limit: glossary({
       "": "Limite d’usage",
       five_hour: "Limite sur cinq heures",

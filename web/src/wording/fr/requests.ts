@@ -26,6 +26,13 @@ export const requests: typeof english = {
   requests: {
     title: (tool, replaces) =>
       replaces ? "Écraser ce fichier ?" : (requestTitles.get(tool) ?? `Utiliser ${withoutMcpPrefix(tool)} ?`),
+    patchTitles: {
+      added: "Écrire ce fichier ?",
+      changed: "Modifier ce fichier ?",
+      deleted: "Supprimer ce fichier ?",
+      moved: "Déplacer ce fichier ?",
+    },
+    patchTitle: (files) => `Modifier ces ${files} fichiers ?`,
     announce: (requests) => `${count(requests, "demande")} en attente`,
     fromAgent: (agent) => (agent ? `Sous-agent : ${agent}` : "Sous-agent"),
     noDeadline: "Temps d’attente. Cette demande n’a pas de délai",
@@ -42,6 +49,13 @@ export const requests: typeof english = {
     switchesTo: (mode) => `passer en mode ${mode}`,
     deny: "Refuser",
     reason: "Motif",
+    otherOptions: "Autres choix de l’agent",
+    optionKinds: {
+      allow_once: "autorise une fois",
+      allow_always: "autorise durablement",
+      reject_once: "refuse",
+      reject_always: "refuse durablement",
+    },
     reasonHint: "Motif (facultatif)",
     unsent: (choice) => `Pas encore envoyé : « ${choice} » partira dès le retour du service.`,
     takeBack: "Retirer",
@@ -69,7 +83,7 @@ export const requests: typeof english = {
 
   plan: {
     title: "Suivre ce plan ?",
-    missing: "Claude veut quitter le mode Plan, et n’a écrit aucun plan.",
+    missing: "L’agent veut quitter le mode Plan, et n’a écrit aucun plan.",
     approve: "Approuver",
     thenIn: "puis",
     nextMode: "Mode après approbation",

@@ -43,8 +43,8 @@ export const review: typeof english = {
       },
       ignored: {
         name: "Ignorés par git",
-        hint: "Ce que les outils de Claude ont écrit là où git ne regarde pas",
-        none: "Claude n’a modifié aucun fichier ignoré",
+        hint: "Ce que les outils de l’agent ont écrit là où git ne regarde pas",
+        none: "L’agent n’a modifié aucun fichier ignoré",
       },
     },
     summary: (files, viewed, base) =>
@@ -56,7 +56,7 @@ export const review: typeof english = {
     open: "Ouvrir le fichier",
     more: (files) => `${agreeing(files, "autre n’est pas listé", "autres ne sont pas listés")}.`,
     editsOnly:
-      "Git ne connaît pas ce dossier : seules les modifications de Claude sont montrées, pas l’effet de ses commandes.",
+      "Git ne connaît pas ce dossier : seules les modifications de l’agent sont montrées, pas l’effet de ses commandes.",
     statuses: { added: "nouveau", deleted: "supprimé", renamed: "renommé" },
     opaque: {
       binary: "Fichier binaire",

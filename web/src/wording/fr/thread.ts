@@ -21,6 +21,7 @@ export const thread: typeof english = {
     reasoning: "Raisonnement",
     images: (images) => count(images, "image"),
     replacedUnknown: "Ceci a remplacé un fichier existant, dont l’ancien texte ne peut pas être affiché.",
+    fates: { added: "nouveau", deleted: "supprimé", moved: "déplacé" },
     emptyFile: "Vide",
     lines: (lines) => count(lines, "ligne"),
     unchangedLines: (lines) => count(lines, "ligne inchangée", "lignes inchangées"),
@@ -43,7 +44,7 @@ export const thread: typeof english = {
       took: (seconds) => duration(Math.max(seconds, 0.1)),
       ended: (moment) => `Terminé le ${moment}`,
       cost: (dollars) => (dollars < 0.01 ? `< ${formats.dollars(0.01)}` : formats.dollars(dollars)),
-      costHint: "Estimation de Claude Code pour ce tour, aux prix de l’API",
+      costHint: "Estimation de l’agent pour ce tour, aux prix de l’API",
       changed: (files) => count(files, "fichier modifié", "fichiers modifiés"),
       byTask: "Réveillé par une tâche de fond :",
       byTimer: "Réveillé par une minuterie :",
@@ -93,7 +94,7 @@ export const thread: typeof english = {
     damaged: "Une ligne abîmée de la transcription a été ignorée.",
     spendingCap: "Arrêt ici : la séance a atteint son plafond de dépense.",
     afterError: "La séance continue : envoyez un message pour réessayer.",
-    cliSaid: (text) => `Claude Code a répondu : ${text}`,
+    cliSaid: (text, agent) => `${agent} a répondu : ${text}`,
     noCredentials: [
       "**Claude Code n’a pas d’identifiants utilisables.** Établi ne gère aucune connexion à Anthropic. Pour " +
         "utiliser une clé d’API, ajoutez-la à `~/.claude/settings.json` sur la machine où tourne Établi :",

@@ -1,0 +1,20 @@
+/** The answers that an agent itself offers on a request. */
+
+import type { Answer, PendingRequest, RequestOption } from "../protocol";
+
+export const decisionOf = ({ kind }: RequestOption): Answer["decision"] =>
+  kind === "allow_once" ? "allow" : kind === "allow_always" ? "always" : "deny";
+
+/** Those that Allow, Always allow and Deny do not pick. Each of these picks the first of its kind. */
+export function otherOptions({
+  options = [],
+  always,
+}: Pick<PendingRequest, "options" | "always">): RequestOption[] {
+  const first = (kind: RequestOption["kind"]) => options.find((option) => option.kind === kind);
+  const picked = [
+    first("allow_once"),
+    always.length > 0 && first("allow_always"),
+    first("reject_once") ?? first("reject_always"),
+  ];
+  return options.filter((option) => !picked.includes(option));
+}
