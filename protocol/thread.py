@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from etabli.protocol.drivers import DEFAULT_AGENT
+
 
 class _Item(Struct, frozen=True, tag_field="kind", tag=str.lower):
     id: str
@@ -146,6 +148,7 @@ class ReplayWindow(Window, frozen=True):
     # False for a session that `claude --resume` takes by its id but does not list.
     listed_by_cli: bool = True
     title: str = ""
+    agent: str = DEFAULT_AGENT
 
 
 class Slice(Struct, frozen=True):

@@ -10,6 +10,7 @@ from etabli.ops import printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, connect
 from etabli.protocol.commands import Export, IndexCommand, Replay, Search, Usage
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.replies.history import Day, Matches, Share, Spend, UsageReport
 from etabli.protocol.thread import ReplayWindow
 
@@ -103,8 +104,14 @@ def added_up(reports: dict[str | None, UsageReport]) -> UsageReport:
         ],
         projects=_merged(projects),
         models=_merged(model for report in reports.values() for model in report.models),
+        agents=_merged(agent for report in reports.values() for agent in _agents(report)),
         progress=None,
     )
+
+
+def _agents(report: UsageReport) -> list[Share]:
+    """A machine that names none is of a version that has only one."""
+    return report.agents or [Share(name=DEFAULT_AGENT, **_sum([report]))] * bool(report.messages)
 
 
 def _sum(spends: Sequence[Spend]) -> dict[str, Any]:

@@ -8,10 +8,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from etabli.ops import elsewhere, printing
 from etabli.ops.errors import CommandError
+from etabli.protocol.agents import title_of
 from etabli.protocol.commands import IndexCommand, Reply, Search, Usage
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import SEARCH_CHARS
 from etabli.protocol.replies.history import Match, Matches, Progress, Share, Spend, UsageReport
 from etabli.supervisor.setup.home import Home
@@ -75,7 +78,8 @@ def _print_matches(found: list[tuple[str | None, Match]]) -> None:
     for position, ((machine, session), matches) in enumerate(sessions.items()):
         day = time.strftime("%F", time.localtime(matches[0].at))
         folder = f"{machine}: {matches[0].cwd}" if machine else matches[0].cwd
-        print("\n" * bool(position) + printing.inert(f"{session}  {day}  {folder}"))
+        agent = "" if matches[0].agent == DEFAULT_AGENT else f"  {title_of(matches[0].agent)}"
+        print("\n" * bool(position) + printing.inert(f"{session}  {day}  {folder}{agent}"))
         print(*(f"    {printing.inert(match.excerpt)}" for match in matches), sep="\n")
     if not sessions:
         print("No match.")
@@ -114,9 +118,11 @@ def _print_usage(options: Namespace) -> None:
         print("No stored session used any token.")
         return
     rows = []
+    has_other_agents = any(each.name != DEFAULT_AGENT for each in report.agents)
     sections: dict[str, Sequence[Share]] = {
         "DAY": report.days,
         "PROJECT": report.projects,
+        "AGENT": [replace(each, name=title_of(each.name)) for each in report.agents] * has_other_agents,
         "MODEL": report.models,
         "MACHINE": machines,
     }
@@ -128,4 +134,6 @@ def _print_usage(options: Namespace) -> None:
     if report.unpriced_messages:
         print(f"A + leaves out messages whose model has no known price: {report.unpriced_messages:,} in all.")
         file = "each machine's config.toml" if options.machine else Home.find().config_file
+        if has_other_agents:
+            print("Each turn of another agent is a message, with a cost only if that agent reports one.")
         print(f"Prices can be set under [prices] in {file}.")

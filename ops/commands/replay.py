@@ -11,7 +11,7 @@ from etabli.ops import printing
 from etabli.protocol.thread import Decision, ReplayWindow
 from etabli.supervisor.setup.home import Home
 from etabli.workers.drivers.stored import WholeReplay
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions, open_log
 from etabli.workers.run.decision_log import read_decisions
 
 
@@ -21,7 +21,7 @@ def replay(options: Namespace) -> None:
         return
     path = Path(options.source)
     is_file = os.access(path, os.F_OK) or path.suffix == ".jsonl" or "/" in options.source
-    path = path if is_file else reader.find_transcript(options.source)
+    path = path if is_file else Sessions(Home.find().state).find_transcript(options.source)
     if options.markdown:
         from etabli.workers.helpers.history.export import export  # It loads a Markdown parser.
 
@@ -29,7 +29,7 @@ def replay(options: Namespace) -> None:
         for block in export(path, Home.find().state, embeds_images=not is_shown):
             print(printing.inert(block) if is_shown else block, end="")
         return
-    with reader.open_log(path) as log:
+    with open_log(path) as log:
         whole = log.whole()
     _print(whole, read_decisions(whole.session, Home.find().state), as_json=options.json)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from etabli.protocol.agents import AgentKind
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.private.pipe import Leaving, Summary
 from etabli.protocol.state import Context, Mode, RateLimit, Run, Task
 from etabli.protocol.thread import Window
@@ -181,6 +182,15 @@ class RunFolder:
 def sandbox_mark(state: Path, session: str) -> Path:
     """It exists if the session has been sandboxed. After `/clear`, no run can tell that any more."""
     return state / "sandboxed" / session
+
+
+def journals_folder(state: Path) -> Path:
+    return state / "journals"
+
+
+def journal_file(state: Path, session: str) -> Path | None:
+    """The thread of a session of any agent but the default one. None if the id is unfit for a path."""
+    return journals_folder(state) / f"{session}.jsonl" if is_plain_id(session) else None
 
 
 def runs_folder(state: Path) -> Path:

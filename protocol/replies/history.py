@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.replies.listings import StoredSession
 
 
@@ -50,6 +51,7 @@ class Match(Struct, frozen=True):
     # and the item in the last one's track.
     tracks: tuple[str, ...] = ()
     inner: str = ""
+    agent: str = DEFAULT_AGENT
 
 
 class Matches(Struct, frozen=True):
@@ -82,6 +84,7 @@ class UsageReport(Spend, kw_only=True):
     days: list[Day]
     projects: list[Share]
     models: list[Share]
+    agents: list[Share] = []
     progress: Progress | None
 
 
@@ -114,6 +117,7 @@ class SessionReport(Struct, frozen=True):
     tools: list[ToolUse]
     incidents: list[Incident]
     damaged_lines: int
+    agent: str = DEFAULT_AGENT
 
 
 class FileTrouble(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from etabli.protocol.consent import Power
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.state import Mode
 
 SettingsSource = Literal["managed", "local", "project", "user", "environment"]
@@ -18,6 +19,7 @@ class StoredSession(Struct, frozen=True):
     bytes: int
     # False for one begun through the SDK, which `claude --resume` takes by its id but does not list.
     listed_by_cli: bool = True
+    agent: str = DEFAULT_AGENT
 
 
 class Presets(Struct, frozen=True):

@@ -7,6 +7,7 @@ import pytest
 from etabli.protocol.commands import ListProjects, ListSessions, Search
 from etabli.workers.drivers.claude.files import find_cli, folder_name
 from etabli.workers.drivers.claude.transcript import catalogue
+from etabli.workers.helpers.sessions import Sessions
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.transcripts import chat, encode, store, user
 
@@ -46,7 +47,7 @@ def test_a_session_that_enters_a_worktree_is_listed_and_found_in_both_folders(se
     (stored,) = listed(service.project)
     assert service.transcript(stored.session).parent.name == folder_name(str(worktree))
     assert [(each.session, each.listed_by_cli) for each in listed(worktree)] == [(stored.session, False)]
-    assert catalogue.recent_projects() == [str(service.project)]
+    assert Sessions(service.state).recent_projects() == [str(service.project)]
     for folder in (worktree, service.project):
         (match,) = ask(Search("29999", str(folder))).matches
     replay = tab.call("replay", session=stored.session)
@@ -114,5 +115,5 @@ def test_a_session_goes_by_its_last_message_whatever_touched_its_file_since(serv
         ("From here", 0),
     ]
     assert [each.modified_at - WEEK_AGO for each in ask(ListProjects()).projects] == [3, 2]
-    assert catalogue.recent_projects() == [str(folders[3]), str(service.project)]
+    assert Sessions(service.state).recent_projects() == [str(folders[3]), str(service.project)]
     assert paths[0].stat().st_mtime == WEEK_AGO

@@ -2137,6 +2137,7 @@ export interface StoredSession {
   modified_at: number;
   bytes: number;
   listed_by_cli: boolean;
+  agent: string;
 }
 
 export interface Presets {
@@ -2454,6 +2455,7 @@ export interface ReplayWindow {
   later: boolean;
   listed_by_cli: boolean;
   title: string;
+  agent: string;
   decisions: Decision[];
   turns: TurnSummary[];
 }
@@ -2494,6 +2496,7 @@ export interface SessionReport {
   tools: ToolUse[];
   incidents: Incident[];
   damaged_lines: number;
+  agent: string;
 }
 
 export interface Renamed {
@@ -2535,6 +2538,7 @@ export interface Match {
   pieces: string[];
   tracks: string[];
   inner: string;
+  agent: string;
 }
 
 export interface Matches {
@@ -2577,6 +2581,7 @@ export interface UsageReport {
   days: Day[];
   projects: Share[];
   models: Share[];
+  agents: Share[];
   progress: Progress | null;
 }
 

@@ -1,9 +1,12 @@
 """How the helpers read an agent's stored sessions, in terms that belong to no agent.
 
-A driver supplies a `SessionReader`. Each session is one file, named after the session's id, that grows by
-appended records. A subagent's thread is called a track, and can have a file of its own.
+A driver supplies a `SessionStore`, which lists them, and a `SessionReader`. Each session is one file, named
+after the session's id, that grows by appended records. A subagent's thread is called a track, and can have a
+file of its own.
 """
 
+import os
+import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,6 +14,7 @@ from typing import Any, BinaryIO, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.replies.history import Incident
 from etabli.protocol.replies.listings import StoredSession
 from etabli.protocol.thread import ImageData, Item, Tool, Window
@@ -29,6 +33,18 @@ class StoredFile(NamedTuple):
     session: str | None
     size: int
     inode: int
+
+
+def regular_file(path: str, session: str | None, unreadable: list[OSError]) -> Iterator[StoredFile]:
+    """Nothing, if it is of another kind or cannot be looked at."""
+    try:
+        now = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        unreadable.append(error)
+        return
+    if stat.S_ISREG(now.st_mode):
+        stamp = f"{now.st_size} {now.st_mtime_ns} {now.st_ctime_ns} {now.st_ino}"
+        yield StoredFile(now.st_mtime, path, stamp, session, now.st_size, now.st_ino)
 
 
 class Track(NamedTuple):
@@ -53,6 +69,13 @@ class LastActivity(NamedTuple):
     folders: Folders
 
 
+class Dated(NamedTuple):
+    # The time of the session's last message.
+    at: float
+    file: StoredFile
+    folders: Folders
+
+
 class ToolResult(NamedTuple):
     call: str
     # The fields that the result sets in its call's `Tool` item.
@@ -73,6 +96,7 @@ class WholeReplay(Struct):
     thread: list[Item]
     output_tokens: int
     skipped_lines: int
+    agent: str = DEFAULT_AGENT
 
 
 class SessionRecord(Protocol):
@@ -98,6 +122,10 @@ class SessionLog(Protocol):
     is_track: bool
 
     def session(self) -> str: ...
+    def agent(self) -> str: ...
+    def speaker(self) -> str:
+        """What a document calls the agent."""
+
     def cwd(self) -> str | None: ...
     def name(self) -> str: ...
     def opening_words(self) -> str: ...
@@ -125,33 +153,32 @@ class SessionLog(Protocol):
         """A checksum that changes if the file was replaced, or rewritten just before `end`."""
 
 
-class SessionReader(Protocol):
-    """One agent's stored sessions. A session or a track that cannot be found or read raises `Refusal`."""
+class SessionStore(Protocol):
+    """The sessions that one driver keeps."""
 
-    agent_name: str
-
-    def config_folder(self) -> Path: ...
-    def find_transcript(self, session: str) -> Path: ...
-    def find_track(self, session: Path, call: str) -> Track: ...
-    def recent_projects(self) -> list[str]: ...
     def latest_sessions(self, folder: Path) -> list[StoredSession]: ...
+    def by_last_message(self) -> Iterator[Dated]:
+        """The latest first. A file is read only when its turn comes."""
+
+    def all_files(self, unreadable: list[OSError]) -> Iterator[StoredFile]:
+        """The file of every session and of every track. Errors are added to `unreadable`."""
+
+
+class SessionReader(Protocol):
+    """Reads one driver's files. A session or a track that cannot be found or read raises `Refusal`."""
+
+    def find_track(self, session: Path, call: str) -> Track: ...
     def starts_subagent(self, call: Tool) -> bool: ...
     def shown_result(self, call: Tool) -> str | None: ...
     def target_key(self, input: dict[str, Any]) -> str | None: ...
     def open_log(
         self, path: Path, records: frozenset[str] | None = None
     ) -> AbstractContextManager[SessionLog]: ...
-    def all_files(self, unreadable: list[OSError]) -> Iterator[StoredFile]:
-        """The file of every session and of every track. Errors are added to `unreadable`."""
-
     def calls_leading_to(self, track: Path, session: Path) -> tuple[str, ...]:
         """The calls from the main thread down to a track. Empty if one of them is not known."""
 
     def saved_output(self, result: str) -> BinaryIO | None:
         """The whole of a tool's result, if the session's file holds only its start."""
-
-    def noted_costs(self, state: Path) -> dict[str, list[ReportedCost]]:
-        """The totals that runs have noted in the state folder, by session."""
 
     def own_edits(self, folder: Path, session: Path, since: float) -> Iterator[Versions]:
         """The files in the folder that the agent's own tools have written since a time."""

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from etabli.protocol.private.disk import state_folder, sync_path
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.thread import Decision, Window
-from etabli.workers.text.ids import is_plain_id
 
 
 class _Line(msgspec.Struct):

@@ -11,8 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.private.disk import open_private, state_folder
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.thread import TurnSummary
-from etabli.workers.text.ids import is_plain_id
 
 # In US dollars, by the `item` of each turn's summary.
 Costs = dict[str, float]
@@ -50,4 +50,4 @@ def note_cost(session: str, item: str, dollars: float, forked_from: str | None) 
 
 
 def with_costs(turns: list[TurnSummary], costs: Costs) -> list[TurnSummary]:
-    return [replace(turn, cost=costs.get(turn.item)) for turn in turns]
+    return [replace(turn, cost=costs.get(turn.item, turn.cost)) for turn in turns]

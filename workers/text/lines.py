@@ -1,12 +1,14 @@
 """A file's lines from last to first, so that the end of a huge transcript costs no more than a small one."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
 _CHUNK_BYTES = 256 * 1024
 # Most readers want only the last few lines, so chunks start small and double.
 _FIRST_CHUNK_BYTES = 16 * 1024
+_FINGERPRINT_BYTES = 4096
 
 
 def lines_backward(
@@ -36,3 +38,9 @@ def lines_backward(
             offset -= len(line) + 1
             if holding in line and line.strip():
                 yield offset, line
+
+
+def fingerprint(file: BinaryIO, end: int, inode: int) -> int:
+    """A checksum of the inode and of the bytes just before `end`."""
+    start = max(0, end - _FINGERPRINT_BYTES)
+    return zlib.crc32(os.pread(file.fileno(), end - start, start) + b"%d" % inode)

@@ -11,17 +11,16 @@ import json
 import os
 import re
 import shutil
-import stat
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.footprint import CONFIG_VARIABLE, config_folder_in, registry_in
-from etabli.workers.drivers.stored import StoredFile
-from etabli.workers.text.ids import is_plain_id
+from etabli.workers.drivers.stored import StoredFile, regular_file
 
 Entry = os.DirEntry[str]
 
@@ -129,21 +128,10 @@ def all_files(unreadable: list[OSError], *, with_tracks: bool = True) -> Iterato
         for entry in entries(project.path, unreadable):
             session, is_track = entry.name.removesuffix(".jsonl"), _is_track_file(entry.name)
             if session != entry.name and is_plain_id(session) and not is_track:
-                yield from _if_regular(entry.path, session, unreadable)
+                yield from regular_file(entry.path, session, unreadable)
             elif with_tracks:
                 for track in [entry.path] if is_track else tracks_under(entry.path):
-                    yield from _if_regular(track, None, unreadable)
-
-
-def _if_regular(path: str, session: str | None, unreadable: list[OSError]) -> Iterator[StoredFile]:
-    try:
-        now = os.stat(path)  # noqa: PTH116
-    except OSError as error:
-        unreadable.append(error)
-        return
-    if stat.S_ISREG(now.st_mode):
-        stamp = f"{now.st_size} {now.st_mtime_ns} {now.st_ctime_ns} {now.st_ino}"
-        yield StoredFile(now.st_mtime, path, stamp, session, now.st_size, now.st_ino)
+                    yield from regular_file(track, None, unreadable)
 
 
 def saved_output(result: str) -> BinaryIO | None:

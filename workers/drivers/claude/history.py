@@ -7,15 +7,13 @@ from etabli.workers.drivers.claude.transcript.session import Session
 
 
 class ClaudeReader:
-    agent_name = "Claude"
     open_log = staticmethod(Session.open)
-    config_folder = staticmethod(files.config_folder)
     all_files = staticmethod(files.all_files)
     find_transcript = staticmethod(files.find_transcript)
     saved_output = staticmethod(files.saved_output)
     find_track = staticmethod(tracks.find_track)
     calls_leading_to = staticmethod(tracks.calls_leading_to)
-    recent_projects = staticmethod(catalogue.recent_projects)
+    by_last_message = staticmethod(catalogue.by_last_message)
     latest_sessions = staticmethod(catalogue.latest_sessions)
     target_key = staticmethod(items.target_key)
     noted_costs = staticmethod(costs.noted_costs)

@@ -22,7 +22,7 @@ from etabli.protocol.thread import (
     Tool,
 )
 from etabli.workers.drivers.stored import Track
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import open_log, reader_of
 from etabli.workers.run.decision_log import read_decisions
 from etabli.workers.text.markup import code, contained, escaped, quoted
 
@@ -38,17 +38,18 @@ _IMAGE_ADDRESS = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+",
 
 def export(path: Path, state: Path | None = None, *, embeds_images: bool = True) -> Iterator[str]:
     """Yields the document block by block. Decisions are included if a state folder is given."""
-    with reader.open_log(path) as log:
-        title, session, cwd = log.title(), log.session(), log.cwd()
+    with open_log(path) as log:
+        title, session, cwd, agent = log.title(), log.session(), log.cwd(), log.speaker()
     yield f"# {escaped(title or session)}\n\n"
     yield f"Session {code(session)}" + (f", in {code(cwd)}" if cwd else "") + "\n\n"
     document = _Document(path, read_decisions(session, state) if state else [], embeds_images)
-    yield from (f"{block}\n\n" for block in document.main_thread())
+    yield from (f"{block}\n\n" for block in document.main_thread(agent))
 
 
 class _Document:
     def __init__(self, session: Path, decisions: Iterable[Decision], embeds_images: bool) -> None:
         self._session = session
+        self._reader = reader_of(session)
         self._embeds_images = embeds_images
         self._decisions: dict[str, list[Decision]] = defaultdict(list)
         for decision in decisions:
@@ -57,18 +58,18 @@ class _Document:
         # A subagent that inherits its parent's thread holds the very call that started it.
         self._calls_followed: set[str] = set()
 
-    def main_thread(self) -> Iterator[str]:
+    def main_thread(self, agent: str) -> Iterator[str]:
         yield from self._decided("")
         speaker = None
         for item in self._read(Track(self._session)):
-            now = "You" if isinstance(item, Prompt | Command) else reader.agent_name
+            now = "You" if isinstance(item, Prompt | Command) else escaped(agent)
             if now == "You" or (now != speaker and not isinstance(item, Notice)):
                 speaker = now
                 yield f"## {speaker}"
             yield from self._blocks(item)
 
     def _read(self, track: Track) -> list[Item]:
-        with reader.open_log(*track) as log:
+        with self._reader.open_log(*track) as log:
             if self._embeds_images:
                 self._image_data.update(log.images())
             return log.whole().thread
@@ -98,15 +99,15 @@ class _Document:
         is_denied = any(each.answer in ("deny", "expired") for each in decisions)
         yield f"**{escaped(call.tool)}**" + (" (denied)" if is_denied else " (failed)") * call.failed
         rest = dict(call.input)
-        if key := reader.target_key(rest):
+        if key := self._reader.target_key(rest):
             yield fenced(rest.pop(key), "sh" if key == "command" else "")
         if rest:
             yield fenced(json.dumps(rest, indent=2, ensure_ascii=False), "json")
         yield from self._decided(call.id, call.text)
-        if reader.starts_subagent(call) and (track := self._track(call.id)):
+        if self._reader.starts_subagent(call) and (track := self._track(call.id)):
             yield quoted(track)
-        if result := reader.shown_result(call):
-            yield fenced(_whole(result))
+        if result := self._reader.shown_result(call):
+            yield fenced(self._whole(result))
         yield from self._images(call.id, call.images)
 
     def _track(self, call: str) -> str:
@@ -114,7 +115,7 @@ class _Document:
             return ""
         self._calls_followed.add(call)
         try:
-            thread = self._read(reader.find_track(self._session, call))
+            thread = self._read(self._reader.find_track(self._session, call))
         except Refusal:
             return ""
         # The track's first item is the call's prompt, which was just written out.
@@ -138,12 +139,11 @@ class _Document:
             address = f"data:{image.media_type};base64,{next(data, '')}"
             yield f"![{label}]({address})" if _IMAGE_ADDRESS.fullmatch(address) else f"*{label}*"
 
-
-def _whole(result: str) -> str:
-    if file := reader.saved_output(result):
-        with file:
-            return file.read().decode(errors="replace")
-    return result
+    def _whole(self, result: str) -> str:
+        if file := self._reader.saved_output(result):
+            with file:
+                return file.read().decode(errors="replace")
+        return result
 
 
 def _notice(notice: Notice) -> str:

@@ -17,11 +17,12 @@ from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions
 
 
 class Queries:
-    def __init__(self, index: HistoryIndex) -> None:
+    def __init__(self, index: HistoryIndex, sessions: Sessions) -> None:
+        self._sessions = sessions
         self._index = index
         # The index has one SQLite connection, which its scan uses too.
         self._using_index = threading.Lock()
@@ -38,19 +39,19 @@ class Queries:
 
     @handles(commands.RecentProjects)
     def recent_projects(self, _: commands.RecentProjects) -> list[str]:
-        return reader.recent_projects()
+        return self._sessions.recent_projects()
 
     @handles(commands.DescribeFolder)
     def describe_folder(self, command: commands.DescribeFolder, call: Call) -> FolderFacts:
         folder = Path(call.folder)
         powers = tuple(powers_to_agree(folder)) if command.powers else ()
-        sessions, lines = reader.latest_sessions(folder), tuple(power.line for power in powers)
+        sessions, lines = self._sessions.latest_sessions(folder), tuple(power.line for power in powers)
         worktrees, repository = count_worktrees(folder), str(main_checkout(folder) or folder)
         return FolderFacts(call.folder, sessions, presets(folder), worktrees, lines, powers, repository)
 
     @handles(commands.ReportSession)
     def report_session(self, command: commands.ReportSession) -> SessionReport:
-        return report(reader.find_transcript(command.session), self._prices())
+        return report(self._sessions.find_transcript(command.session), self._prices())
 
     @handles(commands.ListRegistry)
     def list_registry(self, _: commands.ListRegistry) -> list[Registered]:

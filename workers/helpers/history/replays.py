@@ -16,14 +16,15 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import ImageData, ReplayWindow, Slice, Tool
 from etabli.workers.drivers.stored import SessionLog, Track
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions, open_log, reader_of
 from etabli.workers.run.decision_log import decisions_in
 from etabli.workers.run.turn_costs import read_costs, with_costs
 from etabli.workers.text.slices import read_slice
 
 
 class Replays:
-    def __init__(self) -> None:
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions = sessions
         # With bookmarks, paging back reads only the page that is asked for.
         self._bookmarks: dict[tuple[str, str | None], dict[str, Any]] = defaultdict(dict)
         self._tracks: dict[tuple[str, str | None], Track] = {}
@@ -54,6 +55,7 @@ class Replays:
                 later,
                 listed_by_cli=log.is_listed_by_cli(),
                 title="" if command.track else log.title(),
+                agent=log.agent(),
                 decisions=decisions,
                 turns=with_costs(window.turns, read_costs(command.session)),
             )
@@ -69,7 +71,7 @@ class Replays:
         from etabli.workers.helpers.history.export import export
 
         def make() -> BinaryIO:
-            return _spooled(export(reader.find_transcript(command.session), state_folder()))
+            return _spooled(export(self._sessions.find_transcript(command.session), state_folder()))
 
         # The session may have gone on since the last export.
         return self._slice(command, command.session, make, anew=command.offset == 0)
@@ -85,9 +87,11 @@ class Replays:
     def _open(self, session: str, call: str | None) -> contextlib.AbstractContextManager[SessionLog]:
         track = self._tracks.get((session, call))
         if track is None or not track.path.exists():
-            path = reader.find_transcript(session)
-            track = self._tracks[session, call] = reader.find_track(path, call) if call else Track(path)
-        return reader.open_log(*track)
+            path = self._sessions.find_transcript(session)
+            track = self._tracks[session, call] = (
+                reader_of(path).find_track(path, call) if call else Track(path)
+            )
+        return open_log(*track)
 
     def _slice(
         self, command: ReadTool | Export, key: Hashable, make: Callable[[], BinaryIO], *, anew: bool = False
@@ -107,6 +111,7 @@ class Replays:
             return _spooled([json.dumps(tool.input, indent=2, ensure_ascii=False)])
         if not isinstance(tool, Tool) or tool.result is None:
             raise Refusal("unknown_item", command.item)
+        reader = reader_of(self._tracks[command.session, command.track].path)
         return reader.saved_output(tool.result) or _spooled([tool.result])
 
 

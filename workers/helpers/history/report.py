@@ -12,7 +12,7 @@ from etabli.workers.drivers.price_list import Charge
 from etabli.workers.drivers.stored import SessionRecord, ToolResult
 from etabli.workers.helpers.index.prices import Prices
 from etabli.workers.helpers.index.usage import add_to
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import open_log
 
 _DETAIL_CHARS = 300
 _INCIDENTS_LISTED = 500
@@ -78,15 +78,15 @@ class _Tally:
 def report(path: Path, prices: Prices | None = None) -> SessionReport:
     prices = prices or Prices({}, {}, ())
     tally, damaged = _Tally(), 0
-    with reader.open_log(path) as log:
-        title, cwd, tracks = log.title(), log.cwd(), log.track_files()
+    with open_log(path) as log:
+        title, cwd, agent, tracks = log.title(), log.cwd(), log.agent(), log.track_files()
         for record, _ in log.records_from(0):
             damaged += record is None
             if record:
                 tally.add(record, record.by_subagent)
         prices.add_report(path.stem, log.reported_costs())
     for track in tracks:
-        with contextlib.suppress(Refusal), reader.open_log(track) as log:
+        with contextlib.suppress(Refusal), open_log(track) as log:
             for record, _ in log.records_from(0):
                 if record:
                     tally.add(record, in_track=True)
@@ -102,4 +102,5 @@ def report(path: Path, prices: Prices | None = None) -> SessionReport:
         tools,
         [replace(each, detail=each.detail[:_DETAIL_CHARS]) for each in incidents],
         damaged,
+        agent,
     )

@@ -18,8 +18,8 @@ _SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
 
 _KEEP_LARGEST = """
 INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-    (input, output, cache_read, cache_write, cache_write_1h, searches, cost) = (
-        excluded.input, excluded.output, excluded.cache_read, excluded.cache_write,
+    (model, input, output, cache_read, cache_write, cache_write_1h, searches, cost) = (
+        excluded.model, excluded.input, excluded.output, excluded.cache_read, excluded.cache_write,
         excluded.cache_write_1h, excluded.searches, excluded.cost
     )
 WHERE excluded.output >= output
@@ -28,12 +28,13 @@ WHERE excluded.output >= output
 # Forks and resumed sessions repeat messages. Each counts in the one file that has most of it.
 _ADD_UP = f"""
 SELECT file, CAST(at / {QUARTER_SECONDS} AS INTEGER) AS quarter, model, count(*),
-    sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost)
+    sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost),
+    cost IS NOT NULL AS is_priced
 FROM messages AS ours
 WHERE file = ? AND NOT EXISTS (
     SELECT 1 FROM messages WHERE id = ours.id AND (output, ours.file) > (ours.output, file)
 )
-GROUP BY quarter, model
+GROUP BY quarter, model, is_priced
 """
 
 
@@ -109,4 +110,4 @@ class FileContent:
             self._sql.execute("DELETE FROM totals WHERE file = ?", (file,))
             # Not INSERT ... SELECT, whose savepoint would have FTS5 write a small segment for every file.
             for total in self._sql.execute(_ADD_UP, (file,)).fetchall():
-                self._sql.execute("INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", total)
+                self._sql.execute("INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", total)

@@ -9,11 +9,11 @@ import unicodedata
 import zlib
 from pathlib import Path
 
+from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index.words import STEM_CHARS
-from etabli.workers.helpers.sessions import reader
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 
 _BUSY_SECONDS = 10
 
@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS files (
     path BLOB UNIQUE NOT NULL,
     session TEXT,  -- Null for a subagent's file.
     owner TEXT NOT NULL,  -- The session that it is part of.
+    agent TEXT NOT NULL,
     cwd TEXT NOT NULL,  -- Where that session began.
     title TEXT,  -- Null until the file has been read to its end.
     listed_by_cli INTEGER,  -- Likewise.
@@ -72,7 +73,8 @@ CREATE TABLE IF NOT EXISTS totals (
     file INTEGER, quarter INTEGER, model TEXT, messages INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL,
-    PRIMARY KEY (file, quarter, model)
+    is_priced INTEGER,  -- A sum must not hide the messages that have no cost among those that have one.
+    PRIMARY KEY (file, quarter, model, is_priced)
 ) WITHOUT ROWID;
 """
 
@@ -86,7 +88,7 @@ def _version() -> int:
 class Database:
     def __init__(self, folder: Path) -> None:
         self.path: Path | None = (
-            folder / f"history-{zlib.crc32(os.fsencode(reader.config_folder().resolve())):08x}.db"
+            folder / f"history-{zlib.crc32(os.fsencode(config_folder().resolve())):08x}.db"
         )
         self._lock: int | None = None
         self._inode = 0

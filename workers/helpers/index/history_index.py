@@ -28,7 +28,7 @@ from etabli.workers.helpers.index.prices import Prices, chosen_prices
 from etabli.workers.helpers.index.scan import Scan
 from etabli.workers.helpers.index.search import search
 from etabli.workers.helpers.index.usage import usage
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions
 
 _FRESH_SECONDS = 1
 _STEP_SECONDS = 0.01
@@ -58,6 +58,7 @@ class HistoryIndex:
     def __init__(self, folder: Path, config: Path | None = None) -> None:
         self._folder = folder
         self._config = config
+        self._sessions = Sessions(folder)
         self._database: Database | None = None
         self._scan: Generator[bool, None, None] | None = None
         self._scanned_at = -math.inf
@@ -144,7 +145,7 @@ class HistoryIndex:
         return self._scan is not None
 
     def _scanning(self, database: Database) -> Generator[bool, None, None]:
-        scan = Scan(database.connection)
+        scan = Scan(database.connection, self._sessions)
         for _ in scan.steps():
             yield scan.has_listed
         database.connection.commit()
@@ -169,7 +170,7 @@ class HistoryIndex:
 
     def _prices(self, sql: sqlite3.Connection) -> Prices:
         stored = sql.execute("SELECT owner, model, scale FROM scales JOIN files ON id = file")
-        return Prices(chosen_prices(self._config), reader.noted_costs(self._folder), stored)
+        return Prices(chosen_prices(self._config), self._sessions.noted_costs(), stored)
 
     def _look_up(
         self, database: Database, command: commands.IndexCommand[_Answer], seconds: float

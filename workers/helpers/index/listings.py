@@ -13,7 +13,7 @@ from etabli.protocol.replies.history import FileTrouble, Project
 from etabli.protocol.replies.listings import StoredSession
 from etabli.protocol.text import well_formed
 from etabli.workers.git.repository import project_of
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import open_log
 
 # Until it has been read, a file that names a folder is taken to hold a conversation.
 _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND files.cwd != ''))"
@@ -53,22 +53,22 @@ def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[Store
     given = {"folders": folders_of(sql, command.cwd), "cwd": command.cwd}
     (total,) = sql.execute(f"SELECT count(DISTINCT id) {ours}", given).fetchone()
     rows = sql.execute(
-        f"""SELECT session, title, listed_by_cli, stamp, path, at, size, places.cwd, max(places.cwd = :cwd)
+        f"""SELECT session, agent, title, listed_by_cli, stamp, path, at, size,
+            places.cwd, max(places.cwd = :cwd)
         {ours} GROUP BY id ORDER BY at DESC, modified_at DESC LIMIT :limit OFFSET :offset""",
         given | {"limit": command.limit, "offset": command.offset},
     )
     page = []
-    for session, *held, stamp, path, at, size, cwd, _ in rows:
+    for session, agent, *held, stamp, path, at, size, cwd, _ in rows:
         title, is_listed = held if stamp else _read_now(path)
         # A session of a worktree resumes there, for as long as that is still there.
-        page.append(
-            StoredSession(session, cwd if _exists(cwd) else command.cwd, title, at, size, bool(is_listed))
-        )
+        folder = cwd if _exists(cwd) else command.cwd
+        page.append(StoredSession(session, folder, title, at, size, bool(is_listed), agent))
     return page, total
 
 
 def _read_now(path: bytes) -> tuple[str, bool]:
-    with contextlib.suppress(Refusal), reader.open_log(Path(os.fsdecode(path))) as log:
+    with contextlib.suppress(Refusal), open_log(Path(os.fsdecode(path))) as log:
         return log.title(), log.is_listed_by_cli()
     return "", True
 

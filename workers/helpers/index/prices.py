@@ -68,6 +68,8 @@ class Prices:
             self._usual.setdefault(model, scale)
 
     def cost_of(self, session: str, model: str, counts: Counts, listed: float | None) -> float | None:
+        if not any(counts):
+            return listed  # An agent that tells no tokens has not worked for nothing.
         bare = bare_name(model)
         if rates := self._chosen.get(model.lower()) or self._chosen.get(bare):
             return rates.cost_of(counts)

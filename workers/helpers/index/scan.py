@@ -16,7 +16,7 @@ from etabli.protocol.text import well_formed
 from etabli.workers.drivers.stored import Folders, SessionLog, StoredFile
 from etabli.workers.helpers.index.content import FileContent
 from etabli.workers.helpers.index.prices import scales_in
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions, open_log
 
 _BYTES_BETWEEN_PAUSES = 128 * KIB
 # A first list of projects can be shown once this many of the latest sessions are entered.
@@ -38,7 +38,8 @@ def _trouble(path: str, error: BaseException | None) -> FileTrouble:
 
 
 class Scan:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, sessions: Sessions) -> None:
+        self._sessions = sessions
         self._sql = connection
         # Files that could not be read this time.
         self.troubles: list[FileTrouble] = []
@@ -50,7 +51,7 @@ class Scan:
         known = dict(self._sql.execute("SELECT path, stamp FROM files"))
         listed: list[StoredFile] = []
         unreadable: list[OSError] = []
-        for file in reader.all_files(unreadable):
+        for file in self._sessions.all_files(unreadable):
             listed.append(file)
             yield
         self.troubles += (_trouble(str(error.filename), error) for error in unreadable)
@@ -78,7 +79,7 @@ class Scan:
         self, file: StoredFile, read: Callable[[StoredFile, SessionLog], Iterator[None]]
     ) -> Iterator[None]:
         try:
-            with reader.open_log(Path(file.path)) as log:
+            with open_log(Path(file.path)) as log:
                 yield from read(file, log)
         except Refusal as refusal:
             self.troubles.append(_trouble(file.path, refusal.__cause__))
@@ -97,11 +98,11 @@ class Scan:
             if is_edited or not is_same or identity != [file.session, cwd]:
                 yield from self._forget(path)
         (id,) = self._sql.execute(
-            """INSERT INTO files (path, session, owner, cwd, modified_at, at, size)
-            VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            """INSERT INTO files (path, session, owner, agent, cwd, modified_at, at, size)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
                 modified_at = excluded.modified_at, at = excluded.at, size = excluded.size, stamp = NULL
             RETURNING id""",
-            (path, file.session, owner, cwd, file.modified_at, at, file.size),
+            (path, file.session, owner, log.agent(), cwd, file.modified_at, at, file.size),
         ).fetchone()
         if last:
             self._set_folders(id, last.folders)

@@ -14,7 +14,7 @@ from etabli.protocol.replies.history import Match
 from etabli.workers.helpers.index import words
 from etabli.workers.helpers.index.content import VERBATIM_KINDS
 from etabli.workers.helpers.index.listings import folders_of
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import reader_of
 from etabli.workers.text.markdown import without_marks
 
 _CHARS_BEFORE = 60
@@ -24,7 +24,7 @@ _SAMPLE = 100
 _COMMON_IN_SAMPLE = 15
 _PAST_THE_LAST = 2**62
 # `main` is the session's own file, where `files` can be a subagent's.
-_FIELDS = """texts.id, main.id, main.session, main.cwd, coalesce(main.title, ''),
+_FIELDS = """texts.id, main.id, main.session, main.agent, main.cwd, coalesce(main.title, ''),
     iif(files.id = main.id, NULL, files.path), main.path, item, kind, texts.at, text"""
 _FILES = "CROSS JOIN files ON files.id = file CROSS JOIN files AS main ON main.session = files.owner"
 _BY_WORDS = f"""
@@ -54,7 +54,7 @@ def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[li
     calls_to = functools.cache(_calls_to)
     # A call, its track and its result are one item, and a compaction writes some rows again.
     matches: dict[tuple[str, str], Match] = {}
-    for id, file, session, cwd, title, track, path, item, kind, at, text in sql.execute(
+    for id, file, session, agent, cwd, title, track, path, item, kind, at, text in sql.execute(
         _BY_WORDS if narrowing else _ONE_BY_ONE, {"narrowing": narrowing, "before": before}
     ):
         readings = _readings(text, kind) if has_words else [text]
@@ -70,7 +70,7 @@ def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[li
             if not held or (held.kind in ("report", "result") and len(calls) > len(held.tracks)):
                 excerpt = "".join(pieces)
                 matches[session, item] = Match(
-                    session, cwd, title, item, kind, at, excerpt, pieces, calls, inner
+                    session, cwd, title, item, kind, at, excerpt, pieces, calls, inner, agent
                 )
         if time.monotonic() > deadline:
             return list(matches.values()), id
@@ -78,7 +78,8 @@ def search(sql: sqlite3.Connection, command: Search, seconds: float) -> tuple[li
 
 
 def _calls_to(track: bytes, session: bytes) -> tuple[str, ...]:
-    return reader.calls_leading_to(Path(os.fsdecode(track)), Path(os.fsdecode(session)))
+    path = Path(os.fsdecode(session))
+    return reader_of(path).calls_leading_to(Path(os.fsdecode(track)), path)
 
 
 def _is_common(sql: sqlite3.Connection, word: str) -> bool:

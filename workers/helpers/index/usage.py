@@ -1,4 +1,4 @@
-"""Tokens and cost, added up by day, project and model. Days are those of the machine's time zone."""
+"""Tokens and cost, added up by day, project, agent and model. Days are those of the machine's time zone."""
 
 import functools
 import sqlite3
@@ -14,11 +14,12 @@ from etabli.workers.helpers.index.content import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
 # Messages that the list does not price are summed by session, since each session reports its own cost.
+# Those with no count of tokens stay apart, since no price can be put on them.
 _SUMS = f"""
-SELECT date(quarter * {QUARTER_SECONDS}, 'unixepoch', 'localtime'), cwd, model, iif(cost IS NULL, owner, ''),
-    sum(messages), sum(cost),
+SELECT date(quarter * {QUARTER_SECONDS}, 'unixepoch', 'localtime'), cwd, agent, model,
+    iif(cost IS NULL, owner, ''), input + output + cache_read + cache_write > 0, sum(messages), sum(cost),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches)
-FROM totals CROSS JOIN files ON files.id = file WHERE quarter >= ? GROUP BY 1, 2, 3, 4
+FROM totals CROSS JOIN files ON files.id = file WHERE quarter >= ? GROUP BY 1, 2, 3, 4, 5, 6
 """
 
 
@@ -46,15 +47,18 @@ def usage(
     by_day: dict[str, Day] = {}
     by_project: dict[str, Share] = {}
     by_model: dict[str, Share] = {}
+    by_agent: dict[str, Share] = {}
     by_day_and_model: dict[str, dict[str, Share]] = defaultdict(dict)
     project = functools.cache(project_of)
-    for day, cwd, model, session, messages, listed, *row in sql.execute(_SUMS, (since / QUARTER_SECONDS,)):
+    sums = sql.execute(_SUMS, (since / QUARTER_SECONDS,))
+    for day, cwd, agent, model, session, _, messages, listed, *row in sums:
         counts = Counts(*row)
         cost = prices.cost_of(session, model, counts, listed)
         add_to(total, messages, counts, cost)
         add_to(by_day.setdefault(day, Day(name=day, models=[])), messages, counts, cost)
-        for shares, name in ((by_project, project(cwd)), (by_model, model), (by_day_and_model[day], model)):
+        groups = (by_project, by_agent, by_model, by_day_and_model[day])
+        for shares, name in zip(groups, (project(cwd), agent, model, model), strict=True):
             add_to(shares.setdefault(name, Share(name=name)), messages, counts, cost)
     total.days = [replace(by_day[day], models=_ranked(by_day_and_model[day])) for day in sorted(by_day)]
-    total.projects, total.models = _ranked(by_project), _ranked(by_model)
+    total.projects, total.models, total.agents = _ranked(by_project), _ranked(by_model), _ranked(by_agent)
     return total

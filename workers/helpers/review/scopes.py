@@ -21,7 +21,7 @@ from etabli.workers.git.undo import UndoLog
 from etabli.workers.helpers.review.difference import Difference
 from etabli.workers.helpers.review.own_edits import OwnEdits
 from etabli.workers.helpers.review.tree_difference import TreeDifference
-from etabli.workers.helpers.sessions import reader
+from etabli.workers.helpers.sessions import Sessions, reader_of
 from etabli.workers.run.stored_run import stored_record
 
 _Value = TypeVar("_Value")
@@ -132,12 +132,14 @@ class Review:
         return checkout.line("rev-parse", f"{shared}^{{tree}}")
 
     def _edited(self) -> Iterator[Versions]:
+        if not (session := self._run.stored_session):
+            return
         try:
-            transcript = reader.find_transcript(self._run.stored_session or "")
+            transcript = Sessions(state_folder()).find_transcript(session)
         except Refusal:
             return
         inner = self.folder.relative_to(self.root)
-        for pair in reader.own_edits(
+        for pair in reader_of(transcript).own_edits(
             self.folder, transcript, self._record.launch.began_at or self._run.opened_at
         ):
             yield pair._replace(path=str(inner / pair.path))

@@ -1,38 +1,87 @@
-"""The changes to files that a call tells of."""
+"""The files that an agent's calls change, and what they held before. Changes shows those that git ignores."""
 
+import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
+from msgspec.structs import replace
+
+from etabli.protocol.limits import MIB
 from etabli.protocol.thread import Tool
+from etabli.workers.drivers.acp.journal.lines import Original, start_of
+from etabli.workers.drivers.acp.journal.thread import StoredThread
+from etabli.workers.git.contents import UNKNOWN, Content, Versions, is_same, read_content
+
+_EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
+# Copies are made while the run waits, so one call gets only this much.
+_COPIED_BYTES = MIB
 
 
-class Edit(NamedTuple):
-    path: str
-    # The text that was replaced, and its replacement. None where that side has no file.
-    old: str | None
-    new: str | None
-    # False if the call does not say what the file held.
-    tells_old: bool = True
-    moved_to: str | None = None
+def paths_of(call: Tool) -> list[str]:
+    """The files that the call changes if it succeeds."""
+    if call.tool == "Patch" and isinstance(files := call.input.get("files"), list):
+        named = [_member(file, key) for file in files for key in ("path", "moved_to")]
+    else:
+        named = [call.input.get("file_path")] if call.tool in _EDITING_TOOLS else []
+    return [path for path in named if path and isinstance(path, str)]
 
 
-def edits_of(call: Tool) -> Iterator[Edit]:
-    """Nothing, unless the call has succeeded."""
-    if call.result is None or call.failed:
-        return
-    given = call.input
-    path = _text(given, "file_path")
-    if call.tool == "Write" and path:
-        yield Edit(path, call.replaced, _text(given, "content") or "", tells_old=call.replaced is not None)
-    elif call.tool == "Edit" and path:
-        old, new = _text(given, "old_string"), _text(given, "new_string")
-        yield Edit(path, old or "", new or "", tells_old=old is not None)
-    elif call.tool == "Patch" and isinstance(files := given.get("files"), list):
-        for file in files:
-            if path := _text(file, "path"):
-                yield Edit(path, _text(file, "old"), _text(file, "new"), moved_to=_text(file, "moved_to"))
+def has_succeeded(call: Tool) -> bool:
+    return call.result is not None and not call.failed
 
 
-def _text(members: Any, key: str) -> str | None:
-    value = members.get(key) if isinstance(members, dict) else None
-    return value if isinstance(value, str) else None
+def _member(members: Any, key: str) -> Any:
+    return members.get(key) if isinstance(members, dict) else None
+
+
+class Originals:
+    """Copies a file as a call on it is announced, and gives the copy to keep once that call has succeeded.
+
+    A call's own diff would not do: it can be a fragment, and a write does not say whether there was a file.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._kept: set[str] = set()
+        # By call, then by path.
+        self._copies: dict[str, dict[str, Content | None]] = {}
+
+    def take(self, call: Tool, at: float) -> list[Original]:
+        named = dict.fromkeys(os.path.normpath(self._folder / path) for path in paths_of(call))
+        paths = [path for path in named if path not in self._kept and Path(path).is_relative_to(self._folder)]
+        if call.result is None:
+            self._copy(call.id, paths)
+            return []
+        copies = self._copies.pop(call.id, {})
+        if call.failed:
+            return []
+        self._kept.update(paths)
+        return [Original(path, at, _before(Path(path), copies.get(path, UNKNOWN))) for path in paths]
+
+    def _copy(self, call: str, paths: list[str]) -> None:
+        room = _COPIED_BYTES
+        for path in paths:
+            if path not in (copies := self._copies.setdefault(call, {})):
+                copies[path] = copy = read_content(Path(path), room)
+                room -= len(copy.data or b"") if copy else 0
+
+
+def _before(path: Path, copy: Content | None) -> Content | None:
+    """An agent that does not ask can be done before its call is read. The copy is then of the new file."""
+    if is_same(copy, read_content(path, _COPIED_BYTES)):
+        return UNKNOWN
+    return copy and replace(copy, modified_ns=None)
+
+
+def own_edits(folder: Path, session: Path, since: float) -> Iterator[Versions]:
+    first: dict[Path, Content | None] = {}
+    with StoredThread.open(session) as stored:
+        for line in stored.lines_backward(start_of(Original)):
+            if isinstance(line, Original):
+                if line.at < since:
+                    break
+                first[Path(os.path.normpath(line.path))] = line.content
+    for path, before in first.items():
+        if path.is_relative_to(folder):
+            yield Versions(str(path.relative_to(folder)), before, read_content(path))

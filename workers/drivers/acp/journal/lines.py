@@ -10,12 +10,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from etabli.protocol.private.run_folder import journal_file
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Context, Task, TurnResult
 from etabli.protocol.thread import ImageData, Item, Text, Thinking, Tool, TurnSummary
-from etabli.workers.text.ids import is_plain_id
+from etabli.workers.git.contents import Content
 
 JOURNAL_VERSION = 1
+BOM = b"\xef\xbb\xbf"
 
 
 class _Line(Struct, frozen=True, tag_field="line", tag=str.lower, omit_defaults=True):
@@ -70,6 +72,14 @@ class Images(_Line, frozen=True):
     images: list[ImageData]
 
 
+class Original(_Line, frozen=True):
+    """A file as it was before the agent first changed it in this waking. None if it did not exist."""
+
+    path: str
+    at: float
+    content: Content | None
+
+
 class Tokens(Struct, frozen=True, omit_defaults=True):
     # Without those read from the cache or written to it.
     input: int = 0
@@ -91,7 +101,7 @@ class Turn(_Line, frozen=True, kw_only=True):
     summary: TurnSummary | None = None
 
 
-Line = Facts | Added | Replaced | Appended | Removed | Images | Turn
+Line = Facts | Added | Replaced | Appended | Removed | Images | Original | Turn
 
 _decoder = msgspec.json.Decoder(Line)
 
@@ -108,7 +118,7 @@ def encode_line(line: Line) -> bytes:
 def decode_line(text: bytes) -> Line | None:
     """None if the line is damaged. An editor may have put a BOM before it."""
     try:
-        line: Line = _decoder.decode(text.removeprefix(b"\xef\xbb\xbf"))
+        line: Line = _decoder.decode(text.removeprefix(BOM))
     except (ValueError, RecursionError):
         return None
     return line
@@ -120,11 +130,7 @@ def is_finished(item: Item) -> bool:
     return not (isinstance(item, Text | Thinking) and item.streaming)
 
 
-def journals_folder(state: Path) -> Path:
-    return state / "journals"
-
-
 def journal_path(state: Path, session: str) -> Path:
-    if not is_plain_id(session):
+    if not (path := journal_file(state, session)):
         raise Refusal("unknown_session", session)
-    return journals_folder(state) / f"{session}.jsonl"
+    return path

@@ -17,7 +17,7 @@ def checked_name(title: str) -> str:
     return name
 
 
-def rename(path: Path, title: str) -> str:
+def rename_journal(path: Path, title: str) -> str:
     """Returns the name as it was stored."""
     name, file = checked_name(title), Appender(path)
     with StoredThread.open(path) as stored:

@@ -4,7 +4,7 @@ from msgspec.structs import astuple
 
 from etabli.protocol.state import TurnResult
 from etabli.protocol.thread import Item, Text, Thinking, Tool, TurnSummary
-from etabli.workers.drivers.acp.journal.edits import edits_of
+from etabli.workers.drivers.acp.journal.edits import has_succeeded, paths_of
 from etabli.workers.drivers.acp.journal.lines import Tokens, Turn
 
 _FILES_NAMED = 50
@@ -30,8 +30,8 @@ class TurnTally:
     def take(self, item: Item, *, is_new: bool) -> None:
         if is_new and isinstance(item, Text | Thinking | Tool) and not self.is_over:
             self._last = item.id
-        if isinstance(item, Tool):
-            self._files |= {edit.moved_to or edit.path: None for edit in edits_of(item)}
+        if isinstance(item, Tool) and has_succeeded(item):
+            self._files |= dict.fromkeys(paths_of(item))
 
     def count(self, tokens: Tokens) -> None:
         self._tokens = Tokens(*map(sum, zip(astuple(self._tokens or Tokens()), astuple(tokens), strict=True)))

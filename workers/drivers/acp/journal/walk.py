@@ -11,6 +11,7 @@ from etabli.workers.drivers.acp.journal.lines import (
     Added,
     Appended,
     Images,
+    Original,
     Removed,
     Replaced,
     Turn,
@@ -19,7 +20,7 @@ from etabli.workers.drivers.acp.journal.lines import (
 )
 from etabli.workers.text.lines import lines_backward
 
-_IMAGES = start_of(Images)
+_BULKY = start_of(Images), start_of(Original)
 
 
 class _Later(NamedTuple):
@@ -75,7 +76,7 @@ class Walk:
 
     def _through(self, lines: Iterator[tuple[int, bytes]]) -> Iterator[Step]:
         for offset, text in lines:
-            match None if text.startswith(_IMAGES) else decode_line(text):
+            match None if text.startswith(_BULKY) else decode_line(text):
                 case Added(item):
                     self._offset = offset
                     later = self._later.pop(item.id, _Later())

@@ -8,6 +8,7 @@ is published. No write waits for the disk: the file is synced apart, as a turn s
 import contextlib
 import secrets
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import structlog
@@ -23,6 +24,7 @@ from etabli.protocol.state import Alert
 from etabli.protocol.thread import Command, Image, ImageData, Item, Prompt, Text, Thinking, Tool
 from etabli.workers.drivers.acp.journal import lines
 from etabli.workers.drivers.acp.journal.appending import Appender
+from etabli.workers.drivers.acp.journal.edits import Originals
 from etabli.workers.drivers.acp.journal.opening import stored_facts
 from etabli.workers.drivers.acp.journal.renaming import checked_name
 from etabli.workers.drivers.acp.journal.thread import StoredThread
@@ -57,6 +59,7 @@ class Journal:
         self._bytes_since_facts = _BYTES_BETWEEN_FACTS
         # The calls under way, whole. The run's state has them clipped.
         self._calls: dict[str, Tool] = {}
+        self._originals = Originals(Path(run.cwd))
         self._streamed: dict[str, list[str]] = {}
         self._turn: TurnTally | None = None
         self._unsynced_prompts: set[str] = set()
@@ -206,6 +209,9 @@ class Journal:
         self._calls.pop(item.id, None)
         if isinstance(item, Tool) and not lines.is_finished(item):
             self._calls[item.id] = item
+        if isinstance(item, Tool):
+            for original in self._originals.take(item, self._live.clock()):
+                self._add(original)
         if self._turn:
             self._turn.take(item, is_new=is_new)
         if isinstance(item, Prompt | Command):

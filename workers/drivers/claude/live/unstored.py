@@ -7,6 +7,7 @@ from pathlib import Path
 import trio
 
 from etabli.protocol.private.disk import write_private
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Alert
 from etabli.protocol.text import well_formed
@@ -16,7 +17,6 @@ from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import AlertRaised, ItemPlaced
-from etabli.workers.text.ids import is_plain_id
 
 # The transcript runs about 0.1 s behind.
 _PATIENCE_SECONDS = 3

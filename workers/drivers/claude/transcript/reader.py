@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import zlib
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
@@ -16,9 +15,8 @@ from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.claude.transcript.turns import TurnTally
 from etabli.workers.drivers.stored import WholeReplay
 from etabli.workers.state.window import clip, window_start
-from etabli.workers.text.lines import lines_backward
+from etabli.workers.text.lines import fingerprint, lines_backward
 
-_FINGERPRINT_BYTES = 4096
 _LOOK_BACK_BYTES = MIB
 
 # Where each item was found by an earlier walk, by the item's id, so that paging back can resume there.
@@ -189,9 +187,7 @@ class Transcript:
         return next((row for row, _ in marked_backward(rows) if row and is_from_the_api(row)), None)
 
     def fingerprint(self, end: int, inode: int) -> int:
-        """A checksum of the inode and of the bytes just before `end`."""
-        start = max(0, end - _FINGERPRINT_BYTES)
-        return zlib.crc32(os.pread(self._file.fileno(), end - start, start) + b"%d" % inode)
+        return fingerprint(self._file, end, inode)
 
 
 open_transcript = Transcript.open

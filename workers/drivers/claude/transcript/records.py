@@ -6,22 +6,21 @@ import re
 from collections.abc import Iterator
 from typing import TypeGuard
 
-from etabli.protocol.limits import SEARCHED_INPUT_CHARS, SEARCHED_LOG_END_CHARS, SEARCHED_RESULT_CHARS
+from etabli.protocol.limits import SEARCHED_LOG_END_CHARS, SEARCHED_RESULT_CHARS
 from etabli.protocol.replies.history import Incident
 from etabli.protocol.text import without_colours
-from etabli.protocol.thread import Command, Item, Notice, Prompt, Tool
+from etabli.protocol.thread import Command, Item, Notice, Prompt
 from etabli.workers.drivers.claude.files import member, saved_output
 from etabli.workers.drivers.claude.transcript.costs import charges_of
 from etabli.workers.drivers.claude.transcript.items import inside, read_row
 from etabli.workers.drivers.claude.transcript.rows import Row, text_of
+from etabli.workers.drivers.passages import GAP, both_ends, passage_of
 from etabli.workers.drivers.price_list import Charge
 from etabli.workers.drivers.stored import Actor, Passage, ToolResult
 
 # The Read tool numbers the lines of a file.
 _LISTING = re.compile(r" *\d+[\t→]")
 _LONGEST_CHARACTER_BYTES = 4
-# This marks what was left out. It is ASCII, which is much faster to index.
-_GAP = "\n[...]\n"
 
 
 class RowRecord:
@@ -69,14 +68,10 @@ def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
             # A subagent's result is its report. If it went to the background, it is only advice to the model.
             yield Passage(entry.call, "report", "" if row.result_details.is_async else entry.fields["result"])
         case ToolResult():
-            ends = _both_ends(entry.fields["result"], has_failed=entry.fields["failed"])
+            ends = _searched_part(entry.fields["result"], has_failed=entry.fields["failed"])
             yield Passage(entry.call, "result", without_colours(ends))
-        case Tool():
-            # A plan is prose that the person read, where other inputs are mostly code.
-            most = None if entry.tool == "ExitPlanMode" else SEARCHED_INPUT_CHARS
-            yield Passage(entry.id, "tool", "\n".join(text[:most] for text in _strings_in(entry.input)))
         case _:
-            yield Passage(entry.id, str(entry.__struct_config__.tag), without_colours(entry.text))
+            yield passage_of(entry)
     if _is_task_notice(entry):
         # A subagent that worked in the background reports in its notification.
         notification = text_of(row.attachment.get("prompt") if row.attachment else row.blocks)
@@ -84,20 +79,8 @@ def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
         yield Passage(call or entry.id, "report", inside("result", notification))
 
 
-def _strings_in(value: object) -> Iterator[str]:
-    waiting = [value]
-    while waiting:
-        match waiting.pop():
-            case str() as text:
-                yield text
-            case dict() as members:
-                waiting += reversed(members.values())
-            case list() as members:
-                waiting += reversed(members)
-
-
-def _both_ends(result: str, *, has_failed: bool) -> str:
-    """Keeps the start and the end of a long result, since a build or a test run concludes at its end."""
+def _searched_part(result: str, *, has_failed: bool) -> str:
+    """The start of a file that was read, and both ends of any other result."""
     start = result[:SEARCHED_RESULT_CHARS]
     if _LISTING.match(result):
         return start
@@ -108,6 +91,5 @@ def _both_ends(result: str, *, has_failed: bool) -> str:
             end = file.read().decode(errors="replace")[-SEARCHED_LOG_END_CHARS:]
             file.seek(0)
             start = file.read(SEARCHED_RESULT_CHARS).decode(errors="ignore")
-        return start + _GAP + end
-    end_chars = SEARCHED_LOG_END_CHARS if has_failed else SEARCHED_RESULT_CHARS
-    return result if len(result) <= len(start) + end_chars else start + _GAP + result[-end_chars:]
+        return start + GAP + end
+    return both_ends(result, has_failed=has_failed)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import KIB, MIB
+from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.thread import Command, ImageData, Notice
 from etabli.workers.drivers.claude import files
 from etabli.workers.drivers.claude.files import is_named_after, member, parse_json, read_object
@@ -16,7 +18,6 @@ from etabli.workers.drivers.claude.transcript.records import RowRecord
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.drivers.price_list import ReportedCost
 from etabli.workers.drivers.stored import Folders, LastActivity
-from etabli.workers.text.ids import is_plain_id
 from etabli.workers.text.titles import as_preview, as_title, first_words
 
 _HEAD_ROWS = 200
@@ -32,6 +33,12 @@ class Session(Transcript):
     """Claude Code's `SessionLog`, which workers/drivers/stored.py describes."""
 
     _has_met_totals = False
+
+    def agent(self) -> str:
+        return DEFAULT_AGENT
+
+    def speaker(self) -> str:
+        return "Claude"
 
     def name(self) -> str:
         """The name that the person gave the session, or else the CLI. Empty if it has none."""
