@@ -8,6 +8,7 @@ forking it safe.
 
 import contextlib
 import functools
+import importlib
 import os
 import signal
 import socket
@@ -33,6 +34,8 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
 
             import_sdk()
             import_deferred()
+            # A worker reads its own transcript to count its changes.
+            importlib.import_module("etabli.workers.drivers.claude.history")
         from etabli.workers.drivers.catalogue import driver_class
         from etabli.workers.main import run_worker
 

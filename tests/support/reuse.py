@@ -16,7 +16,7 @@ _PLAIN_FIXTURES |= {"host", "shared_hub"}
 _FOLDERS = {"browser", "drivers", "terminal", "workers"}
 # In the state folder: what a service has from its start, and what it reads afresh. It may remember the rest.
 _KEPT = {"secret", "address.json", "supervisor.lock", "runs", "notified"}
-_READ_AFRESH = ("costs", "decisions", "history-", "turns")
+_READ_AFRESH = ("costs", "decisions", "history-", "journals", "turns")
 
 
 def can_reuse(test):

@@ -16,6 +16,7 @@ from etabli.workers.drivers.claude.history import ClaudeReader
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.history_index import HistoryIndex
+from etabli.workers.helpers.sessions import Sessions
 from tests.support.transcripts import assistant, call, chat, encode, store, user
 
 
@@ -133,7 +134,7 @@ def test_each_bad_file_costs_only_itself_and_is_counted(instance, ask):
         pruned.unlink(missing_ok=True)
         return ClaudeReader.open_log(path)
 
-    with mock.patch.object(scan.reader, "open_log", prune_then_open):
+    with mock.patch.object(scan, "open_log", prune_then_open):
         health = ask(CheckHistory())
     assert health.counts == {"damaged": 1, "empty": 1, "unreadable": 1, "vanished": 2}
     assert (health.unreadable_registry_files, health.unknown_registry_fields) == (1, ["mood"])
@@ -170,7 +171,13 @@ def test_however_files_change_and_scans_are_cut_short_the_index_ends_as_a_fresh_
             contextlib.closing(Database(instance.state)) as database,
             mock.patch.object(scan, "_BYTES_BETWEEN_PAUSES", 1),
         ):
-            list(zip(range(pauses), scan.Scan(database.connection).steps(), strict=False))
+            list(
+                zip(
+                    range(pauses),
+                    scan.Scan(database.connection, Sessions(instance.state)).steps(),
+                    strict=False,
+                )
+            )
             database.connection.commit()
 
     def everything():

@@ -29,12 +29,13 @@ WHERE excluded.output >= output
 _ADD_UP = f"""
 SELECT file, CAST(at / {QUARTER_SECONDS} AS INTEGER) AS quarter, model, count(*),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost),
-    cost IS NOT NULL AS is_priced
+    CASE WHEN cost IS NOT NULL THEN 'cost' WHEN input + output + cache_read + cache_write THEN 'tokens'
+        ELSE 'nothing' END AS known
 FROM messages AS ours
 WHERE file = ? AND NOT EXISTS (
     SELECT 1 FROM messages WHERE id = ours.id AND (output, ours.file) > (ours.output, file)
 )
-GROUP BY quarter, model, is_priced
+GROUP BY quarter, model, known
 """
 
 

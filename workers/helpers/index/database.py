@@ -73,8 +73,8 @@ CREATE TABLE IF NOT EXISTS totals (
     file INTEGER, quarter INTEGER, model TEXT, messages INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL,
-    is_priced INTEGER,  -- A sum must not hide the messages that have no cost among those that have one.
-    PRIMARY KEY (file, quarter, model, is_priced)
+    known TEXT,  -- 'cost', 'tokens' or 'nothing'. A sum must not hide a message of which less is known.
+    PRIMARY KEY (file, quarter, model, known)
 ) WITHOUT ROWID;
 """
 

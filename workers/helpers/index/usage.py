@@ -14,10 +14,9 @@ from etabli.workers.helpers.index.content import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
 # Messages that the list does not price are summed by session, since each session reports its own cost.
-# Those with no count of tokens stay apart, since no price can be put on them.
 _SUMS = f"""
 SELECT date(quarter * {QUARTER_SECONDS}, 'unixepoch', 'localtime'), cwd, agent, model,
-    iif(cost IS NULL, owner, ''), input + output + cache_read + cache_write > 0, sum(messages), sum(cost),
+    iif(cost IS NULL, owner, ''), known, sum(messages), sum(cost),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches)
 FROM totals CROSS JOIN files ON files.id = file WHERE quarter >= ? GROUP BY 1, 2, 3, 4, 5, 6
 """
