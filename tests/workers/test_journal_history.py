@@ -16,7 +16,7 @@ from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.state import events
 from tests.support.journals import SESSION, Writing
-from tests.support.transcripts import chat, store
+from tests.support.transcripts import store, user
 from tests.support.waiting import until
 
 
@@ -90,7 +90,7 @@ def test_the_report_tells_where_the_time_went(writing):
 
 def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(service, tab):
     project, long = str(service.project), "é" * TOOL_TEXT_CHARS + "the end"
-    transcript = store(service, chat(1))
+    transcript = store(service, [user("u", None, "Sand it", cwd=project)])
     writing = Writing(service.state, project)
     image = ImageData("image/png", base64.b64encode(b"\x89PNG").decode())
     prompt = writing.prompt("Plane the <b>board</b>", [image])
@@ -109,7 +109,7 @@ def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(s
 
     assert tab.call("rename", session=SESSION, title="Raboté") == {"title": "Raboté"}
     latest = tab.call("describe_folder", folder=project)["sessions"]
-    assert latest[0]["title"] == "Raboté"
+    assert {each["title"] for each in latest} == {"Raboté", "Sand it"}
     until(lambda: tab.call("list_sessions", cwd=project)["sessions"] == latest)
     assert {each["session"]: each["agent"] for each in latest} == {
         SESSION: "codex",
