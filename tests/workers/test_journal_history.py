@@ -1,7 +1,6 @@
 """The sessions of other agents, in all that history does."""
 
 import base64
-import json
 import shutil
 from unittest import mock
 
@@ -118,9 +117,9 @@ def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(s
     Writing(service.state, elsewhere := service.folder("elsewhere"), "later").turn("go", "done")
     assert set(tab.call("recent_projects")) == {project, str(elsewhere)}
 
-    assert f"{project}  Codex" in service.cli("search", "rabote").stdout
-    assert "Codex" in service.cli("usage").stdout.partition("AGENT")[2]
-    assert service.cli("replay", SESSION, "--markdown").stdout.endswith(document.partition("\n")[2])
+    assert f"{project}  Codex" in service.run("search", "rabote")
+    assert "Codex" in service.run("usage").partition("AGENT")[2]
+    assert service.run("replay", SESSION, "--markdown").endswith(document.partition("\n")[2].strip())
     copy = shutil.copy(writing.path, service.home / "copy.jsonl")
-    printed = json.loads(service.cli("replay", str(copy), "--json").stdout)
+    printed = service.json("replay", str(copy))
     assert (printed["agent"], printed["session"], len(printed["thread"])) == ("codex", SESSION, 3)
