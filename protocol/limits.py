@@ -42,6 +42,13 @@ FRAME_BYTES = 96 * MIB
 UNSENT_PIPE_BYTES = 128 * MIB
 CLI_MESSAGE_BYTES = 128 * MIB
 
+# An agent that speaks the Agent Client Protocol. Its first start can download it.
+AGENT_START_SECONDS = 90
+AGENT_ANSWER_SECONDS = 20
+AGENT_LINE_BYTES = 64 * MIB
+AGENT_REQUESTS = 100
+AGENT_UNREAD_MESSAGES = 10_000
+
 # Calls to one helper. Those past the first figure wait their turn.
 HELPER_CALLS = 64
 HELPER_CALL_SECONDS = 60

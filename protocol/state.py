@@ -443,6 +443,9 @@ AlertCode = Literal[
     "held_back",
     "forgotten",
     "settings_ignored",
+    "not_json",
+    "mode_undone",
+    "no_extra_folders",
 ]
 
 

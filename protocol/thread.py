@@ -80,6 +80,8 @@ USAGE_LIMIT = "usage_limit"
 # The `subject` and the text of the `info` that marks where a spending cap stopped the agent.
 SPENDING_CAP = "spending_cap"
 STOPPED_AT_CAP = "Stopped here: the run has reached its spending cap."
+# The `subject` of the `info` that marks where an agent began anew, with no memory of what is above.
+FORGOTTEN = "forgotten"
 
 
 class Notice(_Item, frozen=True):

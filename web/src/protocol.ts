@@ -35,6 +35,11 @@ export const UNSENT_REPLY_BYTES = 67108864;
 export const FRAME_BYTES = 100663296;
 export const UNSENT_PIPE_BYTES = 134217728;
 export const CLI_MESSAGE_BYTES = 134217728;
+export const AGENT_START_SECONDS = 90;
+export const AGENT_ANSWER_SECONDS = 20;
+export const AGENT_LINE_BYTES = 67108864;
+export const AGENT_REQUESTS = 100;
+export const AGENT_UNREAD_MESSAGES = 10000;
 export const HELPER_CALLS = 64;
 export const HELPER_CALL_SECONDS = 60;
 export const WINDOW_ITEMS = 200;
@@ -542,7 +547,7 @@ export interface TurnOutcome {
 }
 
 export interface Alert {
-  code: "box_taken" | "cli_says" | "forgotten" | "held_back" | "images_lost" | "images_unwritten" | "mode_refused" | "not_stored" | "other_folder" | "rewind_not_followed" | "settings_ignored" | "unknown_message";
+  code: "box_taken" | "cli_says" | "forgotten" | "held_back" | "images_lost" | "images_unwritten" | "mode_refused" | "mode_undone" | "no_extra_folders" | "not_json" | "not_stored" | "other_folder" | "rewind_not_followed" | "settings_ignored" | "unknown_message";
   subject: string;
 }
 

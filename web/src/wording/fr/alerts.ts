@@ -31,6 +31,11 @@ export const alerts: typeof english = {
     settings_ignored: (files) =>
       `Claude Code ignore entièrement ${files}, règles de refus comprises. Corrigez ce qui figure entre parenthèses, puis arrêtez et reprenez cette séance.`,
     cli_says: (words, agent) => `${agent} signale : ${words}`,
+    not_json: (line, agent) => `${agent} a écrit autre chose que du JSON-RPC. Cela a été ignoré : ${line}`,
+    mode_undone: (_, agent) =>
+      `${agent} est passé à un mode qu’Établi ne propose pas, et a été remis dans le sien.`,
+    no_extra_folders: (_, agent) =>
+      `${agent} n’accepte pas d’autres dossiers, et n’a donc reçu que celui de la séance.`,
     other_folder: (folder) => `Cette session a commencé dans ${folder}, et continue dans un autre dossier.`,
     unknown_message: (type, agent) =>
       `${agent} a envoyé un message inconnu d’Établi (${type}). Il a été ignoré.`,

@@ -1,7 +1,6 @@
 """What the two drivers of Claude Code do alike: open its sessions, and follow the files that it writes."""
 
 import abc
-import signal
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,6 +13,7 @@ from etabli.protocol.private.run_folder import Launch, Rehearsal
 from etabli.protocol.replies.history import Renamed
 from etabli.protocol.state import Run, RunState, StopStep
 from etabli.protocol.thread import Slice
+from etabli.workers.drivers import exits
 from etabli.workers.drivers.claude.live import opening, timers
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.live.outputs import CommandOutputs
@@ -31,16 +31,7 @@ _TIMER_LOOK_SECONDS = 5
 
 
 def how_it_exited(code: int | None) -> str | None:
-    if code is None:
-        return None
-    if code < 0:
-        return f"Claude Code was killed by signal {-code} ({signal.strsignal(-code)})"
-    return f"Claude Code exited with code {code}"
-
-
-def step_that_ended(step: StopStep, code: int | None) -> StopStep:
-    """Killed from outside during a stop, the CLI has ended no tool and removed no file."""
-    return "kill" if code and code < 0 and code != -signal.SIGTERM else step
+    return (exit := exits.how_it_exited(code)) and f"Claude Code {exit}"
 
 
 class ClaudeDriver(Driver):

@@ -13,9 +13,9 @@ from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.state import StopStep
 from etabli.protocol.text import well_formed
-from etabli.workers.drivers.claude.live.driver import step_that_ended
 from etabli.workers.drivers.claude.sdk import sdk_internals
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
+from etabli.workers.drivers.exits import step_that_ended
 
 _CLOSE_SECONDS = STOP_SECONDS / 2
 

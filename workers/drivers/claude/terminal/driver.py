@@ -15,7 +15,7 @@ from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, TerminalOutput
 from etabli.protocol.state import Alert, FailureReason, Mode, Queued, StopStep
-from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited, step_that_ended
+from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.terminal import prompt_box
 from etabli.workers.drivers.claude.terminal.cards import Cards
@@ -30,6 +30,7 @@ from etabli.workers.drivers.claude.terminal.typed.drafts import VAST, Drafts
 from etabli.workers.drivers.claude.terminal.typed.keyboard_queue import left_in_queue
 from etabli.workers.drivers.claude.terminal.typed.pastes import Pastes
 from etabli.workers.drivers.claude.terminal.watcher import CliWatcher
+from etabli.workers.drivers.exits import step_that_ended
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import AlertCleared, AlertRaised, EndBegan, PromptQueued, RunUpdated
 

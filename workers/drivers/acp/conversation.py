@@ -1,0 +1,181 @@
+"""Turns what an agent says and does into the items of a thread. No I/O, and time is an input.
+
+Item ids are ours: an agent's are optional, and can repeat from one turn or one start to the next.
+"""
+
+import itertools
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from etabli.protocol.state import RunState, Task, ToolInFlight
+from etabli.protocol.thread import Image, ImageData, Notice, NoticeCode, Text, Thinking, Tool
+from etabli.workers.drivers.acp import schema
+from etabli.workers.drivers.acp.calls import item_of, merged
+from etabli.workers.drivers.acp.profiles.profile import Json, Profile
+from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, string_in
+from etabli.workers.state import events
+from etabli.workers.state.events import Events
+
+Stop = Literal["denied", "interrupted"]
+KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]
+
+# A command that outlives its turn can still be reported on, and so can a call that seemed over.
+_ENDED_CALLS_KEPT = 20
+_SHOWN_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_OVER = ("completed", "failed")
+
+
+class _Streaming(NamedTuple):
+    item: str
+    kind: type[Text] | type[Thinking]
+    message: str | None
+
+
+@dataclass
+class Call:
+    # As the agent has told it so far, under the id of its item.
+    told: Json
+    shown: Tool | None = None
+    stopped: Stop | None = None
+    # Its turn has ended without it.
+    is_left: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_left or self.told.get("status") in _OVER
+
+
+class Conversation:
+    def __init__(self, state: RunState, profile: Profile, keep_images: KeepImages) -> None:
+        self._state = state
+        self._profile = profile
+        self._keep_images = keep_images
+        self._ids = map(f"{secrets.token_hex(4)}-{{}}".format, itertools.count(1))
+        self._streaming: _Streaming | None = None
+        # By the agent's own id, oldest first.
+        self._calls: dict[str, Call] = {}
+
+    def notice(self, text: str, code: NoticeCode, subject: str = "") -> Events:
+        yield from self._end_text()
+        yield events.ItemPlaced(Notice(next(self._ids), text, code, subject))
+
+    def chunk(self, chunk: schema.ContentChunk, kind: type[Text] | type[Thinking]) -> Events:
+        content, streaming = chunk.content, self._streaming
+        if isinstance(content, schema.ImageContent) and content.mime_type in _SHOWN_IMAGES:
+            yield from self._end_text()
+            id = next(self._ids)
+            images = self._keep_images(id, [ImageData(content.mime_type, content.data)])
+            yield events.ItemPlaced(Notice(id, "Images", "attachment", images=images))
+        elif streaming and (streaming.kind, streaming.message) == (kind, chunk.message_id):
+            if text := _as_text(content):
+                yield events.TextAppended(streaming.item, text)
+        elif (text := _as_text(content)).strip():
+            yield from self._end_text()
+            self._streaming = _Streaming(next(self._ids), kind, chunk.message_id)
+            # Outside a turn, nothing would tell where it ends.
+            yield events.ItemPlaced(kind(self._streaming.item, text, streaming=bool(self._state.turn)))
+            yield events.TurnProgressed("writing" if kind is Text else "thinking", "")
+
+    def continued(self, update: Json) -> Call | None:
+        """The call that an update is about. None if it is long over, and its card would be empty."""
+        return self._calls.get(update["toolCallId"]) or (self.begun(update) if update.get("title") else None)
+
+    def begun(self, update: Json) -> Call:
+        """The call that an announcement or a request is about. It is never one that is over."""
+        own_id = update["toolCallId"]
+        if (call := self._calls.get(own_id)) and not call.is_over:
+            return call
+        self._calls.pop(own_id, None)
+        for id in [id for id, each in self._calls.items() if each.is_over][:-_ENDED_CALLS_KEPT]:
+            del self._calls[id]
+        call = self._calls[own_id] = Call({"toolCallId": next(self._ids)})
+        return call
+
+    def update(self, call: Call, update: Json, now: float) -> Events:
+        call.told = merged(call.told, update | {"toolCallId": None})
+        yield from self._show(call, now)
+
+    def end_turn(self, now: float, *, is_cut: bool) -> Events:
+        yield from self._end_text()
+        for call in self._calls.values():
+            if not call.is_over:
+                call.is_left, call.stopped = True, call.stopped or ("interrupted" if is_cut else None)
+                yield from self._show(call, now)
+
+    def interrupt_calls(self) -> None:
+        """Those that fail from now on do so by no fault of their own."""
+        for call in self._calls.values():
+            if not call.is_over:
+                call.stopped = call.stopped or "interrupted"
+
+    def _end_text(self) -> Events:
+        streaming, self._streaming = self._streaming, None
+        if streaming:
+            yield events.ItemUpdated(streaming.item, {"streaming": False})
+
+    def _show(self, call: Call, now: float) -> Events:
+        before, item = call.shown, self._item_of(call)
+        call.shown = item
+        if before is None:
+            yield from self._end_text()
+            yield events.ItemPlaced(item)
+        elif changes := {key: value for key, value in asdict(item).items() if value != getattr(before, key)}:
+            yield events.ItemUpdated(item.id, changes)
+        else:
+            return
+        yield from self._note_flight(item, now)
+        if item.tool == "TodoWrite" and call.is_over and not item.failed:
+            todos = (
+                (string_in(each, "content"), string_in(each, "status"))
+                for each in list_in(item.input, "todos")
+            )
+            yield tasks_are(list(todos))
+
+    def _item_of(self, call: Call) -> Tool:
+        told = call.told
+        if call.is_over and told.get("status") not in _OVER:
+            told = told | {"status": "failed" if call.stopped else "completed"}
+        elif call.stopped == "denied" and call.is_over:
+            told = told | {"status": "failed"}
+        item = item_of(told, self._profile, self._state.run.cwd)
+        images = call.shown.images if call.shown else ()
+        if call.is_over and not images:
+            images = self._keep_images(item.id, _images_in(told))
+        return replace(item, images=images, stopped=call.stopped if item.failed else None)
+
+    def _note_flight(self, item: Tool, now: float) -> Events:
+        flying = {each.call: each for each in self._state.tools_in_flight}
+        if item.result is None:
+            flying[item.id] = ToolInFlight(
+                item.id, item.tool, flying[item.id].since if item.id in flying else now
+            )
+        elif not flying.pop(item.id, None):
+            return
+        yield events.TurnProgressed("tools" if flying else "requesting", "", tuple(flying.values()))
+
+
+def tasks_are(entries: list[tuple[str, str]]) -> events.Reported:
+    """Takes the subject and the status of each."""
+    kept = (each for each in entries if each[1] != "cancelled")
+    return events.Reported(tasks=[Task(str(number), *each) for number, each in enumerate(kept, 1)])
+
+
+def _as_text(content: schema.ContentBlock) -> str:
+    match content:
+        case schema.TextContent():
+            return content.text
+        case schema.ResourceLink():
+            return f"<{content.uri}> "
+        case schema.EmbeddedResource():
+            return content.resource.text or f"<{content.resource.uri}> "
+    return f"[{content.mime_type}] "
+
+
+def _images_in(call: Json) -> list[ImageData]:
+    blocks = (dict_in(each, "content") for each in list_in(call, "content"))
+    images = (ImageData(string_in(each, "mimeType"), string_in(each, "data")) for each in blocks)
+    return [each for each in images if each.media_type in _SHOWN_IMAGES and each.base64]

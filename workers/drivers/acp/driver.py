@@ -1,0 +1,358 @@
+"""Runs any agent that speaks the Agent Client Protocol. The agent starts only when something needs it."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import structlog
+import trio
+from msgspec.structs import replace
+
+from etabli.protocol import commands
+from etabli.protocol.agents import AgentKind
+from etabli.protocol.consent import Power
+from etabli.protocol.handlers import handles
+from etabli.protocol.limits import AGENT_ANSWER_SECONDS, AGENT_START_SECONDS
+from etabli.protocol.private.abilities import lacking
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.run_folder import Launch, Rehearsal
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.controls import Model
+from etabli.protocol.replies.history import Renamed
+from etabli.protocol.replies.listings import SlashCommand
+from etabli.protocol.state import Alert, Caveat, Mode, Queued, Run, RunState, StopStep
+from etabli.protocol.thread import FORGOTTEN, Slice
+from etabli.workers.drivers.acp import schema
+from etabli.workers.drivers.acp.consent import check_consent, powers_to_agree
+from etabli.workers.drivers.acp.controls import Controls
+from etabli.workers.drivers.acp.journal.opening import stored_facts, stored_state
+from etabli.workers.drivers.acp.journal.writer import Journal
+from etabli.workers.drivers.acp.peer import METHOD_NOT_FOUND, RpcError, Work
+from etabli.workers.drivers.acp.process import AgentProcess, environment_of
+from etabli.workers.drivers.acp.profiles.catalogue import profile_for
+from etabli.workers.drivers.acp.profiles.profile import Profile, Start
+from etabli.workers.drivers.acp.session import Session
+from etabli.workers.drivers.acp.silence import watch_silence
+from etabli.workers.drivers.acp.turns import Turns
+from etabli.workers.drivers.acp.updates import Translator
+from etabli.workers.run.driver import Driver, Host
+from etabli.workers.state.events import AlertRaised, EndBegan, RunUpdated
+
+log = structlog.get_logger()
+
+# An agent lists its commands a moment after its session has opened, if at all.
+_COMMANDS_SECONDS = 1
+_GARBLED_LINES_TOLD = 20
+# In the journal's memo, since an agent can take up a session on its usual model.
+_MODEL = "model"
+
+
+class _StartError(Exception):
+    """Its message is the cause of the run's failure."""
+
+
+class _Ready(NamedTuple):
+    session: Session
+    controls: Controls
+
+
+def _kind(launch: Launch) -> AgentKind:
+    assert launch.agent, "the supervisor names the agent of every run of this driver"
+    return launch.agent
+
+
+def _profile(launch: Launch) -> Profile:
+    return profile_for(_kind(launch).profile or "", _kind(launch).command)
+
+
+class AcpDriver(Driver):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._kind = _kind(host.launch)
+        self._profile = _profile(host.launch)
+        self._journal = Journal(host.live, host.launch)
+        self._translator = Translator(self.state, self._profile, self._journal, self._kind.sign_in)
+        self._turns = Turns(host, self._profile, self._journal, self._translator)
+        self._is_needed = False
+        # A stop waits for it, so as not to miss a process that is just being made.
+        self._spawning = trio.Lock()
+        self._process: AgentProcess | None = None
+        self._session: Session | None = None
+        self._ready: _Ready | None = None
+        # The agent's reason for not having the earlier session, until the thread has said so.
+        self._forgot: str | None = None
+        self._garbled: list[str] = []
+
+    @classmethod
+    def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
+        folder, profile = Path(run.cwd), _profile(launch)
+        if launch.trust and launch.agreed is None:
+            launch = replace(launch, agreed=tuple(power.id for power in powers_to_agree(profile, folder)))
+        state = stored_state(launch.resume, run) if launch.resume else RunState(run=run)
+        check_consent(profile, launch, folder)
+        caveats = profile.caveats(folder, environment_of(run, launch.variables))
+        if launch.resume and not run.model:
+            state.run = replace(state.run, model=stored_facts(launch.resume).memo.get(_MODEL))
+        state.run = replace(state.run, mode=launch.mode or "default", modes=profile.modes, caveats=caveats)
+        state.run.check_mode(state.run.mode)
+        return launch, state
+
+    @classmethod
+    def powers_to_agree(cls, folder: Path, launch: Launch) -> list[Power]:
+        return powers_to_agree(_profile(launch), folder)
+
+    @classmethod
+    def rehearse(cls, rehearsal: Rehearsal, launch: Launch) -> None:
+        raise lacking("rewind")
+
+    async def drive(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._journal.keep_written)
+            await nursery.start(self._turns.serve)
+            await self.live.until(lambda: (self._is_needed or self.state.due_prompt) and not self.live.end)
+            self._is_needed = True
+            try:
+                await self._start(nursery)
+            except _StartError as error:
+                self.live.apply(EndBegan("cli_not_started", str(error)))
+
+    async def _start(self, nursery: trio.Nursery) -> None:
+        title = self._kind.title
+        try:
+            # It reads the project's files, which can take seconds.
+            start, caveats = await trio.to_thread.run_sync(self._prepare, abandon_on_cancel=True)
+            async with self._spawning:
+                if self.live.end:
+                    return
+                self.host.arm_guard()
+                process = self._process = await AgentProcess.spawn(start, self.state.run.cwd, self)
+        except Refusal as refusal:
+            raise _StartError(refusal) from refusal
+        except OSError as error:
+            raise _StartError(f"{title} could not be started: {error.filename}: {error.strerror}") from error
+        session = self._session = Session(process.peer)
+        self.live.apply(RunUpdated(cli_pid=process.pid, caveats=caveats))
+        nursery.start_soon(self._follow, process)
+        try:
+            with trio.fail_after(AGENT_START_SECONDS):
+                controls = await self._open_session(session)
+        except trio.TooSlowError as error:
+            raise _StartError(
+                self._with_garbled(f"{title} did not answer within {AGENT_START_SECONDS} seconds")
+            ) from error
+        except RpcError as error:
+            raise _StartError(self._refused_start(error, session)) from error
+        self._ready = _Ready(session, controls)
+        self.live.wake()
+        nursery.start_soon(self._hold_mode, controls)
+        nursery.start_soon(watch_silence, process.peer, self.live)
+
+    def _prepare(self) -> tuple[Start, tuple[Caveat, ...]]:
+        run, launch, profile = self.state.run, self.host.launch, self._profile
+        folder, env, scratch = (
+            Path(run.cwd),
+            environment_of(run, launch.variables),
+            self.host.folder.driver_files,
+        )
+        check_consent(profile, launch, folder)
+        scratch.mkdir(mode=0o700, exist_ok=True)
+        return profile.start(self._kind.command, env, folder, scratch), profile.caveats(folder, env)
+
+    async def _open_session(self, session: Session) -> Controls:
+        title = self._kind.title
+        await session.initialize()
+        if (version := session.agent.protocol_version) != schema.VERSION:
+            raise _StartError(
+                f"{title} speaks version {version} of the Agent Client Protocol, not version {schema.VERSION}"
+            )
+        if earlier := self._journal.facts.agent_session:
+            self._forgot = await session.take_up(earlier, self.state.run)
+        if not session.id:
+            await session.open_new(self.state.run)
+        if self.state.run.extra_folders and not session.takes_folders:
+            self.live.apply(AlertRaised(Alert("no_extra_folders", "")))
+        controls = Controls(session, self._profile, self.live, self._kind.capabilities)
+        await controls.set_up()
+        return controls
+
+    def _refused_start(self, error: RpcError, session: Session) -> str:
+        title = self._kind.title
+        if error.code != schema.NOT_SIGNED_IN:
+            return f"{title} refused to start: {error}"
+        if self._kind.sign_in:
+            return f"{title} is not signed in. Run `{self._kind.sign_in}` in a terminal on its machine"
+        ways = "; ".join(each.description or each.name for each in session.agent.auth_methods) or error
+        return f"{title} is not signed in. It says: {ways}"
+
+    def _with_garbled(self, cause: str) -> str:
+        """A program that is no such agent, or that wants a keyboard, says so in plain words."""
+        if self._garbled and not self._ready:
+            return f"{cause}. It printed something that is not JSON-RPC: {self._garbled[0]}"
+        return cause
+
+    async def _follow(self, process: AgentProcess) -> None:
+        cause = self._with_garbled(f"{self._kind.title} {await process.follow()}")
+        self.live.apply(EndBegan("cli_died" if self._ready else "cli_not_started", cause))
+
+    async def _hold_mode(self, controls: Controls) -> None:
+        try:
+            await controls.follow()
+        except (RpcError, trio.TooSlowError):
+            cause = f"{self._kind.title} left the run's mode and would not go back, so it was ended"
+            self.live.apply(EndBegan("cli_died", cause))
+
+    # What the agent sends.
+
+    def notified(self, method: str, params: object) -> None:
+        """As the protocol asks, any other notification is ignored."""
+        if method == "session/update" and self._session:
+            try:
+                told = schema.read(schema.SessionNotification, params)
+            except msgspec.ValidationError:
+                self._journal.apply(self._translator.unknown(method))
+                return
+            # A session's first updates can come before its id. Those of another are a subagent's.
+            if self._session.id in ("", told.session_id):
+                self._translator.take(told.update, self._session, self.live.clock())
+
+    def asked(self, method: str, params: object) -> Work:
+        if method != "session/request_permission":
+            raise RpcError(METHOD_NOT_FOUND, f"Établi does not offer {method}")
+        return self._turns.asked(params)
+
+    def garbled(self, line: str) -> None:
+        if len(self._garbled) < _GARBLED_LINES_TOLD:
+            self._garbled.append(line)
+            log.warning("output not understood", line=line)
+            self.live.apply(AlertRaised(Alert("not_json", line), is_minor=True))
+
+    # What the run asks.
+
+    async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
+        try:
+            session, controls = await self._started()
+        except Refusal:
+            return True  # The run is ending, and keeps the message in its queue.
+        if prompt.text.startswith("/"):
+            await self._commands()
+        await self.live.until(lambda: controls.is_settled)
+        if self.live.end:
+            return True
+        if (reason := self._forgot) is not None:
+            self._forgot = None
+            self._translator.restart_cost()
+            words = (
+                f"{self._kind.title} could not take up its earlier session, so it remembers nothing above."
+            )
+            self._journal.apply(
+                self._translator.conversation.notice(f"{words} {reason}".strip(), "info", FORGOTTEN)
+            )
+        self._remember_model()
+        await self._turns.begin(session, prompt, images)
+        return True
+
+    async def interrupt(self, turn: str | None) -> None:
+        # A prompt on its way to the agent is a turn that whoever interrupts already means to stop.
+        await self.live.until(lambda: self.live.end or self.state.turn or not self.state.due_prompt)
+        async with self.input_lock:
+            if self._ready and not self.state.is_over(turn):
+                self._turns.interrupt(self._ready.session)
+
+    async def set_mode(self, mode: Mode) -> None:
+        self.state.run.check_mode(mode)
+        if not self._is_needed:
+            self.live.apply(RunUpdated(mode=mode))
+            return
+        async with self._controls() as controls:
+            await controls.set_mode(mode)
+
+    async def stop(self) -> StopStep | None:
+        async with self._spawning:
+            process = self._process
+        if process and self.state.run.stopping:
+            return await process.stop(self._end_turn)
+        if process:
+            await process.kill()
+        return None
+
+    async def _end_turn(self) -> None:
+        if self._ready and (self.state.turn or self.state.requests):
+            self._turns.interrupt(self._ready.session)
+            await self.live.until(lambda: not self.state.turn)
+
+    async def close(self, step: StopStep | None) -> None:
+        self._journal.apply(self._translator.conversation.end_turn(self.live.clock(), is_cut=True))
+        if self.state.turn and self.state.run.stopping:
+            self._journal.apply(
+                self._translator.end_turn(schema.PromptResponse("cancelled"), self.live.clock())
+            )
+        await self._journal.close()
+
+    @handles(commands.ListCommands)
+    async def list_commands(self, _: commands.ListCommands) -> list[SlashCommand]:
+        await self._started()
+        return await self._commands()
+
+    @handles(commands.ListModels)
+    async def list_models(self, _: commands.ListModels) -> list[Model]:
+        return (await self._started()).session.models
+
+    @handles(commands.SetModel)
+    async def set_model(self, command: commands.SetModel) -> None:
+        if not self._is_needed:
+            self.live.apply(RunUpdated(model=command.model, next_model=command.model, confirmed=False))
+            return
+        async with self._controls() as controls:
+            await controls.set_model(command.model)
+        self._remember_model()
+
+    def _remember_model(self) -> None:
+        if (memo := self._journal.facts.memo).get(_MODEL) != self.state.run.model:
+            self._journal.note(memo=memo | {_MODEL: self.state.run.model})
+
+    @handles(commands.SetEffort)
+    async def set_effort(self, command: commands.SetEffort) -> None:
+        if not self._is_needed:
+            self.live.apply(RunUpdated(effort=command.effort))
+            return
+        async with self._controls() as controls:
+            await controls.set_effort(command.effort)
+
+    @handles(commands.Rename)
+    def rename(self, command: commands.Rename) -> Renamed:
+        return Renamed(self._journal.rename(command.title))
+
+    @handles(commands.ReadOutput)
+    def read_output(self, command: commands.ReadOutput) -> Slice:
+        raise Refusal("no_output", command.command)
+
+    async def _started(self) -> _Ready:
+        # A command that is waited for can get here after the run began to end.
+        self._is_needed = self._is_needed or not self.live.end
+        self.live.wake()
+        await self.live.until(lambda: self.live.end or self._ready)
+        if (end := self.live.end) and end.reason == "cli_not_started":
+            raise Refusal("agent_missing", end.cause)
+        if end or self._ready is None:
+            raise Refusal("run_ended", self.state.run.run)
+        return self._ready
+
+    async def _commands(self) -> list[SlashCommand]:
+        with trio.move_on_after(_COMMANDS_SECONDS):
+            await self.live.until(lambda: self._translator.commands is not None)
+        return self._translator.commands or []
+
+    @contextlib.asynccontextmanager
+    async def _controls(self) -> AsyncIterator[Controls]:
+        controls = (await self._started()).controls
+        try:
+            with trio.fail_after(AGENT_ANSWER_SECONDS):
+                yield controls
+        except RpcError as error:
+            raise Refusal("agent_refused", str(error).rstrip(".")) from error
+        except trio.TooSlowError as error:
+            raise Refusal(
+                "agent_refused", f"it did not answer within {AGENT_ANSWER_SECONDS} seconds"
+            ) from error

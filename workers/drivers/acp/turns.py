@@ -1,0 +1,152 @@
+"""Takes an agent through its turns: each prompt, the requests that it leads to, and its interrupt."""
+
+import base64
+import functools
+from collections.abc import Sequence
+
+import msgspec
+import trio
+
+from etabli.protocol.private.abilities import require
+from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.refusals import Refusal
+from etabli.protocol.state import Queued
+from etabli.protocol.thread import ImageData
+from etabli.workers.drivers.acp import schema
+from etabli.workers.drivers.acp.asking import decide
+from etabli.workers.drivers.acp.conversation import Call
+from etabli.workers.drivers.acp.journal.writer import Journal
+from etabli.workers.drivers.acp.peer import INVALID_PARAMS, RpcError, Work
+from etabli.workers.drivers.acp.profiles.profile import Json, Profile
+from etabli.workers.drivers.acp.session import Session
+from etabli.workers.drivers.acp.updates import Translator, tokens_of
+from etabli.workers.run.driver import Host
+from etabli.workers.state.events import EndBegan
+
+CANCEL_SECONDS = 10
+# An agent can miss a cancel that comes before its turn is under way, so it is told again.
+_CANCEL_AGAIN_SECONDS = 1
+_CANCELLED = schema.RequestPermissionResponse(schema.CancelledPermissionOutcome())
+
+
+class Turns:
+    _nursery: trio.Nursery
+
+    def __init__(self, host: Host, profile: Profile, journal: Journal, translator: Translator) -> None:
+        self._host = host
+        self._live = host.live
+        self._state = host.live.state
+        self._profile = profile
+        self._journal = journal
+        self._translator = translator
+        self._open_requests: set[trio.CancelScope] = set()
+
+    async def serve(self, task_status: trio.TaskStatus[None]) -> None:
+        async with trio.open_nursery() as self._nursery:
+            task_status.started()
+            await trio.sleep_forever()
+
+    async def begin(self, session: Session, prompt: Queued, attached: Sequence[Attachment]) -> None:
+        """The prompt is in the journal before the agent has it, so no crash can send it twice."""
+        images = [ImageData(each.media_type, base64.b64encode(each.data).decode()) for each in attached]
+        self._journal.apply(self._translator.begin_turn(prompt, images, self._live.clock()))
+        try:
+            self._profile.check_prompt(prompt.text)
+            if images:
+                require(self._state.run.capabilities, "images")
+        except Refusal as refusal:
+            self._journal.apply(self._translator.block_turn(str(refusal)))
+            return
+        if self._journal.facts.agent_session != session.id:
+            # Not sooner, since an agent may store no session that has had no prompt.
+            self._journal.note(agent_session=session.id)
+        content: list[schema.TextContent | schema.ImageContent] = (
+            [schema.TextContent(prompt.text)] if prompt.text else []
+        )
+        content += (schema.ImageContent(each.base64, each.media_type) for each in images)
+        await self._nursery.start(self._see_through, session, content)
+        self._nursery.start_soon(self._mark_start, prompt.id)
+
+    async def _see_through(
+        self,
+        session: Session,
+        content: list[schema.TextContent | schema.ImageContent],
+        task_status: trio.TaskStatus[None],
+    ) -> None:
+        # The prompt is posted before the starter runs again, so no cancel can overtake it.
+        task_status.started()
+        outcome: schema.PromptResponse | RpcError
+        try:
+            outcome = await session.prompt(content)
+            if outcome.usage and outcome.usage.total_tokens:
+                self._journal.count_tokens(tokens_of(outcome.usage))
+        except RpcError as error:
+            outcome = error
+        # An answer that came now would let a tool run with no turn to show it.
+        self._withdraw_requests()
+        self._journal.apply(self._translator.end_turn(outcome, self._live.clock()))
+
+    async def _mark_start(self, turn: str) -> None:
+        """Changes needs the files as they were before the turn. Only a request can wait for that."""
+        state = self._state
+        if not (state.run.caveats or any(each.answer == "always" for each in state.decisions)):
+            await self._live.until(lambda: state.tools_in_flight or state.is_over(turn))
+        if not state.is_over(turn):
+            await self._host.before_tool(turn)
+
+    def asked(self, params: object) -> Work:
+        """Shows the call at once, in its place among the updates."""
+        try:
+            request = schema.read(schema.RequestPermissionRequest, params)
+            schema.read(schema.ToolCallUpdate, request.tool_call)
+        except msgspec.ValidationError as error:
+            self._journal.apply(self._translator.unknown("session/request_permission"))
+            raise RpcError(INVALID_PARAMS, str(error)) from error
+        conversation = self._translator.conversation
+        call = conversation.begun(request.tool_call)
+        self._journal.apply(conversation.update(call, request.tool_call, self._live.clock()))
+        self._open_requests.add(scope := trio.CancelScope())
+        if self._live.end or (self._state.turn and self._translator.is_interrupted):
+            call.stopped = "interrupted"
+            scope.cancel()
+        return functools.partial(self._answer, scope, call, call.told, request.options)
+
+    async def _answer(
+        self, scope: trio.CancelScope, call: Call, as_asked: Json, options: list[Json]
+    ) -> schema.RequestPermissionResponse:
+        try:
+            with scope:
+                await trio.lowlevel.checkpoint_if_cancelled()
+                await self._host.before_tool(self._state.turn.id if self._state.turn else None)
+                decided = await decide(self._host, self._profile, as_asked, options)
+                if decided.denied:
+                    call.stopped, self._translator.was_denied = "denied", True
+                if decided.option is not None and not scope.cancel_called:
+                    return schema.RequestPermissionResponse(schema.SelectedPermissionOutcome(decided.option))
+        finally:
+            self._open_requests.discard(scope)
+        return _CANCELLED
+
+    def interrupt(self, session: Session) -> None:
+        """The protocol wants the cancel first, and then `cancelled` as the answer to each open request."""
+        session.cancel()
+        self._withdraw_requests()
+        if (turn := self._state.turn) and not self._translator.is_interrupted:
+            self._translator.is_interrupted = True
+            self._translator.conversation.interrupt_calls()
+            self._nursery.start_soon(self._insist, session, turn.id)
+
+    async def _insist(self, session: Session, turn: str) -> None:
+        """An agent that will not stop could go on with its tools unseen, so it is ended."""
+        for _ in range(CANCEL_SECONDS // _CANCEL_AGAIN_SECONDS):
+            with trio.move_on_after(_CANCEL_AGAIN_SECONDS):
+                await self._live.until(lambda: self._state.is_over(turn))
+                return
+            session.cancel()
+        title = self._state.run.agent_title
+        cause = f"{title} did not stop within {CANCEL_SECONDS} seconds of an interrupt, so it was ended"
+        self._live.apply(EndBegan("cli_died", cause))
+
+    def _withdraw_requests(self) -> None:
+        for scope in self._open_requests:
+            scope.cancel()

@@ -1,0 +1,229 @@
+"""Turns an agent's updates, and the start and the end of each turn, into a run's events."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from etabli.protocol.replies.listings import SlashCommand
+from etabli.protocol.state import Alert, AlertCode, Context, Queued, RunState, TurnResult
+from etabli.protocol.thread import USAGE_LIMIT, Command, ImageData, Prompt, Text, Thinking
+from etabli.workers.drivers.acp import schema
+from etabli.workers.drivers.acp.conversation import Conversation, tasks_are
+from etabli.workers.drivers.acp.journal.lines import Tokens
+from etabli.workers.drivers.acp.journal.writer import Journal
+from etabli.workers.drivers.acp.peer import RpcError
+from etabli.workers.drivers.acp.profiles.profile import Json, Profile
+from etabli.workers.drivers.acp.profiles.shapes import dict_in, string_in
+from etabli.workers.drivers.acp.session import Session
+from etabli.workers.state import events
+from etabli.workers.state.events import Events
+from etabli.workers.text.titles import first_words
+
+_STOPS = {
+    "max_tokens": "The answer stops here: the model has reached its limit of tokens.",
+    "max_turn_requests": "The turn stops here: the agent has reached its limit of steps.",
+    "refusal": "The model has refused to go on. It will not remember this turn.",
+}
+_LIMITED = re.compile(r"usage limit|quota", re.IGNORECASE)
+_PASSING_ALERTS: tuple[AlertCode, ...] = ("cli_says", "not_json", "mode_undone")
+_ALERT_CHARS = 1000
+_FAILURE_CHARS = 4000
+_KINDS_TOLD = 20
+_COST_DIGITS = 6
+# In the journal's memo: what the session had cost before the agent's own count began.
+_COST_BEFORE = "cost_before"
+
+
+class Translator:
+    def __init__(self, state: RunState, profile: Profile, journal: Journal, sign_in: str) -> None:
+        self._sign_in = sign_in
+        self._state = state
+        self._profile = profile
+        self._journal = journal
+        self.conversation = Conversation(state, profile, journal.keep_images)
+        # None until the agent has listed them.
+        self.commands: list[SlashCommand] | None = None
+        # Until a turn begins, what the agent tells of the thread is a replay of what the journal has.
+        self._has_had_turn = False
+        self.is_interrupted = False
+        self.was_denied = False
+        # Codex tells a failed turn as prose, and ends it as any other.
+        self._failure: str | None = None
+        self._told_unknown: set[str] = set()
+
+    def take(self, update: Json, session: Session, now: float) -> None:
+        kind, journal = string_in(update, "sessionUpdate"), self._journal
+        match told := _read(kind, update):
+            case None:
+                journal.apply(self.unknown(kind or "session/update"))
+            case str():
+                pass
+            case schema.ContentChunk(schema.TextContent(text)) if setting := self._profile.reported_in(text):
+                session.mode_is(setting.value)
+                journal.apply(())
+            case schema.ContentChunk() if self._has_had_turn:
+                # No task waits on a token, so none is woken for one.
+                journal.apply(self._chunk(told, kind), wake=False)
+            case schema.UsageUpdate(cost=cost) if self._has_had_turn:
+                self._count_cost(cost)
+                # OpenCode reports an empty window after a turn that failed.
+                if told.used > 0:
+                    journal.apply(events.Reported(context=Context(told.used, max(told.size, 0) or None)))
+            case schema.SessionInfoUpdate(title=str(title)) if self._is_new_title(title):
+                journal.note(agent_title=title)
+            case _:
+                journal.apply(self._of_session(told, session))
+                journal.apply(self._of_thread(told, kind, update, now) if self._has_had_turn else ())
+
+    def unknown(self, kind: str) -> Events:
+        if kind not in self._told_unknown and len(self._told_unknown) < _KINDS_TOLD:
+            self._told_unknown.add(kind)
+            yield events.AlertRaised(Alert("unknown_message", kind[:_ALERT_CHARS]), is_minor=True)
+
+    def _of_session(self, told: msgspec.Struct, session: Session) -> Events:
+        match told:
+            case schema.CurrentModeUpdate():
+                session.mode_is(told.current_mode_id)
+            case schema.ConfigOptionUpdate():
+                session.options_are(told.config_options)
+            case schema.AvailableCommandsUpdate():
+                self.commands = [
+                    SlashCommand(each.name, each.description, each.input.hint if each.input else "", ())
+                    for each in told.available_commands
+                    if self._profile.allows_command(each.name)
+                ]
+                yield events.Reported(commands_seq=self._state.commands_seq + 1)
+            case schema.Notice():
+                words = " ".join(filter(None, (told.title, told.description)))
+                yield events.AlertRaised(Alert("cli_says", words[:_ALERT_CHARS]), is_minor=True)
+
+    def _of_thread(self, told: msgspec.Struct, kind: str, update: Json, now: float) -> Events:
+        conversation = self.conversation
+        match told:
+            case schema.ToolCallUpdate() if kind == "tool_call":
+                yield from conversation.update(conversation.begun(update), update, now)
+            case schema.ToolCallUpdate() if call := conversation.continued(update):
+                yield from conversation.update(call, update, now)
+            case schema.Plan():
+                yield tasks_are([(each.content, each.status) for each in told.entries])
+            case schema.SessionInfoUpdate():
+                yield from self._session_info(told)
+            case schema.CompactionUpdate(status="in_progress"):
+                yield events.TurnProgressed("compacting", "")
+            case schema.CompactionUpdate(status="completed"):
+                yield from conversation.notice("Conversation compacted", "compacted")
+                yield events.TurnProgressed("requesting", "")
+            case schema.CompactionUpdate(error=str(error)):
+                yield events.AlertRaised(Alert("cli_says", error[:_ALERT_CHARS]), is_minor=True)
+
+    def _session_info(self, told: schema.SessionInfoUpdate) -> Events:
+        codex = dict_in(told.meta or {}, "codex")
+        if string_in(dict_in(codex, "threadStatus"), "type") == "systemError" and self._state.turn:
+            self._failure = self._failure or ""
+        if dict_in(codex, "error").get("willRetry"):
+            yield events.TurnProgressed("retrying", string_in(codex["error"], "message")[:_ALERT_CHARS])
+
+    def _chunk(self, chunk: schema.ContentChunk, kind: str) -> Events:
+        if (
+            self._failure is not None
+            and chunk.message_id is None
+            and isinstance(chunk.content, schema.TextContent)
+        ):
+            self._failure = (self._failure + chunk.content.text)[:_FAILURE_CHARS]
+        else:
+            yield from self.conversation.chunk(chunk, Text if kind == "agent_message_chunk" else Thinking)
+
+    def _is_new_title(self, title: str) -> bool:
+        """An agent can give a prompt's first words as a title, which the run has already, and tidier."""
+        start = " ".join(title.rstrip(".… ").split())
+        prompts = (each.text for each in self._state.thread if isinstance(each, Prompt | Command))
+        return self._has_had_turn and not any(" ".join(text.split()).startswith(start) for text in prompts)
+
+    def _count_cost(self, cost: schema.Cost | None) -> None:
+        # OpenCode reports 0 for a model whose price it lacks.
+        if cost and cost.currency == "USD" and 0 < cost.amount < math.inf:
+            known = self._state.cost or 0
+            if self._total(cost.amount) < known:
+                self.restart_cost()
+            if (total := self._total(cost.amount)) != known:
+                self._journal.apply([events.Reported(cost=total), events.Spent(total - known)])
+
+    def _total(self, counted: float) -> float:
+        return round(float(self._journal.facts.memo.get(_COST_BEFORE, 0)) + counted, _COST_DIGITS)
+
+    def restart_cost(self) -> None:
+        """The agent counts from zero again."""
+        self._journal.note(memo=self._journal.facts.memo | {_COST_BEFORE: self._state.cost or 0})
+
+    def begin_turn(self, prompt: Queued, images: Sequence[ImageData], now: float) -> Events:
+        self._has_had_turn, self.is_interrupted, self.was_denied, self._failure = True, False, False, None
+        name = next(iter(prompt.text.split(maxsplit=1)), "")
+        is_command = not images and any(name == f"/{each.name}" for each in self.commands or ())
+        kept = self._journal.keep_images(prompt.id, images)
+        item = Command(prompt.id, prompt.text.strip()) if is_command else Prompt(prompt.id, prompt.text, kept)
+        yield from self.conversation.end_turn(now, is_cut=False)
+        yield events.TurnStarted(prompt, now)
+        yield events.ItemPlaced(item)
+        if self._state.last_turn:
+            yield from map(events.AlertCleared, _PASSING_ALERTS)
+        if not self._state.run.title:
+            yield events.RunUpdated(title=first_words([item]))
+
+    def end_turn(self, outcome: schema.PromptResponse | RpcError, now: float) -> Events:
+        reason = outcome.stop_reason if isinstance(outcome, schema.PromptResponse) else None
+        # Codex ends its turn at a denial, as if it had been interrupted.
+        is_cut = (reason == "cancelled" and not self.was_denied) or (
+            self.is_interrupted and reason != "end_turn"
+        )
+        failure = str(outcome) if isinstance(outcome, RpcError) else self._failure
+        yield from self.conversation.end_turn(now, is_cut=is_cut or reason != "end_turn")
+        result: TurnResult = "error"
+        if is_cut:
+            result = "interrupted"
+            yield from self.conversation.notice("Interrupted", "interrupted")
+        elif isinstance(outcome, RpcError) and outcome.code == schema.NOT_SIGNED_IN:
+            yield from self.conversation.notice(str(outcome), "no_credentials", self._sign_in)
+        elif failure is not None:
+            words = (self._failure or failure).strip() or "The model's service gave no answer."
+            yield from self.conversation.notice(
+                words, "api_error", USAGE_LIMIT if _LIMITED.search(words) else ""
+            )
+        elif reason in _STOPS:
+            yield from self.conversation.notice(_STOPS[reason], "api_error")
+        else:
+            result = "done"
+        self._failure = None
+        yield events.TurnEnded(result)
+
+    def block_turn(self, reason: str) -> Events:
+        """The prompt never reaches the agent."""
+        yield from self.conversation.notice(reason, "blocked")
+        yield events.TurnEnded("error", blocked=reason)
+
+
+def tokens_of(usage: schema.Usage) -> Tokens:
+    """Agents differ in what `inputTokens` and `outputTokens` include, which shows in their total."""
+    read, written = usage.cached_read_tokens or 0, usage.cached_write_tokens or 0
+    apart = usage.total_tokens - usage.input_tokens - usage.output_tokens
+    thought = usage.thought_tokens or 0
+    is_cache_apart = apart in (read + written, read + written + thought)
+    is_thought_apart = apart - (read + written if is_cache_apart else 0) == thought
+    return Tokens(
+        input=max(0, usage.input_tokens - (0 if is_cache_apart else read + written)),
+        output=max(0, usage.output_tokens + (thought if is_thought_apart else 0)),
+        cache_read=max(0, read),
+        cache_write=max(0, written),
+    )
+
+
+def _read(kind: str, update: Json) -> msgspec.Struct | str | None:
+    """None if it is not understood, and a reason if it changes nothing."""
+    struct = schema.UPDATES.get(kind)
+    if struct is None or isinstance(struct, str):
+        return struct
+    try:
+        return schema.read(struct, update)
+    except msgspec.ValidationError:
+        return None
