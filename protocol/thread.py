@@ -151,6 +151,8 @@ class ReplayWindow(Window, frozen=True):
     listed_by_cli: bool = True
     title: str = ""
     agent: str = DEFAULT_AGENT
+    # Whether `open` can make a copy of the session, whole or up to a prompt.
+    can_fork: bool = True
 
 
 class Slice(Struct, frozen=True):

@@ -5,7 +5,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from etabli.workers.drivers.acp.journal.lines import Tokens
 from tests.support import transcripts
+from tests.support.journals import Writing
 from tests.support.page import bar, box, button, go_to, thread
 from tests.support.scripts import ALLOW_BASH, agent, bash, script, tool, write
 from tests.support.transcripts import assistant, chat, store, user
@@ -239,3 +241,23 @@ def test_a_match_that_comes_later_is_found_and_one_deep_in_an_output_is_scrolled
     page.locator("mark").click()
     expect(page.locator(".found .output")).to_be_in_viewport()
     page.wait_for_function("() => document.querySelector('.found .output').scrollTop > 1000")
+
+
+def test_another_agents_session_is_named_on_every_screen_of_history_and_offers_no_fork(service, visit):
+    store(service, chat(1, cwd=str(service.project)))
+    Writing(service.state, service.project).turn("Plane the top", "It is smooth", tokens=Tokens(output=9))
+    page = visit("/search?q=smooth")
+    main = page.get_by_role("main")
+    expect(main.get_by_role("article")).to_contain_text(
+        re.compile("Plane the top Codex · project.*CodexIt is")
+    )
+    main.get_by_role("article").get_by_role("link").click()
+    expect(thread(page)).to_contain_text("It is smooth")
+    expect(bar(page)).to_contain_text("Codex")
+    expect(button(thread(page), re.compile("Rewind|Fork", re.IGNORECASE))).to_have_count(0)
+    expect(page.get_by_text("claude --resume")).to_have_count(0)
+    go_to(page, "History")
+    main.get_by_role("listitem").click()
+    expect(main.get_by_role("listitem").filter(has_text="Codex")).to_contain_text(["Plane the top"])
+    page.goto(f"{service.url}/usage")
+    expect(page.get_by_role("row", name="Codex")).to_contain_text("unknown")

@@ -2461,6 +2461,7 @@ export interface ReplayWindow {
   listed_by_cli: boolean;
   title: string;
   agent: string;
+  can_fork: boolean;
   decisions: Decision[];
   turns: TurnSummary[];
 }

@@ -120,6 +120,7 @@ class SessionLog(Protocol):
 
     size: int
     is_track: bool
+    can_fork: bool
 
     def session(self) -> str: ...
     def agent(self) -> str: ...

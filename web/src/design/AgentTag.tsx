@@ -3,12 +3,21 @@ import type { JSX } from "preact";
 import { t } from "../wording";
 import { agentTitle, isDefaultAgent } from "../wording/agents";
 
+interface Props {
+  agent: string | null | undefined;
+  /** What parts it from the text that follows. It goes with the tag. */
+  after?: string;
+}
+
 /** Names the agent of a run or a session. The default one has no tag. */
-export function AgentTag({ agent }: { agent: string | null | undefined }): JSX.Element | null {
+export function AgentTag({ agent, after }: Props): JSX.Element | null {
   if (isDefaultAgent(agent)) return null;
   return (
-    <span class="agent-tag" title={`${t.newRun.agent} · ${agentTitle(agent)}`}>
-      <Bot /> <span class="ellipsis">{agentTitle(agent)}</span>
-    </span>
+    <>
+      <span class="agent-tag" title={`${t.newRun.agent} · ${agentTitle(agent)}`}>
+        <Bot /> <span class="ellipsis">{agentTitle(agent)}</span>
+      </span>
+      {after}
+    </>
   );
 }

@@ -9,6 +9,7 @@ import type { ToolUse } from "../protocol";
 import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { SpendTable, Sums } from "../usage/SpendTable";
+import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { t } from "../wording/history";
 
 /** One session's diagnostics. */
@@ -35,6 +36,7 @@ export function Report({ session }: { session: string }): JSX.Element {
     { label: t.report.subagents, spend: report.subagents },
   ];
   const about = [
+    !isDefaultAgent(report.agent) && agentTitle(report.agent),
     projectName(report.cwd),
     t.report.summary(report.prompts, seconds),
     report.damaged_lines && t.diagnostics.skipped(report.damaged_lines),

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Link, navigate, placeAddress } from "../browser/routing";
 import { recall, useRemembered } from "../browser/visits";
+import { AgentTag } from "../design/AgentTag";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
 import { MachineTag } from "../design/MachineTag";
@@ -10,6 +11,7 @@ import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { type Match, SEARCH_CHARS } from "../protocol";
 import type { Service } from "../service/Service";
+import { shortTitle } from "../wording/agents";
 import { t } from "../wording/history";
 import { interleaved } from "./interleaved";
 import { Awaiting, Heading, projectName } from "./parts";
@@ -28,6 +30,7 @@ const MATCH = {
   item: word,
   kind: word,
   inner: word,
+  agent: shapes.optional(word),
   pieces: words,
   tracks: words,
 };
@@ -151,11 +154,12 @@ function Found({ text, cwd, machine }: Props): JSX.Element {
 }
 
 function MatchRow({ match }: { match: Located }): JSX.Element {
-  const { kind, tracks, pieces } = match;
+  const { kind, tracks, pieces, agent } = match;
+  const source = tracks.length ? "report" : kind;
   return (
     <li>
       <Link href={addressOf(match)}>
-        <span class="aside muted">{t.search.kinds(tracks.length ? "report" : kind)}</span>
+        <span class="aside muted">{source === "text" ? shortTitle(agent) : t.search.kinds(source)}</span>
         <span class={kind === "tool" || kind === "result" ? "wrapped mono" : "wrapped"}>
           {pieces.map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))}
         </span>
@@ -165,13 +169,14 @@ function MatchRow({ match }: { match: Located }): JSX.Element {
 }
 
 function SessionMatches({ matches }: { matches: [Located, ...Located[]] }): JSX.Element {
-  const [{ service, cwd, title, at }] = matches;
+  const [{ service, cwd, title, at, agent }] = matches;
   return (
     <article class="matches card">
       <header>
         <h2 class="ellipsis">{title || t.projects.untitled}</h2>
         <span class="aside muted" title={cwd}>
           <MachineTag name={service.machine} after=" · " />
+          <AgentTag agent={agent} after=" · " />
           {projectName(cwd)} · {t.common.moment(at)}
         </span>
       </header>

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Link } from "../browser/routing";
 import { useRemembered } from "../browser/visits";
+import { AgentTag } from "../design/AgentTag";
 import { arrowKeys } from "../design/arrowKeys";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { NameDialog } from "../design/NameDialog";
@@ -13,6 +14,7 @@ import { useOpener } from "../opening/useOpener";
 import { PAGE_ENTRIES, type StoredSession } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
+import { isDefaultAgent } from "../wording/agents";
 import { t } from "../wording/history";
 import { Awaiting, Heading, projectName } from "./parts";
 
@@ -63,7 +65,7 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
           title={t.projects.rename}
           attempt={t.projects.rename}
           label={t.projects.name}
-          hint={t.projects.nameHint}
+          hint={isDefaultAgent(renamed.agent) ? t.projects.nameHint : t.projects.nameOnlyHere}
           name={renamed.title}
           maxLength={TITLE_CHARS}
           rename={(title) => call({ type: "rename", session: renamed.session, title })}
@@ -88,6 +90,7 @@ function SessionRow({ stored, onRename }: { stored: StoredSession; onRename(): v
         <span class="what">
           <span class="ellipsis">{title || t.projects.untitled}</span>
           <span class="aside muted">
+            <AgentTag agent={stored.agent} after=" · " />
             {t.common.moment(modified_at)} · {t.common.bytes(bytes)} {live && <StatusBadge run={live} />}
           </span>
         </span>

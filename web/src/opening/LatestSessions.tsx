@@ -1,6 +1,7 @@
 import { History } from "lucide-preact";
 import type { JSX } from "preact";
 import { Age } from "../design/Age";
+import { AgentTag } from "../design/AgentTag";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/buttons";
 import type { StoredSession } from "../protocol";
@@ -20,13 +21,14 @@ export function LatestSessions({ sessions, onResume }: Props): JSX.Element {
     <div class="latest">
       <h3 class="muted">{t.home.latest}</h3>
       <ul ref={arrowKeys} class="rows plain-list" aria-label={t.home.latest}>
-        {sessions.map(({ session, title, modified_at, cwd, listed_by_cli }) => (
+        {sessions.map(({ session, title, modified_at, cwd, listed_by_cli, agent }) => (
           <li key={session}>
             <button type="button" title={t.home.resumeHint} onClick={() => onResume(session)}>
               <span class="what">
                 <span class="ellipsis">{title}</span>
               </span>
               {live.includes(session) && <span class="tag">{t.home.isLive}</span>}
+              <AgentTag agent={agent} />
               <Age since={modified_at} />
             </button>
             {!listed_by_cli && <UnlistedButton session={session} cwd={cwd} />}

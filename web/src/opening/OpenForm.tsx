@@ -200,7 +200,7 @@ function Box(props: BoxProps): JSX.Element {
     // A session has its own model and its own folder, so only what was picked just now applies.
     const { new_worktree, worktree, base, agent, ...own } = draft.picked;
     const stored = facts?.sessions.find((each) => each.session === session);
-    const isSameAgent = agentTitle(Object(stored).agent) === agentTitle(choices.agent);
+    const isSameAgent = agentTitle(stored?.agent) === agentTitle(choices.agent);
     const picked = isSameAgent ? own : { ...own, ...LEFT_TO_THE_AGENT };
     const wish = async () => ({
       folder: path,

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Bar } from "../bar/Bar";
 import { download } from "../browser/download";
 import { Link } from "../browser/routing";
+import { AgentTag } from "../design/AgentTag";
 import { Button, ButtonLink, IconLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { RegisteredBadge } from "../design/StatusBadge";
@@ -63,7 +64,10 @@ export function Replay({ session, query }: Props): JSX.Element {
         <span class="tag wide-only">{t.replay.watching}</span>
       </>
     ) : (
-      <span class="tag">{t.bar.replay}</span>
+      <>
+        <span class="tag">{t.bar.replay}</span>
+        <AgentTag agent={stored.facts?.agent} />
+      </>
     );
   return (
     <main class="screen">

@@ -24,7 +24,7 @@ export function StoredThread({
   const following = useFollowing();
   const [onRewind, forkDialog] = useRewind({ session: null, cwd: null, ...facts, pages });
   const setting = useMemo<Setting | undefined>(
-    () => facts && { ...AT_REST, ...facts, found, onRewind },
+    () => facts && { ...AT_REST, ...facts, found, onRewind: facts.can_fork === false ? undefined : onRewind },
     [facts, found, onRewind],
   );
   if (setting) {

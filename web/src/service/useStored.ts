@@ -6,7 +6,7 @@ import { ThreadPages } from "./ThreadPages";
 
 export interface Stored {
   pages: ThreadPages;
-  facts: Pick<ReplayWindow, "session" | "cwd" | "title" | "listed_by_cli"> | undefined;
+  facts: Pick<ReplayWindow, "session" | "cwd" | "title" | "listed_by_cli" | "agent" | "can_fork"> | undefined;
   failure: Failure | undefined;
 }
 
@@ -50,7 +50,8 @@ export function useStored(session: string | null, { track, item, pollMs = 500 }:
         const page = await read(session);
         if (page && wanted) {
           size = page.later ? undefined : page.size;
-          const fresh = { session, cwd: page.cwd, title: page.title, listed_by_cli: page.listed_by_cli };
+          const { cwd, title, listed_by_cli, agent, can_fork } = page;
+          const fresh = { session, cwd, title, listed_by_cli, agent, can_fork };
           setFacts((known) => (JSON.stringify(known) === JSON.stringify(fresh) ? known : fresh));
           setFailure(undefined);
         }

@@ -11,6 +11,7 @@ import { Awaiting, Heading, projectName, Section } from "../history/parts";
 import { type Answer, useEverywhere } from "../history/useEverywhere";
 import type { Share, UsageReport } from "../protocol";
 import { usePolled } from "../service/useLookup";
+import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { modelName } from "../wording/format";
 import { t } from "../wording/history";
 import { Chart } from "./Chart";
@@ -60,6 +61,7 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
   const unpriced = report.models
     .filter((model) => model.unpriced_messages)
     .map((model) => modelName(model.name) || t.usage.unknown);
+  const hasOtherAgents = report.agents?.some(({ name }) => !isDefaultAgent(name));
   const ranked = <Spent extends Share>(shares: Spent[]): Spent[] =>
     shares.toSorted((a, b) => amount(b, measure) - amount(a, measure));
   const machines = answers.map(({ service, value }) => ({
@@ -95,11 +97,22 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
           <Chart report={report} measure={measure} name={names[measure]} />
         </div>
         {unpriced.length > 0 && (
-          <p class="aside muted">{t.usage.unpriced(report.unpriced_messages, unpriced.join(", "))}</p>
+          <p class="aside muted">
+            {t.usage.unpriced(report.unpriced_messages, unpriced.join(", "))}{" "}
+            {hasOtherAgents && t.usage.byTurn}
+          </p>
         )}
       </div>
       {isShared && (
         <Table of="machines" shares={ranked(machines)} measure={measure} label={({ name }) => name} />
+      )}
+      {hasOtherAgents && (
+        <Table
+          of="agents"
+          shares={ranked(report.agents)}
+          measure={measure}
+          label={({ name }) => agentTitle(name)}
+        />
       )}
       <Table of="projects" shares={ranked(projects)} measure={measure} label={project} />
       <Table

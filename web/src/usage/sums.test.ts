@@ -6,7 +6,8 @@ function report(day: string, model: string, cost: number | null): UsageReport {
   const tokens = { input_tokens: 1, output_tokens: 10, cache_read_tokens: 0, cache_write_tokens: 0 };
   const spend = { ...tokens, messages: 1, cost, unpriced_messages: cost === null ? 1 : 0 };
   const models = [{ ...spend, name: model }];
-  return { ...spend, models, days: [{ ...spend, name: day, models }], projects: [], progress: null };
+  const agents = [{ ...spend, name: "codex" }];
+  return { ...spend, models, agents, days: [{ ...spend, name: day, models }], projects: [], progress: null };
 }
 
 test("days and models are added up by name, with the days in order", () => {
@@ -42,4 +43,13 @@ test("a cost is unknown only where nothing has a price", () => {
   const sum = summed([report("2026-03-01", "opus", 2), report("2026-03-01", "own", null)]);
   expect([sum.cost, sum.unpriced_messages]).toEqual([2, 1]);
   expect(sum.models.map(({ cost }) => cost)).toEqual([2, null]);
+});
+
+test("all that an older machine has spent counts for the default agent", () => {
+  const { agents, ...older } = report("2026-03-01", "opus", 2);
+  const sum = summed([older as UsageReport, report("2026-03-01", "gpt", null)]);
+  expect([REPORT(older), sum.agents.map(({ name, cost }) => `${name} ${cost}`)]).toEqual([
+    true,
+    ["claude 2", "codex null"],
+  ]);
 });

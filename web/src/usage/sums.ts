@@ -1,7 +1,7 @@
 /** The usage of several machines, added up. */
 
 import { figure, having, listOf, optional, type Shape, text } from "../history/shapes";
-import type { Day, Share, Spend, UsageReport } from "../protocol";
+import { type Day, DEFAULT_AGENT, type Share, type Spend, type UsageReport } from "../protocol";
 import { TOKEN_KINDS } from "./series";
 
 const COUNTS = ["messages", "unpriced_messages", ...TOKEN_KINDS] as const;
@@ -15,6 +15,7 @@ export const REPORT = having({
   ...SPEND,
   projects: SHARES,
   models: SHARES,
+  agents: optional(SHARES),
   days: listOf(having({ ...SPEND, name: isDay, models: SHARES })),
 });
 
@@ -32,8 +33,15 @@ function byName<Named extends Share>(shares: Named[]): [string, Named[]][] {
   return [...groups];
 }
 
-function modelsOf(spenders: { models: Share[] }[]): Share[] {
-  return byName(spenders.flatMap(({ models }) => models))
+const modelsOf = (spenders: { models: Share[] }[]): Share[] =>
+  merged(spenders.flatMap(({ models }) => models));
+
+/** A machine that names none is of a version that has only one. */
+const agentsOf = (report: UsageReport): Share[] =>
+  report.agents ?? (report.messages ? [{ ...total([report]), name: DEFAULT_AGENT }] : []);
+
+function merged(shares: Share[]): Share[] {
+  return byName(shares)
     .map(([name, same]) => ({ ...total(same), name }))
     .sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.output_tokens - a.output_tokens);
 }
@@ -46,5 +54,5 @@ export function summed(reports: UsageReport[]): Summed {
   const days: Day[] = byName(reports.flatMap(({ days }) => days))
     .map(([name, same]) => ({ ...total(same), name, models: modelsOf(same) }))
     .sort((a, b) => a.name.localeCompare(b.name));
-  return { ...total(reports), days, models: modelsOf(reports) };
+  return { ...total(reports), days, models: modelsOf(reports), agents: merged(reports.flatMap(agentsOf)) };
 }

@@ -56,6 +56,7 @@ class Replays:
                 listed_by_cli=log.is_listed_by_cli(),
                 title="" if command.track else log.title(),
                 agent=log.agent(),
+                can_fork=log.can_fork,
                 decisions=decisions,
                 turns=with_costs(window.turns, read_costs(command.session)),
             )

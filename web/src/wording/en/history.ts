@@ -16,7 +16,7 @@ export const history = {
   },
 
   projects: {
-    about: "Every folder in which Claude Code has worked, here or in a terminal.",
+    about: "Every folder in which an agent has worked here, or Claude Code in a terminal.",
     filter: "Filter projects",
     none: "No project yet",
     noneHow: "A folder appears here after its first session.",
@@ -31,6 +31,7 @@ export const history = {
     report: "Tokens",
     name: "Name",
     nameHint: "The terminal shows this name too.",
+    nameOnlyHere: "The agent’s own list keeps its own name.",
   },
 
   usage: {
@@ -46,6 +47,8 @@ export const history = {
     unknown: "unknown",
     unpriced: (messages: number, models: string) =>
       `The cost leaves out ${count(messages, "message")} with no known price: ${models}. Set one under [prices] in config.toml.`,
+    byTurn:
+      "With any agent but Claude Code, a turn counts as one message, and has a cost only if the agent reports it.",
     tokens: {
       input_tokens: "Input",
       output_tokens: "Output",
@@ -55,8 +58,14 @@ export const history = {
     over: { day: "By day", month: "By month" },
     chart: (measure: string) => `${measure} over time, by model. The last table has the figures.`,
     otherModels: "Others",
-    by: { machines: "By machine", projects: "By project", models: "By model", days: "Day by day" },
-    column: { machines: "Machine", projects: "Project", models: "Model", days: "Day" },
+    by: {
+      machines: "By machine",
+      agents: "By agent",
+      projects: "By project",
+      models: "By model",
+      days: "Day by day",
+    },
+    column: { machines: "Machine", agents: "Agent", projects: "Project", models: "Model", days: "Day" },
   },
 
   search: {
@@ -76,7 +85,6 @@ export const history = {
     kinds: glossary({
       prompt: "You",
       command: "You",
-      text: "Claude",
       thinking: "Reasoning",
       tool: "Tool call",
       result: "Result",

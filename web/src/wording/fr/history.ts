@@ -17,7 +17,7 @@ export const history: typeof english = {
   },
 
   projects: {
-    about: "Tous les dossiers où Claude Code a travaillé, ici ou dans un terminal.",
+    about: "Tous les dossiers où un agent a travaillé ici, ou Claude Code dans un terminal.",
     filter: "Filtrer les projets",
     none: "Aucun projet pour l’instant",
     noneHow: "Un dossier apparaît ici après sa première session.",
@@ -31,6 +31,7 @@ export const history: typeof english = {
     rename: "Renommer",
     report: "Jetons",
     name: "Nom",
+    nameOnlyHere: "La liste de l’agent garde son propre nom.",
     nameHint: "Le terminal affiche aussi ce nom.",
   },
 
@@ -47,6 +48,8 @@ export const history: typeof english = {
     unknown: "inconnu",
     unpriced: (messages, models) =>
       `Le coût omet ${count(messages, "message")} au tarif inconnu : ${models}. Indiquez-en un sous [prices] dans config.toml.`,
+    byTurn:
+      "Avec un autre agent que Claude Code, un tour compte pour un message, et n’a de coût que si l’agent l’indique.",
     tokens: {
       input_tokens: "Entrée",
       output_tokens: "Sortie",
@@ -56,8 +59,14 @@ export const history: typeof english = {
     over: { day: "Par jour", month: "Par mois" },
     chart: (measure) => `${measure} au fil du temps, par modèle. Les chiffres sont dans le dernier tableau.`,
     otherModels: "Autres",
-    by: { machines: "Par machine", projects: "Par projet", models: "Par modèle", days: "Jour par jour" },
-    column: { machines: "Machine", projects: "Projet", models: "Modèle", days: "Jour" },
+    by: {
+      machines: "Par machine",
+      agents: "Par agent",
+      projects: "Par projet",
+      models: "Par modèle",
+      days: "Jour par jour",
+    },
+    column: { machines: "Machine", agents: "Agent", projects: "Projet", models: "Modèle", days: "Jour" },
   },
 
   search: {
@@ -76,7 +85,6 @@ export const history: typeof english = {
     kinds: glossary({
       prompt: "Vous",
       command: "Vous",
-      text: "Claude",
       thinking: "Réflexion",
       tool: "Appel",
       result: "Résultat",

@@ -17,6 +17,7 @@ from etabli.workers.text.lines import fingerprint
 
 class JournalLog(StoredThread):
     is_track = False
+    can_fork = False
 
     def session(self) -> str:
         return self.facts.session

@@ -32,6 +32,7 @@ _SDK_ENTRYPOINTS = ("sdk-cli", "sdk-py", "sdk-ts")
 class Session(Transcript):
     """Claude Code's `SessionLog`, which workers/drivers/stored.py describes."""
 
+    can_fork = True
     _has_met_totals = False
 
     def agent(self) -> str:
