@@ -15,6 +15,7 @@ from etabli.ops import holdups
 from etabli.ops.errors import CommandError
 from etabli.ops.patch_lines import patch_lines
 from etabli.protocol.refusals import Problem, Refusal
+from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
 from etabli.protocol.thread import Command, Decision, Item, Notice, Prompt, Text, Tool
@@ -182,19 +183,18 @@ def add_column(table: list[list[str]], index: int, heading: str, cells: Iterable
         row.insert(index, cell)
 
 
-def caveat_lines(run: Run) -> Iterator[str]:
-    for each in run.caveats:
+def caveat_lines(holder: Run | AgentOffer) -> Iterator[str]:
+    agent = holder.agent_title if isinstance(holder, Run) else holder.title
+    for each in holder.caveats:
         if each.code == "may_not_ask":
-            text = f"{run.agent_title} cannot be made to ask: it may run commands and change files unasked."
+            text = f"{agent} cannot be made to ask: it may run commands and change files unasked."
         else:
-            text = (
-                f"{run.agent_title} asks before it acts, except for this: {each.subject.removesuffix('.')}."
-            )
+            text = f"{agent} asks before it acts, except for this: {each.subject.removesuffix('.')}."
         yield visible(text, one_line=True)
 
 
-def tell_caveats(run: Run) -> None:
-    for line in caveat_lines(run):
+def tell_caveats(holder: Run | AgentOffer) -> None:
+    for line in caveat_lines(holder):
         print(line, file=sys.stderr)
 
 
@@ -269,7 +269,7 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
 
 def not_stored(kept_in: str) -> str:
     kept = f" Its text is kept in {inert(kept_in)}." if kept_in else ""
-    return f"Claude Code has not stored part of this conversation; its disk may be full.{kept}"
+    return f"The run has not stored part of this conversation; its disk may be full.{kept}"
 
 
 def warning(alert: Alert | None) -> str | None:

@@ -21,6 +21,7 @@ from etabli.ops.limit_flags import limit_choices
 from etabli.ops.moments import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.schedules.times import local_zone
 
@@ -65,6 +66,7 @@ async def add(options: Namespace) -> None:
         with printing.telling_remedy(options.run) if options.run else contextlib.nullcontext():
             added = await client.call(command)
         print(added.id)
+        await _tell_caveats(client, options.agent)
         _tell_next(added)
 
     await rejoining(ask, run=options.run, machine=machine)
@@ -89,6 +91,14 @@ async def change(options: Namespace) -> None:
             given["opening"] = _with_choices(before, choices)
             refuse_unknown_choices(client, given["opening"])
         _tell_next(await client.call(commands.EditSchedule(options.schedule, **given)))
+        await _tell_caveats(client, options.agent)
+
+
+async def _tell_caveats(client: Client, agent: str | None) -> None:
+    """Now, since nobody may be there when its runs open."""
+    for offer in await client.call(commands.ListAgents()) if agent not in (None, DEFAULT_AGENT) else ():
+        if offer.name == agent:
+            printing.tell_caveats(offer)
 
 
 def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
@@ -97,6 +107,9 @@ def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
         if "folder" not in choices:
             raise CommandError(_NEEDS_DIR)
         return Open(**choices)
+    if choices.get("agent", before.agent) not in (before.agent, before.agent or DEFAULT_AGENT):
+        # One agent's model means nothing to another.
+        before = msgspec.structs.replace(before, driver=None, model=None)
     variables = before.variables | choices.get("variables", {})
     return msgspec.structs.replace(
         before, **{"trust": False, "agreed": None} | choices | {"variables": variables}

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
+from etabli.protocol.private.abilities import check_command
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import Renamed
 from etabli.protocol.replies.listings import PickedFolder
@@ -37,7 +38,9 @@ class FolderCommands:
 
     @handles(commands.ProjectCommand)
     async def ask_about_run(self, command: commands.ProjectCommand[Any]) -> Raw:
-        return await self.projects.ask(command, self._runs.get(command.run).run.cwd)
+        run = self._runs.get(command.run).run
+        check_command(run, command)
+        return await self.projects.ask(command, run.cwd)
 
     @handles(commands.FolderCommand)
     async def ask_about_folder(self, command: commands.FolderCommand[Any]) -> Raw:

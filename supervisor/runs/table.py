@@ -13,12 +13,12 @@ import structlog
 import trio
 from msgspec.structs import replace
 
-from etabli.protocol.commands import Open, Opening, Send, SetLimits, Start
+from etabli.protocol.commands import Open, Opening, Replay, Send, SetLimits, Start
 from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT
 from etabli.protocol.limits import ENDED_RUNS_TOLD
 from etabli.protocol.private.pipe import SYNC
 from etabli.protocol.private.queueing import TYPED
-from etabli.protocol.private.run_folder import Record, sandbox_mark
+from etabli.protocol.private.run_folder import Record, journal_file, sandbox_mark
 from etabli.protocol.private.run_limits import check_limits, limits_chosen
 from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
@@ -200,8 +200,13 @@ class RunTable:
         return command, cwd
 
     async def _agent_of(self, session: str | None) -> str | None:
-        source = self._latest_on(session)
-        return source.run.agent if source else None
+        if source := self._latest_on(session):
+            return source.run.agent
+        # Looking for a journal first spares every other resume the start of a helper.
+        journal = session and journal_file(self.around.folder.parent, session)
+        if session and journal and journal.exists():
+            return window.agent if (window := await self.history.call(Replay(session))) else None
+        return None
 
     def _was_sandboxed(self, session: str) -> bool:
         if source := self._latest_on(session):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from etabli.protocol import limits
 from etabli.protocol.commands import AddSchedule, EditSchedule, Open, ResumeSchedule
+from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.private.run_limits import check_limits
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.schedules import entries
@@ -89,6 +90,8 @@ class Editor:
         if not opening:
             if command.budget and schedule.run and (present := self._client.run(schedule.run)):
                 check_limits(present.capabilities, budget=schedule.budget)
+            elif command.budget and schedule.opening:
+                check_limits(CAPABILITIES[schedule.opening.chosen_driver], budget=schedule.budget)
             return entry
         kept = schedule.opening.variables if schedule.opening else {}
         variables = {name: value or kept.get(name, "") for name, value in opening.variables.items()}

@@ -23,6 +23,7 @@ from etabli.protocol.commands import (
     Withdraw,
 )
 from etabli.protocol.handlers import handles
+from etabli.protocol.private.abilities import lacking
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.queued_images import Images, check_images_fit
 from etabli.protocol.private.queueing import check_fits, still_waiting, with_accepted
@@ -161,7 +162,8 @@ class Prompts:
         """With no turn to steer, a message is an ordinary one."""
         is_at_work = bool(self._state.turn or self._state.due_prompt)
         if is_at_work and "steer" not in self._state.run.capabilities:
-            raise Refusal("only_in_terminal", self._state.run.run)
+            run = self._state.run
+            raise Refusal("only_in_terminal", run.run) if "screen" in run.capabilities else lacking("steer")
         return is_at_work
 
     def _first_in_line(self) -> str | None:
