@@ -56,6 +56,7 @@ _KNOWN = (
         profile="codex",
         package="@agentclientprotocol/codex-acp",
         sign_in="npx @openai/codex login",
+        modes=("default", "acceptEdits", "plan"),
     ),
     AgentKind(
         name="opencode",

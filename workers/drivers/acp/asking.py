@@ -9,15 +9,14 @@ from etabli.protocol.state import Grant, Mode, OptionKind, Request, RequestOptio
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.calls import shaped, target_key
 from etabli.workers.drivers.acp.edits import is_acceptable
-from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile
-from etabli.workers.drivers.acp.profiles.shapes import string_in
+from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile, Shape
+from etabli.workers.drivers.acp.profiles.shapes import string_in, without
 from etabli.workers.run.answers import chosen_option
 from etabli.workers.run.driver import Host
 from etabli.workers.run.written_file import Extent
 from etabli.workers.state.events import RunUpdated
 
 _WRITERS: dict[str, Extent] = {"Write": "whole", "Edit": "part", "MultiEdit": "part"}
-_ACCEPT_EDITS = Lasting(Grant("mode", "acceptEdits", "session"), "Allow, and accept edits", kept_by="mode")
 
 
 class Decided(NamedTuple):
@@ -36,16 +35,15 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     def is_plain_edit() -> bool:
         return is_acceptable(shape, call, Path(run.cwd), run.extra_folders)
 
-    if once and (shape in profile.allowed_calls or (run.mode == "acceptEdits" and is_plain_edit())):
+    if once and (_essence(shape) in profile.allowed_calls or (run.mode == "acceptEdits" and is_plain_edit())):
         return Decided(once.id, denied=False)
 
     lasting: dict[str, Lasting] = {}
     for option in offered:
         if option.kind == "allow_always" and (meaning := profile.lasting(option, call)):
-            if meaning.kept_by != "mode":
+            would_change_mode = run.mode == "default" and is_plain_edit()
+            if {"agent": True, "driver": once, "mode": once and would_change_mode}[meaning.kept_by]:
                 lasting[option.id] = meaning
-            elif once and run.mode == "default" and is_plain_edit():
-                lasting[option.id] = _ACCEPT_EDITS
     is_plan = shape.tool == "ExitPlanMode"
     request = Request(
         id="",
@@ -73,10 +71,14 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     if kept_by == "agent" or not once:
         return Decided(chosen.id, denied=False)
     if kept_by == "driver":
-        profile.allowed_calls.append(shape)
+        profile.allowed_calls.append(_essence(shape))
     elif host.live.state.run.mode == "default":
         _go_on_in("acceptEdits", host)
     return Decided(once.id, denied=False)
+
+
+def _essence(shape: Shape) -> Shape:
+    return Shape(shape.tool, without(shape.input, "description"))
 
 
 def _go_on_in(mode: Mode, host: Host) -> None:

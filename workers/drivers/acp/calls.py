@@ -1,10 +1,13 @@
 """An agent's tool call, as the item that clients draw.
 
 A call is kept as plain JSON, since its input and output have no schema, and any field of it may be wrong.
+Beside the protocol's fields it has its `_first` and `_last` updates, its `_diffs` and its streamed `_output`.
 """
 
 import json
 from typing import Any
+
+from msgspec.structs import replace
 
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Tool
@@ -28,7 +31,11 @@ _OUTPUT_CHARS = 1_000_000
 
 def merged(call: Json, update: Json) -> Json:
     """The call after an update. A field that the update leaves out, or gives as null, stays."""
-    new = call | {key: value for key, value in update.items() if value is not None}
+    new = call | {key: value for key, value in update.items() if value is not None and key[:1] != "_"}
+    new["_first"], new["_last"] = call.get("_first", update), update
+    # OpenCode's request gives less of the input than its call did, and a card must show all of it.
+    if isinstance(update.get("rawInput"), dict):
+        new["rawInput"] = dict_in(call, "rawInput") | update["rawInput"]
     meta = dict_in(update, "_meta")
     new["_meta"] = dict_in(call, "_meta") | meta
     if chunk := "".join(string_in(dict_in(meta, key), "data") for key in _OUTPUT_CHUNKS):
@@ -53,10 +60,13 @@ def shaped(call: Json, profile: Profile, cwd: str) -> Shape:
 
 def item_of(call: Json, profile: Profile, cwd: str) -> Tool:
     tool, input = shaped(call, profile, cwd)
-    status = call.get("status")
-    result = well_formed(_result(call, profile)) if status in ("completed", "failed") else None
-    id = well_formed(string_in(call, "toolCallId"))
-    return Tool(id, _caption(tool, input, cwd), tool, input, result, failed=status == "failed")
+    item = Tool(well_formed(string_in(call, "toolCallId")), _caption(tool, input, cwd), tool, input)
+    if (status := call.get("status")) not in ("completed", "failed"):
+        return item
+    result, code = well_formed(_result(call, profile)), profile.exit_code(call)
+    if isinstance(code, int) and code:
+        return replace(item, result=f"Exit code {code}\n{result}".rstrip(), failed=True)
+    return replace(item, result=result, failed=status == "failed")
 
 
 def _caption(tool: str, input: Json, cwd: str) -> str:

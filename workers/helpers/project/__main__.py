@@ -23,13 +23,14 @@ from etabli.protocol.replies.listings import (
 from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Slice
-from etabli.workers.drivers.claude.project import powers_of, resources
+from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.command import GitError
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.starting_point import latest_branches, starting_base
 from etabli.workers.git.worktrees import repository
+from etabli.workers.helpers.powers import powers_of
 from etabli.workers.helpers.project.branches import BranchQueries
 from etabli.workers.helpers.project.clones import find_clone, marks_of
 from etabli.workers.helpers.project.files.tree import list_directory
@@ -86,7 +87,8 @@ class ProjectQueries:
             raise Refusal("no_worktree", well_formed(str(error))) from error
         unopened = Run(run="", cwd=call.folder, repository=str(main), opened_at=0)
         # A worktree is a new folder, where the consent that is remembered for this one does not hold.
-        return lacking_consent(unopened, clone_powers(folder) + declared_commands(folder)) + powers_of(folder)
+        own = lacking_consent(unopened, clone_powers(folder) + declared_commands(folder))
+        return own + powers_of(folder, command.agent)
 
     @handles(commands.ListFolders)
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:

@@ -1,15 +1,20 @@
 """What the driver needs to know of one agent. This class itself serves an agent of which nothing is known."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from etabli.protocol.consent import Power
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
+from etabli.protocol.text import well_formed
 
 # A tool call, as the protocol spells it.
 Json = dict[str, Any]
+
+# Gemini CLI takes a command after either sign, and after spaces.
+_COMMAND = re.compile(r"[\s\ufeff]*[/$][\s\ufeff]*([^\s\ufeff]+)")
 
 
 class Start(NamedTuple):
@@ -41,9 +46,24 @@ class Lasting(NamedTuple):
     kept_by: Literal["agent", "driver", "mode"] = "agent"
 
 
+def rule(value: str, label: str) -> Lasting:
+    """A rule that the agent keeps for as long as its process lives."""
+    return Lasting(Grant("rule", value, "session"), label)
+
+
+# The agent's own way to always allow an edit covers every file, so the run's mode stands in for it.
+ACCEPT_EDITS = Lasting(Grant("mode", "acceptEdits", "session"), "Allow, and accept edits", kept_by="mode")
+
+
+def unasked(subject: str, names: Iterable[object]) -> tuple[Caveat, ...]:
+    """`subject` has a place for the names. With none, there is nothing to say."""
+    listed = ", ".join(dict.fromkeys(map(str, names)))
+    return (Caveat("unasked", well_formed(subject.format(listed))),) if listed else ()
+
+
 class Profile:
     modes: tuple[Mode, ...] = ("default", "acceptEdits")
-    # The slash commands that would change what runs unasked.
+    # The slash commands that would change its sign-in, or what it runs unasked.
     barred_commands: frozenset[str] = frozenset()
 
     def __init__(self) -> None:
@@ -75,9 +95,8 @@ class Profile:
         return name.lower() not in self.barred_commands
 
     def check_prompt(self, text: str) -> None:
-        first, *_ = text.split(maxsplit=1) or [""]
-        if first.startswith("/") and not self.allows_command(first[1:]):
-            raise Refusal("bad_settings", f"{first} would change what the agent may do without asking")
+        if (command := _COMMAND.match(text)) and not self.allows_command(command[1]):
+            raise Refusal("agent_cannot", f"take /{command[1]} here; use it in the agent's own terminal")
 
     def shape(self, call: Json) -> Shape | None:
         """For a call that this agent spells in a way of its own."""
@@ -104,7 +123,3 @@ class Profile:
         if call.get("kind") == "switch_mode":
             return None
         return Lasting(Grant("option", option.label, "session"), option.label)
-
-    def reported_in(self, text: str) -> Setting | None:
-        """For an agent that tells of a change of mode in a chunk of its answer, which is then not shown."""
-        return None

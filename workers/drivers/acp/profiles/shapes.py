@@ -17,6 +17,7 @@ _PATH_KEYS = ("file_path", "filePath", "filepath", "path", "absolute_path")
 # The arguments of an edit that its diff shows.
 _EDIT_KEYS = (*_PATH_KEYS, "content", "diff", "old_string", "oldString", "new_string", "newString")
 _NAME_CHARS = 60
+_CONTEXT_LINES = 3
 
 
 def string_in(value: Any, key: str) -> str:
@@ -50,19 +51,31 @@ def paths_of(call: Json) -> list[str]:
 
 def changes_of(call: Json) -> list[Json]:
     """The call's diffs, as the `files` of a `Patch`."""
-    return [
-        {
-            "path": string_in(diff, "path"),
-            "old": diff["oldText"] if isinstance(diff.get("oldText"), str) else None,
-            "new": None if _is_deletion(diff, call) else string_in(diff, "newText"),
-        }
-        for diff in list_in(call, "_diffs")
-    ]
+    return [_change(diff, call) for diff in list_in(call, "_diffs")]
 
 
-def _is_deletion(diff: Json, call: Json) -> bool:
+def _change(diff: Json, call: Json) -> Json:
+    path, old, new = (string_in(diff, key) for key in ("path", "oldText", "newText"))
     kinds = (call.get("kind"), dict_in(diff, "_meta").get("kind"))
-    return "delete" in kinds and not diff.get("newText")
+    if "delete" in kinds and not new:
+        return {"path": path, "old": old, "new": None}
+    if not old and ("add" in kinds or not isinstance(diff.get("oldText"), str)):
+        return {"path": path, "old": None, "new": new}
+    return change_in(path, old, new)
+
+
+def change_in(path: str, old: str, new: str) -> Json:
+    """Some agents give the whole file twice, and the change would be lost where a long input is clipped."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    head = _alike(before, after)
+    tail = _alike(before[head:][::-1], after[head:][::-1])
+    start, end = max(head - _CONTEXT_LINES, 0), -max(tail - _CONTEXT_LINES, 0) or None
+    return {"path": path, "old": "".join(before[start:end]), "new": "".join(after[start:end])}
+
+
+def _alike(these: list[str], those: list[str]) -> int:
+    differing = (index for index, (this, that) in enumerate(zip(these, those, strict=False)) if this != that)
+    return next(differing, min(len(these), len(those)))
 
 
 def shape_of(call: Json) -> Shape:
@@ -122,3 +135,10 @@ def _command(given: Any) -> str:
     if isinstance(given, list) and all(isinstance(word, str) for word in given):
         return shlex.join(given)
     return given if isinstance(given, str) else ""
+
+
+def numbered(text: str, first: object = 1) -> str:
+    """A file's lines, as the result of a `Read` has them."""
+    lines = text.removesuffix("\n").split("\n") if text else []
+    start = first if isinstance(first, int) and first > 0 else 1
+    return "\n".join(f"{number}\t{line}" for number, line in enumerate(lines, start))

@@ -1,0 +1,119 @@
+"""Lists what a project's files would make an agent run or allow: all that is not known to be harmless."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import get_args
+
+from etabli.protocol.consent import Power, PowerKind
+from etabli.protocol.text import well_formed
+from etabli.workers.drivers.acp.profiles.config_files import is_there, read_settings, read_text
+from etabli.workers.drivers.links import differs_by_process
+
+_ID_CHARS = 32
+_FILE_CHARS_SHOWN = 400
+# A link to `/` must not hold up an opening, and nobody would read a longer list.
+_MOST_ENTRIES = 500
+_LINES: dict[PowerKind, str] = {
+    "variable": "Variable {name}: {value}",
+    "hook": "{name} hook: {value}",
+    "server": "MCP server {name}: {value}",
+    "allow": "Allow rule: {value}",
+    "plugin": "Plugin {name}: {value}",
+    "agent": "Agent {name}, {value}",
+    "command": "Command {name}, {value}",
+    "setting": "Setting {name}: {value}",
+    "unreadable": "{file}: cannot be read, and may hold hooks or servers",
+    "too_large": "{file}: has too many folders to search, and may hold skills or agents",
+}
+# Each member of such a setting is a power of its own.
+_TABLES: tuple[PowerKind, ...] = ("server", "hook", "agent", "command")
+_ASSIGNMENT = re.compile(r"(?:export\s+)?([\w.-]+)\s*[=:]\s*(.*)")
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|CREDENTIALS?$", re.IGNORECASE)
+_PASSWORD_IN_ADDRESS = re.compile(r"(://[\w.%+-]*:)[\w.%+!*~-]+(?=@)")
+_HIDDEN = "•••"
+
+
+class PowerSearch:
+    def __init__(self, folder: Path, agents_own: Collection[Path]) -> None:
+        """`agents_own` are the person's own folders of configuration, which need no consent."""
+        self._folder = folder
+        self._own = {os.path.realpath(each) for each in agents_own}
+        self._found: dict[Power, None] = {}
+
+    @property
+    def powers(self) -> list[Power]:
+        return sorted(self._found, key=lambda power: get_args(PowerKind).index(power.kind))
+
+    def is_projects(self, config_folder: Path) -> bool:
+        return is_there(config_folder) and os.path.realpath(config_folder) not in self._own
+
+    def settings(self, file: Path, kinds: Mapping[str, PowerKind], harmless: Collection[str]) -> None:
+        if (settings := read_settings(file)) is None:
+            # The agent may be able to read a file that we cannot.
+            self._add("unreadable", file, source=read_text(file))
+            return
+        for key, value in settings.items():
+            kind = kinds.get(key, "setting")
+            if kind in _TABLES and isinstance(value, dict):
+                for name, member in value.items():
+                    self._add(kind, file, name, _spelled(member))
+            # OpenCode puts a file's text, or a variable, in place of such a mark.
+            elif key not in harmless or re.search(r"\{(file|env):", _spelled(value)):
+                self._add("setting" if kind in _TABLES else kind, file, key, _spelled(value))
+
+    def files(self, top: Path, kinds: Mapping[str, PowerKind], skipped: Collection[str]) -> None:
+        """Every file in a folder of configuration. `kinds` and `skipped` go by the names just inside it."""
+        for count, path in enumerate(_tree(top, skipped)):
+            if count == _MOST_ENTRIES:
+                self._add("too_large", top)
+                return
+            if _can_list(path):
+                continue
+            name = path.relative_to(top)
+            if (text := read_text(path)) is None:
+                self._add("unreadable", path)
+            else:
+                start = text.strip()[:_FILE_CHARS_SHOWN] + "…" * (len(text.strip()) > _FILE_CHARS_SHOWN)
+                self._add(kinds.get(name.parts[0], "setting"), path, str(name), start, text)
+
+    def variables(self, file: Path) -> None:
+        """The value of a secret is hidden, but a change to it still needs consent."""
+        if not is_there(file) or _can_list(file):  # A virtual environment is often a folder named `.env`.
+            return
+        if (text := read_text(file)) is None:
+            self._add("unreadable", file)
+            return
+        found = [each for line in text.splitlines() if (each := _ASSIGNMENT.match(line.strip()))]
+        for name, value in (each.groups() for each in found):
+            shown = _HIDDEN if _SECRET_NAME.search(name) else _PASSWORD_IN_ADDRESS.sub(rf"\1{_HIDDEN}", value)
+            # A quoted value can go on over the lines below.
+            self._add("variable", file, name, shown, text)
+
+    def _add(
+        self, kind: PowerKind, file: Path, name: str = "", value: str = "", source: object = None
+    ) -> None:
+        place = str(file.relative_to(self._folder) if self._folder in file.parents else file)
+        id = hashlib.sha256(json.dumps([place, kind, name, value, source]).encode()).hexdigest()[:_ID_CHARS]
+        place, name, value = map(well_formed, (place, name, value))
+        line = _LINES[kind].format(file=well_formed(str(file)), name=name, value=value)
+        self._found[Power(id, kind, place, name, value, line)] = None
+
+
+def _spelled(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _can_list(path: Path) -> bool:
+    return not differs_by_process(path) and os.path.isdir(path) and os.access(path, os.R_OK)  # noqa: PTH112
+
+
+def _tree(folder: Path, skipped: Collection[str] = ()) -> Iterator[Path]:
+    """Follows links, as the agents do. The system ends a loop of them, at an entry that cannot be read."""
+    for path in sorted(folder.iterdir()) if _can_list(folder) else ():
+        if path.name not in skipped:
+            yield path
+            yield from _tree(path)
