@@ -64,7 +64,7 @@ def _kind(launch: Launch) -> AgentKind:
 
 
 def _profile(launch: Launch) -> Profile:
-    return profile_for(_kind(launch).profile or "", _kind(launch).command)
+    return profile_for(_kind(launch).profile)
 
 
 class AcpDriver(Driver):

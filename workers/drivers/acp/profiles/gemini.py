@@ -69,6 +69,7 @@ _SHELL_NOTE = re.compile(
     r"(?: \((?P<description>.*)\))?(?P<more> \[background\])?"
 )
 _SEARCH = re.compile(r"'(?P<pattern>.*)'(?: in (?P<glob>.*?))?(?: within (?P<path>.*))?", re.DOTALL)
+_MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 _PLAN = re.compile(r"Requesting plan approval for: (/.*/\.gemini/tmp/.*/plans/[^/]*\.md)")
 
 
@@ -115,6 +116,9 @@ class Gemini(Profile):
 
     def settings(self, mode: Mode) -> tuple[Setting, ...]:
         return (Setting("mode", "plan" if mode == "plan" else "default"),)
+
+    def reported_in(self, text: str) -> Setting | None:
+        return Setting("mode", found[1]) if (found := _MODE_UPDATE.fullmatch(text)) else None
 
     def shape(self, call: Json) -> Shape | None:
         """It sends no input, only a title and a note."""

@@ -123,3 +123,7 @@ class Profile:
         if call.get("kind") == "switch_mode":
             return None
         return Lasting(Grant("option", option.label, "session"), option.label)
+
+    def reported_in(self, text: str) -> Setting | None:
+        """For an agent that tells of a change of mode in a chunk of its answer, which is then not shown."""
+        return None
