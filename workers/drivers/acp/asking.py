@@ -29,7 +29,7 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     """`call` has the request's own fields merged in last. Cancelling withdraws the card."""
     run = host.live.state.run
     shape = shaped(call, profile, run.cwd)
-    offered = [option for option in _well_formed(options) if profile.offers(option, call)]
+    offered = profile.offered(_well_formed(options))
     once = next((option for option in offered if option.kind == "allow_once"), None)
 
     def is_plain_edit() -> bool:

@@ -140,12 +140,16 @@ class Codex(Profile):
             else ""
         )
 
-    def offers(self, option: RequestOption, call: Json) -> bool:
-        return "auto_review" not in option.id
+    def offered(self, options: list[RequestOption]) -> list[RequestOption]:
+        return [option for option in options if "auto_review" not in option.id]
 
     def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
         is_saved = option.id.partition(":")[0] in _SAVED_OPTIONS
-        return Lasting(Grant("option", option.label, "user" if is_saved else "session"), option.label)
+        covered = option.label.removeprefix("Yes, and don't ask again for ").removesuffix(" in this session")
+        grant = Grant(
+            "option" if covered == option.label else "rule", covered, "user" if is_saved else "session"
+        )
+        return Lasting(grant, option.label)
 
 
 def _users_folders(env: Mapping[str, str]) -> list[Path]:

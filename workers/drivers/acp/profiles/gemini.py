@@ -148,6 +148,9 @@ class Gemini(Profile):
             self._plan = id, read_text(Path(file))
         return self._plan[1]
 
+    def offered(self, options: list[RequestOption]) -> list[RequestOption]:
+        return sorted(options, key=lambda option: option.id == "proceed_always_server")
+
     def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
         """The policy outranks its own memory too, except for the tools of MCP servers."""
         tool = _mcp_tool(call)

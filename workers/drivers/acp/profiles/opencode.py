@@ -87,9 +87,8 @@ _ARGUMENTS = {
 }
 # A request says the same again under these keys.
 _REPEATED = ("filepath", "diff", "parentDir", "directories", "patterns")
-_ALIKE = (
-    "Commands that start with the same program as any part of this one (and subcommand, as in git status)"
-)
+# Which words count is OpenCode's to say: one for most programs, and up to three, as in `npm run test`.
+_ALIKE = "any command with the same program, or subcommand, as a part of this one"
 
 
 class OpenCode(Profile):
@@ -177,7 +176,7 @@ class OpenCode(Profile):
         if dict_in(call, "_last").get("kind") == "edit":
             return ACCEPT_EDITS
         if name == "bash":
-            return Lasting(Grant("option", _ALIKE, "session"), "Always allow such commands")
+            return rule(_ALIKE, "Always allow such commands")
         return rule(_TOOLS.get(name, name), "Always allow this tool")
 
 

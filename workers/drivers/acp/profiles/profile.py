@@ -114,9 +114,9 @@ class Profile:
         """Why the agent asks, if the call alone does not show it."""
         return ""
 
-    def offers(self, option: RequestOption, call: Json) -> bool:
-        """False for an option that would let something else answer in the person's place."""
-        return True
+    def offered(self, options: list[RequestOption]) -> list[RequestOption]:
+        """Without those that would let a model answer for the person. Of a kind, the narrowest is first."""
+        return options
 
     def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
         """None leaves the option off the card."""
