@@ -8,6 +8,7 @@ from tests.support.tab import texts, tools
 AGENTS = [
     "codex",
     pytest.param("opencode", marks=pytest.mark.long),
+    pytest.param("gemini", marks=pytest.mark.long),
 ]
 
 

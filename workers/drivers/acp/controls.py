@@ -38,9 +38,7 @@ class Controls:
         elif run.model and run.model != session.model:
             with contextlib.suppress(RpcError):
                 await session.set_model(run.model)
-        if run.effort:
-            with contextlib.suppress(RpcError):
-                await session.set_effort(run.effort)
+        await self._keep_effort()
         await self._enter(run.mode)
 
     async def set_mode(self, mode: Mode) -> None:
@@ -50,14 +48,20 @@ class Controls:
     async def set_model(self, model: str) -> None:
         async with self._changing():
             await self._session.set_model(model)
-            if effort := self._state.run.effort:
-                with contextlib.suppress(RpcError):
-                    await self._session.set_effort(effort)
+            await self._keep_effort()
             self._tell()
             # Clients then list the models again, whose levels of effort have changed.
             self._live.apply(
                 [RunUpdated(next_model=model), Reported(commands_seq=self._state.commands_seq + 1)]
             )
+
+    async def _keep_effort(self) -> None:
+        """A model that lacks the run's level of effort works at its own, and the run says so."""
+        try:
+            if effort := self._state.run.effort:
+                await self._session.set_effort(effort)
+        except RpcError as error:
+            self._live.apply([RunUpdated(effort=None), AlertRaised(Alert("cli_says", str(error)))])
 
     async def set_effort(self, effort: Effort | None) -> None:
         async with self._changing():

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from etabli.protocol.state import RunState, Task, ToolInFlight
+from etabli.protocol.state import Background, RunState, Task, ToolInFlight
 from etabli.protocol.thread import Image, ImageData, Notice, NoticeCode, Text, Thinking, Tool
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.calls import item_of, merged
@@ -19,6 +19,7 @@ from etabli.workers.drivers.acp.profiles.profile import Json, Profile
 from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, string_in
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
+from etabli.workers.state.lookup import find
 
 Stop = Literal["denied", "interrupted"]
 KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]
@@ -41,12 +42,28 @@ class Call:
     told: Json
     shown: Tool | None = None
     stopped: Stop | None = None
+    # None unless the agent has asked.
+    is_allowed: bool | None = None
+    # It has a terminal of the agent's own, in which a command can outlive its turn.
+    has_terminal: bool = False
     # Its turn has ended without it.
     is_left: bool = False
 
     @property
+    def has_ended(self) -> bool:
+        return self.told.get("status") in _OVER
+
+    @property
     def is_over(self) -> bool:
-        return self.is_left or self.told.get("status") in _OVER
+        return self.is_left or self.has_ended
+
+    @property
+    def has_begun(self) -> bool:
+        return self.told.get("status") == "in_progress" if self.is_allowed is None else self.is_allowed
+
+    @property
+    def runs_on(self) -> bool:
+        return self.is_left and self.has_terminal and self.has_begun and not self.has_ended
 
 
 class Conversation:
@@ -87,24 +104,59 @@ class Conversation:
     def begun(self, update: Json) -> Call:
         """The call that an announcement or a request is about. It is never one that is over."""
         own_id = update["toolCallId"]
-        if (call := self._calls.get(own_id)) and not call.is_over:
+        if (call := self._calls.get(own_id)) and (call.runs_on or not call.is_over):
             return call
         self._calls.pop(own_id, None)
-        for id in [id for id, each in self._calls.items() if each.is_over][:-_ENDED_CALLS_KEPT]:
+        ended = [id for id, each in self._calls.items() if each.is_over and not each.runs_on]
+        for id in ended[:-_ENDED_CALLS_KEPT]:
             del self._calls[id]
         call = self._calls[own_id] = Call({"toolCallId": next(self._ids)})
         return call
 
     def update(self, call: Call, update: Json, now: float) -> Events:
-        call.told = merged(call.told, update | {"toolCallId": None})
+        # A late report of progress must not open a call again.
+        kept = {"status": None} if call.has_ended and update.get("status") not in _OVER else {}
+        call.told = merged(call.told, update | kept | {"toolCallId": None})
+        call.has_terminal |= any(string_in(each, "type") == "terminal" for each in list_in(update, "content"))
         yield from self._show(call, now)
+        yield from self._follow_command(call, now)
 
-    def end_turn(self, now: float, *, is_cut: bool) -> Events:
+    def knows(self, own_id: str) -> bool:
+        return own_id in self._calls
+
+    def output_of(self, item: str) -> str | None:
+        return next(
+            (each.shown.result for each in self._calls.values() if each.shown and each.shown.id == item), None
+        )
+
+    def _follow_command(self, call: Call, now: float) -> Events:
+        """One that outlives its turn is a background command, which keeps its run awake as it writes."""
+        if not (item := call.shown):
+            return
+        listed = find(self._state.background, item.id)
+        if call.runs_on and not listed:
+            yield events.CommandStarted(
+                Background(id=item.id, command=item.text, started_at=now, wrote_at=now)
+            )
+        if call.runs_on or listed:
+            yield events.CommandObserved(item.id, len((item.result or "").encode()), (), now)
+        if listed and listed.status == "running" and call.has_ended:
+            code = self._profile.exit_code(call.told)
+            yield events.CommandEnded(item.id, False, code if isinstance(code, int) else None, now)
+
+    def end_turn(self, now: float, *, is_cut: bool, is_last: bool = False) -> Events:
+        """`is_last` if the agent is ending, so that nothing runs on."""
         yield from self._end_text()
         for call in self._calls.values():
             if not call.is_over:
-                call.is_left, call.stopped = True, call.stopped or ("interrupted" if is_cut else None)
-                yield from self._show(call, now)
+                call.is_left = True
+                if call.runs_on and not is_last:
+                    call.stopped = None
+                    yield from self._show(call, now)
+                    yield from self._follow_command(call, now)
+                else:
+                    call.stopped = call.stopped or ("interrupted" if is_cut or not call.has_begun else None)
+                    yield from self._show(call, now)
 
     def interrupt_calls(self) -> None:
         """Those that fail from now on do so by no fault of their own."""
@@ -137,10 +189,8 @@ class Conversation:
 
     def _item_of(self, call: Call) -> Tool:
         told = call.told
-        if call.is_over and told.get("status") not in _OVER:
+        if call.is_left and not call.has_ended:
             told = told | {"status": "failed" if call.stopped else "completed"}
-        elif call.stopped == "denied" and call.is_over:
-            told = told | {"status": "failed"}
         item = item_of(told, self._profile, self._state.run.cwd)
         images = call.shown.images if call.shown else ()
         if call.is_over and not images:

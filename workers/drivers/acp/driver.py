@@ -1,11 +1,11 @@
 """Runs any agent that speaks the Agent Client Protocol. The agent starts only when something needs it."""
 
 import contextlib
-from collections.abc import AsyncIterator
+import io
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import structlog
 import trio
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ from etabli.workers.drivers.acp.consent import check_consent, powers_to_agree
 from etabli.workers.drivers.acp.controls import Controls
 from etabli.workers.drivers.acp.journal.opening import stored_facts, stored_state
 from etabli.workers.drivers.acp.journal.writer import Journal
-from etabli.workers.drivers.acp.peer import METHOD_NOT_FOUND, RpcError, Work
+from etabli.workers.drivers.acp.peer import INVALID_PARAMS, METHOD_NOT_FOUND, RpcError, Work
 from etabli.workers.drivers.acp.process import AgentProcess, environment_of
 from etabli.workers.drivers.acp.profiles.catalogue import profile_for
 from etabli.workers.drivers.acp.profiles.profile import Profile, Start
@@ -39,6 +39,7 @@ from etabli.workers.drivers.acp.turns import Turns
 from etabli.workers.drivers.acp.updates import Translator
 from etabli.workers.run.driver import Driver, Host
 from etabli.workers.state.events import AlertRaised, EndBegan, RunUpdated
+from etabli.workers.text.slices import read_slice
 
 log = structlog.get_logger()
 
@@ -207,20 +208,36 @@ class AcpDriver(Driver):
 
     def notified(self, method: str, params: object) -> None:
         """As the protocol asks, any other notification is ignored."""
-        if method == "session/update" and self._session:
-            try:
+        if method == "session/update" and (session := self._session):
+            with contextlib.suppress(RpcError), self._forgiving(method):
                 told = schema.read(schema.SessionNotification, params)
-            except msgspec.ValidationError:
-                self._journal.apply(self._translator.unknown(method))
-                return
-            # A session's first updates can come before its id. Those of another are a subagent's.
-            if self._session.id in ("", told.session_id):
-                self._translator.take(told.update, self._session, self.live.clock())
+                # A session's first updates can come before its id.
+                if session.id in ("", told.session_id):
+                    self._translator.take(told.update, session, self.live.clock())
+                else:
+                    self._translator.take_foreign(told.update, self.live.clock())
 
     def asked(self, method: str, params: object) -> Work:
         if method != "session/request_permission":
             raise RpcError(METHOD_NOT_FOUND, f"Établi does not offer {method}")
-        return self._turns.asked(params)
+        with self._forgiving(method):
+            work = self._turns.asked(params)
+
+        async def answer() -> object:
+            with self._forgiving(method):
+                return await work()
+
+        return answer
+
+    @contextlib.contextmanager
+    def _forgiving(self, method: str) -> Iterator[None]:
+        """A call holds free JSON. An odd message costs that message, and not the run."""
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            log.warning("message not understood", method=method, error=repr(error))
+            self._journal.apply(self._translator.unknown(method))
+            raise RpcError(INVALID_PARAMS, f"Établi cannot read it: {error}") from error
 
     def garbled(self, line: str) -> None:
         if len(self._garbled) < _GARBLED_LINES_TOLD:
@@ -283,7 +300,9 @@ class AcpDriver(Driver):
             await self.live.until(lambda: not self.state.turn)
 
     async def close(self, step: StopStep | None) -> None:
-        self._journal.apply(self._translator.conversation.end_turn(self.live.clock(), is_cut=True))
+        self._journal.apply(
+            self._translator.conversation.end_turn(self.live.clock(), is_cut=True, is_last=True)
+        )
         if self.state.turn and self.state.run.stopping:
             self._journal.apply(
                 self._translator.end_turn(schema.PromptResponse("cancelled"), self.live.clock())
@@ -326,7 +345,9 @@ class AcpDriver(Driver):
 
     @handles(commands.ReadOutput)
     def read_output(self, command: commands.ReadOutput) -> Slice:
-        raise Refusal("no_output", command.command)
+        if (output := self._translator.conversation.output_of(command.command)) is None:
+            raise Refusal("no_output", command.command)
+        return read_slice(io.BytesIO(output.encode()), command.offset, command.length)
 
     async def _started(self) -> _Ready:
         # A command that is waited for can get here after the run began to end.

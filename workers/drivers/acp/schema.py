@@ -66,8 +66,8 @@ ContentBlock = TextContent | ImageContent | AudioContent | ResourceLink | Embedd
 
 class Implementation(_Message, frozen=True):
     name: str
-    title: str
     version: str
+    title: str | None = None
 
 
 class ClientSessionCapabilities(_Message, frozen=True):
@@ -82,7 +82,7 @@ class ClientCapabilities(_Message, frozen=True):
 
 
 class InitializeRequest(_Message, frozen=True):
-    client_info: Implementation
+    client_info: Implementation | None = None
     protocol_version: int = VERSION
     client_capabilities: ClientCapabilities = ClientCapabilities()
 

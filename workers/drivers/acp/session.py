@@ -14,7 +14,8 @@ from etabli.workers.drivers.acp.profiles.profile import Setting
 
 Response = TypeVar("Response", bound=msgspec.Struct)
 
-_CLIENT = schema.Implementation("etabli", "Établi", "1")
+# The version is that of this driver: a worker does not know the release.
+_CLIENT = schema.Implementation("etabli", "1", "Établi")
 _MODE = "mode"
 _MODELS_NAMED = 12
 # Gemini CLI answers `session/load` while its replay is still under way.

@@ -2,9 +2,9 @@
 
 import base64
 import functools
+import re
 from collections.abc import Sequence
 
-import msgspec
 import trio
 
 from etabli.protocol.private.abilities import require
@@ -16,7 +16,7 @@ from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.asking import decide
 from etabli.workers.drivers.acp.conversation import Call
 from etabli.workers.drivers.acp.journal.writer import Journal
-from etabli.workers.drivers.acp.peer import INVALID_PARAMS, RpcError, Work
+from etabli.workers.drivers.acp.peer import RpcError, Work
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.drivers.acp.updates import Translator, tokens_of
@@ -26,7 +26,13 @@ from etabli.workers.state.events import EndBegan
 CANCEL_SECONDS = 10
 # An agent can miss a cancel that comes before its turn is under way, so it is told again.
 _CANCEL_AGAIN_SECONDS = 1
+_PATH_FIRST = re.compile(r"\s*/[^\s/]*/")
 _CANCELLED = schema.RequestPermissionResponse(schema.CancelledPermissionOutcome())
+
+
+def _as_prose(text: str) -> str:
+    """OpenCode takes a message that begins with a path for a command, and drops it. Quotes would alter it."""
+    return f"\N{WORD JOINER}{text}" if _PATH_FIRST.match(text) else text
 
 
 class Turns:
@@ -60,8 +66,9 @@ class Turns:
         if self._journal.facts.agent_session != session.id:
             # Not sooner, since an agent may store no session that has had no prompt.
             self._journal.note(agent_session=session.id)
+        text = prompt.text if self._translator.is_command(prompt.text) else _as_prose(prompt.text)
         content: list[schema.TextContent | schema.ImageContent] = (
-            [schema.TextContent(prompt.text)] if prompt.text else []
+            [schema.TextContent(text)] if prompt.text else []
         )
         content += (schema.ImageContent(each.base64, each.media_type) for each in images)
         await self._nursery.start(self._see_through, session, content)
@@ -96,18 +103,14 @@ class Turns:
 
     def asked(self, params: object) -> Work:
         """Shows the call at once, in its place among the updates."""
-        try:
-            request = schema.read(schema.RequestPermissionRequest, params)
-            schema.read(schema.ToolCallUpdate, request.tool_call)
-        except msgspec.ValidationError as error:
-            self._journal.apply(self._translator.unknown("session/request_permission"))
-            raise RpcError(INVALID_PARAMS, str(error)) from error
+        request = schema.read(schema.RequestPermissionRequest, params)
+        schema.read(schema.ToolCallUpdate, request.tool_call)
         conversation = self._translator.conversation
         call = conversation.begun(request.tool_call)
         self._journal.apply(conversation.update(call, request.tool_call, self._live.clock()))
+        call.is_allowed = call.runs_on
         self._open_requests.add(scope := trio.CancelScope())
         if self._live.end or (self._state.turn and self._translator.is_interrupted):
-            call.stopped = "interrupted"
             scope.cancel()
         return functools.partial(self._answer, scope, call, call.told, request.options)
 
@@ -122,9 +125,11 @@ class Turns:
                 if decided.denied:
                     call.stopped, self._translator.was_denied = "denied", True
                 if decided.option is not None and not scope.cancel_called:
+                    call.is_allowed = call.is_allowed or not decided.denied
                     return schema.RequestPermissionResponse(schema.SelectedPermissionOutcome(decided.option))
         finally:
             self._open_requests.discard(scope)
+        call.stopped = call.stopped or "interrupted"
         return _CANCELLED
 
     def interrupt(self, session: Session) -> None:

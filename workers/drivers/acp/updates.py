@@ -77,6 +77,13 @@ class Translator:
                 journal.apply(self._of_session(told, session))
                 journal.apply(self._of_thread(told, kind, update, now) if self._has_had_turn else ())
 
+    def take_foreign(self, update: Json, now: float) -> None:
+        """Of a subagent's session, the thread has only the calls that were asked about."""
+        if update.get("sessionUpdate") == "tool_call_update" and self.conversation.knows(
+            string_in(update, "toolCallId")
+        ):
+            self._journal.apply(self._of_thread(schema.ToolCallUpdate(""), "tool_call_update", update, now))
+
     def unknown(self, kind: str) -> Events:
         if kind not in self._told_unknown and len(self._told_unknown) < _KINDS_TOLD:
             self._told_unknown.add(kind)
@@ -157,10 +164,13 @@ class Translator:
         """The agent counts from zero again."""
         self._journal.note(memo=self._journal.facts.memo | {_COST_BEFORE: self._state.cost or 0})
 
+    def is_command(self, text: str) -> bool:
+        name = next(iter(text.split(maxsplit=1)), "")
+        return any(name == f"/{each.name}" for each in self.commands or ())
+
     def begin_turn(self, prompt: Queued, images: Sequence[ImageData], now: float) -> Events:
         self._has_had_turn, self.is_interrupted, self.was_denied, self._failure = True, False, False, None
-        name = next(iter(prompt.text.split(maxsplit=1)), "")
-        is_command = not images and any(name == f"/{each.name}" for each in self.commands or ())
+        is_command = not images and self.is_command(prompt.text)
         kept = self._journal.keep_images(prompt.id, images)
         item = Command(prompt.id, prompt.text.strip()) if is_command else Prompt(prompt.id, prompt.text, kept)
         yield from self.conversation.end_turn(now, is_cut=False)
@@ -178,7 +188,9 @@ class Translator:
             self.is_interrupted and reason != "end_turn"
         )
         failure = str(outcome) if isinstance(outcome, RpcError) else self._failure
-        yield from self.conversation.end_turn(now, is_cut=is_cut or reason != "end_turn")
+        yield from self.conversation.end_turn(
+            now, is_cut=is_cut or reason != "end_turn", is_last=self._state.run.stopping
+        )
         result: TurnResult = "error"
         if is_cut:
             result = "interrupted"
@@ -194,6 +206,9 @@ class Translator:
             yield from self.conversation.notice(_STOPS[reason], "api_error")
         else:
             result = "done"
+            if self._state.thread and isinstance(self._state.thread[-1], Prompt):
+                # OpenCode does so for a slash command that it does not have.
+                yield from self.conversation.notice("The agent ended its turn with no answer.", "info")
         self._failure = None
         yield events.TurnEnded(result)
 

@@ -1,0 +1,14 @@
+import functools
+
+import pytest
+
+from etabli.protocol.private.run_folder import OWNER_VARIABLE
+from tests.acp.hosting import hosting
+
+
+@pytest.fixture
+def fake(tmp_path, monkeypatch, mock_clock):
+    """Hosts a run of the fake agent, given its settings."""
+    monkeypatch.setenv(OWNER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return functools.partial(hosting, tmp_path)
