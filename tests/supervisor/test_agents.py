@@ -1,5 +1,7 @@
 """Which agents a service has, and what a run of each may be asked. No agent is started."""
 
+from unittest import mock
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -12,7 +14,9 @@ from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.events import Notification
 from etabli.protocol.private.abilities import check_command
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.replies.hub import Place, RepositoryMarks
 from etabli.protocol.state import MODES, Request, RequestOption, Run
+from etabli.supervisor.hub.questions import Questions
 from etabli.supervisor.notifications.message import message
 from etabli.supervisor.runs import edits, records
 from etabli.supervisor.runs.agent_choice import with_agent
@@ -190,3 +194,19 @@ def test_the_doctor_faults_only_an_agent_that_is_configured_or_installed_and_can
         "gone": ("nowhere is not a program that the service can run.", True),
         "mine": ("own. It cannot be made to ask before it runs a tool.", False),
     }
+
+
+async def test_a_place_is_asked_only_of_machines_that_could_run_the_agent():
+    problems = {"signed out": Refusal("no_credentials_there", "it").problem}
+    machines = mock.Mock(get=lambda name: mock.Mock(row=mock.Mock(problem=problems.get(name))))
+    questions = Questions(machines, mock.Mock())
+    for name, features in {"older": ["listing"], "signed out": ["agents"], "ready": ["agents"]}.items():
+        offer = mock.AsyncMock(return_value=Place(None, "/", 1, 0))
+        questions.clients[name] = mock.Mock(welcome=mock.Mock(features=features), call=offer)
+
+    async def offering(*agents):
+        return {each.machine for each in await questions.offers(RepositoryMarks((), (), "/", "."), agents)}
+
+    assert await offering() == await offering("claude") == {"older", "ready"}
+    assert await offering("codex") == {"signed out", "ready"}
+    assert await offering("claude", "codex") == {"ready"}

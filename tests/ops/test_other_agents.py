@@ -1,0 +1,95 @@
+"""The command and the supervisor with an agent of config.toml, which is the fake one."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import fake_agent
+from tests.support.fake_agent import call, do
+from tests.support.images import png
+from tests.support.tab import RefusedError, texts, tools
+from tests.support.waiting import until
+
+WARNING = "mine cannot be made to ask"
+
+
+def configure(service, command):
+    notify = ["sh", "-c", f"cat >> {service.home}/told"]
+    (service.folder("etabli") / "config.toml").write_text(
+        f"notify_command = {json.dumps(notify)}\n[agents.mine]\ncommand = {json.dumps(command)}\n"
+    )
+
+
+def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
+    configure(instance, fake_agent.command())
+    service = instance.start()
+    tab = service.tab()
+    listed = {each["name"]: each["available"] for each in service.json("agents")}
+    assert ([*listed], listed["mine"]) == (["claude", "codex", "opencode", "gemini", "mine"], True)
+
+    opened = service.attempt("open", "project", "--agent", "mine")
+    assert opened.stderr.startswith(WARNING)
+    run = opened.stdout.strip()
+    tab.watch(run)
+    prompt = tab.send(run, do({"ask": [call("c", "make clean")]}))
+    request = tab.request(run)["id"]
+    shown = service.run("show", run)
+    assert (WARNING in shown, "--option ever (always): Always" in shown) == (True, True)
+    for command, fields in [
+        ("answer", {"request": request, "decision": "deny", "message": "Why?"}),
+        ("send", {"text": "now", "steer": True}),
+        ("set_mode", {"mode": "auto"}),
+        ("set_limits", {"budget": 1}),
+        ("rewind", {"prompt": prompt}),
+        *((each, {}) for each in ("move", "list_rules", "list_resources")),
+    ]:
+        with pytest.raises(RefusedError, match="The agent cannot"):
+            tab.call(command, run=run, **fields)
+    told = service.home / "told"
+    until(lambda: told.exists() and "mine is waiting for you" in told.read_text())
+    service.run("answer", run, request, "--option", "ever")
+    state = tab.finish(run, prompt)
+    assert (state["decisions"][0]["answer"], state["decisions"][0]["option"]) == ("always", "Always")
+    assert tools(state)[0]["result"] == "ever"
+
+    # The command is read again at each waking, and a message outlasts one that is wrong.
+    tab.call("sleep", run=run)
+    configure(service, ["nowhere"])
+    with pytest.raises(RefusedError, match=r"correct agents\.mine in config\.toml"):
+        tab.call("wake", run=run)
+    configure(
+        service, fake_agent.command(answers={"initialize": {"agentCapabilities": {"loadSession": True}}})
+    )
+    assert texts(tab.turn(run, "again"), "text")[-1] == "echo: again"
+    tab.call("sleep", run=run)
+    with pytest.raises(RefusedError, match="cannot take images"):
+        tab.send(run, "look", images=[tab.upload(png(1, 1))])
+
+    # With its run gone, only the journal knows whose session it is.
+    session = state["run"]["session"]
+    service.signal(15)
+    shutil.rmtree(service.state / "runs" / run)
+    tab = service.start().tab()
+    with pytest.raises(RefusedError, match="the session is one of mine"):
+        tab.open(service.project, resume=session, agent="claude")
+    assert texts(tab.state(tab.open(service.project, resume=session)), "text")[-1] == "echo: again"
+
+    added = service.attempt("schedule", "add", "0 3 1 1 *", "nightly", "--dir", "project", "--agent", "mine")
+    assert added.stderr.startswith(WARNING)
+    with pytest.raises(RefusedError, match="cannot have a spending cap"):
+        tab.call("edit_schedule", schedule=added.stdout.strip(), budget=5)
+    fired = tab.call("fire_schedule", schedule=added.stdout.strip())["firings"][-1]["run"]
+    tab.watch(fired)
+    tab.wait(fired, lambda state: texts(state, "text") == ["echo: nightly"])
+
+
+def test_the_fork_parent_of_other_agents_loads_nothing_of_claude_code(instance):
+    code = (
+        "import sys; from etabli.workers.fork_parent import _load_worker; _load_worker(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code, "acp"], env=instance.env, text=True).split()
+    assert "etabli.workers.drivers.acp.driver" in loaded
+    assert [module for module in loaded if "claude" in module] == []
