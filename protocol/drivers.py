@@ -41,7 +41,7 @@ Capability = Literal[
     "images",
     # It can be given folders besides its own.
     "extra_folders",
-    # It is told the words that come with a denial.
+    # It is told the words that come with a denial. Without it, they are its next message.
     "denial_reason",
     # The files that `list_resources` lists are the ones that it reads.
     "resources",

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -54,11 +54,16 @@ async def _exists_on(machine: str, folder: str) -> bool:
 
 
 async def in_place(
-    opening: dict[str, Any], machine: str | None, *, needs_free_place: bool = False
+    opening: dict[str, Any],
+    machine: str | None,
+    *,
+    needs_free_place: bool = False,
+    rivals: Iterable[str] = (),
 ) -> tuple[str | None, dict[str, Any]]:
-    """The machine for an opening, and its fields with the folders as that machine names them."""
+    """The machine for an opening, and its fields with the folders as that machine names them.
+    `rivals` are the other agents that the machine must have."""
     found = {}
-    agents = (opening["agent"],) if opening.get("agent") else ()
+    agents = tuple(filter(None, (opening.get("agent"), *rivals)))
     if machine == ANY:
         if opening.get("resume"):
             raise CommandError("A session is resumed on its own machine; name it in place of `any`.")

@@ -18,6 +18,7 @@ from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.commands.send import Message, read_stdin
 from etabli.ops.errors import CommandError
 from etabli.protocol import commands
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import GROUP_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Comparison, FileChange
@@ -40,7 +41,8 @@ def _rivals(options: Namespace) -> list[commands.Rival]:
 async def start_group(options: Namespace) -> int:
     first, *rivals = _rivals(options)
     fields = opening_fields(options) | msgspec.structs.asdict(first)
-    machine, opening = await places.in_place(fields, options.machine)
+    agents = [each.agent or DEFAULT_AGENT for each in (first, *rivals)]
+    machine, opening = await places.in_place(fields, options.machine, rivals=agents)
     message, runs, statuses = Message(options), list[Run](), [0]
 
     async def deliver(client: Client) -> None:
@@ -48,6 +50,8 @@ async def start_group(options: Namespace) -> int:
             refuse_unknown_choices(client, commands.Open(**opening))
             start = commands.StartGroup(**opening, **await message.fields(client), rivals=tuple(rivals))
             runs.extend(await client.call(start))
+            for run in {each.agent: each for each in runs}.values():
+                printing.tell_caveats(run)
             if not options.wait:
                 print(*(run.run for run in runs), sep="\n")
                 await tell_if_waiting(client, runs[-1])

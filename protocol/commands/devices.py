@@ -45,7 +45,8 @@ class PushKey(HubCommand[PublicKey], frozen=True):
 
 
 class Subscribe(HubCommand[Subscribed], frozen=True):
-    """Asks for notifications by Web Push. `titles` are in the device's language. If the reply is `expired`,
+    """Asks for notifications by Web Push. `titles` are in the device's language, with `{agent}` for the
+    agent's name. If the reply is `expired`,
     get a new subscription."""
 
     endpoint: PathText

@@ -13,7 +13,6 @@ _DOING: dict[Capability, str] = {
     "rewind": "rewind or fork a session",
     "images": "take images",
     "extra_folders": "be given extra folders",
-    "denial_reason": "be told the reason for a denial; deny without one, then send it as a message",
     "models": "be given a model",
     "effort": "be given an effort",
     "rules": "list or change its permission rules here",
@@ -77,5 +76,3 @@ def check_command(run: Run, command: commands.Command[Any], *, has_images: bool 
         require(run.capabilities, needed)
     if has_images:
         require(run.capabilities, "images")
-    if isinstance(command, commands.Answer) and command.decision == "deny" and command.message.strip():
-        require(run.capabilities, "denial_reason")

@@ -39,7 +39,6 @@ def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
     shown = service.run("show", run)
     assert (WARNING in shown, "--option ever (always): Always" in shown) == (True, True)
     for command, fields in [
-        ("answer", {"request": request, "decision": "deny", "message": "Why?"}),
         ("send", {"text": "now", "steer": True}),
         ("set_mode", {"mode": "auto"}),
         ("set_limits", {"budget": 1}),
@@ -54,6 +53,13 @@ def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
     state = tab.finish(run, prompt)
     assert (state["decisions"][0]["answer"], state["decisions"][0]["option"]) == ("always", "Always")
     assert tools(state)[0]["result"] == "ever"
+
+    # The words of a denial overtake the queue, and a second answer does not send them again.
+    tab.send(run, do({"ask": [call("d", "make install")]}))
+    request, last = tab.request(run)["id"], tab.send(run, "later")
+    for _ in range(2):
+        tab.call("answer", run=run, request=request, decision="deny", message="Not there")
+    assert texts(tab.finish(run, last), "text") == ["echo: Not there", "echo: later"]
 
     # The command is read again at each waking, and a message outlasts one that is wrong.
     tab.call("sleep", run=run)

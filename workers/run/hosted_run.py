@@ -66,7 +66,17 @@ class HostedRun:
 
     @handles(commands.Answer)
     def answer(self, command: commands.Answer, call: Call) -> Result[Answered]:
-        return self._once_on_disk(self._driver.answer(command, call.device))
+        answered = self._driver.answer(command, call.device)
+        if isinstance(answered, Answered) and answered.accepted:
+            self._queue_untold_reason(command, call)
+        return self._once_on_disk(answered)
+
+    def _queue_untold_reason(self, answer: commands.Answer, call: Call) -> None:
+        """Before the agent hears of the denial, so that no other message can start first."""
+        if answer.decision == "deny" and "denial_reason" not in self._state.run.capabilities:
+            # The denial holds even if it has no words, or if the queue is full.
+            with contextlib.suppress(Refusal):
+                self.prompts.add(commands.Send(answer.run, answer.message.strip(), first=True), call)
 
     async def _once_on_disk(self, answered: Result[Answered]) -> Answered | Raw:
         reply = await answered if isinstance(answered, Awaitable) else answered
