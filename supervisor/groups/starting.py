@@ -5,7 +5,7 @@ import uuid
 from pathlib import Path
 
 import trio
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from etabli.protocol.commands import Start, StartGroup
 from etabli.protocol.private.run_folder import Record, Rehearsal
@@ -27,9 +27,9 @@ def starts_of(command: StartGroup) -> list[Start]:
         raise Refusal("bad_group", "its runs cannot share a named branch")
     shared = {name: getattr(command, name) for name in Start.__struct_fields__}
     first = replace(Start(**shared), new_worktree=True)
-    rivals = (
-        replace(first, agent=each.agent, model=each.model, effort=each.effort) for each in command.rivals
-    )
+    # A terminal is one agent's way of running, so it is the first run's choice alone.
+    plain = replace(first, terminal=False, driver=None)
+    rivals = (replace(plain, **asdict(each)) for each in command.rivals)
     prompt = command.prompt or uuid.uuid4()
     return [
         replace(each, prompt=uuid.uuid5(prompt, str(index))) for index, each in enumerate((first, *rivals))

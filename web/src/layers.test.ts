@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   ["shell"],
   ["session", "sidebar"],
-  ["replay", "panes"],
+  ["replay", "panes", "compare"],
   ["setup", "files", "bar", "home", "diagnostics", "settings"],
   ["inbox", "usage", "devices", "machines"],
   ["schedules"],

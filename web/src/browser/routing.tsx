@@ -6,6 +6,7 @@ import { changeVisit } from "./visits";
 export const PLACES = [
   "home",
   "new",
+  "compare",
   "projects",
   "active",
   "archived",

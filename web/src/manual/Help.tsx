@@ -15,6 +15,7 @@ const Manual = lazy(async () => (await import("./Manual")).Manual);
 const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   home: "workspace",
   new: "opening",
+  compare: "comparing",
   archived: "workspace",
   settings: "workspace",
   session: "session",

@@ -25,6 +25,7 @@ const FIRST = [
   "preview",
   "review",
   "merging",
+  "comparing",
   "files",
   "schedules",
   "unattended",

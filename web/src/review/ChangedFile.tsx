@@ -84,12 +84,15 @@ export function ChangedFile(props: Props): JSX.Element {
           <span class="wide-only">{words.viewed}</span>
         </label>
       </div>
-      {isOpen && <Body {...props} />}
+      {isOpen && <FileBody {...props} />}
     </fieldset>
   );
 }
 
-function Body(props: Props): JSX.Element {
+/** With no `revert`, it offers none. */
+type BodyProps = Omit<Props, "revert"> & Partial<Props>;
+
+export function FileBody(props: BodyProps): JSX.Element {
   const { change, compared } = props;
   if (isImage(change)) return <Images change={change} compared={compared} />;
   if (!change.opaque) return <Text {...props} />;
@@ -99,7 +102,7 @@ function Body(props: Props): JSX.Element {
   return <p class="muted">{`${t.changes.opaque[change.opaque]} · ${sizes.join(" → ")}`}</p>;
 }
 
-function Text({ change, compared, isSplit, revert }: Props): JSX.Element {
+function Text({ change, compared, isSplit, revert }: BodyProps): JSX.Element {
   const { comments } = useReviewing();
   const { read, failure } = useDiff(change, compared);
   if (failure && !(read && failure.code === "offline")) return <Refusal of={{ failure }} />;
@@ -110,7 +113,7 @@ function Text({ change, compared, isSplit, revert }: Props): JSX.Element {
       <p class="muted">{mayBeWhitespace ? t.changes.onlyWhitespace : t.changes.noLines[change.status]}</p>
     );
   }
-  const revertHunk = (hunk: number[]): void => revert(change.path, read, hunk);
+  const revertHunk = revert && ((hunk: number[]): void => revert(change.path, read, hunk));
   return (
     <DiffLines
       change={change}

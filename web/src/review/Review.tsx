@@ -8,16 +8,14 @@ import { hasRoomForSidebar } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Loading, Placeholder } from "../design/Placeholder";
-import { useRun, useService } from "../service/context";
+import { useRun } from "../service/context";
 import type { PaneProps } from "../service/OpenPane";
 import { t } from "../wording";
 import { relativeTo } from "../wording/format";
 import { ChangedFile, HEADING_PX, likelyHeight } from "./ChangedFile";
-import { Comments } from "./comments/Comments";
 import { ReviewBar } from "./comments/ReviewBar";
 import { FileList, type Listed } from "./FileList";
-import { ReadFiles } from "./ReadFiles";
-import { ReviewingContext } from "./Reviewing";
+import { ReviewingContext, useReviewingOf } from "./Reviewing";
 import { Toolbar } from "./Toolbar";
 import { Undoable, UndoDialog } from "./Undo";
 import type { Compared, Watched } from "./useComparison";
@@ -37,17 +35,8 @@ export function Review({
   watched,
   target,
 }: { watched: Watched } & Pick<PaneProps<"changes">, "target">): JSX.Element {
-  const { store } = useService();
   const { id: run, state } = useRun();
-  // By the work, so that they follow it through a move or a rewind.
-  const { work } = state.run.peek();
-  const reviewing = useMemo(
-    () => ({
-      comments: new Comments(store, `review.${work}`),
-      files: new ReadFiles(store, `viewed.${work}`),
-    }),
-    [store, work],
-  );
+  const reviewing = useReviewingOf(state.run.peek().work);
   const { scope, failure, refresh } = watched;
   const compared = failure && watched.compared?.scope !== scope ? undefined : watched.compared;
   const changes = useMemo(

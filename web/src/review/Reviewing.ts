@@ -1,7 +1,8 @@
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
-import type { Comments } from "./comments/Comments";
-import type { ReadFiles } from "./ReadFiles";
+import { useContext, useMemo } from "preact/hooks";
+import { useService } from "../service/context";
+import { Comments } from "./comments/Comments";
+import { ReadFiles } from "./ReadFiles";
 
 /** What the parts of a review share. It outlasts a file that is scrolled out of the window. */
 export interface Reviewing {
@@ -11,3 +12,12 @@ export interface Reviewing {
 
 export const ReviewingContext = createContext(undefined as unknown as Reviewing);
 export const useReviewing = (): Reviewing => useContext(ReviewingContext);
+
+/** By the work, so that they follow it through a move or a rewind. */
+export function useReviewingOf(work: string): Reviewing {
+  const { store } = useService();
+  return useMemo(
+    () => ({ comments: new Comments(store, `review.${work}`), files: new ReadFiles(store, `viewed.${work}`) }),
+    [store, work],
+  );
+}

@@ -1,11 +1,17 @@
-import { Columns2, History, List, Pilcrow } from "lucide-preact";
+import { Columns2, History, List, Pilcrow, ScanSearch } from "lucide-preact";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { navigate } from "../browser/routing";
+import { lazy } from "../design/onDemand";
+import { useRun, useService } from "../service/context";
 import { Picker } from "../composer/Picker";
 import { IconButton } from "../design/buttons";
 import { LineCounts } from "../design/LineCounts";
 import { t } from "../wording";
 import { useReviewing } from "./Reviewing";
 import type { Scope, Watched } from "./useComparison";
+
+const ReviewDialog = lazy(async () => (await import("./reviewer/ReviewDialog")).ReviewDialog);
 
 interface Switch {
   isOn: boolean;
@@ -73,6 +79,22 @@ export function Toolbar({ watched, list, split, onUndo }: Props): JSX.Element {
         onClick={() => watched.setIgnoresWhitespace(!ignoresWhitespace)}
       />
       <IconButton icon={History} label={t.undo.title} onClick={onUndo} />
+      {changes.length > 0 && <AskForReview />}
     </div>
+  );
+}
+
+function AskForReview(): JSX.Element | null {
+  const { runAddress, welcome } = useService();
+  const run = useRun().state.run.value;
+  const [isAsking, setAsking] = useState(false);
+  if (run.archived || !welcome.value?.features.includes("groups")) return null;
+  return (
+    <>
+      <IconButton icon={ScanSearch} label={t.rivals.askReview} onClick={() => setAsking(true)} />
+      {isAsking && (
+        <ReviewDialog run={run} onStarted={(reviewer) => navigate(runAddress(reviewer))} onClose={() => setAsking(false)} />
+      )}
+    </>
   );
 }

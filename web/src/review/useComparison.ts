@@ -36,13 +36,13 @@ function writesIn(thread: Item[]): string {
   return `${done.length} ${done.at(-1)?.id}`;
 }
 
-/** Follows the run's changes while they are shown. One question is out at a time. */
-export function useComparison(isShown: boolean): Watched {
+/** Follows the run's changes while they are shown. One question is out at a time. `only` overrides the person's choices. */
+export function useComparison(isShown: boolean, only?: Scope): Watched {
   const { call, status, store } = useService();
   const { id: run, state } = useRun();
   const scopeKey = `scope.${state.run.peek().work}`;
-  const [scope, showScope] = useState(() => store.load<Scope>(scopeKey) ?? "run");
-  const [ignoresWhitespace, setIgnores] = useState(preferences.load<boolean>("ignoresWhitespace") ?? false);
+  const [scope, showScope] = useState(() => only ?? store.load<Scope>(scopeKey) ?? "run");
+  const [ignoresWhitespace, setIgnores] = useState(!only && (preferences.load<boolean>("ignoresWhitespace") ?? false));
   const [compared, setCompared] = useState<Compared | undefined>(undefined);
   const [failure, setFailure] = useState<Failure | undefined>(undefined);
   const look = useRef<(() => void) | undefined>(undefined);

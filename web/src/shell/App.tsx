@@ -25,6 +25,7 @@ import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
 const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
+const CompareScreen = lazy(async () => (await import("../compare/CompareScreen")).CompareScreen, Loading);
 const SchedulesScreen = lazy(
   async () => (await import("../schedules/SchedulesScreen")).SchedulesScreen,
   Loading,
@@ -94,6 +95,12 @@ function Screen({ of: current }: { of: Route }): JSX.Element | null {
       </OnMachine>
     );
   const { screen, query } = current;
+  if (screen === "compare")
+    return (
+      <OnMachine name={query.get("machine")}>
+        <CompareScreen key={query.get("group")} group={query.get("group") ?? ""} />
+      </OnMachine>
+    );
   const preset = { folder: query.get("folder"), machine: query.get("machine") };
   const home = <Home {...preset} />;
   if (screen === "home" && !hasRoomForSidebar.value) return <Sidebar>{home}</Sidebar>;

@@ -1,4 +1,4 @@
-import { Archive, Columns2, Plus } from "lucide-preact";
+import { Archive, Columns2, Columns3, Plus } from "lucide-preact";
 import { Component, type JSX } from "preact";
 import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
 import { beside, showBeside } from "../browser/beside";
@@ -13,14 +13,17 @@ import { useParting } from "../design/Parting";
 import { RunSummary } from "../design/RunSummary";
 import type { Run } from "../protocol";
 import { useHub } from "../service/context";
+import { compareAddress, nameAmong } from "../service/groups";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { titleOf } from "../wording/format";
-import type { Group } from "./lines";
+import { type Bundle, type Group, withBundles } from "./lines";
 import { useWindow } from "./useWindow";
 
 interface RowProps {
   run: Run;
+  /** In place of its title, under the heading of its group. */
+  name: string | undefined;
   /** Its key, for the first nine. */
   number: number | undefined;
   place: "page" | "beside" | undefined;
@@ -42,16 +45,16 @@ class Row extends Component<RowProps, RowState> {
     return wasReached !== this.state.wasReached || keys.some((key) => next[key] !== this.props[key]);
   }
 
-  override render({ run, number, place, canGoBeside, onArchive }: RowProps): JSX.Element {
+  override render({ run, name, number, place, canGoBeside, onArchive }: RowProps): JSX.Element {
     return (
       <li
-        class={`run-row ${place ? "shown" : ""}`}
+        class={`run-row ${place ? "shown" : ""} ${name ? "bundled" : ""}`}
         data-number={number}
         onPointerEnter={this.reach}
         onFocusIn={this.reach}
       >
         <Link href={runAddress(run)} title={titleOf(run)} aria-current={place === "page" ? place : undefined}>
-          <RunSummary run={run} />
+          <RunSummary run={run} name={name} />
         </Link>
         {this.state.wasReached && (
           <span class="row-actions">
@@ -91,6 +94,22 @@ function GroupHeading({ group: { repository, machine, name } }: { group: Group }
   );
 }
 
+function BundleHeading({ rivals }: Bundle): JSX.Element {
+  const [[first], here] = [rivals, route.value];
+  const isShown = here.screen === "compare" && here.query.get("group") === first.group;
+  return (
+    <li class={`run-row bundle ${isShown ? "shown" : ""}`}>
+      <Link href={compareAddress(first)} title={titleOf(first)} aria-current={isShown ? "page" : undefined}>
+        <span class="run-summary">
+          <Columns3 />
+          <span class="title ellipsis">{titleOf(first)}</span>{" "}
+          <span class="detail">{t.rivals.compare(rivals.length)}</span>
+        </span>
+      </Link>
+    </li>
+  );
+}
+
 const heightOf = (lines: number): string => `calc(${lines} * var(--line-height))`;
 
 export function RunList({ groups }: { groups: Group[] }): JSX.Element {
@@ -101,7 +120,8 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   const here = route.value;
   const present = here.screen === "session" ? here.run : undefined;
   const isSplittable = present !== undefined && hasRoomForColumn.value;
-  const lines = groups.flatMap((group) => [group, ...group.runs]);
+  const lines = groups.flatMap((group) => [group, ...withBundles(group.runs)]);
+  const bundles = new Map(lines.flatMap((line) => ("rivals" in line ? [[line.rivals[0].group, line.rivals]] : [])));
   const numbered = groups.flatMap((group) => group.runs.slice(0, 9)).slice(0, 9);
   const { start, end } = useWindow(list, lines.length);
 
@@ -120,13 +140,16 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
     return () => cancelAnimationFrame(frame);
   }, [present, index < 0]);
 
-  function draw(line: Group | Run): JSX.Element {
+  function draw(line: Group | Bundle | Run): JSX.Element {
     if ("runs" in line) return <GroupHeading key={`${line.machine} ${line.repository}`} group={line} />;
+    if ("rivals" in line) return <BundleHeading key={`group ${line.rivals[0].group}`} {...line} />;
+    const rivals = bundles.get(line.group);
+    const name = rivals && nameAmong(line, rivals);
     const place =
       line.run === present ? "page" : isSplittable && line.run === beside.value ? "beside" : undefined;
     const number = numbered.indexOf(line) + 1 || undefined;
     return (
-      <Row key={line.run} run={line} canGoBeside={isSplittable && !place} {...{ number, place, onArchive }} />
+      <Row key={line.run} run={line} canGoBeside={isSplittable && !place} {...{ name, number, place, onArchive }} />
     );
   }
 

@@ -1,6 +1,7 @@
 /** The list's order, and which part of it to draw. */
 
 import type { Run } from "../protocol";
+import { rivalsIn } from "../service/groups";
 import { needsPerson, standingOf } from "../service/standing";
 import { t } from "../wording";
 import { folderName, holderOf } from "../wording/format";
@@ -56,8 +57,27 @@ function groupsOn(machine: string | null, runs: Run[]): Group[] {
     name: byName.get(folderName(repository))?.[1]
       ? repository.split("/").slice(-2).join("/")
       : folderName(repository),
-    runs: each.sort((a, b) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)),
+    runs: newestFirst(each),
   }));
+}
+
+/** The runs of one prompt stay together, in the order in which they were chosen. */
+function newestFirst(runs: Run[]): Run[] {
+  const bundles = [...groupBy(runs, (run) => run.group ?? run.work).values()];
+  for (const each of bundles) each.sort((a, b) => a.listed_at - b.listed_at);
+  return bundles.sort(([a], [b]) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)).flat();
+}
+
+/** Heads the runs of one prompt, if several are listed. */
+export interface Bundle {
+  rivals: Run[];
+}
+
+export function withBundles(runs: Run[]): (Bundle | Run)[] {
+  return runs.flatMap((run, index) => {
+    const rivals = run.group && run.group !== runs[index - 1]?.group ? rivalsIn(runs, run.group) : [];
+    return rivals.length > 1 ? [{ rivals }, run] : run;
+  });
 }
 
 /** The run that many places from the present one, round the ends. */

@@ -30,7 +30,7 @@ interface Props {
   /** The tree that holds the old text. */
   before: string | null;
   isSplit: boolean;
-  onRevert(hunk: number[]): void;
+  onRevert?(hunk: number[]): void;
 }
 
 /** Each comment follows the row of its last line. One whose side has no line left comes first. */

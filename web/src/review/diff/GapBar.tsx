@@ -10,7 +10,7 @@ const LINES_AT_ONCE = 20;
 interface Props {
   gap: Gap;
   onReveal(range: Range): void;
-  onRevert(hunk: number[]): void;
+  onRevert?(hunk: number[]): void;
 }
 
 /** Stands for the unchanged lines that are left out, and heads the hunk after them. */
@@ -37,7 +37,7 @@ export function GapBar({ gap: { hidden, isFirst, isLast, hunk }, onReveal, onRev
       {count > 0 && (
         <Button tone="quiet" label={words.showUnchanged(count)} onClick={() => onReveal(hidden)} />
       )}
-      {hunk && (
+      {hunk && onRevert && (
         <Button
           tone="quiet revert"
           icon={Undo2}

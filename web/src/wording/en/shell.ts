@@ -79,6 +79,7 @@ export const shell = {
     label: "Screens",
     home: "Inbox",
     new: "New run",
+    compare: "Comparison",
     history: "History",
     archived: "Archived",
     settings: "Settings",

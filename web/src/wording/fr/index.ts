@@ -8,6 +8,8 @@ import { branch } from "./branch";
 import { composer } from "./composer";
 import { failures } from "./failures";
 import { filesPane } from "./filesPane";
+import { groups } from "./groups";
+import { rivals } from "./rivals";
 import { history } from "./history";
 import { limits } from "./limits";
 import { machinesScreen } from "./machinesScreen";
@@ -60,6 +62,8 @@ export const fr = {
   ...history,
   ...machinesScreen,
   ...branch,
+  ...groups,
+  ...rivals,
   ...schedules,
   ...limits,
   ...terminal,

@@ -79,6 +79,7 @@ export const shell: typeof english = {
     label: "Écrans",
     home: "À traiter",
     new: "Nouvelle séance",
+    compare: "Comparaison",
     history: "Historique",
     archived: "Archives",
     settings: "Réglages",

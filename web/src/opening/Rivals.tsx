@@ -1,0 +1,93 @@
+import "./rivals.css";
+import { Bot, X } from "lucide-preact";
+import type { JSX } from "preact";
+import { IconButton } from "../design/buttons";
+import { DEFAULT_AGENT, type Presets, type Rival } from "../protocol";
+import { useAgents, useOffer } from "../service/agents";
+import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
+import { Chip } from "./Chip";
+import { ChosenAgent } from "./ChosenAgent";
+import { ModelChip } from "./ModelChip";
+
+interface ChipsProps {
+  rival: Rival;
+  presets: Presets | undefined;
+  labels: { agent: string; model: string };
+  onPick(rival: Rival): void;
+}
+
+/** An agent and its model, for a run that takes its other choices from another. */
+export function RivalChips({ rival, presets, labels, onPick }: ChipsProps): JSX.Element {
+  const agent = rival.agent ?? DEFAULT_AGENT;
+  const options = (useAgents() ?? []).map(({ name, title, available }) => ({
+    value: name,
+    name: available ? title : `${title} · ${t.agents.missing}`,
+    face: title,
+    hint: t.rivals.agentHint,
+  }));
+  if (options.every(({ value }) => value !== agent))
+    options.push({ value: agent, name: agentTitle(agent), face: agentTitle(agent), hint: t.rivals.agentHint });
+  const hasModels = useOffer(agent)?.capabilities.includes("models") ?? true;
+  return (
+    <>
+      <Chip
+        icon={Bot}
+        label={labels.agent}
+        options={options}
+        chosen={agent}
+        isChanged
+        onPick={(picked) => onPick({ agent: picked })}
+      />
+      {hasModels && (
+        <ModelChip
+          choices={rival}
+          presets={presets}
+          label={labels.model}
+          onPick={({ model }) => onPick({ agent, model })}
+        />
+      )}
+    </>
+  );
+}
+
+interface Props {
+  rivals: Rival[];
+  presets: Presets | undefined;
+  /** Whether the machine is known, and so what its agents lack. */
+  isPlaced: boolean;
+  onChange(rivals: Rival[]): void;
+}
+
+/** The other runs that the prompt will start, one to a line. */
+export function Rivals({ rivals, presets, isPlaced, onChange }: Props): JSX.Element {
+  const words = t.rivals;
+
+  function remove(index: number, { currentTarget }: MouseEvent): void {
+    (currentTarget as Element).closest("form")?.querySelector<HTMLElement>(".add-rival")?.focus();
+    onChange(rivals.toSpliced(index, 1));
+  }
+
+  return (
+    <fieldset class="rivals" aria-label={words.others}>
+      {rivals.map((rival, index) => (
+        <div key={index} class="stack">
+          <div class="chips">
+            <span class="small muted">{words.run(index + 2)}</span>
+            <RivalChips
+              rival={rival}
+              presets={presets}
+              labels={{ agent: words.agentOf(index + 2), model: words.modelOf(index + 2) }}
+              onPick={(picked) => onChange(rivals.with(index, picked))}
+            />
+            <IconButton icon={X} label={words.remove(index + 2)} onClick={(event) => remove(index, event)} />
+          </div>
+          {isPlaced && <ChosenAgent choices={rival} />}
+        </div>
+      ))}
+      <p class="small muted" role="status">
+        {words.about(rivals.length + 1)}
+      </p>
+    </fieldset>
+  );
+}

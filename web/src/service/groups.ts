@@ -1,0 +1,25 @@
+/** The runs that one prompt has started. */
+
+import { placeAddress } from "../browser/routing";
+import type { Run } from "../protocol";
+import { t } from "../wording";
+import { agentTitle } from "../wording/agents";
+import { modelName } from "../wording/format";
+
+/** Those that did the work, in the order in which they were chosen. Their reviewers are left out. */
+export const rivalsIn = (runs: Run[], group: string): Run[] =>
+  runs.filter((run) => run.group === group && !run.reviews).sort((a, b) => a.listed_at - b.listed_at);
+
+export const compareAddress = ({ group, machine }: Pick<Run, "group" | "machine">): string =>
+  placeAddress("compare", { group, machine });
+
+/** What tells a run from the others of its group: its agent, then its model, then its place. */
+export function nameAmong(run: Run, rivals: Run[]): string {
+  const agent = agentTitle(run.agent);
+  if (run.reviews) return t.rivals.reviewBy(agent);
+  const sameAgent = rivals.filter((each) => each.agent === run.agent);
+  const twins = sameAgent.filter((each) => each.model === run.model);
+  const model = sameAgent.length > twins.length && run.model ? ` · ${modelName(run.model)}` : "";
+  const place = twins.length > 1 ? ` ${twins.findIndex(({ work }) => work === run.work) + 1}` : "";
+  return agent + model + place;
+}
