@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, get_args
 
-from etabli.ops.group_flags import add_group_commands
+from etabli.ops.group_flags import add_agents_flag, add_group_commands
 from etabli.ops.limit_flags import BUDGET_HELP, add_limit_flags
 from etabli.ops.moments import moment
 from etabli.ops.version import VERSION
@@ -73,10 +73,12 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = False) -> None:
-    opener.add_argument(
-        "--agent", metavar="NAME", help="one of `etabli agents` (default: claude, or the resumed session's)"
-    )
+def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = False, takes_several: bool = False) -> None:
+    agent_help = "one of `etabli agents` (default: claude, or the resumed session's)"
+    if takes_several:
+        add_agents_flag(opener, agent_help)
+    else:
+        opener.add_argument("--agent", metavar="NAME", help=agent_help)
     opener.add_argument("--resume", metavar="SESSION", help="go on with a session, in place")
     opener.add_argument("--fork", action="store_true", help="with --resume: go on in a copy of it")
     opener.add_argument("--before", metavar="PROMPT", help="with --fork: copy only what precedes this item")
@@ -270,7 +272,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_opening_flags(opener)
     starter = command("run", "send:start", "open a run and send it a message, making room or waiting for it")
     starter.add_argument("folder", metavar="DIR")
-    _add_opening_flags(starter)
+    _add_opening_flags(starter, takes_several=True)
     _add_message_flags(starter)
 
     command(

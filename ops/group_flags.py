@@ -2,19 +2,39 @@
 
 import argparse
 from collections.abc import Callable
+from typing import Any
 
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.state import EFFORTS
 
-AGENT_AND_MODEL = "NAME[:MODEL]"
+_AGENT_AND_MODEL = "NAME[:MODEL]"
 
 
-def agent_and_model(text: str) -> tuple[str, str | None]:
+def _agent_and_model(text: str) -> tuple[str, str | None]:
     """A model's own name can hold a colon, and an agent's cannot."""
     agent, _, model = text.partition(":")
     if not agent:
         raise argparse.ArgumentTypeError("must be an agent's name, such as codex or claude:opus")
     return agent, model or None
+
+
+class _AddAgent(argparse.Action):
+    def __call__(self, _: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *__: Any) -> None:
+        options.agents = [*options.agents, value]
+        if len(options.agents) > 1:
+            options.handler = "groups:start_group"
+
+
+def add_agents_flag(starter: argparse.ArgumentParser, help: str) -> None:
+    starter.add_argument(
+        "--agent",
+        dest="agents",
+        action=_AddAgent,
+        type=_agent_and_model,
+        default=[],
+        metavar=_AGENT_AND_MODEL,
+        help=f"{help}; repeat it to start a run on each, in worktrees to compare",
+    )
 
 
 def add_group_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
@@ -35,9 +55,9 @@ def add_group_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     review.add_argument(
         "--agent",
         dest="reviewer",
-        type=agent_and_model,
+        type=_agent_and_model,
         default=(DEFAULT_AGENT, None),
-        metavar=AGENT_AND_MODEL,
+        metavar=_AGENT_AND_MODEL,
         help=f"the reviewer (default: {DEFAULT_AGENT})",
     )
     review.add_argument("--effort", choices=EFFORTS, help="default: the one in the agent's settings")

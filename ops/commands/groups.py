@@ -232,6 +232,7 @@ async def review(options: Namespace) -> None:
         if follower is None:
             run = await client.call(command)
             follower = TurnFollower(run.run, str(prompt))
+            printing.tell_caveats(run)
             await tell_if_waiting(client, run)
             print(run.run, file=sys.stderr if options.wait else sys.stdout)
         if options.wait:

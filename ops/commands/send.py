@@ -185,7 +185,11 @@ async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
 
 
 async def start(options: Namespace) -> None:
-    machine, opening = await places.in_place(opening_fields(options), options.machine)
+    agent, model = options.agents[0] if options.agents else (None, None)
+    if model and options.model:
+        raise CommandError("The model is given twice, by --agent and by --model.")
+    fields = opening_fields(options) | {"agent": agent, "model": model or options.model}
+    machine, opening = await places.in_place(fields, options.machine)
     message = Message(options)
     follower: TurnFollower | None = None
 
