@@ -73,7 +73,9 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_opening_flags(opener: argparse.ArgumentParser, *, of_schedule: bool = False, takes_several: bool = False) -> None:
+def _add_opening_flags(
+    opener: argparse.ArgumentParser, *, of_schedule: bool = False, takes_several: bool = False
+) -> None:
     agent_help = "one of `etabli agents` (default: claude, or the resumed session's)"
     if takes_several:
         add_agents_flag(opener, agent_help)

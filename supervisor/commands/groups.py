@@ -168,4 +168,6 @@ class KeepCommands:
                 await self._runs.stop(run, "stopped")
             job = self._branches.start_job(command)
         on_start(job)
-        return await self._branches.outcome_of(run.run, job)
+        job = await self._branches.outcome_of(run.run, job)
+        # A reviewer's finish tells of the worktree that it has spared, and that may be the next to go.
+        return replace(job, done=replace(job.done, notes=())) if job.done and run.run.reviews else job

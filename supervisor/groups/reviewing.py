@@ -23,6 +23,9 @@ from etabli.supervisor.runs.table import RunTable
 
 _FINDINGS = uuid.UUID("b7a1e6a4-3f0c-4d0e-9a55-6f1d2c8e7b30")
 
+# Claude Code attaches the file that a prompt names after an `@`, wherever it is, and asks nobody.
+_MENTION_OF_ELSEWHERE = re.compile(r"""(?<![\w\\])@(?=[/~"]|\S*\.\.)""")
+
 
 class Conversation(msgspec.Struct):
     """The part of a run's state that is decoded here."""
@@ -31,10 +34,15 @@ class Conversation(msgspec.Struct):
     earlier: bool = False
 
 
+def without_mentions(text: str) -> str:
+    """For a model's words that go into a prompt. They must not fetch a file from outside the folder."""
+    return _MENTION_OF_ELSEWHERE.sub(r"\\@", text)
+
+
 def fenced(text: str, language: str = "") -> str:
-    """In a fence that nothing in the text can close."""
+    """Inert, in a fence that nothing in the text can close."""
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.rstrip(chr(10))}\n{fence}"
+    return f"{fence}{language}\n{without_mentions(text).rstrip(chr(10))}\n{fence}"
 
 
 def review_message(text: str, task: str, diff: UnifiedDiff) -> str:
@@ -113,7 +121,7 @@ def findings_of(runs: RunTable, reviewer: Run, conversation: Conversation) -> Fi
 
 def findings_message(text: str, findings: Findings) -> str:
     """Quoted, so that the agent can tell another model's words from the person's."""
-    quoted = "\n".join(f"> {line}".rstrip() for line in findings.text.splitlines())
+    quoted = "\n".join(f"> {line}".rstrip() for line in without_mentions(findings.text).splitlines())
     if len(message := f"{text.strip()}\n\n{quoted}".lstrip()) > PROMPT_CHARS:
         raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
     return message

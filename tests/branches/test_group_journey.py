@@ -1,14 +1,15 @@
 """One prompt, several runs, a review and a keep, through the real service and the command."""
 
+import json
 import signal
 import uuid
 
 import pytest
 
-from tests.support.scripts import ALLOW_BASH, bash, gate, script
+from tests.support.scripts import ALLOW_BASH, bash, gate, hook, script, write
 from tests.support.shop import Shop, Tree
 from tests.support.tab import RefusedError, texts
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, until
 
 
 def refusal(tab, type, **fields):
@@ -65,8 +66,9 @@ def test_a_group_waits_for_places_is_reviewed_and_is_kept_without_losing_work(in
     assert compared[-1].split() == ["mine.txt", *["+1", "-0"] * 3]
     assert tab.call("list_conflicts", run=ids[0]) == []
 
-    # The reviewer's script is the task's, which it must not play again.
-    said = script({"text": "Line 1 is not English.\n\nThat is all."})
+    private = instance.home / "private.txt"
+    private.write_text("Not for a model")
+    said = script({"text": f"Line 1 is not English.\n\nSee @{private}"}).replace("@", "\\u0040")
     reviewer = tab.call("start_review", run=ids[1], model="haiku", text=said)
     assert (reviewer["cwd"], reviewer["reviews"], reviewer["group"]) == (runs[1]["cwd"], ids[1], ids[0])
     tab.row(reviewer["run"], outcome="done")
@@ -74,12 +76,13 @@ def test_a_group_waits_for_places_is_reviewed_and_is_kept_without_losing_work(in
     assert f"+++ b/mine.txt\n@@ -0,0 +1,1 @@\n+é {ids[1]}\n" in prompt
     assert "Sign it" in prompt
     found = instance.json("findings", reviewer["run"])
-    assert found["text"] == "Line 1 is not English.\n\nThat is all."
+    assert found["text"] == f"Line 1 is not English.\n\nSee @{private}"
     assert refusal(tab, "send_findings", run=reviewer["run"], seen="older")["code"] == "no_findings"
     assert [instance.run("findings", reviewer["run"], "--send") for _ in range(2)] == [ids[1]] * 2
     instance.run("wait", ids[1])
     _, findings = texts(tab.call("show", run=ids[1]), "prompt")
-    assert findings.endswith("\n\n> Line 1 is not English.\n>\n> That is all.")
+    assert findings.endswith(f"\n\n> Line 1 is not English.\n>\n> See \\@{private}")
+    assert "Not for a model" not in str(instance.requests)
 
     trees[2].write({".env": "KEY=1"})
     seen = tab.call("compare", run=ids[0])["after"]
@@ -112,3 +115,52 @@ def test_a_group_waits_for_places_is_reviewed_and_is_kept_without_losing_work(in
     assert (shop.main.read("mine.txt"), shop.main.status) == (f"é {ids[0]}\n", [])
     for run in runs[1:]:
         assert shop.main.git("show", f"{run['worktree']}:mine.txt") == f"é {run['run']}"
+
+
+def test_the_command_starts_two_agents_after_one_consent_and_keeps_one_across_a_crash(agents, service, tab):
+    hooks = json.dumps({"hooks": hook("Stop", "true")})
+    files = {".claude/settings.json": hooks, ".codex/config.toml": 'model_verbosity = "low"\n'}
+    shop = Shop(service.home, service.env, files)
+    work = script(write("new.txt"), {"text": "Written."})
+    start = (
+        "run",
+        service.project,
+        work,
+        "--agent",
+        "codex",
+        "--agent",
+        "claude:haiku",
+        "--mode",
+        "acceptEdits",
+    )
+    powers = refusal(tab, "start_group", folder=str(service.project), text="Hi", rivals=[{"agent": "codex"}])[
+        "powers"
+    ]
+    assert {power["file"] for power in powers} == set(files)
+    assert "give each its model" in service.refused(*start, "--model", "opus")
+    assert (tab.call("list_runs", which="all"), shop.main.git("branch")) == ([], "* main")
+
+    _, first, second, *_ = (line.split() for line in service.run(*start, "--trust", "--wait").splitlines())
+    assert (first[1], first[-3:], second[1], second[-3:-1]) == (
+        "codex",
+        ["1", "0", "unknown"],
+        "claude",
+        ["1", "0"],
+    )
+    assert service.run("compare", second[0], "new.txt").count("+ written") == 2
+    said = script({"text": "No fault."})
+    assert (
+        service.run("review", second[0], "--agent", "codex", "--trust", "--wait", "-m", said) == "No fault."
+    )
+
+    held, opened = service.home / "held", service.home / "opened"
+    shop.main.hook("pre-commit", f"touch {held}; {gate(opened)}")
+    keeping = service.spawn("keep", first[0], "--squash", "--discard", "-m", "Add a file")
+    until(held.exists)
+    service.signal(signal.SIGKILL)
+    service.start()
+    opened.touch()
+    assert (keeping.communicate(timeout=PATIENCE)[1], keeping.returncode) == (b"", 0)
+    assert shop.main.git("log", "--format=%s") == "Add a file\nStart"
+    assert [run["run"] for run in service.json("ls", "--all")] == [first[0]]
+    assert len(shop.main.git("branch").splitlines()) == 2

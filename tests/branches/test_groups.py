@@ -91,3 +91,9 @@ async def test_a_run_whose_work_is_not_safe_is_not_finished(failing, states):
     series = Series(uuid.uuid4(), "kept", jobs)
     await series.carry_out(do_job)
     assert ([step.state for step in series.keeping.steps], series.keeping.is_over) == (states.split(), True)
+
+
+def test_a_diff_keeps_its_decorators_and_loses_its_mentions_of_other_folders():
+    kept = '@@ -1 +1 @@\n+@app.route("/")\n+ me@example.invalid'
+    diff = UnifiedDiff(text=f'{kept}\n+ @/a @~/b @"c d" @e/../../f', files=1)
+    assert f'{kept}\n+ \\@/a \\@~/b \\@"c d" \\@e/../../f\n' in review_message("Look", "", diff)

@@ -11,7 +11,11 @@ from tests.support.shop import Shop
 
 _PRICE = "export function price(cents) {{\n  return {};\n}}\n"
 _FILES = {"price.js": _PRICE.format("cents / 100"), ".gitignore": ".env\n"}
-_ROUNDED = {"claude": "Math.round(cents) / 100", "codex": "Math.floor(cents) / 100", "opencode": "cents.toFixed(2)"}
+_ROUNDED = {
+    "claude": "Math.round(cents) / 100",
+    "codex": "Math.floor(cents) / 100",
+    "opencode": "cents.toFixed(2)",
+}
 _FINDING = "`toFixed` gives a **string**, and the cents are not divided."
 
 
@@ -63,7 +67,9 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     expect(review).to_contain_text("gives a string")
     button(review, "Send the findings to OpenCode").click()
     cards["opencode"].get_by_text("Last answer").click()
-    tab.wait(tab.watch(listed["opencode"]["run"]), lambda state: state["thread"][-1]["text"] == "You are right.")
+    tab.wait(
+        tab.watch(listed["opencode"]["run"]), lambda state: state["thread"][-1]["text"] == "You are right."
+    )
     tab.row(listed["opencode"]["run"], state="ready")
 
     page.set_viewport_size({"width": 390, "height": 844})

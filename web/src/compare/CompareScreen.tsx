@@ -38,8 +38,7 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
 
   // The names stay as they were chosen by, while the runs leave the list one after another.
   const names = useRef(new Map<string, string>()).current;
-  for (const run of members)
-    if (!(keeping && names.has(run.run))) names.set(run.run, nameAmong(run, rivals));
+  for (const run of members) if (!(keeping && names.has(run.run))) names.set(run.run, nameAmong(run, rivals));
   const columns = rivals.map(({ run }): Column => ({ run, name: names.get(run) ?? "", ...followed[run] }));
   const kept = columns.find(({ run }) => run === chosen);
 
@@ -73,7 +72,7 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
             <RivalCard
               key={run.run}
               {...{ run, series }}
-              name={columns[series].name}
+              name={names.get(run.run) ?? ""}
               reviewers={members.filter(({ reviews }) => reviews === run.work)}
               standing={isKeeping ? "frozen" : rivals.length > 1 ? "rival" : "alone"}
               isKept={Boolean(isKept) && keeping?.run === run.run}
@@ -88,7 +87,12 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
         {first && isRead && !hasFiles && <Placeholder icon={FileClock} title={words.nothingYet} />}
       </div>
       {columns.map((column, series) => (
-        <section key={column.run} class="unsent" aria-label={words.commentsFor(column.name)} data-series={series}>
+        <section
+          key={column.run}
+          class="unsent"
+          aria-label={words.commentsFor(column.name)}
+          data-series={series}
+        >
           <strong class="whose ellipsis">{column.name}</strong>
           <InColumn of={column}>
             <ReviewBar onShow={(key) => setWanted({ key })} />

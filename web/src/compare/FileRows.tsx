@@ -18,12 +18,16 @@ export function FileRows({ columns, wanted }: { columns: Column[]; wanted?: { ke
   const [folded, setFolded] = useState<string[]>([]);
   const estimate = ({ key, changes }: FileRow): number =>
     HEADING_PX +
-    (folded.includes(key) ? 0 : CELL_HEADING_PX + Math.max(...changes.map((each) => (each ? likelyHeight(each) : 0))));
+    (folded.includes(key)
+      ? 0
+      : CELL_HEADING_PX + Math.max(...changes.map((each) => (each ? likelyHeight(each) : 0))));
   const toggle = (key: string): void =>
     setFolded(folded.includes(key) ? folded.filter((each) => each !== key) : [...folded, key]);
   return (
     <Windowed items={rows} estimate={estimate} wanted={wanted}>
-      {(row) => <Row {...{ row, columns }} isOpen={!folded.includes(row.key)} onToggle={() => toggle(row.key)} />}
+      {(row) => (
+        <Row {...{ row, columns }} isOpen={!folded.includes(row.key)} onToggle={() => toggle(row.key)} />
+      )}
     </Windowed>
   );
 }
@@ -50,14 +54,16 @@ function Row({ row, columns, isOpen, onToggle }: RowProps): JSX.Element {
             <span class="ellipsis">{withHiddenShown(row.key.slice(cut))}</span>
           </span>{" "}
           {columns.length > 1 && (isSameInAll || changers < columns.length) && (
-            <span class="tag">{isSameInAll ? words.sameInAll : words.changedBy(changers, columns.length)}</span>
+            <span class="tag">
+              {isSameInAll ? words.sameInAll : words.changedBy(changers, columns.length)}
+            </span>
           )}
         </button>
       </div>
       {isOpen && (
         <div class="side-by-side">
-          {columns.map(({ run }, index) => (
-            <Cell key={run} {...{ row, columns, index }} />
+          {columns.map((column, index) => (
+            <Cell key={column.run} {...{ row, columns, column, index }} />
           ))}
         </div>
       )}
@@ -65,8 +71,13 @@ function Row({ row, columns, isOpen, onToggle }: RowProps): JSX.Element {
   );
 }
 
-function Cell({ row, columns, index }: Pick<RowProps, "row" | "columns"> & { index: number }): JSX.Element {
-  const [column, change, words] = [columns[index], row.changes[index], t.comparing];
+interface CellProps extends Pick<RowProps, "row" | "columns"> {
+  column: Column;
+  index: number;
+}
+
+function Cell({ row, columns, column, index }: CellProps): JSX.Element {
+  const [change, words] = [row.changes[index], t.comparing];
   const { name, compared } = column;
   const alike = firstAlike(row, index);
   return (
@@ -74,13 +85,17 @@ function Cell({ row, columns, index }: Pick<RowProps, "row" | "columns"> & { ind
       <p class="whose flex-row">
         <strong class="ellipsis">{name}</strong>
         {!change && compared && <span class="muted">{words.unchanged}</span>}
-        {change && change.status !== "modified" && <span class="tag">{t.changes.statuses[change.status]}</span>}
+        {change && change.status !== "modified" && (
+          <span class="tag">{t.changes.statuses[change.status]}</span>
+        )}
         {change && <LineCounts added={change.added} removed={change.removed} />}
       </p>
-      {change && change.path !== row.key && <p class="mono muted wrapped">→ {withHiddenShown(change.path)}</p>}
+      {change && change.path !== row.key && (
+        <p class="mono muted wrapped">→ {withHiddenShown(change.path)}</p>
+      )}
       {change && alike !== index && (
         <p class="muted flex-row">
-          <Equal /> {words.sameAs(columns[alike].name)}
+          <Equal /> {words.sameAs(columns[alike]?.name ?? "")}
         </p>
       )}
       {change && compared && alike === index && (

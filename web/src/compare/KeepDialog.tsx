@@ -66,6 +66,8 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
   }
 
   const [name, base] = [branch?.name ?? "", branch?.base ?? ""];
+  const [verb, discardVerb] =
+    way === "leave" ? [words.verb, words.discardVerb] : [words.mergeVerb, words.discardMergeVerb];
   const effects = [
     way !== "leave" && branch?.uncommitted && words.commits(branch.uncommitted),
     { merge: words.merges(name, base), squash: words.squashes(name, base), leave: words.leaves }[way],
@@ -82,7 +84,7 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
   return (
     <StepDialog
       title={words.title(kept.name)}
-      verb={losing.length ? words.discardVerb : way === "leave" ? words.verb : words.mergeVerb}
+      verb={losing.length ? discardVerb : verb}
       isReady={plan !== undefined && !(needsMessage && !message.trim())}
       isDestructive={losing.length > 0}
       work={keep}
@@ -98,8 +100,12 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
           onPick={pick}
         />
       )}
-      {plan && needsMessage && <MessageField label={t.branch.commit.message} value={message} onInput={setTyped} />}
-      {plan && <ul class="effects">{effects.map((effect) => (effect ? <li key={effect}>{effect}</li> : null))}</ul>}
+      {plan && needsMessage && (
+        <MessageField label={t.branch.commit.message} value={message} onInput={setTyped} />
+      )}
+      {plan && (
+        <ul class="effects">{effects.map((effect) => (effect ? <li key={effect}>{effect}</li> : null))}</ul>
+      )}
       {others.some((other) => other.uncommitted) && (
         <Tick checked={save} onChange={setSave}>
           {words.save}

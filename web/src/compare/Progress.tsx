@@ -9,7 +9,13 @@ import { useLastRead, usePolled } from "../service/useLookup";
 import { t } from "../wording/groups";
 import { type Column, InColumn } from "./columns";
 
-const ICONS = { due: CircleDashed, skipped: CircleDashed, running: Spinner, done: Check, failed: CircleAlert };
+const ICONS = {
+  due: CircleDashed,
+  skipped: CircleDashed,
+  running: Spinner,
+  done: Check,
+  failed: CircleAlert,
+};
 
 interface Props {
   keeping: Keeping;
@@ -20,11 +26,17 @@ interface Props {
 }
 
 /** How a keep goes, and then how it ended. */
-export function Progress({ keeping: { run, steps, is_over }, columns, nameOf, onDismiss }: Props): JSX.Element {
+export function Progress({
+  keeping: { run, steps, is_over },
+  columns,
+  nameOf,
+  onDismiss,
+}: Props): JSX.Element {
   const words = t.keeping;
   const failed = steps.filter(({ state }) => state === "failed");
   const ending = failed.some((step) => step.run === run) ? "notMerged" : failed.length ? "partly" : "done";
   const Icon = ICONS[is_over ? (failed.length ? "failed" : "done") : "running"];
+  const told = ending === "notMerged" ? steps.filter(({ state }) => state !== "skipped") : steps;
   const name = nameOf(run) ?? run;
   return (
     <section class={`keeping ${is_over ? ending : ""}`} aria-label={words.progress} tabIndex={-1}>
@@ -35,7 +47,7 @@ export function Progress({ keeping: { run, steps, is_over }, columns, nameOf, on
       </div>
       <Fold key={is_over && !failed.length} label={words.steps} startsOpen={!is_over || failed.length > 0}>
         <ol class="plain-list">
-          {steps.map((step) => (
+          {told.map((step) => (
             <Step
               key={`${step.run} ${step.kind}`}
               step={step}
@@ -57,13 +69,19 @@ interface StepProps {
   onDismiss(): void;
 }
 
-function Step({ step: { run, kind, state, job, done, problem }, name, column, onDismiss }: StepProps): JSX.Element {
+function Step({
+  step: { run, kind, state, job, done, problem },
+  name,
+  column,
+  onDismiss,
+}: StepProps): JSX.Element {
   const Icon = ICONS[state];
   // The job's own card has its output, a way to stop it, and the remedies for its failure.
   const question = column?.shown && job ? ({ type: "read_job", run, job } as const) : undefined;
   const running = usePolled(state === "running" ? question : undefined).value;
   const failed = useLastRead(state === "failed" ? question : undefined).value;
-  const progress = failed ?? (running?.output.trim() || running?.job.state === "waiting" ? running : undefined);
+  const progress =
+    failed ?? (running?.output.trim() || running?.job.state === "waiting" ? running : undefined);
   const outcome = done
     ? [done.summary, ...done.notes].map(t.told).join(" ")
     : problem && !progress

@@ -11,9 +11,9 @@ import { LineCounts } from "../design/LineCounts";
 import { StatusBadge } from "../design/StatusBadge";
 import type { Run } from "../protocol";
 import { Requests } from "../requests/Requests";
+import { useReviewingOf } from "../review/Reviewing";
 import { SendFindings, useFindings } from "../review/reviewer/Findings";
 import { ReviewDialog } from "../review/reviewer/ReviewDialog";
-import { useReviewingOf } from "../review/Reviewing";
 import { useComparison } from "../review/useComparison";
 import { RunContext, useFeed, useRun, useService } from "../service/context";
 import { nameAmong } from "../service/groups";
@@ -78,20 +78,30 @@ function Work({ run, name, standing, onFollow, onKeep }: Props): JSX.Element {
   const cost = shown.state.cost.value;
   const facts = [
     compared && words.fileCount(compared.files.length + compared.more),
-    run.outcome && (cost === null ? words.unknownCost : t.common.dollars(cost)),
+    cost === null ? run.outcome && !isInTurn(run) && words.unknownCost : t.common.dollars(cost),
     run.model && !name.includes(modelName(run.model)) && modelName(run.model),
   ];
   return (
     <>
       <p class="facts small muted">
-        {compared?.files[0] && <LineCounts {...compared.lines} />} {facts.filter(Boolean).join(" · ")}
+        {compared?.files[0] && (
+          <>
+            <LineCounts {...compared.lines} /> ·{" "}
+          </>
+        )}
+        {facts.filter(Boolean).join(" · ")}
       </p>
       {compared?.more ? <p class="small muted">{words.more(compared.more)}</p> : null}
       <div class="actions">
         {standing === "alone" ? (
           <Button icon={CircleCheck} label={t.branch.steps.finish} onClick={() => setDialog("finish")} />
         ) : (
-          <Button icon={Trophy} label={words.keep} disabled={standing === "frozen" || !compared} onClick={onKeep} />
+          <Button
+            icon={Trophy}
+            label={words.keep}
+            disabled={standing === "frozen" || !compared}
+            onClick={onKeep}
+          />
         )}
         <Button
           tone="quiet"
@@ -132,7 +142,6 @@ function LastAnswer(): JSX.Element | null {
 }
 
 const Said = ({ text }: { text: string }): JSX.Element => (
-  // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do
   <div class="said" tabIndex={0}>
     <Markdown text={text} />
   </div>

@@ -27,8 +27,8 @@ test("no two runs of a group have one name", () => {
   const runs = chosen.map(([agent, model], index) => ({ agent, model, work: String(index) }) as Run);
   expect(runs.map((run) => nameAmong(run, runs))).toEqual([
     "Codex",
-    "Claude Code · opus-4",
-    "Claude Code · haiku 1",
-    "Claude Code · haiku 2",
+    "Claude · opus-4",
+    "Claude · haiku 1",
+    "Claude · haiku 2",
   ]);
 });

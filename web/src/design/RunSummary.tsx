@@ -29,8 +29,17 @@ function Rank({ run }: { run: Run }): JSX.Element {
   return <> · {t.runs.rank(rankOf(run, rivals ?? []))}</>;
 }
 
-/** Two lines on a run, for the link that leads to it. `placed` adds its repository and machine. */
-export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean }): JSX.Element {
+/** Two lines on a run, for the link that leads to it. `placed` adds its repository and machine.
+ * A `name` stands for its title and its agent. */
+export function RunSummary({
+  run,
+  name,
+  placed = false,
+}: {
+  run: Run;
+  name?: string;
+  placed?: boolean;
+}): JSX.Element {
   const standing = standingOf(run);
   // The run's own folder would fill the line before the file's name came.
   const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ").replace(/: ?$/, "");
@@ -40,7 +49,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
   return (
     <span class={`run-summary ${run.unread ? "unread" : ""} ${reach ? "last-known" : toneOf(standing)}`}>
       <StandingIcon standing={standing} />
-      <span class="title ellipsis">{titleOf(run)}</span>{" "}
+      <span class="title ellipsis">{name ?? titleOf(run)}</span>{" "}
       <span class="when">
         {run.unread && <span class="unread-mark" role="img" aria-label={t.runs.unread} />}
         <Age since={run.active_at} isShort />
@@ -48,7 +57,7 @@ export function RunSummary({ run, placed = false }: { run: Run; placed?: boolean
       <span class="detail">
         <span class="ellipsis">
           {placed && `${placeOf(run)} · `}
-          {!isDefaultAgent(run.agent) && `${agentTitle(run.agent)} · `}
+          {!name && !isDefaultAgent(run.agent) && `${agentTitle(run.agent)} · `}
           {reach && `${reach} · `}
           <span class={isPlain ? "for-screen-readers" : "word"}>{t.states[standing]}</span>
           {detail && (isPlain ? ` ${detail}` : ` · ${detail}`)}

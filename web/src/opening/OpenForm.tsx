@@ -11,6 +11,7 @@ import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { OnMachine } from "../design/OnMachine";
+import { lazy } from "../design/onDemand";
 import { PROMPT_CHARS, type Run } from "../protocol";
 import { upload } from "../service/Attachments";
 import { useHub, useService } from "../service/context";
@@ -19,6 +20,7 @@ import type { Service } from "../service/Service";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
+import { AddRival } from "./AddRival";
 import { AnyMachine } from "./AnyMachine";
 import { ChosenAgent } from "./ChosenAgent";
 import {
@@ -40,6 +42,8 @@ import { type DraftState, useDraft, type Where } from "./useDraft";
 import { useOpener, type Wish } from "./useOpener";
 import { WorktreeChoices } from "./WorktreeChoices";
 import { Worktrees } from "./Worktrees";
+
+const Rivals = lazy(async () => (await import("./Rivals")).Rivals);
 
 interface Props {
   initialFolder: string;
@@ -99,7 +103,10 @@ function Box(props: BoxProps): JSX.Element {
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
   const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
   const facts = described.value;
-  const choices = choicesFor(store, facts, draft.picked);
+  // Outside a repository there are no worktrees to compare.
+  const rivals = facts?.worktrees === null ? [] : draft.rivals;
+  const picks = rivals.length ? { ...draft.picked, new_worktree: true, worktree: null } : draft.picked;
+  const choices = choicesFor(store, facts, picks);
   const presets = presetsFor(choices, facts ?? own);
   const has = useWouldHave(choices);
   const takesImages = has("images");
@@ -148,18 +155,18 @@ function Box(props: BoxProps): JSX.Element {
     async function findPlace(): Promise<Where> {
       const here = { machine: service.machine, folder };
       if (machine !== ANY_MACHINE) return here;
-      const [best] = await call({ type: "find_places", folder, agents: agentsOf(chosen) });
+      const [best] = await call({
+        type: "find_places",
+        folder,
+        agents: [chosen, ...rivals].flatMap(agentsOf),
+      });
       return best ? { machine: best.machine, folder: best.folder } : here;
     }
 
     async function wish(): Promise<Wish> {
       // Enter can come before the folder is described, and another repository's choices must not apply.
       if (!described.current)
-        chosen = choicesFor(
-          store,
-          await call({ type: "describe_folder", folder, powers: false }),
-          draft.picked,
-        );
+        chosen = choicesFor(store, await call({ type: "describe_folder", folder, powers: false }), picks);
       const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
       if (how === "open") {
         // Consent is given to one machine's folder, so the try that follows it goes there too.
@@ -170,16 +177,25 @@ function Box(props: BoxProps): JSX.Element {
       await attachments.ready;
       const attached = attachments.all.peek();
       const sizes = attached.map(({ size }) => size);
-      const wished = [folder, chosen, draft.text, draft.extraFolders, sizes, ...(machine ? [machine] : [])];
+      const wished = [
+        folder,
+        chosen,
+        draft.text,
+        draft.extraFolders,
+        sizes,
+        ...(machine ? [machine] : []),
+        ...rivals,
+      ];
       const { prompt, place } = await tryFor(wished, findPlace);
       const uploaded = await upload(hub.on(place?.machine), attached);
-      return { ...opening, ...place, text: draft.text, prompt, ...uploaded };
+      return { ...opening, ...place, text: draft.text, prompt, rivals, ...uploaded };
     }
 
     setPressed(how);
     opener.open(wish, async (run, there) => {
-      rememberChoices(there.store, run.repository, chosen);
-      if (there !== service && facts) rememberChoices(store, facts.repository, chosen);
+      // A group's worktrees were not chosen, so they must not become the habit.
+      if (!run.group) rememberChoices(there.store, run.repository, chosen);
+      if (!run.group && there !== service && facts) rememberChoices(store, facts.repository, chosen);
       change({ folder, machine });
       if (how === "open") await handOver(run, there);
       else clear();
@@ -232,8 +248,8 @@ function Box(props: BoxProps): JSX.Element {
           isOpening={opener.busy && pressed === "open"}
           onType={type}
           onChoose={choose}
-          onEnter={() => submit(hasMessage ? "start" : "open")}
-          onOpen={() => submit("open")}
+          onEnter={() => (hasMessage || rivals.length ? start() : submit("open"))}
+          onOpen={rivals.length ? undefined : () => submit("open")}
         >
           <MachineChoice chosen={machine} offersAny onPick={props.onMachine} />
         </FolderRow>
@@ -254,11 +270,14 @@ function Box(props: BoxProps): JSX.Element {
             <div class="chips choices">
               <RunChoices
                 presets={presets}
-                inRepository={typeof facts?.worktrees === "number"}
+                inRepository={typeof facts?.worktrees === "number" && !rivals.length}
                 choices={choices}
                 onPick={pick}
               />
               <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />
+              {typeof facts?.worktrees === "number" && (
+                <AddRival {...{ choices, rivals }} onChange={(rivals) => change({ rivals })} />
+              )}
             </div>
             <div class="go chips">
               <button
@@ -283,7 +302,17 @@ function Box(props: BoxProps): JSX.Element {
               />
             </div>
           </div>
-          {machine === ANY_MACHINE && <AnyMachine folder={facts?.path} agents={agentsOf(choices)} />}
+          {rivals.length > 0 && (
+            <Rivals
+              rivals={rivals}
+              presets={(facts ?? own)?.presets}
+              isAnywhere={machine === ANY_MACHINE}
+              onChange={(rivals) => change({ rivals })}
+            />
+          )}
+          {machine === ANY_MACHINE && (
+            <AnyMachine folder={facts?.path} agents={[choices, ...rivals].flatMap(agentsOf)} />
+          )}
           {origin && (
             <p class="origin small muted">
               {t.newRun.modeIs(t.modes[presets?.mode ?? "default"].name, origin)}

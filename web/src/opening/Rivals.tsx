@@ -27,7 +27,12 @@ export function RivalChips({ rival, presets, labels, onPick }: ChipsProps): JSX.
     hint: t.rivals.agentHint,
   }));
   if (options.every(({ value }) => value !== agent))
-    options.push({ value: agent, name: agentTitle(agent), face: agentTitle(agent), hint: t.rivals.agentHint });
+    options.push({
+      value: agent,
+      name: agentTitle(agent),
+      face: agentTitle(agent),
+      hint: t.rivals.agentHint,
+    });
   const hasModels = useOffer(agent)?.capabilities.includes("models") ?? true;
   return (
     <>
@@ -54,13 +59,13 @@ export function RivalChips({ rival, presets, labels, onPick }: ChipsProps): JSX.
 interface Props {
   rivals: Rival[];
   presets: Presets | undefined;
-  /** Whether the machine is known, and so what its agents lack. */
-  isPlaced: boolean;
+  /** Whether the machine is still to be chosen. */
+  isAnywhere: boolean;
   onChange(rivals: Rival[]): void;
 }
 
 /** The other runs that the prompt will start, one to a line. */
-export function Rivals({ rivals, presets, isPlaced, onChange }: Props): JSX.Element {
+export function Rivals({ rivals, presets, isAnywhere, onChange }: Props): JSX.Element {
   const words = t.rivals;
 
   function remove(index: number, { currentTarget }: MouseEvent): void {
@@ -82,7 +87,7 @@ export function Rivals({ rivals, presets, isPlaced, onChange }: Props): JSX.Elem
             />
             <IconButton icon={X} label={words.remove(index + 2)} onClick={(event) => remove(index, event)} />
           </div>
-          {isPlaced && <ChosenAgent choices={rival} />}
+          <ChosenAgent choices={rival} isAnywhere={isAnywhere} />
         </div>
       ))}
       <p class="small muted" role="status">

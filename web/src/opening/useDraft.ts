@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
-import type { Place } from "../protocol";
+import type { Place, Rival } from "../protocol";
 import { Attachments } from "../service/Attachments";
 import type { Connection } from "../service/Connection";
 import { useHub } from "../service/context";
@@ -18,6 +18,8 @@ export interface Draft {
   machine?: string | null;
   text: string;
   picked: Choices;
+  /** The other runs that the prompt is to start. */
+  rivals: Rival[];
   extraFolders: string;
   /** The last try, whose reply may have been lost. */
   tried?: Try;
@@ -48,7 +50,7 @@ export function useDraft(): DraftState {
   const { store } = service;
   const attachments = attached.get(service) ?? new Attachments(service, KEY);
   attached.set(service, attachments);
-  const empty = { folder: "", text: "", picked: {}, extraFolders: "", tried: undefined };
+  const empty = { folder: "", text: "", picked: {}, rivals: [], extraFolders: "", tried: undefined };
   const [draft, show] = useState<Draft>(() => ({ ...empty, ...store.load<Draft>(KEY) }));
   // A change can come after an await, when `draft` is out of date.
   const latest = useRef(draft);

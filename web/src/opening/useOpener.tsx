@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import { navigate } from "../browser/routing";
 import { Button, ButtonLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
-import type { Run, Start } from "../protocol";
+import type { Rival, Run, Start } from "../protocol";
 import { can, wouldHave } from "../service/capabilities";
 import { useHub, useService } from "../service/context";
 import type { Service } from "../service/Service";
@@ -14,7 +14,7 @@ import { checkOffered } from "./ChosenAgent";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
 /** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
-export type Wish = Omit<Start, "type"> & { machine?: string | null };
+export type Wish = Omit<Start, "type"> & { machine?: string | null; rivals?: Rival[] };
 
 /** Makes the wish anew for each try, since a try uses up the attachments that were uploaded for it. */
 type Make = () => Promise<Wish>;
@@ -53,7 +53,8 @@ export function useOpener(ended?: string): Opener {
   const last = useRef<{ wish: Wish; make: Make; prepare?: Prepare }>(undefined);
   const { failure, dismiss } = action;
 
-  async function runFor({ call }: Service, { machine, ...wish }: Wish): Promise<Run> {
+  async function runFor({ call }: Service, { machine, rivals, ...wish }: Wish): Promise<Run> {
+    if (rivals?.length) return (await call({ type: "start_group", ...wish, rivals }))[0] as Run;
     if (wish.prompt) return call({ type: "start", ...wish });
     const listed = wish.resume && !wish.fork ? await call({ type: "list_runs", which: "all" }) : [];
     // The hub's list also has other machines' runs, and a session can have been copied to one.
@@ -76,7 +77,9 @@ export function useOpener(ended?: string): Opener {
       const run = await runFor(there, wish);
       if (ended && ended !== run.run) await offerBack(ended, run);
       await prepare?.(run, there);
-      navigate(there.runAddress(run));
+      navigate(
+        wish.rivals?.length ? there.placeAddress("compare", { group: run.group }) : there.runAddress(run),
+      );
     }, nameOf(wished));
   }
 

@@ -40,7 +40,9 @@ function entriesFor({ everywhere, withTilde }: Hub, text: string, projects: Proj
     ...runs
       .slice(0, text ? undefined : RUNS_OFFERED)
       .map((run) => entryOf("run", titleOf(run), runAddress(run), placeOf(run))),
-    ...PLACES.filter((place) => place !== "compare").map((place) => entryOf("screen", t.places[place], placeAddress(place))),
+    ...PLACES.filter((place) => place !== "compare").map((place) =>
+      entryOf("screen", t.places[place], placeAddress(place)),
+    ),
     entryOf("action", t.manual.title, showManual),
     ...languages.map((code) => entryOf("action", LANGUAGES[code], () => switchLanguage(code))),
     ...folders.map((cwd) =>

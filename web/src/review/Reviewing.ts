@@ -17,7 +17,10 @@ export const useReviewing = (): Reviewing => useContext(ReviewingContext);
 export function useReviewingOf(work: string): Reviewing {
   const { store } = useService();
   return useMemo(
-    () => ({ comments: new Comments(store, `review.${work}`), files: new ReadFiles(store, `viewed.${work}`) }),
+    () => ({
+      comments: new Comments(store, `review.${work}`),
+      files: new ReadFiles(store, `viewed.${work}`),
+    }),
     [store, work],
   );
 }

@@ -2,11 +2,11 @@ import { Columns2, History, List, Pilcrow, ScanSearch } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { navigate } from "../browser/routing";
-import { lazy } from "../design/onDemand";
-import { useRun, useService } from "../service/context";
 import { Picker } from "../composer/Picker";
 import { IconButton } from "../design/buttons";
 import { LineCounts } from "../design/LineCounts";
+import { lazy } from "../design/onDemand";
+import { useRun, useService } from "../service/context";
 import { t } from "../wording";
 import { useReviewing } from "./Reviewing";
 import type { Scope, Watched } from "./useComparison";
@@ -93,7 +93,11 @@ function AskForReview(): JSX.Element | null {
     <>
       <IconButton icon={ScanSearch} label={t.rivals.askReview} onClick={() => setAsking(true)} />
       {isAsking && (
-        <ReviewDialog run={run} onStarted={(reviewer) => navigate(runAddress(reviewer))} onClose={() => setAsking(false)} />
+        <ReviewDialog
+          run={run}
+          onStarted={(reviewer) => navigate(runAddress(reviewer))}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );

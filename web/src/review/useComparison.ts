@@ -42,7 +42,9 @@ export function useComparison(isShown: boolean, only?: Scope): Watched {
   const { id: run, state } = useRun();
   const scopeKey = `scope.${state.run.peek().work}`;
   const [scope, showScope] = useState(() => only ?? store.load<Scope>(scopeKey) ?? "run");
-  const [ignoresWhitespace, setIgnores] = useState(!only && (preferences.load<boolean>("ignoresWhitespace") ?? false));
+  const [ignoresWhitespace, setIgnores] = useState(
+    !only && (preferences.load<boolean>("ignoresWhitespace") ?? false),
+  );
   const [compared, setCompared] = useState<Compared | undefined>(undefined);
   const [failure, setFailure] = useState<Failure | undefined>(undefined);
   const look = useRef<(() => void) | undefined>(undefined);

@@ -20,6 +20,8 @@ const KINDS = [
   "pane",
   "files",
   "later",
+  "findingsSent",
+  "keepSeen",
 ];
 // Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
 const KEPT_MS = 30 * 24 * 3600 * 1000;

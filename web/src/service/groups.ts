@@ -3,7 +3,7 @@
 import { placeAddress } from "../browser/routing";
 import type { Run } from "../protocol";
 import { t } from "../wording";
-import { agentTitle } from "../wording/agents";
+import { agentTitle, shortTitle } from "../wording/agents";
 import { modelName } from "../wording/format";
 
 /** Those that did the work, in the order in which they were chosen. Their reviewers are left out. */
@@ -21,5 +21,5 @@ export function nameAmong(run: Run, rivals: Run[]): string {
   const twins = sameAgent.filter((each) => each.model === run.model);
   const model = sameAgent.length > twins.length && run.model ? ` · ${modelName(run.model)}` : "";
   const place = twins.length > 1 ? ` ${twins.findIndex(({ work }) => work === run.work) + 1}` : "";
-  return agent + model + place;
+  return (model ? shortTitle(run.agent) + model : agent) + place;
 }

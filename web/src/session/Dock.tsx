@@ -20,6 +20,7 @@ import { DemoScenes } from "./DemoScenes";
 import { EndingCard } from "./EndingCard";
 import { Pause } from "./Pause";
 
+const ReviewOf = lazy(async () => (await import("../review/reviewer/Findings")).ReviewOf);
 const SetupCard = lazy(async () => (await import("../setup/SetupCard")).SetupCard);
 
 /** A message that starts at once is drawn where it will be, and does not flash through the queue. */
@@ -61,6 +62,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
             <Waiting />
           </>
         )}
+        {run.reviews && <ReviewOf run={run} />}
         <Scheduled />
         <RunningCommands />
       </div>

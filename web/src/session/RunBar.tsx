@@ -3,6 +3,7 @@ import {
   ArrowDownToLine,
   Box,
   CircleQuestionMark,
+  Columns3,
   GitBranch,
   History,
   Power,
@@ -14,6 +15,7 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
+import { Link } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
 import { AgentTag } from "../design/AgentTag";
@@ -27,6 +29,7 @@ import { StatusBadge } from "../design/StatusBadge";
 import { showManual } from "../manual/Help";
 import type { Run } from "../protocol";
 import { useService } from "../service/context";
+import { rivalsIn } from "../service/groups";
 import { isStopped, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
@@ -74,6 +77,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         </span>
       )}
       {life && <span class="tag">{life}</span>}
+      {run.group && <GroupLink group={run.group} />}
       {run.budget && (
         <span class="tag wide-only" title={t.states.over_budget}>
           {t.limits.share(run.spent, run.budget)}
@@ -170,6 +174,17 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
       {onClose && <IconButton icon={X} label={t.runs.closeHalf} onClick={onClose} />}
       {limits}
     </Bar>
+  );
+}
+
+function GroupLink({ group }: { group: string }): JSX.Element | null {
+  const { listing, placeAddress } = useService();
+  const { length } = rivalsIn(listing.runs.value ?? [], group);
+  if (length < 2) return null;
+  return (
+    <Link class="tag" href={placeAddress("compare", { group })}>
+      <Columns3 /> {t.rivals.compare(length)}
+    </Link>
   );
 }
 

@@ -18,7 +18,7 @@ import { Usage } from "../usage/Usage";
 import { SettingsScreen } from "./SettingsScreen";
 
 interface Props {
-  place: Exclude<Place, "home" | "new" | "schedules">;
+  place: Exclude<Place, "home" | "new" | "compare" | "schedules">;
   query: URLSearchParams;
 }
 

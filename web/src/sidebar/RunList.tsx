@@ -94,8 +94,8 @@ function GroupHeading({ group: { repository, machine, name } }: { group: Group }
   );
 }
 
-function BundleHeading({ rivals }: Bundle): JSX.Element {
-  const [[first], here] = [rivals, route.value];
+function BundleHeading({ first, rivals }: Bundle): JSX.Element {
+  const here = route.value;
   const isShown = here.screen === "compare" && here.query.get("group") === first.group;
   return (
     <li class={`run-row bundle ${isShown ? "shown" : ""}`}>
@@ -121,7 +121,9 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   const present = here.screen === "session" ? here.run : undefined;
   const isSplittable = present !== undefined && hasRoomForColumn.value;
   const lines = groups.flatMap((group) => [group, ...withBundles(group.runs)]);
-  const bundles = new Map(lines.flatMap((line) => ("rivals" in line ? [[line.rivals[0].group, line.rivals]] : [])));
+  const bundles = new Map(
+    lines.flatMap((line) => ("rivals" in line ? [[line.first.group, line.rivals]] : [])),
+  );
   const numbered = groups.flatMap((group) => group.runs.slice(0, 9)).slice(0, 9);
   const { start, end } = useWindow(list, lines.length);
 
@@ -142,14 +144,19 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
 
   function draw(line: Group | Bundle | Run): JSX.Element {
     if ("runs" in line) return <GroupHeading key={`${line.machine} ${line.repository}`} group={line} />;
-    if ("rivals" in line) return <BundleHeading key={`group ${line.rivals[0].group}`} {...line} />;
+    if ("rivals" in line) return <BundleHeading key={`group ${line.first.group}`} {...line} />;
     const rivals = bundles.get(line.group);
     const name = rivals && nameAmong(line, rivals);
     const place =
       line.run === present ? "page" : isSplittable && line.run === beside.value ? "beside" : undefined;
     const number = numbered.indexOf(line) + 1 || undefined;
     return (
-      <Row key={line.run} run={line} canGoBeside={isSplittable && !place} {...{ name, number, place, onArchive }} />
+      <Row
+        key={line.run}
+        run={line}
+        canGoBeside={isSplittable && !place}
+        {...{ name, number, place, onArchive }}
+      />
     );
   }
 

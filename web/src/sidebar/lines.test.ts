@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Run } from "../protocol";
 import { RunListing } from "../service/RunListing";
-import { grouped, neighbour, nextNeeding } from "./lines";
+import { grouped, neighbour, nextNeeding, withBundles } from "./lines";
 
 function run(id: string, repository: string, fields: Partial<Run> = {}): Run {
   const usual = { title: id, cwd: repository, state: "ready", asking: [], was_asking: [], ending: null };
@@ -93,4 +93,17 @@ test("one run's change leaves the other rows as they were", () => {
   });
   expect(listing.runs.value?.map((each) => each.added)).toEqual([undefined, 3]);
   expect(listing.find("same")).toBe(same);
+});
+
+test("the runs of one prompt stay under one heading, each before its reviewer", () => {
+  const rows = [
+    { work: "a", group: "a" },
+    { work: "between" },
+    { work: "b", group: "a" },
+    { work: "review", group: "a", reviews: "a" },
+    { work: "last", group: "gone" },
+  ].map((each, listed_at) => ({ ...each, run: each.work, listed_at, repository: "/shop" }) as Run);
+  const lines = withBundles(grouped(rows, "")[0]?.runs ?? []);
+  const told = lines.map((line) => ("run" in line ? line.run : line.rivals.length));
+  expect(told).toEqual(["last", "between", 2, "a", "review", "b"]);
 });

@@ -61,22 +61,27 @@ function groupsOn(machine: string | null, runs: Run[]): Group[] {
   }));
 }
 
-/** The runs of one prompt stay together, in the order in which they were chosen. */
+/** The runs of one prompt stay together, in the order in which they were chosen, each before its reviewers. */
 function newestFirst(runs: Run[]): Run[] {
-  const bundles = [...groupBy(runs, (run) => run.group ?? run.work).values()];
-  for (const each of bundles) each.sort((a, b) => a.listed_at - b.listed_at);
-  return bundles.sort(([a], [b]) => b.listed_at - a.listed_at || (a.work < b.work ? -1 : 1)).flat();
+  const times = new Map(runs.map((run) => [run.work, run.listed_at]));
+  const together = groupBy(runs, (run) => run.group ?? run.work);
+  const ownTime = (run: Run): number => times.get(run.reviews ?? "") ?? run.listed_at;
+  return [...together]
+    .map(([key, each]) => ({ key, each, at: Math.min(...each.map((run) => run.listed_at)) }))
+    .sort((a, b) => b.at - a.at || (a.key < b.key ? -1 : 1))
+    .flatMap(({ each }) => each.sort((a, b) => ownTime(a) - ownTime(b) || a.listed_at - b.listed_at));
 }
 
 /** Heads the runs of one prompt, if several are listed. */
 export interface Bundle {
+  first: Run;
   rivals: Run[];
 }
 
 export function withBundles(runs: Run[]): (Bundle | Run)[] {
   return runs.flatMap((run, index) => {
     const rivals = run.group && run.group !== runs[index - 1]?.group ? rivalsIn(runs, run.group) : [];
-    return rivals.length > 1 ? [{ rivals }, run] : run;
+    return rivals.length > 1 ? [{ first: rivals[0] ?? run, rivals }, run] : run;
   });
 }
 

@@ -17,7 +17,8 @@ import { t } from "../../wording/groups";
 /** What the reviewer said last. None while it works. */
 export function useFindings(reviewer: Run): Findings | undefined {
   const isDue = !isInTurn(reviewer) && reviewer.outcome !== null;
-  return useLastRead(isDue ? { type: "read_findings", run: reviewer.run } : undefined, reviewer.active_at).value;
+  return useLastRead(isDue ? { type: "read_findings", run: reviewer.run } : undefined, reviewer.active_at)
+    .value;
 }
 
 interface Props {

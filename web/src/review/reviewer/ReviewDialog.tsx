@@ -16,6 +16,8 @@ import { useAction } from "../../service/useAction";
 import { titleOf } from "../../wording/format";
 import { t } from "../../wording/groups";
 
+const TITLE_CHARS = 200;
+
 interface Props {
   run: Run;
   /** In place of its title. */
@@ -41,7 +43,7 @@ export function ReviewDialog({ run, name = titleOf(run), onStarted, onClose }: P
   function start(agreed?: string[]): void {
     if (action.busy) return;
     action.attempt(async () => {
-      const title = words.runTitle(titleOf(run)).slice(0, 200).toWellFormed();
+      const title = [...words.runTitle(titleOf(run))].slice(0, TITLE_CHARS).join("");
       const consent = agreed && { trust: true, agreed };
       const asked = { run: run.run, ...reviewer, text, title, prompt, ...consent };
       const started = await call({ type: "start_review", ...asked });

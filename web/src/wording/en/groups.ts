@@ -26,15 +26,19 @@ export const groups = {
     verb: "Keep",
     mergeVerb: "Keep and merge",
     discardVerb: "Discard and keep",
+    discardMergeVerb: "Discard and merge",
     how: "What to do with it",
     ways: { merge: "Merge", squash: "Squash", leave: "Do not merge" },
     commits: (files: number) =>
-      files === 1 ? "Its uncommitted file is committed." : `Its ${count(files, "uncommitted file")} are committed.`,
+      files === 1
+        ? "Its uncommitted file is committed."
+        : `Its ${count(files, "uncommitted file")} are committed.`,
     merges: (branch: string, base: string) => `${branch} is merged into ${base}. Nothing is pushed.`,
     squashes: (branch: string, base: string) => `${branch} is squashed into ${base}. Nothing is pushed.`,
     leaves: "It stays as it is, as for a pull request.",
     finishes: (runs: string[]) => `These are archived, and their worktrees removed: ${runs.join(", ")}.`,
-    reviewers: (runs: number) => (runs === 1 ? "The review is archived." : "The reviews are archived."),
+    reviewers: (runs: number): string =>
+      runs === 1 ? "The review is archived." : "The reviews are archived.",
     stops: (run: string) => `${run} is still at work, and will be stopped.`,
     save: "Commit the others’ files to their own branches, which stay",
     loses: (run: string) => `This exists only in the worktree of ${run}, and will be lost for good:`,
@@ -43,7 +47,8 @@ export const groups = {
     underWay: (run: string) => `Keeping the work of ${run}…`,
     done: (run: string) => `The work of ${run} is kept.`,
     notMerged: (run: string) => `The work of ${run} was not merged, so no other run was touched.`,
-    partly: (run: string) => `The work of ${run} is kept, but a run could not be finished. It stays on the list.`,
+    partly: (run: string) =>
+      `The work of ${run} is kept, but a run could not be finished. It stays on the list.`,
     steps: "Steps",
     kinds: { commit: "Commit", merge_branch: "Merge", finish: "Finish" },
     skipped: "Not done.",

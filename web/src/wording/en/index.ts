@@ -10,6 +10,7 @@ import { panes } from "./panes";
 import { remote } from "./remote";
 import { requests } from "./requests";
 import { review } from "./review";
+import { rivals } from "./rivals";
 import { sandbox } from "./sandbox";
 import { session } from "./session";
 import { settings } from "./settings";
@@ -41,6 +42,7 @@ export const en = {
   ...shells,
   ...away,
   ...review,
+  ...rivals,
   ...composer,
   ...settings,
   ...workspace,

@@ -12,7 +12,8 @@ export const rivals = {
     agentHint: "The agent that does the work",
     modelOf: (place: number) => `Model of run ${place}`,
     remove: (place: number) => `Remove run ${place}`,
-    about: (runs: number) => `${count(runs, "run")} get the prompt, each in a new worktree. Each is paid for.`,
+    about: (runs: number) =>
+      `${count(runs, "run")} get the prompt, each in a new worktree. Each is paid for.`,
     compare: (runs: number) => `Compare ${count(runs, "run")}`,
     from: (runs: number, base: string) => `${count(runs, "run")} from ${base}`,
     reviewBy: (agent: string) => `Review by ${agent}`,

@@ -27,9 +27,11 @@ export const groups: typeof english = {
     verb: "Retenir",
     mergeVerb: "Retenir et fusionner",
     discardVerb: "Abandonner le reste et retenir",
+    discardMergeVerb: "Abandonner le reste et fusionner",
     how: "Qu’en faire",
     ways: { merge: "Fusionner", squash: "En un commit", leave: "Ne pas fusionner" },
-    commits: (files) => `Un commit prend ${files === 1 ? "son fichier modifié" : `ses ${number(files)} fichiers modifiés`}.`,
+    commits: (files) =>
+      `Un commit prend ${files === 1 ? "son fichier modifié" : `ses ${number(files)} fichiers modifiés`}.`,
     merges: (branch, base) => `${branch} est fusionnée dans ${base}. Rien n’est poussé.`,
     squashes: (branch, base) => `${branch} entre dans ${base} en un seul commit. Rien n’est poussé.`,
     leaves: "Elle reste telle quelle, par exemple pour une pull request.",
@@ -43,7 +45,8 @@ export const groups: typeof english = {
     underWay: (run) => `Le travail de ${run} est en train d’être retenu…`,
     done: (run) => `Le travail de ${run} est retenu.`,
     notMerged: (run) => `Le travail de ${run} n’a pas été fusionné ; aucune autre séance n’a été touchée.`,
-    partly: (run) => `Le travail de ${run} est retenu, mais une séance n’a pas pu être terminée. Elle reste dans la liste.`,
+    partly: (run) =>
+      `Le travail de ${run} est retenu, mais une séance n’a pas pu être terminée. Elle reste dans la liste.`,
     steps: "Étapes",
     kinds: { commit: "Commit", merge_branch: "Fusion", finish: "Fin" },
     skipped: "Non fait.",
@@ -56,7 +59,8 @@ export const groups: typeof english = {
     agent: "Relecteur",
     model: "Modèle du relecteur",
     request: "Ce qu’on lui demande",
-    about: "Une nouvelle séance reçoit ceci, avec la tâche et le diff. Elle travaille dans le même dossier, et demande avant d’agir.",
+    about:
+      "Une nouvelle séance reçoit ceci, avec la tâche et le diff. Elle travaille dans le même dossier, et demande avant d’agir.",
     runTitle: (run) => `Relecture : ${run}`,
     prompt:
       "Relis la modification ci-dessous, qu’un autre agent a faite dans ce dossier. Cherche les bogues, les cas oubliés et le code inutile. Ne modifie aucun fichier. Réponds par tes remarques, les plus graves d’abord, chacune avec son fichier et sa ligne. Si tu ne trouves rien, dis-le.",

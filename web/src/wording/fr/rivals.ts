@@ -13,7 +13,8 @@ export const rivals: typeof english = {
     agentHint: "L’agent qui fait le travail",
     modelOf: (place) => `Modèle de la séance ${place}`,
     remove: (place) => `Retirer la séance ${place}`,
-    about: (runs) => `${count(runs, "séance")} reçoivent la consigne, chacune dans un nouveau worktree. Chacune est facturée.`,
+    about: (runs) =>
+      `${count(runs, "séance")} reçoivent la consigne, chacune dans un nouveau worktree. Chacune est facturée.`,
     compare: (runs) => `Comparer ${count(runs, "séance")}`,
     from: (runs, base) => `${count(runs, "séance")} depuis ${base}`,
     reviewBy: (agent) => `Relecture par ${agent}`,
