@@ -119,7 +119,7 @@ def test_a_group_waits_for_places_is_reviewed_and_is_kept_without_losing_work(in
 
 def test_the_command_starts_two_agents_after_one_consent_and_keeps_one_across_a_crash(agents, service, tab):
     hooks = json.dumps({"hooks": hook("Stop", "true")})
-    files = {".claude/settings.json": hooks, ".codex/config.toml": 'model_verbosity = "low"\n'}
+    files = {".claude/settings.json": hooks, ".codex/config.toml": 'notify = ["true"]\n'}
     shop = Shop(service.home, service.env, files)
     work = script(write("new.txt"), {"text": "Written."})
     start = (

@@ -106,7 +106,8 @@ class AcpDriver(Driver):
 
     @classmethod
     def rehearse(cls, rehearsal: Rehearsal, launch: Launch) -> None:
-        raise lacking("rewind")
+        if launch.resume:
+            raise lacking("rewind")
 
     async def drive(self) -> None:
         async with trio.open_nursery() as nursery:
