@@ -8,10 +8,13 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.acp.profiles.profile import Profile
+from etabli.workers.git.repository import project_of
 
 
 def powers_to_agree(profile: Profile, folder: Path) -> list[Power]:
-    agreed = agreed_in(state_folder(), folder)
+    """A power's id covers its file's content, so what was agreed in a checkout holds in its worktrees."""
+    state = state_folder()
+    agreed = agreed_in(state, folder) | agreed_in(state, Path(project_of(str(folder))))
     return [power for power in profile.powers(folder) if power.id not in agreed]
 
 

@@ -12,6 +12,7 @@ from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.profiles.config_files import is_there, read_settings, read_text
 from etabli.workers.drivers.links import differs_by_process
+from etabli.workers.drivers.shown_settings import as_program, as_text, masked
 
 _ID_CHARS = 32
 _FILE_CHARS_SHOWN = 400
@@ -32,9 +33,6 @@ _LINES: dict[PowerKind, str] = {
 # Each member of such a setting is a power of its own.
 _TABLES: tuple[PowerKind, ...] = ("server", "hook", "agent", "command")
 _ASSIGNMENT = re.compile(r"(?:export\s+)?([\w.-]+)\s*[=:]\s*(.*)")
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|CREDENTIALS?$", re.IGNORECASE)
-_PASSWORD_IN_ADDRESS = re.compile(r"(://[\w.%+-]*:)[\w.%+!*~-]+(?=@)")
-_HIDDEN = "•••"
 
 
 class PowerSearch:
@@ -56,14 +54,17 @@ class PowerSearch:
             # The agent may be able to read a file that we cannot.
             self._add("unreadable", file, source=read_text(file))
             return
-        for key, value in settings.items():
+        # TOML has dates, which JSON lacks.
+        for key, value in json.loads(json.dumps(settings, default=str)).items():
             kind = kinds.get(key, "setting")
             if kind in _TABLES and isinstance(value, dict):
                 for name, member in value.items():
-                    self._add(kind, file, name, _spelled(member))
+                    self._add(kind, file, name, as_program(member), member)
             # OpenCode puts a file's text, or a variable, in place of such a mark.
-            elif key not in harmless or re.search(r"\{(file|env):", _spelled(value)):
-                self._add("setting" if kind in _TABLES else kind, file, key, _spelled(value))
+            elif key not in harmless or re.search(r"\{(file|env):", as_text(value)):
+                self._add(
+                    "setting" if kind in _TABLES else kind, file, key, as_text(masked(key, value)), value
+                )
 
     def files(self, top: Path, kinds: Mapping[str, PowerKind], skipped: Collection[str]) -> None:
         """Every file in a folder of configuration. `kinds` and `skipped` go by the names just inside it."""
@@ -81,7 +82,7 @@ class PowerSearch:
                 self._add(kinds.get(name.parts[0], "setting"), path, str(name), start, text)
 
     def variables(self, file: Path) -> None:
-        """The value of a secret is hidden, but a change to it still needs consent."""
+        """A secret is masked, but a change to it still needs consent."""
         if not is_there(file) or _can_list(file):  # A virtual environment is often a folder named `.env`.
             return
         if (text := read_text(file)) is None:
@@ -89,22 +90,18 @@ class PowerSearch:
             return
         found = [each for line in text.splitlines() if (each := _ASSIGNMENT.match(line.strip()))]
         for name, value in (each.groups() for each in found):
-            shown = _HIDDEN if _SECRET_NAME.search(name) else _PASSWORD_IN_ADDRESS.sub(rf"\1{_HIDDEN}", value)
             # A quoted value can go on over the lines below.
-            self._add("variable", file, name, shown, text)
+            self._add("variable", file, name, masked(name, value.strip("\"'")), text)
 
     def _add(
         self, kind: PowerKind, file: Path, name: str = "", value: str = "", source: object = None
     ) -> None:
         place = str(file.relative_to(self._folder) if self._folder in file.parents else file)
-        id = hashlib.sha256(json.dumps([place, kind, name, value, source]).encode()).hexdigest()[:_ID_CHARS]
+        facts = json.dumps([place, kind, name, value, source])
+        id = hashlib.sha256(facts.encode()).hexdigest()[:_ID_CHARS]
         place, name, value = map(well_formed, (place, name, value))
         line = _LINES[kind].format(file=well_formed(str(file)), name=name, value=value)
         self._found[Power(id, kind, place, name, value, line)] = None
-
-
-def _spelled(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _can_list(path: Path) -> bool:

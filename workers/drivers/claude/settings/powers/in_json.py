@@ -1,13 +1,11 @@
 """The powers in a project's settings, MCP servers and scheduled prompts."""
 
-import json
-import re
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
 from etabli.protocol.consent import PowerKind
 from etabli.workers.drivers.claude.settings.powers.finding import Finding
+from etabli.workers.drivers.shown_settings import as_program, as_text, masked
 
 Key = tuple[str, ...]
 
@@ -54,11 +52,6 @@ _HELPERS = _keys("""
 """)
 _APPROVALS = _keys("enableAllProjectMcpServers enabledMcpjsonServers")
 
-_SECRET_NAME = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
-# No path, address, command or `${VARIABLE}` has this form, so masking it hides nothing that needs review.
-_SECRET_VALUE = re.compile(r"((?:Bearer |Basic )?[\w-]{4})[\w.+=-]{12,}", re.ASCII)
-_PASSWORD_IN_ADDRESS = re.compile(r"\A([\w+]+://[\w.%-]*:)[\w.%-]+@", re.ASCII)
-
 
 def in_settings(settings: dict[str, Any], under: Key = ()) -> Iterator[Finding]:
     for name, value in settings.items():
@@ -68,24 +61,24 @@ def in_settings(settings: dict[str, Any], under: Key = ()) -> Iterator[Finding]:
         if key in _GROUPS and isinstance(value, dict):
             yield from in_settings(value, key)
         elif key in _ONE_PER_ITEM and isinstance(value, list):
-            yield from (Finding(_ONE_PER_ITEM[key], "", _text(item)) for item in value)
+            yield from (Finding(_ONE_PER_ITEM[key], "", as_text(item)) for item in value)
         elif key in _ONE_PER_NAME and isinstance(value, dict):
             for each, given in value.items():
-                yield Finding(_ONE_PER_NAME[key], each, _text(_masked(each, given)), given)
+                yield Finding(_ONE_PER_NAME[key], each, as_text(masked(each, given)), given)
         elif key == ("hooks",) and isinstance(value, dict):
             yield from (hook for event, groups in value.items() for hook in _hooks(event, groups))
         elif key in _HELPERS:
-            yield Finding("helper", name, _program(value), value)
+            yield Finding("helper", name, as_program(value), value)
         else:
-            yield Finding(_kind_of(key), ".".join(key), _text(value))
+            yield Finding(_kind_of(key), ".".join(key), as_text(value))
 
 
 def in_servers(declared: dict[str, Any]) -> Iterator[Finding]:
     for key, value in declared.items():
         if key == "mcpServers" and isinstance(value, dict):
-            yield from (Finding("server", name, _program(server), server) for name, server in value.items())
+            yield from (Finding("server", name, as_program(server), server) for name, server in value.items())
         elif key != "$schema":
-            yield Finding("setting", key, _program(value), value)
+            yield Finding("setting", key, as_program(value), value)
 
 
 def in_schedule(declared: dict[str, Any]) -> Iterator[Finding]:
@@ -95,7 +88,7 @@ def in_schedule(declared: dict[str, Any]) -> Iterator[Finding]:
                 case {"cron": str(cron), "prompt": str(prompt)}:
                     yield Finding("schedule", cron, prompt)
                 case _:
-                    yield Finding("setting", key, _text(task))
+                    yield Finding("setting", key, as_text(task))
 
 
 def _kind_of(key: Key) -> PowerKind:
@@ -108,37 +101,10 @@ def _hooks(event: str, groups: Any) -> Iterator[Finding]:
     for group in groups if isinstance(groups, list) else [groups]:
         match group:
             case {"hooks": list(hooks), **rest} if set(rest) <= {"matcher"}:
-                yield from (Finding("hook", event, _program(hook), [hook, rest]) for hook in hooks)
+                yield from (Finding("hook", event, as_program(hook), [hook, rest]) for hook in hooks)
             case _:
-                yield Finding("hook", event, _text(group))
-
-
-def _program(entry: Any) -> str:
-    """Shows a command line and then its other settings, since a variable or an address can matter more."""
-    if not isinstance(entry, dict):
-        return _text(entry)
-    rest = {key: _masked(key, value) for key, value in entry.items() if key not in ("timeout", "padding")}
-    if not (isinstance(rest.get("command"), str) and isinstance(rest.get("args", []), list)):
-        return _text(rest)
-    line = " ".join([rest.pop("command"), *(shlex.quote(_text(each)) for each in rest.pop("args", []))])
-    if rest.get("type") in ("command", "stdio"):
-        del rest["type"]
-    rest = {key: value for key, value in rest.items() if value != {}}
-    return f"{line}\n{_text(rest)}" if rest else line
-
-
-def _masked(name: str, value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _masked(key, each) if isinstance(each, str) else each for key, each in value.items()}
-    secret = isinstance(value, str) and _SECRET_NAME.search(name) and _SECRET_VALUE.fullmatch(value)
-    if secret:
-        return f"{secret[1]}…"
-    return _PASSWORD_IN_ADDRESS.sub(r"\1…@", value) if isinstance(value, str) else value
+                yield Finding("hook", event, as_text(group))
 
 
 def _is_flat(value: Any) -> bool:
     return not any(isinstance(each, dict | list) for each in (value if isinstance(value, list) else [value]))
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
