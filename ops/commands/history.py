@@ -89,7 +89,9 @@ def _row(name: str, spend: Spend) -> list[str]:
     cost = "unknown" if spend.cost is None else f"${spend.cost:,.2f}" + "+" * bool(spend.unpriced_messages)
     name = name if len(name) <= _NAME_CHARS else "…" + name[1 - _NAME_CHARS :]
     tokens = (spend.input_tokens, spend.output_tokens, spend.cache_read_tokens, spend.cache_write_tokens)
-    return [printing.visible(name, one_line=True) or "unknown", *(f"{each:,}" for each in tokens), cost]
+    # No message is made of no token, so its agent has not told them.
+    counts = (f"{each:,}" if any(tokens) or not spend.messages else "unknown" for each in tokens)
+    return [printing.visible(name, one_line=True) or "unknown", *counts, cost]
 
 
 def _report(options: Namespace) -> tuple[UsageReport, list[Share]]:

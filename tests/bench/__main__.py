@@ -44,6 +44,7 @@ BENCHES = {
 }
 # What the last release cannot do, and so cannot be compared on.
 NEW_BENCHES = {
+    "journal": scale.long_journal,
     "sleepers": workspace.sleepers,
     "waking": latency.waking,
     "sandbox": latency.sandboxed,

@@ -2,14 +2,19 @@
 
 import hashlib
 import itertools
+import json
 import random
 import subprocess
 import time
 
+from msgspec.structs import replace
+
 from etabli.protocol.limits import MIB
+from etabli.protocol.thread import Prompt, Text, Tool, TurnSummary
+from etabli.workers.drivers.acp.journal import lines
 from tests.bench.figures import Figure, median_time
 from tests.bench.rig import after_typing, longest_task, shown_at
-from tests.support import transcripts
+from tests.support import fake_agent, transcripts
 from tests.support.page import box, button, say, unfolded
 from tests.support.scripts import ALLOW_BASH, bash, gate, script
 from tests.support.transcripts import SESSION, assistant, call, encode, result, user
@@ -27,11 +32,11 @@ def _turn(n):
     ]
 
 
-def _openings(rig, name, last):
+def _openings(rig, name, last, session=SESSION):
     """The first of each also waits for a process to start."""
     times, trials = [], range(rig.size(5, 3))
     for _ in trials:
-        with rig.page(f"/replay/{SESSION}") as page:
+        with rig.page(f"/replay/{session}") as page:
             times.append(shown_at(page, ".answer", last))
     yield median_time(f"{name}: Replay shows the last turn", times)
     tab, times = rig.service.tab(), []
@@ -39,7 +44,7 @@ def _openings(rig, name, last):
         for live in tab.call("list_runs"):
             tab.call("stop", run=live["run"])
         began = time.monotonic()
-        run = tab.call("open", folder=str(rig.service.project), resume=SESSION)["run"]
+        run = tab.call("open", folder=str(rig.service.project), resume=session)["run"]
         opening = 1000 * (time.monotonic() - began)
         with rig.page(f"/?run={run}") as page:
             times.append(opening + shown_at(page, ".answer", last))
@@ -50,6 +55,46 @@ def many_messages(rig):
     for count in rig.size((5000, 50_000), (5000,)):
         transcripts.store(rig.service, (row for turn in range(count // 4) for row in _turn(turn)))
         yield from _openings(rig, f"{count:,} messages", f"Answer {count // 4 - 1}.")
+
+
+def _journalled_turn(n):
+    """As `_turn`, with the lines that a call and a streamed answer take while they are unfinished."""
+    path, at = f"/work/module_{n}.py", time.time()
+    read = Tool(f"t{n}", path, "Read", {"file_path": path})
+    answer = Text(f"a{n}", f"**Answer {n}.** The total is the sum of its lines:\n\n- one\n- `two`")
+    return [
+        lines.Turn(id=f"u{n}", at=at),
+        lines.Added(Prompt(f"u{n}", f"Question {n}"), at),
+        lines.Added(read, at),
+        lines.Replaced(replace(read, result=_SOURCE), at),
+        lines.Added(Text(answer.id, "", streaming=True), at),
+        lines.Appended(answer.id, answer.text),
+        lines.Replaced(answer, at),
+        lines.Turn(id=f"u{n}", at=at, result="done", summary=TurnSummary(id=f"u{n}", item=answer.id)),
+    ]
+
+
+def long_journal(rig):
+    """The same conversation as a transcript, then as a journal, which takes twice the lines."""
+    service, turns = rig.service, rig.size(50_000, 5000) // 4
+    last, folder = f"Answer {turns - 1}.", str(service.project)
+    transcript = transcripts.store(service, (row for turn in range(turns) for row in _turn(turn)))
+    yield from _openings(rig, f"Transcript of {4 * turns:,} messages", last)
+    for run in (tab := service.tab()).call("list_runs"):
+        tab.call("stop", run=run["run"])
+    transcript.unlink()
+
+    (service.state / "config.toml").write_text(
+        f"[agents.fake]\ncommand = {json.dumps(fake_agent.command())}\n"
+    )
+    facts = lines.Facts(version=1, session="journal", agent="fake", began_in=folder, cwd=folder)
+    journal = lines.journal_path(service.state, facts.session)
+    journal.parent.mkdir()
+    with journal.open("wb") as file:
+        for turn in range(turns):
+            # The writer repeats the facts about this often.
+            file.writelines(map(lines.encode_line, [facts] * (turn % 30 == 0) + _journalled_turn(turn)))
+    yield from _openings(rig, f"Journal of the same {4 * turns:,}", last, facts.session)
 
 
 def huge_transcript(rig):

@@ -1,6 +1,7 @@
 """The sessions of other agents, in all that history does."""
 
 import base64
+import json
 import shutil
 from unittest import mock
 
@@ -14,6 +15,7 @@ from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.state import events
+from tests.support import fake_agent
 from tests.support.journals import SESSION, Writing
 from tests.support.transcripts import store, user
 from tests.support.waiting import until
@@ -64,11 +66,12 @@ def test_a_cost_that_was_not_reported_is_unknown_and_no_total_hides_it(instance,
     shares = [(each.name, each.cost, each.unpriced_messages) for each in usage.agents]
     assert shares == [("codex", None, 2), ("opencode", 0.25, 1)]
     config = instance.home / "prices.toml"
-    config.write_text('[prices."gpt-5.5"]\ninput = 2\noutput = 0\n')
+    config.write_text('[prices."gpt-5.5"]\ninput = 2\noutput = 0\n[prices.sonnet]\ninput = 9\noutput = 9\n')
     index = HistoryIndex(instance.state, config)
-    codex = index.answer_in_full(Usage(), lambda _: None).agents[0]
+    codex, opencode = index.answer_in_full(Usage(), lambda _: None).agents
     index.close()
     assert (codex.cost, codex.unpriced_messages) == (pytest.approx(2), 1)
+    assert (opencode.cost, opencode.unpriced_messages) == (0.25, 1)
 
 
 def test_the_report_tells_where_the_time_went(writing):
@@ -118,8 +121,31 @@ def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(s
     assert set(tab.call("recent_projects")) == {project, str(elsewhere)}
 
     assert f"{project}  Codex" in service.run("search", "rabote")
-    assert "Codex" in service.run("usage").partition("AGENT")[2]
+    assert ["Codex", *["unknown"] * 4, "$0.50+"] in map(str.split, service.run("usage").splitlines())
     assert service.run("replay", SESSION, "--markdown").endswith(document.partition("\n")[2].strip())
     copy = shutil.copy(writing.path, service.home / "copy.jsonl")
     printed = service.json("replay", str(copy))
     assert (printed["agent"], printed["session"], len(printed["thread"])) == ("codex", SESSION, 3)
+
+
+@pytest.mark.new_service
+def test_a_session_that_no_run_names_is_resumed_on_its_own_agent_with_its_edits_in_changes(service, tab):
+    (service.state / "config.toml").write_text(
+        f"[agents.mine]\ncommand = {json.dumps(fake_agent.command())}\n"
+    )
+    folder = service.folder("outside-git")
+    Writing(service.state, folder, agent="mine").turn("Plane it", "Smooth")
+    run = tab.open(folder, resume=SESSION)
+    (folder / "a").write_text("oak\n")
+    diff = {"type": "diff", "path": str(folder / "a"), "oldText": "oak", "newText": "ash"}
+    edit = {"toolCallId": "1", "title": "Edit", "kind": "edit", "content": [diff]}
+    prompt = tab.send(run, fake_agent.do({"ask": [edit]}))
+    tab.request(run)
+    (folder / "a").write_text("ash\nelm\n")  # The fake agent writes nothing itself.
+    tab.answer(run)
+    tab.wait(run, lambda state: any(each["renewed"] for each in state["requests"]))
+    tab.answer(run)
+    state = tab.finish(run, prompt)
+    assert (state["run"]["agent"], state["thread"][1]["text"]) == ("mine", "Smooth")
+    assert tab.call("replay", session=SESSION)["thread"] == state["thread"]
+    assert ["a", "modified", "2", "1"] in map(str.split, service.run("changes", run).splitlines())

@@ -34,6 +34,8 @@ class Charge(NamedTuple):
     counts: Counts
     # In US dollars. None if the list lacks the model.
     cost: float | None
+    # The cost is the agent's own figure. No price replaces it, since its counts can be of part of the work.
+    is_reported: bool = False
 
 
 class ReportedCost(NamedTuple):

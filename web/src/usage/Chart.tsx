@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { tint } from "../design/Breakdown";
 import { modelName } from "../wording/format";
 import { t } from "../wording/history";
-import { amount, type Column, columnsOf, type Measure, ticksUpTo } from "./series";
+import { amount, type Column, columnsOf, lacksTokens, type Measure, ticksUpTo } from "./series";
 import type { Summed } from "./sums";
 
 const MOST_SERIES = 5;
@@ -38,11 +38,13 @@ export function Chart({
   const legend = report.models.slice(0, MOST_SERIES + 1).map((model, index) => {
     const models = index < MOST_SERIES ? [model] : report.models.slice(MOST_SERIES);
     const value = column?.values[index] ?? sum(models.map((each) => amount(each, measure)));
-    const isUnknown = measure === "cost" && models.every((each) => each.cost === null);
+    const isUnknown = models.every((each) => (measure === "cost" ? each.cost === null : lacksTokens(each)));
     return (
       <li key={model.name}>
         <span class="dot" style={{ background: tint(index) }} />{" "}
-        <span class="muted">{models.length > 1 ? t.usage.otherModels : modelName(model.name)}</span>{" "}
+        <span class="muted">
+          {models.length > 1 ? t.usage.otherModels : modelName(model.name) || t.usage.unnamedModel}
+        </span>{" "}
         {isUnknown ? t.usage.unknown : figure(value)}
       </li>
     );

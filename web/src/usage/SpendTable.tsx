@@ -2,10 +2,14 @@ import type { ComponentChildren, JSX } from "preact";
 import { arrowKeys } from "../design/arrowKeys";
 import type { Spend } from "../protocol";
 import { t } from "../wording/history";
-import { amount, type Measure, TOKEN_KINDS } from "./series";
+import { amount, lacksTokens, type Measure, TOKEN_KINDS } from "./series";
 
 export function costOf({ cost, unpriced_messages }: Spend): string {
   return cost === null ? t.usage.unknown : t.common.dollars(cost) + (unpriced_messages ? "+" : "");
+}
+
+export function tokensOf(spend: Spend, kind: (typeof TOKEN_KINDS)[number]): string {
+  return lacksTokens(spend) ? t.usage.unknown : t.common.compact(spend[kind]);
 }
 
 interface Props {
@@ -27,8 +31,8 @@ export function SpendTable({ column, rows, measure }: Props): JSX.Element {
           </th>
           <td>{costOf(spend)}</td>
           {TOKEN_KINDS.map((kind) => (
-            <td key={kind} title={t.common.number(spend[kind])}>
-              {t.common.compact(spend[kind])}
+            <td key={kind} title={lacksTokens(spend) ? undefined : t.common.number(spend[kind])}>
+              {tokensOf(spend, kind)}
             </td>
           ))}
         </tr>

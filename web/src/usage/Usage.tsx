@@ -15,7 +15,7 @@ import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { modelName } from "../wording/format";
 import { t } from "../wording/history";
 import { Chart } from "./Chart";
-import { costOf, SpendTable } from "./SpendTable";
+import { costOf, SpendTable, tokensOf } from "./SpendTable";
 import { amount, type Measure, TOKEN_KINDS } from "./series";
 import { REPORT, type Summed, summed } from "./sums";
 
@@ -60,7 +60,7 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
   const names = { cost: t.usage.cost, ...t.usage.tokens };
   const unpriced = report.models
     .filter((model) => model.unpriced_messages)
-    .map((model) => modelName(model.name) || t.usage.unknown);
+    .map((model) => modelName(model.name) || t.usage.unnamedModel);
   const hasOtherAgents = report.agents?.some(({ name }) => !isDefaultAgent(name));
   const ranked = <Spent extends Share>(shares: Spent[]): Spent[] =>
     shares.toSorted((a, b) => amount(b, measure) - amount(a, measure));
@@ -90,7 +90,7 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
                 onClick={() => setChosen(each)}
               >
                 <span class="aside muted">{names[each]}</span>{" "}
-                <strong>{each === "cost" ? costOf(report) : t.common.compact(report[each])}</strong>
+                <strong>{each === "cost" ? costOf(report) : tokensOf(report, each)}</strong>
               </button>
             ))}
           </fieldset>
@@ -119,7 +119,7 @@ function Figures({ report, answers, isShared }: FiguresProps): JSX.Element {
         of="models"
         shares={ranked(report.models)}
         measure={measure}
-        label={({ name }) => modelName(name) || t.usage.unknown}
+        label={({ name }) => modelName(name) || t.usage.unnamedModel}
       />
       <Table
         of="days"

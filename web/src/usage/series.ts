@@ -52,3 +52,7 @@ export function ticksUpTo(highest: number): number[] {
   const step = power * ([1, 2, 5].find((factor) => 4 * factor * power >= highest) ?? 10);
   return Array.from({ length: Math.max(1, Math.ceil(highest / step)) + 1 }, (_, index) => index * step);
 }
+
+/** No message is made of no token, so its agent has not told them. */
+export const lacksTokens = (spend: Spend): boolean =>
+  spend.messages > 0 && TOKEN_KINDS.every((kind) => !spend[kind]);

@@ -47,8 +47,10 @@ class _Tally:
 
     def spend(self, session: str, prices: Prices, *, in_tracks: bool) -> Spend:
         spend = Spend()
-        for _, _, model, counts, listed in self._charges[in_tracks].values():
-            add_to(spend, 1, counts, prices.cost_of(session, model, counts, listed))
+        for _, _, model, counts, listed, is_reported in self._charges[in_tracks].values():
+            add_to(
+                spend, 1, counts, listed if is_reported else prices.cost_of(session, model, counts, listed)
+            )
         return spend
 
     def _note_items(self, record: SessionRecord, in_track: bool) -> None:

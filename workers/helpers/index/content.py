@@ -17,10 +17,10 @@ VERBATIM_KINDS = ("tool", "result", "command", "title")
 _SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
 
 _KEEP_LARGEST = """
-INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-    (model, input, output, cache_read, cache_write, cache_write_1h, searches, cost) = (
+INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    (model, input, output, cache_read, cache_write, cache_write_1h, searches, cost, is_reported) = (
         excluded.model, excluded.input, excluded.output, excluded.cache_read, excluded.cache_write,
-        excluded.cache_write_1h, excluded.searches, excluded.cost
+        excluded.cache_write_1h, excluded.searches, excluded.cost, excluded.is_reported
     )
 WHERE excluded.output >= output
 """
@@ -29,8 +29,8 @@ WHERE excluded.output >= output
 _ADD_UP = f"""
 SELECT file, CAST(at / {QUARTER_SECONDS} AS INTEGER) AS quarter, model, count(*),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost),
-    CASE WHEN cost IS NOT NULL THEN 'cost' WHEN input + output + cache_read + cache_write THEN 'tokens'
-        ELSE 'nothing' END AS known
+    CASE WHEN is_reported THEN 'reported' WHEN cost IS NOT NULL THEN 'listed'
+        WHEN input + output + cache_read + cache_write THEN 'tokens' ELSE 'nothing' END AS known
 FROM messages AS ours
 WHERE file = ? AND NOT EXISTS (
     SELECT 1 FROM messages WHERE id = ours.id AND (output, ours.file) > (ours.output, file)
@@ -70,7 +70,7 @@ class FileContent:
         (last,) = sql.execute("SELECT coalesce(max(id), 0) FROM texts").fetchone()
         texts = [(id, file, *text) for id, text in enumerate(self._texts, last + 1)]
         words = [(id, self._words(kind, text)) for id, _, _, kind, text, _ in texts]
-        charges = [(file, id, at, model, *counts, cost) for id, at, model, counts, cost in self._charges]
+        charges = [(file, id, at, model, *counts, *cost) for id, at, model, counts, *cost in self._charges]
         sql.executemany(_KEEP_LARGEST, charges)
         sql.executemany("INSERT INTO texts (id, file, item, kind, text, at) VALUES (?, ?, ?, ?, ?, ?)", texts)
         sql.executemany("INSERT INTO words (rowid, body) VALUES (?, ?)", words)

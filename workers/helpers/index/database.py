@@ -13,7 +13,7 @@ from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index.words import STEM_CHARS
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 
 _BUSY_SECONDS = 10
 
@@ -63,7 +63,7 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 16)
 CREATE TABLE IF NOT EXISTS messages (
     file INTEGER, id TEXT, at REAL, model TEXT,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
-    searches INTEGER, cost REAL,
+    searches INTEGER, cost REAL, is_reported INTEGER,
     PRIMARY KEY (file, id)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS messages_by_id ON messages (id, output);
@@ -73,7 +73,7 @@ CREATE TABLE IF NOT EXISTS totals (
     file INTEGER, quarter INTEGER, model TEXT, messages INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL,
-    known TEXT,  -- 'cost', 'tokens' or 'nothing'. A sum must not hide a message of which less is known.
+    known TEXT,  -- 'reported', 'listed', 'tokens' or 'nothing'. Each is priced in its own way.
     PRIMARY KEY (file, quarter, model, known)
 ) WITHOUT ROWID;
 """

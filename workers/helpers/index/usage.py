@@ -50,9 +50,9 @@ def usage(
     by_day_and_model: dict[str, dict[str, Share]] = defaultdict(dict)
     project = functools.cache(project_of)
     sums = sql.execute(_SUMS, (since / QUARTER_SECONDS,))
-    for day, cwd, agent, model, session, _, messages, listed, *row in sums:
+    for day, cwd, agent, model, session, known, messages, listed, *row in sums:
         counts = Counts(*row)
-        cost = prices.cost_of(session, model, counts, listed)
+        cost = listed if known == "reported" else prices.cost_of(session, model, counts, listed)
         add_to(total, messages, counts, cost)
         add_to(by_day.setdefault(day, Day(name=day, models=[])), messages, counts, cost)
         groups = (by_project, by_agent, by_model, by_day_and_model[day])

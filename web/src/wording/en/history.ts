@@ -57,6 +57,7 @@ export const history = {
     },
     over: { day: "By day", month: "By month" },
     chart: (measure: string) => `${measure} over time, by model. The last table has the figures.`,
+    unnamedModel: "unnamed model",
     otherModels: "Others",
     by: {
       machines: "By machine",

@@ -58,6 +58,7 @@ export const history: typeof english = {
     },
     over: { day: "Par jour", month: "Par mois" },
     chart: (measure) => `${measure} au fil du temps, par modèle. Les chiffres sont dans le dernier tableau.`,
+    unnamedModel: "modèle sans nom",
     otherModels: "Autres",
     by: {
       machines: "Par machine",

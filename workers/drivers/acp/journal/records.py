@@ -115,7 +115,8 @@ class _Reading:
         told = (each if 0 <= each < _MOST_TOKENS else 0 for each in astuple(tokens))
         counts = Counts._make([*told, 0, 0])
         # Runs that one prompt has started can share that prompt's id.
-        charge = Charge(f"{self._session} {turn.id}", turn.at, turn.model or "", counts, turn.cost)
+        id = f"{self._session} {turn.id}"
+        charge = Charge(id, turn.at, turn.model or "", counts, turn.cost, is_reported=turn.cost is not None)
         if turn.result is None:
             return Record(at=turn.at, charge=charge)
         return Record(f"end {turn.id}", turn.at, whose="model", charge=charge)
