@@ -78,6 +78,10 @@ class BranchCommands:
         self._previews.close(run.work)
         return job.describe()
 
+    async def until_idle(self, run: Run) -> None:
+        while (job := self._jobs.find(run)) and not job.is_over:
+            await trio.sleep(POLL_SECONDS)
+
     async def outcome_of(self, run: Run, job: Job) -> Job:
         """The job once it is over."""
         if (process := self._jobs.find(run, job.job)) is None:

@@ -159,6 +159,8 @@ class KeepCommands:
 
     async def _do_job(self, keep: commands.Keep, command: JobCommand, on_start: Callable[[Job], None]) -> Job:
         run = self._runs.latest_of(command.run)
+        # After a crash, the job of the step before can still be ending.
+        await self._branches.until_idle(run.run)
         if isinstance(command, commands.Finish):
             job = await self._branches.finish(command)
         else:

@@ -8,6 +8,7 @@ from tests.support.axe import audit
 from tests.support.page import button, runs
 from tests.support.scripts import write
 from tests.support.shop import Shop
+from tests.support.waiting import PATIENCE
 
 _PRICE = "export function price(cents) {{\n  return {};\n}}\n"
 _FILES = {"price.js": _PRICE.format("cents / 100"), ".gitignore": ".env\n"}
@@ -50,7 +51,8 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     cards = {agent: page.get_by_role("region", name=name, exact=True) for agent, name in names.items()}
     diffs = {agent: page.get_by_role("group", name=f"rounded.js, by {name}") for agent, name in names.items()}
     for agent, card in cards.items():
-        button(card, "Allow").click()
+        # Three agents start at once, and OpenCode alone takes seconds of a core.
+        button(card, "Allow").click(timeout=3 * PATIENCE * 1000)
         expect(diffs[agent]).to_contain_text(_ROUNDED[agent])
     expect(runs(page)).to_contain_text(["Compare 3 runs", *names.values()])
     boxes = [diff.bounding_box() for diff in diffs.values()]
