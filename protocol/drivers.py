@@ -81,7 +81,7 @@ CAPABILITIES: dict[str, tuple[Capability, ...]] = {
         *SPLIT_FROM,
     ),
     "claude-terminal": (*FIRST_CAPABILITIES["claude-terminal"], *UNTOLD_CAPABILITIES),
-    "acp": ("listings", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
+    "acp": ("listings", "stop_command", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
 }
 # Each has a fork parent of its own, so that its workers do not carry Claude Code's SDK.
 FORKED_APART = ("acp",)

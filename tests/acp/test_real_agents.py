@@ -1,15 +1,27 @@
 """The driver on each real agent, through the service."""
 
+import contextlib
+
+import psutil
 import pytest
 
 from tests.support.scripts import ENDLESS, bash, script
 from tests.support.tab import texts, tools
+from tests.support.waiting import until
 
 AGENTS = [
     "codex",
     pytest.param("opencode", marks=pytest.mark.long),
     pytest.param("gemini", marks=pytest.mark.long),
 ]
+
+
+def is_sleeping(service, run):
+    for each in service.processes(run):
+        with contextlib.suppress(psutil.Error):
+            if psutil.Process(each.pid).cmdline() == ["sleep", "600"]:
+                return True
+    return False
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -30,6 +42,14 @@ def test_a_session_from_its_first_request_to_its_waking(agents, service, tab, ag
     tab.answer(run, "deny")
     state = tab.finish(run, prompt)
     assert (tools(state)[-1]["stopped"], state["last_turn"]["result"]) == ("denied", "done")
+
+    prompt = tab.send(run, script(bash("sleep 600")))
+    tab.answer(run)
+    until(lambda: is_sleeping(service, run))
+    tab.call("interrupt", run=run)
+    state = tab.finish(run, prompt)
+    assert (tools(state)[-1]["stopped"], state["background"]) == ("interrupted", [])
+    until(lambda: not is_sleeping(service, run))
 
     prompt = tab.send(run, script(ENDLESS))
     tab.wait(run, lambda state: state["thread"][-1].get("streaming"))

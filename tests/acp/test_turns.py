@@ -111,22 +111,6 @@ async def test_a_request_goes_when_the_agent_takes_it_back_or_ends_its_turn(fake
         assert (run.state.requests, run.shown("stopped")) == ([], [("interrupted",)] * 2)
 
 
-async def test_a_command_that_outlives_its_turn_is_a_background_command(fake):
-    def wrote(text, **fields):
-        return update(
-            "tool_call_update", toolCallId="1", _meta={"terminal_output_delta": {"data": text}}, **fields
-        )
-
-    async with fake() as run:
-        serving = call("1", "serve", status="in_progress", content=[{"type": "terminal", "terminalId": "1"}])
-        await run.turn(do(update("tool_call", **serving), wrote("up\n")))
-        (command,) = run.state.background
-        assert (command.command, command.status, run.state.run.commands) == ("serve", "running", 1)
-        await run.turn(do(wrote("down\n", status="completed")))
-        assert (run.state.background[0].status, run.state.thread[1].result) == ("exited", "up\ndown\n")
-        assert (await run.call(commands.ReadOutput, command.id)).text == "up\ndown\n"
-
-
 async def test_plans_titles_commands_and_usage_reach_the_run(fake):
     entries = [{"content": "Saw", "status": "completed"}, "junk", {"content": "Glue", "status": "pending"}]
     async with fake() as run:

@@ -149,7 +149,7 @@ class FakeAgent:
                 while self.cancels < count:
                     self.take_one()
             case {"start": arguments}:
-                subprocess.Popen(arguments, start_new_session=True)
+                subprocess.Popen(arguments, env=os.environ | step.get("env", {}), start_new_session=True)
             case {"endless": _}:
                 while True:
                     os.write(1, b"x" * 2**20)

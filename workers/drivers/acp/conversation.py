@@ -44,8 +44,8 @@ class Call:
     stopped: Stop | None = None
     # None unless the agent has asked.
     is_allowed: bool | None = None
-    # It has a terminal of the agent's own, in which a command can outlive its turn.
-    has_terminal: bool = False
+    # A command that has outlived its turn, and is listed as a background command.
+    runs_on: bool = False
     # Its turn has ended without it.
     is_left: bool = False
 
@@ -60,10 +60,6 @@ class Call:
     @property
     def has_begun(self) -> bool:
         return self.told.get("status") == "in_progress" if self.is_allowed is None else self.is_allowed
-
-    @property
-    def runs_on(self) -> bool:
-        return self.is_left and self.has_terminal and self.has_begun and not self.has_ended
 
 
 class Conversation:
@@ -117,9 +113,11 @@ class Conversation:
         # A late report of progress must not open a call again.
         kept = {"status": None} if call.has_ended and update.get("status") not in _OVER else {}
         call.told = merged(call.told, update | kept | {"toolCallId": None})
-        call.has_terminal |= any(string_in(each, "type") == "terminal" for each in list_in(update, "content"))
         yield from self._show(call, now)
-        yield from self._follow_command(call, now)
+        if call.runs_on and (listed := find(self._state.background, call.told["toolCallId"])):
+            yield from self.observed(update["toolCallId"], listed.ports, now)
+            if call.has_ended:
+                yield from self.ended(update["toolCallId"], now, was_stopped=False)
 
     def knows(self, own_id: str) -> bool:
         return own_id in self._calls
@@ -129,40 +127,44 @@ class Conversation:
             (each.shown.result for each in self._calls.values() if each.shown and each.shown.id == item), None
         )
 
-    def _follow_command(self, call: Call, now: float) -> Events:
-        """One that outlives its turn is a background command, which keeps its run awake as it writes."""
-        if not (item := call.shown):
-            return
-        listed = find(self._state.background, item.id)
-        if call.runs_on and not listed:
-            yield events.CommandStarted(
-                Background(id=item.id, command=item.text, started_at=now, wrote_at=now)
-            )
-        if call.runs_on or listed:
-            yield events.CommandObserved(item.id, len((item.result or "").encode()), (), now)
-        if listed and listed.status == "running" and call.has_ended:
-            code = self._profile.exit_code(call.told)
-            yield events.CommandEnded(item.id, False, code if isinstance(code, int) else None, now)
+    def running_on(self) -> set[str]:
+        return {id for id, call in self._calls.items() if call.runs_on}
 
-    def end_turn(self, now: float, *, is_cut: bool, is_last: bool = False) -> Events:
-        """`is_last` if the agent is ending, so that nothing runs on."""
+    def running_as(self, item: str) -> str | None:
+        return next((id for id in self.running_on() if self._calls[id].told["toolCallId"] == item), None)
+
+    def observed(self, own_id: str, ports: tuple[int, ...], now: float) -> Events:
+        if item := self._calls[own_id].shown:
+            yield events.CommandObserved(item.id, len((item.result or "").encode()), ports, now)
+
+    def ended(self, own_id: str, now: float, *, was_stopped: bool) -> Events:
+        call = self._calls[own_id]
+        call.runs_on, code = False, self._profile.exit_code(call.told)
+        call.stopped = "interrupted" if was_stopped else None
+        yield events.CommandEnded(
+            call.told["toolCallId"], was_stopped, code if isinstance(code, int) else None, now
+        )
+
+    def end_turn(self, now: float, *, is_cut: bool) -> Events:
         yield from self._end_text()
-        for call in self._calls.values():
-            if not call.is_over:
-                call.is_left = True
-                if call.runs_on and not is_last:
-                    call.stopped = None
-                    yield from self._show(call, now)
-                    yield from self._follow_command(call, now)
-                else:
-                    call.stopped = call.stopped or ("interrupted" if is_cut or not call.has_begun else None)
-                    yield from self._show(call, now)
-
-    def interrupt_calls(self) -> None:
-        """Those that fail from now on do so by no fault of their own."""
-        for call in self._calls.values():
-            if not call.is_over:
+        for call in (each for each in self._calls.values() if not each.is_over):
+            can_run_on = self._profile.call_variable and call.shown and call.shown.tool == "Bash"
+            call.is_left, call.runs_on = True, bool(can_run_on and call.has_begun and not call.stopped)
+            if not call.runs_on and (is_cut or not call.has_begun):
                 call.stopped = call.stopped or "interrupted"
+            yield from self._show(call, now)
+            if call.runs_on and (item := call.shown):
+                size = len((item.result or "").encode())
+                yield events.CommandStarted(
+                    Background(id=item.id, command=item.text, started_at=now, wrote_at=now, output_bytes=size)
+                )
+
+    def interrupt_calls(self) -> list[str]:
+        """Those that fail from now on do so by no fault of their own. Gives those that have begun."""
+        open_calls = {id: call for id, call in self._calls.items() if not call.is_over}
+        for call in open_calls.values():
+            call.stopped = call.stopped or "interrupted"
+        return [id for id, call in open_calls.items() if call.has_begun]
 
     def _end_text(self) -> Events:
         streaming, self._streaming = self._streaming, None
@@ -195,7 +197,10 @@ class Conversation:
         images = call.shown.images if call.shown else ()
         if call.is_over and not images:
             images = self._keep_images(item.id, _images_in(told))
-        return replace(item, images=images, stopped=call.stopped if item.failed else None)
+        # Some agents call a command completed that an interrupt has killed.
+        was_killed = call.stopped == "interrupted" and call.has_ended and item.tool == "Bash"
+        failed = item.failed or (was_killed and self._profile.exit_code(told) != 0)
+        return replace(item, images=images, failed=failed, stopped=call.stopped if failed else None)
 
     def _note_flight(self, item: Tool, now: float) -> Events:
         flying = {each.call: each for each in self._state.tools_in_flight}

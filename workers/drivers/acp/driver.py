@@ -84,6 +84,8 @@ class AcpDriver(Driver):
         self._ready: _Ready | None = None
         # The agent's reason for not having the earlier session, until the thread has said so.
         self._forgot: str | None = None
+        # The prompt that was interrupted before its turn began.
+        self._unwanted: str | None = None
         self._garbled: list[str] = []
 
     @classmethod
@@ -268,15 +270,19 @@ class AcpDriver(Driver):
                 self._translator.conversation.notice(f"{words} {reason}".strip(), "info", FORGOTTEN)
             )
         self._remember_model()
-        await self._turns.begin(session, prompt, images)
+        self._turns.begin(session, prompt, images)
+        if prompt.id == self._unwanted and self.state.turn:
+            self._turns.interrupt(session)
         return True
 
     async def interrupt(self, turn: str | None) -> None:
-        # A prompt on its way to the agent is a turn that whoever interrupts already means to stop.
-        await self.live.until(lambda: self.live.end or self.state.turn or not self.state.due_prompt)
-        async with self.input_lock:
-            if self._ready and not self.state.is_over(turn):
-                self._turns.interrupt(self._ready.session)
+        if self.state.is_over(turn):
+            return
+        if not self.state.turn and (due := self.state.due_prompt):
+            # It is on its way, which takes seconds while the agent starts, and is stopped as it arrives.
+            self._unwanted = due.id
+        elif self._ready:
+            self._turns.interrupt(self._ready.session)
 
     async def set_mode(self, mode: Mode) -> None:
         self.state.run.check_mode(mode)
@@ -301,9 +307,8 @@ class AcpDriver(Driver):
             await self.live.until(lambda: not self.state.turn)
 
     async def close(self, step: StopStep | None) -> None:
-        self._journal.apply(
-            self._translator.conversation.end_turn(self.live.clock(), is_cut=True, is_last=True)
-        )
+        self._translator.conversation.interrupt_calls()
+        self._journal.apply(self._translator.conversation.end_turn(self.live.clock(), is_cut=True))
         if self.state.turn and self.state.run.stopping:
             self._journal.apply(
                 self._translator.end_turn(schema.PromptResponse("cancelled"), self.live.clock())
@@ -343,6 +348,10 @@ class AcpDriver(Driver):
     @handles(commands.Rename)
     def rename(self, command: commands.Rename) -> Renamed:
         return Renamed(self._journal.rename(command.title))
+
+    @handles(commands.StopCommand)
+    async def stop_command(self, command: commands.StopCommand) -> None:
+        await self._turns.commands.stop(command.command)
 
     @handles(commands.ReadOutput)
     def read_output(self, command: commands.ReadOutput) -> Slice:

@@ -84,11 +84,16 @@ class Peer:
     def notify(self, method: str, params: object) -> None:
         self._send(method=method, params=params)
 
-    async def request(self, method: str, params: object) -> object:
+    def request(self, method: str, params: object) -> Awaitable[object]:
+        """It is posted at once, so nothing that is sent later can overtake it. The result must be awaited."""
         id = next(self._ids)
-        awaited = self._awaited[id] = _Awaited()
+        self._awaited[id] = _Awaited()
+        self._send(id=id, method=method, params=params)
+        return self._response(id)
+
+    async def _response(self, id: Id) -> object:
+        awaited = self._awaited[id]
         try:
-            self._send(id=id, method=method, params=params)
             await awaited.came.wait()
         finally:
             del self._awaited[id]

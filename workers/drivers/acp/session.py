@@ -1,6 +1,6 @@
 """The agent's own session: how it is opened or taken up again, and its settings as last told."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from typing import TypeVar
 
 import msgspec
@@ -8,6 +8,7 @@ import trio
 
 from etabli.protocol.replies.controls import Model
 from etabli.protocol.state import EFFORTS, Effort, Run
+from etabli.protocol.thread import ImageData
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.peer import INVALID_PARAMS, Peer, RpcError
 from etabli.workers.drivers.acp.profiles.profile import Setting
@@ -36,11 +37,8 @@ class Session:
         # The effort that the agent had chosen, before one was set.
         self._own_effort: str | None = None
 
-    async def _call(self, method: str, params: object, response: type[Response]) -> Response:
-        try:
-            return schema.read(response, await self._peer.request(method, params))
-        except msgspec.ValidationError as error:
-            raise RpcError(INVALID_PARAMS, f"its answer to {method} is unreadable ({error})") from error
+    def _call(self, method: str, params: object, response: type[Response]) -> Awaitable[Response]:
+        return _read(method, self._peer.request(method, params), response)
 
     async def initialize(self) -> None:
         self.agent = await self._call(
@@ -94,10 +92,10 @@ class Session:
         self._mode = told.modes.current_mode_id if told.modes else None
         self.options_are(told.config_options)
 
-    async def prompt(self, content: list[schema.TextContent | schema.ImageContent]) -> schema.PromptResponse:
-        return await self._call(
-            "session/prompt", schema.PromptRequest(self.id, content), schema.PromptResponse
-        )
+    def prompt(self, text: str, images: Iterable[ImageData]) -> Awaitable[schema.PromptResponse]:
+        content: list[schema.TextContent | schema.ImageContent] = [schema.TextContent(text)] if text else []
+        content += (schema.ImageContent(each.base64, each.media_type) for each in images)
+        return self._call("session/prompt", schema.PromptRequest(self.id, content), schema.PromptResponse)
 
     def cancel(self) -> None:
         self._peer.notify("session/cancel", schema.CancelNotification(self.id))
@@ -187,3 +185,10 @@ class Session:
             self._own_effort = self._own_effort or str(option.current_value)
             if (wanted := effort or self._own_effort) != option.current_value:
                 await self._set_option(option.id, wanted)
+
+
+async def _read(method: str, result: Awaitable[object], response: type[Response]) -> Response:
+    try:
+        return schema.read(response, await result)
+    except msgspec.ValidationError as error:
+        raise RpcError(INVALID_PARAMS, f"its answer to {method} is unreadable ({error})") from error

@@ -3,7 +3,7 @@
 import base64
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 
 import trio
 
@@ -18,6 +18,7 @@ from etabli.workers.drivers.acp.conversation import Call
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError, Work
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile
+from etabli.workers.drivers.acp.running import RunningCommands
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.drivers.acp.updates import Translator, tokens_of
 from etabli.workers.run.driver import Host
@@ -45,14 +46,15 @@ class Turns:
         self._profile = profile
         self._journal = journal
         self._translator = translator
+        self.commands = RunningCommands(host.live, journal, translator.conversation, profile.call_variable)
         self._open_requests: set[trio.CancelScope] = set()
 
     async def serve(self, task_status: trio.TaskStatus[None]) -> None:
         async with trio.open_nursery() as self._nursery:
             task_status.started()
-            await trio.sleep_forever()
+            await self.commands.watch()
 
-    async def begin(self, session: Session, prompt: Queued, attached: Sequence[Attachment]) -> None:
+    def begin(self, session: Session, prompt: Queued, attached: Sequence[Attachment]) -> None:
         """The prompt is in the journal before the agent has it, so no crash can send it twice."""
         images = [ImageData(each.media_type, base64.b64encode(each.data).decode()) for each in attached]
         self._journal.apply(self._translator.begin_turn(prompt, images, self._live.clock()))
@@ -67,28 +69,20 @@ class Turns:
             # Not sooner, since an agent may store no session that has had no prompt.
             self._journal.note(agent_session=session.id)
         text = prompt.text if self._translator.is_command(prompt.text) else _as_prose(prompt.text)
-        content: list[schema.TextContent | schema.ImageContent] = (
-            [schema.TextContent(text)] if prompt.text else []
-        )
-        content += (schema.ImageContent(each.base64, each.media_type) for each in images)
-        await self._nursery.start(self._see_through, session, content)
+        self._nursery.start_soon(self._see_through, session.prompt(text, images))
         self._nursery.start_soon(self._mark_start, prompt.id)
 
-    async def _see_through(
-        self,
-        session: Session,
-        content: list[schema.TextContent | schema.ImageContent],
-        task_status: trio.TaskStatus[None],
-    ) -> None:
-        # The prompt is posted before the starter runs again, so no cancel can overtake it.
-        task_status.started()
+    async def _see_through(self, response: Awaitable[schema.PromptResponse]) -> None:
         outcome: schema.PromptResponse | RpcError
         try:
-            outcome = await session.prompt(content)
+            outcome = await response
             if outcome.usage and outcome.usage.total_tokens:
                 self._journal.count_tokens(tokens_of(outcome.usage))
         except RpcError as error:
             outcome = error
+        if self._translator.is_interrupted:
+            # A command that needs no request can have begun since.
+            self._nursery.start_soon(self.commands.end, self._translator.conversation.interrupt_calls())
         # An answer that came now would let a tool run with no turn to show it.
         self._withdraw_requests()
         self._journal.apply(self._translator.end_turn(outcome, self._live.clock()))
@@ -138,7 +132,7 @@ class Turns:
         self._withdraw_requests()
         if (turn := self._state.turn) and not self._translator.is_interrupted:
             self._translator.is_interrupted = True
-            self._translator.conversation.interrupt_calls()
+            self._nursery.start_soon(self.commands.end, self._translator.conversation.interrupt_calls())
             self._nursery.start_soon(self._insist, session, turn.id)
 
     async def _insist(self, session: Session, turn: str) -> None:

@@ -189,7 +189,8 @@ class Translator:
         )
         failure = str(outcome) if isinstance(outcome, RpcError) else self._failure
         yield from self.conversation.end_turn(
-            now, is_cut=is_cut or reason != "end_turn", is_last=self._state.run.stopping
+            now,
+            is_cut=is_cut or reason != "end_turn",
         )
         result: TurnResult = "error"
         if is_cut:

@@ -57,6 +57,7 @@ _SAVED_OPTIONS = ("accept_execpolicy_amendment", "apply_network_policy_amendment
 
 
 class Codex(Profile):
+    call_variable = "CODEX_TOOL_CALL_ID"
     modes = ("default", "acceptEdits", "plan")
     barred_commands = frozenset({"logout"})
 

@@ -65,6 +65,8 @@ class Profile:
     modes: tuple[Mode, ...] = ("default", "acceptEdits")
     # The slash commands that would change its sign-in, or what it runs unasked.
     barred_commands: frozenset[str] = frozenset()
+    # For an agent whose commands can outlive their turn: the variable in which each has its call's id.
+    call_variable = ""
 
     def __init__(self) -> None:
         self.allowed_calls: list[Shape] = []

@@ -11,6 +11,7 @@ from etabli.protocol.commands import ReadOutput
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.live.background import BackgroundWork
+from etabli.workers.drivers.ports import listening_ports
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import CommandObserved
 from etabli.workers.text.slices import read_slice
@@ -58,13 +59,5 @@ def _ports(cli_pid: int, files: dict[str, str]) -> dict[str, tuple[int, ...]]:
             with contextlib.suppress(psutil.Error):
                 for task in {tasks[file.path] for file in shell.open_files() if file.path in tasks}:
                     family = {shell, *shell.children(recursive=True)}
-                    found[task] = tuple(sorted({port for process in family for port in _listening(process)}))
+                    found[task] = listening_ports(family)
     return found
-
-
-def _listening(process: psutil.Process) -> list[int]:
-    try:
-        sockets = process.net_connections("tcp")
-    except psutil.Error:
-        return []
-    return [each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN and each.laddr]
