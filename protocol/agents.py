@@ -65,6 +65,7 @@ _KNOWN = (
         profile="opencode",
         package="opencode-ai",
         sign_in="opencode auth login",
+        lacks=("extra_folders", "stop_command"),
         modes=("default", "acceptEdits", "plan"),
     ),
     AgentKind(
@@ -74,6 +75,7 @@ _KNOWN = (
         profile="gemini",
         package="@google/gemini-cli",
         sign_in="gemini",
+        lacks=("effort", "extra_folders", "stop_command"),
         modes=("default", "acceptEdits", "plan"),
     ),
 )

@@ -67,7 +67,9 @@ UNTOLD_CAPABILITIES: tuple[Capability, ...] = (
 # These were then part of another.
 SPLIT_FROM: dict[Capability, Capability] = {"rules": "controls", "servers": "listings"}
 # Whether an agent has these is only known once it has started. A run has them until then.
-_UP_TO_THE_AGENT: dict[str, tuple[Capability, ...]] = {"acp": ("models", "effort", "images", "extra_folders")}
+_UP_TO_THE_AGENT: dict[str, tuple[Capability, ...]] = {
+    "acp": ("models", "effort", "images", "extra_folders", "stop_command")
+}
 
 CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-sdk": (
@@ -81,7 +83,7 @@ CAPABILITIES: dict[str, tuple[Capability, ...]] = {
         *SPLIT_FROM,
     ),
     "claude-terminal": (*FIRST_CAPABILITIES["claude-terminal"], *UNTOLD_CAPABILITIES),
-    "acp": ("listings", "stop_command", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
+    "acp": ("listings", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
 }
 # Each has a fork parent of its own, so that its workers do not carry Claude Code's SDK.
 FORKED_APART = ("acp",)

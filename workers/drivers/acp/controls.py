@@ -125,6 +125,7 @@ class Controls:
             "extra_folders": session.takes_folders,
             "models": session.models,
             "effort": session.efforts,
+            "stop_command": self._profile.call_variable,
         }
         capabilities = tuple(each for each in self._at_most if has.get(each, True))
         effort = run.effort and session.effort

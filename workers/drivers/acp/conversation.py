@@ -19,7 +19,6 @@ from etabli.workers.drivers.acp.profiles.profile import Json, Profile
 from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, string_in
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
-from etabli.workers.state.lookup import find
 
 Stop = Literal["denied", "interrupted"]
 KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]
@@ -113,19 +112,18 @@ class Conversation:
         # A late report of progress must not open a call again.
         kept = {"status": None} if call.has_ended and update.get("status") not in _OVER else {}
         call.told = merged(call.told, update | kept | {"toolCallId": None})
-        yield from self._show(call, now)
-        if call.runs_on and (listed := find(self._state.background, call.told["toolCallId"])):
-            yield from self.observed(update["toolCallId"], listed.ports, now)
-            if call.has_ended:
-                yield from self.ended(update["toolCallId"], now, was_stopped=False)
+        if not call.runs_on:
+            yield from self._show(call, now)
+        elif call.has_ended:
+            # Not at each piece of output, since the journal would store the whole call again.
+            yield from self.ended(update["toolCallId"], now, was_stopped=False)
 
     def knows(self, own_id: str) -> bool:
         return own_id in self._calls
 
-    def output_of(self, item: str) -> str | None:
-        return next(
-            (each.shown.result for each in self._calls.values() if each.shown and each.shown.id == item), None
-        )
+    def output_of(self, item: str) -> bytes | None:
+        call = next((each for each in self._calls.values() if each.told["toolCallId"] == item), None)
+        return (self._item_of(call).result or "").encode() if call else None
 
     def running_on(self) -> set[str]:
         return {id for id, call in self._calls.items() if call.runs_on}
@@ -134,13 +132,15 @@ class Conversation:
         return next((id for id in self.running_on() if self._calls[id].told["toolCallId"] == item), None)
 
     def observed(self, own_id: str, ports: tuple[int, ...], now: float) -> Events:
-        if item := self._calls[own_id].shown:
-            yield events.CommandObserved(item.id, len((item.result or "").encode()), ports, now)
+        item = self._calls[own_id].told["toolCallId"]
+        yield events.CommandObserved(item, len(self.output_of(item) or b""), ports, now)
 
     def ended(self, own_id: str, now: float, *, was_stopped: bool) -> Events:
         call = self._calls[own_id]
-        call.runs_on, code = False, self._profile.exit_code(call.told)
-        call.stopped = "interrupted" if was_stopped else None
+        call.runs_on, call.stopped = False, "interrupted" if was_stopped else None
+        code = self._profile.exit_code(call.told)
+        yield from self._show(call, now)
+        yield from self.observed(own_id, (), now)
         yield events.CommandEnded(
             call.told["toolCallId"], was_stopped, code if isinstance(code, int) else None, now
         )

@@ -99,6 +99,9 @@ class AcpDriver(Driver):
         if launch.resume and not run.model:
             state.run = replace(state.run, model=stored_facts(launch.resume).memo.get(_MODEL))
         state.run = replace(state.run, mode=launch.mode or "default", modes=profile.modes, caveats=caveats)
+        if not profile.call_variable:
+            kept = tuple(each for each in run.capabilities if each != "stop_command")
+            state.run = replace(state.run, capabilities=kept)
         state.run.check_mode(state.run.mode)
         return launch, state
 
@@ -357,7 +360,7 @@ class AcpDriver(Driver):
     def read_output(self, command: commands.ReadOutput) -> Slice:
         if (output := self._translator.conversation.output_of(command.command)) is None:
             raise Refusal("no_output", command.command)
-        return read_slice(io.BytesIO(output.encode()), command.offset, command.length)
+        return read_slice(io.BytesIO(output), command.offset, command.length)
 
     async def _started(self) -> _Ready:
         # A command that is waited for can get here after the run began to end.
