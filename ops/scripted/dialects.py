@@ -48,8 +48,17 @@ _OPENCODE: _Dialect = {
 
 # Its sandbox stops a command that writes, unless the model asks to leave it.
 _OUTSIDE_SANDBOX = {"sandbox_permissions": "require_escalated", "justification": "It may write files."}
+
+
+def _exec_command(input: Json) -> Call:
+    wait = {"yield_time_ms": 500} if input.get("run_in_background") else {}
+    return _renamed("exec_command", _OUTSIDE_SANDBOX | wait, cmd="command", justification="description")(
+        input
+    )
+
+
 _CODEX: _Dialect = {
-    "Bash": _renamed("exec_command", _OUTSIDE_SANDBOX, cmd="command", justification="description"),
+    "Bash": _exec_command,
     "Read": lambda input: Call("exec_command", {"cmd": shlex.join(["cat", input["file_path"]])}),
     "Write": lambda input: _patch(f"*** Add File: {input['file_path']}", *_marked("+", input["content"])),
     # Its patches replace whole lines.

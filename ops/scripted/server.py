@@ -49,7 +49,8 @@ class _Handler(BaseHTTPRequestHandler):
         if "count_tokens" in self.path or "countTokens" in self.path:
             self._send_json(200, {"input_tokens": tokens, "totalTokens": tokens})
         elif api := next((api for key, api in _APIS.items() if key in request), None):
-            request = api.as_messages(request)
+            # Gemini's API has the model in the path.
+            request = {"model": self.path.rpartition("/")[2].partition(":")[0]} | api.as_messages(request)
             self.server.on_request(request)
             self._answer(api, request, tokens)
         else:

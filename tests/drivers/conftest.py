@@ -1,19 +1,31 @@
-"""Every test in this folder runs once for each driver, and may ask only what its run's capabilities are."""
+"""A test that opens a run here does so on every subject, and may ask only what its capabilities are."""
 
 import pytest
 
-from etabli.protocol.drivers import CAPABILITIES
+from tests.drivers.subjects import CLAUDE, OTHERS
+from tests.support.agents import install_agents
 
 
-@pytest.fixture(params=CAPABILITIES)
-def driver(request):
+@pytest.fixture(params=CLAUDE + OTHERS)
+def subject(request):
     return request.param
 
 
 @pytest.fixture
-def open_run(instance, driver):
+def instance(instance, request):
+    subject = request.getfixturevalue("subject") if "subject" in request.fixturenames else None
+    return install_agents(instance) if subject and subject.agent != "claude" else instance
+
+
+@pytest.fixture
+def driver(subject):
+    return subject.driver
+
+
+@pytest.fixture
+def open_run(instance, subject):
     """Opens a run of the driver in the project, with consent, and has the tab watch it."""
-    return lambda tab, **fields: tab.open(instance.project, trust=True, driver=driver, **fields)
+    return lambda tab, **fields: tab.open(instance.project, trust=True, **subject._asdict(), **fields)
 
 
 @pytest.fixture

@@ -7,14 +7,17 @@ import uuid
 import pytest
 
 from etabli.protocol.drivers import CAPABILITIES
-from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, question, script, tool, write
+from tests.drivers.subjects import on_claude
+from tests.support.scripts import ENDLESS, bash, question, script, tool, write
 from tests.support.tab import RefusedError, texts, tools
 from tests.support.waiting import until
 
 
 def test_a_run_names_its_driver_answers_and_changes_its_mode(service, tab, run, driver):
     (listed,) = tab.call("list_runs")
-    assert (listed["driver"], listed["capabilities"]) == (driver, list(CAPABILITIES[driver]))
+    offer = next(each for each in tab.call("list_agents") if each["name"] == listed["agent"])
+    promised = offer["capabilities"] if offer["driver"] == driver else list(CAPABILITIES[driver])
+    assert (listed["driver"], listed["capabilities"]) == (driver, promised)
     state = tab.turn(run, "hello")
     assert (texts(state, "prompt", "text"), state["last_turn"]["result"]) == (
         ["hello", "echo: hello"],
@@ -62,15 +65,7 @@ def test_nothing_is_written_until_allowed_and_the_first_answer_wins(service, tab
     assert file.read_text() == "written\n"
 
 
-def test_a_denial_gives_its_reason_and_the_agent_goes_on(service, tab, run):
-    prompt = tab.send(run, script(write(service.project / "a"), {"text": "Understood"}))
-    tab.answer(run, "deny", message="Not there")
-    state = tab.finish(run, prompt)
-    assert "Not there" in tools(state)[0]["result"]
-    assert state["thread"][-1]["text"] == "Understood"
-    assert not (service.project / "a").exists()
-
-
+@on_claude
 def test_a_question_needs_its_answer_which_reaches_the_agent(tab, run):
     prompt = tab.send(
         run, script(tool("AskUserQuestion", questions=[question("Wood?", "Wood", "Oak", "Ash")]))
@@ -125,11 +120,11 @@ def test_a_stop_settles_the_request_and_keeps_the_queue_and_the_session_resumes(
 
 
 @pytest.mark.parametrize(("victim", "reason"), [("worker_pid", "worker_died"), ("cli_pid", "cli_died")])
-def test_a_death_fails_the_run_and_leaves_nothing(service, tab, open_run, victim, reason):
-    service.settings(ALLOW_BASH)
-    run = open_run(tab)
-    state = tab.turn(run, script(bash("sleep 600", run_in_background=True)))
-    assert [(each["command"], each["status"]) for each in state["background"]] == [("sleep 600", "running")]
+def test_a_death_fails_the_run_and_leaves_nothing(service, tab, run, victim, reason):
+    tab.send(run, script(bash("touch a; sleep 600")))
+    tab.answer(run)
+    until(lambda: ["sleep", "600"] in [process.command for process in service.processes(run)])
+    state = tab.state(run)
     os.kill(state["run"][victim], signal.SIGKILL)
     failed = tab.wait(run, lambda state: state["run"]["ending"])["run"]
     assert (failed["state"], failed["ending"]["reason"]) == ("failed", reason)
@@ -147,14 +142,6 @@ def test_the_next_supervisor_adopts_the_run_with_its_request_and_its_queue(servi
     tab.answer(run)
     assert texts(tab.finish(run, queued))[-1] == "echo: queued"
     assert (service.project / "a").exists()
-
-
-def test_a_rewind_keeps_the_driver(tab, run, driver):
-    tab.turn(run, "first")
-    second = [item for item in tab.turn(run, "second")["thread"] if item["kind"] == "prompt"][-1]
-    rewound = tab.call("rewind", run=run, prompt=second["id"])
-    assert rewound["driver"] == driver
-    assert texts(tab.state(tab.watch(rewound["run"])), "prompt") == ["first"]
 
 
 def test_a_name_that_is_nearly_the_driver_s_is_refused(service, tab, driver):

@@ -6,6 +6,7 @@ import re
 import uuid
 from pathlib import Path
 
+from tests.drivers.subjects import on_claude, on_the_others
 from tests.support.scripts import bash, script, tool
 from tests.support.tab import tools
 
@@ -17,6 +18,7 @@ def upload(tab, name, *pieces):
     return file
 
 
+@on_claude
 def test_a_run_wakes_with_its_choices_and_reads_its_files_without_asking(service, tab, open_run):
     service.settings({"permissions": {"allow": ["Bash(printenv *)"]}})
     extra = service.folder("extra")
@@ -53,6 +55,7 @@ def test_a_run_wakes_with_its_choices_and_reads_its_files_without_asking(service
     assert tab.request(run)["input"] == {"file_path": record}
 
 
+@on_claude
 def test_a_typed_model_and_effort_outlast_sleep(service, tab, open_run):
     run = open_run(tab, model="opus", effort="high")
     tab.turn(run, "hello")
@@ -73,3 +76,15 @@ def test_a_typed_model_and_effort_outlast_sleep(service, tab, open_run):
     tab.call("sleep", run=run)
     tab.call("set_effort", run=run, effort="medium")
     assert tab.turn(run, "once more")["run"]["effort"] == "medium"
+
+
+@on_the_others
+def test_another_agent_wakes_with_its_variables_and_can_read_an_attached_file(service, tab, open_run):
+    run = open_run(tab, variables={"STAGE": "hush-hush"})
+    state = tab.turn(run, "Look", files=[upload(tab, "my log.txt", b"first ", b"second")])
+    log = re.search("Attached file: (.+)", state["thread"][0]["text"])[1]
+    tab.call("sleep", run=run)
+    tab.allowing(run, script(bash(f"printenv STAGE > seen; cat {log} >> seen")))
+    assert (service.project / "seen").read_text() == "hush-hush\nfirst second"
+    logs = [file.read_text() for file in (service.log, *service.state.rglob("*.log"))]
+    assert "hush-hush" not in str([logs, [each.command for each in service.processes()], state["run"]])

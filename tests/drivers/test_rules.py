@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from etabli.workers.drivers.claude.sdk.coverage import Asked, covers
+from tests.drivers.subjects import on_the_sdk
 from tests.support.git import repository
 from tests.support.scripts import agent, bash, script
 from tests.support.tab import RefusedError
@@ -39,6 +40,7 @@ def test_each_scope_is_in_force_at_once_and_all_but_the_runs_own_outlast_sleep(s
     assert tab.request(run)["input"] == {"command": "mkdir d"}
 
 
+@on_the_sdk
 def test_a_new_rule_and_always_allow_settle_the_pending_requests_that_they_cover(service, tab, run):
     lines = ["touch a", "touch b", "touch c && mkdir d", "npm run lint", "npm run lint"]
     tab.send(run, script({"tools": [agent(bash(line)) for line in lines]}))
@@ -52,11 +54,6 @@ def test_a_new_rule_and_always_allow_settle_the_pending_requests_that_they_cover
     assert pending(3).keys() == {"touch c && mkdir d", "npm run lint"}
     tab.call("answer", run=run, request=pending(3)["npm run lint"], decision="always")
     assert pending(1).keys() == {"touch c && mkdir d"}
-
-
-@pytest.fixture
-def driver():
-    return "claude-sdk"
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,11 @@
 import os
 import signal
 
-import pytest
-
+from tests.drivers.subjects import on_the_sdk
 from tests.support.scripts import ALLOW_BASH, bash, gate, script
 from tests.support.tab import texts
 
-
-@pytest.fixture
-def driver():
-    return "claude-sdk"
+pytestmark = on_the_sdk
 
 
 def steered_at_a_gate(tab, run, text):

@@ -148,6 +148,15 @@ class Tab:
     def answer(self, run, decision="allow", **fields):
         return self.call("answer", run=run, request=self.request(run)["id"], decision=decision, **fields)
 
+    def allowing(self, run, text):
+        """A turn in which every request is allowed."""
+        prompt = self.send(run, text)
+        while (run, prompt) not in self._finished:
+            state = self.wait(run, lambda state: state["requests"] or (run, prompt) in self._finished)
+            for request in state["requests"]:
+                self.call("answer", run=run, request=request["id"], decision="allow")
+        return self._held(run)
+
     def close(self):
         self.reading.set()
         with contextlib.suppress(OSError):
