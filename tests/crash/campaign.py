@@ -17,6 +17,7 @@ from tests.crash.firings import KILLS, Timetable, play_firing
 from tests.crash.lasting import KINDS, Ledger, play_round
 from tests.crash.links import LINK_FAULTS, Federation, play_link_fault
 from tests.crash.workshop import Workshop
+from tests.support.agents import COMMANDS
 from tests.support.instance import fresh_instance
 
 
@@ -73,6 +74,15 @@ def main():
     parser.add_argument("--rounds", type=int, default=1000, help="of power cuts, races and crowds")
     parser.add_argument("--firings", type=int, default=1000, help="of schedules, each with a kill")
     parser.add_argument("--links", type=int, default=512, help="cuts and stalls of the link to a machine")
+    parser.add_argument(
+        "--agents",
+        nargs="*",
+        default=["codex", "opencode"],
+        choices=COMMANDS,
+        help="those besides Claude Code",
+    )
+    parser.add_argument("--agent-faults", type=int, default=224, help="for each of these agents")
+    parser.add_argument("--agent-rounds", type=int, default=76, help="for each of these agents")
     parser.add_argument("--only", default="", help="only the faults whose name holds this")
     parser.add_argument("--jobs", type=int, default=1, help="how many services are struck side by side")
     parser.add_argument("--cycles", type=int, default=200)
@@ -85,6 +95,12 @@ def main():
     failures += campaign(Timetable, play_firing, seed, deal(KILLS, seed, options.firings, options.only), jobs)
     links = deal(LINK_FAULTS, seed, options.links, options.only)
     failures += campaign(Federation, play_link_fault, seed, links, jobs)
+    for agent in options.agents:
+        print(f"On {agent}:")
+        faults = deal(SIGNALS + OTHERS, seed, options.agent_faults, options.only)
+        failures += campaign(functools.partial(Workshop, agent=agent), trial, seed, faults, jobs)
+        rounds = deal(KINDS, seed, options.agent_rounds, options.only)
+        failures += campaign(functools.partial(Ledger, agent=agent), play_round, seed, rounds, jobs)
     with fresh_instance() as instance:
         for cycle, weight in weights(instance.start(), options.cycles, turn_every=1).items():
             print(f"After {cycle} cycles: {weight.mebibytes} MiB, {weight.descriptors} descriptors")

@@ -169,8 +169,9 @@ def _full_disk(victim):
     """Nobody dies, or the supervisor does, or the worker too. The disk is still full at the stop."""
     workshop, chance = victim.workshop, victim.random
     with workshop.disk.full(inodes=chance.random() < 0.5):
-        with pytest.raises(RefusedError, match="state folder cannot be written"):
-            victim.tab.call("move", run=victim.run)
+        if "move" in victim.state["run"]["capabilities"]:
+            with pytest.raises(RefusedError, match="state folder cannot be written"):
+                victim.tab.call("move", run=victim.run)
         dying = chance.choice(["nobody", "supervisor", "both"])
         if dying == "nobody":
             victim.check_survived()

@@ -5,7 +5,9 @@ import json
 import time
 import uuid
 
+from tests.support.agents import install_agents
 from tests.support.disk import TEARS, tear
+from tests.support.journals import journalled_prompts
 from tests.support.scripts import bash, script
 from tests.support.tab import RefusedError
 from tests.support.transcripts import stored_prompts
@@ -21,8 +23,9 @@ _MESSAGES_A_RUN = 12
 class Ledger:
     """One service, and all that it has been told and has acknowledged."""
 
-    def __init__(self, instance):
-        self.instance = instance
+    def __init__(self, instance, agent="claude"):
+        self.instance = instance if agent == "claude" else install_agents(instance)
+        self.agent = agent
         # The ids of each run's messages, in the order in which they were sent.
         self.messages = collections.defaultdict(list)
         self.decisions = collections.defaultdict(set)
@@ -47,7 +50,7 @@ class Ledger:
         if run:
             self.post("send", run=run, text=text, prompt=prompt)
         else:
-            self.post("start", folder=str(self.instance.project), text=text, prompt=prompt)
+            self.post("start", folder=str(self.instance.project), text=text, prompt=prompt, agent=self.agent)
 
     def answer_what_waits(self, random):
         for run in self.tab.call("list_runs"):
@@ -114,7 +117,8 @@ class Ledger:
 
     def _stored(self, session):
         sent = {prompt for prompts in self.messages.values() for prompt in prompts}
-        return [each for each in stored_prompts(self.instance, f"*/{session}") if each in sent]
+        stored = stored_prompts(self.instance, f"*/{session}") + journalled_prompts(self.instance, session)
+        return [each for each in stored if each in sent]
 
     def _story(self, id):
         run = self.runs()[id]

@@ -7,12 +7,15 @@ import uuid
 import psutil
 
 from tests.crash.workshop import STREAM, tokens
+from tests.support.journals import journalled_prompts
 from tests.support.scripts import bash, script, write
 from tests.support.tab import texts
 from tests.support.transcripts import stored_prompts
 from tests.support.waiting import until
 
 MOMENTS = ("starting", "streaming", "request", "tool", "background", "stopping")
+
+_LEFT_RUNNING = bash("sleep 600 > /dev/null 2>&1 &")
 
 
 class Victim:
@@ -21,11 +24,12 @@ class Victim:
         self.moment = moment
         self.random = random
         self.folder = workshop.instance.folder(f"victim-{uuid.uuid4().hex[:8]}")
-        self.run = workshop.watch(workshop.tab.open(self.folder))
+        self.run = workshop.watch(workshop.tab.open(self.folder, agent=workshop.agent))
         self.worker = psutil.Process(self.state["run"]["worker_pid"])
         self.request = None
         self.sent = {}
         self._approved = False
+        self._has_background = "stop_command" in self.state["run"]["capabilities"]
 
     @property
     def tab(self):
@@ -43,7 +47,7 @@ class Victim:
         self.sent[self.tab.send(self.run, text)] = text
 
     def reach_moment(self):
-        background = bash("sleep 600", run_in_background=True)
+        background = bash("sleep 600", run_in_background=True) if self._has_background else _LEFT_RUNNING
         steps = {
             "starting": [STREAM],
             "streaming": [STREAM],
@@ -64,6 +68,9 @@ class Victim:
             self._approved = self.tab.answer(self.run)["accepted"]
             until((self.folder / "approved").exists)
         else:
+            # Claude Code has a rule that allows it.
+            if background in steps and self.workshop.agent != "claude":
+                self.tab.answer(self.run)
             self.wait(tokens)
         if self.moment == "stopping":
             self.tab.post("stop", run=self.run)
@@ -82,7 +89,7 @@ class Victim:
         # As a tab does when it has seen no acknowledgement.
         for prompt, text in self.sent.items():
             self.tab.send(self.run, text, prompt=prompt)
-        if self.moment == "background":
+        if self.moment == "background" and self._has_background:
             assert [command["status"] for command in state["background"]] == ["running"]
         if self.moment == "request":
             assert state["requests"] == [self.request]
@@ -107,7 +114,7 @@ class Victim:
 
     def check_resumes(self):
         session = self.final["run"]["session"]
-        resumed = self.tab.open(self.folder, resume=session)
+        resumed = self.tab.open(self.folder, resume=session, agent=self.workshop.agent)
         self.workshop.check_full()
         assert self.tab.state(resumed)["run"]["state"] == "ready"
         state = self.tab.turn(resumed, script({"text": "Back"}))
@@ -121,6 +128,7 @@ class Victim:
         approved = self.folder / "approved"
         assert (approved.read_text() if approved.exists() else "") in ("", "ran\n" * self._approved)
         stored = stored_prompts(self.workshop.instance, f"*{self.folder.name}/*")
+        stored += journalled_prompts(self.workshop.instance)
         offered_back = [prompt["id"] for prompt in self.final["queue"]]
         for prompt in self.sent:
             assert (stored + offered_back).count(prompt) == 1, (

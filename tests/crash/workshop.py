@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from etabli.supervisor.processes.scan import is_running
+from tests.support.agents import install_agents
 from tests.support.scripts import bash, script, write
 from tests.support.tab import RefusedError, comparable, texts
 from tests.support.waiting import until
@@ -22,8 +23,10 @@ def tokens(state):
 
 
 class Workshop:
-    def __init__(self, instance):
-        self.instance = instance
+    def __init__(self, instance, agent="claude"):
+        """`agent` is the victim's, and that of the bystanders which stream and which wait for an answer."""
+        self.instance = instance if agent == "claude" else install_agents(instance)
+        self.agent = agent
         self.tabs = []
         self.bystanders = {}
         instance.settings({"permissions": {"allow": ["Bash(sleep *)"]}})
@@ -69,7 +72,8 @@ class Workshop:
             ("hello", lambda state: state["turns"]),
             (None, lambda state: True),
         )
-        runs = [self.watch(self.tab.open(folder)) for _ in roles]
+        agents = (self.agent, self.agent, "claude", "claude", "claude")
+        runs = [self.watch(self.tab.open(folder, agent=agent)) for agent in agents]
         for run, (prompt, _) in zip(runs, roles, strict=True):
             if prompt:
                 self.tab.send(run, prompt)
@@ -127,7 +131,7 @@ class Workshop:
             assert {
                 path.parent.name for path in instance.state.glob(f"runs/*/{name}")
             } == self.bystanders.keys()
-        clis = {str(run["cli_pid"]) for run in live if run["cli_pid"]}
+        clis = {str(run["cli_pid"]) for run in live if run["cli_pid"] and run["agent"] == "claude"}
         assert {name.partition(".")[0] for name in instance.registry_files()} == clis
 
     def check_full(self):

@@ -1,6 +1,8 @@
 """Journals of another agent's sessions, made by the real writer from the events that a driver would apply."""
 
+import contextlib
 import itertools
+import json
 import os
 import time
 from unittest import mock
@@ -73,3 +75,14 @@ class Writing:
     def read(self, how=lambda log: log.whole().thread):
         with JournalLog.open(self.path) as log:
             return how(log)
+
+
+def journalled_prompts(instance, session="*"):
+    """The ids of the prompts in the journals, read without the product's own reader."""
+    ids = []
+    for file in instance.state.glob(f"journals/{session}.jsonl"):
+        for text in file.read_bytes().split(b"\n"):
+            with contextlib.suppress(ValueError):  # A kill can tear a line.
+                if (line := json.loads(text))["line"] == "added" and line["item"]["kind"] == "prompt":
+                    ids.append(line["item"]["id"])
+    return ids
