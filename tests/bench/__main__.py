@@ -8,6 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.bench import (
+    agents,
     changes,
     figures,
     history,
@@ -22,6 +23,7 @@ from tests.bench import (
     workspace,
 )
 from tests.bench.rig import Rig
+from tests.support.agents import install_agents
 from tests.support.chromium import launch
 from tests.support.installing import install, install_release
 from tests.support.instance import fresh_instance
@@ -60,6 +62,9 @@ NEW_BENCHES = {
     "remote-flood": machines.flood,
     "remote-return": machines.return_of_link,
     "machines": machines.ten,
+    "agent-turns": agents.turns,
+    "agent-tokens": agents.tokens,
+    "agent-memory": agents.memory,
 }
 ALL_BENCHES = BENCHES | NEW_BENCHES
 
@@ -85,6 +90,8 @@ def _parse_options():
 
 def _measure(section, executable, browser, is_short=False):
     with fresh_instance(executable) as instance:
+        if ALL_BENCHES[section].__module__ == agents.__name__:
+            install_agents(instance)
         yield from ALL_BENCHES[section](Rig(instance.start(), browser, is_short))
 
 

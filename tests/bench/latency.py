@@ -15,10 +15,10 @@ from tests.support.scripts import script
 from tests.support.waiting import until
 
 _LATER_TURNS = 5
-_PAUSE_SECONDS = 0.4
-_WARM_UP = "The first start of a CLI fills its caches"
+PAUSE_SECONDS = 0.4
+WARM_UP = "The first start of a CLI fills its caches"
 # 20 kB.
-_ANSWER = script({"stream": 830, "rate": 200})
+ANSWER = script({"stream": 830, "rate": 200})
 _LAST_TOKENS = 100
 _PHONE_SLOWDOWN = 4
 
@@ -55,7 +55,7 @@ def _bare_sdk(rig):
     """Gives a function that runs one session. A comparison with the release needs none, and gets None."""
     service = rig.service
     if rig.is_short:
-        _to_socket(service, [_WARM_UP])
+        to_socket(service, [WARM_UP])
         yield None
         return
     command = [sys.executable, "-P", Path(__file__).with_name("bare.py")]
@@ -63,31 +63,31 @@ def _bare_sdk(rig):
     with subprocess.Popen(command, env=service.env, cwd=service.project, text=True, **pipes) as process:
 
         def session(prompts, resume=None):
-            print(json.dumps([prompts, _PAUSE_SECONDS, resume]), file=process.stdin, flush=True)
+            print(json.dumps([prompts, PAUSE_SECONDS, resume]), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
-        session([_WARM_UP])
+        session([WARM_UP])
         yield session
 
 
 @contextlib.contextmanager
-def _new_run(rig, host=None):
+def _new_run(rig, host=None, **choices):
     host = host or rig.service
     tab = host.tab()
-    run = tab.call("open", folder=str(host.project))["run"]
+    run = tab.call("open", folder=str(host.project), **choices)["run"]
     with rig.page(f"/?run={run}") as page:
         shown_at(page, ".composer", "")
-        time.sleep(_PAUSE_SECONDS)
+        time.sleep(PAUSE_SECONDS)
         yield page
     tab.call("stop", run=run)
 
 
-def _to_socket(service, prompts, **choices):
+def to_socket(service, prompts, **choices):
     tab, times, heard = service.tab(), [], []
     run = tab.open(service.project, **choices)
     tab.on_event = lambda event: "echo: " in str(event) and heard.append(time.monotonic())
     for prompt in prompts:
-        time.sleep(_PAUSE_SECONDS)
+        time.sleep(PAUSE_SECONDS)
         heard.clear()
         began = time.monotonic()
         tab.turn(run, prompt)
@@ -102,12 +102,12 @@ def turns(rig):
         for _ in range(rig.size(7, 2)):
             if session:
                 bare.append([turn["first"] for turn in session(prompts)])
-            sockets.append(_to_socket(rig.service, prompts))
+            sockets.append(to_socket(rig.service, prompts))
             ours.append([])
             with _new_run(rig) as page:
                 for prompt in prompts:
                     ours[-1].append(page.evaluate(_SEND, prompt))
-                    time.sleep(_PAUSE_SECONDS)
+                    time.sleep(PAUSE_SECONDS)
     for name, part in (("first turn", slice(1)), ("later turns", slice(1, None))):
         for place, sessions in (("in the page", ours), ("at a socket", sockets), ("from the bare SDK", bare)):
             if times := [each for times in sessions for each in times[part]]:
@@ -116,9 +116,9 @@ def turns(rig):
 
 def sandboxed(rig):
     """A run's first turn starts the CLI, and its last does not. The two kinds of run take turns."""
-    _to_socket(rig.service, [_WARM_UP], sandbox=True)
+    to_socket(rig.service, [WARM_UP], sandbox=True)
     trials = [
-        [_to_socket(rig.service, ["hello"] * 3, sandbox=sandbox) for sandbox in (False, True)]
+        [to_socket(rig.service, ["hello"] * 3, sandbox=sandbox) for sandbox in (False, True)]
         for _ in range(rig.size(7, 2))
     ]
     for turn, index in (("first turn", 0), ("a later turn", -1)):
@@ -159,14 +159,14 @@ def waking(rig):
     yield median_time("Waking to first text in the page, with no run awake", alone)
 
 
-def token_delays(rig, *, drawn, slowdown=1, host=None):
-    with _new_run(rig, host) as page:
+def token_delays(rig, *, drawn, slowdown=1, host=None, **choices):
+    with _new_run(rig, host, **choices) as page:
         page.evaluate(_SEND, "hello")
         page.evaluate(_NOTE_TOKENS)
         page.evaluate("hidden => document.querySelector('[role=log]').hidden = hidden", not drawn)
         if slowdown > 1:
             page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-        say(page, _ANSWER)
+        say(page, ANSWER)
         page.wait_for_function("() => delays.length === 830", polling=500)
         return page.evaluate("delays")
 
@@ -177,7 +177,7 @@ def tokens(rig):
     with _bare_sdk(rig) as session:
         for _ in trials:
             if session:
-                bare.append(session(["hello", _ANSWER])[1]["delays"])
+                bare.append(session(["hello", ANSWER])[1]["delays"])
             ours.append(token_delays(rig, drawn=True))
             undrawn.append(token_delays(rig, drawn=False))
     for name, part in (("whole answer", slice(None)), ("end of 20 kB", slice(-_LAST_TOKENS, None))):
