@@ -8,6 +8,8 @@ from pathlib import Path
 import msgspec
 
 from etabli.ops import printing
+from etabli.protocol.agents import title_of
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.thread import Decision, ReplayWindow
 from etabli.supervisor.setup.home import Home
 from etabli.workers.drivers.stored import WholeReplay
@@ -48,5 +50,6 @@ def _print(whole: WholeReplay | ReplayWindow, decisions: list[Decision], *, as_j
     if as_json:
         printing.print_json(msgspec.to_builtins(whole) | {"decisions": decisions})
     else:
-        print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}"))
+        agent = "" if whole.agent == DEFAULT_AGENT else f"  {title_of(whole.agent)}"
+        print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}{agent}"))
         print(*printing.thread_lines(whole.thread, decisions), sep="\n")
