@@ -13,6 +13,7 @@ from tests.support.fake_agent import SESSION, call, do, say, update
 from tests.support.tab import texts, tools
 from tests.support.waiting import until
 
+UNREAD_REQUEST = ("unknown_message", "session/request_permission")
 SIGN_IN = {"error": {"code": -32000, "message": "Authentication required"}}
 
 
@@ -80,8 +81,10 @@ def chunk_line(text):
         ({"send": {"method": "session/update", "params": []}}, ("unknown_message", "session/update")),
         (
             {"send": {"id": 9, "method": "session/request_permission"}},
-            ("unknown_message", "session/request_permission"),
+            UNREAD_REQUEST,
         ),
+        ({"ask": [call("1", "ls", rawInput=json.loads("[" * 300 + "]" * 300))]}, UNREAD_REQUEST),
+        (update("usage_update", used=10**30, size=1), ("unknown_message", "usage_update")),
         ({"send": {"method": "_vendor/news"}}, None),
         ({"send": {"id": 999, "result": {}}}, None),
         (update("tool_call_update", toolCallId="never-announced", status="completed"), None),

@@ -114,11 +114,12 @@ async def test_a_request_goes_when_the_agent_takes_it_back_or_ends_its_turn(fake
 async def test_plans_titles_commands_and_usage_reach_the_run(fake):
     entries = [{"content": "Saw", "status": "completed"}, "junk", {"content": "Glue", "status": "pending"}]
     async with fake() as run:
-        await run.turn(do(update("plan", entries=entries), usage(0), usage(3, "credits")))
+        await run.turn(do(*[update("plan", entries=entries)] * 2, usage(0), usage(3, "credits")))
         assert [(each.subject, each.status) for each in run.state.tasks] == [
             ("Saw", "completed"),
             ("Glue", "pending"),
         ]
+        assert run.shown("tool", "input") == [("TodoWrite", {"todos": entries[::2]})]
         assert (run.state.context, run.state.cost) == (Context(10, 100), None)
         await run.turn(do(update("session_info_update", title="A bench"), usage(0.5), usage(0.75)))
         assert (run.state.run.title, run.state.cost, run.state.run.spent) == ("A bench", 0.75, 0.75)

@@ -7,7 +7,7 @@ import itertools
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -91,6 +91,14 @@ class Conversation:
             # Outside a turn, nothing would tell where it ends.
             yield events.ItemPlaced(kind(self._streaming.item, text, streaming=bool(self._state.turn)))
             yield events.TurnProgressed("writing" if kind is Text else "thinking", "")
+
+    def plan(self, plan: schema.Plan) -> Events:
+        """The thread shows each change of it, as it does for an agent that keeps its tasks with a tool."""
+        todos = [{"content": each.content, "status": each.status} for each in plan.entries]
+        if (reported := _tasks_of(todos)).tasks != self._state.tasks:
+            yield from self._end_text()
+            yield events.ItemPlaced(Tool(next(self._ids), "", "TodoWrite", {"todos": todos}, ""))
+            yield reported
 
     def continued(self, update: Json) -> Call | None:
         """The call that an update is about. None if it is long over, and its card would be empty."""
@@ -183,11 +191,7 @@ class Conversation:
             return
         yield from self._note_flight(item, now)
         if item.tool == "TodoWrite" and call.is_over and not item.failed:
-            todos = (
-                (string_in(each, "content"), string_in(each, "status"))
-                for each in list_in(item.input, "todos")
-            )
-            yield tasks_are(list(todos))
+            yield _tasks_of(list_in(item.input, "todos"))
 
     def _item_of(self, call: Call) -> Tool:
         told = call.told
@@ -213,8 +217,8 @@ class Conversation:
         yield events.TurnProgressed("tools" if flying else "requesting", "", tuple(flying.values()))
 
 
-def tasks_are(entries: list[tuple[str, str]]) -> events.Reported:
-    """Takes the subject and the status of each."""
+def _tasks_of(todos: list[Any]) -> events.Reported:
+    entries = ((string_in(each, "content"), string_in(each, "status")) for each in todos)
     kept = (each for each in entries if each[1] != "cancelled")
     return events.Reported(tasks=[Task(str(number), *each) for number, each in enumerate(kept, 1)])
 

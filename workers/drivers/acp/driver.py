@@ -158,11 +158,8 @@ class AcpDriver(Driver):
 
     def _prepare(self) -> tuple[Start, tuple[Caveat, ...]]:
         run, launch, profile = self.state.run, self.host.launch, self._profile
-        folder, env, scratch = (
-            Path(run.cwd),
-            environment_of(run, launch.variables),
-            self.host.folder.driver_files,
-        )
+        folder, scratch = Path(run.cwd), self.host.folder.driver_files
+        env = environment_of(run, launch.variables)
         check_consent(profile, launch, folder)
         scratch.mkdir(mode=0o700, exist_ok=True)
         return profile.start(self._kind.command, env, folder, scratch), profile.caveats(folder, env)

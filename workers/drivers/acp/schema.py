@@ -5,15 +5,17 @@ is not here is ignored. A word from a list that can grow is a plain string.
 """
 
 import re
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 VERSION = 1
 NOT_SIGNED_IN = -32000
 
 Json = dict[str, Any]
+# Usage is added up in a database, which a number without bounds would overflow.
+Count = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 class _Message(Struct, frozen=True, rename="camel"):
@@ -209,12 +211,12 @@ class PromptRequest(_Message, frozen=True):
 
 
 class Usage(_Message, frozen=True):
-    total_tokens: int
-    input_tokens: int
-    output_tokens: int
-    thought_tokens: int | None = None
-    cached_read_tokens: int | None = None
-    cached_write_tokens: int | None = None
+    total_tokens: Count
+    input_tokens: Count
+    output_tokens: Count
+    thought_tokens: Count | None = None
+    cached_read_tokens: Count | None = None
+    cached_write_tokens: Count | None = None
 
 
 class PromptResponse(_Message, frozen=True):
@@ -299,13 +301,13 @@ class SessionInfoUpdate(_Message, frozen=True):
 
 
 class Cost(_Message, frozen=True):
-    amount: float
+    amount: Annotated[float, Meta(ge=0, le=10**9)]
     currency: str
 
 
 class UsageUpdate(_Message, frozen=True):
-    used: int
-    size: int
+    used: Count
+    size: Count
     cost: Cost | None = None
 
 

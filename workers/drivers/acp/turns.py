@@ -27,6 +27,8 @@ from etabli.workers.state.events import EndBegan
 CANCEL_SECONDS = 10
 # An agent can miss a cancel that comes before its turn is under way, so it is told again.
 _CANCEL_AGAIN_SECONDS = 1
+# A card is sent whole, and each process on its way must be able to follow it.
+_DEEPEST = 200
 _PATH_FIRST = re.compile(r"\s*/[^\s/]*/")
 _CANCELLED = schema.RequestPermissionResponse(schema.CancelledPermissionOutcome())
 
@@ -34,6 +36,11 @@ _CANCELLED = schema.RequestPermissionResponse(schema.CancelledPermissionOutcome(
 def _as_prose(text: str) -> str:
     """OpenCode takes a message that begins with a path for a command, and drops it. Quotes would alter it."""
     return f"\N{WORD JOINER}{text}" if _PATH_FIRST.match(text) else text
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(levels == 0 or _is_deeper(each, levels - 1) for each in members)
 
 
 class Turns:
@@ -99,6 +106,8 @@ class Turns:
         """Shows the call at once, in its place among the updates."""
         request = schema.read(schema.RequestPermissionRequest, params)
         schema.read(schema.ToolCallUpdate, request.tool_call)
+        if _is_deeper(request.tool_call, _DEEPEST):
+            raise ValueError("its call is nested too deeply to be shown")
         conversation = self._translator.conversation
         call = conversation.begun(request.tool_call)
         self._journal.apply(conversation.update(call, request.tool_call, self._live.clock()))

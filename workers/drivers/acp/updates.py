@@ -1,6 +1,5 @@
 """Turns an agent's updates, and the start and the end of each turn, into a run's events."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from etabli.protocol.replies.listings import SlashCommand
 from etabli.protocol.state import Alert, AlertCode, Context, Queued, RunState, TurnResult
 from etabli.protocol.thread import USAGE_LIMIT, Command, ImageData, Prompt, Text, Thinking
 from etabli.workers.drivers.acp import schema
-from etabli.workers.drivers.acp.conversation import Conversation, tasks_are
+from etabli.workers.drivers.acp.conversation import Conversation
 from etabli.workers.drivers.acp.journal.lines import Tokens
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError
@@ -70,7 +69,7 @@ class Translator:
                 self._count_cost(cost)
                 # OpenCode reports an empty window after a turn that failed.
                 if told.used > 0:
-                    journal.apply(events.Reported(context=Context(told.used, max(told.size, 0) or None)))
+                    journal.apply(events.Reported(context=Context(told.used, told.size or None)))
             case schema.SessionInfoUpdate(title=str(title)) if self._is_new_title(title):
                 journal.note(agent_title=title)
             case _:
@@ -114,7 +113,7 @@ class Translator:
             case schema.ToolCallUpdate() if call := conversation.continued(update):
                 yield from conversation.update(call, update, now)
             case schema.Plan():
-                yield tasks_are([(each.content, each.status) for each in told.entries])
+                yield from conversation.plan(told)
             case schema.SessionInfoUpdate():
                 yield from self._session_info(told)
             case schema.CompactionUpdate(status="in_progress"):
@@ -150,7 +149,7 @@ class Translator:
 
     def _count_cost(self, cost: schema.Cost | None) -> None:
         # OpenCode reports 0 for a model whose price it lacks.
-        if cost and cost.currency == "USD" and 0 < cost.amount < math.inf:
+        if cost and cost.currency == "USD" and cost.amount > 0:
             known = self._state.cost or 0
             if self._total(cost.amount) < known:
                 self.restart_cost()
@@ -228,9 +227,9 @@ def tokens_of(usage: schema.Usage) -> Tokens:
     is_thought_apart = apart - (read + written if is_cache_apart else 0) == thought
     return Tokens(
         input=max(0, usage.input_tokens - (0 if is_cache_apart else read + written)),
-        output=max(0, usage.output_tokens + (thought if is_thought_apart else 0)),
-        cache_read=max(0, read),
-        cache_write=max(0, written),
+        output=usage.output_tokens + (thought if is_thought_apart else 0),
+        cache_read=read,
+        cache_write=written,
     )
 
 
