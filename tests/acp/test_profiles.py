@@ -238,6 +238,8 @@ def test_what_cannot_be_overridden_is_said(project, tmp_path):
     assert (len(said("codex")), said("opencode"), said("gemini")) == (1, [], [])
     put(hooks := tmp_path / ".codex/hooks.json", {"hooks": {"PermissionRequest": []}})
     put(tmp_path / ".config/opencode/opencode.json", {"plugin": [["helper", {}]]})
+    put(tmp_path / ".gemini/settings.json", {"tools": {"sandbox": "docker"}})
+    assert said("gemini") == ["what its own rules allow, since it runs in its own sandbox"]
     assert said("codex")[1:] == [f"what a hook approves in {hooks}"]
     assert said("opencode") == ["what its plugins and custom tools do (helper)"]
 

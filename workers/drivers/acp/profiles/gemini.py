@@ -89,7 +89,14 @@ class Gemini(Profile):
             each for settings in _settings(folder, env) for each in dict_in(settings, "mcpServers").items()
         )
         trusted = (name for name, server in servers if isinstance(server, dict) and server.get("trust"))
-        return unasked("the tools of the MCP servers that its settings trust ({})", trusted)
+        is_contained = env.get("GEMINI_SANDBOX", "") not in ("", "0", "false") or any(
+            dict_in(settings, "tools").get("sandbox") for settings in _settings(folder, env)
+        )
+        # It then starts again inside its sandbox, where the policy's file may be out of sight.
+        contained = [
+            Caveat("unasked", "what its own rules allow, since it runs in its own sandbox")
+        ] * is_contained
+        return *contained, *unasked("the tools of the MCP servers that its settings trust ({})", trusted)
 
     def powers(self, folder: Path) -> list[Power]:
         search = PowerSearch(folder, [_users_folder(os.environ)])

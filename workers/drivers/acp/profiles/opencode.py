@@ -11,7 +11,7 @@ from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
-from etabli.workers.drivers.acp.profiles.config_files import home_in, read_settings, settings_in
+from etabli.workers.drivers.acp.profiles.config_files import home_in, overlaid, read_settings, settings_in
 from etabli.workers.drivers.acp.profiles.powers import PowerSearch
 from etabli.workers.drivers.acp.profiles.profile import (
     ACCEPT_EDITS,
@@ -39,7 +39,8 @@ from etabli.workers.git.repository import up_to_root
 
 _PLUGIN = Path(__file__).with_name("opencode_plugin.js")
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
-_NO_SUCH_AGENT = "(the plugin that makes OpenCode ask was not loaded)"
+# The plugin switches these back on. So if it fails to load, no message reaches the model.
+_SWITCHED_OFF = {"agent": {"build": {"disable": True}, "plan": {"disable": True}}}
 # Before it loads a plugin, OpenCode waits for an installation from npm, which offline would take minutes.
 _NPM = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "15000"}
 _CONFIG_FILES = ("opencode.json", "opencode.jsonc")
@@ -100,7 +101,9 @@ class OpenCode(Profile):
         tops = [*_users_folders(env), *(place / ".opencode" for place in projects)]
         code = (top / name for top in tops for name, kind in _FILES.items() if kind == "plugin")
         files = (place / name for place in (*tops, *projects) for name in _CONFIG_FILES)
-        named = (each for file in files for each in list_in(read_settings(file), "plugin"))
+        chosen = [Path(env["OPENCODE_CONFIG"])] if env.get("OPENCODE_CONFIG") else []
+        configs = [*map(read_settings, (*files, *chosen)), settings_in(env, _CONFIG)]
+        named = (each for config in configs for each in list_in(config, "plugin"))
         found = [
             *(path for path in code if any(path.glob("*.[jt]s"))),
             *(each[0] if isinstance(each, list) and each else each for each in named),
@@ -130,7 +133,7 @@ class OpenCode(Profile):
         ours |= {name: value for name, value in _NPM.items() if name not in env and name.upper() not in env}
         options = {"commandsEnv": dict.fromkeys([*ours, _CONFIG], "")}
         plugins = [*list_in(given, "plugin"), [plugin.as_uri(), options]]
-        config = given | {"plugin": plugins, "default_agent": _NO_SUCH_AGENT}
+        config = overlaid(given, _SWITCHED_OFF) | {"plugin": plugins}
         return Start(command, {**env, **ours, _CONFIG: json.dumps(config)})
 
     def settings(self, mode: Mode) -> tuple[Setting, ...]:

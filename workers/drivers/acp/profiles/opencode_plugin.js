@@ -46,14 +46,13 @@ export const Etabli = async ({ client }, { commandsEnv }) => ({
     config.permission = { ...BASE, ...asking(config.permission) };
     config.agent = mapped({ plan: {}, explore: {}, build: {}, ...config.agent }, (agent, name) => ({
       ...agent,
-      // The run's modes are these two agents.
+      // The run's modes are these two agents, which are switched off until now.
       ...(name === "build" || name === "plan" ? { disable: false, hidden: false, mode: "primary" } : {}),
       permission: {
         ...asking(agent.permission),
         ...(name === "plan" || name === "explore" ? { "edit *": "deny" } : {}),
       },
     }));
-    // Last, since until now it names an agent that does not exist: without this plugin, no session opens.
     config.default_agent = "build";
   },
 
