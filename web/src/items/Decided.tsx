@@ -32,13 +32,13 @@ export function Decided({ decisions = [], after }: { decisions?: Decision[]; aft
             : t.decisions.answers[answer];
         const parts = [
           !isAbove && `${t.thread.toolName(tool)} ${text}`,
-          answer !== "allow" && option && t.decisions.quoted(option),
+          answer === "always" && option && t.decisions.quoted(option),
           device && t.decisions.from(device),
           t.common.moment(at),
           message && t.decisions.quoted(message),
         ];
         return (
-          <p key={id} class={`decision between-items with-icon ${answer}`}>
+          <p key={id} class={`decision between-items with-icon ${answer}`} title={option || undefined}>
             <Icon />
             <span class="wrapped">
               <strong>{verb}</strong> · {parts.filter(Boolean).join(" · ")}

@@ -40,7 +40,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
             {isDefaultAgent(agent) ? (
               <Markdown text={t.notices.noCredentials} />
             ) : (
-              <SignInHelp agent={agent} />
+              <SignInHelp agent={agent} command={notice.subject} />
             )}
             <p class="muted">{t.notices.cliSaid(text, agentTitle(agent))}</p>
           </div>
@@ -49,7 +49,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
     case "api_error":
       return (
         <Callout tone={notice.subject === USAGE_LIMIT ? "warning" : "danger"} urgent={false}>
-          <p class="wrapped">{text}</p>
+          <p class="wrapped">{t.told(text)}</p>
           {notice.subject !== USAGE_LIMIT && <p class="muted">{t.notices.afterError}</p>}
         </Callout>
       );
@@ -67,7 +67,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
     case "blocked":
       return (
         <Callout tone="warning" urgent={false}>
-          <p class="wrapped">{text.replace(/\n{3,}/g, "\n\n")}</p>
+          <p class="wrapped">{t.told(text).replace(/\n{3,}/g, "\n\n")}</p>
         </Callout>
       );
     case "hook":
@@ -93,7 +93,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
     default:
       if (notice.subject === SPENDING_CAP)
         return <Line icon={CircleDollarSign} text={t.notices.spendingCap} />;
-      return <Line icon={Info} text={text} />;
+      return <Line icon={Info} text={t.told(text)} />;
   }
 }
 

@@ -82,6 +82,7 @@ const KINDS: Record<string, Partial<Kind>> = {
   WebSearch: { Icon: Globe, Body: WebBody, chore: "search" },
   Agent: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },
   Task: { Icon: Bot, Body: AgentBody, caption: (call) => call.text, standsOut: true },
+  Subagent: { Icon: Bot, caption: (call) => stringIn(call.input, "description"), standsOut: true },
   AskUserQuestion: {
     Icon: MessageCircleQuestionMark,
     Body: QuestionBody,

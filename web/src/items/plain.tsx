@@ -5,6 +5,7 @@ import { useContext } from "preact/hooks";
 import { Output } from "../output/Output";
 import type { Tool } from "../protocol";
 import { CallInput } from "../text/CallInput";
+import { t } from "../wording";
 import { ThreadSetting } from "./setting";
 import { WholeText } from "./WholeText";
 
@@ -42,10 +43,12 @@ export function hasWholeResult(call: Tool): call is Tool & { result: string } {
 }
 
 export function PlainBody({ call }: BodyProps): JSX.Element {
+  const isBare = call.result === "" && Object.keys(call.input).length + call.images.length === 0;
   return (
     <>
       <CallInput tool={call.tool} input={call.input} />
       <Result call={call} />
+      {isBare && <p class="muted">{t.output.none}</p>}
     </>
   );
 }

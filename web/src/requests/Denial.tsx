@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { GrowingField } from "../composer/GrowingBox";
 import { Button } from "../design/buttons";
-import { AnswerButton } from "./AnswerButton";
+import { t } from "../wording";
 import type { Answering } from "./answering";
 
 interface Props {
@@ -13,17 +13,11 @@ interface Props {
 export function Denial({ words, answering }: Props): JSX.Element {
   const { message = "" } = answering.draft;
   const deny = (event: Event): void => answering.answer(event, { decision: "deny", message });
-  if (!answering.takesReason)
-    return (
-      <AnswerButton of={answering} verdict={{ decision: "deny" }} tone="plain-denial">
-        {words.button}
-      </AnswerButton>
-    );
   return (
     <form class="denial" onSubmit={deny}>
       <GrowingField
         aria-label={words.field}
-        placeholder={words.hint}
+        placeholder={answering.takesReason ? words.hint : t.requests.reasonAsMessage}
         value={message}
         onInput={(event) => answering.keep({ message: event.currentTarget.value })}
         onSend={deny}

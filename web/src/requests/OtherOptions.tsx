@@ -20,11 +20,7 @@ export function OtherOptions({
     <ul class="other-options plain-list" aria-label={t.requests.otherOptions}>
       {options.map((option) => (
         <li key={option.id}>
-          <AnswerButton
-            of={answering}
-            verdict={{ decision: decisionOf(option), option: option.id }}
-            tone="quiet"
-          >
+          <AnswerButton of={answering} verdict={{ decision: decisionOf(option), option: option.id }} tone="">
             <span class="tag">{t.requests.optionKinds[option.kind]}</span>{" "}
             <span>
               <Visible text={option.label} />

@@ -54,7 +54,7 @@ export function PermissionCard(props: CardProps): JSX.Element {
         shown={[target ?? "", description && "description", crosses ? "dangerouslyDisableSandbox" : ""]}
         replaces={replaces}
       />
-      {reason && <p class="muted wrapped">{reason}</p>}
+      {reason && <p class="muted wrapped">{t.told(reason)}</p>}
       <Fold label={t.requests.raw}>
         <pre class="output" tabIndex={0}>
           <Visible text={asText({ tool, input })} />
@@ -108,17 +108,31 @@ function Grants({ id, grants }: { id: string; grants: Grant[] }): JSX.Element {
         <span key={grant.value}>
           {index > 0 && t.common.listSeparator}
           {t.requests.grants[grant.kind]}{" "}
-          {grant.kind === "mode" ? (
-            modeName(grant)
-          ) : (
-            <code>
-              <Visible text={grant.value} />
-            </code>
-          )}{" "}
-          {grant.kind !== "option" && t.requests.scopes[grant.scope]}
+          {grant.kind === "mode" ? modeName(grant) : <Granted grant={grant} />}
+          {grant.kind !== "option" && ` ${t.requests.scopes[grant.scope]}`}
         </span>
       ))}
       .
     </p>
+  );
+}
+
+// Such as `Bash(git *)` or `Read`. An agent that has no such syntax says in words what its rule covers.
+const SPELLED_RULE = /^[^\s(]+(\(.*\))?$/s;
+
+function Granted({ grant: { kind, value } }: { grant: Grant }): JSX.Element {
+  const inWords = kind === "rule" && !SPELLED_RULE.test(value) && t.told(value);
+  const [, before = "", code = ""] = inWords
+    ? (/^([^`]*)`(.*)`$/s.exec(inWords) ?? ["", inWords])
+    : ["", "", value];
+  return (
+    <>
+      <Visible text={before} />
+      {code && (
+        <code>
+          <Visible text={code} />
+        </code>
+      )}
+    </>
   );
 }

@@ -39,7 +39,7 @@ export interface Answering {
   keep(changes: Partial<Draft>): void;
   action: Action;
   disabled: boolean;
-  /** Whether the agent is told the words that come with a denial. */
+  /** Whether the agent is told the words that come with a denial. If not, they are its next message. */
   takesReason: boolean;
   /** What was chosen while the service was away. */
   unsent: Outgoing | undefined;

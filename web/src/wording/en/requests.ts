@@ -53,6 +53,7 @@ export const requests = {
     } satisfies Record<RequestOption["kind"], string>,
     reason: "Reason",
     reasonHint: "Reason (optional)",
+    reasonAsMessage: "Reason (sent next)",
     unsent: (choice: string) => `Not sent yet: “${choice}” goes as soon as the service is back.`,
     takeBack: "Take it back",
     givenOffline: (choice: string, subject: string) =>

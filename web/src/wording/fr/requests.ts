@@ -57,6 +57,7 @@ export const requests: typeof english = {
       reject_always: "refuse durablement",
     },
     reasonHint: "Motif (facultatif)",
+    reasonAsMessage: "Motif (envoyé ensuite)",
     unsent: (choice) => `Pas encore envoyé : « ${choice} » partira dès le retour du service.`,
     takeBack: "Retirer",
     givenOffline: (choice, subject) =>

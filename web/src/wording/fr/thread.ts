@@ -6,6 +6,7 @@ const toolNames = glossary({
   AskUserQuestion: "Question",
   EnterPlanMode: "Mode Plan",
   ExitPlanMode: "Plan",
+  Subagent: "Sous-agent",
   Task: "Agent",
   TaskCreate: "Nouvelle tâche",
   TaskUpdate: "Tâche",
