@@ -10,6 +10,9 @@ import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
 import { Picker } from "./Picker";
 
+/** Some agents write `provider/model`, of which a phone would show only the provider. */
+const withoutProvider = (name: string): string => name.split("/").at(-1) || name;
+
 /** The run's model and effort. Each shows what the run says, and so changes only once that is confirmed. */
 export function Choices({ action }: { action: Action }): JSX.Element {
   const service = useService();
@@ -46,7 +49,7 @@ export function Choices({ action }: { action: Action }): JSX.Element {
                 ? t.model.inUse(run.model ?? "")
                 : t.model.unconfirmed(agentTitle(run.agent))
           }
-          face={name ?? run.model ?? t.model.label}
+          face={withoutProvider(name ?? run.model ?? t.model.label)}
           tone={run.confirmed ? "" : "unconfirmed"}
           value={entry?.value ?? ""}
           disabled={isLocked}

@@ -1,4 +1,4 @@
-import { CircleAlert, TriangleAlert, X } from "lucide-preact";
+import { CircleAlert, Info, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useHub, useService } from "../service/context";
@@ -7,8 +7,10 @@ import type { Action } from "../service/useAction";
 import { t } from "../wording";
 import { IconButton } from "./buttons";
 
+const ICONS = { danger: CircleAlert, warning: TriangleAlert, note: Info };
+
 interface Props {
-  tone: "danger" | "warning";
+  tone: keyof typeof ICONS;
   /** Whether screen readers say it at once. */
   urgent?: boolean;
   onDismiss?(): void;
@@ -16,9 +18,10 @@ interface Props {
 }
 
 export function Callout({ tone, urgent = true, onDismiss, children }: Props): JSX.Element {
+  const Icon = ICONS[tone];
   return (
     <div class={`callout with-icon ${tone}`} role={urgent ? "alert" : undefined}>
-      {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}
+      <Icon />
       <div>{children}</div>
       {onDismiss && <IconButton icon={X} label={t.common.dismiss} onClick={onDismiss} />}
     </div>

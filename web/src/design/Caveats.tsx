@@ -9,14 +9,17 @@ interface Props {
   caveats: Caveat[];
 }
 
+export const mayNotAsk = (caveats: Caveat[]): boolean => caveats.some(({ code }) => code === "may_not_ask");
+
 export const inWords = (agent: string, { code, subject }: Caveat): string =>
   t.agents.caveats[code](agentTitle(agent), t.told(subject));
 
 /** What an agent can do with no request. */
 export function Caveats({ agent, caveats }: Props): JSX.Element | null {
   if (caveats.length === 0) return null;
+  const isGrave = mayNotAsk(caveats);
   return (
-    <Callout tone="warning">
+    <Callout tone={isGrave ? "warning" : "note"} urgent={isGrave}>
       {caveats.map((caveat) => (
         <p key={caveat.code + caveat.subject} class="wrapped">
           {inWords(agent, caveat)}

@@ -8,6 +8,7 @@ import { projectName } from "../history/parts";
 import type { Process, ProcessTree } from "../protocol";
 import { useService } from "../service/context";
 import { Target } from "../text/Visible";
+import { agentTitle } from "../wording/agents";
 import { t } from "../wording/history";
 
 const details = (target: string, why: string): JSX.Element => (
@@ -76,7 +77,9 @@ export function Tree({
             >
               {process.role === "tool"
                 ? process.command.replace(/^\/\S*\//, "")
-                : t.maintenance.roles[process.role]}
+                : process.role === "cli"
+                  ? agentTitle(run?.agent)
+                  : t.maintenance.roles[process.role]}
             </span>
             {process.ports.map((port) => (
               <span key={port} class="tag">

@@ -62,3 +62,7 @@ export const presetsFor = ({ agent }: Choices, facts: FolderFacts | undefined): 
 
 /** Those that a machine must have installed, to be found for this run. The default one comes with Établi. */
 export const agentsOf = ({ agent }: Choices): string[] => (agent && !isDefaultAgent(agent) ? [agent] : []);
+
+/** Whether consent to a folder is also written to Claude Code's own list of trusted ones. */
+export const marksTrusted = (choices: Choices & Pick<Open, "driver">): boolean =>
+  wouldHave(choices, "own_trust") || (isDefaultAgent(choices.agent) && makesWorktree(choices));

@@ -11,6 +11,7 @@ import type { Service } from "../service/Service";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { checkOffered } from "./ChosenAgent";
+import { marksTrusted } from "./choices";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
 /** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
@@ -114,7 +115,7 @@ export function useOpener(ended?: string): Opener {
       <RefusalOrConsent
         of={action}
         machine={serviceFor(wish).machine}
-        remembered={wouldHave(wish, "own_trust") || Boolean(wish.worktree || wish.new_worktree)}
+        remembered={marksTrusted(wish)}
         onAgree={(agreed) => retry({ trust: true, agreed })}
       />
     );

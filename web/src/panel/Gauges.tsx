@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Breakdown } from "../design/Breakdown";
+import { Breakdown, tint } from "../design/Breakdown";
 import type { Context, RateLimit } from "../protocol";
 import { useNow } from "../service/context";
 import { t } from "../wording";
@@ -50,14 +50,20 @@ function Window({ context: { used, window, parts } }: { context: Context }): JSX
   return (
     <>
       <p>{t.context.usedOf(used, window)}</p>
-      <Breakdown
-        whole={window}
-        parts={parts.map(({ name, tokens }) => ({
-          name: t.context.part(name),
-          value: tokens,
-          figure: t.common.compact(tokens),
-        }))}
-      />
+      {parts.length === 0 ? (
+        <div class="meter" aria-hidden="true">
+          <span style={{ background: tint(0), width: `${100 * Math.min(used / window, 1)}%` }} />
+        </div>
+      ) : (
+        <Breakdown
+          whole={window}
+          parts={parts.map(({ name, tokens }) => ({
+            name: t.context.part(name),
+            value: tokens,
+            figure: t.common.compact(tokens),
+          }))}
+        />
+      )}
     </>
   );
 }

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
-import { makesWorktree } from "../opening/choices";
+import { marksTrusted } from "../opening/choices";
 import { CommandsConsent } from "../opening/RefusalOrCommands";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import type { Open } from "../protocol";
-import { wouldHave } from "../service/capabilities";
 import type { Action } from "../service/useAction";
 
 interface Props {
@@ -18,6 +17,6 @@ interface Props {
 export function Consent({ of: action, opening, verb, onAgree }: Props): JSX.Element {
   if (action.failure?.code === "not_agreed")
     return <CommandsConsent powers={action.failure.powers} onAgree={onAgree} onClose={action.dismiss} />;
-  const remembered = opening !== null && (wouldHave(opening, "own_trust") || makesWorktree(opening));
+  const remembered = opening !== null && marksTrusted(opening);
   return <RefusalOrConsent of={action} remembered={remembered} verb={verb} onAgree={onAgree} />;
 }

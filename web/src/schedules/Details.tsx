@@ -9,6 +9,7 @@ import { isRepeatedClick } from "../design/clicks";
 import { useFocusHeir } from "../design/focus";
 import { Awaiting, Heading, Section } from "../history/parts";
 import type { Open, Schedule } from "../protocol";
+import { wouldHave } from "../service/capabilities";
 import { useService } from "../service/context";
 import { isPending } from "../service/ScheduleList";
 import { useAction } from "../service/useAction";
@@ -127,6 +128,7 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
   const { listing, withTilde, runAddress } = useService();
   const { text, opening, budget, zone, upcoming, paused } = schedule;
   const run = runOf(schedule, listing.runs.value);
+  const agent = (opening ?? run)?.agent;
   const spent = t.common.dollars(schedule.spent);
   return (
     <dl class="schedule-facts card">
@@ -167,7 +169,11 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
         <div>
           <dt>{t.schedule.spent}</dt>
           <dd>
-            {budget ? t.schedule.spentOf(spent, t.common.dollars(budget)) : t.schedule.spentFreely(spent)}
+            {!wouldHave({ agent }, "budget")
+              ? t.schedule.spentUnknown(agentTitle(agent))
+              : budget
+                ? t.schedule.spentOf(spent, t.common.dollars(budget))
+                : t.schedule.spentFreely(spent)}
           </dd>
         </div>
       )}

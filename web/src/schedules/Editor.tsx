@@ -10,6 +10,7 @@ import { checkOffered } from "../opening/ChosenAgent";
 import { readExtras } from "../opening/extras";
 import { useStillListed } from "../opening/MachineChoice";
 import { type AddSchedule, SCHEDULED_CHARS, type Schedule } from "../protocol";
+import { wouldHave } from "../service/capabilities";
 import { useHub, useService } from "../service/context";
 import { asFailure, Failure } from "../service/Failure";
 import { useAction } from "../service/useAction";
@@ -78,6 +79,10 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
     return draft.key ? edit(added, wish) : added;
   }
 
+  const { agent } = (draft.target === "new" ? draft.choices : service.listing.find(draft.run)) ?? {};
+  // A cap that was typed stays in sight, so that it can be taken out.
+  const takesCap = wouldHave({ agent }, "budget") || draft.cap !== "";
+
   function save(agreed?: string[]): void {
     if (action.busy) return;
     action.attempt(async () => {
@@ -144,12 +149,14 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
             onChange={change}
           />
         </Section>
-        <Section title={words.cap}>
-          <div class="card schedule-fields">
-            <CapField label={words.capField} value={draft.cap} onInput={(cap) => change({ cap })} />
-            <p class="small muted">{words.capHint}</p>
-          </div>
-        </Section>
+        {takesCap && (
+          <Section title={words.cap}>
+            <div class="card schedule-fields">
+              <CapField label={words.capField} value={draft.cap} onInput={(cap) => change({ cap })} />
+              <p class="small muted">{words.capHint}</p>
+            </div>
+          </Section>
+        )}
         <footer class="stack">
           <OnMachine name={service.machine}>
             <Consent

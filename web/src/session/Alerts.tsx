@@ -1,21 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
-import { Caveats } from "../design/Caveats";
 import type { Alert, Run } from "../protocol";
-import { useRun } from "../service/context";
-import { takesMessages } from "../service/standing";
 import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
 
 export function Alerts({ run, alert }: { run: Run; alert: Alert | null }): JSX.Element {
   const [dismissed, setDismissed] = useState("");
-  const isUnbegun = useRun().state.last_turn.value === null && takesMessages(run);
   const agent = agentTitle(run.agent);
   const text = alert ? t.alerts[alert.code](alert.subject, agent) : "";
   return (
     <>
-      {isUnbegun && <Caveats agent={run.agent} caveats={run.caveats} />}
       {run.trouble && <Callout tone="warning">{t.troubles[run.trouble](agent)}</Callout>}
       {text && text !== dismissed && (
         <Callout tone="warning" onDismiss={() => setDismissed(text)}>

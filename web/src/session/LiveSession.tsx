@@ -2,6 +2,7 @@ import { MessageSquareText } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { Caveats } from "../design/Caveats";
 import { lazy } from "../design/onDemand";
 import { Placeholder } from "../design/Placeholder";
 import { InboxLink } from "../inbox/InboxLink";
@@ -104,7 +105,12 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
             following={following}
             working={working}
             newAfter={newAfter}
-            before={run.setup && !holdingSetup(run) && <PastSetup run={run} setup={run.setup} />}
+            before={
+              <>
+                <Caveats agent={run.agent} caveats={run.caveats} />
+                {run.setup && !holdingSetup(run) && <PastSetup run={run} setup={run.setup} />}
+              </>
+            }
             empty={
               takesMessages(run) &&
               !working &&

@@ -1,6 +1,7 @@
 import {
   Archive,
   ArrowDownToLine,
+  Bot,
   Box,
   CircleQuestionMark,
   Columns3,
@@ -18,9 +19,8 @@ import { Bar } from "../bar/Bar";
 import { Link } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
-import { AgentTag } from "../design/AgentTag";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
-import { inWords } from "../design/Caveats";
+import { inWords, mayNotAsk } from "../design/Caveats";
 import { useFocusHeir } from "../design/focus";
 import { ModePicker, modesFor } from "../design/ModePicker";
 import { MoreMenu } from "../design/MoreMenu";
@@ -34,6 +34,7 @@ import { isStopped, takesMessages } from "../service/standing";
 import type { Action } from "../service/useAction";
 import type { Following } from "../thread/useFollowing";
 import { t } from "../wording";
+import { isDefaultAgent } from "../wording/agents";
 import { useRunLimits } from "./useRunLimits";
 
 interface Props {
@@ -70,9 +71,16 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
       ) : (
         <StatusBadge run={run} />
       )}
-      <AgentTag agent={run.agent} />
-      {run.caveats.some(({ code }) => code === "may_not_ask") && (
-        <span class="tag caveat" title={run.caveats.map((each) => inWords(run.agent, each)).join("\n")}>
+      {!isDefaultAgent(run.agent) && (
+        <span class="tag agent ellipsis" title={t.newRun.agent}>
+          <Bot /> {run.agent_title}
+        </span>
+      )}
+      {mayNotAsk(run.caveats) && (
+        <span
+          class="tag caveat ellipsis"
+          title={run.caveats.map((each) => inWords(run.agent, each)).join("\n")}
+        >
           <TriangleAlert /> {t.agents.mayNotAsk}
         </span>
       )}

@@ -143,7 +143,7 @@ export const history = {
     leftovers: "Left running by ended runs",
     noLeftovers: "Nothing was left running.",
     oldRun: (run: string) => `Run ${run}`,
-    roles: { worker: "Worker", cli: "Claude Code", guard: "Guard" },
+    roles: { worker: "Worker", guard: "Guard" },
     end: "End",
     endProcess: (pid: number) => `End process ${pid}`,
     endTitle: "End this process?",

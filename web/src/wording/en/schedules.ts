@@ -97,6 +97,7 @@ export const schedules = {
     nextHere: "Next, in your time",
     noNext: "Nothing fires while it is paused.",
     spent: "Spent",
+    spentUnknown: (agent: string) => `Unknown: ${agent} does not tell what it spends as it works`,
     spentOf: (spent: string, cap: string) => `${spent} of a cap of ${cap}`,
     spentFreely: (spent: string) => `${spent}, with no cap`,
   },

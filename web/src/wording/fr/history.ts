@@ -158,7 +158,7 @@ export const history: typeof english = {
     leftovers: "Laissés par des séances terminées",
     noLeftovers: "Rien n’a été laissé en marche.",
     oldRun: (run) => `Séance ${run}`,
-    roles: { worker: "Processus de séance", cli: "Claude Code", guard: "Garde" },
+    roles: { worker: "Processus de séance", guard: "Garde" },
     end: "Terminer",
     endProcess: (pid) => `Terminer le processus ${pid}`,
     endTitle: "Terminer ce processus ?",

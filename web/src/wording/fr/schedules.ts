@@ -97,6 +97,7 @@ export const schedules: typeof english = {
     nextHere: "À venir, à votre heure",
     noNext: "Rien ne se déclenche pendant la pause.",
     spent: "Dépensé",
+    spentUnknown: (agent) => `Inconnu : ${agent} n’indique pas ce qu’il dépense au fil du travail`,
     spentOf: (spent, cap) => `${spent} sur un plafond de ${cap}`,
     spentFreely: (spent) => `${spent}, sans plafond`,
   },
