@@ -14,6 +14,7 @@ import psutil
 
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel
+from etabli.protocol.private.run_folder import journals_folder
 from etabli.supervisor.processes.scan import environment_of, is_running
 from tests.support.disk import SmallDisk
 from tests.support.tab import Tab
@@ -184,8 +185,12 @@ class Instance:
     def until_stored(self, state):
         """The transcript runs behind the CLI, so a kill or a freeze can cost it the last prompt or call."""
         last = [item["id"] for item in state["thread"] if item["kind"] in ("prompt", "tool")][-1]
-        files = f"projects/*/{state['run']['session']}.jsonl"
-        until(lambda: any(last in each.read_text() for each in self.claude.glob(files)), f"{last} stored")
+        name = f"{state['run']['session']}.jsonl"
+
+        def files():
+            return [*self.claude.glob(f"projects/*/{name}"), *journals_folder(self.state).glob(name)]
+
+        until(lambda: any(last in each.read_text() for each in files()), f"{last} stored")
 
     def close_tabs(self, sparing=None):
         self._tabs = [tab for tab in self._tabs if tab is sparing or tab.close()]
