@@ -44,15 +44,20 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
     if (!element || !scroller) return;
     const measure = (): void => {
       if (!scroller.clientHeight) return;
+      // An item that is folded brings others into view, though nothing has scrolled.
+      let hasShrunk = false;
       for (const each of drawn()) {
         const { height } = each.getBoundingClientRect();
+        hasShrunk ||= height < (sizes.current[Number(each.dataset.index)] ?? 0) - STEP_PX;
         heights.set(each.dataset.key ?? "", height);
         sizes.current[Number(each.dataset.index)] = height;
       }
       const passed = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
       const top = (Math.floor(passed / STEP_PX) - 1) * STEP_PX;
       const bottom = top + scroller.clientHeight + 3 * STEP_PX;
-      setView((before) => (before.top === top && before.bottom === bottom ? before : { top, bottom }));
+      setView((before) =>
+        !hasShrunk && before.top === top && before.bottom === bottom ? before : { top, bottom },
+      );
     };
     const resizes = new ResizeObserver(measure);
     for (const each of [scroller, ...scroller.children]) resizes.observe(each);
