@@ -1,13 +1,17 @@
 """One prompt for Claude Code, Codex and OpenCode, until one's work is merged, by the page alone."""
 
+import re
+
 import msgspec
+import pytest
 from playwright.sync_api import expect
 
 from etabli.ops.scripted.script import Step
 from tests.support.axe import audit
-from tests.support.page import button, runs
-from tests.support.scripts import write
+from tests.support.page import button, row, runs
+from tests.support.scripts import ALLOW_BASH, bash, script, write
 from tests.support.shop import Shop
+from tests.support.tab import texts
 from tests.support.waiting import PATIENCE
 
 _PRICE = "export function price(cents) {{\n  return {};\n}}\n"
@@ -90,3 +94,55 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     for agent in ("codex", "opencode"):
         assert _ROUNDED[agent] in shop.main.git("show", f"{listed[agent]['worktree']}:rounded.js")
         assert service.processes(listed[agent]["run"]) == []
+
+
+@pytest.mark.long
+@pytest.mark.timeout(300)
+def test_on_another_machine_a_line_gets_a_comment_and_a_conflict_spares_the_other_run(
+    service, machine, visit
+):
+    far = machine.instance.start()
+    shop = Shop(far.home, far.env, _FILES)
+    far.settings(ALLOW_BASH)
+    machine.join(service)
+    work = script(bash("echo $ETABLI_RUN > price.js; seq 3000 > long.txt"))
+    agents = ("--agent", "claude:opus", "--agent", "claude:haiku")
+    first, second = service.run("run", "--machine", "desk", far.project, work, *agents).split()
+    tab, page = far.tab(), visit("/")
+    row(page, "Compare 2 runs").click()
+    cards, dialog = page.get_by_role("region", name=re.compile("^Claude · ")), page.get_by_role("dialog")
+    expect(page.get_by_role("group", name="long.txt", exact=True)).to_contain_text("the same in all")
+    assert page.locator(".line").count() < 500
+    button(page, re.compile("long.txt")).click()
+
+    diff = page.get_by_role("group", name=re.compile("price.js, by Claude · haiku"))
+    button(diff, "Comment on line 1").click()
+    diff.get_by_role("textbox").fill("Not a price")
+    button(page, "Send the review").click()
+    tab.wait(
+        tab.watch(second), lambda state: "Not a price" in texts(state, "prompt")[-1] and not state["turn"]
+    )
+
+    cards.first.get_by_role("link", name="Conversation").click()
+    button(page, re.compile("^Changes")).click()
+    button(page, "Have another agent review it").click()
+    button(dialog, "Start the review").click()
+    button(page, "Send the findings to Claude Code").click()
+    expect(button(page, "Findings sent")).to_be_visible()
+    service.run("wait", first)
+    page.get_by_role("main").get_by_role("link", name="Compare 2 runs").click()
+
+    shop.main.write({"price.js": "theirs\n"}).commit()
+    button(cards.first, "Keep…").click()
+    button(dialog, "Keep and merge").click()
+    expect(button(page, "Ask the agent to resolve")).to_be_visible()
+    assert len(tab.call("list_runs", which="all")) == 3
+    button(cards.first, "Keep…").click()
+    button(dialog, "Do not merge").click()
+    dialog.get_by_role("checkbox").uncheck()
+    expect(dialog.get_by_role("alert")).to_contain_text("long.txt")
+    button(dialog, "Discard and keep").click()
+    button(cards.first, "Finish…").click()
+    button(dialog, "Finish").click()
+    expect(page.get_by_role("heading", name="No run of this group is on the list")).to_be_visible()
+    assert (shop.main.read("price.js"), len(shop.main.git("branch").splitlines())) == ("theirs\n", 2)
