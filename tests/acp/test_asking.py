@@ -15,7 +15,7 @@ SERVER = {"command": shipper.COMMAND[0], "args": shipper.COMMAND[1:]}
 PATCH = """*** Begin Patch
 *** Delete File: gone.txt
 *** Update File: old.txt
-*** Move to: new.txt
+*** Move to: moved/new.txt
 @@
 -    one
 +    two
@@ -66,18 +66,19 @@ class Session:
 
     def check_accepts_only_plain_edits(self):
         assert self.mode == "acceptEdits"
-        assert not self.unasked(write(self.project / "plain.txt"))["failed"]
-        assert (self.project / "plain.txt").read_text() == "written\n"
+        assert not self.unasked(write(self.project / "new/folder/plain.txt"))["failed"]
+        assert (self.project / "new/folder/plain.txt").read_text() == "written\n"
         assert self.asked(write(self.project / ".mcp.json"), "deny", ".mcp.json")["tool"] == "Write"
+        self.asked(write(self.project / ".vscode/tasks.json"), "deny", ".vscode")
         self.asked(bash("touch by-command"), "deny", "by-command")
 
     def check_patch(self, step):
         put(self.project / "gone.txt", "gone\n")
         put(self.project / "old.txt", "    one\n")
-        files = self.asked(step, makes="new.txt")["input"]["files"]
+        files = self.asked(step, makes="moved/new.txt")["input"]["files"]
         assert [(each["path"], each["old"].strip(), each["new"], each.get("moved_to")) for each in files] == [
             (f"{self.project}/gone.txt", "gone", None, None),
-            (f"{self.project}/old.txt", "one", files[1]["new"], f"{self.project}/new.txt"),
+            (f"{self.project}/old.txt", "one", files[1]["new"], f"{self.project}/moved/new.txt"),
         ]
         assert files[1]["new"].strip() == "two"
 

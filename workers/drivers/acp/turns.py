@@ -129,6 +129,8 @@ class Turns:
                     call.stopped, self._translator.was_denied = "denied", True
                 if decided.option is not None and not scope.cancel_called:
                     call.is_allowed = call.is_allowed or not decided.denied
+                    if not decided.denied:
+                        self._profile.make_way_for(as_asked)
                     return schema.RequestPermissionResponse(schema.SelectedPermissionOutcome(decided.option))
         finally:
             self._open_requests.discard(scope)

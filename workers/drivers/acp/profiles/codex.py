@@ -4,6 +4,7 @@ It is kept in its read-only sandbox, and asks to leave it. The adapter's other m
 answer in the person's place.
 """
 
+import contextlib
 import json
 import os
 import re
@@ -151,6 +152,16 @@ class Codex(Profile):
             "option" if covered == option.label else "rule", covered, "user" if is_saved else "session"
         )
         return Lasting(grant, option.label)
+
+    def make_way_for(self, call: Json) -> None:
+        """An allowed patch may write in its files' folders, but its sandbox cannot make those."""
+        if call.get("kind") != "edit":
+            return
+        for path in (*paths_of(call), *(file["path"] for file in changes_of(call))):
+            if os.path.isabs(path):
+                # Codex then fails too, and tells the model.
+                with contextlib.suppress(OSError, ValueError):
+                    Path(path).parent.mkdir(parents=True, exist_ok=True)
 
 
 def _users_folders(env: Mapping[str, str]) -> list[Path]:

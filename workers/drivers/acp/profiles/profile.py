@@ -126,6 +126,9 @@ class Profile:
             return None
         return Lasting(Grant("option", option.label, "session"), option.label)
 
+    def make_way_for(self, call: Json) -> None:
+        """Runs once a call is allowed, before the agent is told."""
+
     def reported_in(self, text: str) -> Setting | None:
         """For an agent that tells of a change of mode in a chunk of its answer, which is then not shown."""
         return None
