@@ -17,6 +17,8 @@ _MOST_BYTES = 4096 * KIB
 _STRING = r'("(?:[^"\\]|\\.)*")'
 _COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])", re.DOTALL)
+# Parsers differ on whether a lone CR ends a comment, so an agent could find a setting that we do not.
+_ODD_LINE_END = re.compile(r"\r(?!\n)")
 
 
 def home_in(env: Mapping[str, str]) -> Path:
@@ -57,6 +59,8 @@ def _parsed(text: str, *, is_toml: bool) -> Json | None:
     try:
         if is_toml:
             return tomllib.loads(text)
+        if any(_ODD_LINE_END.match(text, found.end()) for found in _COMMENT.finditer(text) if not found[1]):
+            return None
         bare = _LAST_COMMA.sub(r"\1", _COMMENT.sub(lambda found: found[1] or " ", text))
         value = json.loads(bare.strip() or "{}")
     except (ValueError, RecursionError):

@@ -32,7 +32,8 @@ _LINES: dict[PowerKind, str] = {
 }
 # Each member of such a setting is a power of its own.
 _TABLES: tuple[PowerKind, ...] = ("server", "hook", "agent", "command")
-_ASSIGNMENT = re.compile(r"(?:export\s+)?([\w.-]+)\s*[=:]\s*(.*)")
+# As dotenv reads it: a name can stand on a line of its own, above its `=`.
+_ASSIGNMENT = re.compile(r"^[^\S\n]*(?:export\s+)?([\w.-]+)\s*[=:](.*)", re.MULTILINE)
 
 
 class PowerSearch:
@@ -88,10 +89,11 @@ class PowerSearch:
         if (text := read_text(file)) is None:
             self._add("unreadable", file)
             return
-        found = [each for line in text.splitlines() if (each := _ASSIGNMENT.match(line.strip()))]
-        for name, value in (each.groups() for each in found):
+        # JavaScript takes a byte order mark for a space, wherever it stands.
+        lines = text.replace("\ufeff", " ").splitlines()
+        for name, value in _ASSIGNMENT.findall("\n".join(lines)):
             # A quoted value can go on over the lines below.
-            self._add("variable", file, name, masked(name, value.strip("\"'")), text)
+            self._add("variable", file, name, masked(name, value.strip().strip("\"'")), text)
 
     def _add(
         self, kind: PowerKind, file: Path, name: str = "", value: str = "", source: object = None
