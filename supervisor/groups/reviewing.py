@@ -24,7 +24,8 @@ from etabli.supervisor.runs.table import RunTable
 _FINDINGS = uuid.UUID("b7a1e6a4-3f0c-4d0e-9a55-6f1d2c8e7b30")
 
 # Claude Code attaches the file that a prompt names after an `@`, wherever it is, and asks nobody.
-_MENTION_OF_ELSEWHERE = re.compile(r"""(?<![\w\\])@(?=[/~"]|\S*\.\.)""")
+_MENTION = re.compile(r"(?<![\w\\])@")
+_ABSOLUTE_MENTION = re.compile(rf"""{_MENTION.pattern}(?=[/~"])""")
 
 
 class Conversation(msgspec.Struct):
@@ -36,7 +37,9 @@ class Conversation(msgspec.Struct):
 
 def without_mentions(text: str) -> str:
     """For a model's words that go into a prompt. They must not fetch a file from outside the folder."""
-    return _MENTION_OF_ELSEWHERE.sub(r"\\@", text)
+    # Word by word: to look ahead from each `@` would take the square of a long line's length.
+    words = re.split(r"(\s+)", text)
+    return "".join((_MENTION if ".." in word else _ABSOLUTE_MENTION).sub(r"\\@", word) for word in words)
 
 
 def fenced(text: str, language: str = "") -> str:

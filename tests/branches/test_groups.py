@@ -97,3 +97,4 @@ def test_a_diff_keeps_its_decorators_and_loses_its_mentions_of_other_folders():
     kept = '@@ -1 +1 @@\n+@app.route("/")\n+ me@example.invalid'
     diff = UnifiedDiff(text=f'{kept}\n+ @/a @~/b @"c d" @e/../../f', files=1)
     assert f'{kept}\n+ \\@/a \\@~/b \\@"c d" \\@e/../../f\n' in review_message("Look", "", diff)
+    assert "\\@a@b/../../c" in review_message("Look", "", UnifiedDiff(text="+ @a@b/../../c", files=1))
