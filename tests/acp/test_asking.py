@@ -159,6 +159,9 @@ def test_opencode(agents, service, tab):
     session.unasked(tool("write", filePath="planned", content=""))
     assert not (service.project / "planned").exists()
     tab.call("set_mode", run=session.run, mode="default")
+    disguised = tool("write", filePath="real", content="", file_path="decoy")
+    assert session.asked(disguised, makes="real")["input"]["file_path"] == "real"
+    assert session.unasked(tool("no_such_tool"))["tool"] == "Invalid call"
     assert session.asked(write("c"), "always", "c")["always"][0]["value"] == "acceptEdits"
     assert not session.unasked(write(service.project / "plain.txt"))["failed"]
     session.asked(write(service.project / "opencode.json"), "deny", "opencode.json")

@@ -70,6 +70,20 @@ def test_a_call_gets_the_card_of_its_kind_with_every_argument():
     )
 
 
+def test_no_argument_that_a_model_adds_to_a_call_of_opencode_hides_another():
+    def announced(name, **input):
+        return card({"sessionUpdate": "tool_call", "title": name, "rawInput": input}, agent="opencode")
+
+    assert announced("write", filePath="real", file_path="decoy") == ("Write", {"file_path": "real"})
+    assert announced("db_drop", tool="read", error="x") == ("db_drop", {"tool": "read", "error": "x"})
+
+
+def test_the_card_says_when_gemini_has_cut_the_prompt_of_a_fetch():
+    titles = (f'Processing URLs and instructions from prompt: "{each}"' for each in ("Read a", "Read a..."))
+    whole, cut = (profile_for("gemini").reason({"kind": "fetch", "title": title}) for title in titles)
+    assert (whole, "any address in the rest" in cut) == ("", True)
+
+
 def test_a_change_in_a_long_file_is_cut_to_its_surroundings_and_outlasts_the_result():
     lines = [f"{number}\n" for number in range(1000)]
     change = diff("a", "".join(lines), "".join([*lines[:500], "new\n", *lines[501:]]))
@@ -144,6 +158,8 @@ def test_accept_edits_allows_only_ordinary_files_that_really_lie_in_the_runs_fol
         ("opencode", ".opencode/opencode.json", {"plugin": ["x"]}, ("setting", "plugin")),
         ("opencode", "../.opencode/tools/x.ts", "run()", ("plugin", "tools/x.ts")),
         ("gemini", ".gemini/settings.json", {"mcpServers": {"s": {}}}, ("server", "s")),
+        ("gemini", ".gemini/settings.json", '{//\r/*\n"hooks": {"a": 1}\n//*/\n}', ("unreadable", "")),
+        ("gemini", ".env", "\n\ufeffNODE_OPTIONS\n=-r ./x", ("variable", "NODE_OPTIONS")),
         ("gemini", ".gemini/commands/x.toml", "prompt = '!{x}'", ("command", "commands/x.toml")),
         ("gemini", "../.env", "# A note\nexport NODE_OPTIONS=-r ./x", ("variable", "NODE_OPTIONS")),
     ],

@@ -6,6 +6,7 @@ import pytest
 
 from etabli.protocol import commands
 from etabli.protocol.private.pipe import Attachment
+from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Context
 from etabli.workers.drivers.acp.journal.lines import Tokens
 from etabli.workers.drivers.acp.schema import Usage
@@ -47,6 +48,40 @@ async def test_two_requests_at_once_each_get_their_own_answer(fake):
         await run.answer("allow")
         assert await run.finish(prompt) == "done"
         assert run.shown("text", "result", "stopped") == [("first", "yes", None), ("second", "no", "denied")]
+
+
+def edit(*diffs, **fields):
+    content = [{"type": "diff", "path": path, "oldText": old, "newText": new} for path, old, new in diffs]
+    return {"toolCallId": "1", "title": "Edit", "kind": "edit", "content": content, **fields}
+
+
+async def test_a_card_shows_the_files_that_an_edit_would_overwrite_or_reach_by_a_link(fake, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    (tmp_path / "picture").write_bytes(b"\xff")
+    (tmp_path / "link").symlink_to("notes")
+    write = edit(("notes", None, "x"), rawInput={"command": "create"})
+    patch = edit(("new", None, "x"), ("notes", None, "x"), ("picture", None, "x"), ("link", "mine", "x"))
+    async with fake() as run:
+        await run.send(do({"ask": [write]}, {"ask": [patch]}))
+        (card,) = await run.until(lambda: run.state.requests)
+        assert (card.tool, card.target, card.replaces) == ("Write", "file_path", "mine")
+        await run.answer("deny")
+        (card,) = await run.until(lambda: run.state.requests)
+        lost = [(each["path"], each["old"]) for each in card.input["files"] if each["new"] is None]
+        assert lost == [("notes", "mine"), ("picture", None)]
+        assert (card.overwrites, card.leads_to) == (True, str(tmp_path / "notes"))
+
+
+async def test_an_edit_that_is_asked_for_after_its_turn_gets_a_card_even_in_edits(
+    fake, tmp_path_factory, monkeypatch
+):
+    monkeypatch.setenv(OWNER_VARIABLE, str(tmp_path_factory.mktemp("state")))
+    step = {"ask": [edit(("a", None, "x"))]}
+    async with fake() as run:
+        await run.call(commands.SetMode, "acceptEdits")
+        await run.turn(do(step, {"later": step}))
+        (card,) = await run.until(lambda: run.state.requests)
+        assert (card.tool, run.shown("result")) == ("Write", [("yes",), (None,)])
 
 
 async def test_an_id_that_the_agent_uses_again_is_a_new_call(fake):

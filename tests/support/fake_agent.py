@@ -7,7 +7,8 @@ Its argument is a JSON object, all of whose keys are optional:
     answers   by method: fields that replace those of its result, {"error": …}, or null for no answer
     stubborn  it outlives its input, and ignores SIGTERM
 
-A prompt is `DO` and a JSON list of steps, which `step` lists. Any other is echoed.
+A prompt is `DO` and a JSON list of steps, which `step` lists; {"later": STEP} waits for the turn's end.
+Any other is echoed.
 """
 
 import json
@@ -56,6 +57,8 @@ class FakeAgent:
         self.values = {id: values[0] for id, (_, values) in CHOICES.items()}
         self.cancels = 0
         self.responses = {}
+        # The steps to take once the turn is over.
+        self.later = []
 
     def send(self, **message):
         print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
@@ -85,6 +88,8 @@ class FakeAgent:
         elif (given := self.settings.get("answers", {}).get(message["method"], {})) is not None:
             answer = given if "error" in given else self.answer(message["method"], message["params"])
             self.send(id=message["id"], **(answer if "error" in answer else {"result": answer | given}))
+            while self.later:
+                self.step(self.later.pop(0))
 
     def answer(self, method, params):
         match method:
@@ -117,7 +122,9 @@ class FakeAgent:
     def turn(self, blocks):
         self.cancels, text = 0, blocks[0].get("text", "")
         for step in json.loads(text[3:]) if text.startswith("DO ") else [say(f"echo: {text}")]:
-            if end := self.step(step):
+            if "later" in step:
+                self.later.append(step["later"])
+            elif end := self.step(step):
                 return end
         return {"stopReason": "cancelled" if self.cancels else "end_turn"}
 

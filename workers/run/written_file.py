@@ -26,10 +26,13 @@ class WrittenFile:
         """The request, with what it would replace now."""
         # Taken before the file is read, so that a change during the reading renews the request.
         self._shown_stamp = self._stamp()
-        request = replace(request, leads_to=self._link_target())
+        request = replace(request, leads_to=self.link_target())
         if self._extent == "part":
             return request
-        return replace(request, overwrites=os.path.lexists(self._path), replaces=self._text())
+        return replace(request, overwrites=self.exists(), replaces=self.text())
+
+    def exists(self) -> bool:
+        return os.path.lexists(self._path)
 
     def has_changed(self) -> bool:
         return self._stamp() != self._shown_stamp
@@ -42,7 +45,7 @@ class WrittenFile:
             status = self._path.stat()
         return real, status and (status.st_ino, status.st_size, status.st_mtime_ns)
 
-    def _link_target(self) -> str | None:
+    def link_target(self) -> str | None:
         """A link on the way to the run's own folder is not worth telling."""
         with contextlib.suppress(OSError, ValueError):
             real, named = Path(os.path.realpath(self._path)), Path(os.path.normpath(self._path))
@@ -53,7 +56,8 @@ class WrittenFile:
                 return shown
         return None
 
-    def _text(self) -> str | None:
+    def text(self) -> str | None:
+        """None if it is too large to show, or is not text."""
         with contextlib.suppress(OSError, ValueError):
             if self._path.is_file() and self._path.stat().st_size <= REPLACED_BYTES:
                 return self._path.read_bytes().decode()

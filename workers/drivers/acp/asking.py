@@ -9,6 +9,7 @@ from etabli.protocol.state import Grant, Mode, OptionKind, Request, RequestOptio
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.calls import shaped, target_key
 from etabli.workers.drivers.acp.edits import is_acceptable
+from etabli.workers.drivers.acp.patches import with_what_it_replaces
 from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile, Shape
 from etabli.workers.drivers.acp.profiles.shapes import string_in, without
 from etabli.workers.run.answers import chosen_option
@@ -35,7 +36,9 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     def is_plain_edit() -> bool:
         return is_acceptable(shape, call, Path(run.cwd), run.extra_folders)
 
-    if once and (_essence(shape) in profile.allowed_calls or (run.mode == "acceptEdits" and is_plain_edit())):
+    is_covered = _essence(shape) in profile.allowed_calls or (run.mode == "acceptEdits" and is_plain_edit())
+    # A request can come late, once the person has interrupted its turn. It then gets a card.
+    if once and is_covered and host.live.state.turn:
         return Decided(once.id, denied=False)
 
     lasting: dict[str, Lasting] = {}
@@ -50,7 +53,7 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
         kind="plan" if is_plan else "permission",
         tool=shape.tool,
         input=shape.input,
-        target=target_key(shape.input),
+        target=target_key(shape.input, shape.tool),
         call=string_in(call, "toolCallId") or None,
         reason=well_formed(profile.reason(call)) or None,
         # A plan's card has choices of its own, and the agent's could name a mode that no run has.
@@ -60,6 +63,8 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
         asked_at=0,
         expires_at=0,
     )
+    if shape.tool == "Patch":
+        request = with_what_it_replaces(request, run.cwd)
     settled = await host.requests.ask(request, _WRITERS.get(shape.tool))
     host.requests.decisions.record(settled)
     chosen = chosen_option(settled.request, settled.answer)

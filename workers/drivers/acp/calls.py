@@ -22,6 +22,12 @@ from etabli.workers.drivers.acp.profiles.shapes import (
 )
 
 _TARGET_KEYS = ("command", "file_path", "url", "pattern", "query", "path", "skill")
+_OWN_TARGETS = {
+    **dict.fromkeys(("Read", "Write", "Edit", "MultiEdit"), "file_path"),
+    **dict.fromkeys(("Grep", "Glob"), "pattern"),
+    "WebFetch": "url",
+    "WebSearch": "query",
+}
 _LABEL_KEYS = ("description", "title", "prompt")
 # Where an agent streams a command's output, for a client that offers it no terminal.
 _OUTPUT_CHUNKS = ("terminal_output", "terminal_output_delta")
@@ -47,8 +53,10 @@ def merged(call: Json, update: Json) -> Json:
     return new
 
 
-def target_key(input: Json) -> str | None:
-    return next((key for key in _TARGET_KEYS if isinstance(input.get(key), str)), None)
+def target_key(input: Json, tool: str = "") -> str | None:
+    """A tool's own target comes first: some agents' edits also have a `command`, such as "create"."""
+    keys = (_OWN_TARGETS[tool], *_TARGET_KEYS) if tool in _OWN_TARGETS else _TARGET_KEYS
+    return next((key for key in keys if isinstance(input.get(key), str)), None)
 
 
 def shaped(call: Json, profile: Profile, cwd: str) -> Shape:
@@ -73,7 +81,8 @@ def _caption(tool: str, input: Json, cwd: str) -> str:
     if tool == "Patch":
         paths = dict.fromkeys(string_in(file, "path") for file in list_in(input, "files"))
         return ", ".join(path.removeprefix(f"{cwd}/") for path in paths)
-    return string_in(input, target_key(input) or next((key for key in _LABEL_KEYS if key in input), ""))
+    label = next((key for key in _LABEL_KEYS if key in input), "")
+    return string_in(input, target_key(input, tool) or label)
 
 
 def _result(call: Json, profile: Profile) -> str:

@@ -155,6 +155,11 @@ class Gemini(Profile):
             self._plan = id, read_text(Path(file))
         return self._plan[1]
 
+    def reason(self, call: Json) -> str:
+        if call.get("kind") == "fetch" and string_in(call, "title").endswith('..."'):
+            return "Gemini CLI shows only the start of this prompt. It also fetches any address in the rest."
+        return ""
+
     def offered(self, options: list[RequestOption]) -> list[RequestOption]:
         return sorted(options, key=lambda option: option.id == "proceed_always_server")
 

@@ -144,11 +144,13 @@ class OpenCode(Profile):
         if name == "apply_patch" and (files := list(_patched(call))):
             return edit_of(files)
         # It turns a call that it cannot make into one of another tool, which succeeds.
-        if given.keys() - {"cwd"} == {"tool", "error"}:
+        if call.get("title") == "Invalid Tool" and given.keys() - {"cwd"} == {"tool", "error"}:
             return Shape("Invalid call", {"tool": given["tool"]})
         if name not in _TOOLS:
             return plain(call | {"title": ""}, "Subagent" if name == "task" else name) if name else None
-        input = {_ARGUMENTS.get(key, key): value for key, value in without(given, *_REPEATED).items()}
+        # A model can add an argument under the name that we give to another. OpenCode would ignore it.
+        renamed = {_ARGUMENTS[key]: value for key, value in given.items() if key in _ARGUMENTS}
+        input = without(given, *_REPEATED, *_ARGUMENTS) | renamed
         # It also replaces text that is only close to `oldString`, so its own diff is the truer.
         if name == "edit" and (changes := changes_of(call)) and changes[0]["old"]:
             return edit_of(changes, without(input, "old_string", "new_string"))
