@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.limits import TOOL_TEXT_CHARS, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Context, Task
+from etabli.protocol.state import Context, Queued, Task
 from etabli.protocol.thread import Notice, Prompt, Text, Thinking, Tool
 from etabli.workers.drivers.acp.journal import appending, thread, writer
 from etabli.workers.drivers.acp.journal.edits import own_edits
@@ -194,8 +194,21 @@ async def test_a_full_disk_raises_an_alert_and_keeps_the_prompt_in_the_record_un
         await trio.sleep(10 * writer.RETRY_SECONDS)
         assert writing.state.alert.code == "not_stored"
         assert [prompt.text for prompt in writing.live.unstored] == ["go"]
+        assert writing.state.run.session is None
     await writing.live.until(lambda: not writing.live.unstored)
+    assert writing.state.run.session == writing.journal.facts.session
     assert (writing.state.alert, writing.read()) == (None, writing.state.thread)
+
+
+async def test_a_run_that_ends_on_a_full_disk_has_its_unwritten_prompts_back_in_its_queue(tmp_path):
+    writing = Writing(tmp_path, "/project")
+    with mock.patch.object(appending.os, "write", side_effect=OSError(errno.ENOSPC, "full")):
+        writing.turn("one", "done").turn("two", "done").apply(events.PromptQueued(Queued("q", "three")))
+        await writing.journal.close()
+    assert ([each.text for each in writing.state.queue], writing.live.unstored) == (
+        ["one", "two", "three"],
+        (),
+    )
 
 
 def test_a_waking_finds_the_session_as_it_was_left_from_the_end_of_the_file_alone(tmp_path):

@@ -20,7 +20,7 @@ from etabli.protocol.limits import KIB
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Alert
+from etabli.protocol.state import Alert, Queued
 from etabli.protocol.thread import Command, Image, ImageData, Item, Prompt, Text, Thinking, Tool
 from etabli.workers.drivers.acp.journal import lines
 from etabli.workers.drivers.acp.journal.appending import Appender
@@ -119,6 +119,15 @@ class Journal:
         self._live.apply(self._write())
         if self._early is None:
             await self._sync()
+        if self._file.has_failed:
+            self._live.apply(self._offer_back(self._live.unstored))
+
+    def _offer_back(self, prompts: Sequence[Queued]) -> Events:
+        """The run's record has room of its own, so a message that the disk refused is kept in the queue."""
+        first = next((each.id for each in self._state.queue), None)
+        for prompt in prompts:
+            yield events.PromptQueued(replace(prompt, sending=True), first)
+        yield events.PromptsStored(frozenset(each.id for each in prompts))
 
     async def _keep_synced(self) -> None:
         while True:
@@ -181,7 +190,6 @@ class Journal:
             early, self._early = self._early, None
             for line in early:
                 self._add(line)
-            yield events.RunUpdated(session=self.facts.session)
         self._keep(item, is_new=item.id not in self._calls and not find(self._state.thread, item.id))
         yield events.ItemPlaced(clip(item))
 
@@ -281,5 +289,9 @@ class Journal:
         self._flush()
         if self._file.has_failed:
             yield events.AlertRaised(Alert("not_stored", ""))
-        elif (alert := self._state.alert) and alert.code == "not_stored" and not self._file.has_lost_lines:
+            return
+        if self._early is None and self._state.run.session != self.facts.session:
+            # No sooner, or a run that ends on a full disk would have a session that it cannot resume.
+            yield events.RunUpdated(session=self.facts.session)
+        if (alert := self._state.alert) and alert.code == "not_stored" and not self._file.has_lost_lines:
             yield events.AlertCleared("not_stored")
