@@ -89,8 +89,11 @@ class Victim:
         # As a tab does when it has seen no acknowledgement.
         for prompt, text in self.sent.items():
             self.tab.send(self.run, text, prompt=prompt)
-        if self.moment == "background" and self._has_background:
-            assert [command["status"] for command in state["background"]] == ["running"]
+        if self.moment == "background":
+            assert ["sleep", "600"] in [each.command for each in self.workshop.instance.processes(self.run)]
+            # Another agent's command is listed there only once it has outlived its turn.
+            listed = ["running"] if self.workshop.agent == "claude" else []
+            assert [command["status"] for command in state["background"]] == listed
         if self.moment == "request":
             assert state["requests"] == [self.request]
             assert self.tab.answer(self.run, "deny")["accepted"]
