@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
-from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, DEFAULT_TITLE, Capability
+from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, DEFAULT_TITLE, MOVES_TO, Capability
 from etabli.protocol.state import MODES, Caveat, Mode
 
 
@@ -24,8 +24,8 @@ class AgentKind(Struct, frozen=True, kw_only=True):
     package: str = ""
     sign_in: str = ""
     modes: tuple[Mode, ...] = ("default", "acceptEdits")
-    # Those of its driver's capabilities that it is known not to have.
-    lacks: tuple[Capability, ...] = ()
+    # Those of its driver's capabilities that it is known not to have. The protocol cannot stop a command.
+    lacks: tuple[Capability, ...] = ("stop_command",)
 
     @property
     def install(self) -> str:
@@ -48,6 +48,7 @@ _KNOWN = (
         profile=DEFAULT_AGENT,
         sign_in="claude auth login",
         modes=MODES,
+        lacks=(),
     ),
     AgentKind(
         name="codex",
@@ -56,6 +57,7 @@ _KNOWN = (
         profile="codex",
         package="@agentclientprotocol/codex-acp",
         sign_in="npx @openai/codex login",
+        lacks=(),
         modes=("default", "acceptEdits", "plan"),
     ),
     AgentKind(
@@ -80,8 +82,16 @@ _KNOWN = (
     ),
 )
 KNOWN_AGENTS = {agent.name: agent for agent in _KNOWN}
+# What is taken for granted of any other.
+UNKNOWN_AGENT = AgentKind(name="", title="")
 
 _PACKAGE_RUNNERS = ("npx", "bunx", "pnpx")
+
+
+def driver_of(agent: str | None, *, terminal: bool) -> str:
+    """An agent with no driver for a terminal keeps its usual one."""
+    usual = KNOWN_AGENTS.get(DEFAULT_AGENT if agent is None else agent, UNKNOWN_AGENT).driver
+    return MOVES_TO.get(usual, usual) if terminal else usual
 
 
 def title_of(agent: str) -> str:

@@ -10,6 +10,7 @@ from etabli.protocol.commands.base import Name, PathText, ProjectCommand, Prose,
 from etabli.protocol.commands.branches import Message
 from etabli.protocol.commands.review import Tree
 from etabli.protocol.commands.runs import Starting
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.replies.groups import Findings, Keeping, KeepPlan, UnifiedDiff
 from etabli.protocol.state import Effort, Run
 
@@ -27,7 +28,7 @@ FINDINGS_TEXT = (
 class Rival(Struct, frozen=True, omit_defaults=True):
     """What sets a run apart from the others of its group."""
 
-    agent: Name = "claude"
+    agent: Name = DEFAULT_AGENT
     model: Name | None = None
     effort: Effort | None = None
 
@@ -82,7 +83,7 @@ class StartReview(ServiceCommand[Run], frozen=True):
     Under the same `prompt`, a retry gives the same run."""
 
     run: Name
-    agent: Name = "claude"
+    agent: Name = DEFAULT_AGENT
     model: Name | None = None
     effort: Effort | None = None
     text: Prose = REVIEW_TEXT

@@ -3,6 +3,7 @@
 from typing import Literal
 from uuid import UUID
 
+from etabli.protocol.agents import driver_of
 from etabli.protocol.commands.base import (
     Files,
     Folders,
@@ -13,7 +14,7 @@ from etabli.protocol.commands.base import (
     ServiceCommand,
     Variables,
 )
-from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, driver_named_by
+from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.state import Effort, Mode, RequestTimeout, Run, RunState
 
@@ -86,8 +87,7 @@ class Opening(ServiceCommand[Reply], frozen=True):
 
     @property
     def chosen_driver(self) -> str:
-        is_default = self.agent in (None, DEFAULT_AGENT)
-        return self.driver or (driver_named_by(self.terminal) if is_default else "acp")
+        return self.driver or driver_of(self.agent, terminal=self.terminal)
 
     @property
     def marks_trusted(self) -> bool:

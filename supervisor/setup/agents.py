@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from etabli.protocol.agents import KNOWN_AGENTS, AgentKind, agent_run_by
+from etabli.protocol.agents import KNOWN_AGENTS, UNKNOWN_AGENT, AgentKind, agent_run_by
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.agents import AgentOffer
@@ -70,6 +70,4 @@ def why_missing(kind: AgentKind) -> str:
 def _configured(name: str, command: tuple[str, ...]) -> AgentKind:
     if known := KNOWN_AGENTS.get(name):
         return replace(known, command=command)
-    return replace(
-        agent_run_by(command) or AgentKind(name="", title=""), name=name, title=name, command=command
-    )
+    return replace(agent_run_by(command) or UNKNOWN_AGENT, name=name, title=name, command=command)

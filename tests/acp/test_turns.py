@@ -8,7 +8,10 @@ from etabli.protocol import commands
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Context
+from etabli.workers.drivers.acp import driver
 from etabli.workers.drivers.acp.journal.lines import Tokens
+from etabli.workers.drivers.acp.profiles.codex import Codex
+from etabli.workers.drivers.acp.profiles.profile import Profile
 from etabli.workers.drivers.acp.schema import Usage
 from etabli.workers.drivers.acp.updates import tokens_of
 from tests.support.fake_agent import call, do, say, update
@@ -189,6 +192,24 @@ async def test_a_turn_that_ends_early_says_why_and_the_run_goes_on(fake, end, ou
         notice = run.state.thread[-1]
         assert (run.state.run.outcome, notice.code, words in notice.text) == (outcome, code, True)
         assert await run.turn("next") == "done"
+
+
+async def test_a_failure_that_codex_tells_as_prose_fails_the_turn(fake, monkeypatch):
+    class Telling(Profile):
+        has_failed, retry_cause = Codex.has_failed, Codex.retry_cause
+
+    def told(**fields):
+        return update("session_info_update", _meta={"codex": fields})
+
+    monkeypatch.setattr(driver, "_profile", lambda _: Telling())
+    async with fake() as run:
+        retry = told(error={"willRetry": True, "message": "Busy"})
+        prompt = await run.send(do(retry, {"cancels": 1}))
+        await run.until(lambda: run.state.turn and run.state.turn.phase == "retrying")
+        await run.call(commands.Interrupt)
+        await run.finish(prompt)
+        assert await run.turn(do(told(threadStatus={"type": "systemError"}), say("It broke"))) == "error"
+        assert run.shown("code", "text") == [("api_error", "It broke")]
 
 
 async def test_images_reach_an_agent_that_takes_them_and_no_other(fake):

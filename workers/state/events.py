@@ -169,7 +169,6 @@ class RunUpdated(Event, frozen=True):
     model: str | UnsetType | None = UNSET
     confirmed: bool | UnsetType = UNSET
     capabilities: tuple[Capability, ...] | UnsetType = UNSET
-    modes: tuple[state.Mode, ...] | UnsetType = UNSET
     caveats: tuple[state.Caveat, ...] | UnsetType = UNSET
     cli_pid: int | UnsetType = UNSET
     trouble: state.Trouble | UnsetType | None = UNSET

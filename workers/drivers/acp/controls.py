@@ -9,7 +9,7 @@ from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import AGENT_ANSWER_SECONDS
 from etabli.protocol.state import Alert, Effort, Mode
 from etabli.workers.drivers.acp.peer import RpcError
-from etabli.workers.drivers.acp.profiles.profile import Profile
+from etabli.workers.drivers.acp.profiles.profile import Profile, Setting
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import AlertRaised, Reported, RunUpdated
@@ -28,7 +28,8 @@ class Controls:
         self._at_most = at_most
         # A mode can take several settings, and what the agent reports between two of them means nothing.
         self._lock = trio.Lock()
-        self._confirmed = session.settings
+        # The agent's settings as the run last took them.
+        self._confirmed: list[Setting] = []
 
     async def set_up(self) -> None:
         """A model that the person has just chosen must be had. One that is only remembered may be gone."""
@@ -125,7 +126,6 @@ class Controls:
             "extra_folders": session.takes_folders,
             "models": session.models,
             "effort": session.efforts,
-            "stop_command": self._profile.call_variable,
         }
         capabilities = tuple(each for each in self._at_most if has.get(each, True))
         effort = run.effort and session.effort

@@ -2,11 +2,10 @@
 
 import contextlib
 import io
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-import structlog
 import trio
 from msgspec.structs import replace
 
@@ -14,7 +13,7 @@ from etabli.protocol import commands
 from etabli.protocol.agents import AgentKind
 from etabli.protocol.consent import Power
 from etabli.protocol.handlers import handles
-from etabli.protocol.limits import AGENT_ANSWER_SECONDS, AGENT_START_SECONDS
+from etabli.protocol.limits import AGENT_ANSWER_SECONDS
 from etabli.protocol.private.abilities import lacking
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch, Rehearsal
@@ -22,36 +21,37 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.controls import Model
 from etabli.protocol.replies.history import Renamed
 from etabli.protocol.replies.listings import SlashCommand
-from etabli.protocol.state import Alert, Caveat, Mode, Queued, Run, RunState, StopStep
+from etabli.protocol.state import Mode, Queued, Run, RunState, StopStep
 from etabli.protocol.thread import FORGOTTEN, Slice
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.consent import check_consent, powers_to_agree
 from etabli.workers.drivers.acp.controls import Controls
+from etabli.workers.drivers.acp.inbox import Inbox
 from etabli.workers.drivers.acp.journal.opening import stored_facts, stored_state
 from etabli.workers.drivers.acp.journal.writer import Journal
-from etabli.workers.drivers.acp.peer import INVALID_PARAMS, METHOD_NOT_FOUND, RpcError, Work
+from etabli.workers.drivers.acp.peer import RpcError
 from etabli.workers.drivers.acp.process import AgentProcess, environment_of
 from etabli.workers.drivers.acp.profiles.catalogue import profile_for
-from etabli.workers.drivers.acp.profiles.profile import Profile, Start
+from etabli.workers.drivers.acp.profiles.profile import Profile
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.drivers.acp.silence import watch_silence
+from etabli.workers.drivers.acp.starting import (
+    StartError,
+    explaining_opening,
+    explaining_spawn,
+    open_session,
+    prepare,
+)
 from etabli.workers.drivers.acp.turns import Turns
 from etabli.workers.drivers.acp.updates import Translator
 from etabli.workers.run.driver import Driver, Host
-from etabli.workers.state.events import AlertRaised, EndBegan, RunUpdated
+from etabli.workers.state.events import EndBegan, RunUpdated
 from etabli.workers.text.slices import read_slice
-
-log = structlog.get_logger()
 
 # An agent lists its commands a moment after its session has opened, if at all.
 _COMMANDS_SECONDS = 1
-_GARBLED_LINES_TOLD = 20
 # In the journal's memo, since an agent can take up a session on its usual model.
 _MODEL = "model"
-
-
-class _StartError(Exception):
-    """Its message is the cause of the run's failure."""
 
 
 class _Ready(NamedTuple):
@@ -76,17 +76,16 @@ class AcpDriver(Driver):
         self._journal = Journal(host.live, host.launch)
         self._translator = Translator(self.state, self._profile, self._journal, self._kind.sign_in)
         self._turns = Turns(host, self._profile, self._journal, self._translator)
+        self._inbox = Inbox(host.live, self._journal, self._translator, self._turns)
         self._is_needed = False
         # A stop waits for it, so as not to miss a process that is just being made.
         self._spawning = trio.Lock()
         self._process: AgentProcess | None = None
-        self._session: Session | None = None
         self._ready: _Ready | None = None
         # The agent's reason for not having the earlier session, until the thread has said so.
         self._forgot: str | None = None
         # The prompt that was interrupted before its turn began.
         self._unwanted: str | None = None
-        self._garbled: list[str] = []
 
     @classmethod
     def open(cls, launch: Launch, run: Run) -> tuple[Launch, RunState]:
@@ -99,9 +98,6 @@ class AcpDriver(Driver):
         if launch.resume and not run.model:
             state.run = replace(state.run, model=stored_facts(launch.resume).memo.get(_MODEL))
         state.run = replace(state.run, mode=launch.mode or "default", modes=profile.modes, caveats=caveats)
-        if not profile.call_variable:
-            kept = tuple(each for each in run.capabilities if each != "stop_command")
-            state.run = replace(state.run, capabilities=kept)
         state.run.check_mode(state.run.mode)
         return launch, state
 
@@ -122,83 +118,36 @@ class AcpDriver(Driver):
             self._is_needed = True
             try:
                 await self._start(nursery)
-            except _StartError as error:
+            except StartError as error:
                 self.live.apply(EndBegan("cli_not_started", str(error)))
 
     async def _start(self, nursery: trio.Nursery) -> None:
-        title = self._kind.title
-        try:
-            # It reads the project's files, which can take seconds.
-            start, caveats = await trio.to_thread.run_sync(self._prepare, abandon_on_cancel=True)
+        with explaining_spawn(self._kind):
+            start, caveats = await prepare(self.host, self._kind, self._profile)
             async with self._spawning:
                 if self.live.end:
                     return
                 self.host.arm_guard()
-                process = self._process = await AgentProcess.spawn(start, self.state.run.cwd, self)
-        except Refusal as refusal:
-            raise _StartError(refusal) from refusal
-        except OSError as error:
-            raise _StartError(f"{title} could not be started: {error.filename}: {error.strerror}") from error
-        session = self._session = Session(process.peer)
+                process = self._process = await AgentProcess.spawn(start, self.state.run.cwd, self._inbox)
+        session = self._inbox.session = Session(process.peer)
         self.live.apply(RunUpdated(cli_pid=process.pid, caveats=caveats))
         nursery.start_soon(self._follow, process)
-        try:
-            with trio.fail_after(AGENT_START_SECONDS):
-                controls = await self._open_session(session)
-        except trio.TooSlowError as error:
-            raise _StartError(
-                self._with_garbled(f"{title} did not answer within {AGENT_START_SECONDS} seconds")
-            ) from error
-        except RpcError as error:
-            raise _StartError(self._refused_start(error, session)) from error
+        controls = Controls(session, self._profile, self.live, self._kind.capabilities)
+        with explaining_opening(self._kind, session, self._inbox):
+            earlier = self._journal.facts.agent_session
+            self._forgot = await open_session(session, self._kind, self.live, earlier)
+            await controls.set_up()
         self._ready = _Ready(session, controls)
         self.live.wake()
         nursery.start_soon(self._hold_mode, controls)
         nursery.start_soon(watch_silence, process.peer, self.live)
 
-    def _prepare(self) -> tuple[Start, tuple[Caveat, ...]]:
-        run, launch, profile = self.state.run, self.host.launch, self._profile
-        folder, scratch = Path(run.cwd), self.host.folder.driver_files
-        env = environment_of(run, launch.variables)
-        check_consent(profile, launch, folder)
-        scratch.mkdir(mode=0o700, exist_ok=True)
-        return profile.start(self._kind.command, env, folder, scratch), profile.caveats(folder, env)
-
-    async def _open_session(self, session: Session) -> Controls:
-        title = self._kind.title
-        await session.initialize()
-        if (version := session.agent.protocol_version) != schema.VERSION:
-            raise _StartError(
-                f"{title} speaks version {version} of the Agent Client Protocol, not version {schema.VERSION}"
-            )
-        if earlier := self._journal.facts.agent_session:
-            self._forgot = await session.take_up(earlier, self.state.run)
-        if not session.id:
-            await session.open_new(self.state.run)
-        if self.state.run.extra_folders and not session.takes_folders:
-            self.live.apply(AlertRaised(Alert("no_extra_folders", "")))
-        controls = Controls(session, self._profile, self.live, self._kind.capabilities)
-        await controls.set_up()
-        return controls
-
-    def _refused_start(self, error: RpcError, session: Session) -> str:
-        title = self._kind.title
-        if error.code != schema.NOT_SIGNED_IN:
-            return f"{title} refused to start: {error}"
-        if self._kind.sign_in:
-            return f"{title} is not signed in. Run `{self._kind.sign_in}` in a terminal on its machine"
-        ways = "; ".join(each.description or each.name for each in session.agent.auth_methods) or error
-        return f"{title} is not signed in. It says: {ways}"
-
-    def _with_garbled(self, cause: str) -> str:
-        """A program that is no such agent, or that wants a keyboard, says so in plain words."""
-        if self._garbled and not self._ready:
-            return f"{cause}. It printed something that is not JSON-RPC: {self._garbled[0]}"
-        return cause
-
     async def _follow(self, process: AgentProcess) -> None:
-        cause = self._with_garbled(f"{self._kind.title} {await process.follow()}")
-        self.live.apply(EndBegan("cli_died" if self._ready else "cli_not_started", cause))
+        cause = f"{self._kind.title} {await process.follow()}"
+        if self._ready:
+            self.live.apply(EndBegan("cli_died", cause))
+        else:
+            self.live.apply(EndBegan("cli_not_started", self._inbox.with_garbled(cause)))
 
     async def _hold_mode(self, controls: Controls) -> None:
         try:
@@ -206,49 +155,6 @@ class AcpDriver(Driver):
         except (RpcError, trio.TooSlowError):
             cause = f"{self._kind.title} left the run's mode and would not go back, so it was ended"
             self.live.apply(EndBegan("cli_died", cause))
-
-    # What the agent sends.
-
-    def notified(self, method: str, params: object) -> None:
-        """As the protocol asks, any other notification is ignored."""
-        if method == "session/update" and (session := self._session):
-            with contextlib.suppress(RpcError), self._forgiving(method):
-                told = schema.read(schema.SessionNotification, params)
-                # A session's first updates can come before its id.
-                if session.id in ("", told.session_id):
-                    self._translator.take(told.update, session, self.live.clock())
-                else:
-                    self._translator.take_foreign(told.update, self.live.clock())
-
-    def asked(self, method: str, params: object) -> Work:
-        if method != "session/request_permission":
-            raise RpcError(METHOD_NOT_FOUND, f"Établi does not offer {method}")
-        with self._forgiving(method):
-            work = self._turns.asked(params)
-
-        async def answer() -> object:
-            with self._forgiving(method):
-                return await work()
-
-        return answer
-
-    @contextlib.contextmanager
-    def _forgiving(self, method: str) -> Iterator[None]:
-        """A call holds free JSON. An odd message costs that message, and not the run."""
-        try:
-            yield
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-            log.warning("message not understood", method=method, error=repr(error))
-            self._journal.apply(self._translator.unknown(method))
-            raise RpcError(INVALID_PARAMS, f"Établi cannot read it: {error}") from error
-
-    def garbled(self, line: str) -> None:
-        if len(self._garbled) < _GARBLED_LINES_TOLD:
-            self._garbled.append(line)
-            log.warning("output not understood", line=line)
-            self.live.apply(AlertRaised(Alert("not_json", line), is_minor=True))
-
-    # What the run asks.
 
     async def send(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
         try:
@@ -260,20 +166,20 @@ class AcpDriver(Driver):
         await self.live.until(lambda: controls.is_settled)
         if self.live.end:
             return True
-        if (reason := self._forgot) is not None:
-            self._forgot = None
-            self._translator.restart_cost()
-            words = (
-                f"{self._kind.title} could not take up its earlier session, so it remembers nothing above."
-            )
-            self._journal.apply(
-                self._translator.conversation.notice(f"{words} {reason}".strip(), "info", FORGOTTEN)
-            )
+        self._say_if_forgotten()
         self._remember_model()
         self._turns.begin(session, prompt, images)
         if prompt.id == self._unwanted and self.state.turn:
             self._turns.interrupt(session)
         return True
+
+    def _say_if_forgotten(self) -> None:
+        reason, self._forgot = self._forgot, None
+        if reason is not None:
+            self._translator.restart_cost()
+            title, conversation = self._kind.title, self._translator.conversation
+            words = f"{title} could not take up its earlier session, so it remembers nothing above. {reason}"
+            self._journal.apply(conversation.notice(words.strip(), "info", FORGOTTEN))
 
     async def interrupt(self, turn: str | None) -> None:
         if self.state.is_over(turn):

@@ -14,7 +14,7 @@ from etabli.workers.drivers.acp.journal.lines import Tokens
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile
-from etabli.workers.drivers.acp.profiles.shapes import dict_in, string_in
+from etabli.workers.drivers.acp.profiles.shapes import string_in
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
@@ -48,7 +48,7 @@ class Translator:
         self._has_had_turn = False
         self.is_interrupted = False
         self.was_denied = False
-        # Codex tells a failed turn as prose, and ends it as any other.
+        # The prose in which the agent explains a failed turn. None unless it has marked the turn as failed.
         self._failure: str | None = None
         self._told_unknown: set[str] = set()
 
@@ -125,11 +125,10 @@ class Translator:
                 yield events.AlertRaised(Alert("cli_says", error[:_ALERT_CHARS]), is_minor=True)
 
     def _session_info(self, told: schema.SessionInfoUpdate) -> Events:
-        codex = dict_in(told.meta or {}, "codex")
-        if string_in(dict_in(codex, "threadStatus"), "type") == "systemError" and self._state.turn:
+        if self._profile.has_failed(told.meta or {}) and self._state.turn:
             self._failure = self._failure or ""
-        if dict_in(codex, "error").get("willRetry"):
-            yield events.TurnProgressed("retrying", string_in(codex["error"], "message")[:_ALERT_CHARS])
+        if (cause := self._profile.retry_cause(told.meta or {})) is not None:
+            yield events.TurnProgressed("retrying", cause[:_ALERT_CHARS])
 
     def _chunk(self, chunk: schema.ContentChunk, kind: str) -> Events:
         if (
@@ -187,10 +186,7 @@ class Translator:
             self.is_interrupted and reason != "end_turn"
         )
         failure = str(outcome) if isinstance(outcome, RpcError) else self._failure
-        yield from self.conversation.end_turn(
-            now,
-            is_cut=is_cut or reason != "end_turn",
-        )
+        yield from self.conversation.end_turn(now, is_cut=is_cut or reason != "end_turn")
         result: TurnResult = "error"
         if is_cut:
             result = "interrupted"

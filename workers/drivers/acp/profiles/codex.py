@@ -142,6 +142,13 @@ class Codex(Profile):
             else ""
         )
 
+    def has_failed(self, meta: Json) -> bool:
+        return string_in(dict_in(meta, "codex").get("threadStatus"), "type") == "systemError"
+
+    def retry_cause(self, meta: Json) -> str | None:
+        error = dict_in(dict_in(meta, "codex"), "error")
+        return string_in(error, "message") if error.get("willRetry") else None
+
     def offered(self, options: list[RequestOption]) -> list[RequestOption]:
         return [option for option in options if "auto_review" not in option.id]
 

@@ -129,6 +129,14 @@ class Profile:
     def make_way_for(self, call: Json) -> None:
         """Runs once a call is allowed, before the agent is told."""
 
+    def has_failed(self, meta: Json) -> bool:
+        """For an agent that marks a failed turn in its session's `_meta`, then tells the cause as prose."""
+        return False
+
+    def retry_cause(self, meta: Json) -> str | None:
+        """None unless the session's `_meta` says that the agent is trying its model again."""
+        return None
+
     def reported_in(self, text: str) -> Setting | None:
         """For an agent that tells of a change of mode in a chunk of its answer, which is then not shown."""
         return None
