@@ -46,8 +46,7 @@ class PushKey(HubCommand[PublicKey], frozen=True):
 
 class Subscribe(HubCommand[Subscribed], frozen=True):
     """Asks for notifications by Web Push. `titles` are in the device's language, with `{agent}` for the
-    agent's name. If the reply is `expired`,
-    get a new subscription."""
+    agent's name. If the reply is `expired`, get a new subscription."""
 
     endpoint: PathText
     p256dh: Name

@@ -6,7 +6,7 @@ what is left from the state of the branches.
 
 import uuid
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import cast
 
 import trio
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import FinishPlan, Job
-from etabli.protocol.replies.groups import Keeping, KeepPlan, KeepStep, Parting
+from etabli.protocol.replies.groups import Keeping, KeepPlan, KeepStep, Parting, StepKind
 from etabli.protocol.state import Run
 from etabli.supervisor.processes.helper import Helper
 
@@ -94,8 +94,8 @@ def jobs_of(command: commands.Keep, kept: Run, plan: KeepPlan, keep: uuid.UUID) 
     return [replace(job, job=uuid.uuid5(keep, f"{job.run} {_kind_of(job)}")) for job in jobs]
 
 
-def _kind_of(job: JobCommand) -> Any:
-    return job.__struct_config__.tag
+def _kind_of(job: JobCommand) -> StepKind:
+    return cast(StepKind, job.__struct_config__.tag)
 
 
 class Series:

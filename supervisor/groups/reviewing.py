@@ -15,6 +15,7 @@ from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.groups import Findings, UnifiedDiff
 from etabli.protocol.state import Run
+from etabli.protocol.text import fence_for
 from etabli.protocol.thread import Command, Item, Prompt, Text
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs import edits
@@ -35,30 +36,30 @@ class Conversation(msgspec.Struct):
     earlier: bool = False
 
 
-def without_mentions(text: str) -> str:
-    """For a model's words that go into a prompt. They must not fetch a file from outside the folder."""
+def _without_outside_mentions(text: str) -> str:
+    """For a model's words in a prompt. Any other `@` stays, since a diff's decorators must read as code."""
     # Word by word: to look ahead from each `@` would take the square of a long line's length.
     words = re.split(r"(\s+)", text)
     return "".join((_MENTION if ".." in word else _ABSOLUTE_MENTION).sub(r"\\@", word) for word in words)
 
 
-def fenced(text: str, language: str = "") -> str:
+def _fenced(text: str, language: str = "") -> str:
     """Inert, in a fence that nothing in the text can close."""
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-    return f"{fence}{language}\n{without_mentions(text).rstrip(chr(10))}\n{fence}"
+    fence = fence_for(text)
+    return f"{fence}{language}\n{_without_outside_mentions(text).rstrip(chr(10))}\n{fence}"
 
 
 def review_message(text: str, task: str, diff: UnifiedDiff) -> str:
     parts = [text.strip()]
     if task:
-        parts += ["Its task was:", fenced(abridged(task, REVIEWED_TASK_CHARS))]
+        parts += ["Its task was:", _fenced(abridged(task, REVIEWED_TASK_CHARS))]
     if diff.text:
-        parts += ["Its change, with paths from the repository's root:", fenced(diff.text, "diff")]
+        parts += ["Its change, with paths from the repository's root:", _fenced(diff.text, "diff")]
     if diff.left_out:
         names = [*diff.left_out, *([f"and {diff.more:,} more"] if diff.more else [])]
         parts += [
             "There is no room here for its changes to these files, so read them:",
-            fenced("\n".join(names)),
+            _fenced("\n".join(names)),
         ]
     return "\n\n".join(filter(None, parts))
 
@@ -124,7 +125,7 @@ def findings_of(runs: RunTable, reviewer: Run, conversation: Conversation) -> Fi
 
 def findings_message(text: str, findings: Findings) -> str:
     """Quoted, so that the agent can tell another model's words from the person's."""
-    quoted = "\n".join(f"> {line}".rstrip() for line in without_mentions(findings.text).splitlines())
+    quoted = "\n".join(f"> {line}".rstrip() for line in _without_outside_mentions(findings.text).splitlines())
     if len(message := f"{text.strip()}\n\n{quoted}".lstrip()) > PROMPT_CHARS:
         raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
     return message

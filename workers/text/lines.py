@@ -1,9 +1,12 @@
-"""A file's lines from last to first, so that the end of a huge transcript costs no more than a small one."""
+"""Files of JSON lines. They are read from the end, so that a huge one costs no more than a small one."""
 
+import json
 import os
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+from etabli.protocol.text import well_formed
 
 _CHUNK_BYTES = 256 * 1024
 # Most readers want only the last few lines, so chunks start small and double.
@@ -38,6 +41,14 @@ def lines_backward(
             offset -= len(line) + 1
             if holding in line and line.strip():
                 yield offset, line
+
+
+def decode_leniently(line: bytes) -> Any:
+    """A line of JSON, despite a BOM, a stray byte, half an emoji or the NULs that a crash leaves.
+
+    Raises ValueError, or RecursionError if it is nested too deeply.
+    """
+    return well_formed(json.loads(line.decode("utf-8-sig", "replace").strip("\0")))
 
 
 def fingerprint(file: BinaryIO, end: int, inode: int) -> int:

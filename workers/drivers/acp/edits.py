@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etabli.protocol.private.disk import state_folder
 from etabli.workers.drivers.acp.profiles.profile import Json, Shape
-from etabli.workers.drivers.acp.profiles.shapes import list_in, paths_of, string_in
+from etabli.workers.drivers.acp.profiles.shapes import changed_paths, paths_of
 from etabli.workers.drivers.links import differs_by_process
 
 # A file of one of these names, or in a folder of one, can make something run later with no request.
@@ -23,14 +23,7 @@ _CONFIGURATION = frozenset(
 
 def is_acceptable(shape: Shape, call: Json, cwd: Path, extra_folders: Iterable[str]) -> bool:
     """True for an edit whose every path really lies in the run's folders, and is no configuration."""
-    if shape.tool == "Patch":
-        files = list_in(shape.input, "files")
-        paths = [string_in(file, key) for file in files for key in ("path", "moved_to") if key in file]
-    elif shape.tool in ("Write", "Edit", "MultiEdit"):
-        paths = [string_in(shape.input, "file_path")]
-    else:
-        return False
-    folders = [cwd, *map(Path, extra_folders)]
+    paths, folders = changed_paths(*shape), [cwd, *map(Path, extra_folders)]
     try:
         return bool(paths) and all(_is_ordinary(path, cwd, folders) for path in (*paths, *paths_of(call)))
     except (OSError, ValueError):

@@ -5,7 +5,6 @@ is read, and so is a response: its caller runs on, up to its next `await`, befor
 """
 
 import itertools
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -14,7 +13,8 @@ import msgspec
 import trio
 
 from etabli.protocol.limits import AGENT_LINE_BYTES, AGENT_REQUESTS, AGENT_UNREAD_MESSAGES, KIB, MIB
-from etabli.protocol.text import well_formed, without_colours
+from etabli.protocol.text import without_colours
+from etabli.workers.text.lines import decode_leniently
 
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
@@ -147,7 +147,11 @@ class Peer:
         self._take(bytes(unfinished), nursery)
 
     def _take(self, line: bytes, nursery: trio.Nursery) -> _Awaited | None:
-        match _decoded(line):
+        try:
+            message = decode_leniently(line)
+        except (ValueError, RecursionError):
+            message = None
+        match message:
             case {"method": str(method), "id": int(id) | str(id), **rest}:
                 self._begin(id, method, rest.get("params"), nursery)
             case {"method": "$/cancel_request", "params": {"requestId": int(id) | str(id)}}:
@@ -188,19 +192,6 @@ class Peer:
 
     def _refuse(self, id: Id, error: RpcError) -> None:
         self._send(id=id, error={"code": error.code, "message": str(error)})
-
-
-def _decoded(line: bytes) -> object:
-    """None unless it is JSON."""
-    try:
-        return msgspec.json.decode(line)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        # Half an emoji, a stray byte or a byte order mark must not cost the message.
-        return well_formed(json.loads(line.decode("utf-8-sig", errors="replace")))
-    except (ValueError, RecursionError):
-        return None
 
 
 def _error_of(error: object) -> RpcError:

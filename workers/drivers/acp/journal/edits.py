@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,28 +10,19 @@ from etabli.protocol.limits import MIB
 from etabli.protocol.thread import Tool
 from etabli.workers.drivers.acp.journal.lines import Original, start_of
 from etabli.workers.drivers.acp.journal.thread import StoredThread
+from etabli.workers.drivers.acp.profiles.shapes import changed_paths
 from etabli.workers.git.contents import UNKNOWN, Content, Versions, is_same, read_content
 
-_EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
 # Copies are made while the run waits, so one call gets only this much.
 _COPIED_BYTES = MIB
 
 
-def paths_of(call: Tool) -> list[str]:
-    """The files that the call changes if it succeeds."""
-    if call.tool == "Patch" and isinstance(files := call.input.get("files"), list):
-        named = [_member(file, key) for file in files for key in ("path", "moved_to")]
-    else:
-        named = [call.input.get("file_path")] if call.tool in _EDITING_TOOLS else []
-    return [path for path in named if path and isinstance(path, str)]
+def files_of(call: Tool) -> list[str]:
+    return [path for path in changed_paths(call.tool, call.input) if path]
 
 
 def has_succeeded(call: Tool) -> bool:
     return call.result is not None and not call.failed
-
-
-def _member(members: Any, key: str) -> Any:
-    return members.get(key) if isinstance(members, dict) else None
 
 
 class Originals:
@@ -48,7 +38,7 @@ class Originals:
         self._copies: dict[str, dict[str, Content | None]] = {}
 
     def take(self, call: Tool, at: float) -> list[Original]:
-        named = dict.fromkeys(os.path.normpath(self._folder / path) for path in paths_of(call))
+        named = dict.fromkeys(os.path.normpath(self._folder / path) for path in files_of(call))
         paths = [path for path in named if path not in self._kept and Path(path).is_relative_to(self._folder)]
         if call.result is None:
             self._copy(call.id, paths)

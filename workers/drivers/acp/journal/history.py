@@ -1,5 +1,6 @@
 """Journals, behind the interfaces of workers/drivers/stored.py."""
 
+import codecs
 import contextlib
 import functools
 import itertools
@@ -16,7 +17,7 @@ from etabli.protocol.thread import Tool
 from etabli.workers.drivers import latest
 from etabli.workers.drivers.acp import calls
 from etabli.workers.drivers.acp.journal.edits import own_edits
-from etabli.workers.drivers.acp.journal.lines import BOM, Facts, start_of
+from etabli.workers.drivers.acp.journal.lines import Facts, start_of
 from etabli.workers.drivers.acp.journal.log import JournalLog
 from etabli.workers.drivers.stored import Dated, StoredFile, Track, regular_file
 from etabli.workers.git.contents import Versions
@@ -32,7 +33,7 @@ def is_journal(path: Path) -> bool:
     with contextlib.suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb", buffering=0) as file:
-                return file.read(64).removeprefix(BOM).startswith(start_of(Facts))
+                return file.read(64).removeprefix(codecs.BOM_UTF8).startswith(start_of(Facts))
     return False
 
 

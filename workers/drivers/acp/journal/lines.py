@@ -4,6 +4,7 @@ An item is `added` once, which fixes its place in the thread. Later lines change
 was added unfinished is `replaced` whole as it finishes, so that one line holds all that a search needs.
 """
 
+import codecs
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from etabli.protocol.thread import ImageData, Item, Text, Thinking, Tool, TurnSu
 from etabli.workers.git.contents import Content
 
 JOURNAL_VERSION = 1
-BOM = b"\xef\xbb\xbf"
 
 
 class _Line(Struct, frozen=True, tag_field="line", tag=str.lower, omit_defaults=True):
@@ -118,7 +118,7 @@ def encode_line(line: Line) -> bytes:
 def decode_line(text: bytes) -> Line | None:
     """None if the line is damaged. An editor may have put a BOM before it."""
     try:
-        line: Line = _decoder.decode(text.removeprefix(BOM))
+        line: Line = _decoder.decode(text.removeprefix(codecs.BOM_UTF8))
     except (ValueError, RecursionError):
         return None
     return line

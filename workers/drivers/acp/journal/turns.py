@@ -4,7 +4,7 @@ from msgspec.structs import astuple
 
 from etabli.protocol.state import TurnResult
 from etabli.protocol.thread import Item, Text, Thinking, Tool, TurnSummary
-from etabli.workers.drivers.acp.journal.edits import has_succeeded, paths_of
+from etabli.workers.drivers.acp.journal.edits import files_of, has_succeeded
 from etabli.workers.drivers.acp.journal.lines import Tokens, Turn
 
 _FILES_NAMED = 50
@@ -31,7 +31,7 @@ class TurnTally:
         if is_new and isinstance(item, Text | Thinking | Tool) and not self.is_over:
             self._last = item.id
         if isinstance(item, Tool) and has_succeeded(item):
-            self._files |= dict.fromkeys(paths_of(item))
+            self._files |= dict.fromkeys(files_of(item))
 
     def count(self, tokens: Tokens) -> None:
         self._tokens = Tokens(*map(sum, zip(astuple(self._tokens or Tokens()), astuple(tokens), strict=True)))

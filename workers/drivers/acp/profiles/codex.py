@@ -165,7 +165,7 @@ class Codex(Profile):
         if call.get("kind") != "edit":
             return
         for path in (*paths_of(call), *(file["path"] for file in changes_of(call))):
-            if os.path.isabs(path):
+            if Path(path).is_absolute():
                 # Codex then fails too, and tells the model.
                 with contextlib.suppress(OSError, ValueError):
                     Path(path).parent.mkdir(parents=True, exist_ok=True)

@@ -49,6 +49,15 @@ def paths_of(call: Json) -> list[str]:
     return list(dict.fromkeys(filter(None, paths)))
 
 
+def changed_paths(tool: str, input: Json) -> list[str]:
+    """The files that an edit changes if it succeeds. A path that is missing or is no text comes as ""."""
+    if tool == "Patch":
+        files = list_in(input, "files")
+        pairs = ((string_in(file, "path"), string_in(file, "moved_to")) for file in files)
+        return [each for path, target in pairs for each in ((path, target) if target else (path,))]
+    return [string_in(input, "file_path")] if tool in ("Write", "Edit", "MultiEdit") else []
+
+
 def changes_of(call: Json) -> list[Json]:
     """The call's diffs, as the `files` of a `Patch`."""
     return [_change(diff, call) for diff in list_in(call, "_diffs")]

@@ -1,13 +1,12 @@
 """The parts of a CLI row that a thread needs. Live messages and transcript lines share them."""
 
-import json
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from etabli.protocol.text import well_formed
+from etabli.workers.text.lines import decode_leniently
 
 Block = dict[str, Any]
 
@@ -200,13 +199,13 @@ def decode_row(line: bytes) -> Row | None:
     try:
         return _decoder.decode(line)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
-        return _decode_leniently(line)
+        return _decode_odd_row(line)
 
 
-def _decode_leniently(line: bytes) -> Row | None:
+def _decode_odd_row(line: bytes) -> Row | None:
     """Slowly, but accepts a BOM, the NULs that a crash leaves, half an emoji and new types of row."""
     try:
-        fields = well_formed(json.loads(line.decode("utf-8-sig", "replace").strip("\0")))
+        fields = decode_leniently(line)
         chain = msgspec.convert(fields, ChainFields)
     except (ValueError, RecursionError):
         return None
