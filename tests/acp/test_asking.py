@@ -177,6 +177,7 @@ def test_gemini(agents, service, tab):
     policy = """rule = [{toolName = "*", decision = "allow", priority = 999},
         {toolName = "run_shell_command", commandPrefix = "rm", decision = "deny", priority = 1}]"""
     put(service.home / ".gemini/policies/mine.toml", policy)
+    put(service.home / ".gemini/policies/faulty.toml", 'rule = [{toolName = 7, decision = "deny"}]')
     put(
         service.project / ".gemini/settings.json", {"tools": {"allowed": ["run_shell_command", "write_file"]}}
     )

@@ -260,6 +260,18 @@ def test_what_cannot_be_overridden_is_said(project, tmp_path):
     assert said("opencode") == ["what its plugins and custom tools do (helper)"]
 
 
+def test_gemini_s_policy_outlasts_a_faulty_denial_and_its_loss_is_said(project, tmp_path):
+    gemini, rules = profile_for("gemini"), tmp_path / ".gemini/policies/mine.toml"
+    for denied in ('[{toolName = "a", decision = "deny"}, {decision = "deny"}]', '[{decision = "deny"}]'):
+        put(rules, f"rule = {denied}")
+        flag = gemini.start(["gemini"], os.environ, project, tmp_path).command[-1]
+    ours, copied = (read_settings(file)["rule"] for file in sorted(Path(flag.partition("=")[2]).iterdir()))
+    assert all("toolName" in each for each in ours)
+    assert copied == [{"decision": "deny", "priority": 900}]
+    os.environ["ETABLI_OWNER"] = str(tmp_path / "a,b")
+    assert [each.code for each in gemini.caveats(project, os.environ)] == ["may_not_ask"]
+
+
 def test_toml_that_we_write_reads_back(tmp_path):
     value = {"a.b": [{'q"\\': "é😀\n\x7f", "n": 1, "yes": True}]}
     assert tomllib.loads(f"x = {as_toml(value)}") == {"x": value}

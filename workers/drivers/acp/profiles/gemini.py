@@ -2,11 +2,12 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from etabli.protocol.consent import Power, PowerKind
-from etabli.protocol.private.disk import write_private
+from etabli.protocol.private.disk import state_folder
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
 from etabli.workers.drivers.acp.profiles.config_files import (
     as_toml,
@@ -83,8 +84,9 @@ class Gemini(Profile):
         self._plan: tuple[str, str | None] = ("", None)
 
     def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
-        if any(any(top.glob("policies/*.toml")) for top in _SYSTEM_FOLDERS):
-            return (Caveat("may_not_ask"),)  # It then ignores the policy that it is given.
+        # It ignores the policy that it is given if the system has one, or if its path has a comma.
+        if any(any(top.glob("policies/*.toml")) for top in _SYSTEM_FOLDERS) or "," in str(state_folder()):
+            return (Caveat("may_not_ask"),)
         servers = (
             each for settings in _settings(folder, env) for each in dict_in(settings, "mcpServers").items()
         )
@@ -113,8 +115,12 @@ class Gemini(Profile):
     def start(self, command: Sequence[str], env: Mapping[str, str], folder: Path, scratch: Path) -> Start:
         # What a person's own policy denies must not become a question.
         denials = [each | {"priority": _DENIAL_PRIORITY} for each in _denials(folder, env)]
-        policy = scratch / "ask.toml"
-        write_private(policy, f"rule = {as_toml([*_ASKING, *denials])}\n".encode())
+        policy = scratch / "policies"
+        shutil.rmtree(policy, ignore_errors=True)
+        policy.mkdir(mode=0o700)
+        # Gemini CLI skips a whole file for one faulty rule, so a copied denial shares a file with no other.
+        for number, rules in enumerate([_ASKING, *([each] for each in denials)]):
+            (policy / f"{number}.toml").write_bytes(f"rule = {as_toml(rules)}\n".encode(errors="replace"))
         line = "\0".join(command).replace("--approval-mode\0", "--approval-mode=")
         kept = [word for word in line.split("\0") if not _MODE_FLAGS.fullmatch(word)]
         flags = ["--approval-mode=default", f"--admin-policy={policy}"]
