@@ -8,6 +8,7 @@ import pytest
 from etabli.protocol import commands
 from etabli.protocol.limits import AGENT_REQUESTS, AGENT_START_SECONDS, MIB, STOP_SECONDS
 from etabli.workers.drivers.acp import peer
+from etabli.workers.drivers.acp.profiles.profile import Profile
 from tests.support import fake_agent
 from tests.support.fake_agent import SESSION, call, do, say, update
 from tests.support.tab import texts, tools
@@ -48,6 +49,20 @@ async def test_an_agent_that_cannot_start_says_why_and_the_message_is_kept(fake,
         assert (ending.reason, ending.cause[: len(cause)]) == ("cli_not_started", cause)
         assert ([each.text for each in run.state.queue], run.state.thread) == (["hello"], [])
         assert run.state.run.cli_pid is None or is_gone(run)
+
+
+@pytest.mark.parametrize("failures", [2, 3])
+async def test_a_start_is_tried_again_as_often_as_the_profile_says(fake, tmp_path, monkeypatch, failures):
+    monkeypatch.setattr(Profile, "start_retries", 2)
+    starts = tmp_path / "starts"
+    program = f'echo >> {starts}; [ $(wc -l < {starts}) -gt {failures} ] && exec "$@"; exit 1'
+    async with fake(command=["sh", "-c", program, "sh", *fake_agent.command()]) as run:
+        prompt = await run.send("hello")
+        if failures == 2:
+            assert await run.finish(prompt) == "done"
+        else:
+            assert (await run.ended()).cause == "Fake exited with code 1"
+        assert starts.read_text() == "\n" * 3
 
 
 async def test_an_agent_that_waits_for_a_keyboard_is_quoted_and_ended(fake, mock_clock):

@@ -122,6 +122,13 @@ class AcpDriver(Driver):
                 self.live.apply(EndBegan("cli_not_started", str(error)))
 
     async def _start(self, nursery: trio.Nursery) -> None:
+        for _ in range(self._profile.start_retries):
+            with trio.CancelScope() as attempt:
+                return await self._try_start(nursery, attempt)
+        return await self._try_start(nursery, None)
+
+    async def _try_start(self, nursery: trio.Nursery, attempt: trio.CancelScope | None) -> None:
+        """Cancels `attempt`, in place of failing the run, if the agent gives up by itself as it starts."""
         with explaining_spawn(self._kind):
             start, caveats = await prepare(self.host, self._kind, self._profile)
             async with self._spawning:
@@ -131,7 +138,7 @@ class AcpDriver(Driver):
                 process = self._process = await AgentProcess.spawn(start, self.state.run.cwd, self._inbox)
         session = self._inbox.session = Session(process.peer)
         self.live.apply(RunUpdated(cli_pid=process.pid, caveats=caveats))
-        nursery.start_soon(self._follow, process)
+        nursery.start_soon(self._follow, process, attempt)
         controls = Controls(session, self._profile, self.live, self._kind.capabilities)
         with explaining_opening(self._kind, session, self._inbox):
             earlier = self._journal.facts.agent_session
@@ -142,10 +149,12 @@ class AcpDriver(Driver):
         nursery.start_soon(self._hold_mode, controls)
         nursery.start_soon(watch_silence, process.peer, self.live)
 
-    async def _follow(self, process: AgentProcess) -> None:
+    async def _follow(self, process: AgentProcess, attempt: trio.CancelScope | None) -> None:
         cause = f"{self._kind.title} {await process.follow()}"
         if self._ready:
             self.live.apply(EndBegan("cli_died", cause))
+        elif attempt and process.has_given_up:
+            attempt.cancel()
         else:
             self.live.apply(EndBegan("cli_not_started", self._inbox.with_garbled(cause)))
 

@@ -43,6 +43,11 @@ class AgentProcess:
         )
         return cls(process, listener)
 
+    @property
+    def has_given_up(self) -> bool:
+        """By an error of its own, and not for a signal."""
+        return self._process.returncode == 1
+
     async def follow(self) -> str:
         """Serves the link for as long as it lasts. Returns why it ended, in words that follow a name."""
         fault = ""

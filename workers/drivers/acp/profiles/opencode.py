@@ -94,6 +94,8 @@ _ALIKE = "any command with the same program, or subcommand, as a part of this on
 
 class OpenCode(Profile):
     modes = ("default", "acceptEdits", "plan")
+    # Those that start at once race to make or upgrade its database, and each loser exits.
+    start_retries = 2
 
     def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
         """Such code is part of OpenCode's own process, and a tool in it asks only if it chooses to."""

@@ -67,6 +67,8 @@ class Profile:
     barred_commands: frozenset[str] = frozenset()
     # For an agent whose commands can outlive their turn: the variable in which each has its call's id.
     call_variable = ""
+    # How many more times it is started, if it exits with an error before its session is open.
+    start_retries = 0
 
     def __init__(self) -> None:
         self.allowed_calls: list[Shape] = []
