@@ -32,6 +32,14 @@ def test_nothing_is_lost_and_nothing_is_left(instance, faults):
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.parametrize("agent", ["codex", pytest.param("opencode", marks=pytest.mark.long)])
+def test_another_agent_loses_nothing_and_leaves_nothing(instance, agent):
+    workshop = Workshop(instance, agent)
+    for fault in (Fault("supervisor", "KILL", "request"), Fault("both", "KILL", "background")):
+        trial(workshop, fault, random.Random(str(fault)))
+
+
+@pytest.mark.timeout(300)
 def test_power_cuts_races_and_crowds_lose_and_double_no_message(instance):
     ledger = Ledger(instance)
     for number, kind in enumerate(KINDS * 2):
