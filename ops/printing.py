@@ -13,7 +13,7 @@ import msgspec
 
 from etabli.ops import holdups
 from etabli.ops.errors import CommandError
-from etabli.ops.patch_lines import patch_lines
+from etabli.protocol.call_lines import take_diff, task_lines
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.state import Alert, Ending, Request, Run
@@ -215,8 +215,11 @@ def thread_lines(thread: list[Item], decisions: list[Decision]) -> Iterator[str]
                 yield "\n" + _indented(text, "> ") + "\n"
             case Text():
                 yield text
+            case Tool() if not item.failed and (tasks := task_lines(item.tool, item.input)):
+                yield f"* {item.tool}"
+                yield from (f"    {inert(line)}" for line in tasks)
             case Tool():
-                yield f"* {inert(item.tool)} {text}"
+                yield f"* {inert(item.tool)} {text}" + " (failed)" * (item.failed and not item.result)
                 lines = inert(item.result or "").splitlines()
                 yield from (f"    {line[:200]}" for line in lines[:_RESULT_LINES])
                 if len(lines) > _RESULT_LINES:
@@ -243,9 +246,7 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
         yield _indented(visible(rest.pop(request.target)))
     if request.leads_to:
         yield f"  It follows a link, and would write {visible(request.leads_to)}"
-    if request.tool == "Patch" and (changes := patch_lines(rest.get("files"))):
-        del rest["files"]
-        yield from (_indented(visible(line)) for line in changes)
+    yield from (_indented(visible(line)) for line in take_diff(request.tool, rest))
     for key, value in rest.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
         yield _indented(visible(f"{key}: {text}"))

@@ -169,7 +169,7 @@ def test_the_command_shows_a_patch_as_a_diff_and_any_other_shape_whole():
     assert shown(
         {"path": "a", "old": "1\n", "new": "2\x1b\n"}, {"path": "b\n+x", "old": "", "new": None}
     ) == [
-        *("Edit a", "@@ -1,2 +1,2 @@", "-1", "+2<U+001B>", "", "Delete 'b\\n+x'"),
+        *("Edit a", "-1", "+2<U+001B>", "Delete 'b\\n+x'"),
         *("--option allow_once-0 (allow): allow_once", "etabli answer r q allow|deny"),
     ]
     assert "chmod" in shown({"path": "a", "old": "", "new": "", "chmod": "777"})[0]

@@ -11,6 +11,7 @@ from etabli.protocol.commands import CheckHistory, Search, Usage
 from etabli.protocol.limits import TOOL_TEXT_CHARS
 from etabli.protocol.thread import ImageData
 from etabli.workers.drivers.acp.journal.lines import Tokens
+from etabli.workers.helpers.history.export import export
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.history_index import HistoryIndex
@@ -88,6 +89,23 @@ def test_the_report_tells_where_the_time_went(writing):
     assert told.seconds == pytest.approx({"model": 2, "tools": 6, "person": 30})
     uses = [(use.tool, use.calls, round(use.seconds), use.last_failed_call) for use in told.tools]
     assert uses == [("Bash", 2, 6, failed), ("Read", 1, 0, None)]
+
+
+def test_an_export_draws_changes_as_diffs_and_tasks_as_a_checklist(tmp_path):
+    writing = Writing(tmp_path, "/shop")
+    writing.prompt("Round")
+    tasks = [{"content": "Find *it*", "status": "completed"}, {"content": "Round", "status": "in_progress"}]
+    writing.call("TodoWrite", {"todos": tasks}, '[{"content": "Find *it*"}]')
+    writing.call("Edit", {"file_path": "a", "old_string": "x\n1\n", "new_string": "x\n2\n"}, "")
+    files = [{"path": "b", "old": "gone\n", "new": None}, {"path": "c", "old": "y\n", "new": "y"}]
+    writing.call("Patch", {"files": files}, "")
+    writing.call("Patch", {"files": [{"path": "d", "mode": "755"}]}, "")
+    writing.end()
+    document = "".join(export(writing.path))
+    assert "- [x] Find \\*it\\*\n- [ ] Round (in progress)\n" in document
+    assert "```diff\n x\n-1\n+2\n```" in document
+    assert "```diff\nDelete b\n-gone\nEdit c\n y\n-\n```" in document
+    assert (document.count("```json"), '"mode": "755"' in document, "content" in document) == (1, True, False)
 
 
 def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(service, tab):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from etabli.protocol.call_lines import take_diff, task_lines
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import fenced
 from etabli.protocol.thread import (
@@ -101,12 +102,18 @@ class _Document:
         rest = dict(call.input)
         if key := self._reader.target_key(rest):
             yield fenced(rest.pop(key), "sh" if key == "command" else "")
+        if diff := take_diff(call.tool, rest):
+            yield fenced("\n".join(diff), "diff")
+        if tasks := task_lines(call.tool, rest):
+            del rest["todos"]
+            yield "\n".join(f"- {line[:4]}{escaped(line[4:])}" for line in tasks)
         if rest:
             yield fenced(json.dumps(rest, indent=2, ensure_ascii=False), "json")
         yield from self._decided(call.id, call.text)
         if self._reader.starts_subagent(call) and (track := self._track(call.id)):
             yield quoted(track)
-        if result := self._reader.shown_result(call):
+        # The result of a list of tasks only repeats it.
+        if (call.failed or not tasks) and (result := self._reader.shown_result(call)):
             yield fenced(self._whole(result))
         yield from self._images(call.id, call.images)
 
@@ -127,7 +134,8 @@ class _Document:
             when = datetime.fromtimestamp(decision.at, UTC).astimezone().strftime("%F %R")
             details = filter(None, (escaped(decision.tool), escaped(decision.device), when))
             yield f"**{_ANSWERS[decision.answer]}** · " + " · ".join(details)
-            if not target.startswith(decision.text):
+            # A patch has just named its files.
+            if not (target.startswith(decision.text) or (target and decision.tool == "Patch")):
                 yield fenced(decision.text)
             if decision.message:
                 yield quoted("  \n".join(escaped(decision.message).splitlines()))
