@@ -55,6 +55,7 @@ def test_codex_is_chosen_asks_on_the_same_cards_and_offers_nothing_that_it_lacks
     patch = page.get_by_role("region", name="Change these 2 files?")
     expect(patch.locator(".patched", has_text="old.txt")).to_contain_text("deleted")
     expect(patch.locator(".diff > .added")).to_have_text("+total = price * quantity")
+    expect(row(page, "Mend the cart")).to_contain_text("Patch: cart.py, old.txt")
     audit(page, patch)
     button(page, "Allow").click()
     expect(thread(page)).to_contain_text("All done")

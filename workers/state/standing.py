@@ -14,6 +14,9 @@ def subject_of(request: Request) -> str:
     """The path, the command or the question that a request is about."""
     if request.kind == "question" and isinstance(questions := request.input.get("questions"), list):
         subjects = [each.get("question") for each in questions if isinstance(each, dict)]
+    elif request.tool == "Patch" and isinstance(files := request.input.get("files"), list):
+        paths = (each.get("path") for each in files if isinstance(each, dict))
+        return ", ".join(dict.fromkeys(each for each in paths if isinstance(each, str)))
     else:
         subjects = [
             request.input.get("message" if request.kind == "elicitation" else request.target or "plan")

@@ -42,7 +42,10 @@ export function RunSummary({
 }): JSX.Element {
   const standing = standingOf(run);
   // The run's own folder would fill the line before the file's name came.
-  const detail = detailOf(run).replace(`: ${run.cwd}/`, ": ").replace(/: ?$/, "");
+  const detail = detailOf(run)
+    .replace(`: ${run.cwd}/`, ": ")
+    .replaceAll(`, ${run.cwd}/`, ", ")
+    .replace(/: ?$/, "");
   // The spinner says that it works, which leaves the line to what it works at.
   const isPlain = standing === "working" && detail;
   const reach = reachOf(useHub().machineNamed(run.machine));
