@@ -94,6 +94,7 @@ class Service:
     diagnose: Callable[[Settings], Awaitable[bytes]]
     # Gives the settings as they are now, for those that need no reload.
     reread: Callable[[], Settings]
+    config_fault: Callable[[], str] = str
     # The settings that were given as flags.
     flags: Collection[str] = ()
     demo: Demo | None = None
@@ -133,6 +134,7 @@ class Service:
                 delivery = Delivery(push, Logbook(self.home.state), self.settings, url, variables, nursery)
                 notifier = Notifier(delivery.send, self.home.state)
                 runs.around.reread, runs.around.is_demo = self.reread, bool(self.demo)
+                runs.around.config_fault = self.config_fault
                 runs.around.observe = notifier.observe
                 runs.around.note_wait_for_place = notifier.note_wait_for_place
                 await runs.adopt(is_reload=self.is_reload)

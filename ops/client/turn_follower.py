@@ -169,7 +169,9 @@ def _why_ended(run: Json) -> str:
     if run["state"] != "failed":
         return "The run was stopped before the turn ended."
     last_line = ending["output"].rpartition("\n")[2]
-    return f"The run failed: {ending['cause'].removesuffix('.')}" + (f" ({last_line})." if last_line else ".")
+    # The closing brace of a dumped error says nothing.
+    detail = f" ({last_line})" if any(map(str.isalnum, last_line)) else ""
+    return f"The run failed: {ending['cause'].removesuffix('.')}{detail}."
 
 
 def _why_paused(run: Json) -> str:

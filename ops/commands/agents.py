@@ -1,5 +1,6 @@
 """agents."""
 
+import sys
 from argparse import Namespace
 
 from etabli.ops import printing
@@ -7,6 +8,16 @@ from etabli.ops.client import places
 from etabli.ops.client.decoding import convert
 from etabli.protocol.commands import ListAgents
 from etabli.protocol.replies.agents import AgentOffer
+from etabli.supervisor.setup.errors import SetupError
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import load_agents
+
+
+def _tell_if_misconfigured() -> None:
+    try:
+        load_agents(Home.find().config_file)
+    except SetupError as error:
+        print(printing.inert(f"{error} Until it is mended, changes to it do not count."), file=sys.stderr)
 
 
 def _remark(agent: AgentOffer) -> str:
@@ -21,6 +32,8 @@ def _remark(agent: AgentOffer) -> str:
 async def list_agents(options: Namespace) -> None:
     found = await places.ask_each(options.machine, lambda client: client.call_json(ListAgents()))
     listed = [each | places.stamp(options.machine, machine) for machine, its in found.items() for each in its]
+    if options.machine in (None, places.ALL):
+        _tell_if_misconfigured()
     if options.json:
         printing.print_json(listed)
         return

@@ -7,6 +7,7 @@ from etabli.ops.client.attachment import Attachment, Remote, is_on_terminal
 from etabli.ops.client.connection import connect
 from etabli.ops.errors import CommandError
 from etabli.protocol.commands import ReadTerminal, ResizeTerminal, Show, WriteTerminal
+from etabli.protocol.private.abilities import lacking
 from etabli.protocol.refusals import Refusal
 
 
@@ -14,6 +15,8 @@ async def attach(options: Namespace) -> None:
     id = options.run
     async with connect(run=id) as client:
         run = (await client.call(Show(id))).run
+    if not {"screen", "move"} & {*run.capabilities}:
+        raise lacking("screen")
     if run.ending or "screen" not in run.capabilities:
         raise Refusal("run_ended" if run.ending else "no_terminal", id)
     if not is_on_terminal():

@@ -83,6 +83,7 @@ def serve(options: Namespace) -> int:
         environment=environment,
         diagnose=diagnosis.findings,
         reread=diagnosis.reread,
+        config_fault=lambda: diagnosis.fault,
         flags=flags,
         is_reload=bool(inherited),
     )

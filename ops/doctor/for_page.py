@@ -1,6 +1,5 @@
 """`etabli doctor` on behalf of the page, in a process of its own and in the service's environment."""
 
-import contextlib
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -39,11 +38,15 @@ class Diagnosis:
         self._flags = {key: value for key, value in as_json(settings).items() if key in flags}
         self._variables = variables
         self._latest = settings
+        # Why the last reading of the file was of no use.
+        self.fault = ""
 
     def reread(self) -> Settings:
         """For each run, so that correcting a program takes no reload. A broken file changes nothing."""
-        with contextlib.suppress(SetupError):
-            self._latest = load_settings(self._config_file, self._flags)
+        try:
+            self._latest, self.fault = load_settings(self._config_file, self._flags), ""
+        except SetupError as error:
+            self.fault = str(error)
         return self._latest
 
     async def findings(self, settings: Settings) -> bytes:

@@ -7,7 +7,9 @@ from pathlib import Path
 import trio
 from msgspec.structs import asdict, replace
 
+from etabli.protocol.agents import title_of
 from etabli.protocol.commands import Start, StartGroup
+from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.run_folder import Record, Rehearsal
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
@@ -58,7 +60,13 @@ async def _check(runs: RunTable, starts: list[Start]) -> None:
     """Asks for consent once, to all that any of the agents would load."""
     trials: dict[str, Record] = {}
     for start in starts:
-        checked, cwd = await runs.checked(start, remembers_consent=True)
+        try:
+            checked, cwd = await runs.checked(start, remembers_consent=True)
+        except Refusal as refusal:
+            if refusal.problem.code != "agent_cannot":
+                raise
+            agent = title_of(start.agent or DEFAULT_AGENT)
+            raise Refusal("bad_group", f"its agent {agent} cannot {refusal.problem.subject}") from refusal
         record = runs.first_record(new_run_id(), replace(checked, new_worktree=False, base=None), cwd)
         trials[record.summary.run.agent] = replace(record, launch=replace(record.launch, mark_trusted=False))
     if len(trials) < 2:

@@ -43,6 +43,8 @@ class Surroundings:
         self.every_run: Callable[[], list[Run]] = list
         # The settings as config.toml has them now.
         self.reread: Callable[[], Settings] = lambda: self.settings
+        # Why the last such reading had to keep the settings of an earlier one.
+        self.config_fault: Callable[[], str] = str
         # The service is stopping or reloading, and no worker starts any more.
         self.is_closed = False
         # Only Claude Code is on the demo's scripted model: another agent would go online.
@@ -62,4 +64,5 @@ class Surroundings:
         return replace(self.settings, cli_path=self.reread().cli_path)
 
     def agents(self) -> Agents:
-        return Agents(self.reread().agents, self.environment.variables, only_default=self.is_demo)
+        commands, variables = self.reread().agents, self.environment.variables
+        return Agents(commands, variables, only_default=self.is_demo, config_fault=self.config_fault())

@@ -18,7 +18,9 @@ class Agents:
         variables: Mapping[str, str],
         *,
         only_default: bool = False,
+        config_fault: str = "",
     ) -> None:
+        self._config_fault = config_fault
         self._kinds = KNOWN_AGENTS | {name: _configured(name, command) for name, command in commands.items()}
         if only_default:
             self._kinds = {DEFAULT_AGENT: KNOWN_AGENTS[DEFAULT_AGENT]}
@@ -30,7 +32,7 @@ class Agents:
 
     def named(self, name: str) -> AgentKind:
         if name not in self._kinds:
-            raise Refusal("unknown_agent", name)
+            raise self._broken_config() or Refusal("unknown_agent", name)
         return self._kinds[name]
 
     def to_start(self, name: str) -> AgentKind:
@@ -40,7 +42,11 @@ class Agents:
             return kind
         if program := self.program_of(kind):
             return replace(kind, command=(program, *kind.command[1:]))
-        raise Refusal("agent_missing", why_missing(kind))
+        raise self._broken_config() or Refusal("agent_missing", why_missing(kind))
+
+    def _broken_config(self) -> Refusal | None:
+        """The likelier reason why an agent is not found: the file that names it could not be read."""
+        return Refusal("agent_missing", self._config_fault.removesuffix(".")) if self._config_fault else None
 
     def program_of(self, kind: AgentKind) -> str | None:
         return shutil.which(kind.command[0], path=self._path)

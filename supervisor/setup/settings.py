@@ -126,6 +126,11 @@ def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
     return _coherent(Settings(**values))
 
 
+def load_agents(file: Path) -> dict[str, tuple[str, ...]]:
+    """Without the other settings, which may need a service's flags to make sense."""
+    return _agents(_read(file).get("agents", {}), file)
+
+
 def _agents(tables: object, file: Path) -> dict[str, tuple[str, ...]]:
     if not isinstance(tables, dict):
         raise SetupError(f"In {file}, agents must hold a table for each agent, as in [agents.NAME].")

@@ -47,6 +47,9 @@ def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
     ]:
         with pytest.raises(RefusedError, match="The agent cannot"):
             tab.call(command, run=run, **fields)
+    assert service.refused("attach", run) == "etabli: The agent cannot run in a terminal."
+    group = ("run", "project", "go", "--agent", "mine", "--agent", "claude", "--mode", "auto")
+    assert "its agent mine cannot work in the mode auto" in service.refused(*group)
     told = service.home / "told"
     until(lambda: told.exists() and "mine is waiting for you" in told.read_text())
     service.run("answer", run, request, "--option", "ever")
@@ -66,6 +69,9 @@ def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
     configure(service, ["nowhere"])
     with pytest.raises(RefusedError, match=r"correct agents\.mine in config\.toml"):
         tab.call("wake", run=run)
+    (service.state / "config.toml").write_text('[agents.other]\ncmd = "other"\n')
+    for arguments in (("agents",), ("wake", run), ("open", "project", "--agent", "other")):
+        assert "agents.other has an unknown key, 'cmd'" in service.attempt(*arguments).stderr
     configure(
         service, fake_agent.command(answers={"initialize": {"agentCapabilities": {"loadSession": True}}})
     )

@@ -66,7 +66,6 @@ class Inbox:
     def garbled(self, line: str) -> None:
         if len(self._garbled) < _GARBLED_LINES_TOLD:
             self._garbled.append(line)
-            log.warning("output not understood", line=line)
             self._live.apply(AlertRaised(Alert("not_json", line), is_minor=True))
 
     def with_garbled(self, cause: str) -> str:
