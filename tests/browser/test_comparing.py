@@ -49,6 +49,8 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     button(page, "Add a run").click()
     page.get_by_role("combobox", name="Agent of run 2").select_option("codex")
     page.get_by_role("combobox", name="Agent of run 3").select_option("opencode")
+    expect(page.get_by_role("combobox", name="Mode", exact=True)).to_have_text("AskEditsPlan")
+    expect(page.get_by_role("combobox", name="Sandbox")).to_have_count(0)
     button(page, "Start").click()
 
     names = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode"}

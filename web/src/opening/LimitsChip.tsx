@@ -2,7 +2,7 @@ import { SlidersHorizontal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { lazy } from "../design/onDemand";
-import { wouldHave } from "../service/capabilities";
+import { type Capability, wouldHave } from "../service/capabilities";
 import { t } from "../wording";
 import type { Choices } from "./choices";
 
@@ -10,10 +10,12 @@ const LimitsDialog = lazy(async () => (await import("./LimitsDialog")).LimitsDia
 
 interface Props {
   choices: Choices;
+  /** Whether the other runs of its group would have a capability. */
+  othersHave?(capability: Capability): boolean;
   onPick(choices: Choices): void;
 }
 
-export function LimitsChip({ choices, onPick }: Props): JSX.Element {
+export function LimitsChip({ choices, othersHave = () => true, onPick }: Props): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const { budget, request_timeout, continue_after_limit } = choices;
   const isChanged = (budget ?? request_timeout ?? continue_after_limit ?? null) !== null;
@@ -32,7 +34,7 @@ export function LimitsChip({ choices, onPick }: Props): JSX.Element {
       {isOpen && (
         <LimitsDialog
           limits={choices}
-          can={(capability) => wouldHave(choices, capability)}
+          can={(capability) => wouldHave(choices, capability) && othersHave(capability)}
           save={async (limits) => onPick(limits)}
           onClose={() => setOpen(false)}
         />

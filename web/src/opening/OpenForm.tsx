@@ -272,6 +272,7 @@ function Box(props: BoxProps): JSX.Element {
                 presets={presets}
                 inRepository={typeof facts?.worktrees === "number" && !rivals.length}
                 choices={choices}
+                rivals={rivals}
                 onPick={pick}
               />
               <WorktreeChoices path={facts?.path} choices={choices} onPick={pick} />

@@ -77,14 +77,16 @@ export function Rivals({ rivals, presets, isAnywhere, onChange }: Props): JSX.El
     <fieldset class="rivals" aria-label={words.others}>
       {rivals.map((rival, index) => (
         <div key={index} class="stack">
-          <div class="chips">
+          <div class="rival-line">
             <span class="small muted">{words.run(index + 2)}</span>
-            <RivalChips
-              rival={rival}
-              presets={presets}
-              labels={{ agent: words.agentOf(index + 2), model: words.modelOf(index + 2) }}
-              onPick={(picked) => onChange(rivals.with(index, picked))}
-            />
+            <div class="chips">
+              <RivalChips
+                rival={rival}
+                presets={presets}
+                labels={{ agent: words.agentOf(index + 2), model: words.modelOf(index + 2) }}
+                onPick={(picked) => onChange(rivals.with(index, picked))}
+              />
+            </div>
             <IconButton icon={X} label={words.remove(index + 2)} onClick={(event) => remove(index, event)} />
           </div>
           <ChosenAgent choices={rival} isAnywhere={isAnywhere} />

@@ -1,9 +1,9 @@
 import { Gauge, GitBranch, ShieldCheck } from "lucide-preact";
 import type { JSX } from "preact";
 import { modesFor } from "../design/ModePicker";
-import type { Presets } from "../protocol";
-import { useOffer } from "../service/agents";
-import { wouldHave } from "../service/capabilities";
+import type { Presets, Rival } from "../protocol";
+import { useOffer, useOffersOf } from "../service/agents";
+import { type Capability, wouldHave } from "../service/capabilities";
 import { t } from "../wording";
 import { AgentChip } from "./AgentChip";
 import { Chip, optionsOf } from "./Chip";
@@ -18,6 +18,8 @@ interface Props {
   /** Whether the choices serve many runs, which cannot share a named branch. */
   repeats?: boolean;
   choices: Choices;
+  /** The other runs that these choices hold for. */
+  rivals?: Rival[];
   onPick(choices: Choices): void;
 }
 
@@ -28,13 +30,21 @@ export function modeOrigin(presets: Presets | undefined): string | undefined {
   return presets.refused_mode ? t.presets.refusedMode(presets.refused_mode, source) : t.presets.from(source);
 }
 
-export function RunChoices({ presets, inRepository, repeats, choices, onPick }: Props): JSX.Element {
+export function RunChoices(props: Props): JSX.Element {
+  const { presets, inRepository, repeats, choices, rivals = [], onPick } = props;
   const words = t.newRun;
   const has = useWouldHave(choices);
   const modes = modesFor({ ...choices, modes: useOffer(choices.agent)?.modes });
   // With its agent, since another folder can bring another one, to which this choice would mean nothing.
   const pickOwn = (picked: Choices): void => onPick({ ...picked, agent: choices.agent ?? null });
   const presetMode = modes.find((mode) => mode === presets?.mode) ?? "default";
+  const mode = choices.mode ?? presetMode;
+  const others = useOffersOf(rivals);
+  const sharedModes = modes.filter(
+    (each) => each === mode || others.every(({ modes }) => modes.includes(each)),
+  );
+  const othersHave = (capability: Capability): boolean =>
+    others.every(({ capabilities }) => capabilities.includes(capability));
   const efforts = Object.entries(words.efforts).map(([value, name]) => ({
     value,
     name,
@@ -59,16 +69,16 @@ export function RunChoices({ presets, inRepository, repeats, choices, onPick }: 
       <Chip
         icon={ShieldCheck}
         label={t.presets.mode}
-        options={modes.map((value) => ({ value, ...t.modes[value] }))}
-        chosen={choices.mode ?? presetMode}
-        isChanged={(choices.mode ?? presetMode) !== presetMode}
+        options={sharedModes.map((value) => ({ value, ...t.modes[value] }))}
+        chosen={mode}
+        isChanged={mode !== presetMode}
         onPick={(mode) => pickOwn({ mode: mode as Choices["mode"] })}
       />
       {/* One that was chosen stays in sight, so that it can be given up. */}
-      {(choices.sandbox || wouldHave({ agent: choices.agent }, "sandbox")) && (
+      {(choices.sandbox || (wouldHave({ agent: choices.agent }, "sandbox") && othersHave("sandbox"))) && (
         <SandboxChip choices={choices} onPick={onPick} />
       )}
-      <LimitsChip choices={choices} onPick={onPick} />
+      <LimitsChip choices={choices} othersHave={othersHave} onPick={onPick} />
       {inRepository && (
         <Chip
           icon={GitBranch}

@@ -44,3 +44,8 @@ export function useAgents(): AgentOffer[] | undefined {
 export function useOffer(agent: string | null | undefined): AgentOffer | undefined {
   return listOf(useService()).value?.find(({ name }) => name === (agent || DEFAULT_AGENT));
 }
+
+export function useOffersOf(runs: { agent?: string | null }[]): AgentOffer[] {
+  const names = runs.map(({ agent }) => agent || DEFAULT_AGENT);
+  return listOf(useService()).value?.filter(({ name }) => names.includes(name)) ?? [];
+}
