@@ -9,6 +9,7 @@ import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { LineCounts } from "../design/LineCounts";
 import { StatusBadge } from "../design/StatusBadge";
+import { withCode } from "../design/withCode";
 import type { Run } from "../protocol";
 import { Requests } from "../requests/Requests";
 import { useReviewingOf } from "../review/Reviewing";
@@ -49,7 +50,9 @@ export function RivalCard(props: Props): JSX.Element {
   return (
     <section class="rival" aria-label={name} data-series={series}>
       <header class="flex-row">
-        <h2 class="whose ellipsis">{name}</h2>
+        <h2 class="whose ellipsis" title={name}>
+          {name}
+        </h2>
         {isKept && <span class="tag">{t.comparing.kept}</span>}
         <StatusBadge run={run} />
         <IconLink icon={MessageSquareText} label={t.comparing.open} href={runAddress(run)} />
@@ -83,7 +86,7 @@ function Work({ run, name, standing, onFollow, onKeep }: Props): JSX.Element {
   ];
   return (
     <>
-      <p class="facts small muted">
+      <p class="facts small muted ellipsis" title={run.model ?? undefined}>
         {compared?.files[0] && (
           <>
             <LineCounts {...compared.lines} /> ·{" "}
@@ -128,7 +131,7 @@ function Holdup({ run }: { run: Run }): JSX.Element | null {
   const { obstacle, ending, state, activity, cwd } = run;
   if (state === "working") return <p class="small muted ellipsis">{activity.replace(`${cwd}/`, "")}</p>;
   const cause = obstacle ? t.failures[obstacle.code](obstacle.subject) : state === "failed" && ending?.cause;
-  return cause ? <p class="small wrapped">{t.told(cause)}</p> : null;
+  return cause ? <p class="small wrapped">{withCode(t.told(cause))}</p> : null;
 }
 
 function LastAnswer(): JSX.Element | null {

@@ -7,15 +7,17 @@ interface Props {
   agent: string | null | undefined;
   /** What parts it from the text that follows. It goes with the tag. */
   after?: string;
+  /** What tells a run from the others of its group, which have its title. */
+  name?: string;
 }
 
 /** Names the agent of a run or a session. The default one has no tag. */
-export function AgentTag({ agent, after }: Props): JSX.Element | null {
-  if (isDefaultAgent(agent)) return null;
+export function AgentTag({ agent, after, name }: Props): JSX.Element | null {
+  if (!name && isDefaultAgent(agent)) return null;
   return (
     <>
       <span class="agent-tag" title={`${t.newRun.agent} · ${agentTitle(agent)}`}>
-        <Bot /> <span class="ellipsis">{agentTitle(agent)}</span>
+        <Bot /> <span class="ellipsis">{name ?? agentTitle(agent)}</span>
       </span>
       {after}
     </>

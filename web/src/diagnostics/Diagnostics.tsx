@@ -1,3 +1,4 @@
+import { withCode } from "../design/withCode";
 import "./diagnostics.css";
 import { RotateCw } from "lucide-preact";
 import type { JSX } from "preact";
@@ -52,11 +53,6 @@ export function Diagnostics(): JSX.Element {
       </Section>
     </>
   );
-}
-
-/** Not Markdown, which would take the underscores and stars of a path for emphasis. */
-function withCode(text: string): (string | JSX.Element)[] {
-  return text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 function Health({ health }: { health: HistoryHealth }): JSX.Element {

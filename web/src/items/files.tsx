@@ -65,6 +65,7 @@ export function ReadBody({ call }: BodyProps): JSX.Element {
       ) : (
         <Result call={call} />
       )}
+      {call.result === "" && call.images.length === 0 && <p class="muted">{t.output.none}</p>}
     </>
   );
 }

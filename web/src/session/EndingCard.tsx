@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, ButtonLink } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { withCode } from "../design/withCode";
 import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
 import type { Run } from "../protocol";
@@ -60,7 +61,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
       <div role="status">
         <h2>{headingOf(run)}</h2>
         <p class="muted wrapped">
-          {explanationOf(run)} {lacksFolder && t.life.otherFolder}{" "}
+          {withCode(explanationOf(run))} {lacksFolder && t.life.otherFolder}{" "}
           {code === "unknown_session" && t.life.anewWhy}
         </p>
       </div>

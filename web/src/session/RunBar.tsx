@@ -190,7 +190,7 @@ function GroupLink({ group }: { group: string }): JSX.Element | null {
   const { length } = rivalsIn(listing.runs.value ?? [], group);
   if (length < 2) return null;
   return (
-    <Link class="tag" href={placeAddress("compare", { group })}>
+    <Link class="tag group ellipsis" href={placeAddress("compare", { group })}>
       <Columns3 /> {t.rivals.compare(length)}
     </Link>
   );

@@ -26,7 +26,7 @@ interface Props {
   onClose(): void;
 }
 
-export function ReviewDialog({ run, name = titleOf(run), onStarted, onClose }: Props): JSX.Element {
+export function ReviewDialog({ run, name, onStarted, onClose }: Props): JSX.Element {
   const { call } = useService();
   const words = t.reviewer;
   const [picked, pick] = useState<Rival | undefined>(undefined);
@@ -54,7 +54,11 @@ export function ReviewDialog({ run, name = titleOf(run), onStarted, onClose }: P
 
   const confirm = { label: words.verb, busy: action.busy, disabled: !text.trim(), onClick: () => start() };
   return (
-    <Dialog title={words.title(name)} confirm={confirm} onClose={onClose}>
+    <Dialog
+      title={name ? words.titleAmong(name) : words.title(titleOf(run))}
+      confirm={confirm}
+      onClose={onClose}
+    >
       <div class="branch-form stack">
         <div class="chips">
           <RivalChips rival={reviewer} presets={undefined} labels={words} onPick={pick} />

@@ -57,6 +57,7 @@ export const groups = {
   reviewer: {
     ask: "Review…",
     title: (run: string) => `Have “${run}” reviewed`,
+    titleAmong: (run: string) => `Have the work of ${run} reviewed`,
     verb: "Start the review",
     agent: "Reviewer",
     model: "Reviewer’s model",

@@ -1,4 +1,5 @@
 import type { agents as english } from "../en/agents";
+import { de } from "./figures";
 
 export const agents: typeof english = {
   agents: {
@@ -17,7 +18,7 @@ export const agents: typeof english = {
     notSignedIn: (agent) => `${agent} n’est connecté à aucun compte.`,
     signInThere: (machine) =>
       `Établi ne gère aucune connexion. Connectez-vous depuis un terminal de ${machine ?? "la machine où il tourne"}, puis arrêtez cette séance et reprenez-la.`,
-    ownModel: (agent) => `Laissé aux réglages de ${agent}`,
+    ownModel: (agent) => `Laissé aux réglages ${de(agent)}`,
     otherModel: "Un autre modèle…",
     otherModelHint: "Tel que l’agent l’écrit. Ses modèles figurent ici dès qu’une de ses séances a démarré.",
     modelOf: (agent) => `Un modèle pour ${agent}`,

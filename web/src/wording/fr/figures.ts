@@ -5,3 +5,6 @@ export const { number, compact, percent, bytes, span, delay, duration } = format
 
 export const count = (value: number, one: string, many = `${one}s`): string =>
   `${number(value)} ${value < 2 ? one : many}`;
+
+/** « de Codex », but « d’OpenCode ». */
+export const de = (name: string): string => (/^[aeiouéè]/i.test(name) ? `d’${name}` : `de ${name}`);

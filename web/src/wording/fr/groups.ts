@@ -1,5 +1,5 @@
 import type { groups as english } from "../en/groups";
-import { count, number } from "./figures";
+import { count, de, number } from "./figures";
 
 export const groups: typeof english = {
   comparing: {
@@ -23,7 +23,7 @@ export const groups: typeof english = {
   },
 
   keeping: {
-    title: (run) => `Retenir le travail de ${run} ?`,
+    title: (run) => `Retenir le travail ${de(run)} ?`,
     verb: "Retenir",
     mergeVerb: "Retenir et fusionner",
     discardVerb: "Abandonner le reste et retenir",
@@ -39,14 +39,14 @@ export const groups: typeof english = {
     reviewers: (runs) => (runs === 1 ? "La relecture est archivée." : "Les relectures sont archivées."),
     stops: (run) => `${run} travaille encore, et sera arrêté.`,
     save: "Faire un commit des fichiers des autres sur leurs branches, qui restent",
-    loses: (run) => `Ceci n’existe que dans le worktree de ${run}, et sera perdu pour de bon :`,
+    loses: (run) => `Ceci n’existe que dans le worktree ${de(run)}, et sera perdu pour de bon :`,
     unsentComments: (run) => `Vous n’avez pas envoyé vos commentaires à ${run}.`,
     progress: "Séance retenue",
-    underWay: (run) => `Le travail de ${run} est en train d’être retenu…`,
-    done: (run) => `Le travail de ${run} est retenu.`,
-    notMerged: (run) => `Le travail de ${run} n’a pas été fusionné ; aucune autre séance n’a été touchée.`,
+    underWay: (run) => `Le travail ${de(run)} est en train d’être retenu…`,
+    done: (run) => `Le travail ${de(run)} est retenu.`,
+    notMerged: (run) => `Le travail ${de(run)} n’a pas été fusionné ; aucune autre séance n’a été touchée.`,
     partly: (run) =>
-      `Le travail de ${run} est retenu, mais une séance n’a pas pu être terminée. Elle reste dans la liste.`,
+      `Le travail ${de(run)} est retenu, mais une séance n’a pas pu être terminée. Elle reste dans la liste.`,
     steps: "Étapes",
     kinds: { commit: "Commit", merge_branch: "Fusion", finish: "Fin" },
     skipped: "Non fait.",
@@ -55,12 +55,13 @@ export const groups: typeof english = {
   reviewer: {
     ask: "Faire relire…",
     title: (run) => `Faire relire « ${run} »`,
+    titleAmong: (run) => `Faire relire le travail ${de(run)}`,
     verb: "Lancer la relecture",
     agent: "Relecteur",
     model: "Modèle du relecteur",
     request: "Ce qu’on lui demande",
     about:
-      "Une nouvelle séance reçoit ceci, avec la tâche et le diff. Elle travaille dans le même dossier, et demande avant d’agir.",
+      "Une nouvelle séance reçoit ceci, avec la tâche et le diff. Elle travaille dans le même dossier, en mode Manuel.",
     runTitle: (run) => `Relecture : ${run}`,
     prompt:
       "Relis la modification ci-dessous, qu’un autre agent a faite dans ce dossier. Cherche les bogues, les cas oubliés et le code inutile. Ne modifie aucun fichier. Réponds par tes remarques, les plus graves d’abord, chacune avec son fichier et sa ligne. Si tu ne trouves rien, dis-le.",

@@ -1,6 +1,6 @@
 import type { panel as english } from "../en/panel";
 import { glossary } from "../terms";
-import { compact, count, delay, formats, span } from "./figures";
+import { compact, count, de, delay, formats, span } from "./figures";
 
 export const panel: typeof english = {
   panel: {
@@ -47,7 +47,7 @@ export const panel: typeof english = {
 
   context: {
     title: "Contexte",
-    unknown: (agent) => `Il sera mesuré à la prochaine réponse de ${agent}.`,
+    unknown: (agent) => `Il sera mesuré à la prochaine réponse ${de(agent)}.`,
     used: (tokens) => `${compact(tokens)} jetons au dernier tour`,
     usedOf: (tokens, window) => `${compact(tokens)} jetons sur ${compact(window)}`,
     part: glossary({
