@@ -221,6 +221,7 @@ def test_no_report_of_an_agent_and_no_command_leads_to_a_mode_that_the_run_lacks
         with pytest.raises(Refusal, match="/extensions"):
             profile_for("gemini").check_prompt(text)
     profile_for("gemini").check_prompt("What does /extensions do?")
+    assert [*map(profile_for("gemini").allows_command, ("extensions link", "memory show"))] == [False, True]
 
 
 def test_a_start_overrides_the_environment_and_the_command_line_and_keeps_the_rest(project, tmp_path):

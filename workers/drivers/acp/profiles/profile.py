@@ -96,7 +96,8 @@ class Profile:
         return next((mode for mode in (present, *self.modes) if reported in self.settings(mode)), None)
 
     def allows_command(self, name: str) -> bool:
-        return name.lower() not in self.barred_commands
+        """A name can go on with a subcommand."""
+        return name.lower().partition(" ")[0] not in self.barred_commands
 
     def check_prompt(self, text: str) -> None:
         if (command := _COMMAND.match(text)) and not self.allows_command(command[1]):
