@@ -22,8 +22,7 @@ def _tell_if_misconfigured() -> None:
 
 def _remark(agent: AgentOffer) -> str:
     if not agent.available:
-        is_moved = "/" in agent.program or not agent.install
-        return f"config.toml names {agent.program}" if is_moved else f"to install: {agent.install}"
+        return f"to install: {agent.install}" if agent.install else f"config.toml names {agent.program}"
     if any(each.code == "may_not_ask" for each in agent.caveats):
         return "cannot be made to ask before it runs a tool"
     return agent.sign_in and f"to sign in: {agent.sign_in}"

@@ -57,7 +57,8 @@ class Agents:
             title=kind.title,
             available=not kind.command or bool(self.program_of(kind)),
             program=kind.command[0] if kind.command else "",
-            install=kind.install,
+            # Installing it would not mend a wrong command in config.toml.
+            install=kind.install if kind == KNOWN_AGENTS.get(kind.name) else "",
             sign_in=kind.sign_in,
             driver=kind.driver,
             capabilities=kind.capabilities,

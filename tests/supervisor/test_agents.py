@@ -51,6 +51,8 @@ def test_an_agent_is_available_once_its_program_is_found_and_its_arguments_are_n
     assert installed.to_start("codex").command == (f"{tmp_path}/codex-acp",)
     with pytest.raises(Refusal, match="not on the service's PATH; `npm install -g opencode-ai` installs it"):
         installed.to_start("opencode")
+    moved = Agents({"opencode": ("nowhere",)}, {}).offers()
+    assert [each.name for each in moved if each.install] == ["codex", "gemini"]
 
 
 def test_a_relative_folder_of_the_path_cannot_supply_an_agent(tmp_path, monkeypatch):
