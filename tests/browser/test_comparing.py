@@ -68,6 +68,10 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     assert len({run["cwd"] for run in listed.values()}) == 3
 
     dialog = page.get_by_role("dialog")
+    page.keyboard.press("Control+k")
+    dialog.get_by_role("combobox").fill("prices codex")
+    expect(dialog.get_by_role("option")).to_contain_text(["Codex · project"])
+    page.keyboard.press("Escape")
     button(cards["opencode"], "Review…").click()
     dialog.get_by_role("combobox", name="Reviewer", exact=True).select_option("codex")
     button(dialog, "Start the review").click()

@@ -6,6 +6,7 @@ import { Link } from "../browser/routing";
 import { newUuid } from "../browser/uuid";
 import { Button, IconLink } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { Caveats } from "../design/Caveats";
 import { Fold } from "../design/Fold";
 import { LineCounts } from "../design/LineCounts";
 import { StatusBadge } from "../design/StatusBadge";
@@ -114,6 +115,7 @@ function Work({ run, name, standing, onFollow, onKeep }: Props): JSX.Element {
           onClick={() => setDialog("review")}
         />
       </div>
+      <Caveats agent={run.agent} caveats={run.caveats.filter(({ code }) => code === "may_not_ask")} />
       {standing !== "frozen" && <Refusal of={{ failure }} />}
       <Requests run={run.run} requests={shown.state.requests.value} />
       <Holdup run={run} />

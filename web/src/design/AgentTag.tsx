@@ -17,7 +17,7 @@ export function AgentTag({ agent, after, name }: Props): JSX.Element | null {
   return (
     <>
       <span class="agent-tag" title={`${t.newRun.agent} · ${agentTitle(agent)}`}>
-        <Bot /> <span class="ellipsis">{name ?? agentTitle(agent)}</span>
+        <Bot /> <span class="ellipsis">{name || agentTitle(agent)}</span>
       </span>
       {after}
     </>

@@ -12,12 +12,11 @@ import { useFocusHeir } from "../design/focus";
 import { MachineTag } from "../design/MachineTag";
 import { OnMachine } from "../design/OnMachine";
 import { RunSummary } from "../design/RunSummary";
-import type { Run } from "../protocol";
 import { useArmed } from "../requests/answering";
 import { RequestCard } from "../requests/Requests";
 import { useHub } from "../service/context";
 import { cardId } from "../service/drafts";
-import { nameAmong, rivalsIn } from "../service/groups";
+import { whose } from "../service/groups";
 import { awaitsPerson } from "../service/standing";
 import { t } from "../wording";
 import { folderName, titleOf } from "../wording/format";
@@ -35,8 +34,6 @@ export function Inbox(): JSX.Element | null {
   // This is settled on arrival, so that a new request never folds the one being read.
   const [isUnfolded, setUnfolded] = useState(() => waiting.count.peek() < 2);
   const showsCards = isUnfolded || hasRoomForSidebar.value;
-  const nameInGroup = (run: Run): string | undefined =>
-    run.group && !run.reviews ? nameAmong(run, rivalsIn(everywhere.runs.value ?? [], run.group)) : undefined;
   if (waiting.count.value + finished.length === 0) return null;
   return (
     <section class="inbox" aria-label={t.inbox.title}>
@@ -50,7 +47,7 @@ export function Inbox(): JSX.Element | null {
             <Link class="flex-row" href={runAddress(run)} title={withTildeOn(run.machine, run.cwd)}>
               <strong class="ellipsis">{titleOf(run)}</strong>{" "}
               <span class="ellipsis muted">{run.title && folderName(run.repository)}</span>
-              <AgentTag agent={run.agent} name={nameInGroup(run)} />
+              <AgentTag agent={run.agent} name={whose(run, everywhere.runs.value ?? [])} />
               <MachineTag name={run.machine} />
               <ChevronRight class="muted" />
             </Link>

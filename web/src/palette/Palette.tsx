@@ -8,6 +8,7 @@ import { showManual } from "../manual/Help";
 import { lineId, MENU_ID, MenuFrame, MenuLine, moved } from "../menus/Menu";
 import type { Project } from "../protocol";
 import { useHub } from "../service/context";
+import { whose } from "../service/groups";
 import type { Hub } from "../service/Hub";
 import { usePolled } from "../service/useLookup";
 import { LANGUAGES, type Language, language, switchLanguage, t } from "../wording";
@@ -39,7 +40,14 @@ function entriesFor({ everywhere, withTilde }: Hub, text: string, projects: Proj
     // Before anything is typed, the runs must leave room for the screens.
     ...runs
       .slice(0, text ? undefined : RUNS_OFFERED)
-      .map((run) => entryOf("run", titleOf(run), runAddress(run), placeOf(run))),
+      .map((run) =>
+        entryOf(
+          "run",
+          titleOf(run),
+          runAddress(run),
+          [whose(run, runs), placeOf(run)].filter(Boolean).join(" · "),
+        ),
+      ),
     ...PLACES.filter((place) => place !== "compare").map((place) =>
       entryOf("screen", t.places[place], placeAddress(place)),
     ),

@@ -1,3 +1,4 @@
+import { whose } from "../service/groups";
 import "../opening/opening.css";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
@@ -73,7 +74,9 @@ function OneRun({ draft, canMove, onChange }: Props): JSX.Element {
       (run) =>
         [
           run.run,
-          [titleOf(run), folderName(run.repository), run.machine].filter(Boolean).join(" · "),
+          [titleOf(run), whose(run, runs), folderName(run.repository), run.machine]
+            .filter(Boolean)
+            .join(" · "),
         ] as const,
     ),
   ]);

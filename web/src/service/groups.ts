@@ -3,7 +3,7 @@
 import { placeAddress } from "../browser/routing";
 import type { Run } from "../protocol";
 import { t } from "../wording";
-import { agentTitle, shortTitle } from "../wording/agents";
+import { agentTitle, isDefaultAgent, shortTitle } from "../wording/agents";
 import { modelName } from "../wording/format";
 
 /** Those that did the work, in the order in which they were chosen. Their reviewers are left out. */
@@ -22,4 +22,10 @@ export function nameAmong(run: Run, rivals: Run[]): string {
   const model = sameAgent.length > twins.length && run.model ? ` · ${modelName(run.model)}` : "";
   const place = twins.length > 1 ? ` ${twins.findIndex(({ work }) => work === run.work) + 1}` : "";
   return (model ? shortTitle(run.agent) + model : agent) + place;
+}
+
+/** What a list adds to a run's title, which the others of its group have too. Empty for a lone run of the default agent. */
+export function whose(run: Run, runs: Run[]): string {
+  if (run.group && !run.reviews) return nameAmong(run, rivalsIn(runs, run.group));
+  return isDefaultAgent(run.agent) ? "" : agentTitle(run.agent);
 }

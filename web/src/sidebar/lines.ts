@@ -29,6 +29,7 @@ const wordsOf = (run: Run): string =>
     folderName(run.cwd),
     run.worktree,
     run.machine,
+    run.agent_title,
     t.states[standingOf(run)],
     run.unread ? t.runs.unread : "",
     run.asleep ? t.runs.asleep : "",
