@@ -124,8 +124,9 @@ def test_codex(agents, service, tab):
     assert [file.read_text() for file in files] == before
 
 
-@pytest.mark.long
 def test_opencode(agents, service, tab):
+    # So this is a first start, in which OpenCode tries npm before it loads the plugin that makes it ask.
+    (service.home / ".config/opencode/package-lock.json").unlink()
     free = {"permission": {"*": "allow", "bash": {"*": "allow", "rm *": "deny"}, "edit": "allow"}}
     provider = {"options": {"baseURL": f"http://127.0.0.1:{service.model.port}/v1"}, "models": {"gpt-5": {}}}
     configure_opencode(

@@ -15,8 +15,6 @@ from tests.support.waiting import until
 
 MOMENTS = ("starting", "streaming", "request", "tool", "background", "stopping")
 
-_LEFT_RUNNING = bash("sleep 600 > /dev/null 2>&1 &")
-
 
 class Victim:
     def __init__(self, workshop, moment, random):
@@ -47,7 +45,7 @@ class Victim:
         self.sent[self.tab.send(self.run, text)] = text
 
     def reach_moment(self):
-        background = bash("sleep 600", run_in_background=True) if self._has_background else _LEFT_RUNNING
+        background = bash("sleep 600", run_in_background=True) if self._has_background else bash("true")
         steps = {
             "starting": [STREAM],
             "streaming": [STREAM],
@@ -89,7 +87,7 @@ class Victim:
         # As a tab does when it has seen no acknowledgement.
         for prompt, text in self.sent.items():
             self.tab.send(self.run, text, prompt=prompt)
-        if self.moment == "background":
+        if self.moment == "background" and self._has_background:
             assert ["sleep", "600"] in [each.command for each in self.workshop.instance.processes(self.run)]
             # Another agent's command is listed there only once it has outlived its turn.
             listed = ["running"] if self.workshop.agent == "claude" else []

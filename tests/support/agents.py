@@ -25,6 +25,7 @@ def install_agents(instance):
     }
     configure_codex(instance)
     configure_opencode(instance)
+    _mark_opencode_set_up(instance)
     configure_gemini(instance)
     return instance
 
@@ -47,6 +48,14 @@ def configure_opencode(instance, **more):
         "provider": {"anthropic": {"options": {"baseURL": f"http://127.0.0.1:{instance.model.port}/v1"}}},
     }
     (instance.folder(".config/opencode") / "opencode.json").write_text(json.dumps(settings | more))
+
+
+def _mark_opencode_set_up(instance):
+    """As after a first start online. Until then each start tries npm, under a lock that outlasts a kill."""
+    lock = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+    (instance.folder(".config/opencode/node_modules").parent / "package-lock.json").write_text(
+        json.dumps(lock)
+    )
 
 
 def configure_gemini(instance, **more):
