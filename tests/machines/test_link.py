@@ -208,7 +208,7 @@ async def test_the_table_keeps_only_what_was_reached_and_what_it_knew_of_it(
     assert [len(hub.machine(name).calls) for name in ("unknown", "twin", "gone")] == [1, 1, 1]
     (row,) = (peer.row for peer in VirtualHub(nursery, tmp_path).machines.all())
     assert (row.name, row.state, row.version, row.home) == ("old", "connecting", "1.0", "/home/far")
-    assert row.lacks == ("branches", "files", "shells", "previews", "schedules", "sandbox")
+    assert " ".join(row.lacks) == "branches files shells previews schedules sandbox agents groups"
 
 
 async def test_a_machine_cannot_sign_a_page_out_reload_it_or_speak_for_the_hub(autojump_clock, hub):
