@@ -73,6 +73,8 @@ class Waker:
 
     async def wake_now(self, run: LastingRun) -> RunActor:
         """For a command that needs the agent, and cannot wait for a place."""
+        # A worker on its way out can leave the run stopped, and then only `wake` may wake it.
+        await run.until_passed()
         was_waiting = run in self._attempts
         if run.actor or run.run.asleep:
             await self.wake(run)

@@ -34,6 +34,7 @@ def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab
     model = last_request(service)["model"]
     tab.send(run, script(bash("git tag first")))
     tab.request(run)
+    service.until_stored(tab.state(run))
     queued = tab.send(run, "look", images=[tab.upload(png(4, 4))])
     tab.call("set_draft", run=run, text="half a thought")
     tab.call("set_title", run=run, title="  The   work ")
@@ -367,3 +368,14 @@ def test_a_change_is_told_in_a_few_fields_and_a_start_that_is_sent_twice_opens_o
         assert cause in service.refused("run", service.project, "hello", *flags)
     assert "empty" in service.refused("run", service.project, " ")
     assert len(service.json("ls", "--all")) == 1
+
+
+def test_a_question_for_the_agent_that_meets_a_stop_does_not_wake_the_run(service, tab):
+    """A tab that has just loaded asks for the models by itself."""
+    run = tab.open(service.project)
+    tab.turn(run, "hello")
+    stopping, listing = tab.post("stop", run=run), tab.post("list_models", run=run)
+    with pytest.raises(RefusedError, match="has ended"):
+        tab.reply(listing)
+    tab.reply(stopping)
+    tab.row(run, state="ended", asleep=False, worker_pid=None)
