@@ -1,6 +1,5 @@
 """Lists what a project's files would make an agent run or allow: all that is not known to be harmless."""
 
-import hashlib
 import json
 import os
 import re
@@ -9,27 +8,14 @@ from pathlib import Path
 from typing import get_args
 
 from etabli.protocol.consent import Power, PowerKind
-from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.profiles.config_files import is_there, read_settings, read_text
+from etabli.workers.drivers.finding import Finding
 from etabli.workers.drivers.links import differs_by_process
 from etabli.workers.drivers.shown_settings import as_program, as_text, masked
 
-_ID_CHARS = 32
 _FILE_CHARS_SHOWN = 400
 # A link to `/` must not hold up an opening, and nobody would read a longer list.
 _MOST_ENTRIES = 500
-_LINES: dict[PowerKind, str] = {
-    "variable": "Variable {name}: {value}",
-    "hook": "{name} hook: {value}",
-    "server": "MCP server {name}: {value}",
-    "allow": "Allow rule: {value}",
-    "plugin": "Plugin {name}: {value}",
-    "agent": "Agent {name}, {value}",
-    "command": "Command {name}, {value}",
-    "setting": "Setting {name}: {value}",
-    "unreadable": "{file}: cannot be read, and may hold hooks or servers",
-    "too_large": "{file}: has too many folders to search, and may hold skills or agents",
-}
 # Each member of such a setting is a power of its own.
 _TABLES: tuple[PowerKind, ...] = ("server", "hook", "agent", "command")
 # As dotenv reads it: a name can stand on a line of its own, above its `=`.
@@ -98,12 +84,7 @@ class PowerSearch:
     def _add(
         self, kind: PowerKind, file: Path, name: str = "", value: str = "", source: object = None
     ) -> None:
-        place = str(file.relative_to(self._folder) if self._folder in file.parents else file)
-        facts = json.dumps([place, kind, name, value, source])
-        id = hashlib.sha256(facts.encode()).hexdigest()[:_ID_CHARS]
-        place, name, value = map(well_formed, (place, name, value))
-        line = _LINES[kind].format(file=well_formed(str(file)), name=name, value=value)
-        self._found[Power(id, kind, place, name, value, line)] = None
+        self._found[Finding(kind, name, value, source).as_power(file, self._folder)] = None
 
 
 def _can_list(path: Path) -> bool:

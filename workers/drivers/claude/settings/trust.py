@@ -13,7 +13,6 @@ from etabli.workers.drivers.claude.settings import definitions
 from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.granted import was_granted
 from etabli.workers.drivers.claude.settings.layers import settings_files
-from etabli.workers.drivers.claude.settings.powers.finding import Finding
 from etabli.workers.drivers.claude.settings.powers.in_json import in_schedule, in_servers, in_settings
 from etabli.workers.drivers.claude.settings.powers.in_markdown import (
     disguised_link,
@@ -21,6 +20,7 @@ from etabli.workers.drivers.claude.settings.powers.in_markdown import (
     leading_outside,
 )
 from etabli.workers.drivers.claude.settings.walk import Walk
+from etabli.workers.drivers.finding import Finding
 from etabli.workers.git.repository import main_checkout, up_to_root
 
 _WORKFLOW_CHARS_SHOWN = 400

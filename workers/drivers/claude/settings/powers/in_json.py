@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from etabli.protocol.consent import PowerKind
-from etabli.workers.drivers.claude.settings.powers.finding import Finding
+from etabli.workers.drivers.finding import Finding
 from etabli.workers.drivers.shown_settings import as_program, as_text, masked
 
 Key = tuple[str, ...]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etabli.workers.drivers.claude.settings.definitions import Definition
 from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
-from etabli.workers.drivers.claude.settings.powers.finding import Finding
+from etabli.workers.drivers.finding import Finding
 from etabli.workers.drivers.links import differs_by_process
 
 # These keys describe, choose a model, or restrict. The tools in an agent's `tools` still ask first.

@@ -1,4 +1,4 @@
-"""A power is something that a project's files make Claude Code run or allow. A finding is its raw form."""
+"""A power is something that a project's files make an agent run or allow. A finding is its raw form."""
 
 import hashlib
 import json
