@@ -20,9 +20,9 @@ from etabli.protocol.limits import (
     IMAGE_BYTES,
     MESSAGE_FILES,
     MIB,
-    PROMPT_CHARS,
     SCHEDULED_CHARS,
 )
+from etabli.protocol.private.queueing import check_length
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.protocol.text import decode_text, well_formed
@@ -68,8 +68,7 @@ async def _upload_file(client: Client, name: str, content: bytes) -> str:
 class Message:
     def __init__(self, options: Namespace) -> None:
         self.text = read_stdin() if options.text == "-" else options.text
-        if len(self.text) > PROMPT_CHARS:
-            raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+        check_length(self.text)
         self._images = [_read_image(name) for name in options.image]
         if len(options.file) > MESSAGE_FILES:
             raise Refusal("limit", f"a message takes {MESSAGE_FILES} files at most")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etabli.protocol.limits import QUEUED_CHARS, QUEUED_PROMPTS
+from etabli.protocol.limits import PROMPT_CHARS, QUEUED_CHARS, QUEUED_PROMPTS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Queued
 
@@ -10,6 +10,12 @@ from etabli.protocol.state import Queued
 TYPED = "draft-"
 # A retry comes within moments, so this many ids are plenty.
 ACCEPTED_KEPT = 2 * QUEUED_PROMPTS
+
+
+def check_length(text: str) -> None:
+    """For a message that was put together, and so has not met the bound of a command's field."""
+    if len(text) > PROMPT_CHARS:
+        raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
 
 
 def check_fits(queue: Sequence[Queued], prompt: Queued) -> None:

@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.attached import with_files
 from etabli.protocol.handlers import handles
-from etabli.protocol.limits import PROMPT_CHARS
 from etabli.protocol.private.queued_images import Images
-from etabli.protocol.private.queueing import check_fits
+from etabli.protocol.private.queueing import check_fits, check_length
 from etabli.protocol.refusals import UNDECIDED, Refusal
 from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.state import Queued, Run
@@ -83,8 +82,7 @@ class MessageCommands:
         prompt = send.prompt or uuid.uuid4()
         folder = attachments.folder_for(run, prompt)
         text = with_files(send.text, (folder / name for name in attachments.names_of(files)))
-        if len(text) > PROMPT_CHARS:
-            raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+        check_length(text)
         async with self._keeping:
             is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
         try:

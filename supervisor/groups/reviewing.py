@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from etabli.protocol import commands
 from etabli.protocol.attached import abridged
-from etabli.protocol.limits import PROMPT_CHARS, REVIEWED_TASK_CHARS
+from etabli.protocol.limits import REVIEWED_TASK_CHARS
+from etabli.protocol.private.queueing import check_length
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.groups import Findings, UnifiedDiff
@@ -82,8 +83,8 @@ async def start_of(
     diff = await projects.call(commands.ReadUnifiedDiff(run.run), run.cwd)
     if not diff.files:
         raise Refusal("no_review", "the run has changed no file")
-    if len(text := review_message(command.text, task, diff)) > PROMPT_CHARS:
-        raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+    text = review_message(command.text, task, diff)
+    check_length(text)
     return commands.Start(
         run.cwd,
         agent=command.agent,
@@ -126,6 +127,6 @@ def findings_of(runs: RunTable, reviewer: Run, conversation: Conversation) -> Fi
 def findings_message(text: str, findings: Findings) -> str:
     """Quoted, so that the agent can tell another model's words from the person's."""
     quoted = "\n".join(f"> {line}".rstrip() for line in _without_outside_mentions(findings.text).splitlines())
-    if len(message := f"{text.strip()}\n\n{quoted}".lstrip()) > PROMPT_CHARS:
-        raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
+    message = f"{text.strip()}\n\n{quoted}".lstrip()
+    check_length(message)
     return message
