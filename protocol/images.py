@@ -10,6 +10,7 @@ _SIGNATURES = {
     "image/gif": rb"GIF8[79]a",
     "image/webp": rb"(?s)RIFF....WEBP",
 }
+MEDIA_TYPES = tuple(_SIGNATURES)
 
 
 def media_type_of(data: bytes) -> str:

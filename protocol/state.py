@@ -29,6 +29,9 @@ Status = Literal["ready", "working", "waiting", "ended", "failed"]
 # Where the work stands when the agent is not at it. `asked` is a request, or a last word that is a question.
 Outcome = Literal["done", "asked", "error", "limited", "expired", "interrupted", "failed", "over_budget"]
 
+# A cost in dollars is rounded to this many, so that sums and differences gather no noise.
+COST_DIGITS = 6
+
 # In seconds.
 RequestTimeout = float | Literal["never"]
 

@@ -13,6 +13,7 @@ from etabli.protocol.text import well_formed
 
 # How much of a file a call writes.
 Extent = Literal["whole", "part"]
+WRITERS: dict[str, Extent] = {"Write": "whole", "Edit": "part", "MultiEdit": "part", "NotebookEdit": "part"}
 
 
 class WrittenFile:

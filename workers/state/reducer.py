@@ -10,7 +10,16 @@ from msgspec.structs import asdict, replace
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT, under_limits, with_limits, with_next_try
-from etabli.protocol.state import FAILURE_REASONS, Outcome, Queued, RunState, Status, Turn, TurnOutcome
+from etabli.protocol.state import (
+    COST_DIGITS,
+    FAILURE_REASONS,
+    Outcome,
+    Queued,
+    RunState,
+    Status,
+    Turn,
+    TurnOutcome,
+)
 from etabli.protocol.thread import Prompt, Text
 from etabli.workers.state import events, standing
 from etabli.workers.state.lookup import find
@@ -19,7 +28,6 @@ from etabli.workers.state.window import last_window
 
 # The transcript runs a tenth of a second behind. Past this many, the agent is storing nothing.
 _UNSTORED_KEPT = 20
-_COST_DIGITS = 6
 
 
 def _given(event: events.Event) -> dict[str, Any]:
@@ -172,7 +180,7 @@ class Reducer:
                 self._set_run(**_given(event) | ({"title": state.run.title} if keeps_title else {}))
             case events.Spent():
                 unpriced = tuple(dict.fromkeys((*state.run.unpriced, *event.unpriced)))
-                self._set_run(spent=round(state.run.spent + event.dollars, _COST_DIGITS), unpriced=unpriced)
+                self._set_run(spent=round(state.run.spent + event.dollars, COST_DIGITS), unpriced=unpriced)
             case events.LimitsSet():
                 state.run = with_limits(
                     state.run, event.command, event.at, usually_continues=self._usually_continues

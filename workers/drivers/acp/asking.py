@@ -14,10 +14,8 @@ from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile, 
 from etabli.workers.drivers.acp.profiles.shapes import string_in, without
 from etabli.workers.run.answers import chosen_option
 from etabli.workers.run.driver import Host
-from etabli.workers.run.written_file import Extent
+from etabli.workers.run.written_file import WRITERS
 from etabli.workers.state.events import RunUpdated
-
-_WRITERS: dict[str, Extent] = {"Write": "whole", "Edit": "part", "MultiEdit": "part"}
 
 
 class Decided(NamedTuple):
@@ -65,7 +63,7 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     )
     if shape.tool == "Patch":
         request = with_what_it_replaces(request, run.cwd)
-    settled = await host.requests.ask(request, _WRITERS.get(shape.tool))
+    settled = await host.requests.ask(request, WRITERS.get(shape.tool))
     host.requests.decisions.record(settled)
     chosen = chosen_option(settled.request, settled.answer)
     if not (chosen and settled.answer) or chosen.decision == "deny":

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from etabli.protocol.images import MEDIA_TYPES
 from etabli.protocol.state import Background, RunState, Task, ToolInFlight
 from etabli.protocol.thread import Image, ImageData, Notice, NoticeCode, Text, Thinking, Tool
 from etabli.workers.drivers.acp import schema
@@ -25,7 +26,6 @@ KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]
 
 # A command that outlives its turn can still be reported on, and so can a call that seemed over.
 _ENDED_CALLS_KEPT = 20
-_SHOWN_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _OVER = ("completed", "failed")
 
 
@@ -77,7 +77,7 @@ class Conversation:
 
     def chunk(self, chunk: schema.ContentChunk, kind: type[Text] | type[Thinking]) -> Events:
         content, streaming = chunk.content, self._streaming
-        if isinstance(content, schema.ImageContent) and content.mime_type in _SHOWN_IMAGES:
+        if isinstance(content, schema.ImageContent) and content.mime_type in MEDIA_TYPES:
             yield from self._end_text()
             id = next(self._ids)
             images = self._keep_images(id, [ImageData(content.mime_type, content.data)])
@@ -237,4 +237,4 @@ def _as_text(content: schema.ContentBlock) -> str:
 def _images_in(call: Json) -> list[ImageData]:
     blocks = (dict_in(each, "content") for each in list_in(call, "content"))
     images = (ImageData(string_in(each, "mimeType"), string_in(each, "data")) for each in blocks)
-    return [each for each in images if each.media_type in _SHOWN_IMAGES and each.base64]
+    return [each for each in images if each.media_type in MEDIA_TYPES and each.base64]

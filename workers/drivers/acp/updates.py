@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from etabli.protocol.replies.listings import SlashCommand
-from etabli.protocol.state import Alert, AlertCode, Context, Queued, RunState, TurnResult
+from etabli.protocol.state import COST_DIGITS, Alert, AlertCode, Context, Queued, RunState, TurnResult
 from etabli.protocol.thread import USAGE_LIMIT, Command, ImageData, Prompt, Text, Thinking
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.conversation import Conversation
@@ -30,7 +30,6 @@ _PASSING_ALERTS: tuple[AlertCode, ...] = ("cli_says", "not_json", "mode_undone")
 _ALERT_CHARS = 1000
 _FAILURE_CHARS = 4000
 _KINDS_TOLD = 20
-_COST_DIGITS = 6
 # In the journal's memo: what the session had cost before the agent's own count began.
 _COST_BEFORE = "cost_before"
 
@@ -156,7 +155,7 @@ class Translator:
                 self._journal.apply([events.Reported(cost=total), events.Spent(total - known)])
 
     def _total(self, counted: float) -> float:
-        return round(float(self._journal.facts.memo.get(_COST_BEFORE, 0)) + counted, _COST_DIGITS)
+        return round(float(self._journal.facts.memo.get(_COST_BEFORE, 0)) + counted, COST_DIGITS)
 
     def restart_cost(self) -> None:
         """The agent counts from zero again."""

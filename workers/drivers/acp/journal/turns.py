@@ -2,13 +2,12 @@
 
 from msgspec.structs import astuple
 
-from etabli.protocol.state import TurnResult
+from etabli.protocol.state import COST_DIGITS, TurnResult
 from etabli.protocol.thread import Item, Text, Thinking, Tool, TurnSummary
 from etabli.workers.drivers.acp.journal.edits import files_of, has_succeeded
 from etabli.workers.drivers.acp.journal.lines import Tokens, Turn
 
 _FILES_NAMED = 50
-_COST_DIGITS = 6
 
 
 class TurnTally:
@@ -38,7 +37,7 @@ class TurnTally:
 
     def price(self, total: float) -> None:
         """`total` is the session's. One that has fallen tells nothing of this turn."""
-        self._cost = round(total - self._cost_before, _COST_DIGITS) if total >= self._cost_before else None
+        self._cost = round(total - self._cost_before, COST_DIGITS) if total >= self._cost_before else None
 
     def end(self, result: TurnResult, at: float) -> None:
         self._result, self._at = result, at

@@ -13,11 +13,10 @@ from etabli.workers.drivers.claude.live import grants
 from etabli.workers.drivers.claude.transcript.items import target_key
 from etabli.workers.run.driver import Host
 from etabli.workers.run.requests import Requests
-from etabli.workers.run.written_file import Extent
+from etabli.workers.run.written_file import WRITERS
 
 Verdict = dict[str, Any]
 
-WRITERS: dict[str, Extent] = {"Write": "whole", "Edit": "part", "MultiEdit": "part", "NotebookEdit": "part"}
 _KINDS: dict[str, Literal["question", "plan"]] = {"AskUserQuestion": "question", "ExitPlanMode": "plan"}
 
 

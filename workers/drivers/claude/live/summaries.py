@@ -1,11 +1,10 @@
 """Gives a live run the summaries of its turns: the transcript's, with the costs that the CLI reports."""
 
+from etabli.protocol.state import COST_DIGITS
 from etabli.protocol.thread import Text, Thinking, Tool, TurnSummary
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.turn_costs import Costs, note_cost, with_costs
 from etabli.workers.state.events import TurnSummarised
-
-_COST_DIGITS = 6
 
 
 class TurnSummaries:
@@ -39,7 +38,7 @@ class TurnSummaries:
             await self._until_cost_changes()
             item, total = self._last_of_agent(), state.cost or 0
             if item and item != priced and before is not None and total > before:
-                self._note(item, round(total - before, _COST_DIGITS))
+                self._note(item, round(total - before, COST_DIGITS))
             before, priced = total, item
 
     async def _until_cost_changes(self) -> None:

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from etabli.workers.drivers.claude.live.asking import WRITERS
 from etabli.workers.drivers.claude.settings.rules import parts_of
+from etabli.workers.run.written_file import WRITERS
 
 NO_REASON = "This command requires approval"
 

@@ -19,7 +19,6 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered
 from etabli.protocol.state import Request
 from etabli.workers.drivers.claude.live.asking import (
-    WRITERS,
     Elicitation,
     Verdict,
     request_for,
@@ -38,6 +37,7 @@ from etabli.workers.drivers.claude.terminal.translator import TerminalTranslator
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.run.decisions import Settled
 from etabli.workers.run.driver import Host
+from etabli.workers.run.written_file import WRITERS
 
 # How long a dialog is left for the hook to tell of, or for the transcript to make sense of.
 _HOOK_SECONDS = 3
