@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 # Make's own variables would reach every `make` that the agent runs.
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
-PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts $(wildcard docs/*.md)
+PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts README.md $(shell find docs)
 
 .PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign dialogs bench constraints
 
@@ -42,7 +42,7 @@ page: web/dist/index.html
 
 types: .venv/installed
 	$(BIN)/python -m etabli.ops.generate.typescript > web/src/protocol.ts
-	$(BIN)/python -m etabli.ops.generate.reference docs/protocol.md
+	$(BIN)/python -m etabli.ops.generate.reference docs/reference/protocol.md
 
 chromium: .venv/dev-installed
 	@$(BIN)/python -m tests.support.chromium

@@ -1,4 +1,4 @@
-"""The command line. docs/command-line.md describes it."""
+"""The command line. docs/reference/command-line.md describes it."""
 
 import argparse
 import contextlib

@@ -1,4 +1,4 @@
-"""Every size, count and rate that is refused past a bound. docs/security.md lists them for users."""
+"""Every size, count and rate that is refused past a bound. docs/reference/security.md lists them."""
 
 KIB = 1024
 MIB = 1024 * KIB

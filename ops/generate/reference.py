@@ -1,4 +1,4 @@
-"""Writes the tables of docs/protocol.md from the table of commands. `make types` runs it."""
+"""Writes the tables of docs/reference/protocol.md from the table of commands. `make types` runs it."""
 
 import re
 import sys

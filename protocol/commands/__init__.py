@@ -1,8 +1,9 @@
 """The table of commands: all that a client can ask on the websocket.
 
 Each class is a row. Its base class names the process that answers it, and carries the type of its reply.
-Its docstring is its line in docs/protocol.md, under its module's docstring. `make types` writes that page's
-tables, and the web page's types. protocol/handlers.py joins a row to the function that carries it out.
+Its docstring is its line in docs/reference/protocol.md, under its module's docstring. `make types` writes
+that page's tables, and the web page's types. protocol/handlers.py joins a row to the function that carries
+it out.
 """
 
 import functools

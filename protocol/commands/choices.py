@@ -51,8 +51,9 @@ class SetEffort(LastingCommand[None], frozen=True):
 
 
 class SetLimits(LastingCommand[None], frozen=True):
-    """Changes the [limits](unattended.md) that are given. Null lifts the `budget`, and leaves the other two
-    to the settings. A run that is no longer at its cap goes on. `call_off` drops only its `continues_at`."""
+    """Changes the [limits](../unattended.md) that are given. Null lifts the `budget`, and leaves the other
+    two to the settings. A run that is no longer at its cap goes on. `call_off` drops only its
+    `continues_at`."""
 
     continue_after_limit: bool | UnsetType | None = UNSET
     request_timeout: RequestTimeout | UnsetType | None = UNSET

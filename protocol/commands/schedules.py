@@ -56,7 +56,7 @@ class Schedule(Struct, frozen=True, kw_only=True):
 
 
 class AddSchedule(ServiceCommand[Schedule], frozen=True):
-    """Adds a [schedule](schedules.md). Give a `cron` line or one time `at`, and a `run` or an `opening`,
+    """Adds a [schedule](../schedules.md). Give a `cron` line or one time `at`, and a `run` or an `opening`,
     which is an `open` command. `zone` is the service's if left out. Under the same `key`, a UUID, a retry
     gives the same schedule. `images` and `files` need `at` and `run`."""
 

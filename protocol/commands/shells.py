@@ -78,7 +78,7 @@ class ListPorts(ServiceCommand[list[Port]], frozen=True):
 
 
 class OpenPreview(ServiceCommand[PreviewAddress], frozen=True):
-    """Gives a `url` that signs one browser in to the [preview](preview.md) of such a port. It works once,
+    """Gives a `url` that signs one browser in to the [preview](../preview.md) of such a port. It works once,
     within five minutes. `page` is the origin at which that browser reaches the service."""
 
     run: Name

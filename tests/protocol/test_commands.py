@@ -25,7 +25,7 @@ from etabli.workers.run.prompts import Prompts
 from tests.support.git import repository
 from tests.support.tab import RefusedError
 
-REFERENCE = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+REFERENCE = (Path(__file__).parents[2] / "docs/reference/protocol.md").read_text()
 
 
 def handled_in(*packages):

@@ -7,7 +7,7 @@ import { goToHeading } from "../text/headings";
 import { InDocument, Markdown } from "../text/Markdown";
 import { t } from "../wording";
 
-const FILES = import.meta.glob<string>("../../../docs/*.md", {
+const FILES = import.meta.glob<string>("../../../docs/**/*.md", {
   query: "?raw",
   import: "default",
   eager: true,
@@ -37,14 +37,13 @@ const FIRST = [
   "history",
   "usage",
   "upkeep",
-  "command-line",
   "service",
 ];
 
 const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
 const PAGES = new Map(
   Object.entries(FILES)
-    .map(([path, text]) => [path.replace(/^.*\/|\.md$/g, ""), text] as const)
+    .map(([path, text]) => [path.replace(/^.*?\/docs\/|\.md$/g, ""), text] as const)
     .sort(([a], [b]) => rank(a) - rank(b)),
 );
 
@@ -55,8 +54,8 @@ export function Manual({ first, onClose }: { first: string; onClose(): void }): 
   useLayoutEffect(() => goToHeading(article.current, place.anchor), [place]);
 
   function follower(href: string): (() => void) | undefined {
-    const [file = "", anchor = ""] = href.split("#");
-    const page = file.replace(/\.md$/, "") || place.page;
+    const { pathname, hash } = new URL(href, `file:///${place.page}.md`);
+    const [page, anchor] = [pathname.slice(1).replace(/\.md$/, ""), hash.slice(1)];
     return PAGES.has(page) ? () => setPlace({ page, anchor }) : undefined;
   }
 
