@@ -18,7 +18,7 @@ def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
     button(home, "Browse…").press("?")
     manual = home.get_by_role("dialog").get_by_role("article")
     expect(manual.get_by_role("heading", level=3)).to_have_text("Opening a run")
-    button(home, "Running the service").click()
+    button(home, "Settings, variables and files").click()
     button(manual, "unused run").click()
     expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
 
