@@ -1,10 +1,14 @@
 """Frames on a byte stream: a four-byte big-endian length, then that much MessagePack."""
 
+from typing import TypeVar
+
 import msgspec
 
 from etabli.protocol.limits import FRAME_BYTES
 
 HEADER_BYTES = 4
+
+Message = TypeVar("Message")
 
 
 class FrameError(Exception):
@@ -15,6 +19,13 @@ def frame(message: msgspec.Struct) -> bytes:
     payload = msgspec.msgpack.encode(message)
     _check(len(payload), FRAME_BYTES)
     return len(payload).to_bytes(HEADER_BYTES) + payload
+
+
+def message_in(payload: bytes, decoder: "msgspec.msgpack.Decoder[Message]") -> Message:
+    try:
+        return decoder.decode(payload)
+    except (ValueError, RecursionError) as error:  # Also for bad UTF-8, and for endless nesting.
+        raise FrameError(str(error)) from error
 
 
 def _check(size: int, limit: int) -> None:

@@ -14,12 +14,14 @@ import trio
 
 from etabli.protocol.commands import Command, Reply
 from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
-from etabli.protocol.private.framing import FrameError, FrameReader, frame
+from etabli.protocol.private.framing import FrameError, FrameReader, frame, message_in
 from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.on_demand import LINGER_SECONDS, OnDemandProcess
+
+_decoder = msgspec.msgpack.Decoder(Returned)
 
 # How long after a call's deadline the helper counts as stuck.
 _STUCK_SECONDS = 5
@@ -86,7 +88,7 @@ class Helper:
                 nursery.start_soon(self._write, socket)
                 await self._read(socket)
                 nursery.cancel_scope.cancel()
-        except* (OSError, FrameError, msgspec.DecodeError, trio.TooSlowError):
+        except* (OSError, FrameError, trio.TooSlowError):
             self._unsent.clear()
             for id in list(self._calls):
                 self._settle(id, None)
@@ -100,7 +102,7 @@ class Helper:
                 raise ConnectionResetError
             frames.feed(chunk)
             for payload in iter(frames.take, None):
-                returned = msgspec.msgpack.decode(payload, type=Returned)
+                returned = message_in(payload, _decoder)
                 self._settle(returned.id, returned)
 
     def _settle(self, id: int, returned: Returned | None) -> None:

@@ -10,7 +10,7 @@ import structlog
 import trio
 
 from etabli.protocol.limits import MIB, UNSENT_PIPE_BYTES
-from etabli.protocol.private.framing import FrameError, FrameReader, frame
+from etabli.protocol.private.framing import FrameError, FrameReader, frame, message_in
 from etabli.protocol.private.pipe import (
     PIPE_VERSION,
     Attachment,
@@ -27,6 +27,7 @@ from etabli.supervisor.processes.worker import WorkerProcess
 
 log = structlog.get_logger()
 _decoder = msgspec.msgpack.Decoder(FromWorker)
+_greeting_decoder = msgspec.msgpack.Decoder(Greeting)
 
 _CALL_SECONDS = 30
 _HEARTBEAT_SECONDS = 5
@@ -122,7 +123,7 @@ class WorkerPipes:
                 self._serving = nursery.cancel_scope
                 await self._read(stream, nursery)
                 nursery.cancel_scope.cancel()
-        except* (FrameError, msgspec.DecodeError) as errors:
+        except* FrameError as errors:
             log.warning("bad frame from a worker", run=self._run, error=str(errors.exceptions[0]))
 
     async def _write(self, stream: trio.abc.SendStream) -> None:
@@ -140,8 +141,8 @@ class WorkerPipes:
             frames.feed(chunk)
             for payload in iter(frames.take, None):
                 if is_greeted:
-                    self._receive(_decoder.decode(payload))
-                elif is_greeted := self._greet(msgspec.msgpack.decode(payload, type=Greeting)):
+                    self._receive(message_in(payload, _decoder))
+                elif is_greeted := self._greet(message_in(payload, _greeting_decoder)):
                     nursery.start_soon(self._write, stream)
                 else:
                     async for _ in stream:  # Discarded, so that the worker never blocks on the pipe.

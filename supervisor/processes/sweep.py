@@ -35,7 +35,7 @@ _GRACE_SECONDS = 0.5
 def read_noted_processes(folder: RunFolder) -> list[NotedProcess]:
     try:
         return msgspec.json.decode(Slate(folder.noted_processes).read() or b"", type=NotedProcesses).processes
-    except msgspec.DecodeError:
+    except ValueError:
         return []
 
 

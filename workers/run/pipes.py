@@ -14,7 +14,7 @@ import trio
 from trio.lowlevel import FdStream
 
 from etabli.protocol.limits import UNSENT_PIPE_BYTES
-from etabli.protocol.private.framing import FrameError, FrameReader, frame
+from etabli.protocol.private.framing import FrameError, FrameReader, frame, message_in
 from etabli.protocol.private.pipe import ToWorker
 
 log = structlog.get_logger()
@@ -101,7 +101,7 @@ class PipeServer:
                     nursery.cancel_scope.cancel()
         except* trio.BrokenResourceError:
             pass
-        except* (FrameError, msgspec.DecodeError) as errors:
+        except* FrameError as errors:
             log.warning("bad frame from the supervisor", error=str(errors.exceptions[0]))
         finally:
             pipes.scope.cancel()
@@ -116,7 +116,7 @@ class PipeServer:
         async for chunk in incoming:
             frames.feed(chunk)
             for payload in iter(frames.take, None):
-                self._owner.received(pipes, _decoder.decode(payload))
+                self._owner.received(pipes, message_in(payload, _decoder))
         frames.end()
 
 

@@ -46,7 +46,7 @@ _writing_without_git = threading.Lock()
 def _refusing(code: RefusalCode) -> Iterator[None]:
     try:
         yield
-    except (GitError, OSError, msgspec.DecodeError) as error:
+    except (GitError, OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refusal(code, well_formed(str(getattr(error, "strerror", None) or error))) from error
 
 
