@@ -70,7 +70,7 @@ def _is_root(place: Path) -> bool:
 def _named_in(file: Path) -> Path:
     if not file.is_file():
         raise FileNotFoundError(file)
-    named = os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()
+    named = os.fsdecode(file.read_bytes()).removeprefix("gitdir: ").rstrip("\r\n")
     return Path(os.path.realpath(file.parent / named))
 
 
