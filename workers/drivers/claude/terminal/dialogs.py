@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+import msgspec
+
 from etabli.protocol.state import Grant, Mode, Request
 from etabli.workers.drivers.claude.live.asking import request_for
 from etabli.workers.drivers.claude.terminal.view import Dialog, Option, View, squashed
@@ -33,6 +35,11 @@ _PLAN_LABELS: dict[Mode, tuple[str, ...]] = {
 }
 _REMEMBERING = ("Yes, and don't ask again", "Yes, and always allow", "Yes, allow reading")
 _ACCEPTING_EDITS = "Yes, and switch to accept edits"
+
+
+class _Question(msgspec.Struct):
+    question: str
+    options: list[dict[str, Any]]
 
 
 class Sighting(NamedTuple):
@@ -62,13 +69,17 @@ def question_shown(dialog: Dialog, input: dict[str, Any]) -> int | None:
     """The index of the question on screen. Past the last is the review of the answers."""
     if not dialog.question.startswith("Ask"):
         return None
-    questions, heading = input.get("questions", ()), squashed(dialog.question)
+    try:
+        questions = msgspec.convert(input.get("questions"), list[_Question])
+    except msgspec.ValidationError:
+        return None  # The transcript has a call before the CLI has checked it.
+    heading = squashed(dialog.question)
     if dialog.options[0].label == SUBMIT_ANSWERS and len(questions) > 1:
         return len(questions)
     fitting = [
-        (len(each["question"]), n)
+        (len(each.question), n)
         for n, each in enumerate(questions)
-        if heading.endswith(squashed(each["question"]))
+        if heading.endswith(squashed(each.question))
     ]
     return max(fitting)[1] if fitting else None
 
