@@ -1,110 +1,120 @@
-"""A seeded campaign: faults, rounds on lasting runs, kills at firings, link faults and cycles."""
+"""Plays the fault campaign. Run again with the same options, it goes on with the parts that have not passed."""
 
 import argparse
 import collections
 import concurrent.futures
-import functools
+import json
 import random
+import subprocess
 import sys
 import time
 import traceback
+from pathlib import Path
 
 import pytest
 
-from tests.crash.cycles import weights
-from tests.crash.faults import OTHERS, SIGNALS, trial
-from tests.crash.firings import KILLS, Timetable, play_firing
-from tests.crash.lasting import KINDS, Ledger, play_round
-from tests.crash.links import LINK_FAULTS, Federation, play_link_fault
-from tests.crash.workshop import Workshop
-from tests.support.agents import COMMANDS
+from tests.crash.plan import SUITES, WHOLE, plan
 from tests.support.instance import fresh_instance
 
-
-def deal(faults, seed, count, only):
-    """Whole shuffled decks, so that no fault is left out by chance."""
-    shuffler, deck = random.Random(seed), [fault for fault in faults if only in str(fault)]
-    if not deck:
-        return []
-    decks = (shuffler.sample(deck, len(deck)) for _ in range(count // len(deck) + 1))
-    return [fault for each in decks for fault in each][:count]
+_REPOSITORY = Path(__file__).parents[2]
 
 
-def campaign(bench, strike, seed, faults, jobs):
-    """Each job strikes a service of its own. A trial makes the same choices whichever job has it."""
-    began, numbered = time.monotonic(), list(enumerate(faults, start=1))
-    shares = [numbered[job::jobs] for job in range(jobs)]
-    with concurrent.futures.ProcessPoolExecutor(jobs) as pool:
-        results = list(pool.map(functools.partial(_strike, bench, strike, seed), shares))
-    failures = [failure for share, _ in results for failure in share]
-    for remark, count in sorted(sum((remarks for _, remarks in results), collections.Counter()).items()):
-        print(f"{count:4} times {remark}")
-    minutes = (time.monotonic() - began) / 60
-    print(f"Seed {seed}: {len(failures)} of {len(faults)} failed, in {minutes:.0f} min", *failures, sep="\n")
-    return failures
+class Results:
+    """One line for each time that a part was played to its end. A part's last line is the one that counts."""
+
+    def __init__(self, file):
+        self.file = file
+        file.parent.mkdir(parents=True, exist_ok=True)
+        self.played = [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
+
+    def add(self, result):
+        self.played.append(result)
+        with self.file.open("a") as stream:
+            print(json.dumps(result), file=stream)
+
+    def passed(self):
+        latest = {result["part"]: result for result in self.played}
+        return {name: result for name, result in latest.items() if not result["failures"]}
 
 
-def _strike(bench, strike, seed, numbered):
-    """Gives the failures, and a count of what the trials that passed had to remark."""
-    failures, remarks = [], collections.Counter()
-    remaining = collections.deque(numbered)
+def play(part, seed, deadline):
+    """Gives the part's result, or None if it is too late to begin it."""
+    if time.time() > deadline:
+        return None
+    began, failures, remarks = time.monotonic(), {}, collections.Counter()
+    suite, remaining = SUITES[part.suite], collections.deque(part.rounds)
     while remaining:
+        # A new service after each failure, since what that left would fail the next rounds too.
         with fresh_instance() as instance:
-            service = bench(instance)
+            stage = None
             while remaining:
                 number, fault = remaining.popleft()
-                print(f"{number:4} {fault}", flush=True)
                 try:
-                    if remark := strike(service, fault, random.Random(f"{seed} {number}")):
+                    stage = stage or suite.stage(instance)
+                    if remark := suite.strike(stage, fault, random.Random(f"{seed} {number}")):
                         remarks[remark] += 1
                     assert "Traceback" not in instance.log.read_text()
                 except (Exception, pytest.fail.Exception):
-                    failures.append(f"{number} {fault}")
-                    print(
-                        "FAILED", number, traceback.format_exc(), instance.log.read_text()[-2000:], flush=True
-                    )
-                    break  # What it left would fail the next trials too.
-    return failures, remarks
+                    log = instance.log.read_text()[-3000:] if instance.log.exists() else ""
+                    failures[f"{number} {fault}"] = story = traceback.format_exc() + log
+                    print(f"FAILED {part.suite} {number} {fault}\n{story}", flush=True)
+                    break
+    told = {"rounds": len(part.rounds), "seconds": round(time.monotonic() - began)}
+    return {"part": part.name, **told, "failures": failures, "remarks": remarks}
+
+
+def _summarise(parts, results):
+    passed = results.passed()
+    for suite in dict.fromkeys(part.suite for part in parts):
+        own = [part for part in parts if part.suite == suite]
+        done = [passed[part.name] for part in own if part.name in passed]
+        planned = sum(len(part.rounds) for part in own)
+        print(f"{suite}: {sum(each['rounds'] for each in done)} of {planned} rounds have passed")
+        remarks = sum((collections.Counter(each["remarks"]) for each in done), collections.Counter())
+        for remark, count in sorted(remarks.items()):
+            print(f"  {count:5} times {remark}")
+    for result in results.played:
+        since = "has passed since" if result["part"] in passed else "has not passed yet"
+        for failure in result["failures"]:
+            print(f"Round {failure} failed at {result['commit']}. Its part, {result['part']}, {since}")
+    print(f"Played at {', '.join(dict.fromkeys(each['commit'] for each in results.played))}: {results.file}")
+
+
+def _parse_options():
+    parser = argparse.ArgumentParser(prog="make campaign", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=WHOLE, help=f"in all (default: {WHOLE})")
+    parser.add_argument("--only", default="", help="the rounds whose suite and fault, as text, hold this")
+    parser.add_argument("--jobs", type=int, default=2, help="parts played side by side (default: 2)")
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="begin no part after this long")
+    parser.add_argument("--results", type=Path, default=_REPOSITORY / ".campaign", help="their folder")
+    options = parser.parse_args()
+    if not plan(options.seed, options.rounds, options.only):
+        parser.error(f"no round fits; the suites are {', '.join(SUITES)}")
+    return options
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=500)
-    parser.add_argument("--rounds", type=int, default=1000, help="of power cuts, races and crowds")
-    parser.add_argument("--firings", type=int, default=1000, help="of schedules, each with a kill")
-    parser.add_argument("--links", type=int, default=512, help="cuts and stalls of the link to a machine")
-    parser.add_argument(
-        "--agents",
-        nargs="*",
-        default=["codex", "opencode"],
-        choices=COMMANDS,
-        help="those besides Claude Code",
-    )
-    parser.add_argument("--agent-faults", type=int, default=224, help="for each of these agents")
-    parser.add_argument("--agent-rounds", type=int, default=76, help="for each of these agents")
-    parser.add_argument("--only", default="", help="only the faults whose name holds this")
-    parser.add_argument("--jobs", type=int, default=1, help="how many services are struck side by side")
-    parser.add_argument("--cycles", type=int, default=200)
-    options = parser.parse_args()
-    seed, jobs = options.seed, options.jobs
-    failures = campaign(
-        Workshop, trial, seed, deal(SIGNALS + OTHERS, seed, options.faults, options.only), jobs
-    )
-    failures += campaign(Ledger, play_round, seed, deal(KINDS, seed, options.rounds, options.only), jobs)
-    failures += campaign(Timetable, play_firing, seed, deal(KILLS, seed, options.firings, options.only), jobs)
-    links = deal(LINK_FAULTS, seed, options.links, options.only)
-    failures += campaign(Federation, play_link_fault, seed, links, jobs)
-    for agent in options.agents:
-        print(f"On {agent}:")
-        faults = deal(SIGNALS + OTHERS, seed, options.agent_faults, options.only)
-        failures += campaign(functools.partial(Workshop, agent=agent), trial, seed, faults, jobs)
-        rounds = deal(KINDS, seed, options.agent_rounds, options.only)
-        failures += campaign(functools.partial(Ledger, agent=agent), play_round, seed, rounds, jobs)
-    with fresh_instance() as instance:
-        for cycle, weight in weights(instance.start(), options.cycles, turn_every=1).items():
-            print(f"After {cycle} cycles: {weight.mebibytes} MiB, {weight.descriptors} descriptors")
-    return bool(failures)
+    options = _parse_options()
+    parts = plan(options.seed, options.rounds, options.only)
+    name = f"seed {options.seed} rounds {options.rounds} {options.only}"
+    results = Results(options.results / f"{'-'.join(name.split())}.jsonl")
+    describe = ["git", "describe", "--always", "--dirty"]
+    commit = subprocess.check_output(describe, cwd=_REPOSITORY, text=True).strip()
+    deadline = time.time() + 60 * options.minutes
+    left = [part for part in parts if part.name not in results.passed()]
+    pool = concurrent.futures.ProcessPoolExecutor(options.jobs)
+    try:
+        playing = [pool.submit(play, part, options.seed, deadline) for part in left]
+        for future in concurrent.futures.as_completed(playing):
+            if result := future.result():
+                results.add(result | {"commit": commit})
+                failed = f"{len(result['failures'])} of {result['rounds']} failed"
+                print(f"{result['part']}: {failed}, in {result['seconds']} s", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        _summarise(parts, results)
+    return any(part.name not in results.passed() for part in parts)
 
 
 if __name__ == "__main__":
