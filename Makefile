@@ -5,7 +5,7 @@ BIN := .venv/bin
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
 PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts README.md $(shell find docs)
 
-.PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign dialogs bench constraints
+.PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign fuzz dialogs bench constraints
 
 run: .venv/installed page
 	@$(ETABLI) serve $(ARGS)
@@ -63,6 +63,9 @@ released: .venv/dev-installed
 
 campaign: .venv/dev-installed page agents
 	$(BIN)/python -m tests.crash.campaign $(ARGS)
+
+fuzz: .venv/dev-installed
+	$(BIN)/pytest tests/fuzz --numprocesses 2 --timeout 0 --hypothesis-profile long $(ARGS)
 
 dialogs: .venv/dev-installed page
 	$(BIN)/python -m tests.terminal.campaign $(ARGS)

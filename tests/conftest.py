@@ -18,6 +18,7 @@ settings.register_profile(
     max_examples=150,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=7500)
 settings.load_profile("seeded")
 
 
