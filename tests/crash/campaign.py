@@ -1,4 +1,4 @@
-"""Plays the fault campaign. Run again with the same options, it goes on with the parts that have not passed."""
+"""Plays the fault campaign. Run again with the same options, it plays the parts that have not passed."""
 
 import argparse
 import collections

@@ -73,7 +73,7 @@ async def test_the_run_lives_on_allows_nothing_and_stores_what_it_shows(fake, tm
     donors = places_in([each["params"] for name in COMMANDS for each in recorded(name, tmp_path)])
     lines = list(spoiled_lines(chance, messages * 4, donors))
     printed = {"print": b"".join(line + b"\n" for line in lines).decode("latin-1")}
-    with mock.patch.object(driver, "_profile", lambda _: reading_as(agent)):
+    with mock.patch.object(driver, "_profile", return_value=reading_as(agent)):
         async with fake() as run:
             prompt = await run.send(do(printed, update("notice", title=LAST_WORDS), {"cancels": 1}))
             await run.until(lambda: run.state.alert and run.state.alert.subject == LAST_WORDS)
