@@ -20,13 +20,15 @@ def _without_empty_fields(_: WrappedLogger, __: str, event: EventDict) -> EventD
     return {key: value for key, value in event.items() if value is not None}
 
 
-def configure_logs() -> None:
+def configure_logs(*, only_trouble: bool = False) -> None:
     # A closed terminal or a full disk is no reason to stop serving.
     sys.stdout, sys.stderr = lossy(sys.stdout.fileno()), lossy(sys.stderr.fileno())
     journal = _stderr_is_journal()
     render = structlog.processors.LogfmtRenderer(key_order=["time", "level", "event"], drop_missing=True)
 
     def write(logger: WrappedLogger, level: str, event: EventDict) -> EventDict:
+        if only_trouble and level in ("debug", "info"):
+            raise structlog.DropEvent
         # The journal keeps the time itself, and reads the level from a prefix.
         prefix = f"<{_SYSLOG_PRIORITIES.get(level, 3)}>" if journal else ""
         sys.stderr.write(f"{prefix}{render(logger, level, event)}\n")

@@ -11,6 +11,7 @@ import trio
 from etabli.ops.commands.serve import announce, claim, flags_of
 from etabli.ops.doctor.for_page import Diagnosis
 from etabli.ops.scripted import scenes
+from etabli.ops.scripted.demo_model import play
 from etabli.ops.scripted.environment import clean_environment
 from etabli.ops.scripted.server import ScriptedModel
 from etabli.ops.scripted.staging import PLACES_NEEDED, stage, write_repositories
@@ -20,16 +21,23 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.logs import configure_logs
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.service import Service, stop_unsupervised
+from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.home import Home
-from etabli.supervisor.setup.settings import load_settings
+from etabli.supervisor.setup.settings import Settings, load_settings
 
 
 async def _refuse_reload() -> None:
     raise Refusal("reload_refused", "the demo's model would not survive it")
 
 
+def _announce(home: Home, settings: Settings, projects: Path, address: Address) -> None:
+    announce(home, settings, "The demo of Établi", address)
+    print(f"Its projects are in {projects}\nCtrl+C stops the demo and deletes them.", flush=True)
+
+
 def demo(options: Namespace) -> None:
-    configure_logs()
+    # The lines of twelve runs would push the address off a newcomer's terminal.
+    configure_logs(only_trouble=True)
     home = Home.find().demo
     flags = flags_of(options)
     settings = load_settings(home.config_file, flags)
@@ -38,7 +46,7 @@ def demo(options: Namespace) -> None:
         settings = load_settings(home.config_file, flags | {"port": min(settings.port + 1, 65535)})
     _, listener = claim(home, settings)
     _forget_runs(home)
-    with tempfile.TemporaryDirectory(prefix="etabli-demo-") as scratch, ScriptedModel(scenes.play) as model:
+    with tempfile.TemporaryDirectory(prefix="etabli-demo-") as scratch, ScriptedModel(play) as model:
         scratch_home = Path(scratch).resolve()
         project = scenes.write_project(scratch_home)
         environment = Environment(clean_environment(scratch_home, model.port), home.state)
@@ -49,13 +57,13 @@ def demo(options: Namespace) -> None:
             settings=settings,
             listener=listener,
             version=VERSION,
-            on_ready=functools.partial(announce, home, settings, "The demo of Établi"),
+            on_ready=functools.partial(_announce, home, settings, scratch_home),
             check_reload=_refuse_reload,
             environment=environment,
             diagnose=diagnosis.findings,
             reread=diagnosis.reread,
             flags=flags,
-            demo=Demo(str(project), scenes.PROMPTS),
+            demo=Demo(str(project), tuple(scenes.SUGGESTED)),
         )
         in_worktrees = write_repositories(scratch_home, environment.variables)
         trio.run(_serve_and_stage, service, scratch_home, in_worktrees)

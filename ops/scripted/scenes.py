@@ -1,12 +1,12 @@
 """The demo's little project, and what its model does there."""
 
 import json
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-from etabli.ops.scripted.script import Json, Step, Turn, follow_script, has_script
-from etabli.ops.scripted.workspace import PIECES, UNFIRED
+from etabli.ops.scripted.script import Json, Step, Turn
+
+Scene = Callable[[Turn], list[Step]]
 
 _WORDS_PER_SECOND = 45
 
@@ -100,14 +100,14 @@ def write_project(home: Path) -> Path:
     return project
 
 
-def _say(text: str, tool: str = "", input: Json | None = None, think: str = "") -> Step:
+def say(text: str, tool: str = "", input: Json | None = None, think: str = "") -> Step:
     return Step(think=think, text=text, tool=tool, input=input or {}, rate=_WORDS_PER_SECOND, sleep=0.3)
 
 
 def _explain(turn: Turn) -> list[Step]:
     return [
-        _say("I'll start with the module itself.", "Read", {"file_path": f"{turn.folder}/pricing.py"}),
-        _say(_EXPLANATION),
+        say("I'll start with the module itself.", "Read", {"file_path": f"{turn.folder}/pricing.py"}),
+        say(_EXPLANATION),
     ]
 
 
@@ -117,7 +117,7 @@ def _fix(turn: Turn) -> list[Step]:
         "    amount = PRICES[product] * quantity\n    if quantity > 12:\n        amount *= 1 - DOZEN_DISCOUNT"
     )
     return [
-        _say(
+        say(
             "I'll have an agent compare the rule with the code. Unfold its card to follow its track.",
             "Agent",
             {
@@ -128,32 +128,32 @@ def _fix(turn: Turn) -> list[Step]:
             },
             think="Only exactly twelve goes wrong, so I suspect a comparison that is off by one.",
         ),
-        _say("It points at `line_total`. Let me see for myself.", "Read", {"file_path": pricing}),
-        _say(
+        say("It points at `line_total`. Let me see for myself.", "Read", {"file_path": pricing}),
+        say(
             "Found it. The README promises the discount from **twelve**, but `line_total` compares with `>`, "
             "so it starts at thirteen. One character fixes it.",
             "Edit",
             {"file_path": pricing, "old_string": before, "new_string": before.replace(">", ">=")},
         ),
-        _say(
+        say(
             "Now a test on both sides of that boundary.",
             "Write",
             {"file_path": f"{turn.folder}/test_pricing.py", "content": _TEST},
         ),
-        _say(
+        say(
             "And a run to confirm it.",
             "Bash",
             {"command": "python3 -m unittest -v", "description": "Run the tests"},
         ),
-        _say("Twelve croissants now cost **14.58** instead of 16.20, and `test_pricing.py` guards it."),
+        say("Twelve croissants now cost **14.58** instead of 16.20, and `test_pricing.py` guards it."),
     ]
 
 
 def _investigate(turn: Turn) -> list[Step]:
     return [
-        _say("First, the rule as it is stated.", "Read", {"file_path": f"{turn.folder}/README.md"}),
-        _say("Then where it is applied.", "Bash", {"command": "grep -n -B1 DOZEN_DISCOUNT pricing.py"}),
-        _say(
+        say("First, the rule as it is stated.", "Read", {"file_path": f"{turn.folder}/README.md"}),
+        say("Then where it is applied.", "Bash", {"command": "grep -n -B1 DOZEN_DISCOUNT pricing.py"}),
+        say(
             "`README.md` gives the discount from **twelve** on. `line_total` in `pricing.py` tests "
             "`quantity > 12`, so it starts at thirteen."
         ),
@@ -200,48 +200,17 @@ def _add_loyalty(turn: Turn) -> list[Step]:
         "content": _LOYALTY.format(visits=visits, reward=_REWARDS[reward]),
     }
     return [
-        _say("Two choices are yours to make.", "AskUserQuestion", {"questions": _QUESTIONS}),
-        _say(f"**{reward}** every **{visits} visits**, then. It gets a module of its own.", "Write", module),
-        _say(
+        say("Two choices are yours to make.", "AskUserQuestion", {"questions": _QUESTIONS}),
+        say(f"**{reward}** every **{visits} visits**, then. It gets a module of its own.", "Write", module),
+        say(
             "`total_with_card(order, visits)` is in `loyalty.py`. Orders without a card are priced as before."
         ),
     ]
 
 
-def _take_note(turn: Turn) -> list[Step]:
-    note = {
-        "file_path": f"{turn.folder}/note-{time.strftime('%H%M%S')}.md",
-        "content": f"# Note\n\n{turn.prompt}\n",
-    }
-    return [
-        _say(
-            "This demo runs the real Claude Code on a **scripted model**, so I can't act on free text. "
-            "I can still show you how a request works: I'll save your message as a note, which needs your "
-            "approval. Try answering from a second tab, or reloading this one first.",
-            "Write",
-            note,
-        ),
-        _say(
-            "The note is written. With credentials of your own, `etabli serve` does this with a real model."
-        ),
-    ]
-
-
-_SCENES: dict[str, Callable[[Turn], list[Step]]] = {
+SUGGESTED: dict[str, Scene] = {
     "Read pricing.py and explain how a total is computed": _explain,
     "Twelve croissants get no discount. Have an agent find out why, then fix it": _fix,
     "Add a loyalty card. Ask me how it should work": _add_loyalty,
 }
-PROMPTS = tuple(_SCENES)
-
-
-def play(turn: Turn) -> Step:
-    if has_script(turn):
-        return follow_script(turn)
-    if any(result.get("is_error") for result in turn.results):
-        return _say("That call did not go through, so I'll stop here and leave the rest as it is.")
-    prompt = turn.prompt.strip()
-    piece = next((each for each in (*PIECES, UNFIRED) if each.prompt == prompt), None)
-    scene = (_SCENES | {_BRIEF: _investigate}).get(prompt, _take_note)
-    steps = piece.steps(turn.folder) if piece else scene(turn)
-    return steps[min(turn.steps_taken, len(steps) - 1)]
+OF_SUBAGENTS: dict[str, Scene] = {_BRIEF: _investigate}

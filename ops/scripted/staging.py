@@ -32,11 +32,12 @@ def write_repositories(home: Path, variables: dict[str, str]) -> bool:
         (home / name).mkdir()
         for file, content in files.items():
             (home / name / file).write_text(content)
-    git = ["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid"]
+    # The person's own commits and merges need an identity too.
+    (home / ".gitconfig").write_text("[user]\nname = Demo\nemail = demo@example.invalid\n")
     try:
         for name in {piece.repository for piece in PIECES}:
             for step in ("init -qb main", "add .", "commit -qm Start"):
-                subprocess.run([*git, *step.split()], cwd=home / name, env=variables, check=True)
+                subprocess.run(["git", *step.split()], cwd=home / name, env=variables, check=True)
     except (OSError, subprocess.CalledProcessError):
         return False
     return True
