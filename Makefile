@@ -5,7 +5,7 @@ BIN := .venv/bin
 ETABLI := exec env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(BIN)/etabli
 PAGE_SOURCES := $(shell find web/src web/public web/worker) web/index.html web/vite.config.ts README.md $(shell find docs)
 
-.PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign fuzz dialogs bench constraints
+.PHONY: run demo test test-all quick vitest lint page types format chromium programs agents released campaign fuzz dialogs bench screenshots constraints
 
 run: .venv/installed page
 	@$(ETABLI) serve $(ARGS)
@@ -72,6 +72,9 @@ dialogs: .venv/dev-installed page
 
 bench: chromium agents
 	$(BIN)/python -m tests.bench $(ARGS)
+
+screenshots: chromium page
+	$(BIN)/python -m tests.support.screenshots
 
 # Pins the versions that are installed now.
 constraints: .venv/dev-installed
