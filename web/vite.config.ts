@@ -6,7 +6,7 @@ import { defineConfig, type Plugin } from "vitest/config";
 const compression: Plugin = {
   name: "compression",
   writeBundle({ dir }, bundle) {
-    for (const name of Object.keys(bundle).filter((each) => each.startsWith("assets/"))) {
+    for (const name of Object.keys(bundle).filter((each) => /^assets\/.*\.(js|css)$/.test(each))) {
       const content = readFileSync(`${dir}/${name}`);
       writeFileSync(`${dir}/${name}.br`, brotliCompressSync(content));
       writeFileSync(`${dir}/${name}.gz`, gzipSync(content));

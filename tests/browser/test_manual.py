@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.axe import audit
 from tests.support.page import box, button, say, thread, unfolded
 from tests.support.scripts import script, write
 
@@ -21,6 +22,32 @@ def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
     button(home, "Settings, variables and files").click()
     button(manual, "unused run").click()
     expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
+
+
+def test_a_newcomer_finds_the_tutorial_and_comes_back_to_where_they_were(instance, visit):
+    instance.start()
+    page = visit(phone=True)
+    expect(button(page, "Follow the tutorial")).to_be_visible()
+    fetched = "performance.getEntriesByType('resource').map((each) => each.name).join()"
+    assert not re.search("Manual|tutorial|webp", page.evaluate(fetched))
+    button(page, "Follow the tutorial").click()
+    dialog = page.get_by_role("dialog")
+    manual, contents = dialog.get_by_role("article"), dialog.get_by_role("combobox", name="Pages")
+    expect(contents).to_have_value("tutorial")
+    expect(manual.get_by_role("img").last).to_be_attached()
+    for picture in manual.get_by_role("img").all():
+        picture.evaluate("(image) => image.decode()")
+    assert "glossary" not in page.evaluate(fetched)
+    audit(page, dialog)
+    link = button(manual, "The glossary")
+    link.click()
+    expect(contents).to_have_value("glossary")
+    expect(manual).to_be_focused()
+    button(dialog, "Back").click()
+    expect(link).to_be_in_viewport()
+    button(dialog, "Close").click()
+    button(page, "Follow the tutorial").click()
+    expect(link).to_be_in_viewport()
 
 
 def test_the_language_is_the_browsers_until_it_is_switched(service, visit, run):

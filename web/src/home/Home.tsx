@@ -7,6 +7,7 @@ import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
+import { TutorialLink } from "../manual/Help";
 import { OpenForm } from "../opening/OpenForm";
 import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
@@ -50,6 +51,11 @@ export function Home({ folder, machine }: Preset): JSX.Element {
         <section onInput={() => isEmpty && setWriting(true)}>
           <h2>{t.places.new}</h2>
           <Form folder={folder} machine={machine} />
+          {runs.length === 0 && (
+            <p class="newcomer muted">
+              {t.manual.newHere} <TutorialLink />
+            </p>
+          )}
         </section>
       )}
       {formLeads && inbox}

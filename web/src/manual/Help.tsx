@@ -3,7 +3,7 @@ import { CircleQuestionMark } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Route, route } from "../browser/routing";
-import { IconButton } from "../design/buttons";
+import { IconButton, InlineButton } from "../design/buttons";
 import { lazy } from "../design/onDemand";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
@@ -31,15 +31,23 @@ const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   maintenance: "upkeep",
 };
 
-function pageFor(here: Route, runs: Run[] = []): string {
-  const run = here.screen === "session" && runs.find((each) => each.run === here.run);
+function pageFor(here: Route, runs?: Run[]): string {
+  if (here.screen === "home" && runs?.length === 0) return "tutorial";
+  const run = here.screen === "session" && runs?.find((each) => each.run === here.run);
   return run && can(run, "screen") ? "terminal" : PAGE_OF_SCREEN[here.screen];
 }
 
-const shown = signal(false);
+const shown = signal<"screen" | "tutorial" | null>(null);
 
 export function showManual(): void {
-  shown.value = true;
+  shown.value = "screen";
+}
+
+export function TutorialLink(): JSX.Element {
+  function show(): void {
+    shown.value = "tutorial";
+  }
+  return <InlineButton label={t.manual.tutorial} onClick={show} />;
 }
 
 function obeyKey(event: KeyboardEvent): void {
@@ -54,14 +62,16 @@ export function HelpButton(): JSX.Element {
 }
 
 /** The manual, at the page for the present screen, once it is asked for. */
-export function Help(): JSX.Element | false {
+export function Help(): JSX.Element | null {
   const { byLife: runList } = useHub().everywhere;
   useEffect(() => {
     addEventListener("keydown", obeyKey);
     return () => removeEventListener("keydown", obeyKey);
   }, []);
   function close(): void {
-    shown.value = false;
+    shown.value = null;
   }
-  return shown.value && <Manual first={pageFor(route.value, runList.value?.runs)} onClose={close} />;
+  if (!shown.value) return null;
+  const first = shown.value === "screen" ? pageFor(route.value, runList.value?.runs) : shown.value;
+  return <Manual first={first} onClose={close} />;
 }

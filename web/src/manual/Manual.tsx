@@ -1,66 +1,40 @@
 import "./manual.css";
+import { ArrowLeft } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Button } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import { LanguageSwitch } from "../design/LanguageSwitch";
-import { goToHeading } from "../text/headings";
-import { InDocument, Markdown } from "../text/Markdown";
 import { t } from "../wording";
+import { CONTENTS } from "./contents";
+import { Page, type Place } from "./Page";
 
-const FILES = import.meta.glob<string>("../../../docs/**/*.md", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-const FIRST = [
-  "workspace",
-  "opening",
-  "worktrees",
-  "session",
-  "thread",
-  "messages",
-  "agents",
-  "terminal",
-  "shells",
-  "preview",
-  "review",
-  "merging",
-  "comparing",
-  "files",
-  "schedules",
-  "unattended",
-  "sandbox",
-  "away",
-  "remote",
-  "machines",
-  "replay",
-  "history",
-  "usage",
-  "upkeep",
-  "service",
-];
-
-const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
-const PAGES = new Map(
-  Object.entries(FILES)
-    .map(([path, text]) => [path.replace(/^.*?\/docs\/|\.md$/g, ""), text] as const)
-    .sort(([a], [b]) => rank(a) - rank(b)),
-);
+// The tutorial's reader closes the manual for each step, and must come back to the next one.
+const tutorial: Place = { page: "tutorial" };
+const placeOf = (page: string): Place => (page === tutorial.page ? tutorial : { page });
 
 export function Manual({ first, onClose }: { first: string; onClose(): void }): JSX.Element {
-  const [place, setPlace] = useState({ page: first, anchor: "" });
-  const article = useRef<HTMLElement>(null);
+  // The places that links have led through, the present one last.
+  const [trail, setTrail] = useState([placeOf(first)]);
+  // A link or Back may be gone once it is pressed, and must not take the keyboard's focus with it.
+  const [wasLed, setLed] = useState(false);
+  const place = trail.at(-1) ?? tutorial;
 
-  useLayoutEffect(() => goToHeading(article.current, place.anchor), [place]);
+  function choose(page: string): void {
+    setTrail([placeOf(page)]);
+    setLed(false);
+  }
 
-  function follower(href: string): (() => void) | undefined {
-    const { pathname, hash } = new URL(href, `file:///${place.page}.md`);
-    const [page, anchor] = [pathname.slice(1).replace(/\.md$/, ""), hash.slice(1)];
-    return PAGES.has(page) ? () => setPlace({ page, anchor }) : undefined;
+  function lead(places: Place[]): void {
+    setTrail(places);
+    setLed(true);
   }
 
   const footer = (
     <>
+      {trail.length > 1 && (
+        <Button icon={ArrowLeft} label={t.common.back} onClick={() => lead(trail.slice(0, -1))} />
+      )}
       <span class="manual-note muted">{t.manual.note}</span>
       <LanguageSwitch />
     </>
@@ -68,24 +42,54 @@ export function Manual({ first, onClose }: { first: string; onClose(): void }): 
   return (
     <Dialog title={t.manual.title} shape="wide" footer={footer} onClose={onClose}>
       <div class="manual" lang="en">
-        <nav aria-label={t.manual.pages}>
-          {[...PAGES].map(([page, text]) => (
-            <button
-              key={page}
-              type="button"
-              aria-current={page === place.page ? "page" : undefined}
-              onClick={() => setPlace({ page, anchor: "" })}
-            >
-              {text.match(/^# (.*)/)?.[1]}
-            </button>
-          ))}
-        </nav>
-        <article ref={article} tabIndex={0}>
-          <InDocument.Provider value={follower}>
-            <Markdown key={place.page} text={PAGES.get(place.page) ?? ""} />
-          </InDocument.Provider>
-        </article>
+        <Contents shown={place.page} onChoose={choose} />
+        <Page key={place.page} place={place} takesFocus={wasLed} onFollow={(to) => lead([...trail, to])} />
       </div>
     </Dialog>
+  );
+}
+
+/** A column of buttons, or on a narrow screen the system's own list. The style sheet shows one of the two. */
+function Contents({ shown, onChoose }: { shown: string; onChoose(page: string): void }): JSX.Element {
+  const nav = useRef<HTMLElement>(null);
+  useEffect(() => {
+    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [shown]);
+  return (
+    <>
+      <nav ref={nav} aria-label={t.manual.pages}>
+        {CONTENTS.map(({ title, pages }) => (
+          <fieldset key={title}>
+            <legend>{title}</legend>
+            {pages.map(({ page, title }) => (
+              <button
+                key={page}
+                type="button"
+                aria-current={page === shown ? "page" : undefined}
+                onClick={() => onChoose(page)}
+              >
+                {title}
+              </button>
+            ))}
+          </fieldset>
+        ))}
+      </nav>
+      <select
+        class="field"
+        aria-label={t.manual.pages}
+        value={shown}
+        onChange={(event) => onChoose(event.currentTarget.value)}
+      >
+        {CONTENTS.map(({ title, pages }) => (
+          <optgroup key={title} label={title}>
+            {pages.map(({ page, title }) => (
+              <option key={page} value={page}>
+                {title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+    </>
   );
 }

@@ -12,7 +12,7 @@ import { PartingHost } from "../design/Parting";
 import { Loading } from "../design/Placeholder";
 import { UnusedCode } from "../devices/UnusedCode";
 import { Home, NewRun } from "../home/Home";
-import { Help } from "../manual/Help";
+import { Help, TutorialLink } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
 import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
@@ -39,7 +39,10 @@ export function App(): JSX.Element {
       <aside aria-label={t.service.label}>
         {welcome.value?.demo && (
           <p class="strip demo">
-            <FlaskConical /> {t.service.demo}
+            <FlaskConical />
+            <span>
+              {t.service.demo} <TutorialLink />
+            </span>
           </p>
         )}
         <div role="status">

@@ -72,6 +72,8 @@ export const shell = {
     title: "Manual",
     hint: "Manual (?)",
     pages: "Pages",
+    newHere: "New to Établi?",
+    tutorial: "Follow the tutorial",
     note: "",
   },
 

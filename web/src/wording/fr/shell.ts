@@ -72,6 +72,8 @@ export const shell: typeof english = {
     title: "Aide",
     hint: "Aide (?)",
     pages: "Pages",
+    newHere: "Vous découvrez Établi ?",
+    tutorial: "Suivre le tutoriel",
     note: "L’aide est en anglais.",
   },
 
