@@ -9,7 +9,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from etabli.ops.arguments import parse
+from etabli.ops.arguments.parsing import parse
 from etabli.ops.errors import CommandError
 from etabli.ops.printing import error_lines
 from etabli.protocol.private.importing import quick_imports

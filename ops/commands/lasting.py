@@ -9,11 +9,11 @@ import msgspec
 import trio
 
 from etabli.ops import holdups, printing
+from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
-from etabli.ops.limit_flags import limit_choices
 from etabli.protocol import commands
 from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.refusals import Refusal

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import msgspec
 
 from etabli.ops import elsewhere, holdups, printing
+from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, OutOfReach, TooOld, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
-from etabli.ops.limit_flags import limit_choices
 from etabli.protocol.commands import (
     Answer,
     Answers,

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from etabli.ops import printing
+from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, rejoining
 from etabli.ops.commands.lasting import tell_if_waiting
@@ -17,7 +18,6 @@ from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.commands.schedule_views import why_paused
 from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
-from etabli.ops.limit_flags import limit_choices
 from etabli.ops.moments import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule

@@ -1,9 +1,9 @@
 """The commands that compare runs, keep one, and have one reviewed."""
 
 import argparse
-from collections.abc import Callable
 from typing import Any
 
+from etabli.ops.arguments.declaring import Commands, add_json_flag
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.state import EFFORTS
 
@@ -37,7 +37,7 @@ def add_agents_flag(starter: argparse.ArgumentParser, help: str) -> None:
     )
 
 
-def add_group_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+def add_commands(command: Commands) -> None:
     compare = command("compare", "groups:compare", "compare the runs that one prompt started", run=True)
     compare.add_argument("path", nargs="?", metavar="PATH", help="show what each did to this file")
 
@@ -68,5 +68,4 @@ def add_group_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     findings = command("findings", "groups:findings", "print a reviewer's findings", run=True)
     findings.add_argument("--send", action="store_true", help="send them to the run that was reviewed")
     findings.add_argument("-m", "--message", metavar="TEXT", help="with --send: the words before them")
-    for each in (compare, findings):
-        each.add_argument("--json", action="store_true", help="for programs")
+    add_json_flag(compare, findings)

@@ -1,0 +1,1 @@
+"""The command line, by subject. docs/reference/command-line.md describes it."""
