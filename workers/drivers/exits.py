@@ -1,8 +1,19 @@
-"""What the exit code of an agent's process tells."""
+"""How an agent's process is ended, and what its exit code tells."""
 
 import signal
+from typing import Protocol
+
+import trio
 
 from etabli.protocol.state import StopStep
+
+
+class _Process(Protocol):
+    """trio's, or the one of anyio that the SDK starts."""
+
+    def terminate(self) -> None: ...
+    def kill(self) -> None: ...
+    async def wait(self) -> int: ...
 
 
 def how_it_exited(code: int | None) -> str | None:
@@ -17,3 +28,14 @@ def how_it_exited(code: int | None) -> str | None:
 def step_that_ended(step: StopStep, code: int | None) -> StopStep:
     """Killed from outside during a stop, the agent has ended no tool and removed no file."""
     return "kill" if code and code < 0 and code != -signal.SIGTERM else step
+
+
+async def end_by_signals(process: _Process, deadline: float) -> StopStep:
+    """The last two steps of a stop."""
+    with trio.move_on_at(deadline):
+        process.terminate()
+        await process.wait()
+        return "terminate"
+    process.kill()
+    await process.wait()
+    return "kill"

@@ -12,7 +12,7 @@ from etabli.protocol.private.run_folder import AGENT_VARIABLE, RUN_VARIABLE, por
 from etabli.protocol.state import Run, StopStep
 from etabli.workers.drivers.acp.peer import Listener, Peer
 from etabli.workers.drivers.acp.profiles.profile import Start
-from etabli.workers.drivers.exits import how_it_exited, step_that_ended
+from etabli.workers.drivers.exits import end_by_signals, how_it_exited, step_that_ended
 
 # Of the five seconds of a stop: to end the turn, and then to leave. Codex takes two to leave.
 _TURN_SECONDS = 1
@@ -76,12 +76,7 @@ class AgentProcess:
         with trio.move_on_at(start + _CLOSE_SECONDS):
             await self._process.wait()
             return "close"
-        with trio.move_on_at(start + STOP_SECONDS):
-            self._process.terminate()
-            await self._process.wait()
-            return "terminate"
-        await self.kill()
-        return "kill"
+        return await end_by_signals(self._process, start + STOP_SECONDS)
 
     async def kill(self) -> None:
         self._process.kill()

@@ -15,7 +15,7 @@ from etabli.protocol.state import StopStep
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.sdk import sdk_internals
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
-from etabli.workers.drivers.exits import step_that_ended
+from etabli.workers.drivers.exits import end_by_signals, step_that_ended
 
 _CLOSE_SECONDS = STOP_SECONDS / 2
 
@@ -99,12 +99,7 @@ class Cli:
                 await self._transport.end_input()
                 await self.process.wait()
                 return "close"
-        with trio.move_on_at(start + STOP_SECONDS):
-            self.process.terminate()
-            await self.process.wait()
-            return "terminate"
-        await self.kill()
-        return "kill"
+        return await end_by_signals(self.process, start + STOP_SECONDS)
 
     async def kill(self) -> None:
         self.process.kill()
