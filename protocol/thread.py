@@ -167,3 +167,10 @@ class Slice(Struct, frozen=True):
 class ImageData(Struct, frozen=True):
     media_type: str
     base64: str
+
+
+def patched_paths(input: dict[str, Any]) -> list[str]:
+    """The files of a `Patch`, each named once."""
+    files = input.get("files")
+    paths = (each.get("path") for each in files if isinstance(each, dict)) if isinstance(files, list) else ()
+    return list(dict.fromkeys(each for each in paths if isinstance(each, str)))

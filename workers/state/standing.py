@@ -2,7 +2,7 @@
 
 from etabli.protocol.setup import Setup, SetupStatus
 from etabli.protocol.state import Outcome, Request, RunState, TurnResult
-from etabli.protocol.thread import USAGE_LIMIT, Item, Notice, Text
+from etabli.protocol.thread import USAGE_LIMIT, Item, Notice, Text, patched_paths
 from etabli.workers.state.lookup import find
 
 _LINE_CHARS = 200
@@ -14,9 +14,8 @@ def subject_of(request: Request) -> str:
     """The path, the command or the question that a request is about."""
     if request.kind == "question" and isinstance(questions := request.input.get("questions"), list):
         subjects = [each.get("question") for each in questions if isinstance(each, dict)]
-    elif request.tool == "Patch" and isinstance(files := request.input.get("files"), list):
-        paths = (each.get("path") for each in files if isinstance(each, dict))
-        return ", ".join(dict.fromkeys(each for each in paths if isinstance(each, str)))
+    elif request.tool == "Patch":
+        return ", ".join(patched_paths(request.input))
     else:
         subjects = [
             request.input.get("message" if request.kind == "elicitation" else request.target or "plan")

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from etabli.protocol.text import well_formed
-from etabli.protocol.thread import Tool
+from etabli.protocol.thread import Tool, patched_paths
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
 from etabli.workers.drivers.acp.profiles.shapes import (
     dict_in,
@@ -79,8 +79,7 @@ def item_of(call: Json, profile: Profile, cwd: str) -> Tool:
 
 def _caption(tool: str, input: Json, cwd: str) -> str:
     if tool == "Patch":
-        paths = dict.fromkeys(string_in(file, "path") for file in list_in(input, "files"))
-        return ", ".join(path.removeprefix(f"{cwd}/") for path in paths)
+        return ", ".join(path.removeprefix(f"{cwd}/") for path in patched_paths(input))
     label = next((key for key in _LABEL_KEYS if key in input), "")
     return string_in(input, target_key(input, tool) or label)
 
