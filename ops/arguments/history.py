@@ -1,6 +1,5 @@
 """The commands on stored sessions."""
 
-
 from etabli.ops.arguments.declaring import (
     ALL_MACHINES,
     Commands,

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.acp.calls import item_of, merged, shaped
 from etabli.workers.drivers.acp.edits import is_acceptable
@@ -212,7 +211,6 @@ def test_what_cannot_be_read_or_has_no_end_needs_consent(project):
 def test_no_report_of_an_agent_and_no_command_leads_to_a_mode_that_the_run_lacks():
     for name, forbidden in {"codex": "agent-full-access", "gemini": "yolo", "opencode": "mine"}.items():
         profile = profile_for(name)
-        assert profile.modes == KNOWN_AGENTS[name].modes
         assert profile.mode_after("default", Setting("mode", forbidden)) is None
         assert {profile.mode_after("acceptEdits", each) for each in profile.settings("default")} == {
             "acceptEdits"

@@ -24,8 +24,13 @@ class Decided(NamedTuple):
     denied: bool
 
 
-async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) -> Decided:
-    """`call` has the request's own fields merged in last. Cancelling withdraws the card."""
+async def decide(
+    host: Host, profile: Profile, call: Json, options: list[Json], always_allowed: list[Shape]
+) -> Decided:
+    """`call` has the request's own fields merged in last. Cancelling withdraws the card.
+
+    `always_allowed` holds the calls that a person has allowed for good, where the agent cannot remember it.
+    """
     run = host.live.state.run
     shape = shaped(call, profile, run.cwd)
     offered = profile.offered(_well_formed(options))
@@ -34,7 +39,7 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     def is_plain_edit() -> bool:
         return is_acceptable(shape, call, Path(run.cwd), run.extra_folders)
 
-    is_covered = _essence(shape) in profile.allowed_calls or (run.mode == "acceptEdits" and is_plain_edit())
+    is_covered = _essence(shape) in always_allowed or (run.mode == "acceptEdits" and is_plain_edit())
     # A request can come late, once the person has interrupted its turn. It then gets a card.
     if once and is_covered and host.live.state.turn:
         return Decided(once.id, denied=False)
@@ -74,7 +79,7 @@ async def decide(host: Host, profile: Profile, call: Json, options: list[Json]) 
     if kept_by == "agent" or not once:
         return Decided(chosen.id, denied=False)
     if kept_by == "driver":
-        profile.allowed_calls.append(_essence(shape))
+        always_allowed.append(_essence(shape))
     elif host.live.state.run.mode == "default":
         _go_on_in("acceptEdits", host)
     return Decided(once.id, denied=False)

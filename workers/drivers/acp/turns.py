@@ -17,7 +17,7 @@ from etabli.workers.drivers.acp.asking import decide
 from etabli.workers.drivers.acp.conversation import Call
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError, Work
-from etabli.workers.drivers.acp.profiles.profile import Json, Profile
+from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
 from etabli.workers.drivers.acp.running import RunningCommands
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.drivers.acp.updates import Translator, tokens_of
@@ -55,6 +55,7 @@ class Turns:
         self._translator = translator
         self.commands = RunningCommands(host.live, journal, translator.conversation, profile.call_variable)
         self._open_requests: set[trio.CancelScope] = set()
+        self._always_allowed: list[Shape] = []
 
     async def serve(self, task_status: trio.TaskStatus[None]) -> None:
         async with trio.open_nursery() as self._nursery:
@@ -124,7 +125,7 @@ class Turns:
             with scope:
                 await trio.lowlevel.checkpoint_if_cancelled()
                 await self._host.before_tool(self._state.turn.id if self._state.turn else None)
-                decided = await decide(self._host, self._profile, as_asked, options)
+                decided = await decide(self._host, self._profile, as_asked, options, self._always_allowed)
                 if decided.denied:
                     call.stopped, self._translator.was_denied = "denied", True
                 if decided.option is not None and not scope.cancel_called:

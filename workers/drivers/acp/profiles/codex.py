@@ -12,6 +12,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
@@ -59,7 +60,7 @@ _SAVED_OPTIONS = ("accept_execpolicy_amendment", "apply_network_policy_amendment
 
 class Codex(Profile):
     call_variable = "CODEX_TOOL_CALL_ID"
-    modes = ("default", "acceptEdits", "plan")
+    modes = KNOWN_AGENTS["codex"].modes
     barred_commands = frozenset({"logout"})
 
     def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
@@ -75,11 +76,10 @@ _PLAN = re.compile(r"Requesting plan approval for: (/.*/\.gemini/tmp/.*/plans/[^
 
 
 class Gemini(Profile):
-    modes = ("default", "acceptEdits", "plan")
+    modes = KNOWN_AGENTS["gemini"].modes
     barred_commands = frozenset({"extensions"})
 
     def __init__(self) -> None:
-        super().__init__()
         # The last plan as its card showed it, since its file can change or go.
         self._plan: tuple[str, str | None] = ("", None)
 

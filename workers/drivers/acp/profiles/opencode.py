@@ -7,6 +7,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
@@ -93,7 +94,7 @@ _ALIKE = "any command with the same program, or subcommand, as a part of this on
 
 
 class OpenCode(Profile):
-    modes = ("default", "acceptEdits", "plan")
+    modes = KNOWN_AGENTS["opencode"].modes
     # Those that start at once race to make or upgrade its database, and each loser exits.
     start_retries = 2
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from etabli.protocol.agents import UNKNOWN_AGENT
 from etabli.protocol.consent import Power
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
@@ -62,16 +63,13 @@ def unasked(subject: str, names: Iterable[object]) -> tuple[Caveat, ...]:
 
 
 class Profile:
-    modes: tuple[Mode, ...] = ("default", "acceptEdits")
+    modes: tuple[Mode, ...] = UNKNOWN_AGENT.modes
     # The slash commands that would change its sign-in, or what it runs unasked.
     barred_commands: frozenset[str] = frozenset()
     # For an agent whose commands can outlive their turn: the variable in which each has its call's id.
     call_variable = ""
     # How many more times it is started, if it exits with an error before its session is open.
     start_retries = 0
-
-    def __init__(self) -> None:
-        self.allowed_calls: list[Shape] = []
 
     def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
         """What the agent can do here without asking, for the run to say before its first message."""
