@@ -29,8 +29,15 @@ export function startingPrompt({ queue, turn, run }: LiveState): Queued | undefi
   return first?.sending && !turn.value && !run.value.ending ? first : undefined;
 }
 
+interface Props {
+  following: Following;
+  barAction: Action;
+  /** Whether a row of buttons lies under it. */
+  isOverFoot: boolean;
+}
+
 /** The area under the thread: all that waits for the person, and the message box. */
-export function Dock({ following, barAction }: { following: Following; barAction: Action }): JSX.Element {
+export function Dock({ following, barAction, isOverFoot }: Props): JSX.Element {
   const { state, outbox } = useRun();
   const deliver = useSend();
   const later = useSendLater();
@@ -50,7 +57,7 @@ export function Dock({ following, barAction }: { following: Following; barAction
   }
 
   return (
-    <div class="dock column">
+    <div class={`dock column ${isOverFoot ? "over-foot" : ""}`}>
       <div class="pending">
         <Refusal of={barAction} />
         <Alerts run={run} alert={state.alert.value} />

@@ -121,7 +121,7 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
             <Present />
           </Thread>
         </LinksPaths>
-        <Dock following={following} barAction={barAction} />
+        <Dock following={following} barAction={barAction} isOverFoot={isCompact} />
       </Workspace>
       {rewindDialog}
     </ThreadSetting.Provider>
