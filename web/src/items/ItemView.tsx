@@ -11,7 +11,7 @@ import { isDenial } from "./Decided";
 import { ItemFold } from "./ItemFold";
 import { NoticeView, TurnCause } from "./NoticeView";
 import { Pictures } from "./Pictures";
-import { ThreadSetting } from "./setting";
+import { LatestItems, ThreadSetting } from "./setting";
 import { ToolCard } from "./ToolCard";
 
 export interface ItemProps {
@@ -52,14 +52,14 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
     case "text":
       return (
         <div class={item.note ? "answer note" : "answer"} aria-busy={item.streaming}>
-          <Markdown text={item.text} streaming={item.streaming} />
+          <Writing {...item} />
         </div>
       );
     case "thinking":
       return (
         <div class="reasoning" aria-busy={item.streaming}>
           <ItemFold item={item.id} label={t.thread.reasoning}>
-            <Markdown text={item.text} streaming={item.streaming} />
+            <Writing {...item} />
           </ItemFold>
         </div>
       );
@@ -74,6 +74,13 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
     case "notice":
       return beginsTurn ? <TurnCause notice={item} /> : <NoticeView notice={item} />;
   }
+}
+
+/** The one component that a token redraws. */
+function Writing({ id, text, streaming }: { id: string; text: string; streaming: boolean }): JSX.Element {
+  const items = useContext(LatestItems);
+  const latest = streaming ? items.value.findLast((item) => item.id === id) : undefined;
+  return <Markdown text={latest?.text ?? text} streaming={streaming} />;
 }
 
 /** The agent is told each attached file's path. The person knows it by its name. */

@@ -52,7 +52,7 @@ interface Options {
 const areAlike = (one: object, other: object): boolean =>
   Object.entries(one).every(([key, value]) => Object(other)[key] === value);
 
-/** An item keeps its identity until it changes, and Preact skips an element it knows. So a token redraws one row. */
+/** An item keeps its identity until it changes, and Preact skips an element it knows. So a change redraws one row. */
 export function useRows(
   items: Item[],
   { start, end }: { start: number; end: number },

@@ -1,5 +1,6 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
 import { createContext } from "preact";
-import type { Prompt } from "../protocol";
+import type { Item, Prompt } from "../protocol";
 import type { Passage } from "./passage";
 
 /** What an item needs to know of the thread that it is in. */
@@ -29,3 +30,6 @@ export const AT_REST: Setting = {
 };
 
 export const ThreadSetting = createContext(AT_REST);
+
+/** The thread's items with their last tokens, which its rows are not given. */
+export const LatestItems = createContext<ReadonlySignal<Item[]>>(signal([]));

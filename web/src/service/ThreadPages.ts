@@ -1,7 +1,7 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Decision, Item, ReplayWindow, TurnSummary } from "../protocol";
 import type { Connection } from "./Connection";
-import { joinWindows } from "./patches";
+import { differOnlyByTokens, joinWindows } from "./patches";
 
 // After a long absence, a gap of more pages than this is not filled: the items before it are dropped.
 const GAP_PAGES = 10;
@@ -14,6 +14,12 @@ export class ThreadPages {
   readonly turns = signal<TurnSummary[]>([]);
   /** Whether more items follow those held, as after a jump into the middle. */
   readonly later = signal(false);
+  /** The thread, but a token does not change it. So the text of an item that streams is out of date here. */
+  readonly outline = computed(() => {
+    if (!differOnlyByTokens(this.outlined, this.thread.value)) this.outlined = this.thread.value;
+    return this.outlined;
+  });
+  private outlined: Item[] = [];
 
   constructor(private readonly connection: Connection) {}
 

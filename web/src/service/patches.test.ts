@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { joinWindows, patched } from "./patches";
+import { differOnlyByTokens, joinWindows, patched } from "./patches";
 
 const id = fc.constantFrom("a", "b", "c");
 const patch = fc.oneof(
@@ -48,4 +48,18 @@ test("a new window joins the pages already held only where they meet", () => {
   expect(joinWindows(pane("abcd", false), pane("cde", true))).toEqual(pane("abcde", false));
   expect(joinWindows(pane("ab", false), pane("xy", true))).toEqual(pane("xy", true));
   expect(joinWindows(pane("abc", true), pane("c", false))).toEqual(pane("c", false));
+});
+
+test("only more text in an item that streams passes for tokens", () => {
+  const [said, saying] = [
+    { id: "a", text: "Hi" },
+    { id: "b", text: "On", streaming: true, note: false },
+  ];
+  const passes = (...after) => differOnlyByTokens([said, saying], after);
+  expect(passes(said, { ...saying, text: "On it" })).toBe(true);
+  expect(passes(said, { ...saying, text: "On it", streaming: false })).toBe(false);
+  expect(passes(said, { ...saying, note: true })).toBe(false);
+  expect(passes(said, { ...saying, id: "c" })).toBe(false);
+  expect(passes({ ...said, text: "Hi!" }, saying)).toBe(false);
+  expect(passes(said)).toBe(false);
 });

@@ -1,6 +1,6 @@
 /** The service's generic patches. The page has no other way to change a run's state. */
 
-import type { Patch, RunState } from "../protocol";
+import type { Item, Patch, RunState } from "../protocol";
 
 interface Element {
   id: string;
@@ -30,6 +30,18 @@ export function patched(field: unknown, patch: Patch): unknown {
 function inserted(list: Element[], element: Element, before: string | null | undefined): Element[] {
   const place = before ? list.findLastIndex((other) => other.id === before) : list.length;
   return place < 0 ? list : list.toSpliced(place, 0, element);
+}
+
+/** Whether the two threads are the same, apart from the texts of items that still stream. */
+export function differOnlyByTokens(before: Item[], after: Item[]): boolean {
+  const hasOnlyGrown = (item: Item, index: number): boolean =>
+    "streaming" in item &&
+    item.streaming &&
+    Object.entries(item).every(([key, value]) => key === "text" || Object(before[index])[key] === value);
+  return (
+    before.length === after.length &&
+    after.every((item, index) => item === before[index] || hasOnlyGrown(item, index))
+  );
 }
 
 type Window = Pick<RunState, "thread" | "earlier">;

@@ -72,3 +72,15 @@ test("invisible and reordering characters are spelled out, and ordinary ones are
   const shown = draw(<Visible text={"é 日本\t\n\r\u202e\u200b\u00a0\u3164\u{e0041}"} />).textContent;
   expect(shown).toBe("é 日本\t\nU+000DU+202EU+200BU+00A0U+3164U+E0041");
 });
+
+test("a long answer keeps its elements as it grows and ends, and so the reader's selection", () => {
+  const page = document.createElement("div");
+  const [paragraphs, words] = [[], []];
+  for (let count = 0; count < 40; count++) {
+    words.push(`Word ${count}`);
+    draw(<Markdown text={words.join("\n\n")} streaming />, page);
+    paragraphs.push(page.querySelector("p:last-child"));
+  }
+  draw(<Markdown text={words.join("\n\n")} />, page);
+  expect(paragraphs.map((each) => page.contains(each) && each.textContent)).toEqual(words);
+});

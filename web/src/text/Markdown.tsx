@@ -16,6 +16,8 @@ import { CodeBlock } from "./CodeBlock";
 
 // Past this, parsing would freeze the tab.
 export const MARKDOWN_CHARS = 200_000;
+// Even skipping a block has a cost, so a token skips them by groups.
+const BLOCKS_A_GROUP = 16;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 
 /** Set around a file, whose lines are wrapped and whose links can lead to others: it says how to follow one. */
@@ -34,15 +36,24 @@ export function Markdown({ text, streaming = false }: { text: string; streaming?
     return soFar.current;
   }, [text, streaming, tooLong]);
   if (tooLong) return <div class="prose wrapped">{text}</div>;
-  return (
-    <div class="prose">
-      {blocks.map((block, index) => elementOf(block, streaming && index === blocks.length - 1))}
-    </div>
-  );
+  const open = streaming ? blocks.at(-1) : undefined;
+  const groups: JSX.Element[] = [];
+  for (let start = 0; start < blocks.length; start += BLOCKS_A_GROUP)
+    groups.push(groupOf(blocks.slice(start, start + BLOCKS_A_GROUP), open));
+  return <div class="prose">{groups}</div>;
 }
 
 // A closed block keeps its token, and Preact skips an element that it knows.
 const elements = new WeakMap<Token, ComponentChildren>();
+// By their last block: if that has kept its token, so have all before it.
+const groupsByLast = new WeakMap<Token, JSX.Element>();
+
+function groupOf(blocks: Token[], open: Token | undefined): JSX.Element {
+  const last = blocks.at(-1) as Token;
+  const group = groupsByLast.get(last) ?? <>{blocks.map((block) => elementOf(block, block === open))}</>;
+  if (last !== open) groupsByLast.set(last, group);
+  return group;
+}
 
 function elementOf(block: Token, open: boolean): ComponentChildren {
   if (open) return draw(block, true);

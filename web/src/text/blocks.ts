@@ -17,11 +17,15 @@ export function warmUpLexer(): void {
   for (let round = 0; round < 2; round++) lex("Some **words**, and `code`.\n\n- _one_");
 }
 
+/** Only a blank line is sure to end a block. A paragraph is the usual block that nothing can then take up again. */
+function closesAllBefore({ type }: Token, index: number, blocks: Token[]): boolean {
+  const stillOpen = blocks[index - 1]?.type === "paragraph" ? 1 : OPEN_BLOCKS;
+  return type === "space" && index < blocks.length - stillOpen;
+}
+
 /** Markdown's top-level blocks. Given those of the text so far, it reads only the end again. */
 export function blocksOf(text: string, soFar: Token[] = []): Token[] {
-  const closed = soFar.slice(0, -OPEN_BLOCKS);
-  // Only a blank line is sure to end a block.
-  while (closed.length && closed.at(-1)?.type !== "space") closed.pop();
+  const closed = soFar.slice(0, soFar.findLastIndex(closesAllBefore) + 1);
   const offset = closed.reduce((sum, block) => sum + block.raw.length, 0);
   // The lexer drops some text, as of a line that ends in CRLF. The last blocks are then not where they should be.
   const last = closed.slice(-OPEN_BLOCKS).reduce((raw, block) => raw + block.raw, "");

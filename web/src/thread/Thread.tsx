@@ -9,7 +9,7 @@ import { Decided, useDecisions } from "../items/Decided";
 import { ThreadFolds } from "../items/folds";
 import { TrackView } from "../items/kinds";
 import { useRows } from "../items/rows";
-import { ThreadSetting } from "../items/setting";
+import { LatestItems, ThreadSetting } from "../items/setting";
 import { RunContext } from "../service/context";
 import type { ThreadPages } from "../service/ThreadPages";
 import { t } from "../wording";
@@ -42,7 +42,7 @@ interface Props {
 export const recallBookmark = (session: string): Bookmark | undefined => recall(`thread ${session}`);
 
 export function Thread({ pages, following, working, newAfter, empty, before, children }: Props): JSX.Element {
-  const items = pages.thread.value;
+  const items = pages.outline.value;
   const setting = useContext(ThreadSetting);
   const { session, found } = setting;
   // Replay has no run.
@@ -93,7 +93,9 @@ export function Thread({ pages, following, working, newAfter, empty, before, chi
           <div class="thread" role="log" aria-label={t.thread.label} ref={drawn.list}>
             {drawn.start === 0 && !pages.earlier.value && <Decided decisions={decisions.get("")} />}
             <ThreadFolds value={place.folds}>
-              <TrackView value={Track}>{rows}</TrackView>
+              <LatestItems value={pages.thread}>
+                <TrackView value={Track}>{rows}</TrackView>
+              </LatestItems>
             </ThreadFolds>
           </div>
           <MorePages pages={pages} drawn={drawn} side="later" onLoad={following.leaveEnd} />
