@@ -16,6 +16,7 @@ import { Clock } from "./Clock";
 import type { Proof } from "./Credentials";
 import { asFailure, Failure } from "./Failure";
 import { paced } from "./pace";
+import { bringsTokens } from "./patches";
 
 /** The command of that type. Given one as an argument, the compiler infers `Type`, and so its reply. */
 export type Command<Type extends keyof Replies> = { type: Type } & Extract<ClientCommand, { type: Type }>;
@@ -42,7 +43,7 @@ export abstract class Connection {
   readonly clock = new Clock();
   private readonly listeners = new Set<(event: ServiceEvent) => void>();
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(why: Failure): void }>();
-  private readonly patches = paced<ServiceEvent>((events) => batch(() => events.forEach(this.announce)));
+  private readonly pace = paced<ServiceEvent>((events) => batch(() => events.forEach(this.announce)));
   /** The commands that wait for another machine's first welcome. */
   private early: (() => void)[] = [];
   private socket: WebSocket | undefined;
@@ -262,9 +263,10 @@ export abstract class Connection {
     // Setting a timer at each token would be a real cost, so only the time is noted.
     if (this.scheduled?.action !== this.pingIfQuiet) this.schedule(this.pingIfQuiet, QUIET_MS);
     this.heardAt = performance.now();
-    if (event.type === "patches") this.patches.add(event);
+    if (event.type === "patches" && event.patches.some(bringsTokens)) this.pace.add(event);
+    else if (event.type === "patches" || event.type === "listing_changed") this.pace.addByNextFrame(event);
     else {
-      this.patches.flush();
+      this.pace.flush();
       batch(() => this.handle(event, proof));
     }
   }

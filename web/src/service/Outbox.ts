@@ -185,7 +185,8 @@ export class Outbox {
         (message.images ? await this.store.loadImages(this.keyOf(message)) : []);
       this.unsentImages.set(prompt, blobs);
       if (blobs.length < message.images) return new Failure("bad_image", t.images.notKept);
-      const cited = await upload(this.connection, blobs);
+      // With nothing to wait for, the message leaves before the page is drawn again.
+      const cited = blobs.length ? await upload(this.connection, blobs) : {};
       const reply = this.connection.call({ type: "send", run: this.run, prompt, text, steer, ...cited });
       // The sooner a stalled link is noticed, the sooner the hub has the message, and the tab can be closed.
       if (this.connection.machine) this.connection.check();

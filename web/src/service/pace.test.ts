@@ -4,7 +4,9 @@ import { paced } from "./pace";
 let busyMs = 0;
 
 beforeEach(() => {
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  vi.useFakeTimers({
+    toFake: ["setTimeout", "clearTimeout", "Date", "requestAnimationFrame", "cancelAnimationFrame"],
+  });
   // Drawing holds the thread, so it moves the clock and runs no timer.
   busyMs = 0;
   vi.spyOn(performance, "now").mockImplementation(() => Date.now() + busyMs);
@@ -60,5 +62,29 @@ test("a flush draws what is held at once, and only once", async () => {
   pace.flush();
   expect(drawn).toEqual([[1], [2]]);
   await vi.advanceTimersByTimeAsync(1000);
+  expect(drawn).toEqual([[1], [2]]);
+});
+
+test("events that can wait are drawn together in the next frame, or with a token that comes first", () => {
+  const { drawn, pace } = device(0);
+  for (const event of [1, 2]) pace.addByNextFrame(event);
+  expect(drawn).toEqual([]);
+  vi.advanceTimersToNextFrame();
+  pace.addByNextFrame(3);
+  pace.add(4);
+  vi.advanceTimersToNextFrame();
+  expect(drawn).toEqual([
+    [1, 2],
+    [3, 4],
+  ]);
+});
+
+test("a page that is hidden waits for no frame", () => {
+  const { drawn, pace } = device(0);
+  pace.addByNextFrame(1);
+  vi.spyOn(document, "hidden", "get").mockReturnValue(true);
+  document.dispatchEvent(new Event("visibilitychange"));
+  expect(drawn).toEqual([[1]]);
+  pace.addByNextFrame(2);
   expect(drawn).toEqual([[1], [2]]);
 });

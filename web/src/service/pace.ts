@@ -8,6 +8,8 @@ const LONGEST_REST_MS = 100;
 
 export interface Pace<Event> {
   add(event: Event): void;
+  /** For an event that is costly to draw, and often comes with others. None could be seen before the frame. */
+  addByNextFrame(event: Event): void;
   /** Draws the held events now, so that an event of another kind cannot overtake them. */
   flush(): void;
 }
@@ -17,13 +19,15 @@ export function paced<Event>(draw: (events: Event[]) => void): Pace<Event> {
   let held: Event[] = [];
   let restsUntil = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let frame: number | undefined;
 
   function flush(): void {
     if (held.length === 0) return;
     const [events, began] = [held, performance.now()];
     held = [];
     clearTimeout(timer);
-    timer = undefined;
+    if (frame) cancelAnimationFrame(frame);
+    timer = frame = undefined;
     draw(events);
     // Preact renders in a microtask, and this one comes after it.
     queueMicrotask(() => {
@@ -39,5 +43,13 @@ export function paced<Event>(draw: (events: Event[]) => void): Pace<Event> {
     else timer ??= setTimeout(flush, leftMs);
   }
 
-  return { add, flush };
+  function addByNextFrame(event: Event): void {
+    held.push(event);
+    // A hidden page has no frames.
+    if (document.hidden) flush();
+    else frame ??= requestAnimationFrame(flush);
+  }
+
+  document.addEventListener("visibilitychange", flush);
+  return { add, addByNextFrame, flush };
 }

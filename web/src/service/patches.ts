@@ -32,6 +32,10 @@ function inserted(list: Element[], element: Element, before: string | null | und
   return place < 0 ? list : list.toSpliced(place, 0, element);
 }
 
+export const bringsTokens = (patch: Patch): boolean =>
+  patch.op === "append" ||
+  (patch.op === "upsert" && patch.key === "thread" && (patch.value as Item).kind === "text");
+
 /** Whether the two threads are the same, apart from the texts of items that still stream. */
 export function differOnlyByTokens(before: Item[], after: Item[]): boolean {
   const hasOnlyGrown = (item: Item, index: number): boolean =>
