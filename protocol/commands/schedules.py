@@ -102,7 +102,7 @@ class ResumeSchedule(ServiceCommand[Schedule], frozen=True):
 
 
 class FireSchedule(ServiceCommand[Schedule], frozen=True):
-    """Makes an occurrence now, even while paused. It is the last of the reply's `firings`."""
+    """Fires it now, even while it is paused. That firing is the last of the reply's `firings`."""
 
     schedule: Name
 
