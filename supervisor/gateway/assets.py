@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _MEDIA_TYPES = {
 }
 # The encodings that the page is stored in, the smallest first.
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
+_PLAIN = "identity"
+_GZIP_WINDOW_BITS = 16 + zlib.MAX_WBITS
 _SCREENS = re.compile(
     r"/(new|archived|settings|projects|active|schedules|usage|search"
     r"|compare|machines|devices|diagnostics|maintenance)?"
@@ -30,17 +33,23 @@ _REPLAY = re.compile(r"/replay/[^/]+")
 
 class Asset(NamedTuple):
     headers: list[tuple[str, str]]
-    body: bytes
-    encoded: dict[str, bytes]
+    # By encoding. A file that the build has compressed is kept only so, which is a third of the memory.
+    forms: dict[str, bytes]
+
+    @property
+    def body(self) -> bytes:
+        if (plain := self.forms.get(_PLAIN)) is not None:
+            return plain
+        return zlib.decompress(self.forms["gzip"], wbits=_GZIP_WINDOW_BITS)
 
     def response(self, accepted_encodings: str) -> tuple[list[tuple[str, str]], bytes]:
-        for encoding, body in self.encoded.items():
-            if encoding in accepted_encodings:
+        for encoding, body in self.forms.items():
+            if encoding != _PLAIN and encoding in accepted_encodings:
                 return [*self.headers, ("Content-Encoding", encoding)], body
         return self.headers, self.body
 
 
-def _read(file: Path) -> Asset:
+def _read(file: Path, present: set[Path]) -> Asset:
     headers = [
         ("Content-Type", _MEDIA_TYPES.get(file.suffix, "application/octet-stream")),
         # The files in assets/ are named after their content.
@@ -48,20 +57,21 @@ def _read(file: Path) -> Asset:
         ("Vary", "Accept-Encoding"),
     ]
     forms = {encoding: file.with_name(file.name + suffix) for suffix, encoding in _ENCODINGS.items()}
-    return Asset(
-        headers, file.read_bytes(), {key: form.read_bytes() for key, form in forms.items() if form.exists()}
-    )
+    if not all(form in present for form in forms.values()):
+        forms = {_PLAIN: file}
+    return Asset(headers, {encoding: form.read_bytes() for encoding, form in forms.items()})
 
 
 class Assets:
     def __init__(self, folder: Path = BUILT_PAGE) -> None:
-        files = (file for file in folder.rglob("*") if file.suffix not in _ENCODINGS and file.is_file())
-        self._table = {f"/{file.relative_to(folder).as_posix()}": _read(file) for file in files}
+        present = set(folder.rglob("*.*"))
+        files = (file for file in present if file.suffix not in _ENCODINGS)
+        self._table = {f"/{file.relative_to(folder).as_posix()}": _read(file, present) for file in files}
         if (page := self._table.get("/index.html")) is None:
             raise SetupError(f"The page is not built in {folder}; run `make page`.")
         self.build = hashlib.sha256(page.body).hexdigest()[:12]
         # The page's addresses are relative, so that it works under any sub-path. A replay is one level down.
-        self._replay = page._replace(body=page.body.replace(b'="./', b'="../'))
+        self._replay = page._replace(forms={_PLAIN: page.body.replace(b'="./', b'="../')})
 
     def find(self, path: str) -> Asset | None:
         if _REPLAY.fullmatch(path):
