@@ -1,18 +1,65 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
 import { brotliCompressSync, gzipSync } from "node:zlib";
+import type { Rolldown } from "vite";
 import { defineConfig, type Plugin } from "vitest/config";
+import type { Shape } from "./src/design/icon";
 
 // Once here, so that the service spends no time on it and needs no Brotli of its own.
 const compression: Plugin = {
   name: "compression",
   writeBundle({ dir }, bundle) {
-    for (const name of Object.keys(bundle).filter((each) => /^assets\/.*\.(js|css)$/.test(each))) {
+    for (const name of Object.keys(bundle).filter((each) => /\.(js|css|html)$/.test(each))) {
       const content = readFileSync(`${dir}/${name}`);
       writeFileSync(`${dir}/${name}.br`, brotliCompressSync(content));
       writeFileSync(`${dir}/${name}.gz`, gzipSync(content));
     }
   },
 };
+
+function withOnePath(shapes: Shape[]): Shape[] {
+  const paths = shapes.filter(([, attributes]) => Object.keys(attributes).join() === "d");
+  // A path's first move counts from the origin, even if it is written as a relative one.
+  const d = paths.map(([, { d }]) => d?.replace(/^m/, "M0 0m")).join("");
+  const others = shapes.filter((shape) => !paths.includes(shape));
+  return d ? [...others, ["path", { d }]] : others;
+}
+
+// Of each icon, only its shapes are kept. Its names and keys are never used, and Lucide's component is slow to draw.
+const bareIcons: Plugin = {
+  name: "bare-icons",
+  transform: {
+    filter: { id: /lucide-preact\/.*\/icons\/.*\.mjs$/, code: "node: [" },
+    handler(code) {
+      const source = /node: (\[.*?\]\s*\])/s.exec(code)?.[1] ?? this.error("The icon has no shapes.");
+      const bare = JSON.stringify(withOnePath(runInNewContext(source.replace(/,\s*key: "\w+"/g, ""))));
+      const module = `import { icon } from "/src/design/icon"; export default /* @__PURE__ */ icon(${bare});`;
+      return { code: module, map: { mappings: "" } };
+    },
+  },
+};
+
+// The page draws marked's tokens itself. Its module ends by making an HTML renderer, which a bundler has to keep.
+const lexerAlone: Plugin = {
+  name: "lexer-alone",
+  transform: {
+    filter: { id: /marked\.esm\.js$/ },
+    handler(code) {
+      const [, classes, lexer] = /^(.*)var \w+=new \w+;.*export\{.*\b(\w+ as Lexer)\b/s.exec(code) ?? [];
+      if (!lexer) this.error("marked no longer ends as this plugin expects.");
+      return { code: `${classes}export{${lexer}}`, map: null };
+    },
+  },
+};
+
+// Left alone, the bundler makes a file of each part that two screens share, be it one icon. A module goes to the first
+// group that takes it, with all that it imports.
+const GROUPS: Rolldown.CodeSplittingGroup[] = [
+  { name: "index", tags: ["$initial"], test: (id) => !id.includes("/worker/worker.") },
+  { name: "replay", test: /\/src\/(replay\/|session\/Gone)/ },
+  { name: "opening", test: /\/src\/opening\// },
+  { name: "seldom", test: /\/src\/(design|items|output\/P|panel\/[A-Z]|requests|session|setup)/ },
+];
 
 export default defineConfig({
   // Relative, so that the page works under any sub-path.
@@ -22,11 +69,14 @@ export default defineConfig({
     rolldownOptions: {
       checks: { pluginTimings: false },
       input: { index: "index.html", worker: "worker/worker.ts" },
-      // A service worker's address must not change, and sets its scope.
-      output: { entryFileNames: ({ name }) => (name === "worker" ? "worker.js" : "assets/[name]-[hash].js") },
+      output: {
+        // A service worker's address must not change, and sets its scope.
+        entryFileNames: ({ name }) => (name === "worker" ? "worker.js" : "assets/[name]-[hash].js"),
+        codeSplitting: { groups: GROUPS },
+      },
     },
   },
-  plugins: [compression],
+  plugins: [bareIcons, lexerAlone, compression],
   oxc: { jsx: { importSource: "preact" } },
   // The default of 5 s would time a property test, on a machine busy installing.
   test: { environment: "happy-dom", testTimeout: 120_000 },

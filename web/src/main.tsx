@@ -9,7 +9,7 @@ import { startNotifications } from "./devices/notifications";
 import { followCount } from "./inbox/badge";
 import { HubContext, ServiceContext } from "./service/context";
 import { Hub } from "./service/Hub";
-import { App } from "./shell/App";
+import { App, prefetchScreens } from "./shell/App";
 import { loadWording } from "./wording";
 
 const hub = new Hub(ROOT);
@@ -29,4 +29,7 @@ const page = (
     </ServiceContext>
   </HubContext>
 );
-loadWording().finally(() => render(page, document.getElementById("app") as HTMLElement));
+loadWording().finally(() => {
+  prefetchScreens();
+  render(page, document.getElementById("app") as HTMLElement);
+});

@@ -55,7 +55,7 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
       <Bar
         cwd={first?.repository ?? null}
         title={first ? titleOf(first) : t.places.compare}
-        badges={first && <span class="tag">{t.rivals.from(rivals.length, first.base ?? "")}</span>}
+        badges={first && <span class="tag">{t.comparing.from(rivals.length, first.base ?? "")}</span>}
       />
       <div class="scroller">
         {keeping && keeping.keep !== dismissed && (

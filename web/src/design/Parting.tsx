@@ -59,7 +59,7 @@ export function useParting(action: Action): (how: "stop" | "archive", run: Run) 
           ))}
           {cut.length > 0 && (
             <li class="wrapped">
-              {t.shells.endWithArchive} <code>{cut.join(", ")}</code>
+              {t.parting.endsShells} <code>{cut.join(", ")}</code>
             </li>
           )}
         </ul>

@@ -12,8 +12,8 @@ export function PortLink({ port }: { port: number }): JSX.Element {
       href={address}
       target="_blank"
       rel="noopener noreferrer"
-      aria-label={t.preview.show(port)}
-      title={t.preview.show(port)}
+      aria-label={t.panes.showPort(port)}
+      title={t.panes.showPort(port)}
       onClick={(event) => follow(event, address)}
     >
       <Globe /> {port}

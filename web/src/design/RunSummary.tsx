@@ -19,7 +19,7 @@ function detailOf(run: Run): string {
   if (standing === "placeless") return "";
   if (standing === "interrupted") return run.was_asking[0] ?? "";
   if (run.state === "ready" && run.commands) return t.runs.commands(run.commands);
-  if (run.state === "ready" && run.timers) return t.timers.count(run.timers);
+  if (run.state === "ready" && run.timers) return t.runs.timers(run.timers);
   return run.ending ? "" : run.activity;
 }
 

@@ -8,7 +8,7 @@ import { toneOf } from "./standings";
 export function StatusBadge({ run }: { run: Run }): JSX.Element {
   const standing = standingOf(run);
   // Timers are counted beside the outcome, which alone would suggest that nothing more will happen.
-  const timers = run.state === "ready" && run.timers > 0 && t.timers.count(run.timers);
+  const timers = run.state === "ready" && run.timers > 0 && t.runs.timers(run.timers);
   return (
     <span class={`status ${toneOf(standing)}`}>
       {t.states[standing]}
@@ -31,7 +31,7 @@ export function RegisteredBadge({
   const tone = status === "busy" ? "working" : status === "waiting" ? "waiting" : "";
   return (
     <span class={`status ${tone}`}>
-      {tone === "waiting" && waiting_for ? t.active.waitingFor(waiting_for) : t.active.status(status)}
+      {tone === "waiting" && waiting_for ? t.registry.waitingFor(waiting_for) : t.registry.status(status)}
     </span>
   );
 }

@@ -10,7 +10,7 @@ import { Awaiting, Heading, Section } from "../history/parts";
 import type { Device } from "../protocol";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { Notifications } from "./Notifications";
 import { PairingDialog } from "./PairingDialog";
 

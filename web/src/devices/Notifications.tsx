@@ -5,7 +5,7 @@ import { Refusal } from "../design/Callout";
 import { Section } from "../history/parts";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/history";
 import { canNotify, choice, show, turnOff, turnOn } from "./notifications";
 
 export function Notifications(): JSX.Element {

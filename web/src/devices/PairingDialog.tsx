@@ -5,8 +5,8 @@ import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
 import { Awaiting } from "../history/parts";
 import { useNow } from "../service/context";
-import { t } from "../wording";
 import { stopwatch } from "../wording/format";
+import { t } from "../wording/history";
 import { usePairing } from "./usePairing";
 
 export function PairingDialog({ onClose }: { onClose(): void }): JSX.Element {

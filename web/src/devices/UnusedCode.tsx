@@ -13,7 +13,7 @@ export function UnusedCode(): JSX.Element | null {
   };
   return (
     <p class="strip warning">
-      <QrCode /> {t.devices.unusedCode}
+      <QrCode /> {t.signIn.unusedCode}
       <IconButton icon={X} label={t.common.dismiss} onClick={dismiss} />
     </p>
   );

@@ -44,7 +44,7 @@ async function register(service: Service, details: boolean, mayRenew = true): Pr
   const made = await Promise.race([subscription(service).catch(() => undefined), late]);
   const { endpoint, keys: { p256dh = "", auth = "" } = {} } = made?.toJSON() ?? {};
   if (!endpoint || !choice.peek()) return choice.peek()?.endpoint;
-  const titles = t.notifications.titles;
+  const titles = t.inbox.notifications;
   const { expired } = await service.call({ type: "subscribe", endpoint, p256dh, auth, details, titles });
   if (!expired) return endpoint;
   // The push service has dropped it, and this browser does not know.
@@ -92,7 +92,7 @@ export async function show({
     icon: `${ROOT}icon-192.png`,
     data: address,
   };
-  const title = t.notifications.titles[occasion].replace("{agent}", () => shortTitle(agent));
+  const title = t.inbox.notifications[occasion].replace("{agent}", () => shortTitle(agent));
   await (await navigator.serviceWorker.ready).showNotification(title, options);
 }
 

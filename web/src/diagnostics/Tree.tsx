@@ -62,7 +62,7 @@ export function Tree({
           {tree.live && (
             <IconButton
               icon={Power}
-              label={t.home.stop(projectName(tree.cwd))}
+              label={t.diagnostics.stop(projectName(tree.cwd))}
               onClick={() => onPropose(stopping(tree))}
             />
           )}
@@ -83,7 +83,7 @@ export function Tree({
             </span>
             {process.ports.map((port) => (
               <span key={port} class="tag">
-                {t.background.port(port)}
+                {t.diagnostics.port(port)}
               </span>
             ))}
             <span class="aside muted wide-only">{t.active.pid(process.pid)}</span>

@@ -5,7 +5,7 @@ import { MoreMenu } from "../design/MoreMenu";
 import { chooseEditor, EDITORS, type Editor, editorChoice } from "../paths/editors";
 import type { PathTarget } from "../paths/findPaths";
 import { useEditorAddress } from "../paths/PathLink";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 
 /** Opens the path in the person's editor, with the menu that says which one that is. */
 export function EditorLink({ to }: { to: PathTarget }): JSX.Element {

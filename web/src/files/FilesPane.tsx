@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Placeholder } from "../design/Placeholder";
 import type { PaneProps } from "../service/OpenPane";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import { Matches, useMatches } from "./Matches";
 import { Tree } from "./Tree";
 import { useBrowsing } from "./useBrowsing";

@@ -8,7 +8,7 @@ import { Loading } from "../design/Placeholder";
 import type { FoundFiles } from "../protocol";
 import { useRun } from "../service/context";
 import { type Lookup, useLookup } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import { folderName } from "../wording/format";
 import { iconOf } from "./icons";
 import { PathName } from "./PathName";

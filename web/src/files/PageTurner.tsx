@@ -2,7 +2,7 @@ import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-pre
 import type { JSX } from "preact";
 import { IconButton } from "../design/buttons";
 import type { TextPage } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import type { Wanted } from "./useFile";
 
 // Past the end of any file, so that the last page follows a log as it grows.

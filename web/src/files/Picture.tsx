@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Placeholder } from "../design/Placeholder";
 import type { StoredImage } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 
 /** In an `img`, an SVG runs no script and loads nothing. */
 export const sourceOf = ({ media_type, base64 }: StoredImage): string =>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TextPage } from "../protocol";
 import { languageOf, splitLines, useColours } from "../text/colours";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import type { Wanted } from "./useFile";
 
 // Only the blocks near the screen have their lines drawn.

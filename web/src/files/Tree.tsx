@@ -5,7 +5,7 @@ import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import { useRun } from "../service/context";
 import { useLastRead } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import { iconOf } from "./icons";
 import { moveInTree } from "./treeKeys";
 

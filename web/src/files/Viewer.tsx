@@ -11,7 +11,7 @@ import type { FileView } from "../protocol";
 import { useRun } from "../service/context";
 import type { Failure } from "../service/Failure";
 import { MARKDOWN_CHARS } from "../text/Markdown";
-import { t } from "../wording";
+import { t } from "../wording/filesPane";
 import { folderName, relativeTo } from "../wording/format";
 import { Document } from "./Document";
 import { EditorLink } from "./EditorLink";

@@ -36,7 +36,7 @@ export function Sessions({ cwd }: { cwd: string }): JSX.Element {
           <ButtonLink
             tone="primary"
             icon={Plus}
-            label={t.home.newRun}
+            label={t.opening.newRun}
             href={placeAddress("home", { folder: cwd })}
           />
         )}

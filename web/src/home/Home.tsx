@@ -3,16 +3,17 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { KEYS, MODIFIERS, type Shortcut } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
+import { Fetching } from "../design/Fetching";
 import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { useTitle } from "../design/useTitle";
 import { Inbox } from "../inbox/Inbox";
 import { TutorialLink } from "../manual/Help";
-import { OpenForm } from "../opening/OpenForm";
 import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
+export const OpenForm = lazy(async () => (await import("../opening/OpenForm")).OpenForm, Fetching);
 const Stuck = lazy(async () => (await import("../schedules/Stuck")).Stuck);
 
 /** What the address says of the new run. */

@@ -42,7 +42,7 @@ export function ItemView({ item, current, decisions = [], beginsTurn }: ItemProp
           <Pictures item={item.id} images={item.images} />
           <Words text={item.text} />
           {onRewind && !track && !item.steered && (
-            <IconButton icon={Undo2} label={t.rewind.open} onClick={() => onRewind(item)} />
+            <IconButton icon={Undo2} label={t.thread.rewind} onClick={() => onRewind(item)} />
           )}
         </div>
       );

@@ -87,7 +87,7 @@ export function NoticeView({ notice }: { notice: Notice }): JSX.Element {
         </Callout>
       );
     case "timer":
-      return <Line icon={AlarmClock} text={t.timers.fired(text)} />;
+      return <Line icon={AlarmClock} text={t.notices.timerFired(text)} />;
     case "task":
       return <Line icon={Bell} text={text} />;
     default:

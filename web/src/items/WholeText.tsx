@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { SliceReader } from "../browser/download";
 import { Button } from "../design/buttons";
+import { lazy } from "../design/onDemand";
 import { Output } from "../output/Output";
-import { Pager } from "../output/Pager";
 import type { Tool } from "../protocol";
 import { useService } from "../service/context";
 import { Reading } from "../service/Reading";
@@ -11,6 +11,8 @@ import { t } from "../wording";
 import { asText } from "../wording/format";
 import type { Part } from "./passage";
 import { ThreadSetting } from "./setting";
+
+const Pager = lazy(async () => (await import("../output/Pager")).Pager);
 
 interface Props {
   call: Tool;

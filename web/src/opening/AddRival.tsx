@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { type AgentOffer, DEFAULT_AGENT, GROUP_RUNS, type Rival } from "../protocol";
 import { useAgents } from "../service/agents";
 import { useHub, useService } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import type { Choices } from "./choices";
 
 /** An agent that is not among the runs yet or, with none left, another model of the default one. */

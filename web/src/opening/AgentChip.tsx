@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import type { AgentOffer } from "../protocol";
 import { useAgents } from "../service/agents";
 import { wouldHave } from "../service/capabilities";
-import { t } from "../wording";
 import { agentTitle, isDefaultAgent } from "../wording/agents";
+import { t } from "../wording/newRun";
 import { Chip, type Option } from "./Chip";
 import { type Choices, LEFT_TO_THE_AGENT } from "./choices";
 
@@ -31,7 +31,7 @@ function optionOf({ name, title, available, capabilities }: AgentOffer, { sandbo
   };
 }
 
-export function AgentChip({ choices, label = t.newRun.agent, onPick }: Props): JSX.Element {
+export function AgentChip({ choices, label = t.agents.label, onPick }: Props): JSX.Element {
   const { agent, terminal, sandbox, mode } = choices;
   const offers = useAgents() ?? [];
   const isOther = !isDefaultAgent(agent);

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useHub } from "../service/context";
 import { useLookup } from "../service/useLookup";
-import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
+import { t } from "../wording/newRun";
 
 /** Says where a run that can go to any machine would go now. */
 export function AnyMachine({

@@ -2,7 +2,7 @@ import { GitCommitHorizontal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Branches } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import { Chip } from "./Chip";
 
 // No name of a branch holds a space.
@@ -17,7 +17,7 @@ interface Props {
 
 /** Where a new worktree starts: one of the latest branches, or whatever is typed. */
 export function BaseChoice({ branches, base, onPick }: Props): JSX.Element {
-  const words = t.setup.base;
+  const words = t.newRun.base;
   const [wantsToType, setWantsToType] = useState(false);
   const names = (branches?.names ?? []).filter((name) => name !== branches?.current);
   const isTyped = base !== null && (wantsToType || (branches !== undefined && !names.includes(base)));

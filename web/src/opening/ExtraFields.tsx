@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 
 interface FieldProps {
   value: string;

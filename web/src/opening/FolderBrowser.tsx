@@ -8,7 +8,7 @@ import { Loading } from "../design/Placeholder";
 import type { Subfolders } from "../protocol";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 
 export function FolderBrowser({
   start,

@@ -4,8 +4,8 @@ import { isComposing } from "../browser/keys";
 import { Button } from "../design/buttons";
 import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
-import { t } from "../wording";
 import { folderName } from "../wording/format";
+import { t } from "../wording/newRun";
 import { useBrowse } from "./useBrowse";
 
 interface Props {

@@ -4,10 +4,12 @@ import { Age } from "../design/Age";
 import { AgentTag } from "../design/AgentTag";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/buttons";
+import { lazy } from "../design/onDemand";
 import type { StoredSession } from "../protocol";
 import { useService } from "../service/context";
-import { t } from "../wording";
-import { UnlistedButton } from "./Unlisted";
+import { t } from "../wording/newRun";
+
+const UnlistedButton = lazy(async () => (await import("./Unlisted")).UnlistedButton);
 
 interface Props {
   sessions: StoredSession[];
@@ -23,7 +25,7 @@ export function LatestSessions({ sessions, onResume }: Props): JSX.Element {
       <ul ref={arrowKeys} class="rows plain-list" aria-label={t.home.latest}>
         {sessions.map(({ session, title, modified_at, cwd, listed_by_cli, agent }) => (
           <li key={session}>
-            <button type="button" title={t.home.resumeHint} onClick={() => onResume(session)}>
+            <button type="button" title={t.opening.resumeHint} onClick={() => onResume(session)}>
               <span class="what">
                 <span class="ellipsis">{title}</span>
               </span>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
 import type { Machine } from "../protocol";
 import { useHub } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import { Chip } from "./Chip";
 
 /** In a machine's place: whichever has the repository, and room. No machine can have this name. */

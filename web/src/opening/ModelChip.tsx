@@ -5,9 +5,9 @@ import { lazy } from "../design/onDemand";
 import type { Presets } from "../protocol";
 import { useService } from "../service/context";
 import { knownModels } from "../service/models";
-import { t } from "../wording";
 import { agentTitle, isDefaultAgent } from "../wording/agents";
 import { modelName } from "../wording/format";
+import { t } from "../wording/newRun";
 import { Chip, type Option, optionsOf } from "./Chip";
 import type { Choices } from "./choices";
 

@@ -5,7 +5,7 @@ import { Dialog } from "../design/Dialog";
 import type { Power } from "../protocol";
 import { useService } from "../service/context";
 import type { Action } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/setup";
 import { Powers } from "./Powers";
 
 interface Props {

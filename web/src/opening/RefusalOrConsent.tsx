@@ -36,7 +36,7 @@ export function RefusalOrConsent({ of: action, machine, remembered, verb, onAgre
         <Visible text={folder} />
       </p>
       <p class="muted">
-        {t.opening.consentWhy} {t.opening.consentKept} {remembered && t.worktrees.remembered}
+        {t.opening.consentWhy} {t.opening.consentKept} {remembered && t.opening.remembered}
       </p>
       <Powers powers={powers} />
     </Dialog>

@@ -4,7 +4,7 @@ import { modesFor } from "../design/ModePicker";
 import type { Presets, Rival } from "../protocol";
 import { useOffer, useOffersOf } from "../service/agents";
 import { type Capability, wouldHave } from "../service/capabilities";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import { AgentChip } from "./AgentChip";
 import { Chip, optionsOf } from "./Chip";
 import { type Choices, useWouldHave } from "./choices";

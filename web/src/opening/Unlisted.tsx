@@ -10,7 +10,7 @@ import { Dialog } from "../design/Dialog";
 import { useService } from "../service/context";
 import { Markdown } from "../text/Markdown";
 import { Visible } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/replay";
 import { resumeCommand } from "./resumeCommand";
 
 interface Props {

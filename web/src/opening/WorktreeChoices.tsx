@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLookup } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import { BaseChoice, RefField } from "./BaseChoice";
 import { type Choices, makesWorktree } from "./choices";
 

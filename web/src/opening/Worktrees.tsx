@@ -11,8 +11,8 @@ import { useService } from "../service/context";
 import type { Service } from "../service/Service";
 import { useLookup } from "../service/useLookup";
 import { Target } from "../text/Visible";
-import { t } from "../wording";
 import { folderName } from "../wording/format";
+import { t } from "../wording/newRun";
 
 /** The no-break space that French puts before the colon would be marked as a character hidden in the path. */
 export const wordLoss = (loss: string): string => t.told(loss).replace("\u00a0:", " :");

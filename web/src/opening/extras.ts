@@ -1,6 +1,6 @@
 import type { Open } from "../protocol";
 import { Failure } from "../service/Failure";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 
 const linesOf = (text: string): string[] =>
   text

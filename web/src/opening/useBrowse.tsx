@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { InlineButton } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { useService } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/newRun";
 import { FolderBrowser } from "./FolderBrowser";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;

@@ -33,8 +33,8 @@ export interface Opener {
 }
 
 function nameOf(wish: Wish | Make): string {
-  if (typeof wish === "function") return t.home.newRun;
-  return wish.fork ? t.opening.fork : t.home.resumeHint;
+  if (typeof wish === "function") return t.opening.newRun;
+  return wish.fork ? t.opening.fork : t.opening.resumeHint;
 }
 
 /** Whether a run that already has the session is what was asked for. If not, a new run takes its place. */

@@ -1,3 +1,4 @@
+import "./pager.css";
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Download, LoaderCircle } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -22,7 +22,7 @@ function Ran({ command, output, exitCode }: Report): JSX.Element {
     <>
       <div class="ran">
         <code>{command}</code>
-        <span class={`status ${exitCode ? "failed" : "ready"}`}>{t.background.exit(exitCode)}</span>
+        <span class={`status ${exitCode ? "failed" : "ready"}`}>{t.output.exit(exitCode)}</span>
       </div>
       {output && <Printed text={output} />}
     </>

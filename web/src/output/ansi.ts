@@ -1,3 +1,4 @@
+import "./ansi.css";
 import Anser from "anser";
 
 const HUES = ["", "blue", "green", "cyan", "red", "magenta", "yellow", ""];

@@ -5,7 +5,7 @@ import { Pager } from "../output/Pager";
 import type { Background } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { Reading } from "../service/Reading";
-import { t } from "../wording";
+import { t } from "../wording/panelTabs";
 import { CommandState } from "./Commands";
 
 export function CommandOutput({ command, onClose }: { command: Background; onClose(): void }): JSX.Element {

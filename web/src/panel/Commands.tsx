@@ -1,3 +1,4 @@
+import "./tabs.css";
 import { Square } from "lucide-preact";
 import type { JSX } from "preact";
 import { Elapsed } from "../design/Age";
@@ -11,8 +12,8 @@ import type { Background } from "../protocol";
 import { can } from "../service/capabilities";
 import { useNow, useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
 import { stopwatch } from "../wording/format";
+import { t } from "../wording/panelTabs";
 
 const SILENCE_SECONDS = 15;
 
@@ -72,11 +73,7 @@ export function CommandState({ command }: { command: Background }): JSX.Element 
   const { status, exit_code: code, started_at, ended_at, deadline } = command;
   if (status !== "running") {
     const outcome =
-      status === "stopped"
-        ? t.background.stopped
-        : code === null
-          ? t.background.ended
-          : t.background.exit(code);
+      status === "stopped" ? t.background.stopped : code === null ? t.background.ended : t.output.exit(code);
     return (
       <span class="command-state">
         <span class={`status ${code === null ? "" : code ? "failed" : "ready"}`}>{outcome}</span>

@@ -1,18 +1,18 @@
 import "./panel.css";
 import type { JSX } from "preact";
-import { hostStatus, lazy } from "../design/onDemand";
+import { hostStatus, lazy, onDemand } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
 import { TaskList } from "../items/TaskList";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { t } from "../wording";
-import { Commands } from "./Commands";
 import { Gauges, shareUsed } from "./Gauges";
 import { MoveButton } from "./MoveButton";
 import { type Tab, TabCard } from "./TabCard";
-import { Timers } from "./Timers";
 
+const useTimers = onDemand(async () => (await import("./Timers")).Timers);
+const useCommands = onDemand(async () => (await import("./Commands")).Commands);
 const Resources = lazy(async () => (await import("./Resources")).Resources, Fetching);
 const Rules = lazy(async () => (await import("./Rules")).Rules, Fetching);
 
@@ -35,14 +35,17 @@ export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.El
       content: <TaskList tasks={tasks} />,
     });
   }
-  if (commands.length) {
+  // These two tabs come with their code, so that they open even once the service is away.
+  const Commands = useCommands(commands.length > 0);
+  if (Commands) {
     const content = <Commands onOutput={onOutput} />;
-    work.push({ name: t.background.title, figure: running ? String(running) : "", content });
+    work.push({ name: t.panel.commands, figure: running ? String(running) : "", content });
   }
   // A worker from before an upgrade tells of none.
   const timers = state.timers?.value ?? [];
-  if (timers.length) {
-    work.push({ name: t.timers.title, figure: String(timers.length), content: <Timers timers={timers} /> });
+  const Timers = useTimers(timers.length > 0);
+  if (Timers) {
+    work.push({ name: t.panel.timers, figure: String(timers.length), content: <Timers timers={timers} /> });
   }
   const session: Tab[] = [
     {
@@ -59,8 +62,8 @@ export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.El
       ),
     },
   ];
-  if (can(run, "resources")) session.push({ name: t.resources.title, content: <Resources /> });
-  if (can(run, "rules")) session.push({ name: t.rules.title, content: <Rules /> });
+  if (can(run, "resources")) session.push({ name: t.panel.resources, content: <Resources /> });
+  if (can(run, "rules")) session.push({ name: t.panel.rules, content: <Rules /> });
   return (
     <>
       <TabCard name="work" tabs={work} />

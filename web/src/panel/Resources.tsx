@@ -1,3 +1,4 @@
+import "./tabs.css";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Fold } from "../design/Fold";
@@ -6,8 +7,8 @@ import type { Resource } from "../protocol";
 import { can } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
-import { t } from "../wording";
 import { relativeTo } from "../wording/format";
+import { t } from "../wording/panelTabs";
 import { ServerControls } from "./ServerControls";
 
 const CONNECTING_MS = 1000;

@@ -1,3 +1,4 @@
+import "./tabs.css";
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -9,7 +10,7 @@ import type { RemoveRule, Rule } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { Visible } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/panelTabs";
 
 type Scope = RemoveRule["scope"];
 
@@ -28,7 +29,7 @@ export function Rules(): JSX.Element {
   const [scope, setScope] = useState<Scope>("project");
   const [reading, changing] = [useAction(), useAction()];
   const read = (): Promise<boolean> =>
-    reading.attempt(async () => setRules(await call({ type: "list_rules", run })), t.rules.title);
+    reading.attempt(async () => setRules(await call({ type: "list_rules", run })), t.panel.rules);
 
   const granted = pages.decisions.value.filter(({ answer }) => answer === "always").length;
   useEffect(() => {

@@ -4,7 +4,7 @@ import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/panelTabs";
 
 export function ServerControls({ server, isOn }: { server: string; isOn: boolean }): JSX.Element {
   const { call } = useService();

@@ -1,9 +1,10 @@
+import "./tabs.css";
 import { Repeat } from "lucide-preact";
 import type { JSX } from "preact";
 import { onDemand } from "../design/onDemand";
 import type { Timer } from "../protocol";
 import { useNow } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/panelTabs";
 
 const useCron = onDemand(() => import("./cron"));
 
@@ -37,7 +38,7 @@ function When({ timer: { schedule, fires_at } }: { timer: Timer }): JSX.Element 
       </span>
       {schedule && (
         <span class="command-state schedule with-icon" title={schedule}>
-          <Repeat role="img" aria-label={t.timers.repeats} /> {words ?? <code>{schedule}</code>}
+          <Repeat role="img" aria-label={t.panel.repeats} /> {words ?? <code>{schedule}</code>}
         </span>
       )}
     </>

@@ -1,10 +1,10 @@
 import { FileDiff, FolderTree, Globe, type LucideIcon, SquareTerminal } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { Fetching } from "../design/Fetching";
 import { lazy } from "../design/onDemand";
 import type { Machine } from "../protocol";
 import type { PaneName, PaneProps } from "../service/OpenPane";
 import { ChangedLines } from "./ChangedLines";
-import { Fetching } from "./Fetching";
 
 export interface Row<Name extends PaneName> {
   icon: LucideIcon;

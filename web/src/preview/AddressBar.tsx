@@ -5,7 +5,7 @@ import { IconButton } from "../design/buttons";
 import { type Port, PREVIEW_TICKET_SECONDS } from "../protocol";
 import { useNow } from "../service/context";
 import { previewTarget } from "../service/localLinks";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import { type Place, useAddress } from "./useAddress";
 
 interface Props {

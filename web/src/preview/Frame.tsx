@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import { useService } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import { type Place, useAddress } from "./useAddress";
 
 // All that an application needs, but to take the page's own tab elsewhere.

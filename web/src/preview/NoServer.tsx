@@ -9,7 +9,7 @@ import { useRun } from "../service/context";
 import { useShells } from "../service/useShells";
 import { ScriptButtons } from "../shells/ScriptButtons";
 import { useScripts } from "../shells/useScripts";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 
 /** Until the run listens on a port: how to start a server, and what became of the script that was tried. */
 export function NoServer({ isShown }: { isShown: boolean }): JSX.Element {

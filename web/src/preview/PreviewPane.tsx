@@ -8,7 +8,7 @@ import { useRun } from "../service/context";
 import { localAddress } from "../service/localLinks";
 import type { PaneProps } from "../service/OpenPane";
 import { usePorts } from "../shells/usePorts";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import { AddressBar } from "./AddressBar";
 import { Frame } from "./Frame";
 import { NoServer } from "./NoServer";

@@ -16,7 +16,7 @@ import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useStored } from "../service/useStored";
 import { recallBookmark } from "../thread/Thread";
-import { t } from "../wording";
+import { t } from "../wording/replay";
 import { StoredThread } from "./StoredThread";
 import { useWriter } from "./useWriter";
 

@@ -7,7 +7,7 @@ import { useRewind } from "../review/useRewind";
 import type { Stored } from "../service/useStored";
 import { Thread } from "../thread/Thread";
 import { useFollowing } from "../thread/useFollowing";
-import { t } from "../wording";
+import { t } from "../wording/replay";
 
 interface Props {
   stored: Stored;

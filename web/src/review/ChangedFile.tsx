@@ -6,7 +6,7 @@ import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import type { FileChange } from "../protocol";
 import { useRun } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { DiffLines, LINE_PX } from "./diff/DiffLines";
 import { Images, isImage } from "./diff/Images";
 import { FileName } from "./FileName";

@@ -1,7 +1,7 @@
 import { Check, MessageSquare } from "lucide-preact";
 import type { JSX } from "preact";
 import type { FileChange } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { FileName } from "./FileName";
 import { useReviewing } from "./Reviewing";
 import { Windowed } from "./Windowed";

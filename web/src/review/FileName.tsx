@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { LineCounts } from "../design/LineCounts";
 import type { FileChange } from "../protocol";
 import { withHiddenShown } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 
 /** A changed file's path, what became of it, and its counts. Its folders give way first. */
 export function FileName({ change }: { change: FileChange }): JSX.Element {

@@ -9,7 +9,7 @@ import type { Restored, RewindPreview, Run } from "../protocol";
 import { useService } from "../service/context";
 import type { Lookup } from "../service/useLookup";
 import { Target, Visible } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { relativeTo } from "../wording/format";
 import { Undoable } from "./Undo";
 

@@ -10,7 +10,7 @@ import { Refusal } from "../design/Callout";
 import { Loading, Placeholder } from "../design/Placeholder";
 import { useRun } from "../service/context";
 import type { PaneProps } from "../service/OpenPane";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { relativeTo } from "../wording/format";
 import { ChangedFile, HEADING_PX, likelyHeight } from "./ChangedFile";
 import { ReviewBar } from "./comments/ReviewBar";

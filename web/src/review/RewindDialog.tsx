@@ -16,7 +16,7 @@ import type { ThreadPages } from "../service/ThreadPages";
 import { useAction } from "../service/useAction";
 import { useLookup } from "../service/useLookup";
 import { Target } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { decodeBase64 } from "../wording/format";
 import { type Outcome, Restorable, RestoredDialog } from "./Restoring";
 

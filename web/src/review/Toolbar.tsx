@@ -7,7 +7,7 @@ import { IconButton } from "../design/buttons";
 import { LineCounts } from "../design/LineCounts";
 import { lazy } from "../design/onDemand";
 import { useRun, useService } from "../service/context";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { useReviewing } from "./Reviewing";
 import type { Scope, Watched } from "./useComparison";
 
@@ -91,7 +91,7 @@ function AskForReview(): JSX.Element | null {
   if (run.archived || !welcome.value?.features.includes("groups")) return null;
   return (
     <>
-      <IconButton icon={ScanSearch} label={t.rivals.askReview} onClick={() => setAsking(true)} />
+      <IconButton icon={ScanSearch} label={t.changes.askReview} onClick={() => setAsking(true)} />
       {isAsking && (
         <ReviewDialog
           run={run}

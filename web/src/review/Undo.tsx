@@ -10,7 +10,7 @@ import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLookup } from "../service/useLookup";
 import { Visible } from "../text/Visible";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import { relativeTo } from "../wording/format";
 
 interface Props {

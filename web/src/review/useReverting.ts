@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { useRun, useService } from "../service/context";
 import { type Action, useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/changes";
 import type { ReadDiff } from "./ReadFiles";
 
 /** Reverts the change that was `shown`, or only these replacements of it. */

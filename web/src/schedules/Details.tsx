@@ -191,7 +191,7 @@ function choicesInWords(opening: Open): string[] {
     terminal && agents.terminal.face,
     new_worktree && places.fresh.face,
     worktree && `${places.named.face} ${worktree}`,
-    base && t.setup.base.from(base),
+    base && t.newRun.base.from(base),
     model && modelName(model),
     effort && effortIs(efforts[effort]),
     mode && t.schedule.mode(t.modes[mode].name),

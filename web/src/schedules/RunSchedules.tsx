@@ -102,7 +102,7 @@ function Summary({ schedule }: { schedule: Schedule }): JSX.Element {
   const attached = images + splitAttached(text).files.length;
   return (
     <>
-      {cron ? <Repeat role="img" aria-label={t.timers.repeats} /> : <Clock />}
+      {cron ? <Repeat role="img" aria-label={t.panel.repeats} /> : <Clock />}
       <Link href={scheduleAddress(service, id)}>
         <span class="ellipsis">{nameOf(schedule)}</span>{" "}
         {attached > 0 && (

@@ -16,7 +16,7 @@ export const compareAddress = ({ group, machine }: Pick<Run, "group" | "machine"
 /** What tells a run from the others of its group: its agent, then its model, then its place. */
 export function nameAmong(run: Run, rivals: Run[]): string {
   const agent = agentTitle(run.agent);
-  if (run.reviews) return t.rivals.reviewBy(agent);
+  if (run.reviews) return t.runs.reviewBy(agent);
   const sameAgent = rivals.filter((each) => each.agent === run.agent);
   const twins = sameAgent.filter((each) => each.model === run.model);
   const model = sameAgent.length > twins.length && run.model ? ` · ${modelName(run.model)}` : "";

@@ -72,7 +72,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         <StatusBadge run={run} />
       )}
       {!isDefaultAgent(run.agent) && (
-        <span class="tag agent ellipsis" title={t.newRun.agent}>
+        <span class="tag agent ellipsis" title={t.agents.label}>
           <Bot /> {run.agent_title}
         </span>
       )}
@@ -191,7 +191,7 @@ function GroupLink({ group }: { group: string }): JSX.Element | null {
   if (length < 2) return null;
   return (
     <Link class="tag group ellipsis" href={placeAddress("compare", { group })}>
-      <Columns3 /> {t.rivals.compare(length)}
+      <Columns3 /> {t.runs.compare(length)}
     </Link>
   );
 }

@@ -11,9 +11,9 @@ import { Loading } from "../design/Placeholder";
 import { RunContext, useFeed, useIsOutOfReach, useService } from "../service/context";
 import { OpenPane } from "../service/OpenPane";
 import { t } from "../wording";
-import { Gone } from "./Gone";
 import { LiveSession } from "./LiveSession";
 
+const Gone = lazy(async () => (await import("./Gone")).Gone, Loading);
 const Unseen = lazy(async () => (await import("./OutOfReach")).Unseen, Loading);
 
 /** The place of one of two runs side by side. */

@@ -4,13 +4,15 @@ import { useState } from "preact/hooks";
 import { hasRoomForColumn } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
-import { CommandOutput } from "../panel/CommandOutput";
+import { lazy } from "../design/onDemand";
 import { Panel } from "../panel/Panel";
 import { type Layout, PaneFrame } from "../panes/PaneFrame";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
 import { TerminalAndThread } from "../terminal/TerminalAndThread";
 import { t } from "../wording";
+
+const CommandOutput = lazy(async () => (await import("../panel/CommandOutput")).CommandOutput);
 
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */

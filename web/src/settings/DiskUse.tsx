@@ -15,6 +15,7 @@ import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording/branch";
 import { folderName, titleOf } from "../wording/format";
+import { t as ofRuns } from "../wording/newRun";
 
 /** By path, and null for one that could not be measured. One at a time, since each can hold 100,000 files. */
 function useSizes(worktrees: KnownWorktree[] | undefined): Map<string, number | null> {
@@ -96,12 +97,20 @@ function Row({ worktree, size, onRemove }: RowProps): JSX.Element {
   return (
     <li class="flex-row">
       <div>
-        {run ? <Link href={runAddress(run)}>{titleOf(run)}</Link> : (worktree.branch ?? t.worktrees.detached)}{" "}
+        {run ? (
+          <Link href={runAddress(run)}>{titleOf(run)}</Link>
+        ) : (
+          (worktree.branch ?? ofRuns.worktrees.detached)
+        )}{" "}
         {!run && <span class="tag">{t.diskUse.noRun}</span>}
         <p class="mono muted small">{withTilde(worktree.path)}</p>
       </div>
       {!run && (
-        <IconButton icon={Trash2} label={t.worktrees.remove(folderName(worktree.path))} onClick={onRemove} />
+        <IconButton
+          icon={Trash2}
+          label={ofRuns.worktrees.remove(folderName(worktree.path))}
+          onClick={onRemove}
+        />
       )}
       <span class="size">{typeof size === "number" ? t.common.bytes(size) : size === null ? "?" : "…"}</span>
     </li>

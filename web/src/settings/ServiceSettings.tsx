@@ -9,7 +9,7 @@ import { Section } from "../history/parts";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/history";
 
 /** What one of the field's units is worth in the setting's. Times are typed in minutes, and kept in seconds. */
 const UNITS = { max_sessions: 1, idle_timeout: 60, request_timeout: 60 };

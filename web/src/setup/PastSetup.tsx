@@ -8,7 +8,7 @@ import type { Run, Setup } from "../protocol";
 import { useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/setup";
 import { SetupOutput } from "./SetupOutput";
 
 /** A line at the head of the thread, which keeps the output of a setup that is over. */

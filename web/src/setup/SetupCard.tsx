@@ -10,7 +10,7 @@ import { useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import type { Standing } from "../service/standing";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
+import { t } from "../wording/setup";
 import { SetupOutput } from "./SetupOutput";
 
 const STANDINGS: Partial<Record<Setup["status"], Standing>> = {

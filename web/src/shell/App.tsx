@@ -2,19 +2,19 @@ import "./shell.css";
 import { FlaskConical, WifiOff } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { followWithFocus } from "../browser/arrival";
+import { atNextGesture, followWithFocus } from "../browser/arrival";
 import { type Route, route } from "../browser/routing";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { recall, useRememberedOnLeaving, visit } from "../browser/visits";
+import { Fetching } from "../design/Fetching";
 import { OnMachine } from "../design/OnMachine";
 import { lazy } from "../design/onDemand";
 import { PartingHost } from "../design/Parting";
 import { Loading } from "../design/Placeholder";
 import { UnusedCode } from "../devices/UnusedCode";
-import { Home, NewRun } from "../home/Home";
+import { Home, NewRun, OpenForm } from "../home/Home";
 import { Help, TutorialLink } from "../manual/Help";
 import { PaletteHost } from "../palette/PaletteButton";
-import { Replay } from "../replay/Replay";
 import { UnsentAnswers } from "../requests/UnsentAnswers";
 import { useService } from "../service/context";
 import { Sidebar } from "../sidebar/Sidebar";
@@ -24,12 +24,22 @@ import { Frame } from "./Frame";
 import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
+const Replay = lazy(async () => (await import("../replay/Replay")).Replay, Fetching);
 const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
 const CompareScreen = lazy(async () => (await import("../compare/CompareScreen")).CompareScreen, Loading);
 const SchedulesScreen = lazy(
   async () => (await import("../schedules/SchedulesScreen")).SchedulesScreen,
   Loading,
 );
+
+/** Fetches the first screen's code while the socket signs in. Call it once the wording is loaded. */
+export function prefetchScreens(): void {
+  const { screen } = route.peek();
+  if (screen === "replay") Replay.prefetch();
+  if (screen === "home" || screen === "new") OpenForm.prefetch();
+  // So that the box for a new run comes at once, and takes a draft even if the service has gone by then.
+  else atNextGesture(OpenForm.prefetch);
+}
 
 export function App(): JSX.Element {
   const { status, welcome } = useService();

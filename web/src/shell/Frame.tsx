@@ -37,7 +37,7 @@ export function Frame({ place, children }: { place: Place; children: ComponentCh
                   href={placeAddress(each, OF_A_MACHINE.includes(each) ? { machine } : {})}
                   aria-current={each === place ? "page" : undefined}
                 >
-                  {each === "settings" ? t.preferences.general : t.places[each]}
+                  {each === "settings" ? t.places.general : t.places[each]}
                 </Link>
               ))}
             </nav>

@@ -6,7 +6,7 @@ import { Heading, Section } from "../history/parts";
 import { useService } from "../service/context";
 import { DiskUse } from "../settings/DiskUse";
 import { ServiceSettings } from "../settings/ServiceSettings";
-import { t } from "../wording";
+import { t } from "../wording/history";
 
 export function SettingsScreen(): JSX.Element {
   const { machine } = useService();

@@ -22,7 +22,7 @@ export function SignIn(): JSX.Element {
   return (
     <main class="screen">
       <Placeholder icon={KeyRound} title={t.signIn.title} level={1}>
-        {isRevoked && <Callout tone="warning">{t.devices.revoked}</Callout>}
+        {isRevoked && <Callout tone="warning">{t.signIn.revoked}</Callout>}
         <Markdown text={t.signIn.how} />
         <form class="pairing-form" onSubmit={pair}>
           <input

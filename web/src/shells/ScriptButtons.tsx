@@ -1,7 +1,7 @@
 import { Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { Button } from "../design/buttons";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import type { Scripts } from "./useScripts";
 
 export function ScriptButtons({ of: scripts, tone }: { of: Scripts; tone?: string }): JSX.Element {

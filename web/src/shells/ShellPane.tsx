@@ -12,7 +12,7 @@ import { useRun, useService } from "../service/context";
 import type { PaneProps } from "../service/OpenPane";
 import { useAction } from "../service/useAction";
 import { useShells } from "../service/useShells";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import { ScriptButtons } from "./ScriptButtons";
 import { ShellTabs } from "./ShellTabs";
 import { ShellView } from "./ShellView";

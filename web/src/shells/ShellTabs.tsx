@@ -8,7 +8,7 @@ import type { Shell } from "../protocol";
 import { useService } from "../service/context";
 import type { Action } from "../service/useAction";
 import { busyWith } from "../service/useShells";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 import { titleOf } from "./titles";
 
 interface Props {

@@ -11,7 +11,7 @@ import { shellTerminal } from "../terminal/remotes";
 import { TerminalPane } from "../terminal/TerminalPane";
 import type { TerminalScreen } from "../terminal/TerminalScreen";
 import { useMessageBox } from "../terminal/useMessageBox";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 
 interface Props {
   shell: Shell;
@@ -53,9 +53,7 @@ function Foot({
   return (
     <div class="shell-foot">
       <span class="ellipsis" role="status">
-        {code !== null && (
-          <span class={`status ${code ? "failed" : "ready"}`}>{t.background.exit(code)}</span>
-        )}
+        {code !== null && <span class={`status ${code ? "failed" : "ready"}`}>{t.output.exit(code)}</span>}
       </span>
       {!running && script && (
         <Button

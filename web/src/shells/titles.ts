@@ -1,5 +1,5 @@
 import type { Shell } from "../protocol";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 
 /** A shell goes by what it runs. At a prompt, it goes by its place among the interactive ones. */
 export function titleOf(shell: Shell, all: Shell[]): string {

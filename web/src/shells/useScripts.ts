@@ -4,7 +4,7 @@ import { useRun, useService } from "../service/context";
 import type { Failure } from "../service/Failure";
 import { type Action, useAction } from "../service/useAction";
 import { usePolled } from "../service/useLookup";
-import { t } from "../wording";
+import { t } from "../wording/shells";
 
 export interface Scripts {
   all: Power[];

@@ -103,7 +103,7 @@ function BundleHeading({ first, rivals }: Bundle): JSX.Element {
         <span class="run-summary">
           <Columns3 />
           <span class="title ellipsis">{titleOf(first)}</span>{" "}
-          <span class="detail">{t.rivals.compare(rivals.length)}</span>
+          <span class="detail">{t.runs.compare(rivals.length)}</span>
         </span>
       </Link>
     </li>

@@ -13,11 +13,11 @@ import {
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isComposing } from "../browser/keys";
-import { ROOT } from "../browser/root";
 import { Link, navigate, type Place, placeAddress, route, runAddress, sectionOf } from "../browser/routing";
 import { keysOf } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { ButtonLink } from "../design/buttons";
+import { iconWith } from "../inbox/badge";
 import { ContinueAll } from "../inbox/ContinueAll";
 import { HelpButton } from "../manual/Help";
 import { PaletteButton } from "../palette/PaletteButton";
@@ -45,7 +45,8 @@ export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Ele
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
-    element.scrollTop = scrolledTo;
+    // Setting it lays the page out, which a first draw does not need yet.
+    if (scrolledTo) element.scrollTop = scrolledTo;
     return () => {
       scrolledTo = element.scrollTop;
     };
@@ -54,7 +55,7 @@ export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Ele
     <Frame class={`sidebar ${isHome ? "whole" : ""}`} aria-label={isHome ? undefined : t.name}>
       <div class="top flex-row">
         <Name class="brand flex-row">
-          <img src={`${ROOT}icon.svg`} alt="" width="22" height="22" /> {t.name}
+          <img src={iconWith(0)} alt="" width="22" height="22" /> {t.name}
         </Name>
         <PaletteButton />
         <HelpButton />

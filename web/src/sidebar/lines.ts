@@ -14,7 +14,13 @@ export interface Group {
   runs: Run[];
 }
 
-const alphabet = new Intl.Collator();
+// Made on first use: a page's first collator takes some 10 ms, and a list of one repository needs none.
+let alphabet: Intl.Collator | undefined;
+
+function compare(a: string, b: string): number {
+  alphabet ??= new Intl.Collator();
+  return alphabet.compare(a, b);
+}
 
 function groupBy<Each>(all: Iterable<Each>, keyOf: (each: Each) => string): Map<string, Each[]> {
   const groups = new Map<string, Each[]>();
@@ -43,9 +49,9 @@ export function grouped(runs: Run[], filter: string): Group[] {
     .flatMap(([machine, own]) => groupsOn(machine || null, own))
     .sort(
       (a, b) =>
-        alphabet.compare(a.name, b.name) ||
-        alphabet.compare(a.machine ?? "", b.machine ?? "") ||
-        alphabet.compare(a.repository, b.repository),
+        compare(a.name, b.name) ||
+        compare(a.machine ?? "", b.machine ?? "") ||
+        compare(a.repository, b.repository),
     );
 }
 

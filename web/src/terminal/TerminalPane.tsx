@@ -1,3 +1,4 @@
+import "./screen.css";
 import "@xterm/xterm/css/xterm.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";

@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing } from "../../browser/keys";
 import { GrowingField } from "../../composer/GrowingBox";
 import { Button, IconButton } from "../../design/buttons";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import { useReviewing } from "../Reviewing";
 import type { Place } from "./anchors";
 import type { Comment } from "./Comments";

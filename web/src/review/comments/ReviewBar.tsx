@@ -8,7 +8,7 @@ import { useRun, useService } from "../../service/context";
 import { useAction } from "../../service/useAction";
 import { useSend } from "../../service/useSend";
 import { Visible } from "../../text/Visible";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import { useReviewing } from "../Reviewing";
 import { wordsOf } from "./Comments";
 import { reviewMessage } from "./message";

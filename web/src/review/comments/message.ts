@@ -4,7 +4,7 @@ import type { Comparison, Run } from "../../protocol";
 import { asFailure } from "../../service/Failure";
 import type { Service } from "../../service/Service";
 import { withoutMentions } from "../../service/shellOutput";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import { relativeTo } from "../../wording/format";
 
 import { locate, type Place } from "./anchors";

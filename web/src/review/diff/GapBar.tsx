@@ -2,7 +2,7 @@ import { ArrowDownFromLine, ArrowUpFromLine, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { Button, IconButton } from "../../design/buttons";
 import { isRepeatedClick } from "../../design/clicks";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import type { Gap, Range } from "./rows";
 
 const LINES_AT_ONCE = 20;

@@ -4,7 +4,7 @@ import { Refusal } from "../../design/Callout";
 import type { FileChange } from "../../protocol";
 import { useRun } from "../../service/context";
 import { useLastRead } from "../../service/useLookup";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import type { Compared } from "../useComparison";
 
 interface Props {

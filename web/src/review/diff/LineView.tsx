@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { SIGN_CLASSES } from "../../text/Diff";
 import { withHiddenShown } from "../../text/Visible";
-import { t } from "../../wording";
+import { t } from "../../wording/changes";
 import { changedWords, colouredPieces, withChanges } from "./pieces";
 import type { Line, Side } from "./rows";
 

@@ -28,5 +28,6 @@ export const agents = {
       unasked: (agent, what) => `${agent} asks first, except for ${what}.`,
     } as Record<Caveat["code"], (agent: string, subject: string) => string>,
     mayNotAsk: "may not ask",
+    label: "Agent",
   },
 };

@@ -9,12 +9,8 @@ export const away = {
     more: (runs: number) => `Show more (${runs} left)`,
     showRequests: (count: number) => (count === 1 ? "Show the request" : `Show the ${count} requests`),
     needing: (runs: number) => (runs === 1 ? "1 needs you" : `${runs} need you`),
-  },
-
-  notifications: {
-    title: "Notifications",
     /** The service, or the tab, puts the agent's name in. */
-    titles: {
+    notifications: {
       waiting: "{agent} is waiting for you",
       reminder: "{agent} is still waiting for you",
       blocking: "A waiting request holds up another run",
@@ -26,48 +22,5 @@ export const away = {
       schedule: "A schedule needs you",
       test: "Notifications work",
     },
-    here: "On this device",
-    off: "Be told when a run waits, finishes or fails while nobody is looking.",
-    pushed: "On, even while Établi is closed here.",
-    tabsOnly: "On while a tab is open. This browser gave no push subscription.",
-    unavailable: "They need https or localhost. On an iPhone, first add this page to the home screen.",
-    blocked: "This browser blocks them. Allow them in its settings for this site.",
-    turnOn: "Turn on",
-    turnOff: "Turn off",
-    details: "Show the folder and the request in them",
-    command: "Your own command",
-    commandSet: "It runs on the service’s machine, for each notification.",
-    commandUnset: "None. Set notify_command in config.toml.",
-    test: "Send a test",
-    sent: "Sent",
-  },
-
-  devices: {
-    about: "Hear from your runs, and answer them from a phone.",
-    pair: "Pair a device",
-    paired: "Paired devices",
-    none: "None yet. A paired device gets a credential of its own, which you can revoke.",
-    thisOne: "this one",
-    since: (moment: string) => `Paired ${moment}`,
-    seen: (moment: string) => `last seen ${moment}`,
-    connected: "connected",
-    pushed: "notified",
-    rename: "Rename",
-    renameTitle: "Rename the device",
-    name: "Name",
-    nameHint: "The answers that it gives from now on are recorded under this name.",
-    unusedCode: "This browser is already signed in. Open the pairing link on the other device.",
-    revoked: "This device was revoked. Pair it again to come back.",
-    revoke: "Revoke",
-    revokeTitle: (name: string) => `Revoke “${name}”?`,
-    revokeWhy: "It is signed out at once, and gets no more notifications. Its runs go on.",
-    qr: "QR code of the pairing address",
-    how: "Scan this with the device’s camera. Or open this address there, and type the code.",
-    validity: (left: string) =>
-      `It works once, for another ${left} or until you close this. Whoever uses it can run commands as you.`,
-    expired: "This code has expired.",
-    again: "Make a new one",
-    notPublic:
-      "A phone cannot reach this address. Set public_url first, as “Remote access” in the manual says.",
   },
 };

@@ -94,4 +94,14 @@ export const composer = {
     preset: "As in the settings",
     levels: { low: "Low", medium: "Medium", high: "High", xhigh: "Very high", max: "Maximum" },
   },
+
+  bang: {
+    run: "Run",
+    explanation: "Runs in a shell. The agent gets the output.",
+    subject: "Your command",
+    running: "Running commands",
+    show: "Show output",
+    cancel: "Cancel the command",
+    unsent: "Not sent",
+  },
 };

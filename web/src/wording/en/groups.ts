@@ -19,6 +19,7 @@ export const groups = {
     of: (path: string, run: string) => `${path}, by ${run}`,
     keep: "Keep…",
     kept: "Kept",
+    from: (runs: number, base: string) => `${count(runs, "run")} from ${base}`,
   },
 
   keeping: {

@@ -117,6 +117,8 @@ export const history = {
     unknownFields: "Unknown registry fields",
     which: "Which files",
     skipped: (lines: number) => `${count(lines, "line")} skipped`,
+    stop: (folder: string) => `Stop ${folder}`,
+    port: (port: number) => `port ${port}`,
   },
 
   report: {
@@ -156,5 +158,23 @@ export const history = {
     cleanAll: "Remove all",
     cleanTitle: (files: number) => `Remove ${count(files, "ghost file")}?`,
     cleanWhy: "A Claude Code that is killed leaves its registry file behind. No transcript is touched.",
+  },
+
+  active: {
+    title: "Active sessions",
+    about:
+      "Sessions that another Claude Code has open, such as in a terminal. Watching one never writes to it.",
+    none: "No other Claude Code is running",
+    noneHow: "Start `claude` in a terminal, and its session appears here.",
+    notStarted: "No message yet",
+    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
+    pid: (pid: number) => `pid ${pid}`,
+    ghosts: (ghosts: number) => `Left out: ${count(ghosts, "ghost")}, whose Claude Code is gone.`,
+  },
+
+  archived: {
+    about: "Runs that you took off the list. Each comes back as it was.",
+    filter: "Filter the archive",
+    none: "Nothing is archived",
   },
 };

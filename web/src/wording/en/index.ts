@@ -3,20 +3,14 @@ import { alerts } from "./alerts";
 import { away } from "./away";
 import { composer } from "./composer";
 import { failures } from "./failures";
-import { filesPane } from "./filesPane";
 import { opening } from "./opening";
 import { panel } from "./panel";
 import { panes } from "./panes";
 import { remote } from "./remote";
 import { requests } from "./requests";
-import { review } from "./review";
-import { rivals } from "./rivals";
 import { sandbox } from "./sandbox";
 import { session } from "./session";
-import { settings } from "./settings";
-import { setup } from "./setup";
 import { shell } from "./shell";
-import { shells } from "./shells";
 import { terminal } from "./terminal";
 import { thread } from "./thread";
 import { workspace } from "./workspace";
@@ -26,8 +20,6 @@ export const en = {
   told: (text: string): string => text,
   ...shell,
   ...opening,
-  ...setup,
-  ...filesPane,
   ...thread,
   ...session,
   ...agents,
@@ -39,11 +31,7 @@ export const en = {
   ...panes,
   ...failures,
   ...terminal,
-  ...shells,
   ...away,
-  ...review,
-  ...rivals,
   ...composer,
-  ...settings,
   ...workspace,
 };

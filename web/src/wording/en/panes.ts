@@ -9,5 +9,6 @@ export const panes = {
     width: "Width of the pane",
     back: (requests: number) =>
       requests ? `Back to the conversation, ${count(requests, "request")}` : "Back to the conversation",
+    showPort: (port: number) => `Preview port ${port}`,
   },
 };

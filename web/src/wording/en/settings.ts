@@ -24,4 +24,10 @@ export const settings = {
     save: "Save",
     saved: "Saved",
   },
+
+  preferences: {
+    browser: "In this browser",
+    theme: "Theme",
+    themes: { system: "System", light: "Light", dark: "Dark" },
+  },
 };

@@ -33,17 +33,5 @@ export const setup = {
     skipHint: "Let the messages go, with the worktree as it is",
     mend: "Ask the agent to mend it",
     mendHint: "It gets the command and its output. The setup then runs again",
-
-    base: {
-      name: "Base",
-      hint: "Where the branch starts, and what it is merged into",
-      from: (name: string) => `From ${name}`,
-      current: (name: string) => `${name} (checked out)`,
-      currentHint: "Its last commit, without the changes that are not committed",
-      presentCommit: "this commit",
-      other: "Another branch, a tag or a commit…",
-      typed: "Start from",
-      example: "Branch, tag or commit",
-    },
   },
 };

@@ -41,6 +41,8 @@ export const shell = {
     how: "On the machine where Établi runs, this command prints the address to visit:\n\n```\netabli url\n```\n\nOn another device, type the code that `etabli pair` shows.",
     code: "Pairing code",
     pair: "Pair",
+    unusedCode: "This browser is already signed in. Open the pairing link on the other device.",
+    revoked: "This device was revoked. Pair it again to come back.",
   },
 
   states: {
@@ -94,6 +96,7 @@ export const shell = {
     search: "Search",
     diagnostics: "Diagnostics",
     maintenance: "Maintenance",
+    general: "General",
   },
 
   palette: {
@@ -104,34 +107,12 @@ export const shell = {
     searchFor: (text: string) => `Search all sessions for “${text}”`,
   },
 
-  unlisted: {
-    title: "In a terminal",
-    action: "Show the command",
-    hint: "Not listed by claude --resume. Show the command that opens it",
-    caption: "Command",
-    /** This and the note follow `claude --resume`. */
-    legend:
-      "leaves the sessions with this icon out of its list. To open one in a terminal, press the icon and copy the command.",
-    note: "does not list this session.",
-    why: "`claude --resume` does not list the sessions that Établi or another program began. It opens this one by its id:",
-    stopFirst: "The session is open in a run here. Stop that run first, or both would write to it.",
-  },
-
-  active: {
-    title: "Active sessions",
-    about:
-      "Sessions that another Claude Code has open, such as in a terminal. Watching one never writes to it.",
-    none: "No other Claude Code is running",
-    noneHow: "Start `claude` in a terminal, and its session appears here.",
-    notStarted: "No message yet",
+  registry: {
     status: glossary({ idle: "Idle", busy: "Working", waiting: "Waiting" }),
     waitingFor: glossary({
       "permission prompt": "Waits for a permission",
       "input needed": "Waits for an answer",
       "dialog open": "Has a dialog open",
     }),
-    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
-    pid: (pid: number) => `pid ${pid}`,
-    ghosts: (ghosts: number) => `Left out: ${count(ghosts, "ghost")}, whose Claude Code is gone.`,
   },
 };

@@ -10,7 +10,6 @@ export const shells = {
     closeTitle: "Close this shell?",
     closeWhy: "That ends what runs in it:",
     closeVerb: "Close the shell",
-    endWithArchive: "Its shells will be closed, which ends:",
     run: (script: string) => `Run ${script}`,
     again: "Run again",
     sendSelection: "Send selection to the agent",
@@ -19,18 +18,7 @@ export const shells = {
     sendHint: "Puts it in the message box, where you can add your words",
   },
 
-  bang: {
-    run: "Run",
-    explanation: "Runs in a shell. The agent gets the output.",
-    subject: "Your command",
-    running: "Running commands",
-    show: "Show output",
-    cancel: "Cancel the command",
-    unsent: "Not sent",
-  },
-
   preview: {
-    show: (port: number) => `Preview port ${port}`,
     frame: (port: number) => `Preview of port ${port}`,
     port: "Port",
     path: "Path",

@@ -1,4 +1,4 @@
-import { bytes, count } from "./figures";
+import { bytes } from "./figures";
 
 export const terminal = {
   terminal: {
@@ -39,28 +39,5 @@ export const terminal = {
     title: "Move this session now?",
     why: "Claude Code restarts on the same conversation. Its present turn and its background commands are stopped.",
     verb: "Move",
-  },
-
-  worktrees: {
-    interface: "Interface",
-    page: { name: "Page", hint: "A thread, with cards for tools and requests" },
-    terminal: { name: "Terminal", hint: "Claude Code’s own interface, with its dialogs as cards" },
-    place: "Work in",
-    here: { name: "This folder", hint: "Change the files where they are" },
-    fresh: { name: "A new worktree", hint: "A checkout of its own, beside the repository" },
-    branch: "Branch",
-    branchExample: "Branch, new or existing",
-    remembered: "Claude Code will remember this folder as trusted.",
-    list: (worktrees: number) => `${count(worktrees, "worktree")} in this repository`,
-    use: "Choose this worktree",
-    detached: "No branch",
-    unmerged: (commits: number) => `${count(commits, "commit")} not merged`,
-    unsaved: "unsaved work",
-    remove: (name: string) => `Remove ${name}`,
-    removeTitle: "Remove this worktree?",
-    removeVerb: "Remove",
-    discardVerb: "Discard and remove",
-    keeps: (branch: string) => `The branch ${branch} is kept, with all its commits.`,
-    loses: "This is in no branch, and will be lost for good:",
   },
 };

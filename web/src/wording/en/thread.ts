@@ -59,6 +59,7 @@ export const thread = {
       unfinished: "no result",
       ended: "ended",
     },
+    rewind: "Fork or rewind from here",
   },
 
   output: {
@@ -70,6 +71,7 @@ export const thread = {
     position: "Position",
     place: (read: number, size: number) => `${bytes(read)} of ${bytes(size)}`,
     save: "Save as a file",
+    exit: (code: number) => `exit ${code}`,
   },
 
   images: {
@@ -103,6 +105,7 @@ export const thread = {
       "Then stop this run and resume it. Credentials that you set up with `claude` in a terminal are used " +
         "too, within [Anthropic's terms](https://code.claude.com/docs/en/legal-and-compliance).",
     ].join("\n\n"),
+    timerFired: (prompt: string) => `A timer fired: ${prompt}`,
   },
 
   activity: {
@@ -118,16 +121,16 @@ export const thread = {
     } as Record<Turn["phase"], Sentence>),
   },
 
-  replay: {
-    empty: "Nothing was said in this session",
-    unavailable: "Nothing to show",
-    rejoin: "Rejoin",
-    report: "Where its time and tokens went",
-    watching: "watching",
-    movedOn: "Claude Code has left this session for another.",
-    watchSequel: "Watch that one",
-    notOnBranch: "That passage is no longer in the conversation: a rewind left it behind.",
-    export: "Export",
-    exportHint: "Save the whole session as Markdown",
+  decisions: {
+    answers: {
+      allow: "Allowed",
+      always: "Always allowed",
+      deny: "Denied",
+      expired: "Denied: nobody answered",
+      keyboard: "Answered in the terminal",
+    },
+    answered: "Answered",
+    from: (device: string) => (device === "etabli" ? "command line" : device),
+    quoted: (words: string) => `“${words}”`,
   },
 };

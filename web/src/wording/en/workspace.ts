@@ -22,6 +22,9 @@ export const workspace = {
     title: "Title",
     rename: "Rename the run",
     more: "More",
+    compare: (runs: number) => `Compare ${count(runs, "run")}`,
+    reviewBy: (agent: string) => `Review by ${agent}`,
+    timers: (timers: number) => count(timers, "timer"),
   },
 
   keys: {
@@ -94,18 +97,6 @@ export const workspace = {
     },
     archived: (run: string) => `Archived “${run}”`,
     undo: "Undo",
-  },
-
-  archived: {
-    about: "Runs that you took off the list. Each comes back as it was.",
-    filter: "Filter the archive",
-    none: "Nothing is archived",
-  },
-
-  preferences: {
-    general: "General",
-    browser: "In this browser",
-    theme: "Theme",
-    themes: { system: "System", light: "Light", dark: "Dark" },
+    endsShells: "Its shells will be closed, which ends:",
   },
 };

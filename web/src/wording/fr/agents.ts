@@ -29,5 +29,6 @@ export const agents: typeof english = {
       unasked: (agent, what) => `${agent} demande d’abord, sauf pour ${what}.`,
     },
     mayNotAsk: "peut ne pas demander",
+    label: "Agent",
   },
 };

@@ -98,4 +98,14 @@ export const composer: typeof english = {
     preset: "Selon les réglages",
     levels: { low: "Faible", medium: "Moyen", high: "Élevé", xhigh: "Très élevé", max: "Maximal" },
   },
+
+  bang: {
+    run: "Lancer",
+    explanation: "Lancée dans un shell. L’agent reçoit la sortie.",
+    subject: "Votre commande",
+    running: "Commandes en cours",
+    show: "Voir la sortie",
+    cancel: "Annuler la commande",
+    unsent: "Non envoyée",
+  },
 };

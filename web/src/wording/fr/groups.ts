@@ -20,6 +20,7 @@ export const groups: typeof english = {
     of: (path, run) => `${path}, par ${run}`,
     keep: "Retenir…",
     kept: "Retenue",
+    from: (runs, base) => `${count(runs, "séance")} depuis ${base}`,
   },
 
   keeping: {

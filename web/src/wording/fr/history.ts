@@ -128,6 +128,8 @@ export const history: typeof english = {
     unknownFields: "Champs de registre inconnus",
     which: "Quels fichiers",
     skipped: (lines) => count(lines, "ligne ignorée", "lignes ignorées"),
+    stop: (folder) => `Arrêter ${folder}`,
+    port: (port) => `port ${port}`,
   },
 
   report: {
@@ -171,5 +173,23 @@ export const history: typeof english = {
     cleanAll: "Tout supprimer",
     cleanTitle: (files) => `Supprimer ${count(files, "fichier fantôme", "fichiers fantômes")} ?`,
     cleanWhy: "Un Claude Code tué laisse son fichier de registre. Aucune transcription n’est touchée.",
+  },
+
+  active: {
+    title: "Sessions actives",
+    about:
+      "Les sessions qu’un autre Claude Code tient ouvertes, dans un terminal par exemple. Les observer n’y écrit jamais.",
+    none: "Aucun autre Claude Code ne tourne",
+    noneHow: "Lancez `claude` dans un terminal, et sa session apparaît ici.",
+    notStarted: "Pas encore de message",
+    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
+    pid: (pid) => `pid ${pid}`,
+    ghosts: (ghosts) => `Hors liste : ${count(ghosts, "fantôme")}, dont le Claude Code a disparu.`,
+  },
+
+  archived: {
+    about: "Les séances retirées de la liste. Chacune revient telle qu’elle était.",
+    filter: "Filtrer les archives",
+    none: "Aucune séance archivée",
   },
 };

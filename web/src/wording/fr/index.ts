@@ -5,20 +5,23 @@ import { agents } from "./agents";
 import { alerts } from "./alerts";
 import { away } from "./away";
 import { branch } from "./branch";
+import { changes } from "./changes";
 import { composer } from "./composer";
+import { devices } from "./devices";
 import { failures } from "./failures";
 import { filesPane } from "./filesPane";
 import { groups } from "./groups";
 import { history } from "./history";
 import { limits } from "./limits";
 import { machinesScreen } from "./machinesScreen";
+import { newRun } from "./newRun";
 import { opening } from "./opening";
 import { panel } from "./panel";
+import { panelTabs } from "./panelTabs";
 import { panes } from "./panes";
 import { remote } from "./remote";
+import { replay } from "./replay";
 import { requests } from "./requests";
-import { review } from "./review";
-import { rivals } from "./rivals";
 import { sandbox } from "./sandbox";
 import { schedules } from "./schedules";
 import { session } from "./session";
@@ -59,17 +62,20 @@ export const fr = {
   ...panes,
   ...failures,
   failures: Object.fromEntries(refusals) as typeof failures.failures,
+  ...changes,
+  ...devices,
+  ...newRun,
+  ...panelTabs,
+  ...replay,
   ...history,
   ...machinesScreen,
   ...branch,
   ...groups,
-  ...rivals,
   ...schedules,
   ...limits,
   ...terminal,
   ...shells,
   ...away,
-  ...review,
   ...composer,
   ...settings,
   ...workspace,

@@ -12,5 +12,6 @@ export const panes: typeof english = {
       requests
         ? `Retour à la conversation, ${number(requests)} demande${requests > 1 ? "s" : ""}`
         : "Retour à la conversation",
+    showPort: (port) => `Aperçu du port ${port}`,
   },
 };

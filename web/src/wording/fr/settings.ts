@@ -26,4 +26,10 @@ export const settings: typeof english = {
     save: "Enregistrer",
     saved: "Enregistré",
   },
+
+  preferences: {
+    browser: "Dans ce navigateur",
+    theme: "Thème",
+    themes: { system: "Système", light: "Clair", dark: "Sombre" },
+  },
 };

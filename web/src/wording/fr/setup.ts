@@ -33,17 +33,5 @@ export const setup: typeof english = {
     skipHint: "Laisser partir les messages, avec le worktree tel qu’il est",
     mend: "Demander à l’agent de réparer",
     mendHint: "Il reçoit la commande et sa sortie. La préparation est ensuite relancée",
-
-    base: {
-      name: "Base",
-      hint: "D’où part la branche, et où elle sera fusionnée",
-      from: (name) => `Depuis ${name}`,
-      current: (name) => `${name} (actuelle)`,
-      currentHint: "Son dernier commit, sans les modifications non validées",
-      presentCommit: "ce commit",
-      other: "Une autre branche, une étiquette ou un commit…",
-      typed: "Partir de",
-      example: "Branche, étiquette ou commit",
-    },
   },
 };

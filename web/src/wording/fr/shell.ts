@@ -41,6 +41,8 @@ export const shell: typeof english = {
     how: "Sur la machine où tourne Établi, cette commande affiche l’adresse à ouvrir :\n\n```\netabli url\n```\n\nSur un autre appareil, saisissez le code qu’affiche `etabli pair`.",
     code: "Code d’appairage",
     pair: "Appairer",
+    unusedCode: "Ce navigateur est déjà connecté. Ouvrez le lien d’appairage sur l’autre appareil.",
+    revoked: "Cet appareil a été révoqué. Appairez-le de nouveau pour revenir.",
   },
 
   states: {
@@ -94,6 +96,7 @@ export const shell: typeof english = {
     search: "Recherche",
     diagnostics: "Diagnostic",
     maintenance: "Entretien",
+    general: "Général",
   },
 
   palette: {
@@ -104,33 +107,12 @@ export const shell: typeof english = {
     searchFor: (text) => `Chercher « ${text} » dans toutes les sessions`,
   },
 
-  unlisted: {
-    title: "Dans un terminal",
-    action: "Afficher la commande",
-    hint: "Absente de la liste de claude --resume. Afficher la commande qui l’ouvre",
-    caption: "Commande",
-    legend:
-      "ne liste pas les sessions qui portent cette icône. Pour en ouvrir une dans un terminal, appuyez sur l’icône et copiez la commande.",
-    note: "ne liste pas cette session.",
-    why: "`claude --resume` ne liste pas les sessions commencées par Établi ou un autre programme. Il ouvre celle-ci par son identifiant :",
-    stopFirst: "Une séance a déjà ouvert cette session. Arrêtez-la d’abord, sinon les deux y écriraient.",
-  },
-
-  active: {
-    title: "Sessions actives",
-    about:
-      "Les sessions qu’un autre Claude Code tient ouvertes, dans un terminal par exemple. Les observer n’y écrit jamais.",
-    none: "Aucun autre Claude Code ne tourne",
-    noneHow: "Lancez `claude` dans un terminal, et sa session apparaît ici.",
-    notStarted: "Pas encore de message",
+  registry: {
     status: glossary({ idle: "Au repos", busy: "Au travail", waiting: "En attente" }),
     waitingFor: glossary({
       "permission prompt": "Attend une autorisation",
       "input needed": "Attend une réponse",
       "dialog open": "Dialogue ouvert",
     }),
-    origin: glossary({ cli: "terminal", "sdk-py": "SDK", "sdk-ts": "SDK", "sdk-cli": "script" }),
-    pid: (pid) => `pid ${pid}`,
-    ghosts: (ghosts) => `Hors liste : ${count(ghosts, "fantôme")}, dont le Claude Code a disparu.`,
   },
 };

@@ -12,7 +12,6 @@ export const shells: typeof english = {
     closeTitle: "Fermer ce shell ?",
     closeWhy: "Ce qui y tourne sera arrêté :",
     closeVerb: "Fermer le shell",
-    endWithArchive: "Ses shells seront fermés, ce qui arrêtera :",
     run: (script) => `Lancer ${script}`,
     again: "Relancer",
     sendSelection: "Envoyer la sélection à l’agent",
@@ -21,18 +20,7 @@ export const shells: typeof english = {
     sendHint: "Le texte va dans votre message, que vous pouvez compléter",
   },
 
-  bang: {
-    run: "Lancer",
-    explanation: "Lancée dans un shell. L’agent reçoit la sortie.",
-    subject: "Votre commande",
-    running: "Commandes en cours",
-    show: "Voir la sortie",
-    cancel: "Annuler la commande",
-    unsent: "Non envoyée",
-  },
-
   preview: {
-    show: (port) => `Aperçu du port ${port}`,
     frame: (port) => `Aperçu du port ${port}`,
     port: "Port",
     path: "Chemin",

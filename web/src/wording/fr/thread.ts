@@ -60,6 +60,7 @@ export const thread: typeof english = {
       unfinished: "sans résultat",
       ended: "terminé",
     },
+    rewind: "Dupliquer ou rembobiner ici",
   },
 
   output: {
@@ -71,6 +72,7 @@ export const thread: typeof english = {
     position: "Position",
     place: (read, size) => `${bytes(read)} sur ${bytes(size)}`,
     save: "Enregistrer dans un fichier",
+    exit: (code) => `code ${code}`,
   },
 
   images: {
@@ -103,6 +105,7 @@ export const thread: typeof english = {
       "Arrêtez ensuite cette séance et reprenez-la. Les identifiants configurés avec `claude` dans un terminal " +
         "servent aussi, selon [les conditions d’Anthropic](https://code.claude.com/docs/en/legal-and-compliance).",
     ].join("\n\n"),
+    timerFired: (prompt) => `Une minuterie a sonné : ${prompt}`,
   },
 
   activity: {
@@ -116,16 +119,16 @@ export const thread: typeof english = {
     retrying: (cause) => `Nouvel essai après une erreur de l’API : ${cause}`,
   },
 
-  replay: {
-    empty: "Rien n’a été dit dans cette session",
-    unavailable: "Rien à afficher",
-    rejoin: "Rejoindre",
-    report: "Où sont passés son temps et ses jetons",
-    watching: "en direct",
-    movedOn: "Claude Code a quitté cette session pour une autre.",
-    watchSequel: "Suivre celle-là",
-    notOnBranch: "Ce passage n’est plus dans la conversation : un retour en arrière l’a écarté.",
-    export: "Exporter",
-    exportHint: "Enregistrer toute la session en Markdown",
+  decisions: {
+    answers: {
+      allow: "Autorisé",
+      always: "Toujours autorisé",
+      deny: "Refusé",
+      expired: "Refusé faute de réponse",
+      keyboard: "Réglé dans le terminal",
+    },
+    answered: "Répondu",
+    from: (device) => (device === "etabli" ? "ligne de commande" : device),
+    quoted: (words) => `« ${words} »`,
   },
 };

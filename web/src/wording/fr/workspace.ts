@@ -23,6 +23,9 @@ export const workspace: typeof english = {
     title: "Titre",
     rename: "Renommer la séance",
     more: "Plus",
+    compare: (runs) => `Comparer ${count(runs, "séance")}`,
+    reviewBy: (agent) => `Relecture par ${agent}`,
+    timers: (timers) => count(timers, "minuterie"),
   },
 
   keys: {
@@ -97,18 +100,6 @@ export const workspace: typeof english = {
     },
     archived: (run) => `« ${run} » est archivée`,
     undo: "Annuler",
-  },
-
-  archived: {
-    about: "Les séances retirées de la liste. Chacune revient telle qu’elle était.",
-    filter: "Filtrer les archives",
-    none: "Aucune séance archivée",
-  },
-
-  preferences: {
-    general: "Général",
-    browser: "Dans ce navigateur",
-    theme: "Thème",
-    themes: { system: "Système", light: "Clair", dark: "Sombre" },
+    endsShells: "Ses shells seront fermés, ce qui arrêtera :",
   },
 };

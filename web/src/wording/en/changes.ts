@@ -1,19 +1,5 @@
 import { count, number } from "./figures";
-
-export const review = {
-  decisions: {
-    answers: {
-      allow: "Allowed",
-      always: "Always allowed",
-      deny: "Denied",
-      expired: "Denied: nobody answered",
-      keyboard: "Answered in the terminal",
-    },
-    answered: "Answered",
-    from: (device: string) => (device === "etabli" ? "command line" : device),
-    quoted: (words: string) => `“${words}”`,
-  },
-
+export const changes = {
   changes: {
     scope: "Scope",
     scopes: {
@@ -85,6 +71,7 @@ export const review = {
     toMessage: "Edit as a message",
     place: (path: string, lines: string, isOutdated: boolean) =>
       `${path}, ${lines}${isOutdated ? " (changed since this comment)" : ""}:`,
+    askReview: "Have another agent review it",
   },
 
   undo: {
@@ -98,7 +85,6 @@ export const review = {
   },
 
   rewind: {
-    open: "Fork or rewind from here",
     title: "Go back to before this prompt",
     forkTitle: "Fork from before this prompt",
     how: "How",

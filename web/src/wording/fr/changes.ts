@@ -1,23 +1,10 @@
-import type { review as english } from "../en/review";
+import type { changes as english } from "../en/changes";
 import { number } from "./figures";
 
 const agreeing = (value: number, one: string, several: string): string =>
   `${number(value)} ${value < 2 ? one : several}`;
 
-export const review: typeof english = {
-  decisions: {
-    answers: {
-      allow: "Autorisé",
-      always: "Toujours autorisé",
-      deny: "Refusé",
-      expired: "Refusé faute de réponse",
-      keyboard: "Réglé dans le terminal",
-    },
-    answered: "Répondu",
-    from: (device) => (device === "etabli" ? "ligne de commande" : device),
-    quoted: (words) => `« ${words} »`,
-  },
-
+export const changes: typeof english = {
   changes: {
     scope: "Portée",
     scopes: {
@@ -95,6 +82,7 @@ export const review: typeof english = {
     toMessage: "En faire un message",
     place: (path, lines, isOutdated) =>
       `${path}, ${lines}${isOutdated ? " (modifié depuis ce commentaire)" : ""} :`,
+    askReview: "Faire relire par un autre agent",
   },
 
   undo: {
@@ -108,7 +96,6 @@ export const review: typeof english = {
   },
 
   rewind: {
-    open: "Dupliquer ou rembobiner ici",
     title: "Revenir avant ce message",
     forkTitle: "Dupliquer avant ce message",
     how: "Comment",
