@@ -34,6 +34,6 @@ export const shells = {
     silentWhy: "It appears here once the agent or one of your shells serves it.",
     direct: "Open the address on this device",
     unreached: (origin: string) =>
-      `This device cannot reach ${origin}. Previews have ports of their own, which your tunnel or proxy must pass on too. See “Previews” in the manual.`,
+      `This device cannot reach ${origin}. Previews have ports of their own, which your tunnel or proxy must pass on too. See “Preview a web app” in the manual.`,
   },
 };

@@ -36,6 +36,6 @@ export const shells: typeof english = {
     silentWhy: "Il apparaîtra ici dès que l’agent ou l’un de vos shells le servira.",
     direct: "Ouvrir l’adresse sur cet appareil",
     unreached: (origin) =>
-      `Cet appareil n’atteint pas ${origin}. Les aperçus ont leurs propres ports, que votre tunnel ou votre proxy doit aussi relayer. Voir « Previews » dans le manuel.`,
+      `Cet appareil n’atteint pas ${origin}. Les aperçus ont leurs propres ports, que votre tunnel ou votre proxy doit aussi relayer. Voir « Preview a web app » dans le manuel.`,
   },
 };
