@@ -11,7 +11,7 @@ from etabli.protocol.replies.files import Directory, FileView
 
 class ListDirectory(ProjectCommand[Directory], frozen=True):
     """Lists the first `limit` entries of a folder, its subfolders first. Here and in `read_file`, a path is
-    absolute or from the run's folder, and [cannot leave it](../files.md#what-is-left-out)."""
+    absolute or from the run's folder, and [cannot leave it](../files.md#if-a-file-is-not-shown)."""
 
     path: PathText = ""
     limit: PageSize = FOLDER_ENTRIES

@@ -18,7 +18,7 @@ from etabli.protocol.thread import Slice
 
 
 class ReadSetup(ProjectCommand[Slice], frozen=True):
-    """Gives a slice of the output of the [setup](../worktrees.md#setup)'s last attempt."""
+    """Gives a slice of the output of the [setup](../worktrees.md#set-up-each-new-worktree)'s last attempt."""
 
     offset: SliceOffset = 0
     length: SliceLength = SLICE_LENGTH

@@ -13,12 +13,14 @@ def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
     box(page).press("?")
     expect(box(page)).to_have_value("?")
     button(page, "Manual").click()
-    expect(page.get_by_role("dialog").get_by_role("heading", level=3)).to_have_text("The session screen")
+    expect(page.get_by_role("dialog").get_by_role("heading", level=3)).to_have_text(
+        "Follow a run and answer its requests"
+    )
     home = visit()
     home.get_by_role("link", name="New run").click()
     button(home, "Browse…").press("?")
     manual = home.get_by_role("dialog").get_by_role("article")
-    expect(manual.get_by_role("heading", level=3)).to_have_text("Opening a run")
+    expect(manual.get_by_role("heading", level=3)).to_have_text("Start a run")
     button(home, "Settings, variables and files").click()
     button(manual, "unused run").click()
     expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
