@@ -41,6 +41,6 @@ export const devices = {
     expired: "This code has expired.",
     again: "Make a new one",
     notPublic:
-      "A phone cannot reach this address. Set public_url first, as “Remote access” in the manual says.",
+      "A phone cannot reach this address. Set public_url first, as “Use Établi from your phone” in the manual says.",
   },
 };

@@ -44,6 +44,6 @@ export const devices: typeof english = {
     expired: "Ce code a expiré.",
     again: "En créer un autre",
     notPublic:
-      "Un téléphone ne peut pas joindre cette adresse. Définissez d’abord public_url (voir « Remote access » dans l’aide).",
+      "Un téléphone ne peut pas joindre cette adresse. Définissez d’abord public_url (voir « Use Établi from your phone » dans l’aide).",
   },
 };
