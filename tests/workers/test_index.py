@@ -24,9 +24,13 @@ def found(ask, text):
     return sorted(match.item for match in ask(Search(text, limit=1000)).matches)
 
 
-def index_file(instance):
-    (file,) = instance.state.glob("history-*.db")
+def index_file(instance, ending="db"):
+    (file,) = instance.state.glob(f"history-*.{ending}")
     return file
+
+
+def index_bytes(instance):
+    return b"".join(file.read_bytes() for file in instance.state.glob("history-*"))
 
 
 def test_projects_go_by_each_transcripts_own_folder(instance, ask):
@@ -63,9 +67,7 @@ def test_only_what_was_appended_is_read_and_a_half_written_line_waits(instance, 
     for part, expected in ((line[:20], []), (line[20:], ["new"])):
         with path.open("ab") as file:
             file.write(part)
-        with mock.patch.object(
-            scan.FileContent, "add", autospec=True, side_effect=scan.FileContent.add
-        ) as add:
+        with mock.patch.object(scan.FileTexts, "add", autospec=True, side_effect=scan.FileTexts.add) as add:
             assert found(ask, "fresh") == expected
         assert add.call_count == len(expected)
     assert ask(CheckHistory()).counts == {}
@@ -78,8 +80,7 @@ def test_a_rewritten_or_deleted_file_takes_its_old_content_with_it(instance, ask
     assert (found(ask, "before"), found(ask, "behind"), ask(Usage()).output_tokens) == ([], ["u"], 3)
     path.unlink()
     assert (found(ask, "behind"), ask(ListProjects()).projects, ask(Usage()).messages) == ([], [], 0)
-    with contextlib.closing(sqlite3.connect(index_file(instance))) as sql:
-        assert sql.execute("SELECT rowid FROM words WHERE words MATCH 'behind'").fetchall() == []
+    assert b"behind" not in index_bytes(instance)
 
 
 def spoil_the_middle(file):
@@ -89,7 +90,9 @@ def spoil_the_middle(file):
 
 def change_version(file):
     with contextlib.closing(sqlite3.connect(file)) as sql:
-        sql.executescript("PRAGMA user_version = 0; DELETE FROM texts")
+        sql.executescript("PRAGMA user_version = 0")
+        (table,) = sql.execute("SELECT name FROM sqlite_schema").fetchone()
+        sql.executescript(f"DELETE FROM {table}")
 
 
 @pytest.mark.parametrize(
@@ -102,12 +105,13 @@ def change_version(file):
         change_version,
     ],
 )
-def test_a_spoilt_index_is_made_again(instance, ask, spoil):
+@pytest.mark.parametrize("ending", ["db", "words"])
+def test_a_spoilt_index_is_made_again(instance, ask, spoil, ending):
     store(instance, chat(3))
     ask(ListProjects())
-    spoil(index_file(instance))
+    spoil(index_file(instance, ending))
     assert found(ask, "question") == ["u0", "u1", "u2"]
-    assert index_file(instance).stat().st_mode & 0o077 == 0
+    assert index_file(instance, ending).stat().st_mode & 0o077 == 0
 
 
 def test_with_no_folder_to_write_in_the_answer_is_still_given(instance, ask):
@@ -174,7 +178,7 @@ def test_however_files_change_and_scans_are_cut_short_the_index_ends_as_a_fresh_
             list(
                 zip(
                     range(pauses),
-                    scan.Scan(database.connection, Sessions(instance.state)).steps(),
+                    scan.Scan(database, Sessions(instance.state)).steps(),
                     strict=False,
                 )
             )

@@ -108,7 +108,11 @@ class SessionRecord(Protocol):
 
     @property
     def items(self) -> list[Item | ToolResult]: ...
-    def passages(self) -> Iterator[Passage]: ...
+    @property
+    def stands_alone(self) -> bool:
+        """Whether `SessionLog.record_at` will give the same passages, whatever happens to other files."""
+
+    def passages(self) -> list[Passage]: ...
     def incident(self) -> Incident | None: ...
     def charges(self, at: float) -> Iterator[Charge]: ...
     def actor(self) -> Actor | None:
@@ -146,6 +150,9 @@ class SessionLog(Protocol):
 
     def records_from(self, offset: int) -> Iterator[tuple[SessionRecord | None, int | None]]:
         """Each record (None if damaged) and the offset after it (None if it is still being written)."""
+
+    def record_at(self, offset: int) -> SessionRecord | None:
+        """Reads again a record that stands alone, given the offset after the record before it."""
 
     def reported_costs(self) -> list[ReportedCost]:
         """The agent's own last totals. Totals far from the end are found only after `records_from`."""

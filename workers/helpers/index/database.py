@@ -1,7 +1,8 @@
-"""The index's file. The service and the command can share it: WAL lets one read while the other scans."""
+"""The index's two files. The service and the command share them: WAL lets one read while the other scans."""
 
 import contextlib
 import fcntl
+import functools
 import importlib.metadata
 import os
 import sqlite3
@@ -10,15 +11,16 @@ import zlib
 from pathlib import Path
 
 from etabli.workers.drivers.claude.files import config_folder
-from etabli.workers.helpers.index.words import STEM_CHARS
+from etabli.workers.helpers.index import volumes
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 
 _BUSY_SECONDS = 10
+_SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -12000"
 
-_SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS files (
+_SCHEMA = """
+CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB UNIQUE NOT NULL,
     session TEXT,  -- Null for a subagent's file.
@@ -36,40 +38,39 @@ CREATE TABLE IF NOT EXISTS files (
     items INTEGER NOT NULL DEFAULT 0,
     damaged INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX IF NOT EXISTS files_by_session ON files (session);
+CREATE INDEX files_by_session ON files (session);
 
 -- The folders under which a session is listed. One that it was only resumed in is not a project for that.
-CREATE TABLE IF NOT EXISTS places (
+CREATE TABLE places (
     cwd TEXT, file INTEGER, is_project INTEGER, PRIMARY KEY (cwd, file)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS places_by_file ON places (file);
+CREATE INDEX places_by_file ON places (file);
 
 -- How each model's rates are scaled in a session, to match the agent's own report. See prices.py.
-CREATE TABLE IF NOT EXISTS scales (
+CREATE TABLE scales (
     file INTEGER, model TEXT, scale REAL, PRIMARY KEY (file, model)
 ) WITHOUT ROWID;
 
-CREATE TABLE IF NOT EXISTS texts (
-    id INTEGER PRIMARY KEY, file INTEGER, item TEXT, kind TEXT, at REAL, text TEXT
+-- See texts.py.
+CREATE TABLE stretches (
+    first INTEGER,
+    last INTEGER PRIMARY KEY AUTOINCREMENT,
+    file INTEGER,  -- Null once the file is forgotten, until the words of these texts are removed too.
+    is_name INTEGER,
+    places BLOB
 );
-CREATE INDEX IF NOT EXISTS texts_by_file ON texts (file);
-CREATE INDEX IF NOT EXISTS titles_by_file ON texts (file) WHERE kind = 'title';
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    body, content='', columnsize=0, tokenize=ascii, prefix={STEM_CHARS}
-);
--- Fewer and larger segments make a first scan faster.
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
+CREATE INDEX stretches_by_file ON stretches (file);
 
-CREATE TABLE IF NOT EXISTS messages (
-    file INTEGER, id TEXT, at REAL, model TEXT,
+CREATE TABLE messages (
+    file INTEGER, id INTEGER, quarter INTEGER, model TEXT,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL, is_reported INTEGER,
-    PRIMARY KEY (file, id)
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS messages_by_id ON messages (id, output);
+    UNIQUE (id, file)
+);
+CREATE INDEX messages_by_file ON messages (file);
 
 -- Every time zone starts its days on a quarter of an hour.
-CREATE TABLE IF NOT EXISTS totals (
+CREATE TABLE totals (
     file INTEGER, quarter INTEGER, model TEXT, messages INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL,
@@ -79,6 +80,7 @@ CREATE TABLE IF NOT EXISTS totals (
 """
 
 
+@functools.cache
 def _version() -> int:
     """The index is also rebuilt when the price list or Unicode's tables change, since it depends on both."""
     makers = f"{INDEX_VERSION} {importlib.metadata.version('genai-prices')} {unicodedata.unidata_version}"
@@ -91,28 +93,24 @@ class Database:
             folder / f"history-{zlib.crc32(os.fsencode(config_folder().resolve())):08x}.db"
         )
         self._lock: int | None = None
-        self._inode = 0
+        self._inodes: dict[Path, int] = {}
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = os.open(self.path.with_suffix(".lock"), os.O_RDWR | os.O_CREAT, 0o600)
-            self.connection = self._open_or_replace(self.path)
+            self.connection, self._words, writer = self._open_or_replace(self.path)
         except (OSError, sqlite3.OperationalError):
-            # With no folder to write in, SQLite's own temporary file serves until this process ends.
-            self.path = None
-            self.connection = sqlite3.connect("", check_same_thread=False)
-            self.connection.executescript(_SCHEMA)
+            # With no folder to write in, SQLite's own temporary files serve until this process ends.
+            self.path, self._inodes = None, {}
+            self.connection = _temporary(_SCHEMA)
+            self._words = writer = _temporary(volumes.SCHEMA)
+        self.volumes = volumes.Volumes(self._words, writer)
 
     def is_replaced(self) -> bool:
-        try:
-            return self.path is not None and self.path.stat().st_ino != self._inode
-        except OSError:
-            return True
+        return not all(map(self._is_ours, self._inodes))
 
     def bytes(self) -> int:
-        (size,) = self.connection.execute(
-            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        ).fetchone()
-        return int(size)
+        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        return sum(sql.execute(query).fetchone()[0] for sql in (self.connection, self._words))
 
     def take_turn_to_scan(self) -> bool:
         try:
@@ -127,39 +125,64 @@ class Database:
             fcntl.flock(self._lock, fcntl.LOCK_UN)
 
     def close(self, *, discard: bool = False) -> None:
+        self.volumes.close()
         self.connection.close()
-        if discard and self.path and not self.is_replaced():
-            _remove(self.path)
+        if discard and not self.is_replaced():
+            for path in self._inodes:
+                _remove(path)
         if self._lock is not None:
             os.close(self._lock)
 
-    def _open_or_replace(self, path: Path) -> sqlite3.Connection:
-        if path.exists():
-            with contextlib.suppress(sqlite3.DatabaseError), contextlib.ExitStack() as unless_sound:
-                connection = unless_sound.enter_context(contextlib.closing(self._connect(path)))
-                if connection.execute("PRAGMA user_version").fetchone()[0] == _version():
-                    unless_sound.pop_all()
-                    return connection
-        # It is made under another name, so that no other process opens it half made.
-        draft = path.with_suffix(f".{os.getpid()}.draft")
-        os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
+    def _is_ours(self, path: Path) -> bool:
         try:
-            with contextlib.closing(sqlite3.connect(draft)) as fresh:
-                fresh.executescript(
-                    f"""PRAGMA page_size = 16384; BEGIN; {_SCHEMA} PRAGMA user_version = {_version()}; COMMIT;
-                    PRAGMA journal_mode = WAL"""
-                )
-            _remove(path)
-            draft.replace(path)
-        finally:
-            _remove(draft)
-        return self._connect(path)
+            return path.stat().st_ino == self._inodes[path]
+        except OSError:
+            return False
 
-    def _connect(self, path: Path) -> sqlite3.Connection:
-        self._inode = path.stat().st_ino
-        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
-        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
-        return connection
+    def _open_or_replace(self, path: Path) -> list[sqlite3.Connection]:
+        """Connects to the main file, and twice to the words'. If either is unsound, both are made anew."""
+        words = path.with_suffix(".words")
+        with contextlib.suppress(FileNotFoundError, sqlite3.DatabaseError):
+            return self._connect(path, words, words)
+        _make(words, volumes.SCHEMA)
+        _make(path, _SCHEMA)
+        return self._connect(path, words, words)
+
+    def _connect(self, *paths: Path) -> list[sqlite3.Connection]:
+        connections, version = [], _version()
+        with contextlib.ExitStack() as unless_sound:
+            for path in paths:
+                self._inodes[path] = path.stat().st_ino
+                sql = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
+                unless_sound.callback(sql.close)
+                sql.executescript(_SETTINGS)
+                if sql.execute("PRAGMA user_version").fetchone()[0] != version:
+                    raise sqlite3.OperationalError(f"{path} is of another version")
+                connections.append(sql)
+            unless_sound.pop_all()
+        return connections
+
+
+def _make(path: Path, schema: str) -> None:
+    # It is made under another name, so that no other process opens it half made.
+    draft = path.with_suffix(f".{os.getpid()}.draft")
+    os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
+    try:
+        with contextlib.closing(sqlite3.connect(draft)) as fresh:
+            fresh.executescript(
+                f"""PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL;
+                BEGIN; {schema} PRAGMA user_version = {_version()}; COMMIT; PRAGMA journal_mode = WAL"""
+            )
+        _remove(path)
+        draft.replace(path)
+    finally:
+        _remove(draft)
+
+
+def _temporary(schema: str) -> sqlite3.Connection:
+    connection = sqlite3.connect("", check_same_thread=False)
+    connection.executescript(schema)
+    return connection
 
 
 def _remove(path: Path) -> None:

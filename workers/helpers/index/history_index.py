@@ -27,6 +27,7 @@ from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.prices import Prices, chosen_prices
 from etabli.workers.helpers.index.scan import Scan
 from etabli.workers.helpers.index.search import search
+from etabli.workers.helpers.index.texts import last_id
 from etabli.workers.helpers.index.usage import usage
 from etabli.workers.helpers.sessions import Sessions
 
@@ -145,7 +146,7 @@ class HistoryIndex:
         return self._scan is not None
 
     def _scanning(self, database: Database) -> Generator[bool, None, None]:
-        scan = Scan(database.connection, self._sessions)
+        scan = Scan(database, self._sessions)
         for _ in scan.steps():
             yield scan.has_listed
         database.connection.commit()
@@ -176,7 +177,9 @@ class HistoryIndex:
         self, database: Database, command: commands.IndexCommand[_Answer], seconds: float
     ) -> _Answer:
         sql, read = database.connection, _progress(database)
-        is_whole = self._scan is None and self._scanned_at > -math.inf and read.read == read.total
+        has_scanned = self._scan is None and self._scanned_at > -math.inf
+        # Another process may be scanning.
+        is_whole = has_scanned and read.read == read.total and database.volumes.last_id() >= last_id(sql)
         progress = None if is_whole else read
         return cast(_Answer, self._handlers.call(command, _Reading(database, sql, progress, seconds)))
 
@@ -190,7 +193,7 @@ class HistoryIndex:
 
     @handles(commands.Search)
     def _search(self, command: commands.Search, reading: _Reading) -> Matches:
-        return Matches(*search(reading.sql, command, reading.seconds), reading.progress)
+        return Matches(*search(reading.database, command, reading.seconds), reading.progress)
 
     @handles(commands.Usage)
     def _usage(self, command: commands.Usage, reading: _Reading) -> UsageReport:

@@ -5,7 +5,6 @@ committed or abandoned: the tables always say how far each file was read.
 """
 
 import os
-import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,9 +12,14 @@ from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import FileTrouble
 from etabli.protocol.text import well_formed
+from etabli.workers.drivers.price_list import Charge
 from etabli.workers.drivers.stored import Folders, SessionLog, StoredFile
-from etabli.workers.helpers.index.content import FileContent
+from etabli.workers.helpers.index import reconciling
+from etabli.workers.helpers.index.charges import FileCharges
+from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.prices import scales_in
+from etabli.workers.helpers.index.texts import RECORD_ERRORS, FileTexts
+from etabli.workers.helpers.index.volumes import Batch
 from etabli.workers.helpers.sessions import Sessions, open_log
 
 _BYTES_BETWEEN_PAUSES = 128 * KIB
@@ -38,9 +42,11 @@ def _trouble(path: str, error: BaseException | None) -> FileTrouble:
 
 
 class Scan:
-    def __init__(self, connection: sqlite3.Connection, sessions: Sessions) -> None:
+    def __init__(self, database: Database, sessions: Sessions) -> None:
         self._sessions = sessions
-        self._sql = connection
+        self._sql = database.connection
+        self._volumes = database.volumes
+        self._batch = Batch(database.volumes)
         # Files that could not be read this time.
         self.troubles: list[FileTrouble] = []
         self.has_listed = False
@@ -64,16 +70,19 @@ class Scan:
         for file in sorted(changed, key=lambda each: (each.session is None, -each.modified_at)):
             yield from self._visit(file, self._enter)
             self.has_listed = len(self._entered) >= _ENOUGH_TO_SHOW
-            yield
         for path in known:
-            yield from self._forget(path)
+            self._forget(path)
+            yield
         self.has_listed = True
         if self._entered:
             yield
+        yield from reconciling.catch_up(self._sql, self._batch)
         # The second pass takes the oldest first, so that the texts' ids follow time, as a search needs.
         for _, file in sorted(self._entered):
             yield from self._visit(file, self._read)
-            yield
+        yield from self._batch.write()
+        yield from self._volumes.finish()
+        yield from reconciling.remove_forgotten(self._sql, self._volumes)
 
     def _visit(
         self, file: StoredFile, read: Callable[[StoredFile, SessionLog], Iterator[None]]
@@ -83,7 +92,8 @@ class Scan:
                 yield from read(file, log)
         except Refusal as refusal:
             self.troubles.append(_trouble(file.path, refusal.__cause__))
-            yield from self._forget(os.fsencode(file.path))
+            self._forget(os.fsencode(file.path))
+            yield
 
     def _enter(self, file: StoredFile, log: SessionLog) -> Iterator[None]:
         path = os.fsencode(file.path)
@@ -96,7 +106,7 @@ class Scan:
             is_edited = stamp and size >= file.size and modified_at != file.modified_at
             is_same = offset <= log.size and fingerprint == log.fingerprint(offset, file.inode)
             if is_edited or not is_same or identity != [file.session, cwd]:
-                yield from self._forget(path)
+                self._forget(path)
         (id,) = self._sql.execute(
             """INSERT INTO files (path, session, owner, agent, cwd, modified_at, at, size)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
@@ -107,6 +117,7 @@ class Scan:
         if last:
             self._set_folders(id, last.folders)
         self._entered.append((at, file))
+        yield
 
     def _set_folders(self, id: int, folders: Folders) -> None:
         visited = {folders.visited: False} if folders.visited else {}
@@ -125,10 +136,14 @@ class Scan:
     def _read(self, file: StoredFile, log: SessionLog) -> Iterator[None]:
         query = "SELECT id, cwd, offset, items, damaged FROM files WHERE path = ?"
         id, cwd, offset, items, damaged = self._sql.execute(query, (os.fsencode(file.path),)).fetchone()
-        content, at, paused_at = FileContent(self._sql, id, cwd), file.modified_at, offset
+        texts, billed = FileTexts(self._sql, self._batch, id, cwd), FileCharges(self._sql, id)
+        charges: list[Charge] = []
+        at, paused_at = file.modified_at, offset
 
         def save_progress() -> None:
-            content.write()
+            texts.write()
+            billed.write(charges)
+            charges.clear()
             self._sql.execute(
                 "UPDATE files SET offset = ?, fingerprint = ?, items = ?, damaged = ? WHERE id = ?",
                 (offset, log.fingerprint(offset, file.inode), items, damaged, id),
@@ -137,29 +152,36 @@ class Scan:
         for record, end in log.records_from(offset):
             if end is None:
                 break
-            offset = end
             if record is None:
                 damaged += 1
             else:
                 at = record.at or at
-                # Only in a file of its own can a subagent's text be traced to the call that started it.
-                searched = log.is_track or bool(file.session and not record.by_subagent)
                 try:
-                    items += content.add(record, at, searched=searched)
-                except (ValueError, TypeError, OverflowError, RecursionError):
-                    damaged += 1  # One odd record must not stop the scan of all the others.
+                    charges += record.charges(at)
+                    # Only in a file of its own can a subagent's text be traced to the call that started it.
+                    if log.is_track or (file.session and not record.by_subagent):
+                        texts.add(record, at, offset, end)
+                        items += len(record.items)
+                except RECORD_ERRORS:
+                    damaged += 1
+            offset = end
             if offset - paused_at > _BYTES_BETWEEN_PAUSES:
                 save_progress()
                 paused_at = offset
-                yield
+                yield from self._pause()
         save_progress()
-        content.add_up()
+        billed.add_up()
         if file.session:
-            self._describe(id, content, log, at)
+            self._describe(id, texts, log, at)
         self._sql.execute("UPDATE files SET stamp = ? WHERE id = ?", (file.stamp, id))
+        yield from self._pause()
 
-    def _describe(self, id: int, content: FileContent, log: SessionLog, at: float) -> None:
-        content.name(name := log.name(), at)
+    def _pause(self) -> Iterator[None]:
+        yield
+        yield from self._batch.write_if_full()
+
+    def _describe(self, id: int, texts: FileTexts, log: SessionLog, at: float) -> None:
+        texts.name(name := log.name(), at)
         self._sql.execute(
             "UPDATE files SET title = ?, listed_by_cli = ? WHERE id = ?",
             (name or log.opening_words(), log.is_listed_by_cli(), id),
@@ -167,13 +189,9 @@ class Scan:
         scales = [(id, *each) for each in scales_in(log.reported_costs()).items()]
         self._sql.executemany("REPLACE INTO scales VALUES (?, ?, ?)", scales)
 
-    def _forget(self, path: bytes) -> Iterator[None]:
-        # No file fits this fingerprint, so if the removal is cut short, the next scan finishes it.
-        held = self._sql.execute(
-            "UPDATE files SET fingerprint = -1, stamp = NULL WHERE path = ? RETURNING id, cwd", (path,)
-        ).fetchone()
-        if held:
-            yield from FileContent(self._sql, *held).remove()
-            self._sql.execute("DELETE FROM places WHERE file = ?", held[:1])
-            self._sql.execute("DELETE FROM scales WHERE file = ?", held[:1])
-            self._sql.execute("DELETE FROM files WHERE path = ?", (path,))
+    def _forget(self, path: bytes) -> None:
+        if held := self._sql.execute("DELETE FROM files WHERE path = ? RETURNING id", (path,)).fetchone():
+            reconciling.forget(self._sql, *held)
+            FileCharges(self._sql, *held).remove()
+            self._sql.execute("DELETE FROM places WHERE file = ?", held)
+            self._sql.execute("DELETE FROM scales WHERE file = ?", held)

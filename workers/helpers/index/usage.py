@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from etabli.protocol.replies.history import Day, Progress, Share, Spend, UsageReport
 from etabli.workers.drivers.price_list import Counts
 from etabli.workers.git.repository import project_of
-from etabli.workers.helpers.index.content import QUARTER_SECONDS
+from etabli.workers.helpers.index.charges import QUARTER_SECONDS
 from etabli.workers.helpers.index.prices import Prices
 
 # Messages that the list does not price are summed by session, since each session reports its own cost.

@@ -6,6 +6,15 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Collection
 
+from etabli.workers.text.markdown import without_marks
+
+# Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
+VERBATIM_KINDS = ("tool", "result", "command", "title")
+# A word that each text with a character beyond ASCII is given, and that no text has of its own.
+BEYOND_ASCII = "\u00a7"
+
+# Markdown that splits a word or a phrase. A text that has some is also indexed without its marks.
+_SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_FORMS = {"œ": "oe", "æ": "ae"} | {
     special: plain
@@ -30,7 +39,7 @@ _TERM = re.compile(rf"(?<!\S)({_PHRASE})[?!.,;:]*(?!\S)|(\S+)")
 # French puts a space inside its quotes and before some marks, and other languages do not.
 _LOOSELY_SPACED = re.compile(r' ?(["?!:;]) ?')
 _SENTENCE_MARKS = "?!.,;:'\""
-# The starts of words are indexed at this length, and nothing shorter is taken for one.
+# Nothing shorter is taken for the start of a word.
 STEM_CHARS = 3
 
 
@@ -55,9 +64,15 @@ def project_word(cwd: str) -> str:
     return f"\u00a7{zlib.crc32(cwd.encode()):x}"
 
 
-def indexed(text: str, cwd: str) -> str:
-    humps = map(_from_each_hump, dict.fromkeys(_HAS_HUMP.findall(text)))
-    return " ".join([_spaced(folded(text)), *humps, project_word(cwd)])
+def words_of(kind: str, text: str, cwd: str) -> str:
+    """What FTS5 is given for a text. Its tokenizer itself removes the case and punctuation of ASCII."""
+    if kind not in VERBATIM_KINDS and _SPLITS_WORDS.search(text):
+        text = f"{text}\n{without_marks(text)}"
+    names = dict.fromkeys(_HAS_HUMP.findall(text))
+    humps = [rest if rest[1:].islower() else _from_each_hump(rest) for rest in names]
+    plain = text if text.isascii() else f"{BEYOND_ASCII} {_spaced(folded(text))}"
+    # SQLite's JSON ends a string at a NUL.
+    return " ".join([plain.replace("\0", " "), *humps, project_word(cwd)])
 
 
 @functools.lru_cache(50_000)

@@ -68,6 +68,9 @@ class JournalLog(StoredThread):
     def records_from(self, offset: int) -> Iterator[tuple[Record | None, int | None]]:
         return records_of(self.lines_from(offset), offset, self.session())
 
+    def record_at(self, offset: int) -> None:
+        """None of a journal's records stands alone."""
+
     def reported_costs(self) -> list[ReportedCost]:
         """None are needed, since each turn has its own."""
         return []

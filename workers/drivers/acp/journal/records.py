@@ -34,9 +34,11 @@ class Record(Struct):
     whose: Actor | None = None
     charge: Charge | None = None
     by_subagent: bool = False
+    # An item is made of several lines.
+    stands_alone: bool = False
 
-    def passages(self) -> Iterator[Passage]:
-        return (passage for passage in map(_passage, self.items) if passage.text)
+    def passages(self) -> list[Passage]:
+        return [passage for passage in map(_passage, self.items) if passage.text]
 
     def incident(self) -> Incident | None:
         has_compacted = any(isinstance(each, Notice) and each.code == "compacted" for each in self.items)

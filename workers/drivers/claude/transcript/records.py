@@ -32,8 +32,16 @@ class RowRecord:
     def items(self) -> list[Item | ToolResult]:
         return list(read_row(self._row))
 
-    def passages(self) -> Iterator[Passage]:
-        return (each for item in self.items for each in _passages(item, self._row) if each.text)
+    @property
+    def stands_alone(self) -> bool:
+        """Not if an item's id depends on the row before, or if a result was saved to a file of its own."""
+        for item in self.items:
+            if isinstance(item, ToolResult) and item.fields["result_clipped"]:
+                return False
+        return not self._row.repeats_message_id
+
+    def passages(self) -> list[Passage]:
+        return [each for item in self.items for each in _passages(item, self._row) if each.text]
 
     def charges(self, at: float) -> Iterator[Charge]:
         return charges_of(self._row, at)

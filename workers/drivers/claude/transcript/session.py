@@ -15,7 +15,7 @@ from etabli.workers.drivers.claude.transcript.costs import read_reported
 from etabli.workers.drivers.claude.transcript.items import images_by_item, read_row
 from etabli.workers.drivers.claude.transcript.reader import Transcript
 from etabli.workers.drivers.claude.transcript.records import RowRecord
-from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.price_list import ReportedCost
 from etabli.workers.drivers.stored import Folders, LastActivity
 from etabli.workers.text.titles import as_preview, as_title, first_words
@@ -109,6 +109,11 @@ class Session(Transcript):
             if row and row.type == "cost-state":
                 self._has_met_totals = True
             yield RowRecord(row) if row else None, end
+
+    def record_at(self, offset: int) -> RowRecord | None:
+        self._file.seek(offset)
+        row = decode_row(next((line for line in self._file if not line.isspace()), b""))
+        return RowRecord(row) if row else None
 
     def _last(self, key: str, within: int = _TAIL_BYTES) -> Any:
         return member(_first_with(key, self.lines_holding(f'"{key}"', within)), key)

@@ -1,0 +1,160 @@
+"""Which texts hold which words: FTS5 tables in a file of their own, which a second thread writes.
+
+SQLite takes as long over the words as Python takes over all the rest, and it needs no GIL for them. So the
+scan gathers a batch while the thread writes the one before, with a few large statements.
+
+Each table, called a volume, covers a range of the texts' ids. To look up the start of a word, FTS5 gathers
+all the table's matches before it gives one. A volume is small enough for that to be quick, which saves an
+index of starts that would be nearly as large as the words' own.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+
+import msgspec
+
+from etabli.protocol.limits import MIB
+
+# Writing a batch takes about eight times its size in memory.
+BATCH_CHARS = 4 * MIB
+VOLUME_BYTES = 48 * MIB
+_WAIT_SECONDS = 0.005
+
+SCHEMA = "CREATE TABLE volumes (first INTEGER PRIMARY KEY, last INTEGER, bytes INTEGER);"
+_VOLUME = "CREATE VIRTUAL TABLE {0} USING fts5(body, content='', columnsize=0, tokenize=ascii)"
+# Each batch becomes one segment, and those of a first scan are merged only once, as their volume is closed.
+_SETTINGS = (
+    "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 16), ('crisismerge', 32)"
+)
+_ADD = "INSERT INTO {0} (rowid, body) SELECT ? + key, value FROM json_each(CAST(? AS TEXT))"
+_ORDER = "INSERT INTO {0} ({0}) VALUES (?)"
+# FTS5 must be told a text's words to remove it. The text itself is gone, so they come from the volume.
+_REMOVE = """INSERT INTO {0} ({0}, rowid, body) SELECT 'delete', doc, group_concat(term, ' ') FROM temp.uses
+    WHERE doc IN (SELECT value FROM json_each(?)) GROUP BY doc ORDER BY doc"""
+
+
+def _table(first: int) -> str:
+    return f"words_{first}"
+
+
+class Volumes:
+    """The methods that write are generators, which pause for as long as they wait for the thread."""
+
+    def __init__(self, reader: sqlite3.Connection, writer: sqlite3.Connection) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._writing: futures.Future[None] | None = None
+
+    def last_id(self) -> int:
+        (last,) = self._reader.execute("SELECT coalesce(max(last), 0) FROM volumes").fetchone()
+        return int(last)
+
+    def ranges(self) -> list[range]:
+        """The ids of each volume, the latest volume first."""
+        held = self._reader.execute("SELECT first, last FROM volumes ORDER BY first DESC")
+        return [range(first, last + 1) for first, last in held]
+
+    def matching(self, volume: range, query: str, before: int) -> Iterator[int]:
+        """The highest ids first."""
+        statement = f"SELECT rowid FROM {_table(volume.start)}(?) WHERE rowid < ? ORDER BY rowid DESC"
+        return (id for (id,) in self._reader.execute(statement, (query, before)))
+
+    def add(self, first: int, texts: list[str]) -> Iterator[None]:
+        """Gives the texts the ids from `first` on."""
+        encoded, last = msgspec.json.encode(texts), first + len(texts) - 1
+        return self._begin(lambda: self._add(first, last, encoded))
+
+    def remove(self, volume: range, ids: list[int]) -> Iterator[None]:
+        return self._begin(lambda: self._remove(_table(volume.start), ids))
+
+    def empty(self, volume: range) -> Iterator[None]:
+        return self._begin(lambda: self._writer.execute(_ORDER.format(_table(volume.start)), ("delete-all",)))
+
+    def finish(self) -> Iterator[None]:
+        """Waits until all is written, and raises the error that the thread met."""
+        if writing := self._writing:
+            while not futures.wait([writing], _WAIT_SECONDS).done:
+                yield
+            self._writing = None
+            writing.result()
+
+    def close(self) -> None:
+        if self._writing:
+            self._writer.interrupt()
+            futures.wait([self._writing])
+        self._reader.close()
+        self._writer.close()
+
+    def _begin(self, write: Callable[[], object]) -> Iterator[None]:
+        yield from self.finish()
+        self._writing = writing = futures.Future[None]()
+
+        def in_a_transaction() -> None:
+            try:
+                with self._writer:
+                    self._writer.execute("BEGIN IMMEDIATE")
+                    write()
+            except Exception as error:
+                writing.set_exception(error)
+            else:
+                writing.set_result(None)
+
+        if self._writer is self._reader:
+            in_a_transaction()
+        else:
+            # Not an executor's thread, for which the process would wait as it ends.
+            threading.Thread(target=in_a_transaction, daemon=True).start()
+
+    def _add(self, first: int, last: int, texts: bytes) -> None:
+        sql = self._writer
+        latest = sql.execute("SELECT first, bytes FROM volumes ORDER BY first DESC LIMIT 1").fetchone()
+        volume, size = latest if latest and latest[1] < VOLUME_BYTES else (first, 0)
+        table = _table(volume)
+        if not size:
+            sql.execute(_VOLUME.format(table))
+            sql.execute(_SETTINGS.format(table))
+        sql.execute(_ADD.format(table), (first, texts))
+        sql.execute("REPLACE INTO volumes VALUES (?, ?, ?)", (volume, last, size + len(texts)))
+        if size + len(texts) >= VOLUME_BYTES:
+            sql.execute(_ORDER.format(table), ("optimize",))
+
+    def _remove(self, table: str, ids: list[int]) -> None:
+        sql = self._writer
+        sql.execute(f"CREATE VIRTUAL TABLE temp.uses USING fts5vocab(main, {table}, instance)")
+        sql.execute(_REMOVE.format(table), (msgspec.json.encode(ids).decode(),))
+        sql.execute("DROP TABLE temp.uses")
+        # Until the segments are merged, the words are only marked as deleted.
+        sql.execute(_ORDER.format(table), ("optimize",))
+
+
+class Batch:
+    """The words of the latest texts, until they are enough to be worth writing."""
+
+    def __init__(self, volumes: Volumes) -> None:
+        self._volumes = volumes
+        self._first = volumes.last_id() + 1
+        self._texts: list[str] = []
+        self._chars = 0
+
+    @property
+    def next_id(self) -> int:
+        return self._first + len(self._texts)
+
+    def add(self, texts: list[str]) -> int:
+        """Returns the id of the first."""
+        first = self.next_id
+        self._texts += texts
+        self._chars += sum(map(len, texts))
+        return first
+
+    def write_if_full(self) -> Iterator[None]:
+        if self._chars >= BATCH_CHARS:
+            yield from self.write()
+
+    def write(self) -> Iterator[None]:
+        if self._texts:
+            writing = self._volumes.add(self._first, self._texts)
+            self._first, self._texts, self._chars = self.next_id, [], 0
+            yield from writing
