@@ -11,16 +11,18 @@ from typing import NoReturn
 
 from etabli.ops.arguments.parsing import parse
 from etabli.ops.errors import CommandError
-from etabli.ops.printing import error_lines
 from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
 from etabli.supervisor.setup.errors import SetupError
 
+# Imported by our modules or by libraries, and needed late or never: psutil at the first stop, for example.
+DEFERRED = ("asyncio", "difflib", "idna", "importlib.metadata", "psutil", "ssl", "tomllib")
+
 
 def _run() -> int:
     options = parse(well_formed(sys.argv[1:]))
-    with quick_imports():
+    with quick_imports(*DEFERRED):
         handler = pkgutil.resolve_name(f"etabli.ops.commands.{options.handler}")
     if inspect.iscoroutinefunction(handler):
         import trio
@@ -47,6 +49,8 @@ def main() -> NoReturn:
     try:
         status = _run()
     except* (CommandError, Refusal, SetupError) as errors:
+        from etabli.ops.printing import error_lines
+
         print(*error_lines(_first(errors)), sep="\n", file=sys.stderr)
         status = 1
     except* KeyboardInterrupt:

@@ -1,7 +1,7 @@
 """Joins each row of the table of commands to the method that carries it out."""
 
-import inspect
 from collections.abc import Awaitable, Callable
+from types import FunctionType
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import msgspec
@@ -37,13 +37,18 @@ def handles(row: type[_Typed[_Row, _Reply]]) -> Callable[[_Method[_Row, _Reply]]
     return mark
 
 
+def _methods_of(kind: type) -> dict[str, FunctionType]:
+    members = {name: member for base in kind.__mro__[-2::-1] for name, member in vars(base).items()}
+    return {name: member for name, member in members.items() if isinstance(member, FunctionType)}
+
+
 class Handlers:
     """The marked methods of some objects, by the command that each handles."""
 
     def __init__(self, *objects: object) -> None:
         self.methods: dict[type, Callable[..., Any]] = {}
         for each in objects:
-            for name, method in inspect.getmembers(type(each), inspect.isfunction):
+            for name, method in _methods_of(type(each)).items():
                 for row in getattr(method, "rows", ()):
                     if row in self.methods:
                         raise TypeError(f"{row.__name__} has two handlers")

@@ -24,11 +24,14 @@ from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.private.shell_folder import ShellFolder, is_shell_folder
 
+# Imported by libraries, and of no use to a worker.
+DEFERRED = ("asyncio", "idna", "importlib.metadata")
+
 
 @functools.cache
 def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
     # A garbage collection here would free memory that workers reuse, so they would stop sharing its pages.
-    with quick_imports():
+    with quick_imports(*DEFERRED):
         if len(sys.argv) == 1:
             from etabli.workers.drivers.claude.light_import import import_deferred, import_sdk
 

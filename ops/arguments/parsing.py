@@ -26,14 +26,15 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}; see `{self.prog} --help`.\n")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(*, only_service: bool = False) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="etabli", description="Drive Claude Code and other coding agents from any browser tab."
     )
     parser.add_argument("--version", action="version", version=f"etabli {VERSION}", help="print the version")
     parser.set_defaults(machine=None)
     command = Commands(parser, "COMMAND", required=False)
-    for subject in (service, opening, runs, folders, branches, groups, schedules, machines, history):
+    others = () if only_service else (opening, runs, folders, branches, groups, schedules, machines, history)
+    for subject in (service, *others):
         subject.add_commands(command)
     return parser
 
@@ -41,7 +42,8 @@ def _parser() -> argparse.ArgumentParser:
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
-    parser = _parser()
+    # Describing every other command would take a twentieth of the service's start.
+    parser = _parser(only_service=arguments[0] == "serve")
     options, rest = parser.parse_known_args(arguments)
     # argparse closes a list of paths at the first flag, so it leaves over those that follow `--message`.
     dashes = rest.index("--") if "--" in rest else len(rest)

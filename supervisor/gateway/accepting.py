@@ -1,5 +1,7 @@
 """Accepts connections, but keeps a reserve of file descriptors for the runs: past it, the answer is 503."""
 
+from __future__ import annotations
+
 import contextlib
 import resource
 import socket

@@ -1,5 +1,7 @@
 """Reads the requests of one connection with h11, for the page's port and for those of previews."""
 
+from __future__ import annotations
+
 import contextlib
 import ssl
 from collections.abc import Awaitable, Callable

@@ -1,5 +1,7 @@
 """Checks each request, and serves the page or passes the upgrade on."""
 
+from __future__ import annotations
+
 import re
 import socket
 import ssl

@@ -1,5 +1,7 @@
 """The proxy through which a browser sees a run's server. It serves nothing of the service's own."""
 
+from __future__ import annotations
+
 import functools
 import ssl
 from collections.abc import Callable

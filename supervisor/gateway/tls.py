@@ -1,5 +1,7 @@
 """TLS with the user's own certificate, on the same port as this machine's plain connections."""
 
+from __future__ import annotations
+
 import socket
 import ssl
 from urllib.parse import urlsplit

@@ -4,6 +4,8 @@ One belongs to a run if its environment names both that run and this service, or
 that does or from the run's worker.
 """
 
+from __future__ import annotations
+
 import itertools
 import shlex
 from collections import defaultdict

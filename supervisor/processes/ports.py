@@ -1,5 +1,7 @@
 """The TCP ports on which a run's processes and its shells listen."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 from collections.abc import Collection

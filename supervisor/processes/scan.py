@@ -1,5 +1,7 @@
 """Looks at this machine's processes, and signals them. All of it blocks, so it belongs in a thread."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import re

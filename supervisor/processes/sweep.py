@@ -5,6 +5,8 @@ its environment names the run, if the worker noted it, or if it is related to su
 counts. A worker's guard runs this module as a script, and so do the guards of the first release.
 """
 
+from __future__ import annotations
+
 import os
 import signal
 import sys

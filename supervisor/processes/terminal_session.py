@@ -3,6 +3,8 @@
 One that has left both, as tmux or a graphical editor does, is no longer the shell's. All of this blocks.
 """
 
+from __future__ import annotations
+
 import signal
 
 import psutil

@@ -13,7 +13,7 @@ from types import ModuleType
 _SDK = "claude_agent_sdk"
 _UNUSED = ("mcp", "jsonschema")
 # The SDK imports these only as it starts a CLI, which would have each worker load its own copy.
-_DEFERRED = ("anyio._backends._trio", "anyio._core._subprocesses", "opentelemetry.propagate")
+_DEFERRED = ("anyio._backends._trio", "anyio._core._subprocesses")
 
 
 class _Hollow(ModuleType):
@@ -53,6 +53,8 @@ def import_sdk() -> None:
 
 
 def import_deferred() -> None:
+    # The SDK would load it to pass on the trace under way, and a worker has none.
+    sys.modules.setdefault("opentelemetry", None)  # type: ignore[arg-type]
     for name in _DEFERRED:
         with contextlib.suppress(Exception):  # The SDK does without, or says what is wrong.
             importlib.import_module(name)

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from rapidfuzz.distance import Indel
-
 from etabli.protocol.limits import DIFF_BYTES, DIFF_LINES
 from etabli.protocol.replies.changes import FileChange
 from etabli.protocol.text import well_formed
@@ -41,6 +39,9 @@ class OwnEdits(Difference):
         return self._files
 
     def texts(self, path: str) -> Texts:
+        # Here, since it weighs 4 MiB, and a worker in a repository counts its lines without it.
+        from rapidfuzz.distance import Indel
+
         if _opaque(pair := self._pair(path)):
             raise no_text(path)
         old, new = split_lines(_data(pair.before)), split_lines(_data(pair.after))
