@@ -60,6 +60,9 @@ class SettingsChanged(Struct, frozen=True, tag=True):
 class Heartbeat(Struct, frozen=True, tag=True):
     """Sent by the supervisor, and sent back."""
 
+    # Seconds for which to let tokens gather, after passing some on. An earlier worker ignores it.
+    rest: float = 0
+
 
 class Returned(Struct, frozen=True, tag=True):
     id: int

@@ -61,6 +61,7 @@ class WorkerPipes:
         self._on_message = on_message
         self._on_hang = on_hang
         self._has_heard = False
+        self._rest = 0.0
         self._mailbox: list[bytes] = []
         self._posted = trio.Event()
         self._serving = trio.CancelScope()
@@ -79,6 +80,11 @@ class WorkerPipes:
         self.post(Call(id, command, images, device=device))
         pending = self._calls[id] = PendingCall(self._run)
         return pending
+
+    def set_rest(self, seconds: float) -> None:
+        if seconds != self._rest and not self.trouble:
+            self.post(Heartbeat(seconds))
+        self._rest = seconds
 
     def abandon_calls(self, refusal: Refusal) -> None:
         """Fails the pending calls. None is sent again, since the worker may have carried it out."""
@@ -107,7 +113,7 @@ class WorkerPipes:
         while self.trouble != "other_version":
             self._has_heard = False
             if not self.trouble:
-                self.post(Heartbeat())
+                self.post(Heartbeat(self._rest))
             await trio.sleep(_HEARTBEAT_SECONDS)
             if not self._has_heard and not self.trouble:
                 log.warning("worker does not answer", run=self._run)

@@ -170,6 +170,9 @@ class RunActor:
         self._idle.timeout = seconds
         self._idle_wait.deadline = self._idle.deadline()
 
+    def set_rest(self, seconds: float) -> None:
+        self._pipes.set_rest(seconds)
+
     def tell_settings(self, *, continue_after_limit: bool) -> None:
         if "limit_resets" in self.run.capabilities:
             self._pipes.post(SettingsChanged(continue_after_limit))

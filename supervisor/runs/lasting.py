@@ -182,6 +182,7 @@ class LastingRun:
         assert actor is not None
         if actor.has_opened:
             self.around.observe(actor.summary)
+        self.around.crowd.note(actor, is_working=actor.is_active and actor.run.state == "working")
         if actor.over.is_set():
             if actor.refusal and self._row.ending:
                 # The waking may have named another folder or session, so the run goes back to its row.

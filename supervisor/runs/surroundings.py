@@ -13,6 +13,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.on_demand import OnDemandProcess
+from etabli.supervisor.runs.crowd import Crowd
 from etabli.supervisor.runs.places import Places
 from etabli.supervisor.setup.agents import Agents
 from etabli.supervisor.setup.settings import Settings
@@ -35,6 +36,7 @@ class Surroundings:
             driver: OnDemandProcess(_FORK_PARENT, environment, arguments=(driver,)) for driver in FORKED_APART
         }
         self.places = Places(lambda: self.settings.max_sessions)
+        self.crowd = Crowd()
         # Each is given a run's id, and what the listing said of it before it changed.
         self.listeners: set[Callable[[str, Run | None], None]] = set()
         self.observe: Callable[[Summary], None] = lambda _: None

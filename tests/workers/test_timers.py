@@ -13,6 +13,7 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.state import Alert, Run, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.drivers.claude.live import timers
+from etabli.workers.drivers.claude.live.pacing import Pace
 from etabli.workers.drivers.claude.sdk.driver import SdkDriver
 from etabli.workers.drivers.claude.transcript.rows import ResultDetails
 from etabli.workers.run.driver import Host
@@ -20,7 +21,7 @@ from etabli.workers.run.hosted_run import HostedRun
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.publisher import Publisher
 from etabli.workers.run.requests import Requests
-from etabli.workers.state.events import TurnEnded, TurnStarted
+from etabli.workers.state.events import TurnEnded, TurnProgressed, TurnStarted
 
 MINUTE = 60
 YEAR = 365 * 86400
@@ -164,3 +165,21 @@ async def test_a_message_that_its_translation_trips_over_costs_that_message_alon
     agent.translator.conversation.add_row = mock.Mock(side_effect=KeyError("input"))
     agent._receive({"type": "assistant", "uuid": "a", "message": {"content": []}})
     assert (agent.state.alert, agent.live.end) == (Alert("unknown_message", "assistant"), None)
+
+
+async def test_looks_at_the_files_slow_down_while_the_model_writes_and_no_longer(
+    autojump_clock, agent, nursery
+):
+    pace, looks = Pace(agent.live, 0.25), []
+
+    async def look():
+        while True:
+            await pace.next_look()
+            looks.append(trio.current_time())
+
+    agent.live.apply([TurnStarted(None, 0), TurnProgressed("writing", "")])
+    nursery.start_soon(look)
+    await trio.sleep(5)
+    agent.live.apply(TurnProgressed("tools", ""))
+    await trio.sleep(1.1)
+    assert looks == [0.25, 0.5, 0.75, 2.75, 4.75, 5.25, 5.5, 5.75, 6]

@@ -45,7 +45,7 @@ class HostedRun:
             if self._state.run.sandbox:
                 nursery.start_soon(self._mark_sandboxed_sessions)
             while (end := self.live.end) is None:
-                await self.live.next()
+                await self.live.until(lambda: self.live.end)
             step = await self._driver.stop()
             nursery.cancel_scope.cancel()
         await self._driver.close(step)
@@ -128,12 +128,15 @@ class HostedRun:
     async def _name_new_sessions(self) -> None:
         """A run can be named before it has a session, or a transcript to hold the name."""
         state, known = self._state, self._state.run.session
+
+        def has_new_session() -> bool:
+            return state.run.session != known and not state.turn and not self.live.unstored
+
         while True:
-            await self.live.next()
-            if state.run.session != known and not state.turn and not self.live.unstored:
-                known = state.run.session
-                if state.run.named:
-                    self._name_session()
+            await self.live.until(has_new_session)
+            known = state.run.session
+            if state.run.named:
+                self._name_session()
 
     async def _mark_sandboxed_sessions(self) -> None:
         marked = None

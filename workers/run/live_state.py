@@ -14,18 +14,38 @@ class Signal:
     """Lets tasks wait for a condition. Whoever may have made one true calls `wake`."""
 
     def __init__(self) -> None:
-        self._woken = trio.Event()
+        self._waiting: dict[trio.Event, Callable[[], object]] = {}
+        self._has_news = False
 
     def wake(self) -> None:
-        self._woken.set()
-        self._woken = trio.Event()
+        """Wakes one task, which checks the conditions of the others: twenty wait, and few have work to do."""
+        if self._waiting and not self._has_news:
+            self._has_news = True
+            next(iter(self._waiting)).set()
 
     async def next(self) -> None:
-        await self._woken.wait()
+        await self._wait(lambda: True)
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
-            await self._woken.wait()
+            await self._wait(condition)
+
+    async def _wait(self, condition: Callable[[], object]) -> None:
+        woken = trio.Event()
+        self._waiting[woken] = condition
+        try:
+            await woken.wait()
+        finally:
+            # Also if this task is cancelled, since it may be the one that was woken.
+            del self._waiting[woken]
+            self._pass_on_news()
+
+    def _pass_on_news(self) -> None:
+        if self._has_news:
+            self._has_news = False
+            for woken, condition in self._waiting.items():
+                if condition():
+                    woken.set()
 
 
 class LiveState(Signal):
@@ -34,6 +54,8 @@ class LiveState(Signal):
         self.state = state
         self.clock = clock
         self.publish: Callable[[list[Patch]], None] = lambda _: None
+        # Seconds for which a driver lets tokens gather, after passing some on. Zero unless many runs work.
+        self.token_rest = 0.0
         self._reducer = Reducer(state)
 
     @property

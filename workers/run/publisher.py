@@ -111,6 +111,7 @@ class Publisher:
     def received(self, pipes: Pipes, message: ToWorker) -> None:
         match message:
             case Heartbeat():
+                self._run.live.token_rest = message.rest
                 pipes.post(message)
             case TakeSnapshot():
                 state = replace(snapshot(self._state), background=self._background())

@@ -14,7 +14,10 @@ Element = TypeVar("Element", bound=_HasId)
 
 def index_of(elements: Sequence[_HasId], id: str | None) -> int | None:
     # From the end, where the streaming item is.
-    return next((index for index in reversed(range(len(elements))) if elements[index].id == id), None)
+    for index in range(len(elements) - 1, -1, -1):
+        if elements[index].id == id:
+            return index
+    return None
 
 
 def find(elements: Sequence[Element], id: str | None) -> Element | None:

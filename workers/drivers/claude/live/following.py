@@ -9,6 +9,7 @@ import trio
 from etabli.protocol.private.disk import sync_path
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import find_transcript
+from etabli.workers.drivers.claude.live.pacing import Pace
 from etabli.workers.drivers.claude.live.summaries import TurnSummaries
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.transcript.reader import Tail
@@ -39,12 +40,12 @@ class TranscriptFollower:
             await self._poll()
 
     async def _poll(self) -> None:
-        state = self._state
+        state, pace = self._state, Pace(self._live, _POLL_SECONDS)
         while True:
             await self._live.until(lambda: state.run.state == "working" or state.last_turn is not self._seen)
             polls_left = _POLLS_AFTER_WORK
             while polls_left:
-                await trio.sleep(_POLL_SECONDS)
+                await pace.next_look()
                 grew = await self.catch_up()
                 polls_left = _POLLS_AFTER_WORK if grew or state.run.state == "working" else polls_left - 1
             self._seen = state.last_turn

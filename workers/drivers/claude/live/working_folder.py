@@ -9,6 +9,7 @@ import trio
 
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import member, read_registry_entry
+from etabli.workers.drivers.claude.live.pacing import Pace
 from etabli.workers.drivers.stored import Folders
 from etabli.workers.git.baseline import ensure_baseline
 from etabli.workers.git.command import GitError, git_line
@@ -17,8 +18,6 @@ from etabli.workers.state.events import RunUpdated
 
 # The registry is written a moment after the fact, and each look is kept off the path of a first token.
 _PAUSE_SECONDS = 0.1
-# Only a tool changes the folder, so it is looked at this seldom while the model writes.
-_WRITING_SECONDS = 1
 
 
 def worktree_ahead(folders: Folders, cwd: str) -> str | None:
@@ -28,21 +27,19 @@ def worktree_ahead(folders: Folders, cwd: str) -> str | None:
 
 
 async def follow_folder(live: LiveState) -> None:
-    state = live.state
+    state, pace = live.state, Pace(live, _PAUSE_SECONDS)
     branches = {state.run.cwd: state.run.worktree}
     while True:
         await live.until(lambda: state.run.cli_pid and state.run.state != "ready")
         working_since = live.clock()
         is_working = True
         while is_working:
-            await trio.sleep(_PAUSE_SECONDS)
+            await pace.next_look()
             is_working = state.run.state != "ready"
             if (cwd := _registered_folder(state.run.cli_pid)) and cwd != state.run.cwd:
                 move = functools.partial(_move, state.run.work, Path(cwd), working_since)
                 branch = await trio.to_thread.run_sync(move, abandon_on_cancel=True)
                 live.apply(RunUpdated(cwd=cwd, returns_to=None, worktree=branches.setdefault(cwd, branch)))
-            with trio.move_on_after(_WRITING_SECONDS):
-                await live.until(lambda: not state.turn or state.turn.phase not in ("thinking", "writing"))
             await live.until(lambda: state.run.state != "waiting")
         live.apply(RunUpdated(returns_to=None))
 

@@ -55,7 +55,7 @@ class Conversation:
         event = streamed.event
         match event.type:
             case "content_block_delta":
-                yield from self._delta(streamed)
+                yield from self.delta(streamed)
             case "content_block_start":
                 self._message.block_index = event.index
             case "message_start":
@@ -146,7 +146,7 @@ class Conversation:
         self._drafts.clear()
         self.repeating = False
 
-    def _delta(self, streamed: Streamed) -> Events:
+    def delta(self, streamed: Streamed) -> Events:
         id, delta = self._message.draft_id(streamed.event.index), streamed.event.delta
         if not (text := delta.text or delta.thinking):
             return

@@ -65,6 +65,8 @@ _PING_SECONDS = 10
 _CONTEXT_SECONDS = 2
 # How long a CLI's exit and the end of its output wait for each other.
 _LAST_WORDS_SECONDS = 0.5
+# A row holds free JSON, such as a tool's input. An odd one costs that message, and not the run.
+_ODD_MESSAGE = (LookupError, TypeError, ValueError, AttributeError)
 
 
 def _last_message_id(session: str | None) -> str:
@@ -341,7 +343,7 @@ class SdkDriver(ClaudeDriver):
         options = agent_options(
             self.state.run, launch, self.host.folder, self.can_use_tool, hooks, confinement
         )
-        transport = TappedTransport(options, self._receive, self._elicit, self._rules.asked, nursery)
+        transport = TappedTransport(options, self._receive_tokens, self._elicit, self._rules.asked, nursery)
         cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
         with self._expecting_answer():
@@ -363,9 +365,15 @@ class SdkDriver(ClaudeDriver):
     def _receive(self, sent: Json) -> None:
         try:
             self._apply(messages.read_message(sent))
-        except (LookupError, TypeError, ValueError, AttributeError):
-            # A row holds free JSON, such as a tool's input. An odd one costs that message, and not the run.
+        except _ODD_MESSAGE:
             self._apply(messages.Unknown(messages.kind_of(sent), is_malformed=True))
+
+    def _receive_tokens(self, tokens: list[messages.Streamed]) -> float:
+        try:
+            self.live.apply(self.translator.written(tokens), wake=False)
+        except _ODD_MESSAGE:
+            self._apply(messages.Unknown("stream_event", is_malformed=True))
+        return self.live.token_rest
 
     def _apply(self, message: messages.Message) -> None:
         if isinstance(message, messages.Result):
@@ -431,12 +439,18 @@ class SdkDriver(ClaudeDriver):
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
                 await self.live.until(lambda: not self.state.turn and not self.state.due_prompt)
-            measured = self.state.last_turn
+            measured = self.state.last_turn, self.state.turn
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.
                 self._receive(await cli.control("get_context_usage", detail="summary"))
-            await self._next_work(measured)
+            await self._next_work(*measured)
 
-    async def _next_work(self, last_turn: object) -> None:
+    async def _next_work(self, last_turn: object, turn: object) -> None:
+        """The context grows by whole blocks, so it is not measured twice in one phase of a turn."""
         state = self.state
-        await self.live.until(lambda: (state.turn and not state.requests) or state.last_turn is not last_turn)
+        await self.live.until(
+            lambda: (
+                (state.turn and state.turn is not turn and not state.requests)
+                or state.last_turn is not last_turn
+            )
+        )

@@ -8,15 +8,17 @@ from typing import Any
 
 import trio
 from anyio.abc import Process
+from anyio.streams.text import TextReceiveStream
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ClaudeSDKError
 from claude_agent_sdk._internal.transport.subprocess_cli import SubprocessCLITransport
 
-from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import member
+from etabli.workers.drivers.claude.sdk.tokens import OnTokens, TokenTap
 
 Json = dict[str, Any]
 
 _ONCE_ONLY = ("suppress_always_allow_rule", "auto_mode_unchecked")
+_NEVER_QUEUED = ("control_request", "control_response", "control_cancel_request")
 
 
 class TappedTransport(SubprocessCLITransport):
@@ -29,13 +31,13 @@ class TappedTransport(SubprocessCLITransport):
     def __init__(
         self,
         options: ClaudeAgentOptions,
-        on_token: Callable[[Json], None],
+        on_tokens: OnTokens,
         elicit: Callable[[Json], Awaitable[Json]],
         asked: dict[str, Json],
         nursery: trio.Nursery,
     ) -> None:
         super().__init__("", replace(options, permission_prompt_tool_name="stdio"))
-        self._on_token = on_token
+        self._on_tokens = on_tokens
         self._elicit = elicit
         self._asked = asked
         self._nursery = nursery
@@ -47,9 +49,7 @@ class TappedTransport(SubprocessCLITransport):
     async def read_messages(self) -> AsyncIterator[Json]:
         async for message in super().read_messages():
             id = message.get("request_id", "")
-            if self.queued is None and member(message, "event", "type") == "content_block_delta":
-                self._on_token(well_formed(message))
-            elif member(message, "request", "subtype") == "elicitation":
+            if member(message, "request", "subtype") == "elicitation":
                 self._questions[id] = trio.CancelScope()
                 self._nursery.start_soon(self._answer, id, message["request"])
             else:
@@ -59,7 +59,8 @@ class TappedTransport(SubprocessCLITransport):
                     message["request"]["permission_suggestions"] = []
                 if member(message, "request", "subtype") == "can_use_tool":
                     self._asked[str(message["request"].get("tool_use_id"))] = message["request"]
-                self.queued = message
+                if message.get("type") not in _NEVER_QUEUED:
+                    self.queued = message
                 yield message
 
     async def _answer(self, id: str, question: Json) -> None:
@@ -73,6 +74,9 @@ class TappedTransport(SubprocessCLITransport):
         """Starts the CLI apart from connecting to it, so that one which hangs at once can be stopped."""
         await self.connect()
         assert self._process is not None
+        output: Any = self._process.stdout
+        tap = TokenTap(output._stream.fileno(), self._on_tokens, lambda: self.queued is None)
+        self._stdout_stream = TextReceiveStream(tap)
         return self._process
 
 

@@ -134,6 +134,12 @@ class SdkTranslator(Translator):
                     self._unknown_kinds.add(kind)
                     yield events.AlertRaised(Alert("unknown_message", kind), is_minor=True)
 
+    def written(self, tokens: list[messages.Streamed]) -> Events:
+        """The same as `translate`, by a shorter way."""
+        for token in tokens:
+            if token.parent_tool_use_id is None:
+                yield from self.conversation.delta(token)
+
     def _stream(self, streamed: messages.Streamed) -> Events:
         yield from self.conversation.stream(streamed)
         event = streamed.event
