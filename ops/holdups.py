@@ -5,13 +5,7 @@ from collections.abc import Iterable
 
 from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.state import Run
-
-# Amounts between these get more than two decimals.
-_LEAST_DOLLARS, _TINY_DOLLARS = 0.000001, 0.01
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:.6f}".rstrip("0") if _LEAST_DOLLARS <= amount < _TINY_DOLLARS else f"${amount:,.2f}"
+from etabli.protocol.text import dollars
 
 
 def _moment(at: float) -> str:

@@ -11,11 +11,17 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _MENTION = re.compile(r"(?<!\w)@(?=\S)")
 _WORD_JOINER = "\u2060"
 _COMMAND_CHARS = 200
+# Two decimals would show an amount between these as $0.00 or $0.01, so it gets up to six.
+_LEAST_DOLLARS, _TINY_DOLLARS = 0.000001, 0.01
 
 
 def decode_text(data: bytes) -> str:
     """Reads a person's file as UTF-8, or as its byte order mark says. Raises UnicodeDecodeError."""
     return str(webencodings.decode(data, "utf-8", errors="strict")[0])
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:.6f}".rstrip("0") if _LEAST_DOLLARS <= amount < _TINY_DOLLARS else f"${amount:,.2f}"
 
 
 def without_colours(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from etabli.ops import elsewhere, holdups, printing
+from etabli.ops import elsewhere, printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
@@ -17,6 +17,7 @@ from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
 from etabli.protocol.limits import MISSED_COUNTED
 from etabli.protocol.replies.schedules import Firing, RunTimer
+from etabli.protocol.text import dollars
 
 _TEXT_CHARS = 50
 
@@ -121,7 +122,7 @@ def why_paused(schedule: Schedule) -> str:
         return f"It is paused. {remedy}"
     if problem.code == "schedule_spent":
         cap, raising = (
-            holdups.dollars(schedule.budget or 0),
+            dollars(schedule.budget or 0),
             f"etabli schedule set {schedule.id} --budget USD",
         )
         return f"It has reached its cap of {cap}. To go on: {raising}"
@@ -157,8 +158,8 @@ def _lines(schedule: Schedule, now: float) -> Iterator[str]:
         yield f"Each run opens with {printing.visible(flags, one_line=True)}"
     yield f"\n{printing.inert(schedule.text)}\n"
     if schedule.budget or schedule.spent:
-        cap = f" of {holdups.dollars(schedule.budget)}" if schedule.budget else ""
-        yield f"Spent: {holdups.dollars(schedule.spent)}{cap}"
+        cap = f" of {dollars(schedule.budget)}" if schedule.budget else ""
+        yield f"Spent: {dollars(schedule.spent)}{cap}"
     if schedule.paused:
         yield why_paused(schedule)
     if schedule.upcoming:

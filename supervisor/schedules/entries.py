@@ -12,6 +12,7 @@ from etabli.protocol.consent import Power
 from etabli.protocol.limits import FIRINGS_KEPT, LISTED_CHARS
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.schedules import Firing
+from etabli.protocol.text import dollars
 from etabli.supervisor.schedules.progress import MessageProgress
 from etabli.supervisor.schedules.times import Cron
 
@@ -44,7 +45,8 @@ def has_left(schedule: Schedule) -> bool:
 def cap_reached(schedule: Schedule) -> Refusal | None:
     if schedule.budget is None or schedule.spent < schedule.budget:
         return None
-    return Refusal("schedule_spent", f"{schedule.budget:g}")
+    # The subject is a bare number, around which the page puts each language's own signs.
+    return Refusal("schedule_spent", dollars(schedule.budget).removeprefix("$").replace(",", ""))
 
 
 def cap_of_run(schedule: Schedule, run_spent: float = 0) -> float | None:

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from etabli.protocol.commands import Schedule
 from etabli.protocol.limits import MISSED_COUNTED, MISSED_LISTED
 from etabli.protocol.refusals import Refusal
+from etabli.supervisor.schedules.entries import cap_reached
 from etabli.supervisor.schedules.times import Cron
 
 # Their changes are of half an hour, at midnight, and below the equator.
@@ -79,3 +81,9 @@ def test_an_outage_of_any_length_is_accounted_for_in_a_few_rows(seconds):
     assert sum(each.count for each in missed) == min(seconds, MISSED_LISTED + MISSED_COUNTED)
     if seconds > MISSED_LISTED + 1:
         assert (missed[0].at, missed[0].until) == (due, latest - MISSED_LISTED - 1)
+
+
+@pytest.mark.parametrize(("budget", "shown"), [(0.1, "$0.10;"), (0.004, "$0.004;"), (1e6, "$1000000.00;")])
+def test_a_cap_that_is_reached_reads_as_money(budget, shown):
+    schedule = Schedule(id="s", kind="cron", text="", created_at=0, budget=budget, spent=budget)
+    assert shown in str(cap_reached(schedule))
