@@ -324,7 +324,8 @@ class Refusal(Exception):
     def __init__(self, code: RefusalCode, subject: object = "", details: Iterable[str] = ()) -> None:
         template = _SENTENCES[code]
         sentence = template.format(subject)
-        if template.endswith("{}.") and sentence.endswith(".."):
+        # A subject that is a whole sentence brings its own punctuation.
+        if template.endswith("{}.") and sentence.endswith(("..", "?.", "!.")):
             sentence = sentence[:-1]
         details = tuple(details)
         message = f"{sentence} {'; '.join(details)}" if details else sentence

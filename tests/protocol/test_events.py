@@ -41,3 +41,8 @@ def test_every_refusal_has_a_sentence_in_which_its_subject_stays_text():
         message = str(Refusal(code, "{0.x}"))
         assert message.endswith((".", ":"))
         assert "{}" not in message
+
+
+def test_a_subject_that_ends_a_sentence_keeps_its_own_punctuation():
+    for subject in ("did you mean port?", "it is broken."):
+        assert str(Refusal("reload_refused", subject)) == f"The service was not reloaded: {subject}"
