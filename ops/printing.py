@@ -284,6 +284,8 @@ def warning(alert: Alert | None) -> str | None:
             return "The agent may not remember the start of this conversation: its transcript has a gap."
         case Alert("held_back", files):
             return f"A change to {inert(files)} is held back until you stop the run, resume it and agree."
+        case Alert("effort_dropped", why):
+            return f"The effort that you chose is not used: {inert(why)}."
         case Alert("settings_ignored", files):
             return (
                 f"Claude Code ignores all of {inert(files)}, deny rules included; see `etabli doctor` there."

@@ -449,6 +449,7 @@ AlertCode = Literal[
     "not_json",
     "mode_undone",
     "no_extra_folders",
+    "effort_dropped",
 ]
 
 

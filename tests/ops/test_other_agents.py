@@ -105,3 +105,11 @@ def test_the_fork_parent_of_other_agents_loads_nothing_of_claude_code(instance):
     loaded = subprocess.check_output([sys.executable, "-c", code, "acp"], env=instance.env, text=True).split()
     assert "etabli.workers.drivers.acp.driver" in loaded
     assert [module for module in loaded if "claude" in module] == []
+
+
+def test_the_command_tells_of_a_dropped_effort(instance):
+    configure(instance, fake_agent.command())
+    service = instance.start()
+    done = service.attempt("run", "project", "hello", "--agent", "mine", "--effort", "max", "--wait")
+    assert (done.returncode, done.stdout) == (0, "echo: hello\n")
+    assert "you chose is not used: this model's levels of effort are low, high." in done.stderr

@@ -547,7 +547,7 @@ export interface TurnOutcome {
 }
 
 export interface Alert {
-  code: "box_taken" | "cli_says" | "forgotten" | "held_back" | "images_lost" | "images_unwritten" | "mode_refused" | "mode_undone" | "no_extra_folders" | "not_json" | "not_stored" | "other_folder" | "rewind_not_followed" | "settings_ignored" | "unknown_message";
+  code: "box_taken" | "cli_says" | "effort_dropped" | "forgotten" | "held_back" | "images_lost" | "images_unwritten" | "mode_refused" | "mode_undone" | "no_extra_folders" | "not_json" | "not_stored" | "other_folder" | "rewind_not_followed" | "settings_ignored" | "unknown_message";
   subject: string;
 }
 

@@ -8,7 +8,8 @@ import { agentTitle } from "../wording/agents";
 export function Alerts({ run, alert }: { run: Run; alert: Alert | null }): JSX.Element {
   const [dismissed, setDismissed] = useState("");
   const agent = agentTitle(run.agent);
-  const text = alert ? t.alerts[alert.code](alert.subject, agent) : "";
+  const subject = alert?.code === "effort_dropped" ? t.told(alert.subject) : (alert?.subject ?? "");
+  const text = alert ? t.alerts[alert.code](subject, agent) : "";
   return (
     <>
       {run.trouble && <Callout tone="warning">{t.troubles[run.trouble](agent)}</Callout>}

@@ -62,7 +62,7 @@ class Controls:
             if effort := self._state.run.effort:
                 await self._session.set_effort(effort)
         except RpcError as error:
-            self._live.apply([RunUpdated(effort=None), AlertRaised(Alert("cli_says", str(error)))])
+            self._live.apply([RunUpdated(effort=None), AlertRaised(Alert("effort_dropped", str(error)))])
 
     async def set_effort(self, effort: Effort | None) -> None:
         async with self._changing():

@@ -26,7 +26,7 @@ _STOPS = {
     "refusal": "The model has refused to go on. It will not remember this turn.",
 }
 _LIMITED = re.compile(r"usage limit|quota", re.IGNORECASE)
-_PASSING_ALERTS: tuple[AlertCode, ...] = ("cli_says", "not_json", "mode_undone")
+_PASSING_ALERTS: tuple[AlertCode, ...] = ("cli_says", "not_json", "mode_undone", "effort_dropped")
 _ALERT_CHARS = 1000
 _FAILURE_CHARS = 4000
 _KINDS_TOLD = 20

@@ -33,6 +33,7 @@ export const alerts = {
     not_json: (line, agent) => `${agent} printed something that is not JSON-RPC. It was skipped: ${line}`,
     mode_undone: (_, agent) => `${agent} switched to a mode that Établi does not offer, and was put back.`,
     no_extra_folders: (_, agent) => `${agent} takes no extra folders, so it was given only this run’s own.`,
+    effort_dropped: (why) => `The effort that you chose is not used: ${why}.`,
     other_folder: (folder) => `This session began in ${folder}, and now goes on in another folder.`,
     unknown_message: (type, agent) =>
       `${agent} sent a message that Établi does not know (${type}). It was skipped.`,

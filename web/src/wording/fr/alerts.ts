@@ -36,6 +36,7 @@ export const alerts: typeof english = {
       `${agent} est passé à un mode qu’Établi ne propose pas, et a été remis dans le sien.`,
     no_extra_folders: (_, agent) =>
       `${agent} n’accepte pas d’autres dossiers, et n’a donc reçu que celui de la séance.`,
+    effort_dropped: (why) => `L’effort que vous avez choisi n’est pas utilisé : ${why}.`,
     other_folder: (folder) => `Cette session a commencé dans ${folder}, et continue dans un autre dossier.`,
     unknown_message: (type, agent) =>
       `${agent} a envoyé un message inconnu d’Établi (${type}). Il a été ignoré.`,
