@@ -173,6 +173,12 @@ def status_of(run: Run) -> int:
         raise CommandError(held)
     if held := holdups.by_outcome(run):
         raise CommandError(held)
+    if run.outcome == "interrupted" and run.queue_paused and run.queued:
+        # A run that was woken after a failure has this outcome too, even if its turn never began.
+        raise CommandError(
+            f"The run stopped before its work was done, and its queue is paused; "
+            f"`etabli queue {run.run} resume` lets it go on."
+        )
     if why := _WHY_NOT_DONE.get(run.outcome or ""):
         raise CommandError(f"{why}; see `etabli show {run.run}`.")
     if run.outcome == "asked" or run.queue_paused:

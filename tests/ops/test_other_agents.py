@@ -107,9 +107,19 @@ def test_the_fork_parent_of_other_agents_loads_nothing_of_claude_code(instance):
     assert [module for module in loaded if "claude" in module] == []
 
 
-def test_the_command_tells_of_a_dropped_effort(instance):
+def test_the_command_tells_of_a_dropped_effort_and_of_a_message_left_by_a_failed_sign_in(instance):
     configure(instance, fake_agent.command())
     service = instance.start()
     done = service.attempt("run", "project", "hello", "--agent", "mine", "--effort", "max", "--wait")
     assert (done.returncode, done.stdout) == (0, "echo: hello\n")
     assert "you chose is not used: this model's levels of effort are low, high." in done.stderr
+
+    signed_out = {"session/new": {"error": {"code": -32000, "message": "Authentication required"}}}
+    configure(service, fake_agent.command(answers=signed_out))
+    run = service.attempt("run", "project", "again", "--agent", "mine").stdout.strip()
+    assert "The run failed" in service.refused("wait", run)
+    configure(service, fake_agent.command())
+    service.attempt("wake", run)
+    assert f"its queue is paused; `etabli queue {run} resume`" in service.refused("wait", run)
+    service.run("queue", run, "resume")
+    service.run("wait", run)
