@@ -40,7 +40,9 @@ def add_opening_flags(
         action="store_true",
         help="agree to what the folder changes or runs (remembered with --terminal or --worktree)",
     )
-    opener.add_argument("--terminal", action="store_true", help="run Claude Code's own interface")
+    # `schedule set` keeps the flags that are not given, so it needs `--no-…` to take one back.
+    switch = argparse.BooleanOptionalAction if of_schedule else "store_true"
+    opener.add_argument("--terminal", action=switch, help="run Claude Code's own interface")
     # The service refuses it for a schedule, and says why.
     opener.add_argument(
         "--worktree",
@@ -48,7 +50,7 @@ def add_opening_flags(
         help=argparse.SUPPRESS if of_schedule else "work in a new git worktree, on this branch",
     )
     opener.add_argument(
-        "--new-worktree", action="store_true", help="work in a new git worktree, on a branch named for you"
+        "--new-worktree", action=switch, help="work in a new git worktree, on a branch named for you"
     )
     opener.add_argument(
         "--base", metavar="REF", help="where a new worktree starts (default: what DIR has checked out)"

@@ -26,6 +26,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.schedules.times import local_zone
 
 _NEEDS_DIR = "The flags of `open` go with --dir; `etabli set` changes a run's own choices."
+# Each is None unless it was typed, as `--NAME` or as `--no-NAME`.
+_SWITCHES = ("terminal", "new_worktree")
 
 
 def _text(given: str) -> str:
@@ -37,6 +39,7 @@ def _given_choices(options: Namespace) -> dict[str, Any]:
     folder = "." if options.folder is None else options.folder
     fields = opening_fields(Namespace(**vars(options) | {"folder": folder}))
     usual = msgspec.structs.asdict(Open(fields["folder"] if options.folder is None else ""))
+    usual |= dict.fromkeys(_SWITCHES)
     given = {name: value for name, value in fields.items() if value != usual[name]} | limit_choices(options)
     given.pop("budget", None)
     if given and options.run is not None:
@@ -110,6 +113,8 @@ def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
     if choices.get("agent", before.agent) not in (before.agent, before.agent or DEFAULT_AGENT):
         # One agent's model means nothing to another.
         before = msgspec.structs.replace(before, driver=None, model=None)
+    if choices.get("new_worktree") is False:
+        before = msgspec.structs.replace(before, base=None)
     variables = before.variables | choices.get("variables", {})
     return msgspec.structs.replace(
         before, **{"trust": False, "agreed": None} | choices | {"variables": variables}

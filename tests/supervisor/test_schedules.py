@@ -134,6 +134,16 @@ def test_a_message_whose_id_its_run_may_have_forgotten_is_not_sent_again(instanc
     assert [texts(tab.call("show", run=run), "prompt") for run in runs.values()] == [["go"], []]
 
 
+def test_a_schedule_keeps_its_worktree_and_its_terminal_until_they_are_taken_back(service):
+    project = repository(service, {"a": "one"})
+    flags = ("--dir", project, "--terminal", "--new-worktree", "--base", "HEAD")
+    id = service.run("schedule", "add", YEARLY, "nightly", *flags)
+    service.run("schedule", "set", id, "--mode", "plan", "--no-terminal")
+    assert "opens with --mode plan --new-worktree --base HEAD\n" in service.run("schedule", "show", id)
+    service.run("schedule", "set", id, "--no-new-worktree")
+    assert "opens with --mode plan\n" in service.run("schedule", "show", id)
+
+
 def test_a_schedule_starts_runs_within_its_consent_and_its_cap(service, tab):
     tab.call("look")
     project = repository(
