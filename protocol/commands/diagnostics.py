@@ -1,8 +1,7 @@
 """Processes, settings and diagnosis."""
 
 from etabli.protocol.commands.base import HistoryCommand, ServiceCommand
-from etabli.protocol.replies.diagnostics import Finding, ProcessTree, Registered
-from etabli.protocol.replies.settings import ServiceSettings
+from etabli.protocol.replies.diagnostics import Finding, ProcessTree, Registered, ServiceSettings
 
 
 class ListRegistry(HistoryCommand[list[Registered]], frozen=True):

@@ -1,4 +1,4 @@
-"""What commands answer when they look at the machine's processes and set-up."""
+"""What commands answer about the service's settings, its set-up and the machine's processes."""
 
 from typing import Literal
 
@@ -46,3 +46,13 @@ class Finding(Struct, frozen=True):
     fact: str
     # None when all is well.
     remedy: str | None = None
+
+
+class ServiceSettings(Struct, frozen=True, kw_only=True):
+    file: str
+    max_sessions: int
+    idle_timeout: float
+    request_timeout: float
+    continue_after_limit: bool = False
+    # The keys that a flag of the service sets. Writing one changes the file, and not what is in force.
+    overridden: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.settings import ServiceSettings
+from etabli.protocol.replies.diagnostics import ServiceSettings
 from etabli.protocol.text import well_formed
 from etabli.supervisor.runs.surroundings import Surroundings
 from etabli.supervisor.setup.config_writing import write_config
