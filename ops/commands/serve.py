@@ -14,15 +14,12 @@ import trio
 from msgspec.structs import replace
 
 from etabli.ops.doctor.for_page import Diagnosis
+from etabli.ops.doctor.stored_files import faults_of_stored_files
 from etabli.ops.version import VERSION
 from etabli.protocol.refusals import Refusal
-from etabli.supervisor.access.devices import Devices
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.gateway.tls import load_certificate
-from etabli.supervisor.hub.held import HeldMessages
 from etabli.supervisor.logs import configure_logs
-from etabli.supervisor.machines.store import MachineStore
-from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment, python_command
 from etabli.supervisor.service import Service
 from etabli.supervisor.setup.address import Address
@@ -108,11 +105,8 @@ def _take_over(inherited: str, home: Home, settings: Settings) -> tuple[int, soc
 async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
     try:
         load_certificate(load_settings(home.config_file, flags))
-        # Each refuses a damaged file, as it would at the start.
-        Devices(home.state)
-        HeldMessages(home.state)
-        MachineStore(home.state)
-        Push(home.state, set, {})
+        if fault := next(faults_of_stored_files(home.state), None):
+            raise fault
         with trio.fail_after(_TRIAL_SECONDS):
             await trio.run_process([sys.executable, "-P", "-c", _TRIAL], capture_stderr=True)
         home.ensure_secret()  # Last: once it is made again, only the next supervisor accepts it.

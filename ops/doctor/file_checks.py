@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from etabli.ops.doctor.for_page import Started, as_json
+from etabli.ops.doctor.stored_files import faults_of_stored_files
 from etabli.ops.services import environment_file
 from etabli.ops.services.manager import Manager
 from etabli.protocol.replies.diagnostics import Finding
-from etabli.supervisor.access.devices import Devices
 from etabli.supervisor.gateway.assets import Assets
 from etabli.supervisor.gateway.tls import load_certificate
-from etabli.supervisor.notifications.push import Push
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
@@ -108,11 +107,8 @@ def check_start(home: Home, settings: Settings) -> Iterator[Finding]:
 
 
 def _check_stored(home: Home) -> Iterator[Finding]:
-    for load in (Devices, lambda state: Push(state, set, {})):
-        try:
-            load(home.state)
-        except SetupError as error:
-            yield Finding("Stored file", str(error), "Put back a good copy of it, or delete it.")
+    for fault in faults_of_stored_files(home.state):
+        yield Finding("Stored file", str(fault), "Put back a good copy of it, or delete it.")
     for name, mode in _OPENED.items():
         try:
             (home.state / name).open(mode).close()

@@ -1,6 +1,10 @@
 import re
 import socket
 
+from etabli.ops.doctor.file_checks import check_start
+from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.settings import Settings
+
 
 def faults(instance):
     done = instance.attempt("doctor")
@@ -38,3 +42,12 @@ def test_a_missing_cli_a_wrong_key_and_an_unusable_folder_are_found(instance):
     assert "did you mean port" in faults(instance)["Settings"]
     instance.env["ETABLI_HOME"] = str(config / "below")
     assert "is not a folder" in faults(instance)["State folder"]
+
+
+def test_every_stored_file_that_would_stop_a_start_is_a_fault(tmp_path):
+    names = ("devices.json", "held.json", "machines.json", "push.json")
+    for name in names:
+        (tmp_path / name).write_text("{")
+    findings = check_start(Home(tmp_path, tmp_path), Settings())
+    faulty = [each.fact.split()[0] for each in findings if each.subject == "Stored file" and each.remedy]
+    assert faulty == [str(tmp_path / name) for name in names]
