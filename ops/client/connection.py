@@ -34,7 +34,7 @@ _REJOIN_SECONDS = 30
 # Longer than the hub takes to find that a link has stalled.
 _MACHINE_SECONDS = 30
 _MACHINE_RETRY_SECONDS = 0.5
-_RESERVED = {"any": "open, run and schedule add --dir", "all": "ls, search, usage and schedule ls"}
+_RESERVED = {"any": "open, run and schedule add --dir", "all": "ls, agents, search, usage and schedule ls"}
 # What a message of the wrong shape raises. The hub passes on a machine's replies without reading them.
 _MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, msgspec.MsgspecError)
 
