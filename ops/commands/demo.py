@@ -61,7 +61,7 @@ def demo(options: Namespace) -> None:
             check_reload=_refuse_reload,
             environment=environment,
             diagnose=diagnosis.findings,
-            reread=diagnosis.reread,
+            reread=diagnosis.latest.reread,
             flags=flags,
             demo=Demo(str(project), tuple(scenes.SUGGESTED)),
         )

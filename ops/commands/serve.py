@@ -79,8 +79,8 @@ def serve(options: Namespace) -> int:
         check_reload=functools.partial(_check_reload, home, flags),
         environment=environment,
         diagnose=diagnosis.findings,
-        reread=diagnosis.reread,
-        config_fault=lambda: diagnosis.fault,
+        reread=diagnosis.latest.reread,
+        config_fault=lambda: diagnosis.latest.fault,
         flags=flags,
         is_reload=bool(inherited),
     )

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import python_command
-from etabli.supervisor.setup.errors import SetupError
-from etabli.supervisor.setup.settings import Settings, load_settings
+from etabli.supervisor.setup.settings import LatestSettings, Settings
 
 
 class Started(NamedTuple):
@@ -33,32 +32,21 @@ class Diagnosis:
     def __init__(
         self, config_file: Path, flags: Collection[str], settings: Settings, variables: Mapping[str, str]
     ) -> None:
-        self._config_file = config_file
-        # As they were understood, so that a relative path means the same from any folder.
-        self._flags = {key: value for key, value in as_json(settings).items() if key in flags}
+        # The flags' checked values, in which a relative path has been made absolute.
+        checked = {key: value for key, value in as_json(settings).items() if key in flags}
+        self.latest = LatestSettings(config_file, checked, settings)
         self._variables = variables
-        self._latest = settings
-        # Why the last reading of the file was of no use.
-        self.fault = ""
-
-    def reread(self) -> Settings:
-        """For each run, so that correcting a program takes no reload. A broken file changes nothing."""
-        try:
-            self._latest, self.fault = load_settings(self._config_file, self._flags), ""
-        except SetupError as error:
-            self.fault = str(error)
-        return self._latest
 
     async def findings(self, settings: Settings) -> bytes:
         """As JSON."""
-        latest = self.reread()
+        latest = self.latest.reread()
         in_force = as_json(replace(settings, cli_path=latest.cli_path, agents=latest.agents))
         done = await trio.run_process(
             python_command("etabli.ops.doctor.all_checks"),
             env=self._variables,
             cwd="/",
             # Not by msgspec, which refuses a path that is not UTF-8.
-            stdin=json.dumps(Started(str(self._config_file), self._flags, in_force)).encode(),
+            stdin=json.dumps(Started(str(self.latest.file), dict(self.latest.flags), in_force)).encode(),
             capture_stdout=True,
             capture_stderr=True,
             check=False,

@@ -109,9 +109,36 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
+class LatestSettings:
+    """Follows config.toml while the service runs, so that correcting an agent's program takes no reload."""
+
+    def __init__(self, file: Path, flags: Mapping[str, Any], at_start: Settings) -> None:
+        self.file = file
+        self.flags = flags
+        # Why the file cannot be used as it is now. Empty if it can.
+        self.fault = ""
+        self._settings = at_start
+        self._parsed: bytes | None = None
+
+    def reread(self) -> Settings:
+        """While the file is broken, this gives the last settings that were good."""
+        try:
+            # One opening of a run asks several times, and parsing costs far more than reading.
+            if (data := _bytes_of(self.file)) != self._parsed:
+                self._settings, self._parsed = _settings_in(data, self.file, self.flags), data
+            self.fault = ""
+        except SetupError as error:
+            self.fault = str(error)
+        return self._settings
+
+
 def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
+    return _settings_in(_bytes_of(file), file, flags)
+
+
+def _settings_in(data: bytes, file: Path, flags: Mapping[str, Any]) -> Settings:
     values: dict[str, Any] = {}
-    for written, value in _read(file).items():
+    for written, value in _decoded(data, file).items():
         key = written.replace("-", "_")
         if key == "agents":
             values[key] = _agents(value, file)
@@ -128,7 +155,7 @@ def load_settings(file: Path, flags: Mapping[str, Any]) -> Settings:
 
 def load_agents(file: Path) -> dict[str, tuple[str, ...]]:
     """Without the other settings, which may need a service's flags to make sense."""
-    return _agents(_read(file).get("agents", {}), file)
+    return _agents(_decoded(_bytes_of(file), file).get("agents", {}), file)
 
 
 def _agents(tables: object, file: Path) -> dict[str, tuple[str, ...]]:
@@ -157,7 +184,7 @@ def check_changes(file: Path, changes: Mapping[str, Any]) -> None:
     """Refuses a value that the service would not start with, and a file that cannot be understood."""
     for key, value in changes.items():
         _checked(key, value, key, file.parent)
-    _read(file)
+    _decoded(_bytes_of(file), file)
 
 
 def _coherent(settings: Settings) -> Settings:
@@ -197,13 +224,18 @@ def _checked(key: str, value: Any, name: str, base: Path) -> Any:
     return value.strip() if isinstance(value, str) else value
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _bytes_of(file: Path) -> bytes:
     try:
-        data = file.read_bytes()
+        return file.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        return {}
+        return b""
     except OSError as error:
         raise SetupError(f"{file} cannot be read: {error.strerror}.") from error
+
+
+def _decoded(data: bytes, file: Path) -> dict[str, Any]:
+    if not data:
+        return {}  # A start with no file then need not import the parser.
     try:
         config = decode_config(data, str(file))
         # Only checked here: the history helper reads them itself, so that a change needs no reload.

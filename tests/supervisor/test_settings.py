@@ -1,7 +1,7 @@
 import pytest
 
 from etabli.supervisor.setup.errors import SetupError
-from etabli.supervisor.setup.settings import Settings, load_settings
+from etabli.supervisor.setup.settings import LatestSettings, Settings, load_settings
 
 TEXT = "# Réglages\nmax-sessions = 3\nidle_timeout = 60.5\nno-browser = true\n"
 
@@ -59,3 +59,15 @@ def test_a_wrong_key_or_value_is_named(file, content, sentence):
     with pytest.raises(SetupError, match=sentence) as error:
         load_settings(file, {})
     assert str(file) in str(error.value)
+
+
+def test_the_latest_settings_follow_the_file_and_outlast_a_broken_one(file):
+    latest = LatestSettings(file, {}, Settings())
+    file.write_text("port = 1")
+    first = latest.reread()
+    assert (first.port, latest.reread() is first) == (1, True)
+    file.write_text("port = ?")
+    assert (latest.reread().port, "not valid TOML" in latest.fault) == (1, True)
+    for port in (1, 2):
+        file.write_text(f"port = {port}")
+        assert (latest.reread().port, latest.fault) == (port, "")
