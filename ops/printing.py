@@ -18,7 +18,7 @@ from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.state import Alert, Ending, Request, Run
 from etabli.protocol.text import without_colours
-from etabli.protocol.thread import Command, Decision, Item, Notice, Prompt, Text, Tool
+from etabli.protocol.thread import VERDICTS, Command, Decision, Item, Notice, Prompt, Text, Tool
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # These characters draw nothing, though Unicode classes them as letters or marks.
@@ -262,7 +262,7 @@ def request_lines(run: str, request: Request) -> Iterator[str]:
                 f"  --option {shlex.quote(option.id)} ({option.decision}): {option.label}", one_line=True
             )
         offered = {"deny", *(option.decision for option in request.options)}
-        choices = "|".join(each for each in ("allow", "always", "deny") if each in offered)
+        choices = "|".join(each for each in VERDICTS if each in offered)
     else:
         choices = "allow|always|deny" if request.always else "allow|deny"
     yield f"  etabli answer {run} {request.id} {choices}"

@@ -15,7 +15,7 @@ from etabli.protocol.drivers import (
 )
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.setup import Setup
-from etabli.protocol.thread import Decision, Item, TurnSummary
+from etabli.protocol.thread import Decision, Item, TurnSummary, Verdict
 
 # Claude Code has two more modes, which let tools run unseen. No message can name them.
 Mode = Literal["default", "auto", "acceptEdits", "plan"]
@@ -275,7 +275,7 @@ class RequestOption(Struct, frozen=True):
     kind: OptionKind
 
     @property
-    def decision(self) -> Literal["allow", "always", "deny"]:
+    def decision(self) -> Verdict:
         return "allow" if self.kind == "allow_once" else "always" if self.kind == "allow_always" else "deny"
 
 

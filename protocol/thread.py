@@ -1,6 +1,6 @@
 """The items of a conversation, the same whether it is live or read from a transcript."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -92,6 +92,11 @@ class Notice(_Item, frozen=True):
 
 
 Item = Prompt | Command | Text | Thinking | Tool | Notice
+
+
+# What a person can answer to a request.
+Verdict = Literal["allow", "always", "deny"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 class Decision(Struct, frozen=True, kw_only=True):

@@ -19,6 +19,7 @@ from etabli.ops.arguments.declaring import (
     Commands,
 )
 from etabli.ops.version import VERSION
+from etabli.protocol.thread import VERDICTS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,7 +50,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     dashes = rest.index("--") if "--" in rest else len(rest)
     if "paths" in options and not any(each.startswith("-") for each in rest[:dashes]):
         options.paths = [*options.paths, *rest[:dashes], *rest[dashes + 1 :]]
-    elif "decision" in options and options.decision is None and len(rest) == 1 and rest[0] in runs.DECISIONS:
+    elif "decision" in options and options.decision is None and len(rest) == 1 and rest[0] in VERDICTS:
         options.decision = rest[0]  # The same, for a decision that follows a flag.
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")

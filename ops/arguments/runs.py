@@ -15,8 +15,7 @@ from etabli.ops.arguments.limits import add_limit_flags
 from etabli.ops.arguments.opening import add_message_flags
 from etabli.ops.moments import moment
 from etabli.protocol.state import EFFORTS, MODES
-
-DECISIONS = ("allow", "always", "deny")
+from etabli.protocol.thread import VERDICTS
 
 
 def _seconds(text: str) -> float:
@@ -42,7 +41,7 @@ def _add_talking(command: Commands) -> None:
     )
     answer = command("answer", "runs:answer", "answer a request", run=True)
     answer.add_argument("request", metavar="REQUEST")
-    answer.add_argument("decision", choices=DECISIONS, nargs="?")
+    answer.add_argument("decision", choices=VERDICTS, nargs="?")
     answer.add_argument("--option", metavar="ID", help="one of the agent's own answers, which `show` lists")
     answer.add_argument("--message", default="", metavar="TEXT", help="with deny: the reason, for the agent")
     answer.add_argument("--answers", metavar="JSON", help="for a question: maps each one to its answer")

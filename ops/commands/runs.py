@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -26,6 +26,7 @@ from etabli.protocol.commands import (
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.state import WAKE_UP, Run, RunState
+from etabli.protocol.thread import Verdict
 
 # Those of the first release, whose welcome lists none.
 _FIRST_CHOICES = ("folder", "resume", "fork", "mode", "model", "trust", "terminal", "worktree", "before")
@@ -222,8 +223,7 @@ async def answer(options: Namespace) -> None:
             async with hub.through(await hub.machine_of(options.run)) as client:
                 await _give(client, command)
         except OutOfReach as lost:
-            choice = (command.decision, command.message, command.answers, command.mode, command.option)
-            held = await hub.call(HoldAnswer(lost.machine, command.run, command.request, *choice))
+            held = await hub.call(HoldAnswer.of(lost.machine, command))
             if (held.decision, held.text) != (command.decision, command.message):
                 raise CommandError(
                     f"Nothing was kept: another answer to that request, {held.decision}, came first; "
@@ -234,7 +234,7 @@ async def answer(options: Namespace) -> None:
     await rejoining(deliver)
 
 
-async def _decision_of_option(options: Namespace) -> Literal["allow", "always", "deny"]:
+async def _decision_of_option(options: Namespace) -> Verdict:
     try:
         async with connect(run=options.run) as client:
             requests = (await client.call(Show(options.run))).requests

@@ -1,6 +1,6 @@
 """Across machines."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Self
 from uuid import UUID
 
 from msgspec import Meta
@@ -16,9 +16,11 @@ from etabli.protocol.commands.base import (
     Prose,
     ServiceCommand,
 )
+from etabli.protocol.commands.messages import Answer
 from etabli.protocol.replies.devices import NotificationLog
 from etabli.protocol.replies.hub import HeldMessage, Place, PortLocation, RepositoryMarks, RunLocation
 from etabli.protocol.state import Mode
+from etabli.protocol.thread import Verdict
 
 AgentNames = Annotated[tuple[Name, ...], Meta(max_length=64)]
 
@@ -48,11 +50,24 @@ class HoldAnswer(HubCommand[HeldMessage], frozen=True):
     machine: Name
     run: Name
     request: Name
-    decision: Literal["allow", "always", "deny"]
+    decision: Verdict
     message: Prose = ""
     answers: Answers | None = None
     mode: Mode | None = None
     option: Name | None = None
+
+    @classmethod
+    def of(cls, machine: str, answer: Answer) -> Self:
+        return cls(machine, **_answered_in(answer))
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(**_answered_in(self))
+
+
+def _answered_in(command: Answer | HoldAnswer) -> dict[str, Any]:
+    """Goes by the fields of `Answer`, so one that `HoldAnswer` lacks is an error and is never dropped."""
+    return {name: getattr(command, name) for name in Answer.__struct_fields__ if name != "id"}
 
 
 class ListHeld(HubCommand[list[HeldMessage]], frozen=True):

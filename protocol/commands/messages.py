@@ -1,6 +1,6 @@
 """Messages and requests."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
 from msgspec import Meta
@@ -19,6 +19,7 @@ from etabli.protocol.commands.base import (
 from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.replies.runs import Answered, Sent
 from etabli.protocol.state import Mode, Request
+from etabli.protocol.thread import Verdict
 
 
 class Send(LastingCommand[Sent], frozen=True):
@@ -88,7 +89,7 @@ class Answer(WorkerCommand[Answered], frozen=True):
     `option` is the id of one of the request's [options](#other-agents), of the same kind."""
 
     request: Name
-    decision: Literal["allow", "always", "deny"]
+    decision: Verdict
     message: Prose = ""
     answers: Answers | None = None
     mode: Mode | None = None

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from etabli.protocol.limits import CLONE_REMOTES, CLONE_ROOTS, PATH_CHARS
 from etabli.protocol.refusals import Problem
+from etabli.protocol.thread import Verdict
 
 # One machine's marks are passed on to the others, whose links a huge message would end.
 _Mark = Annotated[str, Meta(max_length=PATH_CHARS)]
@@ -23,7 +24,7 @@ class HeldMessage(Struct, frozen=True, kw_only=True):
     text: str
     # Only an answer has these two.
     request: str | None = None
-    decision: Literal["allow", "always", "deny"] | None = None
+    decision: Verdict | None = None
     # An answer is `too_late` if its request was settled otherwise. One that is delivered leaves the list.
     state: Literal["waiting", "too_late", "refused"] = "waiting"
     # Why it was `refused`.

@@ -34,14 +34,9 @@ def parcel_of(command: HoldMessage | HoldAnswer, device: str) -> Parcel:
             raise Refusal("empty_message")
         send = Send(command.run, command.text, command.prompt or uuid.uuid4(), steer=command.steer)
         return Parcel(replace(shown, id=str(send.prompt), text=send.text), send, device)
-    request, decision = command.request, command.decision
-    answer = Answer(
-        command.run, request, decision, command.message, command.answers, command.mode, command.option
-    )
-    id = f"{command.run}-{request}"
-    return Parcel(
-        replace(shown, id=id, text=answer.message, request=request, decision=decision), answer, device
-    )
+    id = f"{command.run}-{command.request}"
+    shown = replace(shown, id=id, text=command.message, request=command.request, decision=command.decision)
+    return Parcel(shown, command.answer, device)
 
 
 def _chars_in(parcel: Parcel) -> int:
