@@ -132,6 +132,8 @@ class Notification(_Event, frozen=True):
     text: str
     # The name of the run's agent.
     agent: str = DEFAULT_AGENT
+    # The schedule that it is about, if it is about one.
+    schedule: str | None = None
 
 
 ServiceEvent = (

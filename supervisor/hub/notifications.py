@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import cast, get_args
-from urllib.parse import urlencode
 
 import trio
 
 from etabli.protocol.commands import ReadNotifications
-from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.events import Notification
 from etabli.protocol.limits import LOGGED_NOTIFICATIONS
 from etabli.protocol.private.pipe import first_id
@@ -17,7 +15,7 @@ from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import is_id
 from etabli.supervisor.machines.remote_client import RemoteClient
-from etabli.supervisor.notifications.message import BODY_CHARS
+from etabli.supervisor.notifications.message import BODY_CHARS, address_of
 
 # Between two of one machine, so that it cannot crowd out those of the others.
 _PAUSE_SECONDS = 0.25
@@ -29,22 +27,17 @@ def _as_ours(logged: LoggedNotification, machine: str, runs: Mapping[str, Run]) 
     run, request = runs.get(logged.run or ""), logged.request
     if logged.occasion not in get_args(Occasion):
         return None
+    occasion = cast(Occasion, logged.occasion)
+    folder, text = f"{machine}:{logged.folder[:BODY_CHARS]}", logged.text[:BODY_CHARS]
     if run:
         if request and (len(request) > _REQUEST_CHARS or first_id(request) not in map(first_id, run.asking)):
             return None
-        screen, query = "", {"run": run.run, "session": run.session, "request": request}
-    elif logged.schedule and is_id(logged.schedule):
-        screen, query, request = "schedules", {"schedule": logged.schedule}, None
-    else:
-        return None
-    address = (
-        f"{screen}?{urlencode({key: value for key, value in query.items() if value} | {'machine': machine})}"
-    )
-    folder, text = f"{machine}:{logged.folder[:BODY_CHARS]}", logged.text[:BODY_CHARS]
-    agent = run.agent if run else DEFAULT_AGENT
-    return Notification(
-        cast(Occasion, logged.occasion), query.get("run"), request, address, folder, text, agent
-    )
+        address = address_of("", run=run.run, session=run.session, request=request, machine=machine)
+        return Notification(occasion, run.run, request, address, folder, text, run.agent)
+    if logged.schedule and is_id(logged.schedule):
+        address = address_of("schedules", schedule=logged.schedule, machine=machine)
+        return Notification(occasion, None, None, address, folder, text, schedule=logged.schedule)
+    return None
 
 
 def _latest_of_each(logged: Iterable[LoggedNotification]) -> list[LoggedNotification]:

@@ -3,7 +3,6 @@
 import contextlib
 import time
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 import trio
@@ -35,8 +34,9 @@ class Logbook:
         if self._stored is None:
             return
         number, text = self._stored.last + 1, told.text[:BODY_CHARS]
-        schedule = parse_qs(urlsplit(told.address).query).get("schedule", [None])[0]
-        entry = LoggedNotification(number, told.occasion, told.run, told.request, schedule, told.folder, text)
+        entry = LoggedNotification(
+            number, told.occasion, told.run, told.request, told.schedule, told.folder, text
+        )
         self._keep(number, (*self._stored.notifications, entry)[-LOGGED_NOTIFICATIONS:])
         self._added.set()
         self._added = trio.Event()

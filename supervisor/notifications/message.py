@@ -1,10 +1,13 @@
-"""What leaves the service in a notification."""
+"""Makes notifications, and the message in which one leaves the service."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
+from urllib.parse import urlencode
 
 from etabli.protocol.agents import short_title_of
 from etabli.protocol.events import Notification
 from etabli.protocol.replies.devices import Occasion
+from etabli.protocol.state import Run
 
 _TITLES: dict[Occasion, str] = {
     "waiting": "{agent} is waiting for you",
@@ -21,6 +24,21 @@ _TITLES: dict[Occasion, str] = {
 # A push message holds 4 kB.
 BODY_CHARS = 300
 _AGENT_CHARS = 40
+
+
+def address_of(screen: str, **query: str | None) -> str:
+    """A link to a screen of the page, from its root. The screen of a run is named by the empty string."""
+    return f"{screen}?{urlencode({key: value for key, value in query.items() if value})}"
+
+
+def about_run(occasion: Occasion, run: Run, text: str, request: str | None = None) -> Notification:
+    address = address_of("", run=run.run, session=run.session, request=request)
+    return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text, run.agent)
+
+
+def about_schedule(schedule: str, folder: str, text: str) -> Notification:
+    address = address_of("schedules", schedule=schedule)
+    return Notification("schedule", None, None, address, PurePath(folder).name, text, schedule=schedule)
 
 
 def message(

@@ -9,8 +9,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from urllib.parse import urlencode
+from pathlib import Path
 
 import trio
 
@@ -20,6 +19,7 @@ from etabli.protocol.limits import LIMIT_TRIES, LOOK_SECONDS
 from etabli.protocol.private.pipe import Summary, first_id
 from etabli.protocol.replies.devices import Occasion
 from etabli.protocol.state import Run
+from etabli.supervisor.notifications.message import about_run
 from etabli.supervisor.notifications.progress import Progress, ProgressFile
 
 # The CLI often follows a turn with one of its own, as when a subagent ends.
@@ -55,19 +55,13 @@ class _FollowedRun:
         return bool(self.summary and self.summary.run.ending)
 
 
-def _notification(occasion: Occasion, run: Run, text: str, request: str | None = None) -> Notification:
-    query = {"run": run.run, "session": run.session, "request": request}
-    address = f"?{urlencode({key: value for key, value in query.items() if value})}"
-    return Notification(occasion, run.run, request, address, PurePath(run.cwd).name, text, run.agent)
-
-
 def _limit_notification(run: Run, progress: Progress) -> Notification | None:
     """A turn that the cap stops as it begins is no news. Of the tries after a limit, only the last is."""
     if run.outcome == "over_budget":
-        return None if run.spent == progress.spent_at_cap else _notification("over_budget", run, run.title)
+        return None if run.spent == progress.spent_at_cap else about_run("over_budget", run, run.title)
     if run.limit_tries and run.continues_at:
         return None
-    return _notification("gave_up" if run.limit_tries >= LIMIT_TRIES else "limited", run, run.title)
+    return about_run("gave_up" if run.limit_tries >= LIMIT_TRIES else "limited", run, run.title)
 
 
 def _shows(look: Look, run: str) -> bool:
@@ -120,7 +114,7 @@ class Notifier:
         progress.told &= set(map(first_id, run.asking))
         # A power cut is no news of a run that was at rest.
         if run.ending and run.state == "failed" and (not run.asleep or run.outcome == "interrupted"):
-            progress.end = _notification("failed", run, run.ending.cause)
+            progress.end = about_run("failed", run, run.ending.cause)
         elif run.outcome in ("limited", "over_budget"):
             # It is news even if the run falls asleep at once.
             if progress.has_worked:
@@ -134,11 +128,9 @@ class Notifier:
         elif progress.has_worked:
             progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
             if run.setup and run.setup.status in ("failed", "not_agreed"):
-                progress.end = _notification("failed", run, run.title)
+                progress.end = about_run("failed", run, run.title)
             elif outcome and outcome.result != "interrupted":
-                progress.end = _notification(
-                    "finished" if outcome.result == "done" else "failed", run, run.title
-                )
+                progress.end = about_run("finished" if outcome.result == "done" else "failed", run, run.title)
         self._save()
         self._pause.cancel()
 
@@ -191,7 +183,7 @@ class Notifier:
         self, progress: Progress, summary: Summary, request: str, occasion: Occasion = "waiting"
     ) -> None:
         progress.told_at = self._clock()
-        self._send(_notification(occasion, summary.run, summary.briefs.get(request, ""), request))
+        self._send(about_run(occasion, summary.run, summary.briefs.get(request, ""), request))
 
     def _save(self) -> None:
         self._file.save({run: followed.progress for run, followed in self._followed.items()})

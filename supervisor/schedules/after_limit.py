@@ -7,7 +7,6 @@ supervisor that dies at any point leaves nothing that the next one cannot work o
 import contextlib
 import uuid
 from collections.abc import Callable
-from pathlib import PurePath
 
 import structlog
 import trio
@@ -17,6 +16,7 @@ from etabli.protocol.events import Notification
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
+from etabli.supervisor.notifications.message import about_run
 from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.scheduler import Scheduler
@@ -92,8 +92,7 @@ class AfterLimit:
                 return True  # The next supervisor schedules it.
             if self._still_waits(run):
                 log.warning("run not to go on", run=run.run, cause=refusal.problem.code)
-                folder, address = PurePath(run.cwd).name, f"?run={run.run}"
-                self._notify(Notification("gave_up", run.run, None, address, folder, refusal.problem.message))
+                self._notify(about_run("gave_up", run, refusal.problem.message))
             return False
 
     def _still_waits(self, run: Run) -> bool:

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable
-from pathlib import PurePath
 
 import trio
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from etabli.protocol.commands import Schedule
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.state import Run
+from etabli.supervisor.notifications.message import about_schedule
 from etabli.supervisor.schedules import entries
 from etabli.supervisor.schedules.entries import Entry
 from etabli.supervisor.schedules.progress import MessageProgress, progressed
@@ -107,11 +107,10 @@ class ScheduleTable:
     def tell(self, schedule: Schedule, problem: Problem) -> None:
         run = self._client.run(schedule.run) if schedule.run else None
         folder = schedule.opening.folder if schedule.opening else run.cwd if run else ""
-        address, text = f"schedules?schedule={schedule.id}", entries.brief(problem).message
-        now = trio.current_time()
+        text, now = entries.brief(problem).message, trio.current_time()
         self._told = {each: last for each, last in self._told.items() if now - last[0] < _SAME_NEWS_SECONDS}
         if self._told.setdefault(text, (now, schedule.id))[1] == schedule.id:
-            self._notify(Notification("schedule", None, None, address, PurePath(folder).name, text))
+            self._notify(about_schedule(schedule.id, folder, text))
 
     def _announce(self, id: str) -> None:
         for listener in self.listeners:

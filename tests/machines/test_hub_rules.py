@@ -175,8 +175,9 @@ class FarLogbook:
     async def insist(self, command):
         return await self.logbook.read(command.after)
 
-    def notify(self, occasion, run=None, request=None, address="//elsewhere.test"):
-        self.logbook.add(Notification(occasion, run, request, address, "shop", "Text"))
+    def notify(self, occasion, run=None, request=None, schedule=None):
+        address = "//elsewhere.test"
+        self.logbook.add(Notification(occasion, run, request, address, "shop", "Text", schedule=schedule))
 
 
 async def test_notifications_come_once_across_cuts_and_restarts_of_either_side(
@@ -198,7 +199,7 @@ async def test_notifications_come_once_across_cuts_and_restarts_of_either_side(
         far.notify(*each)
     for each in (("failed", "second"), ("failed", "ours"), ("dazzled", "b"), ("test",)):
         far.notify(*each)
-    far.notify("schedule", address="schedules?schedule=nightly")
+    far.notify("schedule", schedule="nightly")
     for _ in range(2):
         far, memory = FarLogbook(tmp_path), Memory(tmp_path, remote)
         memory.load("desk")

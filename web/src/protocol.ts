@@ -597,6 +597,7 @@ export interface NotificationEvent {
   folder: string;
   text: string;
   agent: string;
+  schedule: string | null;
 }
 
 export interface Shell {
