@@ -340,6 +340,10 @@ class Refusal(Exception):
         return refusal
 
     @classmethod
+    def unwritable(cls, path: object, error: OSError) -> "Refusal":
+        return cls("state_unwritable", f"{path}: {error.strerror}")
+
+    @classmethod
     def untrusted(cls, folder: object, powers: Sequence[Power]) -> "Refusal":
         return cls.asking_consent("untrusted", folder, powers)
 

@@ -24,6 +24,11 @@ def dollars(amount: float) -> str:
     return f"${amount:.6f}".rstrip("0") if _LEAST_DOLLARS <= amount < _TINY_DOLLARS else f"${amount:,.2f}"
 
 
+def last_line(output: str) -> str:
+    """Where a program that has failed usually says why."""
+    return output.strip().rpartition("\n")[2]
+
+
 def without_colours(text: str) -> str:
     return _COLOURS.sub("", text)
 

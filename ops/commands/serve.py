@@ -17,6 +17,7 @@ from etabli.ops.doctor.for_page import Diagnosis
 from etabli.ops.doctor.stored_files import faults_of_stored_files
 from etabli.ops.version import VERSION
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.text import last_line
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.gateway.tls import load_certificate
 from etabli.supervisor.logs import configure_logs
@@ -111,7 +112,7 @@ async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
             await trio.run_process([sys.executable, "-P", "-c", _TRIAL], capture_stderr=True)
         home.ensure_secret()  # Last: once it is made again, only the next supervisor accepts it.
     except subprocess.CalledProcessError as error:
-        cause = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = last_line(error.stderr.decode(errors="replace"))
         raise Refusal("reload_refused", f"the installed code does not load ({cause})") from error
     except (SetupError, OSError, trio.TooSlowError) as error:
         raise Refusal("reload_refused", str(error) or "the installed code does not load") from error

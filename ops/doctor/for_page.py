@@ -10,6 +10,7 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.text import last_line
 from etabli.supervisor.processes.environment import python_command
 from etabli.supervisor.setup.settings import LatestSettings, Settings
 
@@ -52,5 +53,5 @@ class Diagnosis:
             check=False,
         )
         if done.returncode:
-            raise Refusal("internal", done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+            raise Refusal("internal", last_line(done.stderr.decode(errors="replace")))
         return done.stdout

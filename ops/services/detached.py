@@ -14,6 +14,7 @@ from etabli.ops.services import environment_file
 from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import ManagerError, etabli_command
 from etabli.protocol.private.disk import open_private
+from etabli.protocol.text import last_line
 from etabli.supervisor.gateway.listener import listen
 from etabli.supervisor.machines.reaching.failures import STOPPED
 from etabli.supervisor.setup.errors import SetupError
@@ -100,7 +101,7 @@ def _start_detached(home: Home, agent: Path | None) -> None:
         if has_ended and not home.is_served():
             with log.open("rb") as written:
                 written.seek(start)
-                last = written.read().decode(errors="replace").strip().rpartition("\n")[2]
+                last = last_line(written.read().decode(errors="replace"))
             raise CommandError(last.removeprefix("etabli: ") or f"It ended at once; see {log}.")
         time.sleep(_POLL_SECONDS)
     raise CommandError(f"It takes too long to start; see {log}.")

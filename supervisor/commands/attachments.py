@@ -110,7 +110,7 @@ def keep(uploads: Sequence[Upload], folder: Path) -> bool:
         draft.rename(folder)
     except OSError as error:
         shutil.rmtree(draft, ignore_errors=True)
-        raise Refusal("state_unwritable", f"{folder.parent}: {error.strerror}") from error
+        raise Refusal.unwritable(folder.parent, error) from error
     sync_path(folder.parent)
     sync_path(folder.parent.parent)
     return True

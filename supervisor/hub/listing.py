@@ -11,6 +11,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import in_batches, row_from, rows_from
+from etabli.supervisor.machines.remote_socket import flooded
 
 
 class _Event(msgspec.Struct):
@@ -38,7 +39,7 @@ class ListingReader:
         whole, is_whole = event.runs + event.ended, kind != "listing_changed"
         count = len(whole) + len(event.added) + len(event.changed) + len(event.removed)
         if not self._allowance.take(count + (len(rows) if is_whole else 0)):
-            raise Refusal("link_garbled", "it sent a flood of messages")
+            raise flooded()
         if is_whole:
             listed = {run.run: run for run in await rows_from(whole, self._machine)}
             await self._apply([*((id, None) for id in rows if id not in listed), *listed.items()])

@@ -10,6 +10,7 @@ from etabli.protocol.limits import PING_SECONDS, SCHEDULES
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.machines.peer import Peer, as_count
 from etabli.supervisor.machines.remote_client import RemoteClient
+from etabli.supervisor.machines.remote_socket import flooded
 
 
 class _Schedule(msgspec.Struct):
@@ -35,7 +36,7 @@ class StuckSchedules:
         self._stuck -= {*map(hash, event.removed), *(hash(each.id) for each in event.schedules)}
         self._stuck |= {hash(each.id) for each in event.schedules if each.paused and each.problem}
         if len(self._stuck) > SCHEDULES:
-            raise Refusal("link_garbled", "it sent a flood of messages")
+            raise flooded()
         return len(self._stuck)
 
 

@@ -46,7 +46,7 @@ class JobProcess:
                 file.write(msgspec.json.encode(order))
         except OSError as error:
             shutil.rmtree(folder.path, ignore_errors=True)
-            raise Refusal("state_unwritable", f"{folder.path.parent}: {error.strerror}") from error
+            raise Refusal.unwritable(folder.path.parent, error) from error
         return cls(folder, order)
 
     def start(self, environment: Environment) -> None:
@@ -72,7 +72,7 @@ class JobProcess:
         try:
             self.folder.stop.touch()
         except OSError as error:
-            raise Refusal("state_unwritable", f"{self.folder.path}: {error.strerror}") from error
+            raise Refusal.unwritable(self.folder.path, error) from error
 
     async def wait(self) -> Report:
         """Returns once its process has ended. If that was killed, its git is ended too."""

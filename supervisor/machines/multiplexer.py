@@ -19,6 +19,7 @@ from h2.settings import SettingCodes, Settings
 from etabli.protocol.limits import KIB, LINK_CHANNELS, LINK_SILENCE_SECONDS, MIB
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.allowance import Allowance
+from etabli.supervisor.machines.remote_socket import flooded
 
 # Enough for a run's snapshot to come in one round trip.
 WINDOW_BYTES = MIB
@@ -224,7 +225,7 @@ class Multiplexer:
         chatter = sum(not (isinstance(each, events.DataReceived) and each.data) for each in received)
         self.flush()
         if not self._chatter.take(chatter) or len(self._unsent) > _UNSENT_BYTES:
-            raise Refusal("link_garbled", "it sent a flood of messages")
+            raise flooded()
         for event in received:
             self._dispatch(event)
         return bool(received)

@@ -14,7 +14,7 @@ from etabli.protocol.events import Welcome
 from etabli.protocol.limits import COMMANDS_IN_FLIGHT, KIB, LINK_EVENT_BURST, LINK_EVENTS_PER_SECOND
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.supervisor.allowance import Allowance
-from etabli.supervisor.machines.remote_socket import Message, RemoteSocket, unreadable
+from etabli.supervisor.machines.remote_socket import Message, RemoteSocket, flooded, unreadable
 
 # A large message counts as one more for each of these.
 _EVENT_BYTES = 4 * KIB
@@ -100,7 +100,7 @@ class RemoteClient:
         while True:
             message = await self._socket.receive()
             if not allowance.take(1 + len(message.raw) / _EVENT_BYTES):
-                raise self._socket.blame(Refusal("link_garbled", "it sent a flood of messages"))
+                raise self._socket.blame(flooded())
             if message.head.type not in ("reply", "error"):
                 await self._tell(message)
             elif waiting := self._awaited.pop(message.head.id, None):

@@ -125,3 +125,7 @@ class RemoteSocket(trio.abc.AsyncResource):
 
 def unreadable() -> Refusal:
     return Refusal("link_garbled", "it sent a message that cannot be read")
+
+
+def flooded() -> Refusal:
+    return Refusal("link_garbled", "it sent a flood of messages")

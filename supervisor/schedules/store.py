@@ -75,7 +75,7 @@ class Store:
             self.unsaved.pop(id, None)
         except OSError as error:
             if or_refuse:
-                raise self._unwritable(error) from error
+                raise Refusal.unwritable(self._folder, error) from error
             if id not in self.unsaved:
                 log.warning("schedule not saved", schedule=id, error=error.strerror)
             self.unsaved[id] = entry
@@ -85,7 +85,7 @@ class Store:
         try:
             self._file(id).unlink(missing_ok=True)
         except OSError as error:
-            raise self._unwritable(error) from error
+            raise Refusal.unwritable(self._folder, error) from error
         self.rows.pop(id, None)
         self.unsaved.pop(id, None)
         self.drop_images(id)
@@ -97,7 +97,7 @@ class Store:
             self._make_folder()
             await trio.to_thread.run_sync(self._images.write, id, images)
         except OSError as error:
-            raise self._unwritable(error) from error
+            raise Refusal.unwritable(self._folder, error) from error
 
     def images(self, id: str) -> Images:
         return self._images.read(id)
@@ -117,9 +117,6 @@ class Store:
 
     def _file(self, id: str) -> Path:
         return self._folder / f"{id}.json"
-
-    def _unwritable(self, error: OSError) -> Refusal:
-        return Refusal("state_unwritable", f"{self._folder}: {error.strerror}")
 
 
 def _is_whole(entry: Entry) -> bool:

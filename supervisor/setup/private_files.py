@@ -60,5 +60,5 @@ class StoredFile(Generic[Stored]):
         try:
             write_private(self._path, msgspec.json.encode(content))
         except OSError as error:
-            raise Refusal("state_unwritable", f"{self._path}: {error.strerror}") from error
+            raise Refusal.unwritable(self._path, error) from error
         self.content = content

@@ -19,6 +19,7 @@ from etabli.protocol.private.shell_folder import ShellFolder, ShellRecord
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.shells import Shell
 from etabli.protocol.state import Run
+from etabli.protocol.text import last_line
 from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.shells.hosted import HostedShell, ended
@@ -100,7 +101,7 @@ class ShellTable:
             hosted = self._host(folder, record, WorkerProcess.prepare(folder, self._fork_parent))
         except OSError as error:
             shutil.rmtree(folder.path, ignore_errors=True)
-            raise Refusal("state_unwritable", f"{self._folder}: {error.strerror}") from error
+            raise Refusal.unwritable(self._folder, error) from error
         # Shielded, or a tab that closes would leave a shell of which no other is told.
         with trio.CancelScope(shield=True):
             await hosted.settled.wait()
@@ -148,7 +149,7 @@ class ShellTable:
             return
         if end is None:
             with contextlib.suppress(OSError):
-                cause = hosted.folder.log.read_text(errors="replace").strip().rpartition("\n")[2]
+                cause = last_line(hosted.folder.log.read_text(errors="replace"))
                 log.warning("a shell's host died", shell=shell.shell, cause=cause)
         # A shell that fails as it starts stays, so that the person can read why.
         has_failed = bool(shell.exit_code) and time.time() - shell.opened_at < _START_SECONDS

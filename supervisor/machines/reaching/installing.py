@@ -14,6 +14,7 @@ from trio.abc import ReceiveStream
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.machines import Step
+from etabli.protocol.text import last_line
 from etabli.supervisor.machines.reaching import ssh
 from etabli.supervisor.machines.reaching.children import owning, start, start_ssh
 from etabli.supervisor.machines.reaching.failures import quoted, why_ended
@@ -80,7 +81,7 @@ class _Installation:
         if not self._has_begun:
             raise await why_ended(self._target, status, said, self._variables)
         if not self._is_done:
-            raise Refusal("install_failed", _last_line(said) or "it did not answer in time")
+            raise Refusal("install_failed", quoted(last_line(said)) or "it did not answer in time")
 
     async def _converse(
         self, process: trio.Process, program: bytes, patience: trio.CancelScope, nursery: trio.Nursery
@@ -126,7 +127,7 @@ class _Installation:
                     await there.stdin.send_all(chunk)
                 await packer.wait()
             if (packer.returncode or 0) > 0:
-                self._refusal = Refusal("install_failed", _last_line(await stderr.last_words()))
+                self._refusal = Refusal("install_failed", quoted(last_line(await stderr.last_words())))
         await there.stdin.aclose()
 
 
@@ -136,7 +137,3 @@ async def _lines(stream: ReceiveStream) -> AsyncIterator[str]:
         *lines, rest = (rest[-_LINE_BYTES:] + chunk).split(b"\n")
         for line in lines:
             yield line.decode(errors="replace")
-
-
-def _last_line(stderr: str) -> str:
-    return quoted(stderr.strip().rpartition("\n")[2])
