@@ -14,7 +14,7 @@ from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import etabli_command
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.setup.errors import SetupError
-from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.home import INHERITED_VARIABLE, Home
 from etabli.supervisor.setup.settings import load_settings
 
 _PATIENCE_SECONDS = 30
@@ -44,14 +44,14 @@ async def _replace(home: Home, service: psutil.Process, arguments: list[str], po
     first_flag = next((at for at, each in enumerate(arguments) if each.startswith("--")), len(arguments))
     command = etabli_command("serve", *arguments[first_flag:], "--no-browser", "--port", str(port))
     # A service that has reloaded still shows the descriptors that it was handed.
-    variables = {name: value for name, value in service.environ().items() if name != "ETABLI_INHERITED"}
+    variables = {name: value for name, value in service.environ().items() if name != INHERITED_VARIABLE}
     folder = service.cwd()
     # A hang-up leaves the runs for the next service to adopt.
     service.send_signal(signal.SIGHUP)
     with trio.move_on_after(_PATIENCE_SECONDS):
         while home.is_served() and (address := home.address()) and address.pid == service.pid:
             await trio.sleep(0.02)
-        with (home.state / "service.log").open("ab") as log:
+        with home.log_file.open("ab") as log:
             successor = await trio.lowlevel.open_process(
                 command,
                 env=variables,

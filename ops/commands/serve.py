@@ -25,13 +25,11 @@ from etabli.supervisor.processes.environment import Environment, python_command
 from etabli.supervisor.service import Service
 from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
-from etabli.supervisor.setup.home import Home
+from etabli.supervisor.setup.home import INHERITED_VARIABLE, Home
 from etabli.supervisor.setup.settings import Settings, load_settings
 
 log = structlog.get_logger()
 
-# The lock and the listening socket, kept open across a reload so that neither is ever free.
-_INHERITED = "ETABLI_INHERITED"
 _TRIAL = "import etabli.ops.commands.serve, etabli.supervisor.gateway.assets as page; page.Assets()"
 _TRIAL_SECONDS = 30
 
@@ -64,7 +62,7 @@ def serve(options: Namespace) -> int:
     home = Home.find()
     flags = flags_of(options)
     settings = load_settings(home.config_file, flags)
-    inherited = os.environ.pop(_INHERITED, None)
+    inherited = os.environ.pop(INHERITED_VARIABLE, None)
     if inherited:
         lock, listener, settings = _take_over(inherited, home, settings)
     else:
@@ -121,5 +119,5 @@ async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
 def _replace_process(lock: int, listener: socket.socket) -> NoReturn:
     for descriptor in (lock, listener.fileno()):
         os.set_inheritable(descriptor, True)
-    environment = os.environ | {_INHERITED: f"{lock},{listener.fileno()}"}
+    environment = os.environ | {INHERITED_VARIABLE: f"{lock},{listener.fileno()}"}
     os.execve(sys.executable, [*python_command("etabli.ops"), *sys.argv[1:]], environment)

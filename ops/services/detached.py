@@ -75,7 +75,7 @@ def _start_by_manager(home: Home) -> bool:
 
 
 def _start_detached(home: Home, agent: Path | None) -> None:
-    log = home.state / "service.log"
+    log = home.log_file
     command = etabli_command("serve", "--no-browser", *_port_flags(home))
     with home.writing():
         make_folder(home.state)

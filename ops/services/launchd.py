@@ -17,7 +17,7 @@ class Launchd(Manager):
     def __init__(self, home: Home) -> None:
         super().__init__(home)
         self.file = Path.home() / "Library" / "LaunchAgents" / f"{_LABEL}.plist"
-        self.logs = str(home.state / "service.log")
+        self.logs = str(home.log_file)
         self._domain = f"gui/{os.getuid()}"
 
     def definition(self) -> bytes:

@@ -20,6 +20,9 @@ from etabli.supervisor.setup.private_files import is_locked, make_folder, try_lo
 # Long enough for a supervisor that was just killed to be gone, or for a client's probe to pass.
 _LOCK_PATIENCE_SECONDS = 1
 _SECRET_BYTES = 32
+# Holds the descriptors of the lock and the listening socket, which stay open across a reload so that no
+# other process can take either.
+INHERITED_VARIABLE = "ETABLI_INHERITED"
 
 
 class Home:
@@ -29,6 +32,8 @@ class Home:
         self.config_file = config / "config.toml"
         self.runs = runs_folder(state)
         self.secret_file = state / "secret"
+        # Where a service that neither a terminal nor systemd has started writes its output.
+        self.log_file = state / "service.log"
         self._lock_file = state / "supervisor.lock"
         self._address_file = state / "address.json"
         self._stop_file = state / "stopped"
