@@ -157,13 +157,13 @@ def next_steps(run: Run) -> Iterator[str]:
         yield visible(with_remedy(run.obstacle, run.run), one_line=True)
     elif run.archived:
         yield f"It is archived: etabli unarchive {run.run}"
-    elif (run.asleep or not run.ending) and (held := why_held(run)):
+    elif not run.is_stopped and (held := why_held(run)):
         yield held
-    elif (run.asleep or not run.ending) and (held := holdups.by_outcome(run)):
+    elif not run.is_stopped and (held := holdups.by_outcome(run)):
         yield inert(held)
     elif run.was_cut and run.asleep:
         yield f"It was cut short: etabli continue {run.run}"
-    elif run.ending and not run.asleep:
+    elif run.is_stopped:
         yield f"To go on: etabli wake {run.run}"
     elif run.queue_paused:
         yield f"Its queue is paused: etabli queue {run.run} resume"

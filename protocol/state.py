@@ -241,6 +241,11 @@ class Run(Struct, frozen=True, kw_only=True):
         return self.own_outcome if self.outcome == "over_budget" else self.outcome
 
     @property
+    def is_stopped(self) -> bool:
+        """Whether it was stopped or has failed. Unlike a run that is asleep, it is not woken by a message."""
+        return self.ending is not None and not self.asleep
+
+    @property
     def is_listed(self) -> bool:
         return not self.archived and self.successor is None
 

@@ -193,7 +193,7 @@ async def show(options: Namespace) -> None:
         lines.append(printing.inert(f"Timer, {when}: {timer.prompt}"))
     if warning := printing.warning(state.alert):
         lines.append(warning)
-    label = "Never sent" if run.ending and not run.asleep else "Queued"
+    label = "Never sent" if run.is_stopped else "Queued"
     lines += (f"{label}: {printing.inert(prompt.text)}" for prompt in state.queue)
     lines += map(holding.line, held)
     for request in state.requests:

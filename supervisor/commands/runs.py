@@ -126,7 +126,7 @@ class RunCommands:
     def archive(self, command: commands.Archive) -> Awaitable[Run]:
         run = self._runs.latest_of(command.run)
         # Once it is brought back, a message wakes it, unless it had been stopped or had failed before.
-        asleep = run.run.asleep or run.run.ending is None
+        asleep = not run.run.is_stopped
         return self._end(run, "stopped", archived=True, asleep=asleep, unread=False)
 
     def _end(self, run: LastingRun, reason: StopReason, **fields: object) -> Awaitable[Run]:

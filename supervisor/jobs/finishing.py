@@ -30,7 +30,7 @@ async def conclude(runs: RunTable, before: Run, *, has_worked: bool) -> None:
     """If the job failed, a message wakes the run again, unless it had been stopped or had failed before."""
     if not runs.find(before.run):
         return
-    lasting, asleep = runs.latest_of(before.run), before.asleep or before.ending is None
+    lasting, asleep = runs.latest_of(before.run), not before.is_stopped
     if has_worked:
         await runs.stop(lasting, "stopped")
         await lasting.edit(archived=True, unread=False, asleep=asleep)

@@ -192,7 +192,7 @@ def _is_held(schedule: Schedule, summary: Summary, earlier: MessageProgress | No
     # A message would call off its going on. A new run would work beside it, with the same rest of the cap.
     if run.continues_at:
         return True
-    if schedule.opening or not run.is_listed or (run.ending and not run.asleep):
+    if schedule.opening or not run.is_listed or run.is_stopped:
         return False
     others = [each for each in summary.queue if not earlier or each.id != earlier.latest]
     is_limited = run.outcome == "limited" and (run.resets_at or 0) > now

@@ -64,7 +64,7 @@ def _result(before: MessageProgress, summary: Summary) -> FiringResult:
     if started and (started.id == before.latest or (before.owns_run and before.result in _IN_TURN)):
         return at_work
     if any(each.id == before.latest for each in summary.queue):
-        if run.archived or (run.ending and not run.asleep and not run.stopping):
+        if run.archived or (run.is_stopped and not run.stopping):
             return "failed" if run.outcome == "failed" else "interrupted"
         return "waiting" if run.setup and run.setup.needs_person else "queued"
     if before.result not in (*UNDER_WAY, "sent"):

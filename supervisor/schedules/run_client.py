@@ -69,7 +69,7 @@ class RunClient:
         """Refuses a run that could not take a message now."""
         run = (await self._runs.once_settled(id)).run
         check_can_wake(run)
-        if run.ending and not run.asleep:
+        if run.is_stopped:
             raise Refusal("run_ended", run.run)
         check_limits(run.capabilities, budget=budget)
         await self.real_folder(run.cwd)
@@ -118,7 +118,7 @@ class RunClient:
     async def revive(self, id: str, *, trust: bool, agreed: tuple[str, ...] | None) -> None:
         """Wakes a run that a message could not wake."""
         found = await self._runs.once_settled(id)
-        if trust or found.run.obstacle or (found.run.ending and not found.run.asleep):
+        if trust or found.run.obstacle or found.run.is_stopped:
             await self._runs.waker.wake(found, commands.Wake(found.id, trust, agreed))
 
     async def deliver(self, schedule: Schedule, prompt: uuid.UUID, images: Images) -> Run:
