@@ -26,7 +26,7 @@ from etabli.protocol.private.queueing import check_length
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.protocol.text import decode_text, well_formed
-from etabli.supervisor.commands.uploads import checked_image
+from etabli.supervisor.commands.image_uploads import checked_image
 
 
 def read_stdin() -> str:

@@ -9,9 +9,9 @@ import trio
 from etabli.protocol.events import Runs
 from etabli.protocol.features import THROUGH_HUB
 from etabli.supervisor.access.authenticator import Identity
-from etabli.supervisor.commands.attachments import FileUploads
+from etabli.supervisor.commands.file_uploads import FileUploads
+from etabli.supervisor.commands.image_uploads import ImageUploads
 from etabli.supervisor.commands.subscriber import Subscriber
-from etabli.supervisor.commands.uploads import Uploads
 from etabli.supervisor.runs.table import RunTable
 
 _Listener = TypeVar("_Listener")
@@ -25,7 +25,7 @@ class Client:
         # It is a hub, or a hub's client. It is told nothing of this service's own machines.
         self.is_through_hub = THROUGH_HUB in identity.features
         self.subscriber = Subscriber(lambda: msgspec.json.encode(Runs(runs.live(), runs.lately_ended())))
-        self.uploads = Uploads()
+        self.images = ImageUploads()
         self.files = FileUploads()
         # The commands that await their reply, each with its id if it can be cancelled.
         self.in_flight: dict[trio.CancelScope, int | None] = {}

@@ -18,10 +18,10 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Job
 from etabli.protocol.replies.groups import Findings, Keeping, KeepPlan
 from etabli.protocol.state import Queued, Run
-from etabli.supervisor.commands import attachments
-from etabli.supervisor.commands.attachments import Upload
+from etabli.supervisor.commands import file_uploads
 from etabli.supervisor.commands.branches import NEWS_SECONDS, BranchCommands
 from etabli.supervisor.commands.client import Client
+from etabli.supervisor.commands.file_uploads import Upload
 from etabli.supervisor.commands.messages import MessageCommands, first_words
 from etabli.supervisor.commands.runs import state_of
 from etabli.supervisor.groups import reviewing
@@ -40,7 +40,7 @@ class GroupCommands:
     @handles(commands.StartGroup)
     def start_group(self, command: commands.StartGroup, client: Client) -> Awaitable[list[Run]]:
         starts = starts_of(command)
-        images, files = client.uploads.take(command.images), client.files.take(command.files)
+        images, files = client.images.take(command.images), client.files.take(command.files)
         check_fits((), Queued("", command.text, len(images) + len(files)))
         return self._start(starts, images, files, client)
 
@@ -49,7 +49,7 @@ class GroupCommands:
     ) -> list[Run]:
         # Shielded, or a tab that closes would leave runs without their message.
         with trio.CancelScope(shield=True), contextlib.ExitStack() as held:
-            held.callback(attachments.discard, files)
+            held.callback(file_uploads.discard, files)
             for start in starts:
                 held.enter_context(self._runs.around.places.using(new_run_id(start.prompt)))
             titled = [replace(each, text=first_words(each.text, files)) for each in starts]

@@ -9,23 +9,22 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from etabli.protocol import commands
-from etabli.protocol.attached import with_files
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.queued_images import Images
 from etabli.protocol.private.queueing import check_fits, check_length
 from etabli.protocol.refusals import UNDECIDED, Refusal
 from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.state import Queued, Run
-from etabli.supervisor.commands import attachments
-from etabli.supervisor.commands.attachments import Upload
+from etabli.supervisor.commands import file_uploads
 from etabli.supervisor.commands.client import Client
+from etabli.supervisor.commands.file_uploads import Upload
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.table import RunTable, new_run_id
 
 
 def first_words(text: str, files: list[Upload]) -> str:
     """What a new run is named after."""
-    return text.strip() or ", ".join(attachments.names_of(files))
+    return text.strip() or ", ".join(file_uploads.names_of(files))
 
 
 class MessageCommands:
@@ -40,14 +39,14 @@ class MessageCommands:
 
     @handles(commands.Send)
     def send(self, command: commands.Send, client: Client) -> Awaitable[Raw]:
-        images, run = client.uploads.take(command.images), self._runs.get(command.run)
+        images, run = client.images.take(command.images), self._runs.get(command.run)
         if command.files:
             return self._send_with(client.files.take(command.files), run, command, images, client)
         return self._runs.relay.call(run, command, images, client.identity.name)
 
     @handles(commands.Start)
     def start(self, command: commands.Start, client: Client) -> Awaitable[Run]:
-        images, files = client.uploads.take(command.images), client.files.take(command.files)
+        images, files = client.images.take(command.images), client.files.take(command.files)
         check_fits((), Queued("", command.text, len(images) + len(files)))
         return self._start(replace(command, prompt=command.prompt or uuid.uuid4()), images, files, client)
 
@@ -61,7 +60,7 @@ class MessageCommands:
                 send = commands.Send(run.id, command.text, command.prompt)
                 await self.deliver(run, send, images, files, client)
             finally:
-                attachments.discard(files)
+                file_uploads.discard(files)
         return run.run
 
     async def _send_with(
@@ -70,7 +69,7 @@ class MessageCommands:
         try:
             return await self.deliver(run, send, images, files, client)
         finally:
-            attachments.discard(files)
+            file_uploads.discard(files)
 
     async def deliver(
         self, run: LastingRun, send: commands.Send, images: Images, files: list[Upload], client: Client
@@ -80,11 +79,11 @@ class MessageCommands:
             sent: Raw = await self._runs.relay.call(run, send, images, client.identity.name)
             return sent
         prompt = send.prompt or uuid.uuid4()
-        folder = attachments.folder_for(run, prompt)
-        text = with_files(send.text, (folder / name for name in attachments.names_of(files)))
+        folder = file_uploads.folder_for(run, prompt)
+        text = file_uploads.named_in(send.text, files, folder)
         check_length(text)
         async with self._keeping:
-            is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
+            is_new = await trio.to_thread.run_sync(file_uploads.keep, files, folder)
         try:
             named = replace(send, text=text, prompt=prompt, files=())
             reply: Raw = await self._runs.relay.call(run, named, images, client.identity.name)

@@ -10,7 +10,6 @@ import trio
 from msgspec.structs import replace
 
 from etabli.protocol import commands
-from etabli.protocol.attached import with_files
 from etabli.protocol.commands import Schedule
 from etabli.protocol.events import Schedules
 from etabli.protocol.handlers import handles
@@ -18,9 +17,9 @@ from etabli.protocol.private.queued_images import Images
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.schedules import RunTimer, Times
 from etabli.protocol.state import Timer
-from etabli.supervisor.commands import attachments
-from etabli.supervisor.commands.attachments import Upload
+from etabli.supervisor.commands import file_uploads
 from etabli.supervisor.commands.client import Client
+from etabli.supervisor.commands.file_uploads import Upload
 from etabli.supervisor.commands.runs import state_of
 from etabli.supervisor.runs.table import RunTable, new_run_id
 from etabli.supervisor.schedules.entries import prompt_of
@@ -64,7 +63,7 @@ class ScheduleCommands:
 
     @handles(commands.AddSchedule)
     def add(self, command: commands.AddSchedule, client: Client) -> Awaitable[Schedule]:
-        images, files = client.uploads.take(command.images), client.files.take(command.files)
+        images, files = client.images.take(command.images), client.files.take(command.files)
         return self._add_with(files, command, images) if files else self._scheduler.add(command, images)
 
     async def _add_with(self, files: list[Upload], command: commands.AddSchedule, images: Images) -> Schedule:
@@ -73,12 +72,12 @@ class ScheduleCommands:
         try:
             if command.run is None or command.at is None:
                 raise Refusal("bad_schedule", "only a message for later to a run takes images or files")
-            folder = attachments.folder_for(self._runs.get(command.run), prompt_of(new_run_id(key), None))
-            text = with_files(command.text, (folder / name for name in attachments.names_of(files)))
+            folder = file_uploads.folder_for(self._runs.get(command.run), prompt_of(new_run_id(key), None))
+            text = file_uploads.named_in(command.text, files, folder)
             async with self._keeping:
-                is_new = await trio.to_thread.run_sync(attachments.keep, files, folder)
+                is_new = await trio.to_thread.run_sync(file_uploads.keep, files, folder)
         finally:
-            attachments.discard(files)
+            file_uploads.discard(files)
         try:
             return await self._scheduler.add(replace(command, text=text, key=key), images)
         except Refusal:

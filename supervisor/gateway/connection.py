@@ -138,7 +138,7 @@ class Connection:
                 "limit", f"a connection sends {limits.COMMANDS_PER_SECOND} commands a second at most"
             )
         if isinstance(message, bytes):
-            self._reply(id, Uploaded(self._client.uploads.add(message[IMAGE_ID_BYTES:])))
+            self._reply(id, Uploaded(self._client.images.add(message[IMAGE_ID_BYTES:])))
         else:
             self._begin(command_in(message), id, nursery)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 from uuid import UUID
 
+from etabli.protocol.attached import with_files
 from etabli.protocol.commands import UploadFile
 from etabli.protocol.limits import FILE_BYTES, MESSAGE_FILES, MIB, RUN_FILE_BYTES
 from etabli.protocol.private.disk import open_private, sync_path
@@ -87,6 +88,11 @@ def names_of(uploads: Sequence[Upload]) -> list[str]:
 
 def folder_for(run: LastingRun, prompt: UUID) -> Path:
     return run.files.folder.sibling(run.run.work).attachments.resolve() / str(prompt)
+
+
+def named_in(text: str, uploads: Sequence[Upload], folder: Path) -> str:
+    """The message's text, followed by the path that each file will have in that folder."""
+    return with_files(text, (folder / name for name in names_of(uploads)))
 
 
 def keep(uploads: Sequence[Upload], folder: Path) -> bool:

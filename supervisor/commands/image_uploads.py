@@ -17,7 +17,7 @@ def checked_image(data: bytes) -> Attachment:
     return Attachment(media_type_of(data), data)
 
 
-class Uploads:
+class ImageUploads:
     def __init__(self) -> None:
         self._images: dict[str, Attachment] = {}
         self._bytes = 0
