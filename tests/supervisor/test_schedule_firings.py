@@ -155,7 +155,7 @@ async def test_its_cap_counts_only_its_own_turns_and_raising_it_goes_on(autojump
         world.end_turn()
         await trio.sleep(300)
         assert (world.results, world.schedule.spent, len(world.told)) == (["done", "done"], 2, 1)
-        with pytest.raises(Refusal, match=r"its cap of \$2;"):
+        with pytest.raises(Refusal, match=r"its cap of \$2\.00;"):
             await scheduler.fire(world.id)
         await scheduler.edit(EditSchedule(world.id, budget=3))
         await trio.sleep(300)
