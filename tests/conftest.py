@@ -22,6 +22,12 @@ settings.register_profile("long", settings.get_profile("seeded"), derandomize=Fa
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--firefox", action="store_true", help="run the chosen tests of tests/browser in Firefox"
+    )
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if "instance" in item.fixturenames:

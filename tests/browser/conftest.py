@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import firefox
 from tests.support.chromium import launch, launch_whole
 from tests.support.waiting import PATIENCE
 
@@ -16,8 +17,9 @@ def playwright():
 
 
 @pytest.fixture(scope="package")
-def browser(playwright):
-    return launch(playwright)
+def browser(playwright, pytestconfig):
+    with (firefox.launched if pytestconfig.getoption("firefox") else launch)(playwright) as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def visit(browser, host):
         usual = {"locale": "en-US", "reduced_motion": "reduce", **(PHONE if phone else desktop)}
         contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on(
             "request", lambda asked: asked.url.startswith((host.url, "blob:")) or faults.append(asked.url)

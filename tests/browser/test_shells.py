@@ -23,6 +23,11 @@ def line(page, text):
     return page.locator(".xterm-rows > div").filter(has_text=re.compile(rf"^{text}\s*$"))
 
 
+def select(row):
+    """By dragging, since the two clicks of a `dblclick` reach Firefox as two single ones."""
+    row.drag_to(row, source_position={"x": 1, "y": 8}, target_position={"x": 200, "y": 8}, force=True)
+
+
 def swipe_down(page):
     """The finger rests before it lifts. After a flick, Chromium takes the next tap for one that stops it."""
     touches, now = page.context.new_cdp_session(page), time.time()
@@ -49,7 +54,7 @@ def test_a_shell_is_found_again_and_its_output_and_a_command_s_reach_the_agent(s
     page.keyboard.press("Enter")
     expect(button(page, "sleep 600")).to_be_visible()
     audit(page, line(page, "café42"))
-    line(page, "café42").dblclick(position={"x": 10, "y": 8}, force=True)
+    select(line(page, "café42"))
     button(page, "Send selection to the agent").click()
     expect(box(page)).to_be_focused()
     page.keyboard.type("Why?\n")

@@ -34,7 +34,7 @@ class Panes:
 
     def __init__(self, page, services):
         self.page, self.services, self.sent = page, services, []
-        page.on("websocket", lambda socket: socket.on("framesent", self.sent.append))
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)))
 
     def open_run(self, root):
         return self.services[root].tab().open(self.services[root].project)
@@ -72,7 +72,7 @@ def panes(instance, browser, built):
         options = {"viewport": {"width": 1200, "height": 900}, "locale": "en-US", "reduced_motion": "reduce"}
         page = stack.enter_context(browser.new_context(**options, ignore_https_errors=True)).new_page()
         faults = []
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.goto(f"https://localhost:{port}/")
         secrets = {f"etabli{root[:-1]}.1.secret": json.dumps(each.secret) for root, each in services.items()}

@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+FIREFOX = os.environ.get("FIREFOX", "firefox")
+
 _DEBIAN_PACKAGES = {
     "nginx": "nginx-light",
     "gh": "gh",
@@ -15,6 +17,7 @@ _DEBIAN_PACKAGES = {
     "sshd": "openssh-server",
     "ip": "iproute2",
     "nft": "nftables",
+    FIREFOX: "firefox-esr",
 }
 
 

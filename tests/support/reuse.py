@@ -11,7 +11,7 @@ from tests.support.instance import fresh_instance
 # Any other fixture may prepare the home or the environment before the service starts.
 _PLAIN_FIXTURES = {"instance", "spare", "service", "tab", "run", "request"}
 _PLAIN_FIXTURES |= {"subject", "driver", "open_run", "capabilities", "playwright", "browser", "visit", "page"}
-_PLAIN_FIXTURES |= {"host", "shared_hub"}
+_PLAIN_FIXTURES |= {"host", "shared_hub", "pytestconfig"}
 # The other folders test the service's own life.
 _FOLDERS = {"browser", "drivers", "terminal", "workers"}
 # In the state folder: what a service has from its start, and what it reads afresh. It may remember the rest.
