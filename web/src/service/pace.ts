@@ -14,7 +14,7 @@ export interface Pace<Event> {
   flush(): void;
 }
 
-/** Draws each event at once, then rests for as long as that took. What comes meanwhile is drawn together. */
+/** Draws each event at once, then rests for as long as that took. What comes meanwhile is drawn together, and misses no frame. */
 export function paced<Event>(draw: (events: Event[]) => void): Pace<Event> {
   let held: Event[] = [];
   let restsUntil = 0;
@@ -40,7 +40,11 @@ export function paced<Event>(draw: (events: Event[]) => void): Pace<Event> {
     held.push(event);
     const leftMs = restsUntil - performance.now();
     if (leftMs <= 0) flush();
-    else timer ??= setTimeout(flush, leftMs);
+    else {
+      timer ??= setTimeout(flush, leftMs);
+      // A timer that is due during a frame would wait for its end.
+      frame ??= requestAnimationFrame(flush);
+    }
   }
 
   function addByNextFrame(event: Event): void {
