@@ -92,17 +92,18 @@ def spans_between(checkout: Checkout, old: str, new: str, *, ignore_whitespace: 
     """Compares two blobs. With no line of context, git would cut them short, and could count otherwise."""
     patch = checkout.git(*_DIFF, "--text", "--unified=1", *_blind(ignore_whitespace), old, new)
     lines = itertools.dropwhile(lambda line: not line.startswith(b"@@"), patch.split(b"\n"))
-    spans, old_at, new_at = [], 0, 0
-    for is_change, group in itertools.groupby(
-        (line for line in lines if not line.startswith(b"\\")), lambda line: line[:1] in (b"+", b"-")
-    ):
-        old_start, new_start = old_at, new_at
-        for line in group:
-            if header := _HUNK_HEADER.match(line):
+    spans, old_at, new_at, removed, added = [], 0, 0, 0, 0
+    # The patch ends with a line feed, so its last change is followed by an empty line.
+    for line in lines:
+        if (sign := line[:1]) == b"+":
+            added += 1
+        elif sign == b"-":
+            removed += 1
+        elif sign != b"\\":
+            if removed or added:
+                spans.append(Span(range(old_at, old_at + removed), range(new_at, new_at + added)))
+            old_at, new_at, removed, added = old_at + removed + 1, new_at + added + 1, 0, 0
+            if sign == b"@" and (header := _HUNK_HEADER.match(line)):
                 # An empty range is numbered after the line before it.
                 old_at, new_at = (int(header[at]) - (header[at + 1] != b"0") for at in (1, 3))
-            else:
-                old_at, new_at = old_at + (line[:1] != b"+"), new_at + (line[:1] != b"-")
-        if is_change:
-            spans.append(Span(range(old_start, old_at), range(new_start, new_at)))
     return spans

@@ -1,6 +1,6 @@
 /** Lays a file's diff out as rows. No I/O. */
 
-import type { TextDiff } from "../../protocol";
+import type { Replacement, TextDiff } from "../../protocol";
 
 export type Side = "old" | "new";
 
@@ -106,23 +106,37 @@ export function rowsOf(diff: TextDiff, revealed: Range[], isSplit: boolean): Row
       rows.splice(Math.max(firstRow, rows.length - CONTEXT_LINES), 0, { ...newGap(oldAt + 1, oldAt), hunk });
   }
 
-  replacements.forEach(({ at, added, removed }, index) => {
-    layUnchanged(at, index);
-    const [place, written] = [oldAt, lines.slice(at, at + added)];
-    const gone = removed.map((text, nth): Line => {
-      const isUnended = ++oldAt === oldLength && diff.was_unended;
-      return { sign: "-", text, old: oldAt, other: written[nth], isUnended };
+  // It runs for each line of the file in one task, and so makes no list that it does not keep.
+  function layChanged({ at, added, removed }: Replacement): void {
+    const [place, firstRow] = [oldAt, rows.length];
+    const lay = (...sides: (Line | undefined)[]): unknown =>
+      rows.push({ kind: "lines", key: `${place}+${rows.length - firstRow}`, lines: sides });
+    const gone = (nth: number): Line => ({
+      sign: "-",
+      text: removed[nth] ?? "",
+      old: ++oldAt,
+      other: nth < added ? lines[at + nth] : undefined,
+      isUnended: oldAt === oldLength && diff.was_unended,
     });
-    const come = written.map((text, nth): Line => {
-      const isUnended = ++newAt === lines.length && diff.is_unended;
-      return { sign: "+", text, new: newAt, other: removed[nth], isUnended };
+    const come = (nth: number): Line => ({
+      sign: "+",
+      text: lines[at + nth] ?? "",
+      new: ++newAt,
+      other: removed[nth],
+      isUnended: newAt === lines.length && diff.is_unended,
     });
-    const laid = isSplit
-      ? (gone.length > come.length ? gone : come).map((_, nth) => [gone[nth], come[nth]])
-      : gone.concat(come).map((line) => [line]);
-    laid.forEach((each, nth) => {
-      rows.push({ kind: "lines", key: `${place}+${nth}`, lines: each });
-    });
+    if (isSplit) {
+      for (let nth = 0; nth < Math.max(removed.length, added); nth++)
+        lay(nth < removed.length ? gone(nth) : undefined, nth < added ? come(nth) : undefined);
+    } else {
+      for (let nth = 0; nth < removed.length; nth++) lay(gone(nth));
+      for (let nth = 0; nth < added; nth++) lay(come(nth));
+    }
+  }
+
+  replacements.forEach((replacement, index) => {
+    layUnchanged(replacement.at, index);
+    layChanged(replacement);
   });
   layUnchanged(lines.length, replacements.length);
   return rows;
