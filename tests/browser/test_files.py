@@ -65,7 +65,7 @@ def test_paths_of_the_thread_and_rows_of_the_tree_open_in_the_viewer(service, ta
     card(page, "README.md").get_by_text("README.md").click()
     expect(pane.get_by_role("heading", name="Shop")).to_be_visible()
     expect(pane.locator("img")).to_have_attribute("src", re.compile("^data:image/png"))
-    button(pane, "Usage").click()
+    pane.get_by_role("link", name="Usage").click()
     expect(pane.get_by_role("heading", name="Été")).to_be_in_viewport()
     page.reload()
     expect(pane.get_by_role("heading", name="Été")).to_be_in_viewport()

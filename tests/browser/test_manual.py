@@ -22,7 +22,7 @@ def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
     manual = home.get_by_role("dialog").get_by_role("article")
     expect(manual.get_by_role("heading", level=3)).to_have_text("Start a run")
     button(home, "Settings, variables and files").click()
-    button(manual, "unused run").click()
+    manual.get_by_role("link", name="unused run").click()
     expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
 
 
@@ -41,7 +41,7 @@ def test_a_newcomer_finds_the_tutorial_and_comes_back_to_where_they_were(instanc
         picture.evaluate("(image) => image.decode()")
     assert "glossary" not in page.evaluate(fetched)
     audit(page, dialog)
-    link = button(manual, "The glossary")
+    link = manual.get_by_role("link", name="The glossary")
     link.click()
     expect(contents).to_have_value("glossary")
     expect(manual).to_be_focused()

@@ -7,7 +7,6 @@ import "./text.css";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, createContext, type FunctionComponent, h, type JSX } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
-import { InlineButton } from "../design/buttons";
 import { targetOfLink } from "../paths/findPaths";
 import { LinksPaths, PathLink, withPaths } from "../paths/PathLink";
 import { useLocalLinks } from "../service/localLinks";
@@ -126,7 +125,16 @@ function Link({ href, label }: { href: string; label: ComponentChildren }): JSX.
   const follow = useContext(InDocument)?.(href);
   const followIfLocal = useLocalLinks();
   if (follow) {
-    return <InlineButton label={label} onClick={follow} />;
+    const onClick = (event: Event): void => {
+      event.preventDefault();
+      follow();
+    };
+    return (
+      // biome-ignore lint/a11y/useValidAnchor: the document has no address, and a button cannot wrap with the text
+      <a href="#" onClick={onClick}>
+        {label}
+      </a>
+    );
   }
   if (!SAFE_LINK.test(href)) {
     const file = targetOfLink(href);
