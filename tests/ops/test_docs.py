@@ -50,11 +50,11 @@ def test_every_link_anchor_and_image_resolves(page):
     assert broken == []
 
 
-def test_the_contents_list_every_page_once():
+def test_the_contents_list_every_page_once_under_its_title():
     contents = README.read_text().partition("\n## Manual\n")[2]
-    assert (
-        sorted(ROOT / path for path in re.findall(r"^\| \[.+?\]\((.+?)\)", contents, re.MULTILINE)) == PAGES
-    )
+    rows = re.findall(r"^\| \[(.+?)\]\((.+?)\)", contents, re.MULTILINE)
+    titles = [(page, page.read_text().partition("\n")[0].removeprefix("# ")) for page in PAGES]
+    assert sorted((ROOT / path, title) for title, path in rows) == titles
 
 
 def test_every_picture_is_shown_and_described():

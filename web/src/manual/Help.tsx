@@ -26,7 +26,7 @@ const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   schedules: "schedules",
   usage: "usage",
   machines: "machines",
-  devices: "away",
+  devices: "remote",
   diagnostics: "upkeep",
   maintenance: "upkeep",
 };
