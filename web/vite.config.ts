@@ -52,13 +52,43 @@ const lexerAlone: Plugin = {
   },
 };
 
+// As a preload, the early chunk would be fetched at once but not run until the rest is ready.
+const earlyStart: Plugin = {
+  name: "early-start",
+  transformIndexHtml: {
+    order: "post",
+    handler(html) {
+      const preload = /(<script .*<\/script>)(\s*)<link rel="modulepreload" crossorigin href=(".*early-.*")>/;
+      if (!preload.test(html)) this.error("The page does not preload its early chunk.");
+      return html.replace(preload, '<script type="module" async crossorigin src=$3></script>$2$1');
+    },
+  },
+};
+
+// V8 then compiles all the script on another thread as it arrives, in place of one function at a time as the page draws.
+const eagerCompilation: Plugin = {
+  name: "eager-compilation",
+  // Last, since the hint counts only at the very top.
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === "chunk" && file.name === "index")
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 // Left alone, the bundler makes a file of each part that two screens share, be it one icon. A module goes to the first
 // group that takes it, with all that it imports.
 const GROUPS: Rolldown.CodeSplittingGroup[] = [
+  { name: "early", test: /\/src\/early\.ts/ },
   { name: "index", tags: ["$initial"], test: (id) => !id.includes("/worker/worker.") },
-  { name: "replay", test: /\/src\/(replay\/|session\/Gone)/ },
-  { name: "opening", test: /\/src\/opening\// },
-  { name: "seldom", test: /\/src\/(design|items|output\/P|panel\/[A-Z]|requests|session|setup)/ },
+  // The light parts that a run's first screen does not draw. The page fetches them at the first gesture.
+  {
+    name: "rest",
+    test: /\/src\/(design|home|items|opening|output\/P|panel\/[A-Z]|replay|requests|session|setup|thread)|otherFailures/,
+  },
 ];
 
 export default defineConfig({
@@ -76,8 +106,12 @@ export default defineConfig({
       },
     },
   },
-  plugins: [bareIcons, lexerAlone, compression],
-  oxc: { jsx: { importSource: "preact" } },
+  plugins: [bareIcons, lexerAlone, earlyStart, eagerCompilation, compression],
+  // Calls to `h` take fewer bytes than those of the automatic runtime.
+  oxc: {
+    jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment" },
+    jsxInject: 'import { h as _h, Fragment as _Fragment } from "preact"',
+  },
   // The default of 5 s would time a property test, on a machine busy installing.
   test: { environment: "happy-dom", testTimeout: 120_000 },
 });

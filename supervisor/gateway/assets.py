@@ -24,6 +24,11 @@ _MEDIA_TYPES = {
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
 _PLAIN = "identity"
 _GZIP_WINDOW_BITS = 16 + zlib.MAX_WBITS
+# The files in assets/ are named after their content. None is a document, so a short policy does.
+_PART_HEADERS = [
+    ("Cache-Control", "max-age=31536000, immutable"),
+    ("Content-Security-Policy", "default-src 'none'"),
+]
 _SCREENS = re.compile(
     r"/(new|archived|settings|projects|active|schedules|usage|search"
     r"|compare|machines|devices|diagnostics|maintenance)?"
@@ -52,8 +57,7 @@ class Asset(NamedTuple):
 def _read(file: Path, present: set[Path]) -> Asset:
     headers = [
         ("Content-Type", _MEDIA_TYPES.get(file.suffix, "application/octet-stream")),
-        # The files in assets/ are named after their content.
-        ("Cache-Control", "max-age=31536000, immutable" if file.parent.name == "assets" else "no-cache"),
+        *(_PART_HEADERS if file.parent.name == "assets" else [("Cache-Control", "no-cache")]),
         ("Vary", "Accept-Encoding"),
     ]
     forms = {encoding: file.with_name(file.name + suffix) for suffix, encoding in _ENCODINGS.items()}

@@ -24,7 +24,7 @@ _RESPONSE_SECONDS = 60
 
 class Exchange:
     def __init__(self, stream: trio.abc.Stream, own_headers: Headers) -> None:
-        """`own_headers` go with every response that the service itself makes."""
+        """`own_headers` go with every response that the service itself makes, unless it has its own."""
         self.stream = stream
         self.parser = h11.Connection(h11.SERVER, max_incomplete_event_size=HTTP_HEAD_BYTES)
         self.read = b""
@@ -46,7 +46,9 @@ class Exchange:
         return None
 
     async def respond(self, status: int, headers: Headers, body: bytes) -> None:
-        headers = [*headers, *self._own_headers, ("Content-Length", str(len(body)))]
+        given = dict(headers)
+        own = [(name, value) for name, value in self._own_headers if name not in given]
+        headers = [*headers, *own, ("Content-Length", str(len(body)))]
         head = h11.Response(status_code=status, headers=headers, reason=HTTPStatus(status).phrase)
         events = (head, h11.Data(body if self._wants_body else b""), h11.EndOfMessage())
         with trio.fail_after(_RESPONSE_SECONDS):

@@ -5,10 +5,10 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.support.page import button, say, thread
+from tests.support.page import box, button, say, thread
 from tests.support.scripts import script, write
 
-_ON_DEMAND = re.compile(r"/assets/(?!index-)")
+_ON_DEMAND = re.compile(r"/assets/(?!early-|index-)")
 
 
 def test_a_run_is_read_answered_and_written_to_with_the_first_load_alone(service, visit, tab, run):
@@ -31,9 +31,9 @@ def test_a_run_is_read_answered_and_written_to_with_the_first_load_alone(service
 
 
 def test_the_box_for_a_new_run_is_fetched_at_the_first_gesture_and_so_opens_offline(service, page):
-    with page.expect_response(re.compile(r"/assets/opening-.*\.js")):
+    with page.expect_response(re.compile(r"/assets/rest-.*\.js")):
         page.keyboard.press("Shift")
-    page.wait_for_function("performance.getEntriesByType('resource').filter(e => /opening-/.test(e.name))[1]")
+    page.wait_for_function("performance.getEntriesByType('resource').filter(e => /rest-/.test(e.name))[1]")
     service.signal(signal.SIGKILL)
     page.get_by_role("link", name="New run").click()
     expect(page.get_by_role("textbox", name="Prompt")).to_be_editable()
@@ -43,9 +43,33 @@ def test_a_part_that_could_not_be_fetched_comes_with_its_styles_once_the_service
     page.route(_ON_DEMAND, lambda route: route.abort())
     service.signal(signal.SIGKILL)
     expect(page.get_by_text("Offline. Reconnecting")).to_be_visible()
-    with page.expect_event("requestfailed", lambda request: "/assets/opening-" in request.url):
+    with page.expect_event("requestfailed", lambda request: "/assets/rest-" in request.url):
         page.get_by_role("link", name="New run").click()
     page.unroute(_ON_DEMAND)
     service.start()
     expect(page.get_by_role("textbox", name="Prompt")).to_be_editable()
     expect(page.locator(".open-form .chips").first).to_have_css("display", "flex")
+
+
+def test_the_socket_that_opens_ahead_of_the_page_is_the_one_it_uses_unless_it_has_closed(service, visit, run):
+    page = visit("/icon.svg", signed_in=False)
+    sockets, held = [], []
+    page.on("websocket", lambda socket: sockets.append(socket))
+    page.goto(f"{service.url}/?run={run}#token={service.secret}")
+    expect(box(page)).to_be_focused()
+    assert len(sockets) == 1
+
+    # The rest of the page is late, and finds that socket closed by a reload of the service.
+    page.route(re.compile(r"/assets/index-.*\.js"), lambda route: held.append(route))
+    with page.expect_websocket() as early:
+        page.reload(wait_until="commit")
+    with early.value.expect_event("close"):
+        service.run("reload")
+    held[0].continue_()
+    say(page, "hello")
+    expect(thread(page)).to_contain_text("echo: hello")
+
+
+def test_a_refusal_whose_words_load_on_demand_is_told_without_a_gesture(service, visit):
+    page = visit("/replay/00000000-0000-4000-8000-000000000000")
+    expect(page.get_by_text("There is no transcript for the session")).to_be_visible()

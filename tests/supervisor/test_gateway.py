@@ -45,6 +45,7 @@ def test_the_page_is_served_with_a_strict_policy_and_nothing_else_is(service):
     assert (
         gzip.decompress(get(service, entry, **{"Accept-Encoding": "gzip"}).body) == get(service, entry).body
     )
+    assert get(service, entry).headers.get_all("Content-Security-Policy") == ["default-src 'none'"]
     assert get(service, entry).body == (BUILT_PAGE / entry[1:]).read_bytes()
     assert [get(service, path).status for path in ("/../secret", "/assets/../../x", "/ws")] == [404, 404, 426]
     assert [get(service, method=method).status for method in ("HEAD", "POST")] == [200, 405]

@@ -16,6 +16,7 @@ import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { useFocusHeir } from "../design/focus";
 import { MoreMenu } from "../design/MoreMenu";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Branch, Job } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
@@ -119,7 +120,9 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
           />
         )}
         {standing.request.failure?.code === "forge_failed" && (
-          <p class="branch-notice muted">{t.failures.forge_failed(standing.request.failure.subject)}</p>
+          <p class="branch-notice muted">
+            {sentenceOf({ code: "forge_failed", subject: standing.request.failure.subject })}
+          </p>
         )}
       </div>
       <Request lookup={standing.request} />

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import { wordLoss } from "../opening/Worktrees";
 import type { FinishPlan } from "../protocol";
 import { useRun, useService } from "../service/context";
@@ -50,7 +51,7 @@ export function FinishDialog({
       {comments > 0 && <Callout tone="warning">{words.unsentComments(comments)}</Callout>}
       {problem && (
         <Callout tone="warning">
-          {t.failures[problem.code](problem.subject)} {words.noTeardown}
+          {sentenceOf(problem)} {words.noTeardown}
         </Callout>
       )}
       {plan && <Effects plan={plan} stakes={stakes.map((stake) => t.parting.stakes[stake])} />}

@@ -6,6 +6,7 @@ import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { Spinner } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import { wordLoss } from "../opening/Worktrees";
 import { Output } from "../output/Output";
 import type { Job } from "../protocol";
@@ -19,8 +20,8 @@ import { hookPrompt, rejectedPrompt, resolvePrompt } from "./prompts";
 // For these, what the command printed is the explanation.
 const EXPLAINED_BY_OUTPUT = ["hook_failed", "teardown_failed"];
 
-function sentenceOf({ kind, state, done, problem }: Job): string {
-  if (problem) return t.failures[problem.code](problem.subject);
+function outcomeOf({ kind, state, done, problem }: Job): string {
+  if (problem) return sentenceOf(problem);
   if (done) return [done.summary, ...done.notes].map(t.told).join(" ");
   return state === "waiting" ? t.branch.job.waiting : t.branch.job.running[kind];
 }
@@ -48,7 +49,7 @@ export function JobCard({
       <div class="stack">
         <div class="headline">
           <p role="status">
-            {sentenceOf(job)}{" "}
+            {outcomeOf(job)}{" "}
             {done?.address && (
               <a href={done.address} target="_blank" rel="noreferrer">
                 {words.address} <ExternalLink />

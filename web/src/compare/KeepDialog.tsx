@@ -7,6 +7,7 @@ import { newUuid } from "../browser/uuid";
 import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
+import { sentenceOf } from "../design/sentenceOf";
 import { wordLoss } from "../opening/Worktrees";
 import type { Keeping, Parting, Run } from "../protocol";
 import { useService } from "../service/context";
@@ -79,7 +80,7 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
     ...rivals.flatMap(({ run, work }) =>
       store.load<unknown[]>(`review.${work}`)?.length ? words.unsentComments(nameOf(run)) : [],
     ),
-    ...(problem ? [`${t.failures[problem.code](problem.subject)} ${t.branch.finish.noTeardown}`] : []),
+    ...(problem ? [`${sentenceOf(problem)} ${t.branch.finish.noTeardown}`] : []),
   ];
   return (
     <StepDialog

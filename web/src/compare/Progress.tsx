@@ -4,6 +4,7 @@ import { JobCard } from "../branch/JobCard";
 import { IconButton } from "../design/buttons";
 import { Fold } from "../design/Fold";
 import { Spinner } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Keeping, KeepStep } from "../protocol";
 import { useLastRead, usePolled } from "../service/useLookup";
 import { t } from "../wording/groups";
@@ -85,7 +86,7 @@ function Step({
   const outcome = done
     ? [done.summary, ...done.notes].map(t.told).join(" ")
     : problem && !progress
-      ? t.failures[problem.code](problem.subject)
+      ? sentenceOf(problem)
       : state === "skipped" && t.keeping.skipped;
   return (
     <li class={state}>

@@ -10,6 +10,7 @@ import { Caveats } from "../design/Caveats";
 import { Fold } from "../design/Fold";
 import { LineCounts } from "../design/LineCounts";
 import { StatusBadge } from "../design/StatusBadge";
+import { sentenceOf } from "../design/sentenceOf";
 import { withCode } from "../design/withCode";
 import type { Run } from "../protocol";
 import { Requests } from "../requests/Requests";
@@ -132,7 +133,7 @@ function Work({ run, name, standing, onFollow, onKeep }: Props): JSX.Element {
 function Holdup({ run }: { run: Run }): JSX.Element | null {
   const { obstacle, ending, state, activity, cwd } = run;
   if (state === "working") return <p class="small muted ellipsis">{activity.replace(`${cwd}/`, "")}</p>;
-  const cause = obstacle ? t.failures[obstacle.code](obstacle.subject) : state === "failed" && ending?.cause;
+  const cause = obstacle ? sentenceOf(obstacle) : state === "failed" && ending?.cause;
   return cause ? <p class="small wrapped">{withCode(t.told(cause))}</p> : null;
 }
 

@@ -5,6 +5,7 @@ import { Button, IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Spinner } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useShells } from "../service/useShells";
@@ -23,7 +24,7 @@ export function RunningCommands(): JSX.Element {
               {unsent ? <TriangleAlert /> : <Spinner />}
               <code class="ellipsis">{command}</code>
               {unsent ? (
-                <span class="tag held" title={t.failures[unsent.code](unsent.subject)}>
+                <span class="tag held" title={sentenceOf(unsent)}>
                   {t.bang.unsent}
                 </span>
               ) : (

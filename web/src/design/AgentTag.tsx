@@ -16,7 +16,7 @@ export function AgentTag({ agent, after, name }: Props): JSX.Element | null {
   if (!name && isDefaultAgent(agent)) return null;
   return (
     <>
-      <span class="agent-tag" title={`${t.agents.label} · ${agentTitle(agent)}`}>
+      <span class="agent-tag" title={`${t.bar.agent} · ${agentTitle(agent)}`}>
         <Bot /> <span class="ellipsis">{name || agentTitle(agent)}</span>
       </span>
       {after}

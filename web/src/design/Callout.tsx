@@ -6,6 +6,7 @@ import { type FailureCode, isResolvedBy } from "../service/Failure";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
 import { IconButton } from "./buttons";
+import { sentenceOf } from "./sentenceOf";
 import { withCode } from "./withCode";
 
 const ICONS = { danger: CircleAlert, warning: TriangleAlert, note: Info };
@@ -72,7 +73,7 @@ export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }):
   return (
     <Callout tone="danger" onDismiss={dismiss}>
       {subject && GENERAL.includes(failure.code) && <strong>{t.refusal.about(subject)} </strong>}
-      {withCode(t.failures[failure.code](failure.subject))}
+      {withCode(sentenceOf(failure))}
     </Callout>
   );
 }

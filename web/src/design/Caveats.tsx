@@ -12,7 +12,7 @@ interface Props {
 export const mayNotAsk = (caveats: Caveat[]): boolean => caveats.some(({ code }) => code === "may_not_ask");
 
 export const inWords = (agent: string, { code, subject }: Caveat): string =>
-  t.agents.caveats[code](agentTitle(agent), t.told(subject));
+  t.caveats[code](agentTitle(agent), t.told(subject));
 
 /** What an agent can do with no request. */
 export function Caveats({ agent, caveats }: Props): JSX.Element | null {

@@ -6,7 +6,9 @@ import { Section } from "../history/parts";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/history";
-import { canNotify, choice, show, turnOff, turnOn } from "./notifications";
+import { choice } from "./choice";
+import { canNotify, show } from "./notifications";
+import { turnOff, turnOn } from "./subscribing";
 
 export function Notifications(): JSX.Element {
   const service = useService();

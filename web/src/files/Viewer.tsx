@@ -7,6 +7,7 @@ import { Refusal } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import { Loading, Placeholder } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
+import { sentenceOf } from "../design/sentenceOf";
 import type { FileView } from "../protocol";
 import { useRun } from "../service/context";
 import type { Failure } from "../service/Failure";
@@ -98,7 +99,7 @@ function NotShown(props: { failure: Failure; wanted: Wanted; onOpen(wanted: Want
   const { failure, wanted, onOpen } = props;
   const { cwd } = useRun().state.run.value;
   const path = relativeTo(cwd, wanted.path);
-  const sentence = <p>{t.failures[failure.code](path)}</p>;
+  const sentence = <p>{sentenceOf({ code: failure.code, subject: path })}</p>;
   if (failure.code === "file_missing")
     return (
       <Placeholder icon={FileQuestionMark} title={t.filesPane.missing}>

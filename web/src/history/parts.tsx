@@ -6,6 +6,7 @@ import { Callout } from "../design/Callout";
 import { MachineTag } from "../design/MachineTag";
 import { Loading } from "../design/Placeholder";
 import { reachOf } from "../design/reach";
+import { sentenceOf } from "../design/sentenceOf";
 import { useTitle } from "../design/useTitle";
 import type { Machine, Progress } from "../protocol";
 import { useHub, useService } from "../service/context";
@@ -53,9 +54,8 @@ export function Awaiting({
   const row = hub.machineNamed(machine);
   if (row && row.state !== "connected") return <OutOfReach machine={row} isKnown={value !== undefined} />;
   if (machine && !row && hub.machines.value)
-    return <Callout tone="danger">{t.failures.unknown_machine(machine)}</Callout>;
-  if (failure && failure.code !== "offline")
-    return <Callout tone="danger">{t.failures[failure.code](failure.subject)}</Callout>;
+    return <Callout tone="danger">{sentenceOf({ code: "unknown_machine", subject: machine })}</Callout>;
+  if (failure && failure.code !== "offline") return <Callout tone="danger">{sentenceOf(failure)}</Callout>;
   return value ? <Scanning of={value} /> : <Loading />;
 }
 
@@ -76,7 +76,7 @@ export function Scanning({ of: answer, machine }: { of: unknown; machine?: strin
 export function OutOfReach({ machine, isKnown }: { machine: Machine; isKnown: boolean }): JSX.Element {
   return (
     <Callout tone="warning" urgent={false}>
-      {t.remote.about(machine.name, reachOf(machine) ?? "").replace(/[^…]$/, "$&.")}{" "}
+      {t.reach.about(machine.name, reachOf(machine) ?? "").replace(/[^…]$/, "$&.")}{" "}
       {isKnown ? t.everywhere.lastKnown : t.everywhere.leftOut}{" "}
       <Link href={placeAddress("machines")}>{t.places.machines}</Link>
     </Callout>

@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
 import { OnMachine } from "../design/OnMachine";
 import { Spinner } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Machine } from "../protocol";
 import { useHub, useService } from "../service/context";
 import { Failure } from "../service/Failure";
@@ -107,7 +108,7 @@ function Reader<Value>({ machine, useRead, shape, onRead }: ReaderProps<Value>):
   if (failure && failure.code !== "offline")
     return (
       <Callout tone="danger">
-        <strong>{t.everywhere.refused(name)}</strong> {t.failures[failure.code](failure.subject)}
+        <strong>{t.everywhere.refused(name)}</strong> {sentenceOf(failure)}
       </Callout>
     );
   if (value) return <Scanning of={value} machine={name} />;

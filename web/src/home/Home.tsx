@@ -1,7 +1,6 @@
 import "./home.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { KEYS, MODIFIERS, type Shortcut } from "../browser/shortcuts";
 import { hasRoomForSidebar } from "../browser/viewport";
 import { Fetching } from "../design/Fetching";
 import { lazy } from "../design/onDemand";
@@ -14,6 +13,7 @@ import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
 export const OpenForm = lazy(async () => (await import("../opening/OpenForm")).OpenForm, Fetching);
+const Keys = lazy(async () => (await import("./Keys")).Keys);
 const Stuck = lazy(async () => (await import("../schedules/Stuck")).Stuck);
 
 /** What the address says of the new run. */
@@ -83,29 +83,5 @@ function Form({ folder, machine }: Preset): JSX.Element {
       initialFolder={withTildeOn(machine, folder ?? welcome.value.demo?.folder ?? "")}
       initialMachine={machine}
     />
-  );
-}
-
-function Keys(): JSX.Element {
-  const keys = [
-    ...(Object.keys(KEYS) as Shortcut[]).map((shortcut) => [KEYS[shortcut], t.keys[shortcut]]),
-    ["1…9", t.keys.numbered],
-  ];
-  return (
-    <section class="keys">
-      <h2>
-        {t.keys.title} <span class="muted">{t.keys.hold(MODIFIERS.replace(/\+$/, ""))}</span>
-      </h2>
-      <dl>
-        {keys.map(([key, does]) => (
-          <div key={key} class="flex-row">
-            <dt>
-              <kbd>{key}</kbd>
-            </dt>
-            <dd class="muted">{does}</dd>
-          </div>
-        ))}
-      </dl>
-    </section>
   );
 }

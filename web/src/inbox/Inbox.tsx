@@ -40,7 +40,7 @@ export function Inbox(): JSX.Element | null {
       <h2>
         {t.inbox.title} {all.length > 0 && <span class="muted">{t.requests.announce(all.length)}</span>}
       </h2>
-      {hasRoomForSidebar.value && <p class="key-hint muted">{t.keys.neededHint(keysOf("needed"))}</p>}
+      {hasRoomForSidebar.value && <p class="key-hint muted">{t.inbox.keyHint(keysOf("needed"))}</p>}
       {showsCards &&
         waiting.byRun.value.map(({ run, requests }) => (
           <div key={run.run} class="asker stack">

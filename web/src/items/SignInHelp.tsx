@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { CommandLine } from "../design/CommandLine";
 import { useService } from "../service/context";
-import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
+import { t } from "../wording/newRun";
 
 /** For any agent but the default one, whose terms ask for more to be said. */
 export function SignInHelp({ agent, command }: { agent?: string; command: string }): JSX.Element {

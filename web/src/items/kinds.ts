@@ -19,7 +19,7 @@ import {
   Wrench,
 } from "lucide-preact";
 
-import { createContext, h, type JSX } from "preact";
+import { createContext, type FunctionComponent, h, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Tool } from "../protocol";
 import { firstLineOf } from "../text/firstLine";
@@ -48,7 +48,7 @@ interface Kind {
 }
 
 /** Draws a subagent's track. A track holds items in its turn, so the thread supplies this from above. */
-export const TrackView = createContext(PlainBody);
+export const TrackView = createContext<FunctionComponent<BodyProps>>(PlainBody);
 
 const AgentBody = (props: BodyProps): JSX.Element => h(useContext(TrackView), props);
 

@@ -5,6 +5,7 @@ import { useRemembered } from "../browser/visits";
 import { Button } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
+import { sentenceOf } from "../design/sentenceOf";
 import { useHub } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/machinesScreen";
@@ -93,8 +94,7 @@ export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Ele
         <Callout tone="warning">
           <div class="stack">
             <p>
-              {t.failures[action.failure.code](action.failure.subject)}{" "}
-              {words.installWhy(welcome.value?.version ?? "")}
+              {sentenceOf(action.failure)} {words.installWhy(welcome.value?.version ?? "")}
             </p>
             <div class="actions">
               <Button icon={Download} label={words.install} onClick={() => add(true)} />

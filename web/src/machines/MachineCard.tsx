@@ -17,6 +17,7 @@ import { Callout, Refusal } from "../design/Callout";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { MoreMenu } from "../design/MoreMenu";
 import { Spinner } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Machine } from "../protocol";
 import { useHub } from "../service/context";
 import { useAction } from "../service/useAction";
@@ -135,7 +136,7 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
       {problem && !step && (
         <Callout tone="warning" urgent={false}>
           <div class="with-remedy">
-            <p>{t.failures[problem.code](problem.subject)}</p>
+            <p>{sentenceOf(problem)}</p>
             {isInstallable && upgradeButton}
           </div>
         </Callout>

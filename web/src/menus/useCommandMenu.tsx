@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
+import { sentenceOf } from "../design/sentenceOf";
 import type { SlashCommand } from "../protocol";
 import { useRun } from "../service/context";
 import { useLookup } from "../service/useLookup";
@@ -60,7 +61,7 @@ export function useCommandMenu(
   }
 
   const note = failure
-    ? t.failures[failure.code](failure.subject)
+    ? sentenceOf(failure)
     : !value
       ? t.menus.starting(agentTitle(state.run.value.agent))
       : selected

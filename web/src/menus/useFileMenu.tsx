@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
+import { sentenceOf } from "../design/sentenceOf";
 import { useRun, useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
@@ -82,7 +83,7 @@ export function useFileMenu(
   }
 
   function note(): string {
-    if (failure) return t.failures[failure.code](failure.subject);
+    if (failure) return sentenceOf(failure);
     if (!found || (found.stale && !rows.length)) return t.common.loading;
     return !rows.length ? t.menus.noFile : found.more || browsing.cut ? t.menus.moreFiles : "";
   }

@@ -31,7 +31,7 @@ function optionOf({ name, title, available, capabilities }: AgentOffer, { sandbo
   };
 }
 
-export function AgentChip({ choices, label = t.agents.label, onPick }: Props): JSX.Element {
+export function AgentChip({ choices, label = t.bar.agent, onPick }: Props): JSX.Element {
   const { agent, terminal, sandbox, mode } = choices;
   const offers = useAgents() ?? [];
   const isOther = !isDefaultAgent(agent);

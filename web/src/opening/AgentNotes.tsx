@@ -4,8 +4,8 @@ import { Caveats } from "../design/Caveats";
 import { CommandLine } from "../design/CommandLine";
 import { useAgents } from "../service/agents";
 import { useService } from "../service/context";
-import { t } from "../wording";
 import { agentTitle } from "../wording/agents";
+import { t } from "../wording/newRun";
 
 /** Says, before a prompt is written, that the chosen agent is not on this machine, or may not ask. */
 export function AgentNotes({

@@ -4,12 +4,10 @@ import { Age } from "../design/Age";
 import { AgentTag } from "../design/AgentTag";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconLink } from "../design/buttons";
-import { lazy } from "../design/onDemand";
 import type { StoredSession } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording/newRun";
-
-const UnlistedButton = lazy(async () => (await import("./Unlisted")).UnlistedButton);
+import { UnlistedButton } from "./Unlisted";
 
 interface Props {
   sessions: StoredSession[];

@@ -1,6 +1,7 @@
 import { Server } from "lucide-preact";
 import type { JSX } from "preact";
 import { Callout } from "../design/Callout";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Machine } from "../protocol";
 import { useHub } from "../service/context";
 import { t } from "../wording/newRun";
@@ -53,7 +54,7 @@ export function MachineWarning({ name }: { name: string | null }): JSX.Element |
   const { state, problem } = useHub().machineNamed(name) ?? {};
   if (name && state === "unreachable") return <Callout tone="warning">{t.runsOn.isAway(name)}</Callout>;
   if (state !== "connected" || !problem) return null;
-  return <Callout tone="warning">{t.failures[problem.code](problem.subject)}</Callout>;
+  return <Callout tone="warning">{sentenceOf(problem)}</Callout>;
 }
 
 /** What was chosen, unless that machine has been removed since. */

@@ -2,6 +2,7 @@ import { FileX, MessageSquareDashed } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Loading, Placeholder } from "../design/Placeholder";
+import { sentenceOf } from "../design/sentenceOf";
 import { AT_REST, type Setting, ThreadSetting } from "../items/setting";
 import { useRewind } from "../review/useRewind";
 import type { Stored } from "../service/useStored";
@@ -43,7 +44,7 @@ export function StoredThread({
   if (!failure) return <Loading />;
   return (
     <Placeholder icon={FileX} title={t.replay.unavailable}>
-      <p>{t.failures[failure.code](failure.subject)}</p>
+      <p>{sentenceOf(failure)}</p>
     </Placeholder>
   );
 }

@@ -4,16 +4,17 @@ import type { JSX } from "preact";
 import { Link, runAddress } from "../browser/routing";
 import { IconButton } from "../design/buttons";
 import { CopyButton } from "../design/CopyButton";
+import { sentenceOf } from "../design/sentenceOf";
 import type { HeldMessage } from "../protocol";
 import { useHub } from "../service/context";
-import { t } from "../wording";
 import { titleOf } from "../wording/format";
+import { t } from "../wording/outOfReach";
 
 function sentenceFor({ machine, decision, state, problem }: HeldMessage): string {
-  const what = decision ? t.remote.answerHeld(t.requests[decision], machine) : t.remote.messageHeld(machine);
-  if (state === "too_late") return t.remote.tooLate(what);
-  const why = problem ? ` ${t.failures[problem.code](problem.subject)}` : "";
-  return t.remote.refused(what, Boolean(decision)) + why;
+  const what = decision ? t.reach.answerHeld(t.requests[decision], machine) : t.reach.messageHeld(machine);
+  if (state === "too_late") return t.reach.tooLate(what);
+  const why = problem ? ` ${sentenceOf(problem)}` : "";
+  return t.reach.refused(what, Boolean(decision)) + why;
 }
 
 /** What the hub held for a machine and could not deliver. It stays, on every device, until it is dismissed. */
@@ -30,7 +31,7 @@ export function NotDelivered({ all }: { all: HeldMessage[] }): JSX.Element {
               <p>
                 {sentenceFor(each)}{" "}
                 <Link href={runAddress({ run, machine, session: null })}>
-                  {row ? titleOf(row) : t.remote.seeRun}
+                  {row ? titleOf(row) : t.reach.seeRun}
                 </Link>
               </p>
               {text && <p class="words ellipsis">{text}</p>}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { IconButton, InlineButton } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
 import { lazy } from "../design/onDemand";
+import { sentenceOf } from "../design/sentenceOf";
 import type { FailedAnswer, Outgoing } from "../service/Answers";
 import { useHub, useService } from "../service/context";
 import { t } from "../wording";
@@ -40,7 +41,7 @@ function sentenceFor({ answer: given, why }: FailedAnswer): string {
   const short = subject.length > SUBJECT_CHARS ? `${subject.slice(0, SUBJECT_CHARS)}…` : subject;
   const answer = t.requests.givenOffline(labelOf(given), short);
   if (typeof why === "string") return t.requests.tooLate[why](answer);
-  return `${t.requests.undelivered(answer)} ${t.failures[why.code](why.subject)}`;
+  return `${t.requests.undelivered(answer)} ${sentenceOf(why)}`;
 }
 
 /** Reports the answers that came too late. It is on every screen, since their cards may be long gone. */

@@ -7,6 +7,7 @@ import { Button, ButtonLink } from "../design/buttons";
 import { Confirmation } from "../design/Confirmation";
 import { isRepeatedClick } from "../design/clicks";
 import { useFocusHeir } from "../design/focus";
+import { sentenceOf } from "../design/sentenceOf";
 import { Awaiting, Heading, Section } from "../history/parts";
 import type { Open, Schedule } from "../protocol";
 import { wouldHave } from "../service/capabilities";
@@ -21,7 +22,7 @@ import { editAddress } from "./addresses";
 import { Consent } from "./Consent";
 import { Firings } from "./Firings";
 import { NextTimes, nextLabel } from "./NextTimes";
-import { nameOf, runOf, sentenceOf } from "./parts";
+import { nameOf, runOf } from "./parts";
 import { Remedy } from "./Remedy";
 import { ruleInWords } from "./words";
 

@@ -2,11 +2,12 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Link, runAddress } from "../browser/routing";
 import { Button } from "../design/buttons";
+import { sentenceOf } from "../design/sentenceOf";
 import { toneOf } from "../design/standings";
 import { type Firing, MISSED_COUNTED, type Run } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording/schedules";
-import { Moment, sentenceOf } from "./parts";
+import { Moment } from "./parts";
 import { momentInWords } from "./times";
 
 const PAGE = 10;

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, ButtonLink } from "../design/buttons";
 import { Callout, Refusal } from "../design/Callout";
+import { sentenceOf } from "../design/sentenceOf";
 import { readAmount } from "../opening/amount";
 import type { Problem, Schedule } from "../protocol";
 import { useService } from "../service/context";
@@ -9,7 +10,6 @@ import { useAction } from "../service/useAction";
 import { t } from "../wording/schedules";
 import { editAddress } from "./addresses";
 import { CapField } from "./fields";
-import { sentenceOf } from "./parts";
 
 interface Props {
   schedule: Schedule;

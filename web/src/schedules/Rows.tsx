@@ -6,13 +6,14 @@ import { arrowKeys } from "../design/arrowKeys";
 import { Button } from "../design/buttons";
 import { MachineTag } from "../design/MachineTag";
 import { OnMachine } from "../design/OnMachine";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Run, Schedule } from "../protocol";
 import { useService } from "../service/context";
 import { folderName, titleOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { scheduleAddress } from "./addresses";
 import { Result } from "./Firings";
-import { Moment, nameOf, runOf, sentenceOf } from "./parts";
+import { Moment, nameOf, runOf } from "./parts";
 import { ruleInWords } from "./words";
 
 const PAGE = 25;

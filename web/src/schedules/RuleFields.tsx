@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useId, useMemo } from "preact/hooks";
+import { sentenceOf } from "../design/sentenceOf";
 import { useService } from "../service/context";
 import { useEvery } from "../service/useEvery";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording/schedules";
 import { Input, Select } from "./fields";
 import { NextTimes, nextLabel } from "./NextTimes";
-import { sentenceOf } from "./parts";
 import { cronOf, HOUR_STEPS, MINUTE_STEPS, MONTH_DAYS, REPEATS, type Rule, repeating, WEEK } from "./rule";
 import { weekday } from "./times";
 import { monthDayInWords, ruleInWords } from "./words";

@@ -6,6 +6,7 @@ import { IconButton, InlineButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Confirmation, type Proposal } from "../design/Confirmation";
 import { isRepeatedClick } from "../design/clicks";
+import { sentenceOf } from "../design/sentenceOf";
 import type { Schedule } from "../protocol";
 import { splitAttached } from "../service/attachedFiles";
 import { useRun, useService } from "../service/context";
@@ -13,7 +14,7 @@ import { asFailure, Failure } from "../service/Failure";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/schedules";
 import { scheduleAddress } from "./addresses";
-import { Moment, nameOf, sentenceOf } from "./parts";
+import { Moment, nameOf } from "./parts";
 
 // More would leave the thread no room.
 const SHOWN = 4;

@@ -4,10 +4,9 @@ import "./schedules.css";
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Problem, Run, Schedule } from "../protocol";
+import type { Run, Schedule } from "../protocol";
 import { splitAttached } from "../service/attachedFiles";
 import { useService } from "../service/context";
-import type { Failure } from "../service/Failure";
 import { t } from "../wording/schedules";
 import { capitalised, momentInWords } from "./times";
 
@@ -39,5 +38,3 @@ export function nameOf({ kind, text, images, problem }: Schedule): string {
 /** The run that it sends to, or the one that has taken that run's place. */
 export const runOf = ({ work }: Schedule, runs: Run[] | undefined): Run | undefined =>
   runs?.find((run) => run.work === work);
-
-export const sentenceOf = ({ code, subject }: Problem | Failure): string => t.failures[code](subject);

@@ -1,5 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { deviceName } from "../browser/deviceName";
+import { socketTo } from "../browser/socket";
 import type { Store } from "../browser/storage";
 import {
   type ClientCommand,
@@ -47,6 +48,7 @@ export abstract class Connection {
   /** The commands that wait for another machine's first welcome. */
   private early: (() => void)[] = [];
   private socket: WebSocket | undefined;
+  private offered: WebSocket | undefined;
   private reaching: AbortController | undefined;
   private nextId = 1;
   private retryMs = FIRST_RETRY_MS;
@@ -89,6 +91,11 @@ export abstract class Connection {
     document.addEventListener("resume", this.check);
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
     this.start();
+  }
+
+  /** A socket that was opened ahead of time, for the first connection. */
+  offerSocket(socket: WebSocket): void {
+    this.offered = socket;
   }
 
   protected start(): void {
@@ -196,14 +203,23 @@ export abstract class Connection {
       return;
     }
     if (this.status.peek() === "online") this.status.value = "connecting";
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.root}ws`);
+    const socket = this.takeOffered() ?? socketTo(this.root);
     const hello: Hello = { type: "hello", ...proof, protocol: PROTOCOL_VERSION, device: deviceName() };
-    socket.onopen = () => socket.send(JSON.stringify(hello));
+    const greet = (): void => socket.send(JSON.stringify(hello));
+    if (socket.readyState === WebSocket.OPEN) greet();
+    else socket.onopen = greet;
     socket.onmessage = (message) => this.receive(JSON.parse(message.data), proof);
     socket.onclose = this.goOffline;
     this.socket = socket;
     this.schedule(this.goOffline, ANSWER_MS);
   };
+
+  /** The service closes a socket that says nothing for long, as when the rest of the page was slow to come. */
+  private takeOffered(): WebSocket | undefined {
+    const socket = this.offered;
+    this.offered = undefined;
+    return socket && socket.readyState <= WebSocket.OPEN ? socket : undefined;
+  }
 
   private readonly reconnect = async (): Promise<void> => {
     this.close();

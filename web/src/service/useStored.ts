@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { ReplayWindow } from "../protocol";
 import { useService } from "./context";
 import { Failure } from "./Failure";
@@ -25,7 +25,7 @@ export function useStored(session: string | null, { track, item, pollMs = 500 }:
   const [failure, setFailure] = useState<Failure | undefined>(undefined);
   const online = service.status.value === "online";
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!session || !online) return;
     let size: number | undefined;
     let wanted = true;

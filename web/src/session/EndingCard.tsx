@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button, ButtonLink } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { lazy } from "../design/onDemand";
+import { sentenceOf } from "../design/sentenceOf";
 import { withCode } from "../design/withCode";
-import { useOpener } from "../opening/useOpener";
 import { Output } from "../output/Output";
 import type { Run } from "../protocol";
-import { can, nextDriver } from "../service/capabilities";
+import { can } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
@@ -18,6 +19,8 @@ import { WasAsking } from "./Pause";
 import { storedSession } from "./storedSession";
 import { useWaking } from "./useWaking";
 
+const Forking = lazy(async () => (await import("./Forking")).Forking);
+
 function headingOf({ archived, obstacle, ending, agent }: Run): string {
   if (archived) return t.life.archived;
   return obstacle || !ending ? t.life.blocked : t.ending.reasons[ending.reason](agentTitle(agent));
@@ -26,7 +29,7 @@ function headingOf({ archived, obstacle, ending, agent }: Run): string {
 function explanationOf(run: Run): string {
   const { archived, obstacle, ending } = run;
   if (archived) return t.life.archivedWhy;
-  if (obstacle) return t.failures[obstacle.code](obstacle.subject);
+  if (obstacle) return sentenceOf(obstacle);
   const sentences = [
     ending?.reason.startsWith("cli_") && `${t.told(ending.cause.replace(/\.$/, ""))}.`,
     ending?.step === "kill" && t.ending.killed,
@@ -39,7 +42,8 @@ function explanationOf(run: Run): string {
 export function EndingCard({ run }: { run: Run }): JSX.Element {
   const { call, withTilde, placeAddress, replayAddress, runAddress } = useService();
   const { state, outbox } = useRun();
-  const [waking, opener, unarchiving] = [useWaking(run), useOpener(), useAction()];
+  const [waking, unarchiving] = [useWaking(run), useAction()];
+  const [forks, setForks] = useState(0);
   // The run keeps its old folder until it wakes, so the new one goes with every try, past any other obstacle.
   const [folder, setFolder] = useState<string>();
   const [session, code] = [storedSession(run), run.archived ? undefined : run.obstacle?.code];
@@ -54,8 +58,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
 
   const unarchive = (): unknown =>
     unarchiving.attempt(() => call({ type: "unarchive", run: run.run }), t.life.unarchive);
-  const fork = (): void =>
-    opener.open({ folder: run.cwd, resume: session, fork: true, mode: run.mode, driver: nextDriver(run) });
+  const fork = (): void => setForks(forks + 1);
   return (
     <section class={`ending card stack ${hasFailed ? "failed" : ""}`} aria-label={t.ending.label}>
       <div role="status">
@@ -123,7 +126,7 @@ export function EndingCard({ run }: { run: Run }): JSX.Element {
         )}
       </form>
       {waking.refusal}
-      {opener.obstacle}
+      {forks > 0 && <Forking run={run} presses={forks} />}
       <Refusal of={unarchiving} />
     </section>
   );

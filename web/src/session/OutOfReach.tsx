@@ -13,6 +13,7 @@ import { Callout, Refusal } from "../design/Callout";
 import { Placeholder } from "../design/Placeholder";
 import { RunSummary } from "../design/RunSummary";
 import { reachOf } from "../design/reach";
+import { sentenceOf } from "../design/sentenceOf";
 import { type HeldMessage, PROMPT_CHARS, type Run } from "../protocol";
 import { can } from "../service/capabilities";
 import { useHub, useService } from "../service/context";
@@ -20,15 +21,15 @@ import { Failure } from "../service/Failure";
 import type { Outbox } from "../service/Outbox";
 import { takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
-import { t } from "../wording";
 import { shortTitle } from "../wording/agents";
+import { t } from "../wording/outOfReach";
 
 /** Says since when and why, and what becomes of what the person sends meanwhile. */
 export function ReachStrip(): JSX.Element {
   const [hub, name, action] = [useHub(), useService().machine ?? "", useAction()];
   const machine = hub.machineNamed(name);
   const { problem, state } = machine ?? {};
-  const why = state === "unreachable" && problem && t.failures[problem.code](problem.subject);
+  const why = state === "unreachable" && problem && sentenceOf(problem);
   // A try that fails changes the machine's problem, which the strip already tells.
   const reconnect = (): unknown => action.attempt(() => hub.call({ type: "reconnect_machine", name }));
   return (
@@ -36,16 +37,16 @@ export function ReachStrip(): JSX.Element {
       <ServerOff />
       <div role="status">
         <h2>
-          {machine ? t.remote.about(name, reachOf(machine) ?? t.remote.connecting) : t.remote.removed(name)}
+          {machine ? t.reach.about(name, reachOf(machine) ?? t.remote.connecting) : t.reach.removed(name)}
         </h2>
-        <p>{machine ? t.remote.meanwhile : t.remote.addAgain}</p>
+        <p>{machine ? t.reach.meanwhile : t.reach.addAgain}</p>
         {why && <p class="wrapped wide-only">{why}</p>}
       </div>
       <div class="actions">
         {state === "unreachable" && (
-          <Button icon={RotateCw} label={t.remote.tryNow} shrinks busy={action.busy} onClick={reconnect} />
+          <Button icon={RotateCw} label={t.reach.tryNow} shrinks busy={action.busy} onClick={reconnect} />
         )}
-        <ButtonLink icon={Settings} shrinks label={t.remote.machines} href={placeAddress("machines")} />
+        <ButtonLink icon={Settings} shrinks label={t.reach.machines} href={placeAddress("machines")} />
       </div>
     </section>
   );
@@ -59,7 +60,7 @@ export function Unseen({ id }: { id: string }): JSX.Element {
     <>
       <ReachStrip />
       <div class="thread-frame unseen">
-        <Placeholder icon={ServerOff} title={t.remote.unseen}>
+        <Placeholder icon={ServerOff} title={t.reach.unseen}>
           {run && (
             <div class="card">
               <RunSummary run={run} />

@@ -72,7 +72,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
         <StatusBadge run={run} />
       )}
       {!isDefaultAgent(run.agent) && (
-        <span class="tag agent ellipsis" title={t.agents.label}>
+        <span class="tag agent ellipsis" title={t.bar.agent}>
           <Bot /> {run.agent_title}
         </span>
       )}
@@ -81,7 +81,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
           class="tag caveat ellipsis"
           title={run.caveats.map((each) => inWords(run.agent, each)).join("\n")}
         >
-          <TriangleAlert /> {t.agents.mayNotAsk}
+          <TriangleAlert /> {t.bar.mayNotAsk}
         </span>
       )}
       {life && <span class="tag">{life}</span>}

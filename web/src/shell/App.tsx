@@ -11,6 +11,7 @@ import { OnMachine } from "../design/OnMachine";
 import { lazy } from "../design/onDemand";
 import { PartingHost } from "../design/Parting";
 import { Loading } from "../design/Placeholder";
+import { prefetchSentences } from "../design/sentenceOf";
 import { UnusedCode } from "../devices/UnusedCode";
 import { Home, NewRun, OpenForm } from "../home/Home";
 import { Help, TutorialLink } from "../manual/Help";
@@ -19,7 +20,7 @@ import { UnsentAnswers } from "../requests/UnsentAnswers";
 import { useService } from "../service/context";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useRunKeys } from "../sidebar/useRunKeys";
-import { t } from "../wording";
+import { language, t } from "../wording";
 import { Frame } from "./Frame";
 import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
@@ -39,6 +40,7 @@ export function prefetchScreens(): void {
   if (screen === "home" || screen === "new") OpenForm.prefetch();
   // So that the box for a new run comes at once, and takes a draft even if the service has gone by then.
   else atNextGesture(OpenForm.prefetch);
+  if (language === "en") atNextGesture(prefetchSentences);
 }
 
 export function App(): JSX.Element {

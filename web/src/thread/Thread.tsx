@@ -5,6 +5,8 @@ import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { isNearEnd } from "../browser/viewport";
 import { recall, useRememberedOnLeaving } from "../browser/visits";
 import { Button } from "../design/buttons";
+import { lazy } from "../design/onDemand";
+import { Loading } from "../design/Placeholder";
 import { Decided, useDecisions } from "../items/Decided";
 import { ThreadFolds } from "../items/folds";
 import { TrackView } from "../items/kinds";
@@ -15,11 +17,12 @@ import type { ThreadPages } from "../service/ThreadPages";
 import { t } from "../wording";
 import { MorePages } from "./MorePages";
 import { placeIn } from "./places";
-import { Track } from "./Track";
 import { type Bookmark, type Drawn, useDrawn } from "./useDrawn";
 import type { Following } from "./useFollowing";
 import { ABOVE_NEW_PX, useNews } from "./useNews";
 import { useScrolling } from "./useScrolling";
+
+const Track = lazy(async () => (await import("./Track")).Track, Loading);
 
 const ITEMS_KEPT = 400;
 

@@ -81,7 +81,12 @@ export function useDrawn(items: Item[], atEnd: boolean, opening?: Bookmark): Dra
   };
 
   const undrawn = Math.max(0, span.end - span.start - allowed);
-  useEffect(() => allow(undrawn > ITEMS_A_FRAME ? allowed + ITEMS_A_FRAME : Infinity), [allowed, undrawn]);
+  useEffect(() => {
+    if (allowed === Infinity) return;
+    // In a task of its own, since a redraw would run this effect before the last batch was painted.
+    const timer = setTimeout(() => allow(undrawn > ITEMS_A_FRAME ? allowed + ITEMS_A_FRAME : Infinity));
+    return () => clearTimeout(timer);
+  }, [allowed, undrawn]);
   const start = span.start + undrawn;
   const anchor = items[start]?.id === drawn.current[0]?.id ? undefined : inView()[0];
   useLayoutEffect(() => {

@@ -22,5 +22,6 @@ export const away = {
       schedule: "A schedule needs you",
       test: "Notifications work",
     },
+    keyHint: (keys: string) => `${keys} goes to the next run that needs you`,
   },
 };

@@ -17,6 +17,8 @@ export const session = {
     replayHint: "Replay the transcript",
     stop: "Stop",
     stopHint: "End this run. Its conversation is kept",
+    agent: "Agent",
+    mayNotAsk: "may not ask",
   },
 
   refusal: {

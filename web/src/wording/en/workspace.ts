@@ -27,19 +27,6 @@ export const workspace = {
     timers: (timers: number) => count(timers, "timer"),
   },
 
-  keys: {
-    title: "Keys",
-    hold: (modifiers: string) => `Hold ${modifiers}. They also work while you write`,
-    needed: "Next run that needs you",
-    neededHint: (keys: string) => `${keys} goes to the next run that needs you`,
-    next: "Next run",
-    previous: "Previous run",
-    back: "Back to the last run",
-    new: "New run",
-    filter: "Filter the list",
-    numbered: "Run by its number",
-  },
-
   life: {
     asleep: "Asleep. Your next message wakes it.",
     wakeHint: "Wake it now, without a message",

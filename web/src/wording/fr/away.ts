@@ -23,5 +23,6 @@ export const away: typeof english = {
       schedule: "Une planification a besoin de vous",
       test: "Les notifications fonctionnent",
     },
+    keyHint: (keys) => `${keys} mène à la prochaine séance qui vous attend`,
   },
 };

@@ -1,7 +1,7 @@
-import type { failures as english } from "../en/failures";
+import type { Sentences } from "../en/failures";
 import { count } from "./figures";
 
-export const failures: typeof english = {
+export const failures: { failures: Sentences } = {
   failures: {
     offline: (machine) => `Non envoyé : ${machine || "le service"} est injoignable. Réessayez à son retour.`,
     too_old: (machine) =>

@@ -1,5 +1,6 @@
 // The space before a colon, a semicolon or a question mark is a no-break one.
 
+import type { failures as english } from "../en/failures";
 import { phrasebook } from "../phrasebook";
 import { agents } from "./agents";
 import { alerts } from "./alerts";
@@ -16,6 +17,7 @@ import { limits } from "./limits";
 import { machinesScreen } from "./machinesScreen";
 import { newRun } from "./newRun";
 import { opening } from "./opening";
+import { outOfReach } from "./outOfReach";
 import { panel } from "./panel";
 import { panelTabs } from "./panelTabs";
 import { panes } from "./panes";
@@ -61,12 +63,13 @@ export const fr = {
   ...panel,
   ...panes,
   ...failures,
-  failures: Object.fromEntries(refusals) as typeof failures.failures,
+  failures: Object.fromEntries(refusals) as typeof english.failures,
   ...changes,
   ...devices,
   ...newRun,
   ...panelTabs,
   ...replay,
+  ...outOfReach,
   ...history,
   ...machinesScreen,
   ...branch,

@@ -1,5 +1,5 @@
 import type { newRun as english } from "../en/newRun";
-import { count, number } from "./figures";
+import { count, de, number } from "./figures";
 
 export const newRun: typeof english = {
   home: {
@@ -159,5 +159,40 @@ export const newRun: typeof english = {
     remove: (place) => `Retirer la séance ${place}`,
     about: (runs) =>
       `${count(runs, "séance")} reçoivent la consigne, chacune dans un nouveau worktree. Chacune est facturée.`,
+  },
+
+  keys: {
+    title: "Raccourcis",
+    hold: (modifiers) => `Maintenez ${modifiers}. Ils marchent aussi pendant la saisie`,
+    needed: "Prochaine séance qui vous attend",
+    next: "Séance suivante",
+    previous: "Séance précédente",
+    back: "Retour à la dernière séance",
+    new: "Nouvelle séance",
+    filter: "Filtrer la liste",
+    numbered: "Séance par son numéro",
+  },
+
+  agents: {
+    hint: "Un fil, avec des cartes pour les outils et les demandes",
+    missing: "non installé",
+    noSandbox: "sans bac à sable",
+    isMissing: (agent, machine) => `${agent} n’est pas installé sur ${machine ?? "cette machine"}.`,
+    installsNone:
+      "Établi n’installe aucun agent et ne vous connecte à aucun. Dans un terminal de cette machine :",
+    noProgram: (program) => `Sa commande dans config.toml nomme ${program}, qui est introuvable.`,
+    notOffered: "Ajoutez-le au config.toml de cette machine, ou choisissez un autre agent.",
+    onlyHere: (agents) =>
+      `Aucune autre machine joignable n’a à la fois ce dépôt et ${agents} : la séance reste ici.`,
+    install: "Installation",
+    signIn: "Connexion",
+    notSignedIn: (agent) => `${agent} n’est connecté à aucun compte.`,
+    signInThere: (machine) =>
+      `Établi ne gère aucune connexion. Connectez-vous depuis un terminal de ${machine ?? "la machine où il tourne"}, puis arrêtez cette séance et reprenez-la.`,
+    ownModel: (agent) => `Laissé aux réglages ${de(agent)}`,
+    otherModel: "Un autre modèle…",
+    otherModelHint: "Tel que l’agent l’écrit. Ses modèles figurent ici dès qu’une de ses séances a démarré.",
+    modelOf: (agent) => `Un modèle pour ${agent}`,
+    modelName: "Nom du modèle",
   },
 };

@@ -16,6 +16,8 @@ export const session: typeof english = {
     replayHint: "Relire la transcription",
     stop: "Arrêter",
     stopHint: "Mettre fin à cette séance. Sa conversation est conservée",
+    agent: "Agent",
+    mayNotAsk: "peut ne pas demander",
   },
 
   refusal: {

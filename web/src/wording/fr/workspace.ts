@@ -28,19 +28,6 @@ export const workspace: typeof english = {
     timers: (timers) => count(timers, "minuterie"),
   },
 
-  keys: {
-    title: "Raccourcis",
-    hold: (modifiers) => `Maintenez ${modifiers}. Ils marchent aussi pendant la saisie`,
-    needed: "Prochaine séance qui vous attend",
-    neededHint: (keys) => `${keys} mène à la prochaine séance qui vous attend`,
-    next: "Séance suivante",
-    previous: "Séance précédente",
-    back: "Retour à la dernière séance",
-    new: "Nouvelle séance",
-    filter: "Filtrer la liste",
-    numbered: "Séance par son numéro",
-  },
-
   life: {
     asleep: "En veille. Un message la réveille.",
     wakeHint: "La réveiller maintenant, sans message",
