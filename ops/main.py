@@ -49,7 +49,7 @@ def main() -> NoReturn:
     try:
         status = _run()
     except* (CommandError, Refusal, SetupError) as errors:
-        from etabli.ops.printing import error_lines
+        from etabli.ops.output.refusals import error_lines
 
         print(*error_lines(_first(errors)), sep="\n", file=sys.stderr)
         status = 1

@@ -12,8 +12,8 @@ from etabli.ops.arguments.declaring import (
     add_machine_flag,
 )
 from etabli.ops.arguments.limits import add_limit_flags
+from etabli.ops.arguments.moments import moment
 from etabli.ops.arguments.opening import add_message_flags
-from etabli.ops.moments import moment
 from etabli.protocol.state import EFFORTS, MODES
 from etabli.protocol.thread import VERDICTS
 

@@ -9,8 +9,8 @@ from etabli.ops.arguments.declaring import (
     add_json_flag,
     add_machine_flag,
 )
+from etabli.ops.arguments.moments import moment
 from etabli.ops.arguments.opening import add_opening_flags
-from etabli.ops.moments import moment
 
 
 def add_commands(command: Commands) -> None:

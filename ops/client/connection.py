@@ -13,9 +13,10 @@ import msgspec
 import trio
 from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection, wrap_client_stream
 
-from etabli.ops import printing
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
+from etabli.ops.output.refusals import is_unknown_command
+from etabli.ops.output.terminal import distrust_all_text
 from etabli.protocol.commands import IMAGE_ID_BYTES, Command, Hello, ListMachines, LocateRun, Reply
 from etabli.protocol.events import Welcome
 from etabli.protocol.limits import FRAME_BYTES, HANDSHAKE_SECONDS, KIB
@@ -106,7 +107,7 @@ class Client:
         if machine is None:
             yield self
             return
-        printing.distrust_all_text()
+        distrust_all_text()
         try:
             async with _connect(self._home, machine) as client:
                 yield client
@@ -162,7 +163,7 @@ class Client:
             raise ServiceGone("The service closed the connection.") from error
         if event["type"] == "error":
             problem = convert(event["error"], Problem)
-            if self.machine and printing.is_unknown_command(problem):
+            if self.machine and is_unknown_command(problem):
                 raise TooOld(self.machine, "lacks this command")
             if self.machine and problem.code.startswith("folder_"):
                 # The same path may well exist here.

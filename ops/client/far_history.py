@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import trio
 from msgspec.structs import replace
 
-from etabli.ops import printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, connect
+from etabli.ops.output.terminal import show_status
 from etabli.protocol.commands import Export, IndexCommand, Replay, Search, Usage
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.replies.history import Day, Matches, Share, Spend, UsageReport
@@ -25,9 +25,9 @@ async def _in_full(client: Client, command: IndexCommand[_Whole]) -> _Whole:
     """A service answers before its index is whole."""
     while progress := (answer := await client.call(command)).progress:
         share = progress.read / max(1, progress.total)
-        printing.show_status(f"Reading the history of {client.machine or 'this machine'}: {share:.0%}")
+        show_status(f"Reading the history of {client.machine or 'this machine'}: {share:.0%}")
         await trio.sleep(_SCAN_SECONDS)
-    printing.show_status("")
+    show_status("")
     return answer
 
 

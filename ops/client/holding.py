@@ -2,10 +2,11 @@
 
 import sys
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
+from etabli.ops.output.refusals import with_remedy
+from etabli.ops.output.terminal import inert, show_status
 from etabli.protocol.commands import ListHeld, WatchHeld
 from etabli.protocol.replies.hub import HeldMessage
 
@@ -36,9 +37,9 @@ async def _once_none_waits(hub: Client, **like: str) -> list[HeldMessage]:
             each for each in await _next_list(hub) if all(getattr(each, key) == like[key] for key in like)
         ]
         if not (waiting := [each for each in held if each.state == "waiting"]):
-            printing.show_status("")
+            show_status("")
             return held
-        printing.show_status(f"Waiting for {waiting[0].machine}, which is out of reach.")
+        show_status(f"Waiting for {waiting[0].machine}, which is out of reach.")
 
 
 async def until_none_waits(hub: Client, run: str) -> None:
@@ -47,7 +48,7 @@ async def until_none_waits(hub: Client, run: str) -> None:
 
 async def until_delivered(hub: Client, id: str) -> None:
     for failed in await _once_none_waits(hub, id=id):
-        why = printing.with_remedy(failed.problem, failed.run) if failed.problem else "It came too late."
+        why = with_remedy(failed.problem, failed.run) if failed.problem else "It came too late."
         raise CommandError(f"The message was not delivered. {why}")
 
 
@@ -60,4 +61,4 @@ def content(held: HeldMessage) -> str:
 
 
 def line(held: HeldMessage) -> str:
-    return printing.inert(f"Not delivered, {fate(held)}: {content(held)}")
+    return inert(f"Not delivered, {fate(held)}: {content(held)}")

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import trio
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import inert, one_line, show_status
 from etabli.protocol.commands import FindPlaces, ListFolders, ShowSchedule
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.folders.pasted import resolve_folder
@@ -83,7 +83,7 @@ async def _with_room(typed: str, agents: tuple[str, ...], needs_free_place: bool
     if best is None or best.machine is None:
         return None, folder
     if sys.stderr.isatty():
-        print(printing.inert(f"On {best.machine}, in {best.folder}"), file=sys.stderr)
+        print(inert(f"On {best.machine}, in {best.folder}"), file=sys.stderr)
     return best.machine, best.folder
 
 
@@ -101,8 +101,8 @@ async def ask_each(
             async with connect(machine=name) as client:
                 answers[name] = await ask(client)
         except (CommandError, Refusal) as error:
-            printing.show_status("")
-            why = printing.visible(str(error), one_line=True)
+            show_status("")
+            why = one_line(str(error))
             print(f"Left out: {name or 'this machine'}. {why}", file=sys.stderr)
 
     async with connect() as hub:

@@ -4,10 +4,12 @@ import sys
 
 import msgspec
 
-from etabli.ops import holdups, printing
 from etabli.ops.client.connection import Client, Json
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
+from etabli.ops.output import holdups
+from etabli.ops.output.terminal import inert
+from etabli.ops.output.threads import request_lines
 from etabli.protocol.commands import Watch
 from etabli.protocol.patches import Patch, Set, Update, apply_patch
 from etabli.protocol.state import Alert, Request, Run
@@ -114,7 +116,7 @@ class TurnFollower:
         if run.is_at_cap and run.cut_at_cap and result == "interrupted":
             raise CommandError(holdups.at_cap(run))
         if run.is_at_cap:
-            print(printing.inert(holdups.at_cap(run)), file=sys.stderr)
+            print(inert(holdups.at_cap(run)), file=sys.stderr)
         elif run.outcome == "limited" and result == "error":
             raise CommandError(holdups.at_limit(run))
 
@@ -150,13 +152,13 @@ class TurnFollower:
                     print("\n")
                 new = item["text"][self._printed.get(item["id"], 0) :]
                 self._printed[item["id"]] = len(item["text"])
-                print(printing.inert(new) if sys.stdout.isatty() else new, end="", flush=True)
+                print(inert(new) if sys.stdout.isatty() else new, end="", flush=True)
 
     def _tell_requests(self) -> None:
         for request in self._state["requests"]:
             if request["id"] not in self._told_requests:
                 self._told_requests.add(request["id"])
-                lines = printing.request_lines(self._run, convert(request, Request))
+                lines = request_lines(self._run, convert(request, Request))
                 print("", *lines, sep="\n", file=sys.stderr)
 
 
@@ -183,6 +185,6 @@ def _why_paused(run: Json) -> str:
         return _why_ended(run)
     if typed.outcome == "limited":
         return f"The message is held. {holdups.at_limit(typed)}"
-    if held := printing.why_held(typed):
+    if held := holdups.by_setup(typed):
         return held
     return f"The message waits in a queue that an error has paused; see `etabli show {run['run']}`."

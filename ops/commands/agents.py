@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
-from etabli.ops import printing
 from etabli.ops.client import places
 from etabli.ops.client.decoding import convert
+from etabli.ops.output.terminal import add_column, inert, print_json, print_table
 from etabli.protocol.commands import ListAgents
 from etabli.protocol.replies.agents import AgentOffer
 from etabli.supervisor.setup.errors import SetupError
@@ -17,7 +17,7 @@ def _tell_if_misconfigured() -> None:
     try:
         load_agents(Home.find().config_file)
     except SetupError as error:
-        print(printing.inert(f"{error} Until it is mended, changes to it do not count."), file=sys.stderr)
+        print(inert(f"{error} Until it is mended, changes to it do not count."), file=sys.stderr)
 
 
 def _remark(agent: AgentOffer) -> str:
@@ -34,7 +34,7 @@ async def list_agents(options: Namespace) -> None:
     if options.machine in (None, places.ALL):
         _tell_if_misconfigured()
     if options.json:
-        printing.print_json(listed)
+        print_json(listed)
         return
     table = [["AGENT", "TITLE", "INSTALLED", "MODES", "NOTE"]]
     table += (
@@ -42,5 +42,5 @@ async def list_agents(options: Namespace) -> None:
         for each in convert(listed, list[AgentOffer])
     )
     if options.machine == places.ALL:
-        printing.add_column(table, 0, "MACHINE", (each["machine"] or "-" for each in listed))
-    printing.print_table(table)
+        add_column(table, 0, "MACHINE", (each["machine"] or "-" for each in listed))
+    print_table(table)

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.commands.send import read_stdin
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol import commands
 from etabli.protocol.limits import COMMIT_MESSAGE_CHARS
 from etabli.protocol.refusals import Refusal
@@ -39,7 +39,7 @@ class _Follower:
             if progress.job.state == "waiting" and state != "waiting" and sys.stderr.isatty():
                 print("Waiting for another job in this repository.", file=sys.stderr)
             self.job, self._offset = progress.job, progress.offset
-            self._show(printing.inert(progress.output))
+            self._show(inert(progress.output))
             if self.job.is_over:
                 return
 
@@ -61,9 +61,9 @@ class _Follower:
         assert self.job.done
         address = self.job.done.address
         for line in (self.job.done.summary, *self.job.done.notes):
-            print(printing.visible(line, one_line=True), file=sys.stderr if address else sys.stdout)
+            print(one_line(line), file=sys.stderr if address else sys.stdout)
         if address:
-            print(printing.visible(address, one_line=True))
+            print(one_line(address))
 
 
 def _output_goes_to_stderr() -> bool:

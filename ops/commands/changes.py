@@ -5,18 +5,15 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.commands.standing import with_titles
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import one_line, print_json, print_table, visible
+from etabli.ops.output.times import age
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Comparison, FileChange, TextDiff, Undoable
 from etabli.workers.helpers.review.diffs import hunks, neighbours
-
-
-def _name(path: str) -> str:
-    return printing.visible(path, one_line=True)
 
 
 async def _compare(client: Client, options: Namespace) -> Comparison:
@@ -40,16 +37,14 @@ async def changes(options: Namespace) -> None:
         comparison = await _compare(client, options)
         if options.path:
             diff = await _diff(client, options, comparison, _change_at(comparison, options.path))
-            return printing.print_json(diff) if options.json else print("\n".join(diff_lines(diff)))
+            return print_json(diff) if options.json else print("\n".join(diff_lines(diff)))
         conflicts = await client.call(commands.ListConflicts(options.run))
         titled = await with_titles(client, conflicts)
     if options.json:
-        return printing.print_json(
-            {"files": comparison.files, "conflicts": conflicts, "more": comparison.more}
-        )
+        return print_json({"files": comparison.files, "conflicts": conflicts, "more": comparison.more})
     _print_files(comparison)
     for conflict in titled:
-        print(f"{_name(conflict.path)} conflicts with {_name(conflict.other)}.")
+        print(f"{one_line(conflict.path)} conflicts with {one_line(conflict.other)}.")
     return None
 
 
@@ -58,17 +53,17 @@ def _print_files(comparison: Comparison) -> None:
         return print("No changes.")
     rows = [["FILE", "CHANGE", "ADDED", "REMOVED"]]
     for each in comparison.files:
-        name = " -> ".join(_name(path) for path in (each.renamed_from, each.path) if path)
+        name = " -> ".join(one_line(path) for path in (each.renamed_from, each.path) if path)
         counts = ("-", "-") if each.opaque == "binary" else (str(each.added), str(each.removed))
         rows.append([name, each.status, *counts])
-    printing.print_table(rows, figure_columns=2)
+    print_table(rows, figure_columns=2)
     return print(f"{comparison.more:,} more are not listed.") if comparison.more else None
 
 
 def diff_lines(diff: TextDiff) -> Iterator[str]:
     for number, hunk in enumerate(hunks(diff), 1):
         yield f"Hunk {number}"
-        yield from (f"{line.number:>6} {line.sign} {printing.visible(line.text)}" for line in hunk)
+        yield from (f"{line.number:>6} {line.sign} {visible(line.text)}" for line in hunk)
 
 
 async def revert(options: Namespace) -> None:
@@ -89,7 +84,7 @@ async def undo(options: Namespace) -> None:
     async with connect(run=options.run) as client:
         listed = await client.call(commands.ListUndoable(options.run))
         if options.json:
-            return printing.print_json(listed)
+            return print_json(listed)
         if options.list:
             return _print_undoable(listed)
         if not (id := options.id or next((each.id for each in listed if not each.undone), None)):
@@ -109,10 +104,8 @@ async def undo(options: Namespace) -> None:
 
 def _print_undoable(listed: list[Undoable]) -> None:
     rows = [
-        [each.id, each.kind, printing.age(time.time() - each.at), ", ".join(map(_name, each.files))]
+        [each.id, each.kind, age(time.time() - each.at), ", ".join(map(one_line, each.files))]
         for each in listed
         if not each.undone
     ]
-    return (
-        printing.print_table([["ID", "WHAT", "AGE", "FILES"], *rows]) if rows else print("Nothing to undo.")
-    )
+    return print_table([["ID", "WHAT", "AGE", "FILES"], *rows]) if rows else print("Nothing to undo.")

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 import trio
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, ServiceGone, TooOld, connect, served_home
+from etabli.ops.output.alerts import warn
 from etabli.protocol.commands import CloseShell, ListRuns, ListShells, Reload, Show, Stop
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
@@ -42,7 +42,7 @@ async def _stop_runs(client: Client, runs: list[str]) -> None:
         with contextlib.suppress(Refusal):
             for item in (await client.call(Show(run))).thread:
                 if isinstance(item, Notice) and item.code == "not_stored":
-                    printing.warn(Alert("not_stored", item.subject))
+                    warn(Alert("not_stored", item.subject))
 
 
 async def _stop_everything(client: Client) -> None:

@@ -6,8 +6,9 @@ from argparse import Namespace
 
 import segno
 
-from etabli.ops import printing
 from etabli.ops.client.connection import connect
+from etabli.ops.output.terminal import one_line, print_json, print_table
+from etabli.ops.output.times import age
 from etabli.protocol.commands import ListDevices, RevokeDevice, StartPairing
 from etabli.protocol.limits import PAIRING_SECONDS
 
@@ -18,7 +19,7 @@ _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"
 async def pair(options: Namespace) -> None:
     async with connect() as client:
         if options.json:
-            printing.print_json(await client.call_json(StartPairing()))
+            print_json(await client.call_json(StartPairing()))
             return
         pairing = await client.call(StartPairing())
     start, end = (_WHITE_ON_BLACK, _PLAIN) if sys.stdout.isatty() else ("", "")
@@ -34,21 +35,21 @@ async def pair(options: Namespace) -> None:
 async def list_devices(options: Namespace) -> None:
     async with connect() as client:
         if options.json:
-            printing.print_json(await client.call_json(ListDevices()))
+            print_json(await client.call_json(ListDevices()))
             return
         devices = await client.call(ListDevices())
     now = client.welcome.now
     rows = [
         [
             device.id,
-            printing.visible(device.name, one_line=True),
-            f"{printing.age(now - device.paired_at)} ago",
-            "now" if device.connected else f"{printing.age(now - device.seen_at)} ago",
+            one_line(device.name),
+            f"{age(now - device.paired_at)} ago",
+            "now" if device.connected else f"{age(now - device.seen_at)} ago",
         ]
         for device in devices
     ]
     if rows:
-        printing.print_table([["DEVICE", "NAME", "PAIRED", "SEEN"], *rows])
+        print_table([["DEVICE", "NAME", "PAIRED", "SEEN"], *rows])
     else:
         print("No paired devices.")
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from etabli.ops.client.connection import connect
 from etabli.ops.doctor.all_checks import as_builtins, examine
 from etabli.ops.errors import CommandError
-from etabli.ops.printing import inert, print_json
+from etabli.ops.output.terminal import inert, print_json
 from etabli.protocol.commands import Diagnose
 from etabli.protocol.replies.diagnostics import Finding
 

@@ -4,9 +4,9 @@ import base64
 import sys
 from argparse import Namespace
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import inert, one_line, print_json
 from etabli.protocol.commands import ListDirectory, ReadFile
 from etabli.protocol.limits import PAGE_ENTRIES
 from etabli.protocol.replies.files import FileView
@@ -19,7 +19,7 @@ async def files(options: Namespace) -> None:
         if view.kind == "folder":
             await _print_folder(client, options)
         elif options.json:
-            printing.print_json(view)
+            print_json(view)
         elif view.page:
             await _print_text(client, options.run, view)
         elif view.image and not sys.stdout.isatty():
@@ -31,10 +31,10 @@ async def files(options: Namespace) -> None:
 async def _print_folder(client: Client, options: Namespace) -> None:
     directory = await client.call(ListDirectory(options.run, options.path, PAGE_ENTRIES))
     if options.json:
-        printing.print_json(directory)
+        print_json(directory)
         return
     for name in directory.names:
-        print(printing.visible(name, one_line=True))
+        print(one_line(name))
     if directory.more:
         print(f"Only the first {PAGE_ENTRIES:,} are listed.", file=sys.stderr)
 
@@ -44,7 +44,7 @@ async def _print_text(client: Client, run: str, first: FileView) -> None:
     page, printed = first.page, 0
     size = page.size if page else 0
     while page and page.start >= printed:
-        print(printing.inert(page.text) if sys.stdout.isatty() else page.text, end="")
+        print(inert(page.text) if sys.stdout.isatty() else page.text, end="")
         if (printed := page.end) >= size:
             return
         view = await client.call(ReadFile(run, first.path, offset=printed))

@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.turn_follower import TurnFollower
@@ -17,6 +16,9 @@ from etabli.ops.commands.lasting import once_at_rest, status_of, tell_if_waiting
 from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.commands.send import Message, read_stdin
 from etabli.ops.errors import CommandError
+from etabli.ops.output.alerts import tell_caveats
+from etabli.ops.output.runs import outcome_of, state_of
+from etabli.ops.output.terminal import one_line, print_json, print_table, visible
 from etabli.protocol import commands
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import GROUP_RUNS
@@ -24,10 +26,6 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Comparison, FileChange
 from etabli.protocol.replies.groups import Keeping, KeepPlan, KeepStep
 from etabli.protocol.state import Run
-
-
-def _line(text: str) -> str:
-    return printing.visible(text, one_line=True)
 
 
 def _rivals(options: Namespace) -> list[commands.Rival]:
@@ -51,7 +49,7 @@ async def start_group(options: Namespace) -> int:
             start = commands.StartGroup(**opening, **await message.fields(client), rivals=tuple(rivals))
             runs.extend(await client.call(start))
             for run in {each.agent: each for each in runs}.values():
-                printing.tell_caveats(run)
+                tell_caveats(run)
             if not options.wait:
                 print(*(run.run for run in runs), sep="\n")
                 await tell_if_waiting(client, runs[-1])
@@ -69,7 +67,7 @@ def _told_status(run: Run) -> int:
     try:
         return status_of(run)
     except (CommandError, Refusal) as error:
-        print(f"{run.run}: {_line(str(error))}", file=sys.stderr)
+        print(f"{run.run}: {one_line(str(error))}", file=sys.stderr)
         return 1
 
 
@@ -88,7 +86,7 @@ async def _comparisons(client: Client, runs: list[Run]) -> dict[str, Comparison]
         try:
             found[run.run] = await client.call(commands.Compare(run.run))
         except Refusal as refusal:
-            print(f"{run.run}: {_line(str(refusal))}", file=sys.stderr)
+            print(f"{run.run}: {one_line(str(refusal))}", file=sys.stderr)
     return found
 
 
@@ -99,7 +97,7 @@ async def compare(options: Namespace) -> None:
             await _print_diffs(client, runs, options)
         elif options.json:
             found = await _comparisons(client, runs)
-            printing.print_json([{"run": run, "changes": found.get(run.run)} for run in runs])
+            print_json([{"run": run, "changes": found.get(run.run)} for run in runs])
         elif runs:
             await _print_comparison(client, runs)
         else:
@@ -111,15 +109,15 @@ async def _print_comparison(client: Client, runs: list[Run]) -> None:
     for run in runs:
         cost, changes = (await client.call(commands.Show(run.run))).cost, found.get(run.run)
         lines = (str(changes.lines.added), str(changes.lines.removed)) if changes else ("-", "-")
-        facts = (run.agent, run.model or "-", printing.state_of(run), printing.outcome_of(run))
-        rows.append([run.run, *map(_line, facts), *lines, "unknown" if cost is None else f"${cost:.2f}"])
+        facts = (run.agent, run.model or "-", state_of(run), outcome_of(run))
+        rows.append([run.run, *map(one_line, facts), *lines, "unknown" if cost is None else f"${cost:.2f}"])
     heading = ["RUN", "AGENT", "MODEL", "STATE", "OUTCOME", "ADDED", "REMOVED", "COST"]
-    printing.print_table([heading, *rows], figure_columns=3)
+    print_table([heading, *rows], figure_columns=3)
     files = [{change.path: change for change in each.files or ()} for each in found.values()]
     if paths := sorted({path for each in files for path in each}):
         print()
-        table = [[_line(path), *(_counts(each.get(path)) for each in files)] for path in paths]
-        printing.print_table([["FILE", *found], *table])
+        table = [[one_line(path), *(_counts(each.get(path)) for each in files)] for path in paths]
+        print_table([["FILE", *found], *table])
 
 
 def _counts(change: FileChange | None) -> str:
@@ -135,9 +133,9 @@ async def _print_diffs(client: Client, runs: list[Run], options: Namespace) -> N
     if not diffs:
         raise CommandError(f"No run has changed {options.path}. Give it from the repository's root.")
     if options.json:
-        return printing.print_json(diffs)
+        return print_json(diffs)
     for run in runs:
-        print(_line(f"== {run.run} {run.agent} {run.model or ''}".rstrip()))
+        print(one_line(f"== {run.run} {run.agent} {run.model or ''}".rstrip()))
         absent = "Binary, or too large." if run.run in diffs else "Not changed."
         print(*(diff_lines(diff) if (diff := diffs.get(run.run)) else [absent]), sep="\n")
     return None
@@ -166,9 +164,9 @@ class _Keeper:
         if step.problem:
             self.has_failed = True
             fate = "No other run was touched." if step.run == self._command.run else "It stays on the list."
-            print(_line(f"{step.run}: {step.problem.message} {fate}"), file=sys.stderr)
+            print(one_line(f"{step.run}: {step.problem.message} {fate}"), file=sys.stderr)
         elif step.done:
-            print(_line(" ".join((f"{step.run}:", step.done.summary, *step.done.notes))), flush=True)
+            print(one_line(" ".join((f"{step.run}:", step.done.summary, *step.done.notes))), flush=True)
 
 
 async def keep(options: Namespace) -> int:
@@ -204,7 +202,7 @@ def _print_plan(command: commands.Keep, plan: KeepPlan) -> None:
     branch = plan.branch
     commit = f"its uncommitted files ({branch.uncommitted}) are committed, then " * bool(branch.uncommitted)
     merge = f"{commit}{branch.name} is {'squashed' if command.squash else 'merged'} into {branch.base}"
-    print(_line(f"{command.run}: {merge if command.merge else 'it stays as it is'}."))
+    print(one_line(f"{command.run}: {merge if command.merge else 'it stays as it is'}."))
     for other in plan.others:
         is_saved = command.save and other.uncommitted
         fates = {
@@ -214,9 +212,9 @@ def _print_plan(command: commands.Keep, plan: KeepPlan) -> None:
             f"{other.plan.worktree} removed": other.plan.worktree,
             f"{other.plan.branch} deleted": other.plan.deletes_branch and not is_saved,
         }
-        print(_line(f"{other.run}: {', '.join(fate for fate, holds in fates.items() if holds)}."))
+        print(one_line(f"{other.run}: {', '.join(fate for fate, holds in fates.items() if holds)}."))
         for line in other.unsaveable if command.save else other.plan.losses:
-            print(f"    would lose {_line(line)}")
+            print(f"    would lose {one_line(line)}")
 
 
 async def review(options: Namespace) -> None:
@@ -232,7 +230,7 @@ async def review(options: Namespace) -> None:
         if follower is None:
             run = await client.call(command)
             follower = TurnFollower(run.run, str(prompt))
-            printing.tell_caveats(run)
+            tell_caveats(run)
             await tell_if_waiting(client, run)
             print(run.run, file=sys.stderr if options.wait else sys.stdout)
         if options.wait:
@@ -249,4 +247,4 @@ async def findings(options: Namespace) -> None:
             print((await client.call(sending)).run)
             return
         found = await client.call(commands.ReadFindings(options.run))
-    printing.print_json(found) if options.json else print(printing.visible(found.text))
+    print_json(found) if options.json else print(visible(found.text))

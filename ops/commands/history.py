@@ -10,8 +10,9 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from etabli.ops import elsewhere, printing
 from etabli.ops.errors import CommandError
+from etabli.ops.output import elsewhere
+from etabli.ops.output.terminal import inert, one_line, print_json, print_table, show_status
 from etabli.protocol.agents import title_of
 from etabli.protocol.commands import IndexCommand, Reply, Search, Usage
 from etabli.protocol.drivers import DEFAULT_AGENT
@@ -25,14 +26,14 @@ _HEADINGS = ("INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "COST")
 
 
 def _show_progress(progress: Progress) -> None:
-    printing.show_status(f"Reading the history: {progress.read / max(1, progress.total):.0%}")
+    show_status(f"Reading the history: {progress.read / max(1, progress.total):.0%}")
 
 
 def _ask(command: IndexCommand[Reply]) -> Reply:
     home = Home.find()
     with contextlib.closing(HistoryIndex(home.state, home.config_file)) as index:
         answer = index.answer_in_full(command, _show_progress)
-    printing.show_status("")
+    show_status("")
     return answer
 
 
@@ -58,7 +59,7 @@ def search(options: Namespace) -> None:
     has_more = len(matches) > options.limit or any(each.next is not None for each in found.values())
     del matches[options.limit :]
     if options.json:
-        printing.print_json(
+        print_json(
             [
                 msgspec.to_builtins(match) | ({"machine": machine} if options.machine else {})
                 for machine, match in matches
@@ -79,8 +80,8 @@ def _print_matches(found: list[tuple[str | None, Match]]) -> None:
         day = time.strftime("%F", time.localtime(matches[0].at))
         folder = f"{machine}: {matches[0].cwd}" if machine else matches[0].cwd
         agent = "" if matches[0].agent == DEFAULT_AGENT else f"  {title_of(matches[0].agent)}"
-        print("\n" * bool(position) + printing.inert(f"{session}  {day}  {folder}{agent}"))
-        print(*(f"    {printing.inert(match.excerpt)}" for match in matches), sep="\n")
+        print("\n" * bool(position) + inert(f"{session}  {day}  {folder}{agent}"))
+        print(*(f"    {inert(match.excerpt)}" for match in matches), sep="\n")
     if not sessions:
         print("No match.")
 
@@ -91,7 +92,7 @@ def _row(name: str, spend: Spend) -> list[str]:
     tokens = (spend.input_tokens, spend.output_tokens, spend.cache_read_tokens, spend.cache_write_tokens)
     # No message is made of no token, so its agent has not told them.
     counts = (f"{each:,}" if any(tokens) or not spend.messages else "unknown" for each in tokens)
-    return [printing.visible(name, one_line=True) or "unknown", *counts, cost]
+    return [one_line(name) or "unknown", *counts, cost]
 
 
 def _report(options: Namespace) -> tuple[UsageReport, list[Share]]:
@@ -111,7 +112,7 @@ def usage(options: Namespace) -> None:
 def _print_usage(options: Namespace) -> None:
     report, machines = _report(options)
     if options.json:
-        printing.print_json(
+        print_json(
             {key: value for key, value in msgspec.to_builtins(report).items() if key != "progress"}
             | ({"machines": machines} if machines else {})
         )
@@ -131,7 +132,7 @@ def _print_usage(options: Namespace) -> None:
     for heading, shares in sections.items():
         if shares:
             rows += [[heading, *_HEADINGS], *(_row(each.name, each) for each in shares), [""] * 6]
-    printing.print_table([*rows, _row("TOTAL", report)], figure_columns=len(_HEADINGS))
+    print_table([*rows, _row("TOTAL", report)], figure_columns=len(_HEADINGS))
     print("\nCosts are estimates at API prices. Only transcripts that still exist are counted.")
     if report.unpriced_messages:
         print(f"A + leaves out messages whose model has no known price: {report.unpriced_messages:,} in all.")

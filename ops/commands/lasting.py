@@ -8,12 +8,14 @@ from typing import Any
 import msgspec
 import trio
 
-from etabli.ops import holdups, printing
 from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
+from etabli.ops.output import holdups
+from etabli.ops.output.refusals import telling_remedy
+from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol import commands
 from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.refusals import Refusal
@@ -54,7 +56,7 @@ async def queue(options: Namespace) -> None:
 async def wake(options: Namespace) -> None:
     async with connect(run=options.run) as client:
         folder = None if options.folder is None else await places.folder_on(client.machine, options.folder)
-        with printing.telling_remedy(options.run):
+        with telling_remedy(options.run):
             run = await client.call(
                 commands.Wake(options.run, options.trust, folder=folder, anew=options.anew)
             )
@@ -62,7 +64,7 @@ async def wake(options: Namespace) -> None:
     if run.run != options.run:
         print(f"It goes on as {run.run}.", file=sys.stderr)
     if run.is_at_cap:
-        print(printing.inert(holdups.at_cap(run)), file=sys.stderr)
+        print(inert(holdups.at_cap(run)), file=sys.stderr)
     elif run.queue_paused:
         print(f"Its queue is paused: etabli queue {run.run} resume", file=sys.stderr)
 
@@ -84,9 +86,7 @@ async def take_up(options: Namespace) -> int:
                     await client.call(commands.Continue(run.run))
                     print(run.run)
                 except Refusal as refusal:
-                    print(
-                        f"etabli: {run.run}: {printing.visible(str(refusal), one_line=True)}", file=sys.stderr
-                    )
+                    print(f"etabli: {run.run}: {one_line(str(refusal))}", file=sys.stderr)
                     status = 1
         return status
 
@@ -108,7 +108,7 @@ async def set_choices(options: Namespace) -> None:
     if limits.get("budget"):
         async with connect(run=options.run) as client:
             if (capped := (await client.call(commands.Show(run))).run).is_at_cap:
-                print(printing.inert(holdups.at_cap(capped)), file=sys.stderr)
+                print(inert(holdups.at_cap(capped)), file=sys.stderr)
 
 
 async def wait(options: Namespace) -> int:
@@ -169,7 +169,7 @@ async def once_at_rest(client: Client, id: str) -> Run:
 def status_of(run: Run) -> int:
     if run.obstacle and run.queued:
         raise Refusal.of(run.obstacle)
-    if run.state != "failed" and (held := printing.why_held(run)):
+    if run.state != "failed" and (held := holdups.by_setup(run)):
         raise CommandError(held)
     if held := holdups.by_outcome(run):
         raise CommandError(held)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from etabli.ops import printing
 from etabli.ops.client import holding
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.client.decoding import convert
+from etabli.ops.output.terminal import inert, one_line, print_json, print_table, show_status
+from etabli.ops.output.times import age
 from etabli.ops.version import VERSION
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
@@ -31,14 +32,14 @@ async def _follow(client: Client, name: str, command: commands.Command[Machine])
         while (event := await client.event())["type"] != "reply":
             for machine in convert(event.get("machines", []), list[Machine]):
                 if machine.name == name:
-                    printing.show_status(_STEPS.get(machine.step or "", "Connecting to {}").format(name))
+                    show_status(_STEPS.get(machine.step or "", "Connecting to {}").format(name))
     finally:
-        printing.show_status("")
+        show_status("")
     return convert(event["value"], Machine)
 
 
 def _tell_connected(machine: Machine) -> None:
-    print(printing.visible(f"{machine.name} is connected, with Établi {machine.version}.", one_line=True))
+    print(one_line(f"{machine.name} is connected, with Établi {machine.version}."))
     for note in notes_on(machine):
         print(note, file=sys.stderr)
 
@@ -52,14 +53,14 @@ def notes_on(machine: Machine) -> list[str]:
             else f"`etabli machine upgrade {machine.name}` adds them"
         )
         notes.append(f"It lacks {', '.join(machine.lacks)}; {remedy}.")
-    return [printing.visible(note, one_line=True) for note in notes]
+    return [one_line(note) for note in notes]
 
 
 def _agrees_to_install(refusal: Refusal, command: commands.AddMachine) -> bool:
     can_install = refusal.problem.code in ("not_installed", "machine_too_old") and not command.program
     if command.install or not (can_install and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
-    fact = printing.visible(str(refusal).partition(";")[0], one_line=True)
+    fact = one_line(str(refusal).partition(";")[0])
     print(f"{fact}. Install {VERSION} there? [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
@@ -102,7 +103,7 @@ async def list_machines(options: Namespace) -> None:
     async with connect() as client:
         listed = await client.call_json(commands.ListMachines())
     if options.json:
-        printing.print_json(listed)
+        print_json(listed)
         return
     if not (machines := convert(listed, list[Machine])):
         print("No other machines; `etabli machine add NAME DESTINATION` adds one.")
@@ -111,14 +112,14 @@ async def list_machines(options: Namespace) -> None:
         [
             each.name,
             each.step or each.state,
-            printing.age(client.welcome.now - each.since),
-            printing.visible(each.version or "-", one_line=True),
+            age(client.welcome.now - each.since),
+            one_line(each.version or "-"),
             f"{each.awake} of {each.max_runs}" if each.max_runs else "-",
             each.destination,
         ]
         for each in machines
     ]
-    printing.print_table([["NAME", "STATE", "FOR", "VERSION", "AWAKE", "DESTINATION"], *rows])
+    print_table([["NAME", "STATE", "FOR", "VERSION", "AWAKE", "DESTINATION"], *rows])
     for each in machines:
         for note in notes_on(each):
             print(f"{each.name}: {note}")
@@ -131,12 +132,12 @@ async def held(options: Namespace) -> None:
             return
         found = await client.call(commands.ListHeld())
     if options.json:
-        printing.print_json(found)
+        print_json(found)
         return
     for each in found:
-        age = printing.age(client.welcome.now - each.held_at)
-        print(printing.inert(f"{each.id}  {holding.fate(each)}  {each.machine}  {each.run}  {age}"))
+        waited = age(client.welcome.now - each.held_at)
+        print(inert(f"{each.id}  {holding.fate(each)}  {each.machine}  {each.run}  {waited}"))
         for line in (*holding.content(each).split("\n"), *([each.problem.message] if each.problem else ())):
-            print(f"    {printing.inert(line)}")
+            print(f"    {inert(line)}")
     if not found:
         print("Nothing is held.")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from etabli.ops import printing
+from etabli.ops.output.terminal import inert, print_json
+from etabli.ops.output.threads import thread_lines
 from etabli.protocol.agents import title_of
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.thread import Decision, ReplayWindow
@@ -29,7 +30,7 @@ def replay(options: Namespace) -> None:
 
         is_shown = sys.stdout.isatty()
         for block in export(path, Home.find().state, embeds_images=not is_shown):
-            print(printing.inert(block) if is_shown else block, end="")
+            print(inert(block) if is_shown else block, end="")
         return
     with open_log(path) as log:
         whole = log.whole()
@@ -48,8 +49,8 @@ def _replay_from_machine(options: Namespace) -> None:
 
 def _print(whole: WholeReplay | ReplayWindow, decisions: list[Decision], *, as_json: bool) -> None:
     if as_json:
-        printing.print_json(msgspec.to_builtins(whole) | {"decisions": decisions})
+        print_json(msgspec.to_builtins(whole) | {"decisions": decisions})
     else:
         agent = "" if whole.agent == DEFAULT_AGENT else f"  {title_of(whole.agent)}"
-        print(printing.inert(f"Session {whole.session}  {whole.cwd or ''}{agent}"))
-        print(*printing.thread_lines(whole.thread, decisions), sep="\n")
+        print(inert(f"Session {whole.session}  {whole.cwd or ''}{agent}"))
+        print(*thread_lines(whole.thread, decisions), sep="\n")

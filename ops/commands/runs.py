@@ -6,12 +6,17 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import elsewhere, holdups, printing
 from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, OutOfReach, TooOld, connect, rejoining
 from etabli.ops.client.decoding import convert
 from etabli.ops.errors import CommandError
+from etabli.ops.output import elsewhere, holdups
+from etabli.ops.output.alerts import caveat_lines, tell_caveats, warning
+from etabli.ops.output.runs import next_steps, outcome_of, state_of
+from etabli.ops.output.terminal import add_column, inert, one_line, print_json, print_table, visible
+from etabli.ops.output.threads import ending_lines, request_lines, thread_lines
+from etabli.ops.output.times import age
 from etabli.protocol.commands import (
     Answer,
     Answers,
@@ -77,7 +82,7 @@ async def open_run(options: Namespace) -> None:
     async with connect(machine=machine) as client:
         refuse_unknown_choices(client, command)
         run = await client.call(command)
-        printing.tell_caveats(run)
+        tell_caveats(run)
         if options.resume:
             _tell_surprises(command.folder, options, await client.call(Show(run.run)))
     print(run.run)
@@ -94,7 +99,7 @@ def _tell_surprises(folder: str, options: Namespace, state: RunState) -> None:
         surprise = f"The session began in {alert.subject}, and now goes on in {run.cwd}."
     else:
         return
-    print(printing.visible(surprise, one_line=True), file=sys.stderr)
+    print(one_line(surprise), file=sys.stderr)
 
 
 async def move(options: Namespace) -> None:
@@ -108,7 +113,7 @@ async def move(options: Namespace) -> None:
             fate = (
                 "is dropped" if timer.id == WAKE_UP else "is on hold until Claude Code starts in the new run"
             )
-            print(printing.inert(f"The agent's timer {fate}: {timer.prompt}"), file=sys.stderr)
+            print(inert(f"The agent's timer {fate}: {timer.prompt}"), file=sys.stderr)
         if (await client.call(Show(options.run))).queue:
             print(f"The old run keeps text that was never sent: etabli show {options.run}", file=sys.stderr)
 
@@ -126,7 +131,7 @@ async def list_runs(options: Namespace) -> None:
     if lost and options.which == "archived":
         print(f"Left out, since out of reach: {', '.join(lost)}.", file=sys.stderr)
     if options.json:
-        printing.print_json(listed)
+        print_json(listed)
         return
     _print_runs(convert(listed, list[Run]), options.which, lost, client.welcome.now)
     if options.which == "live":
@@ -141,68 +146,67 @@ def _print_runs(runs: list[Run], which: str, lost: dict[str, float], now: float)
     rows = [
         [
             run.run,
-            printing.state_of(run)
-            + (f", out of reach for {printing.age(lost[run.machine])}" if run.machine in lost else ""),
-            printing.outcome_of(run),
+            state_of(run) + (f", out of reach for {age(lost[run.machine])}" if run.machine in lost else ""),
+            outcome_of(run),
             run.mode,
-            printing.age(now - (run.opened_at if which == "live" else run.active_at)),
-            printing.visible(run.returns_to or run.cwd, one_line=True),
-            printing.inert(run.title[:60]),
+            age(now - (run.opened_at if which == "live" else run.active_at)),
+            one_line(run.returns_to or run.cwd),
+            inert(run.title[:60]),
         ]
         for run in runs
     ]
     table = [["RUN", "STATE", "OUTCOME", "MODE", "AGE", "FOLDER", "TITLE"], *rows]
     if any(run.machine for run in runs):
-        printing.add_column(table, 5, "MACHINE", (run.machine or "-" for run in runs))
+        add_column(table, 5, "MACHINE", (run.machine or "-" for run in runs))
     if any(run.agent != DEFAULT_AGENT for run in runs):
-        printing.add_column(table, 5, "AGENT", (run.agent for run in runs))
+        add_column(table, 5, "AGENT", (run.agent for run in runs))
     # Scripts may count on the columns of a plain `ls`.
-    printing.print_table([row[:2] + row[3:] for row in table] if which == "live" else table)
+    print_table([row[:2] + row[3:] for row in table] if which == "live" else table)
 
 
 async def show(options: Namespace) -> None:
     async with connect() as hub, hub.through(await hub.machine_of(options.run)) as client:
         if options.json:
             fields = await client.call_json(Show(options.run))
-            printing.print_json(fields.pop("run") | fields | {"machine": client.machine})
+            print_json(fields.pop("run") | fields | {"machine": client.machine})
             return
         state = await client.call(Show(options.run))
         run = state.run
         live = await client.call(ListRuns()) if run.waits_since else None
         held = await holding.held_for(hub, run.run) if client.machine else []
-    lines = [f"{run.run}  {printing.state_of(run)}  {run.mode}  {printing.visible(run.cwd)}"]
+    lines = [f"{run.run}  {state_of(run)}  {run.mode}  {visible(run.cwd)}"]
     if client.machine:
         lines.append(f"On {client.machine}")
     if run.agent != DEFAULT_AGENT:
-        lines.append(printing.inert(f"Agent: {run.agent_title}"))
-    lines += printing.caveat_lines(run)
+        lines.append(inert(f"Agent: {run.agent_title}"))
+    lines += caveat_lines(run)
     if run.sandbox:
         lines.append("Sandboxed")
     if run.session:
         lines.append(f"Session {run.session}")
     if run.budget is not None:
-        lines.append(printing.inert(f"Spending cap: {holdups.spending(run)}"))
-    lines += printing.thread_lines(state.thread, state.decisions)
+        lines.append(inert(f"Spending cap: {holdups.spending(run)}"))
+    lines += thread_lines(state.thread, state.decisions)
     lines.append("")
     for command in state.background:
-        silence = f", silent for {printing.age(command.silent_for)}" if command.silent_for else ""
+        silence = f", silent for {age(command.silent_for)}" if command.silent_for else ""
         code = "" if command.exit_code is None else f" with code {command.exit_code}"
-        lines.append(f"Background, {command.status}{code}{silence}: {printing.inert(command.command)}")
+        lines.append(f"Background, {command.status}{code}{silence}: {inert(command.command)}")
     for timer in state.timers:
-        when = timer.schedule or f"in {printing.age((timer.fires_at or 0) - client.welcome.now)}"
-        lines.append(printing.inert(f"Timer, {when}: {timer.prompt}"))
-    if warning := printing.warning(state.alert):
-        lines.append(warning)
+        when = timer.schedule or f"in {age((timer.fires_at or 0) - client.welcome.now)}"
+        lines.append(inert(f"Timer, {when}: {timer.prompt}"))
+    if alert := warning(state.alert):
+        lines.append(alert)
     label = "Never sent" if run.is_stopped else "Queued"
-    lines += (f"{label}: {printing.inert(prompt.text)}" for prompt in state.queue)
+    lines += (f"{label}: {inert(prompt.text)}" for prompt in state.queue)
     lines += map(holding.line, held)
     for request in state.requests:
-        lines += printing.request_lines(run.run, request)
+        lines += request_lines(run.run, request)
     if run.ending:
-        lines += printing.ending_lines(run.ending)
+        lines += ending_lines(run.ending)
     if live is not None:
         lines.append(holdups.for_place(live))
-    lines += printing.next_steps(run)
+    lines += next_steps(run)
     print("\n".join(lines).rstrip())
 
 

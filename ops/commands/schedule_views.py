@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from etabli.ops import elsewhere, printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
 from etabli.ops.commands.runs import flag_of
-from etabli.ops.moments import in_words
+from etabli.ops.output import elsewhere
+from etabli.ops.output.terminal import inert, one_line, print_json, print_table
+from etabli.ops.output.times import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
 from etabli.protocol.limits import MISSED_COUNTED
@@ -37,7 +38,7 @@ async def _list(client: Client) -> _Listed:
 async def list_schedules(options: Namespace) -> None:
     found = await places.ask_each(options.machine, _list)
     if options.json:
-        printing.print_json(
+        print_json(
             [
                 each | places.stamp(options.machine, machine)
                 for machine, listed in found.items()
@@ -62,7 +63,7 @@ def _print_schedules(found: dict[str | None, _Listed]) -> None:
     if not rows:
         print("No schedules.")
         return
-    printing.print_table([["ID", "WHEN", "NEXT", "LAST", "WHERE", "TEXT"], *rows])
+    print_table([["ID", "WHEN", "NEXT", "LAST", "WHERE", "TEXT"], *rows])
     for each in schedules:
         if each.problem:
             print(f"{each.id}: {why_paused(each)}")
@@ -88,14 +89,14 @@ def _row(schedule: Schedule, now: float) -> list[str]:
 
 def _timer_row(found: RunTimer, now: float) -> list[str]:
     timer = found.timer
-    when = printing.inert(timer.schedule or "Once")
+    when = inert(timer.schedule or "Once")
     next = in_words(timer.fires_at, now) if timer.fires_at else "-"
     return ["(agent)", when, next, "-", found.run, _start_of(timer.prompt)]
 
 
 def _start_of(text: str) -> str:
     line = " ".join(text.split())
-    return printing.inert(line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…")
+    return inert(line if len(line) <= _TEXT_CHARS else f"{line[: _TEXT_CHARS - 1]}…")
 
 
 def _when(schedule: Schedule) -> str:
@@ -105,9 +106,7 @@ def _when(schedule: Schedule) -> str:
 
 
 def _where(schedule: Schedule) -> str:
-    return (
-        printing.visible(schedule.opening.folder, one_line=True) if schedule.opening else schedule.run or "-"
-    )
+    return one_line(schedule.opening.folder) if schedule.opening else schedule.run or "-"
 
 
 def _result(firing: Firing) -> str:
@@ -126,7 +125,7 @@ def why_paused(schedule: Schedule) -> str:
             f"etabli schedule set {schedule.id} --budget USD",
         )
         return f"It has reached its cap of {cap}. To go on: {raising}"
-    why = printing.visible(problem.message, one_line=True)
+    why = one_line(problem.message)
     return why if problem.code == "schedule_damaged" else f"It has paused. {why} {remedy}"
 
 
@@ -134,7 +133,7 @@ async def show(options: Namespace) -> None:
     async with places.connect_to_schedule(options) as client:
         found = await client.call_json(commands.ShowSchedule(options.schedule))
     if options.json:
-        printing.print_json(found)
+        print_json(found)
     else:
         print(*_lines(convert(found, Schedule), client.welcome.now), sep="\n")
 
@@ -155,8 +154,8 @@ def _flags(opening: Open) -> Iterator[str]:
 def _lines(schedule: Schedule, now: float) -> Iterator[str]:
     yield f"{schedule.id}  {_when(schedule)}  {_where(schedule)}"
     if schedule.opening and (flags := shlex.join(_flags(schedule.opening))):
-        yield f"Each run opens with {printing.visible(flags, one_line=True)}"
-    yield f"\n{printing.inert(schedule.text)}\n"
+        yield f"Each run opens with {one_line(flags)}"
+    yield f"\n{inert(schedule.text)}\n"
     if schedule.budget or schedule.spent:
         cap = f" of {dollars(schedule.budget)}" if schedule.budget else ""
         yield f"Spent: {dollars(schedule.spent)}{cap}"
@@ -166,5 +165,5 @@ def _lines(schedule: Schedule, now: float) -> Iterator[str]:
         yield "Next: " + "; ".join(in_words(at, now) for at in schedule.upcoming)
     for firing in schedule.firings:
         until = f" to {in_words(firing.until, now)}" if firing.until else ""
-        why = printing.visible(firing.problem.message, one_line=True) if firing.problem else firing.run or ""
+        why = one_line(firing.problem.message) if firing.problem else firing.run or ""
         yield f"  {in_words(firing.at, now)}{until}: {_result(firing)}  {why}".rstrip()

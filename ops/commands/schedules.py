@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from etabli.ops import printing
 from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, rejoining
@@ -18,7 +17,9 @@ from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.commands.schedule_views import why_paused
 from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
-from etabli.ops.moments import in_words
+from etabli.ops.output.alerts import tell_caveats
+from etabli.ops.output.refusals import telling_remedy
+from etabli.ops.output.times import in_words
 from etabli.protocol import commands
 from etabli.protocol.commands import Open, Schedule
 from etabli.protocol.drivers import DEFAULT_AGENT
@@ -66,7 +67,7 @@ async def add(options: Namespace) -> None:
     async def ask(client: Client) -> None:
         if opening:
             refuse_unknown_choices(client, opening)
-        with printing.telling_remedy(options.run) if options.run else contextlib.nullcontext():
+        with telling_remedy(options.run) if options.run else contextlib.nullcontext():
             added = await client.call(command)
         print(added.id)
         await _tell_caveats(client, options.agent)
@@ -101,7 +102,7 @@ async def _tell_caveats(client: Client, agent: str | None) -> None:
     """Now, since nobody may be there when its runs open."""
     for offer in await client.call(commands.ListAgents()) if agent not in (None, DEFAULT_AGENT) else ():
         if offer.name == agent:
-            printing.tell_caveats(offer)
+            tell_caveats(offer)
 
 
 def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:

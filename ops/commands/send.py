@@ -6,13 +6,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from etabli.ops import holdups, printing
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, OutOfReach, rejoining
 from etabli.ops.client.turn_follower import TurnFollower
 from etabli.ops.commands.lasting import tell_if_waiting
 from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
 from etabli.ops.errors import CommandError
+from etabli.ops.output import holdups
+from etabli.ops.output.alerts import tell_caveats, warn
+from etabli.ops.output.refusals import telling_remedy
+from etabli.ops.output.terminal import inert
 from etabli.protocol.commands import AddSchedule, HoldMessage, Open, Send, Show, Start, UploadFile
 from etabli.protocol.limits import (
     FILE_BYTES,
@@ -100,7 +103,7 @@ async def _send_later(options: Namespace) -> None:
     async def ask(client: Client) -> None:
         fields = await message.fields(client)
         later = AddSchedule(key=fields.pop("prompt"), at=options.at(), run=options.run, **fields)
-        with printing.telling_remedy(options.run):
+        with telling_remedy(options.run):
             print((await client.call(later)).id)
 
     await rejoining(ask, run=options.run)
@@ -114,7 +117,7 @@ async def send(options: Namespace) -> None:
     try:
         await rejoining(delivery.go_on)
     finally:
-        printing.warn(delivery.follower.alert)
+        warn(delivery.follower.alert)
 
 
 class _Delivery:
@@ -166,7 +169,7 @@ class _Delivery:
         if self._options.wait:
             await self.follower.watch(client)
         if not self._is_sent:
-            with printing.telling_remedy(self._run):
+            with telling_remedy(self._run):
                 command = Send(self._run, steer=self._options.steer, **await self._message.fields(client))
                 self._may_have_left = True
                 reply = await client.call(command)
@@ -180,7 +183,7 @@ class _Delivery:
 async def _tell_if_held(client: Client, run: Run, options: Namespace) -> None:
     await tell_if_waiting(client, run)
     if run.is_at_cap and run.queued and not options.wait:
-        print(printing.inert(f"The message is held. {holdups.at_cap(run)}"), file=sys.stderr)
+        print(inert(f"The message is held. {holdups.at_cap(run)}"), file=sys.stderr)
 
 
 async def start(options: Namespace) -> None:
@@ -198,7 +201,7 @@ async def start(options: Namespace) -> None:
             refuse_unknown_choices(client, Open(**opening))
             run = await client.call(Start(**opening, **await message.fields(client)))
             follower = TurnFollower(run.run, message.id)
-            printing.tell_caveats(run)
+            tell_caveats(run)
             await _tell_if_held(client, run, options)
             if not options.wait:
                 print(run.run)
@@ -209,4 +212,4 @@ async def start(options: Namespace) -> None:
     try:
         await rejoining(deliver, machine=machine)
     finally:
-        printing.warn(follower.alert if follower else None)
+        warn(follower.alert if follower else None)

@@ -5,9 +5,11 @@ from argparse import Namespace
 
 import trio
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect, rejoining
 from etabli.ops.errors import CommandError
+from etabli.ops.output import holdups
+from etabli.ops.output.refusals import telling_remedy
+from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol.commands import AgreeToCommands, ListProjectCommands, ReadSetup, ResolveSetup, Show
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
@@ -20,7 +22,7 @@ async def trust(options: Namespace) -> None:
         commands = (await client.call(ListProjectCommands(options.run))).not_agreed
         await client.call(AgreeToCommands(options.run, tuple(command.id for command in commands)))
     for command in commands:
-        print(printing.visible(command.line, one_line=True))
+        print(one_line(command.line))
     if not commands:
         print("There is nothing new to agree to.")
 
@@ -28,7 +30,7 @@ async def trust(options: Namespace) -> None:
 async def setup(options: Namespace) -> None:
     if options.choice:
         async with connect(run=options.run) as client:
-            with printing.telling_remedy(options.run):
+            with telling_remedy(options.run):
                 await client.call(ResolveSetup(options.run, options.choice))
     if options.choice != "skip":
         await rejoining(_OutputFollower(options.run).follow, run=options.run)
@@ -52,13 +54,13 @@ class _OutputFollower:
                 break
             await trio.sleep(_LOOK_SECONDS)
         if run.setup.holds_messages:
-            raise CommandError(printing.why_held(run) or "The setup waits for the run to wake.")
+            raise CommandError(holdups.by_setup(run) or "The setup waits for the run to wake.")
 
     async def _print_news(self, client: Client, attempt: float | None) -> None:
         if attempt != self._attempt:
             self._attempt, self._offset = attempt, 0
         while (piece := await client.call(ReadSetup(self._run, self._offset))).text:
-            print(printing.inert(piece.text) if sys.stdout.isatty() else piece.text, end="", flush=True)
+            print(inert(piece.text) if sys.stdout.isatty() else piece.text, end="", flush=True)
             self._offset = piece.end
 
 

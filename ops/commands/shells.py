@@ -3,10 +3,10 @@
 from argparse import Namespace
 from functools import partial
 
-from etabli.ops import printing
 from etabli.ops.client.attachment import Attachment, Remote, is_on_terminal
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import one_line, print_json, print_table
 from etabli.protocol.commands import (
     CloseShell,
     ListPorts,
@@ -78,14 +78,14 @@ def _print_list(shells: list[Shell], *, as_json: bool) -> None:
         [
             each.shell,
             "running" if each.running else f"exit {each.exit_code}",
-            printing.visible(each.command or each.foreground, one_line=True),
+            one_line(each.command or each.foreground),
         ]
         for each in shells
     ]
     if as_json:
-        printing.print_json(shells)
+        print_json(shells)
     elif rows:
-        printing.print_table([["SHELL", "STATE", "COMMAND"], *rows])
+        print_table([["SHELL", "STATE", "COMMAND"], *rows])
     else:
         print("No shells.")
 
@@ -94,11 +94,11 @@ async def preview(options: Namespace) -> None:
     async with connect(run=options.run) as client:
         if options.json:
             command = OpenPreview(options.run, options.port) if options.port else ListPorts(options.run)
-            printing.print_json(await client.call_json(command))
+            print_json(await client.call_json(command))
         elif options.port:
             print((await client.call(OpenPreview(options.run, options.port))).url)
         elif ports := await client.call(ListPorts(options.run)):
-            rows = [[str(each.port), printing.visible(each.command, one_line=True)] for each in ports]
-            printing.print_table([["PORT", "COMMAND"], *rows])
+            rows = [[str(each.port), one_line(each.command)] for each in ports]
+            print_table([["PORT", "COMMAND"], *rows])
         else:
             print("Nothing of this run listens on a port.")

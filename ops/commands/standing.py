@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from etabli.ops import printing
 from etabli.ops.client.connection import Client, connect
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import one_line, print_json, print_table
 from etabli.protocol import commands
 from etabli.protocol.limits import MIB
 from etabli.protocol.refusals import Refusal
@@ -34,11 +34,11 @@ async def branch(options: Namespace) -> None:
             trouble = str(refusal)
     if options.json:
         more = {"conflicts": conflicts, "pull_request": request, "forge_error": trouble}
-        printing.print_json(msgspec.structs.asdict(found) | more)
+        print_json(msgspec.structs.asdict(found) | more)
         return
     lines = [*_about_branch(found), *(f"Conflicts with {each.other}: {each.path}" for each in titled)]
     for line in (*lines, *(_about_request(request) if request else ()), *([trouble] if trouble else ())):
-        print(printing.visible(line, one_line=True))
+        print(one_line(line))
 
 
 def _about_branch(branch: Branch) -> Iterator[str]:
@@ -67,12 +67,12 @@ async def disk(options: Namespace) -> None:
         sizes = [await client.call(commands.MeasureFolder(each.path)) for each in worktrees]
     measured = list(zip(worktrees, sizes, strict=True))
     if options.json:
-        printing.print_json([msgspec.structs.asdict(each) | {"bytes": size} for each, size in measured])
+        print_json([msgspec.structs.asdict(each) | {"bytes": size} for each, size in measured])
     elif measured:
         rows = [["FOLDER", "BRANCH", "RUNS", "MiB"]]
         for each, size in measured:
             texts = (each.path, each.branch or "-", " ".join(each.runs) or "-")
-            rows.append([*(printing.visible(text, one_line=True) for text in texts), f"{size / MIB:,.1f}"])
-        printing.print_table(rows, figure_columns=1)
+            rows.append([*(one_line(text) for text in texts), f"{size / MIB:,.1f}"])
+        print_table(rows, figure_columns=1)
     else:
         print("No worktrees.")

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from etabli.ops import printing
 from etabli.ops.client import places
 from etabli.ops.client.connection import connect, served_home
 from etabli.ops.errors import CommandError
+from etabli.ops.output.terminal import one_line, print_json, print_table
 from etabli.protocol.commands import ListFolders, ListWorktrees, RemoveWorktree
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.removal import remove_worktree
@@ -32,13 +32,13 @@ async def worktree(options: Namespace) -> None:
         ]
         await _remove(folder, tuple(losses) if options.force else (), options.machine)
     elif options.json:
-        printing.print_json(found.worktrees)
+        print_json(found.worktrees)
     elif found.worktrees:
         rows = [["FOLDER", "BRANCH", "UNMERGED", "UNSAVED"]]
         for each in found.worktrees:
-            names = (printing.visible(text, one_line=True) for text in (each.path, each.branch or "-"))
+            names = (one_line(text) for text in (each.path, each.branch or "-"))
             rows.append([*names, str(each.unmerged), str(len(each.losses))])
-        printing.print_table(rows, figure_columns=2)
+        print_table(rows, figure_columns=2)
     else:
         print("No worktrees.")
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from etabli.ops import printing
+from etabli.ops.output.terminal import distrust_all_text
 from tests.support.git import git, repository
 from tests.support.scripts import script, write
 from tests.support.waiting import PATIENCE
@@ -82,7 +82,7 @@ def test_no_text_of_a_machine_can_drive_the_terminal(monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stdout", terminal := Terminal())
-    printing.distrust_all_text()
+    distrust_all_text()
     print("a\x1b]0;title\x07\rb")
     assert not {"\x1b", "\x07", "\r"} & set(terminal.getvalue())
 

@@ -6,8 +6,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from etabli.ops import printing
 from etabli.ops.doctor.agent_checks import check_agents
+from etabli.ops.output.threads import request_lines
 from etabli.protocol import commands
 from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.drivers import CAPABILITIES
@@ -166,7 +166,7 @@ def test_an_answer_never_stands_for_an_option_of_another_kind(kinds, decision, o
 def test_the_command_shows_a_patch_as_a_diff_and_any_other_shape_whole():
     def shown(*files):
         request = request_with("allow_once", tool="Patch", input={"files": list(files)})
-        return [line.strip() for line in printing.request_lines("r", request)][1:]
+        return [line.strip() for line in request_lines("r", request)][1:]
 
     assert shown(
         {"path": "a", "old": "1\n", "new": "2\x1b\n"}, {"path": "b\n+x", "old": "", "new": None}

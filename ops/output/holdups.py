@@ -1,8 +1,9 @@
-"""What the command says of a run that is held up: by its cap, a usage limit, or the runs that are awake."""
+"""What the command says of a run that is held up: by its cap, a usage limit, its setup, or other runs."""
 
 import time
 from collections.abc import Iterable
 
+from etabli.ops.output.terminal import one_line
 from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.state import Run
 from etabli.protocol.text import dollars
@@ -41,3 +42,17 @@ def for_place(live: Iterable[Run]) -> str:
     if asking := [run.run for run in live if run.asking]:
         return f"This run waits for a place, held by runs that wait for your answer: {', '.join(asking)}."
     return "Every awake run is at work, so this one waits for a place."
+
+
+def by_setup(run: Run) -> str | None:
+    """None unless the run's setup waits for the person."""
+    if not (setup := run.setup) or not setup.needs_person:
+        return None
+    command = f"etabli setup {run.run}"
+    if setup.status == "not_agreed":
+        return f"The setup command has changed; `etabli trust {run.run}` agrees to it, for `{command} retry`."
+    cause = one_line(setup.reason.removesuffix(".")) or f"exit code {setup.exit_code}"
+    what = "was cut short" if setup.status == "cut" else f"failed ({cause})"
+    return (
+        f"The setup {what}, and messages wait; `{command}` shows its output, and takes retry, skip or mend."
+    )

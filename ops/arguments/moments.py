@@ -1,4 +1,4 @@
-"""Times as a person types and reads them, in this machine's zone."""
+"""Times as a person types them, in this machine's zone."""
 
 import argparse
 import contextlib
@@ -24,11 +24,3 @@ def moment(text: str) -> Callable[[], float]:
     raise argparse.ArgumentTypeError(
         f"{text!r} is neither a time such as 2031-03-14T09:30 nor a delay such as +90s or +2h"
     )
-
-
-def in_words(at: float, now: float) -> str:
-    then = datetime.fromtimestamp(at).astimezone()
-    today = datetime.fromtimestamp(now).astimezone().date()
-    named = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((then.date() - today).days)
-    day = named or f"{then:%a} {then.day} {then:%b}" + ("" if then.year == today.year else f" {then.year}")
-    return f"{day} at {then:%H:%M}" + (f":{then:%S}" if then.second else "")

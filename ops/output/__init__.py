@@ -1,0 +1,1 @@
+"""What the `etabli` command prints for people."""
