@@ -4,11 +4,10 @@ import contextlib
 import os
 from argparse import Namespace
 
-import trio
-
-from etabli.ops.client.connection import Client, ServiceGone, TooOld, connect, served_home
+from etabli.ops.client.connection import Client, TooOld, connect, served_home
+from etabli.ops.client.reloading import reload_service
 from etabli.ops.output.alerts import warn
-from etabli.protocol.commands import CloseShell, ListRuns, ListShells, Reload, Show, Stop
+from etabli.protocol.commands import CloseShell, ListRuns, ListShells, Show, Stop
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Alert
 from etabli.protocol.thread import Notice
@@ -68,10 +67,7 @@ async def _stop_all(home: Home) -> None:
 
 async def reload(options: Namespace) -> None:
     home = served_home()
-    async with connect(home) as client:
-        await client.call(Reload())
-        with contextlib.suppress(ServiceGone), trio.move_on_after(90):
-            await client.event()  # No event comes: this waits for the old supervisor to hang up.
+    await reload_service(home)
     async with connect(home) as client:
         runs = await client.call(ListRuns())
     print(f"Reloaded Établi {client.welcome.version}. Live runs kept: {len(runs)}.")

@@ -52,7 +52,7 @@ def announce(home: Home, settings: Settings, name: str, address: Address) -> Non
     else:
         print(f"{name} is at {address.url} (`etabli url` prints the sign-in address)", flush=True)
     if not settings.no_browser:
-        from etabli.ops.browser import open_page
+        from etabli.ops.services.browser import open_page
 
         open_page(home, address)
 

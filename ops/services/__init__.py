@@ -1,1 +1,1 @@
-"""Établi under the service manager of the system: systemd on Linux, launchd on macOS."""
+"""Starting the service: under systemd or launchd, detached, or in place of another; and opening its page."""

@@ -180,7 +180,7 @@ def main() -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             _install(root)
             if action == "upgrade":
-                _run("failed", root / "current/bin/python", "-P", "-m", "etabli.ops.take_over")
+                _run("failed", root / "current/bin/python", "-P", "-m", "etabli.ops.services.take_over")
         _say("done")
     except Failure as failure:
         _say(*failure.args)

@@ -3,12 +3,12 @@
 import signal
 import subprocess
 import sys
-from argparse import Namespace
 
 import psutil
 import trio
 
-from etabli.ops.commands.control import reload
+from etabli.ops.client.connection import connect
+from etabli.ops.client.reloading import reload_service
 from etabli.ops.errors import CommandError
 from etabli.ops.services.local import local_manager
 from etabli.ops.services.manager import etabli_command
@@ -27,7 +27,9 @@ async def take_over(home: Home) -> None:
     service = psutil.Process(address.pid)
     program, *arguments = service.cmdline()
     if program == sys.executable:
-        await reload(Namespace())
+        await reload_service(home)
+        async with connect(home):
+            pass  # The new supervisor answers, so the upgrade has worked.
     elif (manager := local_manager(home)).file.exists():
         # It would start the old one again.
         raise CommandError(
