@@ -2,12 +2,7 @@
 
 from typing import get_args
 
-from etabli.ops.arguments.declaring import (
-    Commands,
-    add_json_flag,
-    add_machine_flag,
-    count_up_to,
-)
+from etabli.ops.arguments.declaring import Commands, add_json_flag, add_machine_flag, count_up_to
 from etabli.protocol.limits import DIFF_LINES
 from etabli.protocol.replies.changes import Scope
 
@@ -35,7 +30,9 @@ def _add_changes(command: Commands) -> None:
 
 
 def _add_branch_commands(command: Commands) -> None:
-    branch = command("branch", "standing:branch", "show a run's branch, conflicts and pull request", run=True)
+    branch = command(
+        "branch", "branch_views:branch", "show a run's branch, conflicts and pull request", run=True
+    )
     commit = command("commit", "branches:commit", "commit files, or all that are not staged", run=True)
     commit.add_argument("-m", "--message", required=True, metavar="TEXT", help="- reads it from stdin")
     commit.add_argument("paths", metavar="PATH", nargs="*", default=[], help="from the repository's root")
@@ -55,7 +52,7 @@ def _add_branch_commands(command: Commands) -> None:
     finish.add_argument("--no-teardown", action="store_true", help="do not run the teardown of .etabli.toml")
     job = command("job", "branches:job", "follow a run's latest commit, merge, push or finish", run=True)
     job.add_argument("--stop", action="store_true", help="stop it instead")
-    disk = command("disk", "standing:disk", "show the disk that each worktree takes")
+    disk = command("disk", "branch_views:disk", "show the disk that each worktree takes")
     add_machine_flag(disk)
     add_json_flag(branch, disk)
 

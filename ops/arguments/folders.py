@@ -2,11 +2,7 @@
 
 import argparse
 
-from etabli.ops.arguments.declaring import (
-    Commands,
-    add_json_flag,
-    count_up_to,
-)
+from etabli.ops.arguments.declaring import Commands, add_json_flag, count_up_to
 
 
 def _add_shell_flags(shell: argparse.ArgumentParser) -> None:

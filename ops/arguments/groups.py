@@ -41,7 +41,7 @@ def add_commands(command: Commands) -> None:
     compare = command("compare", "groups:compare", "compare the runs that one prompt started", run=True)
     compare.add_argument("path", nargs="?", metavar="PATH", help="show what each did to this file")
 
-    keep = command("keep", "groups:keep", "merge a run, and finish the others of its group", run=True)
+    keep = command("keep", "keep:keep", "merge a run, and finish the others of its group", run=True)
     keep.add_argument("-m", "--message", default="", metavar="TEXT", help="default: the run's title")
     how = keep.add_mutually_exclusive_group().add_argument
     how("--squash", action="store_true", help="as one commit")
@@ -51,7 +51,7 @@ def add_commands(command: Commands) -> None:
     keep.add_argument("--no-teardown", action="store_true", help="do not run the teardown of .etabli.toml")
     keep.add_argument("--dry-run", action="store_true", help="only say what would be done")
 
-    review = command("review", "groups:review", "have an agent review a run's diff, in a new run", run=True)
+    review = command("review", "reviews:review", "have an agent review a run's diff, in a new run", run=True)
     review.add_argument(
         "--agent",
         dest="reviewer",
@@ -65,7 +65,7 @@ def add_commands(command: Commands) -> None:
     review.add_argument("--trust", action="store_true", help="agree to what the folder changes or runs")
     review.add_argument("--wait", action="store_true", help="stream its findings")
 
-    findings = command("findings", "groups:findings", "print a reviewer's findings", run=True)
+    findings = command("findings", "reviews:findings", "print a reviewer's findings", run=True)
     findings.add_argument("--send", action="store_true", help="send them to the run that was reviewed")
     findings.add_argument("-m", "--message", metavar="TEXT", help="with --send: the words before them")
     add_json_flag(compare, findings)

@@ -2,10 +2,7 @@
 
 import argparse
 
-from etabli.ops.arguments.declaring import (
-    Commands,
-    add_json_flag,
-)
+from etabli.ops.arguments.declaring import Commands, add_json_flag
 
 
 def add_commands(command: Commands) -> None:

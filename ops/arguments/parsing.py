@@ -15,9 +15,7 @@ from etabli.ops.arguments import (
     schedules,
     service,
 )
-from etabli.ops.arguments.declaring import (
-    Commands,
-)
+from etabli.ops.arguments.declaring import Commands
 from etabli.ops.version import VERSION
 from etabli.protocol.thread import VERDICTS
 

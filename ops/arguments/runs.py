@@ -5,12 +5,7 @@ import contextlib
 import functools
 import math
 
-from etabli.ops.arguments.declaring import (
-    ALL_MACHINES,
-    Commands,
-    add_json_flag,
-    add_machine_flag,
-)
+from etabli.ops.arguments.declaring import ALL_MACHINES, Commands, add_json_flag, add_machine_flag
 from etabli.ops.arguments.limits import add_limit_flags
 from etabli.ops.arguments.moments import moment
 from etabli.ops.arguments.opening import add_message_flags
@@ -39,7 +34,7 @@ def _add_talking(command: Commands) -> None:
     send.add_argument(
         "--at", type=moment, metavar="TIME", help="send it later: ISO 8601, or a delay such as +90s or +2h"
     )
-    answer = command("answer", "runs:answer", "answer a request", run=True)
+    answer = command("answer", "answer:answer", "answer a request", run=True)
     answer.add_argument("request", metavar="REQUEST")
     answer.add_argument("decision", choices=VERDICTS, nargs="?")
     answer.add_argument("--option", metavar="ID", help="one of the agent's own answers, which `show` lists")
@@ -58,7 +53,7 @@ def _add_talking(command: Commands) -> None:
 
 
 def _add_looking(command: Commands) -> None:
-    listing = command("ls", "runs:list_runs", "list the live runs")
+    listing = command("ls", "run_views:list_runs", "list the live runs")
     choice = functools.partial(
         listing.add_mutually_exclusive_group().add_argument,
         action="store_const",
@@ -67,10 +62,10 @@ def _add_looking(command: Commands) -> None:
     )
     choice("--all", const="all", help="every run that is not archived, on every machine")
     choice("--archived", const="archived", help="the archived runs")
-    show = command("show", "runs:show", "show a run, its requests and the end of its thread", run=True)
+    show = command("show", "run_views:show", "show a run, its requests and the end of its thread", run=True)
     add_machine_flag(listing, ALL_MACHINES)
     add_json_flag(listing, show)
-    wait = command("wait", "lasting:wait", "wait until a run has nothing left to do by itself", run=True)
+    wait = command("wait", "wait:wait", "wait until a run has nothing left to do by itself", run=True)
     wait.add_argument("--timeout", type=_seconds, default=math.inf, metavar="SECONDS")
 
 

@@ -3,11 +3,7 @@
 import argparse
 import functools
 
-from etabli.ops.arguments.declaring import (
-    Commands,
-    add_json_flag,
-    add_machine_flag,
-)
+from etabli.ops.arguments.declaring import Commands, add_json_flag, add_machine_flag
 
 
 def _add_service_flags(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
-from etabli.ops.client import places
 from etabli.ops.client.decoding import convert
+from etabli.ops.client.machines import ALL, ask_each, stamp
 from etabli.ops.output.terminal import add_column, inert, print_json, print_table
 from etabli.protocol.commands import ListAgents
 from etabli.protocol.replies.agents import AgentOffer
@@ -29,9 +29,9 @@ def _remark(agent: AgentOffer) -> str:
 
 
 async def list_agents(options: Namespace) -> None:
-    found = await places.ask_each(options.machine, lambda client: client.call_json(ListAgents()))
-    listed = [each | places.stamp(options.machine, machine) for machine, its in found.items() for each in its]
-    if options.machine in (None, places.ALL):
+    found = await ask_each(options.machine, lambda client: client.call_json(ListAgents()))
+    listed = [each | stamp(options.machine, machine) for machine, its in found.items() for each in its]
+    if options.machine in (None, ALL):
         _tell_if_misconfigured()
     if options.json:
         print_json(listed)
@@ -41,6 +41,6 @@ async def list_agents(options: Namespace) -> None:
         [each.name, each.title, "yes" if each.available else "no", ", ".join(each.modes), _remark(each)]
         for each in convert(listed, list[AgentOffer])
     )
-    if options.machine == places.ALL:
+    if options.machine == ALL:
         add_column(table, 0, "MACHINE", (each["machine"] or "-" for each in listed))
     print_table(table)

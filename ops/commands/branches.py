@@ -1,4 +1,4 @@
-"""commit, update, merge, push, pr, finish, branch, job and disk."""
+"""commit, update, merge, push, pr, finish and job."""
 
 import os
 import sys
@@ -9,11 +9,10 @@ from typing import Any
 import msgspec
 
 from etabli.ops.client.connection import Client, connect, rejoining
-from etabli.ops.commands.send import read_stdin
+from etabli.ops.client.message import commit_message
 from etabli.ops.errors import CommandError
 from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol import commands
-from etabli.protocol.limits import COMMIT_MESSAGE_CHARS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Job
 
@@ -84,13 +83,6 @@ async def _follow(run: str, command: commands.JobCommand[Any] | None) -> None:
 
 async def _start(command: commands.JobCommand[Any]) -> None:
     await _follow(command.run, command)
-
-
-def commit_message(options: Namespace) -> str:
-    message: str = read_stdin() if options.message == "-" else options.message
-    if len(message) > COMMIT_MESSAGE_CHARS:
-        raise CommandError(f"The message is over {COMMIT_MESSAGE_CHARS:,} characters.")
-    return message
 
 
 async def commit(options: Namespace) -> None:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from etabli.ops.client.connection import Client, connect
-from etabli.ops.commands.standing import with_titles
+from etabli.ops.commands.branch_views import with_titles
 from etabli.ops.errors import CommandError
 from etabli.ops.output.terminal import one_line, print_json, print_table, visible
 from etabli.ops.output.times import age

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from etabli.ops.client import places
 from etabli.ops.client.connection import Client
 from etabli.ops.client.decoding import convert
-from etabli.ops.commands.runs import flag_of
+from etabli.ops.client.machines import ask_each, connect_to_schedule, stamp
+from etabli.ops.client.opening import flag_of
 from etabli.ops.output import elsewhere
 from etabli.ops.output.terminal import inert, one_line, print_json, print_table
 from etabli.ops.output.times import in_words
@@ -36,11 +36,11 @@ async def _list(client: Client) -> _Listed:
 
 
 async def list_schedules(options: Namespace) -> None:
-    found = await places.ask_each(options.machine, _list)
+    found = await ask_each(options.machine, _list)
     if options.json:
         print_json(
             [
-                each | places.stamp(options.machine, machine)
+                each | stamp(options.machine, machine)
                 for machine, listed in found.items()
                 for each in (*listed.schedules, *map(_as_a_schedule, listed.timers))
             ]
@@ -130,7 +130,7 @@ def why_paused(schedule: Schedule) -> str:
 
 
 async def show(options: Namespace) -> None:
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         found = await client.call_json(commands.ShowSchedule(options.schedule))
     if options.json:
         print_json(found)

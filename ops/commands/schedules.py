@@ -12,10 +12,11 @@ import msgspec
 from etabli.ops.arguments.limits import limit_choices
 from etabli.ops.client import places
 from etabli.ops.client.connection import Client, rejoining
-from etabli.ops.commands.lasting import tell_if_waiting
-from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
+from etabli.ops.client.machines import connect_to_schedule
+from etabli.ops.client.message import checked_for_later, text_or_stdin
+from etabli.ops.client.opening import opening_fields, refuse_unknown_choices
+from etabli.ops.client.waiting import tell_if_waiting
 from etabli.ops.commands.schedule_views import why_paused
-from etabli.ops.commands.send import checked_for_later, read_stdin
 from etabli.ops.errors import CommandError
 from etabli.ops.output.alerts import tell_caveats
 from etabli.ops.output.refusals import telling_remedy
@@ -32,7 +33,7 @@ _SWITCHES = ("terminal", "new_worktree")
 
 
 def _text(given: str) -> str:
-    return checked_for_later(read_stdin() if given == "-" else given)
+    return checked_for_later(text_or_stdin(given))
 
 
 def _given_choices(options: Namespace) -> dict[str, Any]:
@@ -88,7 +89,7 @@ async def change(options: Namespace) -> None:
         raise CommandError(
             "Give at least one of --cron, --tz, --at, --text, --run, --dir and the flags of `open`."
         )
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         if choices:
             _, choices = await places.in_place(choices, client.machine)
             before = (await client.call(commands.ShowSchedule(options.schedule))).opening
@@ -123,23 +124,23 @@ def _with_choices(before: Open | None, choices: dict[str, Any]) -> Open:
 
 
 async def pause(options: Namespace) -> None:
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         await client.call(commands.PauseSchedule(options.schedule))
 
 
 async def resume(options: Namespace) -> None:
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         _tell_next(await client.call(commands.ResumeSchedule(options.schedule, options.trust)))
 
 
 async def remove(options: Namespace) -> None:
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         await client.call(commands.RemoveSchedule(options.schedule))
 
 
 async def fire(options: Namespace) -> None:
     """A skipped occurrence is no error: it is what the schedule would have done by itself."""
-    async with places.connect_to_schedule(options) as client:
+    async with connect_to_schedule(options) as client:
         firing = (await client.call(commands.FireSchedule(options.schedule))).firings[-1]
         if firing.run and firing.result == "queued":
             await tell_if_waiting(client, (await client.call(commands.Show(firing.run))).run)

@@ -1,97 +1,21 @@
 """send and run."""
 
 import sys
-import uuid
 from argparse import Namespace
-from pathlib import Path
-from typing import Any
 
 from etabli.ops.client import holding, places
 from etabli.ops.client.connection import Client, OutOfReach, rejoining
+from etabli.ops.client.message import Message, checked_for_later
+from etabli.ops.client.opening import opening_fields, refuse_unknown_choices
 from etabli.ops.client.turn_follower import TurnFollower
-from etabli.ops.commands.lasting import tell_if_waiting
-from etabli.ops.commands.runs import opening_fields, refuse_unknown_choices
+from etabli.ops.client.waiting import tell_if_waiting
 from etabli.ops.errors import CommandError
 from etabli.ops.output import holdups
 from etabli.ops.output.alerts import tell_caveats, warn
 from etabli.ops.output.refusals import telling_remedy
 from etabli.ops.output.terminal import inert
-from etabli.protocol.commands import AddSchedule, HoldMessage, Open, Send, Show, Start, UploadFile
-from etabli.protocol.limits import (
-    FILE_BYTES,
-    FILE_PIECE_BYTES,
-    IMAGE_BYTES,
-    MESSAGE_FILES,
-    MIB,
-    SCHEDULED_CHARS,
-)
-from etabli.protocol.private.queueing import check_length
-from etabli.protocol.refusals import Refusal
+from etabli.protocol.commands import AddSchedule, HoldMessage, Open, Send, Show, Start
 from etabli.protocol.state import Run
-from etabli.protocol.text import decode_text, well_formed
-from etabli.supervisor.commands.image_uploads import checked_image
-
-
-def read_stdin() -> str:
-    try:
-        return decode_text(sys.stdin.buffer.read()).replace("\r\n", "\n").removesuffix("\n")
-    except UnicodeDecodeError as error:
-        raise CommandError(f"The text on stdin is not UTF-8, at byte {error.start}.") from error
-
-
-def _read_image(name: str) -> bytes:
-    try:
-        with Path(name).open("rb") as file:
-            return checked_image(file.read(IMAGE_BYTES + 1)).data
-    except OSError as error:
-        raise CommandError(f"The image {name} cannot be read: {error.strerror}.") from error
-    except Refusal as refusal:
-        raise CommandError(f"The image {name} is refused: {refusal.problem.subject}.") from refusal
-
-
-def _read_file(name: str) -> bytes:
-    """Read once, since it can be a pipe, and a retry must send the same."""
-    try:
-        with Path(name).open("rb") as file:
-            content = file.read(FILE_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"The file {name} cannot be read: {error.strerror}.") from error
-    if len(content) > FILE_BYTES:
-        raise CommandError(f"The file {name} is refused: it is over {FILE_BYTES // MIB} MiB.")
-    return content
-
-
-async def _upload_file(client: Client, name: str, content: bytes) -> str:
-    id = (await client.call(UploadFile(name, content[:FILE_PIECE_BYTES]))).file
-    for start in range(FILE_PIECE_BYTES, len(content), FILE_PIECE_BYTES):
-        await client.call(UploadFile(name, content[start : start + FILE_PIECE_BYTES], id))
-    return id
-
-
-class Message:
-    def __init__(self, options: Namespace) -> None:
-        self.text = read_stdin() if options.text == "-" else options.text
-        check_length(self.text)
-        self._images = [_read_image(name) for name in options.image]
-        if len(options.file) > MESSAGE_FILES:
-            raise Refusal("limit", f"a message takes {MESSAGE_FILES} files at most")
-        self._files = [(well_formed(Path(name).name), _read_file(name)) for name in options.file]
-        # Under the same id, it is delivered once however often it is sent.
-        self.prompt = uuid.uuid4()
-        self.id = str(self.prompt)
-        self.is_plain = not (self._images or self._files)
-
-    async def fields(self, client: Client) -> dict[str, Any]:
-        """Uploads what is attached, which lasts as long as that connection."""
-        images = tuple([await client.upload(image) for image in self._images])
-        files = tuple([await _upload_file(client, *file) for file in self._files])
-        return {"text": self.text, "prompt": self.prompt, "images": images, "files": files}
-
-
-def checked_for_later(text: str) -> str:
-    if len(text) > SCHEDULED_CHARS:
-        raise Refusal("limit", f"a scheduled message holds {SCHEDULED_CHARS:,} characters at most")
-    return text
 
 
 async def _send_later(options: Namespace) -> None:
