@@ -1,5 +1,7 @@
+import argparse
 import codecs
 import os
+import pkgutil
 import re
 import signal
 import socket
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from etabli.ops.arguments.parsing import _parser
 from etabli.ops.generate.typescript import typescript
 from tests.support.images import png
 from tests.support.scripts import ENDLESS, bash, script, write
@@ -208,3 +211,16 @@ def test_odd_places_and_names_get_a_sentence_too(service, run):
     assert "does not exist" in service.refused("open", ".", cwd=gone, preexec_fn=gone.rmdir)
     assert "no transcript" in service.refused("replay", "x" * 300)
     assert "deny alone" in service.refused("answer", run, "any", "allow", "--message", "but gently")
+
+
+def test_every_command_names_a_function_that_exists():
+    def handlers(parser):
+        yield parser.get_default("handler")
+        for action in parser._actions:
+            if isinstance(action, argparse._SubParsersAction):
+                for each in action.choices.values():
+                    yield from handlers(each)
+
+    named = set(filter(None, handlers(_parser())))
+    assert len(named) > 60
+    assert all(callable(pkgutil.resolve_name(f"etabli.ops.commands.{each}")) for each in named)
