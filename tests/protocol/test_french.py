@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 # Their arguments reach the page as they are.
 TELLERS = {"Refusal", "SetupError", "ConfigError", "GitError", "ManagerError", "Ending", "Done", "_fail"}
 # The command prints these itself.
-COMMAND_ONLY = ("ops/commands/send.py", "ops/commands/attach.py")
+COMMAND_ONLY = ("ops/client/message.py", "ops/commands/attach.py")
 
 
 def phrases_in(node):
