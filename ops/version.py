@@ -1,2 +1,2 @@
-# Here, since the package's metadata is slow to import.
+# A constant, since reading the package's metadata would slow every start.
 VERSION = "0.1.0"

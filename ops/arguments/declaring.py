@@ -31,7 +31,7 @@ def add_json_flag(*parsers: argparse._ActionsContainer) -> None:
 
 
 def add_machine_flag(parser: argparse.ArgumentParser, help: str = "on this other machine") -> None:
-    # With no default of its own, an action leaves alone the flag that came before it.
+    # With a default, `schedule --machine NAME ls` would lose the name when `ls` is parsed.
     parser.add_argument("--machine", metavar="NAME", default=argparse.SUPPRESS, help=help)
 
 

@@ -11,7 +11,7 @@ _AGENT_AND_MODEL = "NAME[:MODEL]"
 
 
 def _agent_and_model(text: str) -> tuple[str, str | None]:
-    """A model's own name can hold a colon, and an agent's cannot."""
+    """Splits at the first colon: a model's name can hold one, and an agent's cannot."""
     agent, _, model = text.partition(":")
     if not agent:
         raise argparse.ArgumentTypeError("must be an agent's name, such as codex or claude:opus")

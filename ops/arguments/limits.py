@@ -1,11 +1,12 @@
-"""The flags that say how far a run goes with nobody there. `open`, `run` and `set` share them."""
+"""The flags that limit a run that nobody watches. `open`, `run`, `set` and `schedule` share them."""
 
 import argparse
 import contextlib
 import math
 from typing import Any
 
-# To argparse, None means that a flag was not given. So these stay words until the command is made.
+# These words stand for None in a command. They stay words until `limit_choices`, since to argparse None means
+# that the flag was not given.
 NO_CHOICE = ("default", "none")
 BUDGET_HELP = "pause once it has spent this much"
 
@@ -52,6 +53,6 @@ def add_limit_flags(parser: argparse.ArgumentParser, budget: str = BUDGET_HELP) 
 
 
 def limit_choices(options: argparse.Namespace) -> dict[str, Any]:
-    """Those that were given, as fields of an opening."""
+    """The limits that were given as flags, named as the fields of an opening."""
     given = {name: getattr(options, name) for name in ("continue_after_limit", "request_timeout", "budget")}
     return {name: None if value in NO_CHOICE else value for name, value in given.items() if value is not None}

@@ -43,7 +43,7 @@ def add_opening_flags(
     # `schedule set` keeps the flags that are not given, so it needs `--no-…` to take one back.
     switch = argparse.BooleanOptionalAction if of_schedule else "store_true"
     opener.add_argument("--terminal", action=switch, help="run Claude Code's own interface")
-    # The service refuses it for a schedule, and says why.
+    # A schedule cannot take it. It is still parsed, so that the service's refusal can say why.
     opener.add_argument(
         "--worktree",
         metavar="BRANCH",

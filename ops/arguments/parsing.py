@@ -49,7 +49,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if "paths" in options and not any(each.startswith("-") for each in rest[:dashes]):
         options.paths = [*options.paths, *rest[:dashes], *rest[dashes + 1 :]]
     elif "decision" in options and options.decision is None and len(rest) == 1 and rest[0] in VERDICTS:
-        options.decision = rest[0]  # The same, for a decision that follows a flag.
+        options.decision = rest[0]  # argparse also leaves over a decision that follows a flag.
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if "decision" in options and options.decision is None and options.option is None:

@@ -59,7 +59,7 @@ def is_on_terminal() -> bool:
 
 class Attachment:
     def __init__(self, remote: Remote, machine: str | None) -> None:
-        # The refusal that told of its end. None if the person detached.
+        # The refusal that said that the run or the shell has ended. None if the person detached.
         self.end: Problem | None = None
         self._remote = remote
         self._machine = machine

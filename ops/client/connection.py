@@ -73,7 +73,7 @@ class Client:
         self, socket: WebSocketConnection, home: Home, address: Address, machine: str | None
     ) -> None:
         self.address = address
-        # The one that answers, through the service. None for the service itself.
+        # The other machine that answers this client, through the service. None for the service itself.
         self.machine = machine
         self._home = home
         self.sign_in_url = address.sign_in_url(home.secret())
@@ -103,7 +103,7 @@ class Client:
 
     @contextlib.asynccontextmanager
     async def through(self, machine: str | None) -> AsyncIterator["Client"]:
-        """A client of that machine. For None, this one."""
+        """Gives a client of that machine, or this very client if `machine` is None."""
         if machine is None:
             yield self
             return
@@ -151,7 +151,7 @@ class Client:
         raise ServiceGone(f"The service at {self.address.url} does not answer.")
 
     async def _send(self, message: str | bytes) -> None:
-        with contextlib.suppress(ConnectionClosed):  # The next read says so.
+        with contextlib.suppress(ConnectionClosed):  # The next read reports it.
             await self._socket.send_message(message)
 
     async def _receive(self) -> Json:
@@ -166,7 +166,7 @@ class Client:
             if self.machine and is_unknown_command(problem):
                 raise TooOld(self.machine, "lacks this command")
             if self.machine and problem.code.startswith("folder_"):
-                # The same path may well exist here.
+                # Name the machine, since the same path may exist here and the error would then seem wrong.
                 problem = msgspec.structs.replace(problem, message=f"{self.machine}: {problem.message}")
             raise Refusal.of(problem)
         return event
@@ -212,7 +212,8 @@ async def _connect(home: Home, machine: str | None) -> AsyncIterator[Client]:
             yield await _sign_in(home, machine, nursery, streams)
             nursery.cancel_scope.cancel()
     except BaseExceptionGroup as group:
-        # The only other task is the socket's reader, so callers can have the plain exception.
+        # trio wraps every error in a group. The only other task is the socket's reader, so the first error is
+        # the one that callers want.
         error = group.exceptions[0]
         if isinstance(error, ConnectionRejected):
             raise ServiceGone(f"The service refused the connection (HTTP {error.status_code}).") from None
@@ -223,7 +224,7 @@ async def _connect(home: Home, machine: str | None) -> AsyncIterator[Client]:
 async def connect(
     home: Home | None = None, *, run: str | None = None, machine: str | None = None
 ) -> AsyncIterator[Client]:
-    """A client of the machine that is named, or that has the run. With neither, of the service itself."""
+    """Connects to `machine`, or else to the machine that has `run`, or else to the service itself."""
     async with _connect(home or served_home(), None) as hub:
         if machine is not None and machine not in (each.name for each in await hub.machines()):
             if machine in _RESERVED:
@@ -254,7 +255,7 @@ async def rejoining(
             if not patience_ends:
                 raise
             patience_ends = math.inf
-            # Scripts count on one line at most.
+            # Only on a terminal: a script expects one line on stderr at most, which is the error.
             if sys.stderr.isatty() and not has_told:
                 print(f"\r\nWaiting for {error.machine}, which is out of reach.\r", file=sys.stderr)
             has_told = True

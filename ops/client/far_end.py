@@ -21,7 +21,7 @@ from etabli.supervisor.machines.multiplexer import Channel, Multiplexer
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.home import Home
 
-# What a channel asks for, by its path.
+# Opens the stream that a channel's path asks for.
 Open = Callable[[str], Awaitable[trio.abc.Stream]]
 
 _FAILURES = (
@@ -67,7 +67,7 @@ async def _join(channel: Channel, open_path: Open) -> None:
 
 async def _pass_to_server(channel: Channel, stream: trio.abc.Stream, scope: trio.CancelScope) -> None:
     async for data in channel:
-        # A server that has stopped reading may still have an answer for the hub.
+        # Leave the channel open: a server that has stopped reading may still be sending its answer.
         with contextlib.suppress(trio.BrokenResourceError):
             await stream.send_all(data)
     scope.cancel()

@@ -20,7 +20,7 @@ _Whole = TypeVar("_Whole", Matches, UsageReport)
 
 
 async def _in_full(client: Client, command: IndexCommand[_Whole]) -> _Whole:
-    """A service answers before its index is whole."""
+    """Asks again until the machine has indexed all its history, since earlier answers are partial."""
     while progress := (answer := await client.call(command)).progress:
         share = progress.read / max(1, progress.total)
         show_status(f"Reading the history of {client.machine or 'this machine'}: {share:.0%}")
@@ -30,7 +30,7 @@ async def _in_full(client: Client, command: IndexCommand[_Whole]) -> _Whole:
 
 
 def search(machine: str, command: Search) -> dict[str | None, Matches]:
-    """`command.cwd` is as it was typed."""
+    """`command.cwd` is the folder as it was typed here. Each machine is asked about its own counterpart."""
 
     async def ask(client: Client) -> Matches:
         cwd = command.cwd and await places.folder_on(client.machine, command.cwd)
@@ -75,7 +75,7 @@ def export(machine: str, session: str) -> str:
 
 
 def usage(machine: str, command: Usage) -> tuple[UsageReport, list[Share]]:
-    """With each machine's share, if all were asked."""
+    """Gives the report and, with `--machine all`, each machine's share of it."""
     reports = trio.run(ask_each, machine, lambda client: _in_full(client, command))
     if machine != ALL:
         return reports[machine], []

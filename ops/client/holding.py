@@ -30,7 +30,8 @@ async def _next_list(hub: Client) -> list[HeldMessage]:
 
 
 async def _once_none_waits(hub: Client, **like: str) -> list[HeldMessage]:
-    """Gives those with these fields that could not be delivered."""
+    """Waits until no held message whose fields match `like` is waiting. Gives those that were
+    not delivered."""
     await hub.call(WatchHeld())
     while True:
         held = [

@@ -14,7 +14,7 @@ from etabli.ops.output.terminal import one_line, show_status
 from etabli.protocol.commands import ShowSchedule
 from etabli.protocol.refusals import Refusal
 
-# In place of a machine's name.
+# What `--machine` also takes, besides a machine's name.
 ANY, ALL = "any", "all"
 _Answer = TypeVar("_Answer")
 
@@ -22,7 +22,8 @@ _Answer = TypeVar("_Answer")
 async def ask_each(
     machine: str | None, ask: Callable[[Client], Awaitable[_Answer]]
 ) -> dict[str | None, _Answer]:
-    """Asks one machine or, side by side, `all`. Of those, one that fails is named and left out."""
+    """Asks one machine or, for `all`, every machine at once. With `all`, a machine that fails is named on
+    stderr and left out."""
     if machine != ALL:
         async with connect(machine=machine) as client:
             return {machine: await ask(client)}
@@ -46,7 +47,7 @@ async def ask_each(
 
 
 def stamp(asked: str | None, machine: str | None) -> dict[str, str | None]:
-    """For `--json`, whose objects name their machine only with `--machine`."""
+    """The field to add to each object of `--json`. It is there only if `--machine` was given."""
     return {"machine": machine} if asked else {}
 
 

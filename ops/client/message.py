@@ -44,7 +44,7 @@ def _read_image(name: str) -> bytes:
 
 
 def _read_file(name: str) -> bytes:
-    """Read once, since it can be a pipe, and a retry must send the same."""
+    """The file is read once and kept, since it can be a pipe and a retry must send the same bytes."""
     try:
         with Path(name).open("rb") as file:
             content = file.read(FILE_BYTES + 1)
@@ -70,13 +70,14 @@ class Message:
         if len(options.file) > MESSAGE_FILES:
             raise Refusal("limit", f"a message takes {MESSAGE_FILES} files at most")
         self._files = [(well_formed(Path(name).name), _read_file(name)) for name in options.file]
-        # Under the same id, it is delivered once however often it is sent.
+        # A retry reuses this id, so the run takes the message only once.
         self.prompt = uuid.uuid4()
         self.id = str(self.prompt)
         self.is_plain = not (self._images or self._files)
 
     async def fields(self, client: Client) -> dict[str, Any]:
-        """Uploads what is attached, which lasts as long as that connection."""
+        """Uploads the images and files, and gives the fields of a `send`. The uploads last only as long as
+        this connection."""
         images = tuple([await client.upload(image) for image in self._images])
         files = tuple([await _upload_file(client, *file) for file in self._files])
         return {"text": self.text, "prompt": self.prompt, "images": images, "files": files}

@@ -13,12 +13,12 @@ from etabli.protocol.commands import (
     Opening,
 )
 
-# Those of the first release, whose welcome lists none.
+# The fields of `open` that the first release knows. Its welcome does not list them.
 _FIRST_CHOICES = ("folder", "resume", "fork", "mode", "model", "trust", "terminal", "worktree", "before")
 
 
 def opening_fields(options: Namespace) -> dict[str, Any]:
-    """Its folders are as they were typed, until `places.in_place` knows the machine."""
+    """The folders stay as they were typed: `places.in_place` resolves them once it knows the machine."""
     if options.fork and options.resume is None:
         raise CommandError("--fork needs the session to copy, given with --resume.")
     if options.before and not options.fork:
@@ -40,7 +40,8 @@ def opening_fields(options: Namespace) -> dict[str, Any]:
 
 
 def refuse_unknown_choices(client: Client, opening: Opening[Any]) -> None:
-    """A service that was not reloaded since an upgrade would ignore them, and open with no sandbox or cap."""
+    """Refuses a choice that the service does not know, as when it was not reloaded after an upgrade. The
+    service would ignore the choice, and could open the run with no sandbox or no cap."""
     known = client.welcome.choices or _FIRST_CHOICES
     for name in msgspec.to_builtins(opening):
         if name in Open.__struct_fields__ and name not in known:

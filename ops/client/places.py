@@ -16,8 +16,11 @@ from etabli.supervisor.folders.pasted import resolve_folder
 
 
 async def folder_on(machine: str | None, typed: str, agents: tuple[str, ...] = ()) -> str:
-    """A path that is absolute, or starts with `~`, names a folder of that machine. A relative one that is a
-    folder here names its counterpart: a clone of its repository, or else the same place under the home."""
+    """Translates a folder that was typed here into a folder of `machine`.
+
+    A path that is absolute, or starts with `~`, is taken as a path over there. A relative path that exists
+    here stands for its counterpart: a clone of the same repository, or else the same place under the home.
+    """
     if machine is None:
         # The service does not know this command's working folder.
         return str(resolve_folder(typed, Path(), Path.home()))
@@ -30,7 +33,7 @@ async def folder_on(machine: str | None, typed: str, agents: tuple[str, ...] = (
             if place.machine == machine:
                 return place.folder
     homes = [home for home in (Path.home(), Path.home().resolve()) if here.is_relative_to(home)]
-    # The shell has made `~` this machine's home.
+    # The shell expanded `~` to this machine's home before we saw it, so turn that back into `~`.
     if homes and (is_relative or not await _exists_on(machine, str(here))):
         return str("~" / here.relative_to(homes[0]))
     return str(here) if is_relative else typed
@@ -52,7 +55,7 @@ async def in_place(
     needs_free_place: bool = False,
     rivals: Iterable[str] = (),
 ) -> tuple[str | None, dict[str, Any]]:
-    """The machine for an opening, and its fields with the folders as that machine names them.
+    """Chooses the machine for an opening, and gives the opening's fields with that machine's folders.
     `rivals` are the other agents that the machine must have."""
     found = {}
     agents = tuple(filter(None, (opening.get("agent"), *rivals)))
@@ -70,7 +73,7 @@ async def _with_room(typed: str, agents: tuple[str, ...], needs_free_place: bool
     folder = await folder_on(None, typed)
     async with connect() as hub:
         places = await hub.call(FindPlaces(folder, agents=agents))
-    # With no room anywhere, the best of them says so, or has the run wait.
+    # If no machine has room, take the first anyway: it refuses with the reason, or makes the run wait.
     best = next((each for each in places if each.free or not needs_free_place), places[0] if places else None)
     if best is None or best.machine is None:
         return None, folder

@@ -33,7 +33,8 @@ class TurnFollower:
         self._printed: dict[str, int] = {}
         self._told_requests: set[str] = set()
         self._error = ""
-        # A turn's end comes before the patch that says what it has made of the run.
+        # In one message, the patch that ends a turn comes before the patch that updates the run. This is that
+        # later patch, read ahead to know whether the run has reached a cap or a limit.
         self._coming_run: Patch | None = None
 
     @property
@@ -41,7 +42,8 @@ class TurnFollower:
         return convert(self._state["alert"], Alert) if self._state.get("alert") else None
 
     def expect_it_there(self) -> None:
-        """For a message that the service no longer holds: if the run does not have it, it was dismissed."""
+        """Call this once the hub no longer holds the message. If the run does not have it either, it was
+        dismissed, and there is nothing to wait for."""
         self._began = True
 
     async def watch(self, client: Client) -> None:
@@ -79,7 +81,8 @@ class TurnFollower:
         self._note_steer()
         state, run = self._state, self._state["run"]
         if run["trouble"] == "worker_hung":
-            return False  # The supervisor's stand-in for its state tells nothing of turns.
+            # While the worker hangs, the state is the supervisor's placeholder, which has no turns.
+            return False
         queued = any(prompt["id"] == self._prompt for prompt in state["queue"])
         if queued and run.get("queue_paused"):
             raise CommandError(_why_paused(run))
@@ -171,7 +174,7 @@ def _why_ended(run: Json) -> str:
     if run["state"] != "failed":
         return "The run was stopped before the turn ended."
     last_line = ending["output"].rpartition("\n")[2]
-    # The closing brace of a dumped error says nothing.
+    # Leave out a last line with no word in it, such as the closing brace of a dumped error.
     detail = f" ({last_line})" if any(map(str.isalnum, last_line)) else ""
     return f"The run failed: {ending['cause'].removesuffix('.')}{detail}."
 

@@ -37,7 +37,7 @@ def added_up(reports: dict[str | None, UsageReport]) -> UsageReport:
 
 
 def _agents(report: UsageReport) -> list[Share]:
-    """A machine that names none is of a version that has only one."""
+    """A report that lists no agents is from a version that ran only Claude Code."""
     return report.agents or [Share(name=DEFAULT_AGENT, **total_of([report]))] * bool(report.messages)
 
 
@@ -55,6 +55,6 @@ def _by_name(shares: Iterable[_Share]) -> dict[str, list[_Share]]:
 
 
 def _merged(shares: Iterable[Share]) -> list[Share]:
-    """In the order of one machine's report."""
+    """Adds up the shares that have the same name, and sorts them as a single machine's report does."""
     merged = (Share(name=name, **total_of(same)) for name, same in _by_name(shares).items())
     return sorted(merged, key=lambda each: (-each.output_tokens, each.name))

@@ -49,7 +49,7 @@ async def once_at_rest(client: Client, id: str) -> Run:
             if run.continues_at:
                 print(holdups.at_limit(run), file=sys.stderr)
         if not goes_on(run):
-            # A worker of the first release tells no outcome, which the service works out.
+            # A worker of the first release reports no outcome. `show` has the one that the service works out.
             return run if "outcome" in state["run"] else (await client.call(commands.Show(id))).run
 
 

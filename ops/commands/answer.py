@@ -54,7 +54,8 @@ async def _decision_of_option(options: Namespace) -> Verdict:
         raise CommandError(f"{lost.machine} is out of reach; give the option's decision too.") from lost
     named = (each for each in requests if first_id(each.id) == first_id(options.request))
     offered = (option for request in named for option in request.options if option.id == options.option)
-    # With no such option, the run says why: it has none of that name, or the request is settled.
+    # If the option is not found, any decision will do: the run refuses the answer, and says whether the
+    # option is unknown or the request is settled.
     return next((option.decision for option in offered), "deny")
 
 

@@ -15,7 +15,7 @@ from etabli.protocol.replies.branches import Branch, Conflict, PullRequest
 
 
 async def with_titles(client: Client, conflicts: list[Conflict]) -> list[Conflict]:
-    """For a person to read, each names the other run by its title too."""
+    """Adds the other run's title to each conflict, since an id alone tells a person little."""
     runs = await client.call(commands.ListRuns("all", here=True)) if conflicts else []
     names = {run.run: f"“{run.title}” ({run.run})" for run in runs if run.title}
     return [Conflict(each.path, names.get(each.other, each.other)) for each in conflicts]

@@ -49,12 +49,13 @@ class _Follower:
             self._output.append(text)
 
     def conclude(self) -> None:
-        """A script finds one sentence on stderr, and on stdout the result or else the output of git."""
+        """Prints the job's result. If it failed, git's output goes to stdout and the error is raised, so that
+        a script finds only one sentence on stderr."""
         assert self.job
         if problem := self.job.problem:
             print(*self._output, sep="", end="", flush=True)
             if problem.code == "hook_failed" and _output_goes_to_stderr():
-                # Its details are the hook's last words, which are just above.
+                # Drop the details: they are the end of the hook's output, which was printed just above.
                 raise Refusal(problem.code, problem.subject)
             raise Refusal.of(problem)
         assert self.job.done

@@ -17,5 +17,5 @@ def connect(options: Namespace) -> None:
         raise CommandError("This command is for a hub to run; there, `etabli machine add` adds this machine.")
     home = Home.find()
     ensure_served(home, even_if_stopped=options.start)
-    home.secret()  # If it is damaged, this says so, which no channel could.
+    home.secret()  # Raises now if the secret is damaged. Later, a channel could only close without a reason.
     trio.run(serve_hub, Wire(0, 1), home)

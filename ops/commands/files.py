@@ -40,7 +40,7 @@ async def _print_folder(client: Client, options: Namespace) -> None:
 
 
 async def _print_text(client: Client, run: str, first: FileView) -> None:
-    """As far as the file went when it was first read, since a log can grow for ever."""
+    """Stops at the size that the file had when it was first read, since a log can grow for ever."""
     page, printed = first.page, 0
     size = page.size if page else 0
     while page and page.start >= printed:

@@ -59,7 +59,7 @@ async def start_group(options: Namespace) -> int:
 
 
 def _told_status(run: Run) -> int:
-    """One run's failure must not hide how the others ended."""
+    """Prints a run's failure and gives its exit status. Raising it would hide how the other runs ended."""
     try:
         return exit_status_of(run)
     except (CommandError, Refusal) as error:

@@ -1,4 +1,4 @@
-"""search and usage, which need no service but share its index. Those of another machine need it."""
+"""search and usage. On this machine they read the index directly, and need no service."""
 
 import contextlib
 import os
@@ -90,13 +90,13 @@ def _row(name: str, spend: Spend) -> list[str]:
     cost = "unknown" if spend.cost is None else f"${spend.cost:,.2f}" + "+" * bool(spend.unpriced_messages)
     name = name if len(name) <= _NAME_CHARS else "…" + name[1 - _NAME_CHARS :]
     tokens = (spend.input_tokens, spend.output_tokens, spend.cache_read_tokens, spend.cache_write_tokens)
-    # No message is made of no token, so its agent has not told them.
+    # Every message has tokens, so zeros mean that the agent did not report them.
     counts = (f"{each:,}" if any(tokens) or not spend.messages else "unknown" for each in tokens)
     return [one_line(name) or "unknown", *counts, cost]
 
 
 def _report(options: Namespace) -> tuple[UsageReport, list[Share]]:
-    """With each machine's share, if all were asked."""
+    """Gives the report and, with `--machine all`, each machine's share of it."""
     if options.machine is None:
         return _ask(Usage(options.days)), []
     from etabli.ops.client import far_history

@@ -58,7 +58,7 @@ async def keep(options: Namespace) -> int:
         _print_plan(command, plan)
         return 0
     if options.force or options.discard:
-        # --discard alone gives up the agents' changes, and not a file that git ignores.
+        # Without --force, --discard loses only what a commit could have saved, and never an ignored file.
         spared = {each.run: () if options.force else each.unsaveable for each in plan.others}
         lost = {
             each.run: tuple(line for line in each.plan.losses if line not in spared[each.run])

@@ -25,7 +25,8 @@ _STEPS = {
 
 
 async def _follow(client: Client, name: str, command: commands.Command[Machine]) -> Machine:
-    """With no deadline, since an installation takes as long as the network makes it."""
+    """Sends the command, and shows the machine's steps until the reply. There is no deadline, since an
+    installation over a slow network can take very long."""
     await client.call(commands.WatchMachines())
     await client.post(command)
     try:

@@ -24,7 +24,7 @@ _TEXT_CHARS = 50
 
 
 class _Listed(NamedTuple):
-    # As JSON.
+    # Left as the service sent them, for `--json`.
     schedules: list[dict[str, Any]]
     timers: list[RunTimer]
     now: float
@@ -139,7 +139,8 @@ async def show(options: Namespace) -> None:
 
 
 def _flags(opening: Open) -> Iterator[str]:
-    """Its choices, as `open` takes them. Of a variable, only the name is known."""
+    """The flags of `open` that would give this opening. A variable has only its name, since the service does
+    not send its value."""
     for name, value in msgspec.to_builtins(opening).items():
         flag = flag_of(name)
         if name in ("type", "folder", "trust", "agreed"):

@@ -100,7 +100,7 @@ async def change(options: Namespace) -> None:
 
 
 async def _tell_caveats(client: Client, agent: str | None) -> None:
-    """Now, since nobody may be there when its runs open."""
+    """Warns about the agent as the schedule is saved, since nobody may be there when its runs open."""
     for offer in await client.call(commands.ListAgents()) if agent not in (None, DEFAULT_AGENT) else ():
         if offer.name == agent:
             tell_caveats(offer)

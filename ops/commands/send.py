@@ -69,7 +69,8 @@ class _Delivery:
             except OutOfReach as lost:
                 if self._is_sent and not self._options.wait:
                     return
-                # Its attachments go with the connection, so only this command can try again.
+                # The hub cannot hold images or files. A message with some that may already have arrived is
+                # sent again by `rejoining`, under the same id.
                 if self._is_sent or (self._may_have_left and not self._message.is_plain):
                     raise
                 await self._hand_over(hub, lost.machine)

@@ -46,7 +46,7 @@ def claim(home: Home, settings: Settings) -> tuple[int, socket.socket]:
 
 
 def announce(home: Home, settings: Settings, name: str, address: Address) -> None:
-    # Anything but a terminal may be a log.
+    # Print the secret only on a terminal, since any other output may be a log.
     if sys.stdout.isatty():
         print(f"{name} is at {address.sign_in_url(home.secret())}", flush=True)
     else:
@@ -86,7 +86,8 @@ def serve(options: Namespace) -> int:
     how = trio.run(service.run)
     if how == "reload":
         _replace_process(lock, listener)
-    # Runs are left behind on a hang-up, so a service manager should start their next supervisor.
+    # A hang-up leaves the runs alive. Exit as a failure, so that a service manager starts a new supervisor to
+    # adopt them.
     return 128 + signal.SIGHUP if how == "hang_up" else 0
 
 
@@ -108,7 +109,8 @@ async def _check_reload(home: Home, flags: dict[str, Any]) -> None:
             raise fault
         with trio.fail_after(_TRIAL_SECONDS):
             await trio.run_process([sys.executable, "-P", "-c", _TRIAL], capture_stderr=True)
-        home.ensure_secret()  # Last: once it is made again, only the next supervisor accepts it.
+        # This comes last: if it makes a new secret, this supervisor no longer lets the command in.
+        home.ensure_secret()
     except subprocess.CalledProcessError as error:
         cause = last_line(error.stderr.decode(errors="replace"))
         raise Refusal("reload_refused", f"the installed code does not load ({cause})") from error

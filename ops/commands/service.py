@@ -15,7 +15,8 @@ def service(options: Namespace) -> None:
 
 
 def _install(manager: Manager) -> None:
-    load_settings(manager.home.config_file, {})  # Better refused here than in a log.
+    # A bad config.toml is reported now, and not later in the service's log.
+    load_settings(manager.home.config_file, {})
     manager.write()
     print(f"Wrote {manager.file}")
     print(f"Variables such as ANTHROPIC_API_KEY go in {manager.environment_file}")

@@ -47,7 +47,7 @@ class _OutputFollower:
             run = (await client.call(Show(self._run))).run
             if run.setup is None:
                 raise Refusal("no_setup", self._run)
-            # Until the next attempt begins, the output is that of the last.
+            # In these two states the log still holds the output of the previous attempt.
             if run.setup.status not in ("due", "mending"):
                 await self._print_news(client, run.setup.started_at)
             if run.setup.needs_person or not run.setup.holds_messages or _is_at_rest(run):

@@ -44,7 +44,8 @@ async def worktree(options: Namespace) -> None:
 
 
 async def _remove(folder: Path, discard: tuple[str, ...], machine: str | None) -> None:
-    # Only the service knows of a run whose CLI has not started.
+    # Ask the service if it runs: a run whose agent has not started yet is in no registry, so only the service
+    # knows that it uses the worktree.
     if machine or served_home().is_served():
         async with connect(machine=machine) as client:
             await client.call(RemoveWorktree(str(folder), discard))

@@ -33,7 +33,8 @@ def check_agents(commands: Mapping[str, tuple[str, ...]], variables: Mapping[str
 
 
 def _interpreter_of(program: str) -> str | None:
-    """What a script asks `env` for. A service's PATH often lacks the Node of a version manager."""
+    """The program that a script's `#!/usr/bin/env` line names. A service's PATH often lacks it, as when a
+    version manager has installed Node."""
     try:
         with Path(program).open("rb") as file:
             words = file.readline(_FIRST_LINE_BYTES).decode(errors="replace").split()

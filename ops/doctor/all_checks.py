@@ -24,7 +24,8 @@ from etabli.workers.drivers.claude.footprint import config_folder_in
 
 
 async def examine(flags: Mapping[str, Any], started: Started | None = None) -> list[Finding]:
-    """Checks what the next start would meet. Given `started`, tries Claude Code as that service runs it."""
+    """Checks whether the service could start. `started` describes the running service, if that is who asks:
+    Claude Code is then tried with its settings and variables."""
     home = Home.find()
     manager = local_manager(home)
     config_file = Path(started.config_file) if started else home.config_file

@@ -42,7 +42,8 @@ def check_settings(file: Path, flags: Mapping[str, Any], started: Started | None
 
 
 def check_environment_file(manager: Manager) -> tuple[dict[str, str], list[Finding]]:
-    """Gives its variables, if a service is installed to read them. No finding quotes it: it holds keys."""
+    """Gives the file's variables and its faults, if the service is installed. No finding quotes the file,
+    since it holds keys."""
     file = manager.environment_file
     if not os.access(manager.file, os.F_OK):
         return {}, []

@@ -20,7 +20,7 @@ class Started(NamedTuple):
 
     config_file: str
     flags: dict[str, Any]
-    # Each setting in force, as JSON has it.
+    # The settings in force, as JSON values.
     settings: dict[str, Any]
 
 
@@ -39,14 +39,14 @@ class Diagnosis:
         self._variables = variables
 
     async def findings(self, settings: Settings) -> bytes:
-        """As JSON."""
+        """Runs the checks, and gives their findings as JSON. `settings` are those in force."""
         latest = self.latest.reread()
         in_force = as_json(replace(settings, cli_path=latest.cli_path, agents=latest.agents))
         done = await trio.run_process(
             python_command("etabli.ops.doctor.all_checks"),
             env=self._variables,
             cwd="/",
-            # Not by msgspec, which refuses a path that is not UTF-8.
+            # Encoded with json, since msgspec refuses a path that is not UTF-8.
             stdin=json.dumps(Started(str(self.latest.file), dict(self.latest.flags), in_force)).encode(),
             capture_stdout=True,
             capture_stderr=True,

@@ -29,7 +29,7 @@ def not_stored(kept_in: str) -> str:
 
 
 def warning(alert: Alert | None) -> str | None:
-    """Words an alert that tells of a loss. The other alerts are not printed."""
+    """The sentence for an alert about something that is lost or ignored. None for the other alerts."""
     match alert:
         case Alert("not_stored", kept_in):
             return not_stored(kept_in)

@@ -45,7 +45,7 @@ def for_place(live: Iterable[Run]) -> str:
 
 
 def by_setup(run: Run) -> str | None:
-    """None unless the run's setup waits for the person."""
+    """Why the run's setup waits for the person, or None if it does not."""
     if not (setup := run.setup) or not setup.needs_person:
         return None
     command = f"etabli setup {run.run}"

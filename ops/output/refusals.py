@@ -8,7 +8,7 @@ from etabli.ops.errors import CommandError
 from etabli.ops.output.terminal import one_line
 from etabli.protocol.refusals import Problem, Refusal
 
-# What lets a run that takes no message go on, by the code of its refusal.
+# For each refusal that keeps a run from waking, the command that gets past it.
 _REMEDIES = {
     "run_ended": "`etabli wake {}` resumes it",
     "folder_missing": "`etabli wake {} --folder DIR` goes on elsewhere",
@@ -24,7 +24,7 @@ def with_remedy(problem: Problem, run: str) -> str:
 
 @contextlib.contextmanager
 def telling_remedy(run: str) -> Iterator[None]:
-    """For a command that wakes the run."""
+    """Adds the remedy to a refusal. Put it around any command that may wake the run."""
     try:
         yield
     except Refusal as refusal:
@@ -34,12 +34,13 @@ def telling_remedy(run: str) -> Iterator[None]:
 
 
 def is_unknown_command(problem: Problem) -> bool:
-    """No release has a code of its own for a command that it does not know."""
+    """A service refuses an unknown command as `bad_message`, so only the sentence tells it apart."""
     return problem.code == "bad_message" and "at `$.type`" in problem.message
 
 
 def error_lines(error: BaseException) -> Iterator[str]:
-    """Scripts count on one line. A person who is asked for consent gets one more for each power."""
+    """One line, which scripts rely on. On a terminal, a request for consent also lists what it covers, one
+    item to a line."""
     if isinstance(error, Refusal) and is_unknown_command(error.problem):
         error = CommandError("The service is older than this command; run `etabli reload` first.")
     if not (isinstance(error, Refusal) and error.problem.powers and sys.stderr.isatty()):

@@ -46,7 +46,8 @@ class _InertTerminal:
         self._terminal = terminal
 
     def write(self, text: str) -> int:
-        # A carriage return of ours is alone, or beside a newline.
+        # Our own carriage returns are at the start or the end of a line, and pass. One in the middle could
+        # overwrite text, so it is spelled out.
         return self._terminal.write(re.sub(r"[^\r\n]+(?:\r+[^\r\n]+)*", lambda line: inert(line[0]), text))
 
     def __getattr__(self, name: str) -> Any:
@@ -54,14 +55,15 @@ class _InertTerminal:
 
 
 def distrust_all_text() -> None:
-    """From another machine, even an id or a mode could hold what drives a terminal."""
+    """Makes all output to a terminal inert. From another machine, even an id or a mode could hold an escape
+    sequence."""
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)).isatty() and not isinstance(stream, _InertTerminal):
             setattr(sys, name, _InertTerminal(stream))
 
 
 def show_status(text: str) -> None:
-    """On a terminal, a line that the next one replaces."""
+    """Shows a line of progress, which the next call replaces. It does nothing unless stderr is a terminal."""
     if sys.stderr.isatty():
         sys.stderr.buffer.write(f"{_ERASE_LINE}{one_line(text)}".encode())
         sys.stderr.buffer.flush()

@@ -34,7 +34,8 @@ def ensure_served(home: Home, *, even_if_stopped: bool) -> None:
     agent = _link_agent(home)
     if home.is_served():
         return
-    # The machine's shutdown stops the service too, and that is nobody's wish to keep it stopped.
+    # A service that a person has stopped stays stopped. A shutdown leaves the same mark, so only a mark made
+    # since the boot counts.
     if home.was_stopped_since(_booted_at()) and not even_if_stopped:
         raise CommandError(STOPPED)
     if not _start_by_manager(home):
@@ -42,7 +43,7 @@ def ensure_served(home: Home, *, even_if_stopped: bool) -> None:
 
 
 def _booted_at() -> float:
-    """A container restarts with its first process, long after its kernel has booted."""
+    """When process 1 started. In a container, the kernel's boot time is the host's, and far too early."""
     try:
         return psutil.Process(1).create_time()
     except psutil.Error:
@@ -50,7 +51,8 @@ def _booted_at() -> float:
 
 
 def _link_agent(home: Home) -> Path | None:
-    """A forwarded agent has a new socket for each connection, so the service is given a link to the last."""
+    """Points a link at the forwarded ssh agent, whose socket changes with each connection. The service is
+    given the link, so it always reaches the latest."""
     if forwarded := os.environ.get(_AGENT):
         with contextlib.suppress(OSError):
             make_folder(home.state)
@@ -79,7 +81,7 @@ def _start_detached(home: Home, agent: Path | None) -> None:
     command = etabli_command("serve", "--no-browser", *_port_flags(home))
     with home.writing():
         make_folder(home.state)
-        # On a full disk this says so, which the service's log could not.
+        # Write the secret here, so that a full disk is reported. The service could not log that error.
         home.ensure_secret()
         output = open_private(log)
     with os.fdopen(output, "ab") as file:
@@ -95,7 +97,7 @@ def _start_detached(home: Home, agent: Path | None) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
         has_ended = process.poll() is not None
-        # It may have lost a race to another, which serves as well.
+        # Our process may have lost the race to another start. That service is just as good.
         if home.is_served() and _answers(home):
             return
         if has_ended and not home.is_served():
@@ -108,7 +110,8 @@ def _start_detached(home: Home, agent: Path | None) -> None:
 
 
 def _answers(home: Home) -> bool:
-    """A service listens before it has read its files, and one of those can still stop it."""
+    """Waits for a real answer. A service listens before it reads its files, and a damaged one can still make
+    it exit."""
     if address := home.address():
         place = address.local_host, address.port
         with contextlib.suppress(OSError), socket.create_connection(place, _START_SECONDS) as probe:

@@ -1,3 +1,5 @@
+"""Établi as a launchd agent, on macOS."""
+
 import contextlib
 import os
 import plistlib
@@ -34,7 +36,7 @@ class Launchd(Manager):
             "ExitTimeOut": 15,
             # Workers outlive a supervisor that crashes.
             "AbandonProcessGroup": True,
-            # Or the agent's builds would run throttled, with 256 descriptors.
+            # By default launchd would throttle the agent's builds, and give them only 256 descriptors.
             "ProcessType": "Interactive",
             "SoftResourceLimits": {"NumberOfFiles": 4096},
             "StandardOutPath": self.logs,
@@ -43,7 +45,7 @@ class Launchd(Manager):
         return plistlib.dumps(agent)
 
     def enable(self, *, start: bool) -> None:
-        """Its place in LaunchAgents is what starts it at each login."""
+        """The file in LaunchAgents already starts it at each login, so this only starts it now."""
         if start:
             with contextlib.suppress(ManagerError):
                 ask("launchctl", "bootout", f"{self._domain}/{_LABEL}")

@@ -81,7 +81,8 @@ class Manager(ABC):
 
     @abstractmethod
     def start(self) -> None:
-        """Leaves alone a service that is starting, and changes nothing about later logins."""
+        """Starts the service now, unless it is already starting. Whether it starts at login
+        does not change."""
 
     @abstractmethod
     def disable(self) -> None:

@@ -1,3 +1,5 @@
+"""Établi as a user's systemd service, on Linux."""
+
 import contextlib
 import os
 from pathlib import Path

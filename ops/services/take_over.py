@@ -31,7 +31,7 @@ async def take_over(home: Home) -> None:
         async with connect(home):
             pass  # The new supervisor answers, so the upgrade has worked.
     elif (manager := local_manager(home)).file.exists():
-        # It would start the old one again.
+        # If we stopped the service, its manager would start the old installation again.
         raise CommandError(
             f"{manager.name} starts another installation there, with {program}; "
             "upgrade that one, then run `etabli reload` there"
@@ -42,10 +42,10 @@ async def take_over(home: Home) -> None:
 
 async def _replace(home: Home, service: psutil.Process, arguments: list[str], port: int) -> None:
     """The new service gets the old one's flags and variables, among which may be the agent's credentials."""
-    load_settings(home.config_file, {})  # Better refused while the old one still runs.
+    load_settings(home.config_file, {})  # Refuse a bad config.toml now, while the old service still runs.
     first_flag = next((at for at, each in enumerate(arguments) if each.startswith("--")), len(arguments))
     command = etabli_command("serve", *arguments[first_flag:], "--no-browser", "--port", str(port))
-    # A service that has reloaded still shows the descriptors that it was handed.
+    # After a reload, the old process's environment names descriptors that the new one will not have.
     variables = {name: value for name, value in service.environ().items() if name != INHERITED_VARIABLE}
     folder = service.cwd()
     # A hang-up leaves the runs for the next service to adopt.
