@@ -1,4 +1,4 @@
-"""The agents that Établi knows by name. It installs none of them and signs in to none, but says how."""
+"""The agents that Établi knows by name. Établi never installs one or signs in to one: it only says how to."""
 
 import re
 from collections.abc import Sequence
@@ -18,13 +18,15 @@ class AgentKind(Struct, frozen=True, kw_only=True):
     driver: str = "acp"
     # Empty for the agent that comes with Établi.
     command: tuple[str, ...] = ()
-    # The known agent whose ways it has. With none, it cannot be made to ask.
+    # The name of the known agent that it behaves like. With None, Établi cannot make it ask before it runs a
+    # tool.
     profile: str | None = None
     # Its package on npm, and the command with which a person signs in.
     package: str = ""
     sign_in: str = ""
     modes: tuple[Mode, ...] = ("default", "acceptEdits")
-    # Those of its driver's capabilities that it is known not to have. The protocol cannot stop a command.
+    # The capabilities of its driver that this agent lacks. ACP itself has no way to stop a background
+    # command, so an agent lacks that by default.
     lacks: tuple[Capability, ...] = ("stop_command",)
 
     @property
@@ -82,14 +84,14 @@ _KNOWN = (
     ),
 )
 KNOWN_AGENTS = {agent.name: agent for agent in _KNOWN}
-# What is taken for granted of any other.
+# What is assumed of an agent that is not in that list.
 UNKNOWN_AGENT = AgentKind(name="", title="")
 
 _PACKAGE_RUNNERS = ("npx", "bunx", "pnpx")
 
 
 def driver_of(agent: str | None, *, terminal: bool) -> str:
-    """An agent with no driver for a terminal keeps its usual one."""
+    """With `terminal`, the agent's driver for a terminal, if it has one. Otherwise its usual driver."""
     usual = KNOWN_AGENTS.get(DEFAULT_AGENT if agent is None else agent, UNKNOWN_AGENT).driver
     return MOVES_TO.get(usual, usual) if terminal else usual
 

@@ -18,7 +18,7 @@ def without_paths(text: str) -> str:
 
 
 def abridged(text: str, chars: int) -> str:
-    """The start of the person's own words, with the lines that name files."""
+    """Cuts the text at `chars`, but keeps the lines that name attached files."""
     rest = text[chars:]
     if not _LINES.sub("", text)[chars:].strip():
         return text

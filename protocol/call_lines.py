@@ -24,7 +24,8 @@ class _Task(msgspec.Struct):
 
 
 def take_diff(tool: str, input: dict[str, object]) -> list[str]:
-    """Takes out of `input` the arguments that the lines stand for."""
+    """Gives the diff's lines, and removes from `input` the arguments that they show, so that the caller does
+    not print those again."""
     old, new = map(input.get, _EDITED)
     if tool == "Edit" and isinstance(old, str) and isinstance(new, str) and old != new:
         for key in _EDITED:
@@ -66,7 +67,8 @@ def _lines_of(file: _File) -> Iterator[str]:
 
 
 def _diff(old: str, new: str) -> list[str]:
-    # A last newline is a line of the diff only where it comes or goes.
+    # If both texts end with a newline, drop the empty line after it. Otherwise the diff must show that the
+    # last newline was added or removed.
     end = -1 if all(text.endswith("\n") for text in (old, new) if text) else None
     before, after = (text.split("\n")[:end] if text else [] for text in (old, new))
     # Without the headings: the texts can be excerpts, whose line numbers are not the file's.

@@ -41,14 +41,14 @@ _ID_CHARS = 32
 class Power(Struct, frozen=True):
     """One thing that a folder changes or runs."""
 
-    # It changes with any other field, so that consent to it is consent to exactly this.
+    # A hash of the other fields, so a consent no longer holds once any of them changes.
     id: str
     kind: PowerKind
     # The file that declares it: relative to the folder if it is inside.
     file: str
     name: str
     value: str
-    # The same in a line of English, for a client with no wording of its own.
+    # All of this as one line of English, for a client with no wording of its own.
     line: str
 
 

@@ -41,9 +41,9 @@ Capability = Literal[
     "images",
     # It can be given folders besides its own.
     "extra_folders",
-    # It is told the words that come with a denial. Without it, they are its next message.
+    # The reason for a denial reaches the agent with the denial. Otherwise it is sent as the next message.
     "denial_reason",
-    # The files that `list_resources` lists are the ones that it reads.
+    # It reads the files that `list_resources` lists, such as Claude Code's skills and hooks.
     "resources",
 ]
 
@@ -54,7 +54,8 @@ FIRST_CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-sdk": ("listings", "stop_command", "restore_files", "prompt_ids", "move"),
     "claude-terminal": ("screen", "own_trust", "move"),
 }
-# These had no name while Claude Code was the only agent, so the workers and records of that time lack them.
+# Claude Code always has these. They got names only when other agents came, so older workers and records do
+# not list them.
 UNTOLD_CAPABILITIES: tuple[Capability, ...] = (
     "models",
     "effort",
@@ -64,9 +65,9 @@ UNTOLD_CAPABILITIES: tuple[Capability, ...] = (
     "denial_reason",
     "resources",
 )
-# These were then part of another.
+# Older workers and records list only the capability on the right, which included the one on the left.
 SPLIT_FROM: dict[Capability, Capability] = {"rules": "controls", "servers": "listings"}
-# Whether an agent has these is only known once it has started. A run has them until then.
+# Whether an agent has these is only known once it has started. Until then, a run is assumed to have them.
 _UP_TO_THE_AGENT: dict[str, tuple[Capability, ...]] = {
     "acp": ("models", "effort", "images", "extra_folders", "stop_command")
 }
@@ -85,22 +86,24 @@ CAPABILITIES: dict[str, tuple[Capability, ...]] = {
     "claude-terminal": (*FIRST_CAPABILITIES["claude-terminal"], *UNTOLD_CAPABILITIES),
     "acp": ("listings", "prompt_ids", "controls", *_UP_TO_THE_AGENT["acp"]),
 }
-# Each has a fork parent of its own, so that its workers do not carry Claude Code's SDK.
+# Each of these drivers has its own fork parent, so that its workers do not carry Claude Code's SDK.
 FORKED_APART = ("acp",)
 MOVES_TO = {"claude-sdk": "claude-terminal", "claude-terminal": "claude-sdk"}
 
 
 def with_untold(told: tuple[Capability, ...]) -> tuple[Capability, ...]:
+    """Completes the capabilities that an older worker or record of Claude Code lists."""
     split = (each for each, whole in SPLIT_FROM.items() if whole in told)
     return tuple(dict.fromkeys((*told, *UNTOLD_CAPABILITIES, *split)))
 
 
 def next_capabilities(driver: str, told: tuple[Capability, ...]) -> tuple[Capability, ...]:
-    """Those of a run's next worker, which is of the present version, less what its agent was seen to lack."""
+    """The capabilities of the run's next worker: all that its driver has in this version, less those that the
+    agent was seen to lack."""
     lacking = set(_UP_TO_THE_AGENT.get(driver, ())) - set(told)
     return tuple(each for each in CAPABILITIES.get(driver, told) if each not in lacking)
 
 
 def driver_named_by(terminal: bool) -> str:
-    """In the first release's commands and records, this flag is the only name of a driver."""
+    """The first release's commands and records have no `driver`, only this flag."""
     return "claude-terminal" if terminal else "claude-sdk"

@@ -31,7 +31,7 @@ class Welcome(_Event, frozen=True):
     pid: int
     # Names the build of the page, so that a tab knows when an upgrade has outdated it.
     page: str
-    # The service's clock, against which a client with a clock of its own reads every time.
+    # The service's time. A client's own clock may differ, so it counts ages and delays from this.
     now: float
     home: str
     max_runs: int
@@ -46,9 +46,11 @@ class Welcome(_Event, frozen=True):
     credential: str | None = None
     # The fields of `open` that this service knows. It ignores any other.
     choices: tuple[str, ...] = ()
-    # What it can do. A later version has names that this one does not know.
+    # The names of protocol/features.py that it has. A later version may list names that this one does not
+    # know.
     features: tuple[str, ...] = ()
-    # Made anew at each start. By it, a hub knows itself, and a machine that it has under another name.
+    # A random id, new at each start. With it, a hub notices that a machine is the hub itself, or one that it
+    # already has under another name.
     instance: str = ""
 
 
@@ -127,7 +129,7 @@ class Notification(_Event, frozen=True):
     request: str | None
     # Where it leads, relative to the page's root.
     address: str
-    # Content, which is shown only to those who asked for it.
+    # These two tell what the work is about, so only a person who has asked for details is shown them.
     folder: str
     text: str
     # The name of the run's agent.

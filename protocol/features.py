@@ -1,4 +1,4 @@
-"""What a service can do, by name. Two versions work together as far as the names that both know."""
+"""What a service can do, by name. Two versions that are linked use only the features that both have."""
 
 from typing import Literal, get_args
 

@@ -49,7 +49,7 @@ AGENT_LINE_BYTES = 64 * MIB
 AGENT_REQUESTS = 100
 AGENT_UNREAD_MESSAGES = 10_000
 
-# Calls to one helper. Those past the first figure wait their turn.
+# How many calls a helper works on at once, while others wait their turn, and how long each may take.
 HELPER_CALLS = 64
 HELPER_CALL_SECONDS = 60
 
@@ -126,7 +126,7 @@ REVIEWED_TASK_CHARS = 8000
 SCHEDULES = 2000
 FAST_SCHEDULES = 50
 SCHEDULED_CHARS = 100_000
-# Of each prompt, in a list of schedules. Every page gets that list as it connects.
+# How much of each prompt a list of schedules holds. Every page gets that list as it connects.
 LISTED_CHARS = 500
 FIRINGS_KEPT = 100
 MISSED_LISTED = 20
@@ -139,10 +139,10 @@ LINK_CHANNELS = 256
 LINK_MESSAGE_BYTES = 64 * MIB
 LINK_SILENCE_SECONDS = 9
 LINK_ANSWER_SECONDS = 30
-# On each connection. Past the burst, the one with which the hub follows a machine costs the link.
+# For each connection to a machine. If the hub's own connection goes past the burst, the link is dropped.
 LINK_EVENTS_PER_SECOND = 1000
 LINK_EVENT_BURST = 20_000
-# The tokens of other runs wait behind one such reply.
+# The size of one read of a remote terminal. It is small, since other runs' tokens wait behind it.
 LINK_TERMINAL_READ_BYTES = 128 * KIB
 # What a shell's start-up files may print before the link's first byte.
 LINK_PREAMBLE_BYTES = MIB
@@ -175,5 +175,5 @@ FINISHED_COMMANDS_KEPT = 50
 
 # How many times in a row a run goes on by itself after a usage limit.
 LIMIT_TRIES = 5
-# The last second of the year 9999. It stands for no time at all, where released clients need a number.
+# The last second of the year 9999. It means "no deadline" in fields where released clients need a number.
 NEVER = 253_402_300_799

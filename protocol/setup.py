@@ -13,7 +13,7 @@ SetupStep = Literal["files", "submodules", "command"]
 
 class Setup(Struct, frozen=True, kw_only=True):
     status: SetupStatus = "due"
-    # The step that it is at, or that it stopped at. Another attempt begins there.
+    # The step that is running, or at which the setup stopped. A retry begins at this step.
     step: SetupStep
     # The checkout that the worktree was made from, which has the files to copy.
     source: str
@@ -22,10 +22,11 @@ class Setup(Struct, frozen=True, kw_only=True):
     # Why it failed: a program's exit code, negative for a signal, or else a sentence.
     exit_code: int | None = None
     reason: str = ""
-    # Of the last attempt.
+    # When the last attempt began and ended.
     started_at: float | None = None
     ended_at: float | None = None
-    # The id of the last message that asked the agent to mend it. That message alone is not held.
+    # The id of the last message that asked the agent to mend the setup. It is the only one that may reach the
+    # agent meanwhile.
     mender: str | None = None
 
     @property
@@ -49,7 +50,8 @@ class Setup(Struct, frozen=True, kw_only=True):
         return replace(self, status="failed") if self.status == "mending" else self
 
     def once_queue_resumed(self) -> "Setup":
-        """The person has seen a failure, and goes on despite it. A setup that never finished is run first."""
+        """Resuming the queue skips a setup that failed, since the person has seen the failure. A setup that
+        was cut short or not agreed to is tried again."""
         if not self.needs_person:
             return self
         return replace(self, status="skipped" if self.status == "failed" else "due")

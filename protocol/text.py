@@ -1,4 +1,4 @@
-"""Text made fit to encode and to read, whatever was in it."""
+"""Small functions that clean, decode and format text from any source."""
 
 import re
 from typing import Any
@@ -34,12 +34,13 @@ def without_colours(text: str) -> str:
 
 
 def without_mentions(text: str) -> str:
-    """Claude Code attaches the file that an @ names, but a program's output is not the person's words."""
+    """Disarms each `@path` in a program's output. Claude Code would attach that file, though the person never
+    asked for it."""
     return _MENTION.sub(f"{_WORD_JOINER}@", text)
 
 
 def fence_for(text: str, least: int = 3) -> str:
-    """Backticks that none within the text can close."""
+    """A Markdown fence that is longer than any run of backticks in the text, so the text cannot close it."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
@@ -55,7 +56,8 @@ def as_typed(arguments: list[str]) -> str:
 
 
 def well_formed(value: Any) -> Any:
-    """Replaces half emoji, which JSON can spell and UTF-8 cannot, throughout a JSON value."""
+    """Replaces each lone surrogate, such as half an emoji, throughout a JSON value. JSON can spell one, but
+    UTF-8 cannot encode it."""
     try:
         msgspec.json.encode(value)  # Far faster than walking it, and nearly every value is well formed.
     except (UnicodeEncodeError, TypeError):

@@ -51,7 +51,7 @@ class Tool(_Item, frozen=True):
     images: tuple[Image, ...] = ()
     # The person's answers, if the call was a question.
     answers: dict[str, str] | None = None
-    # Why it has `failed`, if that was no fault of its own.
+    # Set if the call `failed` because it was denied or interrupted, and not by an error of its own.
     stopped: Literal["denied", "interrupted"] | None = None
     # What a Write overwrote, unless that was long.
     replaced: str | None = None
@@ -126,9 +126,9 @@ class TurnSummary(Struct, frozen=True, kw_only=True):
     item: str
     ended_at: float | None = None
     seconds: float | None = None
-    # In US dollars, as the agent counted it. None if no run of ours was told.
+    # In US dollars, as the agent counted it. None if no run of Établi saw that figure.
     cost: float | None = None
-    # Those that the agent's own editing tools changed, and how many more are not named.
+    # The files that the agent's own editing tools changed, and how many more are not named.
     files: tuple[str, ...] = ()
     more_files: int = 0
 

@@ -44,7 +44,7 @@ class Hello(Struct, frozen=True, tag="hello"):
     pair: Name | None = None
     # What to call this client, in the record of decisions and in the list of devices.
     device: Name = ""
-    # The names that it knows, of those in protocol/features.py.
+    # The features of protocol/features.py that the client knows.
     features: tuple[Name, ...] = ()
 
 
@@ -53,7 +53,7 @@ class Command(Struct, Generic[Reply], frozen=True, kw_only=True, tag=snake_case,
     id: int = 0
     # Only a command that changes nothing can be given up half way.
     cancellable: ClassVar[bool] = False
-    # Sent to another machine's socket, it is still the hub that answers it.
+    # The hub answers this command itself, even when it is sent on another machine's socket.
     answered_by_hub: ClassVar[bool] = False
 
     @classmethod
@@ -70,7 +70,8 @@ class ServiceCommand(Command[Reply], frozen=True):
 
 
 class HubCommand(ServiceCommand[Reply], frozen=True):
-    """Never passed on to another machine, whose credentials and machines are its own business."""
+    """Never passed on to another machine: a hub's clients have no say over that machine's
+    devices or links."""
 
 
 class WorkerCommand(Command[Reply], frozen=True):
@@ -82,7 +83,8 @@ class WorkerCommand(Command[Reply], frozen=True):
 
 
 class LastingCommand(WorkerCommand[Reply], frozen=True):
-    """Answered by the run's worker or, if it has none, by the supervisor. The reply follows the sync."""
+    """Answered by the run's worker or, if it has none, by the supervisor. The reply comes once the change is
+    on the disk."""
 
 
 class HistoryCommand(Command[Reply], frozen=True):

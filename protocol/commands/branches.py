@@ -31,7 +31,8 @@ Message = Annotated[str, Meta(max_length=limits.COMMIT_MESSAGE_CHARS)]
 
 
 class BranchQuery(ProjectCommand[Reply], frozen=True):
-    """Its helper is also given the run, and the others that are listed in its repository."""
+    """A question about the run's branch. The project helper is also given the run and, if it needs them, the
+    other listed runs."""
 
 
 class DescribeBranch(BranchQuery[Branch | None], frozen=True):
@@ -52,7 +53,7 @@ class ProposeMessage(BranchQuery[str], frozen=True):
 
 
 class JobCommand(ServiceCommand[Reply], frozen=True, kw_only=True):
-    """Starts a job, and answers at once. Under the same `job`, a retry gives the same one."""
+    """Starts a job, and answers at once. A retry with the same `job` id gives the job that was started."""
 
     run: Name
     job: UUID | None = None

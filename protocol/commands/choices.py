@@ -51,9 +51,9 @@ class SetEffort(LastingCommand[None], frozen=True):
 
 
 class SetLimits(LastingCommand[None], frozen=True):
-    """Changes the [limits](../unattended.md) that are given. Null lifts the `budget`, and leaves the other
-    two to the settings. A run that is no longer at its cap goes on. `call_off` drops only its
-    `continues_at`."""
+    """Changes the [limits](../unattended.md) that are given. A null `budget` lifts the cap. For the other
+    two, null means the service's setting. If the run is then under its cap, it goes on. `call_off` cancels
+    only the coming try after a usage limit."""
 
     continue_after_limit: bool | UnsetType | None = UNSET
     request_timeout: RequestTimeout | UnsetType | None = UNSET

@@ -9,7 +9,7 @@ class StartPairing(HubCommand[Pairing], frozen=True):
 
 
 class CancelPairing(HubCommand[None], frozen=True):
-    """Voids that code. A later one, which another tab may show, stays good."""
+    """Voids that pairing code. A newer code, which another tab may be showing, stays valid."""
 
     code: Name
 
@@ -32,8 +32,8 @@ class RevokeDevice(HubCommand[None], frozen=True):
 
 
 class Look(HubCommand[None], frozen=True):
-    """Says what the person is looking at, which for a minute causes no notification. From then on, the
-    connection gets `notification` events."""
+    """Says which run the person is looking at, or that they are looking at the inbox. What they see causes no
+    notification for a minute. From then on, the connection gets `notification` events."""
 
     run: Name | None = None
     inbox: bool = False

@@ -31,7 +31,7 @@ class ReadSettings(ServiceCommand[ServiceSettings], frozen=True):
 
 
 class WriteSettings(ServiceCommand[ServiceSettings], frozen=True):
-    """Changes those that are given, at once and in config.toml."""
+    """Changes the settings that are given, both in the running service and in config.toml."""
 
     max_sessions: int | None = None
     idle_timeout: float | None = None

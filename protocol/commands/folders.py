@@ -25,8 +25,8 @@ class RecentProjects(HistoryCommand[list[str]], frozen=True):
 
 class DescribeFolder(HistoryCommand[FolderFacts], frozen=True):
     """Gives a folder's latest sessions, the model and mode of its settings, how many worktrees it has, and
-    what needs [consent](#consent). That last takes a search of its subfolders: `powers: false` spares it.
-    The settings and the consent are those of `agent`."""
+    what needs [consent](#consent). Finding what needs consent searches the subfolders, and `powers: false`
+    skips that. The settings and the consent are those of `agent`."""
 
     folder: PathText
     powers: bool = True

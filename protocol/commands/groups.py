@@ -94,15 +94,15 @@ class StartReview(ServiceCommand[Run], frozen=True):
 
 
 class ReadFindings(ServiceCommand[Findings], frozen=True):
-    """Gives what a reviewer said in its last turn. It is refused while that is at work."""
+    """Gives what a reviewer said in its last turn. It is refused while the reviewer is at work."""
 
     run: Name
     cancellable = True
 
 
 class SendFindings(ServiceCommand[Run], frozen=True):
-    """Sends a reviewer's findings, after `text`, to the run that it reviewed, and gives that run. The same
-    findings are sent once. It is refused if they are no longer those that have the id `seen`."""
+    """Sends `text` and then a reviewer's findings to the run that it reviewed, and gives that run. The same
+    findings are never sent twice. Given `seen`, it is refused unless that is still the findings' `id`."""
 
     run: Name
     text: Prose = FINDINGS_TEXT

@@ -35,7 +35,8 @@ class LocateRun(ServiceCommand[RunLocation], frozen=True):
 
 class HoldMessage(HubCommand[HeldMessage], frozen=True):
     """Keeps a message for a run of another machine, and [delivers it](#held-messages) as soon as it can. The
-    reply follows the sync. Give the `prompt` of a `send` that got no reply."""
+    reply comes once the message is on the hub's disk. After a `send` that got no reply, give the same
+    `prompt`, so that the message arrives once."""
 
     machine: Name
     run: Name
@@ -45,7 +46,7 @@ class HoldMessage(HubCommand[HeldMessage], frozen=True):
 
 
 class HoldAnswer(HubCommand[HeldMessage], frozen=True):
-    """The same for an `answer`. The first that is held for a request wins."""
+    """As `hold_message`, for an `answer`. If two answers are held for one request, the first is kept."""
 
     machine: Name
     run: Name
@@ -79,8 +80,8 @@ class WatchHeld(HubCommand[None], frozen=True):
 
 
 class DismissHeld(HubCommand[None], frozen=True):
-    """Forgets one. If it is still `waiting` it is not delivered, unless it has already left: the error is
-    then `already_sent`."""
+    """Forgets a held message or answer. One that is `waiting` is then not delivered. If it is on its way at
+    that moment, the error is `already_sent`."""
 
     held: Name
 
@@ -101,14 +102,16 @@ class IdentifyRepository(FolderCommand[RepositoryMarks | None], frozen=True):
 
 
 class FindClone(FolderCommand[str | None], frozen=True):
-    """Gives the folder that stands for the one of `marks`, in the best clone among `folder` and `others`."""
+    """Finds the best clone of the repository of `marks` among `folder` and `others`, and gives the matching
+    folder inside it."""
 
     marks: RepositoryMarks
     others: Annotated[tuple[PathText, ...], Meta(max_length=limits.CLONES_TRIED)] = ()
 
 
 class OfferPlace(ServiceCommand[Place | None], frozen=True):
-    """Looks for such a clone among this machine's projects. `find_places` asks this of each machine."""
+    """Looks among this machine's projects for a clone of the repository of `marks`. `find_places` asks this
+    of each machine."""
 
     marks: RepositoryMarks
     agents: AgentNames = ()
@@ -131,7 +134,8 @@ class ReadNotifications(HubCommand[NotificationLog], frozen=True):
 
 
 class LookFor(HubCommand[None], frozen=True):
-    """As `look`, for one of the people behind a link. `gone` says that their connection has closed."""
+    """As `look`, sent by a hub for one of its own clients, whom `viewer` names. `gone` says that this
+    client's connection has closed."""
 
     viewer: Name
     run: Name | None = None

@@ -31,8 +31,8 @@ Tree = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
 
 
 class Compare(ProjectCommand[Comparison], frozen=True):
-    """Lists the files that changed in a `scope`, with git's counts. If `known` is the reply's `version`, it
-    leaves them out."""
+    """Lists the files that changed in a `scope`, with git's counts. Pass the last reply's `version` as
+    `known`: if nothing has changed since, `files` is null."""
 
     scope: Scope = "run"
     ignore_whitespace: bool = False
@@ -120,7 +120,8 @@ class RestoreFiles(WorkerCommand[Restored], frozen=True):
 
 
 class Rewind(ServiceCommand[Run], frozen=True):
-    """Ends the run, and goes on in a fork from before the prompt. It is refused or called off as a `move`."""
+    """Ends the run, and goes on in a fork from before the prompt. It is refused, or called off, in the same
+    cases as a `move`."""
 
     run: Name
     prompt: Name

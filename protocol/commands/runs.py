@@ -80,9 +80,9 @@ class Opening(ServiceCommand[Reply], frozen=True):
     continue_after_limit: bool | None = None
     request_timeout: RequestTimeout | None = None
     budget: float | None = None
-    # None is no sandbox, unless the session to resume or fork had one.
+    # None means no sandbox, unless the session to resume or fork had one.
     sandbox: bool | None = None
-    # None is Claude Code, unless the session to resume is another's.
+    # None means Claude Code, unless the session to resume is another agent's.
     agent: Name | None = None
 
     @property
@@ -151,8 +151,8 @@ class Sleep(ServiceCommand[Run], frozen=True):
 
 
 class Wake(ServiceCommand[Run], frozen=True):
-    """Wakes a run that is asleep, was stopped or has failed. It answers once the run is awake, or waits for
-    a place. Against an `obstacle`, `folder` gives it another folder, and `anew` a new session."""
+    """Wakes a run that is asleep, was stopped or has failed. It answers once the run is awake, or is waiting
+    for a place. If the run has an `obstacle`, `folder` gives it another folder, and `anew` a new session."""
 
     run: Name
     trust: bool = False
@@ -176,7 +176,7 @@ class Archive(ServiceCommand[Run], frozen=True):
 
 
 class Unarchive(ServiceCommand[Run], frozen=True):
-    """Puts it back on the list."""
+    """Puts an archived run back on the list."""
 
     run: Name
 

@@ -21,7 +21,8 @@ Cap = Annotated[float, Meta(gt=0, le=1e9)]
 
 
 class Schedule(Struct, frozen=True, kw_only=True):
-    """It is not among the replies, since it holds a command."""
+    """A schedule as clients see it. It holds an `open` command, so protocol/replies cannot declare it without
+    a circular import."""
 
     id: str
     kind: ScheduleKind
@@ -87,14 +88,16 @@ class EditSchedule(ServiceCommand[Schedule], frozen=True):
 
 
 class PauseSchedule(ServiceCommand[Schedule], frozen=True):
-    """Keeps it from firing, and clears its `problem`. The times that pass meanwhile are not caught up."""
+    """Keeps a schedule from firing, and clears its `problem`. The times that pass meanwhile are not caught
+    up."""
 
     schedule: Name
 
 
 class ResumeSchedule(ServiceCommand[Schedule], frozen=True):
-    """Lets it go on, and wakes its run if that was stopped. It is refused while the cause of its pause
-    remains, such as a folder that needs [consent](#consent). A message whose time has passed is sent now."""
+    """Lets a paused schedule go on, and wakes its run if that was stopped. It is refused while the cause of
+    the pause remains, such as a folder that needs [consent](#consent). A message for later whose time has
+    passed is sent now."""
 
     schedule: Name
     trust: bool = False
@@ -102,13 +105,14 @@ class ResumeSchedule(ServiceCommand[Schedule], frozen=True):
 
 
 class FireSchedule(ServiceCommand[Schedule], frozen=True):
-    """Fires it now, even while it is paused. That firing is the last of the reply's `firings`."""
+    """Fires a schedule now, even while it is paused. That firing is the last of the reply's `firings`."""
 
     schedule: Name
 
 
 class RemoveSchedule(ServiceCommand[None], frozen=True):
-    """Deletes it. What it has sent or started goes on. With `unsent`, a message that has left is refused."""
+    """Deletes a schedule. The messages that it has sent and the runs that it has started go on. With
+    `unsent`, it is refused if the schedule is a message for later that has already been sent."""
 
     schedule: Name
     unsent: bool = False

@@ -89,7 +89,8 @@ class OpenPreview(ServiceCommand[PreviewAddress], frozen=True):
 
 
 class CheckTicket(ServiceCommand[TicketUse], frozen=True):
-    """Says whether no browser has come with that `ticket` yet, as when a proxy does not lead there."""
+    """Says whether a preview's `ticket` is still unused. If it stays so, the browser did not reach the
+    preview, as when a proxy does not forward its port."""
 
     ticket: Name
     answered_by_hub = True

@@ -10,14 +10,15 @@ class AgentOffer(Struct, frozen=True, kw_only=True):
     # What `open` takes as its `agent`.
     name: str
     title: str
-    # Its program was found. Whether it is signed in is only known once it has started.
+    # Whether its program was found. Whether it is signed in is only known once it has started.
     available: bool
     # The program, without its arguments, which can be secrets. Empty for the agent that comes with Établi.
     program: str = ""
     # Commands for a person to run. Each is empty if it is not known.
     install: str = ""
     sign_in: str = ""
-    # What a new run has. Once its agent has started, it can have fewer modes and capabilities.
+    # What a new run of this agent is assumed to have. Once the agent has started, it may show fewer modes and
+    # capabilities.
     driver: str
     capabilities: tuple[Capability, ...]
     modes: tuple[Mode, ...]

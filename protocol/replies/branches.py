@@ -83,7 +83,7 @@ class Check(Struct, frozen=True):
     name: str
     state: Literal["pending", "passed", "failed", "skipped"]
     address: str | None = None
-    # For `read_check_log`, if the forge keeps one.
+    # What `read_check_log` takes, if the forge keeps a log of this check.
     log: int | None = None
 
 
@@ -111,15 +111,16 @@ class PullRequest(Struct, frozen=True, kw_only=True):
 class FinishPlan(Struct, frozen=True, kw_only=True):
     # The worktree that goes. None if the run has none of its own.
     worktree: str | None = None
-    # The other runs for whose sake the worktree and its branch stay.
+    # The other runs that use the worktree. If there are any, the worktree and its branch stay.
     shared_with: tuple[str, ...] = ()
     branch: str | None = None
-    # Its last commit.
+    # The branch's last commit.
     tip: str | None = None
     deletes_branch: bool = False
-    # What goes with the worktree and the run's refs, one line each, for good.
+    # What would be lost for good with the worktree and the run's refs, one line each.
     losses: tuple[str, ...] = ()
-    # Its ignored folders of dependencies and caches, which a tool makes again.
+    # The worktree's ignored folders of dependencies and caches. They are no loss, since a tool makes them
+    # again.
     rebuildable: tuple[str, ...] = ()
     teardown: str | None = None
     # Why .etabli.toml cannot be read. A finish must then go without its teardown.

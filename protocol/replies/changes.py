@@ -19,7 +19,7 @@ class FileChange(Struct, frozen=True, kw_only=True):
     removed: int = 0
     bytes_before: int | None = None
     bytes_after: int | None = None
-    # Names both sides of the change, so it differs when either does.
+    # Stands for the file's old and new content, so it changes when either does.
     version: str = ""
 
 
@@ -36,16 +36,17 @@ class Comparison(Struct, frozen=True, kw_only=True):
     after: str | None = None
     # The scopes that this run has.
     scopes: list[Scope]
-    # What the scope `branch` is compared with. Only that scope tells it.
+    # What the scope `branch` is compared with. It is None in the other scopes.
     base: str | None = None
-    # Differs when the files, or the commit that is checked out, do.
+    # Changes when the files change, or when another commit is checked out.
     version: str
     # None if `version` is the one that the client knows.
     files: list[FileChange] | None
     # How many files were left out. They count in `lines`.
     more: int = 0
     lines: Lines
-    # Those of the scope `run`, which are the run's `added` and `removed`.
+    # The line counts of the scope `run`, whichever scope was asked for. They are the run's `added` and
+    # `removed`.
     run_lines: Lines
 
 

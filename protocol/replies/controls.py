@@ -8,7 +8,8 @@ from etabli.protocol.state import Effort
 
 # As in a `Grant`: `project` is one person's settings for a project, and `shared` those that are committed.
 RuleScope = Literal["session", "project", "shared", "user"]
-# The last two cannot be removed. `cli` is what the agent holds in memory, as after some *Always allow*.
+# A `managed` or `cli` rule cannot be removed. A `cli` rule is only in the agent's memory, as some choices of
+# *Always allow* are.
 RuleSource = Literal["session", "project", "shared", "user", "managed", "cli"]
 
 

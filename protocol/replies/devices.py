@@ -19,7 +19,8 @@ Occasion = Literal[
 
 
 class LoggedNotification(Struct, frozen=True):
-    """It has no address: whoever passes it on makes one of its own."""
+    """A notification as a hub reads it. It has no address, since a hub must not show a link that another
+    machine has chosen."""
 
     number: int
     # An `Occasion`, or one of a later version.

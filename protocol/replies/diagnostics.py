@@ -23,7 +23,7 @@ class Registered(Struct, frozen=True):
 
 class Process(Struct, frozen=True):
     pid: int
-    # With the pid, this names the process for good.
+    # A pid can be reused, so it takes this time too to identify the process.
     started_at: float
     role: Literal["worker", "cli", "guard", "tool"]
     depth: int

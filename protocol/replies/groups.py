@@ -62,7 +62,7 @@ class UnifiedDiff(Struct, frozen=True, kw_only=True):
 
 
 class Findings(Struct, frozen=True, kw_only=True):
-    # It differs when the text does.
+    # Changes when the text does. `send_findings` takes it as `seen`.
     id: str
     text: str
     # The run that was reviewed, or the one that has taken its place.

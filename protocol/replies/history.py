@@ -110,7 +110,7 @@ class SessionReport(Struct, frozen=True):
     title: str
     cwd: str | None
     prompts: int
-    # By whose turn it was: the model's, the tools' or the person's.
+    # The session's time, split by who was being waited for: the model, the tools or the person.
     seconds: dict[str, float]
     main: Spend
     subagents: Spend

@@ -8,7 +8,8 @@ from etabli.protocol.limits import CLONE_REMOTES, CLONE_ROOTS, PATH_CHARS
 from etabli.protocol.refusals import Problem
 from etabli.protocol.thread import Verdict
 
-# One machine's marks are passed on to the others, whose links a huge message would end.
+# The hub passes one machine's marks on to the others. They are bounded, since a huge message would end those
+# machines' links.
 _Mark = Annotated[str, Meta(max_length=PATH_CHARS)]
 
 
@@ -40,7 +41,7 @@ class PortLocation(Struct, frozen=True):
 
 
 class RepositoryMarks(Struct, frozen=True):
-    """What tells a repository's clones from other repositories, and where a folder is in it."""
+    """What identifies a repository across its clones, and where a folder is inside it."""
 
     # Its first commits. A shallow clone does not know them.
     roots: Annotated[tuple[_Mark, ...], Meta(max_length=CLONE_ROOTS)]
@@ -57,5 +58,6 @@ class Place(Struct, frozen=True):
     folder: str
     # The places under its cap that no run has or waits for.
     free: int
-    # Those of runs at rest. `start` can take one, by putting its run to sleep; `open` cannot.
+    # The places of awake runs that are doing nothing. `start` can take one, by putting its run to sleep;
+    # `open` cannot.
     resting: int

@@ -23,7 +23,8 @@ class StoredSession(Struct, frozen=True):
 
 
 class Presets(Struct, frozen=True):
-    """What a run would open with, and the settings that say so. With none, Claude Code decides."""
+    """The mode and model that a run would open with, and which settings choose each. With no source, Claude
+    Code decides."""
 
     mode: Mode = "default"
     mode_source: SettingsSource | None = None
@@ -78,7 +79,7 @@ class Resource(Struct, frozen=True):
     kind: Literal["memory", "skill", "command", "agent", "hook", "server"]
     name: str
     detail: str
-    # None for what only the running CLI tells of.
+    # None for a resource that no file declares, and that only the running CLI reports.
     source: SettingsSource | None
 
 

@@ -23,7 +23,7 @@ class Machine(Struct, frozen=True, kw_only=True):
     step: Step | None = None
     # Why it is out of reach or, while it is connected, why it can do no work.
     problem: Problem | None = None
-    # The rest is as last known.
+    # The fields below keep their last known values while the machine is out of reach.
     version: str | None = None
     # The hub's features that it does not have.
     lacks: tuple[Feature, ...] = ()

@@ -7,7 +7,8 @@ from msgspec import Struct
 from etabli.protocol.refusals import Problem
 from etabli.protocol.state import Outcome, Timer
 
-# A message for `later` is a person's. The service sets one to go on after a usage `limit`.
+# `later` is a message that a person has set for one time. `limit` is the message that the service sets, to
+# make a run go on after a usage limit.
 ScheduleKind = Literal["cron", "later", "limit"]
 
 # On its way to the run, in the run's queue, in its turn, or at a request in that turn.

@@ -22,7 +22,8 @@ class Shell(Struct, frozen=True, kw_only=True):
     # The command line of the program that an interactive shell has handed its terminal to.
     foreground: str = ""
     running: bool = True
-    # Once the command has ended, unless its host was killed. A signal counts as 128 more than its number.
+    # Set once the command has ended, unless its host was killed. After a signal, it is 128 plus the signal's
+    # number.
     exit_code: int | None = None
 
 
