@@ -13,6 +13,7 @@ from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
+from etabli.protocol.replies.machines import Machine
 from etabli.protocol.state import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import rows_from
@@ -63,17 +64,9 @@ class Questions:
         return next(iter(claims))
 
     async def offers(self, marks: RepositoryMarks, agents: tuple[str, ...] = ()) -> list[Place]:
-        others = set(agents) - {DEFAULT_AGENT}
-        needs_credentials = DEFAULT_AGENT in agents or not agents
-
         async def ask(machine: str, client: RemoteClient) -> Place | None:
-            # One with no credentials is always empty, and would be chosen every time.
-            problem = self._machines.get(machine).row.problem
-            if problem and (needs_credentials or problem.code != "no_credentials_there"):
-                return None
-            if others and "agents" not in client.welcome.features:
-                return None
-            return await client.call(OfferPlace(marks, agents))
+            can_run = _can_run(self._machines.get(machine).row, set(agents or (DEFAULT_AGENT,)))
+            return await client.call(OfferPlace(marks, agents)) if can_run else None
 
         offers = await self._ask_all(ask, _SEARCHING_SECONDS)
         return [replace(place, machine=machine) for machine, place in offers.items() if place]
@@ -92,3 +85,15 @@ class Questions:
             for each in self.clients.items():
                 nursery.start_soon(ask_one, *each)
         return answers
+
+
+def _can_run(machine: Machine, agents: set[str]) -> bool:
+    """Rules out the machines that would offer a place, though a run of these agents would fail there."""
+    # An older machine has only the default agent, and would ignore the `agents` of the question.
+    if "agents" in machine.lacks and agents != {DEFAULT_AGENT}:
+        return False
+    # A machine with a problem has no runs at work, so it would always seem to have the most room.
+    # The hub checks only the default agent's credentials, and the other agents do not need those.
+    if machine.problem and machine.problem.code == "no_credentials_there":
+        return DEFAULT_AGENT not in agents
+    return machine.problem is None
