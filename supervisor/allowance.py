@@ -1,4 +1,4 @@
-"""A rate that may be exceeded in a burst."""
+"""A token bucket: it allows a steady rate, and a burst on top of that."""
 
 import trio
 
@@ -10,7 +10,7 @@ class Allowance:
         self._counted_at = trio.current_time()
 
     def take(self, cost: float = 1) -> bool:
-        """Takes nothing if there is not enough."""
+        """Returns false, and takes nothing, if less than `cost` is left."""
         now = trio.current_time()
         earned = (now - self._counted_at) * self._per_second
         self._left, self._counted_at = min(self._burst, self._left + earned), now

@@ -8,7 +8,8 @@ import trio
 
 log = structlog.get_logger()
 
-# A busy systemd's queue can be full, and it kills a service whose READY never comes.
+# How long a send may wait. A busy systemd's queue can be full, and systemd kills a service whose READY never
+# comes.
 _PATIENCE_SECONDS = 1
 
 

@@ -35,7 +35,7 @@ class Identity(NamedTuple):
     device: Paired | None = None
     # The device's new credential, set only on the connection that paired it.
     credential: str | None = None
-    # Those that its hello has named.
+    # The features that the client's hello has named.
     features: tuple[str, ...] = ()
 
     @property
@@ -55,7 +55,8 @@ def _letters(code: str) -> bytes:
 
 
 def _was_revoked() -> Refusal:
-    """Uses the code `bad_token`, which every client already takes to mean that it is signed out."""
+    """Has the sentence of `revoked` but the code `bad_token`, which every client takes to mean that it is
+    signed out."""
     return Refusal.of(replace(Refusal("revoked").problem, code="bad_token", subject="revoked"))
 
 

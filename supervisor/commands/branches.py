@@ -34,14 +34,15 @@ class BranchCommands:
         needs_others = isinstance(command, commands.ListConflicts | commands.PreviewFinish)
         runs = self._with_others(run) if needs_others else [run]
         if isinstance(command, commands.ListConflicts) and run.group:
-            # Only one run of a group is meant to be merged.
+            # Only one run of a group is meant to be merged, so its conflicts with the others do not matter.
             runs = [each for each in runs if each is run or each.group != run.group]
         return await self._projects.ask(command, run.cwd, runs)
 
     @handles(commands.ListKnownWorktrees)
     async def list_known_worktrees(self, command: commands.ListKnownWorktrees) -> Raw:
         runs = self._runs.all()
-        # Of the archived runs, which can be thousands, one is enough to name each repository.
+        # The helper needs archived runs only to learn their repositories. There can be thousands, so it gets
+        # one for each repository.
         witnesses = {run.repository: run for run in runs if not run.is_listed}
         return await self._projects.ask(
             command, runs=[*witnesses.values(), *(r for r in runs if r.is_listed)]
@@ -64,7 +65,7 @@ class BranchCommands:
             return retried.describe()
         preview = commands.PreviewFinish(command.run)
         plan = await self._projects.call(preview, runs=self._with_others(lasting.run))
-        # All is checked before the run is stopped, so that a refusal finds nothing done.
+        # Make every check before the run is stopped, so that a refusal leaves it as it was.
         run = lasting.run
         plan.check_losses(command.discard)
         if command.teardown:
@@ -83,7 +84,7 @@ class BranchCommands:
             await trio.sleep(POLL_SECONDS)
 
     async def outcome_of(self, run: Run, job: Job) -> Job:
-        """The job once it is over."""
+        """Waits for the job to end, and gives its final state."""
         if (process := self._jobs.find(run, job.job)) is None:
             raise Refusal("unknown_job", job.job)
         while not process.is_over:

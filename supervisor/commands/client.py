@@ -33,7 +33,8 @@ class Client:
         self.cleanups: dict[str, Callable[[], object]] = {}
 
     def listen(self, name: str, listeners: set[_Listener], listener: _Listener) -> None:
-        """Until the connection closes, or listens again under that name."""
+        """Adds a listener. It is removed when the connection closes, or when it listens again under that
+        name."""
         self.cleanups.get(name, lambda: None)()
         listeners.add(listener)
         self.cleanups[name] = lambda: listeners.discard(listener)

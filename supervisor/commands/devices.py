@@ -74,7 +74,8 @@ class DeviceCommands:
         client.cleanups[name] = lambda: self.notifier.look(viewer, None)
         if not command.gone:
             self.notifier.look(viewer, commands.Look(command.run, command.inbox))
-        # The hub says no more of someone who looks at nothing here, not even that they have left.
+        # Forget a viewer who looks at nothing here: the hub will not mention them again, even when they
+        # leave.
         if command.gone or not (command.run or command.inbox):
             client.cleanups.pop(name)()
 

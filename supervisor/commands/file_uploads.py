@@ -19,14 +19,15 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.runs.lasting import LastingRun
 
 _NAME_BYTES = 200
-# Past this many, the oldest is dropped: a client that gave up on a message does not say so.
+# Past this many, the oldest upload is dropped. A client that gives up on a message does not say so, and its
+# uploads would otherwise pile up.
 _PENDING_FILES = 2 * MESSAGE_FILES
 
 
 @dataclass
 class Upload:
     name: str
-    # It has no name on the disk, so that no crash leaves it behind.
+    # A temporary file with no name, so that a crash cannot leave it behind.
     content: IO[bytes]
     size: int = 0
 
@@ -38,7 +39,7 @@ def plain_name(name: str) -> str:
 
 
 class FileUploads:
-    """Those of one connection, until a message cites them."""
+    """The files that one connection has uploaded, until a message cites them."""
 
     def __init__(self) -> None:
         self._pending: dict[str, Upload] = {}
@@ -48,7 +49,7 @@ class FileUploads:
         id = piece.file or f"file-{next(self._ids)}"
         (upload,) = self.take((id,)) if piece.file else (None,)
         try:
-            # Unbuffered, so that a full disk is met here.
+            # Unbuffered, so that a full disk fails this write and not a later one.
             upload = upload or Upload(plain_name(piece.name), tempfile.TemporaryFile(dir=disk, buffering=0))  # noqa: SIM115
             upload.size += len(piece.data)
             if upload.size <= FILE_BYTES and upload.content.write(piece.data) == len(piece.data):
@@ -77,7 +78,7 @@ def discard(uploads: Sequence[Upload]) -> None:
 
 
 def names_of(uploads: Sequence[Upload]) -> list[str]:
-    """Each differs from the others, even on a disk that ignores case."""
+    """Gives each upload a name of its own, even on a disk that ignores case."""
     names: dict[str, str] = {}
     for upload in uploads:
         tried = (f"{count}-{upload.name}" if count > 1 else upload.name for count in itertools.count(1))

@@ -109,7 +109,7 @@ class KeepCommands:
         self._runs = runs
         self._branches = branches
         self._projects = projects
-        # The latest of each group, the oldest first.
+        # The latest `keep` of each group, the oldest first.
         self._series: dict[str | None, Series] = {}
 
     @handles(commands.PreviewKeep)
@@ -159,17 +159,18 @@ class KeepCommands:
 
     async def _do_job(self, keep: commands.Keep, command: JobCommand, on_start: Callable[[Job], None]) -> Job:
         run = self._runs.latest_of(command.run)
-        # After a crash, the job of the step before can still be ending.
+        # After a crash and a retry, the job of the previous step can still be running.
         await self._branches.until_idle(run.run)
         if isinstance(command, commands.Finish):
             job = await self._branches.finish(command)
         else:
             if keep.interrupt and run is not self._runs.latest_of(keep.run):
-                # Its agent must write no more once its files are saved.
+                # Stop the agent before its files are committed, or it could change them afterwards.
                 self._runs.ask_to_stop(run, "stopped")
                 await self._runs.stop(run, "stopped")
             job = self._branches.start_job(command)
         on_start(job)
         job = await self._branches.outcome_of(run.run, job)
-        # A reviewer's finish tells of the worktree that it has spared, and that may be the next to go.
+        # Finishing a reviewer notes that the worktree stays. Drop that note, since the next step may remove
+        # the worktree.
         return replace(job, done=replace(job.done, notes=())) if job.done and run.run.reviews else job

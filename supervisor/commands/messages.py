@@ -30,7 +30,8 @@ def first_words(text: str, files: list[Upload]) -> str:
 class MessageCommands:
     def __init__(self, runs: RunTable) -> None:
         self._runs = runs
-        # A retry from a new connection can meet the first try, and both would count on the same room.
+        # A retry from a new connection can overlap the first try. Without the lock, both would write the same
+        # folder, and check the run's quota before either had used it.
         self._keeping = trio.Lock()
 
     @handles(commands.UploadFile)
@@ -74,7 +75,8 @@ class MessageCommands:
     async def deliver(
         self, run: LastingRun, send: commands.Send, images: Images, files: list[Upload], client: Client
     ) -> Raw:
-        """The files are on the disk before the message that names them. A retry names the same ones."""
+        """Writes the files to the disk, then sends the message that names them. A retry names
+        the same paths."""
         if not files:
             sent: Raw = await self._runs.relay.call(run, send, images, client.identity.name)
             return sent

@@ -50,7 +50,7 @@ class _OneSnapshot:
 
 async def state_of(run: LastingRun) -> bytes:
     viewer = _OneSnapshot()
-    # A script that polls must not keep a run from being collected.
+    # A script that polls must not keep an idle run from falling asleep.
     run.join(viewer, protects=False)
     try:
         await viewer.taken.wait()
@@ -101,7 +101,8 @@ class RunCommands:
         await run.look_for_changes()
         state = await state_of(run)
         if run.actor and run.actor.record.version == 1:
-            # A worker of the first release tells less of its run than we know.
+            # A worker of the first release leaves out the newer fields of its run, so use the supervisor's
+            # row.
             fields = msgspec.json.decode(state, type=dict[str, Raw])
             return Raw(msgspec.json.encode({**fields, "run": run.run}))
         return Raw(state)
@@ -125,7 +126,7 @@ class RunCommands:
     @handles(commands.Archive)
     def archive(self, command: commands.Archive) -> Awaitable[Run]:
         run = self._runs.latest_of(command.run)
-        # Once it is brought back, a message wakes it, unless it had been stopped or had failed before.
+        # Mark it asleep, so that a message wakes it once it is unarchived. A stopped run stays stopped.
         asleep = not run.run.is_stopped
         return self._end(run, "stopped", archived=True, asleep=asleep, unread=False)
 
@@ -215,7 +216,8 @@ class RunCommands:
     @handles(commands.SetDraft)
     def set_draft(self, command: commands.SetDraft) -> Result[None]:
         if command.text and (run := self._runs.get(command.run).run).asleep:
-            # A message is coming, and the half second of imports need not come after it.
+            # Someone is typing, so a message will soon wake the run. Start the fork parent now, and that
+            # message will not wait for its imports.
             self._runs.around.nursery.start_soon(self._runs.around.fork_parent_of(run).warm_up)
         return self._runs.relay.call(self._runs.get(command.run), command)
 

@@ -58,7 +58,7 @@ class ScheduleCommands:
     def __init__(self, runs: RunTable, scheduler: Scheduler) -> None:
         self._runs = runs
         self._scheduler = scheduler
-        # A retry from a new connection can meet the first try.
+        # A retry from a new connection can overlap the first try, and both would write the same folder.
         self._keeping = trio.Lock()
 
     @handles(commands.AddSchedule)
@@ -67,7 +67,7 @@ class ScheduleCommands:
         return self._add_with(files, command, images) if files else self._scheduler.add(command, images)
 
     async def _add_with(self, files: list[Upload], command: commands.AddSchedule, images: Images) -> Schedule:
-        """The files go to the run at once, and the message names them."""
+        """Stores the files with the run now, and adds their paths to the message that is sent later."""
         key = command.key or uuid.uuid4()
         try:
             if command.run is None or command.at is None:

@@ -90,5 +90,5 @@ class ShellCommands:
 
 
 def _variables_of(run: LastingRun) -> dict[str, str]:
-    """A command must do for the person what it does for the agent."""
+    """The run's own variables, so that a command behaves in the person's shell as it does for the agent."""
     return (run.actor.record if run.actor else run.record()).launch.variables | port_variable(run.run)

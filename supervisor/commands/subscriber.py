@@ -77,7 +77,8 @@ class Subscriber:
         self.wake()
 
     def tell_latest(self, subject: str, encode: Callable[[], bytes]) -> None:
-        """Sends one message on that subject, made as it leaves, however often it changes until then."""
+        """Sends one message on that subject, however many changes come before the writer is free. It is
+        encoded only then, so it has the latest state."""
         self._latest[subject] = encode
         self.wake()
 
@@ -90,7 +91,8 @@ class Subscriber:
         self.wake()
 
     async def write(self, send: Callable[[bytes], Awaitable[None]]) -> None:
-        """Returns only if the client asks for more than it reads. Its connection must then be dropped."""
+        """Writes for as long as the connection lasts. It returns only if too many replies pile up unread, and
+        the caller must then drop the connection."""
         with self._scope:
             while True:
                 await self._woken.wait()

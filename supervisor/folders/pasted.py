@@ -76,7 +76,7 @@ def _checked(path: Path) -> Path:
     try:
         real = path.resolve()
         mode = real.stat().st_mode
-    except OSError as error:  # A working folder that was deleted can still be looked at, but has no path.
+    except OSError as error:  # A deleted working folder passes `stat`, but cannot be resolved.
         raise Refusal("folder_missing", well_formed(str(path))) from error
     name = well_formed(str(real))
     if not stat.S_ISDIR(mode):
@@ -87,7 +87,8 @@ def _checked(path: Path) -> Path:
 
 
 def _in_one_spelling(folder: Path) -> Path:
-    """A Mac's disk takes a name in any case and Unicode form, but sessions and trust go by one spelling."""
+    """Gives one spelling of the folder's path. A Mac's disk accepts any case and Unicode form, but sessions
+    and trust are stored under the exact path."""
     with contextlib.suppress(OSError):
         folder = _as_on_disk(folder)
         composed = Path(unicodedata.normalize("NFC", str(folder)))

@@ -18,7 +18,7 @@ from etabli.protocol.replies.groups import Keeping, KeepPlan, KeepStep, Parting,
 from etabli.protocol.state import Run
 from etabli.supervisor.processes.helper import Helper
 
-# The losses that a commit of every file takes away, by the words of their lines.
+# A loss whose line starts with one of these is avoided by committing every file.
 _SAVED_BY_COMMIT = ("changed: ", "untracked: ")
 
 JobCommand = commands.Commit | commands.MergeBranch | commands.Finish
@@ -55,7 +55,7 @@ async def _parting(run: Run, staying: list[Run], projects: Helper) -> Parting:
 
 
 def check_keep(command: commands.Keep, kept: Run, plan: KeepPlan) -> None:
-    """All is checked before the first job, so that a refusal finds nothing done."""
+    """Makes every check before the first job, so that a refusal leaves every run as it was."""
     if command.merge and (kept.is_busy or kept.asking):
         raise Refusal("not_kept", "its agent is at work; wait for it, or interrupt it")
     if command.merge and not plan.branch.base_is_local:
@@ -90,7 +90,7 @@ def jobs_of(command: commands.Keep, kept: Run, plan: KeepPlan, keep: uuid.UUID) 
                 run=other.run, discard=discard, interrupt=command.interrupt, teardown=command.teardown
             )
         )
-    # A retry after a crash then finds the job that was under way.
+    # Each job's id follows from the keep's, so a retry after a crash finds the job that was under way.
     return [replace(job, job=uuid.uuid5(keep, f"{job.run} {_kind_of(job)}")) for job in jobs]
 
 
@@ -108,7 +108,8 @@ class Series:
         self.changed = trio.Event()
 
     async def carry_out(self, do_job: DoJob) -> None:
-        """If the kept run is not merged, no other is touched. Any other failure spares only its run."""
+        """If a step of the kept run fails, all later steps are skipped. If a step of another run fails, only
+        that run's later steps are."""
         failed: set[str] = set()
         for index, command in enumerate(self._jobs):
             if failed & {self.keeping.run, command.run}:

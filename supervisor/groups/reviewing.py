@@ -38,14 +38,15 @@ class Conversation(msgspec.Struct):
 
 
 def _without_outside_mentions(text: str) -> str:
-    """For a model's words in a prompt. Any other `@` stays, since a diff's decorators must read as code."""
-    # Word by word: to look ahead from each `@` would take the square of a long line's length.
+    """Escapes each `@path` that could lead outside the folder, in text that a model wrote. Any other `@`
+    stays, since a diff's decorators must read as code."""
+    # Word by word: a pattern that looked ahead from each `@` would take quadratic time on a long line.
     words = re.split(r"(\s+)", text)
     return "".join((_MENTION if ".." in word else _ABSOLUTE_MENTION).sub(r"\\@", word) for word in words)
 
 
 def _fenced(text: str, language: str = "") -> str:
-    """Inert, in a fence that nothing in the text can close."""
+    """Puts the text, with its mentions escaped, in a fence that it cannot close."""
     fence = fence_for(text)
     return f"{fence}{language}\n{_without_outside_mentions(text).rstrip(chr(10))}\n{fence}"
 
@@ -66,7 +67,7 @@ def review_message(text: str, task: str, diff: UnifiedDiff) -> str:
 
 
 def task_in(conversation: Conversation, title: str) -> str:
-    """What it was first asked. Once that has left the snapshot, the title stands for it."""
+    """The run's first prompt. If the snapshot no longer reaches back that far, the run's title."""
     prompts = (item.text for item in conversation.thread if isinstance(item, Prompt))
     return title if conversation.earlier else next(prompts, title)
 
@@ -105,7 +106,7 @@ async def open_reviewer(runs: RunTable, start: commands.Start, author: LastingRu
 
 def _as_reviewer(author: Run, title: str, record: Record) -> Record:
     run = record.summary.run
-    # The diff can hold orders from an agent that was not trusted outside a sandbox.
+    # The reviewer of a sandboxed run is sandboxed too, since the diff can hold instructions from that agent.
     sandbox = author.sandbox and "sandbox" in run.capabilities
     named = replace(run, title=title, named=True, sandbox=sandbox, base=author.base)
     return edits.with_run(record, replace(named, reviews=author.work, group=author.group))
@@ -119,7 +120,7 @@ def findings_of(runs: RunTable, reviewer: Run, conversation: Conversation) -> Fi
     if not (answer := last_answer(conversation.thread)):
         raise Refusal("no_findings", "the reviewer has not answered")
     text = "\n\n".join(item.text.strip() for item in answer)
-    # Not from the items' ids, which can differ once they are read from the transcript.
+    # The id comes from the text, since the items' ids can change once they are read from the transcript.
     id = uuid.uuid5(_FINDINGS, f"{reviewer.work}\n{text}")
     return Findings(id=str(id), text=text, reviewed=runs.latest_of(reviewer.reviews).id)
 

@@ -1,4 +1,4 @@
-"""Opens the runs of a group. All are checked before the first is opened, so that a refusal finds none."""
+"""Opens the runs of a group. All are checked before the first is opened, so a refusal leaves none open."""
 
 import functools
 import uuid
@@ -29,7 +29,7 @@ def starts_of(command: StartGroup) -> list[Start]:
         raise Refusal("bad_group", "its runs cannot share a named branch")
     shared = {name: getattr(command, name) for name in Start.__struct_fields__}
     first = replace(Start(**shared), new_worktree=True)
-    # A terminal is one agent's way of running, so it is the first run's choice alone.
+    # Only the first run takes `terminal` and `driver`: a rival's agent may have no terminal.
     plain = replace(first, terminal=False, driver=None)
     rivals = (replace(plain, **asdict(each)) for each in command.rivals)
     prompt = command.prompt or uuid.uuid4()
@@ -49,7 +49,8 @@ async def open_group(runs: RunTable, starts: list[Start]) -> list[LastingRun]:
 
 
 def _in_group(group: str, first: Run | None, record: Record) -> Record:
-    """The base can move, or another branch be checked out, between two openings."""
+    """Puts the run in the group, and starts it from the first run's commit. The base could have moved since
+    that run opened."""
     if first:
         launch = replace(record.launch, base=first.base, base_commit=first.base_commit)
         record = replace(record, launch=launch)
@@ -57,7 +58,8 @@ def _in_group(group: str, first: Run | None, record: Record) -> Record:
 
 
 async def _check(runs: RunTable, starts: list[Start]) -> None:
-    """Asks for consent once, to all that any of the agents would load."""
+    """Checks that every run could open. One refusal asks for consent to all that any of the agents would
+    load."""
     trials: dict[str, Record] = {}
     for start in starts:
         try:

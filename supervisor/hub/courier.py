@@ -38,7 +38,7 @@ async def deliver_held(held: HeldMessages, peer: Peer) -> None:
                 with held.under_way(parcel):
                     await _deliver(held, parcel, peer)
             except Refusal:
-                # Its id makes it safe to send again, even if it did arrive.
+                # Try again. If the parcel did arrive, its id keeps the run from taking it twice.
                 await trio.sleep(_RETRY_SECONDS)
         served.remove(run)
 
@@ -87,7 +87,8 @@ async def _is_accepted(answer: Answer, client: RemoteClient) -> bool:
 
 
 async def _had_arrived(answer: Answer, device: str, client: RemoteClient) -> bool:
-    """The link can be cut between an answer and its reply. The second try then finds the request settled."""
+    """Whether this very answer settled the request. If the link was cut before the first try's reply, the
+    second try is told that the request is already settled."""
     try:
         state = msgspec.json.decode(await client.ask(Show(answer.run)), type=_Decisions)
     except (ValueError, RecursionError) as error:

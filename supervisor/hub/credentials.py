@@ -10,7 +10,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.machines.peer import Peer
 from etabli.supervisor.machines.remote_client import RemoteClient
 
-# For how long the person who adds a machine waits to hear of it.
+# How long adding or upgrading a machine waits for this check, so that its reply can hold the warning.
 _PATIENCE_SECONDS = 15
 _FIRST_PAUSE_SECONDS = 20
 _LONGEST_PAUSE_SECONDS = 300
@@ -18,7 +18,8 @@ _LONGEST_PAUSE_SECONDS = 300
 
 class CredentialsWatch:
     def __init__(self) -> None:
-        # The service in which each machine was seen to have some. Asking can start Claude Code there.
+        # For each machine, the `instance` of its service that was seen to have credentials. That service is
+        # not asked again, since asking can start Claude Code there.
         self._proven: weakref.WeakKeyDictionary[Peer, str] = weakref.WeakKeyDictionary()
 
     async def follow(
@@ -33,7 +34,7 @@ class CredentialsWatch:
 
     async def _ask_until_it_has(self, peer: Peer, client: RemoteClient, is_answered: trio.Event) -> None:
         pause = _FIRST_PAUSE_SECONDS
-        # A machine that cannot tell is given the benefit of the doubt.
+        # If the machine cannot answer, as an older one cannot, assume that it has credentials.
         with contextlib.suppress(Refusal):
             while self._proven.get(peer) != client.welcome.instance and not await client.call(
                 HasCredentials()

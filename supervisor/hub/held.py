@@ -45,7 +45,7 @@ def _chars_in(parcel: Parcel) -> int:
 
 
 class HeldMessages:
-    """Each change is on the disk before it shows."""
+    """Each change is written to the disk before any client is told of it."""
 
     def __init__(self, state: Path) -> None:
         self.listeners: set[Callable[[], None]] = set()
@@ -65,7 +65,7 @@ class HeldMessages:
         ]
 
     def add(self, parcel: Parcel) -> HeldMessage:
-        """A retry changes nothing, unless the first was refused: it is then tried again."""
+        """Adding the same id again changes nothing, unless the machine refused it: it is then held anew."""
         earlier = next((each.shown for each in self._parcels if each.shown.id == parcel.shown.id), None)
         if earlier and earlier.state != "refused":
             return earlier
@@ -77,7 +77,7 @@ class HeldMessages:
 
     @contextlib.contextmanager
     def under_way(self, parcel: Parcel) -> Iterator[None]:
-        """While it awaits its machine's reply, it cannot be called back."""
+        """Marks a parcel as sent and not yet answered. Meanwhile it cannot be dismissed."""
         self._under_way.add(parcel.shown.id)
         try:
             yield
@@ -85,7 +85,8 @@ class HeldMessages:
             self._under_way.discard(parcel.shown.id)
 
     def settle(self, parcel: Parcel, *, too_late: bool = False, problem: Problem | None = None) -> None:
-        """With neither, it was delivered."""
+        """Records the machine's answer. With neither `too_late` nor `problem`, the parcel was delivered, and
+        leaves the list."""
         shown = replace(parcel.shown, state="too_late" if too_late else "refused", problem=problem)
         kept = replace(parcel, shown=shown) if too_late or problem else None
         self._write(tuple(filter(None, (kept if each is parcel else each for each in self._parcels))))
@@ -96,7 +97,8 @@ class HeldMessages:
         self._write(self._without(id))
 
     def give_up(self, machine: str) -> None:
-        """The machine was removed. What waited for it keeps its text."""
+        """Marks as refused all that waited for a machine that was removed. The person can still read its
+        text."""
         problem = Refusal("unknown_machine", machine).problem
         refused = {
             each.shown.id: replace(each, shown=replace(each.shown, state="refused", problem=problem))

@@ -58,7 +58,8 @@ class Hub:
         client.on_event = read
         try:
             async with trio.open_nursery() as nursery:
-                # A service of the first release, behind a newer `connect`, tells only of its runs.
+                # The machine can still run a service of the first release, which has no listing: it tells
+                # only of its live and lately ended runs.
                 is_first_release = "listing" not in client.welcome.features
                 await client.post(WatchRuns() if is_first_release else WatchListing())
                 await reader.has_begun.wait()
@@ -85,7 +86,8 @@ class Hub:
             await pass_on_notifications(peer.name, client, self.remote, self._memory, self._notify)
 
     def _claim(self, id: str, _: Run | None) -> None:
-        """A run of ours is ours, even if a machine cited its id first."""
+        """If a machine lists a run with the id of one of ours, drops that row and the link, even if the
+        machine listed it first."""
         if (theirs := self.remote.find(id)) and theirs.machine and self.remote.is_foreign(id, theirs.machine):
             self.remote.change(theirs.machine, {id: None})
             self.machines.get(theirs.machine).drop(Refusal("foreign_run", id))

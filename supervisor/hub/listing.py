@@ -15,7 +15,8 @@ from etabli.supervisor.machines.remote_socket import flooded
 
 
 class _Event(msgspec.Struct):
-    """A `listing` has the first field, a `runs` the first two, and a `listing_changed` the others."""
+    """A `listing` event has `runs`, a `runs` event also has `ended`, and `listing_changed` has the other
+    three."""
 
     runs: list[msgspec.Raw] = []
     ended: list[msgspec.Raw] = []

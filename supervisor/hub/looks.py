@@ -19,7 +19,8 @@ class _Viewer(NamedTuple):
 
 
 class _Outbox:
-    """A stalled link costs one entry a viewer."""
+    """The looks that one machine has not been sent yet. Only each viewer's latest is kept, so it stays small
+    while the link is stalled."""
 
     def __init__(self) -> None:
         self.unsent: dict[str, LookFor] = {}

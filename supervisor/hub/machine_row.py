@@ -1,4 +1,4 @@
-"""What a machine's row says of its schedules and its cap, so that a page needs no socket to it for that."""
+"""Follows a machine's paused schedules and its cap, so that a page can show them without connecting to it."""
 
 import contextlib
 
@@ -25,10 +25,10 @@ class _Schedules(msgspec.Struct):
 
 
 class StuckSchedules:
-    """Those that have paused by themselves, for the life of one link."""
+    """Counts a machine's schedules that have paused by themselves, for the life of one link."""
 
     def __init__(self) -> None:
-        # A hash, since an id can be of any length.
+        # Hashes of the ids, since a machine could send ids of any length.
         self._stuck: set[int] = set()
 
     def count_after(self, raw: bytes) -> int:
@@ -41,7 +41,7 @@ class StuckSchedules:
 
 
 async def follow_cap(peer: Peer, client: RemoteClient) -> None:
-    """No event tells of a change of settings."""
+    """Polls the machine's cap on awake runs, since no event tells of a change of settings."""
     while True:
         await trio.sleep(PING_SECONDS)
         with contextlib.suppress(Refusal):

@@ -1,4 +1,5 @@
-"""What the hub remembers of each machine from one start to the next. Losing it only empties a list."""
+"""What the hub remembers of each machine across restarts. If it is lost, a machine's runs are only missing
+from the list until it connects."""
 
 import contextlib
 from pathlib import Path
@@ -12,7 +13,7 @@ from etabli.protocol.state import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.setup.private_files import Versioned, make_folder
 
-# A run at work changes its row several times a second.
+# The pause between two saves. A run at work changes its row several times a second.
 _SAVING_SECONDS = 5
 
 

@@ -17,13 +17,14 @@ from etabli.supervisor.hub.run_rows import is_id
 from etabli.supervisor.machines.remote_client import RemoteClient
 from etabli.supervisor.notifications.message import BODY_CHARS, address_of
 
-# Between two of one machine, so that it cannot crowd out those of the others.
+# The pause between two notifications of one machine, so that it cannot crowd out those of the others.
 _PAUSE_SECONDS = 0.25
 _REQUEST_CHARS = 64
 
 
 def _as_ours(logged: LoggedNotification, machine: str, runs: Mapping[str, Run]) -> Notification | None:
-    """None for one that is no longer true, or that is not about that machine's own runs and schedules."""
+    """Rebuilds a machine's notification, with an address on the hub. None if its request is settled, or if it
+    is not about that machine's own run or a schedule."""
     run, request = runs.get(logged.run or ""), logged.request
     if logged.occasion not in get_args(Occasion):
         return None
@@ -41,7 +42,8 @@ def _as_ours(logged: LoggedNotification, machine: str, runs: Mapping[str, Run]) 
 
 
 def _latest_of_each(logged: Iterable[LoggedNotification]) -> list[LoggedNotification]:
-    """After a night out of reach, a request and its three reminders are one piece of news."""
+    """Keeps the latest for each run, schedule or request. After a night out of reach, a request and its three
+    reminders then make one notification."""
     latest = {(each.run, each.schedule, each.request): each for each in logged}
     return sorted(latest.values(), key=lambda each: each.number)
 

@@ -13,12 +13,13 @@ from etabli.supervisor.runs.table import RunTable
 
 
 def best_first(places: Iterable[Place]) -> list[Place]:
-    """A free place is better than one that a run must give up. Among equals, this machine comes first."""
+    """Sorts by free places, then by places that a run at rest could give up. Among equals, this machine comes
+    first."""
     return sorted(places, key=lambda each: (-each.free, -each.resting, each.machine or ""))
 
 
 class OwnPlaces:
-    """This machine's side of the question."""
+    """Finds this machine's clone of a repository, and tells how much room this machine has."""
 
     def __init__(self, runs: RunTable, projects: Helper) -> None:
         self._runs = runs
@@ -45,7 +46,7 @@ class OwnPlaces:
         return self._place_in(folder) if folder else None
 
     async def _projects_in_history(self) -> list[str]:
-        """The index may have only begun its first scan, and the latest projects need none."""
+        """Asks for the recent projects too: they need no index, whose first scan may have only begun."""
         found: list[str] = []
         with contextlib.suppress(Refusal):
             found += await self._runs.history.call(RecentProjects())

@@ -12,7 +12,8 @@ from etabli.supervisor.previews.table import PreviewTable
 
 
 def _key_of(run: Run) -> str:
-    """No work of ours has a slash in its id, so no machine gets the cookies of another's preview."""
+    """The key of a remote run's preview. No local work has a slash in its id, so one machine's preview never
+    gets another's cookies."""
     return f"{run.machine}/{run.work}"
 
 
@@ -38,6 +39,7 @@ class RemotePreviews:
         return self._previews.admit(_key_of(run), command.port, command.path, command.page, identity, connect)
 
     def _close_if_gone(self, id: str, before: Run | None) -> None:
-        """Its work was finished or archived, or its machine was removed."""
+        """Closes a run's previews once its work has left the list: it was finished or archived, or its
+        machine was removed."""
         if before and not self._hub.remote.find(id) and not self._hub.remote.has_work(before.work):
             self._previews.close(_key_of(before))

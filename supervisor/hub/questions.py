@@ -47,7 +47,8 @@ class Questions:
                 return []
             listed = msgspec.json.decode(reply, type=list[msgspec.Raw])
             runs = await rows_from(listed[-MACHINE_RUNS:], machine)
-            # Archiving is how a person gets rid of a run whose id is taken, so that costs no link.
+            # Leave out a run whose id is taken, but keep the link: archiving is how a person gets rid of such
+            # a run.
             return [run for run in runs if not self._remote.foreign_in(run, machine)]
 
         return [run for runs in (await self._ask_all(ask, _ASKING_SECONDS)).values() for run in runs]
@@ -55,7 +56,8 @@ class Questions:
     async def machine_of(self, run: str) -> str:
         if (listed := self._remote.find(run)) and listed.machine:
             return listed.machine
-        # Each gets its turn to answer, or the quickest could claim another's run and be sent its messages.
+        # Wait for every machine. If the first answer won, a machine could claim another's run and be sent its
+        # messages.
         claims = await self._ask_all(
             lambda _, client: client.call(LocateRun(run, here=True)), _ASKING_SECONDS
         )

@@ -1,4 +1,5 @@
-"""The listed runs of the other machines, as last known. A run's id belongs to the first that cites it."""
+"""The listed runs of the other machines, as last known. A run's id belongs to the machine that lists it
+first."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -28,7 +29,8 @@ class RemoteRuns:
         self._by_machine: dict[str, dict[str, Run]] = {}
         self._bytes: Counter[str] = Counter()
         self._awake: Counter[str] = Counter()
-        # A piece of work keeps the id of its first run, which is on no list once it is replaced.
+        # The listed runs of each piece of work. A work has the id of its first run, so that id stays taken
+        # after a move has replaced the run.
         self._works: dict[str, set[str]] = {}
 
     def all(self) -> list[Run]:

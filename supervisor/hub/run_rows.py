@@ -22,9 +22,10 @@ _TYPES = {field.name: field.type for field in msgspec.structs.fields(Run)}
 _CAPABILITIES = get_args(Capability)
 _LINES = ("title", "activity", "cwd", "repository", "worktree", "session", "agent", "agent_title")
 _TIMES = [name for name in _TYPES if name.endswith(("_at", "_since"))]
-# It is still in the year 9999 in every time zone.
+# The latest time that is still in the year 9999 in every time zone.
 _LAST_DATE = NEVER - 24 * 3600
-# A few milliseconds of work. The longest listing would hold up every token for a third of a second.
+# A batch takes a few milliseconds. In one piece, the longest listing would hold up every token for a third of
+# a second.
 _BATCH_ROWS = 100
 
 
@@ -64,7 +65,8 @@ def row_from(raw: msgspec.Raw, machine: str, before: Run | None = None) -> Run:
 
 
 def _fit_to_draw(run: Run) -> Run:
-    """Every page draws these beside the runs of other machines, and must not choke on them."""
+    """Cuts long texts and clamps times. Every page draws these rows, so one machine's absurd value must not
+    break it."""
     lines = {name: text[:PATH_CHARS] for name in _LINES if (text := getattr(run, name))}
     times = {name: _as_date(at) for name in _TIMES if (at := getattr(run, name))}
     ending = run.ending and replace(run.ending, at=_as_date(run.ending.at))

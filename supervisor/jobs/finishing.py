@@ -1,4 +1,5 @@
-"""The supervisor's part in finishing a run: before the job, its processes, and after it, its record."""
+"""The supervisor's part in finishing a run: it ends the run's processes before the job, and updates the run's
+record after it."""
 
 import contextlib
 from pathlib import Path
@@ -15,7 +16,8 @@ _GRACE_SECONDS = 2
 
 
 async def end_processes(runs: RunTable, run: Run, worktree: str | None) -> None:
-    """The run is left stopped and not asleep, so that no message wakes it in a folder that is going."""
+    """Leaves the run stopped and not asleep, so that no message wakes it in a folder that is
+    being removed."""
     lasting = runs.latest_of(run.run)
     runs.ask_to_stop(lasting, "stopped")
     await runs.stop(lasting, "stopped")
@@ -27,21 +29,23 @@ async def end_processes(runs: RunTable, run: Run, worktree: str | None) -> None:
 
 
 async def conclude(runs: RunTable, before: Run, *, has_worked: bool) -> None:
-    """If the job failed, a message wakes the run again, unless it had been stopped or had failed before."""
+    """Archives the run if the job has worked. Either way, a message can wake it again, unless it was already
+    stopped before the finish."""
     if not runs.find(before.run):
         return
     lasting, asleep = runs.latest_of(before.run), not before.is_stopped
     if has_worked:
         await runs.stop(lasting, "stopped")
         await lasting.edit(archived=True, unread=False, asleep=asleep)
-        # One can have been opened while the job ran.
+        # A shell can have been opened while the job ran.
         await runs.shells.close_all(before.work)
     elif not lasting.actor:
         await lasting.edit(asleep=asleep)
 
 
 def _end_detached(runs: set[str], worktree: Path) -> None:
-    """A stop spares what the agent detached, such as a dev server. Its folder is going, so it goes too."""
+    """Ends what the agent detached in the worktree, such as a dev server. A stop spares those, but their
+    folder is about to be removed."""
     there = []
     for seen in scan.scan():
         with contextlib.suppress(psutil.Error):

@@ -90,7 +90,7 @@ class JobProcess:
                 os.waitpid(pid, os.WNOHANG)
         if not self.folder.report.exists():
             ours = (each for each in scan.scan() if each.variables.get(JOB_VARIABLE) == self.id)
-            # A daemon, such as gpg-agent, has left the job's process session.
+            # Only those in the job's process session: a daemon, such as gpg-agent, has left it and is spared.
             scan.terminate_then_kill([each.process for each in ours if each.session == pid], STOP_SECONDS)
 
     def close(self) -> None:
@@ -107,7 +107,8 @@ class JobProcess:
         return msgspec.structs.replace(job, state=state, done=report.done, problem=report.problem)
 
     def progress(self, offset: int) -> JobProgress:
-        """Whole characters only. A job is told as over once all of its output has been read."""
+        """Gives the output from `offset`, in whole characters. The job is reported as running until all of
+        its output has been read."""
         job, data = self.describe(), b""
         with contextlib.suppress(OSError), self.folder.output.open("rb") as output:
             output.seek(offset)

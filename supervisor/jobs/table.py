@@ -44,12 +44,13 @@ class JobTable:
                 self._runs.around.nursery.start_soon(self._see_out, job)
 
     def find(self, run: Run, id: str | None = None) -> JobProcess | None:
-        """That job of the run, or else its latest. A move or a rewind keeps them."""
+        """The run's job with this id, or else its latest. A run keeps its jobs through a move or a rewind."""
         of_work = (job for job in reversed(self._jobs.values()) if job.order.run.work == run.work)
         return next((job for job in of_work if id in (None, job.id)), None)
 
     def retried(self, run: Run, command: JobCommand[Any]) -> JobProcess | None:
-        """The job that this command has already started. It is refused if it could not start one now."""
+        """Gives the job that this command has already started, if it is a retry. Otherwise gives None, or
+        refuses if no job can start now."""
         if command.job and (job := self._jobs.get(str(command.job))):
             if job.order.run.work != run.work:
                 raise Refusal("bad_message", "that id is another run's job")
@@ -63,7 +64,7 @@ class JobTable:
     def start(
         self, run: Run, command: JobCommand[Any], first: Callable[[], Awaitable[None]] | None = None
     ) -> JobProcess:
-        """`first` is the supervisor's own part, which comes before the process."""
+        """`first` is work that the supervisor does before it starts the job's process."""
         if job := self.retried(run, command):
             return job
         kind = cast(JobKind, command.__struct_config__.tag)
@@ -78,7 +79,7 @@ class JobTable:
         return job
 
     async def stop_all(self) -> None:
-        """One that cannot stop in time goes on alone, and the next supervisor finds it."""
+        """A job that does not stop in time is left running, and the next supervisor finds it."""
         for job in self._jobs.values():
             if not job.is_over:
                 with contextlib.suppress(Refusal):

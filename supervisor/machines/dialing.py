@@ -23,7 +23,7 @@ async def dial(
     variables: Mapping[str, str], target: Target, connect_seconds: int, is_asked: bool
 ) -> AsyncIterator[tuple[trio.abc.Stream, bytes]]:
     """Gives the link's stream, and what was already read from it."""
-    # One descriptor for both ways, where pipes would take two for each machine.
+    # A socket takes one descriptor for each machine, where two pipes would take two.
     ours, theirs = socket.socketpair()
     with ours:
         with theirs:
@@ -39,7 +39,7 @@ async def dial(
 
 
 async def _after_mark(stream: trio.abc.Stream) -> bytes | None:
-    """None if the stream ends before it."""
+    """Gives the bytes that follow `MARK`, or None if the stream ends first."""
     tail, size = b"", 0
     with contextlib.suppress(trio.BrokenResourceError):
         async for chunk in stream:

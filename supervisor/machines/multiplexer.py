@@ -23,7 +23,7 @@ from etabli.supervisor.machines.remote_socket import flooded
 
 # Enough for a run's snapshot to come in one round trip.
 WINDOW_BYTES = MIB
-# The windows of all channels together never fill the link's own.
+# Larger than the windows of all channels together, so that it never holds one of them up.
 _LINK_WINDOW_BYTES = 4 * LINK_CHANNELS * WINDOW_BYTES
 _FRAME_BYTES = 64 * KIB
 _READ_BYTES = 64 * KIB
@@ -31,9 +31,10 @@ _READ_BYTES = 64 * KIB
 _TURN_BYTES = 32 * KIB
 _UNSENT_BYTES = MIB
 _PING_SECONDS = 3
-# The far end can wait longer, since nobody is looking at it.
+# How long the far end bears the hub's silence. It is longer than the hub's own wait, since no person waits on
+# that side.
 _FAR_SILENCE_SECONDS = 60
-# Frames that carry no data, such as pings.
+# The rate allowed for frames that carry no data, such as pings.
 _CHATTER_PER_SECOND, _CHATTER_BURST = 1000, 5000
 _LONG_READ_SECONDS = 0.005
 
@@ -113,7 +114,7 @@ class Channel(trio.abc.Stream):
     def take(self, event: events.Event) -> None:
         if isinstance(event, events.DataReceived):
             self._link.acknowledge(self._id, event.flow_controlled_length - len(event.data))
-            # Joined, or a window of single bytes would take fifty times its size.
+            # Join small pieces: a window filled one byte at a time would take fifty times its size in memory.
             if self._unread and len(self._unread[-1]) < KIB:
                 self._unread[-1] += event.data
             elif event.data:
@@ -208,7 +209,8 @@ class Multiplexer:
         with contextlib.suppress(trio.BrokenResourceError):
             while data := await stream.receive_some(_READ_BYTES):
                 began = trio.current_time()
-                # Stray text reads as the head of a huge frame, which then swallows the answers to pings.
+                # A few bytes that complete no frame are no sign of life. Stray text, as from a shell, looks
+                # like the start of a huge frame, which would then swallow the answers to pings.
                 if self._take(bytes(data)) or len(data) >= KIB:
                     self.heard_at = began
                 # Whatever it sends, one machine gets at most half of the service's time.
@@ -217,7 +219,7 @@ class Multiplexer:
         raise Refusal("link_lost", self._name)
 
     def _take(self, data: bytes) -> bool:
-        """Whether it has completed a frame."""
+        """Hands the bytes to h2, and says whether they completed a frame."""
         try:
             received = self.h2.receive_data(data)
         except (H2Error, ValueError) as error:

@@ -67,7 +67,7 @@ class Peer:
         self.name = row.name
         self.row = row
         self.target = Target(row.destination, row.ssh_config, row.program)
-        # The service that it is connected to.
+        # The `instance` in the welcome of the service over there, while it is connected.
         self.instance: str | None = None
         self.is_tended = False
         self._ties = ties
@@ -125,7 +125,8 @@ class Peer:
         return self._link.open(path)
 
     def want(self) -> None:
-        """Somebody waits for it, so if it is out of reach it is called as often as when it was just lost."""
+        """Says that somebody waits for this machine. If it is out of reach, it is then tried as often as when
+        it was just lost."""
         self._wanted_at = trio.current_time()
         if self._is_calm:
             self._pause.cancel()
@@ -154,7 +155,8 @@ class Peer:
 
     @contextlib.contextmanager
     def tended(self) -> Iterator[None]:
-        """While it is added or upgraded, only `reach` makes a link: one could start the older service."""
+        """Wraps the adding or the upgrade of the machine. Meanwhile only `reach` makes a link, since an
+        automatic retry could start the older service."""
         self.is_tended = True
         try:
             yield
@@ -202,7 +204,8 @@ class Peer:
                 return
 
     async def _hold(self, connect_seconds: int) -> Refusal:
-        """One link, from its ssh's start to its end. Whatever goes wrong here costs this link alone."""
+        """Makes one link, serves it until it ends, and gives the cause. No error here can harm anything but
+        this link."""
         is_asked = self._is_hurried or self.is_tended
         self._is_hurried, self._attempt, self._dropped_for = False, trio.CancelScope(), None
         cause = None
@@ -232,13 +235,15 @@ class Peer:
                 self._lost_at = time.time() - (trio.current_time() - link.heard_at)
 
     async def _follow(self) -> None:
-        """Ends only by a refusal."""
+        """Opens the hub's own connection, starts the followers and keeps pinging. It ends only by raising a
+        refusal."""
         with trio.move_on_after(LINK_ANSWER_SECONDS) as patience:
             async with self.client("etabli") as client, trio.open_nursery() as nursery:
                 self._greet(client.welcome)
                 for follower in self._ties.followers:
                     await nursery.start(follower, self, client)
-                # A follower may have told of a problem that does not keep it out of reach.
+                # Clear the problem that kept it out of reach. Keep one that a follower has just noted, such
+                # as missing credentials.
                 is_over = self._cause and self.row.problem == self._cause.problem
                 problem, self._cause = None if is_over else self.row.problem, None
                 self._enter("connected", since=time.time(), step=None, problem=problem)
@@ -285,7 +290,8 @@ def as_count(told: int) -> int:
 
 
 def refusal_among(error: BaseException) -> Refusal:
-    """The link's own failure says more than the `machine_unreachable` that it causes in those who used it."""
+    """Picks the cause among a link's errors. `machine_unreachable` comes last, since it is only what the
+    link's users are told once the link has failed."""
     if isinstance(error, BaseExceptionGroup):
         causes = [refusal_among(each) for each in error.exceptions]
         return min(causes, key=lambda each: each.problem.code == "machine_unreachable")

@@ -16,7 +16,7 @@ from etabli.protocol.refusals import Problem, Refusal
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.machines.remote_socket import Message, RemoteSocket, flooded, unreadable
 
-# A large message counts as one more for each of these.
+# Against the rate limit, a message counts as one event, plus one for each of these in its size.
 _EVENT_BYTES = 4 * KIB
 _PROBLEM_BYTES = 8 * KIB
 _BUSY_SECONDS = 1
@@ -44,7 +44,8 @@ class RemoteClient:
         return reply
 
     async def insist(self, command: Command[Reply]) -> Reply:
-        """For a call on which the link depends. Clients' questions can use up this connection's limits."""
+        """As `call`, but it retries while the machine answers `limit`. Use it where a refusal would drop the
+        link: clients' questions share this connection, and can use up its limits."""
         while True:
             try:
                 return await self.call(command)
@@ -117,7 +118,8 @@ class RemoteClient:
 
 
 def _brief(problem: Problem) -> Problem:
-    """It can end up in a machine's row or beside a held message, which every page is sent."""
+    """Shortens a machine's refusal. It can end up in a row or beside a held message, which every page is
+    sent."""
     if len(msgspec.json.encode(problem)) <= _PROBLEM_BYTES:
         return problem
     return Refusal("machine_said", problem.message[:_PROBLEM_BYTES]).problem
@@ -132,7 +134,8 @@ async def client_on(socket: RemoteSocket) -> AsyncIterator[RemoteClient]:
             yield client
             nursery.cancel_scope.cancel()
     except BaseExceptionGroup as group:
-        # The other task refuses nothing, so callers can have the plain exception.
+        # trio wraps every error in a group. `client.serve` raises no refusal, so a single error is the
+        # caller's own: unwrap it.
         if len(group.exceptions) == 1:
             raise group.exceptions[0] from None
         raise

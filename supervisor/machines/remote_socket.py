@@ -15,7 +15,7 @@ from etabli.protocol.refusals import Problem, Refusal
 
 _Value = TypeVar("_Value")
 
-# A page would take one of these to mean that it is signed out of the hub, or out of date.
+# These codes are never passed on: a page would think that it is signed out of the hub, or out of date.
 _ABOUT_SIGNING_IN = ("bad_token", "bad_code", "revoked", "too_many_attempts", "bad_version")
 
 
@@ -100,7 +100,7 @@ class RemoteSocket(trio.abc.AsyncResource):
             return Refusal("machine_said", told.message).problem
 
     def blame(self, refusal: Refusal) -> Refusal:
-        """Drops the whole link for that reason, and gives what this socket's own user is told."""
+        """Drops the whole link for that reason, and gives the refusal for this socket's caller to raise."""
         self._drop_link(refusal)
         return Refusal("machine_unreachable", self.name)
 

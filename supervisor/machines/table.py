@@ -35,7 +35,7 @@ class MachineTable:
         nursery: trio.Nursery,
         dial_with: Dial | None = None,
     ) -> None:
-        # This service's own name in `welcome`.
+        # The `instance` in this service's welcome.
         self.instance = secrets.token_hex(8)
         # Each is called when a row is added, changed or removed.
         self.listeners: set[Callable[[], None]] = set()
@@ -51,7 +51,7 @@ class MachineTable:
         self._variables = variables
         self._nursery = nursery
         self._peers = {row.name: Peer(row, self._ties) for row in self._store.rows(time.time())}
-        # Those that are being added. They are listed, but not stored.
+        # The machines that are being added. They are listed, but are stored only once they have connected.
         self._unproven: set[Peer] = set()
         self._tending: dict[Peer, trio.CancelScope] = {}
         self._will_save = False
@@ -131,7 +131,8 @@ class MachineTable:
         return peer
 
     def _tend(self, peer: Peer, work: Callable[[], Awaitable[None]]) -> Awaitable[Machine]:
-        """The work is the table's own, so a tab that closes leaves no installation half done."""
+        """Runs an addition or an upgrade in the table's nursery, so a tab that closes leaves no installation
+        half done."""
         scope = self._tending[peer] = trio.CancelScope()
         done, failures = trio.Event(), list[Refusal]()
 
@@ -203,7 +204,7 @@ class MachineTable:
     async def _save_soon(self) -> None:
         await trio.sleep(_SAVING_PAUSE_SECONDS)
         self._will_save = False
-        # It is only what was last known: a full disk must not cost a link.
+        # This saves only the last known state, so a full disk is no reason to fail.
         with contextlib.suppress(Refusal):
             self._save()
 

@@ -48,7 +48,8 @@ class Delivery:
         self.pass_on(notification)
 
     def pass_on(self, notification: Notification) -> None:
-        """For one that comes from another machine, which our own hub must not hear of."""
+        """Delivers without writing to the logbook. Another machine's notification comes this way, so that a
+        hub of this service is not told of it."""
         encoded = msgspec.json.encode(notification)
         for tab in self.tabs:
             tab(encoded)

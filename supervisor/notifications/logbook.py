@@ -21,7 +21,8 @@ class _Stored(Versioned):
 
 
 class Logbook:
-    """It keeps nothing until a hub has asked. It is never synced: losing it only drops a notification."""
+    """Keeps nothing until a hub has asked once. The file is never synced, since losing it only drops a
+    notification."""
 
     def __init__(self, state: Path) -> None:
         self._slate = Slate(state / "notifications")
@@ -42,7 +43,8 @@ class Logbook:
         self._added = trio.Event()
 
     async def read(self, after: int | None) -> NotificationLog:
-        # A logbook that was lost starts again from the clock, so above every number that a hub has seen.
+        # A new logbook numbers from the clock. If an earlier one was lost, the numbers are still above any
+        # that a hub has seen.
         stored = self._stored or self._keep(int(time.time() * 1000), ())
         if after == stored.last:
             await self._added.wait()

@@ -22,8 +22,8 @@ from etabli.protocol.state import Run
 from etabli.supervisor.notifications.message import about_run
 from etabli.supervisor.notifications.progress import Progress, ProgressFile
 
-# The CLI often follows a turn with one of its own, as when a subagent ends.
-# The wait also lets a page that is reloading come back.
+# How long the end of a turn waits to be notified. The CLI often starts another turn at once, as when a
+# subagent ends. The wait also lets a page that is reloading come back.
 _SETTLING_SECONDS = 1
 # After a restart, open pages get this long to say again what they show.
 _REJOINING_SECONDS = 3
@@ -45,7 +45,7 @@ class _FollowedRun:
 
     @property
     def reminder_at(self) -> float:
-        """On the wall clock, since it must outlast the supervisor."""
+        """When the next reminder is due. It is on the wall clock, since it must hold across restarts."""
         progress = self.progress
         pause = _REMINDER_SECONDS[min(progress.reminders, len(_REMINDER_SECONDS) - 1)]
         return progress.told_at + pause if progress.told else math.inf
@@ -56,7 +56,8 @@ class _FollowedRun:
 
 
 def _limit_notification(run: Run, progress: Progress) -> Notification | None:
-    """A turn that the cap stops as it begins is no news. Of the tries after a limit, only the last is."""
+    """The notification for a cap or a usage limit, if it is news. It is not if the run has spent nothing
+    since its cap was last notified, nor if a retry has failed and another is planned."""
     if run.outcome == "over_budget":
         return None if run.spent == progress.spent_at_cap else about_run("over_budget", run, run.title)
     if run.limit_tries and run.continues_at:
@@ -98,7 +99,8 @@ class Notifier:
         self._pause.deadline = min(self._pause.deadline, now + _SETTLING_SECONDS)
 
     def note_wait_for_place(self) -> None:
-        """A run has begun to wait for a place, so each request that holds one is brought up again, once."""
+        """Another run has begun to wait for a place. Each run that holds a place while it waits for an answer
+        gets one more notification."""
         for followed in self._followed.values():
             followed.blocks = bool(followed.progress.told) and not followed.progress.is_known_to_block
         self._pause.cancel()
@@ -112,16 +114,18 @@ class Notifier:
             return
         followed.summary, progress.seq = summary, summary.seq
         progress.told &= set(map(first_id, run.asking))
-        # A power cut is no news of a run that was at rest.
+        # After a power cut every run has failed and is asleep. Notify only those that were at work.
         if run.ending and run.state == "failed" and (not run.asleep or run.outcome == "interrupted"):
             progress.end = about_run("failed", run, run.ending.cause)
         elif run.outcome in ("limited", "over_budget"):
-            # It is news even if the run falls asleep at once.
+            # This comes before the test for sleep: a limit is notified even if the run falls asleep at once.
             if progress.has_worked:
                 progress.has_worked, followed.end_due_at = False, trio.current_time() + _SETTLING_SECONDS
                 progress.end = _limit_notification(run, progress)
         elif run.is_listed and (run.asleep or (run.stopping and run.state == "ready")):
-            pass  # A run that finishes gives up its place at once, if another waits for it.
+            # Keep the pending notification: a run that finishes is put to sleep at once if another needs its
+            # place.
+            pass
         elif run.state != "ready" or run.stopping:
             progress.has_worked |= run.state == "working"
             progress.end = None
@@ -171,7 +175,8 @@ class Notifier:
             elif summary.run.asking and followed.reminder_at <= self._clock():
                 progress.reminders += 1
                 self._tell_request(progress, summary, summary.run.asking[0], "reminder")
-        # Only its ending tells whether it was put to sleep, or stopped by a person who needs no telling.
+        # Wait while the run is stopping. If it is falling asleep, its end is notified. If a person has
+        # stopped it, they need no telling.
         is_unsure = progress.end and progress.end.occasion == "finished" and summary and summary.run.stopping
         if progress.end and followed.end_due_at <= now and not is_unsure:
             self._send(progress.end)

@@ -23,7 +23,7 @@ class Progress(msgspec.Struct):
     has_worked: bool = False
     # The notification, not yet sent, that a turn or the run has ended.
     end: Notification | None = None
-    # It has been told that this run's request keeps another run from a place.
+    # Whether the person was notified that this run's request keeps another run waiting for a place.
     is_known_to_block: bool = False
     # What it had spent when its cap was last notified.
     spent_at_cap: float = 0

@@ -12,7 +12,8 @@ from py_vapid.utils import b64urlencode
 from pywebpush import WebPushException, webpush
 
 _SECONDS = 10
-# VAPID requires one, and some push services refuse `localhost`. This domain is reserved, and is nobody's.
+# VAPID requires a contact address, and some push services refuse `localhost`. example.com is reserved, so
+# this is nobody's address.
 _CONTACT = "mailto:etabli@example.com"
 # How long the push service keeps a message for a device that is off.
 _KEPT_SECONDS = 12 * 3600

@@ -17,7 +17,8 @@ def _spelled(origin: str) -> str:
 
 
 def as_source(origin: str) -> str:
-    """For a content security policy, which cannot name an IPv6 address."""
+    """The origin as a source of a content security policy. A policy cannot name an IPv6 address, so such an
+    origin allows any host."""
     return "http: https:" if "[" in origin else origin
 
 
@@ -28,7 +29,7 @@ def _host_in(origin: str) -> str:
 
 class PreviewAddresses:
     def __init__(self, settings: Settings, own_pages: list[str], public_page: str | None) -> None:
-        """The pages are origins at which the service's page is served."""
+        """`own_pages` and `public_page` are the origins at which the service's page is served."""
         first = settings.first_preview_port
         # Zero stands for any free port.
         self.ports = [first and first + index for index in range(PREVIEWS)]

@@ -34,7 +34,8 @@ class Preview:
         self.work = work
         self.port = port
         self.used_at = trio.current_time()
-        # Each cookie starts with it, which tells whether a browser last saw something else at this address.
+        # Every cookie of this preview starts with this label. Ports are reused, and the label shows whether a
+        # browser last saw another preview at this address.
         self.label = hashlib.sha256(f"{work} {port}".encode()).hexdigest()[:8]
         self._connect = connect
         # Both are kept by their digest, so that the time of a look-up tells nothing.
@@ -47,7 +48,7 @@ class Preview:
         return await self._connect()
 
     def anew(self) -> "Preview":
-        """The same, with nobody let in."""
+        """A preview of the same server, with no valid ticket or cookie."""
         return Preview(self.work, self.port, self._connect)
 
     def new_ticket(self, visitor: Visitor) -> str:

@@ -30,14 +30,15 @@ class PreviewTable:
         self._listen = listen
         self._own_port = own_port
         self._previews: dict[int, Preview] = {}
-        # Each remembers its server, since listing them is too slow for every request.
+        # A cached target remembers its server, since listing the servers is too slow for every request.
         self._target = functools.lru_cache(PREVIEWS)(lambda work, port: Target(work, port, self.servers))
 
     async def servers(self, work: str) -> list[Server]:
         runs = [run for run in self._runs.all() if run.work == work]
         owner = self._runs.around.environment.variables[OWNER_VARIABLE]
         servers = await trio.to_thread.run_sync(servers_of, runs, owner, abandon_on_cancel=True)
-        # Whoever listens on one of our ports, and on whatever address, it is never shown.
+        # Never offer the service's own port or a preview's, whichever process listens there and on whichever
+        # address.
         return [each for each in servers if each.port != self._own_port and each.port not in self._previews]
 
     async def open(
@@ -64,7 +65,7 @@ class PreviewTable:
         return PreviewAddress(preview.id, origin, url, ticket)
 
     def close(self, work: str) -> None:
-        """Its links and cookies open nothing any more, even if a server of the work lives on."""
+        """Voids the links and cookies of a work's previews, even if one of its servers lives on."""
         for ours, preview in self._previews.items():
             if preview.work == work:
                 self._previews[ours] = preview.anew()

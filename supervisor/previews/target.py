@@ -15,7 +15,7 @@ class Target:
         self._server: Server | None = None
 
     async def find(self) -> Server | None:
-        """Asked before each connection, since any other process can take a port that the run has left."""
+        """Called before each connection, since any other process can take a port that the run has left."""
         if not (self._server and self._server.is_still_there()):
             servers = await self._list_servers(self._work)
             self._server = next((each for each in servers if each.port == self._port), None)

@@ -25,7 +25,8 @@ log = structlog.get_logger()
 
 
 def _key_of(run: Run) -> uuid.UUID:
-    """Two waits can be for the same reset, and each needs a message of its own."""
+    """The key of the schedule for this wait. It includes when the wait began, since two waits for the same
+    reset each need their own message."""
     return uuid.uuid5(
         uuid.NAMESPACE_URL, f"etabli:limit/{run.work}/{run.continues_since!r}/{run.continues_at!r}"
     )
@@ -38,7 +39,8 @@ class AfterLimit:
         self._client = client
         self._scheduler = scheduler
         self._notify = notify
-        # For each piece of work that has such a schedule, the id that it was last given, if by us.
+        # The id of each work's schedule. It is empty for a schedule that an earlier supervisor made, or that
+        # is kept only to show its failure.
         self._scheduled = dict.fromkeys(scheduler.works_awaiting("limit"), "")
         self._to_review = {*self._scheduled, *(run.work for run in client.all() if run.continues_at)}
         self._changed = trio.Event()
@@ -66,7 +68,8 @@ class AfterLimit:
         run = self._client.doing(work)
         wanted = new_run_id(_key_of(run)) if run and run.continues_at else None
         for schedule in self._scheduler.waiting_for(work, "limit"):
-            # One that could not be delivered says why, and can be resumed, until the run goes on otherwise.
+            # Keep a schedule whose message could not be delivered, as long as the run is at its limit. It
+            # shows why, and the person can resume it.
             explains = schedule.firings and run and run.outcome == "limited" and not wanted
             if schedule.id != wanted and not explains:
                 with contextlib.suppress(Refusal):
@@ -80,7 +83,8 @@ class AfterLimit:
             self._scheduled.pop(work, None)
 
     async def _is_scheduled(self, run: Run, id: str) -> bool:
-        """False if that is refused, or if the person has since paused or removed the schedule."""
+        """Makes sure that the schedule exists. False if adding it is refused, or if the person has since
+        paused or removed it."""
         if self._scheduled.get(run.work) == id:
             return any(not each.paused for each in self._scheduler.all({id}))
         self._scheduled[run.work] = id

@@ -17,7 +17,7 @@ from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 from etabli.supervisor.schedules.times import Cron, zone_named
 
-# For a time of "now" to reach the service.
+# A time may be this far in the past, since a client's "now" takes a moment to reach the service.
 _GRACE_SECONDS = 2
 
 
@@ -99,7 +99,8 @@ class Editor:
         return entries.changed(entry, run=None, work=None, opening=checked)
 
     async def _agreed_to(self, opening: Open, entry: Entry) -> Open:
-        """What was agreed to for the same folder still holds."""
+        """Checks the opening, and gives it with its consent. What the schedule had agreed to still holds,
+        unless its folder has changed."""
         opening = replace(opening, folder=await self._client.real_folder(opening.folder))
         before, lacking = entry.schedule.opening, entry.lacking
         if before is None or before.folder != opening.folder:
@@ -116,7 +117,7 @@ class Editor:
         return replace(checked, agreed=tuple(dict.fromkeys((*earlier, *(checked.agreed or ())))))
 
     async def resumed(self, entry: Entry, command: ResumeSchedule) -> Entry:
-        """Raises the refusal that its next firing would meet."""
+        """Gives the schedule unpaused, or raises the refusal that its next firing would meet."""
         schedule = entry.schedule
         if cap := entries.cap_reached(schedule):
             raise cap

@@ -22,23 +22,25 @@ NOT_SENT = ("missed", "skipped", "refused")
 
 class Entry(Struct, frozen=True, kw_only=True):
     version: int = ENTRY_VERSION
-    # With the values of its opening's variables.
+    # Unlike the schedule that clients get, this one has the values of its opening's variables.
     schedule: Schedule
-    # The latest occurrence of its cron line. None at or before it fires again, whatever the clock says.
+    # The time of the latest occurrence. No time up to this one fires again, even if the clock is set back.
     passed: float = 0
     progress: MessageProgress | None = None
-    # What its last firing lacked consent for. Some of it shows only inside a new worktree.
+    # What its last firing lacked consent for. It is kept, since some of that is only found inside a new
+    # worktree, and `resume` must ask for it.
     lacking: tuple[Power, ...] = ()
 
 
 def prompt_of(schedule: str, at: float | None) -> uuid.UUID:
-    """`at` is None for a schedule that fires once: it has one id, however often it is tried."""
+    """The id of the message of one occurrence. `at` is None for a schedule that fires once, whose message
+    keeps one id however often it is tried."""
     name = uuid.uuid5(uuid.NAMESPACE_URL, f"etabli:schedule/{schedule}/{at!r}")
     return uuid.UUID(name.hex[: -len(SCHEDULED_MARK)] + SCHEDULED_MARK)
 
 
 def has_left(schedule: Schedule) -> bool:
-    """Whether it was to fire once, and has."""
+    """Whether it is a message for one time that has been sent."""
     return schedule.at is not None and any(each.result not in NOT_SENT for each in schedule.firings)
 
 
@@ -50,14 +52,15 @@ def cap_reached(schedule: Schedule) -> Refusal | None:
 
 
 def cap_of_run(schedule: Schedule, run_spent: float = 0) -> float | None:
-    """For a run that it starts: that run's own cap, or what is left of the schedule's if that is less."""
+    """The cap of a run that the schedule starts: the opening's own cap, or what is left of the schedule's if
+    that is less."""
     own = schedule.opening.budget if schedule.opening else None
     left = None if schedule.budget is None else run_spent + max(0, schedule.budget - schedule.spent)
     return min((each for each in (own, left) if each is not None), default=None)
 
 
 def shown(schedule: Schedule) -> Schedule:
-    """Without the values of its variables."""
+    """The schedule as clients get it: without the values of its variables, which can be secrets."""
     if not (opening := schedule.opening):
         return schedule
     return replace(schedule, opening=replace(opening, variables=dict.fromkeys(opening.variables, "")))
@@ -73,7 +76,7 @@ def changed(entry: Entry, **fields: object) -> Entry:
 
 
 def timed(entry: Entry, now: float) -> Entry:
-    """With its next times."""
+    """Gives the entry with its next times worked out from `now`."""
     schedule = entry.schedule
     times: tuple[float, ...] = ()
     if schedule.cron is not None:
@@ -94,7 +97,8 @@ def resumed(entry: Entry, now: float) -> Entry:
 
 
 def brief(problem: Problem) -> Problem:
-    """What a folder needs consent for can run to pages, so only the refusal of a resumption lists it."""
+    """Shortens a refusal for want of consent, whose list can run to pages. The person sees that list when
+    they resume the schedule."""
     if not problem.powers:
         return problem
     return replace(
@@ -105,7 +109,8 @@ def brief(problem: Problem) -> Problem:
 def with_firings(entry: Entry, firings: Iterable[Firing]) -> Entry:
     kept = [*entry.schedule.firings, *firings]
     followed = entry.progress and entry.progress.prompt
-    # A long turn can see a great many occurrences skipped, and its own row must outlast them.
+    # Drop the oldest rows, but keep the one whose message is being followed. During one long turn, many
+    # skipped occurrences could push it out.
     while len(kept) > FIRINGS_KEPT:
         del kept[1 if followed and kept[0].prompt == followed else 0]
     return changed(entry, firings=tuple(kept))
@@ -117,7 +122,7 @@ def with_last_firing(entry: Entry, **fields: object) -> Entry:
 
 
 def with_news(entry: Entry, news: MessageProgress | None) -> Entry:
-    """With what has been seen of its latest message."""
+    """Gives the entry with the result and the cost that have been seen of its latest message."""
     before, schedule = entry.progress, entry.schedule
     if not news or not before or news.prompt != before.prompt:
         return entry

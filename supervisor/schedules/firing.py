@@ -26,7 +26,7 @@ from etabli.supervisor.schedules.times import Cron
 
 log = structlog.get_logger()
 
-# These can be gone by the next occurrence. Any other refusal pauses the schedule.
+# These refusals can be gone by the next occurrence. Any other pauses the schedule.
 _PASSING = (
     "no_answer",
     "worker_hung",
@@ -39,12 +39,13 @@ _PASSING = (
     "session_in_use",
     "limit",
 )
-# After a long sleep every schedule counts what it has missed, which must not hold up the rest of the service.
+# How many schedules count their missed times at once. After a long sleep all of them do, which must not hold
+# up the rest of the service.
 _COUNTING = 2
 
 
 class Dispatcher:
-    """Whoever calls a method holds the schedule."""
+    """Fires schedules. Each caller must be inside `ScheduleTable.holding` for that schedule."""
 
     def __init__(self, table: ScheduleTable, client: RunClient, clock: Callable[[], float]) -> None:
         self._table = table
@@ -64,7 +65,7 @@ class Dispatcher:
                 await self._table.remove(id)  # It was called off a moment ago, or just before a crash.
                 return
             if schedule.cron and entries.cap_reached(schedule):
-                await self._table.save(entry)  # That pauses it: it reached its cap a moment ago.
+                await self._table.save(entry)  # It has just reached its cap, and saving it pauses it.
                 return
             if schedule.cron is not None:
                 missed, at = Cron(schedule.cron, schedule.zone).overdue(at, now)
@@ -82,7 +83,8 @@ class Dispatcher:
         firing = entry.schedule.firings[-1]
         sent_after = entry.progress.sent_after if entry.progress else None
         trace = await self._client.trace(firing.run or "", firing.prompt or "", sent_after)
-        # A power cut can lose the id of a message that the agent already had.
+        # After a power cut, the run may have forgotten a message that its agent already had. Sending it again
+        # could then run it twice.
         has_rebooted = (firing.fired_at or 0) < booted_at
         if trace == "taken" or (trace == "remembered" and has_rebooted):
             await self._arrived(entry, firing.run or "")
@@ -125,7 +127,8 @@ class Dispatcher:
         if firing.result != "sending":
             return
         if schedule.run and earlier and (found := self._client.run(schedule.run)) and found.queued:
-            # If it lies in a paused queue, the new message would let it go, and the prompt would run twice.
+            # Withdraw the previous firing's message if it is still queued. The new message would resume a
+            # paused queue, and the prompt would run twice.
             await self._client.withdraw(found.run, earlier.latest)
         images = self._table.store.images(schedule.id) if schedule.images else ()
         try:
@@ -169,7 +172,7 @@ class Dispatcher:
             self._tell_if_new(entry)
 
     def _tell_if_new(self, entry: Entry) -> None:
-        """One notification serves a series of occurrences with the same cause."""
+        """Notifies a skipped or refused firing, unless the one before it had the same cause."""
         *earlier, last = entry.schedule.firings
         before = next((each for each in reversed(earlier) if each.result != "missed"), None)
         code = before and before.problem and before.problem.code
@@ -187,9 +190,11 @@ def _reason_to_skip(entry: Entry, summary: Summary, now: float) -> Refusal | Non
 
 
 def _is_held(schedule: Schedule, summary: Summary, earlier: MessageProgress | None, now: float) -> bool:
-    """Whether a message would go nowhere, or would start others that somebody holds back."""
+    """Whether to skip a firing because the run could not act on it, or because it would resume a paused queue
+    that holds other messages."""
     run = summary.run
-    # A message would call off its going on. A new run would work beside it, with the same rest of the cap.
+    # The run is waiting to go on after a usage limit. A message to it would cancel that. A new run would
+    # later work beside it, and each could spend what is left of the cap.
     if run.continues_at:
         return True
     if schedule.opening or not run.is_listed or run.is_stopped:

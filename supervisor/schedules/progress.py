@@ -26,9 +26,9 @@ class MessageProgress(Struct, frozen=True, kw_only=True):
     cost: float = 0
     # What the run had spent in all, when it was last seen.
     run_spent: float = 0
-    # The run was started for it, so all that the run spends counts.
+    # The schedule started the run for this message, so all that the run spends counts against the schedule.
     owns_run: bool = False
-    # The message that went on with its work, after a usage limit or a cap.
+    # The later message that continued its work, after a usage limit or a cap.
     taken_up_by: str | None = None
 
     @property
@@ -74,5 +74,6 @@ def _result(before: MessageProgress, summary: Summary) -> FiringResult:
         return last.result if started else run.outcome or (at_work if summary.in_turn else last.result)
     if before.result in _IN_TURN and not started:
         return run.outcome or (at_work if summary.in_turn else "sent")
-    # Once it has left the queue unseen, it was withdrawn, or its turn passed with no supervisor to see it.
+    # The message has left the queue, and no turn was seen for it. It was withdrawn, or its turn ran while no
+    # supervisor was there.
     return "sending" if before.result == "sending" else "sent"

@@ -32,7 +32,8 @@ from etabli.supervisor.schedules.entries import cap_of_run
 # Whether a run took a message. If it is `remembered` or `absent`, sending it again delivers it once.
 Trace = Literal["remembered", "taken", "absent", "unknown"]
 
-# An opening takes a worker even when no place is free, so the cap on live runs does not bound them.
+# How many runs the schedules open at once. An opening takes a worker even when no place is free, so the cap
+# on awake runs does not bound them.
 _OPENINGS = 4
 _DEVICE = "schedule"
 
@@ -55,7 +56,7 @@ class RunClient:
         return self._runs.all()
 
     def run(self, id: str) -> Run | None:
-        """The run that its work goes on as."""
+        """The run with this id or, after a move or a rewind, the run that has replaced it."""
         return self._runs.latest_of(id).run if self._runs.find(id) else None
 
     def doing(self, work: str) -> Run | None:
@@ -78,7 +79,8 @@ class RunClient:
     async def checked_opening(
         self, opening: Open, budget: float | None, lacking: Sequence[Power] = ()
     ) -> Open:
-        """With the list of all that is agreed to, so that consent covers nothing that the folder gains."""
+        """Checks that a run could open. The result lists exactly what is agreed to, so the consent covers
+        nothing that the folder gains later."""
         if opening.resume and not opening.fork:
             raise Refusal("bad_schedule", "to go on in a session, name its run, or fork it")
         checked, cwd = await self._runs.checked(replace(opening, trust=False), remembers_consent=False)
@@ -101,7 +103,8 @@ class RunClient:
         return opening
 
     async def _check_sandbox(self, opening: Open) -> None:
-        """Now, and not in the night. The folder stands in for its worktrees."""
+        """Tries the sandbox as the schedule is saved, so that it does not first fail with nobody there. The
+        trial is made in the folder itself, since no worktree exists yet."""
         in_place = replace(opening, worktree=None, new_worktree=False)
         trial = self._runs.first_record(new_run_id(), in_place, Path(opening.folder))
         with trio.CancelScope(shield=True):
@@ -112,7 +115,7 @@ class RunClient:
         return str(await find_folder(typed, self._around.environment.home))
 
     async def remember(self, opening: Open) -> None:
-        """A list of powers that the person has seen holds for good, as it does for `open`."""
+        """Stores the person's consent for the folder, as `open` does."""
         await remember_consent(self._around.folder.parent, Path(opening.folder), opening)
 
     async def revive(self, id: str, *, trust: bool, agreed: tuple[str, ...] | None) -> None:
@@ -172,7 +175,7 @@ class RunClient:
         return accepted[-1] if accepted else None
 
     async def trace(self, id: str, prompt: str, sent_after: str | None) -> Trace:
-        """For a message that an earlier supervisor was sending to that run."""
+        """Finds out what became of a message that an earlier supervisor was sending to that run."""
         for actor in self._around.places.actors():
             if actor.id == id:
                 await actor.settled.wait()
@@ -180,7 +183,7 @@ class RunClient:
             return "absent"
         first, latest = self._runs.get(id), await self._runs.once_settled(id)
         accepted, summary = _accepted_by(latest), _summary_of(latest)
-        # Its turn had begun, and sending it again would let the queue go on, and so begin it again.
+        # Its turn began and was cut. Sending it again would resume the queue, and so run it a second time.
         if any(each.id == prompt and each.was_cut for each in summary.queue):
             return "taken"
         if prompt in accepted or prompt in summary.held:

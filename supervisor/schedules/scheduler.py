@@ -30,7 +30,8 @@ from etabli.supervisor.schedules.times import local_zone
 
 log = structlog.get_logger()
 
-# trio's clock stops while a laptop sleeps, and does not follow a clock that is set.
+# The longest wait between two looks at the wall clock. trio's clock stops while a laptop sleeps, and does not
+# follow a clock that is set.
 LOOK_SECONDS = 20
 _CLOSING_SECONDS = 5
 
@@ -53,7 +54,7 @@ class Scheduler:
         self._clock = clock
         self._pause = trio.CancelScope()
         self._firing: set[str] = set()
-        # Those whose occurrence could not be written down, and when to try again, on trio's clock.
+        # The schedules whose occurrence could not be saved, each with the time to try again, on trio's clock.
         self._put_off: dict[str, float] = {}
         self._is_closed = False
         self.table.listeners.add(lambda _: self._pause.cancel())
@@ -155,7 +156,7 @@ class Scheduler:
         return self.table.shown(id)
 
     async def remove(self, id: str, *, unsent: bool = False) -> None:
-        """Does nothing to one that is gone."""
+        """Removing a schedule that is already gone is no error."""
         async with self.table.holding(id):
             if unsent and entries.has_left(self.table.shown(id)):
                 raise Refusal("already_sent", id)
@@ -200,7 +201,8 @@ class Scheduler:
         await self._attempt(id, lambda: self._dispatcher.fire_if_due(id))
 
     async def _attempt(self, id: str, step: Callable[[], Awaitable[None]]) -> None:
-        """Whatever goes wrong here costs this schedule alone."""
+        """Runs one step of a schedule. If it fails, the person is told once and it is tried again later; no
+        other schedule is affected."""
         async with self.table.holding(id):
             try:
                 if id in self._store.rows and not self._is_closed:

@@ -19,7 +19,7 @@ from etabli.supervisor.schedules.entries import ENTRY_VERSION, Entry, has_left
 log = structlog.get_logger()
 _decoder = msgspec.json.Decoder(Entry)
 
-# A thousand schedules can be due in the same second.
+# How many files are written at once. A thousand schedules can be due in the same second.
 _WRITERS = 4
 
 
@@ -38,12 +38,14 @@ class Store:
         self.rows: dict[str, Row] = {}
         self._folder = state / "schedules"
         self._images = QueuedImages(self._folder / "images")
-        # What a full disk would not take.
+        # The entries that could not be written, as on a full disk. They are read from here until a save
+        # works.
         self.unsaved: dict[str, Entry] = {}
         self._writers = trio.CapacityLimiter(_WRITERS)
 
     def find_files(self) -> list[str]:
-        """Each has a row that is never due, until `note` is given its entry."""
+        """Gives the ids of the stored schedules. Each gets an empty row, which is never due, until `note`
+        fills it in."""
         with contextlib.suppress(OSError), os.scandir(self._folder) as files:
             names = (each.name for each in files if each.name.endswith(".json"))
             self.rows = {name.removesuffix(".json"): Row() for name in names}
@@ -51,7 +53,7 @@ class Store:
         return list(self.rows)
 
     def read(self, id: str) -> Entry:
-        """A file that cannot be read is never written over."""
+        """Refuses a damaged file. Every change starts with a read, so such a file is never written over."""
         if id not in self.rows:
             raise Refusal("unknown_schedule", id)
         if id in self.unsaved:

@@ -18,7 +18,8 @@ from etabli.supervisor.schedules.run_client import RunClient
 from etabli.supervisor.schedules.store import Store
 
 _RETRY_SECONDS = 20
-# A full disk, or a folder that is gone, can stop a thousand schedules at once.
+# For this long, a notification's text is not sent again for another schedule. A full disk, or a folder that
+# is gone, can stop a thousand schedules at once.
 _SAME_NEWS_SECONDS = 30
 
 
@@ -33,7 +34,8 @@ class ScheduleTable:
         self._notify = notify
         self._nursery = nursery
         self._locks: dict[str, trio.Lock] = {}
-        # By piece of work, then by schedule. It is ahead of the files, since it takes no lock.
+        # The progress of each schedule's latest message, by work and then by schedule. It is updated without
+        # the schedule's lock, so it can be newer than the file.
         self._news: dict[str, dict[str, MessageProgress]] = {}
         self._to_note: set[str] = set()
         # When each notification's text was last sent, and for which schedule.

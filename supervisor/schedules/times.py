@@ -75,7 +75,8 @@ class Cron:
         return len(self._parsed.seconds) > 1
 
     def after(self, moment: float) -> Iterator[float]:
-        # From within the hour that autumn repeats, cronsim can give a time of that hour's first pass.
+        # Skip times that are not later. In the hour that repeats when the clocks go back, cronsim can give a
+        # time from that hour's first pass.
         for time in CronSim(self._line, datetime.fromtimestamp(moment, self._zone)):
             if time.timestamp() > moment:
                 yield (moment := time.timestamp())

@@ -1,4 +1,5 @@
-"""The agents of a service: the known ones, as config.toml may have moved them, then its own."""
+"""The agents of a service: the known ones, with any command that config.toml gives them, then those that
+config.toml adds."""
 
 import shutil
 from collections.abc import Mapping
@@ -24,7 +25,8 @@ class Agents:
         self._kinds = KNOWN_AGENTS | {name: _configured(name, command) for name, command in commands.items()}
         if only_default:
             self._kinds = {DEFAULT_AGENT: KNOWN_AGENTS[DEFAULT_AGENT]}
-        # A relative folder would be the project's, which must not choose the program.
+        # Drop the relative entries of PATH. They would resolve in a project's folder, which must not choose
+        # the program.
         self._path = ":".join(each for each in variables.get("PATH", "").split(":") if each.startswith("/"))
 
     def offers(self) -> list[AgentOffer]:
@@ -36,7 +38,8 @@ class Agents:
         return self._kinds[name]
 
     def to_start(self, name: str) -> AgentKind:
-        """With the whole path of its program, so that a run's own PATH or folder cannot change it."""
+        """The agent with the absolute path of its program, so that a run's own PATH or folder cannot change
+        it."""
         kind = self.named(name)
         if not kind.command:
             return kind
@@ -45,7 +48,8 @@ class Agents:
         raise self._broken_config() or Refusal("agent_missing", why_missing(kind))
 
     def _broken_config(self) -> Refusal | None:
-        """The likelier reason why an agent is not found: the file that names it could not be read."""
+        """If config.toml cannot be read, that is the likely reason why an agent is not found,
+        so report it."""
         return Refusal("agent_missing", self._config_fault.removesuffix(".")) if self._config_fault else None
 
     def program_of(self, kind: AgentKind) -> str | None:

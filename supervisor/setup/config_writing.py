@@ -27,7 +27,7 @@ def write_config(file: Path, changes: Mapping[str, float]) -> None:
             config[dashed if dashed in config else key] = int(value) if is_whole else value
         content = tomlkit.dumps(config).replace("\n", "\r\n" if "\r\n" in text else "\n")
         if exists:
-            # Replacing a file asks no leave of the file itself, which its owner may have made read-only.
+            # Fail if its owner has made the file read-only. Replacing it would succeed regardless.
             real.open("r+b").close()
         real.parent.mkdir(parents=True, exist_ok=True)
         mode = real.stat().st_mode if exists else None

@@ -17,7 +17,8 @@ from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
 from etabli.supervisor.setup.private_files import is_locked, make_folder, try_lock
 
-# Long enough for a supervisor that was just killed to be gone, or for a client's probe to pass.
+# How long to wait for the lock. A supervisor that was just killed, or a client that checks whether one runs,
+# holds it for a moment.
 _LOCK_PATIENCE_SECONDS = 1
 _SECRET_BYTES = 32
 # Holds the descriptors of the lock and the listening socket, which stay open across a reload so that no
@@ -116,7 +117,8 @@ class Home:
                 self._address_file.unlink()
 
     def note_stop(self, *, is_stopped: bool) -> None:
-        """So that a hub can tell a service that a person has stopped from one that has crashed."""
+        """Records a deliberate stop, so that a hub restarts a service that has crashed but not one that a
+        person has stopped."""
         with contextlib.suppress(OSError):
             if is_stopped:
                 os.close(open_private(self._stop_file))

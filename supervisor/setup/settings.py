@@ -84,14 +84,16 @@ def _words(value: Any) -> tuple[str, ...]:
     return tuple(words) if is_valid and words and words[0].strip() else ()
 
 
+_SWITCH = (lambda value: isinstance(value, bool), "true or false")
+# For each key: what a value must pass, and how an error describes that.
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "host": (_is_text, "a host name or an address"),
     "port": (lambda value: type(value) is int and 0 <= value <= 65535, "a whole number from 0 to 65535"),
-    "no_browser": (lambda value: isinstance(value, bool), "true or false"),
+    "no_browser": _SWITCH,
     "max_sessions": (lambda value: type(value) is int and value >= 1, "a whole number, 1 or more"),
     "idle_timeout": (_is_duration, "a number of seconds above 0"),
     "request_timeout": (_is_duration, "a number of seconds above 0"),
-    "continue_after_limit": (lambda value: isinstance(value, bool), "true or false"),
+    "continue_after_limit": _SWITCH,
     "cli_path": (_is_text, "the path of a program"),
     "public_url": (
         lambda value: isinstance(value, str) and bool(_URL.fullmatch(value.strip())),
@@ -105,7 +107,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "tls_cert": (_is_text, "the path of a PEM file"),
     "tls_key": (_is_text, "the path of a PEM file"),
     "notify_command": (lambda value: bool(_words(value)), "a program and its arguments"),
-    "notify_details": (lambda value: isinstance(value, bool), "true or false"),
+    "notify_details": _SWITCH,
 }
 
 
@@ -154,7 +156,7 @@ def _settings_in(data: bytes, file: Path, flags: Mapping[str, Any]) -> Settings:
 
 
 def load_agents(file: Path) -> dict[str, tuple[str, ...]]:
-    """Without the other settings, which may need a service's flags to make sense."""
+    """Reads only the agents. The other settings may be valid only together with the service's flags."""
     return _agents(_decoded(_bytes_of(file), file).get("agents", {}), file)
 
 
@@ -176,6 +178,7 @@ def _agents(tables: object, file: Path) -> dict[str, tuple[str, ...]]:
             raise SetupError(f"{name} has an unknown key, {unknown[0]!r}; its only key is command.")
         if "command" not in table:
             raise SetupError(f"{name} lacks its command.")
+        # An agent's command follows the same rules as `notify_command`.
         commands[agent] = _checked("notify_command", table["command"], f"{name}.command", file.parent)
     return commands
 

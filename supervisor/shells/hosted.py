@@ -61,7 +61,7 @@ class HostedShell:
             return None
 
     def call(self, command: ShellCommand[Any]) -> Awaitable[Any]:
-        """Posts at once, so that keys keep their order."""
+        """Posts the command before it returns, so that keystrokes keep their order."""
         if self._pipes.trouble:
             raise Refusal("no_shell", "it belongs to another version of Établi")
         pending = self._pipes.call(msgspec.json.encode(command), (), "") if self.shell.running else None
@@ -77,7 +77,7 @@ class HostedShell:
             if refusal.problem.code != "shell_ended":
                 raise
         if not isinstance(command, ReadShell):
-            return None  # Only a read tells of the end, so that no client misses the last output.
+            return None  # Only a read reports the end, so that no client stops before the last output.
         if (end := self.end()) and command.offset != end.screen.end:
             return end.screen
         raise ended(self.shell.exit_code)
@@ -100,7 +100,8 @@ class HostedShell:
         async with self._closing:
             if not self.is_closing:
                 self.is_closing = True
-                # First, so that a supervisor that dies here leaves nothing for the next one to send.
+                # Remove the record first. If this supervisor dies now, the next one must not send the agent
+                # the output of a closed shell.
                 with contextlib.suppress(OSError):
                     self.folder.slate.unlink()
                 await trio.to_thread.run_sync(terminal_session.hang_up, self.folder, self.shell.work)

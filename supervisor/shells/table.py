@@ -42,7 +42,8 @@ class ShellTable:
         self._nursery = nursery
         self._send = send
         self._shells: dict[str, HostedShell] = {}
-        # For a reader that asks a moment too late how its shell ended.
+        # The latest closed shells, so that a client that reads a moment too late still learns the exit
+        # status.
         self._closed: deque[Shell] = deque(maxlen=SHELLS)
 
     def of(self, work: str | None = None) -> list[Shell]:
@@ -102,7 +103,7 @@ class ShellTable:
         except OSError as error:
             shutil.rmtree(folder.path, ignore_errors=True)
             raise Refusal.unwritable(self._folder, error) from error
-        # Shielded, or a tab that closes would leave a shell of which no other is told.
+        # Shielded, or a tab that closes now would leave a shell that the other tabs are never told of.
         with trio.CancelScope(shield=True):
             await hosted.settled.wait()
         if not hosted.shell.running and hosted.shell.exit_code is None:

@@ -12,16 +12,16 @@ import trio
 from etabli.protocol.refusals import Refusal
 
 _STDERR_BYTES = 8192
-# Nobody needs more of stderr than its end, so a flood of it is read at leisure.
+# The pause after each read of stderr, so that a flood of it takes little processor time.
 _STDERR_PAUSE_SECONDS = 0.01
-# A ProxyCommand can keep ssh's stderr open after it.
+# How long to wait for the end of stderr, which a ProxyCommand can keep open after ssh has exited.
 _LAST_WORDS_SECONDS = 1
 
 
 async def start(
     command: Sequence[str], variables: Mapping[str, str], stdio: socket.socket | int = subprocess.PIPE
 ) -> trio.Process:
-    """In a session of its own, it has no terminal on which to ask a question."""
+    """Starts the command in its own session, so that it has no terminal on which to ask a question."""
     return await trio.lowlevel.open_process(
         command,
         env=variables,
@@ -37,7 +37,7 @@ async def start_ssh(
     command: Sequence[str], variables: Mapping[str, str], stdio: socket.socket | int = subprocess.PIPE
 ) -> trio.Process:
     try:
-        # Its options do not reach the ssh of a jump host, which could open a dialog.
+        # A jump host's ssh does not get our BatchMode option, and could open a dialog for a passphrase.
         return await start(command, {**variables, "SSH_ASKPASS_REQUIRE": "never"}, stdio)
     except OSError as error:
         raise Refusal("no_ssh") from error
@@ -71,7 +71,8 @@ async def owning(process: trio.Process) -> AsyncIterator[Stderr]:
             yield stderr
             nursery.cancel_scope.cancel()
     finally:
-        # Its group holds its ProxyCommand too. Until it is reaped, that number can be nobody else's.
+        # Kill the group, which holds the ProxyCommand too. The process is not reaped yet, so its id cannot
+        # have been reused.
         if process.returncode is None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)

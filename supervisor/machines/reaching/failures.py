@@ -18,7 +18,7 @@ from etabli.supervisor.machines.reaching.ssh import (
     ssh_command,
 )
 
-# What `connect` says of a service that it leaves alone.
+# What `etabli connect` prints when it does not start a service that a person has stopped.
 STOPPED = "The service was stopped; `--start` starts it again."
 _QUOTED_CHARS = 300
 _SSH_ITSELF = 255
@@ -68,7 +68,7 @@ def explain(target: Target, status: int | None, stderr: str) -> Refusal:
         if re.search(pattern, stderr):
             return Refusal(code, target.destination)
     if status is None:
-        # ssh has its own, shorter deadline for a host that does not answer.
+        # For a silent host, ssh would have given up before us. So the login worked, and the shell hangs.
         return Refusal("shell_stuck", target.destination)
     if not lines or re.search("Connection (closed|reset)|Broken pipe", lines[-1]):
         return Refusal("host_silent", target.destination)
@@ -93,12 +93,13 @@ def _of_program(target: Target, status: int | None, lines: list[str]) -> Refusal
 
 
 def quoted(line: str) -> str:
-    """Another program's words, to end a sentence of ours."""
+    """Cleans a line from another program, so that it can end a sentence of ours."""
     return "".join(each for each in line[:_QUOTED_CHARS] if each.isprintable()).strip().removesuffix(".")
 
 
 async def _has_locked_key(target: Target, variables: Mapping[str, str]) -> bool:
-    """ssh passes over a key whose passphrase it cannot ask for. Only its log shows that the host wants it."""
+    """Whether the host would accept a key that needs a passphrase. ssh silently skips such a key, and only
+    its debug log shows that the host wanted it."""
     process = await start_ssh(ssh_command(target, "true", log_level="DEBUG1"), variables, subprocess.DEVNULL)
     async with owning(process) as stderr:
         with trio.move_on_after(CONNECT_SECONDS):

@@ -29,7 +29,7 @@ _PYTHONS = ("python3.14", "python3.13", "python3.12", "python3.11")
 
 
 async def install(target: Target, variables: Mapping[str, str], progress: Callable[[Step], None]) -> None:
-    """Leaves alone a service that runs there."""
+    """Installs this version. A service that is running over there stays on its old code."""
     await _Installation(target, variables, progress).perform("install")
 
 
@@ -42,7 +42,8 @@ def _starting_script(program_bytes: int, action: str) -> str:
     """Finds a Python. One of our own version comes first, since our compiled packages fit it."""
     ours = f"python3.{sys.version_info.minor}"
     is_recent = '"$1" -I -c "import sys; sys.exit(sys.version_info < (3, 11))" </dev/null >/dev/null 2>&1'
-    # It asks for its program, so that no start-up file can have read it.
+    # This prints the mark, and only then is `unpacking.py` sent on stdin. If it were sent earlier, a start-up
+    # file of the shell could read it away.
     boot = (
         f"import sys; print(); print(sys.argv[1], flush=True); exec(sys.stdin.buffer.read({program_bytes}))"
     )
@@ -118,7 +119,7 @@ class _Installation:
         assert packer.stdout
         assert there.stdin
         async with owning(packer) as stderr:
-            # If the other machine stops reading, it says why.
+            # A broken pipe is not the cause: the other machine reports why it stopped reading.
             with contextlib.suppress(trio.BrokenResourceError):
                 await packer.stdin.send_all(f"{facts}\n".encode())
                 await there.stdin.send_all(await packer.stdout.receive_some())

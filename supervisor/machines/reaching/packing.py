@@ -81,14 +81,14 @@ def _info_folder(package: metadata.Distribution) -> str:
 
 
 def _files_of(package: metadata.Distribution) -> Iterator[tuple[str, Path]]:
-    """Without its commands, which name this machine's Python."""
+    """The package's files, without its scripts, whose first line names this machine's Python."""
     for file in package.files or ():
         if file.parts[0] != ".." and not file.is_absolute() and file.suffix != ".pyc":
             yield str(file), Path(str(file.locate()))
 
 
 def _our_files() -> Iterator[tuple[str, Path]]:
-    """Found by folder, since a checkout's installation lists none of them."""
+    """Établi's own files. They are found by folder, since an editable installation does not list them."""
     for folder in _OUR_FOLDERS:
         for file in (_ROOT / folder).rglob("*"):
             if file.is_file() and file.suffix != ".pyc":
@@ -99,7 +99,8 @@ def _our_files() -> Iterator[tuple[str, Path]]:
 
 
 def _pip_wheel() -> Path | None:
-    """The one that this Python would put in a new environment. Debian's has none without python3-venv."""
+    """The wheel of pip that this Python would put in a new environment. Debian's has none without
+    python3-venv."""
     ensurepip = importlib.util.find_spec("ensurepip")
     bundled = Path(ensurepip.origin).with_name("_bundled") if ensurepip and ensurepip.origin else None
     folders = filter(None, (sysconfig.get_config_var("WHEEL_PKG_DIR"), bundled))

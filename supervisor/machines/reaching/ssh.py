@@ -13,7 +13,8 @@ INSTALLED_PROGRAM = f"{INSTALLED_IN}/current/bin/etabli"
 # The lines that our scripts write on stderr, to say how far they came.
 FOUND, NOT_FOUND, NO_PYTHON = "etabli-found", "etabli-not-found", "etabli-no-python"
 
-# A ProxyCommand hands the host and the user to a shell, and ssh decodes % in an address.
+# Only plain characters, since a ProxyCommand hands the host and the user to a shell. An `ssh://` address
+# cannot hold `%`, since ssh would decode it.
 _DESTINATION = re.compile(r"(?!-)(?!.*[@/]-)(?:ssh://[\w.@:+\[\]-]+|[\w.@:+%\[\]-]+)")
 
 _OPTIONS = (
@@ -22,11 +23,13 @@ _OPTIONS = (
     "StrictHostKeyChecking=yes",
     "UpdateHostKeys=no",
     "ServerAliveInterval=15",
-    # What a configuration asks for a login would open ports, or get in the way of our bytes.
+    # Turn off what the person's configuration sets for an interactive login: it would open ports, or mix its
+    # output with the link's bytes.
     "ClearAllForwardings=yes",
     "PermitLocalCommand=no",
     "RemoteCommand=none",
-    # It shares the person's own connection if there is one, but theirs must not end with ours.
+    # Use the person's shared connection if there is one, but never become its master: their own sessions
+    # would then end with our link.
     "ControlMaster=no",
 )
 
@@ -84,7 +87,8 @@ def places_of(name: str) -> list[str]:
 
 
 def say(mark: str) -> str:
-    """On a line of its own, whatever a start-up file has printed."""
+    """The `sh` code that prints a mark on stderr. It starts a new line first, since a start-up file may have
+    left one unfinished."""
     return f"{{ echo; echo {mark}; }} >&2"
 
 
@@ -97,7 +101,7 @@ def _path(typed: str) -> str:
 
 
 def _text(text: str) -> str:
-    """One word of `sh`, in which nothing has a meaning to any shell."""
+    """Quotes the text as one word of `sh`, with no character that any login shell would interpret."""
     if re.fullmatch(r"[\w./][\w./-]*", text, re.ASCII):
         return text
     return '"$(printf "{}")"'.format("".join(f"\\{byte:03o}" for byte in text.encode()))

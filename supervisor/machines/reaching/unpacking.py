@@ -33,7 +33,7 @@ _PIP_FLAGS = ("--quiet", "--no-input", "--disable-pip-version-check", "--prefer-
 
 
 class Failure(Exception):
-    """Its arguments are a word for the hub, and the cause."""
+    """Its arguments are the word that installing.py matches, such as `disk_full`, and the cause."""
 
 
 def kind_of_python() -> str:
@@ -87,7 +87,7 @@ def _receive(packages: Path) -> dict[str, Any]:
             with file.open("wb") as copy:
                 shutil.copyfileobj(content, copy)
             file.chmod(member.mode & 0o755)
-        # An archive that is cut between two files looks whole.
+        # Count the files, since tarfile does not notice an archive that is cut between two of them.
         if len(archive.getmembers()) != plan["files"] + 1:
             raise EOFError
         stream.read()
