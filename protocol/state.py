@@ -26,10 +26,11 @@ EFFORTS: tuple[Effort, ...] = get_args(Effort)
 
 Status = Literal["ready", "working", "waiting", "ended", "failed"]
 
-# Where the work stands when the agent is not at it. `asked` is a request, or a last word that is a question.
+# How the work has come out, once the agent is no longer at it. `asked` means that a request is pending, or
+# that the agent's last words were a question.
 Outcome = Literal["done", "asked", "error", "limited", "expired", "interrupted", "failed", "over_budget"]
 
-# A cost in dollars is rounded to this many, so that sums and differences gather no noise.
+# Costs in dollars are rounded to this many decimals, so that sums and differences gather no float error.
 COST_DIGITS = 6
 
 # In seconds.
@@ -62,7 +63,7 @@ class Ending(Struct, frozen=True):
 
     @property
     def is_clean(self) -> bool:
-        """The CLI left by itself, so it has ended its tools and removed its own files."""
+        """Whether the CLI exited in good order. It has then ended its tools and removed its own files."""
         return self.reason not in FAILURE_REASONS and self.step != "kill"
 
 
@@ -97,7 +98,8 @@ class Run(Struct, frozen=True, kw_only=True):
     port: int | None = None
     # None unless a worktree was made for it that needed more than a moment to be ready.
     setup: Setup | None = None
-    # The worktree that a resumed session was in, until the CLI has started and gone back to it.
+    # The worktree that a resumed session was working in. It is cleared once the CLI has started and gone back
+    # there.
     returns_to: str | None = None
     title: str = ""
     model: str | None = None
@@ -105,18 +107,19 @@ class Run(Struct, frozen=True, kw_only=True):
     confirmed: bool = False
     resumed: bool = False
     forked_from: str | None = None
-    # The prompt of that session before which it was cut.
+    # The id of the prompt of that session at which the copy stops. That prompt is not in the copy.
     forked_before: str | None = None
     # The ids of its pending requests.
     asking: tuple[str, ...] = ()
-    # How many timers its agent has set. They live in the CLI's process, so the run is not collected.
+    # How many timers its agent has set. They live in the CLI's process, so the run is not put to sleep for
+    # being idle.
     timers: int = 0
     stopping: bool = False
     trouble: Trouble | None = None
     ending: Ending | None = None
 
     agent: str = DEFAULT_AGENT
-    # As a person reads it. Workers and records from before there were other agents lack it.
+    # The agent's name for people. Workers and records from before there were other agents lack it.
     agent_title: str = ""
     # Those that `set_mode` takes.
     modes: tuple[Mode, ...] = MODES
@@ -126,11 +129,12 @@ class Run(Struct, frozen=True, kw_only=True):
     # The id of the first run of this piece of work. A move or a rewind keeps it, and `listed_at` too.
     work: str = ""
     listed_at: float = 0
-    # Shared by the runs that one prompt has started, and by their reviewers. It is the first one's `work`.
+    # The same for the runs that one prompt has started, and for their reviewers. It is the `work` of the
+    # first of those runs.
     group: str | None = None
     # The `work` whose diff it was given to review.
     reviews: str | None = None
-    # The run that has taken its place. It is then on no list.
+    # The run that has replaced it, after a move or a rewind. This one is then on no list.
     successor: str | None = None
     # The root of its repository's main checkout, or its folder if it is in none.
     repository: str = ""
@@ -166,15 +170,16 @@ class Run(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None
     # When the limit of a `limited` run resets, if that is known.
     resets_at: float | None = None
-    # When a `limited` run goes on by itself, since when it waits to, and how often in a row it has.
+    # For a `limited` run that will go on by itself: when it will, when that was decided, and how many tries
+    # it has made in a row.
     continues_at: float | None = None
     continues_since: float = 0
     limit_tries: int = 0
     # While it is `over_budget`: the outcome that it would have without its cap.
     own_outcome: Outcome | None = None
-    # Its cap has stopped work that was under way, which a higher cap takes up.
+    # Its cap has stopped work that was under way. Raising the cap continues that work.
     cut_at_cap: bool = False
-    # One line on the request or the tool that it is at.
+    # One line on its pending request, or on the tool that is running.
     activity: str = ""
     # It fell asleep in the middle of its last turn, or the service ended its wait for a place.
     was_cut: bool = False
@@ -182,11 +187,12 @@ class Run(Struct, frozen=True, kw_only=True):
     was_asking: tuple[str, ...] = ()
     active_at: float = 0
     unread: bool = False
-    # A person has said that its question, its cut turn or its paused queue can wait.
+    # A person has set aside its question, its cut turn or its paused queue, so it no longer asks for
+    # attention.
     dismissed: bool = False
     # The last item of the thread that a person has seen.
     seen: str | None = None
-    # The lines of its changes, as of its last tool.
+    # How many lines its changes add and remove, as of its last tool call.
     added: int = 0
     removed: int = 0
     # How many messages are in its queue, and how many of its background commands are running.
@@ -221,7 +227,7 @@ class Run(Struct, frozen=True, kw_only=True):
             raise Refusal("no_sandbox", "in Auto mode a model would answer its cards; choose another mode")
 
     def awake(self) -> "Run":
-        """As a worker takes it up."""
+        """The run as it is when a new worker starts for it."""
         outcome = "interrupted" if self.outcome == "failed" else self.outcome
         return replace(
             self, state="ready", ending=None, asleep=False, waits_since=None, obstacle=None, outcome=outcome
@@ -259,7 +265,8 @@ class Run(Struct, frozen=True, kw_only=True):
 class Grant(Struct, frozen=True):
     """One thing that *Always allow* would do, and for how long."""
 
-    # An `option` is the label of the choice in a terminal's dialog, which is all that is known of it.
+    # In a terminal's dialog, only the label of the choice is known: `kind` is then `option`, and `value` is
+    # that label.
     kind: Literal["rule", "directory", "mode", "option"]
     value: str
     scope: Literal["session", "project", "shared", "user"]
@@ -302,7 +309,7 @@ class Request(Struct, frozen=True, kw_only=True):
     replaces: str | None = None
     # The file that would really be written, if the target is a link or lies behind one.
     leads_to: str | None = None
-    # It takes the place of a request for the same call, whose file has changed since it was shown.
+    # This request replaces an earlier one for the same call, whose file changed after it was shown.
     renewed: bool = False
     crosses: Crossing | None = None
     always: tuple[Grant, ...] = ()
@@ -310,7 +317,8 @@ class Request(Struct, frozen=True, kw_only=True):
     options: tuple[RequestOption, ...] = ()
     # The modes that can follow a plan.
     modes: tuple[Mode, ...] = ()
-    # A terminal's dialog that is not known, or not seen whole. No answer is taken for it.
+    # It is a terminal's dialog that Établi does not recognise, or cannot see whole. It can only be answered
+    # in the terminal.
     only_in_terminal: bool = False
     asked_at: float
     # `limits.NEVER` if it has no deadline.
@@ -323,7 +331,7 @@ class Queued(Struct, frozen=True):
     images: int = 0
     # Handed to the CLI: too late to edit or withdraw.
     sending: bool = False
-    # Somebody is editing it. Until then, neither it nor those behind it start.
+    # Set while somebody edits it. Until that time, neither it nor the messages behind it start.
     held_until: float | None = None
     # It does not wait for the turn to end: the agent gets it once the tool at work returns.
     steer: bool = False
@@ -352,7 +360,7 @@ class Agent(Struct, frozen=True):
     """A subagent at work."""
 
     id: str
-    # The call that started it, whose id also names its track.
+    # The id of the call that started it. That id also names its track, which is its own thread.
     call: str | None
     description: str
     started_at: float
@@ -517,6 +525,6 @@ class RunState(Struct, kw_only=True):
         return self.turn.tools if self.turn else ()
 
     def is_over(self, turn: str | None) -> bool:
-        """Whether that turn is neither the present one nor the prompt that is about to be."""
+        """Whether that turn has ended: it is neither under way nor about to start. False for None."""
         present = self.turn or self.due_prompt
         return turn is not None and (present is None or present.id != turn)
