@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
-from etabli.protocol.limits import MIB, WINDOW_ITEMS
+from etabli.protocol.limits import MIB, WINDOW_CHARS, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Item, TurnSummary, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
@@ -14,7 +14,7 @@ from etabli.workers.drivers.claude.transcript.branch import Branch, Cursor, Step
 from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.claude.transcript.turns import TurnTally
 from etabli.workers.drivers.stored import WholeReplay
-from etabli.workers.state.window import clip, window_start
+from etabli.workers.state.window import clip, weight, window_start
 from etabli.workers.text.lines import fingerprint, lines_backward
 
 _LOOK_BACK_BYTES = MIB
@@ -89,6 +89,7 @@ class Transcript:
         """Reads the last window of items, or the window just before the given item."""
         bookmarks = {} if bookmarks is None else bookmarks
         items: list[Item] = []
+        chars = 0
         met: Bookmarks = {}
         cursor = bookmarks.get(before or "", Cursor(self.size))
         steps, tally = self.steps(cursor), TurnTally()
@@ -102,9 +103,11 @@ class Transcript:
             else:
                 found = []
             # A row can be written again after a compaction.
-            items[:0] = (clip(item) for item in found if item.id not in met)
+            items[:0] = new = [clip(item) for item in found if item.id not in met]
+            chars += sum(map(weight, new))
             met.update((item.id, cursor) for item in found)
-            if start := window_start(items):
+            # Weighing them all again at each step would take most of the time.
+            if (len(items) > WINDOW_ITEMS or chars >= WINDOW_CHARS) and (start := window_start(items)):
                 bookmarks[items[start].id] = met[items[start].id]
                 return self._window(items[start:], tally, steps, earlier=True)
             cursor = step.rest or cursor
