@@ -76,6 +76,8 @@ def main() -> None:
     # macOS frameworks do not survive a fork, so there each worker does its own importing.
     if sys.platform == "linux":
         _load_worker()
+        # A worker that replaced an entry would write to the page that holds its name, and so copy it.
+        sys._clear_type_cache()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control = socket.socket(fileno=sys.stdin.fileno())
     while True:

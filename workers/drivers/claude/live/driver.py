@@ -85,10 +85,12 @@ class ClaudeDriver(Driver):
         self.live.apply(RunUpdated(title=title, named=self.state.run.named))
         return Renamed(self.state.run.title)
 
-    async def _prepare_cli(self) -> None:
+    async def _prepare_cli(self, *, is_just_checked: bool = False) -> None:
+        """`is_just_checked` if the run has woken for a message, and so made its checks an instant ago."""
         launch = self.host.launch
-        # The check goes through the whole project, which can take seconds.
-        await trio.to_thread.run_sync(opening.check_may_start, launch, Path(self.state.run.cwd))
+        if not is_just_checked:
+            # The check goes through the whole project, which can take seconds.
+            await trio.to_thread.run_sync(opening.check_may_start, launch, Path(self.state.run.cwd))
         if launch.resume and (alert := await trio.to_thread.run_sync(opening.restore_memory, launch)):
             self.live.apply(AlertRaised(alert))
         self.host.requests.decisions.inherit()

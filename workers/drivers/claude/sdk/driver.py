@@ -60,6 +60,8 @@ from etabli.workers.state.events import EndBegan, Reported, RunUpdated
 from etabli.workers.state.lookup import find
 
 log = structlog.get_logger()
+# The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
+logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
 _PING_SECONDS = 10
 _CONTEXT_SECONDS = 2
@@ -90,8 +92,6 @@ class SdkDriver(ClaudeDriver):
         self._sandbox: SandboxGate | None = None
         self._starting = False
         self._answer_deadline = trio.CancelScope()
-        # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
-        logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
     async def can_use_tool(
         self, tool: str, input: dict[str, Any], context: ToolPermissionContext
@@ -310,11 +310,12 @@ class SdkDriver(ClaudeDriver):
             raise Refusal("cli_refused", error) from error
 
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        is_just_checked = self.host.launch.is_waking and bool(self.state.due_prompt)
         await self.live.until(lambda: self._starting or (self.state.due_prompt and not self.live.end))
         self._starting, self._nursery = True, nursery
         nursery.start_soon(self._report_silence)
         try:
-            cli = await self._start_cli(nursery)
+            cli = await self._start_cli(nursery, is_just_checked=is_just_checked)
         except (CliError, Refusal, OSError) as error:
             exit = how_it_exited(self._cli.process.returncode) if self._cli else None
             self._starting = False
@@ -327,8 +328,8 @@ class SdkDriver(ClaudeDriver):
         nursery.start_soon(choices.follow_typed, self._control, self.live)
         nursery.start_soon(self._follower.follow)
 
-    async def _start_cli(self, nursery: trio.Nursery) -> Cli:
-        await self._prepare_cli()
+    async def _start_cli(self, nursery: trio.Nursery, *, is_just_checked: bool) -> Cli:
+        await self._prepare_cli(is_just_checked=is_just_checked)
         run, launch, confinement = self.state.run, self.host.launch, None
         if run.sandbox:
             confinement = await trio.to_thread.run_sync(Confinement.prepare, run, launch)

@@ -301,6 +301,8 @@ _KINDS: dict[str, type[Message] | str] = {
     "system/files_persisted": _OFF,
     "system/mirror_error": _OFF,
 }
+# Never used. Making one has msgspec study its type, once in the fork parent and not in each worker.
+_DECODERS = [msgspec.json.Decoder(shape) for shape in _KINDS.values() if isinstance(shape, type)]
 _STORED_SPELLINGS = {
     "tool_use_result": "toolUseResult",
     "isSynthetic": "isMeta",

@@ -1,17 +1,18 @@
 """What a run's agent can reach outside its folder: the extra folders, and the files that it was sent."""
 
 import os
-import re
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.settings.rules import spelled
 
+_AS_LITERALS = str.maketrans({mark: f"\\{mark}" for mark in "\\*?[]"})
+
 
 def attachments_rule(run: Run, folder: RunFolder) -> str:
     """A rule, since an extra folder could be written to as well."""
     path = os.path.realpath(folder.sibling(run.work).attachments)
-    literal = re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
+    literal = path.translate(_AS_LITERALS)
     return spelled("Read", f"/{literal}/**")
 
 

@@ -14,12 +14,13 @@ from etabli.workers.git.command import GitError, git, git_line
 from etabli.workers.git.repository import main_checkout
 
 _RULE = re.compile(r"((?:[A-Z]|mcp__)[\w*-]*)(?:\((.+)\))?", re.DOTALL)
+_ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\()"})
 _LOCAL = ".claude/settings.local.json"
 
 
 def spelled(tool: str, content: str | None) -> str:
     """As the CLI spells a rule in a file."""
-    return "{}({})".format(tool, re.sub(r"[\\()]", r"\\\g<0>", content)) if content else tool
+    return f"{tool}({content.translate(_ESCAPES)})" if content else tool
 
 
 def parts_of(rule: str) -> tuple[str, str | None] | None:
