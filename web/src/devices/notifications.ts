@@ -18,7 +18,7 @@ export async function show({
   folder,
   text,
   agent,
-}: Omit<NotificationEvent, "type" | "request">): Promise<void> {
+}: Omit<NotificationEvent, "type" | "request" | "schedule">): Promise<void> {
   const body = choice.peek()?.details ? [folder, text].filter(Boolean).join(" · ") : "";
   // If a push is coming too, it will ring and replace this one.
   const silent = choice.peek()?.endpoint !== undefined;
