@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from etabli.protocol.commands import ListRuns, LocateRun, OfferPlace
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
-from etabli.protocol.refusals import Refusal
+from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
-from etabli.protocol.replies.machines import Machine
 from etabli.protocol.state import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import rows_from
@@ -67,7 +66,8 @@ class Questions:
 
     async def offers(self, marks: RepositoryMarks, agents: tuple[str, ...] = ()) -> list[Place]:
         async def ask(machine: str, client: RemoteClient) -> Place | None:
-            can_run = _can_run(self._machines.get(machine).row, set(agents or (DEFAULT_AGENT,)))
+            problem = self._machines.get(machine).row.problem
+            can_run = _can_run(set(agents or (DEFAULT_AGENT,)), client.welcome.features, problem)
             return await client.call(OfferPlace(marks, agents)) if can_run else None
 
         offers = await self._ask_all(ask, _SEARCHING_SECONDS)
@@ -89,13 +89,13 @@ class Questions:
         return answers
 
 
-def _can_run(machine: Machine, agents: set[str]) -> bool:
+def _can_run(agents: set[str], features: tuple[str, ...], problem: Problem | None) -> bool:
     """Rules out the machines that would offer a place, though a run of these agents would fail there."""
     # An older machine has only the default agent, and would ignore the `agents` of the question.
-    if "agents" in machine.lacks and agents != {DEFAULT_AGENT}:
+    if "agents" not in features and agents != {DEFAULT_AGENT}:
         return False
     # A machine with a problem has no runs at work, so it would always seem to have the most room.
     # The hub checks only the default agent's credentials, and the other agents do not need those.
-    if machine.problem and machine.problem.code == "no_credentials_there":
+    if problem and problem.code == "no_credentials_there":
         return DEFAULT_AGENT not in agents
-    return machine.problem is None
+    return problem is None
