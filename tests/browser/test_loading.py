@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.page import box, button, say, thread
 from tests.support.scripts import script, write
+from tests.support.waiting import until
 
 _ON_DEMAND = re.compile(r"/assets/(?!early-|index-)")
 
@@ -73,3 +74,21 @@ def test_the_socket_that_opens_ahead_of_the_page_is_the_one_it_uses_unless_it_ha
 def test_a_refusal_whose_words_load_on_demand_is_told_without_a_gesture(service, visit):
     page = visit("/replay/00000000-0000-4000-8000-000000000000")
     expect(page.get_by_text("There is no transcript for the session")).to_be_visible()
+
+
+def test_a_run_is_asked_for_as_its_row_is_pressed(service, visit, tab, run):
+    tab.turn(run, "hello")
+    page, heard = visit("/icon.svg", signed_in=False), []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
+    page.goto(f"{service.url}/new#token={service.secret}")
+    row = page.locator(f'nav a[href*="{run}"]')
+
+    def snapshots():
+        page.evaluate("0")  # Playwright delivers events only during a call.
+        return [text for text in heard if text.startswith('{"type":"snapshot"')]
+
+    row.hover()
+    page.mouse.down()
+    until(snapshots, "the run's snapshot")
+    page.mouse.up()
+    expect(thread(page)).to_contain_text("echo: hello")

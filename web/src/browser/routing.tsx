@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import type { ComponentProps, JSX } from "preact";
 import { ROOT } from "./root";
-import { changeVisit } from "./visits";
+import { changeVisit, newEntry } from "./visits";
 
 export const PLACES = [
   "home",
@@ -87,20 +87,20 @@ export function navigate(address: string, { replace = false } = {}): void {
     history.replaceState(history.state, "", address);
     route.value = read();
   } else {
-    history.pushState(null, "", address);
+    history.pushState(newEntry(), "", address);
     arrive();
   }
 }
 
 /** Leaves a screen that Back should not return to, such as a form that has been sent. */
 export function leaveFor(address: string): void {
-  history.replaceState(null, "", address);
+  history.replaceState(newEntry(), "", address);
   arrive();
 }
 
 type LinkProps = { href: string } & Pick<
   ComponentProps<"a">,
-  "children" | "class" | "title" | "aria-label" | "aria-current" | "tabIndex"
+  "children" | "class" | "title" | "aria-label" | "aria-current" | "tabIndex" | "onPointerDown"
 >;
 
 export function Link(props: LinkProps): JSX.Element {

@@ -21,8 +21,11 @@ addEventListener("pagehide", () =>
   ifAllowed(() => sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...memories].slice(-VISITS_KEPT)))),
 );
 
+/** The state of a new entry of the history. */
+export const newEntry = (): { visit: number } => ({ visit: Math.random() });
+
 function presentEntry(): number {
-  if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
+  if (!history.state?.visit) history.replaceState(newEntry(), "");
   return history.state.visit;
 }
 

@@ -1,12 +1,10 @@
 import type { JSX } from "preact";
-import { lazy } from "../design/onDemand";
 import { learnAgents } from "../service/agents";
 import { Failure } from "../service/Failure";
 import type { Service } from "../service/Service";
 import { isDefaultAgent } from "../wording/agents";
+import { AgentNotes } from "./AgentNotes";
 import type { Choices } from "./choices";
-
-const AgentNotes = lazy(async () => (await import("./AgentNotes")).AgentNotes);
 
 interface Props {
   choices: Choices;
@@ -14,7 +12,7 @@ interface Props {
   isAnywhere?: boolean;
 }
 
-/** What there is to know of the chosen agent. Of the default one there is nothing, and nothing is fetched. */
+/** What there is to know of the chosen agent. Of the default one there is nothing. */
 export function ChosenAgent({ choices: { agent }, isAnywhere }: Props): JSX.Element | null {
   return agent && !isDefaultAgent(agent) ? <AgentNotes agent={agent} isAnywhere={isAnywhere} /> : null;
 }

@@ -1,12 +1,10 @@
 import { SlidersHorizontal } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { lazy } from "../design/onDemand";
 import { type Capability, wouldHave } from "../service/capabilities";
 import { t } from "../wording";
 import type { Choices } from "./choices";
-
-const LimitsDialog = lazy(async () => (await import("./LimitsDialog")).LimitsDialog);
+import { LimitsDialog } from "./LimitsDialog";
 
 interface Props {
   choices: Choices;

@@ -1,7 +1,7 @@
 import { Cpu } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { lazy } from "../design/onDemand";
+import { NameDialog } from "../design/NameDialog";
 import type { Presets } from "../protocol";
 import { useService } from "../service/context";
 import { knownModels } from "../service/models";
@@ -10,8 +10,6 @@ import { modelName } from "../wording/format";
 import { t } from "../wording/newRun";
 import { Chip, type Option, optionsOf } from "./Chip";
 import type { Choices } from "./choices";
-
-const NameDialog = lazy(async () => (await import("../design/NameDialog")).NameDialog);
 
 // No model's name has a space at its start.
 const TYPED = " typed";

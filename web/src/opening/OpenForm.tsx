@@ -11,7 +11,6 @@ import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Fold } from "../design/Fold";
 import { OnMachine } from "../design/OnMachine";
-import { lazy } from "../design/onDemand";
 import { PROMPT_CHARS, type Run } from "../protocol";
 import { upload } from "../service/Attachments";
 import { useHub, useService } from "../service/context";
@@ -37,13 +36,12 @@ import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
 import { LatestSessions } from "./LatestSessions";
 import { ANY_MACHINE, MachineChoice, MachineWarning, useStillListed } from "./MachineChoice";
+import { Rivals } from "./Rivals";
 import { modeOrigin, RunChoices } from "./RunChoices";
 import { type DraftState, useDraft, type Where } from "./useDraft";
 import { useOpener, type Wish } from "./useOpener";
 import { WorktreeChoices } from "./WorktreeChoices";
 import { Worktrees } from "./Worktrees";
-
-const Rivals = lazy(async () => (await import("./Rivals")).Rivals);
 
 interface Props {
   initialFolder: string;

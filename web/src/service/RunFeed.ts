@@ -13,6 +13,8 @@ export type LiveState = { [Key in keyof RunState]: Signal<RunState[Key]> };
 // What a worker of the first release, still live after an upgrade, does not tell.
 const UNTOLD = { draft: "", turns: [], timers: [] };
 
+const PREFETCH_MS = 1000;
+
 /** One run's state, kept up to date across reconnections. */
 export class RunFeed {
   readonly pages: ThreadPages;
@@ -146,6 +148,13 @@ export class RunFeeds {
     this.open.set(id, feed);
     feed.users++;
     return feed;
+  }
+
+  /** Asks for a run that is about to be shown, as between a button's press and its release. */
+  prefetch(id: string): void {
+    if (this.open.has(id)) return;
+    const feed = this.acquire(id);
+    setTimeout(() => this.release(feed), PREFETCH_MS);
   }
 
   release(feed: RunFeed): void {

@@ -77,7 +77,9 @@ function Address({ id }: { id: string }): JSX.Element {
   const address = run && service.runAddress({ run: id, session: run.session });
   useEffect(() => {
     const here = route.peek();
-    if (address && here.screen === "session" && here.run === id) navigate(address, { replace: true });
+    const isStale =
+      here.screen === "session" && here.run === id && address !== location.pathname + location.search;
+    if (address && isStale) navigate(address, { replace: true });
   }, [address]);
   useTitle(run && titleOf(run));
   return <Successor id={id} onFound={(next) => navigate(service.runAddress(next), { replace: true })} />;

@@ -29,6 +29,7 @@ interface RowProps {
   place: "page" | "beside" | undefined;
   canGoBeside: boolean;
   onArchive(run: Run): void;
+  onPress(run: Run): void;
 }
 
 interface RowState {
@@ -45,7 +46,7 @@ class Row extends Component<RowProps, RowState> {
     return wasReached !== this.state.wasReached || keys.some((key) => next[key] !== this.props[key]);
   }
 
-  override render({ run, name, number, place, canGoBeside, onArchive }: RowProps): JSX.Element {
+  override render({ run, name, number, place, canGoBeside, onArchive, onPress }: RowProps): JSX.Element {
     return (
       <li
         class={`run-row ${place ? "shown" : ""} ${name ? "bundled" : ""}`}
@@ -53,7 +54,13 @@ class Row extends Component<RowProps, RowState> {
         onPointerEnter={this.reach}
         onFocusIn={this.reach}
       >
-        <Link href={runAddress(run)} title={titleOf(run)} aria-current={place === "page" ? place : undefined}>
+        <Link
+          href={runAddress(run)}
+          title={titleOf(run)}
+          aria-current={place === "page" ? place : undefined}
+          // A finger that comes down is more often about to scroll.
+          onPointerDown={({ pointerType, button }) => pointerType === "mouse" && button === 0 && onPress(run)}
+        >
           <RunSummary run={run} name={name} />
         </Link>
         {this.state.wasReached && (
@@ -117,6 +124,8 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
   const archiving = useAction();
   const part = useParting(archiving);
   const onArchive = useCallback((run: Run) => part("archive", run), []);
+  const { on } = useHub();
+  const onPress = useCallback(({ machine, run }: Run) => on(machine).feeds.prefetch(run), []);
   const here = route.value;
   const present = here.screen === "session" ? here.run : undefined;
   const isSplittable = present !== undefined && hasRoomForColumn.value;
@@ -155,7 +164,7 @@ export function RunList({ groups }: { groups: Group[] }): JSX.Element {
         key={line.run}
         run={line}
         canGoBeside={isSplittable && !place}
-        {...{ name, number, place, onArchive }}
+        {...{ name, number, place, onArchive, onPress }}
       />
     );
   }
