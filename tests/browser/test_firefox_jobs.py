@@ -8,6 +8,7 @@ from tests.browser import (
     test_controls,
     test_files,
     test_history,
+    test_loading,
     test_main_job,
     test_requests,
     test_session,
@@ -36,6 +37,9 @@ test_questions = test_requests.test_questions_go_step_by_step_and_closing_the_di
 test_the_queue = test_controls.test_a_turn_is_steered_queued_behind_and_interrupted_from_the_keyboard
 test_a_crash = (
     test_survival.test_a_tab_says_it_is_offline_rejoins_unaided_and_the_pending_request_can_be_answered
+)
+test_a_part_missed_offline = (
+    test_loading.test_a_part_that_could_not_be_fetched_comes_with_its_styles_once_the_service_is_back
 )
 test_switching = test_workspace.test_switching_loses_nothing_and_two_runs_can_be_side_by_side
 test_a_shell = test_shells.test_a_shell_is_found_again_and_its_output_and_a_command_s_reach_the_agent

@@ -1,9 +1,31 @@
 import { signal } from "@preact/signals";
 import { type FunctionComponent, h } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { ROOT } from "../browser/root";
 
 /** The status of the service that serves the page. A fetch that failed is tried again when this changes. */
 export const hostStatus = signal("connecting");
+
+// So that a module that is missing for good cannot reload the page for ever.
+let hasBeenOffline = false;
+hostStatus.subscribe((status) => {
+  hasBeenOffline ||= status === "offline";
+});
+
+/**
+ * Gives undefined for a module that cannot be fetched.
+ * Firefox never asks again for one that failed during an outage, until the page is reloaded.
+ */
+export async function tryToLoad<Module>(load: () => Promise<Module>): Promise<Module | undefined> {
+  try {
+    return await load();
+  } catch {
+    if (!hasBeenOffline || hostStatus.peek() !== "online") return undefined;
+    // The status lags behind a new outage, in which a reload would leave the browser's error page.
+    const answer = await fetch(ROOT, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
+    return answer?.ok ? load().catch(() => void location.reload()) : undefined;
+  }
+}
 
 interface Fetchable {
   /** Fetches it ahead of need. It never rejects. */
@@ -17,7 +39,7 @@ export function onDemand<Module>(
   let loaded: Module | undefined;
   async function prefetch(): Promise<void> {
     // Offline: whoever uses it has a plain form to show, and it is asked for again on reconnecting.
-    loaded ??= await load().catch(() => loaded);
+    loaded ??= (await tryToLoad(load)) ?? loaded;
   }
   function useLoaded(needed = true): Module | undefined {
     const [, redraw] = useState(false);

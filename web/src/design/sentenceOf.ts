@@ -2,13 +2,13 @@ import { signal } from "@preact/signals";
 import type { FailureCode } from "../service/Failure";
 import { t } from "../wording";
 import type { Sentences } from "../wording/en/failures";
-import { hostStatus } from "./onDemand";
+import { hostStatus, tryToLoad } from "./onDemand";
 
 const others = signal<Partial<Sentences>>({});
 
 /** English leaves most failures out of the first load. Other languages are whole. */
 export async function prefetchSentences(): Promise<void> {
-  const fetched = await import("../wording/en/otherFailures").catch(() => undefined);
+  const fetched = await tryToLoad(() => import("../wording/en/otherFailures"));
   if (fetched) others.value = fetched.otherFailures;
 }
 
