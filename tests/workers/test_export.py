@@ -82,3 +82,10 @@ def test_no_answer_or_reasoning_swallows_what_follows_or_holds_live_html(text):
 )
 def test_an_answer_that_is_whole_is_left_as_it_is(text):
     assert contained(text) == text
+
+
+def test_a_written_file_is_exported_as_its_text():
+    write = call("t", "Write", file_path="/shop/a.py", content='print("é")\nexit()\n')
+    document = exported([user("u", None, "Go"), assistant("c", "u", write), result("r", "c", "t", "Done")])
+    assert '```\n/shop/a.py\n```\n\n```\nprint("é")\nexit()\n```' in document
+    assert "```json" not in document

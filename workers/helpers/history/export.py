@@ -104,6 +104,8 @@ class _Document:
             yield fenced(rest.pop(key), "sh" if key == "command" else "")
         if diff := take_diff(call.tool, rest):
             yield fenced("\n".join(diff), "diff")
+        if call.tool == "Write" and isinstance(rest.get("content"), str):
+            yield fenced(rest.pop("content"))
         if tasks := task_lines(call.tool, rest):
             del rest["todos"]
             yield "\n".join(f"- {line[:4]}{escaped(line[4:])}" for line in tasks)
