@@ -54,7 +54,8 @@ class _OutputFollower:
                 break
             await trio.sleep(_LOOK_SECONDS)
         if run.setup.holds_messages:
-            raise CommandError(holdups.by_setup(run) or "The setup waits for the run to wake.")
+            held = holdups.by_setup(run, is_output_shown=True)
+            raise CommandError(held or "The setup waits for the run to wake.")
 
     async def _print_news(self, client: Client, attempt: float | None) -> None:
         if attempt != self._attempt:

@@ -44,7 +44,7 @@ def for_place(live: Iterable[Run]) -> str:
     return "Every awake run is at work, so this one waits for a place."
 
 
-def by_setup(run: Run) -> str | None:
+def by_setup(run: Run, *, is_output_shown: bool = False) -> str | None:
     """Why the run's setup waits for the person, or None if it does not."""
     if not (setup := run.setup) or not setup.needs_person:
         return None
@@ -53,6 +53,8 @@ def by_setup(run: Run) -> str | None:
         return f"The setup command has changed; `etabli trust {run.run}` agrees to it, for `{command} retry`."
     cause = one_line(setup.reason.removesuffix(".")) or f"exit code {setup.exit_code}"
     what = "was cut short" if setup.status == "cut" else f"failed ({cause})"
+    if is_output_shown:
+        return f"The setup {what}, and messages wait; go on with `{command} retry`, `skip` or `mend`."
     return (
         f"The setup {what}, and messages wait; `{command}` shows its output, and takes retry, skip or mend."
     )

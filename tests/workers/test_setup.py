@@ -85,7 +85,9 @@ def test_a_failed_or_cut_setup_holds_the_prompt_until_the_person_decides(service
     tab.send(run, "And another")
     row = tab.state(run)["run"]
     assert (row["outcome"], row["queued"], row["queue_paused"], row["unread"]) == ("error", 2, True, False)
-    assert service.attempt("setup", run, "retry").stdout == f"{mending} @private\n"
+    retried = service.attempt("setup", run, "retry")
+    assert retried.stdout == f"{mending} @private\n"
+    assert f"go on with `etabli setup {run} retry`, `skip` or `mend`" in retried.stderr
     assert list(service.requests) == []
 
     tab.call("resolve_setup", run=run, choice="mend")
