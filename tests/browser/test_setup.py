@@ -25,6 +25,8 @@ def test_a_base_is_chosen_and_its_setup_is_agreed_to_watched_cut_and_gone_past(s
     page.get_by_role("textbox", name="Prompt").fill("The task")
     button(page, "Start").click()
     expect(page.get_by_role("dialog")).to_contain_text(setup)
+    expect(page.get_by_role("dialog")).to_contain_text(f"A new worktree of {project}")
+    expect(page.get_by_role("dialog")).to_contain_text("will remember only the new worktree as trusted")
     button(page, "Trust and open").click()
 
     card = page.get_by_role("region", name="Setup")

@@ -15,6 +15,8 @@ interface Props {
   machine?: string | null;
   /** Whether agreeing marks the folder as trusted. */
   remembered: boolean;
+  /** Whether the run will work in a new worktree of the folder. That worktree is then the one that is marked. */
+  inWorktree?: boolean;
   /** On the button that agrees, if what follows is not an opening. */
   verb?: string;
   /** Called with the ids of the powers that were shown. */
@@ -22,21 +24,26 @@ interface Props {
 }
 
 /** Shows why a run could not start, or asks for consent to the folder's own settings if that is the reason. */
-export function RefusalOrConsent({ of: action, machine, remembered, verb, onAgree }: Props): JSX.Element {
+export function RefusalOrConsent(props: Props): JSX.Element {
+  const { of: action, machine, remembered, inWorktree, verb, onAgree } = props;
   const service = useService();
   if (action.failure?.code !== "untrusted") return <Refusal of={action} />;
   const { subject: folder, powers } = action.failure;
   const agreed = powers.map((power) => power.id);
   const agree = (event: Event): unknown => !isRepeatedClick(event) && onAgree(agreed);
   const button = { label: verb ?? t.opening.agree, onClick: agree };
+  const marked = inWorktree ? t.opening.worktreeRemembered : t.opening.remembered;
   return (
     <Dialog title={t.opening.consentTitle} confirm={button} onClose={action.dismiss}>
-      <p class="mono">
-        <MachineTag name={machine ?? service.machine} after=" " />
-        <Visible text={folder} />
+      <p>
+        {inWorktree && `${t.opening.newWorktreeOf} `}
+        <span class="mono">
+          <MachineTag name={machine ?? service.machine} after=" " />
+          <Visible text={folder} />
+        </span>
       </p>
       <p class="muted">
-        {t.opening.consentWhy} {t.opening.consentKept} {remembered && t.opening.remembered}
+        {t.opening.consentWhy} {t.opening.consentKept} {remembered && marked}
       </p>
       <Powers powers={powers} />
     </Dialog>

@@ -11,7 +11,7 @@ import type { Service } from "../service/Service";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 import { checkOffered } from "./ChosenAgent";
-import { marksTrusted } from "./choices";
+import { makesWorktree, marksTrusted } from "./choices";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
 /** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
@@ -116,6 +116,7 @@ export function useOpener(ended?: string): Opener {
         of={action}
         machine={serviceFor(wish).machine}
         remembered={marksTrusted(wish)}
+        inWorktree={makesWorktree(wish)}
         onAgree={(agreed) => retry({ trust: true, agreed })}
       />
     );

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { marksTrusted } from "../opening/choices";
+import { makesWorktree, marksTrusted } from "../opening/choices";
 import { CommandsConsent } from "../opening/RefusalOrCommands";
 import { RefusalOrConsent } from "../opening/RefusalOrConsent";
 import type { Open } from "../protocol";
@@ -18,5 +18,13 @@ export function Consent({ of: action, opening, verb, onAgree }: Props): JSX.Elem
   if (action.failure?.code === "not_agreed")
     return <CommandsConsent powers={action.failure.powers} onAgree={onAgree} onClose={action.dismiss} />;
   const remembered = opening !== null && marksTrusted(opening);
-  return <RefusalOrConsent of={action} remembered={remembered} verb={verb} onAgree={onAgree} />;
+  return (
+    <RefusalOrConsent
+      of={action}
+      remembered={remembered}
+      inWorktree={opening !== null && makesWorktree(opening)}
+      verb={verb}
+      onAgree={onAgree}
+    />
+  );
 }

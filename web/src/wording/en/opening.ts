@@ -45,5 +45,7 @@ export const opening = {
     newRun: "New run",
     resumeHint: "Resume this session",
     remembered: "Claude Code will remember this folder as trusted.",
+    newWorktreeOf: "A new worktree of",
+    worktreeRemembered: "Claude Code will remember only the new worktree as trusted.",
   },
 };

@@ -45,5 +45,7 @@ export const opening: typeof english = {
     newRun: "Nouvelle séance",
     resumeHint: "Reprendre cette session",
     remembered: "Claude Code retiendra que ce dossier est fiable.",
+    newWorktreeOf: "Un nouveau worktree de",
+    worktreeRemembered: "Claude Code ne retiendra comme fiable que le nouveau worktree.",
   },
 };
