@@ -15,9 +15,9 @@ _COMMAND_CHARS = 200
 _LEAST_DOLLARS, _TINY_DOLLARS = 0.000001, 0.01
 
 
-def decode_text(data: bytes) -> str:
-    """Reads a person's file as UTF-8, or as its byte order mark says. Raises UnicodeDecodeError."""
-    return str(webencodings.decode(data, "utf-8", errors="strict")[0])
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    """Reads a person's file as UTF-8, or as its byte order mark says. `errors` is as for `decode`."""
+    return str(webencodings.decode(data, "utf-8", errors=errors)[0])
 
 
 def dollars(amount: float) -> str:

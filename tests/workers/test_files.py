@@ -109,11 +109,14 @@ def test_each_kind_of_file_is_shown_as_what_it_is(home):
     text, folder = "café\nthé\n", home.project
     saved = [
         text.encode(),
-        *(text.replace("\n", "\r\n").encode(as_) for as_ in ("utf-8-sig", "utf-16", "cp1252")),
+        *(text.replace("\n", "\r\n").encode(as_) for as_ in ("utf-8-sig", "utf-16")),
     ]
     for content in saved:
         write(folder, {"a.txt": content})
         assert read(folder, "a.txt").page.text == text
+    write(folder, {"a.txt": text.encode("cp1252"), "long.txt": "\ufeff" + "café\r\n" * 200_000})
+    assert read(folder, "a.txt").page.text == "caf\ufffd\nth\ufffd\n"
+    assert set(read(folder, "long.txt").page.text.split("\n")) == {"café", ""}
     assert read(folder, "a.txt", unless=read(folder, "a.txt").stamp) is None
     write(folder, {"a.PNG": b"\x89PNG\0", "a.svg": "<svg/>", "a.bin": b"\0", "empty": "", "in/a": ""})
     views = [read(folder, name) for name in ("a.PNG", "a.svg", "a.bin", "empty", "in")]

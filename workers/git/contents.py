@@ -9,6 +9,9 @@ from msgspec import Struct
 
 from etabli.protocol.limits import DIFF_BYTES
 
+# Git calls a file binary if it has a NUL within this many bytes.
+_SNIFFED_BYTES = 8000
+
 
 class Content(Struct, frozen=True, array_like=True):
     size: int | None
@@ -57,3 +60,7 @@ def is_same(before: Content | None, after: Content | None) -> bool:
     if before.data is not None and after.data is not None:
         return before.data == after.data
     return before.modified_ns is not None and before.modified_ns == after.modified_ns
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:_SNIFFED_BYTES]

@@ -14,8 +14,13 @@ def read_slice(file: BinaryIO, offset: int | None, length: int) -> Slice:
     size = file.seek(0, os.SEEK_END)
     start = file.seek(max(0, size - length) if offset is None else min(offset, size))
     data = file.read(min(length, size - start))
-    # A character has three continuation bytes at most. Any more are damage, and are shown as such.
-    skipped = len(data[:3]) - len(data[:3].lstrip(_CONTINUATION_BYTES)) if start else 0
+    skipped = bytes_before_character(data) if start else 0
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
     text = decoder.decode(data[skipped:])
     return Slice(text, start + skipped, start + len(data) - len(decoder.getstate()[0]), size)
+
+
+def bytes_before_character(data: bytes) -> int:
+    """How many of the first bytes are the end of a UTF-8 character that began earlier."""
+    # A character has three continuation bytes at most. Any more are damage, and are shown as such.
+    return len(data[:3]) - len(data[:3].lstrip(_CONTINUATION_BYTES))

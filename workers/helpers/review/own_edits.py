@@ -9,7 +9,7 @@ from etabli.protocol.limits import DIFF_BYTES, DIFF_LINES
 from etabli.protocol.replies.changes import FileChange
 from etabli.protocol.text import well_formed
 from etabli.workers.git.comparing import Span
-from etabli.workers.git.contents import Content, Versions, is_same
+from etabli.workers.git.contents import Content, Versions, is_binary, is_same
 from etabli.workers.git.undo import Held
 from etabli.workers.helpers.review.difference import (
     Difference,
@@ -19,9 +19,6 @@ from etabli.workers.helpers.review.difference import (
     unkept,
 )
 from etabli.workers.helpers.review.diffs import Texts, split_lines
-
-# Like git, we call a file binary if it has a NUL within this many bytes.
-_SNIFFED_BYTES = 8000
 
 
 class OwnEdits(Difference):
@@ -104,7 +101,7 @@ def _digest(content: Content | None) -> str:
 
 def _opaque(pair: Versions) -> Literal["binary", "huge", "unkept"] | None:
     sides = [side for side in (pair.before, pair.after) if side]
-    if any(b"\0" in _data(side)[:_SNIFFED_BYTES] for side in sides):
+    if any(is_binary(_data(side)) for side in sides):
         return "binary"
     if any((side.size or 0) > DIFF_BYTES or _data(side).count(b"\n") > DIFF_LINES for side in sides):
         return "huge"

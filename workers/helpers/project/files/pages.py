@@ -9,12 +9,12 @@ from typing import BinaryIO
 from etabli.protocol.limits import FILE_PAGE_BYTES, FILE_PAGE_LINES
 from etabli.protocol.replies.files import TextPage
 from etabli.workers.git.command import check_not_cancelled
+from etabli.workers.text.slices import bytes_before_character
 
 _BLOCK_BYTES = 1024 * 1024
 _FILES_REMEMBERED = 8
 # How much of what precedes a wanted line comes with it.
 _LINES_BEFORE = 100
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 class _LineIndex:
@@ -82,14 +82,14 @@ class Pages:
         is_rest_of_long_line = line_end > 0 and not self._has_line_end_before(offset)
         if line_end >= 0 and not is_rest_of_long_line and offset + line_end < (before or self._size + 1):
             return offset + line_end
-        return offset + len(ahead[1:4]) - len(ahead[1:4].lstrip(_CONTINUATION_BYTES))
+        return offset + bytes_before_character(ahead[1:])
 
     def _has_line_end_before(self, offset: int) -> bool:
         reach = FILE_PAGE_BYTES // 2
         return offset < reach or b"\n" in self._read(offset - reach, reach)
 
     def _page(self, start: int, data: bytes) -> TextPage:
-        text = _decoded(data.removeprefix(codecs.BOM_UTF8) if start == 0 else data).replace("\r\n", "\n")
+        text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
         return TextPage(text, self._line_at(start), start, start + len(data), self._size)
 
     def _line_at(self, offset: int) -> int:
@@ -119,10 +119,3 @@ class Pages:
     def _read(self, start: int, length: int) -> bytes:
         self._file.seek(start)
         return self._file.read(max(0, min(length, self._size - start)))
-
-
-def _decoded(data: bytes) -> str:
-    """Text in which no accent is valid UTF-8 was most likely saved by Windows."""
-    text = data.decode(errors="replace")
-    is_windows = "\ufffd" in text and data.decode(errors="ignore").isascii()
-    return data.decode("cp1252", errors="replace") if is_windows else text

@@ -1,7 +1,6 @@
 """What the viewer shows of a file."""
 
 import base64
-import codecs
 import io
 import os
 import stat
@@ -11,18 +10,17 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from etabli.protocol.commands import ReadFile
-from etabli.protocol.limits import VIEWED_IMAGE_BYTES
+from etabli.protocol.limits import MIB, VIEWED_IMAGE_BYTES
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.files import FileView, TextPage
-from etabli.protocol.text import well_formed
+from etabli.protocol.text import decode_text, well_formed
 from etabli.protocol.thread import ImageData
+from etabli.workers.git.contents import is_binary
 from etabli.workers.helpers.project.files.confinement import find_place, opened
 from etabli.workers.helpers.project.files.pages import Pages
 
-# As git does, a file is taken for binary if it has a NUL this early.
-_SNIFFED_BYTES = 8000
-# UTF-16 has to be converted whole before it can be cut into pages.
-_UTF16_BYTES = 16 * 1024 * 1024
+# Pages are cut from UTF-8. A file up to this size is converted whole, and a larger one must be UTF-8 already.
+_CONVERTED_BYTES = MIB
 _IMAGE_TYPES = {
     ".avif": "image/avif",
     ".bmp": "image/bmp",
@@ -61,11 +59,11 @@ def _image(file: BinaryIO, path: Path, size: int) -> ImageData | None:
 
 def _page(file: BinaryIO, view: FileView, command: ReadFile) -> TextPage | None:
     file.seek(0)
-    head, size = file.read(_SNIFFED_BYTES), view.bytes
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and size <= _UTF16_BYTES:
-        converted = (head + file.read(_UTF16_BYTES)).decode("utf-16", errors="replace").encode()
-        file, head, size = io.BytesIO(converted), converted[:_SNIFFED_BYTES], len(converted)
-    if b"\0" in head:
+    head, size = file.read(min(view.bytes, _CONVERTED_BYTES)), view.bytes
+    if size <= _CONVERTED_BYTES:
+        head = decode_text(head, errors="replace").encode()
+        file, size = io.BytesIO(head), len(head)
+    if is_binary(head):
         return None
     pages = Pages(file, size, view.stamp)
     if command.line:
