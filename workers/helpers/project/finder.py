@@ -8,8 +8,9 @@ from pathlib import Path
 
 from etabli.protocol.limits import FILE_MATCHES, FOLDER_ENTRIES
 from etabli.protocol.replies.listings import FoundFiles
-from etabli.workers.helpers.project.listing import is_secret, list_files
+from etabli.workers.helpers.project.listing import list_files
 from etabli.workers.helpers.project.path_index import PathIndex
+from etabli.workers.helpers.project.secret_files import is_secret
 
 _FRESH_SECONDS = 2
 # A large folder is listed less often, so that listing takes a small share of the time.

@@ -1,9 +1,8 @@
-"""The files of a folder that may be offered: not those that git ignores, and no secrets."""
+"""Lists the files of a folder for `@`, leaving out those that git ignores."""
 
 import contextlib
 import itertools
 import os
-import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,27 +13,6 @@ from etabli.protocol.limits import FILES_INDEXED
 from etabli.workers.git.command import GitError, git_entries
 
 _SUBMODULE = "160000 "
-
-_SECRET_FOLDERS = (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", "secrets", ".secrets", "gcloud")
-_SECRET_NAME = re.compile(
-    r"""
-      \.env (?! .* \.(example|sample|template|dist) $ ) ([.\-_].*|rc)?
-    | .* \.(env|pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|gpg|tfstate|tfvars)
-    | id_(rsa|dsa|ecdsa|ed25519) .*
-    | ([^/]*[.\-_])? (credentials?|secrets?) (\.(json|ya?ml|toml|ini|xml|txt|csv|cfg|conf|db|enc))*
-    | (client_secret|service[\-_]?account) .* \.json
-    | \.(netrc|npmrc|pypirc|pgpass|htpasswd|claude\.json|dev\.vars)
-    | _netrc | (auth|tokens?)\.json
-    """,
-    re.VERBOSE | re.DOTALL,
-)
-_BACKUP_ENDING = re.compile(r"(\.(bak|backup|old|orig|save|\d+)|~)+$")
-
-
-def is_secret(path: str) -> bool:
-    *folders, name = path.lower().split("/")
-    name = _BACKUP_ENDING.sub("", name)
-    return _SECRET_NAME.fullmatch(name) is not None or any(each in _SECRET_FOLDERS for each in folders)
 
 
 def list_files(folder: Path) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from etabli.protocol.refusals import Refusal, RefusalCode
 from etabli.workers.git.repository import checkout_root
 from etabli.workers.helpers.project.files.ignoring import is_ignored
-from etabli.workers.helpers.project.listing import is_secret
+from etabli.workers.helpers.project.secret_files import is_secret
 
 
 class Place(NamedTuple):

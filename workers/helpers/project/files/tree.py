@@ -12,7 +12,7 @@ from etabli.protocol.replies.files import Directory
 from etabli.protocol.text import well_formed
 from etabli.workers.helpers.project.files.confinement import Place, find_place, opened
 from etabli.workers.helpers.project.files.ignoring import ignored_among
-from etabli.workers.helpers.project.listing import is_secret
+from etabli.workers.helpers.project.secret_files import is_secret
 
 # How many names git is asked about at once. They must fit on a command line.
 _BATCH = 600
