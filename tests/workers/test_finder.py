@@ -1,5 +1,6 @@
 """The search behind `@`."""
 
+import os
 import subprocess
 
 import pytest
@@ -71,3 +72,10 @@ def test_a_new_file_shows_soon_and_a_deleted_one_goes_at_once(find, instance):
     (instance.project / "src/main.py").rename(instance.project / "src/entry.py")
     assert "src/main.py" not in find("main.py")
     until(lambda: find("entry.py") == ["src/entry.py"])
+
+
+def test_a_named_pipe_called_gitignore_does_not_hold_up_the_listing(tmp_path):
+    os.mkfifo(tmp_path / ".gitignore")
+    (tmp_path / "main.py").touch()
+    finder = Finder(tmp_path)
+    assert until(lambda: finder.find("main").paths) == ["main.py"]

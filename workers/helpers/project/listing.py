@@ -7,10 +7,9 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from etabli.protocol.limits import FILES_INDEXED
 from etabli.workers.git.command import GitError, git_entries
+from etabli.workers.helpers.project.ignore_files import Rules, are_ignoring, rules_in
 
 _SUBMODULE = "160000 "
 
@@ -44,18 +43,15 @@ def _ask_git(folder: Path) -> list[str]:
 
 def _walk(root: Path) -> Iterator[str]:
     """Lists files without git, the shallowest first, still leaving out what .gitignore files name."""
-    waiting: deque[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = deque([("", [])])
+    waiting: deque[tuple[str, list[Rules]]] = deque([("", [])])
     while waiting:
         prefix, rules = waiting.popleft()
-        with contextlib.suppress(OSError, ValueError):
-            lines = (root / prefix / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-            rules = [(prefix, GitIgnoreSpec.from_lines(lines)), *rules]
+        rules = rules_in(root, prefix) + rules
         with contextlib.suppress(OSError):
             for entry in list(os.scandir(root / prefix)):
                 is_folder = entry.is_dir(follow_symlinks=False)
                 path = prefix + entry.name + ("/" if is_folder else "")
-                verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
-                if entry.name == ".git" or next((each for each in verdicts if each is not None), False):
+                if entry.name == ".git" or are_ignoring(rules, path):
                     continue
                 if is_folder and not os.path.lexists(f"{entry.path}/.git"):
                     waiting.append((path, rules))

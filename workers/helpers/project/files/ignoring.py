@@ -4,10 +4,9 @@ import contextlib
 import os
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from etabli.workers.git.command import GitError, git, git_entries
 from etabli.workers.git.repository import checkout_root
+from etabli.workers.helpers.project.ignore_files import are_ignoring, rules_in
 
 
 def is_ignored(folder: Path, path: Path) -> bool:
@@ -47,17 +46,11 @@ def _ask_git(parent: Path, names: list[str]) -> set[str]:
 
 
 def _ask_ignore_files(folder: Path, parent: Path, names: list[str]) -> set[str]:
-    """Without git, the nearest .gitignore that says anything of a name decides."""
-    rules = []
-    for place in (parent, *parent.parents):
-        with contextlib.suppress(OSError, ValueError):
-            if place.is_relative_to(folder) and (place / ".gitignore").is_file():
-                lines = (place / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-                rules.append((place, GitIgnoreSpec.from_lines(lines)))
+    inner = parent.relative_to(folder)
+    prefixes = ["".join(f"{part}/" for part in place.parts) for place in (inner, *inner.parents)]
+    rules = [each for prefix in prefixes for each in rules_in(folder, prefix)]
 
-    def is_named(path: Path) -> bool:
-        slash = "/" * os.path.isdir(path)  # noqa: PTH112 (it cannot raise)
-        verdicts = (spec.check_file(f"{path.relative_to(place)}{slash}").include for place, spec in rules)
-        return next((each for each in verdicts if each is not None), False)
+    def path_of(name: str) -> str:
+        return prefixes[0] + name + "/" * os.path.isdir(parent / name)  # noqa: PTH112 (it cannot raise)
 
-    return {name for name in names if rules and is_named(parent / name)}
+    return {name for name in names if rules and are_ignoring(rules, path_of(name))}
