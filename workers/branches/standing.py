@@ -1,6 +1,5 @@
 """How a run's branch stands against its base and its remote."""
 
-import os
 from pathlib import Path
 
 from etabli.protocol.replies.branches import Branch
@@ -10,7 +9,7 @@ from etabli.workers.branches.remotes import count_unpushed, push_remote
 from etabli.workers.branches.trial import try_merge
 from etabli.workers.branches.uncommitted import uncommitted_changes
 from etabli.workers.git.bases import answer
-from etabli.workers.git.command import git, git_entries, git_line
+from etabli.workers.git.command import git, git_entries, git_line, split_entries
 
 # How many of the base's commits are tried as the squash of a branch.
 _SQUASH_CANDIDATES = 10
@@ -71,7 +70,7 @@ def propose_message(at: Position, title: str) -> str:
     if at.base and at.head:
         flags = ("--no-merges", "--reverse", "--no-commit-header", f"--max-count={_COMMITS_LISTED}")
         output = git(at.root, "rev-list", *flags, "--format=%B%x00", f"{at.base.commit}..{at.head}")
-        messages = [message.strip() for message in os.fsdecode(output).split("\0")[:-1]]
+        messages = [message.strip() for message in split_entries(output)]
     subjects = "\n".join(f"- {message.partition(chr(10))[0]}" for message in messages)
     proposed = messages[0] if len(messages) == 1 else f"{title or at.branch or ''}\n\n{subjects}"
     return str(well_formed(proposed.strip()))

@@ -1,7 +1,6 @@
 """Tries a merge in git's store alone. It touches no checkout, and runs no program of the repository's."""
 
 import functools
-import os
 import re
 import tempfile
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from etabli.workers.git.bases import answer
 from etabli.workers.git.checkout import Checkout
-from etabli.workers.git.command import git_line
+from etabli.workers.git.command import git_line, split_entries
 
 _DRIVER_VARIABLE = "ETABLI_MERGE_DRIVER"
 # What git does for a file that has no merge driver.
@@ -33,7 +32,7 @@ def try_merge(root: Path, ours: str, theirs: str) -> Trial | None:
         return _in_private_index(checkout, bases.split(), ours, theirs)
     command = ("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
     output = checkout.git(*_without_drivers(checkout), *command, variables=_PLAIN_DRIVER, statuses=(0, 1))
-    tree, *conflicts = os.fsdecode(output).split("\0")[:-1]
+    tree, *conflicts = split_entries(output)
     return Trial(None, tuple(conflicts)) if conflicts else Trial(tree)
 
 
@@ -66,7 +65,7 @@ def _in_private_index(checkout: Checkout, bases: list[str], ours: str, theirs: s
         )
         run("read-tree", ours)
         run("merge-recursive", *bases, "--", ours, theirs, statuses=(0, 1))
-        entries = os.fsdecode(run("ls-files", "-z", "--unmerged")).split("\0")[:-1]
+        entries = split_entries(run("ls-files", "-z", "--unmerged"))
         if conflicts := tuple(dict.fromkeys(entry.partition("\t")[2] for entry in entries)):
             return Trial(None, conflicts)
         return Trial(run("write-tree").decode().strip())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from etabli.workers.git.clone_settings import skipped_filters
-from etabli.workers.git.command import GitError, git
+from etabli.workers.git.command import GitError, check_ignore, git, split_entries
 from etabli.workers.git.placeholders import without_placeholders
 from etabli.workers.git.repository import checkout_root
 
@@ -65,11 +65,11 @@ class Checkout:
         return os.fsdecode(self.git(*arguments, stdin=stdin)).removesuffix("\n")
 
     def entries(self, *arguments: str) -> list[str]:
-        """Splits the output of a command that was given `-z`."""
-        return os.fsdecode(self.git(*arguments)).split("\0")[:-1]
+        """For a command that is given `-z`."""
+        return split_entries(self.git(*arguments))
 
     def status(self, *flags: str, variables: Mapping[str, str] | None = None) -> list[str]:
-        lines = os.fsdecode(self.git(*_STATUS, *flags, variables=variables)).split("\0")[:-1]
+        lines = split_entries(self.git(*_STATUS, *flags, variables=variables))
         return without_placeholders(self.root, lines)
 
     def resolve(self, name: str) -> str | None:
@@ -81,13 +81,7 @@ class Checkout:
         return self.resolve("HEAD^{tree}") or self.line("mktree")
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        # It takes no literal pathspec, so a leading colon is hidden from it.
-        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
-        variables = {"GIT_LITERAL_PATHSPECS": "0"}
-        found = asked and self.git(
-            "check-ignore", "-z", "--stdin", stdin=asked, variables=variables, statuses=(0, 1)
-        )
-        return {path.removeprefix("./") for path in os.fsdecode(found).split("\0")[:-1]}
+        return check_ignore(self.root, paths, variables={"GIT_WORK_TREE": str(self.root)})
 
     def ignores_folder(self) -> bool:
         """A repository that tracks a home folder often ignores whole projects."""

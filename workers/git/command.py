@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -58,14 +58,21 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
+def as_variables(settings: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables that give git these settings, after any that the environment gives it already.
+
+    Unlike `-c`, they can spell a name that holds an equals sign.
+    """
+    first = int(count) if (count := environment.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, value) in enumerate(settings.items(), first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
+
+
 def _environment(settings: Mapping[str, str], may_fetch: bool) -> dict[str, str]:
     env = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
-    # After the person's own. Unlike `-c`, these can spell a name that holds an equals sign.
-    theirs = int(count) if (count := env.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
-    for number, (key, value) in enumerate(settings.items(), theirs):
-        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    env["GIT_CONFIG_COUNT"] = str(theirs + len(settings))
-    return env | _VARIABLES | ({} if may_fetch else _OFFLINE)
+    return env | as_variables(settings, env) | _VARIABLES | ({} if may_fetch else _OFFLINE)
 
 
 def git(
@@ -111,5 +118,23 @@ def git_line(folder: Path, *arguments: str) -> str:
 
 
 def git_entries(folder: Path, *arguments: str) -> list[str]:
-    """Splits the output of a command that was given `-z`."""
-    return os.fsdecode(git(folder, *arguments)).split("\0")[:-1]
+    """For a command that is given `-z`."""
+    return split_entries(git(folder, *arguments))
+
+
+def split_entries(output: bytes) -> list[str]:
+    """With `-z`, git ends each entry with a NUL."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def check_ignore(
+    folder: Path, paths: Iterable[str], *flags: str, variables: Mapping[str, str] | None = None
+) -> set[str]:
+    """Those of the paths that git ignores."""
+    # This command refuses literal pathspecs. With "./", it does not take a leading colon for magic.
+    if not (asked := os.fsencode("".join(f"./{path}\0" for path in paths))):
+        return set()
+    variables = {**(variables or {}), "GIT_LITERAL_PATHSPECS": "0"}
+    command = ("check-ignore", *flags, "-z", "--stdin")
+    found = git(folder, *command, stdin=asked, variables=variables, statuses=(0, 1))
+    return {path.removeprefix("./") for path in split_entries(found)}

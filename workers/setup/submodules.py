@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from etabli.workers.git.bases import answer
 from etabli.workers.git.command import GitError, git, git_entries, git_line
+from etabli.workers.git.snapshots import SUBMODULE
 
-_GITLINK = "160000 "
 # Only an empty submodule is given this. `--force` finishes a checkout that was cut, and can lose nothing.
 _UPDATE = ("submodule", "update", "--init", "--checkout", "--force")
 # Git refuses a local path that a repository names. The one that it is given here is ours.
@@ -51,7 +51,7 @@ def _submodules(root: Path) -> Iterator[Submodule]:
     listed = answer(root, "config", "-z", "--file=.gitmodules", "--list") if _declares_any(root) else None
     declared = dict(entry.partition("\n")[::2] for entry in (listed or "").split("\0"))
     staged = git_entries(root, "ls-files", "-z", "--stage") if listed else []
-    linked = {entry.partition("\t")[2] for entry in staged if entry.startswith(_GITLINK)}
+    linked = {entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE)}
     for key, path in declared.items():
         section, _, field = key.rpartition(".")
         if section.startswith("submodule.") and field == "path" and path in linked:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from etabli.protocol.limits import FILES_INDEXED
 from etabli.workers.git.command import GitError, git_entries
+from etabli.workers.git.snapshots import SUBMODULE
 from etabli.workers.helpers.project.ignore_files import Rules, are_ignoring, rules_in
-
-_SUBMODULE = "160000 "
 
 
 def list_files(folder: Path) -> list[str]:
@@ -36,7 +35,7 @@ def _ask_git(folder: Path) -> list[str]:
         untracked = git_entries(folder, "ls-files", "-z", "--others", "--exclude-standard")
     except GitError:
         return []
-    tracked = (entry.partition("\t")[2] + "/" * entry.startswith(_SUBMODULE) for entry in staged)
+    tracked = (entry.partition("\t")[2] + "/" * entry.startswith(SUBMODULE) for entry in staged)
     # A submodule that is not checked out lists itself as "./".
     return [path for path in dict.fromkeys([*tracked, *untracked]) if path != "./"]
 

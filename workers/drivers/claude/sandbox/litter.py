@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from etabli.workers.drivers.claude.sandbox.bounds import Bounds
-from etabli.workers.git.command import GitError, git_line
+from etabli.workers.git.command import GitError, as_variables, git_line
 from etabli.workers.git.placeholders import is_placeholder
 from etabli.workers.git.repository import checkout_root, main_checkout
 
@@ -34,12 +34,7 @@ def ignoring_variables(bounds: Bounds, variables: Mapping[str, str]) -> dict[str
     file = bounds.attachments / "ignored-by-git"
     bounds.attachments.mkdir(mode=0o700, parents=True, exist_ok=True)
     file.write_bytes(_own_patterns(bounds, variables) + os.fsencode("".join(lines)))
-    count = int(given) if (given := variables.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
-    return {
-        "GIT_CONFIG_COUNT": str(count + 1),
-        f"GIT_CONFIG_KEY_{count}": "core.excludesFile",
-        f"GIT_CONFIG_VALUE_{count}": str(file),
-    }
+    return as_variables({"core.excludesFile": str(file)}, variables)
 
 
 def _own_patterns(bounds: Bounds, variables: Mapping[str, str]) -> bytes:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from etabli.workers.drivers.claude.files import Entry, config_folder
 from etabli.workers.drivers.claude.settings.walk import Walk
-from etabli.workers.git.command import GitError, git
+from etabli.workers.git.command import GitError, check_ignore, git_entries
 from etabli.workers.git.repository import main_checkout, up_to_root
 
 DefinitionKind = Literal["skill", "command", "agent"]
@@ -80,12 +80,8 @@ def _ignored_folders(folder: Path) -> set[str]:
     """The folders that git ignores. Claude Code loads no skill from them, and they can be huge."""
     if main_checkout(folder):
         with contextlib.suppress(GitError):
-            listed = git(
-                folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-            )
+            flags = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+            listed = [path[:-1] for path in git_entries(folder, "ls-files", *flags) if path.endswith("/")]
             # `ls-files` also lists a folder whose files are all ignored, so `check-ignore` has the last word.
-            if folders := b"".join(path[:-1] + b"\0" for path in listed.split(b"\0") if path.endswith(b"/")):
-                plain = {"GIT_LITERAL_PATHSPECS": "0"}
-                ignored = git(folder, "check-ignore", "-z", "--stdin", stdin=folders, variables=plain)
-                return {str(folder / path) for path in os.fsdecode(ignored).split("\0")[:-1]}
+            return {str(folder / path) for path in check_ignore(folder, listed)}
     return set()

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from etabli.workers.git.command import GitError, git, git_entries
+from etabli.workers.git.command import GitError, check_ignore, git_entries
 from etabli.workers.git.repository import checkout_root
 from etabli.workers.helpers.project.ignore_files import are_ignoring, rules_in
 
@@ -32,15 +32,8 @@ def ignored_among(folder: Path, parent: Path, names: list[str]) -> set[str]:
 
 
 def _ask_git(parent: Path, names: list[str]) -> set[str]:
-    # With the index, git would go through all of it for each name. The dot keeps a colon from being magic.
-    matched = git(
-        parent,
-        *("check-ignore", "--no-index", "-z", "--stdin"),
-        stdin=b"".join(os.fsencode(f"./{name}\0") for name in names),
-        variables={"GIT_LITERAL_PATHSPECS": "0"},
-        statuses=(0, 1),
-    )
-    ignored = {name.removeprefix("./") for name in os.fsdecode(matched).split("\0")[:-1]}
+    # With the index, git would go through all of it for each name. So tracked files are taken out afterwards.
+    ignored = check_ignore(parent, names, "--no-index")
     tracked = git_entries(parent, "ls-files", "-z", "--", *ignored) if ignored else []
     return ignored - {path.partition("/")[0] for path in tracked}
 
