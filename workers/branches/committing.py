@@ -16,10 +16,11 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done, UncommittedFile
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.choosing import choose_files
-from etabli.workers.branches.position import Position, git_folder, short, tree_of
+from etabli.workers.branches.position import Position, short, tree_of
 from etabli.workers.branches.staged_versions import keep_staged
 from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
 from etabli.workers.git.bases import commit_of
+from etabli.workers.git.checkout import git_folder
 from etabli.workers.git.command import GitError, git, git_entries
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git

@@ -10,7 +10,8 @@ from etabli.workers.branches.scratch import make_merge
 from etabli.workers.branches.standing import is_merged, propose_message
 from etabli.workers.branches.uncommitted import uncommitted_files
 from etabli.workers.git.baseline import absorb
-from etabli.workers.git.bases import answer, find_base
+from etabli.workers.git.bases import find_base
+from etabli.workers.git.command import git_answer
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git
 
@@ -43,7 +44,7 @@ def merge(console: Console, at: Position, command: MergeBranch, title: str) -> D
         return Done(f"{base.name} already has all of {branch}.")
     # The base's own hooks judge what goes into it.
     hooks_at = checkout_of(root, base.name) or root
-    new, policy = head, answer(root, "config", "merge.ff")
+    new, policy = head, git_answer(root, "config", "merge.ff")
     can_fast_forward = is_ancestor(root, base.commit, head)
     if policy == "only" and not (can_fast_forward or command.squash):
         raise Refusal("job_refused", "merge.ff allows only fast-forwards; update the branch first")

@@ -7,8 +7,9 @@ from typing import Self
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Operation
-from etabli.workers.git.bases import Base, answer, base_of, commit_of, find_base
-from etabli.workers.git.command import git_line
+from etabli.workers.git.bases import Base, base_of, commit_of, find_base
+from etabli.workers.git.checkout import git_folder
+from etabli.workers.git.command import git_answer, git_line
 
 _MARKS: dict[str, Operation] = {
     "rebase-merge": "rebase",
@@ -65,16 +66,11 @@ def tree_of(root: Path, commit: str) -> str:
 
 
 def is_ancestor(root: Path, older: str, newer: str) -> bool:
-    return answer(root, "merge-base", "--is-ancestor", older, newer) is not None
+    return git_answer(root, "merge-base", "--is-ancestor", older, newer) is not None
 
 
 def short(root: Path, commit: str) -> str:
     return git_line(root, "rev-parse", "--short", commit)
-
-
-def git_folder(root: Path) -> Path:
-    """Where git keeps what is particular to this checkout, such as its index."""
-    return Path(git_line(root, "rev-parse", "--absolute-git-dir"))
 
 
 def under_way(root: Path) -> Operation | None:

@@ -5,7 +5,8 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.position import Position
-from etabli.workers.git.bases import answer, remotes_of
+from etabli.workers.git.bases import remotes_of
+from etabli.workers.git.command import git_answer
 from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git
 
@@ -15,7 +16,7 @@ def push_remote(root: Path, branch: str) -> str | None:
     if len(remotes := remotes_of(root)) < 2:
         return next(iter(remotes), None)
     keys = (f"branch.{branch}.pushRemote", "remote.pushDefault", f"branch.{branch}.remote")
-    names = (*(answer(root, "config", key) for key in keys), "origin")
+    names = (*(git_answer(root, "config", key) for key in keys), "origin")
     return next((name for name in names if name in remotes), None)
 
 
@@ -27,13 +28,13 @@ def split_remote_branch(root: Path, name: str) -> tuple[str, str] | None:
 
 def count_unpushed(root: Path, remote: str, branch: str) -> int | None:
     """As of the last fetch or push. None if the branch was never pushed."""
-    count = answer(root, "rev-list", "--count", f"refs/remotes/{remote}/{branch}..refs/heads/{branch}")
+    count = git_answer(root, "rev-list", "--count", f"refs/remotes/{remote}/{branch}..refs/heads/{branch}")
     return int(count) if count else None
 
 
 def was_pushed(root: Path, remote: str, branch: str) -> bool:
     """A forge deletes a merged branch, and a fetch then forgets it. The branch's settings still tell."""
-    is_tracking = answer(root, "config", f"branch.{branch}.merge") == f"refs/heads/{branch}"
+    is_tracking = git_answer(root, "config", f"branch.{branch}.merge") == f"refs/heads/{branch}"
     return is_tracking or count_unpushed(root, remote, branch) is not None
 
 
@@ -42,7 +43,7 @@ def push(console: Console, at: Position) -> Done:
     at.committed_head()
     if (remote := push_remote(root, branch)) is None:
         raise Refusal("job_refused", "the repository has no remote to push to")
-    tracking = () if answer(root, "config", f"branch.{branch}.merge") else ("--set-upstream",)
+    tracking = () if git_answer(root, "config", f"branch.{branch}.merge") else ("--set-upstream",)
     # Both names in full, so that no setting can force the push or send it to another branch.
     own_git(console, root, "push", *tracking, "--", remote, f"refs/heads/{branch}:refs/heads/{branch}")
     return Done(f"Pushed {branch} to {remote}.")

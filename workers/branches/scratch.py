@@ -9,10 +9,9 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.branches.committing import message_file
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import git_entries, git_line
+from etabli.workers.git.checkout import common_folder
+from etabli.workers.git.command import git_answer, git_entries, git_line
 from etabli.workers.git.console import Console
-from etabli.workers.git.locking import common_folder
 from etabli.workers.git.own_git import own_git
 from etabli.workers.git.startable import SCRATCH_NAME
 
@@ -53,7 +52,7 @@ def remove_scratch(root: Path) -> None:
     place = common_folder(root) / SCRATCH_NAME
     if any((place / name).exists() for name in (SCRATCH_NAME, "hooks")):
         # Twice, since a checkout that was cut leaves its worktree locked.
-        answer(root, "worktree", "remove", "--force", "--force", str(place / SCRATCH_NAME))
+        git_answer(root, "worktree", "remove", "--force", "--force", str(place / SCRATCH_NAME))
         for name in (SCRATCH_NAME, "hooks"):
             shutil.rmtree(place / name, ignore_errors=True)
     # It stays if a sandbox has marked it: made anew, it would no longer be read-only there.

@@ -8,8 +8,7 @@ from etabli.workers.branches.position import Position, is_ancestor, tree_of, und
 from etabli.workers.branches.remotes import count_unpushed, push_remote
 from etabli.workers.branches.trial import try_merge
 from etabli.workers.branches.uncommitted import uncommitted_changes
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import git, git_entries, git_line, split_entries
+from etabli.workers.git.command import git, git_answer, git_entries, git_line, split_entries
 
 # How many of the base's commits are tried as the squash of a branch.
 _SQUASH_CANDIDATES = 10
@@ -60,7 +59,7 @@ def is_merged(root: Path, tip: str, base: str) -> bool:
 
 def changed_paths(root: Path, base: str, tip: str) -> list[str]:
     """Those that differ between the commit and the point where it left the base."""
-    fork = answer(root, "merge-base", base, tip)
+    fork = git_answer(root, "merge-base", base, tip)
     return git_entries(root, "diff-tree", "-r", "-z", "--name-only", fork, tip) if fork else []
 
 

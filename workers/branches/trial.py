@@ -6,9 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from etabli.workers.git.bases import answer
 from etabli.workers.git.checkout import Checkout
-from etabli.workers.git.command import git_line, split_entries
+from etabli.workers.git.command import git_answer, git_line, split_entries
 
 _DRIVER_VARIABLE = "ETABLI_MERGE_DRIVER"
 # What git does for a file that has no merge driver.
@@ -25,7 +24,7 @@ class Trial(NamedTuple):
 @functools.lru_cache(_TRIALS_KEPT)
 def try_merge(root: Path, ours: str, theirs: str) -> Trial | None:
     """Takes the ids of two commits. None if they have no history in common."""
-    if not (bases := answer(root, "merge-base", "--all", ours, theirs)):
+    if not (bases := git_answer(root, "merge-base", "--all", ours, theirs)):
         return None
     checkout = Checkout(root)
     if not has_merge_tree():

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import UncommittedFile
-from etabli.workers.branches.position import git_folder
-from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.checkout import Checkout, git_folder
 from etabli.workers.git.comparing import compare
 from etabli.workers.git.own_git import locked_by_another
 from etabli.workers.git.snapshots import snapshot

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.state import Run
-from etabli.workers.git.bases import answer, base_of, find_base
+from etabli.workers.git.bases import base_of, find_base
 from etabli.workers.git.checkout import Checkout
-from etabli.workers.git.command import GitError
+from etabli.workers.git.command import GitError, git_answer
 from etabli.workers.git.comparing import differing_entries
 from etabli.workers.git.marks import Mark, Marks
 from etabli.workers.git.released_baseline import converted_baseline
@@ -92,8 +92,8 @@ def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
         # It dropped the merges that came before it.
         meetings += [*_merges(checkout, run.opened_at, rebase.ours, f"^{base.commit}"), rebase]
     for ours, theirs in meetings + _merges(checkout, run.opened_at, "HEAD", f"^{base.commit}"):
-        if answer(checkout.root, "merge-base", theirs, base.commit) == theirs:
-            fork = answer(checkout.root, "merge-base", ours, theirs) or theirs
+        if git_answer(checkout.root, "merge-base", theirs, base.commit) == theirs:
+            fork = git_answer(checkout.root, "merge-base", ours, theirs) or theirs
             tree = _moved_on(checkout, tree, ours, differing_entries(checkout, fork, theirs))
     if tree != start:
         Marks(checkout, run.work).set({"start": tree})
@@ -102,14 +102,14 @@ def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
 
 def _merges(checkout: Checkout, since: float, *commits: str) -> list[_Meeting]:
     listing = ("rev-list", "--first-parent", "--merges", "--parents", "--reverse", f"--max-age={int(since)}")
-    lines = answer(checkout.root, *listing, *commits, "--") or ""
+    lines = git_answer(checkout.root, *listing, *commits, "--") or ""
     return [_Meeting(*line.split()[1:3]) for line in lines.splitlines()]
 
 
 def _rebases(checkout: Checkout, since: float) -> list[_Meeting]:
     """Oldest first. A rebase leaves no trace in the commits, but the branch's reflog tells of it."""
     listing = ("log", "--walk-reflogs", "--no-show-signature", f"--max-count={_REFLOG_ENTRIES}")
-    lines = answer(checkout.root, *listing, "--date=unix", "--format=%H %gd %gs", "@{0}", "--") or ""
+    lines = git_answer(checkout.root, *listing, "--date=unix", "--format=%H %gd %gs", "@{0}", "--") or ""
     return [
         _Meeting(earlier.partition(" ")[0], rebase["onto"])
         for earlier, entry in itertools.pairwise(reversed(lines.split("\n")))

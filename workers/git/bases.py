@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from etabli.workers.git.command import GitError, git_line
+from etabli.workers.git.command import git_answer, git_line
 
 _USUAL_TRUNKS = ("main", "master")
 # A name that is both a branch and a tag means the branch here, unlike in git.
@@ -31,12 +31,12 @@ def base_of(folder: Path, recorded: str | None) -> str | None:
     if recorded:
         return recorded
     trunk = trunk_of(folder)
-    return None if trunk == answer(folder, "branch", "--show-current") else trunk
+    return None if trunk == git_answer(folder, "branch", "--show-current") else trunk
 
 
 def trunk_of(folder: Path) -> str | None:
     """The branch that origin's HEAD names, or else `main` or `master`: the local one if there is one."""
-    remote = answer(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
+    remote = git_answer(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
     names = (remote.removeprefix("origin/"), remote, *_USUAL_TRUNKS) if remote else _USUAL_TRUNKS
     return next((name for name in names if full_name(folder, name)), None)
 
@@ -47,7 +47,7 @@ def find_base(root: Path, name: str) -> Base | None:
 
 
 def commit_of(root: Path, name: str) -> str | None:
-    return answer(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+    return git_answer(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
 
 def remotes_of(root: Path) -> list[str]:
@@ -61,12 +61,4 @@ def full_name(folder: Path, name: str) -> str | None:
 
 
 def has_ref(folder: Path, ref: str) -> bool:
-    return answer(folder, "show-ref", "--verify", ref) is not None
-
-
-def answer(folder: Path, *arguments: str) -> str | None:
-    """What git prints, for a question that it answers in the negative by failing."""
-    try:
-        return git_line(folder, *arguments)
-    except GitError:
-        return None
+    return git_answer(folder, "show-ref", "--verify", ref) is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from etabli.workers.git.clone_settings import skipped_filters
-from etabli.workers.git.command import GitError, check_ignore, git, split_entries
+from etabli.workers.git.command import GitError, check_ignore, git, git_line, split_entries
 from etabli.workers.git.placeholders import without_placeholders
 from etabli.workers.git.repository import checkout_root
 
@@ -86,3 +86,13 @@ class Checkout:
     def ignores_folder(self) -> bool:
         """A repository that tracks a home folder often ignores whole projects."""
         return self.folder != self.root and bool(self.ignored([str(self.folder.relative_to(self.root))]))
+
+
+def common_folder(folder: Path) -> Path:
+    """The `.git` that all the worktrees of the folder's repository share."""
+    return (folder / git_line(folder, "rev-parse", "--git-common-dir")).resolve()
+
+
+def git_folder(root: Path) -> Path:
+    """Where git keeps what is particular to this checkout, such as its index."""
+    return Path(git_line(root, "rev-parse", "--absolute-git-dir"))

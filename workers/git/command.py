@@ -117,6 +117,14 @@ def git_line(folder: Path, *arguments: str) -> str:
     return os.fsdecode(git(folder, *arguments)).removesuffix("\n")
 
 
+def git_answer(folder: Path, *arguments: str) -> str | None:
+    """What git prints, or None if it fails. Many of its commands say no by failing."""
+    try:
+        return git_line(folder, *arguments)
+    except GitError:
+        return None
+
+
 def git_entries(folder: Path, *arguments: str) -> list[str]:
     """For a command that is given `-z`."""
     return split_entries(git(folder, *arguments))

@@ -8,15 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.git.command import git_line
+from etabli.workers.git.checkout import common_folder
 
 _PATIENCE_SECONDS = 5
 _POLL_SECONDS = 0.02
-
-
-def common_folder(folder: Path) -> Path:
-    """The `.git` that all the worktrees of the folder's repository share."""
-    return (folder / git_line(folder, "rev-parse", "--git-common-dir")).resolve()
 
 
 @contextlib.contextmanager

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.text import well_formed
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import GitError
+from etabli.workers.git.command import GitError, git_answer
 from etabli.workers.git.locking import write_lock
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.worktrees import worktree_entries, worktrees_folder
@@ -47,7 +46,7 @@ def delete_worktree(main: Path, path: Path) -> Path | None:
         if doomed.exists():
             _delete(doomed)
         path.rename(doomed)
-    answer(main, "worktree", "remove", str(path))
+    git_answer(main, "worktree", "remove", str(path))
     _delete(doomed)
     if path.parent == worktrees_folder(main):
         with contextlib.suppress(OSError):

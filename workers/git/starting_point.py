@@ -5,8 +5,8 @@ from pathlib import Path
 
 from etabli.protocol.replies.listings import Branches
 from etabli.protocol.text import well_formed
-from etabli.workers.git.bases import NAMESPACES, Base, answer, commit_of, find_base, has_ref, remotes_of
-from etabli.workers.git.command import GitError, git, git_line
+from etabli.workers.git.bases import NAMESPACES, Base, commit_of, find_base, has_ref, remotes_of
+from etabli.workers.git.command import GitError, git, git_answer, git_line
 
 # A remote that does not answer must not hold up an opening for long.
 _FETCH_SECONDS = 10
@@ -38,9 +38,9 @@ def latest_branches(folder: Path) -> Branches:
     name = "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)"
     listing = ("for-each-ref", name, "--sort=-committerdate", f"--count={_BRANCHES_OFFERED}")
     lines = "\n".join(
-        answer(folder, *listing, namespace) or "" for namespace in ("refs/heads", "refs/remotes")
+        git_answer(folder, *listing, namespace) or "" for namespace in ("refs/heads", "refs/remotes")
     )
-    current = answer(folder, "branch", "--show-current") or None
+    current = git_answer(folder, "branch", "--show-current") or None
     return Branches(well_formed(current), well_formed([line for line in lines.split("\n") if line]))
 
 
@@ -54,15 +54,15 @@ def remote_having(folder: Path, branch: str) -> str | None:
 
 def is_branch_name(folder: Path, name: str) -> bool:
     is_usable = not name.startswith("-") and name not in ("HEAD", "@")
-    return is_usable and answer(folder, "check-ref-format", f"refs/heads/{name}") is not None
+    return is_usable and git_answer(folder, "check-ref-format", f"refs/heads/{name}") is not None
 
 
 def _known_base(folder: Path, name: str) -> Base | None:
     """Named as it will be found again: `origin/HEAD` by its branch, and `HEAD~1` by its commit."""
     if name.startswith("-") or (base := find_base(folder, name)) is None:
         return None
-    ref = base.ref or answer(folder, "rev-parse", "--symbolic-full-name", "--verify", name)
-    ref = ref and (answer(folder, "symbolic-ref", ref) or ref)
+    ref = base.ref or git_answer(folder, "rev-parse", "--symbolic-full-name", "--verify", name)
+    ref = ref and (git_answer(folder, "symbolic-ref", ref) or ref)
     if ref and ref.startswith(NAMESPACES):
         return Base(ref.split("/", 2)[2], base.commit, ref)
     return Base(base.commit, base.commit, None)
@@ -70,7 +70,7 @@ def _known_base(folder: Path, name: str) -> Base | None:
 
 def _remotes(folder: Path) -> list[str]:
     """The one that git's own checkout would prefer comes first."""
-    preferred = answer(folder, "config", "checkout.defaultRemote") or "origin"
+    preferred = git_answer(folder, "config", "checkout.defaultRemote") or "origin"
     return sorted(remotes_of(folder), key=lambda remote: remote != preferred)
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.listings import Repository, Worktree
 from etabli.protocol.text import well_formed
-from etabli.workers.git.bases import answer, has_ref
+from etabli.workers.git.bases import has_ref
 from etabli.workers.git.clone_settings import skipped_filters
-from etabli.workers.git.command import GitError, git, git_entries, git_line
+from etabli.workers.git.command import GitError, git, git_answer, git_entries, git_line
 from etabli.workers.git.losses import find_losses, lines_of
 from etabli.workers.git.repository import checkout_named_by
 from etabli.workers.git.starting_point import is_branch_name, remote_having, starting_base
@@ -70,7 +70,7 @@ def new_worktree(
                 remote = remote_having(folder, branch) if may_track else None
                 _make_branch(folder, branch, commit, remote, run)
                 # Git refuses if another run has checked it out meanwhile.
-                undoing.callback(answer, folder, "branch", "-D", branch)
+                undoing.callback(git_answer, folder, "branch", "-D", branch)
             path = _claim_path(folder, branch)
             undoing.callback(_take_back, folder, path)
             git(folder, "worktree", "add", "--quiet", str(path), branch, may_fetch=True)
@@ -103,7 +103,7 @@ def _made_for(run: str) -> str:
 def _was_made_for(folder: Path, branch: str, run: str) -> bool:
     """Whether an opening of this same run made the branch, and it has not moved since."""
     listing = ("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs")
-    log = answer(folder, *listing, f"refs/heads/{branch}", "--") or ""
+    log = git_answer(folder, *listing, f"refs/heads/{branch}", "--") or ""
     steps = [line.partition(" ") for line in log.splitlines()]
     return len({commit for commit, _, _ in steps}) == 1 and steps[-1][2] == _made_for(run)
 
@@ -122,10 +122,10 @@ def _clear_earlier_try(folder: Path, branch: str) -> None:
             shutil.rmtree(path, ignore_errors=True)
             _take_back(folder, path)
         elif has_branch:
-            answer(folder, "worktree", "remove", str(path))
+            git_answer(folder, "worktree", "remove", str(path))
     with contextlib.suppress(OSError):
         usual.rmdir()
-    answer(folder, "branch", "-D", branch)
+    git_answer(folder, "branch", "-D", branch)
 
 
 def _claim_path(folder: Path, branch: str) -> Path:
@@ -154,7 +154,7 @@ def _settle_index(root: Path) -> None:
 
 def _take_back(folder: Path, path: Path) -> None:
     # Twice, since a checkout that was cut leaves its worktree locked.
-    answer(folder, "worktree", "remove", "--force", "--force", str(path))
+    git_answer(folder, "worktree", "remove", "--force", "--force", str(path))
     for each in (path, path.parent):
         with contextlib.suppress(OSError):
             each.rmdir()
@@ -188,7 +188,7 @@ def worktree_entries(folder: Path) -> list[dict[str, str]]:
 def worktrees_folder(root: Path) -> Path:
     """Our worktrees lie beside the repository. Inside it, its tools would index and build every copy."""
     outermost = root
-    while superproject := answer(outermost, "rev-parse", "--show-superproject-working-tree"):
+    while superproject := git_answer(outermost, "rev-parse", "--show-superproject-working-tree"):
         outermost = Path(superproject)
     name = "-".join(root.relative_to(outermost.parent).parts)
     return outermost.with_name(f"{name}.worktrees")

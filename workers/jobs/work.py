@@ -21,10 +21,10 @@ from etabli.workers.branches.position import Position
 from etabli.workers.branches.remotes import push
 from etabli.workers.branches.scratch import remove_scratch
 from etabli.workers.drivers.claude.registry import check_unused
-from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.checkout import Checkout, common_folder
 from etabli.workers.git.command import GitError
 from etabli.workers.git.console import Console
-from etabli.workers.git.locking import common_folder, write_lock
+from etabli.workers.git.locking import write_lock
 from etabli.workers.run.stored_run import stored_run
 
 

@@ -5,8 +5,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import git_entries
+from etabli.workers.git.command import git_answer, git_entries
 
 _LIST = ".worktreeinclude"
 
@@ -26,7 +25,7 @@ def copy_included(source: Path, root: Path, must_stop: Callable[[], bool]) -> bo
 def _included(source: Path, root: Path) -> list[str]:
     """The base's list counts. The checkout's stands in for it, since a person may keep theirs out of git."""
     patterns = next((place / _LIST for place in (root, source) if (place / _LIST).is_file()), None)
-    if patterns is None or answer(source, "rev-parse", "--is-inside-work-tree") != "true":
+    if patterns is None or git_answer(source, "rev-parse", "--is-inside-work-tree") != "true":
         return []
     untracked = ("ls-files", "-z", "--others", "--ignored")
     named = git_entries(source, *untracked, f"--exclude-from={patterns}")

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from etabli.workers.git.bases import answer
-from etabli.workers.git.command import GitError, git, git_entries, git_line
+from etabli.workers.git.command import GitError, git, git_answer, git_entries, git_line
 from etabli.workers.git.snapshots import SUBMODULE
 
 # Only an empty submodule is given this. `--force` finishes a checkout that was cut, and can lose nothing.
@@ -48,14 +47,14 @@ def fill_from_checkout(source: Path, root: Path, must_stop: Callable[[], bool]) 
 
 
 def _submodules(root: Path) -> Iterator[Submodule]:
-    listed = answer(root, "config", "-z", "--file=.gitmodules", "--list") if _declares_any(root) else None
+    listed = git_answer(root, "config", "-z", "--file=.gitmodules", "--list") if _declares_any(root) else None
     declared = dict(entry.partition("\n")[::2] for entry in (listed or "").split("\0"))
     staged = git_entries(root, "ls-files", "-z", "--stage") if listed else []
     linked = {entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE)}
     for key, path in declared.items():
         section, _, field = key.rpartition(".")
         if section.startswith("submodule.") and field == "path" and path in linked:
-            update = answer(root, "config", f"{section}.update") or declared.get(f"{section}.update")
+            update = git_answer(root, "config", f"{section}.update") or declared.get(f"{section}.update")
             if update != "none":
                 yield Submodule(root, section.removeprefix("submodule."), path)
 
@@ -66,7 +65,7 @@ def _declares_any(root: Path) -> bool:
 
 def _is_filled(folder: Path) -> bool:
     """A clone has no index until its first checkout has ended."""
-    index = os.path.lexists(folder / ".git") and answer(folder, "rev-parse", "--git-path", "index")
+    index = os.path.lexists(folder / ".git") and git_answer(folder, "rev-parse", "--git-path", "index")
     return bool(index and (folder / index).exists())
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
-from etabli.workers.git.bases import answer
+from etabli.workers.git.command import git_answer
 
 _SCP_STYLE = re.compile(r"(?:[^@/]+@)?([\w.-]+):(?!//)(.+)")
 
@@ -37,8 +37,8 @@ def _query(fields: dict[str, str | None]) -> str:
 
 def site_of(root: Path, remote: str) -> Site | None:
     """`insteadOf` can stand for a forge, or send a forge's address to a mirror on disk."""
-    expanded = answer(root, "remote", "get-url", "--", remote)
-    return site_at(expanded or "") or site_at(answer(root, "config", f"remote.{remote}.url") or "")
+    expanded = git_answer(root, "remote", "get-url", "--", remote)
+    return site_at(expanded or "") or site_at(git_answer(root, "config", f"remote.{remote}.url") or "")
 
 
 def site_at(url: str) -> Site | None:

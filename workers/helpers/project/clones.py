@@ -8,15 +8,16 @@ from etabli.protocol.limits import CLONE_REMOTES, CLONE_ROOTS
 from etabli.protocol.replies.hub import RepositoryMarks
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.addresses import site_of
-from etabli.workers.git.bases import answer, commit_of
+from etabli.workers.git.bases import commit_of
+from etabli.workers.git.command import git_answer
 from etabli.workers.git.repository import checkout_root, main_checkout
 
 
 def marks_of(folder: Path, home: Path) -> RepositoryMarks | None:
     if (main := main_checkout(folder)) is None:
         return None
-    is_shallow = answer(folder, "rev-parse", "--is-shallow-repository") == "true"
-    roots = None if is_shallow else answer(folder, "rev-list", "--max-parents=0", "HEAD")
+    is_shallow = git_answer(folder, "rev-parse", "--is-shallow-repository") == "true"
+    roots = None if is_shallow else git_answer(folder, "rev-list", "--max-parents=0", "HEAD")
     checkout = "~" / main.relative_to(home) if main.is_relative_to(home) else main
     inner = folder.relative_to(checkout_root(folder))
     oldest = tuple((roots or "").split()[-CLONE_ROOTS:])
@@ -49,7 +50,7 @@ def _likeness(checkout: Path, marks: RepositoryMarks) -> int:
 
 
 def _remotes(checkout: Path) -> tuple[str, ...]:
-    sites = (site_of(checkout, name) for name in (answer(checkout, "remote") or "").splitlines())
+    sites = (site_of(checkout, name) for name in (git_answer(checkout, "remote") or "").splitlines())
     return tuple(
         sorted({f"{each.origin.partition('://')[2]}/{each.project}".lower() for each in sites if each})
     )

@@ -11,11 +11,10 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import FileChange
 from etabli.protocol.text import well_formed
 from etabli.workers.git import comparing
-from etabli.workers.git.checkout import Checkout
+from etabli.workers.git.checkout import Checkout, common_folder
 from etabli.workers.git.clone_settings import skipped_filters
 from etabli.workers.git.command import git
 from etabli.workers.git.comparing import Changed, Span, has_blob
-from etabli.workers.git.locking import common_folder
 from etabli.workers.git.snapshots import (
     ABSENT,
     EXECUTABLE,

@@ -23,8 +23,8 @@ from etabli.workers.drivers.claude.files import (
     read_object,
 )
 from etabli.workers.drivers.claude.settings.layers import settings_files
+from etabli.workers.git.checkout import common_folder
 from etabli.workers.git.command import GitError
-from etabli.workers.git.locking import common_folder
 from etabli.workers.git.repository import checkout_root, main_checkout, up_to_root
 from etabli.workers.git.startable import startable_by_git
 from etabli.workers.setup.project_file import PROJECT_FILE, declared_commands
