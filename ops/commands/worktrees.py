@@ -9,14 +9,13 @@ from etabli.ops.errors import CommandError
 from etabli.ops.output.terminal import one_line, print_json, print_table
 from etabli.protocol.commands import ListFolders, ListWorktrees, RemoveWorktree
 from etabli.workers.drivers.claude.registry import check_unused
-from etabli.workers.git.removal import remove_worktree
-from etabli.workers.git.worktrees import repository
+from etabli.workers.git.removal import describe_worktrees, remove_worktree
 
 
 async def worktree(options: Namespace) -> None:
     folder = Path(await places.folder_on(options.machine, options.folder))
     if options.machine is None:
-        found = repository(folder)
+        found = describe_worktrees(folder)
     else:
         async with connect(machine=options.machine) as client:
             folder = Path((await client.call(ListFolders(str(folder)))).path)

@@ -78,6 +78,6 @@ def test_conflicts_and_worktrees_keep_their_names(new_box, chance):
     for name in disputed:
         (worktree / name).write_text("theirs\n")
     box.git("-C", worktree, "commit", "-qam", "Theirs")
-    assert [entry["worktree"] for entry in worktree_entries(box.root)] == [str(box.root), str(worktree)]
+    assert [entry.path for entry in worktree_entries(box.root)] == [box.root, worktree]
     assert main_checkout(worktree) == box.root
     assert {*try_merge(worktree, "other", "main").conflicts} == {*disputed}

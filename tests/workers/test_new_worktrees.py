@@ -10,13 +10,15 @@ import pytest
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run
 from etabli.supervisor.runs.port_blocks import port_for
-from etabli.workers.git import command, worktrees
+from etabli.workers.git import command
+from etabli.workers.git import new_worktree as making
 from etabli.workers.git.bases import base_of
 from etabli.workers.git.losses import find_losses
+from etabli.workers.git.new_worktree import branch_for, free_branch_for, new_worktree
 from etabli.workers.git.removal import remove_worktree
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.git.starting_point import latest_branches
-from etabli.workers.git.worktrees import branch_for, free_branch_for, new_worktree, worktree_entries
+from etabli.workers.git.worktrees import worktree_entries
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.included import copy_included
 from etabli.workers.setup.output import new_output
@@ -120,14 +122,14 @@ def test_a_bare_repository_a_worktree_and_a_submodule_can_each_be_the_folder(hom
 
 def test_a_refused_worktree_never_removes_another_that_was_made_meanwhile(home):
     project = repository(home, {"a": "one\n"})
-    make_branch = worktrees._make_branch
+    make_branch = making._make_branch
 
     def overtaken(*arguments):
-        with mock.patch.object(worktrees, "_make_branch", make_branch):
+        with mock.patch.object(making, "_make_branch", make_branch):
             make_branch(*arguments)
             (make(project, "same").root / "work").write_text("mine")
 
-    with mock.patch.object(worktrees, "_make_branch", overtaken), pytest.raises(Refusal, match="already"):
+    with mock.patch.object(making, "_make_branch", overtaken), pytest.raises(Refusal, match="already"):
         make(project, "same")
     (kept,) = (home.home / "project.worktrees").iterdir()
     assert ((kept / "work").read_text(), git(home, "branch", "--show-current", cwd=kept)) == ("mine", "same")
@@ -186,7 +188,7 @@ def test_worktrees_are_listed_by_a_git_that_has_no_z_for_them(home):
     old.chmod(0o755)
     os.environ["PATH"] = f"{old.parent}:{os.environ['PATH']}"
     made = make(project, "café")
-    assert [each["worktree"] for each in worktree_entries(project)] == [str(project), str(made.root)]
+    assert [each.path for each in worktree_entries(project)] == [project, made.root]
 
 
 def test_submodules_are_filled_from_the_checkout_without_their_remotes(home):

@@ -19,13 +19,10 @@ _CAREFULLY = ("--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-igno
 def checkout_of(root: Path, branch: str) -> Path | None:
     """The checkout that has the branch, if any. It is refused if git is in the middle of something there."""
     for entry in worktree_entries(root):
-        path = Path(entry["worktree"])
-        if "bare" in entry or not (path / ".git").exists():
-            continue
-        held = branch_set_aside(path) if "detached" in entry else entry["branch"].removeprefix("refs/heads/")
-        if held == branch:
-            check_nothing_under_way(path)
-            return path
+        # A bare repository has no `.git`, and neither has a worktree whose folder is gone.
+        if (entry.path / ".git").exists() and (entry.branch or branch_set_aside(entry.path)) == branch:
+            check_nothing_under_way(entry.path)
+            return entry.path
     return None
 
 

@@ -20,11 +20,10 @@ def known_worktrees(runs: Sequence[Run]) -> Iterator[KnownWorktree]:
         with contextlib.suppress(GitError):
             entries = worktree_entries(Path(repository))[1:] if count_worktrees(Path(repository)) else []
             for entry in entries:
-                if (path := Path(entry["worktree"])).is_dir():
-                    branch = entry.get("branch", "").removeprefix("refs/heads/") or None
+                if (path := entry.path).is_dir():
                     living = (run.run for run in runs if run.is_listed and Path(run.cwd).is_relative_to(path))
                     yield KnownWorktree(
-                        well_formed(str(path)), repository, well_formed(branch), tuple(living)
+                        well_formed(str(path)), repository, well_formed(entry.branch), tuple(living)
                     )
 
 

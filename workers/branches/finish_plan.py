@@ -33,17 +33,16 @@ def own_worktree(run: Run) -> OwnWorktree | None:
         first, *others = worktree_entries(Path(run.repository))
     except GitError:
         return None
-    main, cwd = Path(first["worktree"]), Path(run.cwd)
+    main, cwd = first.path, Path(run.cwd)
     for place in (worktrees_folder(main).resolve(), (main / ".claude/worktrees").resolve()):
         if place in cwd.parents:
             path = place / cwd.relative_to(place).parts[0]
-            entry = next((each for each in others if Path(each["worktree"]).resolve() == path), None)
+            entry = next((each for each in others if each.path.resolve() == path), None)
             if entry is None and path.exists():
                 return None
-            if entry and "locked" in entry:
+            if entry and entry.lock is not None:
                 raise Refusal("job_refused", f"{path} is locked; `git worktree unlock` frees it")
-            held = (entry or {}).get("branch", "").removeprefix("refs/heads/")
-            return OwnWorktree(main, path, run.worktree or held or None)
+            return OwnWorktree(main, path, run.worktree or (entry.branch if entry else None))
     return None
 
 

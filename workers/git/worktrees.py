@@ -1,177 +1,25 @@
-"""A repository's worktrees: made for a run, and listed."""
+"""A repository's worktrees as git lists them, and the folder where ours go."""
 
-import contextlib
 import itertools
-import re
-import shutil
-import time
-import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from etabli.protocol.refusals import Refusal
-from etabli.protocol.replies.listings import Repository, Worktree
-from etabli.protocol.text import well_formed
-from etabli.workers.git.bases import has_ref
-from etabli.workers.git.clone_settings import skipped_filters
-from etabli.workers.git.command import GitError, git, git_answer, git_entries, git_line
-from etabli.workers.git.losses import find_losses, lines_of
+from etabli.workers.git.command import GitError, git_answer, git_entries, git_line
 from etabli.workers.git.repository import checkout_named_by
-from etabli.workers.git.starting_point import is_branch_name, remote_having, starting_base
-
-_BRANCH_WORDS, _BRANCH_CHARS, _ID_CHARS = 5, 40, 4
-# Words that lead on to another, in the two languages of the page.
-_FILLERS = re.compile(
-    r"a|an|and|as|at|by|for|from|if|in|into|is|its|my|of|on|or|our|so|that|the|this|to|when|with"
-    r"|au|aux|avec|ce|d|dans|de|des|du|en|et|l|la|le|les|ou|par|pour|que|qui|sur|un|une"
-)
 
 
-def branch_for(title: str, run: str) -> str:
-    """The title's first words. The start of the run's id tells apart two runs of the same prompt."""
-    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    words = " ".join(re.findall(r"[a-z0-9]+", plain)[:_BRANCH_WORDS])[:_BRANCH_CHARS].split()
-    while words and _FILLERS.fullmatch(words[-1]):
-        words.pop()
-    return f"{'-'.join(words) or 'work'}-{run[:_ID_CHARS]}"
+class WorktreeEntry(NamedTuple):
+    path: Path
+    # None if HEAD is detached, or if the repository is bare.
+    branch: str | None
+    head: str
+    # Why it is locked, which can be empty. None if it is not.
+    lock: str | None
+    # Git has found its folder missing.
+    is_prunable: bool
 
 
-def free_branch_for(folder: Path, title: str, run: str) -> str:
-    """A schedule sends one prompt so often that two of its runs' ids come to start alike."""
-    branch = branch_for(title, run)
-    is_taken = has_ref(folder, f"refs/heads/{branch}") and not _was_made_for(folder, branch, run)
-    return branch + run[_ID_CHARS:] if is_taken else branch
-
-
-class NewWorktree(NamedTuple):
-    root: Path
-    # The counterpart in it of the folder that was opened.
-    folder: Path
-    base: str
-    base_commit: str
-
-
-@contextlib.contextmanager
-def new_worktree(
-    folder: Path, branch: str, base: str | None, run: str, *, may_track: bool, commit: str | None = None
-) -> Iterator[NewWorktree]:
-    """A new branch follows its namesake on a remote if it `may_track`. An error in the block undoes all."""
-    with contextlib.ExitStack() as undoing:
-        try:
-            inner = git_line(folder, "rev-parse", "--show-prefix")
-            if not is_branch_name(folder, branch):
-                raise GitError(f"“{branch}” is not a valid name for a branch")
-            start = starting_base(folder, base)
-            commit = commit or start.commit
-            if _was_made_for(folder, branch, run):
-                _clear_earlier_try(folder, branch)
-            if not has_ref(folder, f"refs/heads/{branch}"):
-                remote = remote_having(folder, branch) if may_track else None
-                _make_branch(folder, branch, commit, remote, run)
-                # Git refuses if another run has checked it out meanwhile.
-                undoing.callback(git_answer, folder, "branch", "-D", branch)
-            path = _claim_path(folder, branch)
-            undoing.callback(_take_back, folder, path)
-            git(folder, "worktree", "add", "--quiet", str(path), branch, may_fetch=True)
-            if skipped_filters(path):
-                _settle_index(path)
-        except GitError as error:
-            raise Refusal("no_worktree", well_formed(str(error))) from error
-        inside = (path / inner).resolve()
-        is_there = inside.is_dir() and inside.is_relative_to(path.resolve())
-        yield NewWorktree(
-            path.resolve(), inside if is_there else path.resolve(), well_formed(start.name), commit
-        )
-        undoing.pop_all()
-
-
-def _make_branch(folder: Path, branch: str, commit: str, remote: str | None, run: str) -> None:
-    """It never tracks its base, or a plain `git push` could land there."""
-    start = f"refs/remotes/{remote}/{branch}" if remote else commit
-    git(folder, "update-ref", "--create-reflog", "-m", _made_for(run), f"refs/heads/{branch}", start, "")
-    if remote:
-        # `--track` would refuse in a clone that fetches a single branch.
-        git(folder, "config", f"branch.{branch}.remote", remote)
-        git(folder, "config", f"branch.{branch}.merge", f"refs/heads/{branch}")
-
-
-def _made_for(run: str) -> str:
-    return f"branch: Created for the run {run}"
-
-
-def _was_made_for(folder: Path, branch: str, run: str) -> bool:
-    """Whether an opening of this same run made the branch, and it has not moved since."""
-    listing = ("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs")
-    log = git_answer(folder, *listing, f"refs/heads/{branch}", "--") or ""
-    steps = [line.partition(" ") for line in log.splitlines()]
-    return len({commit for commit, _, _ in steps}) == 1 and steps[-1][2] == _made_for(run)
-
-
-def _clear_earlier_try(folder: Path, branch: str) -> None:
-    """A run opens once, so that opening was killed. A worktree that somebody has worked in since is kept."""
-    main, *others = worktree_entries(folder)
-    usual = worktrees_folder(Path(main["worktree"])) / branch.replace("/", "-")
-    for entry in others:
-        path = Path(entry["worktree"])
-        has_branch = entry.get("branch") == f"refs/heads/{branch}"
-        # Git holds it locked until its files are all there, and at first it has no branch.
-        if entry.get("locked") == "initializing" and (
-            has_branch or (path == usual and "branch" not in entry)
-        ):
-            shutil.rmtree(path, ignore_errors=True)
-            _take_back(folder, path)
-        elif has_branch:
-            git_answer(folder, "worktree", "remove", str(path))
-    with contextlib.suppress(OSError):
-        usual.rmdir()
-    git_answer(folder, "branch", "-D", branch)
-
-
-def _claim_path(folder: Path, branch: str) -> Path:
-    """Makes the empty folder, so that of two runs that open at once, neither can take back the other's."""
-    known = [Path(entry["worktree"]) for entry in worktree_entries(folder)]
-    name, parent = branch.replace("/", "-"), worktrees_folder(known[0])
-    try:
-        parent.mkdir(exist_ok=True)
-        for number in itertools.count(1):
-            # A worktree that git knows may only be missing for now, as on a disk that is not mounted.
-            if (path := parent / (f"{name}-{number}" if number > 1 else name)) not in known:
-                with contextlib.suppress(FileExistsError):
-                    path.mkdir()
-                    break
-    except OSError as error:
-        raise GitError(f"{error.filename}: {error.strerror}") from error
-    return path
-
-
-def _settle_index(root: Path) -> None:
-    """Git reads again each file that is of the same second as the index. We do that without the clone's
-    filters, so a file that git-crypt has just decrypted would count as changed, and be put in a snapshot."""
-    time.sleep(1)
-    git(root, "update-index", "-q", "--refresh", "--force-write-index")
-
-
-def _take_back(folder: Path, path: Path) -> None:
-    # Twice, since a checkout that was cut leaves its worktree locked.
-    git_answer(folder, "worktree", "remove", "--force", "--force", str(path))
-    for each in (path, path.parent):
-        with contextlib.suppress(OSError):
-            each.rmdir()
-
-
-def repository(folder: Path) -> Repository | None:
-    try:
-        main, *others = worktree_entries(folder)
-    except GitError:
-        return None
-    root = Path(main["worktree"])
-    return Repository(
-        well_formed(str(root)), [_describe(root, entry) for entry in others if "prunable" not in entry]
-    )
-
-
-def worktree_entries(folder: Path) -> list[dict[str, str]]:
+def worktree_entries(folder: Path) -> list[WorktreeEntry]:
     """Parses `git worktree list`, whose first entry is the main checkout."""
     try:
         lines = git_entries(folder, "worktree", "list", "--porcelain", "-z")
@@ -179,10 +27,19 @@ def worktree_entries(folder: Path) -> list[dict[str, str]]:
         # Before 2.36 git has no `-z` here, which only a path that holds a line break needs.
         lines = git_line(folder, "worktree", "list", "--porcelain").split("\n")
     groups = (group for is_entry, group in itertools.groupby(lines, bool) if is_entry)
-    main, *others = (dict(line.partition(" ")[::2] for line in group) for group in groups)
+    main, *others = (_entry(dict(line.partition(" ")[::2] for line in group)) for group in groups)
     # For a submodule, git names its repository here, which lies in the superproject's `.git`.
-    checkout = checkout_named_by(Path(main["worktree"]))
-    return [main | {"worktree": str(checkout)} if checkout else main, *others]
+    return [main._replace(path=checkout_named_by(main.path) or main.path), *others]
+
+
+def _entry(fields: dict[str, str]) -> WorktreeEntry:
+    return WorktreeEntry(
+        path=Path(fields["worktree"]),
+        branch=fields.get("branch", "").removeprefix("refs/heads/") or None,
+        head=fields.get("HEAD", ""),
+        lock=fields.get("locked"),
+        is_prunable="prunable" in fields,
+    )
 
 
 def worktrees_folder(root: Path) -> Path:
@@ -192,14 +49,3 @@ def worktrees_folder(root: Path) -> Path:
         outermost = Path(superproject)
     name = "-".join(root.relative_to(outermost.parent).parts)
     return outermost.with_name(f"{name}.worktrees")
-
-
-def _describe(root: Path, entry: dict[str, str]) -> Worktree:
-    path, branch = Path(entry["worktree"]), entry.get("branch", "").removeprefix("refs/heads/") or None
-    try:
-        others = (f"--exclude={branch}", "--branches", "--remotes")
-        unmerged = int(git_line(root, "rev-list", "--count", entry["HEAD"], "--not", *others))
-        losses = lines_of(find_losses(path))
-    except GitError as error:
-        unmerged, losses = 0, (well_formed(str(error)),)
-    return Worktree(well_formed(str(path)), well_formed(branch), unmerged, losses)

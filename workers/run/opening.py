@@ -10,8 +10,8 @@ from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Run, RunState
 from etabli.protocol.text import well_formed
+from etabli.workers.git.new_worktree import free_branch_for, new_worktree
 from etabli.workers.git.repository import checkout_root, main_checkout
-from etabli.workers.git.worktrees import free_branch_for, new_worktree
 from etabli.workers.run.driver import Driver
 from etabli.workers.setup.attempt import begin_setup
 from etabli.workers.setup.consent import agree_for_run, clone_powers, lacking_consent

@@ -26,10 +26,9 @@ from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.registry import check_unused
 from etabli.workers.git.command import GitError
-from etabli.workers.git.removal import remove_worktree
+from etabli.workers.git.removal import describe_worktrees, remove_worktree
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.starting_point import latest_branches, starting_base
-from etabli.workers.git.worktrees import repository
 from etabli.workers.helpers.powers import powers_of
 from etabli.workers.helpers.project.branches import BranchQueries
 from etabli.workers.helpers.project.clones import find_clone, marks_of
@@ -108,7 +107,7 @@ class ProjectQueries:
 
     @handles(commands.ListWorktrees)
     def list_worktrees(self, _: commands.ListWorktrees, call: Call) -> Repository | None:
-        return repository(Path(call.folder))
+        return describe_worktrees(Path(call.folder))
 
     @handles(commands.RemoveWorktree)
     def remove_worktree(self, command: commands.RemoveWorktree, call: Call) -> None:
