@@ -6,9 +6,8 @@ A hook that fails, or a kill while it runs, then leaves the real index untouched
 import contextlib
 import os
 import shutil
-import tempfile
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from etabli.protocol.commands import Commit
@@ -16,6 +15,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done, UncommittedFile
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.choosing import choose_files
+from etabli.workers.branches.messages import message_file
 from etabli.workers.branches.position import Position, short, tree_of
 from etabli.workers.branches.staged_versions import keep_staged
 from etabli.workers.branches.uncommitted import check_index_is_usable, uncommitted_files
@@ -67,15 +67,6 @@ def mend_index(root: Path) -> None:
             parent = index.name.removeprefix(_INDEX_PREFIX)
             _catch_up(root, None if parent == _UNBORN else parent, ())
         index.unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def message_file(message: str) -> Iterator[str]:
-    with tempfile.NamedTemporaryFile(prefix="etabli-message-") as file:
-        text = message.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
-        file.write(text.encode(errors="surrogateescape"))
-        file.flush()
-        yield file.name
 
 
 def _private_index(root: Path, head: str | None) -> Path:

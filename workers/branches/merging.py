@@ -4,10 +4,11 @@ from etabli.protocol.commands import MergeBranch
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.advancing import advance, checkout_of
+from etabli.workers.branches.messages import plain_message, propose_message
 from etabli.workers.branches.position import Position, is_ancestor, short, tree_of
 from etabli.workers.branches.remotes import split_remote_branch
 from etabli.workers.branches.scratch import make_merge
-from etabli.workers.branches.standing import is_merged, propose_message
+from etabli.workers.branches.standing import is_merged
 from etabli.workers.branches.uncommitted import uncommitted_files
 from etabli.workers.git.baseline import absorb
 from etabli.workers.git.bases import find_base
@@ -52,7 +53,7 @@ def merge(console: Console, at: Position, command: MergeBranch, title: str) -> D
         default = (
             propose_message(at, title) if command.squash else f"Merge branch '{branch}' into {base.name}"
         )
-        message = command.message.strip() or default
+        message = plain_message(command.message).strip() or default
         new = make_merge(console, hooks_at, base.commit, head, message, squash=command.squash, base=base.name)
     advance(console, root, base.name, base.commit, new)
     notes = ("The run's uncommitted files were not merged.",) if uncommitted else ()

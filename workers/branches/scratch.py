@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
-from etabli.workers.branches.committing import message_file
+from etabli.workers.branches.messages import message_file
 from etabli.workers.git.checkout import common_folder
 from etabli.workers.git.command import git_answer, git_entries, git_line
 from etabli.workers.git.console import Console

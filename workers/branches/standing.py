@@ -8,11 +8,10 @@ from etabli.workers.branches.position import Position, is_ancestor, tree_of, und
 from etabli.workers.branches.remotes import count_unpushed, push_remote
 from etabli.workers.branches.trial import try_merge
 from etabli.workers.branches.uncommitted import uncommitted_changes
-from etabli.workers.git.command import git, git_answer, git_entries, git_line, split_entries
+from etabli.workers.git.command import git_answer, git_entries, git_line
 
 # How many of the base's commits are tried as the squash of a branch.
 _SQUASH_CANDIDATES = 10
-_COMMITS_LISTED = 50
 
 
 def describe_branch(at: Position) -> Branch:
@@ -61,15 +60,3 @@ def changed_paths(root: Path, base: str, tip: str) -> list[str]:
     """Those that differ between the commit and the point where it left the base."""
     fork = git_answer(root, "merge-base", base, tip)
     return git_entries(root, "diff-tree", "-r", "-z", "--name-only", fork, tip) if fork else []
-
-
-def propose_message(at: Position, title: str) -> str:
-    """A lone commit's own message, or else the run's title over the subjects of its commits."""
-    messages: list[str] = []
-    if at.base and at.head:
-        flags = ("--no-merges", "--reverse", "--no-commit-header", f"--max-count={_COMMITS_LISTED}")
-        output = git(at.root, "rev-list", *flags, "--format=%B%x00", f"{at.base.commit}..{at.head}")
-        messages = [message.strip() for message in split_entries(output)]
-    subjects = "\n".join(f"- {message.partition(chr(10))[0]}" for message in messages)
-    proposed = messages[0] if len(messages) == 1 else f"{title or at.branch or ''}\n\n{subjects}"
-    return str(well_formed(proposed.strip()))

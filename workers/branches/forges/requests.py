@@ -13,9 +13,9 @@ from etabli.workers.branches.forges.addresses import site_of
 from etabli.workers.branches.forges.forge import Forge, NotServed, Proposal
 from etabli.workers.branches.forges.github import GitHub
 from etabli.workers.branches.forges.gitlab import GitLab
+from etabli.workers.branches.messages import plain_message, propose_message
 from etabli.workers.branches.position import Position, is_ancestor
 from etabli.workers.branches.remotes import push, push_remote, split_remote_branch, was_pushed
-from etabli.workers.branches.standing import propose_message
 from etabli.workers.branches.uncommitted import uncommitted_files
 from etabli.workers.git.bases import commit_of, remotes_of
 from etabli.workers.git.console import Console
@@ -63,7 +63,7 @@ def open_request(console: Console, at: Position, command: OpenPullRequest, title
     if request and request.state in ("open", "draft"):
         return Done("Pushed to the open pull request.", notes, request.address)
     if forge:
-        message = command.message.replace("\0", "").strip("\ufeff \r\n") or propose_message(at, title)
+        message = plain_message(command.message).strip() or propose_message(at, title)
         subject, _, body = message.replace("\r\n", "\n").partition("\n")
         proposal = Proposal(target, subject[:_TITLE_CHARS], body.strip(), command.draft)
         return Done("Opened a pull request.", notes, forge.create(console, proposal))

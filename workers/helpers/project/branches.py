@@ -23,8 +23,9 @@ from etabli.workers.branches.conflicts import find_conflicts
 from etabli.workers.branches.disk import known_worktrees, measure
 from etabli.workers.branches.finish_plan import plan_finish
 from etabli.workers.branches.forges.requests import read_check_log, read_request
+from etabli.workers.branches.messages import propose_message
 from etabli.workers.branches.position import Position
-from etabli.workers.branches.standing import describe_branch, propose_message
+from etabli.workers.branches.standing import describe_branch
 from etabli.workers.branches.uncommitted import uncommitted_changes
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError
