@@ -7,12 +7,10 @@ import sys
 from pathlib import Path
 
 from etabli.protocol.private.shell_folder import SHELL_VARIABLE, ShellRecord
+from etabli.workers.drivers.pty.process import TERMINAL_VARIABLES, inherited_variables
 from etabli.workers.git.repository import checkout_root
 from etabli.workers.setup.project_file import shell_arguments
 
-_TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-# They describe the terminal from which the service was started.
-_OTHER_TERMINAL = ("COLUMNS", "LINES", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
 # Nobody may be looking at a command for the agent, and a pager would wait for a key.
 _NO_PAGER = dict.fromkeys(("PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER"), "cat")
 
@@ -40,6 +38,6 @@ def folder_of(record: ShellRecord) -> str:
 
 
 def environment_of(record: ShellRecord) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
+    mark = {SHELL_VARIABLE: record.shell.work}
     pagers = _NO_PAGER if record.shell.for_agent else {}
-    return inherited | _TERMINAL | pagers | record.variables | {SHELL_VARIABLE: record.shell.work}
+    return inherited_variables() | TERMINAL_VARIABLES | pagers | record.variables | mark

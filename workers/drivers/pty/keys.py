@@ -3,7 +3,7 @@
 import re
 
 ENTER, ESCAPE, TAB, SHIFT_TAB, STASH, CANCEL = "\r", "\x1b", "\t", "\x1b[Z", "\x13", "\x03"
-UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+UP, DOWN, LEFT = "\x1b[A", "\x1b[B", "\x1b[D"
 
 # A longer paste, or one of several lines, would reach the model marked as pasted, not as the person's words.
 _PIECE = re.compile(r"[^\n]{1,500}\n?|\n")

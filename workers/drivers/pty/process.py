@@ -18,6 +18,14 @@ from etabli.protocol.refusals import Refusal
 _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 # The kernel gives 4 kB at a time, and a turn of the event loop for each would halve the throughput.
 _BATCH_BYTES = 128 * KIB
+# What a program is told of the terminal that it is on.
+TERMINAL_VARIABLES = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+_OTHER_TERMINAL = ("COLUMNS", "LINES", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
+
+
+def inherited_variables() -> dict[str, str]:
+    """Our own variables, without those that describe the terminal from which the service was started."""
+    return {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
 
 
 class Pty:

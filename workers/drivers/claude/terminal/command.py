@@ -1,7 +1,6 @@
 """The command that starts the CLI's own interface."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,7 @@ from etabli.protocol.state import Run
 from etabli.workers.drivers.claude.files import find_cli
 from etabli.workers.drivers.claude.live.environment import added_variables
 from etabli.workers.drivers.claude.settings.reach import permissions_of
-
-# They describe the terminal in which the service was started.
-_OTHER_TERMINAL = ("COLUMNS", "LINES", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
+from etabli.workers.drivers.pty.process import TERMINAL_VARIABLES, inherited_variables
 
 
 def write_run_file(file: Path, content: bytes) -> Path:
@@ -40,8 +37,7 @@ def cli_command(run: Run, launch: Launch, hooks: dict[str, Any], folder: RunFold
 
 
 def cli_environment(run: Run, launch: Launch) -> dict[str, str]:
-    variables = {name: value for name, value in os.environ.items() if name not in _OTHER_TERMINAL}
-    variables |= added_variables(run, launch.variables)
+    variables = inherited_variables() | added_variables(run, launch.variables)
     if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in variables):
         # The hook's calls must stay on this machine.
         exempt = variables.get("no_proxy") or variables.get("NO_PROXY")
@@ -51,4 +47,4 @@ def cli_environment(run: Run, launch: Launch) -> dict[str, str]:
     variables["CLAUDE_CODE_DISABLE_AGENT_VIEW"] = "1"
     # Marks where each frame begins and ends, so that a half-drawn screen is never read.
     variables["CLAUDE_CODE_FORCE_SYNC_OUTPUT"] = "1"
-    return variables | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+    return variables | TERMINAL_VARIABLES
