@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from etabli.protocol.consent import Power, PowerKind
 from etabli.protocol.text import well_formed
@@ -47,3 +48,8 @@ class Finding(NamedTuple):
         place, name, value = map(well_formed, (place, self.name, self.value))
         line = _LINES[self.kind].format(file=well_formed(str(file)), name=name, value=value)
         return Power(id, self.kind, place, name, value, line)
+
+
+def by_kind(powers: Iterable[Power]) -> list[Power]:
+    """Each power once, in the order in which a consent card lists the kinds."""
+    return sorted(dict.fromkeys(powers), key=lambda power: get_args(PowerKind).index(power.kind))

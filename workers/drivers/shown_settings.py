@@ -5,6 +5,7 @@ import re
 import shlex
 from typing import Any
 
+_FILE_CHARS_SHOWN = 400
 _SECRET_NAME = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
 # No path, address, command or `${VARIABLE}` has this form, so masking it hides nothing that needs review.
 _SECRET_VALUE = re.compile(r"((?:Bearer |Basic )?[\w-]{4})[\w.+=-]{12,}", re.ASCII)
@@ -32,6 +33,11 @@ def masked(name: str, value: Any) -> Any:
     if secret:
         return f"{secret[1]}…"
     return _PASSWORD_IN_ADDRESS.sub(r"\1…@", value) if isinstance(value, str) else value
+
+
+def as_excerpt(text: str) -> str:
+    """The start of a file that is too long to show whole."""
+    return text[:_FILE_CHARS_SHOWN] + "…" * (len(text) > _FILE_CHARS_SHOWN)
 
 
 def as_text(value: Any) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from etabli.protocol.attached import without_paths
+from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Command, Prompt
 from etabli.workers.text.markdown import without_marks
 
@@ -12,6 +13,12 @@ _TITLE_CHARS = 120
 def as_title(text: str) -> str:
     words = " ".join(text[: 10 * _TITLE_CHARS].split())
     return words if len(words) <= _TITLE_CHARS else words[: _TITLE_CHARS - 1].rstrip() + "…"
+
+
+def checked_name(title: str) -> str:
+    if not (name := as_title(title)):
+        raise Refusal("not_renamed", "the name is empty")
+    return name
 
 
 def as_preview(markdown: str) -> str:

@@ -14,6 +14,7 @@ from etabli.protocol.thread import Tool, patched_paths
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
 from etabli.workers.drivers.acp.profiles.shapes import (
     dict_in,
+    has_ended,
     list_in,
     shape_of,
     string_in,
@@ -69,12 +70,12 @@ def shaped(call: Json, profile: Profile, cwd: str) -> Shape:
 def item_of(call: Json, profile: Profile, cwd: str) -> Tool:
     tool, input = shaped(call, profile, cwd)
     item = Tool(well_formed(string_in(call, "toolCallId")), _caption(tool, input, cwd), tool, input)
-    if (status := call.get("status")) not in ("completed", "failed"):
+    if not has_ended(call):
         return item
     result, code = well_formed(_result(call, profile)), profile.exit_code(call)
     if isinstance(code, int) and code:
         return replace(item, result=f"Exit code {code}\n{result}".rstrip(), failed=True)
-    return replace(item, result=result, failed=status == "failed")
+    return replace(item, result=result, failed=call["status"] == "failed")
 
 
 def _caption(tool: str, input: Json, cwd: str) -> str:

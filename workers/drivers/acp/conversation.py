@@ -17,7 +17,7 @@ from etabli.protocol.thread import Image, ImageData, Notice, NoticeCode, Text, T
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.calls import item_of, merged
 from etabli.workers.drivers.acp.profiles.profile import Json, Profile
-from etabli.workers.drivers.acp.profiles.shapes import dict_in, list_in, string_in
+from etabli.workers.drivers.acp.profiles.shapes import dict_in, has_ended, list_in, string_in
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
 
@@ -26,7 +26,6 @@ KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]
 
 # A command that outlives its turn can still be reported on, and so can a call that seemed over.
 _ENDED_CALLS_KEPT = 20
-_OVER = ("completed", "failed")
 
 
 class _Streaming(NamedTuple):
@@ -50,7 +49,7 @@ class Call:
 
     @property
     def has_ended(self) -> bool:
-        return self.told.get("status") in _OVER
+        return has_ended(self.told)
 
     @property
     def is_over(self) -> bool:
@@ -118,7 +117,7 @@ class Conversation:
 
     def update(self, call: Call, update: Json, now: float) -> Events:
         # A late report of progress must not open a call again.
-        kept = {"status": None} if call.has_ended and update.get("status") not in _OVER else {}
+        kept = {"status": None} if call.has_ended and not has_ended(update) else {}
         call.told = merged(call.told, update | kept | {"toolCallId": None})
         if not call.runs_on:
             yield from self._show(call, now)

@@ -9,7 +9,7 @@ from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.light_import import import_sdk
 from etabli.workers.drivers.claude.registry import writer_of
 from etabli.workers.drivers.claude.transcript.appending import append_rows
-from etabli.workers.text.titles import as_title
+from etabli.workers.text.titles import checked_name
 
 __all__ = ["import_sdk", "rename"]
 
@@ -18,11 +18,10 @@ def rename(command: Rename, own_cli: int | None = None) -> str:
     """Returns the title as it was stored. `own_cli` is the pid of the caller's own Claude Code, if any."""
     from claude_agent_sdk import rename_session
 
-    path, title = find_transcript(command.session), as_title(command.title)
+    path = find_transcript(command.session)
     if (writer := writer_of(command.session)) not in (None, own_cli):
         raise Refusal("not_renamed", f"another Claude Code (pid {writer}) has it open; use /rename there")
-    if not title:
-        raise Refusal("not_renamed", "the name is empty")
+    title = checked_name(command.title)
     try:
         before = path.stat()
         if writer is None and before.st_size:

@@ -8,13 +8,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.acp.journal.appending import Appender
 from etabli.workers.drivers.acp.journal.lines import encode_line
 from etabli.workers.drivers.acp.journal.thread import StoredThread
-from etabli.workers.text.titles import as_title
-
-
-def checked_name(title: str) -> str:
-    if not (name := as_title(title)):
-        raise Refusal("not_renamed", "the name is empty")
-    return name
+from etabli.workers.text.titles import checked_name
 
 
 def rename_journal(path: Path, title: str) -> str:

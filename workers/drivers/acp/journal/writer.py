@@ -26,7 +26,6 @@ from etabli.workers.drivers.acp.journal import lines
 from etabli.workers.drivers.acp.journal.appending import Appender
 from etabli.workers.drivers.acp.journal.edits import Originals
 from etabli.workers.drivers.acp.journal.opening import stored_facts
-from etabli.workers.drivers.acp.journal.renaming import checked_name
 from etabli.workers.drivers.acp.journal.thread import StoredThread
 from etabli.workers.drivers.acp.journal.turns import TurnTally
 from etabli.workers.run.live_state import LiveState, Signal
@@ -34,7 +33,7 @@ from etabli.workers.state import events
 from etabli.workers.state.events import Event, Events
 from etabli.workers.state.lookup import find
 from etabli.workers.state.window import clip
-from etabli.workers.text.titles import as_preview
+from etabli.workers.text.titles import as_preview, checked_name
 
 log = structlog.get_logger()
 

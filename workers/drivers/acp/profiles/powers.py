@@ -5,15 +5,13 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import get_args
 
 from etabli.protocol.consent import Power, PowerKind
 from etabli.workers.drivers.acp.profiles.config_files import is_there, read_settings, read_text
-from etabli.workers.drivers.finding import Finding
+from etabli.workers.drivers.finding import Finding, by_kind
 from etabli.workers.drivers.links import differs_by_process
-from etabli.workers.drivers.shown_settings import as_program, as_text, masked
+from etabli.workers.drivers.shown_settings import as_excerpt, as_program, as_text, masked
 
-_FILE_CHARS_SHOWN = 400
 # A link to `/` must not hold up an opening, and nobody would read a longer list.
 _MOST_ENTRIES = 500
 # Each member of such a setting is a power of its own.
@@ -27,11 +25,11 @@ class PowerSearch:
         """`agents_own` are the person's own folders of configuration, which need no consent."""
         self._folder = folder
         self._own = {os.path.realpath(each) for each in agents_own}
-        self._found: dict[Power, None] = {}
+        self._found: list[Power] = []
 
     @property
     def powers(self) -> list[Power]:
-        return sorted(self._found, key=lambda power: get_args(PowerKind).index(power.kind))
+        return by_kind(self._found)
 
     def is_projects(self, config_folder: Path) -> bool:
         return is_there(config_folder) and os.path.realpath(config_folder) not in self._own
@@ -65,7 +63,7 @@ class PowerSearch:
             if (text := read_text(path)) is None:
                 self._add("unreadable", path)
             else:
-                start = text.strip()[:_FILE_CHARS_SHOWN] + "…" * (len(text.strip()) > _FILE_CHARS_SHOWN)
+                start = as_excerpt(text.strip())
                 self._add(kinds.get(name.parts[0], "setting"), path, str(name), start, text)
 
     def variables(self, file: Path) -> None:
@@ -84,7 +82,7 @@ class PowerSearch:
     def _add(
         self, kind: PowerKind, file: Path, name: str = "", value: str = "", source: object = None
     ) -> None:
-        self._found[Finding(kind, name, value, source).as_power(file, self._folder)] = None
+        self._found.append(Finding(kind, name, value, source).as_power(file, self._folder))
 
 
 def _can_list(path: Path) -> bool:

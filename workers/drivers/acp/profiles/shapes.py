@@ -39,6 +39,10 @@ def without(input: Json, *keys: str) -> Json:
     return {key: value for key, value in input.items() if key not in keys}
 
 
+def has_ended(call: Json) -> bool:
+    return call.get("status") in ("completed", "failed")
+
+
 def texts_of(call: Json) -> list[str]:
     texts = (string_in(dict_in(each, "content"), "text") for each in list_in(call, "content"))
     return [text for text in texts if text]
@@ -129,10 +133,9 @@ def plain(call: Json, name: str = "") -> Shape:
     is_name = len(title) <= _NAME_CHARS and title.isprintable()
     tool = name or string_in(call, "name") or (title if is_name else "") or "Tool"
     input = given if isinstance(given, dict) else {"input": given} if given else {}
-    is_over = call.get("status") in ("completed", "failed")
     told = {
         "title": "" if title == tool else title,
-        "details": "" if is_over else "\n".join(texts_of(call)),
+        "details": "" if has_ended(call) else "\n".join(texts_of(call)),
         "paths": [path for path in paths_of(call) if path not in input.values()],
         "changes": changes_of(call),
     }

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.text import last_line
 
 _SECONDS = 10
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
@@ -27,7 +28,7 @@ def check_available(variables: Mapping[str, str]) -> None:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Refusal("no_sandbox", f"{bwrap} cannot be run; install bubblewrap again") from error
     if trial.returncode:
-        raise _explained(trial.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+        raise _explained(last_line(trial.stderr.decode(errors="replace")))
 
 
 def _explained(said: str) -> Refusal:

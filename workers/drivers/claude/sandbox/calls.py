@@ -11,12 +11,12 @@ from etabli.protocol.state import Crossing
 from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.drivers.claude.sandbox.bounds import Bounds, is_within, real
 from etabli.workers.drivers.claude.sandbox.litter import GUARDED_NAMES
+from etabli.workers.run.written_file import WRITERS
 from etabli.workers.setup.project_file import PROJECT_FILE
 
 # The name under which the CLI asks whether a command may reach a host.
 HOST_REQUEST = "SandboxNetworkAccess"
 
-_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _SEARCHERS = ("Grep", "Glob")
 # They touch no file, host or process of the agent's choice. A tool that is not known gets a card.
 _HARMLESS = (
@@ -48,7 +48,7 @@ def judge(
     """None leaves the call to the run's mode and rules."""
     if is_command(tool, input):
         return "sandbox" if input.get("dangerouslyDisableSandbox") else None
-    if tool in ("Read", *_WRITERS, *_SEARCHERS):
+    if tool in ("Read", *WRITERS, *_SEARCHERS):
         named = str(input.get("file_path") or input.get("notebook_path") or input.get("path") or "")
         return _judge_file(tool, cwd / os.path.expanduser(named.strip()), bounds)  # noqa: PTH111
     if tool == "WebFetch":
@@ -82,7 +82,7 @@ def _judge_file(tool: str, named: Path, bounds: Bounds) -> Denial | Crossing | N
         return _HIDDEN
     if tool in _SEARCHERS and any(is_within(each, paths) for each in bounds.hidden):
         return _HIDDEN
-    if tool not in _WRITERS or all(map(_is_note, paths)):
+    if tool not in WRITERS or all(map(_is_note, paths)):
         return None
     if any(_is_protected(each, bounds) for each in paths):
         return _PROTECTED

@@ -9,7 +9,9 @@ from typing import Any
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.sandbox.bounds import Bounds, host_of, is_within, real
+from etabli.workers.drivers.claude.sandbox.calls import HOST_REQUEST
 from etabli.workers.drivers.claude.settings.rules import parts_of, spelled
+from etabli.workers.run.written_file import WRITERS
 
 Json = dict[str, Any]
 
@@ -38,7 +40,6 @@ _WEAKENING_VARIABLES = re.compile(
     r"CLAUDE_CODE_(SANDBOX\w*|BUBBLEWRAP|SHELL_PREFIX|SIMPLE|SAFE_MODE|SUBPROCESS_ENV_SCRUB"
     r"|\w*SKIP_PERMISSIONS|\w*SETTINGS_PATH)"
 )
-_WRITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 
 
 def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
@@ -102,11 +103,11 @@ def _widenings(settings: object, file: Path, bounds: Bounds) -> Iterator[str]:
 def widens(rule: str, folders: Sequence[Path]) -> bool:
     """The sandbox takes more hosts and more writable folders from the allow rules of other tools."""
     tool, pattern = parts_of(rule) or ("", None)
-    if pattern and tool in _WRITING_TOOLS:
+    if pattern and tool in WRITERS:
         # In a rule, an absolute path starts with two slashes.
         path = pattern.removeprefix("/")
         return not is_within(_fixed_part(path, folders[0]), folders)
-    return tool == "SandboxNetworkAccess" or (tool == "WebFetch" and pattern is not None)
+    return tool == HOST_REQUEST or (tool == "WebFetch" and pattern is not None)
 
 
 def _keys_set(sandbox: object) -> Iterator[str]:

@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from etabli.protocol.consent import Power, PowerKind
+from etabli.protocol.consent import Power
 from etabli.protocol.private.agreements import agreed_in
 from etabli.protocol.private.disk import state_folder
 from etabli.workers.drivers.claude.files import global_state_file, member, read_object
@@ -20,18 +20,16 @@ from etabli.workers.drivers.claude.settings.powers.in_markdown import (
     leading_outside,
 )
 from etabli.workers.drivers.claude.settings.walk import Walk
-from etabli.workers.drivers.finding import Finding
-from etabli.workers.git.repository import main_checkout, up_to_root
-
-_WORKFLOW_CHARS_SHOWN = 400
+from etabli.workers.drivers.finding import Finding, by_kind
+from etabli.workers.drivers.shown_settings import as_excerpt
+from etabli.workers.git.repository import checkout_root, main_checkout, up_to_root
 
 
 def powers_of(folder: Path) -> list[Power]:
     """Lists all that needs consent, sorted by kind. The list is empty if Claude Code trusts the folder."""
     if _is_trusted(folder):
         return []
-    powers = dict.fromkeys(_PowerSearch(folder).powers())
-    return sorted(powers, key=lambda power: get_args(PowerKind).index(power.kind))
+    return by_kind(_PowerSearch(folder).powers())
 
 
 def powers_to_agree(folder: Path) -> list[Power]:
@@ -52,7 +50,7 @@ class _PowerSearch:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._root = [*up_to_root(folder)][-1] if main_checkout(folder) else folder
+        self._root = checkout_root(folder)
         self._walk = Walk()
 
     def powers(self) -> Iterator[Power]:
@@ -109,8 +107,7 @@ class _PowerSearch:
     def _workflows(self, claude: Path) -> Iterator[Power]:
         for file in self._walk.files(claude / "workflows", "js"):
             script = FrontMatter(file).text.strip()
-            start = script[:_WORKFLOW_CHARS_SHOWN] + "…" * (len(script) > _WORKFLOW_CHARS_SHOWN)
-            yield from self._in(file, [Finding("workflow", file.stem, start, script)])
+            yield from self._in(file, [Finding("workflow", file.stem, as_excerpt(script), script)])
 
     def _instructions(self, place: Path) -> Iterator[Power]:
         """Finds instruction files that link out of the project, since the CLI follows such links."""
