@@ -10,14 +10,13 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.diagnostics import Registered
 from etabli.protocol.replies.history import SessionReport
-from etabli.protocol.replies.listings import FolderFacts, Presets
-from etabli.workers.drivers.claude.project import presets
+from etabli.protocol.replies.listings import FolderFacts
 from etabli.workers.drivers.claude.registry import registered, remove_ghost
 from etabli.workers.git.repository import count_worktrees, main_checkout
 from etabli.workers.helpers.history.report import report
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.index.prices import Prices
-from etabli.workers.helpers.powers import powers_to_agree
+from etabli.workers.helpers.project_settings import settings_for
 from etabli.workers.helpers.sessions import Sessions
 
 
@@ -44,11 +43,11 @@ class Queries:
 
     @handles(commands.DescribeFolder)
     def describe_folder(self, command: commands.DescribeFolder, call: Call) -> FolderFacts:
-        folder = Path(call.folder)
-        powers = tuple(powers_to_agree(folder, command.agent)) if command.powers else ()
+        folder, settings = Path(call.folder), settings_for(command.agent)
+        powers = tuple(settings.powers_to_agree(folder)) if command.powers else ()
         sessions, lines = self._sessions.latest_sessions(folder), tuple(power.line for power in powers)
         worktrees, repository = count_worktrees(folder), str(main_checkout(folder) or folder)
-        preset = Presets() if command.agent else presets(folder)
+        preset = settings.presets(folder)
         return FolderFacts(call.folder, sessions, preset, worktrees, lines, powers, repository)
 
     @handles(commands.ReportSession)

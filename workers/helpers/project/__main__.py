@@ -29,13 +29,13 @@ from etabli.workers.git.command import GitError
 from etabli.workers.git.removal import describe_worktrees, remove_worktree
 from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.starting_point import latest_branches, starting_base
-from etabli.workers.helpers.powers import powers_of
 from etabli.workers.helpers.project.branches import BranchQueries
 from etabli.workers.helpers.project.clones import find_clone, marks_of
 from etabli.workers.helpers.project.files.tree import list_directory
 from etabli.workers.helpers.project.files.viewer import read_file
 from etabli.workers.helpers.project.finder import Finder
 from etabli.workers.helpers.project.subfolders import subfolders
+from etabli.workers.helpers.project_settings import settings_for
 from etabli.workers.helpers.review.queries import ReviewQueries
 from etabli.workers.helpers.serving import Server
 from etabli.workers.run.stored_run import stored_run
@@ -87,7 +87,7 @@ class ProjectQueries:
         unopened = Run(run="", cwd=call.folder, repository=str(main), opened_at=0)
         # A worktree is a new folder, where the consent that is remembered for this one does not hold.
         own = lacking_consent(unopened, clone_powers(folder) + declared_commands(folder))
-        return own + powers_of(folder, command.agent)
+        return own + settings_for(command.agent).powers_of(folder)
 
     @handles(commands.ListFolders)
     def list_folders(self, _: commands.ListFolders, call: Call) -> Subfolders:
