@@ -9,7 +9,7 @@ from etabli.protocol.private.run_folder import Launch, Record
 from etabli.protocol.replies.branches import Done
 from etabli.workers.branches.disk import known_worktrees, measure
 from etabli.workers.branches.finish_plan import plan_finish
-from etabli.workers.git.marks import hold
+from etabli.workers.git.marks import keep_tree
 from etabli.workers.setup.consent import agree_for_run
 
 
@@ -47,7 +47,7 @@ def test_only_a_merged_or_squashed_branch_goes_and_nothing_else_is_left(shop):
     squashed.do(UpdateBranch)
     assert "already has all" in squashed.do(MergeBranch, squash=True).summary
     unmerged.do(PushBranch)
-    hold(main.path, "merged", "start", "HEAD^{tree}")
+    keep_tree(main.path, "merged", "start", "HEAD^{tree}")
     assert [each.branch for each in known_worktrees([main.run])] == sorted(names)
     assert measure(merged.path) > 0
 

@@ -1,4 +1,7 @@
-"""The files as a piece of work found them. Without a baseline, only the agent's own edits are shown."""
+"""A baseline is the tree of the files as a piece of work found them, and its changes are counted from it.
+
+Without a baseline, only the agent's own edits are shown.
+"""
 
 import contextlib
 import itertools
@@ -38,7 +41,7 @@ def take_baseline(folder: Path, work: str, *, as_of: float = math.inf) -> None:
 
 
 def ensure_baseline(folder: Path, work: str, *, as_of: float) -> None:
-    """For a run that goes to another checkout. If it has been there before, it counts from then."""
+    """Takes a baseline in a checkout that the run has moved to, unless it has one there from a past visit."""
     with contextlib.suppress(GitError, OSError):
         if not Marks(Checkout(folder), work).tree("start"):
             take_baseline(folder, work, as_of=as_of)
@@ -67,19 +70,23 @@ def inherit_baseline(run: Run, source: Run, source_files: RunFolder) -> bool:
 
 
 def absorb(folder: Path, work: str, before: str, after: str) -> None:
-    """Keeps what led from one tree to the other out of the work's changes, save in files it had changed."""
+    """Keeps a change that is not the agent's, such as an update from the base, out of the work's changes.
+
+    The change goes from the tree `before` to the tree `after`. A file that the work had changed too stays
+    among the work's changes.
+    """
     with contextlib.suppress(GitError, OSError):
         marks = Marks(checkout := Checkout(folder), work)
         brought = differing_entries(checkout, before, after)
         for mark in ("start", "turn"):
             if tree := marks.tree(mark):
-                marks.set({mark: _moved_on(checkout, tree, before, brought)})
+                marks.set({mark: _with_brought(checkout, tree, before, brought)})
 
 
 def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
-    """The same for each merge of the base, or rebase on it, by the agent or the person. Gives the baseline.
+    """As `absorb`, for each merge of the base or rebase on it, whoever made it. Gives the new baseline.
 
-    It takes the base's side and not the result, so what was changed in merging stays in view.
+    It absorbs the base's side and not the merge's result, so what was edited in merging stays in view.
     """
     rebases = _rebases(checkout, run.opened_at)
     if not (rebases or _merges(checkout, run.opened_at, "HEAD")):
@@ -89,12 +96,12 @@ def absorb_merges(checkout: Checkout, run: Run, start: str) -> str:
         return start
     meetings: list[_Meeting] = []
     for rebase in rebases:
-        # It dropped the merges that came before it.
+        # A rebase drops the earlier merges from the branch, so they are looked for from its old tip.
         meetings += [*_merges(checkout, run.opened_at, rebase.ours, f"^{base.commit}"), rebase]
     for ours, theirs in meetings + _merges(checkout, run.opened_at, "HEAD", f"^{base.commit}"):
         if git_answer(checkout.root, "merge-base", theirs, base.commit) == theirs:
             fork = git_answer(checkout.root, "merge-base", ours, theirs) or theirs
-            tree = _moved_on(checkout, tree, ours, differing_entries(checkout, fork, theirs))
+            tree = _with_brought(checkout, tree, ours, differing_entries(checkout, fork, theirs))
     if tree != start:
         Marks(checkout, run.work).set({"start": tree})
     return tree
@@ -117,8 +124,8 @@ def _rebases(checkout: Checkout, since: float) -> list[_Meeting]:
     ]
 
 
-def _moved_on(checkout: Checkout, mark: str, before: str, brought: list[Entry]) -> str:
-    """The mark's tree with what was brought, save in the files where it differs from `before`."""
+def _with_brought(checkout: Checkout, mark: str, before: str, brought: list[Entry]) -> str:
+    """The mark's tree with the entries that were brought, except in the files that the work has changed."""
     own = {entry.path for entry in differing_entries(checkout, mark, before)}
     taken = [entry for entry in brought if entry.path not in own]
     return overlay(checkout, mark, taken) if taken else mark

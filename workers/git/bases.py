@@ -27,7 +27,10 @@ class Base(NamedTuple):
 
 
 def base_of(folder: Path, recorded: str | None) -> str | None:
-    """The run's own base or, for a run with no worktree of ours, the trunk. None on the trunk itself."""
+    """The base that the run recorded or, for a run with no worktree of ours, the trunk.
+
+    None if the folder has the trunk itself checked out.
+    """
     if recorded:
         return recorded
     trunk = trunk_of(folder)
@@ -38,11 +41,11 @@ def trunk_of(folder: Path) -> str | None:
     """The branch that origin's HEAD names, or else `main` or `master`: the local one if there is one."""
     remote = git_answer(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
     names = (remote.removeprefix("origin/"), remote, *_USUAL_TRUNKS) if remote else _USUAL_TRUNKS
-    return next((name for name in names if full_name(folder, name)), None)
+    return next((name for name in names if _full_name(folder, name)), None)
 
 
 def find_base(root: Path, name: str) -> Base | None:
-    ref = full_name(root, name)
+    ref = _full_name(root, name)
     return Base(name, commit, ref) if (commit := commit_of(root, ref or name)) else None
 
 
@@ -54,7 +57,7 @@ def remotes_of(root: Path) -> list[str]:
     return git_line(root, "remote").splitlines()
 
 
-def full_name(folder: Path, name: str) -> str | None:
+def _full_name(folder: Path, name: str) -> str | None:
     """Such as `refs/heads/main`. None if it is no branch or tag: a base can also be a commit's id."""
     refs = (namespace + name for namespace in NAMESPACES)
     return next((ref for ref in refs if has_ref(folder, ref)), None)

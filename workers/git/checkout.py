@@ -20,9 +20,9 @@ _STATUS = (
 )
 
 _SETTINGS = {
-    # A file with mixed line ends is no reason not to read it.
+    # Otherwise git could refuse to stage a file with mixed line ends, and no snapshot could be taken.
     "core.safecrlf": "false",
-    # It would leave a shared index in the repository for each private one.
+    # A split index would leave a file in the repository for each private index that we write.
     "core.splitIndex": "false",
     "diff.suppressBlankEmpty": "false",
 }
@@ -84,7 +84,7 @@ class Checkout:
         return check_ignore(self.root, paths, variables={"GIT_WORK_TREE": str(self.root)})
 
     def ignores_folder(self) -> bool:
-        """A repository that tracks a home folder often ignores whole projects."""
+        """Whether git ignores the folder itself, as a repository that tracks a home folder often does."""
         return self.folder != self.root and bool(self.ignored([str(self.folder.relative_to(self.root))]))
 
 

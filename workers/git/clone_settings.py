@@ -1,4 +1,7 @@
-"""The programs that a clone's own `.git/config` names. An archive can bring a stranger's."""
+"""The programs that a clone's own `.git/config` names.
+
+They are not trusted, since a clone that came in an archive has the settings of whoever made the archive.
+"""
 
 import re
 from pathlib import Path
@@ -7,8 +10,8 @@ from etabli.workers.git.command import git_entries
 
 _PERSONAL_SCOPES = ("system", "global", "command")
 _FILTER_SECTIONS = ("filter.", "lfs.extension.")
-# Git LFS starts the programs of its extensions and transfers in turn. A conditional include can hold any of
-# these for the new worktree alone.
+# The settings that name a program. Git LFS has some of its own, for its extensions and transfers. A
+# conditional include counts too, since it can bring in any of the others for the new worktree alone.
 _RUN_BY_FETCH_OR_CHECKOUT = re.compile(
     r"filter\..*\.(clean|smudge|process)|lfs\.(extension|customtransfer)\..*"
     r"|core\.(sshcommand|gitproxy|askpass|alternaterefscommand)|credential\.(.*\.)?helper"
@@ -19,7 +22,7 @@ Setting = tuple[str, str]
 
 
 def _read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
-    """The person's own, and the clone's."""
+    """Gives the person's own settings, then those of the clone."""
     listed = git_entries(folder, "config", "-z", "--list", "--show-scope")
     personal: list[Setting] = []
     of_clone: list[Setting] = []
@@ -30,13 +33,19 @@ def _read_settings(folder: Path) -> tuple[list[Setting], list[Setting]]:
 
 
 def skipped_filters(folder: Path) -> dict[str, str]:
-    """For each setting of a filter that the clone makes: the person's own value, or none."""
+    """Settings that switch off the clone's own filters.
+
+    Each gets the value that the person's own settings give it, or else an empty one.
+    """
     personal, of_clone = _read_settings(folder)
     return {key: dict(personal).get(key, "") for key, _ in of_clone if key.startswith(_FILTER_SECTIONS)}
 
 
 def worktree_programs(folder: Path) -> list[Setting]:
-    """Those that making a worktree could start, and that the person's own settings do not name too."""
+    """The clone's settings that could start a program as a worktree is made.
+
+    A setting that the person's own files have too, with the same value, is left out.
+    """
     personal, of_clone = _read_settings(folder)
     return [
         (key, value)

@@ -11,7 +11,7 @@ from pathlib import Path
 from etabli.protocol.refusals import Refusal
 
 _SECONDS = 50
-# A repository's own settings could name a program as its monitor.
+# A repository's own settings could name a program to run, as its file system monitor or as a hook.
 _SETTINGS = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "core.quotePath=false")
 _VARIABLES = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -21,7 +21,8 @@ _VARIABLES = {
 }
 # A partial clone would fetch whatever a command finds missing, through a program of its own choice.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-# A service that a git hook or alias started has these, and they name another repository than the run's.
+# A service inherits these if a git hook or alias started it. They would point our git at that repository, and
+# not at the run's.
 REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
@@ -30,7 +31,7 @@ class GitError(Exception):
 
 
 class Cancellation:
-    """Lets another thread end the git process that a call waits for, and refuse the call any other."""
+    """Lets another thread cancel a call: it kills the git that the call waits for, and any later one."""
 
     def __init__(self) -> None:
         self.is_requested = False
@@ -46,7 +47,7 @@ current_cancellation: ContextVar[Cancellation] = ContextVar("current_cancellatio
 
 
 def check_not_cancelled() -> None:
-    """For a long piece of work that starts no git."""
+    """Raises if the call was cancelled. Long work that starts no git calls this from time to time."""
     if current_cancellation.get(Cancellation()).is_requested:
         raise Refusal("cancelled")
 
@@ -85,7 +86,7 @@ def git(
     timeout: float | None = _SECONDS,
     statuses: tuple[int, ...] = (0,),
 ) -> bytes:
-    """`statuses` are those with which git has answered, and not failed."""
+    """Gives git's output. An exit status that is not among `statuses` raises a `GitError`."""
     command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
     env, pipe = _environment(settings or {}, may_fetch) | dict(variables or {}), subprocess.PIPE
     cancellation = current_cancellation.get(Cancellation())
@@ -96,7 +97,8 @@ def git(
     except (OSError, ValueError) as error:
         raise GitError(f"git cannot be run ({getattr(error, 'strerror', error)})") from error
     with process:
-        # Noted before the check, so that a request cannot fall between the two.
+        # The process is noted before the flag is read, so a cancellation that comes in between still kills
+        # it.
         cancellation.process = process
         try:
             output, errors = (b"", b"") if cancellation.is_requested else process.communicate(stdin, timeout)

@@ -31,7 +31,14 @@ class Span(NamedTuple):
 def compare(checkout: Checkout, before: str, after: str, *, ignore_whitespace: bool = False) -> list[Changed]:
     if before == after:
         return []
-    flags = ("-z", "--raw", "--no-abbrev", "--numstat", "--find-renames", *_blind(ignore_whitespace))
+    flags = (
+        "-z",
+        "--raw",
+        "--no-abbrev",
+        "--numstat",
+        "--find-renames",
+        *_whitespace_flags(ignore_whitespace),
+    )
     fields = iter(checkout.entries(*_DIFF, *flags, before, after, "--"))
     pairs, counts = [], {}
     for field in fields:
@@ -47,7 +54,7 @@ def compare(checkout: Checkout, before: str, after: str, *, ignore_whitespace: b
 
 
 def differing_entries(checkout: Checkout, before: str, after: str) -> list[Entry]:
-    """What to put over the first tree to get the second."""
+    """The entries that turn the first tree into the second, when `overlay` lays them over it."""
     fields = iter(checkout.entries("diff-tree", "-r", "-z", "--no-renames", before, after))
     return [_pair(field, fields)[1] for field in fields]
 
@@ -59,7 +66,7 @@ def _pair(field: str, fields: Iterator[str]) -> tuple[Entry, Entry]:
     return Entry(old_path, old_mode, old_blob), Entry(new_path, new_mode, new_blob)
 
 
-def _blind(ignore_whitespace: bool) -> tuple[str, ...]:
+def _whitespace_flags(ignore_whitespace: bool) -> tuple[str, ...]:
     return ("--ignore-all-space",) if ignore_whitespace else ()
 
 
@@ -89,8 +96,12 @@ def read_blobs(checkout: Checkout, blobs: list[str]) -> dict[str, bytes]:
 
 
 def spans_between(checkout: Checkout, old: str, new: str, *, ignore_whitespace: bool) -> list[Span]:
-    """Compares two blobs. With no line of context, git would cut them short, and could count otherwise."""
-    patch = checkout.git(*_DIFF, "--text", "--unified=1", *_blind(ignore_whitespace), old, new)
+    """Compares two blobs.
+
+    It asks for one line of context. With none, git first trims the ends that the blobs share, and can then
+    find other changes than those that `compare` counted.
+    """
+    patch = checkout.git(*_DIFF, "--text", "--unified=1", *_whitespace_flags(ignore_whitespace), old, new)
     lines = itertools.dropwhile(lambda line: not line.startswith(b"@@"), patch.split(b"\n"))
     spans, old_at, new_at, removed, added = [], 0, 0, 0, 0
     # The patch ends with a line feed, so its last change is followed by an empty line.
@@ -104,6 +115,6 @@ def spans_between(checkout: Checkout, old: str, new: str, *, ignore_whitespace: 
                 spans.append(Span(range(old_at, old_at + removed), range(new_at, new_at + added)))
             old_at, new_at, removed, added = old_at + removed + 1, new_at + added + 1, 0, 0
             if sign == b"@" and (header := _HUNK_HEADER.match(line)):
-                # An empty range is numbered after the line before it.
+                # Git numbers lines from 1, but gives an empty range the number of the line before it.
                 old_at, new_at = (int(header[at]) - (header[at + 1] != b"0") for at in (1, 3))
     return spans

@@ -25,10 +25,11 @@ _UNATTENDED = {
     "GIT_EDITOR": "true",
     "GIT_MERGE_AUTOEDIT": "no",
     "GIT_PAGER": "cat",
-    # We read git's complaints. Unlike LC_ALL, this leaves the hooks their encoding.
+    # Git must complain in English, since own_git.py reads its words. LC_ALL would also change the encoding
+    # that hooks use.
     "LANGUAGE": "en",
 }
-# The first would send gpg's prompt to the terminal that started the service.
+# With GPG_TTY, gpg would ask for a passphrase on the terminal that started the service.
 _NOT_INHERITED = ("GPG_TTY", *REPOSITORY_VARIABLES)
 _POLL_SECONDS = 0.05
 _KEPT_BYTES = 64 * KIB
@@ -55,13 +56,13 @@ class Console:
 
     @contextlib.contextmanager
     def omitting(self, *lines: bytes) -> Iterator[None]:
-        """Meanwhile, these whole lines are not shown."""
+        """Within the block, a line of output that is exactly one of these is not shown."""
         show, held = self._show, b""
 
         def show_the_rest(chunk: bytes) -> None:
             nonlocal held
             *whole, last = (held + chunk).split(b"\n")
-            # A read can end in the middle of one.
+            # A read can end in the middle of such a line, so a possible start of one is held back.
             held = last if any(line.startswith(last) for line in lines) else b""
             show(b"".join(line + b"\n" for line in whole if line not in lines) + last.removeprefix(held))
 
@@ -109,7 +110,7 @@ class Console:
         return Ran(process.returncode, said.decode(errors="replace"))
 
     def _follow(self, process: subprocess.Popen[bytes], may_stop: Callable[[], bool]) -> bytes:
-        """Returns at the program's end, not its output's, which a daemon that it started may hold open."""
+        """Reads the output until the program exits, since a daemon that it started may hold the pipe open."""
         assert process.stdout
         said, asked_at, ended_at = b"", None, None
         with selectors.DefaultSelector() as selector:
@@ -148,7 +149,7 @@ def _signal(process: subprocess.Popen[bytes], number: int) -> bool:
 
 
 def _end_group(process: subprocess.Popen[bytes], deadline: float) -> None:
-    """A hook can outlive its git, to put back the files that it had set aside."""
+    """Gives a hook that outlives its git some time to put back the files that it had set aside."""
     while _signal(process, 0) and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)
     _signal(process, signal.SIGKILL)

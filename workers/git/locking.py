@@ -18,8 +18,9 @@ _POLL_SECONDS = 0.02
 def write_lock(folder: Path, while_waiting: Callable[[], None] | None = None) -> Iterator[None]:
     """Holds the lock of the folder's repository. It is not reentrant.
 
-    It waits a few seconds and is then refused, or else waits for as long as `while_waiting` does not raise.
-    The lock is on `.git` itself, so it leaves no file, and it ends with its holder.
+    If another process has the lock, this waits a few seconds and then raises a refusal. With `while_waiting`,
+    it waits until that function raises instead. The lock is on the folder `.git` itself, so it leaves no
+    file, and it ends with its holder.
     """
     descriptor = os.open(common_folder(folder), os.O_RDONLY)
     deadline = time.monotonic() + _PATIENCE_SECONDS

@@ -36,7 +36,7 @@ _STATES: dict[str, Kind] = {"??": "untracked", "!!": "ignored"}
 _KNOWN_TO_GIT: tuple[Kind, ...] = ("commit", "autostash", "submodule", "changed", "hidden")
 # Settings and secrets: people write these, and git is told to ignore them.
 _PERSONAL = re.compile(r"^\.env|\.(env|pem|key)$|(^|[._-])(local|secrets?|credentials|notes?)([._-]|$)", re.I)
-# Files of one kind in one folder, past which a program is their likelier author.
+# More files than this, with one suffix in one folder, were most likely written by a program.
 _CROWD = 5
 _LINE_CHARS = 1000
 
@@ -56,7 +56,7 @@ class Loss(NamedTuple):
 
 
 def find_losses(worktree: Path) -> list[Loss]:
-    """What a person most likely wrote comes first."""
+    """Lists the losses, starting with those that a person most likely wrote."""
     checkout = Checkout(worktree)
     lines = checkout.status("--ignored=matching")
     losses = [Loss(_STATES.get(line[:2], "changed"), line[3:]) for line in lines]
@@ -67,14 +67,16 @@ def find_losses(worktree: Path) -> list[Loss]:
     for line in checkout.entries("ls-files", "-z", "-v", "--stage"):
         facts, _, name = line.partition("\t")
         if facts.split()[1] == SUBMODULE:
-            losses += [Loss("submodule", name)] * _has_work_of_its_own(worktree / name)
+            if _has_work_of_its_own(worktree / name):
+                losses.append(Loss("submodule", name))
+        # These letters mark a file as skip-worktree or assume-unchanged, so `git status` hides its changes.
         elif (facts[0] == "S" or facts[0].islower()) and os.path.lexists(worktree / name):
             losses.append(Loss("hidden", name))
     if not checkout.line("branch", "--show-current"):
         flags = ("--no-commit-header", "--format=%h %s")
         stray = checkout.line("rev-list", *flags, "HEAD", "--not", "--branches", "--tags", "--remotes")
         losses += [Loss("commit", line) for line in stray.splitlines()]
-    # Git has these out of the files and in no stash, for as long as the rebase or the merge lasts.
+    # During a rebase or a merge, git can set changes aside. They are then in no file and in no stash.
     own = Path(checkout.line("rev-parse", "--absolute-git-dir"))
     losses += [Loss("autostash", name) for name in _AUTOSTASHES if (own / name).exists()]
     for store in filter(_has_unpushed_commits, _stores_without_checkout(own / "modules")):
@@ -99,9 +101,9 @@ def _is_copy(name: str, worktree: Path, main: Path) -> bool:
 
 
 def _has_work_of_its_own(submodule: Path) -> bool:
-    """A worktree's submodule has a store of its own, which goes with it."""
+    """A submodule of a worktree has its own store of commits, which is deleted with the worktree."""
     if not os.path.lexists(submodule / ".git"):
-        # It was never filled, so git does not look at what is in it.
+        # The submodule was never checked out, so `git status` does not report the files in its folder.
         return submodule.is_dir() and any(submodule.iterdir())
     if (submodule / ".git").is_dir():
         return True
@@ -119,7 +121,7 @@ def _stores_without_checkout(folder: Path) -> Iterator[Path]:
 
 
 def _has_unpushed_commits(store: Path) -> bool:
-    # Its settings can still name the checkout that is gone.
+    # The store's settings can still name its deleted checkout, so the variables overrule them.
     return bool(git(store, *_UNPUSHED, variables={"GIT_DIR": ".", "GIT_WORK_TREE": "."}))
 
 

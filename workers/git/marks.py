@@ -14,14 +14,15 @@ from etabli.workers.git.command import git, git_line
 
 _NAMESPACE = "refs/etabli/v1"
 
-# The files as the work began, its last commit at that time, and the files as its last turn began.
+# The trees that are marked: the files as the work began, the commit that was checked out then, and the files
+# as its latest turn began.
 Mark = Literal["start", "committed", "turn"]
 
 
 class Marks:
     def __init__(self, checkout: Checkout, work: str) -> None:
         self._checkout = checkout
-        # All the worktrees of a repository share its refs, and an agent can go from one to another.
+        # The prefix names the checkout, since worktrees share their refs and a run can move between them.
         self._prefix = f"{_NAMESPACE}/{work}/{zlib.crc32(os.fsencode(checkout.root)):08x}"
 
     def tree(self, mark: Mark) -> str | None:
@@ -33,20 +34,20 @@ class Marks:
 
 
 def drop_marks(repository: Path, work: str) -> None:
-    """Drops those of every checkout. `repository` is any folder of it."""
+    """Deletes the work's refs, for every checkout. `repository` is any folder of the repository."""
     names = git_line(repository, "for-each-ref", "--format=delete %(refname)", f"{_NAMESPACE}/{work}/")
     if names:
         git(repository, "update-ref", "--stdin", stdin=f"{names}\n".encode())
 
 
-def hold(repository: Path, work: str, name: str, tree: str) -> str:
-    """Keeps any other tree for as long as the marks, and gives its ref."""
+def keep_tree(repository: Path, work: str, name: str, tree: str) -> str:
+    """Keeps a tree from being pruned until the work's marks are dropped. Gives its ref."""
     ref = f"{_NAMESPACE}/{work}/{name}"
     git(repository, "update-ref", ref, tree)
     return ref
 
 
-def held(repository: Path, work: str, folder: str) -> list[str]:
-    """The refs that `hold` gave for the names in that folder."""
+def kept_refs(repository: Path, work: str, folder: str) -> list[str]:
+    """The refs that `keep_tree` made for the names that begin with `folder/`."""
     refs = git_line(repository, "for-each-ref", "--format=%(refname)", f"{_NAMESPACE}/{work}/{folder}/")
     return refs.splitlines()

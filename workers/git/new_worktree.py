@@ -19,7 +19,7 @@ from etabli.workers.git.starting_point import is_branch_name, remote_having, sta
 from etabli.workers.git.worktrees import worktree_entries, worktrees_folder
 
 _BRANCH_WORDS, _BRANCH_CHARS, _ID_CHARS = 5, 40, 4
-# Words that lead on to another, in the two languages of the page.
+# A branch's name does not end with one of these small words, in either language of the page.
 _FILLERS = re.compile(
     r"a|an|and|as|at|by|for|from|if|in|into|is|its|my|of|on|or|our|so|that|the|this|to|when|with"
     r"|au|aux|avec|ce|d|dans|de|des|du|en|et|l|la|le|les|ou|par|pour|que|qui|sur|un|une"
@@ -36,7 +36,10 @@ def branch_for(title: str, run: str) -> str:
 
 
 def free_branch_for(folder: Path, title: str, run: str) -> str:
-    """A schedule sends one prompt so often that two of its runs' ids come to start alike."""
+    """As `branch_for`, but with the run's whole id if another run has that name.
+
+    That happens when a schedule sends one prompt so often that two ids come to start alike.
+    """
     branch = branch_for(title, run)
     is_taken = has_ref(folder, f"refs/heads/{branch}") and not _was_made_for(folder, branch, run)
     return branch + run[_ID_CHARS:] if is_taken else branch
@@ -54,7 +57,10 @@ class NewWorktree(NamedTuple):
 def new_worktree(
     folder: Path, branch: str, base: str | None, run: str, *, may_track: bool, commit: str | None = None
 ) -> Iterator[NewWorktree]:
-    """A new branch follows its namesake on a remote if it `may_track`. An error in the block undoes all."""
+    """Makes the worktree, and its branch if need be. An error in the block removes both again.
+
+    With `may_track`, a new branch starts from the remote branch of the same name, if there is one.
+    """
     with contextlib.ExitStack() as undoing:
         try:
             inner = git_line(folder, "rev-parse", "--show-prefix")
@@ -67,7 +73,7 @@ def new_worktree(
             if not has_ref(folder, f"refs/heads/{branch}"):
                 remote = remote_having(folder, branch) if may_track else None
                 _make_branch(folder, branch, commit, remote, run)
-                # Git refuses if another run has checked it out meanwhile.
+                # Git refuses this deletion if another run has checked the branch out meanwhile, as it should.
                 undoing.callback(git_answer, folder, "branch", "-D", branch)
             path = _claim_path(folder, branch)
             undoing.callback(_take_back, folder, path)
@@ -85,7 +91,7 @@ def new_worktree(
 
 
 def _make_branch(folder: Path, branch: str, commit: str, remote: str | None, run: str) -> None:
-    """It never tracks its base, or a plain `git push` could land there."""
+    """The branch never tracks its base, or a plain `git push` could land on the base."""
     start = f"refs/remotes/{remote}/{branch}" if remote else commit
     git(folder, "update-ref", "--create-reflog", "-m", _made_for(run), f"refs/heads/{branch}", start, "")
     if remote:
@@ -107,12 +113,15 @@ def _was_made_for(folder: Path, branch: str, run: str) -> bool:
 
 
 def _clear_earlier_try(folder: Path, branch: str) -> None:
-    """A run opens once, so that opening was killed. A worktree that somebody has worked in since is kept."""
+    """Removes what an earlier opening of this run left when it was killed.
+
+    A worktree that somebody has worked in since is kept.
+    """
     main, *others = worktree_entries(folder)
     usual = worktrees_folder(main.path) / branch.replace("/", "-")
     for entry in others:
         path, has_branch = entry.path, entry.branch == branch
-        # Git holds it locked until its files are all there, and at first it has no branch.
+        # Git keeps a new worktree locked until its files are all there, and gives it its branch late.
         if entry.lock == "initializing" and (has_branch or (path == usual and entry.branch is None)):
             shutil.rmtree(path, ignore_errors=True)
             _take_back(folder, path)
@@ -124,7 +133,10 @@ def _clear_earlier_try(folder: Path, branch: str) -> None:
 
 
 def _claim_path(folder: Path, branch: str) -> Path:
-    """Makes the empty folder, so that of two runs that open at once, neither can take back the other's."""
+    """Makes the worktree's empty folder, under a name that is free.
+
+    Making it claims the name, so two runs that open at once never share a folder, or remove each other's.
+    """
     known = [entry.path for entry in worktree_entries(folder)]
     name, parent = branch.replace("/", "-"), worktrees_folder(known[0])
     try:
@@ -141,14 +153,18 @@ def _claim_path(folder: Path, branch: str) -> Path:
 
 
 def _settle_index(root: Path) -> None:
-    """Git reads again each file that is of the same second as the index. We do that without the clone's
-    filters, so a file that git-crypt has just decrypted would count as changed, and be put in a snapshot."""
+    """Writes the index again a second later, while the clone's filters can still run.
+
+    Git reads again any file that was written in the same second as the index. Our snapshots would do that
+    without the clone's filters, so a file that git-crypt has just decrypted would count as changed, and its
+    plain text would be stored.
+    """
     time.sleep(1)
     git(root, "update-index", "-q", "--refresh", "--force-write-index")
 
 
 def _take_back(folder: Path, path: Path) -> None:
-    # Twice, since a checkout that was cut leaves its worktree locked.
+    # A second `--force` removes a locked worktree, as one is when its checkout was interrupted.
     git_answer(folder, "worktree", "remove", "--force", "--force", str(path))
     for each in (path, path.parent):
         with contextlib.suppress(OSError):

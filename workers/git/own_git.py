@@ -18,7 +18,7 @@ class _Traced(msgspec.Struct):
     """A line of git's trace2 events."""
 
     event: str
-    # That of a git which another has started holds a slash.
+    # The id of the git process. It holds a slash if another git started that process.
     sid: str
     child_id: int = -1
     hook_name: str = ""

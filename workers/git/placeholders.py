@@ -1,4 +1,8 @@
-"""While a sandboxed command runs, an empty read-only file stands where it must not create one."""
+"""Recognises the sandbox's placeholders, which are not the agent's changes.
+
+While a sandboxed command runs, the sandbox puts an empty read-only file at each missing path that the command
+must not create.
+"""
 
 import contextlib
 import stat

@@ -31,7 +31,7 @@ def converted_baseline(checkout: Checkout, file: Path) -> dict[Mark, str] | None
     inner = checkout.folder.relative_to(checkout.root)
     copies = {str(inner / os.fsdecode(path)): content for path, content in baseline.files.items()}
     touched = {path: copy for path, copy in copies.items() if not _is_untouched(checkout.root / path, copy)}
-    # It knew nothing of the files outside the run's folder, so those count from now.
+    # The first release kept nothing of the files outside the run's folder, so their changes count from now.
     as_they_are = [
         entry
         for entry in differing_entries(checkout, committed, snapshot(checkout))
@@ -51,7 +51,7 @@ def _is_untouched(file: Path, copy: Content | None) -> bool:
 def _entry(checkout: Checkout, path: str, copy: Content | None) -> Entry:
     if copy is None:
         return Entry(path, ABSENT, "")
-    # Only a link was kept without its time.
+    # The first release stored a time of change for every file, but none for a link.
     mode = LINK if copy.modified_ns is None else EXECUTABLE if copy.executable else PLAIN
     if copy.data is None:
         return Entry(path, mode, stand_in(checkout, copy.size or 0, copy.modified_ns or 0))

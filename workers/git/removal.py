@@ -58,9 +58,10 @@ def remove_worktree(path: Path, discard: tuple[str, ...], check_unused: Callable
 
 
 def delete_worktree(main: Path, path: Path) -> Path | None:
-    """Checks nothing, and can be repeated. Gives the folder of the files that could not be deleted, if any.
+    """Deletes without any check, and can be repeated. Gives the folder that is left, if some files resisted.
 
-    The folder is renamed first: half deleted in its place, it would look like work to save.
+    The folder is renamed first. If a kill left it half deleted in its place, the missing files would look
+    like changes that the person has to save.
     """
     doomed = path.with_name(f".{path.name}.removed")
     if path.exists():
@@ -76,7 +77,7 @@ def delete_worktree(main: Path, path: Path) -> Path | None:
 
 
 def _delete(folder: Path) -> None:
-    """In a process of its own, which goes on to the end even if a helper that is late gets killed."""
+    """Deletes in a process of its own, which finishes even if this helper is killed for taking too long."""
     command = ["/bin/sh", "-c", _DELETE, "sh", str(folder)]
     subprocess.run(
         command,

@@ -38,7 +38,10 @@ def main_checkout(folder: Path) -> Path | None:
 
 
 def checkout_named_by(repository: Path) -> Path | None:
-    """The checkout of a repository that lies apart, as a submodule's does, if each names the other."""
+    """The checkout of a `.git` folder that lies elsewhere, as a submodule's does.
+
+    None unless each of the two names the other.
+    """
     with contextlib.suppress(OSError, ValueError):
         config = repository / "config"
         if config.is_file() and (found := _WORKTREE_SETTING.search(os.fsdecode(config.read_bytes()))):
@@ -57,7 +60,7 @@ def project_of(folder: str) -> str:
         if (main := main_checkout(path)) and main != root and _is_root(main):
             inner = main / path.relative_to(root)
             return str(inner if inner.is_dir() else main)
-        # A worktree that was removed is known by where it was.
+        # A removed worktree has no `.git` to read, so its project is told from its path.
         if not path.exists() and (found := _WORKTREE_PLACE.match(folder)) and _is_root(Path(found[1])):
             return found[1]
     return folder

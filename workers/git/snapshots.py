@@ -42,20 +42,20 @@ def snapshot(checkout: Checkout, *, as_of: float = math.inf) -> str:
     try:
         return _snapshot(checkout, as_of)
     except GitError:
-        # Git gives up on a file that shrinks or goes while it is being read.
+        # Git fails if a file shrinks or is deleted while it reads it, so it gets a second try.
         return _snapshot(checkout, as_of)
 
 
 def _snapshot(checkout: Checkout, as_of: float) -> str:
     with _private_index() as index:
-        # With its time, by which git knows the entries that it cannot trust.
+        # The copy keeps the index's time, which tells git which files it must read again.
         with contextlib.suppress(FileNotFoundError):
             shutil.copy2(checkout.root / checkout.line("rev-parse", "--git-path", "index"), index)
         variables = {"GIT_INDEX_FILE": str(index)}
         lines = checkout.status(variables=variables)
         if not lines:
             return checkout.committed_tree()
-        kept, given = _sort_out(checkout, _unstaged(lines), as_of)
+        kept, given = _split_by_stageable(checkout, _unstaged(lines), as_of)
         if kept:
             update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
             checkout.git(
@@ -66,14 +66,17 @@ def _snapshot(checkout: Checkout, as_of: float) -> str:
 
 def _unstaged(lines: list[str]) -> list[str]:
     tracked = [line[3:] for line in lines if line[1] not in " ?"]
-    # One that ends with a slash is a repository of its own.
+    # An untracked path that ends with a slash is a repository of its own.
     new = [line[3:] for line in lines if line[:2] == _UNTRACKED and not line.endswith("/")]
     # The shallowest first, so that a tree of dependencies does not take the room of the sources.
     return tracked + sorted(new, key=lambda path: path.count("/"))[:SNAPSHOT_NEW_FILES]
 
 
-def _sort_out(checkout: Checkout, paths: list[str], as_of: float) -> tuple[list[str], list[Entry]]:
-    """The paths for git to read, and entries for those that it cannot or should not."""
+def _split_by_stageable(checkout: Checkout, paths: list[str], as_of: float) -> tuple[list[str], list[Entry]]:
+    """Gives the paths that git can stage itself, and ready-made entries for the others.
+
+    The others are too large to copy, cannot be read, or are of a kind that git does not track.
+    """
     kept, given, room = [], [], SNAPSHOT_BYTES
     is_linked = functools.cache(lambda folder: leads_through_link(checkout.root, folder))
     for path in paths:

@@ -9,7 +9,7 @@ from pathlib import Path
 from etabli.workers.git.command import GitError, git_entries, git_line
 from etabli.workers.git.repository import checkout_root
 
-# The folder of `.git` where a job makes its merges. One serves, since there is one job at a time.
+# The folder in `.git` where a job makes its merges. One is enough, since jobs run one at a time.
 SCRATCH_NAME = "etabli-merge"
 
 _OF_GIT_FOLDER = ("config", "config.worktree", "hooks", "modules")
@@ -17,7 +17,10 @@ _INCLUDE = re.compile(r"include(if\..*)?\.path")
 
 
 def startable_by_git(folder: Path) -> tuple[list[Path], list[str]]:
-    """Its settings and hooks, wherever they lie, and the values of its settings: any can be a command."""
+    """Gives the paths of git's settings and hooks, then the values of its settings.
+
+    Any of those values can be a command that names a script.
+    """
     root = checkout_root(folder)
     paths, values = list(_of_inner_repositories(folder)), []
     listed = git_entries(root, "config", "-z", "--list", "--show-origin")
@@ -65,7 +68,7 @@ def _of_submodules(root: Path) -> Iterator[Path]:
         for entry in git_entries(root, "config", "-z", "--list", "--file", ".gitmodules"):
             key, _, value = entry.partition("\n")
             if key.endswith(".path") and (inner := root / value).resolve().parent.is_relative_to(root):
-                # One that is not checked out has no file of its own to change.
+                # A submodule that is not checked out has no `.git` yet, so its whole folder is listed.
                 yield from _of_repository(inner / ".git") if (inner / ".git").exists() else [inner]
                 if not inner.is_symlink():
                     yield from _of_submodules(inner)

@@ -45,7 +45,10 @@ def latest_branches(folder: Path) -> Branches:
 
 
 def remote_having(folder: Path, branch: str) -> str | None:
-    """The remote that has a branch of that name. The first is asked, since the branch may be new there."""
+    """The remote that has a branch of that name.
+
+    The preferred remote is fetched from first, since the branch may be new there.
+    """
     remotes = _remotes(folder)
     if remotes:
         _fetch(folder, remotes[0], branch)
@@ -58,7 +61,10 @@ def is_branch_name(folder: Path, name: str) -> bool:
 
 
 def _known_base(folder: Path, name: str) -> Base | None:
-    """Named as it will be found again: `origin/HEAD` by its branch, and `HEAD~1` by its commit."""
+    """Finds a base, under a name that will mean the same later.
+
+    So `origin/HEAD` is named by its branch, and `HEAD~1` by its commit.
+    """
     if name.startswith("-") or (base := find_base(folder, name)) is None:
         return None
     ref = base.ref or git_answer(folder, "rev-parse", "--symbolic-full-name", "--verify", name)
@@ -75,7 +81,7 @@ def _remotes(folder: Path) -> list[str]:
 
 
 def _fetch(folder: Path, remote: str, branch: str) -> None:
-    """Offline, or with no such branch there, what was last fetched is all that is known."""
+    """A failure is ignored: offline, or if the remote lacks the branch, the last fetch has to do."""
     if is_branch_name(folder, branch):
         flags = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
         refspec = f"+refs/heads/{branch}:refs/remotes/{remote}/{branch}"

@@ -1,6 +1,7 @@
 """Keeps the files that a revert or a restore overwrites, so that it can be undone.
 
-It keeps their very bytes, and not in git, which would convert line ends and knows no file outside a checkout.
+The copies are kept outside git, which would convert line ends, and cannot hold a file that is outside a
+checkout.
 """
 
 import contextlib
@@ -53,7 +54,7 @@ def read_held(file: Path) -> Held | None:
     return Held(file.read_bytes(), stat.S_IMODE(mode)) if stat.S_ISREG(mode) else None
 
 
-def put_held(file: Path, held: Held | None) -> None:
+def _put_held(file: Path, held: Held | None) -> None:
     """Replaces the file in one step. A link is replaced, and never followed."""
     if read_held(file) == held:
         return
@@ -81,14 +82,17 @@ class UndoLog:
         self._folder = folder
 
     def begin(self, kind: UndoableKind, files: Iterable[Path]) -> str:
-        """Copies the files, and returns once the copies are on the disk. `end` follows the change."""
+        """Copies the files, and returns once the copies are on the disk. Call `end` after the change."""
         id = str(time.time_ns())
         self._folder.mkdir(0o700, exist_ok=True)
         self._write_before(id, kind, {file: read_held(file) for file in files})
         return id
 
     def end(self, id: str, spared: Iterable[Path] = ()) -> None:
-        """Puts the `spared` files back, and notes what the change left, to tell later edits from it."""
+        """Puts the `spared` files back as they were, and notes what the change left in the others.
+
+        By that note, an undo can tell the edits that were made after the change.
+        """
         before = self._copies(id, "before")
         if put_back := {file: before.pop(file) for file in spared}:
             _put_all(put_back)
@@ -111,7 +115,10 @@ class UndoLog:
         return [self._undoable(id) for id in ids[:_LISTED]]
 
     def undo(self, id: str, *, force: bool) -> str | None:
-        """Keeps the edits that were made since. If it must overwrite some, that can be undone in turn."""
+        """Takes a change back, and keeps the edits that were made since.
+
+        With `force`, it overwrites the edits that clash, and gives the id with which to undo that in turn.
+        """
         undoable = self._undoable(id)
         if undoable.undone:
             return None
@@ -158,11 +165,14 @@ class UndoLog:
 def _put_all(files: dict[Path, Held | None]) -> None:
     """Deletions first: one can make room for a folder."""
     for file in sorted(files, key=lambda file: files[file] is not None):
-        put_held(file, files[file])
+        _put_held(file, files[file])
 
 
 def _merged(now: Held | None, after: Held | None, before: Held | None) -> Held | None:
-    """The file as it is now, less one change. None if later edits touch the same lines."""
+    """The file as it is now, with the change from `before` to `after` taken out.
+
+    None if later edits touch the same lines.
+    """
     sides = [side for side in (now, after, before) if side and side.permissions is not None]
     if len(sides) < 3:
         return None

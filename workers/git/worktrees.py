@@ -43,7 +43,7 @@ def _entry(fields: dict[str, str]) -> WorktreeEntry:
 
 
 def worktrees_folder(root: Path) -> Path:
-    """Our worktrees lie beside the repository. Inside it, its tools would index and build every copy."""
+    """Our worktrees lie beside the repository. Inside it, the project's tools would index and build each."""
     outermost = root
     while superproject := git_answer(outermost, "rev-parse", "--show-superproject-working-tree"):
         outermost = Path(superproject)
