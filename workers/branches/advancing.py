@@ -17,7 +17,7 @@ _CAREFULLY = ("--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-igno
 
 
 def checkout_of(root: Path, branch: str) -> Path | None:
-    """The checkout that has the branch, if any. It is refused if git is in the middle of something there."""
+    """The checkout that has the branch, if any. Refuses if a rebase or the like is under way there."""
     for entry in worktree_entries(root):
         # A bare repository has no `.git`, and neither has a worktree whose folder is gone.
         if (entry.path / ".git").exists() and (entry.branch or branch_set_aside(entry.path)) == branch:
@@ -42,13 +42,13 @@ def advance(console: Console, root: Path, branch: str, old: str, new: str) -> No
         # Stopped before the branch has moved, git would leave the checkout half written.
         own_git(console, checkout, "merge", *_CAREFULLY, new, may_stop=has_moved)
     except Refusal:
-        # All that is left by then is the post-merge hook.
+        # If the branch has moved, only the post-merge hook can have failed, and the merge stands.
         if not has_moved():
             raise
 
 
 def _check_nothing_in_the_way(checkout: Path, old: str, new: str) -> None:
-    """Git checks too, but it would bring back a file that the person has deleted."""
+    """Git makes this check too, but it would bring back a file that the person has deleted."""
     mend_index(checkout)
     files = uncommitted_files(checkout)
     check_index_is_usable(checkout, files)

@@ -1,4 +1,4 @@
-"""Which files a commit takes. A staged file is the person's own business, until they name it."""
+"""Which files a commit takes. A file that the person has staged is left out, unless they ask for it."""
 
 import os
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ from etabli.workers.git.console import Console
 from etabli.workers.git.own_git import own_git
 from etabli.workers.git.snapshots import ABSENT, Entry
 
-# The private index is named after the commit that it builds on, for `mend_index` to go by.
+# The private index is named after the new commit's parent, which `mend_index` needs after a kill.
 _INDEX_PREFIX = "etabli-commit-"
 _UNBORN = "unborn"
 # An editor or the agent can hold the index for a moment.
@@ -51,8 +51,8 @@ def commit(console: Console, at: Position, command: Commit, work: str) -> Done:
         with message_file(command.message) as message:
             own_git(console, root, "commit", "--cleanup=whitespace", "--file", message, variables=private)
     except Refusal:
-        # Stopped in the post-commit hook, git has committed all the same.
-        if not (_has_followed(root, at.head) and tree_of(root, "HEAD") == _tree_in(root, private)):
+        # A job that is stopped during the post-commit hook has made its commit all the same.
+        if not (_is_one_commit_past(root, at.head) and tree_of(root, "HEAD") == _tree_in(root, private)):
             raise
     finally:
         _catch_up(root, at.head, {file.path for file in chosen})
@@ -61,7 +61,10 @@ def commit(console: Console, at: Position, command: Commit, work: str) -> Done:
 
 
 def mend_index(root: Path) -> None:
-    """After a kill just past a commit, the real index would seem to hold that commit's undoing."""
+    """Finishes for a job that was killed between its commit and the update of the real index.
+
+    Left as it is, that index would look as if the person had staged the undoing of the commit.
+    """
     for index in git_folder(root).glob(f"{_INDEX_PREFIX}*"):
         if not index.suffix:
             parent = index.name.removeprefix(_INDEX_PREFIX)
@@ -73,13 +76,16 @@ def _private_index(root: Path, head: str | None) -> Path:
     folder = git_folder(root)
     index = folder / f"{_INDEX_PREFIX}{head or _UNBORN}"
     with contextlib.suppress(FileNotFoundError):
-        # With its time, by which git knows which of its entries to doubt.
+        # The copy keeps the index's time, which tells git which files it must read again.
         shutil.copy2(folder / "index", index)
     return index
 
 
 def _only_in_index(at: Position, paths: Collection[str]) -> list[Entry]:
-    """The staged versions of these files, less those that the last commit has too, as after `git mv`."""
+    """The staged versions of these files, which committing their later state would lose.
+
+    A version that the last commit holds under another name, as after `git mv`, is not lost, and is left out.
+    """
     staged = _differences(at.root, "diff-index", "--cached", _tree_or_empty(at.root, at.head))
     committed = {old for old, _ in staged.values()}
     entries = (Entry(path, *new.split()) for path, (_, new) in staged.items() if new not in committed)
@@ -102,7 +108,7 @@ def _keep_only(
 
 def _catch_up(root: Path, parent: str | None, chosen: Collection[str]) -> None:
     """Brings the real index up to the new commit, except for other files that are staged in it."""
-    if not _has_followed(root, parent):
+    if not _is_one_commit_past(root, parent):
         return None
     before = _tree_or_empty(root, parent)
     committed = _differences(root, "diff-tree", "-r", before, "HEAD")
@@ -119,7 +125,7 @@ def _catch_up(root: Path, parent: str | None, chosen: Collection[str]) -> None:
             time.sleep(0.1)
 
 
-def _has_followed(root: Path, parent: str | None) -> bool:
+def _is_one_commit_past(root: Path, parent: str | None) -> bool:
     return commit_of(root, "HEAD") != parent and commit_of(root, "HEAD^") == parent
 
 

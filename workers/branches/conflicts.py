@@ -15,7 +15,7 @@ from etabli.workers.git.command import GitError, git
 from etabli.workers.git.repository import checkout_root
 from etabli.workers.git.snapshots import snapshot
 
-# The same work always makes the same commit, so its trials are not made again.
+# With a fixed author and date, the same files always give the same commit, so cached trials are reused.
 _NOBODY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -34,7 +34,8 @@ def find_conflicts(at: Position, others: Iterable[Run]) -> list[Conflict]:
         # One run's broken checkout must not hide the conflicts with the rest.
         with contextlib.suppress(GitError):
             theirs = _work_of(Position.of(root, run.base))
-            # Without this, two runs would conflict wherever one of them does with the base.
+            # Only the files that both runs changed count. Otherwise one run's conflicts with the base would
+            # show as conflicts between the two.
             shared = ours.intersection(changed_paths(at.root, base, theirs)) if theirs else ()
             if theirs and shared:
                 found += [(path, run.run) for path in _conflicts(at.root, work, theirs) if path in shared]
@@ -51,7 +52,10 @@ def _in_other_checkouts(at: Position, runs: Iterable[Run]) -> Iterator[tuple[Run
 
 
 def _work_of(at: Position) -> str | None:
-    """A commit of the checkout as it is, which no branch holds. None if it has nothing to merge."""
+    """A commit that holds the checkout's files, uncommitted ones included.
+
+    None if it has nothing to merge.
+    """
     if at.head is None:
         return None
     if (tree := snapshot(Checkout(at.root))) != tree_of(at.root, at.head):

@@ -1,4 +1,7 @@
-"""What finishing a run would remove, keep and lose. It is worked out to be shown, and again to be done."""
+"""What finishing a run would remove, keep and lose.
+
+The plan is made once for the person to see, and made again just before it is carried out.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +23,7 @@ from etabli.workers.setup.project_file import declared_commands
 
 
 class OwnWorktree(NamedTuple):
-    """One that was made for a run. It can be gone already."""
+    """A worktree that was made for a run. Its folder may be gone already."""
 
     main: Path
     path: Path
@@ -28,7 +31,7 @@ class OwnWorktree(NamedTuple):
 
 
 def own_worktree(run: Run) -> OwnWorktree | None:
-    """None for a checkout that the person made, whose place is neither ours nor Claude Code's."""
+    """The run's worktree, if it lies where we or Claude Code put them. Any other is the person's own."""
     try:
         first, *others = worktree_entries(Path(run.repository))
     except GitError:
@@ -52,8 +55,8 @@ def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
         return FinishPlan(losses=lines_of(staged))
     branch = own.branch if own.branch and commit_of(own.main, f"refs/heads/{own.branch}") else None
     is_there = own.path.exists()
-    if is_there and (lodgers := living_in(own.path, run, others)):
-        return FinishPlan(shared_with=lodgers, branch=branch, losses=lines_of(staged))
+    if is_there and (sharing := _runs_working_in(own.path, run, others)):
+        return FinishPlan(shared_with=sharing, branch=branch, losses=lines_of(staged))
     tip = commit_of(own.main, f"refs/heads/{branch}") if branch else None
     losses = staged + (find_losses(own.path) if is_there else [])
     try:
@@ -66,7 +69,7 @@ def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
         worktree=well_formed(str(own.path)),
         branch=well_formed(branch),
         tip=tip,
-        deletes_branch=bool(branch and tip and _can_go(own.main, branch, tip, run, others)),
+        deletes_branch=bool(branch and tip and _can_delete_branch(own.main, branch, tip, run, others)),
         losses=lines_of(loss for loss in losses if not loss.is_rebuildable),
         rebuildable=tuple(well_formed(loss.name) for loss in losses if loss.is_rebuildable),
         teardown=teardown.value if teardown else None,
@@ -75,7 +78,7 @@ def plan_finish(run: Run, others: Sequence[Run]) -> FinishPlan:
     )
 
 
-def living_in(path: Path, run: Run, others: Sequence[Run]) -> tuple[str, ...]:
+def _runs_working_in(path: Path, run: Run, others: Sequence[Run]) -> tuple[str, ...]:
     """The other listed runs that work there, or will when they wake."""
     return tuple(
         other.run
@@ -89,13 +92,13 @@ def living_in(path: Path, run: Run, others: Sequence[Run]) -> tuple[str, ...]:
     )
 
 
-def _can_go(main: Path, branch: str, tip: str, run: Run, others: Sequence[Run]) -> bool:
+def _can_delete_branch(main: Path, branch: str, tip: str, run: Run, others: Sequence[Run]) -> bool:
     trunk = trunk_of(main)
     bases = {other.base for other in others if other.is_listed and other.repository == run.repository}
     if branch in {trunk, run.base, *bases}:
         return False
     base = find_base(main, run.base or trunk or "")
-    # A pull request is merged into the remote's base, which the local one can lag behind.
+    # A pull request is merged on the remote, so the local base may not have the branch yet.
     targets = [base.commit, commit_of(main, f"{base.name}@{{upstream}}")] if base else []
     is_in_base = any(is_merged(main, tip, target) for target in targets if target)
     return is_in_base or is_merged_on_forge(main, branch, tip)

@@ -40,7 +40,7 @@ def finish(
         plan.check_teardown_is_known()
     if own and plan.teardown and command.teardown:
         _tear_down(console, run, own.path)
-        # It can take minutes, in which a file can be written or a run opened there.
+        # The teardown can take minutes, in which someone can write a file or open a run there.
         plan = agreed_plan()
     console.check_not_stopped()
     summary, notes = "Archived the run.", []
@@ -63,7 +63,7 @@ def finish(
 def _tear_down(console: Console, run: Run, root: Path) -> None:
     if text := agreed_command(run, "teardown"):
         console.say(f"$ {text}")
-        # Those that the setup had: they can name what is to be torn down.
+        # The teardown gets the variables that the setup had, since they can name what it must remove.
         variables = stored_record(run.run).launch.variables | port_variable(run)
         if status := console.run(root, shell_arguments(text), variables).status:
             raise Refusal("teardown_failed", status)
@@ -73,7 +73,7 @@ def _settle_branch(main: Path, plan: FinishPlan) -> list[str]:
     if plan.branch is None:
         return []
     if plan.deletes_branch and plan.tip and plan.tip == commit_of(main, f"refs/heads/{plan.branch}"):
-        # Git refuses if another checkout has it.
+        # Git refuses if another checkout has the branch, which is then kept.
         with contextlib.suppress(Refusal):
             own_git(Console(), main, "branch", "-D", "--", plan.branch)
             return [f"Deleted the branch {plan.branch}, which was at {plan.tip[:12]}."]

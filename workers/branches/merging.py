@@ -43,7 +43,7 @@ def merge(console: Console, at: Position, command: MergeBranch, title: str) -> D
         if uncommitted:
             raise Refusal("in_the_way", "only commits are merged, and these files are in none", uncommitted)
         return Done(f"{base.name} already has all of {branch}.")
-    # The base's own hooks judge what goes into it.
+    # The hooks that check the merge are those of the checkout that has the base.
     hooks_at = checkout_of(root, base.name) or root
     new, policy = head, git_answer(root, "config", "merge.ff")
     can_fast_forward = is_ancestor(root, base.commit, head)

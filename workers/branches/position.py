@@ -28,7 +28,7 @@ class Position:
     branch: str | None
     # None before the first commit.
     head: str | None
-    # As the run has it, even if git no longer does.
+    # The name is kept even if the base has been deleted, in which case `base` is None.
     base_name: str | None
     base: Base | None
 
@@ -42,7 +42,7 @@ class Position:
         return cls(root, branch, commit_of(root, "HEAD"), name, find_base(root, name) if name else None)
 
     def settled_branch(self) -> str:
-        """The branch, if git is in the middle of nothing here."""
+        """The branch. Refuses if there is none, or if a merge, a rebase or the like is under way."""
         check_nothing_under_way(self.root)
         if self.branch is None:
             raise Refusal("job_refused", "HEAD is detached; switch to a branch first")

@@ -21,7 +21,7 @@ def push_remote(root: Path, branch: str) -> str | None:
 
 
 def split_remote_branch(root: Path, name: str) -> tuple[str, str] | None:
-    """Makes `origin/fix/login` the remote and its branch."""
+    """Splits `origin/fix/login` into `origin` and `fix/login`."""
     remote = max((each for each in remotes_of(root) if name.startswith(f"{each}/")), key=len, default=None)
     return (remote, name.removeprefix(f"{remote}/")) if remote else None
 
@@ -33,7 +33,7 @@ def count_unpushed(root: Path, remote: str, branch: str) -> int | None:
 
 
 def was_pushed(root: Path, remote: str, branch: str) -> bool:
-    """A forge deletes a merged branch, and a fetch then forgets it. The branch's settings still tell."""
+    """Also looks at the branch's settings, since a forge deletes a merged branch and a fetch then forgets it."""
     is_tracking = git_answer(root, "config", f"branch.{branch}.merge") == f"refs/heads/{branch}"
     return is_tracking or count_unpushed(root, remote, branch) is not None
 

@@ -18,7 +18,7 @@ from etabli.workers.git.startable import SCRATCH_NAME
 # The hooks that judge a commit. Those that react to one, such as post-merge, run in the real checkout.
 _JUDGING_HOOKS = ("pre-merge-commit", "pre-commit", "prepare-commit-msg", "commit-msg")
 _SETTINGS = ("rerere.enabled=false", "core.fsmonitor=false", "submodule.recurse=false")
-# These are true of the scratch checkout alone, which is gone by the time they are read.
+# These lines of git's are about the scratch checkout, which is gone when the person reads them.
 _MISLEADING = (
     b"Automatic merge failed; fix conflicts and then commit the result.",
     b"Automatic merge went well; stopped before committing as requested",
@@ -51,11 +51,12 @@ def remove_scratch(root: Path) -> None:
     """Also removes the one that a killed job left."""
     place = common_folder(root) / SCRATCH_NAME
     if any((place / name).exists() for name in (SCRATCH_NAME, "hooks")):
-        # Twice, since a checkout that was cut leaves its worktree locked.
+        # A second `--force` removes a locked worktree, as one is when its checkout was interrupted.
         git_answer(root, "worktree", "remove", "--force", "--force", str(place / SCRATCH_NAME))
         for name in (SCRATCH_NAME, "hooks"):
             shutil.rmtree(place / name, ignore_errors=True)
-    # It stays if a sandbox has marked it: made anew, it would no longer be read-only there.
+    # The folder stays if a sandboxed run has left its mark in it. The sandbox protects this very folder, and
+    # would not protect a new one of the same name.
     with contextlib.suppress(OSError):
         place.rmdir()
 
@@ -67,15 +68,18 @@ def _scratch_checkout(console: Console, root: Path, commit: str) -> Iterator[tup
     scratch, hooks = place / SCRATCH_NAME, place / "hooks"
     settings = [part for each in (*_SETTINGS, f"core.hooksPath={hooks}") for part in ("-c", each)]
     try:
-        _call_judging_hooks(root, hooks)
+        _write_hook_callers(root, hooks)
         own_git(console, root, *settings, "worktree", "add", "--quiet", "--detach", str(scratch), commit)
         yield scratch, settings
     finally:
         remove_scratch(root)
 
 
-def _call_judging_hooks(root: Path, callers: Path) -> None:
-    """The real ones can be ignored files, as husky's are, which a new checkout would not have."""
+def _write_hook_callers(root: Path, callers: Path) -> None:
+    """Fills `callers` with scripts that run the checkout's own hooks.
+
+    Those hooks can be ignored files, as husky's are, which the scratch checkout would not have.
+    """
     real = root / own_git(Console(), root, "rev-parse", "--git-path", "hooks").removesuffix("\n")
     callers.mkdir(parents=True)
     for name in _JUDGING_HOOKS:

@@ -1,4 +1,4 @@
-"""Keeps what was staged of a file that is committed in a later state, until the run is finished."""
+"""Keeps a file's staged version when a later version is committed over it, until the run is finished."""
 
 import contextlib
 from collections.abc import Sequence

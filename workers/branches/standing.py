@@ -10,7 +10,7 @@ from etabli.workers.branches.trial import try_merge
 from etabli.workers.branches.uncommitted import uncommitted_changes
 from etabli.workers.git.command import git_answer, git_entries, git_line
 
-# How many of the base's commits are tried as the squash of a branch.
+# How many of the base's commits are tried, to find the one that squashed a branch.
 _SQUASH_CANDIDATES = 10
 
 
@@ -40,8 +40,8 @@ def is_merged(root: Path, tip: str, base: str) -> bool:
     if is_ancestor(root, tip, base):
         return True
     if not changed_paths(root, base, tip):
-        # Commits that undo each other change nothing, and yet they hold work that the base never had.
-        # An update after a squash changes nothing either, and holds none.
+        # The branch changes nothing. If its commits undo each other, they still hold work that the base never
+        # had. If its tip is an update that followed a squash, both parents are merged, and so is the tip.
         parents = git_line(root, "rev-parse", f"{tip}^@").split()
         return len(parents) > 1 and all(is_merged(root, parent, base) for parent in parents)
     if is_ancestor(root, base, tip) or not (trial := try_merge(root, base, tip)):
@@ -57,6 +57,6 @@ def is_merged(root: Path, tip: str, base: str) -> bool:
 
 
 def changed_paths(root: Path, base: str, tip: str) -> list[str]:
-    """Those that differ between the commit and the point where it left the base."""
+    """The files that differ between `tip` and the point where it left the base."""
     fork = git_answer(root, "merge-base", base, tip)
     return git_entries(root, "diff-tree", "-r", "-z", "--name-only", fork, tip) if fork else []

@@ -42,7 +42,7 @@ def has_merge_tree() -> bool:
 
 
 def _without_drivers(checkout: Checkout) -> list[str]:
-    """Git's flags. Unlike `-c`, `--config-env` takes any name that a driver can have."""
+    """Flags that replace each merge driver with the plain one. Unlike `-c`, `--config-env` takes any name."""
     keys = checkout.entries("config", "-z", "--list", "--name-only")
     drivers = {key for key in keys if key.startswith("merge.") and key.endswith(".driver")}
     return ["-c", "merge.renormalize=false", *(f"--config-env={key}={_DRIVER_VARIABLE}" for key in drivers)]

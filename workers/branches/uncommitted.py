@@ -17,7 +17,7 @@ def uncommitted_files(root: Path) -> list[UncommittedFile]:
     for line in Checkout(root).status():
         path = line[3:]
         if path in files:
-            # Its removal is staged, and yet it is there.
+            # Git lists a file twice if its removal is staged while it is still on the disk.
             files[path] = UncommittedFile(path, "modified", "partly")
         elif not path.endswith("/"):  # With a slash, it is a repository of its own.
             files[path] = _described(path, line[:2])
@@ -25,7 +25,10 @@ def uncommitted_files(root: Path) -> list[UncommittedFile]:
 
 
 def uncommitted_changes(root: Path) -> list[UncommittedFile]:
-    """As in the diff, a renamed file is one. `git status` sees a rename only once it is staged."""
+    """As `uncommitted_files`, but a renamed file is one entry, as it is in Changes.
+
+    `git status` sees a rename only once it is staged, so a snapshot is compared instead.
+    """
     files = {file.path: file for file in uncommitted_files(root)}
     if {"added", "deleted"} <= {file.status for file in files.values()}:
         checkout = Checkout(root)

@@ -36,7 +36,7 @@ def carry_out(
         console.check_not_stopped()
 
     is_finish = isinstance(command, commands.Finish)
-    # A finish that is repeated finds the worktree gone.
+    # A finish locks the main checkout, since the worktree may be gone already.
     folder = Path(run.repository if is_finish else run.cwd)
     try:
         with contextlib.ExitStack() as held:
@@ -56,8 +56,8 @@ def _act(console: Console, run: Run, command: commands.Command[Any]) -> Done:
         return finish(console, run, command, _stored_runs, check_unused)
     if Checkout(Path(run.cwd)).ignores_folder():
         raise Refusal("job_refused", "the repository around the run's folder ignores it")
-    could_make_it = RunFolder(runs_folder(state_folder()) / run.work).sandboxed_without_git.exists()
-    if could_make_it and os.path.lexists(Path(run.cwd, ".git")):
+    began_without_git = RunFolder(runs_folder(state_folder()) / run.work).sandboxed_without_git.exists()
+    if began_without_git and os.path.lexists(Path(run.cwd, ".git")):
         raise Refusal(
             "job_refused",
             "the sandboxed agent may have made this .git; check its config and hooks, then open a new run",

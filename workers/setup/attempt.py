@@ -21,7 +21,7 @@ from etabli.workers.setup.project_file import shell_arguments
 from etabli.workers.setup.submodules import fill_from_checkout
 from etabli.workers.text.bounded import BoundedOutput
 
-# What is not copied by then is left to the setup, where the person sees it and can cut it.
+# An opening copies files for this long. The rest is left to the setup, which the person can watch and stop.
 _OPENING_SECONDS = 5
 _COMMAND_CHARS_SHOWN = 500
 
@@ -41,7 +41,7 @@ def begin_setup(source: Path, root: Path, *, has_command: bool) -> Setup | None:
         return time.monotonic() > deadline
 
     step: SetupStep = "files"
-    # The setup will meet the same error, and report it.
+    # An error is dropped here, since the setup will meet it again and report it.
     with contextlib.suppress(GitError, OSError):
         if copy_included(source, root, is_late):
             step = "submodules"
@@ -73,7 +73,7 @@ class Attempt:
             await self._run_program(shell_arguments(command), self._root)
 
     async def _fill_submodules(self, source: Path) -> None:
-        """A submodule's own are known only once it is filled."""
+        """It loops, since the submodules within a submodule are known only once that one is checked out."""
         cloned = set()
         while empty := await _in_thread(lambda must_stop: fill_from_checkout(source, self._root, must_stop)):
             for submodule in empty:
@@ -88,7 +88,7 @@ class Attempt:
 
 
 async def _in_thread(work: Callable[[Callable[[], bool]], _Result]) -> _Result:
-    """`work` is given a way to ask whether it was cancelled, which also ends its git."""
+    """Runs `work` with a function that says whether it was cancelled. Cancelling also kills its git."""
     cancellation = Cancellation()
 
     def cancellable() -> _Result:

@@ -1,6 +1,6 @@
 """A repository's commands run only once the person has agreed to their exact text.
 
-Claude Code's trust in a folder does not count here, since it was given without a sight of them.
+Claude Code's trust in a folder does not count here, since the person gave it without seeing these commands.
 """
 
 import contextlib
@@ -49,7 +49,7 @@ def lacking_consent(run: Run, commands: list[Power]) -> list[Power]:
 
 
 def agree_for_run(run: Run, commands: list[Power]) -> None:
-    """It holds for this run, and for those that follow it by a move or a rewind."""
+    """The consent holds for this run, and for those that follow it by a move or a rewind."""
     if commands:
         remember_agreement(_folder_of_work(run), Path(run.repository), (each.id for each in commands))
 

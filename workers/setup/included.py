@@ -23,14 +23,18 @@ def copy_included(source: Path, root: Path, must_stop: Callable[[], bool]) -> bo
 
 
 def _included(source: Path, root: Path) -> list[str]:
-    """The base's list counts. The checkout's stands in for it, since a person may keep theirs out of git."""
+    """The files to copy, by the worktree's own list or else by the one in the source checkout.
+
+    A person may keep that list out of git, and the worktree then has none.
+    """
     patterns = next((place / _LIST for place in (root, source) if (place / _LIST).is_file()), None)
     if patterns is None or git_answer(source, "rev-parse", "--is-inside-work-tree") != "true":
         return []
     untracked = ("ls-files", "-z", "--others", "--ignored")
     named = git_entries(source, *untracked, f"--exclude-from={patterns}")
     ignored = set(git_entries(source, *untracked, "--exclude-standard")) if named else set()
-    # Another repository is listed with a slash. Settings lie near the top, and must be there for consent.
+    # A name that ends with a slash is another repository. The shallowest files are copied first, since
+    # settings lie near the top, and must be in place when consent is checked.
     files = (name for name in named if name in ignored and not name.endswith("/"))
     return sorted(files, key=lambda name: name.count("/"))
 
@@ -47,7 +51,7 @@ def _copy(original: Path, copy: Path, source: Path) -> None:
         leads_to = Path(os.path.normpath(original.parent / original.readlink()))
         copy.symlink_to(original.readlink() if leads_to.is_relative_to(source) else leads_to)
         return
-    # Under another name until it is whole, so that a copy that was cut is made again.
+    # The copy gets its name only once it is whole, so that an interrupted one is made again.
     draft = copy.with_name(".etabli-copying")
     draft.unlink(missing_ok=True)
     try:

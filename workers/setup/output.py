@@ -12,7 +12,7 @@ from etabli.workers.text.slices import read_slice
 
 
 def new_output(file: Path) -> BoundedOutput:
-    """One attempt's, which replaces the last. A full disk costs the output, and not the setup."""
+    """Starts the output of an attempt, in place of the last. On a full disk, the setup goes on without it."""
 
     def append(data: bytes) -> None:
         flags = os.O_WRONLY | os.O_APPEND

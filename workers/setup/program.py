@@ -14,7 +14,7 @@ from etabli.workers.text.bounded import BoundedOutput
 
 # Between SIGTERM and SIGKILL.
 _GRACE_SECONDS = 1
-# How long the end of its output is waited for, which a server that it left running would never bring.
+# How long to wait for the end of the output. It never comes if the program left a server running.
 _LAST_OUTPUT_SECONDS = 0.2
 
 
@@ -25,7 +25,10 @@ async def run_program(
     output: BoundedOutput,
     nursery: trio.Nursery,
 ) -> int:
-    """Gives its exit code. Cancelled, it ends with all that it started. `nursery` reads what it leaves."""
+    """Gives the program's exit code. Cancelling ends the program and all that it started.
+
+    Its output is read in `nursery`, since a server that it leaves running can go on printing.
+    """
     process = await trio.lowlevel.open_process(
         arguments,
         cwd=folder,
@@ -57,7 +60,10 @@ async def _copy(stream: trio.abc.ReceiveStream, output: BoundedOutput, all_read:
 
 
 async def _end(process: trio.Process) -> None:
-    """Its group has the orphans, and the list of its descendants those that began a group of their own."""
+    """Signals both the process group and the descendants.
+
+    Only the group still holds the orphans, and only the list of descendants has those that left the group.
+    """
     descendants = []
     with contextlib.suppress(psutil.Error):
         descendants = psutil.Process(process.pid).children(recursive=True)

@@ -1,4 +1,4 @@
-"""Reads `.etabli.toml`. Whoever runs one of its commands gets it from consent.py, and not from here."""
+"""Reads `.etabli.toml`. To run one of its commands, get it from consent.py, which checks the consent."""
 
 import os
 import shutil
@@ -32,7 +32,7 @@ def declared_commands(folder: Path) -> list[Power]:
 
 
 def shell_arguments(command: str) -> list[str]:
-    """Not the person's own shell, since a repository's command must mean the same to all who share it."""
+    """Uses bash and not the person's shell, since the command must mean the same to all who share it."""
     return [shutil.which("bash") or "/bin/sh", "-c", command]
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from etabli.workers.git.command import GitError, git, git_answer, git_entries, git_line
 from etabli.workers.git.snapshots import SUBMODULE
 
-# Only an empty submodule is given this. `--force` finishes a checkout that was cut, and can lose nothing.
+# `--force` finishes a checkout that was interrupted. It can lose nothing, since only empty submodules get it.
 _UPDATE = ("submodule", "update", "--init", "--checkout", "--force")
-# Git refuses a local path that a repository names. The one that it is given here is ours.
+# Git refuses to clone a submodule from a local path, since a repository could name any. Here we name it.
 _LOCAL_PATHS = {"protocol.file.allow": "always"}
 
 
@@ -32,7 +32,7 @@ class Submodule(NamedTuple):
 
 
 def fill_from_checkout(source: Path, root: Path, must_stop: Callable[[], bool]) -> list[Submodule]:
-    """Goes down into each one that is filled. Gives those that are left empty."""
+    """Fills the submodules that `source` has a clone of, at any depth. Gives those that are left empty."""
     empty = []
     for submodule in _submodules(root):
         twin = source / submodule.path
@@ -70,7 +70,10 @@ def _is_filled(folder: Path) -> bool:
 
 
 def _clone_twin(submodule: Submodule, twin: Path) -> None:
-    """Leaves it as a clone from its real remote would be. Git links the objects, so they take no room."""
+    """Clones the submodule from its local twin, then points it at its real remote.
+
+    Git hard-links the objects, so they take no room.
+    """
     parent, key = submodule.parent, f"submodule.{submodule.name}.url"
     git(parent, "submodule", "init", "--", submodule.path)
     remote, clone = git_line(parent, "config", key), git_line(twin, "rev-parse", "--absolute-git-dir")

@@ -27,12 +27,13 @@ from etabli.workers.drivers.pty.emulator import Emulator
 from etabli.workers.drivers.pty.screen import FIRST_SIZE, Screen
 from etabli.workers.run.pipes import Pipes, PipeServer
 from etabli.workers.shell.program import command_of, environment_of, folder_of
-from etabli.workers.shell.queries import without_answers, without_boasts
+from etabli.workers.shell.queries import without_answers, without_kitty_answers
 
-# Handled, so that the program does not inherit them ignored from a service started by `nohup` or `&`.
+# `nohup` or `&` starts the service with some of these ignored. The host handles them, so that its program
+# does not inherit that.
 _SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 _LOOK_SECONDS = 0.25
-# For readers to take the last output as it came. A slower one gets the last screen from the supervisor.
+# Time for readers to take the last output. A slower reader gets the last screen from the supervisor.
 _FAREWELL_SECONDS = 0.05
 
 
@@ -88,7 +89,10 @@ class Host:
             Slate(self._folder.noted_processes).write(msgspec.json.encode(noted))
 
     async def _follow_foreground(self, shell: int) -> None:
-        """No signal tells of it, but a shell prints something whenever a program starts or ends."""
+        """Tells which program has the keyboard.
+
+        No signal announces a change, so it looks whenever the shell has printed something.
+        """
         seen = 0
         while True:
             while self._screen.printed == seen:
@@ -104,7 +108,7 @@ class Host:
 
     def _answer_query(self, answer: bytes) -> None:
         with contextlib.suppress(Refusal):  # The program does not read its input.
-            self._screen.pty.write(without_boasts(answer))
+            self._screen.pty.write(without_kitty_answers(answer))
 
     @handles(ReadShell)
     async def read(self, command: ReadShell) -> TerminalOutput:

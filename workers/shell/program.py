@@ -28,7 +28,7 @@ def command_of(record: ShellRecord) -> list[str]:
     shell = record.shell
     if shell.command is not None:
         return shell_arguments(shell.command) if shell.script else [_own_shell(), "-c", shell.command]
-    # As each system's own terminals do.
+    # A terminal starts a login shell on macOS, and a plain one on Linux.
     return [_own_shell(), "-l"] if sys.platform == "darwin" else [_own_shell()]
 
 

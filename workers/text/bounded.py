@@ -1,4 +1,4 @@
-"""A program's output, which can be endless, made fit to keep."""
+"""Keeps the start and the end of a program's output, which can be endless."""
 
 from collections.abc import Callable
 

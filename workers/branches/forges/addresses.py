@@ -36,7 +36,10 @@ def _query(fields: dict[str, str | None]) -> str:
 
 
 def site_of(root: Path, remote: str) -> Site | None:
-    """`insteadOf` can stand for a forge, or send a forge's address to a mirror on disk."""
+    """Tries the remote's address as `insteadOf` rewrites it, then as it is written.
+
+    A rewrite can turn a short name into a forge's address, or a forge's address into a mirror on disk.
+    """
     expanded = git_answer(root, "remote", "get-url", "--", remote)
     return site_at(expanded or "") or site_at(git_answer(root, "config", f"remote.{remote}.url") or "")
 
@@ -57,5 +60,5 @@ def site_at(url: str) -> Site | None:
 
 
 def web_address(address: str | None) -> str | None:
-    """A check's address is whatever its author gave, and the page makes it a link."""
+    """None unless it is http or https: the page makes it a link, and a check's author can give anything."""
     return address if address and re.match(r"https?://", address) else None

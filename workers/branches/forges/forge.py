@@ -33,7 +33,7 @@ class NotServed(Exception):
 
 
 class Proposal(NamedTuple):
-    # None leaves it to the forge.
+    # With None, the forge takes its default branch.
     base: str | None
     title: str
     body: str
@@ -48,7 +48,7 @@ class Forge(abc.ABC):
 
     @abc.abstractmethod
     def list_requests(self) -> list[PullRequest]:
-        """Those of the branch, the newest first, without their checks and comments."""
+        """The branch's pull requests, the newest first, without their checks and comments."""
 
     @abc.abstractmethod
     def with_details(self, request: PullRequest) -> PullRequest: ...

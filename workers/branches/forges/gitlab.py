@@ -28,7 +28,7 @@ class _Request(Struct):
     target_project_id: int | None = None
     draft: bool = False
     sha: str | None = None
-    # Only when one request is asked for.
+    # GitLab gives these two for a single request, and not in a list.
     head_pipeline: _Pipeline | None = None
     detailed_merge_status: str = ""
 
@@ -106,7 +106,7 @@ class GitLab(Forge):
         return self.read("api", f"{_PROJECT}/jobs/{log}/trace").decode(errors="replace")
 
     def create(self, console: Console, proposal: Proposal) -> str:
-        # With its line end, a description is neither empty nor “-”. For both, glab would want to ask.
+        # glab would ask for a description that is empty or “-”. With a line end added, it is neither.
         flags = [f"--source-branch={self.branch}", f"--title={proposal.title}"]
         flags += [f"--description={proposal.body}\n", "--yes", "--no-editor"]
         flags += [f"--target-branch={proposal.base}"] * bool(proposal.base) + ["--draft"] * proposal.draft

@@ -43,7 +43,7 @@ def read_check_log(at: Position, log: int) -> str:
 
 
 def is_merged_on_forge(root: Path, branch: str, tip: str) -> bool:
-    """The local base does not know yet. If the forge cannot be asked, the answer is no."""
+    """Asks the forge, since the local base may not have the merge yet. False if it cannot be asked."""
     with contextlib.suppress(Refusal):
         _, request = _find(root, branch)
         if request and request.state == "merged":
@@ -74,12 +74,15 @@ def open_request(console: Console, at: Position, command: OpenPullRequest, title
 
 
 def _find(root: Path, branch: str) -> tuple[Forge | None, PullRequest | None]:
-    """The forge that serves the repository, and the branch's request there. No push, no question."""
+    """The forge that serves the repository, and the branch's pull request there.
+
+    No forge is asked about a branch that was never pushed.
+    """
     remote = push_remote(root, branch)
     if remote is None or not was_pushed(root, remote, branch):
         return None, None
     site = site_of(root, remote)
-    # A company's own forge can have any name, and each command knows the hosts that it is signed in to.
+    # A company's own forge can have any name. Both commands are then tried, since each knows its own hosts.
     named = [kind for name, kind in _FORGES.items() if site and name in site.origin]
     for kind in named or _FORGES.values():
         forge = kind(root, branch, site, may_be_fork=len(remotes_of(root)) > 1)
@@ -89,7 +92,10 @@ def _find(root: Path, branch: str) -> tuple[Forge | None, PullRequest | None]:
 
 
 def _current(root: Path, branch: str, requests: list[PullRequest]) -> PullRequest | None:
-    """The open one, or else the last that ended, unless that was of an earlier branch of the same name."""
+    """The open pull request, or else the latest that was merged or closed.
+
+    One that shares no tip with the branch was for an earlier branch of the same name, and does not count.
+    """
     tip = str(commit_of(root, f"refs/heads/{branch}"))
     ended = (each for each in requests if _is_in(root, each.head, tip) or _is_in(root, tip, each.head))
     return next((each for each in requests if each.state in ("open", "draft")), None) or next(ended, None)
