@@ -53,7 +53,8 @@ class Server:
         if isinstance(message, Call):
             command = decode_command(message.command)
             self._calls[message.id] = Cancellation()
-            # If the supervisor dies, a write is still finished: Python waits for a thread that is no daemon.
+            # A call that writes gets a thread that is no daemon, so that it finishes even if the supervisor
+            # dies.
             threading.Thread(target=self._answer, args=(command, message), daemon=command.cancellable).start()
         elif cancellation := self._calls.get(message.id):
             cancellation.request()

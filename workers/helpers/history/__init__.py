@@ -1,1 +1,1 @@
-"""The worker that reads transcripts, so that the supervisor never does."""
+"""The helper that reads stored sessions, so that the supervisor never does."""

@@ -136,7 +136,7 @@ class _Document:
             when = datetime.fromtimestamp(decision.at, UTC).astimezone().strftime("%F %R")
             details = filter(None, (escaped(decision.tool), escaped(decision.device), when))
             yield f"**{_ANSWERS[decision.answer]}** · " + " · ".join(details)
-            # A patch has just named its files.
+            # A decision's text is left out if the call above has just shown the same target or files.
             if not (target.startswith(decision.text) or (target and decision.tool == "Patch")):
                 yield fenced(decision.text)
             if decision.message:

@@ -74,7 +74,7 @@ class Replays:
         def make() -> BinaryIO:
             return _spooled(export(self._sessions.find_transcript(command.session), state_folder()))
 
-        # The session may have gone on since the last export.
+        # An export that is read from its start is made anew, since the session may have gone on.
         return self._slice(command, command.session, make, anew=command.offset == 0)
 
     @handles(ReadImage)

@@ -26,7 +26,7 @@ def marks_of(folder: Path, home: Path) -> RepositoryMarks | None:
 
 
 def find_clone(marks: RepositoryMarks, folders: Iterable[str]) -> str | None:
-    """Among equals, the earlier folder wins."""
+    """The folder in the clone that best fits the marks. Among equals, the earlier of `folders` wins."""
     inner = PurePosixPath(marks.inner)
     if inner.is_absolute() or ".." in inner.parts:
         return None
@@ -38,8 +38,11 @@ def find_clone(marks: RepositoryMarks, folders: Iterable[str]) -> str | None:
 
 
 def _likeness(checkout: Path, marks: RepositoryMarks) -> int:
-    """Zero for another repository. Two projects begun from one template share a first commit, so where both
-    have remotes and share none, the folder's name must agree too."""
+    """How sure it is that the checkout is of the marked repository, from 0 for another to 3.
+
+    Two projects begun from one template share their first commit. So if both have remotes and share none,
+    their folders must have the same name too.
+    """
     remotes = _remotes(checkout)
     if set(remotes) & set(marks.remotes):
         return 3

@@ -15,7 +15,7 @@ from etabli.workers.helpers.project.secret_files import is_secret
 _FRESH_SECONDS = 2
 # A large folder is listed less often, so that listing takes a small share of the time.
 _REST_PER_SECOND_WORKED = 10
-# A small folder is listed again within this. A large one answers from its last listing meanwhile.
+# How long a query waits for a new listing. A large folder takes longer, and the old listing answers.
 _PATIENCE_SECONDS = 0.015
 _FIRST_PATIENCE_SECONDS = 1
 

@@ -26,7 +26,7 @@ class Difference(abc.ABC):
 
     @abc.abstractmethod
     def places(self, path: str) -> tuple[Path, Path]:
-        """Where the file was and where it is. `path` need not spell them: a name may not be UTF-8."""
+        """Where the file was and where it is. `path` is only a key, since a real name may not be UTF-8."""
 
     @abc.abstractmethod
     def original(self, path: str) -> Held | None:
@@ -53,7 +53,7 @@ def unkept(path: str) -> Refusal:
 
 
 def permissions_for(file: Path, *, executable: bool) -> int:
-    """Those that the file has, if it is there, with the right to run it given or taken."""
+    """The file's present permissions, or the usual ones if it is missing, made executable or not."""
     present = file.stat().st_mode & 0o777 if file.is_file() and not file.is_symlink() else 0o644
     if executable == bool(present & 0o100):
         return present

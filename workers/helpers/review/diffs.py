@@ -1,4 +1,4 @@
-"""Puts a file's change into the form that clients read, and takes part of one back. No I/O."""
+"""Puts a file's change into the form that clients read, and works out a partial revert. No I/O."""
 
 import codecs
 import io
@@ -71,7 +71,7 @@ def _is_unended(lines: list[bytes]) -> bool:
 
 
 def taken_back(old: list[bytes], new: list[bytes], spans: Iterable[Span]) -> bytes:
-    """The new text, with the old lines of these spans."""
+    """The new text, with these spans reverted to their old lines."""
     lines = list(new)
     for span in sorted(spans, key=lambda span: span.new.start, reverse=True):
         lines[span.new.start : span.new.stop] = old[span.old.start : span.old.stop]
@@ -102,7 +102,7 @@ def hunks(diff: TextDiff) -> list[list[DiffLine]]:
 
 
 def neighbours(replacements: list[Replacement]) -> list[list[int]]:
-    """The indexes of each hunk's replacements: those whose lines of context meet."""
+    """Groups the replacements into hunks, by index. Two are in one hunk if their lines of context meet."""
     groups: list[list[int]] = []
     reached = 0
     for index, each in enumerate(replacements):

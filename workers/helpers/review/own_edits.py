@@ -29,14 +29,14 @@ class OwnEdits(Difference):
         self._files: list[FileChange] | None = None
 
     def files(self) -> list[FileChange]:
-        """Kept, since it compares every file, and one answer needs it for the list and for each count."""
+        """The list is cached, since it compares every file, and one answer needs it several times."""
         if self._files is None:
             changed = (path for path, pair in self._pairs.items() if not is_same(pair.before, pair.after))
             self._files = [self._described(path) for path in changed]
         return self._files
 
     def texts(self, path: str) -> Texts:
-        # Here, since it weighs 4 MiB, and a worker in a repository counts its lines without it.
+        # Imported late: it takes 4 MiB, and a worker in a repository counts its lines without it.
         from rapidfuzz.distance import Indel
 
         if _opaque(pair := self._pair(path)):

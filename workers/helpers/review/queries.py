@@ -77,7 +77,7 @@ class ReviewQueries:
                 scopes=review.scopes(),
                 base=well_formed(review.base) if command.scope == "branch" else None,
                 version=version,
-                files=None if version == command.known else _most(files),
+                files=None if version == command.known else _capped(files),
                 more=len(files[CHANGED_FILES:]),
                 lines=difference.lines(),
                 run_lines=(difference if is_of_run else review.of_run()).lines(),
@@ -131,7 +131,7 @@ class ReviewQueries:
                 for earlier in (False, True)
             )
             more = len(own[CHANGED_FILES:]) + len(earlier[CHANGED_FILES:])
-            return Changes("git" if review.start else "edits", _most(own), _most(earlier), more)
+            return Changes("git" if review.start else "edits", _capped(own), _capped(earlier), more)
 
     @handles(commands.ReadChange)
     def read_change(self, command: commands.ReadChange, call: Call) -> FileDiff:
@@ -172,7 +172,7 @@ def _from_folder(review: Review, change: FileChange) -> FileChange:
     return replace(change, path=path, renamed_from=old_path)
 
 
-def _most(files: list[FileChange]) -> list[FileChange]:
-    """The shallowest, so that a tree of dependencies does not hide the sources."""
+def _capped(files: list[FileChange]) -> list[FileChange]:
+    """Cuts a long list down to its shallowest files, so that dependencies do not hide the sources."""
     kept = sorted(files, key=lambda change: change.path.count("/"))[:CHANGED_FILES]
     return sorted(kept, key=lambda change: change.path)

@@ -87,7 +87,7 @@ class Review:
         return self.between(self._before(scope), self.now)
 
     def of_run(self) -> Difference:
-        """With whitespace, whatever this look ignores."""
+        """The run's changes, including those of whitespace even if this review ignores them."""
         if not self.start:
             return OwnEdits(self.root, self._edited())
         return TreeDifference(self._known_checkout(), self.start, self.now)
@@ -121,7 +121,7 @@ class Review:
         return (scope == "turn" and self._marks().tree("turn")) or self.start
 
     def _fork_point(self) -> str:
-        """On the trunk itself, a branch has only what is not committed."""
+        """The tree at which the branch left its base. On the trunk itself, that is the last commit's."""
         checkout = self._known_checkout()
         if not (self.base and checkout.resolve("HEAD")):
             return checkout.committed_tree()
@@ -145,7 +145,7 @@ class Review:
             yield pair._replace(path=str(inner / pair.path))
 
     def _unseen(self, pairs: Iterable[Versions]) -> list[Versions]:
-        """Those that git ignores, or that lie in another repository."""
+        """The edited files that a snapshot lacks: git ignores them, or they lie in a nested repository."""
         if not self.start:
             return []
         by_path = {pair.path: pair for pair in pairs}

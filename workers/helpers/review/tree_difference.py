@@ -62,7 +62,7 @@ class TreeDifference(Difference):
         blobs = comparing.read_blobs(
             self._checkout, [side.blob for side in (before, after) if has_blob(side)]
         )
-        old, new = (split_lines(blobs.get(side.blob, _told(side))) for side in (before, after))
+        old, new = (split_lines(blobs.get(side.blob, _submodule_text(side))) for side in (before, after))
         if max(len(old), len(new)) > DIFF_LINES:
             raise no_text(path)
         if not (has_blob(before) and has_blob(after)):
@@ -79,7 +79,7 @@ class TreeDifference(Difference):
         data = self._read(changed.before if old else changed.after, IMAGE_BYTES)
         if not (pointer := _LFS_POINTER.match(data)):
             return data
-        # Not through its filter, which would download what is missing.
+        # The file is read from the LFS store, since the LFS filter would download it if it were missing.
         name = pointer[1].decode()
         with (common_folder(self.root) / "lfs/objects" / name[:2] / name[2:4] / name).open("rb") as stored:
             if len(data := stored.read(IMAGE_BYTES + 1)) > IMAGE_BYTES:
@@ -107,9 +107,11 @@ class TreeDifference(Difference):
         return Held(data, permissions_for(self.root / after.path, executable=before.mode == EXECUTABLE))
 
     def _checked_out(self, entry: Entry) -> bytes:
-        """A revert is asked for, so the clone's own filter runs, but only on what it has cleaned.
+        """The blob as a checkout would write it.
 
-        A snapshot skips that filter: a file that was not staged is in it as it was on the disk.
+        The person has asked for this revert, so the clone's own filter may run. But it runs only on a blob
+        that was staged or committed. Any other comes from a snapshot, which skips that filter, and is already
+        as it was on the disk.
         """
         command = ("cat-file", "--filters", f"--path={entry.path}", entry.blob)
         if skipped_filters(self.root) and self._is_staged_or_committed(entry):
@@ -126,7 +128,7 @@ class TreeDifference(Difference):
         return entry.blob in self._checkout.line("rev-list", *history, "--", entry.path).split()
 
     def _has_crlf_only_on_disk(self, entry: Entry) -> bool:
-        """Git then holds its lines without their carriage returns, and a checkout might not put them back."""
+        """Whether the file has CRLF on the disk and LF in git. A checkout might not put the CRs back."""
         on_disk = (self.root / entry.path).read_bytes()
         return ends_with_crlf(split_lines(on_disk)) and on_disk.replace(b"\r\n", b"\n") == self._checkout.git(
             "cat-file", "blob", entry.blob
@@ -150,7 +152,7 @@ class TreeDifference(Difference):
         return self._checkout.git("cat-file", "blob", entry.blob)
 
 
-def _told(entry: Entry) -> bytes:
+def _submodule_text(entry: Entry) -> bytes:
     return f"Subproject commit {entry.blob}\n".encode() if entry.mode == SUBMODULE else b""
 
 

@@ -13,22 +13,22 @@ from etabli.workers.helpers.project.secret_files import is_secret
 
 
 class Place(NamedTuple):
-    # From the folder, as the tree shows it. It is empty for the folder itself.
+    # The path from the run's folder, as the tree shows it. It is empty for that folder itself.
     path: str
-    # With no link left in it.
+    # The absolute path, with every link resolved.
     real: Path
 
 
 def find_place(folder: Path, given: str) -> Place:
-    """Both the name and what it leads to must be allowed."""
+    """Refuses unless both the path as given and the file that it leads to may be shown."""
     if "\0" in given:
         raise Refusal("file_missing", given)
     named = _named(folder, given)
     real = Path(os.path.realpath(named))
-    # Ahead of any other answer, which would tell what exists out there.
+    # This check comes first, since any other refusal would tell what exists outside the folder.
     if not real.is_relative_to(folder):
         raise Refusal("file_outside", given)
-    # A path from outside can lead in, as /tmp does on macOS.
+    # A path that starts outside can lead inside through a link, as those under /tmp do on macOS.
     shown = named if named.is_relative_to(folder) else real
     for each in dict.fromkeys((shown, real)):
         if code := _why_hidden(folder, each, is_folder=os.path.isdir(real)):  # noqa: PTH112 (it cannot raise)
@@ -54,21 +54,21 @@ def _named(folder: Path, given: str) -> Path:
 
 def _why_hidden(folder: Path, path: Path, *, is_folder: bool) -> RefusalCode | None:
     inside = PurePosixPath(path.relative_to(folder))
-    # In any case, since a file system can ignore it.
+    # Compared in lower case, since a file system can ignore case.
     if ".git" in (part.lower() for part in inside.parts):
         return "file_ignored"
     return "file_secret" if is_secret(f"{inside}/" if is_folder else str(inside)) else None
 
 
 def _up_to_link(folder: Path, path: Path) -> Path:
-    """Git answers for a link, but for nothing beyond one."""
+    """The path as far as its first link, since git refuses to say whether a path beyond a link is ignored."""
     steps = (each for each in (*reversed(path.parents), path) if folder in each.parents)
     return next((each for each in steps if each.is_symlink()), path)
 
 
 @contextlib.contextmanager
 def opened(folder: Path, place: Place) -> Iterator[int]:
-    """A descriptor. No link is followed, so one that was put on the way since the checks leads nowhere."""
+    """Yields a descriptor. It follows no link, so one that was made since the checks cannot lead outside."""
     descriptor = None
     try:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)

@@ -23,7 +23,7 @@ def ignored_among(folder: Path, parent: Path, names: list[str]) -> set[str]:
     """Those of the names in `parent` that are ignored. `folder` is the run's."""
     with contextlib.suppress(GitError):
         ignored = _ask_git(parent, names)
-        # A run can be opened in a folder that its repository ignores, where git would leave nothing.
+        # If the repository ignores the run's whole folder, git's answer would hide every file.
         if not (
             ignored and checkout_root(parent) in folder.parents and _ask_git(folder.parent, [folder.name])
         ):

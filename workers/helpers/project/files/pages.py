@@ -13,7 +13,7 @@ from etabli.workers.text.slices import bytes_before_character
 
 _BLOCK_BYTES = 1024 * 1024
 _FILES_REMEMBERED = 8
-# How much of what precedes a wanted line comes with it.
+# A page that is opened at a line starts this many lines before it.
 _LINES_BEFORE = 100
 
 
@@ -37,7 +37,10 @@ class Pages:
         self._index = _index_of(stamp)
 
     def starting_at(self, offset: int) -> TextPage:
-        """An offset within a line moves on to the next, unless that line is too long to wait for."""
+        """The page that starts at the first line from `offset` on.
+
+        In a very long line, it starts within it.
+        """
         start = self._line_start_from(min(offset, self._size))
         if start >= self._size > 0:
             return self.ending_at(self._size)
@@ -78,7 +81,7 @@ class Pages:
             return 0
         ahead = self._read(offset - 1, FILE_PAGE_BYTES)
         line_end = ahead.find(b"\n")
-        # What is left of a line that the last page cut must not be passed over.
+        # If the previous page ended within a long line, this one must start with the rest of that line.
         is_rest_of_long_line = line_end > 0 and not self._has_line_end_before(offset)
         if line_end >= 0 and not is_rest_of_long_line and offset + line_end < (before or self._size + 1):
             return offset + line_end
@@ -100,7 +103,7 @@ class Pages:
         return 1 + self._index.before_block[block] + self._read(offset - within, within).count(b"\n")
 
     def _offset_of(self, line: int) -> int:
-        """The size, for a line that is past the end."""
+        """The offset at which a line starts, or the file's size for a line that is past the end."""
         counts, ends = self._index.before_block, line - 1
         with self._index.lock:
             while counts[-1] < ends and (len(counts) - 1) * _BLOCK_BYTES < self._size:

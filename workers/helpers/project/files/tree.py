@@ -17,7 +17,7 @@ from etabli.workers.helpers.project.secret_files import is_secret
 # How many names git is asked about at once. They must fit on a command line.
 _BATCH = 600
 _NUMBER = re.compile(r"\d+")
-# Past this many entries, putting 2 before 10 would take longer than all the rest.
+# Names are sorted by their numbers, so that 2 comes before 10. Past this many entries, that is too slow.
 _MOST_SORTED_BY_NUMBER = 10_000
 
 
