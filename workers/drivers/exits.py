@@ -17,7 +17,7 @@ class _Process(Protocol):
 
 
 def how_it_exited(code: int | None) -> str | None:
-    """In words that follow the agent's name."""
+    """Words to put after the agent's name, such as "exited with code 1". None if it has not exited."""
     if code is None:
         return None
     if code < 0:
@@ -26,12 +26,15 @@ def how_it_exited(code: int | None) -> str | None:
 
 
 def step_that_ended(step: StopStep, code: int | None) -> StopStep:
-    """Killed from outside during a stop, the agent has ended no tool and removed no file."""
+    """Counts a stop as a kill if a signal other than SIGTERM ended the agent.
+
+    The agent then had no time to end its tools or to remove its files.
+    """
     return "kill" if code and code < 0 and code != -signal.SIGTERM else step
 
 
 async def end_by_signals(process: _Process, deadline: float) -> StopStep:
-    """The last two steps of a stop."""
+    """Sends SIGTERM, and SIGKILL at the deadline. Gives the step that ended the process."""
     with trio.move_on_at(deadline):
         process.terminate()
         await process.wait()

@@ -20,7 +20,10 @@ def date(file: StoredFile, log: SessionLog) -> Dated:
 
 
 def by_last_message(files: Iterable[StoredFile], dated: Callable[[StoredFile], Dated]) -> Iterator[Dated]:
-    """Given the latest file first. No message is later than its file, so old files stay unread."""
+    """Takes the files with the latest changed first, and yields the sessions by their last message.
+
+    No message is later than its file's last change, so an old file is not read until its turn comes.
+    """
     held: list[tuple[float, Dated]] = []
 
     def release(since: float) -> Iterator[Dated]:
@@ -48,7 +51,7 @@ def described(
     folder: Path,
     open_log: Callable[[Path], contextlib.AbstractContextManager[SessionLog]],
 ) -> Iterator[StoredSession]:
-    """Leaves out those that hold no conversation."""
+    """Describes each session for a list, leaving out those that hold no conversation."""
     for at, file, _ in sessions:
         with contextlib.suppress(Refusal), open_log(path := Path(file.path)) as log:
             if title := log.title():

@@ -1,4 +1,4 @@
-"""Symbolic links that lead an agent elsewhere than they lead us."""
+"""Detects a path that would lead an agent to one file and us to another."""
 
 from collections import deque
 from pathlib import Path
@@ -9,7 +9,7 @@ _PROCESS_FOLDERS = (Path("/proc"), Path("/dev/fd"))
 
 
 def differs_by_process(path: Path) -> bool:
-    """A link to `/proc/self/cwd/x` leads the agent to another file than it leads us."""
+    """Whether the path goes through a folder that each process sees differently, such as `/proc/self`."""
     here, ahead, links = Path("/"), deque(path.parts), 0
     while ahead and links <= _MOST_LINKS:
         part = ahead.popleft()

@@ -12,7 +12,7 @@ GAP = "\n[...]\n"
 
 
 def passage_of(item: Item) -> Passage:
-    """Of a call, only the input."""
+    """The text of an item that a search can find. For a tool call this is its input, without its result."""
     if isinstance(item, Tool):
         # A plan is prose that the person read, where other inputs are mostly code.
         most = None if item.tool == "ExitPlanMode" else SEARCHED_INPUT_CHARS

@@ -1,4 +1,4 @@
-"""Prices by the list that genai-prices ships. Nothing is fetched."""
+"""What a message costs, by the price list that genai-prices ships. Nothing is fetched."""
 
 import contextlib
 import functools
@@ -34,7 +34,8 @@ class Charge(NamedTuple):
     counts: Counts
     # In US dollars. None if the list lacks the model.
     cost: float | None
-    # The cost is the agent's own figure. No price replaces it, since its counts can be of part of the work.
+    # Whether the cost is the agent's own figure. It is then never worked out from `counts`, which may cover
+    # only part of the work.
     is_reported: bool = False
 
 

@@ -36,7 +36,7 @@ class StoredFile(NamedTuple):
 
 
 def regular_file(path: str, session: str | None, unreadable: list[OSError]) -> Iterator[StoredFile]:
-    """Nothing, if it is of another kind or cannot be looked at."""
+    """Yields the file if it is a regular one. An error in looking at it is added to `unreadable`."""
     try:
         now = os.stat(path)  # noqa: PTH116
     except OSError as error:
@@ -116,7 +116,7 @@ class SessionRecord(Protocol):
     def incident(self) -> Incident | None: ...
     def charges(self, at: float) -> Iterator[Charge]: ...
     def actor(self) -> Actor | None:
-        """Whose time ends with this record."""
+        """Who was at work until this record was written, for the session report's shares of time."""
 
 
 class SessionLog(Protocol):
@@ -146,7 +146,7 @@ class SessionLog(Protocol):
         """The file of the session that this track is part of, or this very file."""
 
     def images(self, item: str | None = None) -> Iterator[tuple[str, list[ImageData]]]:
-        """The images of one item or of all, after the item's id, the latest first."""
+        """Yields an item's id with its images, for one item or for all, the latest first."""
 
     def records_from(self, offset: int) -> Iterator[tuple[SessionRecord | None, int | None]]:
         """Each record (None if damaged) and the offset after it (None if it is still being written)."""

@@ -27,20 +27,23 @@ class Decided(NamedTuple):
 async def decide(
     host: Host, profile: Profile, call: Json, options: list[Json], always_allowed: list[Shape]
 ) -> Decided:
-    """`call` has the request's own fields merged in last. Cancelling withdraws the card.
+    """Cancelling this withdraws the card.
 
-    `always_allowed` holds the calls that a person has allowed for good, where the agent cannot remember it.
+    `call` is the tool call, with the request's own fields merged in last. `always_allowed` holds the calls
+    that a person has allowed for good, where the agent cannot remember it.
     """
     run = host.live.state.run
     shape = shaped(call, profile, run.cwd)
-    offered = profile.offered(_well_formed(options))
+    offered = profile.offered(_usable(options))
     once = next((option for option in offered if option.kind == "allow_once"), None)
 
     def is_plain_edit() -> bool:
         return is_acceptable(shape, call, Path(run.cwd), run.extra_folders)
 
-    is_covered = _essence(shape) in always_allowed or (run.mode == "acceptEdits" and is_plain_edit())
-    # A request can come late, once the person has interrupted its turn. It then gets a card.
+    is_covered = _without_description(shape) in always_allowed or (
+        run.mode == "acceptEdits" and is_plain_edit()
+    )
+    # A request that comes after its turn was interrupted is never allowed by itself: it gets a card.
     if once and is_covered and host.live.state.turn:
         return Decided(once.id, denied=False)
 
@@ -79,23 +82,27 @@ async def decide(
     if kept_by == "agent" or not once:
         return Decided(chosen.id, denied=False)
     if kept_by == "driver":
-        always_allowed.append(_essence(shape))
+        always_allowed.append(_without_description(shape))
     elif host.live.state.run.mode == "default":
         _go_on_in("acceptEdits", host)
     return Decided(once.id, denied=False)
 
 
-def _essence(shape: Shape) -> Shape:
+def _without_description(shape: Shape) -> Shape:
     return Shape(shape.tool, without(shape.input, "description"))
 
 
 def _go_on_in(mode: Mode, host: Host) -> None:
-    """The agent needs no telling: it asks in both modes, and leaves Plan by itself once that is approved."""
+    """Changes only the run's mode.
+
+    The agent need not be told: it asks in both Ask and Edits, and it leaves Plan by itself once its plan is
+    approved.
+    """
     host.live.apply(RunUpdated(mode=mode))
 
 
-def _well_formed(options: list[Json]) -> list[RequestOption]:
-    """An option of an unknown kind could mean anything, and so could an id that two options share."""
+def _usable(options: list[Json]) -> list[RequestOption]:
+    """Leaves out an option of an unknown kind, and any whose id is shared, since either could mean anything."""
     ids = [string_in(option, "optionId") for option in options]
     return [
         RequestOption(id, well_formed(string_in(option, "name") or id), option["kind"])

@@ -1,4 +1,4 @@
-"""An agent loads a project's own files with no question, so the person is asked before it starts."""
+"""An agent loads a project's own files without asking, so we ask the person before it starts."""
 
 from pathlib import Path
 

@@ -28,11 +28,15 @@ class Controls:
         self._at_most = at_most
         # A mode can take several settings, and what the agent reports between two of them means nothing.
         self._lock = trio.Lock()
-        # The agent's settings as the run last took them.
+        # The agent's settings when the run's mode was last confirmed.
         self._confirmed: list[Setting] = []
 
     async def set_up(self) -> None:
-        """A model that the person has just chosen must be had. One that is only remembered may be gone."""
+        """Applies the run's model, effort and mode to a session that has just opened.
+
+        If the person has just chosen the model, a refusal fails the start. A model that is only remembered
+        may no longer exist, and the agent then keeps its own.
+        """
         run, session = self._state.run, self._session
         if run.next_model and run.next_model != session.model:
             await session.set_model(run.next_model)
@@ -50,7 +54,7 @@ class Controls:
         async with self._changing():
             await self._session.set_model(model)
             await self._keep_effort()
-            self._tell()
+            self._report_to_run()
             # Clients then list the models again, whose levels of effort have changed.
             self._live.apply(
                 [RunUpdated(next_model=model), Reported(commands_seq=self._state.commands_seq + 1)]
@@ -87,7 +91,11 @@ class Controls:
 
     @property
     def _lags(self) -> bool:
-        """An approved plan changes the run's mode, and the agent has the rest of that turn to follow."""
+        """Whether the agent is not in the run's mode.
+
+        It never lags during a turn: an approved plan changes the run's mode, and the agent has the rest of
+        that turn to follow.
+        """
         wanted = () if self._state.turn else self._profile.settings(self._state.run.mode)
         return any(each not in self._session.settings for each in wanted)
 
@@ -117,9 +125,9 @@ class Controls:
             await self._session.set(undone)
         self._confirmed = self._session.settings
         self._live.apply(RunUpdated(mode=mode), wake=False)
-        self._tell()
+        self._report_to_run()
 
-    def _tell(self) -> None:
+    def _report_to_run(self) -> None:
         session, run = self._session, self._state.run
         has: dict[Capability, object] = {
             "images": session.takes_images,

@@ -44,7 +44,7 @@ class Call:
     is_allowed: bool | None = None
     # A command that has outlived its turn, and is listed as a background command.
     runs_on: bool = False
-    # Its turn has ended without it.
+    # Its turn ended before it did.
     is_left: bool = False
 
     @property
@@ -87,12 +87,14 @@ class Conversation:
         elif (text := _as_text(content)).strip():
             yield from self._end_text()
             self._streaming = _Streaming(next(self._ids), kind, chunk.message_id)
-            # Outside a turn, nothing would tell where it ends.
+            # Text that comes outside a turn is not marked as streaming, since nothing would end it.
             yield events.ItemPlaced(kind(self._streaming.item, text, streaming=bool(self._state.turn)))
             yield events.TurnProgressed("writing" if kind is Text else "thinking", "")
 
     def plan(self, plan: schema.Plan) -> Events:
-        """The thread shows each change of it, as it does for an agent that keeps its tasks with a tool."""
+        """Shows each change of the plan as a TodoWrite call, as for an agent that keeps its tasks with a
+        tool.
+        """
         todos = [{"content": each.content, "status": each.status} for each in plan.entries]
         if (reported := _tasks_of(todos)).tasks != self._state.tasks:
             yield from self._end_text()
@@ -104,7 +106,10 @@ class Conversation:
         return self._calls.get(update["toolCallId"]) or (self.begun(update) if update.get("title") else None)
 
     def begun(self, update: Json) -> Call:
-        """The call that an announcement or a request is about. It is never one that is over."""
+        """The call that an announcement or a request is about.
+
+        If that id's call is over, a new one begins.
+        """
         own_id = update["toolCallId"]
         if (call := self._calls.get(own_id)) and (call.runs_on or not call.is_over):
             return call
@@ -122,7 +127,8 @@ class Conversation:
         if not call.runs_on:
             yield from self._show(call, now)
         elif call.has_ended:
-            # Not at each piece of output, since the journal would store the whole call again.
+            # A background command is shown again only at its end, since the journal stores the whole call at
+            # each change.
             yield from self.ended(update["toolCallId"], now, was_stopped=False)
 
     def knows(self, own_id: str) -> bool:
@@ -167,7 +173,10 @@ class Conversation:
                 )
 
     def interrupt_calls(self) -> list[str]:
-        """Those that fail from now on do so by no fault of their own. Gives those that have begun."""
+        """Marks the open calls as interrupted, so that they do not show as failures of their own.
+
+        Gives the ids of those that have begun.
+        """
         open_calls = {id: call for id, call in self._calls.items() if not call.is_over}
         for call in open_calls.values():
             call.stopped = call.stopped or "interrupted"

@@ -50,7 +50,7 @@ from etabli.workers.text.slices import read_slice
 
 # An agent lists its commands a moment after its session has opened, if at all.
 _COMMANDS_SECONDS = 1
-# In the journal's memo, since an agent can take up a session on its usual model.
+# The key of the model in the journal's memo. An agent may go back to its default model as it resumes.
 _MODEL = "model"
 
 
@@ -78,7 +78,7 @@ class AcpDriver(Driver):
         self._turns = Turns(host, self._profile, self._journal, self._translator)
         self._inbox = Inbox(host.live, self._journal, self._translator, self._turns)
         self._is_needed = False
-        # A stop waits for it, so as not to miss a process that is just being made.
+        # A stop waits for this lock, so that it does not miss a process that is being started.
         self._spawning = trio.Lock()
         self._process: AgentProcess | None = None
         self._ready: _Ready | None = None
@@ -128,7 +128,10 @@ class AcpDriver(Driver):
         return await self._try_start(nursery, None)
 
     async def _try_start(self, nursery: trio.Nursery, attempt: trio.CancelScope | None) -> None:
-        """Cancels `attempt`, in place of failing the run, if the agent gives up by itself as it starts."""
+        """If the agent exits with an error as it starts, this cancels `attempt` for another try.
+
+        With no `attempt`, the run fails instead.
+        """
         with explaining_spawn(self._kind):
             start, caveats = await prepare(self.host, self._kind, self._profile)
             async with self._spawning:
@@ -194,7 +197,7 @@ class AcpDriver(Driver):
         if self.state.is_over(turn):
             return
         if not self.state.turn and (due := self.state.due_prompt):
-            # It is on its way, which takes seconds while the agent starts, and is stopped as it arrives.
+            # The prompt has not reached the agent, which may still be starting. `send` interrupts it then.
             self._unwanted = due.id
         elif self._ready:
             self._turns.interrupt(self._ready.session)

@@ -69,7 +69,10 @@ class Inbox:
             self._live.apply(AlertRaised(Alert("not_json", line), is_minor=True))
 
     def with_garbled(self, cause: str) -> str:
-        """For a failed start: a program that is no agent, or wants a keyboard, says so in plain words."""
+        """Adds the first line that was not JSON to the cause of a failed start.
+
+        A program that is no agent, or that wants a keyboard, usually says so there in plain words.
+        """
         if self._garbled:
             return f"{cause}. It printed something that is not JSON-RPC: {self._garbled[0]}"
         return cause

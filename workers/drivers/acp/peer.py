@@ -26,7 +26,7 @@ _QUOTED_CHARS = 200
 _ERROR_CHARS = 4000
 
 Id = int | str
-# What is left to do for a request, once all that cannot wait is done. It gives the result.
+# The slow part of answering a request, which runs in a task of its own and gives the result.
 Work = Callable[[], Awaitable[object]]
 
 
@@ -126,7 +126,7 @@ class Peer:
                 await self._outgoing.send_all(line)
             await self._outgoing.aclose()
         except trio.BrokenResourceError:
-            # Most often it has died, and its last words are still to be read.
+            # The agent has most likely died. The reader gets a moment to take its last output.
             await trio.sleep(1)
             self._break("closed its input")
 
@@ -159,7 +159,7 @@ class Peer:
             case {"method": str(method), **rest}:
                 self._listener.notified(method, rest.get("params"))
             case {"id": int(id) | str(id), **response} if response.keys() & {"result", "error"}:
-                # Nobody waits for it any more, if its caller gave up.
+                # The id is unknown if the caller has given up waiting.
                 if awaited := self._awaited.get(id):
                     awaited.response = response
                     awaited.came.set()

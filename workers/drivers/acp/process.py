@@ -14,15 +14,16 @@ from etabli.workers.drivers.acp.peer import Listener, Peer
 from etabli.workers.drivers.acp.profiles.profile import Start
 from etabli.workers.drivers.exits import end_by_signals, how_it_exited, step_that_ended
 
-# Of the five seconds of a stop: to end the turn, and then to leave. Codex takes two to leave.
+# Deadlines from the start of a stop: for the turn to end, then for the agent to exit. Codex takes two seconds
+# to exit.
 _TURN_SECONDS = 1
 _CLOSE_SECONDS = 3.5
-# How long an agent's exit and the end of its output wait for each other.
+# After the agent exits, its output gets this long to end. After its output ends, it gets this long to exit.
 _LAST_WORDS_SECONDS = 0.5
 
 
 def environment_of(run: Run, given: Mapping[str, str]) -> dict[str, str]:
-    """An agent can go by PWD rather than by its working folder."""
+    """PWD is set too, since an agent can read it instead of asking for its working folder."""
     marks = {RUN_VARIABLE: run.run, AGENT_VARIABLE: run.run, "PWD": run.cwd}
     return {**os.environ, **given, **port_variable(run), **marks}
 
@@ -45,7 +46,7 @@ class AgentProcess:
 
     @property
     def has_given_up(self) -> bool:
-        """By an error of its own, and not for a signal."""
+        """Whether it exited with an error of its own, rather than by a signal."""
         return self._process.returncode == 1
 
     async def follow(self) -> str:

@@ -33,13 +33,14 @@ class RunningCommands:
         self._variable = variable
 
     async def watch(self) -> None:
-        """An agent tells no ports, and may never tell that a command has ended."""
+        """Polls the commands' processes, since an agent reports no ports, and may never report an end."""
         missing: set[str] = set()
         while True:
             await self._live.until(lambda: self._live.state.run.commands)
             await trio.sleep(_LOOK_SECONDS)
             ports = await trio.to_thread.run_sync(self._ports, abandon_on_cancel=True)
-            # The agent has one look's time to tell of an end itself, with its exit code.
+            # A command counts as ended only when two looks in a row miss it. That leaves the agent time to
+            # report the end itself, with the exit code.
             running = self._conversation.running_on()
             gone, missing = missing & (running - ports.keys()), running - ports.keys()
             now = self._live.clock()
@@ -75,7 +76,7 @@ class RunningCommands:
 
     def _by_call(self) -> defaultdict[str, list[psutil.Process]]:
         """Only the agent's descendants count. One that has lost the variable belongs to its parent's call."""
-        # The service itself can have been started by such a command.
+        # If one of Codex's commands started the service itself, every process inherits that call's id.
         inherited = os.environ.get(self._variable)
         found, calls = defaultdict(list), dict[int, str | None]()
         with contextlib.suppress(psutil.Error):

@@ -94,7 +94,7 @@ class PromptCapabilities(_Message, frozen=True):
 
 
 class SessionCapabilities(_Message, frozen=True):
-    """An empty object says yes."""
+    """A capability is offered if its field is present, even as an empty object."""
 
     resume: Json | None = None
     additional_directories: Json | None = None

@@ -61,7 +61,7 @@ class Session:
     async def take_up(self, id: str, run: Run) -> str | None:
         """Gives None once the agent has its earlier session again. Else its reason, which can be empty."""
         able, reason = self.agent.agent_capabilities, ""
-        # A load sends the whole thread again, which the journal has already.
+        # Resuming is tried first, since a load sends the whole thread again, which the journal has already.
         ways = {
             "session/resume": able.session_capabilities.resume is not None,
             "session/load": able.load_session,
@@ -148,7 +148,7 @@ class Session:
         return [Model(value, value, name, about or "", self.efforts) for value, name, about in told]
 
     async def set_model(self, model: str) -> None:
-        """The agent has the last word, since some take a model that they do not list."""
+        """Even a model that is not listed is tried, since some agents accept one."""
         offered = [each.value for each in self.models]
         try:
             if option := self._option("model"):

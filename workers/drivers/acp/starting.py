@@ -35,7 +35,7 @@ async def prepare(host: Host, kind: AgentKind, profile: Profile) -> tuple[Start,
         scratch.mkdir(mode=0o700, exist_ok=True)
         return profile.start(kind.command, env, folder, scratch), profile.caveats(folder, env)
 
-    # That can take seconds.
+    # Searching the project's files can take seconds.
     return await trio.to_thread.run_sync(read_project, abandon_on_cancel=True)
 
 

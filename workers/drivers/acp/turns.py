@@ -27,14 +27,17 @@ from etabli.workers.state.events import EndBegan
 CANCEL_SECONDS = 10
 # An agent can miss a cancel that comes before its turn is under way, so it is told again.
 _CANCEL_AGAIN_SECONDS = 1
-# A card is sent whole, and each process on its way must be able to follow it.
+# The deepest nesting that a call may have. Each process that relays its card must be able to decode it.
 _DEEPEST = 200
 _PATH_FIRST = re.compile(r"\s*/[^\s/]*/")
 _CANCELLED = schema.RequestPermissionResponse(schema.CancelledPermissionOutcome())
 
 
 def _as_prose(text: str) -> str:
-    """OpenCode takes a message that begins with a path for a command, and drops it. Quotes would alter it."""
+    """Puts an invisible character before a message that begins with a path.
+
+    OpenCode would take the path for a slash command, and drop the message.
+    """
     return f"\N{WORD JOINER}{text}" if _PATH_FIRST.match(text) else text
 
 
@@ -74,13 +77,13 @@ class Turns:
             self._journal.apply(self._translator.block_turn(str(refusal)))
             return
         if self._journal.facts.agent_session != session.id:
-            # Not sooner, since an agent may store no session that has had no prompt.
+            # The agent's session is noted only now, since an agent may not store one that has had no prompt.
             self._journal.note(agent_session=session.id)
         text = prompt.text if self._translator.is_command(prompt.text) else _as_prose(prompt.text)
-        self._nursery.start_soon(self._see_through, session.prompt(text, images))
+        self._nursery.start_soon(self._await_response, session.prompt(text, images))
         self._nursery.start_soon(self._mark_start, prompt.id)
 
-    async def _see_through(self, response: Awaitable[schema.PromptResponse]) -> None:
+    async def _await_response(self, response: Awaitable[schema.PromptResponse]) -> None:
         outcome: schema.PromptResponse | RpcError
         try:
             outcome = await response
@@ -89,14 +92,18 @@ class Turns:
         except RpcError as error:
             outcome = error
         if self._translator.is_interrupted:
-            # A command that needs no request can have begun since.
+            # A command that needs no request can have begun since the interrupt.
             self._nursery.start_soon(self.commands.end, self._translator.conversation.interrupt_calls())
         # An answer that came now would let a tool run with no turn to show it.
         self._withdraw_requests()
         self._journal.apply(self._translator.end_turn(outcome, self._live.clock()))
 
     async def _mark_start(self, turn: str) -> None:
-        """Changes needs the files as they were before the turn. Only a request can wait for that."""
+        """Takes the snapshot from which Changes counts this turn.
+
+        An agent that always asks waits for the snapshot at its first request, so a turn with no tool needs
+        none. If the agent may act without asking, the snapshot is taken at once.
+        """
         state = self._state
         if not (state.run.caveats or any(each.answer == "always" for each in state.decisions)):
             await self._live.until(lambda: state.tools_in_flight or state.is_over(turn))

@@ -76,7 +76,7 @@ class Translator:
                 journal.apply(self._of_thread(told, kind, update, now) if self._has_had_turn else ())
 
     def take_foreign(self, update: Json, now: float) -> None:
-        """Of a subagent's session, the thread has only the calls that were asked about."""
+        """Takes an update of a subagent's session. Only the calls that had a request are in the thread."""
         if update.get("sessionUpdate") == "tool_call_update" and self.conversation.knows(
             string_in(update, "toolCallId")
         ):
@@ -140,7 +140,9 @@ class Translator:
             yield from self.conversation.chunk(chunk, Text if kind == "agent_message_chunk" else Thinking)
 
     def _is_new_title(self, title: str) -> bool:
-        """An agent can give a prompt's first words as a title, which the run has already, and tidier."""
+        """False for a title that is only the start of a prompt: the run has made a tidier one from it
+        already.
+        """
         start = " ".join(title.rstrip(".… ").split())
         prompts = (each.text for each in self._state.thread if isinstance(each, Prompt | Command))
         return self._has_had_turn and not any(" ".join(text.split()).startswith(start) for text in prompts)
@@ -158,7 +160,7 @@ class Translator:
         return round(float(self._journal.facts.memo.get(_COST_BEFORE, 0)) + counted, COST_DIGITS)
 
     def restart_cost(self) -> None:
-        """The agent counts from zero again."""
+        """Notes the cost so far, since the agent has begun to count from zero again."""
         self._journal.note(memo=self._journal.facts.memo | {_COST_BEFORE: self._state.cost or 0})
 
     def is_command(self, text: str) -> bool:
@@ -208,7 +210,7 @@ class Translator:
         yield events.TurnEnded(result)
 
     def block_turn(self, reason: str) -> Events:
-        """The prompt never reaches the agent."""
+        """Ends a turn whose prompt was refused before it reached the agent."""
         yield from self.conversation.notice(reason, "blocked")
         yield events.TurnEnded("error", blocked=reason)
 

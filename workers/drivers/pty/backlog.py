@@ -1,4 +1,4 @@
-"""The latest output, from which each reader takes at its own pace. However many they are, it is held once."""
+"""The terminal's latest output. It is held once, and each reader takes from it at its own pace."""
 
 import bisect
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Backlog:
             del self._pages[0]
 
     def read(self, offset: int, about: int | None = None) -> TerminalOutput | None:
-        """What follows the offset and was printed for one size. None if it is not held."""
+        """The output from the offset on, up to the next change of size. None if that offset is not held."""
         if not self._pages or not self._pages[0].start <= offset < self.end:
             return None
         first = bisect.bisect_right(self._pages, offset, key=lambda page: page.start) - 1

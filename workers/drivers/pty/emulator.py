@@ -10,7 +10,8 @@ from etabli.protocol.limits import KIB
 
 # Synchronized output: what lies between the two is one frame.
 _BEGIN_FRAME, _END_FRAME = b"\x1b[?2026h", b"\x1b[?2026l"
-# The page's own, in web/src/terminal/terminal.css. Programs ask for them to choose between light and dark.
+# The colours of the page's terminal, from web/src/terminal/terminal.css. Programs ask for them to choose
+# between a light and a dark theme.
 _SET_COLOURS = b"\x1b]10;#eae8e2\x07\x1b]11;#121211\x07"
 _OPENING_BYTES = 8 * KIB
 
@@ -69,7 +70,10 @@ class Emulator:
         return bool(self._terminal.feed_until_ground(b"") == 0)
 
     def whole_frame(self) -> Frame:
-        """The last that was drawn to its end. In a half-drawn one, a dialog can pass for a prompt box."""
+        """The last frame that was drawn to its end.
+
+        In a half-drawn one, a dialog can pass for a prompt box.
+        """
         self._whole = self._whole or self.frame()
         return self._whole
 
@@ -79,9 +83,12 @@ class Emulator:
         return Frame(lines, self.size[0], cursor, self._is_faint_at(*cursor))
 
     def all_text(self) -> str:
-        """With what has scrolled off, and with wrapped lines made whole. The first lines outlast the rest."""
+        """The screen and its history as text, with wrapped lines made whole.
+
+        If the history has overflowed, the program's first lines are still given, before a mark for the gap.
+        """
         text = str(self._terminal.contents())
-        # Ghostty forgets by the page, so a full history is some hundreds of lines short.
+        # Ghostty drops its history a page at a time, so one that has overflowed can be well under the limit.
         if self._terminal.get("scrollback_rows", "size_t") <= self._scrollback // 2:
             return text
         replay = Emulator(*self.size, self._scrollback)
@@ -96,12 +103,13 @@ class Emulator:
         return style["faint"] or any(self._terminal.style(each, line)["faint"] for each in following)
 
     def redrawing(self) -> bytes:
-        """What brings a blank terminal to this state: text, colours, cursor and modes."""
+        """The output that brings a blank terminal to this state: text, colours, cursor and modes."""
         rows, scrolled_off = self.size[1], self._terminal.get("scrollback_rows", "size_t")
         screen = self._formatted("active", rows)
         if not scrolled_off:
             return screen
-        # Apart, since blank lines at the foot are left out, and the screen would shift.
+        # The history and the screen are drawn apart. Ghostty leaves out blank lines at the foot, so the
+        # screen would otherwise shift.
         return self._formatted("history", scrolled_off) + b"\x1b[0m" + b"\r\n" * rows + b"\x1b[H" + screen
 
     def _formatted(self, area: Literal["active", "history"], rows: int) -> bytes:

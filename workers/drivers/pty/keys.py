@@ -13,7 +13,10 @@ _MOST_PIECES = 100
 
 
 def pasted(text: str) -> str:
-    """Nothing in the text can end the paste, and so be taken for a key."""
+    """The text as a paste.
+
+    Its control characters are spelled out, so none can end the paste and act as a key.
+    """
     inert = _CONTROLS.sub(lambda found: f"<U+{ord(found[0]):04X}>", re.sub(r"\r\n?", "\n", text))
     pieces = _PIECE.findall(inert)
     return "".join(

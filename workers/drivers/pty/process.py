@@ -13,8 +13,8 @@ import trio
 from etabli.protocol.limits import KIB, MIB, TERMINAL_INPUT_BYTES
 from etabli.protocol.refusals import Refusal
 
-# Opened by the leader of a new session, it becomes the controlling terminal. Doing that between fork and
-# exec would be unsafe in a process that has threads.
+# The shell leads a new session, so the terminal that it opens becomes the controlling one. Doing that in
+# Python, between fork and exec, would be unsafe in a process that has threads.
 _ON_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 # The kernel gives 4 kB at a time, and a turn of the event loop for each would halve the throughput.
 _BATCH_BYTES = 128 * KIB
@@ -31,7 +31,8 @@ def inherited_variables() -> dict[str, str]:
 class Pty:
     def __init__(self, on_output: Callable[[bytes], None]) -> None:
         self._on_output = on_output
-        # The far end stays open here too, so that ours never fails, whoever closes theirs.
+        # The program's end is kept open here too. Otherwise reading our end would fail once the program
+        # closed it.
         self._ours, self._theirs = os.openpty()
         os.set_blocking(self._ours, False)
         self._unwritten = bytearray()

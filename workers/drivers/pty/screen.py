@@ -34,7 +34,10 @@ class Screen:
         self.activity.wake()
 
     async def read(self, offset: int | None, about: int | None = None) -> TerminalOutput:
-        """Waits for there to be something. Asking for what follows is the reader's acknowledgement."""
+        """Gives the output after `offset`, and waits if there is none yet.
+
+        A new reader, or one that has fallen behind the backlog, gets the whole screen instead.
+        """
         if offset == self.printed:
             size = self.emulator.size
             with trio.move_on_after(_READ_SECONDS):

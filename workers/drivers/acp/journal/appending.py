@@ -6,7 +6,7 @@ from pathlib import Path
 from etabli.protocol.limits import MIB
 from etabli.protocol.private.disk import open_private, sync_path
 
-# Beyond this, a disk that stays full costs lines, and not the worker's memory.
+# On a disk that stays full, lines beyond this much are dropped, so that the worker's memory is bounded.
 _MOST_HELD_BYTES = 32 * MIB
 
 
@@ -18,7 +18,7 @@ class Appender:
         self._held = bytearray()
         # How much of the first held line is in the file already, and the file's size just after that.
         self._cut: tuple[int, int] | None = None
-        self._is_named_for_good = False
+        self._are_folders_synced = False
 
     @property
     def is_behind(self) -> bool:
@@ -45,10 +45,10 @@ class Appender:
     def sync(self) -> None:
         """Waits for the disk, so that what was written outlasts a power cut."""
         sync_path(self.path)
-        if not self._is_named_for_good:
+        if not self._are_folders_synced:
             sync_path(self.path.parent)
             sync_path(self.path.parent.parent)
-            self._is_named_for_good = True
+            self._are_folders_synced = True
 
     def _open(self) -> int:
         try:

@@ -58,7 +58,11 @@ class Originals:
 
 
 def _before(path: Path, copy: Content | None) -> Content | None:
-    """An agent that does not ask can be done before its call is read. The copy is then of the new file."""
+    """What the file held before the call, or `UNKNOWN` if the copy shows no change.
+
+    An agent that does not ask can finish its edit before we read of the call. The copy is then of the new
+    file.
+    """
     if is_same(copy, read_content(path, _COPIED_BYTES)):
         return UNKNOWN
     return copy and replace(copy, modified_ns=None)

@@ -27,7 +27,7 @@ _LATEST_READ = 1000
 
 
 def is_journal(path: Path) -> bool:
-    """By its place or else, since a person can copy one anywhere, by its first line."""
+    """Goes by the file's folder or, since a person can copy a journal anywhere, by its first line."""
     if path.parent == journals_folder(path.parent.parent):
         return True
     with contextlib.suppress(OSError, ValueError):
@@ -68,7 +68,7 @@ class JournalReader:
 
 
 class Journals:
-    """Those of one state folder."""
+    """The journals of one state folder."""
 
     def __init__(self, state: Path) -> None:
         self._state = state

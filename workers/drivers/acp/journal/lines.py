@@ -25,7 +25,7 @@ class _Line(Struct, frozen=True, tag_field="line", tag=str.lower, omit_defaults=
 
 
 class Facts(_Line, frozen=True, kw_only=True):
-    """All that is known of the session as a whole. It is the first line, and the last one counts."""
+    """All that is known of the session as a whole. The first line is one, and the latest one counts."""
 
     version: int
     session: str
@@ -66,7 +66,7 @@ class Removed(_Line, frozen=True):
 
 
 class Images(_Line, frozen=True):
-    """They have a line of their own, which a walk through the thread need not decode."""
+    """An item's images. They have a line of their own, which a walk through the thread need not decode."""
 
     id: str
     images: list[ImageData]

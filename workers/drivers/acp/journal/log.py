@@ -37,7 +37,7 @@ class JournalLog(StoredThread):
         return LastActivity(next(times, None), Folders(began, began, "" if latest == began else latest))
 
     def is_listed_by_cli(self) -> bool:
-        """False would offer Claude Code's command to resume it."""
+        """Always true, or the page would offer Claude Code's command to resume the session."""
         return True
 
     def whole(self) -> WholeReplay:
@@ -72,7 +72,7 @@ class JournalLog(StoredThread):
         """None of a journal's records stands alone."""
 
     def reported_costs(self) -> list[ReportedCost]:
-        """None are needed, since each turn has its own."""
+        """A journal has no totals, since each turn's line holds its own cost."""
         return []
 
     def fingerprint(self, end: int, inode: int) -> int:

@@ -34,7 +34,7 @@ class Record(Struct):
     whose: Actor | None = None
     charge: Charge | None = None
     by_subagent: bool = False
-    # An item is made of several lines.
+    # Never true, since a journal spreads an item over several lines.
     stands_alone: bool = False
 
     def passages(self) -> list[Passage]:
@@ -112,7 +112,7 @@ class _Reading:
             yield Record(id, since, [replace(item, text=item.text + "".join(self._appended.get(id, ())))])
 
     def _turn(self, turn: Turn) -> Record:
-        """A turn counts as one message, since the protocol tells tokens and cost for no less."""
+        """A turn counts as one message, since the protocol reports tokens and cost only for a whole turn."""
         tokens = turn.tokens or Tokens()
         told = (each if 0 <= each < _MOST_TOKENS else 0 for each in astuple(tokens))
         counts = Counts._make([*told, 0, 0])

@@ -50,7 +50,7 @@ class StoredThread:
 
     @functools.cached_property
     def facts(self) -> Facts:
-        """The writer repeats them from time to time, so that they stay near the end."""
+        """The latest facts. The writer repeats them from time to time, so that they stay near the end."""
         for _, text in lines_backward(self._file, self.size, start_of(Facts)):
             with contextlib.suppress(ValueError, RecursionError):
                 if msgspec.json.decode(text, type=_Versioned).version > JOURNAL_VERSION:

@@ -36,7 +36,7 @@ class TurnTally:
         self._tokens = Tokens(*map(sum, zip(astuple(self._tokens or Tokens()), astuple(tokens), strict=True)))
 
     def price(self, total: float) -> None:
-        """`total` is the session's. One that has fallen tells nothing of this turn."""
+        """Takes the session's total cost. If that total has fallen, this turn's cost is unknown."""
         self._cost = round(total - self._cost_before, COST_DIGITS) if total >= self._cost_before else None
 
     def end(self, result: TurnResult, at: float) -> None:

@@ -98,7 +98,7 @@ class Walk:
 
 
 def _at_rest(item: Item, appended: str) -> Item:
-    """A text whose writer was killed is as finished as it will ever be."""
+    """The item with its appended text. It no longer streams, even if its writer was killed midway."""
     if isinstance(item, Text | Thinking) and item.streaming:
         item = replace(item, streaming=False)
     return replace(item, text=item.text + appended) if appended else item

@@ -131,7 +131,7 @@ class Journal:
     async def _keep_synced(self) -> None:
         while True:
             await self._work.until(lambda: self._needs_sync and self._early is None)
-            # The agent's first words must not compete with a thread's start.
+            # The sync waits a moment, so that starting its thread does not delay the agent's first words.
             await trio.sleep(RETRY_SECONDS if self._file.has_failed else STREAM_DELAY_SECONDS)
             await self._sync()
 
@@ -206,7 +206,8 @@ class Journal:
         item = self._calls.get(id) or find(self._state.thread, id)
         if item and (id in self._calls or not isinstance(item, Tool)):
             return item
-        # A call that was over, or an item that has left the run's window.
+        # The whole item is only in the file: it is a finished call, which the run's state has clipped, or it
+        # has left the run's window.
         self._flush()
         with contextlib.suppress(Refusal), StoredThread.open(self._file.path) as stored:
             return item if self._file.has_failed else stored.item(id)
@@ -290,7 +291,8 @@ class Journal:
             yield events.AlertRaised(Alert("not_stored", ""))
             return
         if self._early is None and self._state.run.session != self.facts.session:
-            # No sooner, or a run that ends on a full disk would have a session that it cannot resume.
+            # The run gets its session only once the file exists. Otherwise, after a full disk, it would have
+            # a session that it cannot resume.
             yield events.RunUpdated(session=self.facts.session)
         if (alert := self._state.alert) and alert.code == "not_stored" and not self._file.has_lost_lines:
             yield events.AlertCleared("not_stored")

@@ -75,7 +75,10 @@ class Codex(Profile):
         )
 
     def powers(self, folder: Path) -> list[Power]:
-        """The adapter marks every folder as trusted. How far up Codex looks is itself a setting."""
+        """Searches every parent folder, since a setting decides how far up Codex looks.
+
+        Codex's own trust is no guard here: the adapter marks every folder as trusted.
+        """
         search = PowerSearch(folder, [*_users_folders(os.environ), Path.home() / ".codex"])
         for top in filter(search.is_projects, (place / ".codex" for place in (folder, *folder.parents))):
             search.settings(top / "config.toml", _SETTINGS, _HARMLESS)
@@ -162,12 +165,15 @@ class Codex(Profile):
         return Lasting(grant, option.label)
 
     def make_way_for(self, call: Json) -> None:
-        """An allowed patch may write in its files' folders, but its sandbox cannot make those."""
+        """Makes the folders of an allowed patch.
+
+        Codex's sandbox lets it write in them, but not create them.
+        """
         if call.get("kind") != "edit":
             return
         for path in (*paths_of(call), *(file["path"] for file in changes_of(call))):
             if Path(path).is_absolute():
-                # Codex then fails too, and tells the model.
+                # If the folder cannot be made, Codex fails too, and tells the model.
                 with contextlib.suppress(OSError, ValueError):
                     Path(path).parent.mkdir(parents=True, exist_ok=True)
 
@@ -214,7 +220,10 @@ def _approvals(table: Json) -> Iterator[tuple[str, object]]:
 
 
 def _codex_itself(command: Sequence[str], env: Mapping[str, str]) -> list[str]:
-    """The Codex that the adapter would start. Its `cli` finds that too, at the cost of one more process."""
+    """The command of the Codex that the adapter would start.
+
+    The last resort is the adapter's own `cli` command, which costs one more process.
+    """
     if chosen := env.get("CODEX_PATH"):
         return [chosen]
     adapter = Path(os.path.realpath(command[0]))
@@ -229,7 +238,10 @@ def _allows(rules: Path) -> bool:
 
 
 def _patch(call: Json) -> Shape:
-    """A moved file's diff names where it goes, and the request where it was. A long diff is left out."""
+    """For a moved file, the diff has the new path and the request has the old one.
+
+    Codex leaves out a long diff, and the call is then shown as it came.
+    """
     files, paths = changes_of(call), paths_of(call)
     changed = list(dict.fromkeys(file["path"] for file in files))
     sources = [path for path in paths if path not in changed]

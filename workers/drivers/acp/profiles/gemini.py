@@ -53,7 +53,7 @@ _ASKING: list[Json] = [
     {"toolName": "write_todos", "decision": "allow", "priority": 500},
 ]
 _DENIAL_PRIORITY = 900
-# What the command of a custom agent may say, and that would stop it from asking or from starting.
+# Flags that a custom agent's command may have. They would stop it from asking, or clash with ours.
 _MODE_FLAGS = re.compile(r"-y|--yolo(=.*)?|--approval-mode=.*")
 _HARMLESS = ("$schema", "model", "ui", "output")
 _SETTINGS: dict[str, PowerKind] = {"mcpServers": "server", "hooks": "hook"}
@@ -134,7 +134,7 @@ class Gemini(Profile):
         return Setting("mode", found[1]) if (found := _MODE_UPDATE.fullmatch(text)) else None
 
     def shape(self, call: Json) -> Shape | None:
-        """It sends no input, only a title and a note."""
+        """Gemini CLI sends no input for a call, only a title and a note."""
         title, note = string_in(call, "title"), "\n".join(texts_of(dict_in(call, "_first")))
         if tool := _mcp_tool(call):
             return Shape(tool, {"call": title} | ({"details": note} if note else {}))
@@ -146,7 +146,7 @@ class Gemini(Profile):
                     "Bash", {"command": title} | {key: value for key, value in told.items() if value}
                 )
             case "edit" if files := changes_of(call):
-                # It calls a file that is emptied deleted.
+                # Gemini CLI reports a file that is only emptied as deleted.
                 return edit_of([file | {"new": file["new"] or ""} for file in files])
             case "search" if found := _SEARCH.fullmatch(title):
                 return Shape("Grep", {key: value for key, value in found.groupdict().items() if value})
@@ -170,7 +170,10 @@ class Gemini(Profile):
         return sorted(options, key=lambda option: option.id == "proceed_always_server")
 
     def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
-        """The policy outranks its own memory too, except for the tools of MCP servers."""
+        """Our policy overrules what Gemini CLI remembers as allowed, except for the tools of MCP servers.
+
+        So for edits and commands, it is the driver that remembers.
+        """
         tool = _mcp_tool(call)
         match option.id, call.get("kind"):
             case "proceed_always_tool", _:
@@ -200,7 +203,11 @@ def _settings(folder: Path, env: Mapping[str, str]) -> list[Json]:
 
 
 def _denials(folder: Path, env: Mapping[str, str]) -> Iterator[Json]:
-    """A denial that an allowance outranks is left out: it was the default behind a list of exceptions."""
+    """The denials in the person's own policies.
+
+    One that an allowance outranks is left out. It is the default behind a list of exceptions, and at our
+    priority it would deny those too.
+    """
     settings = _settings(folder, env)
     named = (
         path

@@ -67,7 +67,7 @@ _SKIPPED = (
     *(*_CONFIG_FILES, "skill", "skills", "plans", "themes"),
     *("node_modules", "package.json", "package-lock.json", "bun.lock", ".gitignore"),
 )
-# Each of its tools that keeps its input, but for the names of its arguments.
+# OpenCode's tools that clients can draw as they are, once their arguments are renamed.
 _TOOLS = {
     "bash": "Bash",
     "read": "Read",
@@ -89,17 +89,18 @@ _ARGUMENTS = {
 }
 # A request says the same again under these keys.
 _REPEATED = ("filepath", "diff", "parentDir", "directories", "patterns")
-# Which words count is OpenCode's to say: one for most programs, and up to three, as in `npm run test`.
+# OpenCode decides how many words of a command its rule covers: one for most programs, and up to three, as in
+# `npm run test`.
 _ALIKE = "any command with the same program, or subcommand, as a part of this one"
 
 
 class OpenCode(Profile):
     modes = KNOWN_AGENTS["opencode"].modes
-    # Those that start at once race to make or upgrade its database, and each loser exits.
+    # Several that start at once race to make or upgrade OpenCode's database, and each loser exits.
     start_retries = 2
 
     def caveats(self, folder: Path, env: Mapping[str, str]) -> tuple[Caveat, ...]:
-        """Such code is part of OpenCode's own process, and a tool in it asks only if it chooses to."""
+        """Plugins and custom tools run inside OpenCode's own process, and ask only if they choose to."""
         projects = list(up_to_root(folder))
         tops = [*_users_folders(env), *(place / ".opencode" for place in projects)]
         code = (top / name for top in tops for name, kind in _FILES.items() if kind == "plugin")
@@ -114,7 +115,10 @@ class OpenCode(Profile):
         return unasked("what its plugins and custom tools do ({})", found)
 
     def powers(self, folder: Path) -> list[Power]:
-        """Outside a repository, OpenCode looks in every parent folder. A `.git` may be no repository."""
+        """Searches every parent folder, as OpenCode does outside a repository.
+
+        It does not stop at a `.git`, which may not be a real repository.
+        """
         search = PowerSearch(folder, own := _users_folders(os.environ))
         for place in (folder, *folder.parents):
             top = place / ".opencode"
@@ -146,7 +150,7 @@ class OpenCode(Profile):
         name, given = _name(call), dict_in(call, "rawInput")
         if name == "apply_patch" and (files := list(_patched(call))):
             return edit_of(files)
-        # It turns a call that it cannot make into one of another tool, which succeeds.
+        # OpenCode turns a malformed call into a call of the tool "Invalid Tool", which succeeds.
         if call.get("title") == "Invalid Tool" and given.keys() - {"cwd"} == {"tool", "error"}:
             return Shape("Invalid call", {"tool": given["tool"]})
         if name not in _TOOLS:
@@ -178,7 +182,7 @@ class OpenCode(Profile):
         name = _name(call)
         if folders := _outside(call):
             return Lasting(Grant("directory", folders, "session"), "Always allow this folder")
-        # For a reading, it would allow every file, even those that a rule denies.
+        # For a read, OpenCode's rule would allow every file, even those that the person's rules deny.
         if _is_loop(call) or name in ("read", ""):
             return None
         if dict_in(call, "_last").get("kind") == "edit":

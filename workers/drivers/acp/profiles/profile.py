@@ -42,8 +42,8 @@ class Lasting(NamedTuple):
 
     grant: Grant
     label: str
-    # Unless it is the agent's to keep, the agent is told to allow the call once. The driver then allows the
-    # very same call again, or the run goes into `acceptEdits`.
+    # Who remembers the permission. Unless the agent does, it is only told to allow this call. With "driver",
+    # the driver allows the very same call from then on. With "mode", the run goes into `acceptEdits`.
     kept_by: Literal["agent", "driver", "mode"] = "agent"
 
 
@@ -57,7 +57,7 @@ ACCEPT_EDITS = Lasting(Grant("mode", "acceptEdits", "session"), "Allow, and acce
 
 
 def unasked(subject: str, names: Iterable[object]) -> tuple[Caveat, ...]:
-    """`subject` has a place for the names. With none, there is nothing to say."""
+    """The caveat that these things act without asking. The names go in place of `{}` in `subject`."""
     listed = ", ".join(dict.fromkeys(map(str, names)))
     return (Caveat("unasked", well_formed(subject.format(listed))),) if listed else ()
 
@@ -94,7 +94,7 @@ class Profile:
         return next((mode for mode in (present, *self.modes) if reported in self.settings(mode)), None)
 
     def allows_command(self, name: str) -> bool:
-        """A name can go on with a subcommand."""
+        """Only the first word of the name counts, since a subcommand can follow it."""
         return name.lower().partition(" ")[0] not in self.barred_commands
 
     def check_prompt(self, text: str) -> None:
@@ -110,7 +110,7 @@ class Profile:
         return None
 
     def exit_code(self, call: Json) -> object:
-        """That of a command that has ended, if the agent tells it."""
+        """The exit code of a command that has ended, if the agent reports it."""
         return None
 
     def reason(self, call: Json) -> str:
@@ -118,11 +118,14 @@ class Profile:
         return ""
 
     def offered(self, options: list[RequestOption]) -> list[RequestOption]:
-        """Without those that would let a model answer for the person. Of a kind, the narrowest is first."""
+        """The options to show, without any that would let a model answer for the person.
+
+        Among options of one kind, the narrowest comes first.
+        """
         return options
 
     def lasting(self, option: RequestOption, call: Json) -> Lasting | None:
-        """None leaves the option off the card."""
+        """What an `allow_always` option really allows. None leaves the option off the card."""
         if call.get("kind") == "switch_mode":
             return None
         return Lasting(Grant("option", option.label, "session"), option.label)
