@@ -33,7 +33,7 @@ def count_unpushed(root: Path, remote: str, branch: str) -> int | None:
 
 
 def was_pushed(root: Path, remote: str, branch: str) -> bool:
-    """Also looks at the branch's settings, since a forge deletes a merged branch and a fetch then forgets it."""
+    """Also goes by the branch's settings, since a fetch forgets a branch that the forge has deleted."""
     is_tracking = git_answer(root, "config", f"branch.{branch}.merge") == f"refs/heads/{branch}"
     return is_tracking or count_unpushed(root, remote, branch) is not None
 

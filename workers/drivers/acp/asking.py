@@ -102,7 +102,7 @@ def _go_on_in(mode: Mode, host: Host) -> None:
 
 
 def _usable(options: list[Json]) -> list[RequestOption]:
-    """Leaves out an option of an unknown kind, and any whose id is shared, since either could mean anything."""
+    """Leaves out an option whose kind is unknown or whose id is shared, since it could mean anything."""
     ids = [string_in(option, "optionId") for option in options]
     return [
         RequestOption(id, well_formed(string_in(option, "name") or id), option["kind"])

@@ -92,9 +92,7 @@ class Conversation:
             yield events.TurnProgressed("writing" if kind is Text else "thinking", "")
 
     def plan(self, plan: schema.Plan) -> Events:
-        """Shows each change of the plan as a TodoWrite call, as for an agent that keeps its tasks with a
-        tool.
-        """
+        """Shows each change of the plan as a TodoWrite call, which clients already draw."""
         todos = [{"content": each.content, "status": each.status} for each in plan.entries]
         if (reported := _tasks_of(todos)).tasks != self._state.tasks:
             yield from self._end_text()

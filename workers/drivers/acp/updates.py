@@ -140,9 +140,7 @@ class Translator:
             yield from self.conversation.chunk(chunk, Text if kind == "agent_message_chunk" else Thinking)
 
     def _is_new_title(self, title: str) -> bool:
-        """False for a title that is only the start of a prompt: the run has made a tidier one from it
-        already.
-        """
+        """False if it is only the start of a prompt, from which the run has made a tidier title already."""
         start = " ".join(title.rstrip(".… ").split())
         prompts = (each.text for each in self._state.thread if isinstance(each, Prompt | Command))
         return self._has_had_turn and not any(" ".join(text.split()).startswith(start) for text in prompts)

@@ -64,11 +64,12 @@ class Bounds:
     attachments: Path
     # Its commands find their TMPDIR in it.
     temporary: Path
-    # What would later be run outside the sandbox.
+    # The files that could later be run outside the sandbox, and so must not be changed.
     protected: tuple[Path, ...]
-    # Those of them that a command could otherwise write.
+    # The protected files that lie where a command could otherwise write.
     in_reach: tuple[Path, ...]
-    # Those that a rule lets WebFetch reach. The CLI would let commands reach them too, with no card.
+    # The hosts that a rule lets WebFetch reach. They are denied to commands, which the CLI would otherwise
+    # let reach them with no card.
     closed_hosts: tuple[str, ...]
 
     def hides(self, path: Path) -> bool:
@@ -121,7 +122,7 @@ def _hosts_of_rules(cwd: Path) -> tuple[str, ...]:
 
 
 def _shared_git_folder(cwd: Path) -> Iterator[Path]:
-    """The CLI lets commands write there, so that they can commit."""
+    """The repository's `.git`, where the CLI lets commands write so that they can commit."""
     with contextlib.suppress(GitError):
         yield common_folder(cwd)
 

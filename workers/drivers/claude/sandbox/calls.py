@@ -29,7 +29,7 @@ _NOTES = re.compile(r"(plans|projects/[^/]+/memory)/.+\.md")
 
 
 class Denial(NamedTuple):
-    """In words for the agent."""
+    """A refused call, with its reason in words for the agent."""
 
     reason: str
 
@@ -60,22 +60,25 @@ def judge(
         return Denial("A sandboxed run stays in its folder. The user can open a run in a worktree.")
     stays_inside = {
         "Agent": not input.get("isolation"),
-        # A durable one is a file, which any later session in this folder would obey.
-        "CronCreate": not (input.get("durable") or _is_order(input.get("prompt"))),
-        "ScheduleWakeup": not _is_order(input.get("prompt")),
+        # A durable timer is saved to a file, which any later session in this folder would obey.
+        "CronCreate": not (input.get("durable") or _is_cli_command(input.get("prompt"))),
+        "ScheduleWakeup": not _is_cli_command(input.get("prompt")),
         # Any other recipient may be a session with no sandbox.
         "SendMessage": str(input.get("to")) in agents,
     }
     return None if stays_inside.get(tool, tool in _HARMLESS) else "sandbox"
 
 
-def _is_order(prompt: object) -> bool:
-    """A timer's prompt counts as typed by the person, so it can be one of the CLI's own commands."""
+def _is_cli_command(prompt: object) -> bool:
+    """Whether a timer's prompt is a `!` or `/` command.
+
+    The CLI would run it as if the person had typed it.
+    """
     return re.match(r"\s*(!|/(?!loop\b))", str(prompt)) is not None
 
 
 def _judge_file(tool: str, named: Path, bounds: Bounds) -> Denial | Crossing | None:
-    # After a link, `..` leads the system to one file and the CLI to another.
+    # After a link, the system and the CLI read `..` differently, so both files are judged.
     paths = {real(named), real(os.path.normpath(named))}
     # Through /proc, the CLI would reach the files that it and the service hold open.
     if any(map(bounds.hides, paths)) or any(is_within(each, [Path("/proc")]) for each in (named, *paths)):

@@ -52,7 +52,7 @@ class Confinement:
             raise Refusal("no_sandbox", "the service's port is not known; start the service again")
         _prepare_repository(bounds, RunFolder(bounds.attachments.parent))
         variables = litter.ignoring_variables(bounds, os.environ | launch.variables)
-        # The CLI falls back on the second if the first is long.
+        # The CLI uses TMPDIR if the path in its own variable is too long.
         temporary = dict.fromkeys(("CLAUDE_CODE_TMPDIR", "TMPDIR"), str(_own_temporary_folder(bounds)))
         return cls(bounds, port, variables | temporary)
 
@@ -61,7 +61,7 @@ def _prepare_repository(bounds: Bounds, first_run: RunFolder) -> None:
     if not os.path.lexists(bounds.folders[0] / ".git"):
         first_run.sandboxed_without_git.touch(0o600)
     for path in bounds.in_reach:
-        # A placeholder there would be in the way of a merge or of a new submodule.
+        # These are made as folders now. A placeholder file there would block a merge or a new submodule.
         if path.name in (SCRATCH_NAME, "modules") and (path.parent / "objects").is_dir():
             with contextlib.suppress(OSError):
                 path.mkdir(exist_ok=True)
@@ -70,7 +70,10 @@ def _prepare_repository(bounds: Bounds, first_run: RunFolder) -> None:
 
 
 def _own_temporary_folder(bounds: Bounds) -> Path:
-    """Commands can write in the CLI's, and the usual one also holds the scripts of other sessions."""
+    """Makes a temporary folder for this run alone.
+
+    Commands can write in the CLI's temporary folder, and the usual one holds the scripts of other sessions.
+    """
     folder = bounds.temporary
     folder.mkdir(mode=0o700, exist_ok=True)
     status = folder.lstat()

@@ -30,7 +30,7 @@ def ignoring_variables(bounds: Bounds, variables: Mapping[str, str]) -> dict[str
     """Has the agent's git ignore the placeholders, on which `git add --all` would fail."""
     missing = (each for each in _places(bounds) if is_placeholder(each) or not os.path.lexists(each))
     lines = [f"\n/{each.relative_to(checkout_root(each.parent))}" for each in missing]
-    # Here, since it is the one folder of ours that the sandbox can read.
+    # The file goes with the attachments, the one folder of ours that the sandbox can read.
     file = bounds.attachments / "ignored-by-git"
     bounds.attachments.mkdir(mode=0o700, parents=True, exist_ok=True)
     file.write_bytes(_own_patterns(bounds, variables) + os.fsencode("".join(lines)))
@@ -38,13 +38,13 @@ def ignoring_variables(bounds: Bounds, variables: Mapping[str, str]) -> dict[str
 
 
 def _own_patterns(bounds: Bounds, variables: Mapping[str, str]) -> bytes:
-    """Git has one such file, so ours must repeat the person's."""
+    """The person's own ignore patterns. Git reads a single excludes file, so ours must repeat them."""
     usual = Path(variables.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
     folder = bounds.folders[0]
     with contextlib.suppress(GitError, OSError):
         named = git_line(folder, "config", "--type=path", f"--default={usual}", "core.excludesFile")
         file = (checkout_root(folder) / named).resolve()
-        # The agent could replace a file of the project with a link to the secret.
+        # If that file is in the project, the agent could replace it with a link to the service's secret.
         if file.is_file() and not bounds.hides(file):
             return file.read_bytes()
     return b""
@@ -67,7 +67,7 @@ def tidy(bounds: Bounds) -> None:
 
 
 def _is_in_use(paths: list[Path]) -> bool:
-    """Removing a path would lift its protection from another run's command."""
+    """Whether a sandbox has a mount on one of the paths. Removing it would lift that sandbox's protection."""
     wanted = [os.fsencode(path).replace(b" ", rb"\040") for path in paths]
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 # Given as the host's policy, under which the CLI ignores everybody's `excludedCommands`.
 POLICY = {"sandbox": {"allowManagedExcludedCommandsOnly": True}}
 
-# A single value of ours overrules that of any file. Lists are merged, and so must be searched.
+# Our value for a switch overrules that of any file. Lists are merged instead, so `_widenings` searches them.
 _SWITCHES = {
     "enabled": True,
     "failIfUnavailable": True,
@@ -28,7 +28,8 @@ _SWITCHES = {
     "allowAppleEvents": False,
 }
 _NETWORK_SWITCHES = {"allowAllUnixSockets": False, "allowLocalBinding": False}
-# They are overruled, ignored, searched below, or can only narrow the sandbox. Any other is refused.
+# The sandbox keys that a settings file may have. Each is overruled by ours, is ignored, is searched by
+# `_widenings`, or can only narrow the sandbox. Any other key is refused.
 _KNOWN = {
     *_SWITCHES,
     *POLICY["sandbox"],
@@ -43,8 +44,11 @@ _WEAKENING_VARIABLES = re.compile(
 
 
 def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
-    """The sandbox holds commands. The rules hold the CLI's own reads, as of a CLAUDE.md that is a link."""
-    # A denial beats any allowance, so these patterns go around `runs` and `attachments`.
+    """The sandbox confines only commands.
+
+    So deny rules keep the CLI's own reads from the hidden files, as when a CLAUDE.md is a link to one.
+    """
+    # A deny rule beats any allow rule, so these patterns match all but `runs` and each run's `attachments`.
     in_state = (f"{bounds.state}/[a-qs-z]*", f"{bounds.state}/runs/*/[b-z]*")
     unreadable = (*in_state, *(str(each) for each in bounds.hidden if each != bounds.state))
     return {

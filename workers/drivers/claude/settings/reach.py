@@ -10,7 +10,7 @@ _AS_LITERALS = str.maketrans({mark: f"\\{mark}" for mark in "\\*?[]"})
 
 
 def attachments_rule(run: Run, folder: RunFolder) -> str:
-    """A rule, since an extra folder could be written to as well."""
+    """The rule that lets the agent read its attachments. As an extra folder, they could be written to too."""
     path = os.path.realpath(folder.sibling(run.work).attachments)
     literal = path.translate(_AS_LITERALS)
     return spelled("Read", f"/{literal}/**")

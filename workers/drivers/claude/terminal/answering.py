@@ -21,7 +21,7 @@ from etabli.workers.drivers.pty import keys
 
 # The CLI drops the keys of a dialog's first 150 ms.
 GUARD_SECONDS = 0.3
-# A plan that a draft has kept back drops them for about half a second.
+# A plan's dialog that was hidden behind a draft drops keys for about half a second.
 _PLAN_GUARD_SECONDS = 1.2
 _ENDING_CHARS = 40
 _OTHER = "Type something"

@@ -39,7 +39,8 @@ from etabli.workers.run.decisions import Settled
 from etabli.workers.run.driver import Host
 from etabli.workers.run.written_file import WRITERS
 
-# How long a dialog is left for the hook to tell of, or for the transcript to make sense of.
+# How long a dialog waits for the hook to report it, or for its call to reach the transcript, before its card
+# is made from the screen.
 _HOOK_SECONDS = 3
 _TRANSCRIPT_SECONDS = 1.5
 
@@ -86,7 +87,8 @@ class Cards:
         self._keyboard = ""
         self._answering = False
         self._outcome: bool | Refusal = True
-        # A dialog that came before the registry has expired, and no key is known to end it.
+        # Set when a dialog of the CLI's start has expired. No key is known to dismiss it, so the run must
+        # end.
         self.start_abandoned = False
 
     async def decide(self, call: PermissionCall) -> Verdict | None:
@@ -207,13 +209,13 @@ class Cards:
         if self._translator.has_result(hooked.call):
             return True
         if not self._status.is_waiting:
-            # If the CLI never waits, a hook of the user's has answered.
+            # If the CLI never says that it waits, one of the user's own hooks has answered.
             unawaited = (
                 hooked.since if self._status.is_free and hooked.is_main else hooked.since + _HOOK_SECONDS
             )
             last = hooked.awaited_at or (chose_at if chose_at > hooked.since else unawaited)
             return now - last >= GUARD_SECONDS
-        # A key was pressed on its dialog, and that of another call has taken its place.
+        # The call is settled if a key was pressed on its dialog, and another call's dialog has replaced it.
         pressed_on_it = hooked.since < chose_at < hooked.shown_at + self._status.STALEST_SECONDS
         return pressed_on_it and hooked.shown_at < now and any(each.shown_at == now for each in self._hooked)
 

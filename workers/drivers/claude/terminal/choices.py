@@ -1,4 +1,7 @@
-"""A typed `/model` or `/effort`, which the run must keep: the CLI would not resume with it."""
+"""Finds a `/model` or `/effort` that the person typed.
+
+The run keeps it, since the CLI forgets it on resuming.
+"""
 
 import itertools
 import re
@@ -12,7 +15,7 @@ _EFFORT_SET = re.compile(r"Set effort level to (\w+)")
 
 
 def typed_choices(items: Iterable[Item]) -> Iterator[RunUpdated]:
-    """Only those that the CLI says it has taken."""
+    """Yields only the choices that the CLI says it has applied."""
     for command, answer in itertools.pairwise(items):
         if not (isinstance(command, Command) and isinstance(answer, Notice)):
             continue

@@ -43,7 +43,7 @@ def cli_environment(run: Run, launch: Launch) -> dict[str, str]:
         exempt = variables.get("no_proxy") or variables.get("NO_PROXY")
         if exempt != "*":
             variables["no_proxy"] = variables["NO_PROXY"] = f"{exempt},127.0.0.1" if exempt else "127.0.0.1"
-    # That view, which one arrow key opens, would hand the session to a daemon and out of this run.
+    # The agent view, which one arrow key opens, would hand the session to a daemon and out of this run.
     variables["CLAUDE_CODE_DISABLE_AGENT_VIEW"] = "1"
     # Marks where each frame begins and ends, so that a half-drawn screen is never read.
     variables["CLAUDE_CODE_FORCE_SYNC_OUTPUT"] = "1"

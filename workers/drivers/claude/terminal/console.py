@@ -26,7 +26,7 @@ Found = TypeVar("Found")
 
 
 class Console(Screen):
-    """Its `activity` is woken at each key too."""
+    """A screen whose `activity` is also woken at each key that a person presses."""
 
     def __init__(self) -> None:
         super().__init__(Emulator(*FIRST_SIZE), Backlog())

@@ -96,7 +96,7 @@ def shows(dialog: Dialog, tool: str, input: dict[str, Any], cwd: str) -> bool:
         # Only where a line ends can the screen have added or dropped a space.
         lines = (r"\s+".join(map(re.escape, line.split())) for line in _target(dialog).split("\n"))
         return re.fullmatch(r"\s*".join(filter(None, lines)), str(input.get("command")).strip()) is not None
-    # The screen gives it from the shell's present folder, which we do not know.
+    # The screen shows the path from the folder that the agent's shell is in, which we do not know.
     path, shown = squashed(str(PurePath(cwd, str(input.get("file_path"))))), squashed(_target(dialog))
     return path == shown or (shown[:1] != "/" and path.endswith("/" + re.sub(r"^(~/|(\.\./)+)", "", shown)))
 
@@ -109,7 +109,7 @@ def sight_dialog(view: View, calls: Sequence[Call], cwd: str) -> Sighting:
         and view.says("It shows once you send or clear")
         and [call.tool for call in calls] == ["ExitPlanMode"]
     ):
-        # A draft hides this one whole. It is checked once the draft is set aside.
+        # A draft hides a plan's dialog entirely. The dialog is checked once the draft is set aside.
         return Sighting(
             calls[0].id,
             request_for(calls[0].tool, calls[0].input, call=calls[0].id, modes=("default", "auto")),

@@ -106,7 +106,7 @@ class TerminalDriver(ClaudeDriver):
         async with self.input_lock:
             self._status.refresh()
             if not self._status.is_free:
-                # The way to one mode leads through others, in which a tool could run unasked.
+                # Shift+Tab cycles through the other modes on the way, and a tool could run unasked in one.
                 raise Refusal(
                     "mode_refused", "a terminal's mode changes between turns, or with its own Shift+Tab"
                 )
@@ -120,7 +120,7 @@ class TerminalDriver(ClaudeDriver):
         return bool(setup and setup.holds_messages and setup.status != "mending")
 
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
-        # The keyboard would bring the agent a prompt without waiting for the worktree to be ready.
+        # The CLI starts only after the setup, or a typed prompt could reach it before the worktree is ready.
         await self.live.until(lambda: self.live.end or not self._awaits_setup())
         run = self.state.run
         try:
@@ -197,7 +197,7 @@ class TerminalDriver(ClaudeDriver):
         if trio.current_time() - self._console.typed_at < _TYPING_SECONDS:
             await self._console.steady(lambda view: view.box, prompt_box.PASTE_SECONDS)
         await self._rewinds.settled()
-        # Esc keeps a partial answer.
+        # Esc is pressed first, since it makes the CLI store its partial answer.
         self._status.refresh()
         if self._status.entry.status == "busy":
             await self._escape.interrupt()
@@ -215,7 +215,7 @@ class TerminalDriver(ClaudeDriver):
                 read = functools.partial(left_in_queue, path, self._began_at, ending_at)
                 queued = await trio.to_thread.run_sync(read, abandon_on_cancel=True)
         self._rewinds.mark_again()
-        # Our Esc starts what was queued, and the CLI may or may not have stored it before it left.
+        # Our Esc makes the CLI start on what was queued, which it may or may not store before it exits.
         stored = {item.text for item in self.state.thread if item.id not in thread_before}
         drafts = self._drafts.texts(exited=self._has_exited)
         # One of our own messages can be in the box, and is offered back already.
@@ -235,7 +235,8 @@ class TerminalDriver(ClaudeDriver):
                     f"It went to a session that another Claude Code (pid {refusal.problem.subject}) has open"
                 )
                 return self.live.apply(EndBegan("cli_died", cause))
-            # The same view for both: a prompt that leaves the transcript must be known as a draft.
+            # The drafts and the rewinds get the same view, so that a prompt which Esc takes out of the
+            # transcript is already known as a draft.
             view = console.view()
             self._drafts.note(view)
             if self._status.is_free:
@@ -281,7 +282,7 @@ class TerminalDriver(ClaudeDriver):
     def is_ready(self) -> bool:
         self._status.refresh()
         view = self._console.view()
-        # Neither a second draft nor the mark of a shell command can be stashed.
+        # The box is taken if we cannot clear it: the stash holds one draft only, and never a lone `!`.
         is_taken = view.box == "!" or (bool(view.box) and view.has_stash)
         is_taken |= view.box is None and self._status.is_free and not self.state.requests
         self.live.apply(AlertRaised(Alert("box_taken", "")) if is_taken else AlertCleared("box_taken"))

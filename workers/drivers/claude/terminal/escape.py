@@ -25,7 +25,7 @@ class Escape:
         self._live = live
 
     async def until_last_took_effect(self) -> None:
-        """Waits for an interrupted turn to end. Sooner, the next turn would pass for that one."""
+        """Waits for an interrupted turn to end. Until then, the next turn would be mistaken for it."""
         turn = self._turn_id()
         if turn and self._translator.was_interrupted:
             with trio.move_on_after(_ENDING_SECONDS):

@@ -1,8 +1,9 @@
 """What was chosen in the CLI's Rewind menu. No I/O, and time is an input.
 
-The keys tell which option was confirmed. The menu quotes the prompt, and the box must agree: the CLI puts
-that prompt back in it. The box alone proves nothing, since a stashed draft comes back to it too. The menu's
-list only tells twins apart, since quick keys can leave it before it is redrawn.
+The person's keys tell which option was confirmed. The prompt is the one that the menu quotes, and that the
+CLI then puts back in the box. The box alone proves nothing, since a stashed draft comes back to it too. The
+menu's list is used only to tell identical prompts apart, since quick keys can leave the list before it is
+redrawn.
 """
 
 import math
@@ -40,7 +41,8 @@ class Confirmation:
     """The menu's second step, where an option is confirmed."""
 
     def __init__(self) -> None:
-        # For each key that can have closed it, whether its option restores the conversation. None is doubt.
+        # For each key that can have closed the menu, whether its option restores the conversation. None
+        # stands for a key whose option is not known.
         self._verdicts: set[bool | None] = set()
         self._steps = 0
         self._moved_at = -math.inf
@@ -97,7 +99,7 @@ def listing_in(menu: str) -> Listing | None:
     selected = next((index for index, (pointer, _) in enumerate(entries) if pointer == POINTER), None)
     if selected is None:
         return None
-    # The last of those below is the present, which is no prompt.
+    # The count of entries below includes "(current)", which is no prompt.
     below = max(0, int(dict(_MORE.findall(menu)).get("↓", 0)) - 1)
     return Listing([label for _, label in entries if label != _PRESENT], selected, below)
 

@@ -112,7 +112,7 @@ class Rewinds:
                     self._translator.was_interrupted = True
 
     def mark_again(self) -> None:
-        """Repeats our marks, since on its way out the CLI writes down the end that its branch had before."""
+        """Appends our marks again, since the CLI records its old end of the branch as it exits."""
         for path, mark in self._marks.items():
             with contextlib.suppress(Refusal, OSError):
                 _append(path, mark)
@@ -125,12 +125,12 @@ class Rewinds:
 
         typed_at, patience = self._console.typed_at, trio.current_time() + _REFILLING_SECONDS
         view, restores = await self._before_next_key(), step.confirmation.restores_conversation
-        # A rewind fills the box.
+        # A rewind puts its prompt in the box, so with an empty box there was none.
         if restores is False or (restores is None and not view.box):
             return
         with contextlib.suppress(Refusal, OSError):
             path = self._follower.path
-            # A summary or a new message has already told the transcript.
+            # If a summary or a new message has been stored since, the transcript shows the rewind already.
             if path and step.size is not None and _has_gone_on(path, step.size):
                 return
             while restores:

@@ -12,7 +12,8 @@ class Entry(msgspec.Struct, frozen=True, rename="camel"):
     status: str | None = None
     waiting_for: str | None = None
     session_id: str | None = None
-    # These times are only compared with their earlier values, so any form will do.
+    # These times are only compared with their earlier values, so any form will do. `updated_at` counts where
+    # whole entries are compared, to see whether the CLI has reacted to a key.
     updated_at: Any = None
     status_updated_at: Any = None
     prompted_at: Any = None
@@ -37,7 +38,7 @@ class RegistryStatus:
 
     @property
     def is_free(self) -> bool:
-        """`shell` is idle, with background commands running."""
+        """The status `shell` means idle, with background commands running."""
         return self.entry.status in ("idle", "shell")
 
     @property

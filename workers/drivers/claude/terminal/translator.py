@@ -47,7 +47,7 @@ class TerminalTranslator(Translator):
         return isinstance(item, Tool) and item.result is not None
 
     def awaits_last_word(self) -> bool:
-        """Whether the thread still stops where no turn does: at a prompt, or in the middle of the work."""
+        """Whether the turn's end is still missing from the thread, which stops at a prompt or in mid-work."""
         if self.state.turn is None:
             return False
         last = last_said(self.state.thread)
@@ -131,7 +131,7 @@ class TerminalTranslator(Translator):
             yield events.TurnProgressed(item=first)
 
     def read_rows(self, rows: Iterable[Row], now: float) -> Events:
-        """For what the transcript's rows tell beside the thread."""
+        """Yields what the rows tell besides the thread: the context, the model, and the calls and tasks."""
         for row in (each for each in rows if not each.is_sidechain):
             # A row holds free JSON, such as a tool's input. An odd one costs that row, and not the run.
             with contextlib.suppress(LookupError, TypeError, ValueError):

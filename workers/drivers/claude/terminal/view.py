@@ -118,7 +118,11 @@ def _dialog(lines: list[str], columns: int) -> Dialog | None:
 
 
 def _choices(lines: list[str]) -> tuple[str, list[Option], str]:
-    """The options are the last list numbered from 1 whose numbers line up, and that no other is left of."""
+    """Splits a dialog's lines into its question, its options and its foot.
+
+    The text above can hold numbered lists too. The options are the last list that counts from 1 at the
+    smallest indent.
+    """
     matches = [(index, found) for index, line in enumerate(lines) if (found := _NUMBERED.fullmatch(line))]
     indent = min((len(found[1]) for _, found in matches if found[2] == "2"), default=0)
     first = max(

@@ -18,7 +18,8 @@ from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.run.live_state import LiveState
 
-# The transcript runs behind the registry, so a turn ends once its last word is stored, and what follows it.
+# The transcript runs behind the registry. So a turn ends only this long after its last word is stored, to
+# take in the rows that follow.
 _AFTER_LAST_WORD_SECONDS = 0.3
 # An early interrupt leaves no last word, and some commands leave no trace at all.
 _UNTOLD_TURN_SECONDS = 3
@@ -43,7 +44,7 @@ class CliWatcher:
         self._first_session: str | None = None
         self._active_at = -math.inf
         self._was_in_turn = False
-        # The registry's mark from before our prompt, until the CLI has replaced it.
+        # When the registry's status last changed before our prompt. A new value shows that the CLI took it.
         self._mark_before_prompt: object = None
 
     def before_start(self, new_session: str | None) -> None:

@@ -62,7 +62,7 @@ def leading_outside(path: Path, root: Path) -> Iterator[Finding]:
 
 
 def disguised_link(file: Path, root: Path) -> Iterator[Finding]:
-    """Reports a link out of the project unless it leads to Markdown, which people often share that way."""
+    """Reports a link out of the project, unless it leads to Markdown, which people often share that way."""
     if not os.path.realpath(file).endswith(".md"):
         yield from leading_outside(file, root)
 

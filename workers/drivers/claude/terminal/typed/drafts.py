@@ -47,23 +47,23 @@ class Drafts:
             await console.until(lambda view: view.box is not None, _REACTION_SECONDS)
         self.note(self._console.view())
         console.resize(*VAST)
-        self._in_box = await self._read_once(lambda view: "─" * VAST[0] in view.text)
+        self._in_box = await self._read_when(lambda view: "─" * VAST[0] in view.text)
         if self._stashed is not None:
             # Ctrl-S gives the stash back only to an empty box.
             while console.view().box not in ("", "!"):
-                # A turn or a dialog takes the first one.
+                # A running turn or a dialog takes the first Ctrl-C, so it can take several to clear the box.
                 console.press(keys.CANCEL)
                 await console.until(lambda view: view.box in ("", "!"), _REACTION_SECONDS)
             console.press(keys.STASH)
-            self._stashed = await self._read_once(lambda view: view.box and not view.has_stash)
+            self._stashed = await self._read_when(lambda view: view.box and not view.has_stash)
 
     def texts(self, *, exited: bool) -> list[str]:
-        """The stashed one first. The command that made the CLI exit is no draft."""
+        """The drafts, with the stashed one first. The command that made the CLI exit is not one."""
         in_box = "" if exited and _EXIT.fullmatch(self._in_box) else self._in_box
         drafts = (self._stashed or "", in_box)
         return [self._pastes.expanded(draft) for draft in drafts if draft.strip("! \n")]
 
-    async def _read_once(self, is_ready: Callable[[View], object]) -> str:
+    async def _read_when(self, is_ready: Callable[[View], object]) -> str:
         view = self._console.view()
         while view.box is None or not is_ready(view):
             await self._console.activity.next()
