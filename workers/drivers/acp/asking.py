@@ -10,12 +10,12 @@ from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.calls import shaped, target_key
 from etabli.workers.drivers.acp.edits import is_acceptable
 from etabli.workers.drivers.acp.patches import with_what_it_replaces
-from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile, Shape
-from etabli.workers.drivers.acp.profiles.shapes import string_in, without
+from etabli.workers.drivers.acp.profiles.profile import Lasting, Profile, Shape
 from etabli.workers.run.answers import chosen_option
 from etabli.workers.run.driver import Host
 from etabli.workers.run.written_file import WRITERS
 from etabli.workers.state.events import RunUpdated
+from etabli.workers.text.json_fields import Json, string_in, without
 
 
 class Decided(NamedTuple):

@@ -11,16 +11,9 @@ from msgspec.structs import replace
 
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Tool, patched_paths
-from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
-from etabli.workers.drivers.acp.profiles.shapes import (
-    dict_in,
-    has_ended,
-    list_in,
-    shape_of,
-    string_in,
-    texts_of,
-    without,
-)
+from etabli.workers.drivers.acp.profiles.profile import Profile, Shape
+from etabli.workers.drivers.acp.profiles.shapes import has_ended, shape_of, texts_of
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in, without
 
 _TARGET_KEYS = ("command", "file_path", "url", "pattern", "query", "path", "skill")
 _OWN_TARGETS = {

@@ -16,10 +16,11 @@ from etabli.protocol.state import Background, RunState, Task, ToolInFlight
 from etabli.protocol.thread import Image, ImageData, Notice, NoticeCode, Text, Thinking, Tool
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.calls import item_of, merged
-from etabli.workers.drivers.acp.profiles.profile import Json, Profile
-from etabli.workers.drivers.acp.profiles.shapes import dict_in, has_ended, list_in, string_in
+from etabli.workers.drivers.acp.profiles.profile import Profile
+from etabli.workers.drivers.acp.profiles.shapes import has_ended
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in
 
 Stop = Literal["denied", "interrupted"]
 KeepImages = Callable[[str, Sequence[ImageData]], tuple[Image, ...]]

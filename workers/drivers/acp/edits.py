@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from etabli.protocol.private.disk import state_folder
-from etabli.workers.drivers.acp.profiles.profile import Json, Shape
+from etabli.workers.drivers.acp.profiles.profile import Shape
 from etabli.workers.drivers.acp.profiles.shapes import changed_paths, paths_of
 from etabli.workers.drivers.links import differs_by_process
+from etabli.workers.text.json_fields import Json
 
 # A file of one of these names, or in a folder of one, can make something run later with no request.
 _CONFIGURATION = frozenset(

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from etabli.protocol.state import Request
-from etabli.workers.drivers.acp.profiles.profile import Json
 from etabli.workers.run.written_file import WrittenFile
+from etabli.workers.text.json_fields import Json
 
 
 def with_what_it_replaces(request: Request, cwd: str) -> Request:

@@ -10,10 +10,11 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
+from etabli.workers.text.json_fields import Json
+
 VERSION = 1
 NOT_SIGNED_IN = -32000
 
-Json = dict[str, Any]
 # Usage is added up in a database, which a number without bounds would overflow.
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 

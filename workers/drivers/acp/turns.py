@@ -17,12 +17,13 @@ from etabli.workers.drivers.acp.asking import decide
 from etabli.workers.drivers.acp.conversation import Call
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError, Work
-from etabli.workers.drivers.acp.profiles.profile import Json, Profile, Shape
+from etabli.workers.drivers.acp.profiles.profile import Profile, Shape
 from etabli.workers.drivers.acp.running import RunningCommands
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.drivers.acp.updates import Translator, tokens_of
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import EndBegan
+from etabli.workers.text.json_fields import Json
 
 CANCEL_SECONDS = 10
 # An agent can miss a cancel that comes before its turn is under way, so it is told again.

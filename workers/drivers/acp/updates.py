@@ -13,11 +13,11 @@ from etabli.workers.drivers.acp.conversation import Conversation
 from etabli.workers.drivers.acp.journal.lines import Tokens
 from etabli.workers.drivers.acp.journal.writer import Journal
 from etabli.workers.drivers.acp.peer import RpcError
-from etabli.workers.drivers.acp.profiles.profile import Json, Profile
-from etabli.workers.drivers.acp.profiles.shapes import string_in
+from etabli.workers.drivers.acp.profiles.profile import Profile
 from etabli.workers.drivers.acp.session import Session
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
+from etabli.workers.text.json_fields import Json, string_in
 from etabli.workers.text.titles import first_words
 
 _STOPS = {

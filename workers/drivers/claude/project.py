@@ -20,6 +20,7 @@ from etabli.workers.drivers.claude.settings.front_matter import FrontMatter
 from etabli.workers.drivers.claude.settings.layers import MANAGED, presets, settings_files
 from etabli.workers.drivers.claude.settings.trust import powers_of, powers_to_agree
 from etabli.workers.drivers.claude.settings.walk import Walk
+from etabli.workers.text.json_fields import dict_in, list_in, without
 
 __all__ = ["powers_of", "powers_to_agree", "presets", "resources"]
 
@@ -32,7 +33,7 @@ def resources(folder: Path) -> Iterator[Resource]:
     yield from (_resource(each, "project") for each in project_definitions(folder, walk))
     yield from (_resource(each, "user") for each in definitions_in(config_folder().resolve(), walk))
     for file, source in settings_files(folder).items():
-        yield from (Resource("hook", *hook, source) for hook in hooks_in(read_object(file)))
+        yield from (Resource("hook", *hook, source) for hook in _hooks_in(read_object(file)))
     yield from _servers(folder)
 
 
@@ -64,35 +65,27 @@ def _servers(folder: Path) -> Iterator[Resource]:
     declared += ((read_object(place / ".mcp.json"), "project") for place in (folder, *folder.parents))
     declared.append((state, "user"))
     for settings, source in declared:
-        yield from (Resource("server", *server, source) for server in servers_in(settings))
+        yield from (Resource("server", *server, source) for server in _servers_in(settings))
 
 
 def _summary(head: FrontMatter) -> str:
     return (head.field("description") or head.first_line)[:_DETAIL_CHARS]
 
 
-def hooks_in(settings: object) -> Iterator[tuple[str, str]]:
-    for event, matchers in _entries(member(settings, "hooks")):
-        for matcher in _list(matchers):
-            yield from ((event, _describe(hook)) for hook in _list(member(matcher, "hooks")))
+def _hooks_in(settings: object) -> Iterator[tuple[str, str]]:
+    for event in (by_event := dict_in(settings, "hooks")):
+        for matcher in list_in(by_event, event):
+            yield from ((event, _describe(hook)) for hook in list_in(matcher, "hooks"))
 
 
-def servers_in(settings: object) -> Iterator[tuple[str, str]]:
-    return ((name, _describe(server)) for name, server in _entries(member(settings, "mcpServers")))
-
-
-def _entries(value: Any) -> list[tuple[str, Any]]:
-    return list(value.items()) if isinstance(value, dict) else []
-
-
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
+def _servers_in(settings: object) -> Iterator[tuple[str, str]]:
+    return ((name, _describe(server)) for name, server in dict_in(settings, "mcpServers").items())
 
 
 def _describe(entry: Any) -> str:
     """Shows what a hook or a server runs, leaving out the variables and headers that hold secrets."""
     if command := member(entry, "command"):
-        return " ".join(map(str, [command, *_list(member(entry, "args"))]))
+        return " ".join(map(str, [command, *list_in(entry, "args")]))
     if isinstance(entry, dict):
-        entry = {key: value for key, value in entry.items() if key not in ("headers", "env")}
+        entry = without(entry, "headers", "env")
     return json.dumps(entry, ensure_ascii=False)

@@ -25,18 +25,10 @@ from etabli.workers.drivers.acp.profiles.config_files import (
     settings_in,
 )
 from etabli.workers.drivers.acp.profiles.powers import PowerSearch
-from etabli.workers.drivers.acp.profiles.profile import Json, Lasting, Profile, Setting, Shape, Start, unasked
-from etabli.workers.drivers.acp.profiles.shapes import (
-    changes_of,
-    dict_in,
-    edit_of,
-    list_in,
-    paths_of,
-    plain,
-    string_in,
-    without,
-)
+from etabli.workers.drivers.acp.profiles.profile import Lasting, Profile, Setting, Shape, Start, unasked
+from etabli.workers.drivers.acp.profiles.shapes import changes_of, edit_of, paths_of, plain
 from etabli.workers.git.repository import checkout_root
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in, without
 
 _ASKING = {"sandbox_mode": "read-only", "approval_policy": "on-request", "approvals_reviewer": "user"}
 _SYSTEM_FOLDER = Path("/etc/codex")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.acp.profiles.profile import Json
 from etabli.workers.drivers.links import differs_by_process
+from etabli.workers.text.json_fields import Json
 
 _MOST_BYTES = 4096 * KIB
 # A string is matched first, so that what looks like a comment or a last comma inside it stays.

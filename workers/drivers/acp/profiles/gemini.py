@@ -20,7 +20,6 @@ from etabli.workers.drivers.acp.profiles.config_files import (
 from etabli.workers.drivers.acp.profiles.powers import PowerSearch
 from etabli.workers.drivers.acp.profiles.profile import (
     ACCEPT_EDITS,
-    Json,
     Lasting,
     Profile,
     Setting,
@@ -29,14 +28,8 @@ from etabli.workers.drivers.acp.profiles.profile import (
     rule,
     unasked,
 )
-from etabli.workers.drivers.acp.profiles.shapes import (
-    changes_of,
-    dict_in,
-    edit_of,
-    list_in,
-    string_in,
-    texts_of,
-)
+from etabli.workers.drivers.acp.profiles.shapes import changes_of, edit_of, texts_of
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in
 
 _SYSTEM_FOLDERS = (Path("/etc/gemini-cli"), Path("/Library/Application Support/GeminiCli"))
 _ACTING = ["run_shell_command", "write_file", "replace", "web_fetch", "activate_skill", "discovered_tool_*"]

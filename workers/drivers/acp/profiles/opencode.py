@@ -16,7 +16,6 @@ from etabli.workers.drivers.acp.profiles.config_files import home_in, overlaid, 
 from etabli.workers.drivers.acp.profiles.powers import PowerSearch
 from etabli.workers.drivers.acp.profiles.profile import (
     ACCEPT_EDITS,
-    Json,
     Lasting,
     Profile,
     Setting,
@@ -25,18 +24,9 @@ from etabli.workers.drivers.acp.profiles.profile import (
     rule,
     unasked,
 )
-from etabli.workers.drivers.acp.profiles.shapes import (
-    change_in,
-    changes_of,
-    dict_in,
-    edit_of,
-    list_in,
-    numbered,
-    plain,
-    string_in,
-    without,
-)
+from etabli.workers.drivers.acp.profiles.shapes import change_in, changes_of, edit_of, numbered, plain
 from etabli.workers.git.repository import up_to_root
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in, without
 
 _PLUGIN = Path(__file__).with_name("opencode_plugin.js")
 _CONFIG = "OPENCODE_CONFIG_CONTENT"

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from etabli.protocol.agents import UNKNOWN_AGENT
 from etabli.protocol.consent import Power
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
 from etabli.protocol.text import well_formed
-
-# A tool call, as the protocol spells it.
-Json = dict[str, Any]
+from etabli.workers.text.json_fields import Json
 
 # Gemini CLI takes a command after either sign, and after spaces.
 _COMMAND = re.compile(r"[\s\ufeff]*[/$][\s\ufeff]*([^\s\ufeff]+)")

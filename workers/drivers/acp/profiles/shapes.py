@@ -6,7 +6,8 @@ A shape keeps every argument that it does not account for, since a card must sho
 import shlex
 from typing import Any
 
-from etabli.workers.drivers.acp.profiles.profile import Json, Shape
+from etabli.workers.drivers.acp.profiles.profile import Shape
+from etabli.workers.text.json_fields import Json, dict_in, list_in, string_in, without
 
 # The names that clients draw in a way of their own. An agent's title must not pass for one of them.
 _DRAWN_NAMES = frozenset(
@@ -18,25 +19,6 @@ _PATH_KEYS = ("file_path", "filePath", "filepath", "path", "absolute_path")
 _EDIT_KEYS = (*_PATH_KEYS, "content", "diff", "old_string", "oldString", "new_string", "newString")
 _NAME_CHARS = 60
 _CONTEXT_LINES = 3
-
-
-def string_in(value: Any, key: str) -> str:
-    found = value.get(key) if isinstance(value, dict) else None
-    return found if isinstance(found, str) else ""
-
-
-def dict_in(value: Any, key: str) -> Json:
-    found = value.get(key) if isinstance(value, dict) else None
-    return found if isinstance(found, dict) else {}
-
-
-def list_in(value: Any, key: str) -> list[Any]:
-    found = value.get(key) if isinstance(value, dict) else None
-    return found if isinstance(found, list) else []
-
-
-def without(input: Json, *keys: str) -> Json:
-    return {key: value for key, value in input.items() if key not in keys}
 
 
 def has_ended(call: Json) -> bool:

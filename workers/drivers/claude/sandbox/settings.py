@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import member
@@ -12,8 +11,7 @@ from etabli.workers.drivers.claude.sandbox.bounds import Bounds, host_of, is_wit
 from etabli.workers.drivers.claude.sandbox.calls import HOST_REQUEST
 from etabli.workers.drivers.claude.settings.rules import parts_of, spelled
 from etabli.workers.run.written_file import WRITERS
-
-Json = dict[str, Any]
+from etabli.workers.text.json_fields import Json
 
 # Given as the host's policy, under which the CLI ignores everybody's `excludedCommands`.
 POLICY = {"sandbox": {"allowManagedExcludedCommandsOnly": True}}

@@ -14,10 +14,11 @@ from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.drivers.claude.terminal.choices import typed_choices
 from etabli.workers.drivers.claude.transcript.items import inside
-from etabli.workers.drivers.claude.transcript.rows import Call, ResultDetails, Row, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import Call, ResultDetails, Row, text_of
 from etabli.workers.state import events
 from etabli.workers.state.events import Events
 from etabli.workers.state.lookup import by_id, find, index_of
+from etabli.workers.text.json_fields import string_in
 
 _ASIDES = ("hook", "hook_failed", "attachment", "task")
 

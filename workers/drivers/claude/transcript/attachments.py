@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from etabli.protocol.thread import SPENDING_CAP, STOPPED_AT_CAP, Notice
-from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, string_in
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of
+from etabli.workers.text.json_fields import string_in
 
 # The CLI also attaches much that is meant for the model alone, such as lists of tools and the date.
 _FILES = ("file", "directory", "already_read_file", "pdf_reference", "nested_memory", "edited_text_file")

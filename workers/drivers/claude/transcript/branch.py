@@ -13,8 +13,9 @@ from msgspec.structs import replace
 from etabli.protocol.thread import Item, Notice, Tool
 from etabli.workers.drivers.claude.transcript.block_ids import marked_backward
 from etabli.workers.drivers.claude.transcript.items import read_row
-from etabli.workers.drivers.claude.transcript.rows import Row, decode_row, string_in
+from etabli.workers.drivers.claude.transcript.rows import Row, decode_row
 from etabli.workers.drivers.stored import ToolResult
+from etabli.workers.text.json_fields import string_in
 from etabli.workers.text.lines import lines_backward
 
 # Results whose calls were lost to damage must not hold a step open for the rest of the file.

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from etabli.workers.drivers.claude.files import config_folder, member, tracks_under
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.drivers.claude.transcript.rows import Block, Row, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, text_of
 from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
+from etabli.workers.text.json_fields import string_in
 
 _WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 

@@ -13,8 +13,9 @@ from pathlib import Path
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.protocol.private.ids import is_plain_id
 from etabli.workers.drivers.claude.files import member
-from etabli.workers.drivers.claude.transcript.rows import Block, Row, Usage, blocks_of, string_in
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, Usage, blocks_of
 from etabli.workers.drivers.price_list import Charge, Counts, ReportedCost, listed_cost
+from etabli.workers.text.json_fields import string_in
 
 _FOLDER = "costs"
 _VERSION = 1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from etabli.workers.drivers.claude.transcript.checkpoints import Checkpoint, Edit, edits_by_file
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
-from etabli.workers.drivers.claude.transcript.rows import string_in
 from etabli.workers.git.contents import read_content
+from etabli.workers.text.json_fields import string_in
 
 
 def edited_by_others(folder: Path, session: Path, start: Checkpoint, files: Iterable[str]) -> list[str]:

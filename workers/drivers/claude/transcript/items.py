@@ -22,8 +22,9 @@ from etabli.protocol.thread import (
 from etabli.workers.drivers.claude.files import SAVED_OUTPUT
 from etabli.workers.drivers.claude.transcript.attachments import read_attachment, read_stop_hooks
 from etabli.workers.drivers.claude.transcript.block_ids import id_in_row
-from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import Block, Row, blocks_of, text_of
 from etabli.workers.drivers.stored import ToolResult
+from etabli.workers.text.json_fields import string_in
 
 _TARGET_KEYS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "path", "skill")
 _LABEL_KEYS = ("description", "subject", "prompt")

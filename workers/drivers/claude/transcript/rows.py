@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from etabli.workers.text.json_fields import string_in
 from etabli.workers.text.lines import decode_leniently
 
 Block = dict[str, Any]
@@ -180,11 +181,6 @@ def blocks_of(content: Any) -> list[Block]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
     return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-
-
-def string_in(block: Block, key: str) -> str:
-    value = block.get(key)
-    return value if isinstance(value, str) else ""
 
 
 def text_of(content: Any) -> str:

@@ -9,8 +9,9 @@ from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.refusals import Refusal
 from etabli.workers.drivers.claude.files import member, read_object
 from etabli.workers.drivers.claude.transcript.reader import Transcript, open_transcript
-from etabli.workers.drivers.claude.transcript.rows import Row, string_in, text_of
+from etabli.workers.drivers.claude.transcript.rows import Row, text_of
 from etabli.workers.drivers.stored import Track
+from etabli.workers.text.json_fields import string_in
 
 
 def find_track(session: Path, call: str) -> Track:
