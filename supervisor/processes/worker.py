@@ -28,6 +28,7 @@ from etabli.supervisor.setup.private_files import is_locked, try_lock
 
 _FORK_SECONDS = 60
 _EXIT_SECONDS = 1
+_READ_BYTES = 64 * 1024
 
 
 def sweep_command(run: str, registry: Path) -> tuple[str, ...]:
@@ -44,6 +45,20 @@ def _inside(folder: Path) -> Iterator[None]:
     finally:
         os.fchdir(before)
         os.close(before)
+
+
+class _Incoming(trio.abc.ReceiveStream):
+    """Waits before it reads. An `FdStream` reads first, so each token would cost a failed read too."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._stream = FdStream(descriptor)
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+        await trio.lowlevel.wait_readable(self._stream)
+        return os.read(self._stream.fileno(), max_bytes or _READ_BYTES)
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
 
 
 class WorkerProcess:
@@ -110,7 +125,7 @@ class WorkerProcess:
             their_reading, writing = os.pipe()
             reading, their_writing = os.pipe()
             # Made first, so that they close their descriptors if the hand-over fails.
-            stream = trio.StapledStream(FdStream(writing), FdStream(reading))
+            stream = trio.StapledStream(FdStream(writing), _Incoming(reading))
             try:
                 socket.send_fds(connection, [b"\n"], [their_reading, their_writing])
             finally:

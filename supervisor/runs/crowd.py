@@ -7,9 +7,8 @@ core, that would take the processor from the agents, and all text would come lat
 import os
 from typing import Protocol
 
-_RUNS_FOR_A_CORE = 6
-_STEP_SECONDS = 0.05
-_LONGEST_REST_SECONDS = 0.2
+# Past so many working runs for each core, so many seconds of rest.
+_RESTS = ((24, 0.25), (12, 0.12), (6, 0.05))
 
 
 class Paced(Protocol):
@@ -18,7 +17,7 @@ class Paced(Protocol):
 
 class Crowd:
     def __init__(self, cores: int = os.cpu_count() or 1) -> None:
-        self._runs_for_a_step = _RUNS_FOR_A_CORE * cores
+        self._cores = cores
         self._working: set[Paced] = set()
 
     def note(self, run: Paced, *, is_working: bool) -> None:
@@ -32,5 +31,4 @@ class Crowd:
             each.set_rest(rest)
 
     def _rest(self) -> float:
-        steps = max(0, len(self._working) - 1) // self._runs_for_a_step
-        return min(steps * _STEP_SECONDS, _LONGEST_REST_SECONDS)
+        return next((rest for runs, rest in _RESTS if len(self._working) > runs * self._cores), 0)

@@ -16,4 +16,4 @@ def test_runs_gather_their_tokens_only_while_many_work_and_never_for_long():
             crowd.note(run, is_working=number < working)
         return {run.rest for run in runs[:working]}
 
-    assert [rests_with(count) for count in (12, 13, 200, 25, 1)] == [{0}, {0.05}, {0.2}, {0.1}, {0}]
+    assert [rests_with(count) for count in (12, 13, 200, 25, 1)] == [{0}, {0.05}, {0.25}, {0.12}, {0}]

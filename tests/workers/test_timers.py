@@ -170,7 +170,7 @@ async def test_a_message_that_its_translation_trips_over_costs_that_message_alon
 async def test_looks_at_the_files_slow_down_while_the_model_writes_and_no_longer(
     autojump_clock, agent, nursery
 ):
-    pace, looks = Pace(agent.live, 0.25), []
+    pace, looks = Pace(agent.live, 0.25, 2), []
 
     async def look():
         while True:

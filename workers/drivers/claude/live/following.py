@@ -18,8 +18,9 @@ from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import PromptsStored
 
 _POLL_SECONDS = 0.15
-# The transcript runs a little behind the CLI's output. An idle run is then left alone.
-_POLLS_AFTER_WORK = 20
+_SLOW_POLL_SECONDS = 2
+# The transcript runs a little behind the CLI's output. After these pauses, an idle run is left alone.
+_PAUSES_AFTER_WORK = (0.15, 0.15, 0.3, 0.3, 0.6, 0.6, 0.9)
 
 
 class TranscriptFollower:
@@ -40,15 +41,24 @@ class TranscriptFollower:
             await self._poll()
 
     async def _poll(self) -> None:
-        state, pace = self._state, Pace(self._live, _POLL_SECONDS)
+        state, pace = self._state, Pace(self._live, _POLL_SECONDS, _SLOW_POLL_SECONDS)
         while True:
             await self._live.until(lambda: state.run.state == "working" or state.last_turn is not self._seen)
-            polls_left = _POLLS_AFTER_WORK
-            while polls_left:
+            while state.run.state == "working":
                 await pace.next_look()
-                grew = await self.catch_up()
-                polls_left = _POLLS_AFTER_WORK if grew or state.run.state == "working" else polls_left - 1
+                await self.catch_up()
             self._seen = state.last_turn
+            await self._await_last_lines()
+
+    async def _await_last_lines(self) -> None:
+        """Returns early if work begins again."""
+        pauses = list(_PAUSES_AFTER_WORK)
+        while pauses:
+            with trio.move_on_after(pauses.pop(0)):
+                await self._live.until(lambda: self._state.run.state == "working")
+                return
+            if await self.catch_up():
+                pauses = list(_PAUSES_AFTER_WORK)
 
     async def catch_up(self) -> bool:
         """Whether the transcript had grown."""

@@ -18,6 +18,8 @@ from etabli.workers.state.events import RunUpdated
 
 # The registry is written a moment after the fact, and each look is kept off the path of a first token.
 _PAUSE_SECONDS = 0.1
+# Only a tool changes the folder, so it is looked at this seldom while the model writes.
+_WRITING_SECONDS = 5
 
 
 def worktree_ahead(folders: Folders, cwd: str) -> str | None:
@@ -27,7 +29,7 @@ def worktree_ahead(folders: Folders, cwd: str) -> str | None:
 
 
 async def follow_folder(live: LiveState) -> None:
-    state, pace = live.state, Pace(live, _PAUSE_SECONDS)
+    state, pace = live.state, Pace(live, _PAUSE_SECONDS, _WRITING_SECONDS)
     branches = {state.run.cwd: state.run.worktree}
     while True:
         await live.until(lambda: state.run.cli_pid and state.run.state != "ready")
