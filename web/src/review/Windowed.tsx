@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 const WHOLE_PX = 3000;
 // The window moves by this much, and has at least as much to spare on either side.
 const STEP_PX = 300;
+const MANY_ITEMS = 5000;
 
 interface Props<Item> {
   items: Item[];
@@ -62,8 +63,10 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
     const resizes = new ResizeObserver(measure);
     for (const each of [scroller, ...scroller.children]) resizes.observe(each);
     scroller.addEventListener("scroll", measure, { passive: true });
-    measure();
+    // Whoever made so long a list has already filled this task.
+    const timer = items.length > MANY_ITEMS ? setTimeout(measure) : void measure();
     return () => {
+      clearTimeout(timer);
       resizes.disconnect();
       scroller.removeEventListener("scroll", measure);
     };
