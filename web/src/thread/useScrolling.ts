@@ -6,6 +6,8 @@ import type { Following } from "./useFollowing";
 
 // A swipe goes on moving the view after the finger has lifted, even once Latest has been pressed.
 const COAST_GAP_MS = 500;
+// Nothing in these can reshape the thread. A frame asked for at a key would also hold up its echo, in Chromium.
+const APART = ".pane-body, .xterm";
 
 interface Scrolling {
   scroller: RefObject<HTMLDivElement | null>;
@@ -64,8 +66,8 @@ export function useScrolling(following: Following, reachesEnd: boolean): Scrolli
       stays ? stick : () => setOverflows(element.scrollHeight > element.clientHeight),
     );
     for (const each of [element, ...element.children]) resizes.observe(each);
-    const changes = new MutationObserver(() => {
-      if (isReshaping.current) return;
+    const changes = new MutationObserver((records) => {
+      if (isReshaping.current || records.every(({ target }) => (target as Element).closest(APART))) return;
       isReshaping.current = true;
       // A frame tells of its scrolls before it runs these.
       requestAnimationFrame(() => {
