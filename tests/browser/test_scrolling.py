@@ -1,5 +1,7 @@
 """The thread follows its end until the person leaves it, and the page stays small wherever they read."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,6 +54,18 @@ def overflowing_run(service, tab, visit, **options):
     page = visit(f"/?run={run}", **options)
     expect(thread(page).get_by_role("listitem").last).to_be_in_viewport()
     return run, page
+
+
+def test_a_turn_does_not_restyle_the_thread_above_it(service, tab, visit, browser):
+    """One `:has()` on an ancestor of the thread is enough to bring that about."""
+    run, page = overflowing_run(service, tab, visit)
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    tab.turn(run, script({"stream": 30, "rate": 200}))
+    expect(thread(page)).to_contain_text("<29:")
+    page.evaluate(FRAMES)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [each["args"].get("elementCount", 0) for each in events if each["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < page.locator(".answer").first.locator("*").count()
 
 
 def test_cards_that_come_and_go_never_suspend_auto_scroll(service, tab, visit):
