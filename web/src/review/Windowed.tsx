@@ -28,7 +28,10 @@ export function Windowed<Item extends { key: string }>(props: Props<Item>): JSX.
   const [focused, setFocused] = useState<string | undefined>(undefined);
   // The same by index, since tens of thousands are added up at each move of the window.
   const sizes = useRef<number[]>([]);
-  sizes.current = useMemo(() => items.map(heights.size ? (item) => heights.get(item.key) ?? estimate(item) : estimate), [items]);
+  sizes.current = useMemo(
+    () => items.map(heights.size ? (item) => heights.get(item.key) ?? estimate(item) : estimate),
+    [items],
+  );
   const pinned = useMemo(
     () =>
       [focused, wanted?.key].map((key) =>
