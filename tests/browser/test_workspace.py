@@ -251,3 +251,19 @@ def test_on_a_phone_the_list_is_home_and_archiving_asks_first_and_can_be_undone(
     button(page, "Dark").tap()
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(22, 22, 21)")
+
+
+def test_a_small_window_cuts_neither_the_bar_s_names_nor_the_message_box_s_hint(service, tab, visit):
+    run = tab.open(repository(service, {"a": "one\n"}), worktree="fix/round-prices")
+    tab.call("set_title", run=run, title="Round the prices")
+    page = visit(f"/?run={run}", viewport={"width": 1024, "height": 768})
+    names = bar(page).locator(".identity .ellipsis")
+    expect(names).to_have_text(["Round the prices", "fix/round-prices", "project"])
+    assert names.evaluate_all("all => all.every((name) => name.scrollWidth <= name.clientWidth)")
+    button(bar(page), "More").click()
+    expect(button(page, "Limits")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.set_viewport_size({"width": 1280, "height": 768})
+    button(page, "Files").click()
+    expect(box(page)).to_have_attribute("placeholder", "Write to Claude")

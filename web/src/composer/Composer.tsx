@@ -32,7 +32,7 @@ interface Props {
 }
 
 export function Composer({ onSend, onLater }: Props): JSX.Element {
-  const { state, outbox } = useRun();
+  const { state, outbox, pane } = useRun();
   const { attachments } = outbox;
   const run = state.run.value;
   const working = isInTurn(run);
@@ -102,7 +102,8 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
   function placeholder(): string {
     if (dropping) return t.files.drop;
     if (working) return steers ? t.composer.hintToSteer : t.composer.hintWhileWorking;
-    return (hasTouchKeyboard() ? t.composer.shortHint : t.composer.hint)(shortTitle(run.agent));
+    const isNarrow = hasTouchKeyboard() || pane.name.value;
+    return (isNarrow ? t.composer.shortHint : t.composer.hint)(shortTitle(run.agent));
   }
 
   const interruptButton = working && (

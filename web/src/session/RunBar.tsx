@@ -17,7 +17,7 @@ import {
 import type { ComponentChildren, JSX } from "preact";
 import { Bar } from "../bar/Bar";
 import { Link } from "../browser/routing";
-import { hasRoomForSidebar } from "../browser/viewport";
+import { hasRoomForColumn, hasRoomForSidebar } from "../browser/viewport";
 import { Picker } from "../composer/Picker";
 import { Button, ButtonLink, IconButton, IconLink } from "../design/buttons";
 import { inWords, mayNotAsk } from "../design/Caveats";
@@ -105,9 +105,11 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
     </>
   );
 
-  const Tool = isCompact ? Button : IconButton;
-  const ToolLink = isCompact ? ButtonLink : IconLink;
-  const explained = (hint: string) => (isCompact ? { title: hint, tone: "quiet" } : { hint });
+  // In a narrow window, a row of icons would leave the title and the branch only a few letters.
+  const hasMenu = isCompact || !hasRoomForColumn.value;
+  const Tool = hasMenu ? Button : IconButton;
+  const ToolLink = hasMenu ? ButtonLink : IconLink;
+  const explained = (hint: string) => (hasMenu ? { title: hint, tone: "quiet" } : { hint });
   const tools = (
     <>
       <Tool
@@ -167,7 +169,7 @@ export function RunBar({ run, following, action, isCompact, onClose, children }:
     >
       {!isCompact && <RunMode run={run} action={action} />}
       {children}
-      {isCompact ? <MoreMenu>{tools}</MoreMenu> : tools}
+      {hasMenu ? <MoreMenu>{tools}</MoreMenu> : tools}
       {(!run.ending || run.waits_since) && (
         <Button
           tone="stop"
