@@ -148,6 +148,7 @@ def test_an_unlisted_session_gives_a_command_that_a_shell_reads_right(service, t
     button(page, "Close").click()
     rows.get_by_role("link", name="Plane the top").click()
     expect(page.get_by_text("does not list this session")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Plane the top: ½")
     assert what_the_command_runs() == f"{folder}|--resume {session}\n"
     button(page, "Close").click()
     with page.expect_download() as download:

@@ -71,7 +71,7 @@ export function Replay({ session, query }: Props): JSX.Element {
     );
   return (
     <main class="screen">
-      <Bar cwd={cwd} badges={badges}>
+      <Bar cwd={cwd} title={stored.facts?.title} badges={badges}>
         {stored.facts && (
           <>
             <IconLink
