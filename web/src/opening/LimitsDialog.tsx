@@ -77,7 +77,7 @@ export function LimitsDialog({ limits, spending, can, save, onClose }: Props): J
     >
       <form id={id} class="limits" onSubmit={submit}>
         <p class="muted">{words.about}</p>
-        <Row id={`${id}cap`} label={words.budget} hint={takesCap ? budgetHint : words.notInTerminal}>
+        <Row id={`${id}cap`} label={words.budget} hint={takesCap ? budgetHint : words.unavailable}>
           <input
             id={`${id}cap`}
             class="field"
@@ -126,7 +126,7 @@ export function LimitsDialog({ limits, spending, can, save, onClose }: Props): J
         <Row
           id={`${id}reset`}
           label={words.afterLimit}
-          hint={takesReset ? words.afterLimitHint(LIMIT_TRIES) : words.notInTerminal}
+          hint={takesReset ? words.afterLimitHint(LIMIT_TRIES) : words.unavailable}
         >
           <select
             id={`${id}reset`}

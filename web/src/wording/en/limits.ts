@@ -21,7 +21,7 @@ export const limits = {
     waits: "Wait for me",
     usual: (choice: string) => `${choice} (setting)`,
     usualUnknown: "As in the settings",
-    notInTerminal: "A terminal run cannot do this.",
+    unavailable: "Only Claude Code can do this, and not in a terminal.",
   },
   holdups: {
     spentOf: (spent: number, cap: number) => `${formats.dollars(spent)} spent of ${formats.dollars(cap)}.`,

@@ -21,7 +21,7 @@ export const limits: typeof english = {
     waits: "M’attendre",
     usual: (choice) => `${choice} (réglage)`,
     usualUnknown: "Selon les réglages",
-    notInTerminal: "Une séance en terminal ne le permet pas.",
+    unavailable: "Seul Claude Code le permet, et pas dans un terminal.",
   },
   holdups: {
     spentOf: (spent, cap) => `${formats.dollars(spent)} dépensés sur ${formats.dollars(cap)}.`,
