@@ -54,7 +54,8 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
 
     # Neither a refusal, nor a reload, nor a lost reply loses what was typed, or makes two schedules.
     page.get_by_role("textbox", name="Folder").fill("~/gone")
-    page.get_by_role("textbox", name="Cap for all its firings").fill("50,5")
+    total = page.get_by_role("region", name="Total spending")
+    total.get_by_role("textbox", name="Cap for all its firings").fill("50,5")
     button(page, "Create the schedule").click()
     expect(page.get_by_role("alert")).to_contain_text("gone does not exist")
     page.reload()

@@ -159,7 +159,7 @@ export const schedules = {
       "In this mode the agent asks before it edits a file, even in a sandbox, and nobody may be there to answer.",
     run: "Run",
     chooseRun: "Choose a run…",
-    cap: "Spending cap",
+    cap: "Total spending",
     capField: "Cap for all its firings, in US dollars",
     noCap: "No cap",
     badCap: (least: string) => `Give an amount above ${least}.`,

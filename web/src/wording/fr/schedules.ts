@@ -159,7 +159,7 @@ export const schedules: typeof english = {
       "Dans ce mode, l’agent demande avant de modifier un fichier, même en bac à sable, et personne ne sera peut-être là pour répondre.",
     run: "Séance",
     chooseRun: "Choisir une séance…",
-    cap: "Plafond de dépense",
+    cap: "Dépense totale",
     capField: "Plafond total, en dollars US",
     noCap: "Aucun",
     badCap: (least) => `Indiquez un montant supérieur à ${least}.`,
