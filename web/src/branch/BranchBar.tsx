@@ -6,6 +6,7 @@ import {
   GitCommitHorizontal,
   GitMerge,
   GitPullRequest,
+  ListX,
   type LucideIcon,
   TriangleAlert,
   Upload,
@@ -29,7 +30,7 @@ import { FinishDialog } from "./FinishDialog";
 import { JobCard } from "./JobCard";
 import { Request } from "./Request";
 import { MergeDialog, NewRequestDialog } from "./SendingDialogs";
-import { hasLanded, isPossible, nextSteps, STEPS, type Step } from "./steps";
+import { hasFailedCheck, hasLanded, isPossible, nextSteps, STEPS, type Step } from "./steps";
 import { useCommitMessage } from "./useCommitMessage";
 import type { FollowedJob } from "./useJob";
 import { useStanding } from "./useStanding";
@@ -74,6 +75,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
   const { job, output, isUnderWay, start } = jobs;
   const standing = useStanding(isShown && !isUnderWay, version);
   const [dialog, setDialog] = useState<Step | undefined>(undefined);
+  const [showsRequest, showRequest] = useState(false);
   const [latest, dismiss] = useNews(job);
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];
   useFocusHeir(".branch-bar", () => [".branch-bar"]);
@@ -125,7 +127,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
           </p>
         )}
       </div>
-      <Request lookup={standing.request} />
+      <Request lookup={standing.request} isOpen={showsRequest} setOpen={showRequest} />
       <div class="branch-row flex-row">
         {branch ? (
           <Position branch={branch} isLanded={isLanded} />
@@ -134,6 +136,14 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
         )}
         {second && button(second, "other-way")}
         {first && button(first, isDue ? "primary" : "")}
+        {!first && hasFailedCheck(request) && (
+          <Button
+            tone="primary"
+            icon={ListX}
+            label={t.branch.request.seeChecks}
+            onClick={() => showRequest(true)}
+          />
+        )}
         {branch && (
           <MoreMenu label={t.branch.allSteps}>{STEPS.map((step) => button(step, "quiet"))}</MoreMenu>
         )}

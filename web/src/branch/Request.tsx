@@ -9,7 +9,6 @@ import {
   RefreshCw,
 } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import type { Check, PullRequest, ReviewComment } from "../protocol";
@@ -23,9 +22,15 @@ import { checkPrompt, commentPrompt, placeOf } from "./prompts";
 const CHECK_ICONS = { failed: CircleX, pending: CircleDashed, passed: CheckMark, skipped: CircleSlash };
 const GRAVEST_FIRST = Object.keys(CHECK_ICONS) as Check["state"][];
 
+interface Props {
+  lookup: Lookup<PullRequest | null>;
+  /** Whether its dialog is shown. */
+  isOpen: boolean;
+  setOpen(isOpen: boolean): void;
+}
+
 /** One line about the branch's pull request, which opens its checks and comments. */
-export function Request({ lookup }: { lookup: Lookup<PullRequest | null> }): JSX.Element | null {
-  const [isOpen, setOpen] = useState(false);
+export function Request({ lookup, isOpen, setOpen }: Props): JSX.Element | null {
   const [request, words] = [lookup.value, t.branch.request];
   if (!request) return null;
   const name = words.name(request.number);

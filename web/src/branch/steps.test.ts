@@ -28,5 +28,12 @@ test.each<[Partial<Branch>, PullRequest["state"] | null, Step[]]>([
   [{ merged: true, behind: 1 }, null, ["finish"]],
   [{ base: null, ahead: 0, unpushed: 3 }, null, ["push"]],
 ])("after %o with a request that is %s comes %o", (facts, state, steps) => {
-  expect(nextSteps({ ...AHEAD, ...facts }, state && { state })).toEqual(steps);
+  expect(nextSteps({ ...AHEAD, ...facts }, state && { state, checks: [] })).toEqual(steps);
+});
+
+test("a failed check is to be mended before the run is finished, unless its mend waits to be pushed", () => {
+  const checks = [{ name: "test", state: "failed" }] as PullRequest["checks"];
+  expect(nextSteps({ ...AHEAD, unpushed: 0 }, { state: "open", checks })).toEqual([]);
+  expect(nextSteps({ ...AHEAD, unpushed: 1 }, { state: "open", checks })).toEqual(["push"]);
+  expect(nextSteps({ ...AHEAD, unpushed: 0 }, { state: "merged", checks })).toEqual(["finish"]);
 });

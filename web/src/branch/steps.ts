@@ -5,9 +5,12 @@ import type { Branch, PullRequest, Run } from "../protocol";
 export const STEPS = ["commit", "update", "merge", "push", "request", "finish"] as const;
 export type Step = (typeof STEPS)[number];
 
-type Request = Pick<PullRequest, "state"> | null | undefined;
+type Request = Pick<PullRequest, "state" | "checks"> | null | undefined;
 
 export const isOpen = (request: Request): boolean => request?.state === "open" || request?.state === "draft";
+
+export const hasFailedCheck = (request: Request): boolean =>
+  isOpen(request) && Boolean(request?.checks.some(({ state }) => state === "failed"));
 
 /** Whether the base has the run's work. Git calls a branch merged even if nothing was ever done on it. */
 export function hasLanded(branch: Branch, run: Pick<Run, "added" | "removed">): boolean {
@@ -30,13 +33,16 @@ export function isPossible(step: Step, branch: Branch, request: Request): boolea
   return possible[step];
 }
 
-/** The first is the likeliest. The second, if any, is the other way to go. */
+/** The likeliest step, then the other way to go if there is one. None while something must be mended first. */
 export function nextSteps(branch: Branch, request: Request): Step[] {
   const can = (step: Step): boolean => isPossible(step, branch, request);
   if (branch.under_way) return [];
   if (can("commit")) return ["commit"];
   if (request?.state === "merged" && !branch.unpushed) return ["finish"];
-  if (isOpen(request) || !branch.base) return can("push") && branch.unpushed ? ["push"] : ["finish"];
+  if (isOpen(request) || !branch.base) {
+    if (can("push") && branch.unpushed) return ["push"];
+    return hasFailedCheck(request) ? [] : ["finish"];
+  }
   const ways = (["merge", "request"] as const).filter(can);
   return ways.length ? ways : ["finish"];
 }

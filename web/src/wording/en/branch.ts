@@ -83,6 +83,7 @@ export const branch = {
       states: { open: "Open", draft: "Draft", merged: "Merged", closed: "Closed" },
       reviews: { approved: "Approved", changes_requested: "Changes requested" },
       checks: "Checks",
+      seeChecks: "See the checks",
       noChecks: "None so far.",
       checkStates: { failed: "failed", pending: "pending", passed: "passed", skipped: "skipped" },
       tally: {

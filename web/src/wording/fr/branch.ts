@@ -90,6 +90,7 @@ export const branch: typeof english = {
       states: { open: "Ouverte", draft: "Brouillon", merged: "Fusionnée", closed: "Fermée" },
       reviews: { approved: "Approuvée", changes_requested: "Modifications demandées" },
       checks: "Vérifications",
+      seeChecks: "Voir les vérifications",
       noChecks: "Aucune pour l’instant.",
       checkStates: { failed: "en échec", pending: "en cours", passed: "réussie", skipped: "ignorée" },
       tally: {
