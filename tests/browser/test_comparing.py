@@ -82,7 +82,9 @@ def test_three_agents_are_compared_one_reviews_another_and_one_is_kept(agents, s
     tab.wait(
         tab.watch(listed["opencode"]["run"]), lambda state: state["thread"][-1]["text"] == "You are right."
     )
-    tab.row(listed["opencode"]["run"], state="ready")
+    page.mouse.move(0, 0)
+    for run in listed.values():
+        tab.row(run["run"], state="ready", unread=False)
 
     page.set_viewport_size({"width": 390, "height": 844})
     audit(page, diffs["opencode"])

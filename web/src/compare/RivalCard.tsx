@@ -26,6 +26,7 @@ import { Markdown } from "../text/Markdown";
 import { modelName } from "../wording/format";
 import { t } from "../wording/groups";
 import type { Followed } from "./columns";
+import { useMarkedRead } from "./useMarkedRead";
 
 interface Props {
   run: Run;
@@ -49,6 +50,7 @@ export function RivalCard(props: Props): JSX.Element {
     const [id, { pages, isShown }] = [run.run, feed];
     return state && { id, state, pages, isShown, outbox: outboxOf(id), pane: new OpenPane(id, store) };
   }, [feed, state]);
+  useMarkedRead(run);
   return (
     <section class="rival" aria-label={name} data-series={series}>
       <header class="flex-row">
@@ -157,6 +159,7 @@ function Reviewer({ reviewer, author }: { reviewer: Run; author: Run }): JSX.Ele
   const { runAddress } = useService();
   const requests = useFeed(reviewer.run, true).state.value?.requests.value ?? [];
   const [findings, name] = [useFindings(reviewer), nameAmong(reviewer, [])];
+  useMarkedRead(reviewer);
   return (
     <section class="reviewer" aria-label={name}>
       <header class="flex-row">
