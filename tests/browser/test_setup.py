@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.axe import audit
 from tests.support.git import git, repository
-from tests.support.page import bar, button, thread
+from tests.support.page import bar, button, go_to, thread
 from tests.support.scripts import gate
 
 
@@ -40,6 +40,13 @@ def test_a_base_is_chosen_and_its_setup_is_agreed_to_watched_cut_and_gone_past(s
     expect(card.locator(".output")).to_contain_text("no such package")
     expect(bar(page).locator(".status")).to_have_text("Setup failed")
     audit(page, card)
+    # The styles of History stay in the page once they are loaded, and must not reach this card.
+    heading = card.get_by_role("status")
+    before = heading.bounding_box()["x"]
+    go_to(page, "History")
+    expect(page.get_by_role("heading", name="Projects")).to_be_visible()
+    page.go_back()
+    assert heading.bounding_box()["x"] == before
 
     (run,) = tab.call("list_runs")
     Path(run["cwd"], ".etabli.toml").write_text('setup = "echo changed; exit 2"')

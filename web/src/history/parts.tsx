@@ -28,7 +28,7 @@ export function Heading({ title, about, children }: HeadingProps): JSX.Element {
   const { machine } = useService();
   useTitle(machine ? `${title} · ${machine}` : title);
   return (
-    <header class="heading">
+    <header class="screen-heading">
       <div>
         <h1 class="wrapped">{title}</h1>
         {(about || machine) && (
