@@ -9,6 +9,7 @@ const LAYERS = [
   ["inbox", "usage", "devices", "machines"],
   ["schedules"],
   ["thread", "requests", "review", "panel", "palette", "history"],
+  ["screens"],
   ["preview"],
   ["shells"],
   ["branch"],

@@ -54,7 +54,7 @@ export function NameDialog(props: Props): JSX.Element {
           onInput={(event) => setName(event.currentTarget.value)}
         />
       </form>
-      <p class="aside muted">{props.hint}</p>
+      <p class="small muted">{props.hint}</p>
       <Refusal of={action} />
     </Dialog>
   );

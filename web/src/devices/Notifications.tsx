@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Section } from "../history/parts";
+import { Section } from "../screens/layout";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/history";

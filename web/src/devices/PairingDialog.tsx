@@ -3,7 +3,7 @@ import { Button } from "../design/buttons";
 import { Callout } from "../design/Callout";
 import { CopyButton } from "../design/CopyButton";
 import { Dialog } from "../design/Dialog";
-import { Awaiting } from "../history/parts";
+import { Awaiting } from "../screens/Awaiting";
 import { useNow } from "../service/context";
 import { stopwatch } from "../wording/format";
 import { t } from "../wording/history";

@@ -4,7 +4,7 @@ import { Link, runAddress } from "../browser/routing";
 import { arrowKeys } from "../design/arrowKeys";
 import { IconButton } from "../design/buttons";
 import type { Proposal } from "../design/Confirmation";
-import { projectName } from "../history/parts";
+import { projectName } from "../history/projectName";
 import type { Process, ProcessTree } from "../protocol";
 import { useService } from "../service/context";
 import { Target } from "../text/Visible";

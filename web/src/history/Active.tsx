@@ -9,13 +9,15 @@ import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { RegisteredBadge } from "../design/StatusBadge";
 import type { Registered } from "../protocol";
+import { Awaiting } from "../screens/Awaiting";
+import { Heading } from "../screens/layout";
+import { having, listOf } from "../screens/shapes";
+import { useEverywhere } from "../screens/useEverywhere";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { Markdown } from "../text/Markdown";
 import { t } from "../wording/history";
-import { Awaiting, Heading, projectName } from "./parts";
-import { having, listOf } from "./shapes";
-import { useEverywhere } from "./useEverywhere";
+import { projectName } from "./projectName";
 
 export function Active(): JSX.Element {
   const { own, answers, busy, others } = useEverywhere(

@@ -10,14 +10,15 @@ import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
 import { RunSummary } from "../design/RunSummary";
 import type { Run } from "../protocol";
+import { Awaiting } from "../screens/Awaiting";
+import { FilterField, Heading } from "../screens/layout";
+import { having, listOf, text, time } from "../screens/shapes";
+import { type Read, useEverywhere } from "../screens/useEverywhere";
 import { useHub, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
-import { Awaiting, FilterField, Heading } from "./parts";
-import { having, listOf, text, time } from "./shapes";
-import { type Read, useEverywhere } from "./useEverywhere";
 
 const PAGE = 50;
 

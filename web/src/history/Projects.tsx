@@ -6,12 +6,14 @@ import { Age } from "../design/Age";
 import { arrowKeys } from "../design/arrowKeys";
 import { MachineTag } from "../design/MachineTag";
 import { Placeholder } from "../design/Placeholder";
+import { Awaiting } from "../screens/Awaiting";
+import { FilterField, Heading } from "../screens/layout";
+import { figure, having, listOf, text, time } from "../screens/shapes";
+import { useEverywhere } from "../screens/useEverywhere";
 import { usePolled } from "../service/useLookup";
 import { holdsAll } from "../wording/format";
 import { t } from "../wording/history";
-import { Awaiting, FilterField, Heading, projectName } from "./parts";
-import { figure, having, listOf, text, time } from "./shapes";
-import { useEverywhere } from "./useEverywhere";
+import { projectName } from "./projectName";
 
 const PROJECTS = having({
   projects: listOf(having({ cwd: text, sessions: figure, bytes: figure, modified_at: time })),

@@ -12,11 +12,13 @@ import { StatusBadge } from "../design/StatusBadge";
 import { UnlistedButton, UnlistedLegend } from "../opening/Unlisted";
 import { useOpener } from "../opening/useOpener";
 import { PAGE_ENTRIES, type StoredSession } from "../protocol";
+import { Awaiting } from "../screens/Awaiting";
+import { Heading } from "../screens/layout";
 import { useService } from "../service/context";
 import { usePolled } from "../service/useLookup";
 import { isDefaultAgent } from "../wording/agents";
 import { t } from "../wording/history";
-import { Awaiting, Heading, projectName } from "./parts";
+import { projectName } from "./projectName";
 
 const AT_ONCE = 50;
 const TITLE_CHARS = 120;

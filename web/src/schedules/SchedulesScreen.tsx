@@ -1,4 +1,3 @@
-import "../history/history.css";
 import { CalendarClock, ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
@@ -7,8 +6,8 @@ import { newUuid } from "../browser/uuid";
 import { ButtonLink } from "../design/buttons";
 import { OnMachine } from "../design/OnMachine";
 import { Placeholder } from "../design/Placeholder";
-import { Awaiting } from "../history/parts";
 import type { Schedule } from "../protocol";
+import { Awaiting } from "../screens/Awaiting";
 import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
 import { t } from "../wording/schedules";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { OnMachine } from "../design/OnMachine";
-import { OutOfReach } from "../history/parts";
 import type { Machine } from "../protocol";
+import { OutOfReach } from "../screens/Awaiting";
 import { useHub, useService } from "../service/context";
 import { t } from "../wording/schedules";
 import { Rows } from "./Rows";

@@ -5,7 +5,7 @@ import { useId, useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
-import { Section } from "../history/parts";
+import { Section } from "../screens/layout";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";

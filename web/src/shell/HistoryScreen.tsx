@@ -14,8 +14,8 @@ import { Projects } from "../history/Projects";
 import { Search } from "../history/Search";
 import { Sessions } from "../history/Sessions";
 import { Machines } from "../machines/Machines";
+import { SettingsScreen } from "../settings/SettingsScreen";
 import { Usage } from "../usage/Usage";
-import { SettingsScreen } from "./SettingsScreen";
 
 interface Props {
   place: Exclude<Place, "home" | "new" | "compare" | "schedules">;

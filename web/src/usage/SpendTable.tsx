@@ -1,3 +1,4 @@
+import "./spend-table.css";
 import type { ComponentChildren, JSX } from "preact";
 import { arrowKeys } from "../design/arrowKeys";
 import type { Spend } from "../protocol";

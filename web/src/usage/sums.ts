@@ -1,7 +1,7 @@
 /** The usage of several machines, added up. */
 
-import { figure, having, listOf, optional, type Shape, text } from "../history/shapes";
 import { type Day, DEFAULT_AGENT, type Share, type Spend, type UsageReport } from "../protocol";
+import { figure, having, listOf, optional, type Shape, text } from "../screens/shapes";
 import { TOKEN_KINDS } from "./series";
 
 const COUNTS = ["messages", "unpriced_messages", ...TOKEN_KINDS] as const;

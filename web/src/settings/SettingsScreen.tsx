@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import { chooseTheme, THEMES, theme } from "../browser/theme";
 import { LanguageSwitch } from "../design/LanguageSwitch";
 import { Segments } from "../design/Segments";
-import { Heading, Section } from "../history/parts";
+import { Heading, Section } from "../screens/layout";
 import { useService } from "../service/context";
-import { DiskUse } from "../settings/DiskUse";
-import { ServiceSettings } from "../settings/ServiceSettings";
 import { t } from "../wording/history";
+import { DiskUse } from "./DiskUse";
+import { ServiceSettings } from "./ServiceSettings";
 
 export function SettingsScreen(): JSX.Element {
   const { machine } = useService();

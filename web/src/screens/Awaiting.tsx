@@ -1,47 +1,20 @@
-/** What these screens have in common. */
+/** What a screen shows in place of an answer that is missing or incomplete. */
 
-import type { ComponentChildren, JSX } from "preact";
+import "./screens.css";
+import type { JSX } from "preact";
 import { Link, placeAddress } from "../browser/routing";
 import { Callout } from "../design/Callout";
-import { MachineTag } from "../design/MachineTag";
 import { Loading } from "../design/Placeholder";
 import { reachOf } from "../design/reach";
 import { sentenceOf } from "../design/sentenceOf";
-import { useTitle } from "../design/useTitle";
 import type { Machine, Progress } from "../protocol";
 import { useHub, useService } from "../service/context";
 import type { Failure } from "../service/Failure";
 import type { Lookup } from "../service/useLookup";
-import { folderName } from "../wording/format";
 import { t } from "../wording/history";
 
-// What is left under this is read before a notice could be.
+// Less history than this is read before the person could read a notice about it.
 const NOTICEABLE_BYTES = 4_000_000;
-
-interface HeadingProps {
-  title: string;
-  about?: ComponentChildren;
-  children?: ComponentChildren;
-}
-
-export function Heading({ title, about, children }: HeadingProps): JSX.Element {
-  const { machine } = useService();
-  useTitle(machine ? `${title} · ${machine}` : title);
-  return (
-    <header class="screen-heading">
-      <div>
-        <h1 class="wrapped">{title}</h1>
-        {(about || machine) && (
-          <p class="muted wrapped">
-            <MachineTag name={machine} after={about ? " · " : ""} />
-            {about}
-          </p>
-        )}
-      </div>
-      {children && <div class="actions">{children}</div>}
-    </header>
-  );
-}
 
 /** Stands in for an answer that has not come, or says that the one shown is not complete. */
 export function Awaiting({
@@ -92,38 +65,5 @@ export function LeftOut({ machines }: { machines: Machine[] }): JSX.Element | nu
       {t.everywhere.allLeftOut(machines.map(({ name }) => name).join(", "))}{" "}
       <Link href={placeAddress("machines")}>{t.places.machines}</Link>
     </Callout>
-  );
-}
-
-export function projectName(cwd: string | null): string {
-  return cwd ? folderName(cwd) : t.projects.unknownFolder;
-}
-
-/** A named part of a screen. */
-export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <section aria-label={title}>
-      <h2>{title}</h2>
-      <div class="stack">{children}</div>
-    </section>
-  );
-}
-
-interface FilterProps {
-  label: string;
-  value: string;
-  onInput(value: string): void;
-}
-
-export function FilterField({ label, value, onInput }: FilterProps): JSX.Element {
-  return (
-    <input
-      class="field"
-      type="search"
-      aria-label={label}
-      placeholder={label}
-      value={value}
-      onInput={(event) => onInput(event.currentTarget.value)}
-    />
   );
 }

@@ -11,7 +11,7 @@ import { useHub, useService } from "../service/context";
 import { Failure } from "../service/Failure";
 import type { Service } from "../service/Service";
 import { t } from "../wording/history";
-import { LeftOut, OutOfReach, Scanning } from "./parts";
+import { LeftOut, OutOfReach, Scanning } from "./Awaiting";
 import type { Shape } from "./shapes";
 
 export interface Read<Value> {
