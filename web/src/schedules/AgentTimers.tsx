@@ -10,7 +10,7 @@ import { useEvery } from "../service/useEvery";
 import { useLastRead } from "../service/useLookup";
 import { titleOf } from "../wording/format";
 import { t } from "../wording/schedules";
-import { Moment } from "./parts";
+import { Moment } from "./Moment";
 import { cronInWords } from "./words";
 
 const POLL_MS = 30_000;

@@ -23,8 +23,8 @@ import { editAddress } from "./addresses";
 import { Consent } from "./Consent";
 import { Firings } from "./Firings";
 import { NextTimes, nextLabel } from "./NextTimes";
-import { nameOf, runOf } from "./parts";
 import { Remedy } from "./Remedy";
+import { nameOf, runOf } from "./schedule";
 import { ruleInWords } from "./words";
 
 /** One schedule: what it does, what can be done to it, and what it has done. */

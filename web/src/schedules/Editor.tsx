@@ -1,3 +1,4 @@
+import "./editor.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { leaveFor, placeAddress } from "../browser/routing";

@@ -7,7 +7,7 @@ import { toneOf } from "../design/standings";
 import { type Firing, MISSED_COUNTED, type Run } from "../protocol";
 import { useService } from "../service/context";
 import { t } from "../wording/schedules";
-import { Moment } from "./parts";
+import { Moment } from "./Moment";
 import { momentInWords } from "./times";
 
 const PAGE = 10;

@@ -1,3 +1,4 @@
+import "./in-run.css";
 import { Repeat } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -16,8 +17,8 @@ import { t } from "../wording/schedules";
 import { addAddress } from "./addresses";
 import { prepareDraft } from "./draft";
 import { Input } from "./fields";
+import { Moment } from "./Moment";
 import { asField, fromField, offersAt } from "./moments";
-import { Moment } from "./parts";
 import { ownZone } from "./times";
 
 /** The last try, whose reply may have been lost. */

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { t } from "../wording/schedules";
-import { Moment } from "./parts";
+import { Moment } from "./Moment";
 import { ownZone } from "./times";
 
 const SHOWN = 3;

@@ -1,3 +1,4 @@
+import "./schedules.css";
 import { CirclePause, Clock, Gauge, Repeat } from "lucide-preact";
 import type { JSX } from "preact";
 import { Link } from "../browser/routing";
@@ -13,7 +14,8 @@ import { folderName, titleOf } from "../wording/format";
 import { t } from "../wording/schedules";
 import { scheduleAddress } from "./addresses";
 import { Result } from "./Firings";
-import { Moment, nameOf, runOf } from "./parts";
+import { Moment } from "./Moment";
+import { nameOf, runOf } from "./schedule";
 import { ruleInWords } from "./words";
 
 const PAGE = 25;

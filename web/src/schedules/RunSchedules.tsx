@@ -1,3 +1,4 @@
+import "./in-run.css";
 import { ArrowUp, Clock, Paperclip, Repeat, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -14,7 +15,8 @@ import { asFailure, Failure } from "../service/Failure";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/schedules";
 import { scheduleAddress } from "./addresses";
-import { Moment, nameOf } from "./parts";
+import { Moment } from "./Moment";
+import { nameOf } from "./schedule";
 
 // More would leave the thread no room.
 const SHOWN = 4;

@@ -1,3 +1,4 @@
+import "./schedules.css";
 import { CalendarClock, ChevronLeft } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
@@ -15,8 +16,8 @@ import { Details } from "./Details";
 import { BLANK_DRAFT, draftOf } from "./draft";
 import { Editor } from "./Editor";
 import { Overview } from "./Overview";
-import { runOf } from "./parts";
 import { ruleOf } from "./rule";
+import { runOf } from "./schedule";
 
 const EXAMPLES = { nightly: "0 3 * * *", morning: "30 8 * * 1-5", weekly: "0 9 * * 1" };
 

@@ -1,5 +1,6 @@
 /** Fields with their names above them. */
 
+import "./fields.css";
 import type { ComponentProps, JSX } from "preact";
 import { useId } from "preact/hooks";
 import { readAmount } from "../opening/amount";

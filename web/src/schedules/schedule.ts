@@ -1,24 +1,11 @@
-/** What the list, a schedule's own screen and a run's dock have in common. */
+/** A schedule's name and its run, neither of which the service sends. */
 
-import "./schedules.css";
-import { computed } from "@preact/signals";
-import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import type { Run, Schedule } from "../protocol";
 import { splitAttached } from "../service/attachedFiles";
-import { useService } from "../service/context";
 import { t } from "../wording/schedules";
-import { capitalised, momentInWords } from "./times";
 
 // As much as one line of a heading holds.
 const NAME_CHARS = 72;
-
-export function Moment({ at }: { at: number }): JSX.Element {
-  const { now } = useService().clock;
-  // The text changes far less often than the clock ticks.
-  const text = useMemo(() => computed(() => capitalised(momentInWords(at, now.value))), [at, now]);
-  return <time dateTime={new Date(at * 1000).toISOString()}>{text.value}</time>;
-}
 
 /** A schedule goes by the first line of its prompt. */
 export function nameOf({ kind, text, images, problem }: Schedule): string {
