@@ -1,3 +1,4 @@
+import "./chips.css";
 import { ChevronDown, type LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
 

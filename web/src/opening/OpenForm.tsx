@@ -1,3 +1,5 @@
+import { EarlierWork } from "./EarlierWork";
+import { useLaunch } from "./useLaunch";
 import "./opening.css";
 import { ArrowUp, Ellipsis } from "lucide-preact";
 import type { JSX } from "preact";
@@ -9,39 +11,21 @@ import { GrowingField } from "../composer/GrowingBox";
 import { useDroppedFiles } from "../composer/useDroppedFiles";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
-import { Fold } from "../design/Fold";
 import { OnMachine } from "../design/OnMachine";
-import { PROMPT_CHARS, type Run } from "../protocol";
-import { upload } from "../service/Attachments";
-import { useHub, useService } from "../service/context";
-import { Failure } from "../service/Failure";
-import type { Service } from "../service/Service";
+import { useService } from "../service/context";
 import { useLookup } from "../service/useLookup";
-import { agentTitle } from "../wording/agents";
 import { t } from "../wording/newRun";
 import { AddRival } from "./AddRival";
 import { AnyMachine } from "./AnyMachine";
 import { ChosenAgent } from "./ChosenAgent";
-import {
-  agentsOf,
-  type Choices,
-  choicesFor,
-  LEFT_TO_THE_AGENT,
-  presetsFor,
-  rememberChoices,
-  useWouldHave,
-} from "./choices";
+import { agentsOf, type Choices, choicesFor, presetsFor, useWouldHave } from "./choices";
 import { ExtraFields } from "./ExtraFields";
-import { readExtras } from "./extras";
 import { FolderRow } from "./FolderRow";
-import { LatestSessions } from "./LatestSessions";
 import { ANY_MACHINE, MachineChoice, MachineWarning, useStillListed } from "./MachineChoice";
 import { Rivals } from "./Rivals";
 import { modeOrigin, RunChoices } from "./RunChoices";
-import { type DraftState, useDraft, type Where } from "./useDraft";
-import { useOpener, type Wish } from "./useOpener";
+import { type DraftState, useDraft } from "./useDraft";
 import { WorktreeChoices } from "./WorktreeChoices";
-import { Worktrees } from "./Worktrees";
 
 interface Props {
   initialFolder: string;
@@ -71,12 +55,13 @@ export function OpenForm({ initialFolder, initialMachine }: Props): JSX.Element 
   const held = { folder, setFolder, variables, setVariables, machine, onMachine, wasPicked };
   return (
     <OnMachine name={machine === ANY_MACHINE ? null : machine}>
-      <Box {...writing} {...held} />
+      <Box writing={writing} {...held} />
     </OnMachine>
   );
 }
 
-interface BoxProps extends DraftState {
+interface BoxProps {
+  writing: DraftState;
   folder: string;
   setFolder(folder: string): void;
   variables: string;
@@ -88,15 +73,13 @@ interface BoxProps extends DraftState {
 }
 
 function Box(props: BoxProps): JSX.Element {
-  const { draft, attachments, change, tryFor, clear, folder, setFolder, variables, setVariables, machine } =
-    props;
-  const [service, hub] = [useService(), useHub()];
-  const { call, store, withTilde } = service;
+  const { writing, folder, setFolder, variables, setVariables, machine } = props;
+  const { draft, attachments, change } = writing;
+  const service = useService();
+  const { store, withTilde } = service;
   const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders || variables));
-  const [pressed, setPressed] = useState<"start" | "open" | "resume">("open");
   const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
   const form = useRef<HTMLFormElement>(null);
-  const opener = useOpener();
   // With no folder, the answer holds the user's own presets.
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
   const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
@@ -105,6 +88,8 @@ function Box(props: BoxProps): JSX.Element {
   const rivals = facts?.worktrees === null ? [] : draft.rivals;
   const picks = rivals.length ? { ...draft.picked, new_worktree: true, worktree: null } : draft.picked;
   const choices = choicesFor(store, facts, picks);
+  const launch = useLaunch({ writing, folder, variables, machine, described, picks, choices, rivals });
+  const { opener, pressed } = launch;
   const presets = presetsFor(choices, facts ?? own);
   const has = useWouldHave(choices);
   const takesImages = has("images");
@@ -140,90 +125,10 @@ function Box(props: BoxProps): JSX.Element {
     pick({ new_worktree: false, worktree: null, base: null });
   }
 
-  function hasNamedRefs(): boolean {
-    const fields = form.current?.querySelectorAll<HTMLInputElement>("input.branch") ?? [];
-    return [...fields].every((each) => each.reportValidity());
-  }
-
   function submit(how: "start" | "open"): void {
-    if (opener.busy || !hasNamedRefs()) return;
-    let chosen = choices;
-    let where: Where | undefined;
-
-    async function findPlace(): Promise<Where> {
-      const here = { machine: service.machine, folder };
-      if (machine !== ANY_MACHINE) return here;
-      const [best] = await call({
-        type: "find_places",
-        folder,
-        agents: [chosen, ...rivals].flatMap(agentsOf),
-      });
-      return best ? { machine: best.machine, folder: best.folder } : here;
-    }
-
-    async function wish(): Promise<Wish> {
-      // Enter can come before the folder is described, and another repository's choices must not apply.
-      if (!described.current)
-        chosen = choicesFor(store, await call({ type: "describe_folder", folder, powers: false }), picks);
-      const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
-      if (how === "open") {
-        // Consent is given to one machine's folder, so the try that follows it goes there too.
-        where ??= await findPlace();
-        return { ...opening, ...where };
-      }
-      if (draft.text.length > PROMPT_CHARS) throw new Failure("limit", t.composer.tooLong(PROMPT_CHARS));
-      await attachments.ready;
-      const attached = attachments.all.peek();
-      const sizes = attached.map(({ size }) => size);
-      const wished = [
-        folder,
-        chosen,
-        draft.text,
-        draft.extraFolders,
-        sizes,
-        ...(machine ? [machine] : []),
-        ...rivals,
-      ];
-      const { prompt, place } = await tryFor(wished, findPlace);
-      const uploaded = await upload(hub.on(place?.machine), attached);
-      return { ...opening, ...place, text: draft.text, prompt, rivals, ...uploaded };
-    }
-
-    setPressed(how);
-    opener.open(wish, async (run, there) => {
-      // A group's worktrees were not chosen, so they must not become the habit.
-      if (!run.group) rememberChoices(there.store, run.repository, chosen);
-      if (!run.group && there !== service && facts) rememberChoices(store, facts.repository, chosen);
-      change({ folder, machine });
-      if (how === "open") await handOver(run, there);
-      else clear();
-    });
-  }
-
-  /** What was written goes to the run's own message box, unsent. */
-  async function handOver(run: Run, there: Service): Promise<void> {
-    const outbox = there.outboxOf(run.run);
-    if (draft.text) outbox.addToDraft([draft.text]);
-    await Promise.all([attachments.ready, outbox.attachments.ready]);
-    const attached = attachments.all.peek();
-    if (attached.length) await outbox.attachments.set([...attached, ...outbox.attachments.all.peek()]);
-    clear();
-  }
-
-  function resume(session: string, path: string): void {
-    // A session has its own model and its own folder, so only what was picked just now applies.
-    const { new_worktree, worktree, base, agent, ...own } = draft.picked;
-    const stored = facts?.sessions.find((each) => each.session === session);
-    const isSameAgent = agentTitle(stored?.agent) === agentTitle(choices.agent);
-    const picked = isSameAgent ? own : { ...own, ...LEFT_TO_THE_AGENT };
-    const wish = async () => ({
-      folder: path,
-      resume: session,
-      ...picked,
-      ...readExtras(draft.extraFolders, variables),
-    });
-    setPressed("resume");
-    opener.open(wish, handOver);
+    // Open and Enter do not submit the form, so the browser does not check the branch fields by itself.
+    const fields = form.current?.querySelectorAll<HTMLInputElement>("input.branch") ?? [];
+    if ([...fields].every((each) => each.reportValidity())) launch.submit(how);
   }
 
   function dismiss(): void {
@@ -330,20 +235,14 @@ function Box(props: BoxProps): JSX.Element {
       <ChosenAgent choices={choices} isAnywhere={machine === ANY_MACHINE} />
       <Refusal of={{ failure: attachments.failure.value, subject: t.composer.yourMessage, dismiss }} />
       {opener.obstacle}
-      {facts && (facts.sessions.length > 0 || facts.worktrees) ? (
-        <div class="card">
-          {facts.sessions.length > 0 && (
-            <LatestSessions sessions={facts.sessions} onResume={(session) => resume(session, facts.path)} />
-          )}
-          {facts.worktrees ? (
-            <div class="latest">
-              <Fold label={t.worktrees.list(facts.worktrees)}>
-                <Worktrees folder={facts.path} onChoose={chooseWorktree} onChange={described.refresh} />
-              </Fold>
-            </div>
-          ) : null}
-        </div>
-      ) : null}
+      {facts && (
+        <EarlierWork
+          facts={facts}
+          onResume={launch.resume}
+          onChoose={chooseWorktree}
+          onChange={described.refresh}
+        />
+      )}
     </div>
   );
 }

@@ -1,5 +1,4 @@
 import "../../branch/branch.css";
-import "../../opening/opening.css";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { MessageField } from "../../branch/StepDialog";
