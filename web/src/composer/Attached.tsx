@@ -1,6 +1,6 @@
 /** How images and files are added to a message, and shown beside it. */
 
-import "./composer.css";
+import "./attached.css";
 import { FileText, Paperclip, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";

@@ -1,3 +1,4 @@
+import "./growing.css";
 import type { ComponentProps, JSX, RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { isSendKey } from "../browser/keys";

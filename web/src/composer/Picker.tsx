@@ -1,3 +1,4 @@
+import "./picker.css";
 import { ChevronDown } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 

@@ -1,3 +1,4 @@
+import "./queue.css";
 import { CornerDownRight, Navigation, Paperclip, Pause, Pencil, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";

@@ -1,4 +1,5 @@
 import "./sidebar.css";
+import "./run-list.css";
 import {
   CalendarClock,
   ChartNoAxesColumn,
