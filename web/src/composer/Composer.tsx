@@ -133,7 +133,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
         </ul>
       )}
       <form
-        class={`composer card ${dropping ? "dropping" : ""} ${isCommand ? "for-shell" : ""}`}
+        class={`composer card writing ${dropping ? "dropping" : ""} ${isCommand ? "for-shell" : ""}`}
         tabIndex={-1}
         onSubmit={submit}
       >

@@ -35,6 +35,7 @@ export function Picker({
       </span>
       {!select.disabled && <ChevronDown />}
       <select
+        class="overlaid"
         {...select}
         aria-label={label}
         onPointerDown={onReach}

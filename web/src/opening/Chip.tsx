@@ -32,6 +32,7 @@ export function Chip({ icon: Icon, label, options, chosen, isChanged, onPick }: 
       </span>
       <ChevronDown class="arrow" />
       <select
+        class="overlaid"
         aria-label={label}
         title={`${label} · ${shown?.hint}`}
         value={chosen}

@@ -142,7 +142,7 @@ function Box(props: BoxProps): JSX.Element {
 
   return (
     <div class="open-form stack">
-      <form ref={form} class={dropping ? "card dropping" : "card"} onSubmit={start}>
+      <form ref={form} class={dropping ? "card writing dropping" : "card writing"} onSubmit={start}>
         <FolderRow
           field={field}
           folder={folder}

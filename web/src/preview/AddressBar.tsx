@@ -36,6 +36,7 @@ export function AddressBar({ place, ports, isShown, isNarrow, onGo, onNarrow }: 
           <Globe /> <span aria-hidden="true">{place.port}</span>
           {ports.some((each) => each !== server) && <ChevronDown />}
           <select
+            class="overlaid"
             aria-label={t.preview.port}
             value={place.port}
             onChange={({ currentTarget }) => onGo({ port: Number(currentTarget.value), path: "/" })}

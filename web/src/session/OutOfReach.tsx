@@ -122,7 +122,7 @@ function PlainComposer({ run, outbox }: { run: Run; outbox: Outbox }): JSX.Eleme
   return (
     <>
       <Refusal of={{ failure: outbox.failure.value, subject: t.composer.yourMessage, dismiss }} />
-      <form class="composer card" onSubmit={send}>
+      <form class="composer card writing" onSubmit={send}>
         <GrowingBox
           box={box}
           takesFocus={!hasTouchKeyboard()}
