@@ -11,12 +11,21 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Its content is drawn only while it is open. */
-export function Fold({ label, startsOpen = false, children }: Props): JSX.Element {
-  const opensItself = useContext(Unfolded) || startsOpen;
-  const [open, setOpen] = useState(opensItself);
+export function Fold({ startsOpen = false, ...rest }: Props): JSX.Element {
+  const [open, setOpen] = useState(useContext(Unfolded) || startsOpen);
+  return <FoldView {...rest} open={open} onToggle={setOpen} />;
+}
+
+type ViewProps = Omit<Props, "startsOpen"> & { open: boolean; onToggle(open: boolean): void };
+
+/** A fold whose state is the caller's. Its content is drawn only while it is open. */
+export function FoldView({ label, open, onToggle, children }: ViewProps): JSX.Element {
   return (
-    <details class="fold" open={opensItself} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details
+      class="fold"
+      open={open}
+      onToggle={({ currentTarget }) => currentTarget.open !== open && onToggle(currentTarget.open)}
+    >
       <summary class="flex-row">
         <ChevronRight class="chevron" />
         {label}
