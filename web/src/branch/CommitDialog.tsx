@@ -4,13 +4,14 @@ import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { Tick } from "../design/Tick";
 import type { Branch, UncommittedFile } from "../protocol";
 import { useRun } from "../service/context";
 import { takesMessages } from "../service/standing";
 import { useLastRead } from "../service/useLookup";
 import { Visible } from "../text/Visible";
 import { t } from "../wording/branch";
-import { MessageField, StepDialog, Tick } from "./StepDialog";
+import { MessageField, StepDialog } from "./StepDialog";
 import type { CommitMessage } from "./useCommitMessage";
 import type { FollowedJob } from "./useJob";
 

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import { sentenceOf } from "../design/sentenceOf";
+import { Tick } from "../design/Tick";
 import { wordLoss } from "../opening/Worktrees";
 import type { FinishPlan } from "../protocol";
 import { useRun, useService } from "../service/context";
@@ -12,7 +13,7 @@ import { Visible } from "../text/Visible";
 import { t } from "../wording/branch";
 import { titleOf } from "../wording/format";
 import { Paths } from "./Paths";
-import { StepDialog, Tick } from "./StepDialog";
+import { StepDialog } from "./StepDialog";
 import type { FollowedJob } from "./useJob";
 
 export function FinishDialog({

@@ -4,11 +4,12 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Callout } from "../design/Callout";
 import { Segments } from "../design/Segments";
+import { Tick } from "../design/Tick";
 import type { Branch } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording/branch";
-import { MessageField, StepDialog, Tick } from "./StepDialog";
+import { MessageField, StepDialog } from "./StepDialog";
 import type { FollowedJob } from "./useJob";
 
 interface Props {

@@ -73,22 +73,3 @@ export function MessageField({ label, value, onInput }: FieldProps): JSX.Element
     </div>
   );
 }
-
-export function Tick(props: {
-  checked: boolean;
-  isMixed?: boolean;
-  onChange(on: boolean): void;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <label class="tick">
-      <input
-        type="checkbox"
-        checked={props.checked}
-        indeterminate={props.isMixed ?? false}
-        onChange={({ currentTarget }) => props.onChange(currentTarget.checked)}
-      />
-      {props.children}
-    </label>
-  );
-}

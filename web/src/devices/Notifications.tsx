@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
+import { Tick } from "../design/Tick";
 import { Section } from "../screens/layout";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
@@ -45,15 +46,13 @@ export function Notifications(): JSX.Element {
             <Button tone={chosen ? "" : "primary"} label={toggle} disabled={action.busy} onClick={turn} />
           )}
           {chosen && (
-            <label class="tick">
-              <input
-                type="checkbox"
-                checked={chosen.details}
-                disabled={action.busy}
-                onChange={() => action.attempt(() => turnOn(service, !chosen.details), words.details)}
-              />
+            <Tick
+              checked={chosen.details}
+              disabled={action.busy}
+              onChange={() => action.attempt(() => turnOn(service, !chosen.details), words.details)}
+            >
               {words.details}
-            </label>
+            </Tick>
           )}
           <Refusal of={action} />
         </div>

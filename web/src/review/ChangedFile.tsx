@@ -4,6 +4,7 @@ import { useRef } from "preact/hooks";
 import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
+import { Tick } from "../design/Tick";
 import type { FileChange } from "../protocol";
 import { useRun } from "../service/context";
 import { t } from "../wording/changes";
@@ -72,17 +73,16 @@ export function ChangedFile(props: Props): JSX.Element {
           label={words.revertFile}
           onClick={(event) => isRepeatedClick(event) || revert(change.path, { ...compared, ...change })}
         />
-        <label class="tick" title={words.viewed}>
-          <input
-            type="checkbox"
-            checked={files.isViewed(change)}
-            onChange={(event) => {
-              files.setViewed(change, event.currentTarget.checked);
-              keepInView();
-            }}
-          />
+        <Tick
+          title={words.viewed}
+          checked={files.isViewed(change)}
+          onChange={(on) => {
+            files.setViewed(change, on);
+            keepInView();
+          }}
+        >
           <span class="wide-only">{words.viewed}</span>
-        </label>
+        </Tick>
       </div>
       {isOpen && <FileBody {...props} />}
     </fieldset>

@@ -5,6 +5,7 @@ import { useEffect } from "preact/hooks";
 import { Callout, Refusal } from "../design/Callout";
 import { Dialog } from "../design/Dialog";
 import { Loading } from "../design/Placeholder";
+import { Tick } from "../design/Tick";
 import type { Restored, RewindPreview, Run } from "../protocol";
 import { useService } from "../service/context";
 import type { Lookup } from "../service/useLookup";
@@ -35,17 +36,12 @@ export function Restorable({ preview: { value, failure, current }, cwd, keep, on
       </p>
       <fieldset class="restorable" aria-label={words.files}>
         {editedFirst.map((file) => (
-          <label key={file} class="tick">
-            <input
-              type="checkbox"
-              checked={!keep.includes(file)}
-              onChange={(event) => onTick(file, event.currentTarget.checked)}
-            />
+          <Tick key={file} checked={!keep.includes(file)} onChange={(on) => onTick(file, on)}>
             <span class="mono">
               <Visible text={relativeTo(cwd, file)} />
             </span>{" "}
             {edited.includes(file) && <span class="tag">{words.edited}</span>}
-          </label>
+          </Tick>
         ))}
       </fieldset>
       <p class="muted">{words.undoable}</p>
