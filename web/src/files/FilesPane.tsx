@@ -1,3 +1,4 @@
+import { useFoundFiles } from "../menus/useFoundFiles";
 import "./files.css";
 import { FolderTree, Search } from "lucide-preact";
 import type { JSX } from "preact";
@@ -5,7 +6,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Placeholder } from "../design/Placeholder";
 import type { PaneProps } from "../service/OpenPane";
 import { t } from "../wording/filesPane";
-import { Matches, useMatches } from "./Matches";
+import { Matches } from "./Matches";
 import { Tree } from "./Tree";
 import { useBrowsing } from "./useBrowsing";
 import { useFile } from "./useFile";
@@ -20,7 +21,7 @@ export function FilesPane({ target, isShown }: PaneProps<"files">): JSX.Element 
   const frame = useRef<HTMLDivElement>(null);
   const [typed, setTyped] = useState("");
   const [, query = "", line] = /^(.*?)(?::(\d{0,12}))?$/s.exec(typed.trim()) ?? [];
-  const matches = useMatches(query);
+  const matches = useFoundFiles(query || undefined);
 
   useLayoutEffect(() => target && show(target), [target]);
   useLayoutEffect(() => {

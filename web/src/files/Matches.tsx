@@ -5,26 +5,15 @@ import { useEffect } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
+import { useFoundFiles } from "../menus/useFoundFiles";
 import type { FoundFiles } from "../protocol";
-import { useRun } from "../service/context";
-import { type Lookup, useLookup } from "../service/useLookup";
+import type { Lookup } from "../service/useLookup";
 import { t } from "../wording/filesPane";
 import { folderName } from "../wording/format";
 import { iconOf } from "./icons";
 import { PathName } from "./PathName";
 
-const AGAIN_MS = 300;
 const NAMESAKES_OFFERED = 8;
-
-export function useMatches(query: string | undefined): Lookup<FoundFiles> {
-  const run = useRun().id;
-  const lookup = useLookup(query ? { type: "find_files", run, query } : undefined);
-  useEffect(() => {
-    const timer = lookup.value?.stale ? setTimeout(lookup.refresh, AGAIN_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [lookup.value]);
-  return lookup;
-}
 
 export function Matches({
   of: lookup,
@@ -57,7 +46,7 @@ interface NamesakeProps {
 /** An agent often names a file without its folders. If only one ends that way, it is the one. */
 export function Namesakes({ path, isAbsolute, onOpen }: NamesakeProps): JSX.Element | null {
   const name = folderName(path);
-  const { value: found, current } = useMatches(name);
+  const { value: found, current } = useFoundFiles(name || undefined);
   const alike = current ? (found?.paths ?? []).filter((each) => folderName(each) === name) : [];
   const ending = alike.filter((each) => each.endsWith(`/${path.replace(/^(\.\.?\/)+/, "")}`));
   const only = ending.length === 1 && !isAbsolute ? ending[0] : undefined;

@@ -3,13 +3,11 @@ import { useEffect, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
 import { sentenceOf } from "../design/sentenceOf";
 import { useRun, useService } from "../service/context";
-import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";
 import { isChoosing, lineId, type Menu, MenuFrame, MenuLine, moved } from "./Menu";
 import { useEarlyKey } from "./useEarlyKey";
-
-const AGAIN_MS = 300;
+import { useFoundFiles } from "./useFoundFiles";
 
 /** What the person has done to the tree of one query. */
 interface Browsing {
@@ -31,12 +29,7 @@ export function useFileMenu(
   const { call } = useService();
   const run = useRun().id;
   const [kept, setKept] = useState(UNTOUCHED);
-  const lookup = useLookup(query === undefined ? undefined : { type: "find_files", run, query });
-  const { value: found, failure, current } = lookup;
-  useEffect(() => {
-    const timer = found?.stale ? setTimeout(lookup.refresh, AGAIN_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [found]);
+  const { value: found, failure, current } = useFoundFiles(query);
   useEffect(() => setKept((last) => (last.query === query ? last : UNTOUCHED)), [query]);
   // Until the answer comes, the selection is that of another query.
   const isAwaited = !current || (found?.stale === true && found.paths.length === 0);
