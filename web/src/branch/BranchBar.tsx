@@ -1,3 +1,4 @@
+import { useSaved } from "../design/useSaved";
 import "./branch.css";
 import {
   ArrowDownToLine,
@@ -54,19 +55,13 @@ interface Props {
 }
 
 /** The job to show, and the way to dismiss it, which a reload remembers. */
-function useNews(job: Job | undefined): [Job | undefined, () => void] {
+function useShownJob(job: Job | undefined): [Job | undefined, () => void] {
   const { store, clock } = useService();
-  const key = `jobSeen.${useRun().id}`;
-  const [dismissed, setDismissed] = useState(() => store.load<string>(key));
+  const [dismissed, setDismissed] = useSaved<string>(store, `jobSeen.${useRun().id}`);
   const [openedAt] = useState(() => clock.now.peek());
   const isOld = job?.done && job.started_at < openedAt - NEWS_SECONDS;
 
-  function dismiss(): void {
-    setDismissed(job?.job);
-    store.save(key, job?.job);
-  }
-
-  return [isOld || job?.job === dismissed ? undefined : job, dismiss];
+  return [isOld || job?.job === dismissed ? undefined : job, () => setDismissed(job?.job)];
 }
 
 /** Where the run's branch stands, what is in its way, and its next step. */
@@ -76,7 +71,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
   const standing = useStanding(isShown && !isUnderWay, version);
   const [dialog, setDialog] = useState<Step | undefined>(undefined);
   const [showsRequest, showRequest] = useState(false);
-  const [latest, dismiss] = useNews(job);
+  const [latest, dismiss] = useShownJob(job);
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];
   useFocusHeir(".branch-bar", () => [".branch-bar"]);
   const [branch, request] = [standing.branch.value, standing.request.value];

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { useSaved } from "../design/useSaved";
 import type { Item, Job } from "../protocol";
 import { useRun, useService } from "../service/context";
 import { useSend } from "../service/useSend";
@@ -38,16 +39,10 @@ export function answerTo(prompt: string, thread: Item[]): string | undefined {
 export function useCommitMessage(latest: Job | undefined): CommitMessage {
   const { store } = useService();
   const { id: run, state } = useRun();
-  const key = `commit.${run}`;
-  const [kept, setKept] = useState(() => store.load<Kept>(key));
+  const [kept, keep] = useSaved<Kept>(store, `commit.${run}`);
   const [asked, setAsked] = useState<{ prompt: string; after?: string } | undefined>(undefined);
   const [send, isPending] = [useSend(), useIsPending(asked?.prompt)];
   const text = kept?.text ?? "";
-
-  function keep(next: Kept | undefined): void {
-    setKept(next);
-    store.save(key, next);
-  }
 
   const isCommitted = latest?.state === "done" && latest.job === kept?.job;
   useLayoutEffect(() => {

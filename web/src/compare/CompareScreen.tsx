@@ -1,3 +1,4 @@
+import { useSaved } from "../design/useSaved";
 import "../review/review.css";
 import "./compare.css";
 import { Columns3, FileClock } from "lucide-preact";
@@ -30,7 +31,7 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
   const [chosen, setChosen] = useState<string | undefined>(undefined);
   const [wanted, setWanted] = useState<{ key: string } | undefined>(undefined);
   const [keeping, onStarted] = useKeeping(group);
-  const [dismissed, setDismissed] = useState(() => store.load<string>(`keepSeen.${group}`));
+  const [dismissed, setDismissed] = useSaved<string>(store, `keepSeen.${group}`);
   const isKeeping = keeping?.is_over === false;
   const isKept = keeping?.is_over && keeping.steps.every((step) => step.run !== keeping.run || step.done);
   useTitle(t.places.compare);
@@ -42,10 +43,7 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
   const columns = rivals.map(({ run }): Column => ({ run, name: names.get(run) ?? "", ...followed[run] }));
   const kept = columns.find(({ run }) => run === chosen);
 
-  function dismiss(): void {
-    setDismissed(keeping?.keep);
-    store.save(`keepSeen.${group}`, keeping?.keep);
-  }
+  const dismiss = (): void => setDismissed(keeping?.keep);
 
   const [first] = rivals;
   const isRead = columns.every(({ compared }) => compared);

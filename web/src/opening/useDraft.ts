@@ -1,5 +1,5 @@
-import { useRef, useState } from "preact/hooks";
 import { newUuid } from "../browser/uuid";
+import { useSavedFields } from "../design/useSaved";
 import type { Place, Rival } from "../protocol";
 import { Attachments } from "../service/Attachments";
 import type { Connection } from "../service/Connection";
@@ -51,25 +51,19 @@ export function useDraft(): DraftState {
   const attachments = attached.get(service) ?? new Attachments(service, KEY);
   attached.set(service, attachments);
   const empty = { folder: "", text: "", picked: {}, rivals: [], extraFolders: "", tried: undefined };
-  const [draft, show] = useState<Draft>(() => ({ ...empty, ...store.load<Draft>(KEY) }));
-  // A change can come after an await, when `draft` is out of date.
-  const latest = useRef(draft);
-
-  function change(fields: Partial<Draft>): void {
-    latest.current = { ...latest.current, ...fields };
-    store.save(KEY, latest.current);
-    show(latest.current);
-  }
-
+  const [draft, change, latest] = useSavedFields<Draft>(store, KEY, () => ({
+    ...empty,
+    ...store.load<Draft>(KEY),
+  }));
   async function tryFor(described: unknown, findPlace: () => Promise<Where>): Promise<Try> {
-    const [{ tried: last }, wish] = [latest.current, JSON.stringify(described)];
+    const [{ tried: last }, wish] = [latest(), JSON.stringify(described)];
     const tried = last?.wish === wish ? last : { prompt: newUuid(), wish, place: await findPlace() };
     change({ tried });
     return tried;
   }
 
   function clear(): void {
-    change({ ...empty, folder: latest.current.folder });
+    change({ ...empty, folder: latest().folder });
     attachments.failure.value = undefined;
     attachments.set([]);
   }

@@ -1,7 +1,7 @@
 /** A schedule as it is being written. It survives a reload, and leaving the screen. */
 
-import { useRef, useState } from "preact/hooks";
 import type { Store } from "../browser/storage";
+import { useSavedFields } from "../design/useSaved";
 import type { Choices } from "../opening/choices";
 import type { Schedule } from "../protocol";
 import { useHub } from "../service/context";
@@ -68,27 +68,15 @@ interface DraftState {
 /** Only the fields that were changed are stored, so an old draft does not undo a later change to another. */
 export function useScheduleDraft(name: string, initial: Draft): DraftState {
   const { store, on } = useHub();
-  const [changes, show] = useState<Partial<Draft>>(() => {
+  const [changes, change] = useSavedFields<Partial<Draft>>(store, keyOf(name), () => {
     const stored = store.load<Partial<Draft>>(keyOf(name)) ?? {};
     const text = stored.text ?? initial.text;
     // A draft that did become a schedule is spent: under its key, the next one would overwrite it.
     const isIt = (each: Schedule): boolean =>
       each.is_abridged ? text.startsWith(each.text) : each.text === text;
-    return stored.key &&
-      on(stored.machine ?? initial.machine)
-        .schedules.all.peek()
-        ?.some(isIt)
-      ? {}
-      : stored;
+    if (!stored.key) return stored;
+    const { schedules } = on(stored.machine ?? initial.machine);
+    return schedules.all.peek()?.some(isIt) ? {} : stored;
   });
-  // A change can come after an await, when `changes` is out of date.
-  const latest = useRef(changes);
-
-  function change(fields: Partial<Draft>): void {
-    latest.current = { ...latest.current, ...fields };
-    store.save(keyOf(name), latest.current);
-    show(latest.current);
-  }
-
   return { draft: { ...initial, ...changes }, change, discard: () => store.save(keyOf(name), undefined) };
 }

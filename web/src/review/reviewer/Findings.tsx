@@ -1,7 +1,7 @@
+import { useSaved } from "../../design/useSaved";
 import "./findings.css";
 import { Check, CornerUpLeft, ScanSearch } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { Link } from "../../browser/routing";
 import { Button } from "../../design/buttons";
 import { Refusal } from "../../design/Callout";
@@ -30,14 +30,12 @@ interface Props {
 /** The service sends the same findings once, so another browser's second press does no harm. */
 export function SendFindings({ reviewer, author, findings }: Props): JSX.Element | null {
   const { call, store } = useService();
-  const key = `findingsSent.${reviewer.work}`;
-  const [sent, setSent] = useState(() => store.load<string>(key));
+  const [sent, setSent] = useSaved<string>(store, `findingsSent.${reviewer.work}`);
   const action = useAction(findings.id);
   const [isSent, label] = [sent === findings.id, t.reviewer.send(agentTitle(author.agent))];
 
   async function send(): Promise<void> {
     await call({ type: "send_findings", run: reviewer.run, text: t.reviewer.preface, seen: findings.id });
-    store.save(key, findings.id);
     setSent(findings.id);
   }
 
