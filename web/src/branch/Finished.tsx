@@ -5,12 +5,13 @@ import { ButtonLink } from "../design/buttons";
 import { Placeholder } from "../design/Placeholder";
 import type { Done } from "../protocol";
 import { t } from "../wording/branch";
+import { doneInWords } from "./doneInWords";
 
 /** Takes the place of the changes of a run that was finished, since its folder may be gone. */
 export function Finished({ done }: { done: Done }): JSX.Element {
   return (
     <Placeholder icon={CircleCheck} title={t.branch.finish.done}>
-      <p role="status">{[done.summary, ...done.notes].map(t.told).join(" ")}</p>
+      <p role="status">{doneInWords(done)}</p>
       <ButtonLink href={placeAddress("home")} label={t.branch.finish.leave} />
     </Placeholder>
   );

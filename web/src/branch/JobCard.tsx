@@ -14,6 +14,7 @@ import { useRun, useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { t } from "../wording/branch";
 import { AskAgent } from "./AskAgent";
+import { doneInWords } from "./doneInWords";
 import { Paths } from "./Paths";
 import { hookPrompt, rejectedPrompt, resolvePrompt } from "./prompts";
 
@@ -22,7 +23,7 @@ const EXPLAINED_BY_OUTPUT = ["hook_failed", "teardown_failed"];
 
 function outcomeOf({ kind, state, done, problem }: Job): string {
   if (problem) return sentenceOf(problem);
-  if (done) return [done.summary, ...done.notes].map(t.told).join(" ");
+  if (done) return doneInWords(done);
   return state === "waiting" ? t.branch.job.waiting : t.branch.job.running[kind];
 }
 

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { LineCounts } from "../design/LineCounts";
 import { FileBody, HEADING_PX, likelyHeight } from "../review/ChangedFile";
+import { FilePath } from "../review/FileName";
 import { Windowed } from "../review/Windowed";
 import { withHiddenShown } from "../text/Visible";
 import { t } from "../wording/groups";
@@ -41,7 +42,6 @@ interface RowProps {
 
 function Row({ row, columns, isOpen, onToggle }: RowProps): JSX.Element {
   const words = t.comparing;
-  const cut = row.key.lastIndexOf("/") + 1;
   const isSameInAll = row.changes.every((_, column) => firstAlike(row, column) === 0);
   const changers = row.changes.filter(Boolean).length;
   return (
@@ -49,10 +49,7 @@ function Row({ row, columns, isOpen, onToggle }: RowProps): JSX.Element {
       <div class="heading">
         <button type="button" class="name" aria-expanded={isOpen} onClick={onToggle}>
           <ChevronRight class="muted" />
-          <span class="file-name" title={row.key}>
-            <span class="ellipsis muted">{withHiddenShown(row.key.slice(0, cut))}</span>
-            <span class="ellipsis">{withHiddenShown(row.key.slice(cut))}</span>
-          </span>{" "}
+          <FilePath path={row.key} />{" "}
           {columns.length > 1 && (isSameInAll || changers < columns.length) && (
             <span class="tag">
               {isSameInAll ? words.sameInAll : words.changedBy(changers, columns.length)}

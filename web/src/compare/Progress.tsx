@@ -1,5 +1,6 @@
 import { Check, CircleAlert, CircleDashed, X } from "lucide-preact";
 import type { JSX } from "preact";
+import { doneInWords } from "../branch/doneInWords";
 import { JobCard } from "../branch/JobCard";
 import { IconButton } from "../design/buttons";
 import { Fold } from "../design/Fold";
@@ -84,7 +85,7 @@ function Step({
   const progress =
     failed ?? (running?.output.trim() || running?.job.state === "waiting" ? running : undefined);
   const outcome = done
-    ? [done.summary, ...done.notes].map(t.told).join(" ")
+    ? doneInWords(done)
     : problem && !progress
       ? sentenceOf(problem)
       : state === "skipped" && t.keeping.skipped;

@@ -41,10 +41,7 @@ export function useParting(action: Action): (how: "stop" | "archive", run: Run) 
     const isNew = service.machine !== null && !service.shells.peek();
     if (isNew && !(await action.attempt(() => service.caughtUp(), t.parting[how].verb))) return;
     const outbox = service.outboxOf(run.run);
-    const stakes: (Stake | "schedules")[] = stakesOf(
-      run,
-      Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0,
-    );
+    const stakes: (Stake | "schedules")[] = stakesOf(run, outbox.hasDraft);
     if (service.schedules.pendingFor(run).some(({ paused }) => !paused)) stakes.push("schedules");
     const shells = how === "archive" ? service.shells.peek()?.filter(({ work }) => work === run.work) : [];
     const cut = shells?.map(busyWith).filter(Boolean) ?? [];

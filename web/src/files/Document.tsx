@@ -3,9 +3,9 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { resolved } from "../paths/editors";
 import { targetOfLink } from "../paths/findPaths";
 import { useRun } from "../service/context";
+import { sourceOf } from "../service/images";
 import { goToHeading } from "../text/headings";
 import { DocumentImage, InDocument, Markdown } from "../text/Markdown";
-import { sourceOf } from "./Picture";
 import { useFile, type Wanted } from "./useFile";
 
 // Markdown would take its last line for a heading.

@@ -3,11 +3,8 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Placeholder } from "../design/Placeholder";
 import type { StoredImage } from "../protocol";
+import { sourceOf } from "../service/images";
 import { t } from "../wording/filesPane";
-
-/** In an `img`, an SVG runs no script and loads nothing. */
-export const sourceOf = ({ media_type, base64 }: StoredImage): string =>
-  `data:${media_type};base64,${base64}`;
 
 export function Picture({
   image,

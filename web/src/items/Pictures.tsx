@@ -1,3 +1,4 @@
+import { sourceOf } from "../service/images";
 import "./pictures.css";
 import { ImageOff } from "lucide-preact";
 import type { JSX } from "preact";
@@ -38,8 +39,7 @@ function Picture({ item, index, info }: { item: string; index: number; info: Ima
   );
   // Kept, since a lookup forgets its answer while the service is away.
   const source = useRef<string | undefined>(undefined);
-  if (value && FORMATS.has(value.media_type))
-    source.current ??= `data:${value.media_type};base64,${value.base64}`;
+  if (value && FORMATS.has(value.media_type)) source.current ??= sourceOf(value);
 
   useEffect(() => {
     const observer = new IntersectionObserver(

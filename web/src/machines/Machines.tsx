@@ -13,7 +13,7 @@ import { AddForm } from "./AddForm";
 import { MachineCard } from "./MachineCard";
 
 /** One that has never answered is being added, and its steps belong right under the form. */
-const newestFirst = (all: Machine[]): Machine[] => [
+const unansweredFirst = (all: Machine[]): Machine[] => [
   ...all.filter(({ version }) => !version),
   ...all.filter(({ version }) => version),
 ];
@@ -50,7 +50,7 @@ export function Machines(): JSX.Element {
       )}
       {machines && machines.length > 0 && (
         <ul class="plain-list stack" aria-label={t.places.machines}>
-          {(showsForm ? newestFirst(machines) : machines).map((machine) => (
+          {(showsForm ? unansweredFirst(machines) : machines).map((machine) => (
             <MachineCard key={machine.name} machine={machine} />
           ))}
         </ul>

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { arrowKeys } from "../design/arrowKeys";
 import { Refusal } from "../design/Callout";
+import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
 import { Loading } from "../design/Placeholder";
 import type { Subfolders } from "../protocol";
@@ -33,7 +34,7 @@ export function FolderBrowser({
 
   const row = (path: string, label: JSX.Element): JSX.Element => (
     <li key={path}>
-      <button type="button" onClick={(event) => event.detail < 2 && go(path)}>
+      <button type="button" onClick={(event) => isRepeatedClick(event) || go(path)}>
         {label}
       </button>
     </li>

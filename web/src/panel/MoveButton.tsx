@@ -18,8 +18,7 @@ export function MoveButton({ run }: { run: Run }): JSX.Element {
   const { state, outbox } = useRun();
   // A worker from before an upgrade does not count them in its run.
   const commands = state.background.value.filter(({ status }) => status === "running").length;
-  const hasDraft = (): boolean => Boolean(outbox.draft.peek().trim()) || outbox.images.peek().length > 0;
-  const stakes = (): Stake[] => stakesOf({ ...run, commands }, hasDraft());
+  const stakes = (): Stake[] => stakesOf({ ...run, commands }, outbox.hasDraft);
   const action = useAction();
   const [confirming, setConfirming] = useState(false);
   const hasScreen = can(run, "screen");

@@ -66,7 +66,7 @@ export function RewindDialog({
     outbox.addToDraft([prompt.text]);
     for (const index of prompt.images.keys()) {
       const image = await call({ type: "read_image", session: session ?? "", item: prompt.id, index });
-      outbox.attach([new File([decodeBase64(image.base64)], "", { type: image.media_type })]);
+      outbox.attachments.add([new File([decodeBase64(image.base64)], "", { type: image.media_type })]);
     }
   }
 

@@ -1,4 +1,4 @@
-import { type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { signal, untracked } from "@preact/signals";
 import type { Store } from "../browser/storage";
 import { newUuid } from "../browser/uuid";
 import type { HeldMessage } from "../protocol";
@@ -28,8 +28,6 @@ export class Outbox {
   readonly unsent = signal<Message[]>([]);
   readonly failure = signal<Failure | undefined>(undefined);
   readonly attachments: Attachments;
-  /** The draft's images and files. */
-  readonly images: ReadonlySignal<Blob[]>;
   readonly shared: SharedDraft;
   readonly editor: QueueEditor;
   private readonly store: Store;
@@ -52,7 +50,11 @@ export class Outbox {
     });
     this.shared = new SharedDraft(run, connection, this.draft, (text) => this.keepDraft(text));
     this.attachments = new Attachments(connection, run, this.failure);
-    this.images = this.attachments.all;
+  }
+
+  /** Whether the message box holds words or attachments. */
+  get hasDraft(): boolean {
+    return Boolean(this.draft.peek().trim()) || this.attachments.all.peek().length > 0;
   }
 
   setDraft(text: string): void {
@@ -95,10 +97,6 @@ export class Outbox {
     if (text.trim() && !isThere) latest.addToDraft([text]);
   }
 
-  attach(files: File[]): void {
-    this.attachments.add(files);
-  }
-
   /**
    * Moves what this browser holds for an ended run into this one, once, even if several tabs do this. The
    * service itself gives a successor the queue, and the draft as far as it knew it.
@@ -116,10 +114,10 @@ export class Outbox {
     if (edit) this.editor.setEdit(edit);
     ended.editor.setEdit(undefined);
     await Promise.all([this.attachments.ready, ended.attachments.ready]);
-    const attached = ended.images.peek();
+    const attached = ended.attachments.all.peek();
     if (attached.length === 0) return;
     await Promise.all([
-      this.attachments.set([...attached, ...this.images.peek()]),
+      this.attachments.set([...attached, ...this.attachments.all.peek()]),
       ended.attachments.set([]),
     ]);
   }
@@ -206,7 +204,10 @@ export class Outbox {
       this.failure.value = failure;
       this.giveBack(message.text);
       if (message.images)
-        latest.attachments.set([...(this.unsentImages.get(message.prompt) ?? []), ...latest.images.peek()]);
+        latest.attachments.set([
+          ...(this.unsentImages.get(message.prompt) ?? []),
+          ...latest.attachments.all.peek(),
+        ]);
     }
     this.unsent.value = this.unsent.value.filter((other) => other !== message);
     this.unsentImages.delete(message.prompt);

@@ -1,3 +1,4 @@
+import type { StoredImage } from "../protocol";
 import { IMAGE_BYTES } from "../protocol";
 import { t } from "../wording";
 import { Failure } from "./Failure";
@@ -28,3 +29,7 @@ export async function checkedImage(file: File): Promise<Blob> {
     throw new Failure("bad_image", t.images.damaged(file.name));
   }
 }
+
+/** An address for an `img`, in which an SVG runs no script and loads nothing. */
+export const sourceOf = ({ media_type, base64 }: StoredImage): string =>
+  `data:${media_type};base64,${base64}`;

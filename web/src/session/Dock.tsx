@@ -45,8 +45,7 @@ export function Dock({ following, barAction, isOverFoot }: Props): JSX.Element {
 
   useFocusHeir(".dock", (fromCard) => {
     // The box is not focused if it holds a draft, which a repeated Enter would send.
-    const { draft, images } = outbox;
-    const isSafe = !draft.peek() && images.peek().length === 0 && !hasTouchKeyboard();
+    const isSafe = !outbox.hasDraft && !hasTouchKeyboard();
     const box = isSafe ? ".composer textarea" : ".composer";
     return [...(fromCard ? [".request"] : []), box, ".ending"];
   });

@@ -15,7 +15,7 @@ import { useRewind } from "../review/useRewind";
 import { splitAttached } from "../service/attachedFiles";
 import { can } from "../service/capabilities";
 import { useIsOutOfReach, useRun, useService } from "../service/context";
-import { holdingSetup, takesMessages } from "../service/standing";
+import { holdingSetup, isInTurn, takesMessages } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { warmUpLexer } from "../text/blocks";
 import { Thread } from "../thread/Thread";
@@ -41,7 +41,7 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
   const isCompact = Boolean(onClose) || !hasRoomForSidebar.value;
   const barAction = useAction(run.ending ? "ended" : run.mode);
   const session = storedSession(run);
-  const working = run.state === "working" || run.state === "waiting";
+  const working = isInTurn(run);
   useEffect(warmUpLexer, []);
   const [onRewind, rewindDialog] = useRewind({
     session,

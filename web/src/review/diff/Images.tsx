@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { Refusal } from "../../design/Callout";
 import type { FileChange } from "../../protocol";
 import { useRun } from "../../service/context";
+import { sourceOf } from "../../service/images";
 import { useLastRead } from "../../service/useLookup";
 import { t } from "../../wording/changes";
 import type { Compared } from "../useComparison";
@@ -34,13 +35,7 @@ function Image({ change, compared, old }: Props & { old: boolean }): JSX.Element
   const bytes = value && Math.floor((value.base64.replace(/=+$/, "").length * 3) / 4);
   return (
     <figure class={old ? "old" : "new"}>
-      <div>
-        {value ? (
-          <img src={`data:${value.media_type};base64,${value.base64}`} alt={name} />
-        ) : (
-          <Refusal of={{ failure }} />
-        )}
-      </div>
+      <div>{value ? <img src={sourceOf(value)} alt={name} /> : <Refusal of={{ failure }} />}</div>
       <figcaption class="small muted">{bytes ? `${name} · ${t.common.bytes(bytes)}` : name}</figcaption>
     </figure>
   );
