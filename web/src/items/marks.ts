@@ -9,7 +9,7 @@ const NEAR_CHARS = 220;
 const MOST_HITS = 2000;
 const NOT_TEXT = ".line-numbers, .sign, .hidden-character, .progress, button:not(.link)";
 
-export interface Hit {
+interface Hit {
   mark: number;
   start: number;
   end: number;
@@ -29,7 +29,7 @@ function* matches(text: string, pattern: RegExp, mark: number): Generator<Hit> {
     yield { mark, start: index, end: index + found.length };
 }
 
-export function hitsIn(text: string, marks: string[]): Hit[] {
+function hitsIn(text: string, marks: string[]): Hit[] {
   return marks
     .flatMap((each, mark) => {
       const pattern = patternsOf(each).find((candidate) => text.search(candidate) >= 0);
@@ -39,7 +39,7 @@ export function hitsIn(text: string, marks: string[]): Hit[] {
 }
 
 /** The first hit that has the most different marks just after it, and how many. */
-export function bestOf(hits: Hit[]): { hit: Hit | undefined; marks: number } {
+function bestOf(hits: Hit[]): { hit: Hit | undefined; marks: number } {
   let best: ReturnType<typeof bestOf> = { hit: undefined, marks: 0 };
   for (const [index, hit] of hits.entries()) {
     const near = new Set<number>();

@@ -45,11 +45,11 @@ export function RunChoices(props: Props): JSX.Element {
   );
   const othersHave = (capability: Capability): boolean =>
     others.every(({ capabilities }) => capabilities.includes(capability));
-  const efforts = Object.entries(words.efforts).map(([value, name]) => ({
+  const efforts = Object.entries(t.effort.levels).map(([value, name]) => ({
     value,
     name,
     face: words.effortIs(name),
-    hint: words.effortHint,
+    hint: t.effort.hint,
   }));
   const place = typeof choices.worktree === "string" ? "named" : choices.new_worktree ? "fresh" : "here";
   return (

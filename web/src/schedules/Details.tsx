@@ -187,7 +187,7 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
 function choicesInWords(opening: Open): string[] {
   const { terminal, new_worktree, worktree, base, model, effort, mode, sandbox, budget } = opening;
   const { request_timeout: timeout, continue_after_limit: goesOn } = opening;
-  const { agents, places, efforts, effortIs } = t.newRun;
+  const { agents, places, effortIs } = t.newRun;
   return [
     !isDefaultAgent(opening.agent) && agentTitle(opening.agent),
     terminal && agents.terminal.face,
@@ -195,7 +195,7 @@ function choicesInWords(opening: Open): string[] {
     worktree && `${places.named.face} ${worktree}`,
     base && t.newRun.base.from(base),
     model && modelName(model),
-    effort && effortIs(efforts[effort]),
+    effort && effortIs(t.effort.levels[effort]),
     mode && t.schedule.mode(t.modes[mode].name),
     sandbox && t.sandbox.on.name,
     timeout && (timeout === "never" ? t.schedule.noDeadline : t.schedule.deadline(timeout)),

@@ -1,4 +1,3 @@
-import type { Run } from "../../protocol";
 import type { Source } from "../terms";
 import { count, number } from "./figures";
 export const newRun = {
@@ -44,15 +43,7 @@ export const newRun = {
     defaultModel: "Default model",
     effort: "Effort",
     usualEffort: { name: "As in the settings", face: "Effort", hint: "Left to the agent’s settings" },
-    efforts: {
-      low: "Low",
-      medium: "Medium",
-      high: "High",
-      xhigh: "Very high",
-      max: "Maximum",
-    } satisfies Record<NonNullable<Run["effort"]>, string>,
     effortIs: (effort: string) => `${effort} effort`,
-    effortHint: "How hard the model thinks",
     modeIs: (mode: string, origin: string) => `${mode} mode · ${origin}`,
     place: "Work in",
     places: {
@@ -130,12 +121,6 @@ export const newRun = {
   },
 
   worktrees: {
-    interface: "Interface",
-    page: { name: "Page", hint: "A thread, with cards for tools and requests" },
-    terminal: { name: "Terminal", hint: "Claude Code’s own interface, with its dialogs as cards" },
-    place: "Work in",
-    here: { name: "This folder", hint: "Change the files where they are" },
-    fresh: { name: "A new worktree", hint: "A checkout of its own, beside the repository" },
     branch: "Branch",
     branchExample: "Branch, new or existing",
     list: (worktrees: number) => `${count(worktrees, "worktree")} in this repository`,

@@ -44,9 +44,7 @@ export const newRun: typeof english = {
     defaultModel: "Modèle par défaut",
     effort: "Effort",
     usualEffort: { name: "Selon les réglages", face: "Effort", hint: "Laissé aux réglages de l’agent" },
-    efforts: { low: "Faible", medium: "Moyen", high: "Élevé", xhigh: "Très élevé", max: "Maximal" },
     effortIs: (effort) => `Effort ${effort.toLowerCase()}`,
-    effortHint: "À quel point le modèle réfléchit",
     modeIs: (mode, origin) => `Mode ${mode} · ${origin}`,
     place: "Travailler dans",
     places: {
@@ -125,12 +123,6 @@ export const newRun: typeof english = {
   },
 
   worktrees: {
-    interface: "Interface",
-    page: { name: "Page", hint: "Un fil, avec des cartes pour les outils et les demandes" },
-    terminal: { name: "Terminal", hint: "L’interface de Claude Code, avec ses dialogues en cartes" },
-    place: "Lieu",
-    here: { name: "Ce dossier", hint: "Modifier les fichiers là où ils sont" },
-    fresh: { name: "Un nouveau worktree", hint: "Une copie de travail à part, à côté du dépôt" },
     branch: "Branche",
     branchExample: "Branche, nouvelle ou non",
     list: (worktrees) => `${count(worktrees, "worktree")} dans ce dépôt`,
