@@ -44,12 +44,12 @@ const ICONS: Record<Step, LucideIcon> = {
   request: GitPullRequest,
   finish: CircleCheck,
 };
-// A job that had worked before the pane opened is news for this long.
+// A job that succeeded before the pane opened is still shown if it started at most this long before.
 const NEWS_SECONDS = 120;
 
 interface Props {
   isShown: boolean;
-  /** Differs each time that the files or HEAD do. */
+  /** Changes whenever the files or HEAD change. */
   version: string | undefined;
   jobs: FollowedJob;
 }
@@ -75,7 +75,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];
   useFocusHeir(".branch-bar", () => [".branch-bar"]);
   const [branch, request] = [standing.branch.value, standing.request.value];
-  // Once the base is being merged in, the conflict that stopped a job is old news.
+  // A job's conflict is no longer shown once the base has been merged in, or is being merged in.
   const isTakenUp = branch?.behind === 0 || Boolean(branch?.under_way);
   const news = latest?.problem?.code === "conflict" && isTakenUp ? undefined : latest;
   const toldByJob = news?.problem?.code === "conflict" ? news.problem.subject : undefined;

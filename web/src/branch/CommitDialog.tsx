@@ -29,11 +29,11 @@ interface Props {
 
 export function CommitDialog({ branch, message, start, onClose }: Props): JSX.Element {
   const { id: run, state } = useRun();
-  // Read once: a file that appears while the person writes is not committed unseen.
+  // The list is read only once, so that a file which appears while the person writes is not committed unseen.
   const listed = useLastRead({ type: "list_uncommitted", run });
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [rows, setRows] = useState(ROWS);
-  // Staged files are left out unless they are ticked, so they must not be out of sight.
+  // Staged files come first: they start unticked, and the person must notice that.
   const files = [...(listed.value ?? [])].sort((a, b) => Number(!a.staged) - Number(!b.staged));
   const words = t.branch.commit;
   const isChosen = ({ path, staged }: UncommittedFile): boolean => ticks.get(path) ?? !staged;

@@ -18,7 +18,7 @@ import { doneInWords } from "./doneInWords";
 import { Paths } from "./Paths";
 import { hookPrompt, rejectedPrompt, resolvePrompt } from "./prompts";
 
-// For these, what the command printed is the explanation.
+// The failures that the command's output explains, so the output is shown unfolded.
 const EXPLAINED_BY_OUTPUT = ["hook_failed", "teardown_failed"];
 
 function outcomeOf({ kind, state, done, problem }: Job): string {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { Visible } from "../text/Visible";
 
-/** Every one of them, in a box that scrolls. */
+/** A list of paths. It scrolls when it is long, and leaves none out. */
 export function Paths({ paths }: { paths: string[] }): JSX.Element {
   return (
     <p class="branch-paths mono wrapped" tabIndex={paths.length > 3 ? 0 : undefined}>

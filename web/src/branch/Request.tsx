@@ -112,7 +112,7 @@ function CheckRow({ check }: { check: Check }): JSX.Element {
   );
 }
 
-/** Anyone may have written it, so it is shown as the agent would get it, with nothing hidden. */
+/** A comment from the forge. Anyone may have written it, so it is shown as the raw text that the agent would get. */
 function Comment({ comment }: { comment: ReviewComment }): JSX.Element {
   const text = comment.text.replaceAll("\r\n", "\n");
   return (

@@ -18,7 +18,7 @@ interface Props {
   onClose(): void;
 }
 
-/** It starts as the one that the branch's commits suggest. */
+/** The message of a merge or a pull request. Until it is edited, it is the one proposed from the branch's commits. */
 function useMessage(): [string, (text: string) => void] {
   const proposed = useLastRead({ type: "propose_message", run: useRun().id }).value;
   const [typed, setTyped] = useState<string | undefined>(undefined);

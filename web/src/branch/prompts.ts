@@ -1,4 +1,7 @@
-/** The messages that hand a problem to the agent. What others wrote goes in a block, as material. */
+/**
+ * The messages that hand a problem to the agent. Output and comments are fenced, to mark them as not the person's
+ * words.
+ */
 
 import { settled, withoutColours } from "../output/terminalText";
 import type { Check, ReviewComment } from "../protocol";

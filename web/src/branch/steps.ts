@@ -23,7 +23,7 @@ export function isPossible(step: Step, branch: Branch, request: Request): boolea
   const hasUnmerged = branch.ahead > 0 && !branch.merged;
   const possible: Record<Step, boolean> = {
     commit: isSettled && branch.uncommitted > 0,
-    // A remote base may have moved since the last fetch.
+    // A remote base can always be updated from, since it may have moved since the last fetch.
     update: isSettled && branch.base !== null && (branch.behind > 0 || !branch.base_is_local),
     merge: isSettled && hasUnmerged && branch.base_is_local,
     push: isSettled && branch.remote !== null && branch.unpushed !== 0,

@@ -13,7 +13,7 @@ export interface CommitMessage {
   write(text: string): void;
   /** Asks the agent. Its answer goes after what is already written. */
   draft(paths: string[]): void;
-  /** The text is kept until that job has worked, so a failing hook or a reload does not cost it. */
+  /** Keeps the text until this job has succeeded, so that a failing hook or a reload does not lose it. */
   handTo(job: Job): void;
 }
 
@@ -22,7 +22,7 @@ interface Kept {
   job?: string;
 }
 
-// A whole answer that is one block, perhaps after "Here it is:". A message can also hold a block of its own.
+// Matches an answer that is one fenced block, perhaps after "Here it is:". A block within a longer message is kept.
 const FENCED = /^(?:.*:\s+)?(`{3,}).*\n([\s\S]*?)\n\1$/;
 
 /** The agent's last words in the turn of the last such prompt, without the fence that it may have added. */
@@ -54,7 +54,7 @@ export function useCommitMessage(latest: Job | undefined): CommitMessage {
     asked && answerTo(asked.prompt, thread.slice(1 + thread.findIndex(({ id }) => id === asked.after)));
   useLayoutEffect(() => {
     if (!answer) return;
-    // The last words of a turn that was cut, or that failed, are no message.
+    // If the turn was interrupted or failed, its last words are not a commit message.
     if (["done", "asked"].includes(state.run.peek().outcome ?? "done"))
       keep({ text: [text.trim(), answer].filter(Boolean).join("\n\n") });
     setAsked(undefined);

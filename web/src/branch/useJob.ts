@@ -6,7 +6,7 @@ import { useRun, useService } from "../service/context";
 type JobCommand = Extract<ClientCommand, { type: Job["kind"] }>;
 
 export interface FollowedJob {
-  /** The run's latest, whoever started it. */
+  /** The run's latest job, whoever started it. */
   job: Job | undefined;
   /** The end of what it has printed. */
   output: string;
@@ -15,7 +15,7 @@ export interface FollowedJob {
   start(command: JobCommand): Promise<Job>;
 }
 
-// Nothing tells of a job that another tab or the command has started.
+// No event announces a job that another tab or the command line starts, so the page asks this often.
 const LOOK_MS = 3000;
 const OUTPUT_CHARS = 32_000;
 
@@ -31,7 +31,7 @@ export function useJob(isShown: boolean): FollowedJob {
   const { job, output, offset } = known;
   const isLive = isShown && status.value === "online";
 
-  // Each answer leads to the next question.
+  // Each answer changes `known`, which runs this effect again to ask for the next news.
   useLayoutEffect(() => {
     if (!isLive) return;
     const asking = new AbortController();

@@ -12,9 +12,10 @@ export interface Standing {
   request: Lookup<PullRequest | null>;
 }
 
-// The base and the other runs move unannounced. A forge counts each question against a quota.
+// No event says that the base or another run has moved, so the page polls. A forge is asked less often: it has a
+// quota.
 const LOOK_MS = { git: 4000, forge: 60_000 };
-// In a large repository, git then rests this many times as long as it worked, up to a limit.
+// If a look is slow, as in a large repository, the next one waits this many times as long, up to a limit.
 const REST_RATIO = 10;
 const LONGEST_REST_MS = 15_000;
 
@@ -32,7 +33,7 @@ function useRepeated<Type extends keyof Replies>(
   }, [lookup.current]);
   const rest = everyMs && Math.max(everyMs, Math.min(REST_RATIO * took, LONGEST_REST_MS));
   useEvery(lookup.current && command !== undefined && rest, lookup.refresh, []);
-  // What was read before a pause may be old.
+  // When the pane is shown again, what it read before may be out of date.
   useEffect(() => {
     if (everyMs && (lookup.current || lookup.value !== undefined)) lookup.refresh();
   }, [everyMs]);
@@ -44,7 +45,8 @@ export function useStanding(isShown: boolean, files: unknown): Standing {
   const { id: run } = useRun();
   const everyMs = isShown && LOOK_MS.git;
   const branch = useRepeated({ type: "describe_branch", run }, files, everyMs);
-  // This looks at every other run's checkout, which is too much for each edit, or before the first diff.
+  // Finding conflicts reads every run's checkout. So it waits for the first diff, and is redone only as the branch
+  // changes.
   const conflicts = useRepeated(files ? { type: "list_conflicts", run } : undefined, branch.value, everyMs);
   const request = useRepeated(
     branch.value?.remote ? { type: "read_pull_request", run } : undefined,

@@ -1,5 +1,5 @@
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
-// Each browser also claims to be those after it.
+// The order matters: Edge's user agent also names Chrome and Safari, and Chrome's names Safari.
 const BROWSERS = [
   [/Edg/, "Edge"],
   [/Firefox|FxiOS/, "Firefox"],

@@ -4,7 +4,9 @@ export type SliceReader = (offset: number | null, length: number) => Promise<Sli
 
 const KEPT_FOR_MS = 60_000;
 
-/** Saves a long text as a file, as far as it went when asked: a command may still be writing. */
+/**
+ * Saves a long text as a file. It stops at the size that the text had at first, since a command may still be writing.
+ */
 export async function download(name: string, read: SliceReader): Promise<void> {
   let slice = await read(0, SLICE_BYTES);
   const size = slice.size;

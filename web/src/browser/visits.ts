@@ -55,7 +55,7 @@ export function useRemembered<Value>(name: string, initial: Value): [Value, (val
   return [value, keep];
 }
 
-/** Remembers what is measured as the visit ends. It is forgotten once the screen is drawn again. */
+/** Calls `measure` as the person leaves this visit, and gives that value once when they come back to it. */
 export function useRememberedOnLeaving<Value>(
   name: string,
   measure: () => Value | undefined,

@@ -37,7 +37,8 @@ export function CompareScreen({ group }: { group: string }): JSX.Element {
   useTitle(t.places.compare);
   useFocusHeir(".compare", () => [".request", ".keeping", "h1"]);
 
-  // The names stay as they were chosen by, while the runs leave the list one after another.
+  // A name such as "Codex 2" depends on the other runs. The names are frozen during a keep, while those runs leave
+  // the list.
   const names = useRef(new Map<string, string>()).current;
   for (const run of members) if (!(keeping && names.has(run.run))) names.set(run.run, nameAmong(run, rivals));
   const columns = rivals.map(({ run }): Column => ({ run, name: names.get(run) ?? "", ...followed[run] }));

@@ -34,7 +34,7 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
   const words = t.keeping;
   const news = members.map((each) => `${each.run} ${standingOf(each)} ${each.added} ${each.removed}`).join();
   const { value: plan, failure, refresh } = useLookup({ type: "preview_keep", run: kept.run }, news);
-  // What was on the screen as the person chose. The dialog hides it from then on.
+  // The state of the files that the person saw as they pressed Keep. The dialog then covers any later change.
   const [seen] = useState(kept.compared?.after);
   const [picked, pick] = useState<Way>(store.load<boolean>("squashes") ? "squash" : "merge");
   const [typed, setTyped] = useState<string | undefined>(undefined);

@@ -27,7 +27,7 @@ interface Props {
   onDismiss(): void;
 }
 
-/** How a keep goes, and then how it ended. */
+/** The progress of a keep, which merges the chosen run and finishes the others, and then its result. */
 export function Progress({
   keeping: { run, steps, is_over },
   columns,

@@ -33,7 +33,7 @@ interface Props {
   name: string;
   series: number;
   reviewers: Run[];
-  /** `frozen` is while a run is being kept, when folders go. `alone` is once there is no other to choose. */
+  /** `frozen` while a keep removes worktrees, and `alone` once the group has no other run to choose from. */
   standing: "rival" | "frozen" | "alone";
   isKept: boolean;
   onFollow(followed: Followed): void;
@@ -131,7 +131,7 @@ function Work({ run, name, standing, onFollow, onKeep }: Props): JSX.Element {
   );
 }
 
-/** What it is at, or why it has ended. Its own screen has the ways on. */
+/** What the run is doing, or why it has stopped. The buttons that deal with that are on the run's own screen. */
 function Holdup({ run }: { run: Run }): JSX.Element | null {
   const { obstacle, ending, state, activity, cwd } = run;
   if (state === "working") return <p class="small muted ellipsis">{activity.replace(`${cwd}/`, "")}</p>;

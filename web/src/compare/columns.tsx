@@ -4,7 +4,7 @@ import { type Reviewing, ReviewingContext } from "../review/Reviewing";
 import type { Compared } from "../review/useComparison";
 import { RunContext, type ShownRun } from "../service/context";
 
-/** What a run's card has learnt, and its cells in the files below need too. */
+/** What a run's card has fetched. It is passed up, since the run's cells in the rows of files need it too. */
 export interface Followed {
   shown: ShownRun;
   reviewing: Reviewing;
@@ -29,7 +29,7 @@ export function InColumn(props: { of: Partial<Followed>; children: ComponentChil
 export interface FileRow {
   /** The file's path before the change, so that a run which renames it stays beside one which edits it. */
   key: string;
-  /** One for each run, unless that left the file alone. */
+  /** Each run's change to the file, or undefined if that run did not change it. */
   changes: (FileChange | undefined)[];
 }
 
@@ -38,7 +38,7 @@ export function fileRows(lists: FileChange[][]): FileRow[] {
   lists.forEach((files, column) => {
     const paths = new Set(files.map(({ path }) => path));
     for (const change of files) {
-      // A new file can have taken the old name.
+      // A renamed file goes under its old path, unless the run has put a new file there.
       const key = change.renamed_from && !paths.has(change.renamed_from) ? change.renamed_from : change.path;
       const row = rows.get(key) ?? { key, changes: lists.map(() => undefined) };
       row.changes[column] = change;

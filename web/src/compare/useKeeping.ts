@@ -2,16 +2,16 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Keeping } from "../protocol";
 import { useService } from "../service/context";
 
-// Nothing tells of a keep that another tab or the command has started.
+// No event announces a keep that another tab or the command line starts, so the page asks this often.
 const LOOK_MS = 3000;
 
-/** The group's latest keep, whoever started it, and the way to tell of one that this tab has. */
+/** The group's latest keep, whoever started it, and a setter for a keep that this tab has just started. */
 export function useKeeping(group: string): [Keeping | undefined, (started: Keeping) => void] {
   const { call, status } = useService();
   const [keeping, setKeeping] = useState<Keeping | undefined>(undefined);
   const isOnline = status.value === "online";
 
-  // Each piece of news leads to the next question.
+  // Each answer that brings news changes `keeping`, which runs this effect again to ask for the next.
   useLayoutEffect(() => {
     if (!isOnline) return;
     const asking = new AbortController();

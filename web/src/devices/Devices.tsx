@@ -23,7 +23,7 @@ export function Devices(): JSX.Element {
   const lookup = usePolled({ type: "list_devices" });
   const [proposal, setProposal] = useState<Proposal | undefined>(undefined);
   const [renamed, setRenamed] = useState<Device | undefined>(undefined);
-  // The dialog goes once there is a device that it did not know.
+  // The devices that existed when the pairing dialog opened. The dialog closes by itself when a new one appears.
   const [knownAtPairing, setKnown] = useState<string[] | undefined>(undefined);
   const ids = lookup.value?.map(({ id }) => id);
   if (knownAtPairing && ids?.some((id) => !knownAtPairing.includes(id))) setKnown(undefined);

@@ -9,7 +9,7 @@ export interface Choice {
   endpoint?: string;
 }
 
-/** Undefined while they are off. */
+/** Undefined while notifications are off. */
 export const choice = signal<Choice | undefined>(undefined);
 
 export function choose(value: Choice | undefined): void {

@@ -50,7 +50,8 @@ export function startNotifications(service: Service): void {
   });
   service.listen((event) => {
     const chosen = choice.peek();
-    // A browser can replace its subscription, and the language can have changed.
+    // The subscription is renewed at each connection: the browser may have replaced it, or the language may have
+    // changed.
     if (event.type === "welcome" && chosen)
       import("./subscribing").then(({ renew }) => renew(service, chosen.details)).catch(() => {});
     if (event.type === "notification" && chosen) show(event).catch(() => {});

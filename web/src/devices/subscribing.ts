@@ -12,7 +12,7 @@ async function subscription(service: Service): Promise<PushSubscription> {
   const { key } = await service.call({ type: "push_key" });
   const options = { userVisibleOnly: true, applicationServerKey: key };
   return pushManager.subscribe(options).catch(async (error) => {
-    // It was made for a key that the service no longer has.
+    // This error means that the browser's subscription was made with a key that the service no longer has.
     if (error.name !== "InvalidStateError") throw error;
     await (await pushManager.getSubscription())?.unsubscribe();
     return pushManager.subscribe(options);
@@ -27,7 +27,7 @@ async function register(service: Service, details: boolean, mayRenew = true): Pr
   const titles = t.inbox.notifications;
   const { expired } = await service.call({ type: "subscribe", endpoint, p256dh, auth, details, titles });
   if (!expired) return endpoint;
-  // The push service has dropped it, and this browser does not know.
+  // The push service has dropped this subscription, though the browser still offers it. So a new one is made.
   choose({ details });
   await made?.unsubscribe();
   return mayRenew ? register(service, details, false) : undefined;
@@ -42,7 +42,7 @@ export async function turnOn(service: Service, details: boolean): Promise<void> 
 /** Asks for no permission: without a gesture, WebKit answers "denied" even where it was granted. */
 export async function renew(service: Service, details: boolean): Promise<void> {
   const endpoint = await register(service, details);
-  // They can have been turned off in the meantime.
+  // The person may have turned notifications off during the wait.
   if (choice.peek()) choose({ details, endpoint });
 }
 

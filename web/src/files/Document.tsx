@@ -8,7 +8,7 @@ import { goToHeading } from "../text/headings";
 import { DocumentImage, InDocument, Markdown } from "../text/Markdown";
 import { useFile, type Wanted } from "./useFile";
 
-// Markdown would take its last line for a heading.
+// Front matter is shown as a code block. As Markdown, its closing `---` would make the line above it a heading.
 const FRONT_MATTER = /^---\n(.*?)\n---(\n|$)/s;
 
 interface Props {

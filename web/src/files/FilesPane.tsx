@@ -13,7 +13,7 @@ import { useFile } from "./useFile";
 import { usePulse } from "./usePulse";
 import { Viewer } from "./Viewer";
 
-/** The tree and the viewer lie side by side. A narrow pane shows one at a time. */
+/** The tree of files, and the viewer beside it. A narrow pane shows one at a time. */
 export function FilesPane({ target, isShown }: PaneProps<"files">): JSX.Element {
   const { opened, chosen, wanted, show, press, reveal, unmark } = useBrowsing();
   const pulse = usePulse(isShown);
@@ -81,7 +81,7 @@ export function FilesPane({ target, isShown }: PaneProps<"files">): JSX.Element 
   );
 }
 
-/** Where one half takes the other's place, the focus must not stay in the half that went. */
+/** In a narrow pane, the tree and the viewer replace each other. This moves the focus to the one that is now shown. */
 function keepFocusInSight(frame: HTMLElement | null): void {
   const active = document.activeElement;
   const isSeen = (element: Element): boolean => getComputedStyle(element).visibility === "visible";

@@ -43,7 +43,10 @@ interface NamesakeProps {
   onOpen(path: string): void;
 }
 
-/** An agent often names a file without its folders. If only one ends that way, it is the one. */
+/**
+ * Offers the files that share a missing file's name, since agents often leave out folders. A single match opens at
+ * once.
+ */
 export function Namesakes({ path, isAbsolute, onOpen }: NamesakeProps): JSX.Element | null {
   const name = folderName(path);
   const { value: found, current } = useFoundFiles(name || undefined);

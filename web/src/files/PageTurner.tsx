@@ -8,7 +8,7 @@ import type { Wanted } from "./useFile";
 // Past the end of any file, so that the last page follows a log as it grows.
 const THE_END = Number.MAX_SAFE_INTEGER;
 
-/** The way through a text that is too long to hold at once. */
+/** The buttons and the slider that page through a file too long to load whole. */
 export function PageTurner({
   page,
   onGo,

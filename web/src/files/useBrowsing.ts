@@ -2,7 +2,7 @@ import { useCallback, useEffect, useState } from "preact/hooks";
 import { useRun, useService } from "../service/context";
 import type { Wanted } from "./useFile";
 
-// Each open folder is listed again at every look.
+// Each open folder is listed again every few seconds, so the folders opened longest ago are closed past this number.
 const FOLDERS_KEPT_OPEN = 40;
 
 interface State {

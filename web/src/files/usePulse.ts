@@ -2,10 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 import { useRun, useService } from "../service/context";
 import { useEvery } from "../service/useEvery";
 
-// The person's shell and editor change files too, and nothing tells of that.
+// No event tells of the files that the person's shell or editor changes, so the page looks this often.
 const LOOK_MS = 4000;
 
-/** A number that rises whenever the run's files are worth another look. It rests while they are not shown. */
+/** A counter that goes up whenever the run's files should be read again. It stands still while the pane is hidden. */
 export function usePulse(isShown: boolean): number {
   const [pulse, setPulse] = useState(0);
   const { active_at, cwd } = useRun().state.run.value;

@@ -24,7 +24,10 @@ const PAGE = 50;
 
 const RUNS = listOf(having({ run: text, title: text, cwd: text, active_at: time }));
 
-/** The hub could list every machine's, but would then wait for the slowest. */
+/**
+ * One machine's archive. The hub can merge them all, as it does for `etabli ls`, but then waits for the slowest
+ * machine.
+ */
 function useArchived(): Read<Run[]> {
   // A run that joins the archive, or leaves it, changes the length of the list.
   const version = useService().listing.runs.value?.length;

@@ -12,7 +12,8 @@ export interface Scope {
 
 const ALL = "*";
 
-// A machine's name holds no space, and a folder starts with a slash or is empty.
+// A scope as an option's value. It is unambiguous: a machine's name has no space, and a folder never starts with @ or
+// *.
 const written = ({ machine, cwd }: Scope): string => (machine ? `@${machine} ` : "") + (cwd ?? ALL);
 
 function read(value: string): Scope {

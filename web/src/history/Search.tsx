@@ -61,7 +61,7 @@ interface Props {
 export function Search({ text, cwd, machine }: Props): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
-    // Back gives the focus to the match that was opened.
+    // After Back, the focus belongs to the match that was opened, and not to the field.
     if (!recall("link")) field.current?.focus();
   }, []);
 

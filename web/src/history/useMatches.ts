@@ -16,7 +16,9 @@ interface Finding {
   busy: boolean;
 }
 
-/** The service searches for a moment at a time, so it is asked until there are enough or no more. */
+/**
+ * The matches of a search. The service answers in short steps, so it is asked again until it has `count` or no more.
+ */
 export function useMatches(text: string, cwd: string | undefined, count: number): Finding {
   const { call, status, machine } = useService();
   const query = JSON.stringify([text, cwd]);
@@ -56,7 +58,8 @@ export function useMatches(text: string, cwd: string | undefined, count: number)
         setFinding({ query, value, failure: undefined, busy: goesOn || value.progress !== null });
         if (goesOn) find(value);
         else if (value.progress) timer = setTimeout(find, RESCAN_MS);
-        // Matches that are being read must not move, but a first one may still be written.
+        // A search is repeated only while it finds nothing. Once there are matches, new ones would move them under
+        // the reader.
         else if (text.trim() && value.matches.length === 0) timer = setTimeout(find, AGAIN_MS);
       } catch (error) {
         if (current) setFinding((last) => ({ ...last, failure: asFailure(error) }));

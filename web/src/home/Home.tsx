@@ -27,7 +27,7 @@ export function Home({ folder, machine }: Preset): JSX.Element {
   const { everywhere, stuckSchedules } = useHub();
   useTitle();
   const [runs, isWide] = [everywhere.runs.value, hasRoomForSidebar.value];
-  // What comes while the person writes must not push the form from under their hands.
+  // Once the person is writing, the inbox goes under the form, so that a new request does not push the form down.
   const [isWriting, setWriting] = useState(false);
   if (!runs) return <Loading />;
   const isStuck = stuckSchedules.value > 0;

@@ -7,7 +7,7 @@ import { wasCut } from "../service/standing";
 import { useAction } from "../service/useAction";
 import { t } from "../wording";
 
-/** Takes up every turn that a stop of the hub or a power cut has cut. */
+/** The button that continues every turn that was cut short by a stop of the service or a power cut. */
 export function ContinueAll(): JSX.Element {
   const { on, everywhere } = useHub();
   const action = useAction();

@@ -15,7 +15,7 @@ import { t } from "../wording";
 
 const PAGE = 12;
 
-/** The runs that have stopped with something for the person. The first to end comes first, so that a new one moves none. */
+/** The stopped runs that need a look. They are in the order in which they ended, so that a new row moves no other. */
 export function Finished({ runs }: { runs: Run[] }): JSX.Element {
   const { on } = useHub();
   const action = useAction();

@@ -6,7 +6,7 @@ import { useHub } from "../service/context";
 import { needsPerson } from "../service/standing";
 import { t } from "../wording";
 
-/** Where the sidebar has no room: the way back to it, with how many other runs need the person. */
+/** On a narrow screen, the link back to the list of runs. It counts the other runs that need the person. */
 export function InboxLink({ caption }: { caption?: string }): JSX.Element {
   const { everywhere, stuckSchedules } = useHub();
   const here = route.value;

@@ -15,14 +15,16 @@ import { INSTALLABLE } from "./remedies";
 const EMPTY = { destination: "", name: "", sshConfig: "", program: "" };
 
 interface Props {
-  /** Whether the person asked for the form. With no machine yet, it is there unasked. */
+  /** Whether the person pressed Add a machine. With no machine yet, the form is shown anyway, but takes no focus. */
   isAsked: boolean;
   canClose: boolean;
   onStart(): void;
   onClose(): void;
 }
 
-/** It stays until the machine is connected, so that a failure is read beside what was typed. */
+/**
+ * The form for a new machine. It stays until the machine is connected, so that a failure shows beside what was typed.
+ */
 export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Element {
   const { call, tell, machineNamed, welcome, withoutTilde } = useHub();
   const [typed, setTyped] = useRemembered("machine", EMPTY);
@@ -58,7 +60,8 @@ export function AddForm({ isAsked, canClose, onStart, onClose }: Props): JSX.Ele
   }
 
   function cancel(): void {
-    // Under a name that is taken, this would remove the machine that has it.
+    // Removing the machine cancels its installation. If the name was already taken, that would remove the other
+    // machine.
     if (action.busy && !isNameTaken.current) tell({ type: "remove_machine", name });
     close();
   }

@@ -48,7 +48,7 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
     title: words.upgradeTitle(name),
     verb: words.upgrade,
     details: <p class="muted">{words.upgradeWhy(ours)}</p>,
-    // It is long, so the dialog closes and the card shows the steps.
+    // An upgrade takes long, so it is not awaited: the dialog closes, and the card shows the steps.
     work: async () => void upgrade.attempt(() => call({ type: "upgrade_machine", name }), words.upgrade),
   };
   const waiting = held.all.value.filter((each) => each.machine === name && each.state === "waiting").length;
@@ -62,7 +62,7 @@ export function MachineCard({ machine }: { machine: Machine }): JSX.Element {
     ),
     work: () => call({ type: "remove_machine", name }),
   };
-  // A program that the person named is theirs to upgrade.
+  // Établi does not upgrade a program whose path the person gave, since it did not install it.
   const upgradeButton = !program && (
     <Button icon={CircleArrowUp} label={words.upgrade} onClick={() => setProposal(upgrading)} />
   );

@@ -12,7 +12,7 @@ import { t } from "../wording/machinesScreen";
 import { AddForm } from "./AddForm";
 import { MachineCard } from "./MachineCard";
 
-/** One that has never answered is being added, and its steps belong right under the form. */
+/** A machine that has never answered is being added. It comes first, so that its steps show right under the form. */
 const unansweredFirst = (all: Machine[]): Machine[] => [
   ...all.filter(({ version }) => !version),
   ...all.filter(({ version }) => version),

@@ -16,7 +16,7 @@ const placeOf = (page: string): Place => (page === tutorial.page ? tutorial : { 
 export function Manual({ first, onClose }: { first: string; onClose(): void }): JSX.Element {
   // The places that links have led through, the present one last.
   const [trail, setTrail] = useState([placeOf(first)]);
-  // A link or Back may be gone once it is pressed, and must not take the keyboard's focus with it.
+  // Whether a link or Back led to this page. That control may now be gone, so the page takes the focus.
   const [wasLed, setLed] = useState(false);
   const place = trail.at(-1) ?? tutorial;
 

@@ -10,7 +10,7 @@ export interface Group {
 
 const DOCS = "../../../docs/";
 const TEXTS = import.meta.glob<string>("../../../docs/**/*.md", { query: "?raw", import: "default" });
-// The overview is only the README's.
+// The overview picture is left out, since only the README shows it.
 const PICTURES = import.meta.glob<string>(["../../../docs/pictures/*", "!**/overview.webp"], {
   query: "?url",
   import: "default",

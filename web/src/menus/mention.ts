@@ -9,7 +9,8 @@ const BARE = /^[^\s#]*\w\/?$/;
 // The CLI would take these for the home folder, for padding, for a quoted mention and for a subagent.
 const MISLEADING_START = /^(~(\/|$)|\s|"|agent-)/;
 const RANGE_SIGN = /#(?!\/)/;
-// After a leading `#`, the CLI looks for no range. It then tidies this detour away.
+// A prefix for a path that holds `#`. The CLI looks for no line range after a leading `#`, and `/../` then cancels
+// it.
 const NO_RANGE = "#/../";
 
 /** A name that no mention can hold is given as plain text, and the agent can still read the file. */
@@ -18,10 +19,10 @@ export function mentionOf(choice: string): string {
   if (BARE.test(path)) return `@${path}`;
   if (/\s$/.test(path)) return choice;
   if (!path.includes('"')) {
-    // Without a slash, that ending would name a subagent.
+    // The CLI reads a mention that ends in " (agent)" as a subagent, so a slash is added to such a path.
     return `@"${RANGE_SIGN.test(path) ? NO_RANGE : ""}${path.replace(/ \(agent\)$/, "$&/")}"`;
   }
-  // A heading gives a bare mention the last letter that it needs.
+  // A bare mention must end in a letter, a digit or `_`. The empty heading `#_` supplies one.
   if (!/[\s#]/.test(path)) return `@${path}#_`;
   return /^\S*\w\/?$/.test(path) ? `@${NO_RANGE}${path}` : choice;
 }

@@ -9,7 +9,7 @@ export interface Trigger {
   end: number;
 }
 
-// Not within a word, or every mail address would open it.
+// An @ within a word opens no menu, or every email address would.
 const MENTION = /(?<![\p{L}\p{N}@])@(?:"([^"\n]*)|([^\s"]*))$/u;
 const COMMAND = /^\/([^\s/]*)$/;
 const LOOK_BACK_CHARS = 500;

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** Holds a key that came before the list that it is meant for. Typing on drops it. */
+/** Holds an Enter or Tab that was pressed before the menu's list came, and obeys it then. More typing drops it. */
 export function useEarlyKey(
   query: string | undefined,
   isAwaited: boolean,

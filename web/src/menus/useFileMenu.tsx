@@ -31,7 +31,7 @@ export function useFileMenu(
   const [kept, setKept] = useState(UNTOUCHED);
   const { value: found, failure, current } = useFoundFiles(query);
   useEffect(() => setKept((last) => (last.query === query ? last : UNTOUCHED)), [query]);
-  // Until the answer comes, the selection is that of another query.
+  // Until the answer comes, the selected line belongs to the previous query, so it must not be chosen.
   const isAwaited = !current || (found?.stale === true && found.paths.length === 0);
   const hold = useEarlyKey(query, isAwaited, (event) => obey(event) || (isSendKey(event) && send()));
   if (query === undefined) return undefined;

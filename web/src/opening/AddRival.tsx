@@ -6,7 +6,7 @@ import { useHub, useService } from "../service/context";
 import { t } from "../wording/newRun";
 import type { Choices } from "./choices";
 
-/** An agent that is not among the runs yet or, with none left, another model of the default one. */
+/** The run that Compare adds: an agent that is not in the group yet, or else another model of the default agent. */
 export function nextRival(taken: Pick<Choices, "agent" | "model">[], offers: AgentOffer[]): Rival {
   const agents = taken.map(({ agent }) => agent || DEFAULT_AGENT);
   const free = offers.find(({ name, available }) => available && !agents.includes(name));

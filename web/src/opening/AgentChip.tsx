@@ -15,7 +15,8 @@ interface Props {
   onPick(choices: Choices): void;
 }
 
-// An agent can have any name, such as `terminal`, so its option is told from the default agent's two.
+// The prefix of other agents' options. Without it, an agent named `terminal` would clash with the default agent's
+// option.
 const OTHER = "agent:";
 
 function optionOf({ name, title, available, capabilities }: AgentOffer, { sandbox }: Choices): Option {
@@ -46,7 +47,8 @@ export function AgentChip({ choices, label = t.bar.agent, onPick }: Props): JSX.
       .sort((a, b) => Number(b.available) - Number(a.available))
       .map((offer) => optionOf(offer, choices)),
   ];
-  // It was chosen for another machine, or has left the configuration since.
+  // The chosen agent stays listed even if this machine does not offer it, as after a change of machine or of
+  // config.toml.
   if (options.every(({ value }) => value !== chosen))
     options.push({ value: chosen, name: agentTitle(agent), hint: t.agents.hint });
 

@@ -5,7 +5,7 @@ import type { Branches } from "../protocol";
 import { t } from "../wording/newRun";
 import { Chip } from "./Chip";
 
-// No name of a branch holds a space.
+// The option for typing a name. Its space keeps it from clashing with a branch's name.
 const TYPED = " typed";
 
 interface Props {

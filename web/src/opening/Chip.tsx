@@ -21,7 +21,7 @@ interface Props {
   onPick(value: string): void;
 }
 
-/** The system's own list lies unseen over the chip, so that keys and phones work as they do everywhere. */
+/** One choice of the form: a small button that opens a native list. */
 export function Chip({ icon: Icon, label, options, chosen, isChanged, onPick }: Props): JSX.Element {
   const shown = options.find(({ value }) => value === chosen);
   return (

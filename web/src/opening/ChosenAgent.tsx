@@ -12,12 +12,14 @@ interface Props {
   isAnywhere?: boolean;
 }
 
-/** What there is to know of the chosen agent. Of the default one there is nothing. */
+/** Warnings about the chosen agent. The default agent has none. */
 export function ChosenAgent({ choices: { agent }, isAnywhere }: Props): JSX.Element | null {
   return agent && !isDefaultAgent(agent) ? <AgentNotes agent={agent} isAnywhere={isAnywhere} /> : null;
 }
 
-/** A machine from before there were other agents would ignore the choice, and start the default one. */
+/**
+ * Refuses another agent on a machine that is too old to have any. That machine would start the default agent instead.
+ */
 export async function checkOffered(there: Service, { agent }: Choices): Promise<void> {
   if (agent && !isDefaultAgent(agent) && (await learnAgents(there)).length === 0)
     throw new Failure("unknown_agent", agent);

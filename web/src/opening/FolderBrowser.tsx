@@ -29,7 +29,7 @@ export function FolderBrowser({
   useLayoutEffect(() => {
     go(start.trim()).then((found) => found || go(""));
   }, []);
-  // The button that had the focus went with the last folder's list.
+  // Entering a folder replaces the list, and removes the button that had the focus.
   useLayoutEffect(() => list.current?.querySelector("button")?.focus(), [here?.path]);
 
   const row = (path: string, label: JSX.Element): JSX.Element => (

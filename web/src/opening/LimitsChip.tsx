@@ -8,7 +8,7 @@ import { LimitsDialog } from "./LimitsDialog";
 
 interface Props {
   choices: Choices;
-  /** Whether the other runs of its group would have a capability. */
+  /** Whether the other runs that the prompt starts would all have a capability. */
   othersHave?(capability: Capability): boolean;
   onPick(choices: Choices): void;
 }

@@ -16,10 +16,10 @@ const TIMEOUTS = [300, 3600, 8 * 3600];
 
 interface Props {
   limits: Limits;
-  /** Of a run that is open. */
+  /** What the run has spent. A run that is not open yet has none. */
   spending?: Pick<Run, "spent" | "unpriced">;
   can(capability: Run["capabilities"][number]): boolean;
-  /** Gets only those that were changed. */
+  /** Called with only the limits that were changed. */
   save(limits: Limits): Promise<unknown>;
   onClose(): void;
 }
@@ -46,7 +46,7 @@ export function LimitsDialog({ limits, spending, can, save, onClose }: Props): J
   const { request_timeout: timeout = null, continue_after_limit: goesOn = null } = { ...limits, ...changes };
   const change = (more: Limits): void => setChanges({ ...changes, ...more });
   const delays = new Set([...TIMEOUTS, limits.request_timeout].filter((each) => typeof each === "number"));
-  // A choice that was made before the agent was changed must stay within reach, to be taken back.
+  // A limit that was set before the agent was changed stays editable, so that the person can remove it.
   const [takesCap, takesReset] = [
     can("budget") || limits.budget,
     can("limit_resets") || limits.continue_after_limit,
@@ -55,7 +55,7 @@ export function LimitsDialog({ limits, spending, can, save, onClose }: Props): J
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    // It can lie inside the form of a new run.
+    // This dialog can be inside the form of a new run, which must not be submitted too.
     event.stopPropagation();
     setRefused(Number.isNaN(changes.budget));
     if (Number.isNaN(changes.budget) || action.busy) return;

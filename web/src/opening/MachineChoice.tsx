@@ -7,7 +7,7 @@ import { useHub } from "../service/context";
 import { t } from "../wording/newRun";
 import { Chip } from "./Chip";
 
-/** In a machine's place: whichever has the repository, and room. No machine can have this name. */
+/** Stands for any machine that has the repository and a free place. No real machine can have this name. */
 export const ANY_MACHINE = "*";
 
 interface Props {
@@ -21,7 +21,7 @@ function stateOf({ state, awake, max_runs }: Machine): string {
   return state === "connected" ? t.runsOn.free(Math.max(0, max_runs - awake)) : t.runsOn.away;
 }
 
-/** With no other machine, there is no choice to show. */
+/** The choice of a run's machine. It is not drawn if the hub is the only one. */
 export function MachineChoice({ chosen, offersAny, onPick }: Props): JSX.Element | null {
   const machines = useHub().machines.value ?? [];
   if (machines.length === 0) return null;

@@ -11,7 +11,7 @@ import { t } from "../wording/newRun";
 import { Chip, type Option, optionsOf } from "./Chip";
 import type { Choices } from "./choices";
 
-// No model's name has a space at its start.
+// The option for typing a name. Its leading space keeps it from clashing with a model's name.
 const TYPED = " typed";
 const MODEL_CHARS = 200;
 

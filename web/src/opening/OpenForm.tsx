@@ -37,7 +37,7 @@ export function OpenForm({ initialFolder, initialMachine }: Props): JSX.Element 
   const writing = useDraft();
   const { draft, change } = writing;
   const [folder, setFolder] = useRemembered("folder", initialFolder || draft.folder);
-  // An empty name is the hub, since Back would take null for no choice at all.
+  // The hub is remembered as "", because Back would read null as "nothing was chosen".
   const [chosen, setChosen] = useRemembered(
     "machine",
     initialMachine ?? (initialFolder ? "" : (draft.machine ?? "")),
@@ -68,7 +68,7 @@ interface BoxProps {
   setVariables(variables: string): void;
   machine: string | null;
   onMachine(machine: string | null): void;
-  /** Whether it is drawn anew because a machine was picked. The focus then stays on that choice. */
+  /** Picking a machine draws the box anew. This tells it to give the focus back to the choice of machine. */
   wasPicked: boolean;
 }
 
@@ -80,7 +80,7 @@ function Box(props: BoxProps): JSX.Element {
   const [showsExtras, showExtras] = useState(Boolean(draft.extraFolders || variables));
   const [field, box] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
   const form = useRef<HTMLFormElement>(null);
-  // With no folder, the answer holds the user's own presets.
+  // Describing no folder gives the presets of the user's own settings.
   const own = useLookup({ type: "describe_folder", folder: "", powers: false }).value;
   const described = useLookup(folder.trim() ? { type: "describe_folder", folder, powers: false } : undefined);
   const facts = described.value;
@@ -108,7 +108,7 @@ function Box(props: BoxProps): JSX.Element {
 
   function type(text: string): void {
     setFolder(text);
-    // A base belongs to one repository.
+    // The base that was chosen may not exist in the new folder's repository.
     change({ folder: text, machine, picked: { ...draft.picked, base: null } });
     opener.dismiss();
   }

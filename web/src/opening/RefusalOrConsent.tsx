@@ -13,11 +13,11 @@ interface Props {
   of: Action;
   /** The folder's machine, if it is not the screen's. */
   machine?: string | null;
-  /** Whether agreeing marks the folder as trusted. */
+  /** Whether agreeing also adds the folder to Claude Code's own list of trusted folders. */
   remembered: boolean;
   /** Whether the run will work in a new worktree of the folder. That worktree is then the one that is marked. */
   inWorktree?: boolean;
-  /** On the button that agrees, if what follows is not an opening. */
+  /** The label of the button that agrees, in place of "Trust and open". */
   verb?: string;
   /** Called with the ids of the powers that were shown. */
   onAgree(agreed: string[]): void;

@@ -17,7 +17,7 @@ interface ChipsProps {
   onPick(rival: Rival): void;
 }
 
-/** An agent and its model, for a run that takes its other choices from another. */
+/** The choice of an agent and a model. A rival or a reviewer takes all its other choices from the first run. */
 export function RivalChips({ rival, presets, labels, onPick }: ChipsProps): JSX.Element {
   const agent = rival.agent ?? DEFAULT_AGENT;
   const options = (useAgents() ?? []).map(({ name, title, available }) => ({

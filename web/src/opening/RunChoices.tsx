@@ -15,7 +15,7 @@ import { SandboxChip } from "./SandboxChip";
 interface Props {
   presets: Presets | undefined;
   inRepository: boolean;
-  /** Whether the choices serve many runs, which cannot share a named branch. */
+  /** Whether a schedule will open many runs with these choices. Those runs could not share a named branch. */
   repeats?: boolean;
   choices: Choices;
   /** The other runs that these choices hold for. */
@@ -35,7 +35,7 @@ export function RunChoices(props: Props): JSX.Element {
   const words = t.newRun;
   const has = useWouldHave(choices);
   const modes = modesFor({ ...choices, modes: useOffer(choices.agent)?.modes });
-  // With its agent, since another folder can bring another one, to which this choice would mean nothing.
+  // A model, effort or mode is saved with its agent. Otherwise another folder's remembered agent would inherit it.
   const pickOwn = (picked: Choices): void => onPick({ ...picked, agent: choices.agent ?? null });
   const presetMode = modes.find((mode) => mode === presets?.mode) ?? "default";
   const mode = choices.mode ?? presetMode;

@@ -14,7 +14,7 @@ import { Target } from "../text/Visible";
 import { folderName } from "../wording/format";
 import { t } from "../wording/newRun";
 
-/** The no-break space that French puts before the colon would be marked as a character hidden in the path. */
+/** A line of work that would be lost. French's no-break space is replaced, or `Visible` would flag it as hidden. */
 export const wordLoss = (loss: string): string => t.told(loss).replace("\u00a0:", " :");
 
 export function removalOf({ call, withTilde }: Service, { path, branch, losses }: Worktree): Proposal {

@@ -23,7 +23,7 @@ export type Choices = Pick<
   | keyof Limits
 >;
 
-/** The choices that mean nothing to another agent. */
+/** Clears the choices that are particular to one agent, for when the agent changes. */
 export const LEFT_TO_THE_AGENT: Choices = { model: null, effort: null, mode: null, terminal: false };
 
 const keyOf = (repository: string): string => `choices.${repository}`;
@@ -40,7 +40,7 @@ export function choicesFor(store: Store, facts: FolderFacts | undefined, picked:
 export const makesWorktree = ({ new_worktree, worktree }: Choices): boolean =>
   Boolean(new_worktree) || typeof worktree === "string";
 
-/** A branch or a base that was named is for one run only. */
+/** Remembers the choices for the repository's next run, except a named branch or base, which suit one run only. */
 export function rememberChoices(
   store: Store,
   repository: string,
@@ -56,11 +56,11 @@ export function useWouldHave(choices: Choices): (capability: Capability) => bool
     offer && !choices.terminal ? offer.capabilities.includes(capability) : wouldHave(choices, capability);
 }
 
-/** The settings that a folder is described with are the default agent's. */
+/** A folder's presets come from Claude Code's settings, so they apply to no other agent. */
 export const presetsFor = ({ agent }: Choices, facts: FolderFacts | undefined): Presets | undefined =>
   isDefaultAgent(agent) ? facts?.presets : undefined;
 
-/** Those that a machine must have installed, to be found for this run. The default one comes with Établi. */
+/** The agents that a machine needs for this run. The default agent is left out, since it comes with Établi. */
 export const agentsOf = ({ agent }: Choices): string[] => (agent && !isDefaultAgent(agent) ? [agent] : []);
 
 /** Whether consent to a folder is also written to Claude Code's own list of trusted ones. */

@@ -37,7 +37,9 @@ const isFilledObject = (value: unknown): value is object =>
 const plain = (value: unknown): string =>
   typeof value === "string" && value ? value : JSON.stringify(value);
 
-/** Only if nothing is lost by parsing, as a repeated key would be: the line may be part of a command. */
+/**
+ * Parses a line of JSON, unless that would hide part of it, such as a repeated key. The line may belong to a command.
+ */
 function parsedWhole(line: string): unknown {
   const bare = (text: string): string => text.replaceAll(" ", "");
   try {
@@ -48,7 +50,9 @@ function parsedWhole(line: string): unknown {
   }
 }
 
-/** A program's value is its command line, then a line of JSON for all else that it declares. */
+/**
+ * Splits the value of a hook, helper or server into its command line and the details in its last line, which is JSON.
+ */
 export function withDetails({ kind, value }: Power): [string, Detail[]] {
   const lines = value.split("\n");
   const rest = PROGRAMS.includes(kind) && parsedWhole(lines.pop() ?? "");

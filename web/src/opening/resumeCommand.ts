@@ -1,4 +1,7 @@
-/** As one word of sh, zsh or fish. A backslash stays outside the quotes, within which fish would read it. */
+/**
+ * Quotes a word for sh, zsh and fish. A backslash goes outside the quotes, because fish treats it as an escape
+ * inside.
+ */
 function quoted(word: string): string {
   if (/^[\w/.][\w/.-]*$/.test(word)) return word;
   return `'${word.replace(/['\\]/g, "'\\$&'")}'`;

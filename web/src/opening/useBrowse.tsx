@@ -8,7 +8,9 @@ import { FolderBrowser } from "./FolderBrowser";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** The system's dialog where this browser can see it, and the page's own otherwise. */
+/**
+ * The Browse button. It opens the system's folder dialog if the browser is on the service's machine, or else our own.
+ */
 export function useBrowse(
   folder: string,
   onChoose: (path: string) => void,
@@ -18,7 +20,7 @@ export function useBrowse(
 
   function finish(path?: string | null): void {
     setWay(undefined);
-    // After the dialog has given the focus back to its button.
+    // `onChoose` moves the focus, so it must run after the closing dialog has given the focus back to its button.
     if (path) setTimeout(() => onChoose(path));
   }
 

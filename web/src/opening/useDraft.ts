@@ -8,7 +8,7 @@ import type { Choices } from "./choices";
 
 const KEY = "newRun";
 
-// Each follows the browser's storage for good, so a service has only one.
+// An `Attachments` never stops listening to the browser's storage, so each service reuses one.
 const attached = new WeakMap<Connection, Attachments>();
 
 /** All that is in the box, except variables: their values can be secrets, so they are never stored. */
@@ -28,7 +28,7 @@ export interface Draft {
 interface Try {
   prompt: string;
   wish: string;
-  /** The place that was found for it. Tried on another machine, it could start a second run. */
+  /** The machine and folder of that try. A retry must go there too, or it could start a second run elsewhere. */
   place?: Where;
 }
 
@@ -38,7 +38,10 @@ export interface DraftState {
   draft: Draft;
   attachments: Attachments;
   change(fields: Partial<Draft>): void;
-  /** The same id for the same wish, so that a second try finds the run that the first one started. */
+  /**
+   * Gives the prompt's id and place. An unchanged form gets those of its last try, so that a retry starts no second
+   * run.
+   */
   tryFor(wish: unknown, findPlace: () => Promise<Where>): Promise<Try>;
   /** Keeps only the folder and its machine, for the next run. */
   clear(): void;

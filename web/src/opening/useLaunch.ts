@@ -64,12 +64,14 @@ export function useLaunch(form: Form): Launch {
     }
 
     async function wish(): Promise<Wish> {
-      // Enter can come before the folder is described, and another repository's choices must not apply.
+      // Enter can come before the new folder has been described. `choices` would then be those of the last
+      // repository.
       if (!described.current)
         chosen = choicesFor(store, await call({ type: "describe_folder", folder, powers: false }), picks);
       const opening = { folder, ...chosen, ...readExtras(draft.extraFolders, variables) };
       if (how === "open") {
-        // Consent is given to one machine's folder, so the try that follows it goes there too.
+        // If this try ends by asking for consent, the next must go to the same machine, since consent is for one
+        // folder.
         where ??= await findPlace();
         return { ...opening, ...where };
       }
@@ -93,7 +95,7 @@ export function useLaunch(form: Form): Launch {
 
     setPressed(how);
     opener.open(wish, async (run, there) => {
-      // A group's worktrees were not chosen, so they must not become the habit.
+      // A group forces new worktrees, so its choices are not remembered for the next run.
       if (!run.group) rememberChoices(there.store, run.repository, chosen);
       if (!run.group && there !== service && facts) rememberChoices(store, facts.repository, chosen);
       change({ folder, machine });
@@ -102,7 +104,7 @@ export function useLaunch(form: Form): Launch {
     });
   }
 
-  /** What was written goes to the run's own message box, unsent. */
+  /** Moves the prompt and its attachments to the run's message box, without sending them. */
   async function handOver(run: Run, there: Service): Promise<void> {
     const outbox = there.outboxOf(run.run);
     if (draft.text) outbox.addToDraft([draft.text]);
@@ -113,7 +115,7 @@ export function useLaunch(form: Form): Launch {
   }
 
   function resume(session: string, path: string): void {
-    // A session has its own model and its own folder, so only what was picked just now applies.
+    // A stored session keeps its model and its folder. So the choices remembered for the repository do not apply.
     const { new_worktree, worktree, base, agent, ...own } = draft.picked;
     const stored = facts?.sessions.find((each) => each.session === session);
     const isSameAgent = agentTitle(stored?.agent) === agentTitle(choices.agent);

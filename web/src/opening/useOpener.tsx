@@ -14,7 +14,7 @@ import { checkOffered } from "./ChosenAgent";
 import { makesWorktree, marksTrusted } from "./choices";
 import { RefusalOrConsent } from "./RefusalOrConsent";
 
-/** With a `prompt`, the run starts with a message. With a `machine`, it opens there, whichever the screen's is. */
+/** What to open. With a `prompt` id, the run starts with a message. `machine` overrides the screen's machine. */
 export type Wish = Omit<Start, "type"> & { machine?: string | null; rivals?: Rival[] };
 
 /** Makes the wish anew for each try, since a try uses up the attachments that were uploaded for it. */
@@ -37,7 +37,7 @@ function nameOf(wish: Wish | Make): string {
   return wish.fork ? t.opening.fork : t.opening.resumeHint;
 }
 
-/** Whether a run that already has the session is what was asked for. If not, a new run takes its place. */
+/** Whether a run that already has the session matches the wish. If it does not, a new run is opened on that session. */
 function fits(run: Run, wish: Wish): boolean {
   const isAlike = (["mode", "model", "effort"] as const).every((key) => !wish[key] || wish[key] === run[key]);
   const namesDriver = Boolean(wish.driver) || wish.terminal !== undefined;
@@ -45,7 +45,10 @@ function fits(run: Run, wish: Wish): boolean {
   return isAlike && !adds && !(namesDriver && wouldHave(wish, "screen") !== can(run, "screen"));
 }
 
-/** Opens a run and goes to it, with what was never sent in `ended`. */
+/**
+ * Opens a run and goes to its screen. `ended` is an earlier run, whose unsent words move to the new run's message
+ * box.
+ */
 export function useOpener(ended?: string): Opener {
   const [service, hub] = [useService(), useHub()];
   const { offerBack, replayAddress } = service;
@@ -58,7 +61,7 @@ export function useOpener(ended?: string): Opener {
     if (rivals?.length) return (await call({ type: "start_group", ...wish, rivals }))[0] as Run;
     if (wish.prompt) return call({ type: "start", ...wish });
     const listed = wish.resume && !wish.fork ? await call({ type: "list_runs", which: "all" }) : [];
-    // The hub's list also has other machines' runs, and a session can have been copied to one.
+    // Runs of other machines are skipped: one of them can hold a copy of this session, under the same id.
     const run = listed.find(
       (each) => each.session === wish.resume && !each.machine && !each.obstacle && fits(each, wish),
     );

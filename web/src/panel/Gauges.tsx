@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function Gauges({ agent, hasWorked, context, cost, limits }: Props): JSX.Element {
-  // A limit with no name only says that an earlier answer was allowed, which the named ones tell better.
+  // An unnamed limit that is not reached says nothing that the named ones do not, so it shows only when it is alone.
   const told = limits.filter(({ id, status }) => id || status !== "allowed" || limits.length === 1);
   return (
     <>
@@ -70,7 +70,7 @@ function Window({ context: { used, window, parts } }: { context: Context }): JSX
 
 function Limit({ limit: { id, status, used, resets_at } }: { limit: RateLimit }): JSX.Element {
   const left = (resets_at ?? 0) - useNow();
-  // The figures are those of the last answer, which a reset has since made void.
+  // The figures came with the model's last answer, and no longer hold once the limit has reset.
   if (resets_at && left <= 0)
     return (
       <div>

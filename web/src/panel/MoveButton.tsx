@@ -16,7 +16,7 @@ import { t } from "../wording";
 export function MoveButton({ run }: { run: Run }): JSX.Element {
   const { call, offerBack, runAddress } = useService();
   const { state, outbox } = useRun();
-  // A worker from before an upgrade does not count them in its run.
+  // The commands are counted here, since a worker of an older version leaves `run.commands` out.
   const commands = state.background.value.filter(({ status }) => status === "running").length;
   const stakes = (): Stake[] => stakesOf({ ...run, commands }, outbox.hasDraft);
   const action = useAction();

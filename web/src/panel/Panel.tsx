@@ -35,13 +35,14 @@ export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.El
       content: <TaskList tasks={tasks} />,
     });
   }
-  // These two tabs come with their code, so that they open even once the service is away.
+  // The Background and Timers tabs appear only once their code has loaded, so they open even if the service is then
+  // away.
   const Commands = useCommands(commands.length > 0);
   if (Commands) {
     const content = <Commands onOutput={onOutput} />;
     work.push({ name: t.panel.commands, figure: running ? String(running) : "", content });
   }
-  // A worker from before an upgrade tells of none.
+  // A worker of an older version sends no timers.
   const timers = state.timers?.value ?? [];
   const Timers = useTimers(timers.length > 0);
   if (Timers) {

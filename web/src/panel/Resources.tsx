@@ -20,7 +20,7 @@ export function Resources(): JSX.Element {
   const { id, state } = useRun();
   const [run, version] = [state.run.value, state.commands_seq.value];
   const { value: declared, failure } = useLookup({ type: "list_resources", run: id }, version);
-  // The CLI knows how each server fares, and of those that no file names.
+  // Only the running CLI knows each MCP server's status, and the servers that no settings file declares.
   const listed = useLookup(run.ending ? undefined : { type: "list_servers", run: id }, [version, run.state]);
   const servers = listed.value ?? [];
   useEffect(() => {

@@ -11,7 +11,8 @@ export function ConflictSign(): JSX.Element | null {
   const run = state.run.value;
   const mayConflict = run.base !== null && !run.archived && run.added + run.removed > 0;
   const isWanted = mayConflict && !isInTurn(run) && pane.name.value !== "changes";
-  // A look reads every run's checkout, so it is repeated only when one comes to rest with other changes.
+  // Finding conflicts reads every run's checkout. So it is redone only when a run ends a turn with different line
+  // counts.
   const resting = (useService().listing.runs.value ?? [])
     .filter((each) => each.repository === run.repository && !isInTurn(each))
     .map((each) => `${each.run} ${each.added} ${each.removed}`)

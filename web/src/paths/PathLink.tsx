@@ -10,7 +10,10 @@ export const LinksPaths = createContext(false);
 
 interface Props {
   to: PathTarget;
-  /** Within another control it is for the pointer alone, since a link cannot lie there. */
+  /**
+   * Whether it is inside another control. A link is not allowed there, so it gets no `href` and only answers the
+   * pointer.
+   */
   isNested?: boolean;
   children: ComponentChildren;
 }

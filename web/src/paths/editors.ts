@@ -9,7 +9,7 @@ type Address = (path: string, line: number | undefined, host?: string) => string
 
 const atLine = (path: string, line: number | undefined): string => (line ? `${path}:${line}` : path);
 
-// Over ssh, these take a path that has no line for a folder.
+// The address for VS Code and its forks. Over ssh it always has a line, or they would open the path as a folder.
 const likeCode =
   (scheme: string): Address =>
   (path, line, host) =>

@@ -12,12 +12,12 @@ export interface FoundPath extends PathTarget {
 
 // Brackets count only around a folder's whole name, as routers use them. A final full stop is the sentence's.
 const WORD = /(?:[\p{L}\p{N}\p{M}_@+~/-]|\.{1,3}(?=[\p{L}\p{N}_/])|(?<=\/)(?:\[+[\w.-]+\]+|\([\w-]+\)))+/gu;
-// As most tools write it, as forges do, and as TypeScript does.
+// A line number after a path: `:12` as most tools write it, `#L12` as forges do, or `(12,5)` as TypeScript does.
 const LINE = /^(?::(\d+)(?:[:–-]\d+)?|#L(\d+)(?:-L?\d+)?|\((\d+),\d+\))/;
 const PYTHON_LINE = /^", line (\d+)/;
 const LINE_CHARS = 30;
 
-// Without a folder, only these tell a file from `object.member` or from a host.
+// A name with no folder counts as a file only with one of these extensions. `object.member` and hosts look the same.
 const EXTENSIONS = new Set(
   `astro bash c cc cfg cjs conf cpp cs css csv dart ex exs gif go gradle graphql h hpp hs htm html ini ipynb java
   jpeg jpg js json jsonl jsx kt less lock lua md mdx mjs mts pdf php png proto py pyi rb rs rst sass scala scss

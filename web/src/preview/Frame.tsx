@@ -6,10 +6,10 @@ import { useService } from "../service/context";
 import { t } from "../wording/shells";
 import { type Place, useAddress } from "./useAddress";
 
-// All that an application needs, but to take the page's own tab elsewhere.
+// Everything that a web app needs, except the right to navigate Établi's own tab.
 const SANDBOX =
   "allow-downloads allow-forms allow-modals allow-pointer-lock allow-popups allow-popups-to-escape-sandbox allow-same-origin allow-scripts";
-// A firewall that drops packets keeps a frame loading for minutes.
+// A firewall that drops packets keeps a frame loading for minutes, so the service is also asked after this long.
 const DOUBT_MS = 6000;
 
 export function Frame({

@@ -18,7 +18,7 @@ interface Visit {
   place: Place;
   /** Rises at each load. */
   round: number;
-  /** Whether its server has been seen. If that stops, another takes its place. */
+  /** Whether its port was ever seen listening. If that server then stops, the pane moves to another port of the run. */
   wasServed: boolean;
 }
 

@@ -25,7 +25,7 @@ interface Props {
   query: URLSearchParams;
 }
 
-/** Its letters and digits, which every system takes in a file's name. */
+/** A file's name from a session's title. It keeps only letters and digits, which every system accepts. */
 const fileName = (title = ""): string =>
   (title.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? []).join("-").replace(/^(.{60}).*/u, "$1");
 

@@ -61,7 +61,7 @@ function Form({ request, answering }: Props): JSX.Element {
   const fields = useMemo(() => fieldsOf(request.input.requested_schema), [request]);
   const entries = answering.draft.entries ?? fields.map(({ initial }) => initial);
   const form = useRef<HTMLFormElement>(null);
-  // As of the last try. A field's fault goes once it is changed.
+  // The faults found at the last Submit. A field's fault is cleared when the field is changed.
   const [faults, setFaults] = useState<string[]>([]);
   const [refusals, setRefusals] = useState(0);
   useLayoutEffect(() => {

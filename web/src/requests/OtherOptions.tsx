@@ -6,7 +6,10 @@ import { AnswerButton } from "./AnswerButton";
 import type { Answering } from "./answering";
 import { decisionOf, otherOptions } from "./options";
 
-/** The agent words these itself, so each is also marked with what it does. */
+/**
+ * The agent's own answers beyond Allow, Always allow and Deny. It writes their labels, so each is tagged with its
+ * effect.
+ */
 export function OtherOptions({
   request,
   answering,

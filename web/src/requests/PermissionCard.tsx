@@ -117,7 +117,7 @@ function Grants({ id, grants }: { id: string; grants: Grant[] }): JSX.Element {
   );
 }
 
-// Such as `Bash(git *)` or `Read`. An agent that has no such syntax says in words what its rule covers.
+// Matches a rule such as `Bash(git *)` or `Read`. An agent with no such syntax describes its rule in words.
 const SPELLED_RULE = /^[^\s(]+(\(.*\))?$/s;
 
 function Granted({ grant: { kind, value } }: { grant: Grant }): JSX.Element {

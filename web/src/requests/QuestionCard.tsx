@@ -21,13 +21,13 @@ function isWriting(): boolean {
   return (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement) && field.value !== "";
 }
 
-/** Earlier versions kept one value under each key, with the id of its request. */
+/** Reads an answer in progress that an earlier version stored, under one key for all requests. */
 function keptEarlier<Value>(key: string, request: string): Value | undefined {
   const kept = preferences.load<{ owner: string; value: Value }>(key);
   return kept?.owner === request ? kept.value : undefined;
 }
 
-/** A dialog, and the one line that stands for it while it is closed. Only the first opens by itself. */
+/** A question's dialog, and a one-line card that reopens it. Only the `first` question opens its dialog by itself. */
 export function QuestionCard(props: CardProps & { first: boolean }): JSX.Element {
   const questions = props.request.input.questions as Question[];
   const answering = useAnswering(props);
@@ -130,7 +130,8 @@ interface OptionsProps {
 
 function Options({ question, choice, onChange }: OptionsProps): JSX.Element {
   const fieldset = useRef<HTMLFieldSetElement>(null);
-  // At a new step. When the dialog opens it is not shown yet, and then gives the focus to its heading.
+  // Each new step takes the focus. The first cannot, since the dialog is not open yet, and its heading gets it
+  // instead.
   useLayoutEffect(() => fieldset.current?.focus(), []);
   return (
     <fieldset class="options stack" ref={fieldset} tabIndex={-1}>

@@ -16,7 +16,7 @@ const ARMING_MS = 500;
 export interface CardProps {
   run: string;
   request: PendingRequest;
-  /** False for a moment after the cards have moved, when a click was meant for something else. */
+  /** False for a moment after the cards have moved, since a click then was probably aimed at something else. */
   armed: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Answering {
   disabled: boolean;
   /** Whether the agent is told the words that come with a denial. If not, they are its next message. */
   takesReason: boolean;
-  /** What was chosen while the service was away. */
+  /** The answer that was given while the service was away, and is still to be delivered. */
   unsent: Outgoing | undefined;
   answer(event: Event, decision: Verdict): void;
 }
@@ -69,7 +69,7 @@ export function useAnswering({ run, request, armed }: CardProps): Answering {
   const atHub = held.answerTo(run, request.id);
   const kept: Outgoing | undefined =
     answers.unsent.value.find((each) => each.run === run && each.request === request.id) ??
-    // It was given on another device, or by the command.
+    // The hub can also hold an answer that was given on another device, or on the command line.
     (atHub?.decision
       ? { type: "answer", run, request: request.id, decision: atHub.decision, held: atHub.id }
       : undefined);

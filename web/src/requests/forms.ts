@@ -56,7 +56,9 @@ function asLocalTime(moment: string): string | null {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
-/** Only what the control can show, so that nothing is sent unseen. */
+/**
+ * A field's default, but only if its control can show it. Otherwise a value would be sent that the person never saw.
+ */
 function initialOf(kind: Field["kind"], options: Option[], preset: unknown): Entry {
   const offered = options.map(({ value }) => value);
   if (kind === "several") return offered.filter((value) => asList(preset).includes(value));
@@ -91,7 +93,7 @@ export function fieldsOf(requested: unknown): Field[] {
 function sentFor({ kind, required, initial }: Field, entry: Entry): Value | undefined {
   if (kind === "boolean") return entry ?? (required ? false : undefined);
   if (Array.isArray(entry)) {
-    // Left out, a list that was emptied would get its default back.
+    // An emptied list is sent as such. If it were left out, the server would use its default.
     return entry.length || required || asList(initial).length ? entry : undefined;
   }
   if (typeof entry !== "string" || (entry === "" && kind !== "one")) return undefined;

@@ -5,7 +5,9 @@ import type { Answer, PendingRequest, RequestOption } from "../protocol";
 export const decisionOf = ({ kind }: RequestOption): Answer["decision"] =>
   kind === "allow_once" ? "allow" : kind === "allow_always" ? "always" : "deny";
 
-/** Those that Allow, Always allow and Deny do not pick. Each of these picks the first of its kind. */
+/**
+ * The options that have no usual button. Allow, Always allow and Deny each stand for the first option of their kind.
+ */
 export function otherOptions({
   options = [],
   always,

@@ -8,7 +8,7 @@ import type { PaneProps } from "../service/OpenPane";
 import { Review } from "./Review";
 import { useComparison } from "./useComparison";
 
-// The branch's questions run git too. They wait this long, so that the diffs are read first.
+// The branch bar's reads also run git. They wait this long after a change, so that the diffs are read first.
 const SETTLE_MS = 400;
 
 function useSettled(version: string | undefined): string | undefined {
@@ -26,7 +26,7 @@ export function ChangesPane({ target, isShown }: PaneProps<"changes">): JSX.Elem
   const jobs = useJob(isShown);
   const finish = jobs.job?.kind === "finish" ? jobs.job : undefined;
   const finished = archived && finish?.done;
-  // A finish takes away the folder that there would be to compare.
+  // Finishing removes the worktree, so nothing is compared during or after it.
   const watched = useComparison(isShown && !finished && !(finish && jobs.isUnderWay));
   useLayoutEffect(() => {
     if (jobs.isUnderWay) return watched.refresh;

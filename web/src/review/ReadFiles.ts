@@ -6,7 +6,7 @@ import type { Range } from "./diff/rows";
 const VIEWED_KEPT = 2000;
 const DIFFS_KEPT = 100;
 
-/** A diff, with the question that it answers. */
+/** A diff, with the version, base and option that it was read for. */
 export interface ReadDiff {
   diff: TextDiff;
   version: string;
@@ -17,7 +17,7 @@ export interface ReadDiff {
 interface FileState {
   /** The unchanged lines that were asked for. */
   revealed: Signal<Range[]>;
-  /** The person's own choice, which holds for one version. */
+  /** Whether the person folded or unfolded the file. It is forgotten when the file changes. */
   fold: Signal<{ version: string; isOpen: boolean } | undefined>;
 }
 

@@ -55,7 +55,7 @@ export function RestoredDialog(props: { run: Run; outcome: Outcome; onClose(): v
   const { run, outcome, onClose } = props;
   const { files, keep, unrestored, undo } = outcome;
   const { call } = useService();
-  // A comparison corrects the run's counts, which otherwise wait for the agent's next tool.
+  // Comparing updates the run's counts of changed lines, which would otherwise wait for the agent's next tool call.
   const recount = (): void => void call({ type: "compare", run: run.run }).catch(() => {});
   useEffect(recount, []);
   function undone(): void {

@@ -13,7 +13,7 @@ export interface Reviewing {
 export const ReviewingContext = createContext(undefined as unknown as Reviewing);
 export const useReviewing = (): Reviewing => useContext(ReviewingContext);
 
-/** By the work, so that they follow it through a move or a rewind. */
+/** A run's comments and viewed marks. They are stored under its `work` id, which survives a move or a rewind. */
 export function useReviewingOf(work: string): Reviewing {
   const { store } = useService();
   return useMemo(

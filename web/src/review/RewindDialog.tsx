@@ -24,7 +24,7 @@ export interface Source {
   session: string | null;
   cwd: string | null;
   pages: ThreadPages;
-  /** Without a live one, there is nothing to rewind, and only a fork is offered. */
+  /** The live run. Without one there is nothing to rewind, and only a fork is offered. */
   run?: Run;
 }
 

@@ -7,7 +7,7 @@ import { asFailure, type Failure } from "../service/Failure";
 
 export type Scope = Comparison["scopes"][number];
 
-/** A comparison, with the question that it answers. */
+/** A comparison, with the scope and the option that it was made for. */
 export type Compared = Comparison & { files: FileChange[]; scope: Scope; ignoresWhitespace: boolean };
 
 export interface Watched {
@@ -22,13 +22,13 @@ export interface Watched {
   refresh(): void;
 }
 
-// Nothing tells of what an editor, a shell or a subagent writes, so the files are also looked at this often.
+// No event tells of what an editor, a shell or a subagent writes, so the files are also compared this often.
 const LOOK_MS = 1500;
-// In a large repository, git then rests this many times as long as it worked.
+// If a comparison is slow, as in a large repository, the next one waits this many times as long.
 const REST_RATIO = 8;
 const READING_TOOLS = ["Read", "Grep", "Glob"];
 
-/** Differs each time that a tool which can write has finished. */
+/** A value that changes whenever a tool that can write has finished. */
 function writesIn(thread: Item[]): string {
   const done = thread.filter(
     (item) => item.kind === "tool" && item.result !== null && !READING_TOOLS.includes(item.tool),
@@ -69,7 +69,10 @@ export function useComparison(isShown: boolean, only?: Scope): Watched {
       }
     }
 
-    /** News cuts a routine look short. It waits for any other, or a busy agent would let none finish. */
+    /**
+     * A known change cancels a routine comparison, but waits for any other. Otherwise a busy agent would let none
+     * finish.
+     */
     async function lookNow(isRoutine: boolean): Promise<void> {
       isOutdated = out !== undefined;
       if (out?.isRoutine) out.asking.abort();
@@ -105,7 +108,7 @@ export function useComparison(isShown: boolean, only?: Scope): Watched {
     store.save(scopeKey, picked === "run" ? undefined : picked);
   }
 
-  // The scope that was kept may be of no use now, and only an answer tells which others there are.
+  // If the remembered scope fails, the pane falls back to the run's. It needs one answer to learn which scopes exist.
   useLayoutEffect(() => {
     if (failure && !compared) showScope("run");
   }, [failure]);

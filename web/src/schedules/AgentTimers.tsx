@@ -16,7 +16,7 @@ import { cronInWords } from "./words";
 const POLL_MS = 30_000;
 const NONE: RunTimer[] = [];
 
-/** No event tells of a timer's next time, so they are asked for after each turn of their runs, and now and then. */
+/** The timers that agents have set. No event gives their next times, so they are read after each turn, and polled. */
 export function useAgentTimers(): RunTimer[] | undefined {
   const owners = useService().listing.runs.value?.filter((run) => run.timers > 0 && !run.ending) ?? [];
   const hasAny = owners.length > 0;

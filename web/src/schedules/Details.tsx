@@ -33,7 +33,8 @@ export function Details({ schedule }: { schedule: Schedule }): JSX.Element {
   const { call } = service;
   const { id, paused, problem } = schedule;
   const action = useAction();
-  // An event holds only the last firing, though it may be an earlier one that has changed.
+  // The listed schedule has only its last firing, but any of them may have changed. So each update reads them all
+  // again.
   const version = useMemo(newUuid, [schedule]);
   const whole = useLastRead({ type: "show_schedule", schedule: id }, version);
   useFocusHeir(".place", () => ["main h1"]);
@@ -183,7 +184,7 @@ function Facts({ schedule }: { schedule: Schedule }): JSX.Element {
   );
 }
 
-/** Those that differ from what a run gets when nothing is chosen. */
+/** The run's choices that differ from the defaults, in words. */
 function choicesInWords(opening: Open): string[] {
   const { terminal, new_worktree, worktree, base, model, effort, mode, sandbox, budget } = opening;
   const { request_timeout: timeout, continue_after_limit: goesOn } = opening;

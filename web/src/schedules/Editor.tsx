@@ -29,7 +29,7 @@ interface Props {
   /** What its draft is stored under. */
   name: string;
   initial: Draft;
-  /** The one that is being changed, unless this is a new one. */
+  /** The schedule that is being edited. A new one has none. */
   schedule?: Schedule;
 }
 
@@ -53,7 +53,7 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
   const { draft, change, discard } = useScheduleDraft(name, initial);
   const service = useHub().on(useStillListed(draft.machine));
   const { call, schedules } = service;
-  // The service keeps the value of a variable that comes back empty.
+  // The page is never sent the variables' values. One that is saved empty keeps the value that it has.
   const [variables, setVariables] = useState(
     Object.keys(schedule?.opening?.variables ?? {})
       .map((variable) => `${variable}=`)
@@ -64,7 +64,7 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
   const verb = schedule ? t.common.save : words.create;
 
   function edit({ id }: Schedule, { run, at, ...wish }: Wish): Promise<Schedule> {
-    // Given again, a run that is stopped or a time that has passed would be refused.
+    // The run and the time are sent only if they changed: the service would refuse a stopped run or a past time.
     const changed = { ...(run !== initial.run && { run }), ...(draft.at !== initial.at && { at }) };
     return call({ type: "edit_schedule", schedule: id, ...wish, ...changed });
   }
@@ -76,7 +76,8 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
       if (asFailure(error).code !== "offline") change({ key: draft.key });
       throw error;
     });
-    // What was changed since an earlier try must count.
+    // If an earlier try made the schedule, the service has just returned it as it was. So later changes are sent as
+    // an edit.
     return draft.key ? edit(added, wish) : added;
   }
 
@@ -143,7 +144,7 @@ export function Editor({ name, initial, schedule }: Props): JSX.Element {
         <Section title={words.where}>
           <TargetFields
             draft={{ ...draft, machine: service.machine }}
-            // One that exists, or may exist after a lost reply, stays where it is.
+            // A schedule cannot change machines once it exists, or may exist because a reply was lost.
             canMove={!schedule && !draft.key}
             variables={{ value: variables, onChange: setVariables }}
             isFolderRefused={action.failure?.code.startsWith("folder_") ?? false}

@@ -13,7 +13,7 @@ import { momentInWords } from "./times";
 const PAGE = 10;
 const LATE_SECONDS = 60;
 
-/** The results that a run's own standings have no name for. */
+/** The tones of the results that only a firing can have. Its other results are standings of its run. */
 const TONES = {
   sending: "working",
   queued: "working",
@@ -52,7 +52,7 @@ export function Firings({ firings }: { firings: Firing[] }): JSX.Element {
   if (firings.length === 0) return <p class="muted">{t.firings.none}</p>;
   const rows = firings.map((firing, index) => {
     const notes = notesOn(firing, firing.run ? listing.find(firing.run) : undefined, clock.now.peek());
-    // One that was skipped leads to the run that stood in its way.
+    // A skipped firing links to the run that was in its way.
     const run = firing.result === "skipped" ? firing.problem?.subject : firing.run;
     const content = (
       <>

@@ -1,4 +1,4 @@
-/** The two places of schedules in a run. All else loads on demand. */
+/** The Send later dialog and the list of scheduled messages, on a run's screen. Their code loads on demand. */
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";

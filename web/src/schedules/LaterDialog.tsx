@@ -54,7 +54,7 @@ export function LaterDialog({ onClose }: { onClose(): void }): JSX.Element {
       key,
       ...(await upload(service, attached)),
     });
-    // An earlier try had made it, for another time.
+    // If the time differs, an earlier try whose reply was lost has already made this schedule.
     const isRetimed = added.at !== at;
     if (isRetimed && isPending(added)) await call({ type: "edit_schedule", schedule: added.id, at });
     store.save(`later.${run}`, undefined);

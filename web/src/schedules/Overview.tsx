@@ -17,9 +17,9 @@ import { AgentTimers, useAgentTimers } from "./AgentTimers";
 import { addAddress } from "./addresses";
 import { type Kept, Rows, targetOf } from "./Rows";
 
-// Fewer are taken in at a glance.
+// The filter is shown from this many schedules on.
 const FILTERED_FROM = 8;
-// Each key goes through every schedule, and a prompt can run to pages.
+// The filter reads only the start of each prompt, since it runs over every schedule at each keystroke.
 const SEARCHED_CHARS = 500;
 
 function groupOf(schedule: Schedule): "stuck" | "repeating" | "later" | "sent" {

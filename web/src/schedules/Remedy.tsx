@@ -56,7 +56,7 @@ function HigherCap({
 }): JSX.Element {
   const { call } = useService();
   const action = useAction();
-  // As much again as it was first given.
+  // The proposed cap lets the schedule spend its whole budget once more.
   const [cap, setCap] = useState(String(Math.ceil(100 * (spent + (budget ?? 0))) / 100));
 
   function raise(event: Event): void {

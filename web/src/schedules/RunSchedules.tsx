@@ -37,7 +37,8 @@ export function RunSchedules({ schedules }: { schedules: Schedule[] }): JSX.Elem
     try {
       await call({ type: "remove_schedule", schedule: id, unsent: true });
     } catch (error) {
-      // The service may have removed it, and then this is the last copy of the text.
+      // The link dropped after the request left. The service may have removed the schedule, so the text is saved
+      // here.
       if (isAsked && asFailure(error).code === "offline") outbox.giveBack(text);
       throw error;
     }

@@ -53,7 +53,7 @@ function OneSchedule({ query }: { query: URLSearchParams }): JSX.Element {
     return <Editor key={origin} name={origin} initial={{ ...BLANK_DRAFT, machine, folder, ...example }} />;
   }
   const unabridged = toEdit ? (whole.current ? whole.value : undefined) : schedule;
-  // If it is removed elsewhere, the editor stays, with what was typed in it.
+  // If the schedule is removed in another tab, the editor stays open, so that what was typed is not lost.
   inEditor.current = [unabridged, inEditor.current].find((each) => each?.id === edited);
   if (toEdit && !inEditor.current) return <Awaiting lookup={{ ...whole, value: undefined }} />;
   if (inEditor.current) {

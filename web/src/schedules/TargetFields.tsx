@@ -96,7 +96,7 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
   const { folder, choices, extraFolders } = draft;
   const field = useRef<HTMLInputElement>(null);
   const [hadExtras] = useState(Boolean(extraFolders || variables.value));
-  // With no folder, the answer holds the user's own presets.
+  // Describing no folder gives the presets of the user's own settings.
   const facts = useLastRead({ type: "describe_folder", folder: folder.trim(), powers: false }).value;
   const inRepository = Boolean(folder.trim()) && typeof facts?.worktrees === "number";
   const presets = presetsFor(choices, facts);
@@ -108,7 +108,7 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
     onChange({ choices: makesWorktree(next) ? next : { ...next, base: null } });
   }
 
-  // A base belongs to one repository.
+  // The base that was chosen may not exist in the new folder's repository.
   const type = (folder: string): void => onChange({ folder, choices: { ...choices, base: null } });
   return (
     <>
@@ -123,7 +123,8 @@ function NewRun({ draft, variables, isFolderRefused, onChange }: Props): JSX.Ele
       <div class="chips">
         <RunChoices
           presets={presets}
-          // A worktree that was chosen stays in sight, so that it can be given up.
+          // Even outside a repository, a worktree that was chosen stays shown, so that the person can undo that
+          // choice.
           inRepository={inRepository || makesWorktree(choices)}
           repeats={draft.at === null}
           choices={choices}

@@ -11,7 +11,7 @@ import { ownZone } from "./times";
 
 /** All that is in the editor, except variables: their values can be secrets, so they are never stored. */
 export interface Draft {
-  /** That of a try whose reply was lost. With it, the next try makes no second schedule. */
+  /** The key of a try whose reply was lost. Sending it again keeps the next try from making a second schedule. */
   key?: string;
   /** What was copied from a run's message box, which is emptied once the schedule is made. */
   taken?: string;
@@ -71,7 +71,8 @@ export function useScheduleDraft(name: string, initial: Draft): DraftState {
   const [changes, change] = useSavedFields<Partial<Draft>>(store, keyOf(name), () => {
     const stored = store.load<Partial<Draft>>(keyOf(name)) ?? {};
     const text = stored.text ?? initial.text;
-    // A draft that did become a schedule is spent: under its key, the next one would overwrite it.
+    // If the try whose reply was lost did make a schedule, the draft is dropped. Its key would overwrite that
+    // schedule.
     const isIt = (each: Schedule): boolean =>
       each.is_abridged ? text.startsWith(each.text) : each.text === text;
     if (!stored.key) return stored;

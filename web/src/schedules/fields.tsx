@@ -43,7 +43,7 @@ interface SelectProps<Value> {
   onPick(value: Value): void;
 }
 
-/** An empty string among the values asks for a choice, and is none itself. */
+/** A labelled list. The value "" is a prompt such as "Choose…", with which the form cannot be sent. */
 export function Select<Value extends string | number>(props: SelectProps<Value>): JSX.Element {
   const { label, values, chosen, look = "", nameOf, onPick } = props;
   const id = useId();
@@ -67,7 +67,7 @@ export function Select<Value extends string | number>(props: SelectProps<Value>)
   );
 }
 
-/** `readAmount` reads it. The form is not sent while it holds no amount, or one that is not `above`. */
+/** A field for an amount of dollars. It blocks the form unless it is empty or holds an amount higher than `above`. */
 export function CapField({ above = 0, ...props }: InputProps & { above?: number }): JSX.Element {
   const amount = readAmount(props.value);
   const fault = amount === null || amount > above ? "" : t.scheduleEditor.badCap(t.common.dollars(above));

@@ -78,7 +78,7 @@ export function ruleOf(cron: string): Rule {
   return rules.find((rule) => cronOf(rule) === fields.join(" ")) ?? { ...USUAL_RULE, repeat: "cron", cron };
 }
 
-/** The same times, as far as the other way to repeat can say them. */
+/** Switches the rule to another way of repeating, and keeps as much of its times as that way can express. */
 export function repeating(rule: Rule, repeat: Rule["repeat"]): Rule {
   if (repeat === "cron") return { ...rule, repeat, cron: cronOf(rule) ?? rule.cron };
   const typed = rule.repeat === "cron" ? ruleOf(rule.cron) : rule;

@@ -11,7 +11,7 @@ const list = new Intl.ListFormat(language);
 export const monthDayInWords = (day: string): string =>
   day === LAST_DAY ? t.rule.lastDay : t.rule.monthDay(Number(day));
 
-/** What the editor's choices can say is worded as they are. Any other line is left to cronstrue. */
+/** A cron line in words: ours if the editor's choices can express it, and cronstrue's otherwise. */
 export function cronInWords(cron: string): string {
   const rule = ruleOf(cron);
   const time = timeOfDay(rule.time);

@@ -29,13 +29,13 @@ export interface Answer<Value> {
 interface Everywhere<Value> {
   /** What the screen's own machine says. */
   own: Read<Value>;
-  /** Those that have come: the own machine's, then the others' in the order of the list. */
+  /** The answers so far: that of the screen's own machine, then the others' in the order of the list of machines. */
   answers: Answer<Value>[];
   /** Whether there are other machines to ask. */
   isShared: boolean;
   /** Whether a machine that is within reach has more to say. */
   busy: boolean;
-  /** Asks the other machines for as long as it is drawn, and names those whose answer is missing. */
+  /** The caller must draw this. It is what asks the other machines, and it shows which of them have not answered. */
   others: JSX.Element;
 }
 

@@ -17,7 +17,7 @@ import { t } from "../wording/branch";
 import { folderName, titleOf } from "../wording/format";
 import { t as ofRuns } from "../wording/newRun";
 
-/** By path, and null for one that could not be measured. One at a time, since each can hold 100,000 files. */
+/** Each worktree's size by its path, or null if measuring failed. One is measured at a time, as each can be huge. */
 function useSizes(worktrees: KnownWorktree[] | undefined): Map<string, number | null> {
   const { call } = useService();
   const [sizes, setSizes] = useState(new Map<string, number | null>());

@@ -11,7 +11,7 @@ import { useAction } from "../service/useAction";
 import { useLastRead } from "../service/useLookup";
 import { t } from "../wording/history";
 
-/** What one of the field's units is worth in the setting's. Times are typed in minutes, and kept in seconds. */
+/** What to multiply each typed value by. Times are typed in minutes, and stored in seconds. */
 const UNITS = { max_sessions: 1, idle_timeout: 60, request_timeout: 60 };
 type Key = keyof typeof UNITS;
 const KEYS = Object.keys(UNITS) as Key[];

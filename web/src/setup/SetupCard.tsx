@@ -24,7 +24,7 @@ function detailOf({ status, step, reason, exit_code }: Setup): string {
   return status === "running" && step !== "command" ? t.setup.steps[step] : "";
 }
 
-/** A setup that holds the run's messages: how it goes, and the ways on. */
+/** The card of a setup that the run's messages wait for: its progress, and the buttons to retry, skip or mend it. */
 export function SetupCard({ run, setup }: { run: Run; setup: Setup }): JSX.Element {
   const { call } = useService();
   const action = useAction(setup.status);

@@ -24,7 +24,8 @@ const isTyping = (): boolean => document.activeElement?.matches("textarea, input
 export function ShellPane({ target, isShown }: PaneProps<"shell">): JSX.Element {
   const [{ call, withTilde }, { id: run, state }, action] = [useService(), useRun(), useAction()];
   const [shells, ports] = [useShells(), usePorts(isShown)];
-  // A shell takes the keyboard when it is asked for, and not when it comes in the place of one that has ended.
+  // `times` counts the person's picks. Only a pick gives a shell the keyboard, not the closing of the shell before
+  // it.
   const [picked, setPicked] = useState({ shell: "", times: 0 });
   const pick = (shell: string): void => setPicked(({ times }) => ({ shell, times: times + 1 }));
   const show = (opened: Shell): void => pick(opened.shell);

@@ -12,7 +12,7 @@ export interface Scripts {
   fault: Failure | undefined;
   action: Action;
   run(name: string): void;
-  /** For once the person has agreed to it. */
+  /** Runs the last script again, once the person has consented to it. */
   retry(): void;
 }
 

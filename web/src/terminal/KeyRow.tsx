@@ -74,7 +74,7 @@ export function KeyRow({
           aria-label={t.terminal.keyNames[name]}
           aria-pressed={name === "control" ? Boolean(screen?.holdsControl.value) : undefined}
           data-cap={KEYS[name][0]}
-          // The phone's keyboard stays as it is.
+          // The key takes no focus, so the phone's keyboard neither opens nor closes.
           onPointerDown={(event) => event.preventDefault()}
           onClick={(event) => press(event, name)}
         />

@@ -15,13 +15,13 @@ import { scrollBySwiping } from "./swiping";
 
 const RETRY_MS = 200;
 const HIDE_CURSOR = "\x1b[?25l";
-// Programs dim it, and xterm.js's own is then lost on our background.
+// A lighter "bright black". Programs dim this colour, and xterm.js's default is then unreadable on our background.
 const BRIGHT_BLACK = "#a8a59c";
 
 interface Hosting {
   /** Takes the keyboard out of the terminal. */
   leave(): void;
-  /** Says whether it has shown the address. If not, a new tab does. */
+  /** Returns whether it has shown the address. If it has not, the address opens in a new tab. */
   showLink(event: MouseEvent, address: string): boolean;
 }
 
@@ -125,7 +125,7 @@ export class TerminalScreen {
     return String.fromCharCode(text.charCodeAt(0) & 0x1f);
   }
 
-  /** Never kept for later: after a lost connection, a key would land on a screen that was not seen. */
+  /** Keys are never queued while offline, since they would later land on a screen that the person has not seen. */
   private send(text: string): void {
     for (const piece of text.match(new RegExp(`.{1,${PROMPT_CHARS}}`, "gsu")) ?? []) {
       this.connection.call(this.remote.write(piece)).catch((error) => {
@@ -135,7 +135,9 @@ export class TerminalScreen {
     }
   }
 
-  /** With `keepRows`, room that was lent to a card is not taken from the dialog that it stands for. */
+  /**
+   * Resizes the service's terminal to fit this tab. `keepRows` keeps it from shrinking when a request's card appears.
+   */
   claimSize(keepRows = false): void {
     const room = this.terminal.element?.offsetParent && !document.hidden && this.fitter.proposeDimensions();
     if (!room) return;
@@ -146,7 +148,10 @@ export class TerminalScreen {
     else this.connection.tell(this.remote.resize(columns, rows));
   }
 
-  /** The frame shows the foot of a screen that is too tall, and the dialogs of a start are at its top. */
+  /**
+   * Hides the blank rows under the cursor. A frame too short for the screen shows its foot, and would hide a dialog
+   * on top.
+   */
   private dropBlankFoot(): void {
     const { element, rows, buffer } = this.terminal;
     const grid = element?.querySelector<HTMLElement>(".xterm-screen");
@@ -198,7 +203,8 @@ export class TerminalScreen {
   /** Whether a shell must be read whole again. */
   private hasDrifted({ fresh, columns }: TerminalOutput, columnsBefore: number): boolean {
     const isFullScreen = this.terminal.buffer.active.type === "alternate";
-    // A whole screen comes without the lines that a program such as vim covers.
+    // A snapshot taken during a full-screen program such as vim lacks the lines behind it, so they are read again
+    // after.
     if (fresh) this.mayDiffer = isFullScreen;
     // At a new width, xterm.js scrolls off lines for which there is room.
     else if (columns !== columnsBefore) this.mayDiffer = true;

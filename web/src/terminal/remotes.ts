@@ -16,7 +16,7 @@ export const agentTerminal = (run: string): Remote => ({
   read: (offset) => ({ type: "read_terminal", run, offset }),
   write: (text) => ({ type: "write_terminal", run, text }),
   resize: (columns, rows) => ({ type: "resize_terminal", run, columns, rows }),
-  // In less, the CLI clips its dialogs.
+  // In a smaller terminal, the CLI clips its dialogs.
   least: { columns: 40, rows: 24 },
   isAgent: true,
 });

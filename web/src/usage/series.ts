@@ -53,6 +53,8 @@ export function ticksUpTo(highest: number): number[] {
   return Array.from({ length: Math.max(1, Math.ceil(highest / step)) + 1 }, (_, index) => index * step);
 }
 
-/** No message is made of no token, so its agent has not told them. */
+/**
+ * Whether the agent reports no token counts. Every message has some tokens, so all zeros mean that they are unknown.
+ */
 export const lacksTokens = (spend: Spend): boolean =>
   spend.messages > 0 && TOKEN_KINDS.every((kind) => !spend[kind]);

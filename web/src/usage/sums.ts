@@ -36,7 +36,7 @@ function byName<Named extends Share>(shares: Named[]): [string, Named[]][] {
 const modelsOf = (spenders: { models: Share[] }[]): Share[] =>
   merged(spenders.flatMap(({ models }) => models));
 
-/** A machine that names none is of a version that has only one. */
+/** An older machine reports no agents, since it only has the default one. */
 const agentsOf = (report: UsageReport): Share[] =>
   report.agents ?? (report.messages ? [{ ...total([report]), name: DEFAULT_AGENT }] : []);
 

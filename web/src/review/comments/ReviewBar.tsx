@@ -13,7 +13,7 @@ import { useReviewing } from "../Reviewing";
 import { wordsOf } from "./Comments";
 import { reviewMessage } from "./message";
 
-/** The comments that wait, whichever scope shows their files, and the button that sends them. */
+/** The comments that are not sent yet, from every scope, and the button that sends them. */
 export function ReviewBar({ onShow }: { onShow(path: string): void }): JSX.Element | null {
   const { call } = useService();
   const { state, outbox, pane } = useRun();

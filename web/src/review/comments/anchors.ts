@@ -34,7 +34,10 @@ export function anchorAt({ side, first, last }: Range, text: string[]): Anchor {
   return { side, first, last, lines, above, below, isUnique: startsOf(lines, text).length === 1 };
 }
 
-/** How much of the neighbours the text has, from this index on. A brace or a blank line is little proof. */
+/**
+ * Scores how many of the neighbouring lines match the text from this index on. A brace or a blank line counts for
+ * little.
+ */
 function likeness(neighbours: string[], text: string[], from: number, step: number): number {
   if (neighbours.length === 0) return Number(text[from] === undefined);
   const differs = neighbours.findIndex((line, nth) => !isSame(text[from + nth * step], line));
@@ -55,7 +58,8 @@ function search(anchor: Anchor, text: string[]): Place {
   const same = best(starts);
   const between = best([...text.keys()].filter((at) => score(at) >= 1));
   const isOnlyOne = anchor.isUnique && starts.length === 1;
-  // A twin elsewhere is not taken for lines that have been rewritten between their neighbours.
+  // An identical copy of the lines is chosen only if it is the only one, or its neighbours match as well as any
+  // place's.
   if (same !== undefined && (isOnlyOne || score(same) >= (between === undefined ? 0 : score(between))))
     return { side, first: same + 1, last: same + lines.length, isOutdated: false };
   const first = between === undefined ? anchor.first : between + 1;
@@ -63,7 +67,7 @@ function search(anchor: Anchor, text: string[]): Place {
   return { side, first: within(first), last: within(first + lines.length - 1), isOutdated: true };
 }
 
-// A comment is drawn again at each key, and a search reads the whole text.
+// A cache, since a comment is drawn again at each keystroke, and a search reads the whole text.
 const found = new WeakMap<Anchor, { text: string[]; place: Place }>();
 
 export function locate(anchor: Anchor, text: string[]): Place {

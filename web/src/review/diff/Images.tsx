@@ -26,7 +26,7 @@ export function Images(props: Props): JSX.Element {
 
 function Image({ change, compared, old }: Props & { old: boolean }): JSX.Element {
   const { path, version } = change;
-  // The trees differ after an edit of any file, which is no reason to fetch this one again.
+  // `compared` changes when any file is edited. This image is fetched again only when its own version changes.
   const { before, after } = useMemo(() => compared, [version]);
   const question = { run: useRun().id, path, before, after, old };
   const { value, failure } = useLastRead({ type: "read_changed_image", ...question }, version);

@@ -10,7 +10,7 @@ export interface Piece {
 }
 
 const WORD = /[\p{L}\p{M}\p{N}_]+|\s+|./gsu;
-// Two lines with more edits between them, or less in common, are a rewrite. Marks would only be noise.
+// Past these limits, two lines count as a rewrite, in which marking the changed words would only be noise.
 const MOST_EDITS = 60;
 const LEAST_SHARE_KEPT = 0.35;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', "#x27": "'" };

@@ -33,7 +33,7 @@ export interface Gap {
   hunk?: number[] | undefined;
 }
 
-/** A key goes by the old text's numbers, which stay as they are while the file is edited. */
+/** A row's key uses the old text's line numbers, which do not change while the file is edited. */
 export type Row = Gap | { kind: "lines"; key: string; lines: (Line | undefined)[] };
 
 const CONTEXT_LINES = 3;

@@ -13,7 +13,7 @@ export type LineColours = (side: Side, number: number) => string | undefined;
 export function useLineColours(path: string, texts: Record<Side, string[]>): LineColours {
   const highlight = useHighlight(languageOf(path));
   const [, redraw] = useState({});
-  // By a line's text. They stand in after an edit, or the whole file would blink.
+  // The colours of recent lines, by their text. They are used just after an edit, or the whole file would blink.
   const [recent] = useState(() => new Map<string | undefined, string>());
 
   return useMemo<LineColours>(() => {
@@ -40,7 +40,9 @@ export function useLineColours(path: string, texts: Record<Side, string[]>): Lin
   }, [highlight, texts]);
 }
 
-/** A comment or a string that crosses an edge loses its colour, so a block ends where one is least likely. */
+/**
+ * Where each block starts. A comment or string that spans two blocks loses its colour, so blank lines are preferred.
+ */
 function blockStarts(lines: string[]): number[] {
   const starts = [0];
   if (lines.reduce((sum, line) => sum + line.length, 0) <= BLOCK_CHARS) return starts;

@@ -31,11 +31,11 @@ export function ReviewDialog({ run, name, onStarted, onClose }: Props): JSX.Elem
   const [picked, pick] = useState<Rival | undefined>(undefined);
   const offers = useAgents() ?? [];
   const suggested = nextRival([run], offers);
-  // With no other agent, the settings' model is a better guess than a smaller one.
+  // Only the suggested agent is taken. Its suggested model is a smaller one, and the settings' model reviews better.
   const reviewer = picked ?? { agent: suggested.agent };
   const [text, setText] = useState(words.prompt);
   const wish = JSON.stringify([reviewer, text]);
-  // The same for the same wish, so that a second try finds the run that the first one started.
+  // The prompt's id changes only with the request, so that a retry finds the run that the first try started.
   const prompt = useMemo(newUuid, [wish]);
   const action = useAction(wish);
 
