@@ -9,7 +9,7 @@ import { type Attachments, isFile } from "../service/Attachments";
 import { FORMATS } from "../service/images";
 import { t } from "../wording";
 
-/** In sending order. `onChange` lets the caller take back the focus. */
+/** The attachments, in the order in which they are sent. `onChange` lets the caller take back the focus. */
 export function Attached({ of, onChange }: { of: Attachments; onChange?(): void }): JSX.Element | null {
   const all = of.all.value;
   if (all.length === 0) return null;

@@ -29,7 +29,8 @@ export function Choices({ action }: { action: Action }): JSX.Element {
     hasAsked.current = true;
     learnModels(service, run).catch(() => (hasAsked.current = false));
   }
-  // Unasked, only of a CLI that is running, and not while it has a first token to bring.
+  // The list is fetched ahead only from a CLI that is running and has answered, so that it never delays a first
+  // token.
   const isAtHand = run.cli_pid !== null && run.confirmed;
   useEffect(() => void (isAtHand && learn()), [isAtHand]);
 

@@ -57,7 +57,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
     if (!asking && isLost && !outbox.draft.peek() && !hasTouchKeyboard()) focus();
   }, [asking, outbox]);
 
-  // A refusal that has become the run's obstacle is told by its card, and must not outlast it.
+  // If the run's card already shows this refusal as its obstacle, it is dismissed here, or it would outlast the card.
   const failure = outbox.failure.value;
   const isToldByCard = failure !== undefined && failure.code === run.obstacle?.code;
   useLayoutEffect(() => void (isToldByCard && dismiss()), [isToldByCard, failure]);
@@ -224,7 +224,7 @@ export function Composer({ onSend, onLater }: Props): JSX.Element {
   );
 }
 
-/** Kept out of its button's name. */
+/** A button's shortcut. It is hidden from screen readers, so that it is not read as part of the button's name. */
 function Keys({ of }: { of: string }): JSX.Element {
   return (
     <span class="send-keys" aria-hidden="true">

@@ -35,7 +35,7 @@ export function GrowingField({
 
 type BoxProps = FieldProps & Required<Pick<FieldProps, "box">> & { takesFocus?: boolean };
 
-/** The same without a field's border, which takes the focus when it appears. */
+/** A `GrowingField` with no border, which takes the focus when it appears. */
 export function GrowingBox({ box, takesFocus = true, ...props }: BoxProps): JSX.Element {
   useLayoutEffect(() => {
     const element = box.current;

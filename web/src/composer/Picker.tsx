@@ -10,13 +10,13 @@ interface PickerProps {
   tone?: string;
   value: string;
   disabled: boolean;
-  /** Called as the person comes to it, which is a moment before they see its options. */
+  /** Called on the press or the key that opens the list, so that its options can be fetched. */
   onReach?(): void;
   onPick(value: string): void;
   children: ComponentChildren;
 }
 
-/** The system's own list, under a face that is only as wide as the present choice. */
+/** A native list that is only as wide as its present choice. */
 export function Picker({
   label,
   hint,

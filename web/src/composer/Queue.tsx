@@ -50,14 +50,17 @@ export function Queue({ queue }: { queue: Queued[] }): JSX.Element {
   const action = useAction(edit?.id);
   useEffect(() => editor.keepHolding(), [editor]);
 
-  // Nothing is left to save if the message ran as it reads here: unchanged, or saved with no acknowledgement.
+  // The edit is closed if the thread shows that the message ran with this very text. There is then nothing left to
+  // save.
   const ranAsEdited =
     overtaken && pages.thread.value.some(({ id, text }) => id === edit.id && text === edit.text);
   useEffect(() => {
     if (ranAsEdited) editor.setEdit(undefined);
   }, [ranAsEdited, editor]);
 
-  /** An edit that cannot be saved stays open, unless it comes too late. */
+  /**
+   * A refused edit stays open. If the message has already been sent, the edited text goes to the message box instead.
+   */
   function saveEdit({ id, text, editor: name }: QueueEdit): Promise<boolean> {
     return action.attempt(async () => {
       try {
@@ -240,7 +243,7 @@ function Editor({ text, of: prompt, onChange, onSave, onCancel }: EditorProps): 
 const COUNTDOWN_SECONDS = 60;
 
 function HoldNote({ prompt }: { prompt: Queued | undefined }): JSX.Element {
-  // The hold comes a moment after the editor opens, and its absence must not flash by.
+  // The service's hold arrives a moment after the editor opens. The delay keeps "not held" from flashing meanwhile.
   const isLoose = useLingering(!prompt?.held_until);
   const left = (prompt?.held_until || Number.POSITIVE_INFINITY) - useNow();
   if (!prompt || isLoose) {

@@ -18,7 +18,7 @@ interface TypedCommand {
 export function useCommand(): TypedCommand {
   const [{ call }, { id, state, outbox }, action] = [useService(), useRun(), useAction()];
   const [last, setLast] = useState("");
-  // A terminal's own agent runs it.
+  // In a terminal run, `!command` is sent as a message, since Claude Code runs it itself.
   const read = (draft: string): string | undefined =>
     can(state.run.value, "screen") ? undefined : commandIn(draft);
 
@@ -29,7 +29,7 @@ export function useCommand(): TypedCommand {
     outbox.setDraft("");
     outbox.shared.push();
     setLast(command);
-    // Unlike a message, it is never tried again unasked: by then it might do something else.
+    // Unlike a message, a command is never retried by itself, since it could do something else by then.
     action
       .attempt(() => call({ type: "open_shell", run: id, command, for_agent: true }), t.bang.subject)
       .then((hasStarted) => hasStarted || outbox.giveBack(draft));

@@ -7,7 +7,7 @@ import type { LiveState } from "../service/RunFeed";
 import { type Action, useAction } from "../service/useAction";
 import { t } from "../wording";
 
-// The usual length of a double click. Two taps are not always counted as one.
+// Interrupt is disabled for the length of a double click, since browsers do not always report two taps as one.
 const REST_MS = 500;
 const SECOND_ESCAPE_MS = 1500;
 

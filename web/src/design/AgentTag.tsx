@@ -7,7 +7,7 @@ interface Props {
   agent: string | null | undefined;
   /** What parts it from the text that follows. It goes with the tag. */
   after?: string;
-  /** What tells a run from the others of its group, which have its title. */
+  /** A name to show in place of the agent's, for a run whose title is shared by the others of its group. */
   name?: string;
 }
 

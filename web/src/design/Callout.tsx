@@ -53,7 +53,7 @@ const GENERAL: FailureCode[] = [
 /** Shows why an action was refused, until the cause has gone. A read that retries by itself has no `dismiss`. */
 export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }): JSX.Element | null {
   const [service, hub] = [useService(), useHub()];
-  // A list of all machines' runs can be refused by any of them.
+  // An "offline" failure names the machine that was away, and is cleared by that machine's return.
   const { listen, runList } =
     failure?.code === "offline" && failure.subject ? hub.on(failure.subject) : service;
   useLayoutEffect(

@@ -21,10 +21,10 @@ export function Dialog({ title, shape, footer, confirm, onClose, children }: Pro
 
   useLayoutEffect(() => {
     const opener = document.activeElement;
-    // In a run that is off the screen, it is made modal when the run comes back.
+    // `showModal` needs the dialog to be in the document. For a run that is off the screen, `Kept` calls it later.
     if (dialog.current?.isConnected) dialog.current.showModal();
     else dialog.current?.setAttribute("open", "");
-    // Not on a control: a key meant for what had the focus before must do nothing here.
+    // The heading takes the focus, and not a button, so that a key meant for the previous screen presses nothing.
     heading.current?.focus();
     return () => {
       if (opener instanceof HTMLElement)

@@ -39,7 +39,7 @@ class Shelf {
  */
 export function Kept({ isShown, children }: { isShown: boolean; children: ComponentChildren }): JSX.Element {
   const [shelf] = useState(() => new Shelf());
-  // A ref, since it is set before the children's effects measure anything.
+  // A ref and not an effect, since the children must be in the document before their own effects measure them.
   const fill = useCallback(
     (slot: Element | null) => {
       if (slot) shelf.putIn(slot);

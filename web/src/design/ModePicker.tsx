@@ -15,7 +15,7 @@ interface Props {
 
 const ALL: Mode[] = ["default", "auto", "acceptEdits", "plan"];
 
-/** In Auto mode a model would answer a sandbox's cards. */
+/** The modes that a run can have. A sandboxed run has no Auto, in which a model would approve leaving the sandbox. */
 export const modesFor = ({ sandbox, modes = ALL }: { sandbox?: boolean | null; modes?: Mode[] }): Mode[] =>
   ALL.filter((mode) => modes.includes(mode) && !(sandbox && mode === "auto"));
 

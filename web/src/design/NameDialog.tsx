@@ -30,7 +30,7 @@ export function NameDialog(props: Props): JSX.Element {
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    // It can lie inside the form of a new run.
+    // This dialog can be inside the form of a new run, which must not be submitted too.
     event.stopPropagation();
     if (!action.busy && (await action.attempt(() => props.rename(name), props.attempt))) onClose();
   }

@@ -11,7 +11,10 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Makes all under it speak to one machine. Another name draws it anew, since its state was about the last. */
+/**
+ * Gives its children that machine's service. Changing the name mounts them anew, since their state was another
+ * machine's.
+ */
 export function OnMachine({ name, children }: Props): JSX.Element {
   return (
     <ServiceContext key={name ?? ""} value={useHub().on(name)}>

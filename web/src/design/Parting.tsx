@@ -73,7 +73,7 @@ function clear(): void {
   proposed.value = archived.value = undefined;
 }
 
-/** Draws the question before, and the offer to undo after. */
+/** Draws the confirmation before a stop or an archive, and the offer to undo after an archive. */
 export function PartingHost(): JSX.Element {
   const last = archived.value;
   const undoing = useAction(last);

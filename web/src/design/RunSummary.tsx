@@ -23,7 +23,9 @@ function detailOf(run: Run): string {
   return run.ending ? "" : run.activity;
 }
 
-/** A component of its own, so that only the rows that wait follow the whole list. */
+/**
+ * A component of its own, so that only the rows of runs that wait for a place are redrawn at each change of the list.
+ */
 function Rank({ run }: { run: Run }): JSX.Element {
   const rivals = useHub().everywhere.runs.value?.filter(({ machine }) => machine === run.machine);
   return <> · {t.runs.rank(rankOf(run, rivals ?? []))}</>;
@@ -41,12 +43,12 @@ export function RunSummary({
   placed?: boolean;
 }): JSX.Element {
   const standing = standingOf(run);
-  // The run's own folder would fill the line before the file's name came.
+  // The run's folder is cut from paths, or it would fill the line and hide the file's name.
   const detail = detailOf(run)
     .replace(`: ${run.cwd}/`, ": ")
     .replaceAll(`, ${run.cwd}/`, ", ")
     .replace(/: ?$/, "");
-  // The spinner says that it works, which leaves the line to what it works at.
+  // The spinner already says "Working", so that word is hidden to leave room for the detail.
   const isPlain = standing === "working" && detail;
   const reach = reachOf(useHub().machineNamed(run.machine));
   return (

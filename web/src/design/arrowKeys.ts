@@ -58,7 +58,8 @@ export function arrowKeys(list: HTMLElement | null): (() => void) | undefined {
     const hadFocus =
       stop === lastFocused && [stop, document.body].includes(document.activeElement as HTMLElement);
     const isLost = hadFocus && !(stop?.isConnected && stop.matches(CONTROL));
-    // Not to the same control, where a repeated Enter would stop or remove the next row too.
+    // The focus goes to the row's first control. On the same button, a repeated Enter would stop or remove that row
+    // too.
     if (isLost) place.column = 0;
     keepOneStop();
     if (isLost) stop?.focus({ preventScroll: true });

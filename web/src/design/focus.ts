@@ -20,8 +20,9 @@ function give(element: HTMLElement): void {
 }
 
 /**
- * Looks after the controls within the selector `area`. The focus goes to the control's own card, or to the next one,
- * or else to `heir`. Never to a card's button: a key on its way would answer what has not been read.
+ * Hands the focus on when a control inside the selector `area` is removed or disabled. It goes to the control's card,
+ * or the next card, or else `heir`. It never goes to a card's button, where a stray key would answer an unread
+ * request.
  */
 export function useFocusHeir(area: string, heir: Heir): void {
   const [pane, firstOf] = [useContext(Pane), useFirstOf()];
@@ -64,7 +65,7 @@ export function useFocusHeir(area: string, heir: Heir): void {
     const options = { capture: true, signal: listening.signal };
     follow(document.activeElement);
     addEventListener("focusin", ({ target }) => follow(target), options);
-    // A click elsewhere, as to select text, leaves the focus on nothing by choice.
+    // After a click elsewhere, as to select text, the person wants the focus on nothing, so it is not handed on.
     addEventListener("pointerdown", ({ target }) => holder?.contains(target as Node) || forget(), options);
     return () => {
       listening.abort();

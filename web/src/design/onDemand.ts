@@ -38,7 +38,7 @@ export function onDemand<Module>(
 ): Fetchable & ((needed?: boolean) => Module | undefined) {
   let loaded: Module | undefined;
   async function prefetch(): Promise<void> {
-    // Offline: whoever uses it has a plain form to show, and it is asked for again on reconnecting.
+    // A failed fetch is ignored: callers can draw without the module, and it is fetched again on reconnecting.
     loaded ??= (await tryToLoad(load)) ?? loaded;
   }
   function useLoaded(needed = true): Module | undefined {

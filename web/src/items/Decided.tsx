@@ -19,7 +19,7 @@ export function useDecisions(pages: ThreadPages): Map<string, Decision[]> {
   }, [decisions]);
 }
 
-/** What was asked is said only where it is not the call just above. */
+/** The decisions that follow an item. Each names the call that it was about, unless that call is the item itself. */
 export function Decided({ decisions = [], after }: { decisions?: Decision[]; after?: Item }): JSX.Element {
   return (
     <>

@@ -11,7 +11,7 @@ import { useLookup } from "../service/useLookup";
 import { t } from "../wording";
 import { ThreadSetting } from "./setting";
 
-// The transcript, from which they are read, runs a moment behind the thread.
+// Images are read from the transcript, which is written a moment after the thread. So a failed read is retried.
 const RETRY_MS = 250;
 const RETRIES = 20;
 

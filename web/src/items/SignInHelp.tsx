@@ -4,7 +4,7 @@ import { useService } from "../service/context";
 import { agentTitle } from "../wording/agents";
 import { t } from "../wording/newRun";
 
-/** For any agent but the default one, whose terms ask for more to be said. */
+/** How to sign in to an agent other than the default one. `NoticeView` has its own text for Claude Code. */
 export function SignInHelp({ agent, command }: { agent?: string; command: string }): JSX.Element {
   const { machine } = useService();
   const words = t.agents;

@@ -71,7 +71,7 @@ export function ReadBody({ call }: BodyProps): JSX.Element {
 }
 
 export function EditBody({ call }: BodyProps): JSX.Element {
-  // Against a new text that is cut short, the rest of the old one would pass for removed.
+  // If the new text is clipped, no diff is made: the rest of the old text would look removed.
   const replaced = call.input_clipped ? null : (call.replaced ?? null);
   const overwrote = call.tool === "Write" && !call.failed && call.result?.includes("has been updated");
   return (

@@ -47,7 +47,7 @@ interface Kind {
   size?(call: Tool): string;
 }
 
-/** Draws a subagent's track. A track holds items in its turn, so the thread supplies this from above. */
+/** Draws a subagent's track. It comes by context, since the track is drawn by `thread/`, which imports this folder. */
 export const TrackView = createContext<FunctionComponent<BodyProps>>(PlainBody);
 
 const AgentBody = (props: BodyProps): JSX.Element => h(useContext(TrackView), props);

@@ -11,7 +11,7 @@ export class Passage {
     private readonly inner: string[],
     private readonly part: Part,
     readonly marks: string[],
-    /** Once the person has had it before their eyes, the view never jumps to it again. */
+    /** `seen` is set once the person has seen the passage. The view then never jumps to it again. */
     readonly arrival: { seen: boolean },
   ) {}
 
@@ -26,7 +26,7 @@ export class Passage {
     return item === this.item && this.inner.length === 0 && part === this.part;
   }
 
-  /** The same passage as the track of that call sees it, if it lies there. */
+  /** The passage relative to that call's track, or undefined if it does not lie in that track. */
   within(call: string): Passage | undefined {
     const [item, ...inner] = call === this.item ? this.inner : [];
     return item ? new Passage(item, inner, this.part, this.marks, this.arrival) : undefined;

@@ -32,7 +32,7 @@ export function Result({ call }: BodyProps): JSX.Element | null {
   ) : null;
 }
 
-/** For a card that says all without it: the result shows only if the call failed, or a search led to it. */
+/** The result of a card that does not need one. It shows only if the call failed, or a search led to it. */
 export function ResultIfNotable({ call }: BodyProps): JSX.Element | null {
   const { found } = useContext(ThreadSetting);
   return call.failed || found?.isIn(call.id, "result") ? <Result call={call} /> : null;

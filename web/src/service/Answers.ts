@@ -4,7 +4,7 @@ import { Drafts, draftKey } from "./drafts";
 import { asFailure, type Failure } from "./Failure";
 import type { Holdable } from "./Held";
 
-/** An answer as it is stored until it is acknowledged. One from an earlier version has none of these fields. */
+/** An answer as it is stored until it is acknowledged. Earlier versions stored none of the fields below. */
 export interface Outgoing extends Answer {
   /** The key of its card's draft. */
   draft?: string;
@@ -32,7 +32,7 @@ export function carries(decision: Decision, message: string): boolean {
   return decision.message === [...message.trim()].slice(0, DECISION_CHARS).join("");
 }
 
-/** Answers to requests, until the service has them. A request's id names just what was seen, so a late one is safe. */
+/** Holds answers until the service has them. Sending one late is safe, since a request gets a new id if it changes. */
 export class Answers {
   readonly drafts: Drafts;
   /** The answers that were given while the service was away. */
@@ -101,7 +101,7 @@ export class Answers {
     this.forget(answer);
   }
 
-  /** If the hub does not take it, it still goes from here when the machine is back. */
+  /** Asks the hub to deliver the answer. If the hub does not take it, this page sends it once the machine is back. */
   private async handOver(answer: Outgoing): Promise<void> {
     const { held, machine, store } = this.connection;
     if (!machine || !held.standsInFor(this.connection)) return;
@@ -151,7 +151,7 @@ export class Answers {
   }
 
   private async send({ draft, label, subject, hasLeft, held, ...answer }: Outgoing): Promise<boolean> {
-    // It may be only the acknowledgement that was lost.
+    // If the answer left before, the service may have it, and only its acknowledgement was lost.
     if (hasLeft && (await this.isRecorded(answer))) return true;
     const reply = this.connection.call(answer);
     this.connection.check();

@@ -27,7 +27,7 @@ const LAST_RETRY_MS = 800;
 // A proxy or a sleeping phone can leave a socket dead without closing it, so a quiet one is pinged.
 const QUIET_MS = 15_000;
 const ANSWER_MS = 10_000;
-// When a person is waiting, a needless reconnection costs less than a long doubt.
+// A shorter wait, for when the person has just acted. Reconnecting for nothing is better than leaving them waiting.
 const URGENT_ANSWER_MS = 2000;
 // With more than this still to send, the socket is busy with an upload.
 const UPLOAD_BYTES = 4096;
@@ -174,7 +174,8 @@ export abstract class Connection {
           reject(error);
         }
       };
-      // A machine's socket opens on need, so the need itself must not fail for want of it.
+      // Another machine's socket opens at its first command, so that command waits for the welcome instead of
+      // failing.
       if (this.machine && this.status.peek() === "connecting") this.early.push(send);
       else send();
     });
@@ -214,7 +215,10 @@ export abstract class Connection {
     this.schedule(this.goOffline, ANSWER_MS);
   };
 
-  /** The service closes a socket that says nothing for long, as when the rest of the page was slow to come. */
+  /**
+   * The socket that was opened ahead, if it is still usable. The service closes one that stays silent during a slow
+   * load.
+   */
   private takeOffered(): WebSocket | undefined {
     const socket = this.offered;
     this.offered = undefined;

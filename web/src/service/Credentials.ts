@@ -40,7 +40,7 @@ export class Credentials {
     return this.offered.pair === undefined ? undefined : { pair: this.offered.pair };
   }
 
-  /** What the hub has accepted, which also opens its other machines. */
+  /** The token that the hub has accepted. It also signs in to the hub's other machines. */
   get inUse(): Proof {
     return { token: this.accepted };
   }

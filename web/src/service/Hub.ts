@@ -92,7 +92,7 @@ export class Hub extends Service {
   }
 
   protected override catchUp(): void {
-    // Before the machines, so that nothing is sent to one ahead of what is held for it.
+    // Held messages are asked for before the machines, so that no new message overtakes one that the hub holds.
     this.tell({ type: "watch_held" });
     this.tell({ type: "watch_machines" });
     this.tell({ type: "watch_listing", everywhere: true });
@@ -114,7 +114,7 @@ export class Hub extends Service {
   }
 
   protected override onWelcome(event: Welcome, proof: Proof): void {
-    // An upgrade of the service that serves this page removes the parts that load on demand.
+    // After an upgrade, the files that this page would load on demand are gone. So the page reloads.
     if (this.welcome.value && this.welcome.value.page !== event.page) location.reload();
     if (this.credentials.noteAccepted(proof, event.credential).leftCodeUnused)
       this.leftCodeUnused.value = true;

@@ -33,7 +33,10 @@ export class Outbox {
   private readonly store: Store;
   private readonly unsentImages = new Map<string, Blob[]>();
   private delivering = false;
-  /** The hub's list of what it holds can come after its reply, so this is known first. */
+  /**
+   * Whether the hub took the last message. Its list of held messages can arrive after its reply, too late for the
+   * next.
+   */
   private hasHandedOver = false;
 
   constructor(
@@ -134,7 +137,7 @@ export class Outbox {
 
   /** Sends the messages one at a time, so that a message never overtakes the upload of the one before. */
   async deliverAll(): Promise<void> {
-    // First, or a draft that has just been sent could outlive its message in the service.
+    // The emptied draft is pushed first. Otherwise the service could keep the sent text as a draft.
     this.shared.push();
     if (this.delivering) return;
     this.delivering = true;
@@ -160,7 +163,10 @@ export class Outbox {
     }
   }
 
-  /** The hub takes a text for a machine that is out of reach, and every later one until it has delivered those. */
+  /**
+   * Gives a text to the hub if the machine is out of reach, or if the hub still holds earlier ones, to keep their
+   * order.
+   */
   private async deliverOrHandOver(message: Message): Promise<Failure | undefined> {
     const { held, machine, status } = this.connection;
     if (!machine) return this.deliver(message);
@@ -171,7 +177,7 @@ export class Outbox {
     const { prompt, text, steer, images } = message;
     const hold = { type: "hold_message", machine, run: this.run, prompt, text, steer } as const;
     this.hasHandedOver = !images && (await held.hub.call(hold).then(Boolean, () => false));
-    // What the hub does not take waits here: for the machine, or for its turn.
+    // A message that the hub did not take stays here. It is retried when the machine is back, or after the held ones.
     return this.hasHandedOver ? undefined : new Failure(status.peek() === "online" ? "no_answer" : "offline");
   }
 

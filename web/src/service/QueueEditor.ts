@@ -11,7 +11,7 @@ export interface QueueEdit {
   editor?: string;
 }
 
-// A hold lasts five minutes.
+// The service ends a hold after five minutes. Typing renews it, at most this often.
 const RENEW_AFTER_SECONDS = 30;
 
 /** Edits the queued messages of one run. A message is held, so that it does not start while it is edited. */

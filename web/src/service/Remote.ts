@@ -13,7 +13,7 @@ interface Hub extends Service {
   machineNamed(machine: string | null): Machine | undefined;
 }
 
-// Those of the first release, whose welcome lists none.
+// The choices that the first release knows. Its welcome does not list them.
 const FIRST_CHOICES = "folder resume fork mode model trust terminal worktree before".split(" ");
 // The fields of an opening that choose nothing. `agreed` only narrows `trust`.
 const NOT_CHOICES = "type agreed text prompt images files".split(" ");
@@ -37,7 +37,7 @@ export function holdsUnsent(hub: Hub, machine: string): boolean {
 /** Another machine's service, reached through the hub. Nothing that it says signs the page in or out, or reloads it. */
 export class Remote extends Service {
   readonly held: Held;
-  /** Undefined until the hub has first said. */
+  /** Whether the hub has a link to this machine. Undefined until the hub has said. */
   private readonly isLinked = computed(() => {
     if (this.hub.status.value === "connecting" && !this.hub.welcome.value) return undefined;
     if (this.hub.status.value !== "online") return false;
@@ -61,7 +61,7 @@ export class Remote extends Service {
       if (event.type === "welcome" && this.status.peek() === "offline") this.deliverUnsent();
     });
     super.connect();
-    // What waits is then handed to the hub.
+    // When the machine goes out of reach, the unsent messages and answers are handed to the hub.
     this.status.subscribe((status) => status === "offline" && this.deliverUnsent());
   }
 
@@ -85,7 +85,7 @@ export class Remote extends Service {
       if (isChosen(value) && !known.includes(name)) throw new Failure("too_old", this.machine ?? "");
   }
 
-  /** No release has a code of its own for a command that it does not know. */
+  /** No release has an error code for an unknown command, so that case is recognised by the error's text. */
   protected override failureOf(problem: Problem): Failure {
     const isUnknown = problem.code === "bad_message" && String(problem.subject).includes("at `$.type`");
     return isUnknown ? new Failure("too_old", this.machine ?? "") : super.failureOf(problem);

@@ -10,7 +10,7 @@ import { ThreadPages } from "./ThreadPages";
 /** One signal for each field, so that a token redraws the thread and nothing else. */
 export type LiveState = { [Key in keyof RunState]: Signal<RunState[Key]> };
 
-// What a worker of the first release, still live after an upgrade, does not tell.
+// Defaults for the fields that a worker of the first release does not send. One can still be live after an upgrade.
 const UNTOLD = { draft: "", turns: [], timers: [] };
 
 const PREFETCH_MS = 1000;
@@ -30,7 +30,7 @@ export class RunFeed {
   /** The new values that are not drawn yet. They pile up while the run is off the screen. */
   private news: Record<string, unknown> = {};
   private newsHasSnapshot = false;
-  /** As its worker told it. */
+  /** The run as its worker sent it, before `completed` fills in the missing fields. */
   private told: Run | undefined;
   private readonly stopListening: () => void;
   private seq: number | undefined;

@@ -29,11 +29,11 @@ function joined(theirs: string, ours: string): string {
 
 /** Keeps a run's draft the same here and in the service, and so on the person's other devices. */
 export class SharedDraft {
-  // Storage has the last word, since other tabs write there. This is for a browser that forbids it.
+  // The ledger is read from storage, where other tabs write too. This copy is for a browser that forbids storage.
   private held: Ledger = { agreed: fingerprint(""), tried: [], editedAt: 0 };
   // The service's copy. Undefined while it could have changed without our hearing of it.
   private heard: string | undefined;
-  // What was agreed before. The service's word of a text can come after its acknowledgement of the next.
+  // Earlier texts of this browser. The service can echo a text after it has acknowledged the next one.
   private past: string[] = [];
   private pushes = 0;
   private pushing: ReturnType<typeof setTimeout> | undefined;
@@ -78,7 +78,8 @@ export class SharedDraft {
   edited(): void {
     this.note({ editedAt: Date.now() });
     const { agreed, tried } = this.ledger;
-    // The first words wait for no pause, since they tell the service to get ready to wake the run.
+    // The first words are pushed without waiting for a pause in typing, since they make the service prepare to wake
+    // the run.
     if (this.pushing && agreed === fingerprint("") && tried.length === 0) return;
     clearTimeout(this.pushing);
     this.pushing = setTimeout(() => this.push(), PUSH_MS);
@@ -119,7 +120,7 @@ export class SharedDraft {
     }
   }
 
-  /** A copy that was heard and not yet weighed may be out of date once the run is no longer followed. */
+  /** Forgets the service's copy, which can change unseen once the run is no longer followed. */
   stopListening(): void {
     this.heard = undefined;
     clearTimeout(this.listening);

@@ -14,7 +14,7 @@ export class ThreadPages {
   readonly turns = signal<TurnSummary[]>([]);
   /** Whether more items follow those held, as after a jump into the middle. */
   readonly later = signal(false);
-  /** The thread, but a token does not change it. So the text of an item that streams is out of date here. */
+  /** The thread, as a signal that does not change at each token. The text of a streaming item is out of date in it. */
   readonly outline = computed(() => {
     if (!differOnlyByTokens(this.outlined, this.thread.value)) this.outlined = this.thread.value;
     return this.outlined;

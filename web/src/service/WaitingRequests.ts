@@ -50,7 +50,10 @@ export class WaitingRequests {
     });
   }
 
-  /** The old cards stay until a new request is fetched: it may renew one of them, whose field has the focus. */
+  /**
+   * A run's requests. The old ones stay until a new one is fetched, since it may replace a card whose field has the
+   * focus.
+   */
   private requestsOf({ run, asking }: Run): PendingRequest[] {
     const held = this.fetched.value.get(run) ?? [];
     return isComplete(held, asking) ? held.filter(({ id }) => asking.includes(id)) : held;

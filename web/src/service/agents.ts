@@ -15,7 +15,7 @@ function listOf(service: Service): Signal<AgentOffer[] | undefined> {
   return list;
 }
 
-/** A machine from before there were other agents refuses the question, and so offers none. */
+/** Asks a machine for its agents. One that is too old to have other agents refuses the question, and so offers none. */
 export async function learnAgents(service: Service): Promise<AgentOffer[]> {
   const offers = await service.call({ type: "list_agents" }).catch((error) => {
     if (asFailure(error).code === "bad_message") return [];

@@ -41,7 +41,7 @@ export const useShowPane = (): ShowPane | undefined => useContext(RunContext)?.p
 /** The time on the service's clock, in seconds. The component is redrawn at each tick. */
 export const useNow = (): number => useService().clock.now.value;
 
-/** Follows a run for as long as the component is drawn. Only one that is shown is kept from collection. */
+/** Follows a run for as long as the component is drawn. Only a run that `isShown` is kept awake. */
 export function useFeed(id: string, isShown: boolean): RunFeed {
   const { feeds } = useService();
   // Acquired while drawing, so that a feed which passes from one component to the next is not dropped between.

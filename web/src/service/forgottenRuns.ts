@@ -23,7 +23,7 @@ const KINDS = [
   "findingsSent",
   "keepSeen",
 ];
-// Until then, the address of a forgotten run still shows its draft, as to someone back from a holiday.
+// They are kept this long, so that someone back from a holiday still finds their draft at a forgotten run's address.
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 export function clearForgottenRuns(store: Store, listed: Run[]): void {

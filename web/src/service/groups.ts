@@ -13,7 +13,7 @@ export const rivalsIn = (runs: Run[], group: string): Run[] =>
 export const compareAddress = ({ group, machine }: Pick<Run, "group" | "machine">): string =>
   placeAddress("compare", { group, machine });
 
-/** What tells a run from the others of its group: its agent, then its model, then its place. */
+/** A name that sets a run apart in its group: its agent, with its model or its number if that is not enough. */
 export function nameAmong(run: Run, rivals: Run[]): string {
   const agent = agentTitle(run.agent);
   if (run.reviews) return t.runs.reviewBy(agent);
@@ -24,7 +24,7 @@ export function nameAmong(run: Run, rivals: Run[]): string {
   return (model ? shortTitle(run.agent) + model : agent) + place;
 }
 
-/** What a list adds to a run's title, which the others of its group have too. Empty for a lone run of the default agent. */
+/** What a list adds to a run's title to say whose work it is. Empty for a lone run of the default agent. */
 export function whose(run: Run, runs: Run[]): string {
   if (run.group && !run.reviews) return nameAmong(run, rivalsIn(runs, run.group));
   return isDefaultAgent(run.agent) ? "" : agentTitle(run.agent);

@@ -27,7 +27,7 @@ export function knownModels(connection: Connection, agent?: string | null): Sign
 /** This wakes the run if it is asleep, and starts its agent. */
 export async function learnModels(connection: Connection, { run, agent }: Run): Promise<void> {
   const listed = await connection.call({ type: "list_models", run });
-  // A bare version, such as "5.5", would not be taken for a model under the message box.
+  // A name that is only a version, such as "5.5", would not read as a model. Its id is shown instead.
   const models = listed.map((model) => (/^\d/.test(model.name) ? { ...model, name: model.value } : model));
   knownModels(connection, agent).value = models;
   connection.store.save(keyOf(agent), models);

@@ -35,7 +35,10 @@ export function standingOf(run: Run): Standing {
   return outcomeOf(run) ?? (run.ending ? "ended" : "ready");
 }
 
-/** The service tells of a setup that waits for the person with the outcomes of a turn. */
+/**
+ * The run's outcome. The service reports a failed or changed setup as a turn's outcome, so those two are told apart
+ * here.
+ */
 function outcomeOf({ outcome, setup }: Run): Standing | null {
   if (setup?.status === "failed") return "setupFailed";
   return setup?.status === "not_agreed" ? "setupChanged" : outcome;
@@ -70,12 +73,15 @@ function isUnderWay(run: Run): boolean {
   return ["working", "waiting", "waking", "placeless"].includes(standingOf(run));
 }
 
-/** Whether the end of its processes cut its turn or its wait for a place, and it is still to be taken up. */
+/** Whether a stop of its processes cut its turn, or its wait for a place, and nobody has continued or dismissed it. */
 export function wasCut(run: Run): boolean {
   return run.asleep && run.was_cut && !run.dismissed && !isUnderWay(run);
 }
 
-/** Whether it has stopped with something for the person. Reading settles news, but no question, cut or paused queue. */
+/**
+ * Whether it has stopped with something for the person. Reading it clears unread news, but a question, a cut turn or
+ * a paused queue needs an action.
+ */
 export function awaitsPerson(run: Run): boolean {
   if (run.dismissed || isUnderWay(run) || (run.continues_at && !isAtCap(run))) return false;
   const hasAsked = ["asked", "setupChanged", "over_budget"].includes(standingOf(run));

@@ -1,7 +1,7 @@
 import { can } from "./capabilities";
 import { useRun } from "./context";
 
-/** Gives the way to send the run's agent a message, which the outbox then sees through. */
+/** A function that sends the run a message. The outbox keeps it until it is delivered. */
 export function useSend(): (text: string, images?: Blob[], steer?: boolean) => void {
   const { state, pages, outbox } = useRun();
   return (text, images = [], steer = false) => {

@@ -80,7 +80,7 @@ export function Dock({ following, barAction, isOverFoot }: Props): JSX.Element {
 
 function Holdup({ run }: { run: Run }): JSX.Element {
   const setup = run.waits_since ? undefined : holdingSetup(run);
-  // A setup that is due in a run asleep begins only as the run wakes.
+  // A sleeping run's setup starts only when the run wakes, so there is no progress to show yet.
   const isShown = setup && !(run.asleep && setup.status === "due");
   return isShown ? <SetupCard run={run} setup={setup} /> : <Pause run={run} />;
 }

@@ -128,7 +128,10 @@ export function LiveSession({ onClose }: { onClose?(): void }): JSX.Element {
   );
 }
 
-/** Under the bar, since in the dock it would move a card's buttons from under the finger. */
+/**
+ * The notice of a machine out of reach. It is under the bar: in the dock, it would move a card's buttons as it
+ * appeared.
+ */
 function Reach(): JSX.Element | false {
   return useIsOutOfReach() && <ReachStrip />;
 }

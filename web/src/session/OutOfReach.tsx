@@ -83,7 +83,7 @@ export function Unseen({ id }: { id: string }): JSX.Element {
   );
 }
 
-/** Its card cannot be drawn, but it can still be taken back. */
+/** An answer that the hub holds. Its request cannot be fetched, so it has no card, but it can be taken back. */
 function HeldAnswer({ answer: { id, machine, decision } }: { answer: HeldMessage }): JSX.Element {
   const [{ answers, held }, action] = [useService(), useAction()];
   const ours = answers.unsent.value.find((each) => each.held === id);

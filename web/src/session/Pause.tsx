@@ -33,7 +33,7 @@ export function Pause({ run }: { run: Run }): JSX.Element | null {
         </div>
       </div>
     );
-  // Whoever has just interrupted a turn needs no word of it.
+  // A turn that the person has just interrupted needs no notice.
   if (!canContinue(run) || (standing === "interrupted" && !run.ending && run.was_asking.length === 0))
     return run.asleep && standing !== "waking" ? <Asleep run={run} /> : null;
   return (

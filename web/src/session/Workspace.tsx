@@ -17,7 +17,7 @@ const CommandOutput = lazy(async () => (await import("../panel/CommandOutput")).
 interface Props {
   /** Draws the bar, around the drawer's button if there is one. */
   bar(drawerButton: ComponentChildren): ComponentChildren;
-  /** The same for what lies under everything. */
+  /** Draws the run's foot, which can hold the drawer's button instead. */
   foot(drawerButton: ComponentChildren): ComponentChildren;
   /** Whether it shares the screen with another run. */
   isHalf: boolean;

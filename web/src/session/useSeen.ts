@@ -9,7 +9,7 @@ export function useSeen(following: Following): string | null {
   const { tell, status } = useService();
   const { id, state, pages, isShown } = useRun();
   const lastItem = (): string | undefined => pages.thread.peek().at(-1)?.id;
-  // With nothing new on arrival, what comes next is watched as it comes, and needs no line.
+  // The "New" line is drawn only for what came before the person arrived. They see the rest as it comes.
   const seenBeforeNews = (): string | null =>
     state.run.peek().seen === lastItem() ? null : state.run.peek().seen;
   const [newAfter, setNewAfter] = useState(seenBeforeNews);
@@ -22,7 +22,7 @@ export function useSeen(following: Following): string | null {
       const isThere = isShown.value && isPresent.value;
       const isAtEnd = isThere && (following.atEnd.value || following.switchedOff.value);
       if (isThere && !before.isThere && (!before.isShown || seenBeforeNews())) setNewAfter(seenBeforeNews());
-      // Each mark is a write to the disk, so a turn at work is marked only as the person leaves its end.
+      // Each mark is a write to the disk. So during a turn, one is sent only when the person stops watching the end.
       const reached = (isAtEnd ? run.state !== "working" : before.isAtEnd) ? lastItem() : undefined;
       const mark = `${reached} ${run.active_at} ${run.unread}`;
       if (status.value !== "online") told = "";

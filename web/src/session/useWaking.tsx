@@ -28,7 +28,7 @@ export function useWaking(run: Run): Waking {
     action.attempt(() => call({ type: "wake", run: run.run, ...way }), t.ending.resume);
   }
 
-  // A refusal becomes the run's obstacle, which its card already tells.
+  // A refusal that has become the run's obstacle is not repeated, since the run's card shows it.
   const code = action.failure?.code;
   const refusal = (code === "untrusted" || code !== run.obstacle?.code) && (
     <RefusalOrConsent

@@ -9,7 +9,7 @@ import { InboxLink } from "../inbox/InboxLink";
 import { HelpButton } from "../manual/Help";
 import { t } from "../wording";
 
-// From one of these to another, the screen stays on its machine.
+// The screens about one machine. A link from one of them to another keeps that machine.
 const OF_A_MACHINE: Place[] = ["settings", "diagnostics", "maintenance"];
 
 /** Around every screen but those that show a thread. */

@@ -39,7 +39,10 @@ const FOOT: [Place, keyof typeof t.places, LucideIcon][] = [
 // A phone draws the list anew at each return to it.
 let scrolledTo = 0;
 
-/** The list of runs, and the way to every screen. Given `children`, to put above the list, it is a phone's home. */
+/**
+ * The list of runs, and the links to every screen. With `children`, which go above the list, it is a phone's home
+ * screen.
+ */
 export function Sidebar({ children }: { children?: ComponentChildren }): JSX.Element {
   const isHome = children !== undefined;
   const [Frame, Name] = isHome ? (["main", "h1"] as const) : (["aside", "span"] as const);

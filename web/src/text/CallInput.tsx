@@ -28,7 +28,8 @@ interface Change {
 function fragment(edit: unknown): Change | undefined {
   const { old_string: before, new_string: after } = Object(edit);
   if (typeof before !== "string" || typeof after !== "string") return undefined;
-  // Whether a fragment ends a line is no part of the change unless the two differ.
+  // A line end is added to both fragments if neither has one, so that the diff does not mark their last lines for
+  // that.
   const end = before.endsWith("\n") || after.endsWith("\n") ? "" : "\n";
   return { before: before && before + end, after: after && after + end };
 }

@@ -17,7 +17,7 @@ interface Props {
 
 export function CodeBlock({ code, language = "", growing = false, firstLine }: Props): JSX.Element {
   const isShort = code.length < COLOURED_CHARS[growing ? "growing" : "whole"];
-  // No other grammar is fetched while the fence's own line grows, where each start of a name passes for one.
+  // More grammars are fetched only once there is code. Until then the language's name may be half written.
   const html = useColours(code, language, isShort, code !== "");
   // With no language it is often a trace, or a list of files.
   const plain = isShort && !language ? withPaths(code) : code;

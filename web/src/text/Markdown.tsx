@@ -15,7 +15,7 @@ import { CodeBlock } from "./CodeBlock";
 
 // Past this, parsing would freeze the tab.
 export const MARKDOWN_CHARS = 200_000;
-// Even skipping a block has a cost, so a token skips them by groups.
+// Blocks are drawn in groups, so that at each token Preact skips whole groups and not every block in turn.
 const BLOCKS_A_GROUP = 16;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 
@@ -44,7 +44,7 @@ export function Markdown({ text, streaming = false }: { text: string; streaming?
 
 // A closed block keeps its token, and Preact skips an element that it knows.
 const elements = new WeakMap<Token, ComponentChildren>();
-// By their last block: if that has kept its token, so have all before it.
+// The groups' elements, by their last block. If that block has kept its token, so have all the blocks before it.
 const groupsByLast = new WeakMap<Token, JSX.Element>();
 
 function groupOf(blocks: Token[], open: Token | undefined): JSX.Element {

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 
 const FENCED = /^ *```.*\n([\s\S]*?)(?:\n *```[ \t]*$|(?![\s\S]))/m;
-// Only marks that a drawing or a formula would not hold: a heading's, and those that hug a word.
+// Matches only the marks that a drawing or a formula is unlikely to hold: a heading's, and bold or code around a
+// word.
 const MARKED =
   /(^#{1,6} [\p{L}\p{N}][^#\n]*$|(?<![\w*])\*\*[\p{L}\p{N}][^*\n]*\*\*(?![\w*])|`[\p{L}\p{N}][^`\n]*`)/mu;
 

@@ -17,7 +17,10 @@ export function warmUpLexer(): void {
   for (let round = 0; round < 2; round++) lex("Some **words**, and `code`.\n\n- _one_");
 }
 
-/** Only a blank line is sure to end a block. A paragraph is the usual block that nothing can then take up again. */
+/**
+ * Whether later text can no longer change the blocks up to this blank line. After a paragraph, one more block is
+ * enough to be sure.
+ */
 function closesAllBefore({ type }: Token, index: number, blocks: Token[]): boolean {
   const stillOpen = blocks[index - 1]?.type === "paragraph" ? 1 : OPEN_BLOCKS;
   return type === "space" && index < blocks.length - stillOpen;

@@ -8,7 +8,7 @@ export function linesAs(sign: DiffRow["sign"], text: string): DiffRow[] {
   return lines.map((line) => ({ sign, text: line }));
 }
 
-/** A true diff, if not the shortest. */
+/** A diff that removes every old line and adds every new one. It stands in when the shortest diff is not at hand. */
 export function wholesale(before: string, after: string): DiffRow[] {
   return [...linesAs("-", before), ...linesAs("+", after)];
 }

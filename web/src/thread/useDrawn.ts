@@ -47,7 +47,7 @@ function scrollTo(list: Element, drawn: Item[], { item, top }: Bookmark): void {
   const row = rowsOf(list)[drawn.findIndex(({ id }) => id === item)];
   const scroller = scrollerOf(list);
   const drift = row ? row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - top : 0;
-  // Most browsers have made up for it already, and setting the position would stop a fling.
+  // Most browsers have already corrected the drift, and setting the position needlessly would stop a fling.
   if (Math.abs(drift) >= 1) scroller.scrollTop += drift;
 }
 

@@ -4,7 +4,8 @@ import { isNearEnd } from "../browser/viewport";
 import { watchGestures } from "./gestures";
 import type { Following } from "./useFollowing";
 
-// A swipe goes on moving the view after the finger has lifted, even once Latest has been pressed.
+// A swipe keeps moving the view after the finger lifts, even after Latest is pressed. Scrolls this close are that
+// swipe.
 const COAST_GAP_MS = 500;
 // Nothing in these can reshape the thread. A frame asked for at a key would also hold up its echo, in Chromium.
 const APART = ".pane-body, .xterm";
@@ -69,7 +70,7 @@ export function useScrolling(following: Following, reachesEnd: boolean): Scrolli
     const changes = new MutationObserver((records) => {
       if (isReshaping.current || records.every(({ target }) => (target as Element).closest(APART))) return;
       isReshaping.current = true;
-      // A frame tells of its scrolls before it runs these.
+      // A frame fires its scroll events before its animation callbacks, so those scrolls still count as reshaping.
       requestAnimationFrame(() => {
         isReshaping.current = false;
       });

@@ -3,7 +3,7 @@ import { glossary } from "./terms";
 
 type Name = string | null | undefined;
 
-/** What was made before there were other agents names none. */
+/** A run or session from before there were other agents has no agent's name, and is the default agent's. */
 export const isDefaultAgent = (agent: Name): boolean => !agent || agent === DEFAULT_AGENT;
 
 /** An agent from `config.toml` goes by its name there. */

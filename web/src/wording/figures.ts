@@ -36,16 +36,16 @@ export function figures(locale: string, byteUnits: string[], day: string) {
         minute: "2-digit",
       });
     },
-    /** Of the coming week: its time, after its weekday unless that is today. */
+    /** A moment within a week: its time, after its weekday unless it is today. */
     soon(seconds: number): string {
       const date = new Date(seconds * 1000);
       const weekday = date.toDateString() === new Date().toDateString() ? undefined : "short";
       return date.toLocaleString(locale, { weekday, hour: "numeric", minute: "2-digit" });
     },
-    /** Of a day that is written as 2026-12-25. */
+    /** Formats a day that is given as 2026-12-25. */
     date: (day: string, parts: Intl.DateTimeFormatOptions): string =>
       new Date(day).toLocaleDateString(locale, { ...parts, timeZone: "UTC" }),
-    /** Until something that one plans around, so in two units: 1 d 23 h, 2 h 5 min, 25 min. */
+    /** A time to wait, in two units: 1 d 23 h, 2 h 5 min, 25 min. */
     delay(seconds: number): string {
       const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
       if (minutes === 0) return `${Math.max(0, Math.floor(seconds))}\u00a0s`;

@@ -3,7 +3,7 @@ import { en } from "./en";
 
 export type Catalogue = typeof en;
 
-/** Each under its own name for itself. */
+/** Each language's name, in that language. */
 export const LANGUAGES = { en: "English", fr: "Français" };
 export type Language = keyof typeof LANGUAGES;
 
@@ -20,7 +20,7 @@ export async function loadWording(): Promise<void> {
   document.documentElement.lang = language;
 }
 
-/** A reload loses nothing, and spares every component from following the language. */
+/** Reloads the page, which loses nothing. So no component has to follow a change of language. */
 export function switchLanguage(to: Language): void {
   preferences.save("language", to);
   location.reload();
