@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { isRepeatedClick } from "../design/clicks";
-import { t } from "../wording";
+import { t } from "../wording/terminalPane";
 import type { TerminalScreen } from "./TerminalScreen";
 
 const KEYS = {
@@ -66,12 +66,12 @@ export function KeyRow({
   }
 
   return (
-    <fieldset class="key-row" aria-label={t.terminal.keys}>
+    <fieldset class="key-row" aria-label={t.terminalPane.keys}>
       {(isAgent ? OF_AGENT : OF_SHELL).map((name) => (
         <button
           key={name}
           type="button"
-          aria-label={t.terminal.keyNames[name]}
+          aria-label={t.terminalPane.keyNames[name]}
           aria-pressed={name === "control" ? Boolean(screen?.holdsControl.value) : undefined}
           data-cap={KEYS[name][0]}
           // The key takes no focus, so the phone's keyboard neither opens nor closes.

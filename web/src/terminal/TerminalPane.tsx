@@ -6,7 +6,7 @@ import { hasTouchKeyboard } from "../browser/viewport";
 import { Callout, Refusal } from "../design/Callout";
 import { useService } from "../service/context";
 import { useLocalLinks } from "../service/localLinks";
-import { t } from "../wording";
+import { t } from "../wording/terminalPane";
 import { KeyRow } from "./KeyRow";
 import type { Remote } from "./remotes";
 import { TerminalScreen } from "./TerminalScreen";
@@ -61,7 +61,7 @@ export function TerminalPane({ remote, asking, summoned, children }: Props): JSX
       <div class="terminal-notices">
         {screen && screen.skipped.value > 0 && (
           <Callout tone="warning" onDismiss={dismiss}>
-            {t.terminal.skipped(screen.skipped.value)}
+            {t.terminalPane.skipped(screen.skipped.value)}
           </Callout>
         )}
         <Refusal of={{ failure: screen?.failure.value, dismiss }} />

@@ -7,8 +7,8 @@ import { hasTouchKeyboard } from "../browser/viewport";
 import { PROMPT_CHARS, SHELL_SCROLLBACK_LINES, type TerminalOutput } from "../protocol";
 import type { Connection } from "../service/Connection";
 import { asFailure, type Failure } from "../service/Failure";
-import { t } from "../wording";
 import { decodeBase64 } from "../wording/format";
+import { t } from "../wording/terminalPane";
 import type { Remote } from "./remotes";
 import { adaptToPolicy } from "./stylesUnderPolicy";
 import { scrollBySwiping } from "./swiping";
@@ -48,7 +48,7 @@ export class TerminalScreen {
     { leave, showLink }: Hosting,
   ) {
     const style = getComputedStyle(parent);
-    Terminal.strings.promptLabel = t.terminal.input;
+    Terminal.strings.promptLabel = t.terminalPane.input;
     this.terminal = new Terminal({
       allowProposedApi: true,
       fontFamily: style.getPropertyValue("--mono"),

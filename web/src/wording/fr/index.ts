@@ -32,6 +32,7 @@ import { setup } from "./setup";
 import { shell } from "./shell";
 import { shells } from "./shells";
 import { terminal } from "./terminal";
+import { terminalPane } from "./terminalPane";
 import { thread } from "./thread";
 import { workspace } from "./workspace";
 
@@ -77,6 +78,7 @@ export const fr = {
   ...schedules,
   ...limits,
   ...terminal,
+  ...terminalPane,
   ...shells,
   ...away,
   ...composer,

@@ -1,31 +1,9 @@
 import type { terminal as english } from "../en/terminal";
-import { bytes } from "./figures";
 
 export const terminal: typeof english = {
   terminal: {
     name: "Terminal",
-    input: "Terminal. Ctrl+] pour en sortir",
     view: "Vue",
-    keys: "Touches",
-    keyNames: {
-      escape: "Échap",
-      tab: "Tabulation",
-      shiftTab: "Maj+Tab",
-      left: "Gauche",
-      up: "Haut",
-      down: "Bas",
-      right: "Droite",
-      enter: "Entrée",
-      cancel: "Ctrl+C",
-      pageUp: "Page précédente",
-      pageDown: "Page suivante",
-      control: "Ctrl",
-      pipe: "Barre verticale",
-      tilde: "Tilde",
-      slash: "Barre oblique",
-      dash: "Tiret",
-    },
-    skipped: (size) => `Cet onglet a pris du retard et sauté ${bytes(size)} de sortie. L’écran est à jour.`,
     dialogTitle: "Le terminal pose une question",
     dialogWhy: "Ce dialogue ne peut pas être montré en entier dans une carte : répondez dans le terminal.",
     open: "Ouvrir le terminal",
