@@ -32,9 +32,9 @@ import { JobCard } from "./JobCard";
 import { Request } from "./Request";
 import { MergeDialog, NewRequestDialog } from "./SendingDialogs";
 import { hasFailedCheck, hasLanded, isPossible, nextSteps, STEPS, type Step } from "./steps";
+import { useBranchState } from "./useBranchState";
 import { useCommitMessage } from "./useCommitMessage";
 import type { FollowedJob } from "./useJob";
-import { useStanding } from "./useStanding";
 
 const ICONS: Record<Step, LucideIcon> = {
   commit: GitCommitHorizontal,
@@ -68,13 +68,13 @@ function useShownJob(job: Job | undefined): [Job | undefined, () => void] {
 export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null {
   const { id: run, state } = useRun();
   const { job, output, isUnderWay, start } = jobs;
-  const standing = useStanding(isShown && !isUnderWay, version);
+  const polled = useBranchState(isShown && !isUnderWay, version);
   const [dialog, setDialog] = useState<Step | undefined>(undefined);
   const [showsRequest, showRequest] = useState(false);
   const [latest, dismiss] = useShownJob(job);
   const [action, message] = [useAction(job?.job), useCommitMessage(job)];
   useFocusHeir(".branch-bar", () => [".branch-bar"]);
-  const [branch, request] = [standing.branch.value, standing.request.value];
+  const [branch, request] = [polled.branch.value, polled.request.value];
   // A job's conflict is no longer shown once the base has been merged in, or is being merged in.
   const isTakenUp = branch?.behind === 0 || Boolean(branch?.under_way);
   const news = latest?.problem?.code === "conflict" && isTakenUp ? undefined : latest;
@@ -99,7 +99,7 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
     />
   );
 
-  if (branch === undefined && !standing.branch.failure) return null;
+  if (branch === undefined && !polled.branch.failure) return null;
   const [first, second]: Step[] = branch ? nextSteps(branch, request) : ["finish"];
   const isLanded = Boolean(branch && hasLanded(branch, state.run.value));
   const isDue = first !== "finish" || request?.state === "merged" || isLanded;
@@ -112,17 +112,17 @@ export function BranchBar({ isShown, version, jobs }: Props): JSX.Element | null
         {branch?.under_way && !isUnderWay && <HalfDone operation={branch.under_way} />}
         {!branch?.under_way && (
           <Conflicts
-            conflicts={standing.conflicts.filter((each) => each.with !== toldByJob)}
+            conflicts={polled.conflicts.filter((each) => each.with !== toldByJob)}
             base={branch?.base ?? null}
           />
         )}
-        {standing.request.failure?.code === "forge_failed" && (
+        {polled.request.failure?.code === "forge_failed" && (
           <p class="branch-notice muted">
-            {sentenceOf({ code: "forge_failed", subject: standing.request.failure.subject })}
+            {sentenceOf({ code: "forge_failed", subject: polled.request.failure.subject })}
           </p>
         )}
       </div>
-      <Request lookup={standing.request} isOpen={showsRequest} setOpen={showRequest} />
+      <Request lookup={polled.request} isOpen={showsRequest} setOpen={showRequest} />
       <div class="branch-row flex-row">
         {branch ? (
           <Position branch={branch} isLanded={isLanded} />

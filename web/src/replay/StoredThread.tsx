@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { Loading, Placeholder } from "../design/Placeholder";
 import { sentenceOf } from "../design/sentenceOf";
 import { AT_REST, type Setting, ThreadSetting } from "../items/setting";
-import { useRewind } from "../review/useRewind";
+import { useRewind } from "../review/rewind/useRewind";
 import type { Stored } from "../service/useStored";
 import { Thread } from "../thread/Thread";
 import { useFollowing } from "../thread/useFollowing";

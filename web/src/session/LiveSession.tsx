@@ -11,7 +11,7 @@ import { PromptWords } from "../output/PromptWords";
 import { BackToThread } from "../panes/BackToThread";
 import { LinksPaths } from "../paths/PathLink";
 import type { Run } from "../protocol";
-import { useRewind } from "../review/useRewind";
+import { useRewind } from "../review/rewind/useRewind";
 import { splitAttached } from "../service/attachedFiles";
 import { can } from "../service/capabilities";
 import { useIsOutOfReach, useRun, useService } from "../service/context";

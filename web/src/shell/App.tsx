@@ -26,7 +26,7 @@ import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
 const Replay = lazy(async () => (await import("../replay/Replay")).Replay, Fetching);
-const HistoryScreen = lazy(async () => (await import("./HistoryScreen")).HistoryScreen, Loading);
+const SecondaryScreen = lazy(async () => (await import("./SecondaryScreen")).SecondaryScreen, Loading);
 const CompareScreen = lazy(async () => (await import("../compare/CompareScreen")).CompareScreen, Loading);
 const SchedulesScreen = lazy(
   async () => (await import("../schedules/SchedulesScreen")).SchedulesScreen,
@@ -128,7 +128,7 @@ function Screen({ of: current }: { of: Route }): JSX.Element | null {
       ) : screen === "schedules" ? (
         <SchedulesScreen query={query} />
       ) : (
-        <HistoryScreen place={screen} query={query} />
+        <SecondaryScreen place={screen} query={query} />
       )}
     </Frame>
   );

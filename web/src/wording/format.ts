@@ -42,13 +42,6 @@ export function holderOf(typed: string): (text: string) => boolean {
 
 export const holdsAll = (text: string, typed: string): boolean => holderOf(typed)(text);
 
-export function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {
-  const text = atob(encoded);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
-}
-
 /** A run's repository, with its machine unless that is the hub. */
 export const placeOf = ({ repository, machine }: { repository: string; machine: string | null }): string =>
   machine ? `${folderName(repository)} · ${machine}` : folderName(repository);

@@ -1,4 +1,4 @@
-/** The screens that look at the whole machine. They load together, on demand. */
+/** The screens of History, Usage, Search and Settings. They load together, on demand. */
 
 import "../history/history.css";
 import type { JSX } from "preact";
@@ -22,7 +22,7 @@ interface Props {
   query: URLSearchParams;
 }
 
-export function HistoryScreen({ place, query }: Props): JSX.Element {
+export function SecondaryScreen({ place, query }: Props): JSX.Element {
   const [cwd, session, machine] = [query.get("cwd"), query.get("session"), query.get("machine")];
   switch (place) {
     case "projects":

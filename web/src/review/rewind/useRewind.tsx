@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { lazy } from "../design/onDemand";
-import type { Prompt } from "../protocol";
+import { lazy } from "../../design/onDemand";
+import type { Prompt } from "../../protocol";
 import type { Source } from "./RewindDialog";
 
 const RewindDialog = lazy(async () => (await import("./RewindDialog")).RewindDialog);

@@ -5,7 +5,7 @@ import { useRun } from "../service/context";
 import { useEvery } from "../service/useEvery";
 import { type Lookup, useLastRead } from "../service/useLookup";
 
-export interface Standing {
+export interface BranchState {
   /** Null outside a repository. */
   branch: Lookup<Branch | null>;
   conflicts: Conflict[];
@@ -41,7 +41,7 @@ function useRepeated<Type extends keyof Replies>(
 }
 
 /** Where the branch stands. It is read again as it is shown, and when the `files` change. */
-export function useStanding(isShown: boolean, files: unknown): Standing {
+export function useBranchState(isShown: boolean, files: unknown): BranchState {
   const { id: run } = useRun();
   const everyMs = isShown && LOOK_MS.git;
   const branch = useRepeated({ type: "describe_branch", run }, files, everyMs);

@@ -2,17 +2,17 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Callout, Refusal } from "../design/Callout";
-import { Dialog } from "../design/Dialog";
-import { Loading } from "../design/Placeholder";
-import { Tick } from "../design/Tick";
-import type { Restored, RewindPreview, Run } from "../protocol";
-import { useService } from "../service/context";
-import type { Lookup } from "../service/useLookup";
-import { Target, Visible } from "../text/Visible";
-import { t } from "../wording/changes";
-import { relativeTo } from "../wording/format";
-import { Undoable } from "./Undo";
+import { Callout, Refusal } from "../../design/Callout";
+import { Dialog } from "../../design/Dialog";
+import { Loading } from "../../design/Placeholder";
+import { Tick } from "../../design/Tick";
+import type { Restored, RewindPreview, Run } from "../../protocol";
+import { useService } from "../../service/context";
+import type { Lookup } from "../../service/useLookup";
+import { Target, Visible } from "../../text/Visible";
+import { t } from "../../wording/changes";
+import { relativeTo } from "../../wording/format";
+import { Undoable } from "../Undo";
 
 interface Props {
   preview: Lookup<RewindPreview>;
