@@ -2,9 +2,8 @@ import { Bot } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../design/buttons";
-import { Refusal } from "../design/Callout";
-import { Loading } from "../design/Placeholder";
 import { Tick } from "../design/Tick";
+import { Unanswered } from "../design/Unanswered";
 import type { Branch, UncommittedFile } from "../protocol";
 import { useRun } from "../service/context";
 import { takesMessages } from "../service/standing";
@@ -66,8 +65,7 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
         />
       )}
       {message.isBeingDrafted && state.requests.value.length > 0 && <p role="status">{words.agentAsks}</p>}
-      <Refusal of={listed} />
-      {!listed.value && !listed.failure && <Loading />}
+      <Unanswered of={listed} />
       {files.length > 0 && (
         <fieldset class="commit-files" aria-label={words.files}>
           <Tick

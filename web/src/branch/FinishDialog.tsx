@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Callout, Refusal } from "../design/Callout";
-import { Loading } from "../design/Placeholder";
+import { Callout } from "../design/Callout";
 import { sentenceOf } from "../design/sentenceOf";
 import { Tick } from "../design/Tick";
+import { Unanswered } from "../design/Unanswered";
 import { wordLoss } from "../opening/Worktrees";
 import type { FinishPlan } from "../protocol";
 import { useRun, useService } from "../service/context";
@@ -41,8 +41,7 @@ export function FinishDialog({
       work={() => start({ type: "finish", run: id, discard: losses, interrupt, teardown })}
       onClose={onClose}
     >
-      <Refusal of={{ failure }} />
-      {!plan && !failure && <Loading />}
+      <Unanswered of={{ value: plan, failure }} />
       {losses.length > 0 && (
         <Callout tone="danger">
           <strong>{words.loses}</strong>

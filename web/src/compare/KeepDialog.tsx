@@ -1,11 +1,11 @@
+import { Unanswered } from "../design/Unanswered";
 import "../branch/branch.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Paths } from "../branch/Paths";
 import { MessageField, StepDialog } from "../branch/StepDialog";
 import { newUuid } from "../browser/uuid";
-import { Callout, Refusal } from "../design/Callout";
-import { Loading } from "../design/Placeholder";
+import { Callout } from "../design/Callout";
 import { Segments } from "../design/Segments";
 import { sentenceOf } from "../design/sentenceOf";
 import { Tick } from "../design/Tick";
@@ -92,8 +92,7 @@ export function KeepDialog({ kept, members, nameOf, onStarted, onClose }: Props)
       work={keep}
       onClose={onClose}
     >
-      <Refusal of={{ failure }} />
-      {!plan && !failure && <Loading />}
+      <Unanswered of={{ value: plan, failure }} />
       {branch?.base_is_local && (
         <Segments
           label={words.how}

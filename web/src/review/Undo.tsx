@@ -1,3 +1,4 @@
+import { Unanswered } from "../design/Unanswered";
 import "./undo.css";
 import type { ComponentChildren, JSX } from "preact";
 import { Age } from "../design/Age";
@@ -5,7 +6,6 @@ import { Button } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { isRepeatedClick } from "../design/clicks";
 import { Dialog } from "../design/Dialog";
-import { Loading } from "../design/Placeholder";
 import { useService } from "../service/context";
 import { useAction } from "../service/useAction";
 import { useLookup } from "../service/useLookup";
@@ -61,8 +61,7 @@ export function UndoDialog({ run, root, onUndone, onClose }: DialogProps): JSX.E
   }
   return (
     <Dialog title={t.undo.title} onClose={onClose}>
-      <Refusal of={{ failure }} />
-      {!value && !failure && <Loading />}
+      <Unanswered of={{ value, failure }} />
       {left?.length === 0 && <p class="muted">{t.undo.none}</p>}
       {left?.map(({ id, kind, at, files }) => (
         <Undoable key={id} run={run} undo={id} onUndone={undone}>

@@ -1,3 +1,4 @@
+import { Unanswered } from "../design/Unanswered";
 import "./disk-use.css";
 import { Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
@@ -6,7 +7,6 @@ import { Link, runAddress } from "../browser/routing";
 import { IconButton } from "../design/buttons";
 import { Refusal } from "../design/Callout";
 import { Confirmation, type Proposal } from "../design/Confirmation";
-import { Loading } from "../design/Placeholder";
 import { removalOf } from "../opening/Worktrees";
 import type { KnownWorktree } from "../protocol";
 import { Section } from "../screens/layout";
@@ -54,8 +54,7 @@ export function DiskUse(): JSX.Element {
 
   return (
     <Section title={words.title}>
-      <Refusal of={{ failure }} />
-      {!worktrees && !failure && <Loading />}
+      <Unanswered of={{ value: worktrees, failure }} />
       {worktrees?.length === 0 && <p class="muted">{words.none}</p>}
       {worktrees?.[0] && (
         <div class="disk-use card">
