@@ -141,7 +141,7 @@ def test_an_error_of_the_writing_thread_is_told_and_the_next_scan_makes_up_for_i
     full = sqlite3.OperationalError("database or disk is full")
     full.sqlite_errorcode = sqlite3.SQLITE_FULL
     with (
-        mock.patch.object(volumes.Volumes, "_add", side_effect=full),
+        mock.patch.object(volumes, "_add", side_effect=full),
         pytest.raises(Refusal, match="is full"),
     ):
         ask(Search("oak"))

@@ -16,7 +16,7 @@ def passage_of(item: Item) -> Passage:
     if isinstance(item, Tool):
         # A plan is prose that the person read, where other inputs are mostly code.
         most = None if item.tool == "ExitPlanMode" else SEARCHED_INPUT_CHARS
-        return Passage(item.id, "tool", "\n".join(text[:most] for text in _strings_in(item.input)))
+        return Passage(item.id, "tool", "\n".join([text[:most] for text in _strings_in(item.input)]))
     return Passage(item.id, str(item.__struct_config__.tag), without_colours(item.text))
 
 
@@ -30,10 +30,10 @@ def both_ends(result: str, *, has_failed: bool) -> str:
 def _strings_in(value: object) -> Iterator[str]:
     waiting = [value]
     while waiting:
-        match waiting.pop():
-            case str() as text:
-                yield text
-            case dict() as members:
-                waiting += reversed(members.values())
-            case list() as members:
-                waiting += reversed(members)
+        value = waiting.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, dict):
+            waiting += reversed(value.values())
+        elif isinstance(value, list):
+            waiting += reversed(value)

@@ -136,14 +136,15 @@ def all_files(unreadable: list[OSError], *, with_tracks: bool = True) -> Iterato
 
 def saved_output(result: str) -> BinaryIO | None:
     """Opens the file that a result names. Any tool can name one, so it must be in the CLI's own folder."""
+    if not (note := SAVED_OUTPUT.match(result)):
+        return None
     with contextlib.suppress(OSError, ValueError, RuntimeError, Refusal):
-        if note := SAVED_OUTPUT.match(result):
-            path = Path(note[1])
-            if not path.exists():
-                # The session's files have moved since the note was written.
-                path = find_transcript(path.parent.parent.name).with_suffix("") / _OUTPUTS / path.name
-            path = path.resolve()
-            is_ours = path.is_relative_to(projects_folder().resolve())
-            if is_ours and path.parent.name == _OUTPUTS and path.is_file():
-                return path.open("rb")
+        path = Path(note[1])
+        if not path.exists():
+            # The session's files have moved since the note was written.
+            path = find_transcript(path.parent.parent.name).with_suffix("") / _OUTPUTS / path.name
+        path = path.resolve()
+        is_ours = path.is_relative_to(projects_folder().resolve())
+        if is_ours and path.parent.name == _OUTPUTS and path.is_file():
+            return path.open("rb")
     return None

@@ -19,7 +19,7 @@ WHERE excluded.output >= output
 
 # Forks and resumed sessions repeat messages. Each counts in the one file that has most of it.
 _ADD_UP = """
-INSERT INTO totals SELECT file, quarter, model, count(*),
+INSERT INTO totals SELECT file, quarter, (SELECT name FROM models WHERE models.id = model), count(*),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost),
     CASE WHEN is_reported THEN 'reported' WHEN cost IS NOT NULL THEN 'listed'
         WHEN input + output + cache_read + cache_write THEN 'tokens' ELSE 'nothing' END AS known
@@ -42,9 +42,10 @@ class FileCharges:
         self._sql = connection
         self._file = file
 
-    def write(self, charges: Iterable[Charge]) -> None:
+    def write(self, charges: list[Charge]) -> None:
+        models = {name: self._id_of(name) for name in {charge.model for charge in charges}}
         rows = [
-            (self._file, _number_of(id), at // QUARTER_SECONDS, model, *counts, cost, int(is_reported))
+            (self._file, _number_of(id), at // QUARTER_SECONDS, models[model], *counts, cost, int(is_reported))
             for id, at, model, counts, cost, is_reported in charges
         ]
         self._sql.executemany(_KEEP_LARGEST, rows)
@@ -56,6 +57,10 @@ class FileCharges:
         sharers = self._files_sharing_messages()
         self._sql.execute("DELETE FROM messages WHERE file = ?", (self._file,))
         self._add_up(sharers)
+
+    def _id_of(self, model: str) -> int:
+        self._sql.execute("INSERT OR IGNORE INTO models (name) VALUES (?)", (model,))
+        return int(self._sql.execute("SELECT id FROM models WHERE name = ?", (model,)).fetchone()[0])
 
     def _files_sharing_messages(self) -> set[int]:
         """This file is one of them."""

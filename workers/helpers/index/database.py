@@ -14,7 +14,7 @@ from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index import volumes
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 5
+INDEX_VERSION = 6
 
 _BUSY_SECONDS = 10
 _SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -12000"
@@ -61,8 +61,9 @@ CREATE TABLE stretches (
 );
 CREATE INDEX stretches_by_file ON stretches (file);
 
+CREATE TABLE models (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
 CREATE TABLE messages (
-    file INTEGER, id INTEGER, quarter INTEGER, model TEXT,
+    file INTEGER, id INTEGER, quarter INTEGER, model INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL, is_reported INTEGER,
     UNIQUE (id, file)

@@ -8,28 +8,26 @@ all the table's matches before it gives one. A volume is small enough for that t
 index of starts that would be nearly as large as the words' own.
 """
 
+import functools
 import sqlite3
-import threading
-from collections.abc import Callable, Iterator
-from concurrent import futures
+from collections.abc import Iterator
 
 import msgspec
 
 from etabli.protocol.limits import MIB
+from etabli.workers.helpers.index.writer import Writer
 
-# Writing a batch takes about eight times its size in memory.
-BATCH_CHARS = 4 * MIB
+# Writing a batch takes about ten times its size in memory, and larger ones are written no faster.
+BATCH_CHARS = 2 * MIB
 VOLUME_BYTES = 48 * MIB
-_WAIT_SECONDS = 0.005
 
 SCHEMA = "CREATE TABLE volumes (first INTEGER PRIMARY KEY, last INTEGER, bytes INTEGER);"
 _VOLUME = "CREATE VIRTUAL TABLE {0} USING fts5(body, content='', columnsize=0, tokenize=ascii)"
 # Each batch becomes one segment, and those of a first scan are merged only once, as their volume is closed.
 _SETTINGS = (
-    "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 16), ('crisismerge', 32)"
+    "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 0), ('crisismerge', 32)"
 )
 _ADD = "INSERT INTO {0} (rowid, body) SELECT ? + key, value FROM json_each(CAST(? AS TEXT))"
-_ORDER = "INSERT INTO {0} ({0}) VALUES (?)"
 # FTS5 must be told a text's words to remove it. The text itself is gone, so they come from the volume.
 _REMOVE = """INSERT INTO {0} ({0}, rowid, body) SELECT 'delete', doc, group_concat(term, ' ') FROM temp.uses
     WHERE doc IN (SELECT value FROM json_each(?)) GROUP BY doc ORDER BY doc"""
@@ -44,8 +42,7 @@ class Volumes:
 
     def __init__(self, reader: sqlite3.Connection, writer: sqlite3.Connection) -> None:
         self._reader = reader
-        self._writer = writer
-        self._writing: futures.Future[None] | None = None
+        self._writer = Writer(writer, is_shared=writer is reader)
 
     def last_id(self) -> int:
         (last,) = self._reader.execute("SELECT coalesce(max(last), 0) FROM volumes").fetchone()
@@ -64,69 +61,45 @@ class Volumes:
     def add(self, first: int, texts: list[str]) -> Iterator[None]:
         """Gives the texts the ids from `first` on."""
         encoded, last = msgspec.json.encode(texts), first + len(texts) - 1
-        return self._begin(lambda: self._add(first, last, encoded))
+        return self._writer.begin(functools.partial(_add, first, last, encoded))
 
     def remove(self, volume: range, ids: list[int]) -> Iterator[None]:
-        return self._begin(lambda: self._remove(_table(volume.start), ids))
+        return self._writer.begin(functools.partial(_remove, _table(volume.start), ids))
 
     def empty(self, volume: range) -> Iterator[None]:
-        return self._begin(lambda: self._writer.execute(_ORDER.format(_table(volume.start)), ("delete-all",)))
+        return self._writer.begin(functools.partial(_order, _table(volume.start), "delete-all"))
 
     def finish(self) -> Iterator[None]:
-        """Waits until all is written, and raises the error that the thread met."""
-        if writing := self._writing:
-            while not futures.wait([writing], _WAIT_SECONDS).done:
-                yield
-            self._writing = None
-            writing.result()
+        return self._writer.finish()
 
     def close(self) -> None:
-        if self._writing:
-            self._writer.interrupt()
-            futures.wait([self._writing])
-        self._reader.close()
         self._writer.close()
+        self._reader.close()
 
-    def _begin(self, write: Callable[[], object]) -> Iterator[None]:
-        yield from self.finish()
-        self._writing = writing = futures.Future[None]()
 
-        def in_a_transaction() -> None:
-            try:
-                with self._writer:
-                    self._writer.execute("BEGIN IMMEDIATE")
-                    write()
-            except Exception as error:
-                writing.set_exception(error)
-            else:
-                writing.set_result(None)
+def _add(first: int, last: int, texts: bytes, sql: sqlite3.Connection) -> None:
+    latest = sql.execute("SELECT first, bytes FROM volumes ORDER BY first DESC LIMIT 1").fetchone()
+    volume, size = latest if latest and latest[1] < VOLUME_BYTES else (first, 0)
+    table = _table(volume)
+    if not size:
+        sql.execute(_VOLUME.format(table))
+        sql.execute(_SETTINGS.format(table))
+    sql.execute(_ADD.format(table), (first, texts))
+    sql.execute("REPLACE INTO volumes VALUES (?, ?, ?)", (volume, last, size + len(texts)))
+    if size + len(texts) >= VOLUME_BYTES:
+        _order(table, "optimize", sql)
 
-        if self._writer is self._reader:
-            in_a_transaction()
-        else:
-            # Not an executor's thread, for which the process would wait as it ends.
-            threading.Thread(target=in_a_transaction, daemon=True).start()
 
-    def _add(self, first: int, last: int, texts: bytes) -> None:
-        sql = self._writer
-        latest = sql.execute("SELECT first, bytes FROM volumes ORDER BY first DESC LIMIT 1").fetchone()
-        volume, size = latest if latest and latest[1] < VOLUME_BYTES else (first, 0)
-        table = _table(volume)
-        if not size:
-            sql.execute(_VOLUME.format(table))
-            sql.execute(_SETTINGS.format(table))
-        sql.execute(_ADD.format(table), (first, texts))
-        sql.execute("REPLACE INTO volumes VALUES (?, ?, ?)", (volume, last, size + len(texts)))
-        if size + len(texts) >= VOLUME_BYTES:
-            sql.execute(_ORDER.format(table), ("optimize",))
+def _remove(table: str, ids: list[int], sql: sqlite3.Connection) -> None:
+    sql.execute(f"CREATE VIRTUAL TABLE temp.uses USING fts5vocab(main, {table}, instance)")
+    sql.execute(_REMOVE.format(table), (msgspec.json.encode(ids).decode(),))
+    sql.execute("DROP TABLE temp.uses")
+    # Until the segments are merged, the words are only marked as deleted.
+    _order(table, "optimize", sql)
 
-    def _remove(self, table: str, ids: list[int]) -> None:
-        sql = self._writer
-        sql.execute(f"CREATE VIRTUAL TABLE temp.uses USING fts5vocab(main, {table}, instance)")
-        sql.execute(_REMOVE.format(table), (msgspec.json.encode(ids).decode(),))
-        sql.execute("DROP TABLE temp.uses")
-        # Until the segments are merged, the words are only marked as deleted.
-        sql.execute(_ORDER.format(table), ("optimize",))
+
+def _order(table: str, command: str, sql: sqlite3.Connection) -> None:
+    sql.execute(f"INSERT INTO {table} ({table}) VALUES (?)", (command,))
 
 
 class Batch:

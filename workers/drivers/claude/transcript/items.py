@@ -44,7 +44,10 @@ _FILLER = "No response requested."
 
 
 def target_key(input: dict[str, Any]) -> str | None:
-    return next((key for key in _TARGET_KEYS if isinstance(input.get(key), str)), None)
+    for key in _TARGET_KEYS:
+        if isinstance(input.get(key), str):
+            return key
+    return None
 
 
 def thought(id: str, text: str, display: object, *, streaming: bool = False) -> Text | Thinking:
@@ -59,12 +62,14 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
         case "assistant", _:
             yield from _assistant(row, row.uuid)
         case "user", _:
-            yield from (_result(block, row) for block in row.blocks if block.get("type") == "tool_result")
+            blocks = row.blocks
+            results = [_result(block, row) for block in blocks if block.get("type") == "tool_result"]
+            yield from results
             if not (row.is_meta or row.is_compact_summary):
-                yield from _user_message(row.uuid, row.blocks)
+                yield from _user_message(row.uuid, blocks) if len(blocks) > len(results) else ()
             elif row.wakeup_source:
-                yield Notice(row.uuid, text_of(row.blocks), "timer")
-            elif row.turn_companion and (images := _images(row.blocks)):
+                yield Notice(row.uuid, text_of(blocks), "timer")
+            elif row.turn_companion and (images := _images(blocks)):
                 # Images that were sent with a command are stored with the text that it expands to.
                 yield Notice(row.uuid, "Images", "attachment", images=images)
         case "attachment", _ if row.attachment and row.attachment.get("type") == "queued_command":
@@ -118,24 +123,32 @@ def _tool(id: str, block: Block) -> Tool:
 
 
 def _result(block: Block, row: Row) -> ToolResult:
-    content = blocks_of(block.get("content"))
-    text = "\n".join(
-        string_in(part, "text") if part.get("type") == "text" else f"[{part.get('type')}]"
-        for part in content
-        if part.get("type") != "image"
-    )
-    answers, original = row.result_details.answers, row.result_details.original_file
+    text, images = _output(block.get("content"))
+    details = row.result_details
+    answers, original = details.answers, details.original_file
     failed = block.get("is_error") is True
     fields = {
         "result": text,
         "result_clipped": SAVED_OUTPUT.match(text) is not None,
         "failed": failed,
         "stopped": _why_stopped(text, row) if failed else None,
-        "replaced": original if row.result_details.type == "update" and isinstance(original, str) else None,
-        "images": _images(content),
+        "replaced": original if details.type == "update" and isinstance(original, str) else None,
+        "images": images,
         "answers": {key: str(value) for key, value in answers.items()} if isinstance(answers, dict) else None,
     }
     return ToolResult(string_in(block, "tool_use_id"), fields)
+
+
+def _output(content: Any) -> tuple[str, tuple[Image, ...]]:
+    if isinstance(content, str):
+        return content, ()
+    blocks = blocks_of(content)
+    text = "\n".join(
+        string_in(part, "text") if part.get("type") == "text" else f"[{part.get('type')}]"
+        for part in blocks
+        if part.get("type") != "image"
+    )
+    return text, _images(blocks)
 
 
 def _why_stopped(result: str, row: Row) -> Literal["denied", "interrupted"] | None:

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
-from etabli.protocol.limits import MIB, WINDOW_CHARS, WINDOW_ITEMS
+from etabli.protocol.limits import KIB, MIB, WINDOW_CHARS, WINDOW_ITEMS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.thread import Item, TurnSummary, Window
 from etabli.workers.drivers.claude.transcript.block_ids import is_from_the_api, marked_backward, repeats_id
@@ -18,6 +18,8 @@ from etabli.workers.state.window import clip, weight, window_start
 from etabli.workers.text.lines import fingerprint, lines_backward
 
 _LOOK_BACK_BYTES = MIB
+# The default is 4 KiB, which most lines would cross. Those are read several times more slowly.
+_BUFFER_BYTES = 32 * KIB
 
 # Where each item was found by an earlier walk, by the item's id, so that paging back can resume there.
 Bookmarks = dict[str, Cursor]
@@ -45,7 +47,7 @@ class Transcript:
     def open(cls, path: Path, records: frozenset[str] | None = None) -> Iterator[Self]:
         """Opens the file's own thread or, given the uuids of its rows, a track that shares the file."""
         try:
-            with path.open("rb") as file:
+            with path.open("rb", buffering=_BUFFER_BYTES) as file:
                 yield cls(path, file, records)
         except OSError as error:
             raise Refusal("unreadable", f"{path}: {error.strerror}") from error

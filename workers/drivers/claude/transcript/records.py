@@ -1,6 +1,5 @@
 """A row of a transcript as a neutral `SessionRecord`, for the index and the session report."""
 
-import functools
 import os
 import re
 from collections.abc import Iterator
@@ -27,10 +26,14 @@ class RowRecord:
     def __init__(self, row: Row) -> None:
         self._row = row
         self.id, self.at, self.by_subagent = row.uuid, row.at, bool(row.is_sidechain)
+        self._items: list[Item | ToolResult] | None = None
 
-    @functools.cached_property
+    @property
     def items(self) -> list[Item | ToolResult]:
-        return list(read_row(self._row))
+        # Not `cached_property`, which takes a lock before Python 3.12.
+        if self._items is None:
+            self._items = list(read_row(self._row))
+        return self._items
 
     @property
     def stands_alone(self) -> bool:
@@ -71,15 +74,14 @@ def _is_task_notice(item: object) -> TypeGuard[Notice]:
 
 
 def _passages(entry: Item | ToolResult, row: Row) -> Iterator[Passage]:
-    match entry:
-        case ToolResult() if row.result_details.agent_id:
-            # A subagent's result is its report. If it went to the background, it is only advice to the model.
-            yield Passage(entry.call, "report", "" if row.result_details.is_async else entry.fields["result"])
-        case ToolResult():
-            ends = _searched_part(entry.fields["result"], has_failed=entry.fields["failed"])
-            yield Passage(entry.call, "result", without_colours(ends))
-        case _:
-            yield passage_of(entry)
+    if not isinstance(entry, ToolResult):
+        yield passage_of(entry)
+    elif row.result_details.agent_id:
+        # A subagent's result is its report. If it went to the background, it is only advice to the model.
+        yield Passage(entry.call, "report", "" if row.result_details.is_async else entry.fields["result"])
+    else:
+        ends = _searched_part(entry.fields["result"], has_failed=entry.fields["failed"])
+        yield Passage(entry.call, "result", without_colours(ends))
     if _is_task_notice(entry):
         # A subagent that worked in the background reports in its notification.
         notification = text_of(row.attachment.get("prompt") if row.attachment else row.blocks)

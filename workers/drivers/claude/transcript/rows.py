@@ -44,7 +44,7 @@ class Message(Struct):
     stop_reason: Any = None
 
 
-class ResultDetails(Struct, rename="camel"):
+class ResultDetails(Struct, rename="camel", frozen=True):
     """The few fields that we need of a tool's structured result, which can weigh megabytes."""
 
     type: Any = None
@@ -64,6 +64,9 @@ class ResultDetails(Struct, rename="camel"):
     scheduled_for: Any = None
     stopped: Any = None
     ended_loop_wakeup: Any = None
+
+
+_NO_DETAILS = ResultDetails()
 
 
 class Call(NamedTuple):
@@ -174,7 +177,7 @@ class Row(ChainFields, rename="camel"):
 
     @property
     def result_details(self) -> ResultDetails:
-        return self.tool_use_result if isinstance(self.tool_use_result, ResultDetails) else ResultDetails()
+        return self.tool_use_result if isinstance(self.tool_use_result, ResultDetails) else _NO_DETAILS
 
 
 def blocks_of(content: Any) -> list[Block]:
