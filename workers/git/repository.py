@@ -57,7 +57,7 @@ def project_of(folder: str) -> str:
         return folder
     with contextlib.suppress(OSError, ValueError):
         *_, root = up_to_root(path)
-        if (main := main_checkout(path)) and main != root and _is_root(main):
+        if (main := main_checkout(root)) and main != root and _is_root(main):
             inner = main / path.relative_to(root)
             return str(inner if inner.is_dir() else main)
         # A removed worktree has no `.git` to read, so its project is told from its path.

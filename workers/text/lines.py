@@ -32,7 +32,7 @@ def lines_backward(
         if start and not cut:
             pieces.append(chunk)
             continue
-        block = b"".join([chunk[cut:], *reversed(pieces)])
+        block = b"".join([memoryview(chunk)[cut:], *reversed(pieces)])
         pieces = [chunk[:cut]]
         if holding not in block:
             continue

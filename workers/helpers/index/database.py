@@ -76,8 +76,9 @@ CREATE TABLE totals (
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
     searches INTEGER, cost REAL,
     known TEXT,  -- 'reported', 'listed', 'tokens' or 'nothing'. Each is priced in its own way.
-    PRIMARY KEY (file, quarter, model, known)
+    PRIMARY KEY (quarter, file, model, known)
 ) WITHOUT ROWID;
+CREATE INDEX totals_by_file ON totals (file);
 """
 
 

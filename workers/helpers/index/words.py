@@ -15,6 +15,8 @@ BEYOND_ASCII = "\u00a7"
 
 # Markdown that splits a word or a phrase. A text that has some is also indexed without its marks.
 _SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
+# Each match has one of these, and looking for them first is many times faster.
+_SPLITTING_MARKS = "]*`~"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_FORMS = {"œ": "oe", "æ": "ae"} | {
     special: plain
@@ -66,7 +68,7 @@ def project_word(cwd: str) -> str:
 
 def words_of(kind: str, text: str, cwd: str) -> str:
     """What FTS5 is given for a text. Its tokenizer itself removes the case and punctuation of ASCII."""
-    if kind not in VERBATIM_KINDS and _SPLITS_WORDS.search(text):
+    if kind not in VERBATIM_KINDS and any(map(text.__contains__, _SPLITTING_MARKS)) and _SPLITS_WORDS.search(text):
         text = f"{text}\n{without_marks(text)}"
     names = dict.fromkeys(_HAS_HUMP.findall(text))
     humps = [rest if rest[1:].islower() else _from_each_hump(rest) for rest in names]

@@ -226,4 +226,4 @@ def _user_message(id: str, blocks: list[Block], *, steered: bool = False) -> Ite
         case _ if _INTERRUPTED.fullmatch(text):
             yield Notice(id, "Interrupted", "interrupted")
         case _ if text.strip() or images:
-            yield Prompt(id, _PASTED.sub(r"\2", text), images, steered)
+            yield Prompt(id, _PASTED.sub(r"\2", text) if "<pasted_content" in text else text, images, steered)

@@ -44,9 +44,11 @@ class Session(Transcript):
     def name(self) -> str:
         """The name that the person gave the session, or else the CLI. Empty if it has none."""
         beside = self.path.with_suffix("") / "custom-title.json"
-        if given := self._last("customTitle") or member(read_object(beside), "customTitle"):
+        lines = list(self.lines_holding('Title"', _TAIL_BYTES))
+        custom, guessed = (member(_first_with(key, lines), key) for key in ("customTitle", "aiTitle"))
+        if given := custom or member(read_object(beside), "customTitle"):
             return as_title(str(given))
-        return as_preview(str(self._last("aiTitle") or ""))
+        return as_preview(str(guessed or ""))
 
     def title(self) -> str:
         return self.name() or self.opening_words()
@@ -76,7 +78,7 @@ class Session(Transcript):
 
     def is_listed_by_cli(self) -> bool:
         """`claude --resume` lists no session that the SDK began, whichever program went on with it."""
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=_SHORT_TAIL_BYTES) as file:
             first = member(_first_with("entrypoint", file.readlines(_SHORT_TAIL_BYTES)), "entrypoint")
         return (first or self._last("entrypoint", _SHORT_TAIL_BYTES)) not in _SDK_ENTRYPOINTS
 
