@@ -71,7 +71,7 @@ def test_what_is_typed_finds_what_was_meant(find):
 @given(st.text(), st.text(max_size=5), st.booleans())
 def test_any_text_is_found_by_itself_and_nothing_typed_is_syntax(text, cwd, common):
     sql = sqlite3.connect(":memory:")
-    sql.execute("CREATE VIRTUAL TABLE words USING fts5(body, tokenize=ascii)")
+    sql.execute(f'CREATE VIRTUAL TABLE words USING fts5(body, tokenize="{words.TOKENIZER}")')
     sql.execute("INSERT INTO words VALUES (?)", (words.words_of("prompt", text, cwd),))
     narrowing = words.narrowing(words.terms_of(text), [cwd], lambda word: common)
     assert sql.execute("SELECT count(*) FROM words WHERE words MATCH ?", (narrowing,)).fetchone() == (1,)

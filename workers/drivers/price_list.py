@@ -6,6 +6,8 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from msgspec import Struct
+
 DAY_SECONDS = 86400
 MILLION = 1_000_000
 # Prices step up with the size of a request, always at a round number of tokens.
@@ -24,7 +26,7 @@ class Counts(NamedTuple):
     searches: int
 
 
-class Charge(NamedTuple):
+class Charge(Struct, frozen=True):
     """What one message was billed."""
 
     # The same in every record, and every file, that repeats the message.

@@ -76,13 +76,13 @@ class Dated(NamedTuple):
     folders: Folders
 
 
-class ToolResult(NamedTuple):
+class ToolResult(Struct, frozen=True):
     call: str
     # The fields that the result sets in its call's `Tool` item.
     fields: dict[str, Any]
 
 
-class Passage(NamedTuple):
+class Passage(Struct, frozen=True):
     """A text that a search can find. Its `kind` is that of a `Match`."""
 
     item: str

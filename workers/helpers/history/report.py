@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.history import Incident, SessionReport, Spend, ToolUse
@@ -47,7 +47,7 @@ class _Tally:
 
     def spend(self, session: str, prices: Prices, *, in_tracks: bool) -> Spend:
         spend = Spend()
-        for _, _, model, counts, listed, is_reported in self._charges[in_tracks].values():
+        for _, _, model, counts, listed, is_reported in map(astuple, self._charges[in_tracks].values()):
             add_to(
                 spend, 1, counts, listed if is_reported else prices.cost_of(session, model, counts, listed)
             )

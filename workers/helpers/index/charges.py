@@ -2,7 +2,8 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable
+
+from msgspec.structs import astuple
 
 from etabli.workers.drivers.price_list import Charge
 
@@ -24,10 +25,10 @@ INSERT INTO totals SELECT file, quarter, (SELECT name FROM models WHERE models.i
     CASE WHEN is_reported THEN 'reported' WHEN cost IS NOT NULL THEN 'listed'
         WHEN input + output + cache_read + cache_write THEN 'tokens' ELSE 'nothing' END AS known
 FROM messages AS ours
-WHERE file = ? AND NOT EXISTS (
+WHERE file = :file AND (:is_alone OR NOT EXISTS (
     SELECT 1 FROM messages
     WHERE id = ours.id AND file != ours.file AND (output, ours.file) > (ours.output, file)
-)
+))
 GROUP BY quarter, model, known
 """
 
@@ -45,8 +46,16 @@ class FileCharges:
     def write(self, charges: list[Charge]) -> None:
         models = {name: self._id_of(name) for name in {charge.model for charge in charges}}
         rows = [
-            (self._file, _number_of(id), at // QUARTER_SECONDS, models[model], *counts, cost, int(is_reported))
-            for id, at, model, counts, cost, is_reported in charges
+            (
+                self._file,
+                _number_of(id),
+                at // QUARTER_SECONDS,
+                models[model],
+                *counts,
+                cost,
+                int(is_reported),
+            )
+            for id, at, model, counts, cost, is_reported in map(astuple, charges)
         ]
         self._sql.executemany(_KEEP_LARGEST, rows)
 
@@ -67,7 +76,7 @@ class FileCharges:
         query = "SELECT DISTINCT file FROM messages WHERE id IN (SELECT id FROM messages WHERE file = ?)"
         return {self._file, *(file for (file,) in self._sql.execute(query, (self._file,)))}
 
-    def _add_up(self, files: Iterable[int]) -> None:
+    def _add_up(self, files: set[int]) -> None:
         for file in files:
             self._sql.execute("DELETE FROM totals WHERE file = ?", (file,))
-            self._sql.execute(_ADD_UP, (file,))
+            self._sql.execute(_ADD_UP, {"file": file, "is_alone": len(files) == 1})

@@ -14,7 +14,7 @@ from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index import volumes
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 6
+INDEX_VERSION = 7
 
 _BUSY_SECONDS = 10
 _SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -12000"

@@ -57,7 +57,10 @@ def search(database: Database, command: Search, seconds: float) -> tuple[list[Ma
     if not terms or (command.cwd is not None and not ours):
         return [], None
     patterns, deadline = list(map(words.pattern_of, terms)), time.monotonic() + seconds
-    narrowing = words.narrowing(terms, set(ours.values()), functools.partial(_is_common, database))
+    is_common = functools.cache(functools.partial(_is_common, database))
+    narrowing = words.narrowing(terms, set(ours.values()), is_common)
+    # The longest term is often the rarest. A volume that lacks it is spared the slow look for a common word.
+    probe = words.narrowing([max(terms, key=len)], (), is_common) if len(terms) > 1 else ""
     # A search for punctuation alone is about the marks themselves, of which the index knows little.
     has_words = any(map(str.isalnum, command.text))
     if not (has_words or narrowing or all(map(str.isascii, terms))):
@@ -66,7 +69,7 @@ def search(database: Database, command: Search, seconds: float) -> tuple[list[Ma
     calls_to = functools.cache(_calls_to)
     # A call, its track and its result are one item, and a compaction writes some rows again.
     matches: dict[tuple[str, str], Match] = {}
-    for id, candidate in _candidates(database, narrowing, before):
+    for id, candidate in _candidates(database, narrowing, before, probe):
         if candidate and (not ours or candidate.session.file in ours):
             session, source, (item, kind, text, at) = candidate
             pieces = _found_in(_readings(text, kind) if has_words else [text], patterns)
@@ -89,7 +92,9 @@ def search(database: Database, command: Search, seconds: float) -> tuple[list[Ma
     return list(matches.values()), None
 
 
-def _candidates(database: Database, narrowing: str, before: int) -> Iterator[tuple[int, _Candidate | None]]:
+def _candidates(
+    database: Database, narrowing: str, before: int, probe: str = ""
+) -> Iterator[tuple[int, _Candidate | None]]:
     """The texts that fit the narrowing, or else all, the latest first. None only marks how far it has got."""
     sql, volumes = database.connection, database.volumes
 
@@ -112,7 +117,8 @@ def _candidates(database: Database, narrowing: str, before: int) -> Iterator[tup
                 if has_begun:
                     yield volume.stop, None
                 has_begun = True
-                yield from map(read, volumes.matching(volume, narrowing, before))
+                if not probe or any(volumes.matching(volume, probe, before)):
+                    yield from map(read, volumes.matching(volume, narrowing, before))
 
 
 def _calls_to(track: bytes, session: bytes) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import astuple
 
 from etabli.protocol.limits import KIB
 from etabli.protocol.refusals import Refusal
@@ -66,9 +67,9 @@ class FileTexts:
         """Holds the texts of the record between these offsets, until the next `write`."""
         if passages := record.passages():
             can_be_read_again = record.at and record.stands_alone and end - start <= _LONGEST_LINE_BYTES
-            for passage in passages:
-                self._words.append(words_of(passage.kind, passage.text, self._cwd))
-                self._places.append(start if can_be_read_again else Text(*passage, at))
+            for item, kind, text in map(astuple, passages):
+                self._words.append(words_of(kind, text, self._cwd))
+                self._places.append(start if can_be_read_again else Text(item, kind, text, at))
 
     def write(self, *, is_name: bool = False) -> None:
         if self._places:
@@ -120,7 +121,8 @@ class TextReader(contextlib.ExitStack):
         try:
             self._log = self._log or self.enter_context(open_log(Path(os.fsdecode(self._source.path))))
             if (record := self._log.record_at(place)) and record.at:
-                return self._source, Text(*record.passages()[position - self._places.index(place)], record.at)
+                passage = record.passages()[position - self._places.index(place)]
+                return self._source, Text(passage.item, passage.kind, passage.text, record.at)
         except (Refusal, OSError, IndexError, *RECORD_ERRORS):
             pass
         return None

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 import msgspec
 
 from etabli.protocol.limits import MIB
+from etabli.workers.helpers.index.words import TOKENIZER
 from etabli.workers.helpers.index.writer import Writer
 
 # Writing a batch takes about ten times its size in memory, and larger ones are written no faster.
@@ -22,11 +23,9 @@ BATCH_CHARS = 2 * MIB
 VOLUME_BYTES = 48 * MIB
 
 SCHEMA = "CREATE TABLE volumes (first INTEGER PRIMARY KEY, last INTEGER, bytes INTEGER);"
-_VOLUME = "CREATE VIRTUAL TABLE {0} USING fts5(body, content='', columnsize=0, tokenize=ascii)"
+_VOLUME = 'CREATE VIRTUAL TABLE {0} USING fts5(body, content="", columnsize=0, tokenize="{1}")'
 # Each batch becomes one segment, and those of a first scan are merged only once, as their volume is closed.
-_SETTINGS = (
-    "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 0), ('crisismerge', 32)"
-)
+_SETTINGS = "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 0), ('crisismerge', 32)"
 _ADD = "INSERT INTO {0} (rowid, body) SELECT ? + key, value FROM json_each(CAST(? AS TEXT))"
 # FTS5 must be told a text's words to remove it. The text itself is gone, so they come from the volume.
 _REMOVE = """INSERT INTO {0} ({0}, rowid, body) SELECT 'delete', doc, group_concat(term, ' ') FROM temp.uses
@@ -82,7 +81,7 @@ def _add(first: int, last: int, texts: bytes, sql: sqlite3.Connection) -> None:
     volume, size = latest if latest and latest[1] < VOLUME_BYTES else (first, 0)
     table = _table(volume)
     if not size:
-        sql.execute(_VOLUME.format(table))
+        sql.execute(_VOLUME.format(table, TOKENIZER))
         sql.execute(_SETTINGS.format(table))
     sql.execute(_ADD.format(table), (first, texts))
     sql.execute("REPLACE INTO volumes VALUES (?, ?, ?)", (volume, last, size + len(texts)))

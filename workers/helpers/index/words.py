@@ -10,8 +10,12 @@ from etabli.workers.text.markdown import without_marks
 
 # Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
 VERBATIM_KINDS = ("tool", "result", "command", "title")
-# A word that each text with a character beyond ASCII is given, and that no text has of its own.
-BEYOND_ASCII = "\u00a7"
+# The words that the index adds to a text begin with this, and no text keeps any of its own. It is ASCII,
+# like most texts, which Python then need not encode.
+_OURS = "\x7f"
+TOKENIZER = f"ascii tokenchars '{_OURS}'"
+# The word that each text with a character beyond ASCII is given.
+BEYOND_ASCII = _OURS
 
 # Markdown that splits a word or a phrase. A text that has some is also indexed without its marks.
 _SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
@@ -62,19 +66,24 @@ def _spaced(text: str) -> str:
 
 @functools.lru_cache
 def project_word(cwd: str) -> str:
-    """A word that every text of a project is given, and that no text has of its own."""
-    return f"\u00a7{zlib.crc32(cwd.encode()):x}"
+    """The word that every text of a project is given."""
+    return f"{_OURS}{zlib.crc32(cwd.encode()):x}"
 
 
 def words_of(kind: str, text: str, cwd: str) -> str:
     """What FTS5 is given for a text. Its tokenizer itself removes the case and punctuation of ASCII."""
-    if kind not in VERBATIM_KINDS and any(map(text.__contains__, _SPLITTING_MARKS)) and _SPLITS_WORDS.search(text):
+    if (
+        kind not in VERBATIM_KINDS
+        and any(map(text.__contains__, _SPLITTING_MARKS))
+        and _SPLITS_WORDS.search(text)
+    ):
         text = f"{text}\n{without_marks(text)}"
     names = dict.fromkeys(_HAS_HUMP.findall(text))
     humps = [rest if rest[1:].islower() else _from_each_hump(rest) for rest in names]
-    plain = text if text.isascii() else f"{BEYOND_ASCII} {_spaced(folded(text))}"
+    plain = text if text.isascii() else _spaced(folded(text))
+    added = project_word(cwd) if text.isascii() else f"{project_word(cwd)} {BEYOND_ASCII}"
     # SQLite's JSON ends a string at a NUL.
-    return " ".join([plain.replace("\0", " "), *humps, project_word(cwd)])
+    return " ".join([plain.replace("\0", " ").replace(_OURS, " "), *humps, added])
 
 
 @functools.lru_cache(50_000)
@@ -101,7 +110,7 @@ def narrowing(terms: list[str], cwds: Collection[str], is_common: Callable[[str]
     for term in terms:
         if words := _WORD.findall(_spaced(term)):
             is_open = len(words[-1]) >= STEM_CHARS and term.endswith(words[-1])
-            # For a longer start, FTS5 gathers all matches before it gives one: slow if they are many.
+            # So a common word is also found inside another, if the text has any word with the same stem.
             if is_open and len(words[-1]) > STEM_CHARS and is_common(words[-1]):
                 words[-1] = words[-1][:STEM_CHARS]
             # In code, the first word can be the end of a camelCase name, which is indexed out of its place.

@@ -1,20 +1,16 @@
 """A thread that makes the writes to one database, in order, each in a transaction of its own."""
 
 import contextlib
-import os
 import queue
 import sqlite3
-import sys
 import threading
 from collections.abc import Callable, Iterator
 
 Write = Callable[[sqlite3.Connection], object]
 
 # So that the scan goes on while the thread does something long, such as a merge.
-_MOST_UNFINISHED = 4
+_MOST_UNFINISHED = 8
 _WAIT_SECONDS = 0.005
-# The scan then keeps one core, and the runs can have the other when they need it.
-_NICENESS = 10
 
 
 class Writer:
@@ -63,8 +59,6 @@ class Writer:
             raise self._failure
 
     def _serve(self) -> None:
-        if sys.platform == "linux":
-            os.nice(_NICENESS)  # On Linux that is for this thread alone.
         while write := self._writes.get():
             self._make(write)
 
