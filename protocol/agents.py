@@ -7,7 +7,8 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, DEFAULT_TITLE, MOVES_TO, Capability
-from etabli.protocol.state import MODES, Caveat, Mode
+from etabli.protocol.modes import MODES, Mode
+from etabli.protocol.run import Caveat
 
 
 class AgentKind(Struct, frozen=True, kw_only=True):

@@ -13,7 +13,8 @@ from etabli.protocol.replies.devices import Occasion
 from etabli.protocol.replies.hub import HeldMessage
 from etabli.protocol.replies.machines import Machine
 from etabli.protocol.replies.shells import Shell
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 
 
 class _Event(Struct, frozen=True, tag=snake_case):

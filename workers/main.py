@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from etabli.protocol.private.pipe import Leaving
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Ending, Run
+from etabli.protocol.run import Ending, Run
 from etabli.workers.drivers.catalogue import driver_class
 from etabli.workers.git.baseline import inherit_baseline, take_baseline
 from etabli.workers.helpers.review.queries import count_lines

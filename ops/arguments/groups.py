@@ -5,7 +5,7 @@ from typing import Any
 
 from etabli.ops.arguments.declaring import Commands, add_json_flag
 from etabli.protocol.drivers import DEFAULT_AGENT
-from etabli.protocol.state import EFFORTS
+from etabli.protocol.modes import EFFORTS
 
 _AGENT_AND_MODEL = "NAME[:MODEL]"
 

@@ -12,7 +12,7 @@ from etabli.ops.arguments.declaring import (
 )
 from etabli.ops.arguments.groups import add_agents_flag
 from etabli.ops.arguments.limits import BUDGET_HELP, add_limit_flags
-from etabli.protocol.state import EFFORTS, MODES
+from etabli.protocol.modes import EFFORTS, MODES
 
 
 def _variable(text: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from etabli.ops.arguments.declaring import ALL_MACHINES, Commands, add_json_flag
 from etabli.ops.arguments.limits import add_limit_flags
 from etabli.ops.arguments.moments import moment
 from etabli.ops.arguments.opening import add_message_flags
-from etabli.protocol.state import EFFORTS, MODES
+from etabli.protocol.modes import EFFORTS, MODES
 from etabli.protocol.thread import VERDICTS
 
 

@@ -12,7 +12,9 @@ from etabli.ops.output.terminal import inert
 from etabli.ops.output.threads import request_lines
 from etabli.protocol.commands import Watch
 from etabli.protocol.patches import Patch, Set, Update, apply_patch
-from etabli.protocol.state import Alert, Request, Run
+from etabli.protocol.requests import Request
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert
 
 
 class TurnFollower:

@@ -12,7 +12,7 @@ from etabli.ops.output import holdups
 from etabli.protocol import commands
 from etabli.protocol.patches import Patch, apply_patch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 _WAITS_FOR_PERSON = 3
 _WHY_NOT_DONE = {

@@ -21,7 +21,7 @@ from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import GROUP_RUNS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Comparison, FileChange
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 def _rivals(options: Namespace) -> list[commands.Rival]:

@@ -18,7 +18,7 @@ from etabli.protocol.commands import (
     Show,
 )
 from etabli.protocol.drivers import DEFAULT_AGENT
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 async def list_runs(options: Namespace) -> None:

@@ -15,7 +15,7 @@ from etabli.ops.output.alerts import tell_caveats, warn
 from etabli.ops.output.refusals import telling_remedy
 from etabli.ops.output.terminal import inert
 from etabli.protocol.commands import AddSchedule, HoldMessage, Open, Send, Show, Start
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 async def _send_later(options: Namespace) -> None:

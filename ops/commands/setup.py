@@ -12,7 +12,7 @@ from etabli.ops.output.refusals import telling_remedy
 from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol.commands import AgreeToCommands, ListProjectCommands, ReadSetup, ResolveSetup, Show
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 _LOOK_SECONDS = 0.2
 

@@ -10,7 +10,7 @@ from etabli.ops.client.connection import Client, rejoining
 from etabli.ops.client.waiting import exit_status_of, goes_on, once_at_rest
 from etabli.ops.errors import CommandError
 from etabli.protocol import commands
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 _AT_WORK = "The run is still at work"
 

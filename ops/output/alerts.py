@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from etabli.ops.output.terminal import inert, one_line
 from etabli.protocol.replies.agents import AgentOffer
-from etabli.protocol.state import Alert, Run
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert
 
 
 def caveat_lines(holder: Run | AgentOffer) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from etabli.ops.output.terminal import one_line
 from etabli.protocol.limits import LIMIT_TRIES
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import dollars
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from etabli.ops.output import holdups
 from etabli.ops.output.refusals import with_remedy
 from etabli.ops.output.terminal import inert, one_line
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 def state_of(run: Run) -> str:

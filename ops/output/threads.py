@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from etabli.ops.output.alerts import not_stored
 from etabli.ops.output.terminal import inert, one_line, visible
 from etabli.protocol.call_lines import take_diff, task_lines
-from etabli.protocol.state import Ending, Request
+from etabli.protocol.requests import Request
+from etabli.protocol.run import Ending
 from etabli.protocol.thread import VERDICTS, Command, Decision, Item, Notice, Prompt, Text, Tool
 
 _RESULT_LINES = 3

@@ -15,7 +15,7 @@ from etabli.ops.scripted.environment import as_subscriber
 from etabli.ops.scripted.workspace import FILES, LONG_COMMANDS, PIECES, UNFIRED, Piece
 from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.schedules.times import local_zone
 from etabli.supervisor.setup.home import Home
 

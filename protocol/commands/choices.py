@@ -13,10 +13,11 @@ from etabli.protocol.commands.base import (
     SliceOffset,
     WorkerCommand,
 )
+from etabli.protocol.modes import Effort, Mode
 from etabli.protocol.replies.controls import Model, Rule, RuleScope
 from etabli.protocol.replies.listings import Resource, SlashCommand
 from etabli.protocol.replies.runs import ModeSet
-from etabli.protocol.state import Effort, Mode, RequestTimeout
+from etabli.protocol.run import RequestTimeout
 from etabli.protocol.thread import Slice
 
 

@@ -11,8 +11,9 @@ from etabli.protocol.commands.branches import Message
 from etabli.protocol.commands.review import Tree
 from etabli.protocol.commands.runs import Starting
 from etabli.protocol.drivers import DEFAULT_AGENT
+from etabli.protocol.modes import Effort
 from etabli.protocol.replies.groups import Findings, Keeping, KeepPlan, UnifiedDiff
-from etabli.protocol.state import Effort, Run
+from etabli.protocol.run import Run
 
 REVIEW_TEXT = (
     "Review the change below, which another agent made in this folder. Look for bugs, missed cases and "

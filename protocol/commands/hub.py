@@ -17,9 +17,9 @@ from etabli.protocol.commands.base import (
     ServiceCommand,
 )
 from etabli.protocol.commands.messages import Answer
+from etabli.protocol.modes import Mode
 from etabli.protocol.replies.devices import NotificationLog
 from etabli.protocol.replies.hub import HeldMessage, Place, PortLocation, RepositoryMarks, RunLocation
-from etabli.protocol.state import Mode
 from etabli.protocol.thread import Verdict
 
 AgentNames = Annotated[tuple[Name, ...], Meta(max_length=64)]

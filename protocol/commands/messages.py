@@ -16,9 +16,10 @@ from etabli.protocol.commands.base import (
     ServiceCommand,
     WorkerCommand,
 )
+from etabli.protocol.modes import Mode
 from etabli.protocol.replies.controls import FileUploaded
 from etabli.protocol.replies.runs import Answered, Sent
-from etabli.protocol.state import Mode, Request
+from etabli.protocol.requests import Request
 from etabli.protocol.thread import Verdict
 
 

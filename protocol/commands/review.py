@@ -24,7 +24,7 @@ from etabli.protocol.replies.changes import (
     TextDiff,
     Undoable,
 )
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.thread import ImageData
 
 Tree = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]

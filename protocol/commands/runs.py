@@ -15,8 +15,10 @@ from etabli.protocol.commands.base import (
     Variables,
 )
 from etabli.protocol.drivers import CAPABILITIES
+from etabli.protocol.modes import Effort, Mode
 from etabli.protocol.replies.agents import AgentOffer
-from etabli.protocol.state import Effort, Mode, RequestTimeout, Run, RunState
+from etabli.protocol.run import RequestTimeout, Run
+from etabli.protocol.state import RunState
 
 CONTINUE_TEXT = "Continue where you left off."
 

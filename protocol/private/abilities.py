@@ -6,7 +6,7 @@ from typing import Any
 from etabli.protocol import commands
 from etabli.protocol.drivers import Capability
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 # Each follows "The agent cannot".
 _DOING: dict[Capability, str] = {

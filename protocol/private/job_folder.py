@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from etabli.protocol.refusals import Problem
 from etabli.protocol.replies.branches import Done, JobKind
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 # Set to the job's id, for its process and all that it starts.
 JOB_VARIABLE = "ETABLI_JOB"

@@ -5,7 +5,8 @@ import re
 from msgspec import Struct
 
 from etabli.protocol.refusals import Problem
-from etabli.protocol.state import Background, Ending, Queued, Run, TurnOutcome
+from etabli.protocol.run import Ending, Run
+from etabli.protocol.state import Background, Queued, TurnOutcome
 
 # Increase this for any change that a worker still running from before an upgrade would misread.
 PIPE_VERSION = 1

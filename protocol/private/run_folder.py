@@ -5,9 +5,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from etabli.protocol.agents import AgentKind
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.private.pipe import Leaving, Summary
-from etabli.protocol.state import Context, Mode, RateLimit, Run, Task
+from etabli.protocol.run import Run
+from etabli.protocol.state import Context, RateLimit, Task
 from etabli.protocol.thread import Window
 
 RECORD_VERSION = 2

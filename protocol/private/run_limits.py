@@ -14,7 +14,7 @@ from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import LIMIT_TRIES
 from etabli.protocol.private.abilities import require
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import RequestTimeout, Run
+from etabli.protocol.run import RequestTimeout, Run
 
 # The fields that an `Opening` and a `Run` both have.
 LIMIT_CHOICES = ("continue_after_limit", "request_timeout", "budget")

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from etabli.protocol.drivers import Capability
-from etabli.protocol.state import Caveat, Mode
+from etabli.protocol.modes import Mode
+from etabli.protocol.run import Caveat
 
 
 class AgentOffer(Struct, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from etabli.protocol.state import Effort
+from etabli.protocol.modes import Effort
 
 # As in a `Grant`: `project` is one person's settings for a project, and `shared` those that are committed.
 RuleScope = Literal["session", "project", "shared", "user"]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from etabli.protocol.consent import Power
 from etabli.protocol.drivers import DEFAULT_AGENT
-from etabli.protocol.state import Mode
+from etabli.protocol.modes import Mode
 
 SettingsSource = Literal["managed", "local", "project", "user", "environment"]
 

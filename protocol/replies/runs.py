@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from etabli.protocol.state import Mode
+from etabli.protocol.modes import Mode
 
 
 class Uploaded(Struct, frozen=True):

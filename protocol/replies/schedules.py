@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from etabli.protocol.refusals import Problem
-from etabli.protocol.state import Outcome, Timer
+from etabli.protocol.run import Outcome
+from etabli.protocol.state import Timer
 
 # `later` is a message that a person has set for one time. `limit` is the message that the service sets, to
 # make a run go on after a usage limit.

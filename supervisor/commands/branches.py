@@ -10,7 +10,7 @@ from etabli.protocol import commands
 from etabli.protocol.handlers import handles
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Job, JobProgress
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.jobs.finishing import end_processes
 from etabli.supervisor.jobs.process import POLL_SECONDS
 from etabli.supervisor.jobs.table import JobTable

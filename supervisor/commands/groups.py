@@ -17,7 +17,8 @@ from etabli.protocol.private.queueing import check_fits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Job
 from etabli.protocol.replies.groups import Findings, Keeping, KeepPlan
-from etabli.protocol.state import Queued, Run
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued
 from etabli.supervisor.commands import file_uploads
 from etabli.supervisor.commands.branches import NEWS_SECONDS, BranchCommands
 from etabli.supervisor.commands.client import Client

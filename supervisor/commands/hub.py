@@ -9,7 +9,7 @@ from etabli.protocol.events import Held
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import HeldMessage, Place, RunLocation
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.hub.held import parcel_of
 from etabli.supervisor.hub.hub import Hub

@@ -14,7 +14,8 @@ from etabli.protocol.private.queued_images import Images
 from etabli.protocol.private.queueing import check_fits, check_length
 from etabli.protocol.refusals import UNDECIDED, Refusal
 from etabli.protocol.replies.controls import FileUploaded
-from etabli.protocol.state import Queued, Run
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued
 from etabli.supervisor.commands import file_uploads
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.file_uploads import Upload

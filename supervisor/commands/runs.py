@@ -17,7 +17,7 @@ from etabli.protocol.private.run_limits import check_under_cap
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.agents import AgentOffer
 from etabli.protocol.replies.runs import Answered
-from etabli.protocol.state import Run, StopReason
+from etabli.protocol.run import Run, StopReason
 from etabli.supervisor.commands.client import Client
 from etabli.supervisor.commands.subscriber import Subscription
 from etabli.supervisor.runs import succession

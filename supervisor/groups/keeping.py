@@ -15,7 +15,7 @@ from etabli.protocol import commands
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import FinishPlan, Job
 from etabli.protocol.replies.groups import Keeping, KeepPlan, KeepStep, Parting, StepKind
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.processes.helper import Helper
 
 # A loss whose line starts with one of these is avoided by committing every file.

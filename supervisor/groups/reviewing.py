@@ -15,7 +15,7 @@ from etabli.protocol.private.queueing import check_length
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.groups import Findings, UnifiedDiff
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import fence_for
 from etabli.protocol.thread import Command, Item, Prompt, Text
 from etabli.supervisor.processes.helper import Helper

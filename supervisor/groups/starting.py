@@ -12,7 +12,7 @@ from etabli.protocol.commands import Start, StartGroup
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.run_folder import Record, Rehearsal
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.runs import edits
 from etabli.supervisor.runs.lasting import LastingRun
 from etabli.supervisor.runs.rehearsal import rehearsed

@@ -8,7 +8,7 @@ import trio
 from etabli.protocol.commands import ReadNotifications, WatchListing, WatchRuns, WatchSchedules
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.courier import deliver_held
 from etabli.supervisor.hub.held import HeldMessages
 from etabli.supervisor.hub.listing import ListingReader

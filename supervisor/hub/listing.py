@@ -7,7 +7,7 @@ import trio
 
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_ROWS_PER_SECOND, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.allowance import Allowance
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import in_batches, row_from, rows_from

@@ -7,7 +7,7 @@ import trio
 
 from etabli.protocol.commands import Look, LookFor
 from etabli.protocol.limits import LOOK_SECONDS
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.machines.remote_client import RemoteClient
 

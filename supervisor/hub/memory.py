@@ -9,7 +9,7 @@ import trio
 
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.setup.private_files import Versioned, make_folder
 

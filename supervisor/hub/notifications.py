@@ -10,7 +10,7 @@ from etabli.protocol.events import Notification
 from etabli.protocol.limits import LOGGED_NOTIFICATIONS
 from etabli.protocol.private.pipe import first_id
 from etabli.protocol.replies.devices import LoggedNotification, Occasion
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.memory import Memory
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import is_id

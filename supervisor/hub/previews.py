@@ -5,7 +5,7 @@ import trio
 from etabli.protocol.commands import LocatePort, OpenPreview
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.shells import PreviewAddress
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.access.authenticator import Identity
 from etabli.supervisor.hub.hub import Hub
 from etabli.supervisor.previews.table import PreviewTable

@@ -13,7 +13,7 @@ from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Problem, Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.remote_runs import RemoteRuns
 from etabli.supervisor.hub.run_rows import rows_from
 from etabli.supervisor.machines.remote_client import RemoteClient

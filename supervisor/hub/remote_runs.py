@@ -8,7 +8,7 @@ import msgspec
 
 from etabli.protocol.limits import MACHINE_LISTING_BYTES, MACHINE_ROW_BYTES, MACHINE_RUNS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.run_rows import cited_by
 
 

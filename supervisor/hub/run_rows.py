@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import NEVER, PATH_CHARS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 _Fields = dict[str, Any]
 _Kind = TypeVar("_Kind")

@@ -8,7 +8,7 @@ import psutil
 import trio
 
 from etabli.protocol.private.run_folder import RUN_VARIABLE
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.processes import scan
 from etabli.supervisor.runs.table import RunTable
 

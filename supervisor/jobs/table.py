@@ -16,7 +16,7 @@ from etabli.protocol.limits import JOBS_KEPT, STOP_SECONDS
 from etabli.protocol.private.job_folder import JobFolder, Order
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import JobKind
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.jobs import finishing
 from etabli.supervisor.jobs.process import POLL_SECONDS, JobProcess
 from etabli.supervisor.runs.table import RunTable

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from etabli.protocol.agents import short_title_of
 from etabli.protocol.events import Notification
 from etabli.protocol.replies.devices import Occasion
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 _TITLES: dict[Occasion, str] = {
     "waiting": "{agent} is waiting for you",

@@ -18,7 +18,7 @@ from etabli.protocol.events import Notification
 from etabli.protocol.limits import LIMIT_TRIES, LOOK_SECONDS
 from etabli.protocol.private.pipe import Summary, first_id
 from etabli.protocol.replies.devices import Occasion
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.notifications.message import about_run
 from etabli.supervisor.notifications.progress import Progress, ProgressFile
 

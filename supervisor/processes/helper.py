@@ -17,7 +17,7 @@ from etabli.protocol.limits import HELPER_CALL_SECONDS, HELPER_CALLS
 from etabli.protocol.private.framing import FrameError, FrameReader, frame, message_in
 from etabli.protocol.private.pipe import Call, CancelCall, Returned, ToHelper
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.on_demand import LINGER_SECONDS, OnDemandProcess
 

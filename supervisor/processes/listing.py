@@ -17,7 +17,7 @@ import psutil
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.diagnostics import Process, ProcessTree
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.supervisor.processes.scan import is_same, scan, terminate_then_kill
 

@@ -11,7 +11,7 @@ import psutil
 
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, RUN_VARIABLE
 from etabli.protocol.private.shell_folder import SHELL_VARIABLE
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import as_typed
 from etabli.supervisor.processes import scan
 

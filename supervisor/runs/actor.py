@@ -28,7 +28,7 @@ from etabli.protocol.private.pipe import (
 )
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, StopReason
+from etabli.protocol.run import Run, StopReason
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.pipes import PendingCall, WorkerPipes
 from etabli.supervisor.processes.worker import WorkerProcess

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from etabli.protocol.agents import title_of
 from etabli.protocol.commands import Opening
 from etabli.protocol.drivers import CAPABILITIES, DEFAULT_AGENT, MOVES_TO
+from etabli.protocol.modes import check_mode_among
 from etabli.protocol.private.abilities import check_opening, lacking
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, check_mode_among
+from etabli.protocol.run import Run
 from etabli.supervisor.setup.agents import Agents
 
 

@@ -12,7 +12,7 @@ from etabli.protocol.consent import is_covered
 from etabli.protocol.drivers import DEFAULT_AGENT
 from etabli.protocol.private.agreements import remember_agreement
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.runs.surroundings import Surroundings
 
 _AboutAgent = TypeVar("_AboutAgent", DescribeFolder, ListWorktreePowers)

@@ -11,7 +11,8 @@ from etabli.protocol.private.queueing import TYPED, check_fits, still_waiting, w
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.private.run_limits import under_limits
 from etabli.protocol.refusals import Problem, Refusal
-from etabli.protocol.state import Queued, Run
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued
 
 
 def with_run(record: Record, run: Run | None = None, /, **fields: object) -> Record:

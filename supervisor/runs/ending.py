@@ -12,7 +12,8 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Record
 from etabli.protocol.private.run_limits import under_limits
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import FAILURE_REASONS, Ending, Queued, StopReason
+from etabli.protocol.run import FAILURE_REASONS, Ending, StopReason
+from etabli.protocol.state import Queued
 from etabli.supervisor.processes.helper import Helper
 
 

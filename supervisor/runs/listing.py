@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from etabli.protocol.events import Listing, ListingChanged
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 class ListingFeed:

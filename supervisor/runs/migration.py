@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from etabli.protocol.drivers import next_capabilities
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import RECORD_VERSION, Record
-from etabli.protocol.state import Outcome, Run
+from etabli.protocol.run import Outcome, Run
 
 _WORKTREES = ".worktrees"
 

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 
 from etabli.protocol.limits import RUN_PORTS
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 # Above the ports that browsers refuse and that tools favour, and below those that Linux hands out by itself.
 _BLOCKS = range(10100, 32760, RUN_PORTS)

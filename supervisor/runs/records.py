@@ -15,7 +15,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record
 from etabli.protocol.private.run_limits import check_limits, limits_chosen
 from etabli.protocol.refusals import Problem, Refusal
-from etabli.protocol.state import Ending, Run
+from etabli.protocol.run import Ending, Run
 from etabli.supervisor.processes.worker import sweep_command
 from etabli.supervisor.runs import edits
 from etabli.supervisor.setup.settings import Settings

@@ -8,7 +8,8 @@ import msgspec
 from etabli.protocol.commands import Replay
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.files import EncodedWindow, FinalState
 

@@ -13,7 +13,7 @@ from etabli.protocol.private.abilities import check_command
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.runs import records
 from etabli.supervisor.runs.actor import RunActor

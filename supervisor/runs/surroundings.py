@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.drivers import FORKED_APART
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.processes.on_demand import OnDemandProcess

@@ -22,7 +22,7 @@ from etabli.protocol.private.run_folder import Record, journal_file, sandbox_mar
 from etabli.protocol.private.run_limits import check_limits, limits_chosen
 from etabli.protocol.private.shell_folder import shells_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, StopReason
+from etabli.protocol.run import Run, StopReason
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs import edits, records

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.commands import Wake
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs import edits

@@ -15,7 +15,7 @@ from etabli.protocol.commands import AddSchedule
 from etabli.protocol.events import Notification
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.notifications.message import about_run
 from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules.run_client import RunClient

@@ -19,7 +19,7 @@ from etabli.protocol.private.queueing import remembers_all_since
 from etabli.protocol.private.run_folder import Rehearsal
 from etabli.protocol.private.run_limits import check_limits
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.folders.pasted import find_folder
 from etabli.supervisor.processes.helper import Helper
 from etabli.supervisor.runs.consent import for_helper, remember_consent

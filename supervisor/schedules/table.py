@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from etabli.protocol.commands import Schedule
 from etabli.protocol.events import Notification
 from etabli.protocol.refusals import Problem, Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.notifications.message import about_schedule
 from etabli.supervisor.schedules import entries
 from etabli.supervisor.schedules.entries import Entry

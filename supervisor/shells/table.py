@@ -18,7 +18,7 @@ from etabli.protocol.limits import SHELLS, SHELLS_OF_A_RUN
 from etabli.protocol.private.shell_folder import ShellFolder, ShellRecord
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.shells import Shell
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import last_line
 from etabli.supervisor.processes.on_demand import OnDemandProcess
 from etabli.supervisor.processes.worker import WorkerProcess

@@ -12,7 +12,7 @@ from etabli.protocol import commands
 from etabli.protocol.agents import AgentKind
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch, RunFolder
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.acp.driver import AcpDriver
 from etabli.workers.run.driver import Host
 from etabli.workers.run.hosted_run import HostedRun

@@ -10,7 +10,8 @@ from trio.lowlevel import FdStream
 from etabli.protocol.private import pipe
 from etabli.protocol.private.framing import frame
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Queued, Run
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued
 from etabli.supervisor.processes.pipes import WorkerPipes
 from etabli.workers.run.pipes import Pipes, PipeServer
 from tests.fuzz.mutating import fuzz, spoil_bytes

@@ -2,7 +2,8 @@ import msgspec
 
 from etabli.ops.client.decoding import convert
 from etabli.protocol.replies.runs import TerminalOutput
-from etabli.protocol.state import Alert, Ending, Run, RunState
+from etabli.protocol.run import Ending, Run
+from etabli.protocol.state import Alert, RunState
 from etabli.protocol.thread import Notice, Text, Tool
 
 STATE = RunState(

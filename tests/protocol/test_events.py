@@ -14,7 +14,8 @@ from etabli.protocol.events import (
 )
 from etabli.protocol.patches import Append
 from etabli.protocol.refusals import Refusal, RefusalCode
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 
 
 def decoded(message):

@@ -9,7 +9,7 @@ import pytest
 import etabli
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.sandbox import availability
 from etabli.workers.drivers.claude.sandbox.bounds import bounds_of
 from etabli.workers.drivers.claude.sandbox.calls import Denial, judge

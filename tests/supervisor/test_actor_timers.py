@@ -12,7 +12,8 @@ from etabli.protocol.private.framing import FrameReader, frame
 from etabli.protocol.private.pipe import PIPE_VERSION, Greeting, Heartbeat, Leaving, Summary, ToWorker
 from etabli.protocol.private.run_folder import Launch, Record, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Background, Ending, Run
+from etabli.protocol.run import Ending, Run
+from etabli.protocol.state import Background
 from etabli.supervisor.runs.actor import RunActor
 from etabli.supervisor.runs.files import RunFiles
 from etabli.supervisor.runs.viewers import Viewers

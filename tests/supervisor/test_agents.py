@@ -12,10 +12,12 @@ from etabli.protocol import commands
 from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.drivers import CAPABILITIES
 from etabli.protocol.events import Notification
+from etabli.protocol.modes import MODES
 from etabli.protocol.private.abilities import check_command
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.hub import Place, RepositoryMarks
-from etabli.protocol.state import MODES, Request, RequestOption, Run
+from etabli.protocol.requests import Request, RequestOption
+from etabli.protocol.run import Run
 from etabli.supervisor.hub.questions import Questions
 from etabli.supervisor.notifications.message import message
 from etabli.supervisor.runs import edits, records

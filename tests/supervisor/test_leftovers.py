@@ -11,7 +11,8 @@ import pytest
 import trio
 
 from etabli.protocol.private.run_folder import NotedProcess, RunFolder
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_noted_processes
 from etabli.workers.run.descendants import Descendants

@@ -13,7 +13,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from etabli.protocol.commands import Look
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.state import Ending, Run, TurnOutcome
+from etabli.protocol.run import Ending, Run
+from etabli.protocol.state import TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
 from tests.support.push import PushService
 from tests.support.scripts import bash, script

@@ -10,7 +10,8 @@ import trio
 from etabli.protocol.commands import Look
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import runs_folder
-from etabli.protocol.state import Ending, Run, TurnOutcome
+from etabli.protocol.run import Ending, Run
+from etabli.protocol.state import TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
 from tests.support.scripts import bash, script
 from tests.support.waiting import until

@@ -8,7 +8,8 @@ import time
 from unittest import mock
 
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, Launch, journal_file
-from etabli.protocol.state import Queued, Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued, RunState
 from etabli.protocol.thread import Prompt, Text, Tool
 from etabli.workers.drivers.acp.journal.log import JournalLog
 from etabli.workers.drivers.acp.journal.opening import stored_state

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.branches.position import Position
 from etabli.workers.git.console import Console
 from etabli.workers.jobs.work import carry_out

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from etabli.protocol.commands import AddSchedule
 from etabli.protocol.private.pipe import Summary
-from etabli.protocol.state import Queued, Run, TurnOutcome
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued, TurnOutcome
 from etabli.supervisor.runs.table import new_run_id
 from etabli.supervisor.schedules import store
 from etabli.supervisor.schedules.scheduler import Scheduler

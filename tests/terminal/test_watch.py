@@ -5,7 +5,8 @@ import json
 import pytest
 import trio
 
-from etabli.protocol.state import Queued, Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import Queued, RunState
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.terminal.status import RegistryStatus

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.supervisor.runs.port_blocks import port_for
 from etabli.workers.git import command
 from etabli.workers.git import new_worktree as making

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from etabli.protocol.limits import WINDOW_ITEMS
 from etabli.protocol.patches import Patch, apply_patch
-from etabli.protocol.state import Alert, Queued, Run, RunState, TurnOutcome
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert, Queued, RunState, TurnOutcome
 from etabli.protocol.thread import Text
 from etabli.workers.drivers.claude.live.background import Timeouts
 from etabli.workers.drivers.claude.sdk.messages import read_message

@@ -10,7 +10,7 @@ import pytest
 
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.git import snapshots
 from etabli.workers.git.baseline import absorb, absorb_merges, find_baseline, take_baseline
 from etabli.workers.git.checkout import Checkout

@@ -10,7 +10,8 @@ from etabli.protocol.commands import Answer, Hold, Release, Send, SetLimits
 from etabli.protocol.limits import NEVER
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import Launch
-from etabli.protocol.state import Alert, Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.pacing import Pace

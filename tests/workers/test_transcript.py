@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from etabli.protocol.limits import TOOL_TEXT_CHARS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 from etabli.protocol.thread import Prompt, Tool
 from etabli.workers.drivers.claude.sdk.conversation import Conversation
 from etabli.workers.drivers.claude.transcript.reader import open_transcript

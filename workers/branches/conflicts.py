@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from etabli.protocol.replies.branches import Conflict
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.position import Position, tree_of
 from etabli.workers.branches.standing import changed_paths, is_merged

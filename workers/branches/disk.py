@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from etabli.protocol.replies.branches import KnownWorktree
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.git.command import GitError, check_not_cancelled
 from etabli.workers.git.repository import count_worktrees

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import FinishPlan
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.forges.requests import is_merged_on_forge
 from etabli.workers.branches.staged_versions import staged_losses

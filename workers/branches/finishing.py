@@ -8,7 +8,7 @@ from etabli.protocol.commands import Finish
 from etabli.protocol.private.run_folder import port_variable
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done, FinishPlan
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.branches.finish_plan import own_worktree, plan_finish
 from etabli.workers.git.bases import commit_of
 from etabli.workers.git.command import GitError

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import trio
 
-from etabli.protocol.state import StopStep
+from etabli.protocol.run import StopStep
 
 
 class _Process(Protocol):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etabli.protocol.private.run_folder import RunFolder
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.git.bases import base_of, find_base
 from etabli.workers.git.checkout import Checkout
 from etabli.workers.git.command import GitError, git_answer

@@ -11,7 +11,7 @@ from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.branches import Done
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.branches.committing import commit, mend_index
 from etabli.workers.branches.finishing import finish

@@ -4,7 +4,7 @@ from typing import Any
 
 from etabli.protocol.commands import Answer, Answers
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Request, RequestOption
+from etabli.protocol.requests import Request, RequestOption
 
 
 def chosen_option(request: Request, answer: Answer | None) -> RequestOption | None:

@@ -10,7 +10,7 @@ import trio
 from etabli.protocol.commands import Answer
 from etabli.protocol.limits import DECISION_CHARS
 from etabli.protocol.private.run_folder import Launch
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.protocol.thread import Decision
 from etabli.workers.run.answers import chosen_option
 from etabli.workers.run.decision_log import append_decisions, read_decisions, sync_decisions

@@ -10,13 +10,15 @@ import trio
 from etabli.protocol import commands
 from etabli.protocol.consent import Power
 from etabli.protocol.handlers import Result, handles
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch, Rehearsal, RunFolder
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import RewindPreview
 from etabli.protocol.replies.listings import Resource, SlashCommand
 from etabli.protocol.replies.runs import Answered
-from etabli.protocol.state import Mode, Queued, Run, RunState, StopStep
+from etabli.protocol.run import Run, StopStep
+from etabli.protocol.state import Queued, RunState
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.requests import Requests
 

@@ -14,7 +14,9 @@ from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.run_folder import sandbox_mark
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, ModeSet
-from etabli.protocol.state import Ending, Queued, Request, StopReason
+from etabli.protocol.requests import Request
+from etabli.protocol.run import Ending, StopReason
+from etabli.protocol.state import Queued
 from etabli.workers.run.driver import Driver
 from etabli.workers.run.preparation import Preparation
 from etabli.workers.run.prompts import Prompts

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from etabli.protocol.consent import Power, is_covered
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import RunState
 from etabli.protocol.text import well_formed
 from etabli.workers.git.new_worktree import free_branch_for, new_worktree
 from etabli.workers.git.repository import checkout_root, main_checkout

@@ -13,7 +13,7 @@ from etabli.protocol.limits import NEVER
 from etabli.protocol.private.pipe import RENEWAL_MARK, first_id
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.workers.run.answers import check_answer
 from etabli.workers.run.decisions import Decisions, Settled
 from etabli.workers.run.live_state import LiveState

@@ -7,7 +7,7 @@ import msgspec
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.protocol.private.run_folder import Record, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 
 
 def stored_run(id: str) -> Run:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from etabli.protocol.limits import REPLACED_BYTES
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.protocol.text import well_formed
 
 # How much of a file a call writes.

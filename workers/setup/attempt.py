@@ -9,8 +9,8 @@ from typing import TypeVar
 import trio
 
 from etabli.protocol.refusals import Refusal
+from etabli.protocol.run import Run
 from etabli.protocol.setup import Setup, SetupStep
-from etabli.protocol.state import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.git.command import Cancellation, GitError, current_cancellation
 from etabli.workers.git.repository import checkout_root

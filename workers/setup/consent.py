@@ -11,7 +11,7 @@ from etabli.protocol.private.agreements import agreed_in, remember_agreement
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.private.run_folder import runs_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.git.clone_settings import worktree_programs
 from etabli.workers.git.command import GitError

@@ -8,10 +8,26 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from etabli.protocol import state
 from etabli.protocol.commands import SetLimits
 from etabli.protocol.drivers import Capability
+from etabli.protocol.modes import Effort, Mode
+from etabli.protocol.requests import Request
+from etabli.protocol.run import Caveat, FailureReason, StopReason, Trouble
 from etabli.protocol.setup import Setup
+from etabli.protocol.state import (
+    Agent,
+    Alert,
+    AlertCode,
+    Background,
+    Context,
+    Phase,
+    Queued,
+    RateLimit,
+    Task,
+    Timer,
+    ToolInFlight,
+    TurnResult,
+)
 from etabli.protocol.thread import Decision, Item, TurnSummary
 
 
@@ -27,7 +43,7 @@ Events = Iterator[Event]
 class PromptQueued(Event, frozen=True):
     """A message joins the queue, or replaces the one there that has its id."""
 
-    prompt: state.Queued
+    prompt: Queued
     # The message that it goes ahead of, which moves it if it is queued already.
     before: str | None = None
 
@@ -67,22 +83,22 @@ class Seen(Event, frozen=True):
 
 class TurnStarted(Event, frozen=True):
     # It leaves the queue. None if the agent, or its own keyboard, began the turn.
-    prompt: state.Queued | None
+    prompt: Queued | None
     at: float
-    phase: state.Phase = "requesting"
+    phase: Phase = "requesting"
 
 
 class TurnProgressed(Event, frozen=True):
     """Ignored between turns."""
 
-    phase: state.Phase | UnsetType = UNSET
+    phase: Phase | UnsetType = UNSET
     detail: str | UnsetType = UNSET
-    tools: tuple[state.ToolInFlight, ...] | UnsetType = UNSET
+    tools: tuple[ToolInFlight, ...] | UnsetType = UNSET
     item: str | UnsetType = UNSET
 
 
 class TurnEnded(Event, frozen=True):
-    result: state.TurnResult
+    result: TurnResult
     blocked: str | None = None
 
 
@@ -119,12 +135,12 @@ class ThreadReplaced(Event, frozen=True):
 
 
 class RequestShown(Event, frozen=True):
-    request: state.Request
+    request: Request
     replacing: str | None = None
 
 
 class RequestClosed(Event, frozen=True):
-    request: state.Request
+    request: Request
     at: float
 
 
@@ -133,7 +149,7 @@ class Decided(Event, frozen=True):
 
 
 class CommandStarted(Event, frozen=True):
-    command: state.Background
+    command: Background
 
 
 class CommandObserved(Event, frozen=True):
@@ -153,11 +169,11 @@ class CommandEnded(Event, frozen=True):
 class Reported(Event, frozen=True):
     """The present value of parts of the state that only the agent knows."""
 
-    agents: list[state.Agent] | UnsetType = UNSET
-    timers: list[state.Timer] | UnsetType = UNSET
-    tasks: list[state.Task] | UnsetType = UNSET
-    rate_limits: list[state.RateLimit] | UnsetType = UNSET
-    context: state.Context | UnsetType | None = UNSET
+    agents: list[Agent] | UnsetType = UNSET
+    timers: list[Timer] | UnsetType = UNSET
+    tasks: list[Task] | UnsetType = UNSET
+    rate_limits: list[RateLimit] | UnsetType = UNSET
+    context: Context | UnsetType | None = UNSET
     cost: float | UnsetType | None = UNSET
     commands_seq: int | UnsetType = UNSET
 
@@ -165,17 +181,17 @@ class Reported(Event, frozen=True):
 class RunUpdated(Event, frozen=True):
     session: str | UnsetType = UNSET
     title: str | UnsetType = UNSET
-    mode: state.Mode | UnsetType = UNSET
+    mode: Mode | UnsetType = UNSET
     model: str | UnsetType | None = UNSET
     confirmed: bool | UnsetType = UNSET
     capabilities: tuple[Capability, ...] | UnsetType = UNSET
-    caveats: tuple[state.Caveat, ...] | UnsetType = UNSET
+    caveats: tuple[Caveat, ...] | UnsetType = UNSET
     cli_pid: int | UnsetType = UNSET
-    trouble: state.Trouble | UnsetType | None = UNSET
+    trouble: Trouble | UnsetType | None = UNSET
     cwd: str | UnsetType = UNSET
     worktree: str | UnsetType | None = UNSET
     returns_to: UnsetType | None = UNSET
-    effort: state.Effort | UnsetType | None = UNSET
+    effort: Effort | UnsetType | None = UNSET
     next_model: str | UnsetType | None = UNSET
     queue_paused: bool | UnsetType = UNSET
     cut_at_cap: bool | UnsetType = UNSET
@@ -212,7 +228,7 @@ class SessionLeft(Event, frozen=True):
 
 
 class AlertRaised(Event, frozen=True):
-    alert: state.Alert
+    alert: Alert
     # A minor alert does not replace a warning that text was lost.
     is_minor: bool = False
 
@@ -220,11 +236,11 @@ class AlertRaised(Event, frozen=True):
 class AlertCleared(Event, frozen=True):
     """Ignored if the run's alert is another one."""
 
-    code: state.AlertCode
+    code: AlertCode
 
 
 class EndBegan(Event, frozen=True):
     """The run was told to stop, or has failed. Only the first reason counts."""
 
-    reason: state.StopReason | state.FailureReason
+    reason: StopReason | FailureReason
     cause: str = ""

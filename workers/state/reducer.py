@@ -10,16 +10,8 @@ from msgspec.structs import asdict, replace
 from etabli.protocol.limits import FINISHED_COMMANDS_KEPT, WINDOW_ITEMS
 from etabli.protocol.patches import Patch
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT, under_limits, with_limits, with_next_try
-from etabli.protocol.state import (
-    COST_DIGITS,
-    FAILURE_REASONS,
-    Outcome,
-    Queued,
-    RunState,
-    Status,
-    Turn,
-    TurnOutcome,
-)
+from etabli.protocol.run import COST_DIGITS, FAILURE_REASONS, Outcome, Status
+from etabli.protocol.state import Queued, RunState, Turn, TurnOutcome
 from etabli.protocol.thread import Prompt, Text
 from etabli.workers.state import events, standing
 from etabli.workers.state.lookup import find

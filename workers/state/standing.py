@@ -1,7 +1,9 @@
 """What a run's row in a list says of it: what it is at, and how its last turn came out."""
 
+from etabli.protocol.requests import Request
+from etabli.protocol.run import Outcome
 from etabli.protocol.setup import Setup, SetupStatus
-from etabli.protocol.state import Outcome, Request, RunState, TurnResult
+from etabli.protocol.state import RunState, TurnResult
 from etabli.protocol.thread import USAGE_LIMIT, Item, Notice, Text, patched_paths
 from etabli.workers.state.lookup import find
 

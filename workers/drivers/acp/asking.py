@@ -5,7 +5,8 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from etabli.protocol.state import Grant, Mode, OptionKind, Request, RequestOption
+from etabli.protocol.modes import Mode
+from etabli.protocol.requests import Grant, OptionKind, Request, RequestOption
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.acp.calls import shaped, target_key
 from etabli.workers.drivers.acp.edits import is_acceptable

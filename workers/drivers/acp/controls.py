@@ -7,7 +7,8 @@ import trio
 
 from etabli.protocol.drivers import Capability
 from etabli.protocol.limits import AGENT_ANSWER_SECONDS
-from etabli.protocol.state import Alert, Effort, Mode
+from etabli.protocol.modes import Effort, Mode
+from etabli.protocol.state import Alert
 from etabli.workers.drivers.acp.peer import RpcError
 from etabli.workers.drivers.acp.profiles.profile import Profile, Setting
 from etabli.workers.drivers.acp.session import Session

@@ -14,6 +14,7 @@ from etabli.protocol.agents import AgentKind
 from etabli.protocol.consent import Power
 from etabli.protocol.handlers import handles
 from etabli.protocol.limits import AGENT_ANSWER_SECONDS
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.abilities import lacking
 from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import Launch, Rehearsal
@@ -21,7 +22,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.controls import Model
 from etabli.protocol.replies.history import Renamed
 from etabli.protocol.replies.listings import SlashCommand
-from etabli.protocol.state import Mode, Queued, Run, RunState, StopStep
+from etabli.protocol.run import Run, StopStep
+from etabli.protocol.state import Queued, RunState
 from etabli.protocol.thread import FORGOTTEN, Slice
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.consent import check_consent, powers_to_agree

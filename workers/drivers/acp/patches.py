@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.workers.run.written_file import WrittenFile
 from etabli.workers.text.json_fields import Json
 

@@ -9,7 +9,7 @@ import trio
 
 from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.run_folder import AGENT_VARIABLE, RUN_VARIABLE, port_variable
-from etabli.protocol.state import Run, StopStep
+from etabli.protocol.run import Run, StopStep
 from etabli.workers.drivers.acp.peer import Listener, Peer
 from etabli.workers.drivers.acp.profiles.profile import Start
 from etabli.workers.drivers.exits import end_by_signals, how_it_exited, step_that_ended

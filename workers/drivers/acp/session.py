@@ -6,8 +6,9 @@ from typing import TypeVar
 import msgspec
 import trio
 
+from etabli.protocol.modes import EFFORTS, Effort
 from etabli.protocol.replies.controls import Model
-from etabli.protocol.state import EFFORTS, Effort, Run
+from etabli.protocol.run import Run
 from etabli.protocol.thread import ImageData
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.peer import INVALID_PARAMS, Peer, RpcError

@@ -9,7 +9,8 @@ import trio
 from etabli.protocol.agents import AgentKind
 from etabli.protocol.limits import AGENT_START_SECONDS
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Alert, Caveat
+from etabli.protocol.run import Caveat
+from etabli.protocol.state import Alert
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.consent import check_consent
 from etabli.workers.drivers.acp.inbox import Inbox

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from etabli.protocol.replies.listings import SlashCommand
-from etabli.protocol.state import COST_DIGITS, Alert, AlertCode, Context, Queued, RunState, TurnResult
+from etabli.protocol.run import COST_DIGITS
+from etabli.protocol.state import Alert, AlertCode, Context, Queued, RunState, TurnResult
 from etabli.protocol.thread import USAGE_LIMIT, Command, ImageData, Prompt, Text, Thinking
 from etabli.workers.drivers.acp import schema
 from etabli.workers.drivers.acp.conversation import Conversation

@@ -20,7 +20,7 @@ from etabli.protocol.replies.listings import (
     Resource,
     Subfolders,
 )
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers.claude.project import resources

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from etabli.protocol.private.disk import state_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Alert, Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert, RunState
 from etabli.workers.drivers.acp.journal.lines import Facts, journal_path
 from etabli.workers.drivers.acp.journal.thread import StoredThread
 from etabli.workers.run.decision_log import decisions_in

@@ -2,7 +2,8 @@
 
 from msgspec.structs import astuple
 
-from etabli.protocol.state import COST_DIGITS, TurnResult
+from etabli.protocol.run import COST_DIGITS
+from etabli.protocol.state import TurnResult
 from etabli.protocol.thread import Item, Text, Thinking, Tool, TurnSummary
 from etabli.workers.drivers.acp.journal.edits import files_of, has_succeeded
 from etabli.workers.drivers.acp.journal.lines import Tokens, Turn

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from etabli.protocol.agents import KNOWN_AGENTS
 from etabli.protocol.consent import Power, PowerKind
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.disk import write_private
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
+from etabli.protocol.requests import Grant, RequestOption
+from etabli.protocol.run import Caveat
 from etabli.workers.drivers.acp.profiles.config_files import home_in, overlaid, read_settings, settings_in
 from etabli.workers.drivers.acp.profiles.powers import PowerSearch
 from etabli.workers.drivers.acp.profiles.profile import (

@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from etabli.protocol.agents import UNKNOWN_AGENT
 from etabli.protocol.consent import Power
+from etabli.protocol.modes import Mode
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Caveat, Grant, Mode, RequestOption
+from etabli.protocol.requests import Grant, RequestOption
+from etabli.protocol.run import Caveat
 from etabli.protocol.text import well_formed
 from etabli.workers.text.json_fields import Json
 

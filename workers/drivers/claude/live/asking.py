@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from etabli.protocol.commands import Answer
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.live import grants
 from etabli.workers.drivers.claude.transcript.items import target_key

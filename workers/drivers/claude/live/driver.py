@@ -11,7 +11,8 @@ from etabli.protocol.consent import Power
 from etabli.protocol.handlers import handles
 from etabli.protocol.private.run_folder import Launch, Rehearsal
 from etabli.protocol.replies.history import Renamed
-from etabli.protocol.state import Run, RunState, StopStep
+from etabli.protocol.run import Run, StopStep
+from etabli.protocol.state import RunState
 from etabli.protocol.thread import Slice
 from etabli.workers.drivers import exits
 from etabli.workers.drivers.claude.live import opening, timers

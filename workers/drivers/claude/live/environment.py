@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from etabli.protocol.private.run_folder import RUN_VARIABLE, port_variable
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.live.background import Timeouts
 
 _BACKGROUND_TIMEOUT = "BASH_DEFAULT_BACKGROUND_TIMEOUT_MS"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.thread import Notice
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.transcript.gaps import relink_copy, stored_parent

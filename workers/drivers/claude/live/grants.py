@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from etabli.protocol.state import MODES, Grant
+from etabli.protocol.modes import MODES
+from etabli.protocol.requests import Grant
 from etabli.protocol.text import well_formed
 
 # A change to the permissions, as the CLI spells it.

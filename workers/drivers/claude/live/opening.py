@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from etabli.protocol.consent import is_covered
 from etabli.protocol.private.run_folder import Launch
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Alert, Context, Run, RunState
+from etabli.protocol.run import Run
+from etabli.protocol.state import Alert, Context, RunState
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.forking import cut_fork
 from etabli.workers.drivers.claude.live.working_folder import worktree_ahead

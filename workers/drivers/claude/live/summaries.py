@@ -1,6 +1,6 @@
 """Gives a live run the summaries of its turns: the transcript's, with the costs that the CLI reports."""
 
-from etabli.protocol.state import COST_DIGITS
+from etabli.protocol.run import COST_DIGITS
 from etabli.protocol.thread import Text, Thinking, Tool, TurnSummary
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.turn_costs import Costs, note_cost, with_costs

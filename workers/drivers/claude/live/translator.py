@@ -4,7 +4,8 @@ import abc
 
 from msgspec.structs import replace
 
-from etabli.protocol.state import MODES, Alert, RunState, Task
+from etabli.protocol.modes import MODES
+from etabli.protocol.state import Alert, RunState, Task
 from etabli.protocol.thread import Item
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.live import timers

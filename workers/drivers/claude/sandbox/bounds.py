@@ -14,7 +14,7 @@ import etabli
 from etabli.protocol.private.config import CONFIG_VARIABLE
 from etabli.protocol.private.run_folder import OWNER_VARIABLE, Launch, RunFolder, runs_folder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.files import (
     config_folder,
     find_cli,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from etabli.protocol.state import Crossing
+from etabli.protocol.requests import Crossing
 from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.drivers.claude.sandbox.bounds import Bounds, is_within, real
 from etabli.workers.drivers.claude.sandbox.litter import GUARDED_NAMES

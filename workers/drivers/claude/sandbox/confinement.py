@@ -9,7 +9,7 @@ from typing import Self
 
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.files import member, read_object
 from etabli.workers.drivers.claude.sandbox import litter, settings
 from etabli.workers.drivers.claude.sandbox.availability import check_available

@@ -4,9 +4,9 @@ import contextlib
 
 import msgspec
 
+from etabli.protocol.modes import EFFORTS, Effort
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.controls import Model
-from etabli.protocol.state import EFFORTS, Effort
 from etabli.protocol.thread import Command
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.sdk.messages import ModelsListed

@@ -11,7 +11,7 @@ from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
 
 from etabli.protocol.limits import STOP_SECONDS
 from etabli.protocol.private.pipe import Attachment
-from etabli.protocol.state import StopStep
+from etabli.protocol.run import StopStep
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.sdk import sdk_internals
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport

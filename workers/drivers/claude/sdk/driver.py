@@ -25,12 +25,15 @@ from claude_agent_sdk import (
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.replies.controls import Model, Rule
 from etabli.protocol.replies.listings import Resource, SlashCommand
-from etabli.protocol.state import Mode, Queued, Request, StopStep
+from etabli.protocol.requests import Request
+from etabli.protocol.run import StopStep
+from etabli.protocol.state import Queued
 from etabli.protocol.text import well_formed, without_colours
 from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript

@@ -9,7 +9,7 @@ from claude_agent_sdk.types import HookEvent
 
 from etabli.protocol.limits import CLI_MESSAGE_BYTES
 from etabli.protocol.private.run_folder import Launch, RunFolder
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.live.environment import added_variables
 from etabli.workers.drivers.claude.sandbox.confinement import Confinement
 from etabli.workers.drivers.claude.sandbox.settings import POLICY, sandbox_settings

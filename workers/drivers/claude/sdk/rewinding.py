@@ -11,7 +11,7 @@ import trio
 from etabli.protocol.commands import RestoreFiles
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Restored, RewindPreview
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.sdk.sdk_internals import Json

@@ -10,7 +10,8 @@ from claude_agent_sdk import HookJSONOutput
 from msgspec.structs import replace
 
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import Crossing, Request, RunState
+from etabli.protocol.requests import Crossing, Request
+from etabli.protocol.state import RunState
 from etabli.workers.drivers.claude.files import config_folder, member
 from etabli.workers.drivers.claude.sandbox import calls, settings
 from etabli.workers.drivers.claude.sandbox.confinement import Confinement, service_port

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from etabli.protocol.modes import MODES
 from etabli.protocol.replies.listings import Presets, SettingsSource
-from etabli.protocol.state import MODES
 from etabli.workers.drivers.claude.files import config_folder, member, read_object
 from etabli.workers.git.repository import main_checkout
 

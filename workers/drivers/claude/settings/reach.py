@@ -3,7 +3,7 @@
 import os
 
 from etabli.protocol.private.run_folder import RunFolder
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.settings.rules import spelled
 
 _AS_LITERALS = str.maketrans({mark: f"\\{mark}" for mark in "\\*?[]"})

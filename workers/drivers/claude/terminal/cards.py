@@ -17,7 +17,7 @@ from etabli.protocol.commands import Answer
 from etabli.protocol.handlers import Result
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered
-from etabli.protocol.state import Request
+from etabli.protocol.requests import Request
 from etabli.workers.drivers.claude.live.asking import (
     Elicitation,
     Verdict,

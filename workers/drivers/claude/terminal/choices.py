@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from etabli.protocol.state import EFFORTS
+from etabli.protocol.modes import EFFORTS
 from etabli.protocol.thread import Command, Item, Notice
 from etabli.workers.state.events import RunUpdated
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from etabli.protocol.private.run_folder import Launch, RunFolder
-from etabli.protocol.state import Run
+from etabli.protocol.run import Run
 from etabli.workers.drivers.claude.files import find_cli
 from etabli.workers.drivers.claude.live.environment import added_variables
 from etabli.workers.drivers.claude.settings.reach import permissions_of

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from etabli.protocol.state import Grant, Mode, Request
+from etabli.protocol.modes import Mode
+from etabli.protocol.requests import Grant, Request
 from etabli.workers.drivers.claude.live.asking import request_for
 from etabli.workers.drivers.claude.terminal.view import Dialog, Option, View, squashed
 from etabli.workers.drivers.claude.transcript.rows import Call

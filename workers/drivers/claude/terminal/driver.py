@@ -10,11 +10,13 @@ import trio
 from etabli.protocol import commands
 from etabli.protocol.handlers import Result, handles
 from etabli.protocol.limits import STOP_SECONDS
+from etabli.protocol.modes import Mode
 from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.private.queueing import TYPED
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Answered, TerminalOutput
-from etabli.protocol.state import Alert, FailureReason, Mode, Queued, StopStep
+from etabli.protocol.run import FailureReason, StopStep
+from etabli.protocol.state import Alert, Queued
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
 from etabli.workers.drivers.claude.terminal import prompt_box

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from etabli.protocol.modes import MODES, Mode
 from etabli.protocol.refusals import Refusal
-from etabli.protocol.state import MODES, Mode
 from etabli.workers.drivers.claude.terminal.console import Console
 from etabli.workers.drivers.pty import keys
 
