@@ -1,9 +1,9 @@
 """Forks one worker for each run folder that the supervisor names on stdin, until stdin closes.
 For the folder of a shell, it forks a host in the same way.
 
-A driver and our own code are imported once here, and shared by every worker. The driver is the argument,
-or else Claude Code's, with its SDK. This process starts no thread and no event loop, which is what makes
-forking it safe.
+A driver and our own code are imported once here, and shared by every worker. The argument names the driver.
+With no argument, it is Claude Code's, with its SDK. This process starts no thread and no event loop, which is
+what makes forking it safe.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ from etabli.protocol.private.importing import quick_imports
 from etabli.protocol.private.run_folder import RunFolder
 from etabli.protocol.private.shell_folder import ShellFolder, is_shell_folder
 
-# Imported by libraries, and of no use to a worker.
+# Libraries import these modules, which a worker seldom or never uses.
 DEFERRED = ("asyncio", "idna", "importlib.metadata")
 
 
@@ -42,7 +42,7 @@ def _load_worker() -> Callable[[RunFolder, socket.socket], None]:
         from etabli.workers.drivers.catalogue import driver_class
         from etabli.workers.main import run_worker
 
-        # Most of its runs use that driver, so they share its pages too.
+        # Imports the driver that most of these workers will use, so that they share its memory too.
         driver_class(sys.argv[1] if len(sys.argv) > 1 else "claude-sdk")
 
     return run_worker
@@ -71,12 +71,13 @@ def _become_worker(folder: Path, listener: int, log: int) -> NoReturn:
 
 
 def main() -> None:
-    # Each worker keeps it, with its own log under the same descriptor.
+    # Each worker inherits this object, and puts its own log behind the descriptor.
     sys.stderr = lossy(sys.stderr.fileno())
     # macOS frameworks do not survive a fork, so there each worker does its own importing.
     if sys.platform == "linux":
         _load_worker()
-        # A worker that replaced an entry would write to the page that holds its name, and so copy it.
+        # Python's cache of attribute lookups refers to names in shared memory. A worker that evicted an entry
+        # would change that name's reference count, and so get its own copy of the whole page.
         sys._clear_type_cache()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control = socket.socket(fileno=sys.stdin.fileno())
@@ -88,7 +89,8 @@ def main() -> None:
         for descriptor in descriptors:
             os.set_inheritable(descriptor, False)
         pid = os.fork()
-        # Both write it, since either can be killed before it has. Without it, the greeting tells the pid.
+        # Parent and child both write the pid, since either can be killed first. If both fail, the supervisor
+        # learns it from the worker's greeting.
         with contextlib.suppress(OSError):
             os.pwrite(lock, b"%d\n" % (pid or os.getpid()), 0)
         if pid == 0:

@@ -50,7 +50,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
     try:
         if launch.rehearsal:
             driver.rehearse(launch.rehearsal, launch)
-            # As a new session, since a rehearsal must copy none.
+            # It opens a new session, since opening the real one could make a fork of it.
             open_run(driver, replace(launch, resume=None, fork=False, before=None), run)
             record.leave(Leaving())
             return
@@ -60,7 +60,7 @@ def run_worker(folder: RunFolder, listener: socket.socket) -> None:
         record.close()
         return
     _settle_baseline(folder, launch, state.run)
-    # It would hide the newer transcript, if this worker died without leaving another.
+    # If this worker crashed, the last worker's window would be shown in place of the newer transcript.
     with contextlib.suppress(OSError):
         folder.final_window.unlink()
     guard, live = Guard(launch.sweep, folder.run), LiveState(state, time.time)
@@ -82,6 +82,7 @@ def _awake(run: Run, launch: Launch) -> Run:
 
 
 def _settle_baseline(folder: RunFolder, launch: Launch, run: Run) -> None:
+    """Gives a new run the snapshot from which its changes are counted: its predecessor's, or a fresh one."""
     if launch.is_waking:
         return
     with contextlib.suppress(Refusal):

@@ -8,7 +8,7 @@ from etabli.protocol.requests import Request, RequestOption
 
 
 def chosen_option(request: Request, answer: Answer | None) -> RequestOption | None:
-    """No answer is a denial. It picks a lasting refusal only if the agent offers no other."""
+    """A missing answer counts as a denial. `reject_always` is picked only if no other option denies."""
     decision, named = (answer.decision, answer.option) if answer else ("deny", None)
     fitting = (each for each in request.options if each.decision == decision and named in (None, each.id))
     return min(fitting, key=lambda each: each.kind == "reject_always", default=None)

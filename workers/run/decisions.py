@@ -34,7 +34,7 @@ class Decisions:
         self._launch = launch
 
     def inherit(self) -> None:
-        """A fork has the calls of its source, and so their decisions."""
+        """Copies the decisions of a fork's source, since the fork's thread has the same calls."""
         if source := self._live.state.run.forked_from:
             self._save(read_decisions(source))
 

@@ -24,7 +24,7 @@ class Descendants:
         self._known: dict[psutil.Process, NotedProcess] = {}
 
     async def watch(self, state: RunState) -> None:
-        """Notes them while the agent lives: once it is killed, nothing leads from it to its tools."""
+        """Notes the processes while the agent lives. Once it is killed, its tools are orphans."""
         while True:
             await trio.sleep(_LOOK_SECONDS)
             if state.run.cli_pid and (state.run.state != "ready" or not self._known):
@@ -33,7 +33,7 @@ class Descendants:
     def note(self, cli_pid: int) -> None:
         # In a terminal the CLI leads a process session. Otherwise it is in this worker's.
         cli_sessions = {cli_pid, os.getpid()}
-        # Finding them reads the whole process table, and once the CLI is gone its tools are not among them.
+        # Listing descendants reads the whole process table. That is of no use once the CLI is gone.
         children = psutil.Process().children(recursive=True) if psutil.pid_exists(cli_pid) else []
         descendants = {process.pid for process in children}
         known = {process: noted for process, noted in self._known.items() if process.is_running()}

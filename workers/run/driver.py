@@ -77,7 +77,7 @@ class Driver(abc.ABC):
         """False if the agent never got the prompt, which then goes back to the queue."""
 
     async def steer(self, prompt: Queued, images: tuple[Attachment, ...]) -> bool:
-        """As `send`, during a turn. It ends in `SteerTaken`, or in `TurnStarted` if it comes too late."""
+        """As `send`, during a turn. `SteerTaken` follows, or `TurnStarted` if the turn had just ended."""
         raise NotImplementedError("only a driver with the capability is asked")
 
     def answer(self, answer: commands.Answer, device: str) -> Result[Answered]:

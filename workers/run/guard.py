@@ -18,7 +18,7 @@ class Guard:
         self._shell: subprocess.Popen[bytes] | None = None
 
     def arm(self) -> None:
-        """From now on, however this process ends, the sweep follows."""
+        """From now on, however this process ends, the sweep then ends what is left of the run."""
         if self._shell:
             return
         self._shell = subprocess.Popen(

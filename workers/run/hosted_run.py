@@ -74,7 +74,10 @@ class HostedRun:
         return self._once_on_disk(answered)
 
     def _queue_untold_reason(self, answer: commands.Answer, call: Call) -> None:
-        """Before the agent hears of the denial, so that no other message can start first."""
+        """Queues the reason for a denial as a message, for an agent that takes no reason with an answer.
+
+        This happens before the agent hears of the denial, so that no other message can start first.
+        """
         if answer.decision == "deny" and "denial_reason" not in self._state.run.capabilities:
             # The denial holds even if it has no words, or if the queue is full.
             with contextlib.suppress(Refusal):
@@ -103,7 +106,7 @@ class HostedRun:
         self._driver.host.requests.apply_timeout()
 
     async def _sleep_if_timers_fire_at_cap(self) -> None:
-        """They would fire in vain for ever, and keep the run awake. They come back as it wakes."""
+        """At the spending cap, timers would fire in vain and keep the run awake. A waking restores them."""
         while True:
             await self._until_a_turn_ends()
             run, last = self._state.run, self._state.last_turn
@@ -165,13 +168,13 @@ class HostedRun:
         return ModeSet(self._state.run.mode)
 
     def _next_steer(self) -> Queued | None:
-        """A second one waits for a tool to be at work: without one, the turn could end before either."""
+        """A second steer waits until a tool is at work. Otherwise the turn could end with both untaken."""
         state = self._state
         is_second = any(each.steer and each.sending for each in state.queue)
         return None if is_second and not state.tools_in_flight else state.next_steer
 
     async def _hand_over_prompts(self) -> None:
-        """One at a time, and only a steer during a turn: given several, an agent may merge them."""
+        """Hands over one prompt at a time, since an agent may merge several. In a turn, only steers go."""
         state, driver = self._state, self._driver
         while True:
             await self.live.until(lambda: state.next_prompt or self._next_steer())

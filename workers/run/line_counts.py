@@ -33,7 +33,7 @@ class LineCounter:
         self._live = live
         self._count = count
         self._counted_call = self._last_finished_call()
-        # A subagent's tools are not in the thread.
+        # Any subagent makes the count outdated, since its tools are not in the thread.
         self._has_seen_agents = False
 
     async def follow(self) -> None:
@@ -45,7 +45,7 @@ class LineCounter:
             await self._update()
 
     async def finish(self) -> None:
-        """A run that gives up its place as its turn ends has had no time to count."""
+        """Counts a last time. A run that is put to sleep just as its turn ends has not counted yet."""
         if self._is_outdated():
             with trio.move_on_after(_LAST_COUNT_SECONDS):
                 await self._update()

@@ -25,7 +25,7 @@ def open_run(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, Ru
     if branch := launch.worktree or (launch.new_worktree and free_branch_for(folder, run.title, run.run)):
         return _open_in_worktree(driver, launch, run, branch)
     opened = driver.open(launch, run)
-    # No command runs here unless it is pressed, so a file that cannot be read is refused only then.
+    # Without a new worktree there is no setup. A bad .etabli.toml is refused only when a person runs from it.
     with contextlib.suppress(Refusal):
         if launch.trusts_commands:
             agree_for_run(run, declared_commands(folder))
@@ -34,7 +34,7 @@ def open_run(driver: type[Driver], launch: Launch, run: Run) -> tuple[Launch, Ru
 
 def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: str) -> tuple[Launch, RunState]:
     opened_in = Path(run.cwd)
-    # Asked before there is a worktree, since making it runs them.
+    # Making a worktree runs the clone's own programs, such as its filters, so consent to those comes first.
     if not _is_agreed(launch, programs := lacking_consent(run, clone_powers(opened_in))):
         raise _asking_once(
             driver,
@@ -47,7 +47,7 @@ def _open_in_worktree(driver: type[Driver], launch: Launch, run: Run, branch: st
         opened_in, branch, launch.base, run.run, may_track=bool(launch.worktree), commit=launch.base_commit
     ) as worktree:
         commands = declared_commands(worktree.folder)
-        # Ahead of consent, which must cover the settings among the files that are copied.
+        # Files are copied before consent is checked, since some of them can be settings that need it.
         has_command = any(command.kind == "setup" for command in commands)
         setup = begin_setup(checkout_root(opened_in), worktree.root, has_command=has_command)
         if not _is_agreed(launch, lacking := lacking_consent(run, commands)):
@@ -65,5 +65,5 @@ def _is_agreed(launch: Launch, powers: list[Power]) -> bool:
 def _asking_once(
     driver: type[Driver], launch: Launch, opened_in: Path, inside: Path, commands: list[Power]
 ) -> Refusal:
-    """With what the agent would ask for next, so that the person has one list to read."""
+    """Asks for consent to the commands and to the agent's own powers together, in one list."""
     return Refusal.untrusted(opened_in, [*commands, *driver.powers_to_agree(inside, launch)])

@@ -1,6 +1,6 @@
 """The worker's end of the pipes. Any supervisor can hand it a fresh pair, which replaces the last.
 
-First attachment and adoption are the same path, and a torn frame dies with the old pipes.
+So a first attachment and an adoption take the same path, and half a frame is dropped with the old pipes.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ _HAND_OVER_SECONDS = 5
 
 
 class Pipes:
-    """One attachment. Posting never waits, since a frozen supervisor must not stall the agent."""
+    """One pair of pipes. Posting never waits, since a frozen supervisor must not stall the agent."""
 
     def __init__(self, outgoing: FdStream) -> None:
         self._outgoing = outgoing
@@ -35,11 +35,11 @@ class Pipes:
 
     def post(self, message: msgspec.Struct) -> None:
         if self.unsent_bytes > UNSENT_PIPE_BYTES:
-            self.scope.cancel()  # The supervisor attaches again when it wakes, and takes a snapshot.
+            self.scope.cancel()  # Once the supervisor reads again, it attaches anew and takes a snapshot.
             return
         data = frame(message)
         if not self.unsent_bytes:
-            # Waking the writer would cost more than all else that is done for a token.
+            # Written at once if the pipe has room: waking the `write` task is most of the cost of a token.
             with contextlib.suppress(OSError):
                 data = data[os.write(self._outgoing.fileno(), data) :]
         if data:

@@ -114,6 +114,7 @@ class Preparation:
         return {"status": "done"}
 
     async def _leave_out_of_changes(self) -> None:
+        """Takes the baseline again, so that what the setup wrote is not shown as the agent's work."""
         if not self._state.thread:
             await trio.to_thread.run_sync(take_baseline, Path(self._state.run.cwd), self._state.run.work)
 

@@ -45,7 +45,7 @@ from etabli.workers.state.events import (
 
 # An editor that is left open, or whose tab has died, must not stop the queue for good.
 _HOLD_SECONDS = 300
-# How many can hold one message. Beyond that, the hold that would run out first is dropped.
+# How many editors can hold one message. Beyond that, the hold that would run out first is dropped.
 _EDITORS = 32
 
 
@@ -61,7 +61,7 @@ class Prompts:
         self, live: LiveState, accepted: tuple[str, ...] = (), images: dict[str, Images] | None = None
     ) -> None:
         self.accepted = accepted
-        # By message. The record writes them down, and lets go of them once the agent has stored the message.
+        # By message id. `RecordFile` saves them, and removes them once the agent has stored the message.
         self.images = images or {}
         self._live = live
         self._state = live.state
@@ -103,7 +103,7 @@ class Prompts:
         self._live.apply([*released, RunUpdated(queue_paused=False), Seen()])
 
     def set_limits(self, command: SetLimits) -> None:
-        """One change, so that no crash can come between a higher cap and the work that it takes up."""
+        """A higher cap and the message that continues the work are one change, so no crash parts them."""
         run, events = self._state.run, list[Event]([LimitsSet(command, self._live.clock())])
         now = self._live.clock()
         if is_released(run, with_limits(run, command, now, usually_continues=False), now):
@@ -159,7 +159,7 @@ class Prompts:
         self._live.apply(PromptUpdated(prompt.id, sending=False))
 
     def _steers(self) -> bool:
-        """With no turn to steer, a message is an ordinary one."""
+        """Whether there is a turn to steer. It refuses if there is one and the agent takes no steers."""
         is_at_work = bool(self._state.turn or self._state.due_prompt)
         if is_at_work and "steer" not in self._state.run.capabilities:
             run = self._state.run

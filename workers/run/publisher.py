@@ -45,7 +45,7 @@ _SUMMARY_KEYS = frozenset(("run", "queue", "background", "draft", "last_turn"))
 
 @contextlib.contextmanager
 def _refusing(pipes: Pipes, id: int) -> Iterator[None]:
-    """Whatever goes wrong, such as a reply in a new shape, costs that command and not the run."""
+    """Turns any error, such as a reply of the agent in a new shape, into a refusal. The run goes on."""
     try:
         yield
     except Refusal as refusal:
@@ -69,7 +69,7 @@ class Publisher:
         self._nursery = nursery
         self._pipes: Pipes | None = None
         self._answering: set[trio.Event] = set()
-        # It goes on rising from one worker to the next.
+        # The number of the state, which goes on rising from one worker to the next.
         self._seq = record.seq + 1
         self._taken = run.live.started, run.live.unstored
         self._idle = IdleClock(idle_timeout, trio.current_time())
@@ -94,7 +94,7 @@ class Publisher:
             self._abandoned.deadline = self._idle.deadline()
 
     async def collect_if_abandoned(self) -> None:
-        """With a supervisor attached, collection is its decision: only it knows who watches."""
+        """Stops an idle run that has no supervisor. An attached supervisor decides that itself."""
         with self._abandoned:
             await trio.sleep_forever()
         self._run.stop("idle")
@@ -158,7 +158,7 @@ class Publisher:
         done.set()
 
     async def acknowledge_answers(self) -> None:
-        """An answer can end the run, as a denial of trust does, before it is on the disk."""
+        """Lets the replies to answers leave before the worker does: a denial of trust ends the run."""
         with trio.move_on_after(_LAST_ANSWER_SECONDS):
             for done in list(self._answering):
                 await done.wait()

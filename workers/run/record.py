@@ -32,7 +32,7 @@ _RETRY_SECONDS = 5
 
 
 def _lasting(summary: Summary) -> object:
-    """The part of a summary that still matters once the worker is dead, with its time to the minute."""
+    """The part of a summary that is worth a write. The time of the last activity counts to the minute."""
     run = replace(summary.run, trouble=None, activity="", active_at=summary.run.active_at // 60)
     commands = [(command.id, command.status) for command in summary.background]
     return replace(summary, run=run, background=(), seq=0), commands
@@ -49,7 +49,7 @@ class RecordFile:
         self._slate = Slate(folder.slate)
         self._record = _decoder.decode(self._slate.read() or folder.record.read_bytes())
         self.launch = self._record.launch
-        # As the supervisor handed it over.
+        # The summary as the supervisor handed it over.
         self.opening = self._record.summary
         self.seq = self.opening.seq
         self._images = QueuedImages(folder.sibling(self.opening.run.work).queued_images)
@@ -102,7 +102,7 @@ class RecordFile:
             return self._synced_revision >= wanted
 
     async def keep_synced(self) -> None:
-        # At once, since until then a power cut would forget which session the agent is about to write.
+        # The first sync is not delayed: until it is done, a power cut would lose the id of the new session.
         await self.sync()
         while True:
             await self._changed.wait()
@@ -128,7 +128,7 @@ class RecordFile:
                 self._images.write(id, images[id])
                 self._saved_images.add(id)
         if not _write(self._folder.record, record):
-            sync_path(self._folder.slate)  # It has room of its own, even on a full disk.
+            sync_path(self._folder.slate)  # The slate took its room earlier, so a full disk spares it.
             return False
         if self._synced_revision < 0:
             sync_path(self._folder.path.parent)

@@ -46,7 +46,7 @@ class Requests:
         self._usual_timeout = launch.request_timeout
         self._pending: list[_Pending] = []
         self._ever_asked: set[str] = set()
-        # Those that were answered, and whose driver has yet to take the answer and record the decision.
+        # The requests that were answered, until the driver takes the answer and records the decision.
         self._untaken: set[_Pending] = set()
 
     async def ask(self, request: Request, writes: Extent | None = None) -> Settled:
@@ -71,7 +71,7 @@ class Requests:
             self._live.wake()
 
     def apply_timeout(self) -> None:
-        """The run's timeout may have changed. It counts from when each request was asked."""
+        """Gives each pending request the run's present timeout, counted from when it was asked."""
         for pending in self._pending:
             self._set_deadline(pending)
             self._live.apply(RequestShown(pending.request))

@@ -39,7 +39,7 @@ def read_costs(session: str) -> Costs:
 
 
 def note_cost(session: str, item: str, dollars: float, forked_from: str | None) -> None:
-    """A fork's items keep their ids, so its first note also takes over those of its source."""
+    """A fork's first note also copies the costs of its source, whose items it has under the same ids."""
     with contextlib.suppress(OSError):
         path = _file(session)
         path.parent.mkdir(mode=0o700, exist_ok=True)

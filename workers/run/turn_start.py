@@ -28,7 +28,7 @@ class TurnStart:
         self._live = live
         self._toolless = folder.sibling(live.state.run.work).toolless_turn
         self._taking = trio.Lock()
-        # Every turn so far, in case a background agent's tool names an earlier one.
+        # All the turns that have had their snapshot. A background agent's tool can name an earlier one.
         self._marked: set[str | None] = set()
         self._was_ever_asked = False
 
@@ -43,7 +43,7 @@ class TurnStart:
                 self._marked.add(turn)
 
     async def catch_up(self, last_seen: str | None) -> None:
-        """Called after a tool. With hooks off, none was held, and the last tree seen before it must do."""
+        """Called after a tool. With hooks off, no tool waits for a snapshot, so the last one serves."""
         if not self._was_ever_asked and (turn := self._present_turn()) not in self._marked:
             self._marked.add(turn)
             await trio.to_thread.run_sync(self._mark, lambda _: last_seen, abandon_on_cancel=True)
@@ -63,7 +63,7 @@ class TurnStart:
         return next((item.id for item in reversed(self._live.state.thread) if _opens_turn(item)), None)
 
     def _mark(self, find_tree: Callable[[Checkout], str | None]) -> None:
-        """If this fails, the mark of an earlier turn stays, and more is shown than this one did."""
+        """If this fails, an earlier turn's mark stays, and Changes shows more than this turn did."""
         run = self._live.state.run
         with contextlib.suppress(GitError, OSError):
             self._toolless.unlink(missing_ok=True)

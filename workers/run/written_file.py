@@ -47,7 +47,7 @@ class WrittenFile:
         return real, status and (status.st_ino, status.st_size, status.st_mtime_ns)
 
     def link_target(self) -> str | None:
-        """A link on the way to the run's own folder is not worth telling."""
+        """The real path, if a link leads elsewhere. Links in the path of the run's folder do not count."""
         with contextlib.suppress(OSError, ValueError):
             real, named = Path(os.path.realpath(self._path)), Path(os.path.normpath(self._path))
             if named.is_relative_to(self._cwd):

@@ -35,8 +35,8 @@ class Event(Struct, frozen=True, tag=True):
     pass
 
 
-# What a driver makes of its agent's words. Each is applied before the next is asked for, so a
-# generator always reads a state that is up to date.
+# The events into which a driver translates a message of its agent. Each is applied before the next is asked
+# for, so a generator always reads a state that is up to date.
 Events = Iterator[Event]
 
 
@@ -44,7 +44,7 @@ class PromptQueued(Event, frozen=True):
     """A message joins the queue, or replaces the one there that has its id."""
 
     prompt: Queued
-    # The message that it goes ahead of, which moves it if it is queued already.
+    # The id of the message to put it ahead of. With this, a message that is already queued is moved.
     before: str | None = None
 
 
@@ -82,7 +82,7 @@ class Seen(Event, frozen=True):
 
 
 class TurnStarted(Event, frozen=True):
-    # It leaves the queue. None if the agent, or its own keyboard, began the turn.
+    # This prompt leaves the queue. None if the agent began the turn itself, or it was typed in a terminal.
     prompt: Queued | None
     at: float
     phase: Phase = "requesting"
@@ -109,7 +109,7 @@ class TurnSummarised(Event, frozen=True):
 
 
 class ItemPlaced(Event, frozen=True):
-    """An item replaces the one that has its id, or else joins the thread: before that item, or at the end."""
+    """An item replaces the one that has its id. A new one goes ahead of the item `before`, or at the end."""
 
     item: Item
     before: str | None = None
@@ -198,7 +198,7 @@ class RunUpdated(Event, frozen=True):
     continues_at: UnsetType | None = UNSET
     added: int | UnsetType = UNSET
     removed: int | UnsetType = UNSET
-    # Once it is true, only an event that has it too changes the title.
+    # Once a person has named the run, `title` is ignored unless `named` is true in the same event.
     named: bool | UnsetType = UNSET
 
 

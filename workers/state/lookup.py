@@ -13,7 +13,7 @@ Element = TypeVar("Element", bound=_HasId)
 
 
 def index_of(elements: Sequence[_HasId], id: str | None) -> int | None:
-    # From the end, where the streaming item is.
+    # Searches from the end, since most lookups are for the item that is streaming.
     for index in range(len(elements) - 1, -1, -1):
         if elements[index].id == id:
             return index

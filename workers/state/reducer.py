@@ -18,7 +18,8 @@ from etabli.workers.state.lookup import find
 from etabli.workers.state.store import Store
 from etabli.workers.state.window import last_window
 
-# The transcript runs a tenth of a second behind. Past this many, the agent is storing nothing.
+# How many prompts are kept until the transcript shows them. It usually does within a tenth of a second, so an
+# agent that is this far behind is storing nothing.
 _UNSTORED_KEPT = 20
 
 
@@ -34,7 +35,7 @@ class Reducer:
         # Earlier prompts and steers that the agent has taken, and that its transcript has not shown.
         self.unstored: tuple[Queued, ...] = ()
         self.end: events.EndBegan | None = None
-        # Of the last turn. The run shows it only while nothing else is going on.
+        # How the last turn came out. The run shows this only while nothing else is going on.
         self._outcome = state.run.outcome_of_work
         self._usually_continues = False
         self._has_expired_request = False
@@ -93,7 +94,7 @@ class Reducer:
         if state.requests:
             return "waiting"
         is_about_to_work = state.due_prompt and (state.due_prompt.sending or not self.end)
-        # Between the agent's mending and the next attempt, the run must not seem to have finished.
+        # After the agent has mended a failed setup, the run must not look finished until that is tried again.
         is_setting_up = (setup := state.run.setup) and setup.holds_messages and not setup.needs_person
         return "working" if state.turn or is_about_to_work or state.agents or is_setting_up else "ready"
 
@@ -225,9 +226,9 @@ class Reducer:
             # Whoever interrupts a turn knows how it ended.
             unread=event.result != "interrupted" or self.end is not None,
             was_cut=event.result == "interrupted" and self.end is not None,
-            # A hook's refusal is of one message, where an error of the API would meet the next ones too.
+            # An error of the API would also hit the next messages. A hook's refusal concerns only this one.
             queue_paused=state.run.queue_paused or (event.result == "error" and not event.blocked),
-            # A session remembers the model of its last answer.
+            # A session remembers the model of its last answer, so the run need not once there is an answer.
             next_model=None if isinstance(last, Text) else state.run.next_model,
         )
         if self.started and not event.blocked and isinstance(find(state.thread, self.started.id), Prompt):

@@ -1,4 +1,4 @@
-"""What a run's row in a list says of it: what it is at, and how its last turn came out."""
+"""What a run's row in a list says of it: what it is doing, and how its last turn came out."""
 
 from etabli.protocol.requests import Request
 from etabli.protocol.run import Outcome
@@ -9,6 +9,7 @@ from etabli.workers.state.lookup import find
 
 _LINE_CHARS = 200
 _SETUP_OUTCOMES: dict[SetupStatus, Outcome] = {"failed": "error", "cut": "interrupted", "not_agreed": "asked"}
+# The notices that can be the last word of a turn.
 _SPOKEN = ("api_error", "no_credentials", "output", "interrupted")
 
 
@@ -30,7 +31,7 @@ def brief_of(request: Request) -> str:
 
 
 def outcome_of_setup(setup: Setup | None) -> Outcome | None:
-    """None unless it waits for the person."""
+    """None unless the setup waits for a person."""
     return _SETUP_OUTCOMES.get(setup.status) if setup else None
 
 

@@ -50,7 +50,7 @@ def weight(item: Item) -> int:
 
 
 def window_start(items: list[Item]) -> int:
-    """The index from which the last items fit in one window. The very last always does."""
+    """The index at which the last window starts. It always has the last item, however long that is."""
     start, chars = len(items), 0
     while start > 0 and len(items) - start < WINDOW_ITEMS and chars < WINDOW_CHARS:
         start -= 1
