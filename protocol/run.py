@@ -225,6 +225,7 @@ class Run(Struct, frozen=True, kw_only=True):
         )
 
     def once_seen(self, item: str | None, as_of: float | None, *, dismiss: bool) -> "Run":
+        """The run once a person has looked at it. What it has done after `as_of` stays unread."""
         has_news = as_of is not None and self.active_at > as_of
         dismissed = self.dismissed or (dismiss and not has_news)
         return replace(self, seen=item or self.seen, unread=self.unread and has_news, dismissed=dismissed)
@@ -235,6 +236,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def outcome_of_work(self) -> Outcome | None:
+        """Its outcome, leaving its spending cap aside."""
         return self.own_outcome if self.outcome == "over_budget" else self.outcome
 
     @property

@@ -71,7 +71,7 @@ def check_opening(capabilities: Collection[Capability], opening: commands.Openin
 def check_command(run: Run, command: commands.Command[Any], *, has_images: bool = False) -> None:
     if isinstance(command, commands.SetMode):
         run.check_mode(command.mode)
-    # An agent with two drivers can do it under the other one, which its own refusal points to.
+    # A run that can move may have the capability under its other driver. Its worker's refusal says so.
     if (needed := _NEEDED.get(type(command))) and "move" not in run.capabilities:
         require(run.capabilities, needed)
     if has_images:

@@ -33,7 +33,7 @@ def write_private(path: Path, content: bytes) -> None:
     with contextlib.suppress(OSError):
         _spare_of(path).replace(draft)
     try:
-        # Not emptied first: a spare may hold the only room that is left.
+        # The draft is not emptied first: if it was a spare, it may hold the only room left on the disk.
         with os.fdopen(open_private(draft, os.O_WRONLY), "wb") as file:
             file.write(content)
             file.truncate()

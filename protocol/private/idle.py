@@ -1,4 +1,4 @@
-"""When an unused run is collected: by the supervisor, or by a worker that nobody adopted."""
+"""Works out when an unused run falls asleep. The supervisor asks, and so does a worker that has none."""
 
 import math
 

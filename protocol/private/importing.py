@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-# Libraries import these if they are installed, for coloured tracebacks and for green threads.
+# These are made to look absent. Libraries would import them, for coloured tracebacks and green threads.
 _HIDDEN = ("rich", "greenlet")
 
 
@@ -34,10 +34,10 @@ class _Deferred(ModuleType):
 
 
 class _DeferredMetadata(_Deferred):
-    __path__ = []  # noqa: RUF012 # `from … import` looks for it.
+    __path__ = []  # noqa: RUF012 # `from … import` reads this, which would load the module.
 
     def version(self, distribution: str) -> str:
-        """trio-websocket asks for trio's as it is imported, which alone would load 30 modules."""
+        """trio-websocket asks for trio's version as it is imported. The real lookup loads 30 modules."""
         if distribution == "trio" and "trio" in sys.modules:
             return str(sys.modules["trio"].__version__)
         return str(self.__getattr__("version")(distribution))

@@ -19,7 +19,7 @@ class Order(Struct, frozen=True, kw_only=True):
     kind: JobKind
     # The websocket command, as JSON.
     command: str
-    # As it was when the job was asked for.
+    # The run as it was when the job was asked for.
     run: Run
     started_at: float
 
@@ -38,10 +38,11 @@ class JobFolder:
         # Holds the process's pid, and is locked for as long as it lives.
         self.lock = path / "lock"
         self.output = path / "output.log"
-        # The process's last word. One that has ended without it was killed.
+        # The process writes this last. If it has ended without doing so, it was killed.
         self.report = path / "report.json"
-        # These three are empty. The process makes the first while another job has the repository. The
-        # supervisor makes the second to stop it, and the third once it has done all that follows its end.
+        # The rest are empty files. The process makes this one while another job has the repository.
         self.waiting = path / "waiting"
+        # The supervisor makes this one to stop the job.
         self.stop = path / "stop"
+        # The supervisor makes this one once it has done all that follows the job's end.
         self.closed = path / "closed"

@@ -25,7 +25,7 @@ class Attachment(Struct, frozen=True):
     data: bytes
 
 
-# In place of a command, it asks only for the reply that follows a sync of the record.
+# Sent in place of a command. The worker syncs its record, and then replies.
 SYNC = b"sync"
 
 
@@ -59,9 +59,9 @@ class SettingsChanged(Struct, frozen=True, tag=True):
 
 
 class Heartbeat(Struct, frozen=True, tag=True):
-    """Sent by the supervisor, and sent back."""
+    """The supervisor sends it, and the worker sends it back."""
 
-    # Seconds for which to let tokens gather, after passing some on. An earlier worker ignores it.
+    # Seconds for which the worker lets tokens gather, after passing some on. An older worker ignores it.
     rest: float = 0
 
 
@@ -112,7 +112,7 @@ class Summary(Struct, frozen=True, tag=True):
 
     @property
     def held(self) -> set[str]:
-        """The ids of the messages that nothing but the record may have."""
+        """The ids of the messages that the record must keep, since the transcript may not have them."""
         return {each.id for each in (*self.unstored, self.started, *self.queue) if each}
 
 

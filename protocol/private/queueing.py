@@ -6,14 +6,14 @@ from etabli.protocol.limits import PROMPT_CHARS, QUEUED_CHARS, QUEUED_PROMPTS
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.state import Queued
 
-# The start of the id of what was typed in a terminal and never sent. It is queued only as its run ends.
+# When a terminal run ends, text that was typed and not sent is queued under an id that starts with this.
 TYPED = "draft-"
-# A retry comes within moments, so this many ids are plenty.
+# How many ids of accepted messages a run remembers, to recognise a retry. Retries come within moments.
 ACCEPTED_KEPT = 2 * QUEUED_PROMPTS
 
 
 def check_length(text: str) -> None:
-    """For a message that was put together, and so has not met the bound of a command's field."""
+    """For a message that we put together. One that a client sends is checked as it is decoded."""
     if len(text) > PROMPT_CHARS:
         raise Refusal("limit", f"a message holds {PROMPT_CHARS:,} characters at most")
 
@@ -41,5 +41,5 @@ def with_accepted(accepted: Sequence[str], id: str) -> tuple[str, ...]:
 
 
 def remembers_all_since(accepted: tuple[str, ...], id: str | None) -> bool:
-    """A full list has lost its oldest ids, but none that came after one that it still has."""
+    """Whether `accepted` still has every id that came after `id`. Once full, it drops its oldest."""
     return len(accepted) < ACCEPTED_KEPT or id in accepted

@@ -16,7 +16,7 @@ RECORD_VERSION = 2
 
 # Set to the run's id for the CLI. Every descendant inherits it, orphans too.
 RUN_VARIABLE = "ETABLI_RUN"
-# Also set to it, for an agent that leaves no mark of its own on the processes that it starts.
+# Also set to the run's id, for an agent that leaves no mark of its own on the processes that it starts.
 AGENT_VARIABLE = "ETABLI_AGENT_OF"
 # Set to the state folder. It tells the runs of this service from those of another, long after they ended.
 OWNER_VARIABLE = "ETABLI_OWNER"
@@ -39,9 +39,9 @@ class NotedProcess(Struct, frozen=True):
     """A process that a worker has seen among its descendants, or beside its CLI."""
 
     pid: int
-    # Tells it from a later process with the same pid.
+    # This tells it apart from a later process with the same pid.
     started_at: float
-    # In the CLI's process session, as an MCP server is. Each tool has a session of its own.
+    # Whether it is in the CLI's process session, as an MCP server is. Each tool has a session of its own.
     is_beside_cli: bool
 
 
@@ -62,7 +62,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     new_session: str | None = None
     mode: Mode | None = None
     trust: bool = False
-    # The ids of the powers agreed to. With `trust` and no list: those that the folder has as the run opens.
+    # The ids of the powers agreed to. None, with `trust`, agrees to all that the folder has as the run opens.
     agreed: tuple[str, ...] | None = None
     # Whether that consent is also written to the CLI's own list of trusted folders.
     mark_trusted: bool = False
@@ -74,19 +74,19 @@ class Launch(Struct, frozen=True, kw_only=True):
     base: str | None = None
     # Where the branch starts, even if the base has moved on.
     base_commit: str | None = None
-    # The start of the message that it opens for, which gives it a title and names that branch.
+    # The start of the run's first message. It gives the run a title, and a new worktree's branch a name.
     first_words: str = ""
-    # For the agent and all that it starts.
+    # Environment variables for the agent and all that it starts.
     variables: dict[str, str] = {}
     # The run has been open before, and has its baseline.
     is_waking: bool = False
-    # There is no place for it yet, so the worker opens the run and leaves.
+    # There is no place under the cap yet, so the worker opens the run and leaves.
     opens_asleep: bool = False
-    # After a move, a rewind, a resume or a fork: the run whose baseline it takes, and when the first
-    # of them opened.
+    # After a move, a rewind, a resume or a fork: the run whose baseline it takes.
     predecessor: str | None = None
+    # When the first run with that baseline opened.
     began_at: float | None = None
-    # The run whose place in the list it takes: that one, or an earlier run of the session that it resumes.
+    # The run whose place in the list it takes, after a move, a rewind or a resume.
     replaces: str | None = None
     rehearsal: Rehearsal | None = None
     cli_path: str | None = None
@@ -114,7 +114,7 @@ class Record(Struct, frozen=True, kw_only=True):
     registry: str
     # The last item of the thread when the latest message was handed to the CLI.
     sent_after: str | None = None
-    # The ids of the latest messages, so that a retry is known as one after any restart.
+    # The ids of the latest messages, so that a retry is recognised even after a restart.
     accepted: tuple[str, ...] = ()
     # Written by the worker as it leaves. A dead worker without it has crashed.
     leaving: Leaving | None = None

@@ -22,7 +22,7 @@ LIMIT_CHOICES = ("continue_after_limit", "request_timeout", "budget")
 AFTER_LIMIT_TEXT = "The usage limit has reset. Continue where you left off."
 # Our clock and the API's can differ a little.
 _RESET_MARGIN_SECONDS = 2
-# Before each try, if no reset is known to lie ahead. Together they outlast a limit of five hours.
+# The wait before each try, if the time of the reset is unknown or past. Together they outlast five hours.
 _BACK_OFF_SECONDS = (60, 600, 1800, 5400, 10800)
 
 
@@ -59,7 +59,7 @@ def with_limits(run: Run, command: SetLimits, now: float, *, usually_continues: 
     check_limits(run.capabilities, **given)
     run = replace(run, **given)
     if command.continue_after_limit is not UNSET:
-        # Whoever asks again, after it has given up, gets as many tries again.
+        # A run that had used up its tries gets them all back when a person asks again.
         run = replace(run, limit_tries=run.limit_tries % LIMIT_TRIES)
         planned = with_next_try(run, now, usually_continues=usually_continues)
         run = run if run.continues_at and planned.continues_at else planned
@@ -84,12 +84,12 @@ def _next_try(run: Run, *, usually_continues: bool) -> float | None:
 
 
 def is_released(before: Run, run: Run, now: float) -> bool:
-    """Whether a change of its cap lets the run go on. A usage limit that is still in force does not."""
+    """Whether a change of its cap lets the run go on. It cannot while a usage limit is still in force."""
     return before.is_at_cap and not run.is_at_cap and (run.resets_at or 0) <= now
 
 
 def under_limits(run: Run) -> Run:
-    """Brings in line with its limits the fields that say where a run stands."""
+    """Makes the run's outcome, the pause of its queue and its next try agree with its limits."""
     if not (run.budget or run.continues_at or run.own_outcome or run.outcome == "over_budget"):
         return run
     own, takes_messages = run.outcome_of_work, run.is_listed and (run.asleep or not run.ending)

@@ -17,11 +17,11 @@ _SHELLS = "shells"
 
 
 class ShellRecord(Struct, frozen=True, kw_only=True):
-    """Written by the supervisor, on the slate: a shell does not outlast a power cut either."""
+    """Written by the supervisor. It is never synced, since no shell outlasts a power cut."""
 
     version: int = 1
     shell: Shell
-    # Added to the service's own.
+    # They are added to the service's own environment.
     variables: dict[str, str]
 
 
