@@ -24,7 +24,8 @@ _MEDIA_TYPES = {
 _ENCODINGS = {".br": "br", ".gz": "gzip"}
 _PLAIN = "identity"
 _GZIP_WINDOW_BITS = 16 + zlib.MAX_WBITS
-# The files in assets/ are named after their content. None is a document, so a short policy does.
+# The files in assets/ are named after their content, so they never change. None of them is a document, so
+# they do not need the page's long security policy.
 _PART_HEADERS = [
     ("Cache-Control", "max-age=31536000, immutable"),
     ("Content-Security-Policy", "default-src 'none'"),
@@ -38,7 +39,7 @@ _REPLAY = re.compile(r"/replay/[^/]+")
 
 class Asset(NamedTuple):
     headers: list[tuple[str, str]]
-    # By encoding. A file that the build has compressed is kept only so, which is a third of the memory.
+    # The content, by encoding. If the build has compressed it, the plain form is not kept, to save memory.
     forms: dict[str, bytes]
 
     @property

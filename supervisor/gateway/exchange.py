@@ -24,9 +24,10 @@ _RESPONSE_SECONDS = 60
 
 class Exchange:
     def __init__(self, stream: trio.abc.Stream, own_headers: Headers) -> None:
-        """`own_headers` go with every response that the service itself makes, unless it has its own."""
+        """`respond` adds each of `own_headers` to a response that has no header of that name."""
         self.stream = stream
         self.parser = h11.Connection(h11.SERVER, max_incomplete_event_size=HTTP_HEAD_BYTES)
+        # All the bytes of the present request. A websocket's library has to parse them again.
         self.read = b""
         # Whether the client came over the network in plain text, though the service has a certificate.
         self.is_exposed = False
@@ -92,7 +93,7 @@ async def serve_requests(
     certificate: ssl.SSLContext | None,
     stream: trio.abc.Stream,
 ) -> None:
-    """Whatever goes wrong here costs this connection alone."""
+    """Serves one connection. An error ends that connection, and is not raised."""
     try:
         exchange = Exchange(stream, own_headers)
         if certificate and isinstance(stream, trio.SocketStream):

@@ -35,7 +35,7 @@ class _Typed(msgspec.Struct):
 
 
 class Forwarding(Connection):
-    """Raises a refusal if the machine gives no welcome."""
+    """Passes a client's commands to a machine, and its events back. It refuses if no welcome comes."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class Forwarding(Connection):
             nursery.cancel_scope.cancel()
 
     async def _welcome(self, ours: Welcome) -> Welcome:
-        """Its page and its devices are not this client's, and its dialogs are on another screen."""
+        """The machine's welcome, with the hub's page and device. Its folder dialog would open over there."""
         with trio.move_on_after(LINK_ANSWER_SECONDS):
             theirs = await self._remote.welcome()
             own = ("protocol", "page", "device", "credential", "notifies")
@@ -87,11 +87,11 @@ class Forwarding(Connection):
             await self._remote.send(message)
 
     async def _pass_events(self, connection: trio.CancelScope) -> None:
-        """It reads no faster than the client does, so a slow one is dealt with over there, as a local one."""
+        """Reads no faster than the client does, so the machine handles a slow client as one of its own."""
         allowance = Allowance(LINK_EVENTS_PER_SECOND, LINK_EVENTS_PER_SECOND)
         with contextlib.suppress(Refusal):
             while True:
-                # No machine can keep a page busy. An honest one merges the patches that have to wait.
+                # This keeps a machine from flooding the page. An honest one merges the patches that wait.
                 while not allowance.take():
                     await trio.sleep(_FLOOD_PAUSE_SECONDS)
                 message = await self._remote.receive()

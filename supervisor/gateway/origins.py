@@ -29,12 +29,12 @@ class OriginCheck:
         self._public_hosts = {public.netloc, bare, default} if public_url else set()
 
     def own_origins(self) -> list[str]:
-        """All those of the page but the public one. The first is the service's address."""
+        """The page's origins, except that of `public_url`. The first is the service's address."""
         others = (_origin(scheme, host) for scheme in ("http", "https") for host in sorted(self._own_hosts))
         return list(dict.fromkeys([_origin("http", urlsplit(self._url).netloc), *others]))
 
     def refusal(self, host: str, origins: list[str], *, is_tls: bool) -> str | None:
-        """Programs send no Origin. A browser always does for a websocket, and cannot forge it."""
+        """None if the request may pass. No Origin is fine: a browser always sends one for a websocket."""
         host = host.lower()
         if host not in self._own_hosts | self._public_hosts:
             return f"This service does not answer to that Host. Open it at {self._url}, or set public_url."

@@ -18,7 +18,7 @@ COOKIE_PREFIX = "etabli-preview-"
 _OF_ONE_HOP = {"connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "upgrade"}
 # Added by a proxy in front of us. They can hold its credentials, and they contradict the Host that we send.
 _OF_A_PROXY = re.compile(r"forwarded|x-forwarded-.*|x-real-ip|tailscale-.*|cf-access-.*")
-# The first would keep the pane empty. The others would apply to every port of the host, the page's too.
+# X-Frame-Options would keep the pane empty. The others would apply to every port of the host, ours too.
 _NOT_FOR_A_PREVIEW = {"x-frame-options", "strict-transport-security", "alt-svc"}
 _FRAME_ANCESTORS = re.compile(r"(?:^|(?<=[;,]))\s*frame-ancestors\b[^;,]*;?", re.IGNORECASE)
 _DOMAIN = re.compile(r";\s*domain\s*=[^;]*", re.IGNORECASE)

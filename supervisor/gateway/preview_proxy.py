@@ -79,7 +79,7 @@ class PreviewProxy:
     async def _let_in(
         self, exchange: Exchange, preview: Preview, query: dict[str, list[str]], cookie: str, held: list[str]
     ) -> None:
-        """A used ticket still leads on a browser that has the cookie, as when it restores a tab."""
+        """Trades a ticket for a cookie. A browser with the cookie needs none, as when it restores a tab."""
         value = preview.redeem(query.get("ticket", [""])[0])
         if (visitor := self._visitor(preview, [value] if value else held)) is None:
             return await exchange.refuse(401, _NOT_SIGNED_IN)
@@ -90,7 +90,7 @@ class PreviewProxy:
             rules = f"Path=/; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
             headers.append(("Set-Cookie", f"{cookie}={value}; {rules}"))
         if value and any(not each.startswith(preview.label) for each in held):
-            # Another server had this address, and must leave this one no storage and no service worker.
+            # Another server had this address before. Its storage and its service worker must not carry over.
             headers.append(("Clear-Site-Data", '"storage"'))
         return await exchange.respond(303, headers, b"")
 

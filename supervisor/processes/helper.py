@@ -55,7 +55,7 @@ class Helper:
 
     async def ask(self, command: Command[Any], folder: str = "", runs: Sequence[Run] = ()) -> msgspec.Raw:
         """Gives the reply still encoded, so that it can be relayed as it is."""
-        # The place is given back when the helper answers, since a call that is given up can keep its thread.
+        # The place is released only when the helper answers: a call that we give up can still hold a thread.
         await self._places.acquire()
         id, pending = next(self._ids), _PendingCall(trio.current_time() + HELPER_CALL_SECONDS)
         self._calls[id] = pending

@@ -119,7 +119,7 @@ class WorkerPipes:
                 log.warning("worker does not answer", run=self._run)
                 self.trouble = "worker_hung"
                 self._on_hang()
-                # It may be the pipes that are stuck. A worker that wakes greets us on the next pair.
+                # It may be the pipes that are stuck, so they are replaced. A worker that recovers greets us.
                 self._serving.cancel()
 
     async def _serve(self, stream: trio.abc.Stream) -> None:

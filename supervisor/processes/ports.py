@@ -29,7 +29,7 @@ class Server(NamedTuple):
     socket: str | None
 
     def is_still_there(self) -> bool:
-        """Cheap enough for every request: Linux's table of sockets is slow to read, so it is left alone."""
+        """Called for every request, so on Linux it checks one descriptor, not the slow table of sockets."""
         if psutil.LINUX:
             return self.socket is not None and _socket_of(self.process, self.descriptor) == self.socket
         return self.process.is_running() and self in _servers_in(self.process)

@@ -45,7 +45,7 @@ def is_same(process: psutil.Process, pid: int, started_at: float) -> bool:
 
 
 def ignores_hang_ups(process: psutil.Process) -> bool:
-    """Only Linux tells."""
+    """Always False except on Linux: other systems do not show which signals a process ignores."""
     with contextlib.suppress(OSError):
         if found := re.search(
             rb"^SigIgn:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_bytes(), re.MULTILINE
@@ -70,7 +70,7 @@ def environment_of(process: psutil.Process) -> dict[str, str]:
 
 
 def scan() -> Iterator[SeenProcess]:
-    """Yields every other process. Those born meanwhile count, since a parent can leave before it is seen."""
+    """Yields every other process, and those born during the scan: a parent can fork and exit meanwhile."""
     listed = {os.getpid()}
     for _ in range(_MOST_LISTINGS):
         if not (new := set(psutil.pids()) - listed):

@@ -91,8 +91,11 @@ def _leftovers(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
 def _detached_by_another_agent(
     ours: list[SeenProcess], beside_cli: Sequence[NotedProcess], everyone: list[SeenProcess]
 ) -> set[int]:
-    """Its tools look like its servers. A tool's process session was detached on purpose if the command that
-    led it has returned, or if it ignores hang-ups, as under `nohup`."""
+    """The process sessions that the tools of an agent other than Claude Code have detached on purpose.
+
+    Such an agent gives its tools and its MCP servers the same variables. So a session counts as detached if
+    the command that led it has returned, or if it ignores hang-ups, as under `nohup`.
+    """
     living, beside = {each.process.pid for each in everyone}, {each.pid for each in beside_cli}
     marked = [each for each in ours if AGENT_VARIABLE in each.variables]
     detached = {

@@ -48,7 +48,7 @@ def _inside(folder: Path) -> Iterator[None]:
 
 
 class _Incoming(trio.abc.ReceiveStream):
-    """Waits before it reads. An `FdStream` reads first, so each token would cost a failed read too."""
+    """Waits for data, then reads. An `FdStream` tries to read first, which costs each token a failed read."""
 
     def __init__(self, descriptor: int) -> None:
         self._stream = FdStream(descriptor)
@@ -64,7 +64,7 @@ class _Incoming(trio.abc.ReceiveStream):
 class WorkerProcess:
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
-        # Kept open, so that it shows whether the worker lives even if its folder is deleted.
+        # The lock file is kept open, so that it shows whether the worker lives even if its folder is deleted.
         self._lock: int | None = None
         with contextlib.suppress(FileNotFoundError):  # It is removed once the worker is gone.
             self._lock = os.open(folder.lock, os.O_RDONLY)
@@ -117,14 +117,14 @@ class WorkerProcess:
             self.close()
 
     def attach(self) -> trio.abc.Stream:
-        """Hands the worker a fresh pair of pipes. It need not be awake for that."""
+        """Hands the worker a fresh pair of pipes. This works even while the worker is frozen."""
         with socket.socket(socket.AF_UNIX) as connection:
             connection.setblocking(False)
             with _inside(self._folder.path):
                 connection.connect(self._folder.socket.name)
             their_reading, writing = os.pipe()
             reading, their_writing = os.pipe()
-            # Made first, so that they close their descriptors if the hand-over fails.
+            # The streams are made first, so that they close our descriptors if the hand-over fails.
             stream = trio.StapledStream(FdStream(writing), _Incoming(reading))
             try:
                 socket.send_fds(connection, [b"\n"], [their_reading, their_writing])

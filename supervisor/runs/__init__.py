@@ -1,1 +1,1 @@
-"""One actor for each run, and the table of them."""
+"""The table of runs, awake or asleep, and the actor of each one that has a worker."""

@@ -66,7 +66,7 @@ class RunActor:
         self.over = trio.Event()
         self.refusal: Refusal | None = None
         self.was_told_to_stop = False
-        # The record of a run that is waking stays that of a sleeper, until its worker has opened it.
+        # The record of a run that is waking still has its last ending, until its worker has opened it.
         run = record.summary.run
         self._summary = replace(record.summary, run=run.awake()) if run.ending else record.summary
         self._history = history
@@ -290,7 +290,7 @@ class RunActor:
 
     async def _clean_up(self) -> None:
         written = self.files.record() or self.record
-        # Either can be the older: the record if the disk was full, ours if the pipes were not read.
+        # Either summary can be stale: the record's if the disk was full, ours if the pipes were not read.
         summary = max(written.summary, self._summary, key=lambda each: (each.seq, bool(each.run.worker_pid)))
         leaving = self._pipes.leaving or written.leaving or Leaving()
         ending = decide_ending(leaving.ending, self._stop_reason, self.files.log_tail())

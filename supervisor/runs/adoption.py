@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 class Found(NamedTuple):
     record: Record
-    # Alive, or dead and not cleaned up after.
+    # A worker that is alive, or one that has died and has not been cleaned up after.
     worker: WorkerProcess | None = None
 
 
@@ -37,7 +37,10 @@ def find_runs(around: Surroundings) -> Iterator[Found]:
 
 
 def _plain_sleeper(folder: str) -> Found | None:
-    """Nearly every run is one. There can be thousands, for which pathlib would double the time of a start."""
+    """The short way for a run that was put away in good order, as nearly all were. None for any other.
+
+    There can be thousands, and pathlib would double the time that the service takes to start.
+    """
     if os.access(f"{folder}/{LOCK_NAME}", os.F_OK) or os.access(f"{folder}/{SLATE_NAME}", os.F_OK):
         return None
     with contextlib.suppress(OSError, ValueError), open(f"{folder}/{RECORD_NAME}", "rb", 0) as file:  # noqa: PTH123

@@ -19,7 +19,7 @@ _AboutAgent = TypeVar("_AboutAgent", DescribeFolder, ListWorktreePowers)
 
 
 def for_helper(around: Surroundings, command: _AboutAgent) -> _AboutAgent:
-    """The helper knows nothing of config.toml's agents, so it is told which known one this is."""
+    """Names the agent by its profile, since the helper knows nothing of the names in config.toml."""
     if command.agent in (None, DEFAULT_AGENT):
         return replace(command, agent=None)
     return replace(command, agent=around.agents().named(command.agent).profile or command.agent)

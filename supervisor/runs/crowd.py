@@ -7,7 +7,7 @@ core, that would take the processor from the agents, and all text would come lat
 import os
 from typing import Protocol
 
-# Past so many working runs for each core, so many seconds of rest.
+# With more working runs for each core than the first number, each rests for the second, in seconds.
 _RESTS = ((24, 0.25), (12, 0.12), (6, 0.05))
 
 
@@ -21,6 +21,7 @@ class Crowd:
         self._working: set[Paced] = set()
 
     def note(self, run: Paced, *, is_working: bool) -> None:
+        """Tells a working run its rest. If that has just changed, all the working runs are told."""
         before = self._rest()
         if is_working:
             self._working.add(run)

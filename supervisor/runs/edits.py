@@ -23,7 +23,7 @@ def with_run(record: Record, run: Run | None = None, /, **fields: object) -> Rec
 def with_queue(record: Record, queue: Sequence[Queued], **fields: object) -> Record:
     fields |= {} if queue else {"queue_paused": False}
     if not queue and record.summary.run.outcome != "interrupted":
-        fields |= {"was_cut": False}  # Only its wait for a place had been cut.
+        fields |= {"was_cut": False}  # No turn was cut, only the wait for a place, which is now needless.
     return with_run(
         replace(record, summary=replace(record.summary, queue=tuple(queue))), queued=len(queue), **fields
     )
@@ -34,7 +34,7 @@ def with_draft(record: Record, text: str) -> Record:
 
 
 def with_typed_as_draft(record: Record) -> Record:
-    """What was typed in a terminal and never sent must not start with the rest of the queue."""
+    """Moves what was typed in a terminal and never sent from the queue to the draft, so it cannot start."""
     queue, draft = record.summary.queue, record.summary.draft
     typed = [each.text for each in queue if each.id.startswith(TYPED)]
     sent = [each for each in queue if not each.id.startswith(TYPED)]
@@ -50,14 +50,14 @@ def with_message(record: Record, send: commands.Send, images: int) -> Record:
 
 
 def taking_up(record: Record) -> Record:
-    """With a message ahead of the queue, even a full one, for the work that the run's cap had stopped."""
+    """Puts a message at the head of the queue, even a full one, to continue the work that the cap cut."""
     prompt = Queued(str(uuid.uuid4()), commands.CONTINUE_TEXT)
     accepted = replace(record, accepted=with_accepted(record.accepted, prompt.id))
     return with_queue(accepted, (prompt, *record.summary.queue))
 
 
 def without_message(record: Record, id: str) -> Record:
-    """As if it had never been sent."""
+    """Forgets its id too, so that the message can be sent again."""
     record = replace(record, accepted=tuple(each for each in record.accepted if each != id))
     return with_queue(record, [each for each in record.summary.queue if each.id != id])
 
@@ -67,7 +67,7 @@ def not_waiting(record: Record, **fields: object) -> Record:
 
 
 def with_obstacle(record: Record, problem: Problem | None) -> Record:
-    """What a folder would need consent for can run to pages, so only the refusal of `wake` lists it."""
+    """Drops the problem's details. A list of powers can run to pages, and the refusal of `wake` has it."""
     if problem and problem.details:
         problem = Refusal(problem.code, problem.subject).problem
     return with_run(record, obstacle=problem)
@@ -84,7 +84,7 @@ def edited(record: Record, command: commands.LastingCommand[Any]) -> Record:
             prompt = still_waiting(queue, command.prompt)
             return with_queue(record, [each for each in queue if each is not prompt])
         case commands.Hold() | commands.Release():
-            # A hold is a timer in a worker. With none, only a place that comes free can start the message.
+            # A hold is a timer in a worker, so none is kept here. The message starts only if the run wakes.
             still_waiting(queue, command.prompt)
             return record
         case commands.SetDraft():

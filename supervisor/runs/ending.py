@@ -41,10 +41,10 @@ def decide_ending(reported: Ending | None, asked: StopReason | None, log_tail: s
 
 
 def leaves_asleep(ending: Ending, asked: StopReason | None, *, was_found_dead: bool) -> bool:
-    """Whether the end was nobody's decision about this run, and no fault of the run's own."""
+    """A run is left asleep unless a person stopped it, it was replaced, or it failed by itself."""
     if asked:
         return asked in ("idle", "shutdown")
-    # Unasked, a stop is a signal from outside, as when the machine shuts down.
+    # A stop that we did not ask for came as a signal from outside, as when the machine shuts down.
     return ending.reason in ("idle", "stopped") or (was_found_dead and ending.reason == "worker_died")
 
 
@@ -66,7 +66,7 @@ async def final_summary(record: Record, ending: Ending, history: Helper, *, asle
     was_cut = summary.run.state != "ready" or any(each.was_cut for each in queue)
     has_failed = ending.reason in FAILURE_REASONS
     outcome = "failed" if has_failed and not asleep else "interrupted" if was_cut else summary.run.outcome
-    # Whoever stops a run, or moves it, knows what that cuts.
+    # A cut turn is news only if the run fell asleep. Whoever stops or moves a run knows what that cuts.
     is_news = outcome == "failed" or (asleep and (was_cut or summary.run.unread))
     run = replace(
         summary.run,
@@ -120,7 +120,7 @@ def _back_in_queue(prompt: Queued, summary: Summary) -> Queued:
 
 
 async def is_empty(history: Helper, session: str, *, must_exist: bool) -> bool:
-    """Whether it is known to hold no conversation, as after a rewind to the first prompt."""
+    """Whether the session is known to hold no conversation, as after a rewind to the first prompt."""
     end = await _transcript_end(history, session)
     return end is not None and not end.thread and (end.exists or not must_exist)
 
@@ -140,7 +140,7 @@ async def _not_stored(
         return [prompt for prompt in prompts if not _is_stored_under_another_id(prompt, record, end)]
     stored = {item.id for item in end.thread}
     missing = [prompt for prompt in prompts if prompt.id not in stored]
-    # Messages are stored in order, and a search that finds nothing reads the whole transcript.
+    # This stops at the first one that is missing: the later ones are too, and each miss reads the whole file.
     while missing and end.earlier and await _is_stored(history, session, missing[0].id):
         del missing[0]
     return missing

@@ -76,7 +76,7 @@ class RunFiles:
         try:
             self._slate.write(msgspec.json.encode(record))
             with contextlib.suppress(FileNotFoundError):
-                self.folder.log.unlink()  # Or an old error would pass for the cause of the next failure.
+                self.folder.log.unlink()  # An old error in it would pass for the cause of the next failure.
             yield
         except OSError as error:
             self.remove_live_files()
@@ -111,7 +111,7 @@ class RunFiles:
         self._unsynced = record
 
     def keep_damaged(self) -> None:
-        """Before a record that we cannot read is written over. A person, or a later release, may read it."""
+        """Keeps a record that we cannot read and will replace. A person or a later release may read it."""
         with contextlib.suppress(OSError):
             self.folder.damaged_record.hardlink_to(self.folder.record)
 
@@ -168,7 +168,7 @@ def decode_record(content: bytes) -> Record:
 
 
 def _progress(record: Record) -> tuple[int, bool, bool, int]:
-    """The first release wrote no revision."""
+    """Orders the copies of a record. The first release wrote no revision, so the rest decides for it."""
     return (
         record.revision,
         record.summary.run.ending is not None,

@@ -36,7 +36,7 @@ class LastingRun:
         self.id = row.run
         self.around = around
         self.actor: RunActor | None = None
-        # While a successor opens from a copy of its record. It is set once that has worked or failed.
+        # Exists while a successor opens from a copy of the record, and is set once that has worked or failed.
         self._succession: trio.Event | None = None
         self._row = row
         self._listed = row if row.ending and row.is_listed else None
@@ -112,7 +112,7 @@ class LastingRun:
 
     @contextlib.contextmanager
     def being_succeeded(self) -> Iterator[None]:
-        """Holds back every change, since the successor would not have it."""
+        """Holds back changes to the record, since the successor has already copied it."""
         self._succession = over = trio.Event()
         try:
             yield
@@ -127,7 +127,7 @@ class LastingRun:
             record, self.files, history, timeout, around.nursery, self._actor_changed, self._viewers
         )
         self.actor = actor
-        # Its ports are taken from now on, though the row is the worker's only once that has opened.
+        # The old row is shown until the worker has opened, but its ports must count as taken from now on.
         self._row = replace(self._row, port=record.summary.run.port)
         around.places.count_in(actor)
         actor.start(worker)

@@ -28,7 +28,7 @@ class Places:
         self._line: list[_Claim] = []
         # Places that were granted, and that no actor holds yet.
         self._granted = 0
-        # For each run, the commands that are under way. Its summary may not show their effect yet.
+        # For each run, how many commands are under way. Its summary may not show their effect yet.
         self._in_use: Counter[str] = Counter()
         self._is_reviewing = False
 
@@ -46,7 +46,7 @@ class Places:
         self._actors.add(actor)
 
     def actors(self) -> list[RunActor]:
-        """Those that have processes, or keep a place for a successor."""
+        """The actors that have processes, or that keep a place for a successor."""
         self._actors = {each for each in self._actors if each.holds_a_place or not each.over.is_set()}
         self._leaving &= self._actors
         return list(self._actors)
@@ -78,7 +78,7 @@ class Places:
             self.review()
 
     def review(self) -> None:
-        """To be called whenever a run has changed."""
+        """Grants the free places, and makes room for those still in line. Call it when a run changes."""
         if self._is_reviewing or not self._line:
             return
         self._is_reviewing = True

@@ -103,7 +103,7 @@ def _in_place_of(record: Record, earlier: Record) -> Record:
 
 
 def _under_limits_of(record: Record, before: Run) -> Record:
-    """The work goes on, so its spending counts on, under the limits that the opening does not replace."""
+    """Carries over what the earlier run has spent, and those of its limits that the opening does not set."""
     run = record.summary.run
     choices = limits_chosen(before) | limits_chosen(run)
     check_limits(run.capabilities, **choices)
@@ -111,7 +111,7 @@ def _under_limits_of(record: Record, before: Run) -> Record:
 
 
 def resuming(record: Record, earlier: Record) -> Record:
-    """A resume of a listed run's session. In the same folder, it keeps the choices that it does not give."""
+    """For a resume of a listed run's session. In the same folder, that run's choices are the defaults."""
     record, before = _in_place_of(record, earlier), earlier.summary.run
     run, launch = record.summary.run, record.launch
     if run.cwd != before.cwd or launch.worktree or launch.new_worktree:
@@ -166,7 +166,7 @@ def succeeding(record: Record, earlier: Record) -> Record:
 
 
 def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settings, registry: Path) -> Record:
-    """`wake` has the folder to wake in. In this record the run is asleep until its worker says otherwise."""
+    """`wake.folder` must be a real path. The run keeps its ending until its worker has opened it."""
     run = record.summary.run
     if wake.anew:
         run = replace(

@@ -86,7 +86,7 @@ class Relay:
                 self._lines[run].remove(ticket)
                 if not self._lines[run]:
                     del self._lines[run]
-            # Outside the line, so that the next command need not wait for the disk or for a waking.
+            # The ticket has left the line, so the next command need not wait for the disk or for a waking.
             return await acknowledgement if reply is None else reply
         raise AssertionError("nothing cancels that scope")
 
@@ -172,7 +172,7 @@ class Relay:
     def _go_on(
         self, run: LastingRun, record: Record, reply: object, new: str | None = None
     ) -> Awaitable[object]:
-        """Lets the queue go on, and so wakes the run. If that is refused, so is the `new` message."""
+        """Unpauses the queue and wakes the run. If the waking is refused, the `new` message is removed."""
         fields = {"queue_paused": False, "unread": False, "dismissed": False, "continues_at": None}
         run.change(edits.with_run(record, **fields), or_refuse=True)
         if run.run.is_at_cap:

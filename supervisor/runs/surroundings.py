@@ -41,11 +41,11 @@ class Surroundings:
         self.listeners: set[Callable[[str, Run | None], None]] = set()
         self.observe: Callable[[Summary], None] = lambda _: None
         self.note_wait_for_place: Callable[[], None] = lambda: None
-        # Every run, those that are still opening too.
+        # Gives every run, even those that are still opening.
         self.every_run: Callable[[], list[Run]] = list
-        # The settings as config.toml has them now.
+        # Gives the settings as config.toml has them now.
         self.reread: Callable[[], Settings] = lambda: self.settings
-        # Why the last such reading had to keep the settings of an earlier one.
+        # Says what is wrong with config.toml, if the last `reread` had to keep the earlier settings.
         self.config_fault: Callable[[], str] = str
         # The service is stopping or reloading, and no worker starts any more.
         self.is_closed = False

@@ -87,11 +87,11 @@ class RunTable:
         return found
 
     def doing(self, work: str) -> LastingRun | None:
-        """The run of that work that is on the list."""
+        """The listed run of that piece of work."""
         return next((self.get(run.run) for run in self.all() if run.work == work and run.is_listed), None)
 
     async def once_settled(self, run: str) -> LastingRun:
-        """The run that its work goes on as, once no move or rewind is under way."""
+        """Waits for any move or rewind of the run's work, and gives the run that carries that work on."""
         work = self.get(run).run.work
         while moving := [over for actor, over in self.replacing.items() if actor.run.work == work]:
             await moving[0].wait()
@@ -130,7 +130,7 @@ class RunTable:
             if not each.actor and (each.run.waits_since or each.run.is_busy)
         )
         for run in sorted(waiting, key=lambda each: each.run.waits_since or 0):
-            # With no worker left, more than the supervisor has died, and no queue restarts unasked.
+            # If no worker has survived, the machine may have restarted, and then no queue starts unasked.
             if has_survivors:
                 self.waker.begin(run)
             else:
@@ -349,6 +349,6 @@ def new_run_id(prompt: uuid.UUID | None = None) -> str:
 
 
 async def _synced(actor: RunActor) -> None:
-    """A worker that cannot say so is one of the first release, or has left its record to us."""
+    """Has the worker sync its record. One of the first release refuses, and so does one that has ended."""
     with contextlib.suppress(Refusal):
         await actor.call(SYNC).value()

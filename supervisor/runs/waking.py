@@ -31,7 +31,7 @@ class _Attempt:
     decided: trio.Event = field(default_factory=trio.Event)
     over: trio.Event = field(default_factory=trio.Event)
     refusal: Refusal | None = None
-    # Cancelling it gives up, unless a worker has started.
+    # Cancelling it gives up the attempt, unless a worker has started.
     scope: trio.CancelScope = field(default_factory=trio.CancelScope)
 
 
@@ -57,7 +57,7 @@ class Waker:
         return self._attempts[run]
 
     async def wake(self, run: LastingRun, wake: Wake | None = None) -> None:
-        """Returns once the run is awake, or waits for a place with that on the disk."""
+        """Returns once the run is awake, or once its record on the disk says that it waits for a place."""
         await run.until_passed()
         if run.actor and run not in self._attempts:
             await run.actor.settled.wait()
@@ -97,7 +97,7 @@ class Waker:
             await run.files.sync()
 
     async def close(self, *, for_good: bool) -> None:
-        """After a reload, the next supervisor takes up the waits."""
+        """Ends every attempt. Unless `for_good`, the records still say that they wait, for a reload."""
         attempts = dict(self._attempts)
         for attempt in attempts.values():
             attempt.scope.cancel()
@@ -115,7 +115,7 @@ class Waker:
                 log.info("run woke", run=run.id)
         except Refusal as refusal:
             attempt.refusal = refusal
-            # If it had been waiting, whoever woke it has been told that all was well.
+            # After a wait for a place, the caller has had its reply, so only an unread mark can tell this.
             record = edits.with_run(run.record(), unread=run.run.unread or attempt.decided.is_set())
             run.change(edits.with_obstacle(edits.not_waiting(record), refusal.problem))
             self._around.nursery.start_soon(run.files.sync)
@@ -143,7 +143,7 @@ class Waker:
         return None if actor.refusal and actor.was_told_to_stop else actor
 
     async def _checked(self, run: LastingRun, wake: Wake) -> Wake:
-        """With the real path of the folder, and all the powers that are agreed to."""
+        """Completes the command with the real path of the folder, and all the powers that are agreed to."""
         folder = await find_folder(wake.folder or run.run.cwd, self._around.environment.home)
         if wake.trust:
             await remember_consent(self._around.folder.parent, folder, wake)
