@@ -1,7 +1,6 @@
 """The checks and the reading that precede a run. They start no CLI."""
 
 import contextlib
-import os
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from etabli.protocol.run import Run
 from etabli.protocol.state import Alert, Context, RunState
 from etabli.workers.drivers.claude.files import find_transcript
 from etabli.workers.drivers.claude.live.forking import cut_fork
-from etabli.workers.drivers.claude.live.working_folder import worktree_ahead
+from etabli.workers.drivers.claude.live.working_folder import real_folders, worktree_ahead
 from etabli.workers.drivers.claude.registry import writer_of
 from etabli.workers.drivers.claude.sandbox.confinement import checked_bounds
 from etabli.workers.drivers.claude.sandbox.litter import tidy
@@ -72,8 +71,7 @@ def _stored_state(session: str, launch: Launch, run: Run) -> RunState:
         window = transcript.window(launch.before)
         state = RunState(run=run if run.named else replace(run, title=transcript.title()))
         folders = transcript.last_activity().folders
-        own = {os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present)}
-        if folders.began and run.cwd not in own:
+        if folders.began and run.cwd not in real_folders(folders):
             state.alert = Alert("other_folder", folders.present)
         state.run = replace(state.run, returns_to=None if launch.fork else worktree_ahead(folders, run.cwd))
         if not launch.before and (used := transcript.context_used()):

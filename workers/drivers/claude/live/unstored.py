@@ -12,7 +12,7 @@ from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Alert
 from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Item, Notice, Prompt
-from etabli.workers.drivers.claude.files import config_folder
+from etabli.workers.drivers.claude.files import projects_folder
 from etabli.workers.drivers.claude.live.following import TranscriptFollower
 from etabli.workers.drivers.claude.live.translator import Translator
 from etabli.workers.run.live_state import LiveState
@@ -101,7 +101,7 @@ def _append(file: Path, items: list[Item]) -> bool:
 
 def _is_full() -> bool:
     with contextlib.suppress(OSError):
-        disk = os.statvfs(config_folder() / "projects")
+        disk = os.statvfs(projects_folder())
         # Btrfs counts no files at all.
         return disk.f_bavail == 0 or (disk.f_files > 0 and disk.f_favail == 0)
     return False

@@ -22,9 +22,14 @@ _PAUSE_SECONDS = 0.1
 _WRITING_SECONDS = 5
 
 
+def real_folders(folders: Folders) -> tuple[str, ...]:
+    """The real paths of the folder where a session began, and of the one where it is now."""
+    return tuple(os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present))
+
+
 def worktree_ahead(folders: Folders, cwd: str) -> str | None:
-    """Resumed where it began, a session goes back into the worktree that its agent had entered."""
-    began, present = (os.path.realpath(each.replace("\0", "")) for each in (folders.began, folders.present))
+    """The worktree that the agent had entered. The CLI returns there if it is resumed where it began."""
+    began, present = real_folders(folders)
     return well_formed(present) if began == cwd != present and _is_linked(Path(present)) else None
 
 

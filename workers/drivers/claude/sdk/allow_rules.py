@@ -10,15 +10,15 @@ import trio
 from etabli.protocol.commands import AddRule, Answer, RemoveRule
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.controls import Rule, RuleScope, RuleSource
+from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.coverage import Asked, covers
 from etabli.workers.drivers.claude.sdk.messages import RulesListed
-from etabli.workers.drivers.claude.sdk.rewinding import Control
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json
 from etabli.workers.drivers.claude.settings import rules
 from etabli.workers.drivers.claude.settings.granted import forget_grant, remember_grant
 from etabli.workers.drivers.claude.settings.reach import attachments_rule
 from etabli.workers.run.driver import Host
+from etabli.workers.text.json_fields import Json
 
 _SOURCES: dict[str, RuleSource] = {
     "flagSettings": "session",

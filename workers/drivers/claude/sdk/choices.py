@@ -9,8 +9,8 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.controls import Model
 from etabli.protocol.thread import Command
 from etabli.workers.drivers.claude.files import member
+from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.drivers.claude.sdk.messages import ModelsListed
-from etabli.workers.drivers.claude.sdk.rewinding import Control
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import RunUpdated
 from etabli.workers.state.lookup import find

@@ -2,7 +2,7 @@
 
 import base64
 import contextlib
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import Self
 
 import trio
@@ -14,8 +14,12 @@ from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.run import StopStep
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.sdk import sdk_internals
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
+from etabli.workers.drivers.claude.sdk.sdk_internals import TappedTransport
 from etabli.workers.drivers.exits import end_by_signals, step_that_ended
+from etabli.workers.text.json_fields import Json
+
+# Sends a control request, given its subtype and its fields, and returns the CLI's answer or raises `Refusal`.
+Control = Callable[..., Awaitable[Json]]
 
 _CLOSE_SECONDS = STOP_SECONDS / 2
 

@@ -51,7 +51,7 @@ from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.coverage import NO_REASON
 from etabli.workers.drivers.claude.sdk.options import agent_options
 from etabli.workers.drivers.claude.sdk.sandbox_gate import SandboxGate
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json, TappedTransport
+from etabli.workers.drivers.claude.sdk.sdk_internals import TappedTransport
 from etabli.workers.drivers.claude.sdk.spending import Spending
 from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
 from etabli.workers.drivers.claude.settings.granted import remember_grants
@@ -61,6 +61,7 @@ from etabli.workers.git.undo import UndoLog
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import EndBegan, Reported, RunUpdated
 from etabli.workers.state.lookup import find
+from etabli.workers.text.json_fields import Json
 
 log = structlog.get_logger()
 # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.

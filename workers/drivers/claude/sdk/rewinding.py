@@ -2,7 +2,7 @@
 
 import contextlib
 import filecmp
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -14,12 +14,10 @@ from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.run import Run
 from etabli.protocol.text import well_formed
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json
+from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.drivers.claude.transcript.checkpoints import checkpoint_at
 from etabli.workers.drivers.claude.transcript.foreign_edits import edited_by_others
 from etabli.workers.git.undo import UndoLog
-
-Control = Callable[..., Awaitable[Json]]
 
 
 class _Rewound(msgspec.Struct, rename="camel"):

@@ -15,9 +15,9 @@ from etabli.protocol.state import RunState
 from etabli.workers.drivers.claude.files import config_folder, member
 from etabli.workers.drivers.claude.sandbox import calls, settings
 from etabli.workers.drivers.claude.sandbox.confinement import Confinement, service_port
-from etabli.workers.drivers.claude.sdk.rewinding import Control
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json
+from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.drivers.claude.settings.layers import MANAGED
+from etabli.workers.text.json_fields import Json
 
 # Well within the time after which the CLI gives up on a hook.
 _CHECK_SECONDS = 20

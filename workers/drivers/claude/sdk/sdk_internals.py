@@ -14,8 +14,7 @@ from claude_agent_sdk._internal.transport.subprocess_cli import SubprocessCLITra
 
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.sdk.tokens import OnTokens, TokenTap
-
-Json = dict[str, Any]
+from etabli.workers.text.json_fields import Json
 
 _ONCE_ONLY = ("suppress_always_allow_rule", "auto_mode_unchecked")
 _NEVER_QUEUED = ("control_request", "control_response", "control_cancel_request")

@@ -6,7 +6,6 @@ crosses it. So hooks ask for its total instead, which includes its subagents.
 
 import contextlib
 import re
-from collections.abc import Awaitable, Callable
 
 import trio
 from claude_agent_sdk import HookCallback, HookInput, HookJSONOutput
@@ -16,7 +15,7 @@ from etabli.protocol.state import Alert
 from etabli.protocol.thread import STOPPED_AT_CAP
 from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.sdk import messages
-from etabli.workers.drivers.claude.sdk.sdk_internals import Json
+from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import AlertRaised, Events, RunUpdated, Spent
 
@@ -35,7 +34,7 @@ def _guessed(model_usage: object) -> tuple[str, ...]:
 
 
 class Spending:
-    def __init__(self, live: LiveState, control: Callable[..., Awaitable[Json]], *, resumes: bool) -> None:
+    def __init__(self, live: LiveState, control: Control, *, resumes: bool) -> None:
         self._live = live
         self._state = live.state
         self._control = control

@@ -14,9 +14,8 @@ from etabli.workers.drivers.claude.files import config_folder, member, tracks_un
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.drivers.claude.transcript.rows import Block, Row, text_of
 from etabli.workers.git.contents import UNKNOWN, Content, Versions, read_content
+from etabli.workers.run.written_file import WRITERS
 from etabli.workers.text.json_fields import string_in
-
-_WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 class Edit(NamedTuple):
@@ -112,6 +111,6 @@ def _edits_in(file: Path, since: float) -> Iterator[Edit]:
             for block in row.blocks:
                 if block.get("type") == "tool_result" and not block.get("is_error"):
                     results[string_in(block, "tool_use_id")] = text_of(block.get("content"))[:20]
-                elif block.get("name") in _WRITING_TOOLS and (result := results.get(string_in(block, "id"))):
+                elif string_in(block, "name") in WRITERS and (result := results.get(string_in(block, "id"))):
                     created = result.startswith("File created")
                     yield Edit(row.at or since, block["input"], created, bool(row.is_sidechain))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from etabli.protocol.thread import Command, Item, Notice, Prompt, Text, Thinking, Tool, TurnSummary
 from etabli.workers.drivers.claude.transcript.branch import Step
 from etabli.workers.drivers.claude.transcript.rows import Row
+from etabli.workers.run.written_file import WRITERS
 
-_EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _FILES_NAMED = 50
 # A window must open at once, so a turn that began further above it than this goes without a summary.
 _STEPS_BEYOND = 1000
@@ -103,4 +103,4 @@ class TurnTally:
 
 
 def _has_changed_a_file(call: Tool) -> bool:
-    return call.tool in _EDITING_TOOLS and bool(call.text) and call.result is not None and not call.failed
+    return call.tool in WRITERS and bool(call.text) and call.result is not None and not call.failed
