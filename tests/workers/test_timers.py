@@ -15,7 +15,10 @@ from etabli.protocol.state import Alert, RunState
 from etabli.supervisor.setup.settings import Settings
 from etabli.workers.drivers.claude.live import timers
 from etabli.workers.drivers.claude.live.pacing import Pace
+from etabli.workers.drivers.claude.sdk.allow_rules import AllowRules
+from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.driver import SdkDriver
+from etabli.workers.drivers.claude.sdk.permissions import Permissions
 from etabli.workers.drivers.claude.transcript.rows import ResultDetails
 from etabli.workers.run.driver import Host
 from etabli.workers.run.hosted_run import HostedRun
@@ -37,16 +40,22 @@ def agent():
 
 
 @pytest.fixture
+def can_use_tool(agent, nursery):
+    gate = ConfigGate(agent.live, agreed=())
+    return Permissions(agent.host, AllowRules(agent.host, None, gate), gate, None, nursery).can_use_tool
+
+
+@pytest.fixture
 def run(agent):
     return HostedRun(agent)
 
 
 async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_changes_nothing(
-    autojump_clock, agent
+    autojump_clock, agent, can_use_tool
 ):
     patches = []
     agent.live.publish = patches.extend
-    result = await agent.can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
+    result = await can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
     assert trio.current_time() == 15 * MINUTE
     assert result == PermissionResultDeny(message="Denied: nobody answered within 15 minutes.")
     assert agent.live.state.requests == []
@@ -56,7 +65,7 @@ async def test_a_request_is_denied_after_fifteen_minutes_and_a_late_answer_chang
 
 
 async def test_a_request_can_wait_for_ever_and_a_new_timeout_applies_to_it(
-    autojump_clock, agent, run, nursery
+    autojump_clock, agent, can_use_tool, run, nursery
 ):
     async def change_timeout():
         await trio.sleep(MINUTE)
@@ -67,17 +76,17 @@ async def test_a_request_can_wait_for_ever_and_a_new_timeout_applies_to_it(
         assert agent.live.state.requests[0].expires_at == 2 * YEAR
 
     nursery.start_soon(change_timeout)
-    result = await agent.can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
+    result = await can_use_tool("Bash", {"command": "rm x"}, ToolPermissionContext())
     assert (type(result), trio.current_time()) == (PermissionResultDeny, 2 * YEAR)
 
 
-async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, nursery):
+async def test_an_answer_in_the_last_second_counts(autojump_clock, agent, can_use_tool, nursery):
     async def answer_late():
         await trio.sleep(15 * MINUTE - 1)
         agent.host.requests.answer(Answer("r", agent.live.state.requests[0].id, "allow"))
 
     nursery.start_soon(answer_late)
-    assert await agent.can_use_tool("Bash", {}, ToolPermissionContext()) == PermissionResultAllow()
+    assert await can_use_tool("Bash", {}, ToolPermissionContext()) == PermissionResultAllow()
 
 
 async def test_a_message_is_held_for_five_minutes_from_its_last_edit(autojump_clock, agent, run, nursery):

@@ -4,24 +4,13 @@ import contextlib
 import functools
 import itertools
 import logging
-import math
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import structlog
 import trio
-from claude_agent_sdk import (
-    HookCallback,
-    HookInput,
-    HookJSONOutput,
-    PermissionResult,
-    PermissionResultAllow,
-    PermissionResultDeny,
-    PermissionUpdate,
-    ToolPermissionContext,
-)
+from claude_agent_sdk import HookCallback, HookInput, HookJSONOutput
 
 from etabli.protocol import commands
 from etabli.protocol.handlers import handles
@@ -31,16 +20,14 @@ from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.changes import Restored, RewindPreview
 from etabli.protocol.replies.controls import Model, Rule
 from etabli.protocol.replies.listings import Resource, SlashCommand
-from etabli.protocol.requests import Request
 from etabli.protocol.run import StopStep
 from etabli.protocol.state import Queued
-from etabli.protocol.text import well_formed, without_colours
+from etabli.protocol.text import well_formed
 from etabli.protocol.thread import Image
 from etabli.workers.drivers.claude.files import find_transcript
-from etabli.workers.drivers.claude.live.asking import Elicitation, request_for, verdict_on, verdict_on_form
+from etabli.workers.drivers.claude.live.asking import Elicitation, verdict_on_form
 from etabli.workers.drivers.claude.live.driver import ClaudeDriver, how_it_exited
 from etabli.workers.drivers.claude.live.environment import background_timeouts
-from etabli.workers.drivers.claude.sandbox.calls import Denial
 from etabli.workers.drivers.claude.sandbox.confinement import Confinement
 from etabli.workers.drivers.claude.sandbox.litter import tidy
 from etabli.workers.drivers.claude.sandbox.settings import widens
@@ -48,26 +35,24 @@ from etabli.workers.drivers.claude.sdk import choices, messages, rewinding
 from etabli.workers.drivers.claude.sdk.allow_rules import AllowRules
 from etabli.workers.drivers.claude.sdk.cli import Cli, CliError
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
-from etabli.workers.drivers.claude.sdk.coverage import NO_REASON
 from etabli.workers.drivers.claude.sdk.options import agent_options
+from etabli.workers.drivers.claude.sdk.permissions import Permissions
 from etabli.workers.drivers.claude.sdk.sandbox_gate import SandboxGate
 from etabli.workers.drivers.claude.sdk.sdk_internals import TappedTransport
 from etabli.workers.drivers.claude.sdk.spending import Spending
 from etabli.workers.drivers.claude.sdk.translator import Handed, SdkTranslator
-from etabli.workers.drivers.claude.settings.granted import remember_grants
+from etabli.workers.drivers.claude.sdk.watchdog import Watchdog
 from etabli.workers.drivers.claude.transcript.costs import note_costs
 from etabli.workers.drivers.claude.transcript.reader import open_transcript
 from etabli.workers.git.undo import UndoLog
 from etabli.workers.run.driver import Host
 from etabli.workers.state.events import EndBegan, Reported, RunUpdated
-from etabli.workers.state.lookup import find
 from etabli.workers.text.json_fields import Json
 
 log = structlog.get_logger()
 # The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
 logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
-_PING_SECONDS = 10
 _CONTEXT_SECONDS = 2
 # How long a CLI's exit and the end of its output wait for each other.
 _LAST_WORDS_SECONDS = 0.5
@@ -91,53 +76,10 @@ class SdkDriver(ClaudeDriver):
         self._config_gate = ConfigGate(self.live, host.launch.consent)
         self._rules = AllowRules(host, self._control, self._config_gate)
         self._spending = Spending(self.live, self._control, resumes=bool(host.launch.resume))
-        self._nursery: trio.Nursery | None = None
+        self._watchdog = Watchdog(self.live)
         self._cli: Cli | None = None
         self._sandbox: SandboxGate | None = None
         self._starting = False
-        self._answer_deadline = trio.CancelScope()
-
-    async def can_use_tool(
-        self, tool: str, input: dict[str, Any], context: ToolPermissionContext
-    ) -> PermissionResult:
-        """The SDK's callback. An interrupt cancels it."""
-        reason = without_colours(well_formed(context.decision_reason or ""))
-        agent = find(self.state.agents, context.agent_id)
-        request = request_for(
-            tool,
-            input,
-            call=context.tool_use_id,
-            agent=(agent.description if agent else "") if context.agent_id else None,
-            reason=None if reason in ("", NO_REASON) else reason,
-        )
-        # Saving a rule makes the CLI read all its settings again, and it asks no hook first.
-        suggestions = [] if self._config_gate.is_closed else [each.to_dict() for each in context.suggestions]
-        try:
-            if self._sandbox:
-                match self._sandbox.settle(request, self._rules.asked.get(str(context.tool_use_id), {})):
-                    case None:
-                        # Allowing the command must not allow the hosts that it lists.
-                        bare = {key: value for key, value in input.items() if key != "allowed_domains"}
-                        return PermissionResultAllow(updated_input=bare)
-                    case Denial(reason=why):
-                        return PermissionResultDeny(message=why)
-                    case Request() as request:
-                        suggestions = [] if request.crosses else self._sandbox.narrowed(suggestions)
-            verdict = await verdict_on(request, suggestions, self.host.requests)
-        finally:
-            self._rules.asked.pop(str(context.tool_use_id), None)
-        if verdict["behavior"] == "deny":
-            return PermissionResultDeny(message=verdict["message"])
-        granted = verdict.get("updatedPermissions", ())
-        if self._config_gate.is_closed:
-            granted = [each for each in granted if each.get("destination") == "session"]
-        remember_grants(Path(self.state.run.cwd), granted)
-        if granted and self._nursery:
-            self._nursery.start_soon(self._rules.settle_after, granted, self.state.decisions[-1].device)
-        updates = [PermissionUpdate.from_dict(each) for each in granted]
-        return PermissionResultAllow(
-            updated_input=verdict.get("updatedInput"), updated_permissions=updates or None
-        )
 
     async def _elicit(self, question: Json) -> Json:
         return await verdict_on_form(msgspec.convert(question, Elicitation), self.host)
@@ -291,8 +233,8 @@ class SdkDriver(ClaudeDriver):
         if self.state.run.state != "ready":
             raise Refusal("not_rewound", "the run is at work; interrupt it first")
         self._need_cli()
-        log = UndoLog(self.host.folder.sibling(self.state.run.work).undo)
-        return rewinding.restore(self._control, self.state.run, command, log)
+        undo_log = UndoLog(self.host.folder.sibling(self.state.run.work).undo)
+        return rewinding.restore(self._control, self.state.run, command, undo_log)
 
     def _need_cli(self) -> None:
         # A command that is waited for can get here after the run began to end.
@@ -316,8 +258,8 @@ class SdkDriver(ClaudeDriver):
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
         is_just_checked = self.host.launch.is_waking and bool(self.state.due_prompt)
         await self.live.until(lambda: self._starting or (self.state.due_prompt and not self.live.end))
-        self._starting, self._nursery = True, nursery
-        nursery.start_soon(self._report_silence)
+        self._starting = True
+        nursery.start_soon(self._watchdog.report_silence)
         try:
             cli = await self._start_cli(nursery, is_just_checked=is_just_checked)
         except (CliError, Refusal, OSError) as error:
@@ -325,8 +267,9 @@ class SdkDriver(ClaudeDriver):
             self._starting = False
             self.live.apply(EndBegan("cli_not_started", exit or str(error)))
             return
-        for task in (self._drain, self._await_exit, self._ping, self._measure_context, self._check_settings):
+        for task in (self._drain, self._await_exit, self._measure_context, self._check_settings):
             nursery.start_soon(task, cli)
+        nursery.start_soon(self._watchdog.ping, cli)
         nursery.start_soon(self._forbid_modes)
         nursery.start_soon(self._spending.serve)
         nursery.start_soon(choices.follow_typed, self._control, self.live)
@@ -345,13 +288,14 @@ class SdkDriver(ClaudeDriver):
             "ConfigChange": self._config_gate.at_config_change,
             **self._spending.hooks(),
         }
+        permissions = Permissions(self.host, self._rules, self._config_gate, self._sandbox, nursery)
         options = agent_options(
-            self.state.run, launch, self.host.folder, self.can_use_tool, hooks, confinement
+            self.state.run, launch, self.host.folder, permissions.can_use_tool, hooks, confinement
         )
         transport = TappedTransport(options, self._receive_tokens, self._elicit, self._rules.asked, nursery)
         cli = self._cli = await Cli.spawn(options, transport)
         self.live.apply(RunUpdated(cli_pid=cli.process.pid))
-        with self._expecting_answer():
+        with self._watchdog.expecting_answer():
             self._receive(await cli.connect())
         return cli
 
@@ -398,29 +342,6 @@ class SdkDriver(ClaudeDriver):
         await cli.process.wait()
         await trio.sleep(_LAST_WORDS_SECONDS)
         self.live.apply(EndBegan("cli_died", how_it_exited(cli.process.returncode) or ""))
-
-    async def _ping(self, cli: Cli) -> None:
-        while True:
-            await trio.sleep(_PING_SECONDS)
-            with self._expecting_answer():
-                while not await cli.answers():
-                    await trio.sleep(1)
-
-    @contextlib.contextmanager
-    def _expecting_answer(self) -> Iterator[None]:
-        self._answer_deadline.deadline = trio.current_time() + _PING_SECONDS
-        try:
-            yield
-        finally:
-            self._answer_deadline.deadline = math.inf
-        self.live.apply(RunUpdated(trouble=None))
-
-    async def _report_silence(self) -> None:
-        while True:
-            with self._answer_deadline:
-                await trio.sleep_forever()
-            self._answer_deadline = trio.CancelScope()
-            self.live.apply(RunUpdated(trouble="cli_hung"))
 
     async def _forbid_modes(self) -> None:
         """Puts the CLI back in the default mode when a hook has set one that lets tools run unseen."""
