@@ -31,7 +31,7 @@ _SOURCES: dict[str, RuleSource] = {
 
 class AllowRules:
     def __init__(self, host: Host, control: Control, gate: ConfigGate) -> None:
-        # The CLI's pending requests as it worded them, by call.
+        # The pending permission requests as the CLI sent them, by the id of their call.
         self.asked: dict[str, Json] = {}
         self._host = host
         self._state = host.live.state
@@ -76,7 +76,10 @@ class AllowRules:
                 raise Refusal("bad_rule", "there is no such rule in that scope")
 
     async def settle_after(self, granted: Iterable[Json], device: str) -> None:
-        """After *Always allow*, whose rules the CLI may not have yet."""
+        """Allows the other pending requests that an *Always allow* covers.
+
+        Its rules are taken from `granted`, since the CLI may not list them yet.
+        """
         added = (rule for update in granted for rule in update.get("rules", ()))
         new = [rules.spelled(each["toolName"], each.get("ruleContent")) for each in added]
         if new and self._state.requests:
@@ -84,6 +87,7 @@ class AllowRules:
                 self._settle(new, [each.rule for each in await self.listed()], device)
 
     def _settle(self, new: list[str], in_force: list[str], device: str) -> None:
+        """Allows each pending request that the new rules cover."""
         run, earlier = self._state.run, [each for each in in_force if each not in new]
         for request in list(self._state.requests):
             # In plan mode, the CLI asks about some calls whatever the rules.
@@ -91,25 +95,25 @@ class AllowRules:
                 continue
             with contextlib.suppress(msgspec.ValidationError):
                 asked, folder = msgspec.convert(self.asked.get(request.call or ""), Asked), Path(run.cwd)
-                # If it asked despite a rule that seemed to cover the call, it has a reason of its own.
+                # If an earlier rule seemed to cover the call and the CLI still asked, a person must answer.
                 if covers([*earlier, *new], asked, folder) and not covers(earlier, asked, folder):
                     self._host.requests.answer(Answer(run.run, request.id, "allow", ", ".join(new)), device)
 
     async def _change(self, scope: RuleScope, rule: str, *, is_wanted: bool) -> bool:
-        """False if it was so already."""
+        """Adds or removes a rule. Returns whether that changed anything."""
         folder = Path(self._state.run.cwd)
         if scope == "session":
             has_changed = (rule in self._of_session) != is_wanted
             self._of_session = [each for each in self._of_session if each != rule] + [rule] * is_wanted
         else:
             edit = rules.add_to if is_wanted else rules.remove_from
-            # The mark comes first, or the gate could close on the person's own rule.
+            # Consent is noted before the file changes, or `ConfigGate` could ask for it for this very rule.
             if is_wanted and scope != "user":
                 remember_grant(folder, "allow", rule)
             has_changed = await trio.to_thread.run_sync(edit, scope, folder, rule)
             if not is_wanted and scope != "user" and not rules.is_in_project(folder, rule):
                 forget_grant(folder, "allow", rule)
-        # This also has the CLI read its files now, and not when it notices them.
+        # This request also makes the CLI reload its settings files at once.
         await self._control("apply_flag_settings", settings={"permissions": {"allow": self._of_session}})
         return has_changed
 

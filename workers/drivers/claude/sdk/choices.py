@@ -1,4 +1,4 @@
-"""The model and the effort of a running CLI. The run keeps what it confirms, for its next start."""
+"""Changes a running CLI's model and effort. The run keeps the confirmed values for its next start."""
 
 import contextlib
 
@@ -49,7 +49,10 @@ async def set_effort(control: Control, effort: Effort | None, before: Effort | N
 
 
 async def follow_typed(control: Control, live: LiveState) -> None:
-    """As it exits, the CLI forgets a typed `/effort`, and a typed `/model` that has not answered yet."""
+    """Keeps in the run what a person chose by typing `/effort` or `/model`.
+
+    Once it exits, the CLI forgets that effort, and that model too if the model has not answered yet.
+    """
     state = live.state
     while True:
         seen = state.last_turn

@@ -74,7 +74,7 @@ class Cli:
                 "uuid": prompt,
                 "message": {"role": "user", "content": content if images else text},
                 "parent_tool_use_id": None,
-                # Only `later` keeps it out of a turn that the CLI has just begun by itself.
+                # With any priority but `later`, a prompt could join a turn that the CLI began by itself.
                 "priority": "next" if steers else "later",
             }
 

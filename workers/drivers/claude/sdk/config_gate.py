@@ -1,4 +1,7 @@
-"""Keeps the CLI on the settings and skills that it has, while its folder has a power without consent."""
+"""Stops a running CLI from reloading settings and skills that the person has not agreed to.
+
+The gate is *closed* while the folder's files hold such a power. The CLI then keeps what it had loaded.
+"""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -19,20 +22,20 @@ class ConfigGate:
         self._live = live
         self._folder = Path(live.state.run.cwd)
         self._agreed = agreed
-        # A checkout changes many files at once, and the latest search must have the last word.
+        # `git checkout` starts many searches at once. An older one must not overwrite a newer one's result.
         self._searching = trio.Lock()
 
     async def at_config_change(self, *_: object) -> HookJSONOutput:
         return {"decision": "block", "reason": "It needs the user's consent."} if await self._search() else {}
 
     async def check_open(self) -> None:
-        """To be called before a request at which the CLI reads all its settings again, and asks no hook."""
+        """Refuses if the gate is closed. It guards the requests that reload settings and call no hook."""
         if files := await self._search():
             reason = f"{files} changed and needs your consent; put the run to sleep, and wake it"
             raise Refusal("bad_settings", reason)
 
     async def _search(self) -> str:
-        """Checks the whole folder, whichever file changed, since the CLI would read them all again."""
+        """Names the files that need consent. All are searched, since the CLI would reload them all."""
         async with self._searching:
             powers = await trio.to_thread.run_sync(powers_to_agree, self._folder, abandon_on_cancel=True)
             files = ", ".join(sorted({power.file for power in powers if power.id not in self._agreed}))

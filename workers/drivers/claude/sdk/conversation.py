@@ -24,10 +24,11 @@ class _ApiMessage:
     """The API message that is coming in."""
 
     id: str
+    # Whether the message before it had the same id.
     is_repeat: bool
     streamed: bool
     block_index: int = 0
-    # Stands in for an id that other messages share.
+    # Takes the place of `id` in the ids of drafts, if other messages may share that id.
     draft_prefix: str = ""
 
     def draft_id(self, index: int) -> str:
@@ -38,11 +39,11 @@ class Conversation:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self._message = _ApiMessage("", is_repeat=False, streamed=False)
-        # Of the last API message that the transcript has, or is about to have.
+        # The id of the last API message that the transcript has, or is about to have.
         self.last_message_id = ""
-        # After a compaction, the CLI sends the messages that it kept once more.
+        # True just after a compaction, when the CLI sends again the messages that it kept.
         self.repeating = False
-        # Items made from deltas, that no whole row has confirmed yet.
+        # The ids of the drafts: items made from deltas, that no whole row has confirmed yet.
         self._drafts: set[str] = set()
         self._draft_numbers = itertools.count()
         # The items of each row of the present turn, any of which the CLI can still take back.
@@ -110,9 +111,9 @@ class Conversation:
         self.repeating = True
 
     def reconcile(self, stored: list[Item], from_start: bool) -> Events:
-        """Gives consecutive items of the transcript their place. What it lacks yet stays after them."""
+        """Merges consecutive stored items into the thread. Items that are not stored yet stay after them."""
         state = self._state
-        # Where the next one belongs. Unknown until one of them is met in the thread.
+        # The index at which the next stored item belongs. None until one of them is met in the thread.
         place = 0 if from_start and not state.earlier else None
         for item in (each for each in stored if each.id not in self._retracted):
             index = index_of(state.thread, item.id)
@@ -122,7 +123,7 @@ class Conversation:
             if index is not None:
                 is_behind = isinstance(item, Tool) and item.result is None
                 if state.thread[index] != item and not is_behind and item.id not in self._drafts:
-                    # Placed before itself, it is ignored by a client that no longer holds it.
+                    # With its own id as `before`, a client that no longer holds the item ignores this.
                     yield ItemPlaced(item, before=item.id)
                 place = max(place or 0, index + 1)
             elif place is not None:
@@ -141,7 +142,7 @@ class Conversation:
         return "" if row.api_block_index is None else self._message.draft_id(row.api_block_index)
 
     def _drop_drafts(self) -> Events:
-        """What the CLI never confirmed, it has abandoned: a retry streams it anew."""
+        """Removes the drafts that were never confirmed. If the CLI retries, it streams their text again."""
         yield from map(ItemRemoved, sorted(self._drafts))
         self._drafts.clear()
         self.repeating = False
@@ -152,7 +153,7 @@ class Conversation:
             return
         if id in self._drafts:
             yield TextAppended(id, text)
-        # With the CLI's output backed up, the transcript can bring the whole block first.
+        # If we lag behind the CLI's output, the whole block may already have come from the transcript.
         elif not find(self._state.thread, id):
             self._drafts.add(id)
             shown = streamed.thinking_display

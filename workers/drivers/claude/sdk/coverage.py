@@ -17,13 +17,14 @@ from msgspec import Struct
 from etabli.workers.drivers.claude.settings.rules import parts_of
 from etabli.workers.run.written_file import WRITERS
 
+# The reason that the CLI gives when it has no particular one.
 NO_REASON = "This command requires approval"
 
 _QUOTED = r"""'[^'\n]*'|"[^"$`\\\n]*\""""
 # A command and its arguments, with nothing that a shell would expand, redirect or run.
 _PLAIN_COMMAND = re.compile(rf"(?:[\w ./:=,@%+-]|{_QUOTED})+", re.ASCII)
 _JOINT = re.compile(r" *(?:&&|\|\||[;|]|\Z) *")
-# The CLI needs no rule for these.
+# The CLI needs no rule for these when they follow another command.
 _FILTER = re.compile(r"(head|tail|wc)( -[nlc]| -?\d+)*")
 _PLAIN_PATTERN = re.compile(r"([^*?\[\]{}\\!#]+?)(/\*\*)?")
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(:\d+)?([/?#].*)?")
@@ -58,7 +59,7 @@ def covers(rules: Iterable[str], asked: Asked, folder: Path) -> bool:
         return False
     if any(content is None and _names(name, tool) for name, content in known):
         return True
-    # The paths of every tool that writes are ruled under one name.
+    # Rules on paths name `Edit` for every tool that writes.
     ruled_as = "Edit" if tool in WRITERS else tool
     patterns = [content for name, content in known if content and name == ruled_as]
     match ruled_as, asked.input:
@@ -80,7 +81,8 @@ def _covers_line(patterns: list[str], line: str, asked: Asked, folder: Path) -> 
     commands = _plain_commands(line.strip())
     if not commands or not any(each.get("type") == "addRules" for each in asked.permission_suggestions or ()):
         return False
-    # The CLI knows which commands take paths, and no rule for one reaches outside the working folders.
+    # No rule lets a command reach outside the working folders. We do not know which words the CLI takes for
+    # paths, so all of them must stay inside.
     if asked.blocked_path or len(commands) > 1:
         words = [part for each in commands for word in shlex.split(each) for part in word.split("=")]
         paths = [*words, asked.blocked_path or "."]
@@ -94,7 +96,7 @@ def _covers_line(patterns: list[str], line: str, asked: Asked, folder: Path) -> 
 
 
 def _plain_commands(line: str) -> list[str]:
-    """Empty unless the whole line is such commands, one after another or piped."""
+    """Splits a line of chained or piped commands. Empty if the shell would expand or redirect anything."""
     commands, line = [], line.replace(" 2>&1 |", " |").removesuffix(" 2>&1")
     while line:
         command = _PLAIN_COMMAND.match(line)
@@ -118,9 +120,9 @@ def _covers_command(pattern: str, command: str) -> bool:
 
 
 def _covers_path(pattern: str, path: str, folder: Path) -> bool:
-    """Knows a file and a folder's whole content, from the root, from home or from the working folder."""
+    """Understands only `PATH` and `PATH/**`, where the path starts with `//` or `~/`, or is relative."""
     plain = _PLAIN_PATTERN.fullmatch(pattern)
-    # After one slash, a path starts from the place of the rule's file.
+    # A path with a single leading slash is relative to the rule's settings file, which is not known here.
     if not plain or re.match(r"/(?!/)|~(?!/|$)", plain[1]) or ".." in Path(plain[1]).parts:
         return False
     named = Path(plain[1][1:]) if plain[1].startswith("//") else folder / Path(plain[1]).expanduser()

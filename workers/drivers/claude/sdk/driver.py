@@ -50,13 +50,14 @@ from etabli.workers.state.events import EndBegan, Reported, RunUpdated
 from etabli.workers.text.json_fields import Json
 
 log = structlog.get_logger()
-# The SDK's complaints would bury the CLI's own, which people are shown when a run fails.
+# People are shown the worker's stderr when a run fails. The SDK's logs would bury the CLI's error there.
 logging.getLogger("claude_agent_sdk").setLevel(logging.CRITICAL)
 
+# During a turn, the context is measured at most this often.
 _CONTEXT_SECONDS = 2
-# How long a CLI's exit and the end of its output wait for each other.
+# A CLI's exit and the end of its output come in either order. The first waits this long for the second.
 _LAST_WORDS_SECONDS = 0.5
-# A row holds free JSON, such as a tool's input. An odd one costs that message, and not the run.
+# What translating JSON of an unexpected shape can raise. That message is then skipped, and the run goes on.
 _ODD_MESSAGE = (LookupError, TypeError, ValueError, AttributeError)
 
 
@@ -79,6 +80,7 @@ class SdkDriver(ClaudeDriver):
         self._watchdog = Watchdog(self.live)
         self._cli: Cli | None = None
         self._sandbox: SandboxGate | None = None
+        # True from the moment that the CLI is needed, unless it then fails to start.
         self._starting = False
 
     async def _elicit(self, question: Json) -> Json:
@@ -237,7 +239,7 @@ class SdkDriver(ClaudeDriver):
         return rewinding.restore(self._control, self.state.run, command, undo_log)
 
     def _need_cli(self) -> None:
-        # A command that is waited for can get here after the run began to end.
+        # An asynchronous handler can get here after the run began to end. No CLI may start then.
         self._starting = self._starting or not (self._cli or self.live.end)
         self.live.wake()
 
@@ -256,6 +258,7 @@ class SdkDriver(ClaudeDriver):
             raise Refusal("cli_refused", error) from error
 
     async def _drive_cli(self, nursery: trio.Nursery) -> None:
+        # A run that wakes with a prompt due starts its CLI at once, right after the checks of its opening.
         is_just_checked = self.host.launch.is_waking and bool(self.state.due_prompt)
         await self.live.until(lambda: self._starting or (self.state.due_prompt and not self.live.end))
         self._starting = True
@@ -300,7 +303,7 @@ class SdkDriver(ClaudeDriver):
         return cli
 
     async def _drain(self, cli: Cli) -> None:
-        """Reads between turns too: one can start unprompted, and an unread SDK blocks its requests."""
+        """Reads between turns too: the CLI can start one by itself, and the SDK stalls if its queue fills."""
         cause = "Claude Code closed its output"
         try:
             async for message in cli.messages():
@@ -318,8 +321,9 @@ class SdkDriver(ClaudeDriver):
             self._apply(messages.Unknown(messages.kind_of(sent), is_malformed=True))
 
     def _receive_tokens(self, tokens: list[messages.Streamed]) -> float:
+        """Returns the seconds to let the next tokens gather."""
         try:
-            self.live.apply(self.translator.written(tokens), wake=False)
+            self.live.apply(self.translator.translate_tokens(tokens), wake=False)
         except _ODD_MESSAGE:
             self._apply(messages.Unknown("stream_event", is_malformed=True))
         return self.live.token_rest
@@ -354,14 +358,14 @@ class SdkDriver(ClaudeDriver):
                 self.live.apply(EndBegan("cli_died", str(refusal)))
 
     async def _check_settings(self, cli: Cli) -> None:
-        """Waits until the first answer has begun, which the question would otherwise delay."""
+        """Asks the CLI which settings it ignores, but not before its first answer, which that would delay."""
         state = self.state
         await self.live.until(lambda: state.last_turn or (state.turn and state.turn.phase != "requesting"))
         with contextlib.suppress(CliError):
             self._receive(await cli.control("get_settings"))
 
     async def _measure_context(self, cli: Cli) -> None:
-        """Asks during a turn and at its end, but never at its start, where it would delay the first token."""
+        """Measures during a turn and at its end, but not at its start, which would delay the first token."""
         while True:
             with trio.move_on_after(_CONTEXT_SECONDS):
                 await self.live.until(lambda: not self.state.turn and not self.state.due_prompt)
@@ -369,10 +373,10 @@ class SdkDriver(ClaudeDriver):
             with contextlib.suppress(CliError):
                 # Any fuller detail costs dozens of API calls.
                 self._receive(await cli.control("get_context_usage", detail="summary"))
-            await self._next_work(*measured)
+            await self._until_turn_advances(*measured)
 
-    async def _next_work(self, last_turn: object, turn: object) -> None:
-        """The context grows by whole blocks, so it is not measured twice in one phase of a turn."""
+    async def _until_turn_advances(self, last_turn: object, turn: object) -> None:
+        """The context grows only by whole blocks, so measuring it again before then would be wasted."""
         state = self.state
         await self.live.until(
             lambda: (

@@ -1,4 +1,4 @@
-"""How much of the window, and of the account's limits, a run has used."""
+"""How much of the context window, and of the account's limits, a run has used."""
 
 from msgspec.structs import replace
 
@@ -19,7 +19,7 @@ def limits_after(known: list[RateLimit], info: LimitInfo) -> list[RateLimit]:
     if binding or not windows or not is_allowed:
         told = {key: value for key in Limit.__struct_fields__ if (value := getattr(info, key)) is not None}
         windows[binding] = replace(windows.get(binding, Limit()), **told)
-    # Once the CLI allows again, no limit is reached, whichever was.
+    # Once requests are allowed again, a limit that was reached is dropped, unless this message tells of it.
     kept = [each for each in known if not is_allowed or each.status == "allowed" or each.id in windows]
     new = [
         RateLimit(id, each.status or "allowed", each.utilization, each.resets_at)

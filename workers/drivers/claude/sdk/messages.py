@@ -41,7 +41,7 @@ class StreamEvent(Struct):
 
 class Streamed(Message):
     event: StreamEvent
-    # The call that started the subagent, if it is one that speaks.
+    # If this comes from a subagent, the call that started it.
     parent_tool_use_id: str | None = None
     thinking_display: Any = None
 
@@ -49,7 +49,7 @@ class Streamed(Message):
 class WholeRow(Message):
     """A whole row of the conversation."""
 
-    # As the transcript will hold it.
+    # The row in the form that the transcript will hold.
     row: Row
     parent_tool_use_id: str | None = None
     is_replay: bool = field(default=False, name="isReplay")
@@ -236,7 +236,7 @@ class Limit(Struct, rename="camel"):
 
 
 class LimitInfo(Limit, rename="camel"):
-    """Its own figures are about the limit that binds most, and have no percentage while that is far off."""
+    """The fields of `Limit` describe the tightest limit. They have no percentage until it is near."""
 
     rate_limit_type: str | None = None
     unified_windows: dict[str, Limit | None] | None = None
@@ -276,7 +276,7 @@ _KINDS: dict[str, type[Message] | str] = {
     "system/task_updated": TaskUpdated,
     "system/task_notification": TaskEnded,
     "system/background_tasks_changed": TasksListed,
-    # Answers to the driver's own questions, which it passes on under the names of those questions.
+    # Answers to the driver's control requests and what its Stop hook is told. The driver sets their `type`.
     "initialize": ServerInfo,
     "get_context_usage": ContextUsage,
     "get_settings": SettingsRead,
@@ -301,8 +301,9 @@ _KINDS: dict[str, type[Message] | str] = {
     "system/files_persisted": _OFF,
     "system/mirror_error": _OFF,
 }
-# Never used. Making one has msgspec study its type, once in the fork parent and not in each worker.
+# These decode nothing. Making them has msgspec analyse each type in the fork parent, and not in every worker.
 _DECODERS = [msgspec.json.Decoder(shape) for shape in _KINDS.values() if isinstance(shape, type)]
+# For each field that a live message spells differently, its name in the transcript.
 _STORED_SPELLINGS = {
     "tool_use_result": "toolUseResult",
     "isSynthetic": "isMeta",
@@ -326,7 +327,7 @@ def read_message(sent: dict[str, Any]) -> Message:
     try:
         if shape is not WholeRow:
             with contextlib.suppress(msgspec.ValidationError):
-                return msgspec.convert(sent, shape)  # The fast way, which every token takes.
+                return msgspec.convert(sent, shape)  # Most have no null, and need no copy.
             return msgspec.convert(_without_nulls(sent), shape)
         # Deeper nulls are kept, since a tool's input must be shown as it is.
         fields = {key: value for key, value in sent.items() if value is not None}

@@ -26,7 +26,7 @@ def agent_options(
 ) -> ClaudeAgentOptions:
     permissions = permissions_of(run, folder)
     settings, variables = {"permissions": permissions}, launch.variables
-    # The echo is the only sign that the CLI has ignored a prompt as a repeat.
+    # The CLI then echoes each prompt. That is the only sign that it has ignored one whose id it knew.
     flags: dict[str, str | None] = {"replay-user-messages": None}
     if confinement:
         settings = sandbox_settings(confinement.bounds, confinement.port, permissions)
@@ -43,7 +43,7 @@ def agent_options(
         resume_session_at=launch.resume_at,
         enable_file_checkpointing=True,
         session_id=launch.new_session,
-        # Always named: left out, the settings could bring in a mode that lets tools run unseen.
+        # Without this, a settings file could choose a mode that lets tools run without asking.
         permission_mode=run.mode,
         can_use_tool=can_use_tool,
         # The SDK's type names only some of the CLI's events.

@@ -66,7 +66,7 @@ def _writing() -> Iterator[None]:
 
 
 def _completed(run: Run, prompt: str, listed: list[str]) -> RewindPreview:
-    """A trial misses some files: it compares decoded lines, but a rewind restores modes and bytes too."""
+    """Adds the files that the CLI's dry run misses: it compares only text, but restores modes and bytes."""
     with contextlib.suppress(Refusal):
         folder, session = Path(run.cwd), find_transcript(run.stored_session or "")
         if start := checkpoint_at(folder, session, prompt):

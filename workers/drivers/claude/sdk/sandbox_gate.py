@@ -1,4 +1,4 @@
-"""Stands before each tool of a sandboxed run, where no mode or rule can go around it."""
+"""Checks each tool call of a sandboxed run, in a PreToolUse hook, which no mode or rule can bypass."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
@@ -31,7 +31,7 @@ class SandboxGate:
         self._control = control
         self._agents: set[str] = set()
         self._cwd = confinement.bounds.folders[0]
-        # The calls of commands for which the sandbox was found whole.
+        # The ids of the latest commands before which `_check_whole` passed. They need no card.
         self._confined: deque[str] = deque(maxlen=_CALLS_KEPT)
 
     async def before_tool(
@@ -40,7 +40,7 @@ class SandboxGate:
         try:
             await prepare()
             return await self._decide(hook)
-        except Exception as error:
+        except Exception as error:  # Whatever goes wrong, the call must not run unchecked.
             return _decision("deny", str(error) or "The sandbox could not be checked.")
 
     async def _decide(self, hook: Mapping[str, Any]) -> HookJSONOutput:
@@ -68,13 +68,14 @@ class SandboxGate:
             return replace(request, tool="Network", crosses=verdict, target="host", call=None, reason=None)
         if verdict:
             return replace(request, crosses=verdict, reason=None)
-        # The CLI asks about any command that it cannot parse. Only a person's own ask rule is kept.
+        # The CLI asks about any command that it cannot parse, but the sandbox holds that one too.
+        # So it gets a card only if the person's own rule or hook asks for one.
         if request.call in self._confined and not _is_by_rule(asked):
             return None
         return replace(request, modes=tuple(mode for mode in request.modes if mode != "auto"))
 
     def narrowed(self, suggestions: list[Json]) -> list[Json]:
-        """Those of *Always allow* that leave the sandbox as it is."""
+        """Keeps the suggestions for *Always allow* that would not widen the sandbox."""
         return [
             each
             for each in suggestions
@@ -94,7 +95,7 @@ class SandboxGate:
             return calls.Denial(f"The sandbox cannot judge this call: {error}")
 
     async def _check_whole(self) -> None:
-        """Asks the CLI what is in force: settings change as it runs, and an administrator's overrule ours."""
+        """Refuses unless the CLI applies our whole sandbox. Settings can change, or be overruled."""
         bounds = self.confinement.bounds
         if service_port(bounds) not in (None, self.confinement.port):
             raise Refusal("no_sandbox", "the service's port has changed; put the run to sleep, and wake it")
@@ -105,7 +106,7 @@ class SandboxGate:
         is_whole = (
             told.get("enabled") is True
             and not (told.get("excluded_commands") or member(told, "restrictions", "allow_all_unix_sockets"))
-            # A warning says that it cannot block Unix sockets.
+            # Even a warning counts: it means that Unix sockets cannot be blocked.
             and not any((told.get("dependencies") or {}).values())
             and str(bounds.state) in (member(told, "restrictions", "fs_deny_read") or ())
             and closed <= set(member(told, "restrictions", "network_denied_domains") or ())

@@ -16,6 +16,7 @@ from etabli.workers.drivers.claude.files import member
 from etabli.workers.drivers.claude.sdk.tokens import OnTokens, TokenTap
 from etabli.workers.text.json_fields import Json
 
+# With one of these flags, a request must not offer *Always allow*.
 _ONCE_ONLY = ("suppress_always_allow_rule", "auto_mode_unchecked")
 _NEVER_QUEUED = ("control_request", "control_response", "control_cancel_request")
 
@@ -23,8 +24,9 @@ _NEVER_QUEUED = ("control_request", "control_response", "control_cancel_request"
 class TappedTransport(SubprocessCLITransport):
     """Takes from the CLI's output what the SDK handles badly.
 
-    Its queue makes each token cost more (docs/architecture.md). It answers an MCP server's question with an
-    error. And it drops the CLI's word that a call must not be allowed for good, and its kind of reason.
+    - Tokens, which cost more through the SDK's queue. They go to `on_tokens`.
+    - An MCP server's question, which the SDK would answer with an error. It goes to `elicit`.
+    - The fields of a permission request that the SDK drops, such as why the CLI asks. They go in `asked`.
     """
 
     def __init__(
@@ -42,7 +44,7 @@ class TappedTransport(SubprocessCLITransport):
         self._nursery = nursery
         # MCP servers' questions that wait for an answer, by the id of the CLI's request.
         self._questions: dict[str, trio.CancelScope] = {}
-        # The last message that went to that queue, until it comes out. No token may overtake it.
+        # The last message put in the SDK's queue, until it comes out. No token may overtake it.
         self.queued: Json | None = None
 
     async def read_messages(self) -> AsyncIterator[Json]:
@@ -70,7 +72,7 @@ class TappedTransport(SubprocessCLITransport):
         del self._questions[id]
 
     async def spawn(self) -> Process:
-        """Starts the CLI apart from connecting to it, so that one which hangs at once can be stopped."""
+        """Starts the CLI before the SDK's handshake, so that one which hangs in it can be stopped."""
         await self.connect()
         assert self._process is not None
         output: Any = self._process.stdout
@@ -80,7 +82,7 @@ class TappedTransport(SubprocessCLITransport):
 
 
 async def raw_messages(client: ClaudeSDKClient, transport: TappedTransport) -> AsyncIterator[Json]:
-    """The public iterator drops `command_lifecycle`, and every key that it does not know."""
+    """The SDK's public iterator would drop `command_lifecycle`, and every key that it does not know."""
     assert client._query is not None
     async for message in client._query.receive_messages():
         if message is transport.queued:

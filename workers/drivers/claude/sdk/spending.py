@@ -19,16 +19,16 @@ from etabli.workers.drivers.claude.sdk.cli import Control
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import AlertRaised, Events, RunUpdated, Spent
 
-# `get_usage` has the total as a number, but it also reads the account's limits, which is no local matter.
-_QUESTION = "get_session_cost"
+# Its answer is prose. `get_usage` has the total as a number, but also fetches the account's limits.
+_COST_REQUEST = "get_session_cost"
 _TOTAL = re.compile(r"\$(\d[\d,]*\.\d+)")
 # That answer is rounded to the cent.
 _ROUNDING = 0.005
-# Ours answers in milliseconds. A person's own slow hook must not hold up an interrupt.
+# The longest that an interrupt waits for the prompt's hooks. Ours is quick, but a person's own can be slow.
 _PROMPT_HOOK_SECONDS = 2
 
 
-def _guessed(model_usage: object) -> tuple[str, ...]:
+def _unpriced_models(model_usage: object) -> tuple[str, ...]:
     models = model_usage.items() if isinstance(model_usage, dict) else ()
     return tuple(model for model, figures in models if member(figures, "costBasis") == "unknown")
 
@@ -42,27 +42,27 @@ class Spending:
         self._counted = live.state.cost or 0.0
         self._knows_start = not resumes
         self._must_interrupt = False
-        self._hooks_prompts = False
+        self._has_prompt_hook = False
         self._turn_has_asked_the_model = False
 
     def hooks(self) -> dict[str, HookCallback]:
-        """For a CLI that starts now. A prompt's hook delays the first token, so only a cap calls for one."""
-        self._hooks_prompts = self._state.run.budget is not None
-        events = ("PostToolBatch", "UserPromptSubmit") if self._hooks_prompts else ("PostToolBatch",)
+        """The hooks to start the CLI with. One on prompts delays the first token, so it needs a cap."""
+        self._has_prompt_hook = self._state.run.budget is not None
+        events = ("PostToolBatch", "UserPromptSubmit") if self._has_prompt_hook else ("PostToolBatch",)
         return dict.fromkeys(events, self._before_request)
 
     async def until_past_prompt_hook(self) -> None:
-        """Interrupted during that hook, the CLI would leave the prompt out of its transcript."""
-        if self._hooks_prompts:
+        """An interrupt during our hook on a prompt would leave that prompt out of the transcript."""
+        if self._has_prompt_hook:
             with trio.move_on_after(_PROMPT_HOOK_SECONDS):
                 await self._live.until(lambda: self._turn_has_asked_the_model or not self._state.turn)
 
     def follow(self, message: messages.Message) -> Events:
-        """Its events come before the message's own, so that no queued prompt starts past the cap."""
+        """These events must be applied before the message's own, or a queued prompt could pass the cap."""
         match message:
             case messages.Result():
                 self._turn_has_asked_the_model = False
-                yield self._count(message.total_cost_usd, _guessed(message.model_usage))
+                yield self._count(message.total_cost_usd, _unpriced_models(message.model_usage))
             case messages.Reset():
                 self._counted = 0
             case messages.Status(status="requesting"):
@@ -70,7 +70,7 @@ class Spending:
                 self._must_interrupt |= self._state.run.is_at_cap
 
     async def serve(self) -> None:
-        """Interrupts a request that no hook of ours preceded, as when a Stop hook sends the agent back."""
+        """Interrupts a request past the cap that no hook of ours preceded, such as one after a Stop hook."""
         if not self._knows_start:
             start = await self._total()
             if start is not None and abs(start - self._counted) > _ROUNDING:
@@ -94,7 +94,7 @@ class Spending:
         return {"continue_": False, "stopReason": STOPPED_AT_CAP}
 
     async def measure(self) -> None:
-        """A run with no cap is counted only as each turn ends, which costs it no time."""
+        """Asks the CLI for its total, if the run has a cap. Other runs are counted as each turn ends."""
         if self._state.run.budget is not None:
             await self._live.until(lambda: self._knows_start)
             if (total := await self._total()) is not None:
@@ -102,10 +102,10 @@ class Spending:
 
     async def _total(self) -> float | None:
         with contextlib.suppress(Refusal):
-            if found := _TOTAL.search(str((await self._control(_QUESTION)).get("text"))):
+            if found := _TOTAL.search(str((await self._control(_COST_REQUEST)).get("text"))):
                 return float(found[1].replace(",", ""))
         if self._state.run.budget is not None and not self._live.end:
-            self._live.apply(AlertRaised(Alert("unknown_message", _QUESTION), is_minor=True))
+            self._live.apply(AlertRaised(Alert("unknown_message", _COST_REQUEST), is_minor=True))
         return None
 
     def _count(self, total: float, unpriced: tuple[str, ...] = ()) -> Spent:

@@ -31,22 +31,25 @@ def _token_in(line: bytes) -> Streamed | None:
     try:
         return _decoder.decode(line)
     except (ValueError, RecursionError):
-        return None  # It holds half an emoji, say, or a null. The usual way mends those.
+        return None  # It may hold half an emoji or a null, which are mended once it has been through the SDK.
 
 
 class TokenTap(ByteReceiveStream):
-    """Gives `on_tokens` the tokens, and its own reader all the rest.
+    """The CLI's output as the SDK reads it, without the tokens, which go straight to `on_tokens`.
 
-    No token overtakes a message: unless `is_caught_up`, it is left to the reader too.
+    `is_caught_up` says whether the SDK has delivered every earlier message. If it has not, the token is left
+    to the SDK too, so that it overtakes none.
     """
 
     def __init__(self, descriptor: int, on_tokens: OnTokens, is_caught_up: Callable[[], bool]) -> None:
         self._descriptor = descriptor
         self._on_tokens = on_tokens
         self._is_caught_up = is_caught_up
-        # The first can be the end of a line, and the last the start of one.
+        # A read can cut a line, so the first of these may lack its start, and the last its end.
         self._lines: deque[bytes] = deque()
+        # Whether the SDK has been given only the start of a line.
         self._is_within_line = False
+        # Seconds to sleep before the next read, as `on_tokens` last asked.
         self._rest = 0.0
 
     async def receive(self, max_bytes: int = _READ_BYTES) -> bytes:
@@ -63,7 +66,7 @@ class TokenTap(ByteReceiveStream):
         return bool(self._lines) and not self._is_within_line and self._lines[0].startswith(_TOKEN_START)
 
     async def _read(self, max_bytes: int) -> None:
-        """It waits first. A trio stream reads first, which costs a failed read and a turn of the loop."""
+        """Waits, then reads. A trio stream tries to read first, which fails for nearly every token."""
         rest, self._rest = self._rest, 0
         if rest:
             await trio.sleep(rest)
@@ -92,4 +95,4 @@ class TokenTap(ByteReceiveStream):
             self._rest = self._on_tokens(tokens)
 
     async def aclose(self) -> None:
-        """The descriptor is the process's to close."""
+        """Does nothing, since the descriptor is closed with the process."""

@@ -1,8 +1,8 @@
 """Turns the SDK's messages into a run's events.
 
 A prompt moves to the thread when the CLI says that it has started it. A turn runs from there to the
-result that names the prompt. The CLI also starts turns of its own. A steer is started within a turn, unless
-that ends first: it then begins the next one.
+result that names the prompt. The CLI also starts turns of its own. A steer is a prompt that joins the running
+turn. If that turn ends first, the steer begins the next one.
 """
 
 from dataclasses import dataclass
@@ -25,9 +25,10 @@ from etabli.workers.state.events import Events
 from etabli.workers.state.lookup import find
 from etabli.workers.text.titles import first_words
 
+# The count of thinking tokens is published at most this often.
 _COUNTER_SECONDS = 0.25
 _PHASE_OF_BLOCK: dict[str, Phase] = {"thinking": "thinking", "text": "writing", "tool_use": "tools"}
-# The hook's own notice is in the thread, where this one would point to a key of the terminal's.
+# This remark is not shown. It names a key to press in the terminal, and the thread has the hook's own notice.
 _TOLD_BY_THE_THREAD = "stop-hook-error"
 
 
@@ -46,7 +47,7 @@ class SdkTranslator(Translator):
         self.conversation = Conversation(state)
         self.commands: list[SlashCommand] = []
         self.handed: dict[str, Handed] = {}
-        # The turn's last answer can still come from the earlier model, which the session would remember.
+        # A model chosen during the turn. The turn can end on the earlier one, which a resume would then use.
         self.model_set_in_turn: str | None = None
         # The steer that has just begun a turn, and those that waited with it. The CLI joins them into one.
         self._late_steer: tuple[Queued, set[str]] | None = None
@@ -113,7 +114,7 @@ class SdkTranslator(Translator):
                 yield from self._learn_commands(message)
             case messages.ContextUsage():
                 yield events.Reported(context=context_of(message))
-                # The turn of a /model still announces the old one.
+                # After a typed `/model`, this is the first message that names the new model.
                 yield events.RunUpdated(model=message.model, confirmed=True)
             case messages.ModeConfirmed():
                 yield from self.mode_is(message.mode)
@@ -134,8 +135,8 @@ class SdkTranslator(Translator):
                     self._unknown_kinds.add(kind)
                     yield events.AlertRaised(Alert("unknown_message", kind), is_minor=True)
 
-    def written(self, tokens: list[messages.Streamed]) -> Events:
-        """The same as `translate`, by a shorter way."""
+    def translate_tokens(self, tokens: list[messages.Streamed]) -> Events:
+        """Gives the events that `translate` would for each token, without its long `match`."""
         for token in tokens:
             if token.parent_tool_use_id is None:
                 yield from self.conversation.delta(token)
@@ -157,7 +158,7 @@ class SdkTranslator(Translator):
             yield events.PromptDropped(row.uuid or "")
         if row.subtype == "compact_boundary":
             yield from self.conversation.compacted(row, self._prompt())
-        # Other information comes from the transcript, which leaves out what is only passing.
+        # Other informational rows are taken from the transcript, which leaves out those of passing interest.
         elif in_main_thread and (row.subtype != "informational" or row.prevent_continuation):
             yield from self.conversation.add_row(said)
             if said.supersedes or said.retracted_message_uuids:
@@ -185,7 +186,7 @@ class SdkTranslator(Translator):
         yield from self.mode_is(message.permission_mode)
         if message.status in ("requesting", "compacting"):
             yield events.TurnProgressed("requesting" if message.status == "requesting" else "compacting", "")
-        # The output of a /compact says why it failed. Nothing else does for an automatic one.
+        # A typed `/compact` shows its error in its output. An automatic one has only this message.
         if not isinstance(find(self.state.thread, self._prompt()), Command):
             yield from _pass_on(message.compact_error)
 
@@ -206,7 +207,7 @@ class SdkTranslator(Translator):
         if stage == "started" and (queued := find(self.state.queue, prompt)):
             yield from self._started(queued, handed, now)
         elif stage != "started":
-            # A prompt that our own stop cancels stays, to be offered back.
+            # A prompt that is cancelled by the run's stop stays in the queue, so the person gets it back.
             if not self.state.run.stopping:
                 yield events.PromptDropped(prompt)
             if self._prompt() == prompt:
@@ -245,7 +246,7 @@ class SdkTranslator(Translator):
             yield events.Reported(cost=result.total_cost_usd)
         aborted, prompt = result.terminal_reason.startswith("aborted"), self._prompt()
         if result.errors and not aborted:
-            # No row tells of these, such as a limit on turns or on spending.
+            # These errors, such as a limit on turns or on spending, have no row in the transcript.
             yield events.ItemPlaced(Notice(result.uuid, "\n".join(result.errors), "api_error"))
         # After a resume, the CLI can close a turn of its own while ours has already started.
         if self.state.turn is None or (prompt and prompt not in result.user_message_uuids):
