@@ -22,7 +22,6 @@ def append_rows(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
     """Writes all of the rows or none, after ending any line that a killed CLI left unfinished."""
     lines = b"".join(json.dumps(row, separators=(",", ":")).encode() + b"\n" for row in rows)
     with path.open("a+b", buffering=0) as file:
-        # A CLI that was killed can have left half a line.
         file.seek(-1, os.SEEK_END)
         if file.read(1) != b"\n":
             lines = b"\n" + lines

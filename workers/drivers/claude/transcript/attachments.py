@@ -11,7 +11,7 @@ from etabli.workers.text.json_fields import string_in
 # The CLI also attaches much that is meant for the model alone, such as lists of tools and the date.
 _FILES = ("file", "directory", "already_read_file", "pdf_reference", "nested_memory", "edited_text_file")
 _HOOK_FAILURES = ("error", "cancelled", "stopped")
-# The CLI's name for a hook that the SDK's host installs. Ours only reads the timers, so it is not shown.
+# The CLI's name for a hook that the SDK's host installs. Such a hook is ours, so it is not shown.
 _OUR_HOOK = "callback"
 # The address that a terminal run's CLI calls before each tool.
 _OUR_ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+/etabli")

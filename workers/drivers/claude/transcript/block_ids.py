@@ -42,7 +42,7 @@ def repeats_id(row: Row, earlier: Row) -> bool:
 
 
 def marked_backward(rows: Iterable[tuple[Row | None, Place]]) -> Iterator[tuple[Row | None, Place]]:
-    """Sets `repeats_message_id` on rows read backward, so each message waits for the one before it."""
+    """Sets `repeats_message_id` on rows read backward. Rows are held until the message before is read."""
     held: list[tuple[Row | None, Place]] = []
     message: list[Row] = []
     for row, place in rows:

@@ -3,6 +3,8 @@
 File order would show prompts that a rewind abandoned. A strict walk of `parentUuid` would lose
 parallel tool calls, which fork the chain. So the chain is walked, and then each row of an API
 message on it, and each result and hook of its calls, is joined back in.
+
+A step is about one API message with its results, or one prompt. A reader can stop after any step.
 """
 
 from collections.abc import Callable, Iterator
@@ -106,6 +108,7 @@ class Branch:
             self._held.append(_ReadRow(Row(uuid=notice.id), [notice]))
 
     def _step_end_after(self, row: Row, here: Cursor) -> _StepEnd | None:
+        """Where the held rows make a whole step, if this earlier row shows that they do."""
         is_result = any(block.get("type") == "tool_result" for block in row.blocks)
         if row.parent_uuid in self._off_chain:
             self._step_end = None
@@ -127,6 +130,7 @@ class Branch:
                 self._calls_to_find.discard(entry.id)
 
     def _follow(self, row: Row, uuid: str, offset: int) -> None:
+        """Notes whether the row is on the chain. If it is, its parent becomes the row that is wanted."""
         if self._wanted not in (None, uuid) and not self._wanted_exists:
             self._wanted_exists = self._exists(self._wanted, offset)
             if not self._wanted_exists:

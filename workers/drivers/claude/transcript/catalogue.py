@@ -12,7 +12,7 @@ from etabli.workers.drivers.claude.transcript.session import Session
 from etabli.workers.drivers.stored import Dated, StoredFile
 from etabli.workers.git.repository import main_checkout
 
-# A session can have moved to any folder, so this many of the latest are read wherever they are kept.
+# A session can have moved to any folder, so this many of the latest are read, whatever their project.
 _ALWAYS_READ = 200
 
 

@@ -54,7 +54,7 @@ def checkpoints(folder: Path, session: Path) -> Iterator[Checkpoint]:
 
 
 def checkpoint_at(folder: Path, session: Path, prompt: str) -> Checkpoint | None:
-    """That of a prompt, with the first copy of each file that was only edited later."""
+    """The checkpoint of a prompt, with the first copy of each file that was only edited later."""
     copies: dict[str, Path | None] = {}
     for checkpoint in checkpoints(folder, session):
         copies |= checkpoint.copies
@@ -64,7 +64,7 @@ def checkpoint_at(folder: Path, session: Path, prompt: str) -> Checkpoint | None
 
 
 def edits_by_file(folder: Path, session: Path, since: float) -> dict[str, list[Edit]]:
-    """By absolute path, the earliest first."""
+    """The edits of the agent and of its subagents, by absolute path, the earliest first."""
     files = (session, *map(Path, tracks_under(session.with_suffix(""))))
     found = [edit for file in files for edit in reversed([*_edits_in(file, since)])]
     edits: dict[str, list[Edit]] = {}
@@ -87,6 +87,7 @@ def own_edits(folder: Path, session: Path, since: float) -> Iterator[Versions]:
 
 
 def _before(edits: list[Edit], backup: Path | None, after: Content | None) -> Content | None:
+    """What the file held before the edits: its backup, or else its content with the edits undone."""
     if edits[0].created:
         return None
     # The CLI backs up no file for a subagent.

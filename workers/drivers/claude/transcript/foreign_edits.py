@@ -1,4 +1,4 @@
-"""Tells the files that hold more than the agent's own edits, by making those edits again on their copies."""
+"""Finds the files that someone else has changed too, by replaying the agent's edits on a checkpoint."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -24,7 +24,7 @@ def edited_by_others(folder: Path, session: Path, start: Checkpoint, files: Iter
 
 
 def _text(file: Path | None) -> str | None:
-    """The CLI keeps a file's line ends and its BOM, whichever the agent wrote."""
+    """The text without its BOM and its CRs. The CLI keeps those of the file, whatever the agent wrote."""
     content = read_content(file) if file else None
     if content is None:
         return None
@@ -42,7 +42,7 @@ def _replayed(copy: Path | None, edits: list[Edit]) -> str | None:
             text = _plain(string_in(edit.input, "content"))
             continue
         old, new = (_plain(string_in(edit.input, key)) for key in ("old_string", "new_string"))
-        # A line that is deleted goes with its end.
+        # When it deletes a line's text, the CLI deletes its newline too.
         if text and not new and not old.endswith("\n") and f"{old}\n" in text:
             old += "\n"
         text = (text or "").replace(old, new, -1 if edit.input.get("replace_all") else 1)

@@ -105,7 +105,7 @@ def stored_parent(transcript: Transcript, row: Row) -> str | None:
 
 
 def relink_copy(copy: Path, original: Path) -> None:
-    """The SDK's copy of a session leaves a row whose parent was lost with none. This gives it one again."""
+    """Mends the SDK's copy of a session, in which a row whose parent was lost has no parent at all."""
     with open_transcript(original) as transcript:
         had_parent = {row.uuid for row in transcript.rows() if row and row.parent_uuid}
     lines, last, is_changed = copy.read_bytes().split(b"\n"), None, False

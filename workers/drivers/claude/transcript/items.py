@@ -62,16 +62,7 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
         case "assistant", _:
             yield from _assistant(row, row.uuid)
         case "user", _:
-            blocks = row.blocks
-            results = [_result(block, row) for block in blocks if block.get("type") == "tool_result"]
-            yield from results
-            if not (row.is_meta or row.is_compact_summary):
-                yield from _user_message(row.uuid, blocks) if len(blocks) > len(results) else ()
-            elif row.wakeup_source:
-                yield Notice(row.uuid, text_of(blocks), "timer")
-            elif row.turn_companion and (images := _images(blocks)):
-                # Images that were sent with a command are stored with the text that it expands to.
-                yield Notice(row.uuid, "Images", "attachment", images=images)
+            yield from _user(row, row.uuid)
         case "attachment", _ if row.attachment and row.attachment.get("type") == "queued_command":
             id = string_in(row.attachment, "source_uuid") or row.uuid
             yield from _user_message(id, blocks_of(row.attachment.get("prompt")), steered=True)
@@ -87,6 +78,20 @@ def read_row(row: Row) -> Iterator[Item | ToolResult]:
             yield from _user_message(row.uuid, blocks_of(row.content))
         case "system", _ if isinstance(row.content, str) and row.content and not row.is_meta:
             yield _remark(row.uuid, row.content, has_stopped=row.prevent_continuation)
+
+
+def _user(row: Row, uuid: str) -> Iterator[Item | ToolResult]:
+    blocks = row.blocks
+    results = [_result(block, row) for block in blocks if block.get("type") == "tool_result"]
+    yield from results
+    if not (row.is_meta or row.is_compact_summary):
+        if len(blocks) > len(results):  # Most of these rows hold only results.
+            yield from _user_message(uuid, blocks)
+    elif row.wakeup_source:
+        yield Notice(uuid, text_of(blocks), "timer")
+    elif row.turn_companion and (images := _images(blocks)):
+        # Images that were sent with a command are stored with the text that it expands to.
+        yield Notice(uuid, "Images", "attachment", images=images)
 
 
 def _remark(id: str, text: str, *, has_stopped: bool) -> Notice:
@@ -178,8 +183,13 @@ def _without_context(text: str) -> str:
     return text
 
 
+def _without_paste_marks(text: str) -> str:
+    # The search for the tag is much faster than the pattern, and few prompts have one.
+    return _PASTED.sub(r"\2", text) if "<pasted_content" in text else text
+
+
 def images_by_item(row: Row) -> Iterator[tuple[str, list[ImageData]]]:
-    """The data of the row's images, after the id of the item that shows them."""
+    """Yields the id of each item of the row that shows images, with the data of those images."""
     contents = [(row.uuid or "", row.blocks)]
     contents += [(string_in(block, "tool_use_id"), blocks_of(block.get("content"))) for block in row.blocks]
     if row.attachment:
@@ -226,4 +236,4 @@ def _user_message(id: str, blocks: list[Block], *, steered: bool = False) -> Ite
         case _ if _INTERRUPTED.fullmatch(text):
             yield Notice(id, "Interrupted", "interrupted")
         case _ if text.strip() or images:
-            yield Prompt(id, _PASTED.sub(r"\2", text) if "<pasted_content" in text else text, images, steered)
+            yield Prompt(id, _without_paste_marks(text), images, steered)

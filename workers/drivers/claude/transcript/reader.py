@@ -18,7 +18,7 @@ from etabli.workers.state.window import clip, weight, window_start
 from etabli.workers.text.lines import fingerprint, lines_backward
 
 _LOOK_BACK_BYTES = MIB
-# The default is 4 KiB, which most lines would cross. Those are read several times more slowly.
+# A line that crosses the buffer's end is read several times more slowly. Most would, with the usual 4 KiB.
 _BUFFER_BYTES = 32 * KIB
 
 # Where each item was found by an earlier walk, by the item's id, so that paging back can resume there.
@@ -105,10 +105,11 @@ class Transcript:
             else:
                 found = []
             # A row can be written again after a compaction.
-            items[:0] = new = [clip(item) for item in found if item.id not in met]
+            new = [clip(item) for item in found if item.id not in met]
+            items[:0] = new
             chars += sum(map(weight, new))
             met.update((item.id, cursor) for item in found)
-            # Weighing them all again at each step would take most of the time.
+            # `window_start` weighs every item, so it is called only once the window may be full.
             if (len(items) > WINDOW_ITEMS or chars >= WINDOW_CHARS) and (start := window_start(items)):
                 bookmarks[items[start].id] = met[items[start].id]
                 return self._window(items[start:], tally, steps, earlier=True)

@@ -37,7 +37,7 @@ class RowRecord:
 
     @property
     def stands_alone(self) -> bool:
-        """Not if an item's id depends on the row before, or if a result was saved to a file of its own."""
+        """False if an item's id depends on the row before, or if a result was saved to a file of its own."""
         for item in self.items:
             if isinstance(item, ToolResult) and item.fields["result_clipped"]:
                 return False

@@ -142,7 +142,7 @@ class Row(ChainFields, rename="camel"):
 
     @property
     def blocks(self) -> list[Block]:
-        # The CLI's records of its requests repeat messages, at times before the rows that they repeat.
+        # Other types of row, such as the CLI's records of its requests, hold copies of messages.
         return blocks_of(self.message.content) if self.message and self.type in _SPOKEN else []
 
     @property

@@ -33,6 +33,7 @@ class Session(Transcript):
     """Claude Code's `SessionLog`, which workers/drivers/stored.py describes."""
 
     can_fork = True
+    # Whether `records_from` has met the CLI's totals. They are then looked for however far back they are.
     _has_met_totals = False
 
     def agent(self) -> str:
@@ -44,6 +45,7 @@ class Session(Transcript):
     def name(self) -> str:
         """The name that the person gave the session, or else the CLI. Empty if it has none."""
         beside = self.path.with_suffix("") / "custom-title.json"
+        # One reading finds both `customTitle` and `aiTitle`.
         lines = list(self.lines_holding('Title"', _TAIL_BYTES))
         custom, guessed = (member(_first_with(key, lines), key) for key in ("customTitle", "aiTitle"))
         if given := custom or member(read_object(beside), "customTitle"):
@@ -86,7 +88,7 @@ class Session(Transcript):
         began, last = self.cwd() or "", self._last_message()
         latest = last.cwd or began
         present = self._present_folder(began, latest)
-        # The agent's own `cd` stays inside the session's folder.
+        # A subfolder is only the agent's own `cd`. Any other folder is one where the session was resumed.
         is_inside = latest in (began, present) or any(map(PurePath(latest).is_relative_to, (began, present)))
         return LastActivity(last.at, Folders(began, present, "" if is_inside else latest))
 

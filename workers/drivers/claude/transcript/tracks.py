@@ -25,7 +25,7 @@ def find_track(session: Path, call: str) -> Track:
         for folder in (own_folder, session.parent):
             if is_plain_id(agent) and (path := folder / f"agent-{agent}.jsonl").is_file():
                 return Track(path)
-        # Until the call has its result, only the prompt links the two.
+        # Until the call has its result, only its prompt links it to its track.
         for path in own_folder.glob("agent-*.jsonl"):
             with open_transcript(path) as other:
                 has_meta = path.with_suffix(".meta.json").exists()

@@ -9,18 +9,18 @@ from etabli.workers.drivers.claude.transcript.rows import Row
 from etabli.workers.run.written_file import WRITERS
 
 _FILES_NAMED = 50
-# A window must open at once, so a turn that began further above it than this goes without a summary.
+# A window must open quickly, so a turn that began more than this many steps above it gets no summary.
 _STEPS_BEYOND = 1000
 _GOES_ON = ("tool_use", "pause_turn")
 
 
 @dataclass
 class _OpenTurn:
-    """A turn whose end was met, and whose start is still to come."""
+    """A turn whose end the backward walk has met, and whose start it has not."""
 
     last: str
     ended_at: float | None
-    # The last changed comes first.
+    # The files that it changed, the latest first.
     files: list[str] = field(default_factory=list)
 
 
@@ -42,8 +42,9 @@ class TurnTally:
         self._turn: _OpenTurn | None = None
         # Whether the agent's next item, going backwards, is the last of its turn.
         self._awaits_end = True
-        # Whether that turn is over, whatever its last item is, and when it was cut short.
+        # Whether that turn is known to be over, because another follows it or it was cut short.
         self._is_over = False
+        # When it was interrupted or failed, if it did.
         self._cut_at: float | None = None
 
     def take(self, step: Step) -> None:
@@ -54,7 +55,7 @@ class TurnTally:
                 self._take_item(item, step.rows[item.id])
 
     def finish(self, earlier: Iterator[Step], shown: Container[str] | None = None) -> list[TurnSummary]:
-        """Walks on to the start of the turn at hand. Gives the turns that end among `shown`, or all."""
+        """Reads on to the start of the open turn. Returns the turns that end among `shown`, or else all."""
 
         def is_wanted(last: str) -> bool:
             return shown is None or last in shown
