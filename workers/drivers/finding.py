@@ -1,4 +1,7 @@
-"""A power is something that a project's files make an agent run or allow. A finding is its raw form."""
+"""A *power* is something that a project's files make an agent run or allow, and that needs consent.
+
+A `Finding` is a power before it has its file, its id and its wording.
+"""
 
 import hashlib
 import json

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import re
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 DAY_SECONDS = 86400
 MILLION = 1_000_000
-# Prices step up with the size of a request, always at a round number of tokens.
+# Prices step up with the size of a request, always at a multiple of this. Sizes are rounded up for the cache.
 _SIZE_STEP = 1000
 
 
@@ -72,7 +73,7 @@ class Rates(NamedTuple):
 
 def listed_cost(model: str, counts: Counts, at: float, *, fast: bool) -> float | None:
     """The cost of one message in US dollars, or None if the list lacks the model."""
-    size = -((counts.input + counts.cache_read + counts.cache_write) // -_SIZE_STEP) * _SIZE_STEP
+    size = math.ceil((counts.input + counts.cache_read + counts.cache_write) / _SIZE_STEP) * _SIZE_STEP
     rates = listed_rates(model, int(at // DAY_SECONDS), size, fast)
     return rates.cost_of(counts) if rates else None
 

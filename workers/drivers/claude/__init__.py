@@ -1,1 +1,4 @@
-"""All that knows Claude Code. Its files belong to the user, and are changed only when the user asks."""
+"""All that knows Claude Code, whose program is called *the CLI* here.
+
+Its files belong to the user, and are changed only when the user asks.
+"""

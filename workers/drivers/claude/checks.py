@@ -25,7 +25,7 @@ _GET_SETTINGS = {"type": "control_request", "request_id": "doctor", "request": {
 
 
 def check_sandbox(variables: Mapping[str, str]) -> Finding:
-    """Never a fault, since a machine that sandboxes no run needs none of it."""
+    """A missing sandbox is not reported as a fault, since only sandboxed runs need it."""
     try:
         check_available(variables)
     except Refusal as refusal:
@@ -157,8 +157,9 @@ def _ignored_settings(answer: Any, files: Mapping[str, Path]) -> Iterator[Findin
 
 
 def _dropped(written: Any, kept: Any, path: str = "", *, in_list: bool = False) -> Iterator[str]:
+    """Yields the dotted path of each value that a file has and that the CLI has not kept."""
     if isinstance(written, dict) and isinstance(kept, dict):
-        # An old name of a key is read under its new one.
+        # The CLI keeps the value of an outdated key under that key's new name.
         renamed = [value for key, value in kept.items() if key not in written]
         for key, value in written.items():
             inner = f"{path}.{key}" if path else key

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 CONFIG_VARIABLE = "CLAUDE_CONFIG_DIR"
-# Set for the commands of its tools, and not for hooks or MCP servers.
+# The CLI sets this for the commands that its tools run, but not for hooks or MCP servers.
 _TOOL_VARIABLE = "CLAUDE_CODE_EXECPATH"
-# They describe one session. A service started from within that session must not pass them on.
+# These describe one session. A service started from within that session must not pass them on.
 SESSION_VARIABLES = (
     "CLAUDECODE",
     "CLAUDE_CODE_ENTRYPOINT",

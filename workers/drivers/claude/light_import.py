@@ -1,7 +1,7 @@
 """Imports the SDK without the packages behind its in-process MCP servers, which we never make.
 
-They are nine tenths of its import's time and memory. The servers of the user's settings are run by the CLI,
-and need none of this.
+Those packages take most of the import's time and memory, so hollow modules stand in for them. The MCP servers
+in the user's settings are run by the CLI, and are not affected.
 """
 
 import contextlib
@@ -40,7 +40,7 @@ def _forget(*packages: str) -> None:
 
 
 def import_sdk() -> None:
-    """To be called before anything else imports it. An SDK that needs more is imported whole."""
+    """Must run before any other import of the SDK. If it fails, the next import loads the SDK as usual."""
     importer = _HollowImporter()
     sys.meta_path.insert(0, importer)
     try:
@@ -53,8 +53,9 @@ def import_sdk() -> None:
 
 
 def import_deferred() -> None:
-    # The SDK would load it to pass on the trace under way, and a worker has none.
+    """Settles in the fork parent the imports that the SDK would otherwise make in each worker."""
+    # None makes the import fail. The SDK wants it only to pass on a trace, and a worker has none.
     sys.modules.setdefault("opentelemetry", None)  # type: ignore[arg-type]
     for name in _DEFERRED:
-        with contextlib.suppress(Exception):  # The SDK does without, or says what is wrong.
+        with contextlib.suppress(Exception):  # If the SDK needs it, its own import will give the error.
             importlib.import_module(name)

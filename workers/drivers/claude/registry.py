@@ -17,8 +17,6 @@ from etabli.workers.drivers.claude.transcript.session import Session
 
 # A process is created before it writes its entry. The slack is for clocks that were since adjusted.
 _START_SLACK_SECONDS = 5
-
-
 _KNOWN_FIELDS = {
     *("pid", "pidDomain", "procStart", "startedAt", "updatedAt", "version", "kind", "entrypoint"),
     *("sessionId", "cwd", "name", "nameSource", "nameSince", "status", "statusUpdatedAt", "waitingFor"),
@@ -36,6 +34,7 @@ class Registration(NamedTuple):
 
     @property
     def is_ghost(self) -> bool:
+        """Whether the process that wrote this entry is gone."""
         if _is_foreign(self.text("pidDomain") or ""):
             updated, oldest = self.fields.get("updatedAt"), (time.time() - _FOREIGN_SECONDS) * 1000
             return not isinstance(updated, int | float) or updated < oldest

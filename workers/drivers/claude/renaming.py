@@ -25,7 +25,8 @@ def rename(command: Rename, own_cli: int | None = None) -> str:
     try:
         before = path.stat()
         if writer is None and before.st_size:
-            append_rows(path, [])  # This ends a line that a crash has cut, in which the name would be lost.
+            # Ends any line that a crash left unfinished. The name would be lost if it were added to one.
+            append_rows(path, [])
         rename_session(command.session, title)
     except (OSError, ValueError) as error:
         raise Refusal("not_renamed", getattr(error, "strerror", None) or error) from error

@@ -27,7 +27,7 @@ class BackgroundWork:
         self.output_files: dict[str, str] = {}
         self._state = state
         self._timeouts = timeouts
-        # Watchers and housekeeping, which are no activity. The CLI can change its mind about each.
+        # The *ambient* tasks, such as watchers, are not shown. A task can become ambient, or cease to be.
         self._ambient: dict[str, Agent] = {}
         self._listed: set[str] = set()
 
@@ -51,7 +51,7 @@ class BackgroundWork:
         return Reported(agents=[agent for agent in self._state.agents if agent.id != task])
 
     def listed(self, ambient: dict[str, bool]) -> Events:
-        """Takes every task that lives, and whether it is ambient. This mends an end that was never told."""
+        """Takes the CLI's list of living tasks, and ends those that left it without a message."""
         yield from map(self.agent_ended, self._listed - ambient.keys())
         self._listed = set(ambient)
         for task, is_ambient in ambient.items():
@@ -89,6 +89,6 @@ class BackgroundWork:
                 self.output_files[task] = str(details.background_output_path)
 
     def note_result_text(self, text: str) -> None:
-        """A subagent's results come without their structured form."""
+        """Finds the output file in a result's text. A subagent's results have no field that gives it."""
         if (note := _OUTPUT_NOTE.match(text)) and find(self._state.background, note[1]):
             self.output_files.setdefault(note[1], note[2])

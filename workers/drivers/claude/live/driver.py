@@ -87,7 +87,7 @@ class ClaudeDriver(Driver):
         return Renamed(self.state.run.title)
 
     async def _prepare_cli(self, *, is_just_checked: bool = False) -> None:
-        """`is_just_checked` if the run has woken for a message, and so made its checks an instant ago."""
+        """`is_just_checked` skips the checks of the opening, for a run that made them an instant ago."""
         launch = self.host.launch
         if not is_just_checked:
             # The check goes through the whole project, which can take seconds.
@@ -98,11 +98,11 @@ class ClaudeDriver(Driver):
         self.host.arm_guard()
 
     async def _until_turn_began(self) -> None:
-        """A prompt on its way to the CLI is a turn that whoever interrupts already means to stop."""
+        """Waits for a prompt on its way to the CLI to start, so that an interrupt stops its turn."""
         await self.live.until(lambda: self.live.end or self.state.turn or not self.state.due_prompt)
 
     async def _drop_past_timers(self) -> None:
-        """By the wall clock, as the CLI fires them."""
+        """Removes the timers whose time has passed. It uses the wall clock, as the CLI does."""
         while True:
             await self.live.until(lambda: self.state.timers)
             await trio.sleep(_TIMER_LOOK_SECONDS)

@@ -13,8 +13,8 @@ _DAY_SECONDS = 24 * 3600
 # The CLI lets a background command have this long, however low the longest timeout is set.
 _LEAST_CEILING_SECONDS = 2 * 3600
 
-# A development server must outlast the CLI's 30 minutes. BASH_DEFAULT_TIMEOUT_MS would do that too, but
-# would make every foreground command wait as long.
+# By default the CLI stops a background command after 30 minutes, too soon for a development server. Raising
+# BASH_DEFAULT_TIMEOUT_MS instead would also let every foreground command run as long.
 _DEFAULTS = {_BACKGROUND_TIMEOUT: str(_DAY_SECONDS * 1000), _LONGEST_TIMEOUT: str(_DAY_SECONDS * 1000)}
 
 

@@ -31,7 +31,9 @@ class TranscriptFollower:
         self._translator = translator
         self._size = 0
         self._seen = live.state.last_turn
+        # The id of the item from which the next reading starts.
         self._anchor: str | None = None
+        # The prompts that the run's record still holds, and that the transcript now has too.
         self._stored: frozenset[str] = frozenset()
         self._summaries = TurnSummaries(live)
 
@@ -51,7 +53,7 @@ class TranscriptFollower:
             await self._await_last_lines()
 
     async def _await_last_lines(self) -> None:
-        """Returns early if work begins again."""
+        """Reads the transcript until it has stopped growing, or until work begins again."""
         pauses = list(_PAUSES_AFTER_WORK)
         while pauses:
             with trio.move_on_after(pauses.pop(0)):
@@ -61,14 +63,14 @@ class TranscriptFollower:
                 pauses = list(_PAUSES_AFTER_WORK)
 
     async def catch_up(self) -> bool:
-        """Whether the transcript had grown."""
+        """Applies what is new in the transcript. Returns whether there was anything."""
         session = self._state.run.session
-        # It appears only with the first prompt, and the CLI can be told to keep none.
+        # There is no transcript before the first prompt, or if the CLI was told to keep none.
         with contextlib.suppress(Refusal, OSError):
             if session and (self.path is None or self.path.stem != session):
                 self.path, self._size, self._anchor = find_transcript(session), 0, None
             elif session and self.path and not self.path.exists():
-                self.path = find_transcript(session)  # It goes along when the session changes folder.
+                self.path = find_transcript(session)  # The CLI moves it when the session changes folder.
             if session and self.path and (size := self.path.stat().st_size) != self._size:
                 known = self._state.run.title
                 with_title = self._state.turn is None or not known
@@ -94,7 +96,7 @@ def _read(
     with Session.open(path) as transcript:
         tail, title = transcript.tail(anchor, summed_up), transcript.title() if with_title else ""
     if any(item.id in awaited for item in tail.items):
-        # The CLI syncs nothing, and the run's record is about to let go of that message.
+        # The run's record is about to drop its own copy of that prompt, and the CLI never syncs the file.
         sync_path(path)
         sync_path(path.parent)
     return tail, title

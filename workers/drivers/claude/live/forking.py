@@ -1,4 +1,4 @@
-"""Cuts a fork before a prompt."""
+"""Prepares a fork: a copy of a session that ends just before one of its prompts."""
 
 from msgspec.structs import replace
 
@@ -13,7 +13,10 @@ from etabli.workers.drivers.claude.transcript.rows import Row
 
 
 def cut_fork(launch: Launch, run: Run, *, cli_can_cut: bool) -> tuple[Launch, Run]:
-    """If the launch still has a `before`, the CLI makes the copy, and the file checkpoints go with it."""
+    """Leaves the copy to the CLI if it can, since only its copy keeps the files' checkpoints.
+
+    Otherwise it makes the copy now, and returns a launch that only resumes it.
+    """
     if not (launch.resume and launch.before):
         return launch, run
     with open_transcript(find_transcript(launch.resume)) as transcript:

@@ -1,4 +1,4 @@
-"""What *Always allow* does: which of the CLI's suggestions it applies, and how they are told."""
+"""What *Always allow* does: which of the CLI's suggestions it applies, and how a card words them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal

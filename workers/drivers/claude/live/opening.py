@@ -27,7 +27,10 @@ from etabli.workers.run.turn_costs import read_costs, with_costs
 
 
 def check_may_start(launch: Launch, folder: Path) -> None:
-    """This check is made at opening, and again as the CLI starts, which can be hours later."""
+    """Refuses a session that another CLI has open, or a folder that needs consent.
+
+    This is checked at the opening, and again if the CLI starts later, which can be hours later.
+    """
     if launch.resume and not launch.fork and (pid := writer_of(launch.resume)):
         raise Refusal("session_elsewhere", pid)
     if not is_covered(powers := powers_to_agree(folder), launch.consent):
@@ -35,7 +38,10 @@ def check_may_start(launch: Launch, folder: Path) -> None:
 
 
 def restore_memory(launch: Launch) -> Alert | None:
-    """Closes the gaps of the session to resume. A fork's source is left alone if a CLI has it open."""
+    """Repairs a transcript that has lost rows, so that the model sees all of it. Warns if it cannot.
+
+    A fork's source is left alone while a CLI has it open.
+    """
     with contextlib.suppress(Refusal):
         if session := launch.resume:
             may_write = not (launch.fork and writer_of(session))

@@ -1,11 +1,11 @@
-"""How often to look at a file that the CLI writes. It has no news while only the model is at work."""
+"""How often to look at a file that the CLI writes. While only the model works, the file does not change."""
 
 import trio
 
 from etabli.workers.run.live_state import LiveState
 
 _MODEL_PHASES = ("requesting", "thinking", "writing")
-# The CLI's files run a moment behind its output.
+# The CLI's files lag behind its output, so this many more quick looks are made before slowing down.
 _QUICK_LOOKS = 3
 
 
@@ -17,6 +17,7 @@ class Pace:
         self._quick_looks_left = _QUICK_LOOKS
 
     async def next_look(self) -> None:
+        """Waits until it is time to look. A slow wait is cut short when a tool starts or the turn ends."""
         if not self._quick_looks_left:
             with trio.move_on_after(self._slow_seconds) as quiet:
                 await self._live.until(lambda: not self._only_model_works())

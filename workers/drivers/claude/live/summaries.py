@@ -12,16 +12,16 @@ class TurnSummaries:
         self._live = live
         self._state = live.state
         self._costs: Costs = {}
-        # Read from the transcript while their turn went on, as it does during a Stop hook.
+        # Summaries that were read before their turn was over, as happens during a Stop hook.
         self._held: dict[str, TurnSummary] = {}
 
     @property
     def known(self) -> frozenset[str]:
-        """The last items of the turns that are summed up."""
+        """The id of the last item of each turn that already has its summary."""
         return frozenset(each.item for each in self._state.turns)
 
     def publish(self, read: list[TurnSummary]) -> None:
-        """Publishes those, of these and of the ones held before, whose turn is over."""
+        """Publishes each summary whose turn is over, and holds the others for a later call."""
         self._held |= {each.id: each for each in read}
         turn = self._state.turn
         over = [each for each in self._held.values() if not turn or (each.ended_at or 0) < turn.started_at]
@@ -30,7 +30,7 @@ class TurnSummaries:
             self._live.apply(map(TurnSummarised, with_costs(over, self._costs)))
 
     async def count_costs(self) -> None:
-        """The CLI reports a running total at the end of each turn."""
+        """Works out each turn's cost from the running total that the CLI reports as it ends."""
         state, priced = self._state, self._last_of_agent()
         # A resume or a fork starts from an earlier total, which may not be known here.
         before = state.cost if state.thread or state.run.forked_from else 0

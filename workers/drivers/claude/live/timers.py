@@ -1,4 +1,4 @@
-"""The agent's own timers. Its tools tell of them as they are set, and the CLI lists them as a turn ends."""
+"""The agent's own timers. They are known from the calls that set them, and from a list as a turn ends."""
 
 from typing import Any
 
@@ -52,7 +52,7 @@ def after_call(
 
 
 def listed(state: RunState, crons: list[Cron]) -> Reported:
-    """The CLI's list also has the timers that a resume has brought back, and those of subagents."""
+    """Replaces the timers with the CLI's list, which also has those of subagents and of a resumed session."""
     ends = {timer.id: timer.ends_at for timer in state.timers}
     timers = [
         Timer(

@@ -1,4 +1,4 @@
-"""What both drivers make alike of Claude Code's words: its mode, and what its tools have set going."""
+"""What both drivers translate alike: the CLI's mode, and the commands, timers and tasks that tools start."""
 
 import abc
 
@@ -18,7 +18,7 @@ _TASK_FIELDS = {"subject": "subject", "status": "status", "activeForm": "active_
 
 
 class Translator(abc.ABC):
-    """It only reads the state, and gives the events that would change it. No I/O, and time is an input."""
+    """Yields events, and never changes the state itself. It does no I/O, and is given the time."""
 
     # Whether the thread is only ever read from the transcript.
     mirrors_transcript = False
@@ -26,21 +26,21 @@ class Translator(abc.ABC):
     def __init__(self, state: RunState, timeouts: Timeouts) -> None:
         self.state = state
         self.background = BackgroundWork(state, timeouts)
-        # The CLI is in a mode that lets tools run unseen, and the driver has to put it back.
+        # True if the CLI is in a mode that lets tools run without asking. The driver must then change it.
         self.mode_forbidden = False
-        # Those that have no result yet, by id.
+        # The calls that have no result yet, by id.
         self._calls: dict[str, Call] = {}
 
     @abc.abstractmethod
     def stored(self, session: str, items: list[Item], from_start: bool, title: str) -> Events:
-        """Takes the last items of a session's transcript, whether it has no others, and its title."""
+        """Takes the last items of a session's transcript. With `from_start`, they are all that it has."""
 
     def unstored(self) -> list[Item]:
-        """The prose of the thread that the transcript has not shown yet."""
+        """The prompts and answers of the thread that are not in the transcript yet."""
         return []
 
     def has_gap(self) -> bool:
-        """Whether the transcript has gone on past some of that prose."""
+        """Whether the transcript lacks a prompt or an answer, and yet has a later one."""
         return False
 
     def mode_is(self, mode: str | None, *, at_start: bool = False) -> Events:

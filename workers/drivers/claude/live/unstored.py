@@ -1,4 +1,7 @@
-"""Saves what was said when the CLI does not. On a full disk it drops its lines for good, without a word."""
+"""Saves to a Markdown file the prompts and answers that the CLI failed to store.
+
+On a full disk, the CLI silently drops lines of its transcript, and never writes them later.
+"""
 
 import contextlib
 import os
@@ -34,7 +37,7 @@ class UnstoredProse:
     async def watch(self) -> None:
         state = self._live.state
         if (file := _file_of(state.run.stored_session)) and file.exists():
-            self._note(well_formed(str(file)))
+            self._add_notice(well_formed(str(file)))
         checked = state.last_turn
         while True:
             await self._live.until(lambda: self._unsaved or state.last_turn is not checked)  # noqa: B023
@@ -42,7 +45,7 @@ class UnstoredProse:
             was_full = _is_full()
             # A thread that is read from the transcript cannot show what was lost, so any full disk warns.
             if self._translator.mirrors_transcript and was_full:
-                self._tell(None)
+                self._warn(None)
             await trio.sleep(_PATIENCE_SECONDS)
             await self._follower.catch_up()
             await self._keep([item for item in self._dropped(was_full) if item.id in awaited])
@@ -52,10 +55,10 @@ class UnstoredProse:
         await self._keep(self._dropped(was_full=False))
         if (alert := self._live.state.alert) and alert.code == "not_stored":
             # An ended run shows no alert, so the thread must say it.
-            self._note(alert.subject)
+            self._add_notice(alert.subject)
 
     def _dropped(self, was_full: bool) -> list[Item]:
-        """The prose that the CLI has lost. That takes evidence, since it can be told to store nothing."""
+        """The unstored items, if there is a sign of a failure: the CLI can also be told to store nothing."""
         unstored, alert = self._translator.unstored(), self._live.state.alert
         is_known = alert is not None and alert.code == "not_stored"
         return (
@@ -64,7 +67,7 @@ class UnstoredProse:
             else []
         )
 
-    def _note(self, file: str) -> None:
+    def _add_notice(self, file: str) -> None:
         notice = Notice("not-stored", "Part of this conversation was not stored", "not_stored", file)
         self._live.apply(ItemPlaced(notice))
 
@@ -76,9 +79,9 @@ class UnstoredProse:
             file = _file_of(session)
             if file is None or await trio.to_thread.run_sync(_append, file, self._unsaved[session]):
                 del self._unsaved[session]
-            self._tell(None if session in self._unsaved else file)
+            self._warn(None if session in self._unsaved else file)
 
-    def _tell(self, file: Path | None) -> None:
+    def _warn(self, file: Path | None) -> None:
         self._live.apply(AlertRaised(Alert("not_stored", well_formed(str(file or "")))))
 
 

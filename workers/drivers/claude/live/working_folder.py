@@ -16,7 +16,7 @@ from etabli.workers.git.command import GitError, git_line
 from etabli.workers.run.live_state import LiveState
 from etabli.workers.state.events import RunUpdated
 
-# The registry is written a moment after the fact, and each look is kept off the path of a first token.
+# The CLI updates its registry a moment after it has moved. The pause also keeps a look from delaying a token.
 _PAUSE_SECONDS = 0.1
 # Only a tool changes the folder, so it is looked at this seldom while the model writes.
 _WRITING_SECONDS = 5
@@ -52,13 +52,13 @@ async def follow_folder(live: LiveState) -> None:
 
 
 def _registered_folder(pid: int | None) -> str | None:
-    """Unlike the folder in the CLI's messages, this one does not follow a shell's `cd`."""
+    """The folder in the CLI's registry. Unlike the one in its messages, a shell's `cd` does not change it."""
     cwd = member(read_registry_entry(pid), "cwd")
     return well_formed(os.path.realpath(cwd)) if isinstance(cwd, str) and Path(cwd).is_dir() else None
 
 
 def _move(work: str, entered: Path, since: float) -> str | None:
-    """Gives the branch of the folder entered, if it is a linked worktree."""
+    """Gives the folder a baseline for Changes. Returns its branch, if it is a linked worktree."""
     ensure_baseline(entered, work, as_of=since)
     with contextlib.suppress(GitError):
         if _is_linked(entered):

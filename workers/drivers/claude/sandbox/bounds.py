@@ -62,7 +62,7 @@ class Bounds:
     hidden: tuple[Path, ...]
     # The one part of the state that the run can read.
     attachments: Path
-    # Its commands find their TMPDIR in it.
+    # The folder that holds the TMPDIR of the run's commands.
     temporary: Path
     # The files that could later be run outside the sandbox, and so must not be changed.
     protected: tuple[Path, ...]
@@ -77,7 +77,7 @@ class Bounds:
 
 
 def bounds_of(run: Run, launch: Launch) -> Bounds:
-    """Refuses a folder around which no sandbox would hold."""
+    """Works out a run's bounds. Refuses a folder in which the agent could escape any sandbox."""
     folders = tuple(map(real, (run.cwd, *run.extra_folders)))
     state, config = real(os.environ[OWNER_VARIABLE]), real(Path(os.environ[CONFIG_VARIABLE]).parent)
     linked = map(real, (state / "secret", config / "config.toml", config / "environment"))

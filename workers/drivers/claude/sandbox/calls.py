@@ -18,7 +18,7 @@ from etabli.workers.setup.project_file import PROJECT_FILE
 HOST_REQUEST = "SandboxNetworkAccess"
 
 _SEARCHERS = ("Grep", "Glob")
-# They touch no file, host or process of the agent's choice. A tool that is not known gets a card.
+# These touch no file, host or process of the agent's choice. A tool that is not known gets a card.
 _HARMLESS = (
     *("AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch", "WebSearch", "ListAgents"),
     *("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop"),
@@ -45,7 +45,7 @@ def is_command(tool: str, input: Mapping[str, Any]) -> bool:
 def judge(
     tool: str, input: Mapping[str, Any], bounds: Bounds, *, cwd: Path, port: int, agents: Collection[str]
 ) -> Denial | Crossing | None:
-    """None leaves the call to the run's mode and rules."""
+    """Denies the call, or says which bound it would cross. None leaves it to the run's mode and rules."""
     if is_command(tool, input):
         return "sandbox" if input.get("dangerouslyDisableSandbox") else None
     if tool in ("Read", *WRITERS, *_SEARCHERS):

@@ -1,4 +1,7 @@
-"""Keeps the sandbox's placeholders out of the agent's commits, and removes those that are left."""
+"""Keeps the sandbox's placeholders out of the agent's commits, and removes those that are left.
+
+A placeholder is the empty file that the sandbox puts at a missing path, so that no command can create it.
+"""
 
 import contextlib
 import os
@@ -51,7 +54,7 @@ def _own_patterns(bounds: Bounds, variables: Mapping[str, str]) -> bytes:
 
 
 def tidy(bounds: Bounds) -> None:
-    """A CLI that was killed leaves its placeholders, and any CLI leaves empty folders."""
+    """Removes the placeholders that a killed CLI leaves, and the empty folders that any CLI leaves."""
     left = [each for each in _places(bounds) if is_placeholder(each)]
     if left and _is_in_use(left):
         return

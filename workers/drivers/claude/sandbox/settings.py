@@ -42,9 +42,9 @@ _WEAKENING_VARIABLES = re.compile(
 
 
 def sandbox_settings(bounds: Bounds, port: int, permissions: Json) -> Json:
-    """The sandbox confines only commands.
+    """The settings that confine commands, with deny rules for the CLI's own reads, which are not confined.
 
-    So deny rules keep the CLI's own reads from the hidden files, as when a CLAUDE.md is a link to one.
+    Without those rules, a CLAUDE.md that is a link to a hidden file would be read.
     """
     # A deny rule beats any allow rule, so these patterns match all but `runs` and each run's `attachments`.
     in_state = (f"{bounds.state}/[a-qs-z]*", f"{bounds.state}/runs/*/[b-z]*")
@@ -103,7 +103,7 @@ def _widenings(settings: object, file: Path, bounds: Bounds) -> Iterator[str]:
 
 
 def widens(rule: str, folders: Sequence[Path]) -> bool:
-    """The sandbox takes more hosts and more writable folders from the allow rules of other tools."""
+    """Whether an allow rule widens the sandbox, to which the CLI adds the hosts and folders of such rules."""
     tool, pattern = parts_of(rule) or ("", None)
     if pattern and tool in WRITERS:
         # In a rule, an absolute path starts with two slashes.

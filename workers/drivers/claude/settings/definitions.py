@@ -28,10 +28,10 @@ class Definition(NamedTuple):
 def claude_folders(folder: Path) -> list[Path]:
     """The project's `.claude` folders that are read at the start, and that of a worktree's checkout."""
     places = dict.fromkeys((*up_to_root(folder), main_checkout(folder) or folder))
-    return [place / ".claude" for place in places if not is_users(place / ".claude")]
+    return [place / ".claude" for place in places if not is_user_folder(place / ".claude")]
 
 
-def is_users(claude: Path) -> bool:
+def is_user_folder(claude: Path) -> bool:
     return os.path.realpath(claude) == os.path.realpath(config_folder())
 
 

@@ -17,7 +17,7 @@ def attachments_rule(run: Run, folder: RunFolder) -> str:
 
 
 def permissions_of(run: Run, folder: RunFolder) -> dict[str, object]:
-    """As settings, which open a folder's files and no more.
+    """The run's permissions as settings. Given that way, an extra folder only has its files opened.
 
     `--add-dir` would also load its skills, commands, agents and plugins, to which nobody has agreed.
     """

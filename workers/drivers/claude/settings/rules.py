@@ -19,7 +19,7 @@ _LOCAL = ".claude/settings.local.json"
 
 
 def spelled(tool: str, content: str | None) -> str:
-    """As the CLI spells a rule in a file."""
+    """Spells a rule as the CLI does in a settings file."""
     return f"{tool}({content.translate(_ESCAPES)})" if content else tool
 
 
@@ -37,7 +37,7 @@ def files_of(scope: RuleScope, folder: Path) -> list[Path]:
 
 
 def add_to(scope: RuleScope, folder: Path, rule: str) -> bool:
-    """False if it was there already."""
+    """Returns False if the rule was there already."""
     file = files_of(scope, folder)[0]
     is_new, settings = not file.exists(), _read(file, scope)
     rules = settings.setdefault("permissions", {}).setdefault("allow", [])
@@ -51,7 +51,7 @@ def add_to(scope: RuleScope, folder: Path, rule: str) -> bool:
 
 
 def remove_from(scope: RuleScope, folder: Path, rule: str) -> bool:
-    """False if it was not there."""
+    """Returns False if the rule was not there."""
     was_there = False
     for file in files_of(scope, folder):
         permissions = (settings := _read(file, scope)).get("permissions", {})

@@ -68,7 +68,7 @@ class _PowerSearch:
             yield from self._json(claude / "scheduled_tasks.json", in_schedule)
         inner = definitions.inner_places(folder, walk)
         for place in inner:
-            if not definitions.is_users(place / ".claude"):
+            if not definitions.is_user_folder(place / ".claude"):
                 yield from self._definitions(definitions.skills_in(place / ".claude", walk))
         for place in (folder, *folder.parents, *inner):
             yield from self._instructions(place)
@@ -112,13 +112,13 @@ class _PowerSearch:
     def _instructions(self, place: Path) -> Iterator[Power]:
         """Finds instruction files that link out of the project, since the CLI follows such links."""
         claude = place / ".claude"
-        is_users = definitions.is_users(claude)
+        is_user_folder = definitions.is_user_folder(claude)
         # Above the project, a link to Markdown is taken for the person's own doing.
         find = leading_outside if place.is_relative_to(self._root) else disguised_link
         for file in (place / name for name in definitions.INSTRUCTION_FILES):
-            if not (is_users and file.parent == claude) and self._walk.reaches(file):
+            if not (is_user_folder and file.parent == claude) and self._walk.reaches(file):
                 yield from self._in(file, find(file, self._root))
-        for name in () if is_users else ("rules", "output-styles"):
+        for name in () if is_user_folder else ("rules", "output-styles"):
             for file in self._walk.files(claude / name, ".md"):
                 yield from self._in(file, disguised_link(file, self._root))
 

@@ -13,7 +13,7 @@ MOST_FOLDERS = 25_000
 
 
 class Walk:
-    """One search, which notes the places where Claude Code may see more than it did."""
+    """One search. It notes the places that it could not search whole, where Claude Code may find more."""
 
     def __init__(self) -> None:
         self.too_large: list[Path] = []

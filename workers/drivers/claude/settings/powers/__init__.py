@@ -1,1 +1,1 @@
-"""What a project's files change or run. All that is not known to be harmless counts."""
+"""What a project's files change or run. Anything not known to be harmless needs consent."""
