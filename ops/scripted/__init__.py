@@ -1,1 +1,1 @@
-"""A model that plays scripts, so that the real CLI can be driven with no account."""
+"""A local model that plays scripts, so that the demo and the tests can run real agents with no account."""

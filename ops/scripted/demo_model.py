@@ -10,9 +10,9 @@ from etabli.ops.scripted.script import Step, Turn, follow_script, has_script
 from etabli.ops.scripted.workspace import PIECES, UNFIRED
 
 _IN_BAKERY = {tutorial.PROMPT: tutorial.add_delivery, **SUGGESTED}
-# Enough for a slip of the finger or another word, and not for another request.
+# How like a known prompt a message must be. A typo or one changed word passes, and another request does not.
 _LIKENESS = 0.75
-# How the page begins these messages, in each of its languages.
+# How the page begins a review, and a request for a commit message, in each of its languages.
 _REVIEW = ("I have reviewed the changes.", "J\u2019ai relu les modifications.")
 _DRAFT = ("Write a commit message", "Rédige un message de commit")
 _LISTED = re.compile(r"^`{3,}\w*\n(.*?)\n`", re.MULTILINE | re.DOTALL)

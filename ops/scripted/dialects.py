@@ -46,7 +46,7 @@ _OPENCODE: _Dialect = {
     "TodoWrite": _todos("todowrite", "todos", "content", priority="medium"),
 }
 
-# Its sandbox stops a command that writes, unless the model asks to leave it.
+# Codex's sandbox stops a command that writes, unless the model asks to leave it.
 _OUTSIDE_SANDBOX = {"sandbox_permissions": "require_escalated", "justification": "It may write files."}
 
 
@@ -61,7 +61,7 @@ _CODEX: _Dialect = {
     "Bash": _exec_command,
     "Read": lambda input: Call("exec_command", {"cmd": shlex.join(["cat", input["file_path"]])}),
     "Write": lambda input: _patch(f"*** Add File: {input['file_path']}", *_marked("+", input["content"])),
-    # Its patches replace whole lines.
+    # Codex's patches replace whole lines.
     "Edit": lambda input: _patch(
         f"*** Update File: {input['file_path']}",
         "@@",
@@ -103,7 +103,7 @@ def _as_program(translate: Callable[[Json], Call]) -> Callable[[Json], Call]:
     return program
 
 
-# By a tool that the agent offers in every mode.
+# Each agent is recognised by a tool that it offers in every mode.
 _DIALECTS: dict[str, _Dialect] = {
     "read": _OPENCODE,
     "exec_command": _CODEX,

@@ -22,7 +22,7 @@ def clean_environment(home: Path, model_port: int) -> dict[str, str]:
         "TMPDIR": str(home),
         "LANG": "C.UTF-8",
         "SHELL": "/bin/bash",
-        # Or an Établi installed with `pip install --user` would be lost with the real home.
+        # With HOME changed, Python would no longer find an Établi installed by `pip install --user`.
         "PYTHONUSERBASE": site.getuserbase(),
         "CLAUDE_CONFIG_DIR": str(config),
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model_port}",
@@ -34,6 +34,6 @@ def clean_environment(home: Path, model_port: int) -> dict[str, str]:
 
 
 def as_subscriber(environment: dict[str, str]) -> dict[str, str]:
-    """The CLI reads usage limits only if it has a subscription's token, and no key."""
+    """Swaps the API key for a subscription's token. Only then does the CLI read usage limits."""
     without_key = {name: value for name, value in environment.items() if name != "ANTHROPIC_API_KEY"}
     return without_key | {"CLAUDE_CODE_OAUTH_TOKEN": _KEY}

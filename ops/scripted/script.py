@@ -1,8 +1,8 @@
 """What the scripted model says next. It keeps no state: all it needs is in the request.
 
 A prompt can carry its own script, as `SCRIPT` and a JSON list with one step for each model request
-of its turn. Its calls name Claude Code's tools or the agent's own. Past the last step the model
-repeats the tools' results; with no script, the prompt.
+of its turn. Its calls name Claude Code's tools or the agent's own. Past the last step, the model
+repeats the tools' results. With no script, it echoes the prompt.
 """
 
 import json
@@ -49,7 +49,7 @@ class Step(msgspec.Struct):
     sleep: float = 0
     # An HTTP error in place of an answer, every time.
     status: int = 0
-    # A subscription's usage limit, which resets in this many seconds, or did if below 0. See `as_subscriber`.
+    # Fails with a usage limit that resets in this many seconds, which can be negative. See `as_subscriber`.
     limit: float | None = None
     # The message's id, as a gateway that makes its own would give it.
     id: str = ""

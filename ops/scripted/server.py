@@ -22,7 +22,7 @@ class _Api(Protocol):
     def whole(self, step: Step, request: Json, tokens: int) -> Json: ...
 
 
-# By the key that holds the conversation in a request.
+# Each API is recognised by the key that holds the conversation in a request.
 _APIS: dict[str, _Api] = {"messages": anthropic, "input": openai, "contents": gemini}
 
 

@@ -19,13 +19,13 @@ from etabli.protocol.run import Run
 from etabli.supervisor.schedules.times import local_zone
 from etabli.supervisor.setup.home import Home
 
-# Those that stay awake, the one being staged, and one for the person.
+# Places under the cap: for the runs that stay awake, the one being staged, and one of the person's own.
 PLACES_NEEDED = sum(piece.fate == "stays" for piece in PIECES) + 2
 _LOOK_SECONDS = 0.05
 
 
 def write_repositories(home: Path, variables: dict[str, str]) -> bool:
-    """False if git is missing, and they are only folders."""
+    """Writes the demo's repositories. Returns False if git is missing, which leaves them plain folders."""
     rules = [f"Bash({command})" for command in LONG_COMMANDS]
     (home / ".claude" / "settings.json").write_text(json.dumps({"permissions": {"allow": rules}}))
     for name, files in FILES.items():
@@ -73,7 +73,7 @@ async def _stage(client: Client, piece: Piece, folder: Path, in_worktrees: bool)
         new_worktree=in_worktrees and any(step.tool in ("Edit", "Write") for step in steps),
         variables={"ANTHROPIC_API_KEY": ""} | as_subscriber({}) if is_limited else {},
     )
-    run = await _once_it_has_gone_its_way(client, await client.call(start))
+    run = await _until_settled(client, await client.call(start))
     if piece.fate == "dies" and run.cli_pid:
         os.kill(run.cli_pid, signal.SIGKILL)
     elif piece.fate != "stays":
@@ -82,7 +82,8 @@ async def _stage(client: Client, piece: Piece, folder: Path, in_worktrees: bool)
         await client.call(commands.MarkSeen(run.run))
 
 
-async def _once_it_has_gone_its_way(client: Client, run: Run) -> Run:
+async def _until_settled(client: Client, run: Run) -> Run:
+    """Waits until the run has an outcome, has ended, or is in one of the long commands."""
     while not (run.outcome or run.ending or run.activity.endswith(LONG_COMMANDS)) or run.waits_since:
         await trio.sleep(_LOOK_SECONDS)
         run = (await client.call(commands.Show(run.run))).run

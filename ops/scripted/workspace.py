@@ -10,9 +10,11 @@ Fate = Literal["stays", "sleeps", "sleeps_read", "dies"]
 
 
 class Piece(NamedTuple):
+    """A piece of work, of which the demo stages one run."""
+
     repository: str
     prompt: str
-    # Given the run's folder.
+    # Makes the model's steps, given the run's folder.
     steps: Callable[[str], list[Step]]
     fate: Fate
     # If it has a cron line, its run is a firing of that schedule.

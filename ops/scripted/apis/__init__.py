@@ -1,1 +1,1 @@
-"""The model APIs that the agents call. Each reads a request as Anthropic's messages, and writes a step."""
+"""The model APIs that agents call. Each converts a request to Anthropic's form, and a `Step` to its own."""

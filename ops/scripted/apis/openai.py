@@ -32,7 +32,7 @@ def as_messages(request: Json) -> Json:
         {"role": role, "content": [block for _, blocks in items for block in blocks]}
         for role, items in itertools.groupby(_sides(request["input"]), key=lambda side: side[0])
     ]
-    # Its newer models are given their tools as an item of the input.
+    # Codex's newer models are given their tools as an item of the input.
     tools = [tool for holder in (request, *request["input"]) for tool in holder.get("tools") or []]
     return request | {
         "messages": messages,
