@@ -19,6 +19,7 @@ from etabli.workers.drivers.claude.sdk.allow_rules import AllowRules
 from etabli.workers.drivers.claude.sdk.config_gate import ConfigGate
 from etabli.workers.drivers.claude.sdk.driver import SdkDriver
 from etabli.workers.drivers.claude.sdk.permissions import Permissions
+from etabli.workers.drivers.claude.sdk.watchdog import Watchdog
 from etabli.workers.drivers.claude.transcript.rows import ResultDetails
 from etabli.workers.run.driver import Host
 from etabli.workers.run.hosted_run import HostedRun
@@ -175,6 +176,22 @@ async def test_a_message_that_its_translation_trips_over_costs_that_message_alon
     agent.translator.conversation.add_row = mock.Mock(side_effect=KeyError("input"))
     agent._receive({"type": "assistant", "uuid": "a", "message": {"content": []}})
     assert (agent.state.alert, agent.live.end) == (Alert("unknown_message", "assistant"), None)
+
+
+async def test_a_cli_is_marked_as_hung_ten_seconds_after_a_ping_and_until_it_answers(
+    autojump_clock, agent, nursery
+):
+    async def answers_after_a_minute():
+        await trio.sleep(MINUTE)
+        return True
+
+    watchdog, state = Watchdog(agent.live), agent.live.state
+    nursery.start_soon(watchdog.report_silence)
+    nursery.start_soon(watchdog.ping, mock.Mock(answers=answers_after_a_minute))
+    await agent.live.until(lambda: state.run.trouble)
+    assert (state.run.trouble, trio.current_time()) == ("cli_hung", 20)
+    await agent.live.until(lambda: not state.run.trouble)
+    assert (agent.live.end, trio.current_time()) == (None, 10 + MINUTE)
 
 
 async def test_looks_at_the_files_slow_down_while_the_model_writes_and_no_longer(
