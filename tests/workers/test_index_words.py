@@ -10,8 +10,8 @@ import pytest
 
 from etabli.protocol.commands import CheckHistory, Search
 from etabli.protocol.refusals import Refusal
-from etabli.workers.helpers.index import scan, volumes
-from etabli.workers.helpers.index.database import Database
+from etabli.workers.helpers.index import history_index, scan, volumes
+from etabli.workers.helpers.index.database import _SCHEMA, Database, _make
 from etabli.workers.helpers.index.search import search
 from etabli.workers.helpers.sessions import Sessions
 from tests.support.transcripts import assistant, encode, result, store, user
@@ -146,3 +146,20 @@ def test_an_error_of_the_writing_thread_is_told_and_the_next_scan_makes_up_for_i
     ):
         ask(Search("oak"))
     assert [match.item for match in ask(Search("oak")).matches] == ["u"]
+
+
+def test_a_command_whose_main_file_was_replaced_while_it_waited_spares_the_words(instance, ask, monkeypatch):
+    """Two processes that make the index at the same moment can leave one of them with such a file."""
+    store(instance, [user("u", None, "oak", timestamp=TIME)])
+    monkeypatch.setattr(history_index, "time", mock.Mock(wraps=history_index.time, sleep=mock.Mock()))
+    with open_database(instance) as other:
+        assert other.take_turn_to_scan()
+
+        def replace_and_scan(progress):
+            other.end_turn()
+            _make(other.path, _SCHEMA)
+            ask(CheckHistory())
+
+        with contextlib.closing(history_index.HistoryIndex(instance.state)) as waiting:
+            assert len(waiting.answer_in_full(Search("oak"), replace_and_scan).matches) == 1
+    assert len(ask(Search("oak")).matches) == 1

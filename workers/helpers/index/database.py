@@ -115,10 +115,15 @@ class Database:
         return sum(sql.execute(query).fetchone()[0] for sql in (self.connection, self._words))
 
     def take_turn_to_scan(self) -> bool:
+        """False while another process scans, or if either file has been replaced since it was opened."""
         try:
             if self._lock is not None:
                 fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
+            return False
+        # A scan with an outdated main file would remove the words of the texts that the new one holds.
+        if self.is_replaced():
+            self.end_turn()
             return False
         return True
 
@@ -152,9 +157,9 @@ class Database:
 
     def _connect(self, *paths: Path) -> list[sqlite3.Connection]:
         connections, version = [], _version()
+        self._inodes = {path: path.stat().st_ino for path in paths}
         with contextlib.ExitStack() as unless_sound:
             for path in paths:
-                self._inodes[path] = path.stat().st_ino
                 sql = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
                 unless_sound.callback(sql.close)
                 sql.executescript(_SETTINGS)

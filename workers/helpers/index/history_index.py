@@ -89,6 +89,8 @@ class HistoryIndex:
 
         def in_full(database: Database) -> _Answer:
             while not self._begin_scan(database):
+                if database.is_replaced():
+                    return self.answer_in_full(command, tell)
                 tell(_progress(database))
                 time.sleep(_COMMIT_SECONDS)
             while self._advance(database, _COMMIT_SECONDS):
