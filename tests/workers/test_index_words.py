@@ -13,6 +13,7 @@ from etabli.protocol.refusals import Refusal
 from etabli.workers.helpers.index import history_index, scan, volumes
 from etabli.workers.helpers.index.database import _SCHEMA, Database, _make
 from etabli.workers.helpers.index.search import search
+from etabli.workers.helpers.index.texts import ids_before
 from etabli.workers.helpers.sessions import Sessions
 from tests.support.transcripts import assistant, encode, result, store, user
 
@@ -163,3 +164,18 @@ def test_a_command_whose_main_file_was_replaced_while_it_waited_spares_the_words
         with contextlib.closing(history_index.HistoryIndex(instance.state)) as waiting:
             assert len(waiting.answer_in_full(Search("oak"), replace_and_scan).matches) == 1
     assert len(ask(Search("oak")).matches) == 1
+
+
+def test_a_removal_that_is_cut_short_goes_on_from_the_volume_that_it_had_reached(instance, ask):
+    path = store(instance, [user(f"u{n}", None, "oak " * 200, timestamp=TIME) for n in range(3)])
+    ask(CheckHistory())
+    path.unlink()
+    for _ in range(2):
+        with open_database(instance) as database:
+            empty = mock.Mock(wraps=database.volumes.empty, side_effect=[mock.DEFAULT, InterruptedError])
+            with mock.patch.object(database.volumes, "empty", empty), pytest.raises(InterruptedError):
+                list(scan.Scan(database, Sessions(instance.state)).steps())
+    with open_database(instance) as database:
+        assert list(ids_before(database.connection, 99)) == [1]
+    ask(CheckHistory())
+    assert indexed_words(instance) == set()

@@ -40,5 +40,7 @@ def remove_forgotten(sql: sqlite3.Connection, volumes: Volumes) -> Iterator[None
             query = "SELECT 1 FROM stretches WHERE last >= ? AND first < ? AND file IS NOT NULL"
             has_others = sql.execute(query, (volume.start, volume.stop)).fetchone()
             yield from volumes.remove(volume, ids) if has_others else volumes.empty(volume)
-    yield from volumes.finish()
-    sql.execute("DELETE FROM stretches WHERE file IS NULL")
+            yield from volumes.finish()
+            # A volume can take seconds, so a scan that is cut short must not leave this one to do again.
+            sql.execute("DELETE FROM stretches WHERE file IS NULL AND first >= ?", (volume.start,))
+            sql.commit()
