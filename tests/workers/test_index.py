@@ -17,7 +17,9 @@ from etabli.workers.helpers.index import scan
 from etabli.workers.helpers.index.database import Database
 from etabli.workers.helpers.index.history_index import HistoryIndex
 from etabli.workers.helpers.sessions import Sessions
+from tests.support.tab import RefusedError
 from tests.support.transcripts import assistant, call, chat, encode, store, user
+from tests.support.waiting import until
 
 
 def found(ask, text):
@@ -233,3 +235,19 @@ def test_on_a_full_disk_the_answer_is_still_given_and_no_draft_is_left(instance)
     with disk.full():
         assert [match["item"] for match in instance.json("search", "question")] == ["u0"]
         assert [file.suffix for file in instance.state.iterdir()] == [".lock"]
+
+
+def test_a_disk_that_fills_up_is_named_and_the_scan_goes_on_once_there_is_room(instance):
+    store(instance, chat(1), "early")
+    disk = instance.small_disk(instance.state)
+    tab = instance.start().tab()
+
+    def matches(text):
+        return tab.call("search", text=text)["matches"]
+
+    until(lambda: matches("question"))
+    with disk.full():
+        store(instance, chat(2), "late")
+        with pytest.raises(RefusedError, match="disk is full"):
+            until(lambda: matches("absent"))
+    until(lambda: len(matches("question")) == 3)
