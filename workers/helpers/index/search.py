@@ -1,11 +1,13 @@
-"""Searches the indexed texts, starting with those of the session that was written to last."""
+"""Searches the indexed texts, starting with those of the session that was written to last.
+
+The words in the index narrow a search to a few candidates. Each of those is then read, and its text decides.
+"""
 
 import functools
 import itertools
 import os
-import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,15 +15,11 @@ from etabli.protocol.commands import Search
 from etabli.protocol.replies.history import Match
 from etabli.workers.helpers.index import words
 from etabli.workers.helpers.index.database import Database
+from etabli.workers.helpers.index.excerpts import excerpt_of
 from etabli.workers.helpers.index.listings import folders_of
 from etabli.workers.helpers.index.texts import Source, Text, TextReader, ids_before
-from etabli.workers.helpers.index.words import VERBATIM_KINDS
 from etabli.workers.helpers.sessions import reader_of
-from etabli.workers.text.markdown import without_marks
 
-_CHARS_BEFORE = 60
-_EXCERPT_CHARS = 220
-_MATCHES_WEIGHED = 1000
 _SAMPLE = 100
 _COMMON_IN_SAMPLE = 15
 _PAST_THE_LAST = 2**62
@@ -30,8 +28,6 @@ _SESSION_OF = """SELECT main.id, main.session, main.agent, main.cwd, coalesce(ma
     FROM files CROSS JOIN files AS main ON main.session = files.owner WHERE files.id = ?"""
 _LISTED_IN = """SELECT id, files.cwd FROM places JOIN files ON id = file
     WHERE places.cwd IN (SELECT value FROM json_each(?)) AND is_project"""
-
-_Patterns = list[re.Pattern[str]]
 
 
 class _Session(NamedTuple):
@@ -57,45 +53,45 @@ def search(database: Database, command: Search, seconds: float) -> tuple[list[Ma
     if not terms or (command.cwd is not None and not ours):
         return [], None
     patterns, deadline = list(map(words.pattern_of, terms)), time.monotonic() + seconds
-    is_common = functools.cache(functools.partial(_is_common, database))
-    narrowing = words.narrowing(terms, set(ours.values()), is_common)
-    # The longest term is often the rarest. A volume that lacks it is spared the slow look for a common word.
-    probe = words.narrowing([max(terms, key=len)], (), is_common) if len(terms) > 1 else ""
-    # A search for punctuation alone is about the marks themselves, of which the index knows little.
-    has_words = any(map(str.isalnum, command.text))
-    if not (has_words or narrowing or all(map(str.isascii, terms))):
-        narrowing = f'"{words.BEYOND_ASCII}"'
+    # Someone who searches for punctuation alone may well mean Markdown's marks, so those are kept.
+    is_punctuation = not any(map(str.isalnum, command.text))
+    narrowing, probe = _queries(database, terms, set(ours.values()))
     before = _PAST_THE_LAST if command.before is None else command.before
     calls_to = functools.cache(_calls_to)
-    # A call, its track and its result are one item, and a compaction writes some rows again.
+    # Several texts can belong to one item: a call, its track and its result, or a row that is written twice.
     matches: dict[tuple[str, str], Match] = {}
-    for id, candidate in _candidates(database, narrowing, before, probe):
-        if candidate and (not ours or candidate.session.file in ours):
-            session, source, (item, kind, text, at) = candidate
-            pieces = _found_in(_readings(text, kind) if has_words else [text], patterns)
-            is_in_track = source.id != session.file
-            calls = calls_to(source.path, session.path) if pieces and is_in_track else ()
-            # Replay cannot show a track that no call leads to.
-            if pieces and (calls or not is_in_track):
-                item, inner = (calls[0], item) if calls else (item, "")
-                held = matches.get((session.id, item))
+    for id, found in _candidates(database, narrowing, before, probe):
+        if found and (not ours or found.session.file in ours):
+            pieces = excerpt_of(found.text.text, found.text.kind, patterns, only_as_written=is_punctuation)
+            if pieces and (match := _match(found, pieces, calls_to)):
+                held = matches.get((match.session, match.item))
                 if not held and len(matches) == command.limit:
                     return list(matches.values()), id + 1
                 # A subagent's report is stored again as its call's result, but Replay shows it in the track.
-                if not held or (held.kind in ("report", "result") and len(calls) > len(held.tracks)):
-                    found = (item, kind, at, "".join(pieces), pieces, calls, inner)
-                    matches[session.id, item] = Match(
-                        session.id, session.cwd, session.title, *found, session.agent
-                    )
+                if not held or (held.kind in ("report", "result") and len(match.tracks) > len(held.tracks)):
+                    matches[match.session, match.item] = match
         if time.monotonic() > deadline:
             return list(matches.values()), id
     return list(matches.values()), None
 
 
+def _queries(database: Database, terms: list[str], cwds: Collection[str]) -> tuple[str, str]:
+    """The FTS5 query for all the terms, and a quicker one that rules out whole volumes. Each can be empty."""
+    is_common = functools.cache(functools.partial(_is_common, database))
+    narrowing = words.narrowing(terms, cwds, is_common)
+    if not narrowing and not all(map(str.isascii, terms)):
+        narrowing = f'"{words.BEYOND_ASCII}"'
+    # The longest term is often the rarest, and a common word is slow to look up.
+    return narrowing, words.narrowing([max(terms, key=len)], (), is_common) if len(terms) > 1 else ""
+
+
 def _candidates(
     database: Database, narrowing: str, before: int, probe: str = ""
 ) -> Iterator[tuple[int, _Candidate | None]]:
-    """The texts that fit the narrowing, or else all, the latest first. None only marks how far it has got."""
+    """Yields the texts that fit the narrowing, or all if it is empty, with their ids, the latest first.
+
+    An id comes with None if its text is gone, and between two volumes, so that the caller can stop there.
+    """
     sql, volumes = database.connection, database.volumes
 
     @functools.cache
@@ -121,6 +117,22 @@ def _candidates(
                     yield from map(read, volumes.matching(volume, narrowing, before))
 
 
+def _match(
+    found: _Candidate, pieces: list[str], calls_to: Callable[[bytes, bytes], tuple[str, ...]]
+) -> Match | None:
+    """None for a text in a subagent's track that no call leads to, since Replay cannot show it."""
+    session, source, (item, kind, _, at) = found
+    is_in_track = source.id != session.file
+    calls = calls_to(source.path, session.path) if is_in_track else ()
+    if is_in_track and not calls:
+        return None
+    item, inner = (calls[0], item) if calls else (item, "")
+    excerpt = "".join(pieces)
+    return Match(
+        session.id, session.cwd, session.title, item, kind, at, excerpt, pieces, calls, inner, session.agent
+    )
+
+
 def _calls_to(track: bytes, session: bytes) -> tuple[str, ...]:
     path = Path(os.fsdecode(session))
     return reader_of(path).calls_leading_to(Path(os.fsdecode(track)), path)
@@ -132,51 +144,3 @@ def _is_common(database: Database, word: str) -> bool:
     sample = itertools.islice((each.text.text for _, each in with_stem if each), _SAMPLE)
     holders = (text for text in sample if word in words.folded(text))
     return len(list(itertools.islice(holders, _COMMON_IN_SAMPLE))) == _COMMON_IN_SAMPLE
-
-
-def _readings(text: str, kind: str) -> Iterator[str]:
-    """Yields the text both with and without its Markdown marks, the better excerpt first."""
-    if kind in VERBATIM_KINDS:
-        yield text
-    yield without_marks(text)
-    if kind not in VERBATIM_KINDS:
-        yield text
-
-
-def _found_in(readings: Iterable[str], patterns: _Patterns) -> list[str] | None:
-    for reading in readings:
-        plain = words.folded(reading)
-        if all(pattern.search(plain) for pattern in patterns):
-            return _excerpt(reading, plain, patterns)
-    return None
-
-
-def _densest_match(plain: str, any_term: re.Pattern[str], patterns: _Patterns) -> re.Match[str]:
-    """Finds the first match whose excerpt would hold the most terms."""
-    best, most = next(any_term.finditer(plain)), 0
-    for found in itertools.islice(any_term.finditer(plain), _MATCHES_WEIGHED):
-        reach = found.start() + max(_EXCERPT_CHARS - _CHARS_BEFORE, len(found[0]))
-        held = sum(bool(pattern.search(plain, found.start(), reach)) for pattern in patterns)
-        if held > most:
-            best, most = found, held
-        if most == len(patterns):
-            break
-    return best
-
-
-def _excerpt(text: str, plain: str, patterns: _Patterns) -> list[str]:
-    any_term = re.compile("|".join(sorted((pattern.pattern for pattern in patterns), key=len, reverse=True)))
-    first = _densest_match(plain, any_term, patterns)
-    at = words.unfolded_offset(text, first.start())
-    start = max(0, at - _CHARS_BEFORE)
-    if start:
-        start = text.find(" ", start, at) + 1 or start
-    end = max(start + _EXCERPT_CHARS, at + len(first[0]))
-    around = " ".join(text[start:end].split())
-    around = "…" * (start > 0) + around + "…" * (end < len(text))
-    cuts = (
-        words.unfolded_offset(around, cut)
-        for found in any_term.finditer(words.folded(around))
-        for cut in found.span()
-    )
-    return [around[begin:stop] for begin, stop in itertools.pairwise([0, *cuts, len(around)])]
