@@ -14,7 +14,7 @@ from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index import volumes
 
 # Increase this with any change to the tables, or to how records become their content.
-INDEX_VERSION = 7
+INDEX_VERSION = 8
 
 _BUSY_SECONDS = 10
 _SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -12000"
@@ -41,10 +41,10 @@ CREATE TABLE files (
 CREATE INDEX files_by_session ON files (session);
 
 -- The folders under which a session is listed. One that it was only resumed in is not a project for that.
-CREATE TABLE places (
+CREATE TABLE folders (
     cwd TEXT, file INTEGER, is_project INTEGER, PRIMARY KEY (cwd, file)
 ) WITHOUT ROWID;
-CREATE INDEX places_by_file ON places (file);
+CREATE INDEX folders_by_file ON folders (file);
 
 -- How each model's rates are scaled in a session, to match the agent's own report. See prices.py.
 CREATE TABLE scales (

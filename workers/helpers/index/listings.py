@@ -21,8 +21,8 @@ _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND fi
 
 def projects(sql: sqlite3.Connection) -> list[Project]:
     """The sessions of a worktree count towards its repository."""
-    query = f"""SELECT places.cwd, max(is_project), json_group_array(id) FROM files JOIN places ON file = id
-        WHERE {_HAS_CONVERSATION} GROUP BY places.cwd"""
+    query = f"""SELECT folders.cwd, max(is_project), json_group_array(id) FROM files JOIN folders ON file = id
+        WHERE {_HAS_CONVERSATION} GROUP BY folders.cwd"""
     files: dict[str, set[int]] = defaultdict(set)
     shown = set()
     for cwd, is_project, ids in sql.execute(query).fetchall():
@@ -42,19 +42,19 @@ def _exists(cwd: str) -> bool:
 
 def folders_of(sql: sqlite3.Connection, project: str) -> str:
     """The project's own folder and those of its worktrees, as a JSON array."""
-    known = (cwd for (cwd,) in sql.execute("SELECT DISTINCT cwd FROM places"))
+    known = (cwd for (cwd,) in sql.execute("SELECT DISTINCT cwd FROM folders"))
     return json.dumps([cwd for cwd in known if project in (cwd, project_of(cwd))])
 
 
 def sessions(sql: sqlite3.Connection, command: ListSessions) -> tuple[list[StoredSession], int]:
     """Returns one page of a project's sessions, and how many it has in all."""
-    ours = f"""FROM places JOIN files ON id = file
-        WHERE places.cwd IN (SELECT value FROM json_each(:folders)) AND {_HAS_CONVERSATION}"""
+    ours = f"""FROM folders JOIN files ON id = file
+        WHERE folders.cwd IN (SELECT value FROM json_each(:folders)) AND {_HAS_CONVERSATION}"""
     given = {"folders": folders_of(sql, command.cwd), "cwd": command.cwd}
     (total,) = sql.execute(f"SELECT count(DISTINCT id) {ours}", given).fetchone()
     rows = sql.execute(
         f"""SELECT session, agent, title, listed_by_cli, stamp, path, at, size,
-            places.cwd, max(places.cwd = :cwd)
+            folders.cwd, max(folders.cwd = :cwd)
         {ours} GROUP BY id ORDER BY at DESC, modified_at DESC LIMIT :limit OFFSET :offset""",
         given | {"limit": command.limit, "offset": command.offset},
     )

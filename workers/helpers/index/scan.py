@@ -121,10 +121,10 @@ class Scan:
 
     def _set_folders(self, id: int, folders: Folders) -> None:
         visited = {folders.visited: False} if folders.visited else {}
-        places = visited | {folders.began: True, folders.present: True}
-        self._sql.execute("DELETE FROM places WHERE file = ?", (id,))
+        is_project = visited | {folders.began: True, folders.present: True}
+        self._sql.execute("DELETE FROM folders WHERE file = ?", (id,))
         self._sql.executemany(
-            "INSERT INTO places VALUES (?, ?, ?)", [(cwd, id, own) for cwd, own in places.items()]
+            "INSERT INTO folders VALUES (?, ?, ?)", [(cwd, id, own) for cwd, own in is_project.items()]
         )
 
     def _session_of(self, log: SessionLog) -> tuple[str, str]:
@@ -193,5 +193,5 @@ class Scan:
         if held := self._sql.execute("DELETE FROM files WHERE path = ? RETURNING id", (path,)).fetchone():
             reconciling.forget(self._sql, *held)
             FileCharges(self._sql, *held).remove()
-            self._sql.execute("DELETE FROM places WHERE file = ?", held)
+            self._sql.execute("DELETE FROM folders WHERE file = ?", held)
             self._sql.execute("DELETE FROM scales WHERE file = ?", held)

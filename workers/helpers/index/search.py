@@ -26,8 +26,8 @@ _PAST_THE_LAST = 2**62
 # `main` is the session's own file, where `files` can be a subagent's.
 _SESSION_OF = """SELECT main.id, main.session, main.agent, main.cwd, coalesce(main.title, ''), main.path
     FROM files CROSS JOIN files AS main ON main.session = files.owner WHERE files.id = ?"""
-_LISTED_IN = """SELECT id, files.cwd FROM places JOIN files ON id = file
-    WHERE places.cwd IN (SELECT value FROM json_each(?)) AND is_project"""
+_LISTED_IN = """SELECT id, files.cwd FROM folders JOIN files ON id = file
+    WHERE folders.cwd IN (SELECT value FROM json_each(?)) AND is_project"""
 
 
 class _Session(NamedTuple):

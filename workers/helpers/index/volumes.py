@@ -66,7 +66,7 @@ class Volumes:
         return self._writer.begin(functools.partial(_remove, _table(volume.start), ids))
 
     def empty(self, volume: range) -> Iterator[None]:
-        return self._writer.begin(functools.partial(_order, _table(volume.start), "delete-all"))
+        return self._writer.begin(functools.partial(_command, _table(volume.start), "delete-all"))
 
     def finish(self) -> Iterator[None]:
         return self._writer.finish()
@@ -86,7 +86,7 @@ def _add(first: int, last: int, texts: bytes, sql: sqlite3.Connection) -> None:
     sql.execute(_ADD.format(table), (first, texts))
     sql.execute("REPLACE INTO volumes VALUES (?, ?, ?)", (volume, last, size + len(texts)))
     if size + len(texts) >= VOLUME_BYTES:
-        _order(table, "optimize", sql)
+        _command(table, "optimize", sql)
 
 
 def _remove(table: str, ids: list[int], sql: sqlite3.Connection) -> None:
@@ -94,10 +94,10 @@ def _remove(table: str, ids: list[int], sql: sqlite3.Connection) -> None:
     sql.execute(_REMOVE.format(table), (msgspec.json.encode(ids).decode(),))
     sql.execute("DROP TABLE temp.uses")
     # Until the segments are merged, the words are only marked as deleted.
-    _order(table, "optimize", sql)
+    _command(table, "optimize", sql)
 
 
-def _order(table: str, command: str, sql: sqlite3.Connection) -> None:
+def _command(table: str, command: str, sql: sqlite3.Connection) -> None:
     sql.execute(f"INSERT INTO {table} ({table}) VALUES (?)", (command,))
 
 
