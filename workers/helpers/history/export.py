@@ -56,7 +56,7 @@ class _Document:
         for decision in decisions:
             self._decisions[decision.item].append(decision)
         self._image_data: dict[str, list[ImageData]] = {}
-        # A subagent that inherits its parent's thread holds the very call that started it.
+        # A subagent that inherits its parent's thread holds the call that started it, which makes a loop.
         self._calls_followed: set[str] = set()
 
     def main_thread(self, agent: str) -> Iterator[str]:

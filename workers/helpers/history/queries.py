@@ -24,7 +24,7 @@ class Queries:
     def __init__(self, index: HistoryIndex, sessions: Sessions) -> None:
         self._sessions = sessions
         self._index = index
-        # The index has one SQLite connection, which its scan uses too.
+        # Questions and the scan share the index's SQLite connections.
         self._using_index = threading.Lock()
 
     def scan(self) -> bool:

@@ -24,6 +24,7 @@ class _Tally:
         self.seconds = {"model": 0.0, "tools": 0.0, "person": 0.0}
         self.tools: dict[str, ToolUse] = {}
         self.incidents: list[Incident] = []
+        # By whether they are a subagent's, and then by id.
         self._charges: dict[bool, dict[str, Charge]] = {False: {}, True: {}}
         self._calls: dict[str, tuple[ToolUse, float | None]] = {}
         self._seen: set[str | None] = set()

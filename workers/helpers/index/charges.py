@@ -9,6 +9,7 @@ from etabli.workers.drivers.price_list import Charge
 
 QUARTER_SECONDS = 900
 
+# A message spans several records, and the one with the most output has its final figures.
 _KEEP_LARGEST = """
 INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     (model, input, output, cache_read, cache_write, cache_write_1h, searches, cost, is_reported) = (
@@ -18,7 +19,7 @@ INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO 
 WHERE excluded.output >= output
 """
 
-# Forks and resumed sessions repeat messages. Each counts in the one file that has most of it.
+# Forks and resumed sessions repeat messages. Each counts only in the file that gives it the most output.
 _ADD_UP = """
 INSERT INTO totals SELECT file, quarter, (SELECT name FROM models WHERE models.id = model), count(*),
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches), sum(cost),
@@ -34,7 +35,7 @@ GROUP BY quarter, model, known
 
 
 def _number_of(id: str) -> int:
-    """A message's id in 8 bytes, where its own can take 60."""
+    """Hashes a message's id to 8 bytes, since the id itself can take 60."""
     return int.from_bytes(hashlib.blake2b(id.encode(), digest_size=8).digest(), signed=True)
 
 
@@ -72,7 +73,7 @@ class FileCharges:
         return int(self._sql.execute("SELECT id FROM models WHERE name = ?", (model,)).fetchone()[0])
 
     def _files_sharing_messages(self) -> set[int]:
-        """This file is one of them."""
+        """The files that hold any of this file's messages, and this file itself."""
         query = "SELECT DISTINCT file FROM messages WHERE id IN (SELECT id FROM messages WHERE file = ?)"
         return {self._file, *(file for (file,) in self._sql.execute(query, (self._file,)))}
 

@@ -1,4 +1,7 @@
-"""The index's two files. The service and the command share them: WAL lets one read while the other scans."""
+"""The index's two files: the main one, whose tables are below, and that of the words (volumes.py).
+
+The service and the command share them. One process scans at a time, and WAL lets the others read meanwhile.
+"""
 
 import contextlib
 import fcntl
@@ -13,7 +16,7 @@ from pathlib import Path
 from etabli.workers.drivers.claude.files import config_folder
 from etabli.workers.helpers.index import volumes
 
-# Increase this with any change to the tables, or to how records become their content.
+# Increase this with any change to the tables, or to the passages and charges that a record gives.
 INDEX_VERSION = 8
 
 _BUSY_SECONDS = 10
@@ -24,23 +27,23 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB UNIQUE NOT NULL,
     session TEXT,  -- Null for a subagent's file.
-    owner TEXT NOT NULL,  -- The session that it is part of.
+    owner TEXT NOT NULL,  -- The session that the file is part of.
     agent TEXT NOT NULL,
     cwd TEXT NOT NULL,  -- Where that session began.
     title TEXT,  -- Null until the file has been read to its end.
-    listed_by_cli INTEGER,  -- Likewise.
+    listed_by_cli INTEGER,  -- Null until then too.
     modified_at REAL NOT NULL,
-    at REAL NOT NULL,  -- Of its last message.
+    at REAL NOT NULL,  -- The time of its last message.
     size INTEGER NOT NULL,
-    stamp TEXT,  -- What stat said of the file that was read to its end.
-    offset INTEGER NOT NULL DEFAULT 0,
+    stamp TEXT,  -- See `StoredFile.stamp`. Null while some of the file is still to be read.
+    offset INTEGER NOT NULL DEFAULT 0,  -- How far it has been read.
     fingerprint INTEGER NOT NULL DEFAULT 0,
     items INTEGER NOT NULL DEFAULT 0,
     damaged INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX files_by_session ON files (session);
 
--- The folders under which a session is listed. One that it was only resumed in is not a project for that.
+-- The folders under which a session is listed. Only resuming it in a folder does not make that a project.
 CREATE TABLE folders (
     cwd TEXT, file INTEGER, is_project INTEGER, PRIMARY KEY (cwd, file)
 ) WITHOUT ROWID;
@@ -51,7 +54,7 @@ CREATE TABLE scales (
     file INTEGER, model TEXT, scale REAL, PRIMARY KEY (file, model)
 ) WITHOUT ROWID;
 
--- See texts.py.
+-- Where the searched texts with the ids from `first` to `last` lie in their file. See texts.py.
 CREATE TABLE stretches (
     first INTEGER,
     last INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -62,6 +65,7 @@ CREATE TABLE stretches (
 CREATE INDEX stretches_by_file ON stretches (file);
 
 CREATE TABLE models (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
+-- What each message was billed. See charges.py.
 CREATE TABLE messages (
     file INTEGER, id INTEGER, quarter INTEGER, model INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
@@ -70,7 +74,7 @@ CREATE TABLE messages (
 );
 CREATE INDEX messages_by_file ON messages (file);
 
--- Every time zone starts its days on a quarter of an hour.
+-- Messages added up by quarter of an hour, since every time zone starts its days on one.
 CREATE TABLE totals (
     file INTEGER, quarter INTEGER, model TEXT, messages INTEGER,
     input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER,
@@ -147,7 +151,10 @@ class Database:
             return False
 
     def _open_or_replace(self, path: Path) -> list[sqlite3.Connection]:
-        """Connects to the main file, and twice to the words'. If either is unsound, both are made anew."""
+        """Connects to the main file, and to the words' file once to read and once to write.
+
+        If either is missing, unreadable or of another version, both are made anew.
+        """
         words = path.with_suffix(".words")
         with contextlib.suppress(FileNotFoundError, sqlite3.DatabaseError):
             return self._connect(path, words, words)

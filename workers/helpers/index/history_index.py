@@ -39,7 +39,7 @@ _FIRST_PATIENCE_SECONDS = 0.25
 _SEARCH_SECONDS = 0.05
 _PRICES_PATIENCE_SECONDS = 2
 _TROUBLES_LISTED = 50
-# Other errors mean a full disk, a lock or a missing right, which a rebuild would not mend.
+# Other errors mean a full disk, a lock or a missing permission, which a rebuild would not mend.
 _CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -141,13 +141,14 @@ class HistoryIndex:
         raise Refusal("index_failed", "it is damaged again as soon as it is made")
 
     def _begin_scan(self, database: Database, unless_within: float = -math.inf) -> bool:
-        """Begins one, unless the last is that recent or another process scans. Says whether ours is on."""
+        """Begins a scan, unless one has just ended or it is not our turn. Returns whether we are scanning."""
         is_due = self._scan is None and time.monotonic() - self._scanned_at > unless_within
         if is_due and database.take_turn_to_scan():
             self._scan, self._committed_at = self._scanning(database), time.monotonic()
         return self._scan is not None
 
     def _scanning(self, database: Database) -> Generator[bool, None, None]:
+        """At each pause, yields whether enough files are entered for a list to be shown."""
         scan = Scan(database, self._sessions)
         for _ in scan.steps():
             yield scan.has_listed
@@ -180,7 +181,7 @@ class HistoryIndex:
     ) -> _Answer:
         sql, read = database.connection, _progress(database)
         has_scanned = self._scan is None and self._scanned_at > -math.inf
-        # Another process may be scanning.
+        # Our own scan being over is not enough, since another process may have begun one.
         is_whole = has_scanned and read.read == read.total and database.volumes.last_id() >= last_id(sql)
         progress = None if is_whole else read
         return cast(_Answer, self._handlers.call(command, _Reading(database, sql, progress, seconds)))

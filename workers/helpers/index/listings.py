@@ -20,7 +20,7 @@ _HAS_CONVERSATION = "session IS NOT NULL AND (items > 0 OR (title IS NULL AND fi
 
 
 def projects(sql: sqlite3.Connection) -> list[Project]:
-    """The sessions of a worktree count towards its repository."""
+    """Lists the projects, the latest first. The sessions of a worktree count towards its repository."""
     query = f"""SELECT folders.cwd, max(is_project), json_group_array(id) FROM files JOIN folders ON file = id
         WHERE {_HAS_CONVERSATION} GROUP BY folders.cwd"""
     files: dict[str, set[int]] = defaultdict(set)

@@ -69,7 +69,7 @@ class Prices:
 
     def cost_of(self, session: str, model: str, counts: Counts, listed: float | None) -> float | None:
         if not any(counts):
-            return listed  # An agent that tells no tokens has not worked for nothing.
+            return listed  # If an agent reports no tokens, its cost is unknown, not zero.
         bare = bare_name(model)
         if rates := self._chosen.get(model.lower()) or self._chosen.get(bare):
             return rates.cost_of(counts)

@@ -12,7 +12,10 @@ from etabli.workers.helpers.index.words import words_of
 
 
 def catch_up(sql: sqlite3.Connection, batch: Batch) -> Iterator[None]:
-    """Adds the words that texts lack. Words that lack their texts are left to `remove_forgotten`."""
+    """Adds the words of the texts that have none yet.
+
+    If the words are ahead instead, their ids get a stretch with no file, so `remove_forgotten` removes them.
+    """
     last = last_id(sql)
     if batch.next_id > last + 1:
         sql.execute("INSERT INTO stretches (first, last) VALUES (?, ?)", (last + 1, batch.next_id - 1))
@@ -25,7 +28,7 @@ def catch_up(sql: sqlite3.Connection, batch: Batch) -> Iterator[None]:
 
 
 def forget(sql: sqlite3.Connection, file: int) -> None:
-    """From now on no search finds the file's texts."""
+    """Hides the file's texts from searches at once. Their words stay until `remove_forgotten`."""
     sql.execute("UPDATE stretches SET file = NULL, places = NULL WHERE file = ?", (file,))
 
 
@@ -41,6 +44,6 @@ def remove_forgotten(sql: sqlite3.Connection, volumes: Volumes) -> Iterator[None
             has_others = sql.execute(query, (volume.start, volume.stop)).fetchone()
             yield from volumes.remove(volume, ids) if has_others else volumes.empty(volume)
             yield from volumes.finish()
-            # A volume can take seconds, so a scan that is cut short must not leave this one to do again.
+            # Each volume can take seconds, so a scan that is cut short must keep what it has done.
             sql.execute("DELETE FROM stretches WHERE file IS NULL AND first >= ?", (volume.start,))
             sql.commit()

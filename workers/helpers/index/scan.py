@@ -1,7 +1,7 @@
-"""One pass over the transcripts, which reads only what was appended since the last.
+"""Brings the index up to date. Of each transcript, it reads only what was appended since the last scan.
 
-It is a generator that pauses every few milliseconds, where questions are answered and where it can be
-committed or abandoned: the tables always say how far each file was read.
+A scan is a generator that pauses every few milliseconds. At any pause, questions can be answered and the scan
+can be committed or abandoned, since the tables always say how far each file was read.
 """
 
 import os
@@ -50,7 +50,7 @@ class Scan:
         # Files that could not be read this time.
         self.troubles: list[FileTrouble] = []
         self.has_listed = False
-        # The files that the first pass has put in the table, after the time of their last message.
+        # The files that the first pass has put in the table, each with the time of its last message.
         self._entered: list[tuple[float, StoredFile]] = []
 
     def steps(self) -> Iterator[None]:
@@ -70,7 +70,7 @@ class Scan:
         for file in sorted(changed, key=lambda each: (each.session is None, -each.modified_at)):
             yield from self._visit(file, self._enter)
             self.has_listed = len(self._entered) >= _ENOUGH_TO_SHOW
-        for path in known:
+        for path in known:  # Only the files that are gone are left in it.
             self._forget(path)
             yield
         self.has_listed = True
@@ -103,6 +103,7 @@ class Scan:
         query = "SELECT session, cwd, offset, fingerprint, stamp, size, modified_at FROM files WHERE path = ?"
         if held := self._sql.execute(query, (path,)).fetchone():
             *identity, offset, fingerprint, stamp, size, modified_at = held
+            # A file that was written to, but has not grown, was not appended to.
             is_edited = stamp and size >= file.size and modified_at != file.modified_at
             is_same = offset <= log.size and fingerprint == log.fingerprint(offset, file.inode)
             if is_edited or not is_same or identity != [file.session, cwd]:
@@ -181,6 +182,7 @@ class Scan:
         yield from self._batch.write_if_full()
 
     def _describe(self, id: int, texts: FileTexts, log: SessionLog, at: float) -> None:
+        """Stores what is known of a session once its file is read to the end: its name and its cost."""
         texts.name(name := log.name(), at)
         self._sql.execute(
             "UPDATE files SET title = ?, listed_by_cli = ? WHERE id = ?",

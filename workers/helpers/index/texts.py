@@ -34,18 +34,19 @@ class Text(NamedTuple):
     at: float
 
 
-# The offset of a text's record, or else a copy of the text, if that record alone would not give it again.
+# The offset of a text's record or, if reading that record again would not do, a copy of the text.
 _Place = int | Text
 _places_decoder = msgspec.msgpack.Decoder(list[_Place])
 
 
 def last_id(sql: sqlite3.Connection) -> int:
+    """The highest id that a text was ever given, even if that text has since been removed."""
     (last,) = sql.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
     return int(last)
 
 
 def ids_before(sql: sqlite3.Connection, before: int) -> Iterator[int]:
-    """The highest first."""
+    """Yields the id of every text below `before`, the highest first."""
     for first, last in sql.execute(
         "SELECT first, last FROM stretches WHERE first < ? ORDER BY last DESC", (before,)
     ):
@@ -100,7 +101,7 @@ class Source(NamedTuple):
 
 
 class TextReader(contextlib.ExitStack):
-    """Reads texts by their ids. It keeps the last one's stretch and file at hand, for the next."""
+    """Reads texts by their ids. It keeps the last stretch and file, which the next text often shares."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__()
@@ -121,6 +122,7 @@ class TextReader(contextlib.ExitStack):
         try:
             self._log = self._log or self.enter_context(open_log(Path(os.fsdecode(self._source.path))))
             if (record := self._log.record_at(place)) and record.at:
+                # The passages of one record all have its offset, and are in order.
                 passage = record.passages()[position - self._places.index(place)]
                 return self._source, Text(passage.item, passage.kind, passage.text, record.at)
         except (Refusal, OSError, IndexError, *RECORD_ERRORS):

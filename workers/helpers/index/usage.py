@@ -18,7 +18,7 @@ SELECT cwd, agent, model, iif(cost IS NULL, owner, ''), known, sum(messages), su
     sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(searches)
 FROM totals CROSS JOIN files ON files.id = file WHERE quarter >= ? AND quarter < ? GROUP BY 1, 2, 3, 4, 5
 """
-# A journal can give any time, and a date ends with the year 9999.
+# A journal can give any time, but Python's dates end with the year 9999, so later ones are left out.
 _NEXT_QUARTER = f"SELECT min(quarter) FROM totals WHERE quarter BETWEEN ? AND {253e9 // QUARTER_SECONDS}"
 
 
@@ -48,7 +48,7 @@ def _first_quarter(day: date) -> int:
 
 
 def _days_of_use(sql: sqlite3.Connection, since: int) -> Iterator[tuple[date, int, int]]:
-    """Each day that has totals, with their first quarter and that of the next day."""
+    """Yields each day that has totals, with the first quarter that has any, and the next day's first."""
     while (first := sql.execute(_NEXT_QUARTER, (since,)).fetchone()[0]) is not None:
         day = date.fromtimestamp(first * QUARTER_SECONDS)
         since = max(_first_quarter(day + timedelta(1)), first + 1)

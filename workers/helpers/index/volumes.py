@@ -24,7 +24,7 @@ VOLUME_BYTES = 48 * MIB
 
 SCHEMA = "CREATE TABLE volumes (first INTEGER PRIMARY KEY, last INTEGER, bytes INTEGER);"
 _VOLUME = 'CREATE VIRTUAL TABLE {0} USING fts5(body, content="", columnsize=0, tokenize="{1}")'
-# Each batch becomes one segment, and those of a first scan are merged only once, as their volume is closed.
+# With these, each batch becomes one FTS5 segment, and a first scan merges them only once a volume is full.
 _SETTINGS = "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 32000000), ('automerge', 0), ('crisismerge', 32)"
 _ADD = "INSERT INTO {0} (rowid, body) SELECT ? + key, value FROM json_each(CAST(? AS TEXT))"
 # FTS5 must be told a text's words to remove it. The text itself is gone, so they come from the volume.
@@ -66,6 +66,7 @@ class Volumes:
         return self._writer.begin(functools.partial(_remove, _table(volume.start), ids))
 
     def empty(self, volume: range) -> Iterator[None]:
+        """The table is not dropped, since another process may be about to search it."""
         return self._writer.begin(functools.partial(_command, _table(volume.start), "delete-all"))
 
     def finish(self) -> Iterator[None]:
@@ -77,6 +78,7 @@ class Volumes:
 
 
 def _add(first: int, last: int, texts: bytes, sql: sqlite3.Connection) -> None:
+    """Adds a JSON array of texts to the latest volume, or to a new one if that is full."""
     latest = sql.execute("SELECT first, bytes FROM volumes ORDER BY first DESC LIMIT 1").fetchone()
     volume, size = latest if latest and latest[1] < VOLUME_BYTES else (first, 0)
     table = _table(volume)
@@ -102,7 +104,7 @@ def _command(table: str, command: str, sql: sqlite3.Connection) -> None:
 
 
 class Batch:
-    """The words of the latest texts, until they are enough to be worth writing."""
+    """Numbers new texts, and holds their words until there are enough to be worth writing."""
 
     def __init__(self, volumes: Volumes) -> None:
         self._volumes = volumes
@@ -115,7 +117,7 @@ class Batch:
         return self._first + len(self._texts)
 
     def add(self, texts: list[str]) -> int:
-        """Returns the id of the first."""
+        """Returns the id that the first of these texts is given."""
         first = self.next_id
         self._texts += texts
         self._chars += sum(map(len, texts))

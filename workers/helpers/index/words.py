@@ -10,8 +10,8 @@ from etabli.workers.text.markdown import without_marks
 
 # Kinds of passage that are shown as they are. The others are prose, and can be Markdown.
 VERBATIM_KINDS = ("tool", "result", "command", "title")
-# The words that the index adds to a text begin with this, and no text keeps any of its own. It is ASCII,
-# like most texts, which Python then need not encode.
+# The words that the index itself adds to a text begin with this character, so it is removed from the text.
+# Being ASCII, it leaves an ASCII text ASCII, which Python encodes much faster.
 _OURS = "\x7f"
 TOKENIZER = f"ascii tokenchars '{_OURS}'"
 # The word that each text with a character beyond ASCII is given.
@@ -19,7 +19,7 @@ BEYOND_ASCII = _OURS
 
 # Markdown that splits a word or a phrase. A text that has some is also indexed without its marks.
 _SPLITS_WORDS = re.compile(r"\]\(|[*`~](?<=\w.)[*~]*\w|```\w|\[[xX]\]")
-# Each match has one of these, and looking for them first is many times faster.
+# Each match of that pattern has one of these marks, and looking for them first is many times faster.
 _SPLITTING_MARKS = "]*`~"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_FORMS = {"œ": "oe", "æ": "ae"} | {
@@ -45,7 +45,7 @@ _TERM = re.compile(rf"(?<!\S)({_PHRASE})[?!.,;:]*(?!\S)|(\S+)")
 # French puts a space inside its quotes and before some marks, and other languages do not.
 _LOOSELY_SPACED = re.compile(r' ?(["?!:;]) ?')
 _SENTENCE_MARKS = "?!.,;:'\""
-# Nothing shorter is taken for the start of a word.
+# A typed word of at least this length also finds the words that start with it. That much of it is its stem.
 STEM_CHARS = 3
 
 
@@ -109,18 +109,20 @@ def narrowing(terms: list[str], cwds: Collection[str], is_common: Callable[[str]
     phrases = ["(" + " OR ".join(f'"{project_word(cwd)}"' for cwd in cwds) + ")"] if cwds else []
     for term in terms:
         if words := _WORD.findall(_spaced(term)):
-            is_open = len(words[-1]) >= STEM_CHARS and term.endswith(words[-1])
-            # So a common word is also found inside another, if the text has any word with the same stem.
-            if is_open and len(words[-1]) > STEM_CHARS and is_common(words[-1]):
+            is_prefix = len(words[-1]) >= STEM_CHARS and term.endswith(words[-1])
+            # A common word is looked up by its stem alone. So it is also found in the middle of a longer
+            # word, provided that some word of the text starts with that stem.
+            if is_prefix and len(words[-1]) > STEM_CHARS and is_common(words[-1]):
                 words[-1] = words[-1][:STEM_CHARS]
             # In code, the first word can be the end of a camelCase name, which is indexed out of its place.
             if len(words) > 1 and " " not in term and words[0].isascii():
                 phrases.append(f'"{words.pop(0)}"')
-            phrases.append(f'"{" ".join(words)}"' + "*" * is_open)
+            phrases.append(f'"{" ".join(words)}"' + "*" * is_prefix)
     return " AND ".join(phrases)
 
 
 def pattern_of(term: str) -> re.Pattern[str]:
+    """The pattern that finds a term in folded text, however its words are spaced."""
     pieces = _LOOSELY_SPACED.split(term) if " " in term else [term]
     return re.compile(r"\s*".join(r"\s+".join(map(re.escape, piece.split())) for piece in pieces if piece))
 

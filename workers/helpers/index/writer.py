@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 Write = Callable[[sqlite3.Connection], object]
 
-# So that the scan goes on while the thread does something long, such as a merge.
+# Several writes can wait, so that the scan goes on while the thread does something long, such as a merge.
 _MOST_UNFINISHED = 8
 _WAIT_SECONDS = 0.005
 
@@ -24,7 +24,7 @@ class Writer:
         self._finished: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._unfinished = 0
         self._failure: Exception | None = None
-        # Not an executor's thread, for which the process would wait as it ends.
+        # With an executor, the process could not end until every waiting write was made.
         self._thread = threading.Thread(target=self._serve, daemon=True)
 
     def begin(self, write: Write) -> Iterator[None]:
@@ -50,6 +50,7 @@ class Writer:
         self._sql.close()
 
     def _wait(self, unfinished: int) -> Iterator[None]:
+        """Pauses until at most that many writes are unfinished."""
         while self._unfinished > unfinished:
             with contextlib.suppress(queue.Empty):
                 self._finished.get(timeout=_WAIT_SECONDS)
