@@ -1,7 +1,7 @@
 import trio
 from trio.testing import wait_all_tasks_blocked
 
-from etabli.workers.run.live_state import Signal
+from etabli.workers.run.signal import Signal
 
 
 async def test_every_task_whose_condition_holds_goes_on_even_if_the_first_is_cancelled(nursery):

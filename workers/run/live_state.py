@@ -2,50 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-import trio
-
 from etabli.protocol.patches import Patch
 from etabli.protocol.state import Queued, RunState
+from etabli.workers.run.signal import Signal
 from etabli.workers.state.events import EndBegan, Event
 from etabli.workers.state.reducer import Reducer
-
-
-class Signal:
-    """Lets tasks wait for a condition. Whoever may have made one true calls `wake`."""
-
-    def __init__(self) -> None:
-        self._waiting: dict[trio.Event, Callable[[], object]] = {}
-        self._has_news = False
-
-    def wake(self) -> None:
-        """Wakes one task, which checks the conditions of the others: twenty wait, and few have work to do."""
-        if self._waiting and not self._has_news:
-            self._has_news = True
-            next(iter(self._waiting)).set()
-
-    async def next(self) -> None:
-        await self._wait(lambda: True)
-
-    async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            await self._wait(condition)
-
-    async def _wait(self, condition: Callable[[], object]) -> None:
-        woken = trio.Event()
-        self._waiting[woken] = condition
-        try:
-            await woken.wait()
-        finally:
-            # Also if this task is cancelled, since it may be the one that was woken.
-            del self._waiting[woken]
-            self._pass_on_news()
-
-    def _pass_on_news(self) -> None:
-        if self._has_news:
-            self._has_news = False
-            for woken, condition in self._waiting.items():
-                if condition():
-                    woken.set()
 
 
 class LiveState(Signal):

@@ -6,7 +6,7 @@ from etabli.protocol.replies.runs import TerminalOutput
 from etabli.workers.drivers.pty.backlog import Backlog
 from etabli.workers.drivers.pty.emulator import Emulator
 from etabli.workers.drivers.pty.process import Pty
-from etabli.workers.run.live_state import Signal
+from etabli.workers.run.signal import Signal
 
 FIRST_SIZE = 100, 32
 # Well under the time after which the supervisor gives up on a call.

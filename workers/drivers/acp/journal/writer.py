@@ -28,7 +28,8 @@ from etabli.workers.drivers.acp.journal.edits import Originals
 from etabli.workers.drivers.acp.journal.opening import stored_facts
 from etabli.workers.drivers.acp.journal.thread import StoredThread
 from etabli.workers.drivers.acp.journal.turns import TurnTally
-from etabli.workers.run.live_state import LiveState, Signal
+from etabli.workers.run.live_state import LiveState
+from etabli.workers.run.signal import Signal
 from etabli.workers.state import events
 from etabli.workers.state.events import Event, Events
 from etabli.workers.state.lookup import find
