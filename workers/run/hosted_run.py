@@ -108,16 +108,12 @@ class HostedRun:
     async def _sleep_if_timers_fire_at_cap(self) -> None:
         """At the spending cap, timers would fire in vain and keep the run awake. A waking restores them."""
         while True:
-            await self._until_a_turn_ends()
+            await self.live.until_a_turn_ends()
             run, last = self._state.run, self._state.last_turn
             # The timers of an earlier waking are unknown until a turn has come to its end.
             wakes_itself = run.timers or (last and last.prompt is None)
             if run.outcome == "over_budget" and run.cut_at_cap and wakes_itself and not run.commands:
                 self.stop("idle")
-
-    async def _until_a_turn_ends(self) -> None:
-        last = self._state.last_turn
-        await self.live.until(lambda: self._state.last_turn is not last)
 
     @handles(commands.SetTitle)
     def set_title(self, command: commands.SetTitle) -> None:

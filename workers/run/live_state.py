@@ -40,3 +40,7 @@ class LiveState(Signal):
             self.publish(patches)
         if wake:
             self.wake()
+
+    async def until_a_turn_ends(self) -> None:
+        last = self.state.last_turn
+        await self.until(lambda: self.state.last_turn is not last)

@@ -50,14 +50,11 @@ class TurnStart:
 
     async def note_toolless_turns(self) -> None:
         while True:
-            await self._next_end(self._live.state.last_turn)
+            await self._live.until_a_turn_ends()
             items = itertools.takewhile(lambda item: not _opens_turn(item), reversed(self._live.state.thread))
             if not any(isinstance(item, Tool) for item in items):
                 with contextlib.suppress(OSError):
                     self._toolless.touch(0o600)
-
-    async def _next_end(self, last_turn: object) -> None:
-        await self._live.until(lambda: self._live.state.last_turn is not last_turn)
 
     def _present_turn(self) -> str | None:
         return next((item.id for item in reversed(self._live.state.thread) if _opens_turn(item)), None)

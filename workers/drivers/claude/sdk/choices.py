@@ -55,8 +55,7 @@ async def follow_typed(control: Control, live: LiveState) -> None:
     """
     state = live.state
     while True:
-        seen = state.last_turn
-        await live.until(lambda: state.last_turn is not seen)  # noqa: B023
+        await live.until_a_turn_ends()
         match find(state.thread, state.last_turn.prompt if state.last_turn else None):
             case Command(text=text) if text.startswith("/effort "):
                 with contextlib.suppress(Refusal):
