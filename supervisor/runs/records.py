@@ -4,6 +4,7 @@ import re
 import time
 import uuid
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -39,6 +40,18 @@ def check_can_sandbox(driver: str, *, is_wanted: bool) -> None:
         raise Refusal("no_sandbox", "a terminal run has no sandbox") if is_terminal else lacking("sandbox")
 
 
+def _set_by_the_service(id: str, agent: AgentKind, settings: Settings, registry: Path) -> dict[str, Any]:
+    """The fields of a `Launch` that each new worker takes from the service as it is now."""
+    return {
+        "agent": agent if agent.command else None,
+        "cli_path": settings.cli_path,
+        "idle_timeout": settings.idle_timeout,
+        "request_timeout": settings.request_timeout,
+        "continue_after_limit": settings.continue_after_limit,
+        "sweep": sweep_command(id, registry),
+    }
+
+
 def first_record(
     id: str, command: Opening[Run], cwd: Path, agent: AgentKind, settings: Settings, registry: Path
 ) -> Record:
@@ -57,12 +70,7 @@ def first_record(
         base=command.base,
         first_words=command.text[:_FIRST_WORDS_CHARS] if isinstance(command, Start) else "",
         variables=command.variables,
-        agent=agent if agent.command else None,
-        cli_path=settings.cli_path,
-        idle_timeout=settings.idle_timeout,
-        request_timeout=settings.request_timeout,
-        continue_after_limit=settings.continue_after_limit,
-        sweep=sweep_command(id, registry),
+        **_set_by_the_service(id, agent, settings, registry),
     )
     capabilities = replace(agent, driver=command.chosen_driver).capabilities
     run = Run(
@@ -206,12 +214,7 @@ def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settin
         predecessor=None,
         is_waking=is_same_folder,
         opens_asleep=False,
-        agent=agent if agent.command else None,
-        cli_path=settings.cli_path,
-        idle_timeout=settings.idle_timeout,
-        request_timeout=settings.request_timeout,
-        continue_after_limit=settings.continue_after_limit,
-        sweep=sweep_command(run.run, registry),
+        **_set_by_the_service(run.run, agent, settings, registry),
     )
     record = replace(
         record, launch=launch, registry=str(registry), leaving=None, revision=record.revision + 1
