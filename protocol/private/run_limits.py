@@ -83,7 +83,7 @@ def _next_try(run: Run, *, usually_continues: bool) -> float | None:
     return run.active_at + _BACK_OFF_SECONDS[run.limit_tries]
 
 
-def is_released(before: Run, run: Run, now: float) -> bool:
+def is_freed_from_cap(before: Run, run: Run, now: float) -> bool:
     """Whether a change of its cap lets the run go on. It cannot while a usage limit is still in force."""
     return before.is_at_cap and not run.is_at_cap and (run.resets_at or 0) <= now
 

@@ -34,7 +34,7 @@ from etabli.supervisor.processes.pipes import PendingCall, WorkerPipes
 from etabli.supervisor.processes.worker import WorkerProcess
 from etabli.supervisor.runs.ending import decide_ending, final_summary, leaves_asleep
 from etabli.supervisor.runs.files import RunFiles
-from etabli.supervisor.runs.migration import as_now_told, migrated
+from etabli.supervisor.runs.migration import migrated, with_newer_fields
 from etabli.supervisor.runs.phases import ACTIVE, HOLDING_A_PLACE, TABLE, Event, Phase
 from etabli.supervisor.runs.stand_in import stand_in_state, stored_state
 from etabli.supervisor.runs.viewers import Viewer, Viewers
@@ -250,7 +250,7 @@ class RunActor:
 
     def _observe(self, summary: Summary) -> None:
         if self.record.version == 1:
-            summary = replace(summary, run=as_now_told(summary))
+            summary = replace(summary, run=with_newer_fields(summary))
         before, self._summary = self._summary, summary
         self._idle.observe(summary, trio.current_time())
         self._idle_wait.deadline = self._idle.deadline()

@@ -28,7 +28,7 @@ def find_runs(around: Surroundings) -> Iterator[Found]:
         folders = [entry for entry in entries if entry.is_dir()]
     for entry in folders:
         try:
-            if found := _plain_sleeper(entry.path) or _any_run(
+            if found := _tidy_run(entry.path) or _any_run(
                 RunFiles(RunFolder(around.folder / entry.name)), around
             ):
                 yield found
@@ -36,7 +36,7 @@ def find_runs(around: Surroundings) -> Iterator[Found]:
             log.warning("run not adopted", run=entry.name, error=error.strerror)
 
 
-def _plain_sleeper(folder: str) -> Found | None:
+def _tidy_run(folder: str) -> Found | None:
     """The short way for a run that was put away in good order, as nearly all were. None for any other.
 
     There can be thousands, and pathlib would double the time that the service takes to start.

@@ -49,7 +49,7 @@ def with_message(record: Record, send: commands.Send, images: int) -> Record:
     return with_queue(accepted, (prompt, *queue) if send.first else (*queue, prompt))
 
 
-def taking_up(record: Record) -> Record:
+def with_message_to_continue(record: Record) -> Record:
     """Puts a message at the head of the queue, even a full one, to continue the work that the cap cut."""
     prompt = Queued(str(uuid.uuid4()), commands.CONTINUE_TEXT)
     accepted = replace(record, accepted=with_accepted(record.accepted, prompt.id))

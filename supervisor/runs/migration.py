@@ -16,7 +16,7 @@ def migrated(record: Record) -> Record:
     if record.version == RECORD_VERSION:
         return record
     summary = record.summary
-    run = as_now_told(summary)
+    run = with_newer_fields(summary)
     if run.ending:
         run = replace(
             run,
@@ -32,7 +32,7 @@ def migrated(record: Record) -> Record:
     )
 
 
-def as_now_told(summary: Summary) -> Run:
+def with_newer_fields(summary: Summary) -> Run:
     """The run of a worker of the first release, with what a newer worker would add to it."""
     run = summary.run
     outcome: Outcome | None = summary.last_turn.result if summary.last_turn and run.state == "ready" else None

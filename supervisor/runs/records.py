@@ -138,7 +138,7 @@ def resuming(record: Record, earlier: Record) -> Record:
     return edits.with_run(replace(record, launch=launch), run)
 
 
-def counting_on(record: Record, source: Record) -> Record:
+def with_counts_of(record: Record, source: Record) -> Record:
     """A resume or a fork shows the same changes as the run that it comes from, if it has the same files."""
     before, launch = source.summary.run, replace(record.launch, predecessor=source.summary.run.run)
     record = record if launch.fork else _under_limits_of(record, before)

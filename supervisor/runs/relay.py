@@ -18,7 +18,7 @@ from etabli.protocol import commands
 from etabli.protocol.private.abilities import check_command
 from etabli.protocol.private.queued_images import Images, QueuedImages, check_images_fit
 from etabli.protocol.private.run_folder import Record
-from etabli.protocol.private.run_limits import check_under_cap, is_released, with_limits
+from etabli.protocol.private.run_limits import check_under_cap, is_freed_from_cap, with_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import ModeSet, Sent
 from etabli.supervisor.processes.pipes import PendingCall
@@ -162,10 +162,11 @@ class Relay:
     def _set_limits(self, run: LastingRun, record: Record, command: commands.SetLimits) -> Awaitable[object]:
         before, usual = record.summary.run, run.around.settings.continue_after_limit
         record = edits.with_run(record, with_limits(before, command, time.time(), usually_continues=usual))
-        if is_released(before, record.summary.run, time.time()):
+        if is_freed_from_cap(before, record.summary.run, time.time()):
             record = edits.with_run(record, cut_at_cap=False)
             if before.asleep and before.is_listed and (before.cut_at_cap or before.queued):
-                return self._go_on(run, edits.taking_up(record) if before.cut_at_cap else record, None)
+                record = edits.with_message_to_continue(record) if before.cut_at_cap else record
+                return self._go_on(run, record, None)
         run.change(record, or_refuse=True)
         return self._synced(run, None)
 

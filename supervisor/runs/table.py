@@ -168,7 +168,7 @@ class RunTable:
         record = adjust(replace(record, launch=launch))
         earlier = self._to_supersede(command)
         if source := earlier or self._latest_on(command.resume):
-            record = records.counting_on(record, source.record())
+            record = records.with_counts_of(record, source.record())
         run = await self.start(records.resuming(record, earlier.record()) if earlier else record, earlier)
         if run.actor and isinstance(command, Open):
             await _synced(run.actor)

@@ -27,7 +27,7 @@ from etabli.protocol.private.abilities import lacking
 from etabli.protocol.private.pipe import Call
 from etabli.protocol.private.queued_images import Images, check_images_fit
 from etabli.protocol.private.queueing import check_fits, still_waiting, with_accepted
-from etabli.protocol.private.run_limits import check_under_cap, is_released, with_limits
+from etabli.protocol.private.run_limits import check_under_cap, is_freed_from_cap, with_limits
 from etabli.protocol.refusals import Refusal
 from etabli.protocol.replies.runs import Sent
 from etabli.protocol.state import Queued
@@ -106,7 +106,7 @@ class Prompts:
         """A higher cap and the message that continues the work are one change, so no crash parts them."""
         run, events = self._state.run, list[Event]([LimitsSet(command, self._live.clock())])
         now = self._live.clock()
-        if is_released(run, with_limits(run, command, now, usually_continues=False), now):
+        if is_freed_from_cap(run, with_limits(run, command, now, usually_continues=False), now):
             if run.cut_at_cap:
                 prompt = Queued(str(uuid.uuid4()), CONTINUE_TEXT)
                 self.accepted = with_accepted(self.accepted, prompt.id)

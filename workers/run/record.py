@@ -31,7 +31,7 @@ _SYNC_DELAY_SECONDS = 0.5
 _RETRY_SECONDS = 5
 
 
-def _lasting(summary: Summary) -> object:
+def _worth_saving(summary: Summary) -> object:
     """The part of a summary that is worth a write. The time of the last activity counts to the minute."""
     run = replace(summary.run, trouble=None, activity="", active_at=summary.run.active_at // 60)
     commands = [(command.id, command.status) for command in summary.background]
@@ -78,7 +78,7 @@ class RecordFile:
         self._record = replace(self._record, summary=summary, accepted=self._prompts.accepted)
         if _being_sent(summary) - _being_sent(before):
             self._record = replace(self._record, sent_after=thread[-1].id if thread else None)
-        if _lasting(summary) != _lasting(before):
+        if _worth_saving(summary) != _worth_saving(before):
             self._write_slate()
             self._changed.set()
 
