@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from etabli.protocol.private.disk import state_folder, sync_path
+from etabli.protocol.private.disk import open_private, state_folder, sync_path
 from etabli.protocol.private.ids import is_plain_id
 from etabli.protocol.thread import Decision, Window
 
@@ -42,7 +42,7 @@ def append_decisions(session: str, decisions: Iterable[Decision]) -> None:
     if lines := b"".join(msgspec.json.encode(_Line(1, each)) + b"\n" for each in decisions):
         path = _file(session)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with os.fdopen(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "a+b") as file:
+        with os.fdopen(open_private(path, os.O_RDWR | os.O_APPEND), "a+b") as file:
             is_cut = file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n"
             file.write(b"\n" + lines if is_cut else lines)
 

@@ -104,8 +104,8 @@ class Prompts:
 
     def set_limits(self, command: SetLimits) -> None:
         """A higher cap and the message that continues the work are one change, so no crash parts them."""
-        run, events = self._state.run, list[Event]([LimitsSet(command, self._live.clock())])
-        now = self._live.clock()
+        run, now = self._state.run, self._live.clock()
+        events: list[Event] = [LimitsSet(command, now)]
         if is_freed_from_cap(run, with_limits(run, command, now, usually_continues=False), now):
             if run.cut_at_cap:
                 prompt = Queued(str(uuid.uuid4()), CONTINUE_TEXT)

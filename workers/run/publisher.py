@@ -71,6 +71,7 @@ class Publisher:
         self._answering: set[trio.Event] = set()
         # The number of the state, which goes on rising from one worker to the next.
         self._seq = record.seq + 1
+        # These are in the summary but not in the state, so no patch tells that they have changed.
         self._taken = run.live.started, run.live.unstored
         self._idle = IdleClock(idle_timeout, trio.current_time())
         self._abandoned = trio.CancelScope(deadline=self._idle.deadline())
