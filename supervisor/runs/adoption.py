@@ -28,31 +28,30 @@ def find_runs(around: Surroundings) -> Iterator[Found]:
         folders = [entry for entry in entries if entry.is_dir()]
     for entry in folders:
         try:
-            if found := _tidy_run(entry.path) or _any_run(
-                RunFiles(RunFolder(around.folder / entry.name)), around
-            ):
+            if found := _tidy_run(entry) or _any_run(entry.name, around):
                 yield found
         except OSError as error:
             log.warning("run not adopted", run=entry.name, error=error.strerror)
 
 
-def _tidy_run(folder: str) -> Found | None:
+def _tidy_run(entry: os.DirEntry[str]) -> Found | None:
     """The short way for a run that was put away in good order, as nearly all were. None for any other.
 
     There can be thousands, and pathlib would double the time that the service takes to start.
     """
+    folder = entry.path
     if os.access(f"{folder}/{LOCK_NAME}", os.F_OK) or os.access(f"{folder}/{SLATE_NAME}", os.F_OK):
         return None
     with contextlib.suppress(OSError, ValueError), open(f"{folder}/{RECORD_NAME}", "rb", 0) as file:  # noqa: PTH123
         record = decode_record(file.read())
-        return (
-            Found(record) if record.summary.run.ending and folder.endswith(record.summary.run.run) else None
-        )
+        if record.summary.run.ending and record.summary.run.run == entry.name:
+            return Found(record)
     return None
 
 
-def _any_run(files: RunFiles, around: Surroundings) -> Found | None:
-    record, worker, folder = files.record(), WorkerProcess(files.folder), files.folder
+def _any_run(id: str, around: Surroundings) -> Found | None:
+    files = RunFiles(folder := RunFolder(around.folder / id))
+    record, worker = files.record(), WorkerProcess(folder)
     if record and record.summary.run.run != folder.run:
         record = None
     if worker.is_alive() or (record and not record.summary.run.ending):

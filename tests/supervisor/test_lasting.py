@@ -4,10 +4,16 @@ import os
 import shutil
 import signal
 import uuid
+from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from etabli.ops.scripted.environment import as_subscriber
+from etabli.protocol.private.pipe import Summary
+from etabli.protocol.private.run_folder import Launch, Record, RunFolder
+from etabli.protocol.run import Ending, Run
+from etabli.supervisor.runs.adoption import find_runs
 from tests.support.git import git, repository
 from tests.support.images import png
 from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, hook, script, write
@@ -176,6 +182,17 @@ def test_each_outcome_and_what_it_does_to_the_queue(instance):
     assert "still at work" in instance.refused("wait", run, "--timeout", 0.5)
     tab.call("interrupt", run=run)
     tab.row(run, outcome="interrupted", unread=False)
+
+
+def test_a_copy_of_a_runs_folder_is_not_taken_for_that_run(tmp_path):
+    run = Run(run="abc", cwd="/", opened_at=0, ending=Ending("idle", 0), asleep=True)
+    record = Record(launch=Launch(idle_timeout=1, request_timeout=1), summary=Summary(run), registry="/")
+    for name in ("abc", "old-abc"):
+        (folder := RunFolder(tmp_path / name)).path.mkdir()
+        folder.record.write_bytes(msgspec.json.encode(record))
+        folder.log.touch()
+    found = [each.record.summary.run for each in find_runs(SimpleNamespace(folder=tmp_path))]
+    assert sorted((each.run, each.asleep) for each in found) == [("abc", True), ("old-abc", False)]
 
 
 def test_a_lost_folder_transcript_or_record_costs_that_run_alone(service, tab):
