@@ -28,6 +28,10 @@ class Listener(Reducer):
         super().__init__(RunState(run=Run(run="r", cwd="/", opened_at=0)))
         self.translator = translator(self.state, Timeouts(60, 600))
 
+    def apply(self, happenings, now=0):
+        super().apply(happenings, now)
+        return self.take_patches()
+
     def receive(self, message, now):
         return self.apply(self.translator.translate(read_message(message), now))
 

@@ -35,11 +35,15 @@ class LiveState(Signal):
     def apply(self, events: Event | Iterable[Event], *, wake: bool = True) -> None:
         """Changes the state, publishes and saves the change, and wakes the tasks that wait on it."""
         unstored = self.unstored
-        patches = self._reducer.apply([events] if isinstance(events, Event) else events, self.clock())
-        if patches or unstored is not self.unstored:
-            self.publish(patches)
-        if wake:
-            self.wake()
+        try:
+            self._reducer.apply([events] if isinstance(events, Event) else events, self.clock())
+        finally:
+            # A driver goes on after a message that it could translate only in part.
+            patches = self._reducer.take_patches()
+            if patches or unstored is not self.unstored:
+                self.publish(patches)
+            if wake:
+                self.wake()
 
     async def until_a_turn_ends(self) -> None:
         last = self.state.last_turn

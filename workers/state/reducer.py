@@ -43,24 +43,36 @@ class Reducer:
         self._store = Store(state)
         self._own_turns = itertools.count(1)
 
-    def apply(self, happenings: Iterable[events.Event], now: float = 0) -> list[Patch]:
-        """The events are one change: no client sees the state between two of them."""
+    def apply(self, happenings: Iterable[events.Event], now: float = 0) -> None:
+        """The events are one change: no client sees the state between two of them.
+
+        If a generator raises half way, the events that it has yielded still make a complete change.
+        """
         state, last_turn, run = self.state, self.state.last_turn, self.state.run
         is_only_text = True
-        for event in happenings:
-            self._fold(event)
-            is_only_text = is_only_text and isinstance(event, events.TextAppended)
-        if not is_only_text:
-            self._derive(now, has_ended_turn=state.last_turn is not last_turn)
-        if state.run != run:
-            self._store.set("run", state.run, even_if_equal=True)
-        # Clients keep what has left the window, so forgetting it makes no patch.
+        try:
+            for event in happenings:
+                is_only_text = is_only_text and isinstance(event, events.TextAppended)
+                self._fold(event)
+        finally:
+            if not is_only_text:
+                self._derive(now, has_ended_turn=state.last_turn is not last_turn)
+            if state.run != run:
+                self._store.set("run", state.run, even_if_equal=True)
+            self._forget_the_oldest()
+
+    def take_patches(self) -> list[Patch]:
+        """The patches that tell of all the changes since the last call."""
+        return self._store.take_patches()
+
+    def _forget_the_oldest(self) -> None:
+        """Clients keep what has left the window, so this makes no patch."""
+        state = self.state
         if len(state.thread) >= 2 * WINDOW_ITEMS:
             window = last_window(state)
             state.thread, state.earlier = window.thread, window.earlier
         del state.decisions[:-WINDOW_ITEMS]
         del state.turns[:-WINDOW_ITEMS]
-        return self._store.take_patches()
 
     def _derive(self, now: float, *, has_ended_turn: bool) -> None:
         """Brings up to date the fields of the run that only sum up the rest of the state."""
