@@ -109,7 +109,7 @@ export default defineConfig({
   plugins: [bareIcons, lexerAlone, earlyStart, eagerCompilation, compression],
   // Calls to `h` take fewer bytes than those of the automatic runtime.
   oxc: {
-    jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment" },
+    jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment", development: false },
     jsxInject: 'import { h as _h, Fragment as _Fragment } from "preact"',
   },
   // The default of 5 s would time a property test, on a machine busy installing.

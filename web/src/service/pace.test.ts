@@ -46,7 +46,17 @@ test("a slow device draws together what came while it rested", async () => {
   expect(drawn).toEqual([[1], [2, 3, 4]]);
 });
 
-test("one long drawing holds the next back for 100 ms at most", async () => {
+test("a rest ends at the next frame", async () => {
+  const { drawn, send } = device(5000);
+  await send(1);
+  await send(2);
+  expect(drawn).toEqual([[1]]);
+  vi.advanceTimersToNextFrame();
+  expect(drawn).toEqual([[1], [2]]);
+});
+
+test("in a page that draws no frame, a rest lasts 100 ms at most", async () => {
+  vi.spyOn(globalThis, "requestAnimationFrame").mockReturnValue(0);
   const { drawn, send } = device(5000);
   await send(1);
   await send(2, 99);
