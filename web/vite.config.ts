@@ -98,6 +98,8 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     rolldownOptions: {
       checks: { pluginTimings: false },
+      // Vite also gives the service worker the import for JSX. It can load no module, so the unused import must go.
+      treeshake: { moduleSideEffects: (id) => (id.endsWith("/preact/dist/preact.mjs") ? false : undefined) },
       input: { index: "index.html", worker: "worker/worker.ts" },
       output: {
         // A service worker's address must not change, and sets its scope.
