@@ -18,6 +18,12 @@ interface Props {
   onFollow(place: Place): void;
 }
 
+/** A picture has no height until it is loaded, so the old place exists only after that. */
+async function scrollBack(article: HTMLElement, top: number): Promise<void> {
+  await Promise.allSettled([...article.querySelectorAll("img")].map((picture) => picture.decode()));
+  article.scrollTo(0, top);
+}
+
 /** One page of the manual. It is drawn anew for each page, since each has a hook of its own. */
 export function Page({ place, takesFocus, onFollow }: Props): JSX.Element {
   const { page } = place;
@@ -29,13 +35,23 @@ export function Page({ place, takesFocus, onFollow }: Props): JSX.Element {
     queueMicrotask(() => {
       if (takesFocus) article.current?.focus();
       if (place.top === undefined) goToHeading(article.current, place.anchor ?? "");
-      else article.current?.scrollTo(0, place.top);
+      else if (text && article.current) scrollBack(article.current, place.top);
     });
   }, [place, text]);
 
+  function noteScroll(): void {
+    place.top = article.current?.scrollTop;
+  }
+
+  function follow(linked: Place): void {
+    // A scroll is reported only at the next frame, when this page will be gone.
+    noteScroll();
+    onFollow({ ...linked });
+  }
+
   function follower(href: string): (() => void) | undefined {
     const linked = linkedPage(href, page);
-    return linked && (() => onFollow({ ...linked }));
+    return linked && (() => follow(linked));
   }
 
   const Picture = useMemo(
@@ -51,10 +67,6 @@ export function Page({ place, takesFocus, onFollow }: Props): JSX.Element {
       },
     [page],
   );
-
-  function noteScroll({ currentTarget }: { currentTarget: HTMLElement }): void {
-    place.top = currentTarget.scrollTop;
-  }
 
   return (
     <article ref={article} tabIndex={0} onScroll={noteScroll}>
