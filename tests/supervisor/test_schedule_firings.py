@@ -159,7 +159,7 @@ async def test_its_cap_counts_only_its_own_turns_and_raising_it_goes_on(autojump
             await scheduler.fire(world.id)
         await scheduler.edit(EditSchedule(world.id, budget=3))
         await trio.sleep(300)
-        assert (world.results, world.schedule.problem.subject) == (["done"] * 3, "3")
+        assert (world.results, world.schedule.problem.subject) == (["done"] * 3, "3.00")
 
 
 async def test_a_passing_fault_costs_an_occurrence_and_a_lasting_one_pauses(autojump_clock, world):
