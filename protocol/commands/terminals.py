@@ -13,7 +13,7 @@ Cells = Annotated[int, Meta(ge=2, le=limits.TERMINAL_CELLS)]
 
 class ReadTerminal(WorkerCommand[TerminalOutput], frozen=True):
     """Waits up to 20 s for output, and gives it in base64. Pass the last `end` as `offset`, or none for the
-    present screen. If the reply is `fresh`, reset your terminal first. `about` asks for replies of about
+    present screen. If the reply is `fresh`, reset your terminal first. `about` asks for replies of
     that many bytes at most."""
 
     offset: Count | None = None

@@ -44,7 +44,9 @@ def test_the_backlog_gives_each_byte_within_its_bound_at_its_own_size(writes, da
         backlog.add(bytes([number]) * length, size)
         printed, sizes = printed + bytes([number]) * length, sizes + bytes([size[0]]) * length
     offset = data.draw(st.integers(max(0, len(printed) - 200_000), len(printed)))
-    while output := backlog.read(offset):
+    most = data.draw(st.integers(20_000, 200_000))
+    while output := backlog.read(offset, most):
+        assert len(output.data) <= most
         assert output.data == printed[offset : output.end]
         assert not sizes[offset : output.end].strip(bytes([output.columns]))
         offset = output.end

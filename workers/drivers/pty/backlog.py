@@ -42,4 +42,5 @@ class Backlog:
             if page.size != size or len(taken) >= enough:
                 break
             taken += page.data
+        del taken[enough:]
         return TerminalOutput(bytes(taken), offset + len(taken), *size)
