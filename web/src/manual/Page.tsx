@@ -40,11 +40,11 @@ export function Page({ place, takesFocus, onFollow }: Props): JSX.Element {
   }, [place, text]);
 
   function noteScroll(): void {
-    place.top = article.current?.scrollTop;
+    // The last scroll can be reported once the page is gone.
+    if (article.current) place.top = article.current.scrollTop;
   }
 
   function follow(linked: Place): void {
-    // A scroll is reported only at the next frame, when this page will be gone.
     noteScroll();
     onFollow({ ...linked });
   }
