@@ -6,6 +6,4 @@ import { warmUpLexer } from "./text/blocks";
 
 export const firstSocket = socketTo(ROOT);
 
-// The first use of `Intl` lists every locale, which takes as long as drawing the sidebar.
-new Intl.Collator();
 if (/[?&]run=|\/replay\//.test(location.href)) warmUpLexer();

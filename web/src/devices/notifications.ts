@@ -11,6 +11,13 @@ import { type Choice, choice } from "./choice";
 
 export const canNotify = "serviceWorker" in navigator && "Notification" in window;
 
+/** The service worker is installed at its first use, since that would slow the page's first load. */
+export async function registration(): Promise<ServiceWorkerRegistration> {
+  // While the service is away, the worker that is already installed will do.
+  navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
+  return navigator.serviceWorker.ready;
+}
+
 export async function show({
   occasion,
   run,
@@ -31,19 +38,18 @@ export async function show({
     data: address,
   };
   const title = t.inbox.notifications[occasion].replace("{agent}", () => shortTitle(agent));
-  await (await navigator.serviceWorker.ready).showNotification(title, options);
+  await (await registration()).showNotification(title, options);
 }
 
 /** Closes the notifications of one run, or of all runs, once the person is looking there. */
 export async function dismiss(run: string | undefined): Promise<void> {
   if (!choice.peek()) return;
-  const shown = await (await navigator.serviceWorker.ready).getNotifications({ tag: run });
+  const shown = await (await registration()).getNotifications({ tag: run });
   for (const each of shown) if (each.tag !== "test") each.close();
 }
 
 export function startNotifications(service: Service): void {
   if (!canNotify) return;
-  navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
   navigator.serviceWorker.onmessage = ({ data: address }) => navigate(ROOT + address);
   preferences.follow<Choice>("notifications", (value) => {
     choice.value = Notification.permission === "granted" ? value : undefined;

@@ -3,12 +3,13 @@
 import type { Service } from "../service/Service";
 import { t } from "../wording";
 import { choice, choose } from "./choice";
+import { registration } from "./notifications";
 
 // A browser that cannot reach its push service may never say so.
 const PUSH_PATIENCE_MS = 8000;
 
 async function subscription(service: Service): Promise<PushSubscription> {
-  const { pushManager } = await navigator.serviceWorker.ready;
+  const { pushManager } = await registration();
   const { key } = await service.call({ type: "push_key" });
   const options = { userVisibleOnly: true, applicationServerKey: key };
   return pushManager.subscribe(options).catch(async (error) => {
@@ -50,5 +51,5 @@ export async function turnOff(service: Service): Promise<void> {
   const endpoint = choice.peek()?.endpoint;
   if (endpoint) await service.call({ type: "unsubscribe", endpoint });
   choose(undefined);
-  await (await (await navigator.serviceWorker.ready).pushManager?.getSubscription())?.unsubscribe();
+  await (await (await registration()).pushManager?.getSubscription())?.unsubscribe();
 }
