@@ -8,15 +8,9 @@ import type { Service } from "../service/Service";
 import { t } from "../wording";
 import { shortTitle } from "../wording/agents";
 import { type Choice, choice } from "./choice";
+import { registration } from "./registration";
 
 export const canNotify = "serviceWorker" in navigator && "Notification" in window;
-
-/** The service worker is installed at its first use, since that would slow the page's first load. */
-export async function registration(): Promise<ServiceWorkerRegistration> {
-  // While the service is away, the worker that is already installed will do.
-  navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
-  return navigator.serviceWorker.ready;
-}
 
 export async function show({
   occasion,

@@ -3,7 +3,7 @@
 import type { Service } from "../service/Service";
 import { t } from "../wording";
 import { choice, choose } from "./choice";
-import { registration } from "./notifications";
+import { registration } from "./registration";
 
 // A browser that cannot reach its push service may never say so.
 const PUSH_PATIENCE_MS = 8000;
