@@ -102,6 +102,22 @@ def test_however_files_change_and_scans_are_cut_short_a_search_finds_what_a_naiv
             assert found(database, query, seconds=0) == items
 
 
+def test_a_text_that_cannot_be_read_as_its_words_catch_up_is_found_after_the_next_scan(instance, ask):
+    store(instance, [user("u", None, "walnut", timestamp=TIME)])
+
+    def scan_and_search(database):
+        list(scan.Scan(database, Sessions(instance.state)).steps())
+        database.connection.commit()
+        return found(database, "walnut")
+
+    with open_database(instance) as database, mock.patch.object(volumes.Batch, "write", return_value=[]):
+        assert scan_and_search(database) == []
+    failing = mock.patch("etabli.workers.helpers.index.texts.open_log", side_effect=OSError)
+    with open_database(instance) as database, failing:
+        scan_and_search(database)
+    assert [match.item for match in ask(Search("walnut")).matches] == ["u"]
+
+
 def test_the_index_has_no_copy_of_a_text_that_it_can_read_again(instance, ask):
     store(
         instance,

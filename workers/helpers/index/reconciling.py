@@ -4,14 +4,14 @@ The two are in files that are committed apart, so a scan that is cut short can l
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from etabli.workers.helpers.index.texts import TextReader, last_id
 from etabli.workers.helpers.index.volumes import Batch, Volumes
 from etabli.workers.helpers.index.words import words_of
 
 
-def catch_up(sql: sqlite3.Connection, batch: Batch) -> Iterator[None]:
+def catch_up(sql: sqlite3.Connection, batch: Batch, forget_file: Callable[[bytes], None]) -> Iterator[None]:
     """Adds the words of the texts that have none yet.
 
     If the words are ahead instead, their ids get a stretch with no file, so `remove_forgotten` removes them.
@@ -22,6 +22,8 @@ def catch_up(sql: sqlite3.Connection, batch: Batch) -> Iterator[None]:
     with TextReader(sql) as reader:
         for id in range(batch.next_id, last + 1):
             found = reader.read(id)
+            if not found and (path := reader.path_of(id)):
+                forget_file(path)  # The next scan then reads it anew, even if it has not changed.
             batch.add([words_of(found[1].kind, found[1].text, found[0].cwd) if found else ""])
             yield from batch.write_if_full()
             yield

@@ -76,7 +76,7 @@ class Scan:
         self.has_listed = True
         if self._entered:
             yield
-        yield from reconciling.catch_up(self._sql, self._batch)
+        yield from reconciling.catch_up(self._sql, self._batch, self._forget)
         # The second pass takes the oldest first, so that the texts' ids follow time, as a search needs.
         for _, file in sorted(self._entered):
             yield from self._visit(file, self._read)
@@ -136,7 +136,9 @@ class Scan:
 
     def _read(self, file: StoredFile, log: SessionLog) -> Iterator[None]:
         query = "SELECT id, cwd, offset, items, damaged FROM files WHERE path = ?"
-        id, cwd, offset, items, damaged = self._sql.execute(query, (os.fsencode(file.path),)).fetchone()
+        if not (held := self._sql.execute(query, (os.fsencode(file.path),)).fetchone()):
+            return  # `catch_up` could not read it, and has left it to the next scan.
+        id, cwd, offset, items, damaged = held
         texts, billed = FileTexts(self._sql, self._batch, id, cwd), FileCharges(self._sql, id)
         charges: list[Charge] = []
         at, paused_at = file.modified_at, offset

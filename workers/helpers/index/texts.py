@@ -129,6 +129,10 @@ class TextReader(contextlib.ExitStack):
             pass
         return None
 
+    def path_of(self, id: int) -> bytes | None:
+        """None if the text was removed from the index."""
+        return self._source.path if id in self._ids or self._find_stretch(id) else None
+
     def _find_stretch(self, id: int) -> bool:
         query = """SELECT first, last, places, id, path, cwd FROM stretches LEFT JOIN files ON id = file
             WHERE last >= ? ORDER BY last LIMIT 1"""
