@@ -15,14 +15,17 @@ class Signal:
         self._waiting: dict[trio.Event, Callable[[], object]] = {}
         # True from a `wake` until a task has checked the conditions.
         self._is_check_due = False
+        self._wakes = 0
 
     def wake(self) -> None:
+        self._wakes += 1
         if self._waiting and not self._is_check_due:
             self._is_check_due = True
             next(iter(self._waiting)).set()
 
     async def next(self) -> None:
-        await self._wait(lambda: True)
+        wakes = self._wakes
+        await self.until(lambda: self._wakes > wakes)
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
@@ -42,5 +45,13 @@ class Signal:
         if self._is_check_due:
             self._is_check_due = False
             for woken, condition in self._waiting.items():
-                if condition():
+                if _holds_or_raises(condition):
                     woken.set()
+
+
+def _holds_or_raises(condition: Callable[[], object]) -> bool:
+    """An error must be raised in the task that waits, which checks its condition again once it is woken."""
+    try:
+        return bool(condition())
+    except Exception:
+        return True
