@@ -5,6 +5,7 @@ core, that would take the processor from the agents, and all text would come lat
 """
 
 import os
+import sys
 from typing import Protocol
 
 # With more working runs for each core than the first number, each rests for the second, in seconds.
@@ -15,9 +16,14 @@ class Paced(Protocol):
     def set_rest(self, seconds: float) -> None: ...
 
 
+def _usable_cores() -> int:
+    """A container can be given a few of its machine's cores."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 class Crowd:
-    def __init__(self, cores: int = os.cpu_count() or 1) -> None:
-        self._cores = cores
+    def __init__(self, cores: int | None = None) -> None:
+        self._cores = cores or _usable_cores()
         self._working: set[Paced] = set()
 
     def note(self, run: Paced, *, is_working: bool) -> None:
