@@ -80,8 +80,10 @@ def test_damage_does_not_stop_the_index(journal, tmp_path, chance):
     spoil(chance, journal)
     for stale in tmp_path.glob("history-*"):
         stale.unlink()
-    with contextlib.closing(HistoryIndex(tmp_path)) as index, unless_of_a_later_version():
+    with contextlib.closing(HistoryIndex(tmp_path)) as index:
         found, usage = (index.answer_in_full(each, lambda _: None) for each in (Search("walnut"), Usage()))
-        msgspec.json.encode([found, usage])
+    msgspec.json.encode([found, usage])
+    with unless_of_a_later_version():
+        # This raises for a journal that now claims a later version, which the index rightly leaves out.
         journal[0].read(lambda log: log.facts)
         assert len(found.matches) == 1
