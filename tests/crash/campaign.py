@@ -20,7 +20,7 @@ _REPOSITORY = Path(__file__).parents[2]
 
 
 class Results:
-    """One line for each time that a part was played to its end. A part's last line is the one that counts."""
+    """One line for each time that a part was played to its end."""
 
     def __init__(self, file):
         self.file = file
@@ -33,8 +33,21 @@ class Results:
             print(json.dumps(result), file=stream)
 
     def passed(self):
+        """A part that failed must pass at another commit, since a pass at the same one may be luck."""
+        failed = {(each["part"], each["commit"]) for each in self.played if each["failures"]}
         latest = {result["part"]: result for result in self.played}
-        return {name: result for name, result in latest.items() if not result["failures"]}
+        return {name: result for name, result in latest.items() if (name, result["commit"]) not in failed}
+
+
+def _strike_until_failure(suite, instance, remaining, seed, remarks):
+    """Takes each round off `remaining` once it has passed."""
+    stage = suite.stage(instance)
+    while remaining:
+        number, fault = remaining[0]
+        if remark := suite.strike(stage, fault, random.Random(f"{seed} {number}")):
+            remarks[remark] += 1
+        assert "Traceback" not in instance.log.read_text()
+        remaining.popleft()
 
 
 def play(part, seed, deadline):
@@ -42,23 +55,20 @@ def play(part, seed, deadline):
     if time.time() > deadline:
         return None
     began, failures, remarks = time.monotonic(), {}, collections.Counter()
-    suite, remaining = SUITES[part.suite], collections.deque(part.rounds)
+    remaining = collections.deque(part.rounds)
     while remaining:
-        # A new service after each failure, since what that left would fail the next rounds too.
-        with fresh_instance() as instance:
-            stage = None
-            while remaining:
-                number, fault = remaining.popleft()
+        log = ""
+        try:
+            # A new service after each failure, since what that left would fail the next rounds too.
+            with fresh_instance() as instance:
                 try:
-                    stage = stage or suite.stage(instance)
-                    if remark := suite.strike(stage, fault, random.Random(f"{seed} {number}")):
-                        remarks[remark] += 1
-                    assert "Traceback" not in instance.log.read_text()
-                except (Exception, pytest.fail.Exception):
+                    _strike_until_failure(SUITES[part.suite], instance, remaining, seed, remarks)
+                finally:
                     log = instance.log.read_text()[-3000:] if instance.log.exists() else ""
-                    failures[f"{number} {fault}"] = story = traceback.format_exc() + log
-                    print(f"FAILED {part.suite} {number} {fault}\n{story}", flush=True)
-                    break
+        except (Exception, pytest.fail.Exception):
+            failed = "{} {}".format(*remaining.popleft()) if remaining else "at the service's end"
+            failures[failed] = traceback.format_exc() + log
+            print(f"FAILED {part.suite} {failed}\n{failures[failed]}", flush=True)
     told = {"rounds": len(part.rounds), "seconds": round(time.monotonic() - began)}
     return {"part": part.name, **told, "failures": failures, "remarks": remarks}
 
@@ -103,6 +113,9 @@ def main():
     commit = subprocess.check_output(describe, cwd=_REPOSITORY, text=True).strip()
     deadline = time.time() + 60 * options.minutes
     left = [part for part in parts if part.name not in results.passed()]
+    if not left and results.played[-1]["commit"] != commit:
+        _summarise(parts, results)
+        return "Nothing was played at this commit. To play it all again, remove that file."
     pool = concurrent.futures.ProcessPoolExecutor(options.jobs)
     try:
         playing = [pool.submit(play, part, options.seed, deadline) for part in left]

@@ -5,6 +5,8 @@ import contextlib
 import math
 from types import SimpleNamespace
 
+import pytest
+
 from tests.crash import campaign
 from tests.crash.plan import SUITES, Part, Suite, plan
 
@@ -24,7 +26,7 @@ def test_a_choice_of_faults_gets_all_the_rounds_that_were_asked_for():
     assert [name.startswith("worker-KILL") for name in dealt] == [True] * 7
 
 
-def test_a_part_goes_on_after_a_failure_and_counts_as_passed_only_once_all_of_it_has(tmp_path, monkeypatch):
+def test_a_part_goes_on_after_a_failure_and_passes_only_whole_and_at_a_later_commit(tmp_path, monkeypatch):
     log, broken, stages = tmp_path / "log", {"b"}, []
     log.touch()
 
@@ -34,8 +36,25 @@ def test_a_part_goes_on_after_a_failure_and_counts_as_passed_only_once_all_of_it
     monkeypatch.setattr(campaign, "fresh_instance", lambda: contextlib.nullcontext(SimpleNamespace(log=log)))
     monkeypatch.setitem(SUITES, "toy", Suite(lambda each: stages.append(each) or each, strike, [], 0))
     part, file = Part("toy", 1, list(enumerate("abc", start=1))), tmp_path / "results.jsonl"
-    campaign.Results(file).add(result := campaign.play(part, 1, math.inf))
-    assert (list(result["failures"]), len(stages), campaign.Results(file).passed()) == (["2 b"], 2, {})
+
+    def passed_at(commit):
+        campaign.Results(file).add(campaign.play(part, 1, math.inf) | {"commit": commit})
+        return list(campaign.Results(file).passed())
+
+    assert passed_at("broken") == []
+    assert (list(campaign.Results(file).played[0]["failures"]), len(stages)) == (["2 b"], 2)
     broken.clear()
-    campaign.Results(file).add(campaign.play(part, 1, math.inf))
-    assert (list(campaign.Results(file).passed()), campaign.play(part, 1, 0)) == (["toy 1"], None)
+    assert (passed_at("broken"), passed_at("mended"), campaign.play(part, 1, 0)) == ([], ["toy 1"], None)
+
+
+def test_what_a_service_leaves_at_its_end_fails_the_part(tmp_path, monkeypatch):
+    @contextlib.contextmanager
+    def leaky():
+        yield SimpleNamespace(log=tmp_path / "log")
+        pytest.fail("A process is left")
+
+    (tmp_path / "log").touch()
+    monkeypatch.setattr(campaign, "fresh_instance", leaky)
+    monkeypatch.setitem(SUITES, "toy", Suite(lambda each: each, lambda *_: None, [], 0))
+    failures = campaign.play(Part("toy", 1, [(1, "a")]), 1, math.inf)["failures"]
+    assert "A process is left" in failures["at the service's end"]
