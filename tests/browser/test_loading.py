@@ -76,6 +76,13 @@ def test_a_refusal_whose_words_load_on_demand_is_told_without_a_gesture(service,
     expect(page.get_by_text("There is no transcript for the session")).to_be_visible()
 
 
+def test_a_refusal_whose_words_cannot_be_fetched_shows_its_code(service, page):
+    page.route(_ON_DEMAND, lambda route: route.abort())
+    service.project.rename(service.home / "moved")
+    say(page, "!ls")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(rf"^\w+_\w+ {service.project}"))
+
+
 def test_a_run_is_asked_for_as_its_row_is_pressed(service, visit, tab, run):
     tab.turn(run, "hello")
     page, heard = visit("/icon.svg", signed_in=False), []

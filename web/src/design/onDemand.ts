@@ -12,18 +12,28 @@ hostStatus.subscribe((status) => {
   hasBeenOffline ||= status === "offline";
 });
 
-/**
- * Gives undefined for a module that cannot be fetched.
- * Firefox never asks again for one that failed during an outage, until the page is reloaded.
- */
-export async function tryToLoad<Module>(load: () => Promise<Module>): Promise<Module | undefined> {
+/** Firefox never asks again for a module that failed during an outage, until the page is reloaded. */
+function reloadAfterOutage(): void {
+  if (hasBeenOffline) location.reload();
+}
+
+/** Gives undefined for a module that cannot be fetched. `onStuck` is called if that is so though the service is up. */
+export async function tryToLoad<Module>(
+  load: () => Promise<Module>,
+  onStuck?: () => void,
+): Promise<Module | undefined> {
   try {
     return await load();
   } catch {
-    if (!hasBeenOffline || hostStatus.peek() !== "online") return undefined;
+    if (hostStatus.peek() !== "online") return undefined;
     // The status lags behind a new outage, in which a reload would leave the browser's error page.
     const answer = await fetch(ROOT, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
-    return answer?.ok ? load().catch(() => void location.reload()) : undefined;
+    if (!answer?.ok) return undefined;
+    return load().catch((error) => {
+      console.warn(error);
+      onStuck?.();
+      return undefined;
+    });
   }
 }
 
@@ -37,19 +47,19 @@ export function onDemand<Module>(
   load: () => Promise<Module>,
 ): Fetchable & ((needed?: boolean) => Module | undefined) {
   let loaded: Module | undefined;
-  async function prefetch(): Promise<void> {
+  async function fetchOnce(onStuck?: () => void): Promise<void> {
     // A failed fetch is ignored: callers can draw without the module, and it is fetched again on reconnecting.
-    loaded ??= (await tryToLoad(load)) ?? loaded;
+    loaded ??= (await tryToLoad(load, onStuck)) ?? loaded;
   }
   function useLoaded(needed = true): Module | undefined {
     const [, redraw] = useState(false);
     const awaited = needed && !loaded && hostStatus.value;
     useLayoutEffect(() => {
-      if (awaited) prefetch().then(() => redraw(loaded !== undefined));
+      if (awaited) fetchOnce(reloadAfterOutage).then(() => redraw(loaded !== undefined));
     }, [awaited]);
     return needed ? loaded : undefined;
   }
-  return Object.assign(useLoaded, { prefetch });
+  return Object.assign(useLoaded, { prefetch: () => fetchOnce() });
 }
 
 /** A component that is fetched when it is first drawn. `Meanwhile` stands in for it until then. */
