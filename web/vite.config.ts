@@ -87,7 +87,7 @@ const GROUPS: Rolldown.CodeSplittingGroup[] = [
   // The light parts that a run's first screen does not draw. The page fetches them at the first gesture.
   {
     name: "rest",
-    test: /\/src\/(design|home|items|opening|output\/P|panel\/[A-Z]|replay|requests|session|setup|thread)|otherFailures/,
+    test: /\/src\/((design|home|items|opening|replay|requests|session|setup|thread)\/|output\/Pager|panel\/\w+\.tsx)|otherFailures/,
   },
 ];
 

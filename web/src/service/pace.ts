@@ -8,7 +8,7 @@ const LONGEST_REST_MS = 100;
 
 export interface Pace<Event> {
   add(event: Event): void;
-  /** For an event that is costly to draw, and often comes with others. None could be seen before the frame. */
+  /** For an event that is costly to draw, and often comes with others. The screen would not show it sooner. */
   addByNextFrame(event: Event): void;
   /** Draws the held events now, so that an event of another kind cannot overtake them. */
   flush(): void;
