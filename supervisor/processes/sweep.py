@@ -1,8 +1,9 @@
 """Removes what a run leaves behind: its processes, and its agent's registry files.
 
 Tools run in process sessions of their own, so a signal to a group would miss them. A process is the run's if
-its environment names the run, if the worker noted it, or if it is related to such a process. Its name never
-counts. A worker's guard runs this module as a script, and so do the guards of the first release.
+its environment names the run and no other service, if the worker noted it, or if it is related to such a
+process. Its name never counts. A worker's guard runs this module as a script, and so do the guards of the
+first release.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ import psutil
 from etabli.protocol.private.disk import Slate, state_folder
 from etabli.protocol.private.run_folder import (
     AGENT_VARIABLE,
+    OWNER_VARIABLE,
     RUN_VARIABLE,
     NotedProcess,
     NotedProcesses,
@@ -41,9 +43,19 @@ def read_noted_processes(folder: RunFolder) -> list[NotedProcess]:
         return []
 
 
-def _belongs(seen: SeenProcess, run: str, noted: Sequence[NotedProcess]) -> bool:
-    is_noted = any(scan.is_same(seen.process, each.pid, each.started_at) for each in noted)
-    return is_noted or seen.variables.get(RUN_VARIABLE) == run
+def is_foreign(seen: SeenProcess, folder: RunFolder) -> bool:
+    """Whether the process is of a service with another state folder than the one that `folder` is in.
+
+    Two services can have runs of one id: a message can be sent to both, and a state folder can be copied.
+    """
+    owner = seen.variables.get(OWNER_VARIABLE)
+    return owner is not None and os.path.realpath(owner) != os.path.realpath(folder.path.parents[1])
+
+
+def _belongs(seen: SeenProcess, folder: RunFolder, noted: Sequence[NotedProcess]) -> bool:
+    if seen.variables.get(RUN_VARIABLE) == folder.run:
+        return not is_foreign(seen, folder)
+    return any(scan.is_same(seen.process, each.pid, each.started_at) for each in noted)
 
 
 def _with_related(found: list[SeenProcess], everyone: list[SeenProcess]) -> list[SeenProcess]:
@@ -63,12 +75,12 @@ def _with_related(found: list[SeenProcess], everyone: list[SeenProcess]) -> list
         found = [*found, *(others.pop(each.process.pid) for each in related)]
 
 
-def _freeze(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
+def _freeze(folder: RunFolder, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     """Stops each process of the run as it is found, so that none forks or reacts to another's death."""
     everyone, ours = [], []
     for seen in scan.scan():
         everyone.append(seen)
-        if _belongs(seen, run, noted):
+        if _belongs(seen, folder, noted):
             ours.append(seen)
             scan.send_signal(signal.SIGSTOP, [seen.process])
     frozen = [seen.process for seen in _with_related(ours, everyone)]
@@ -76,10 +88,10 @@ def _freeze(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     return frozen
 
 
-def _leftovers(run: str, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
+def _leftovers(folder: RunFolder, noted: Sequence[NotedProcess]) -> list[psutil.Process]:
     everyone = scan.shared_scan()
     beside_cli = [each for each in noted if each.is_beside_cli]
-    ours = [each for each in everyone if _belongs(each, run, beside_cli)]
+    ours = [each for each in everyone if _belongs(each, folder, beside_cli)]
     # A detached program can change its own variables, or start another agent with its own servers.
     detached = {each.session for each in ours if footprint.was_started_by_a_tool(each.variables)}
     detached |= _detached_by_another_agent(ours, beside_cli, everyone)
@@ -118,16 +130,16 @@ def _kill(find: Callable[[], list[psutil.Process]]) -> set[int]:
     return killed
 
 
-def kill_processes(run: str, noted: Sequence[NotedProcess] = ()) -> set[int]:
-    return _kill(lambda: _freeze(run, noted))
+def kill_processes(folder: RunFolder, noted: Sequence[NotedProcess] = ()) -> set[int]:
+    return _kill(lambda: _freeze(folder, noted))
 
 
-def end_leftovers(run: str, noted: Sequence[NotedProcess] = ()) -> set[int]:
+def end_leftovers(folder: RunFolder, noted: Sequence[NotedProcess] = ()) -> set[int]:
     """After a clean exit, ends what MCP servers and hooks left. What tools and people started is spared."""
-    if not (leftovers := _leftovers(run, noted)):
+    if not (leftovers := _leftovers(folder, noted)):
         return set()
     # They can start others as they end, so the search is made again.
-    return scan.terminate_then_kill(leftovers, _GRACE_SECONDS) | _kill(lambda: _leftovers(run, noted))
+    return scan.terminate_then_kill(leftovers, _GRACE_SECONDS) | _kill(lambda: _leftovers(folder, noted))
 
 
 def remove_registry_files(registry: Path, pids: set[int]) -> None:
@@ -138,6 +150,6 @@ def remove_registry_files(registry: Path, pids: set[int]) -> None:
 
 if __name__ == "__main__":
     _, run_id, registry_folder, *is_clean = sys.argv
-    noted_processes = read_noted_processes(RunFolder(runs_folder(state_folder()) / run_id))
-    ended = (end_leftovers if is_clean else kill_processes)(run_id, noted_processes)
+    run_folder = RunFolder(runs_folder(state_folder()) / run_id)
+    ended = (end_leftovers if is_clean else kill_processes)(run_folder, read_noted_processes(run_folder))
     remove_registry_files(Path(registry_folder), ended)

@@ -11,7 +11,7 @@ import psutil
 
 from etabli.protocol.private.shell_folder import SHELL_VARIABLE, ShellFolder
 from etabli.supervisor.processes import scan
-from etabli.supervisor.processes.sweep import read_noted_processes
+from etabli.supervisor.processes.sweep import is_foreign, read_noted_processes
 
 # After the hang-up, and again after SIGTERM.
 _GRACE_SECONDS = 1
@@ -21,6 +21,8 @@ def processes_of(folder: ShellFolder, work: str) -> list[psutil.Process]:
     everyone = scan.shared_scan()
     for leader in read_noted_processes(folder):
         members = [each for each in everyone if each.session == leader.pid]
+        if any(each.process.pid == leader.pid and is_foreign(each, folder) for each in members):
+            continue
         # Once a session is empty, its number can be given to somebody else's.
         if any(
             each.variables.get(SHELL_VARIABLE) == work

@@ -153,9 +153,7 @@ class WorkerProcess:
         pids: set[int] = set()
         if kill_all or cli_pid:
             end = sweep.kill_processes if kill_all else sweep.end_leftovers
-            pids = await trio.to_thread.run_sync(
-                end, self._folder.run, sweep.read_noted_processes(self._folder)
-            )
+            pids = await trio.to_thread.run_sync(end, self._folder, sweep.read_noted_processes(self._folder))
         sweep.remove_registry_files(registry, pids | ({cli_pid} if cli_pid else set()))
         # A process closes its files a moment before it is gone.
         with trio.move_on_after(_EXIT_SECONDS):

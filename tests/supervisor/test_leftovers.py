@@ -101,7 +101,7 @@ Descendants(pathlib.Path(sys.argv[1])).note(cli_pid=os.getpid())
 
 
 def test_orphans_that_show_no_environment_are_killed_by_what_their_worker_noted(tmp_path):
-    folder, run = RunFolder(tmp_path), "no process names it"
+    folder = RunFolder(tmp_path)
     # The first sleep has lost its parent before the worker looks, and only shares the shell's session.
     tool = "unset PWD; (/bin/sleep 600 & echo $!); /bin/sleep 600 & echo $!; echo $$; wait"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
@@ -119,8 +119,8 @@ def test_orphans_that_show_no_environment_are_killed_by_what_their_worker_noted(
             stranger.pid, psutil.Process(stranger.pid).create_time() - 60, is_beside_cli=True
         )
         noted = [*read_noted_processes(folder), reused]
-        assert end_leftovers(run, noted) == set()
-        assert kill_processes(run, noted) == orphans
+        assert end_leftovers(folder, noted) == set()
+        assert kill_processes(folder, noted) == orphans
         assert not any(map(is_running, orphans))
     assert stranger.returncode == 0
 

@@ -8,14 +8,19 @@ import subprocess
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from unittest import mock
 
 import psutil
 
-from etabli.protocol.private.run_folder import AGENT_VARIABLE, NotedProcess
+from etabli.protocol.private.run_folder import AGENT_VARIABLE, NotedProcess, RunFolder
 from etabli.supervisor.processes import scan
 from etabli.supervisor.processes.scan import SharedScan, environment_of
 from etabli.supervisor.processes.sweep import end_leftovers, kill_processes
+
+
+def folder_of(run):
+    return RunFolder(Path("/state/runs", run))
 
 
 @contextlib.contextmanager
@@ -53,7 +58,7 @@ def test_a_process_that_detaches_just_after_the_listing_is_killed(monkeypatch):
             return pids
 
         monkeypatch.setattr(psutil, "pids", list_then_detach)
-        assert len(kill_processes(run)) == 1
+        assert len(kill_processes(folder_of(run))) == 1
         # The pipe ends when the last process that holds it is gone.
         assert select.select([shell.stdout], [], [], 0)[0]
 
@@ -74,12 +79,12 @@ def test_a_clean_exit_of_another_agent_spares_only_what_its_tools_detached():
             if "&" in script:
                 os.waitid(os.P_PID, shell.pid, os.WEXITED | os.WNOWAIT)
         noted = NotedProcess(found["server"].pid, found["server"].create_time(), is_beside_cli=True)
-        assert end_leftovers(run, [noted]) == {found["tool at work"].pid, found["server"].pid}
+        assert end_leftovers(folder_of(run), [noted]) == {found["tool at work"].pid, found["server"].pid}
 
 
 def test_a_process_with_no_environment_is_spared():
     with subprocess.Popen(["/bin/cat"], env={}, stdin=subprocess.PIPE, start_new_session=True) as stranger:
-        assert kill_processes(uuid.uuid4().hex) == set()
+        assert kill_processes(folder_of(uuid.uuid4().hex)) == set()
     assert stranger.returncode == 0
 
 
