@@ -1,6 +1,7 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { computed } from "@preact/signals";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { isRepeatedClick } from "../design/clicks";
-import type { Answer, PendingRequest } from "../protocol";
+import type { Answer, PendingRequest, Run } from "../protocol";
 import type { Outgoing } from "../service/Answers";
 import { can, withCapabilities } from "../service/capabilities";
 import { useService } from "../service/context";
@@ -60,6 +61,8 @@ function labelFor({ kind, input, options }: PendingRequest, { decision, option }
   return input.mode === "url" ? t.elicitation.proceed : t.question.submit;
 }
 
+const canTakeReason = (asker?: Run): boolean => !asker || can(withCapabilities(asker), "denial_reason");
+
 export function useAnswering({ run, request, armed }: CardProps): Answering {
   const { answers, held, listing } = useService();
   const action = useAction();
@@ -84,7 +87,7 @@ export function useAnswering({ run, request, armed }: CardProps): Answering {
       label,
     );
   }
-  const asker = listing.find(run);
-  const takesReason = !asker || can(withCapabilities(asker), "denial_reason");
+  // Computed, so that the card is not drawn again at each change of the list.
+  const takesReason = useMemo(() => computed(() => canTakeReason(listing.find(run))), [listing, run]).value;
   return { draft: draft(), keep, action, disabled, takesReason, unsent: kept, answer };
 }

@@ -1,4 +1,4 @@
-import { batch, type Signal, signal } from "@preact/signals";
+import { batch, type Signal, signal, untracked } from "@preact/signals";
 import type { Patches, Run, RunState, ServiceEvent } from "../protocol";
 import type { Connection } from "./Connection";
 import { withCapabilities } from "./capabilities";
@@ -113,7 +113,8 @@ export class RunFeed {
 
   /** The listing has the fields that a worker of the first release leaves out. */
   private completed(run: Run): Run {
-    return run.work ? withCapabilities(run) : { ...this.listing.find(this.id), ...withCapabilities(run) };
+    if (run.work) return withCapabilities(run);
+    return { ...untracked(() => this.listing.find(this.id)), ...withCapabilities(run) };
   }
 
   private publish(): void {

@@ -22,9 +22,9 @@ export class RunListing {
     };
   });
 
-  /** Does not make its caller follow the list. */
+  /** A component that asks is drawn again when the list changes, and so when the run's row first comes. */
   find(id: string): Run | undefined {
-    return this.runs.peek()?.find(({ run }) => run === id);
+    return this.runs.value?.find(({ run }) => run === id);
   }
 
   receive(event: ServiceEvent): void {

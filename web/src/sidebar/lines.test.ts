@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { expect, test } from "vitest";
 import type { Run } from "../protocol";
 import { RunListing } from "../service/RunListing";
@@ -93,6 +94,14 @@ test("one run's change leaves the other rows as they were", () => {
   });
   expect(listing.runs.value?.map((each) => each.added)).toEqual([undefined, 3]);
   expect(listing.find("same")).toBe(same);
+});
+
+test("what has asked for a run before the list came is told of it then", () => {
+  const listing = new RunListing();
+  const title = computed(() => listing.find("late")?.title);
+  expect(title.value).toBeUndefined();
+  listing.receive({ type: "listing", runs: [run("late", "/")] });
+  expect(title.value).toBe("late");
 });
 
 test("the runs of one prompt stay under one heading, each before its reviewer", () => {
