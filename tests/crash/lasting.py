@@ -81,23 +81,27 @@ class Ledger:
         return unanswered
 
     def settle(self, random):
-        """Does what a person would, until every queue is empty and every run at rest."""
+        """Does what a person would, until every queue is empty and every run at rest.
 
-        def is_settled():
-            assert len(self.tab.call("list_runs")) <= PLACES + 1  # One can be on its way to sleep.
-            self.answer_what_waits(random)
-            runs = self.runs().values()
-            for run in runs:
-                assert run["obstacle"] is None, run
-                assert run["outcome"] != "failed", run
-                if run["queue_paused"]:
-                    self.post("resume_queue", run=run["run"])
-            assert self.collect() == []
-            return not any(
-                run["queued"] or run["stopping"] or run["state"] in ("working", "waiting") for run in runs
-            )
+        Each step has a deadline of its own: in a crowd, one agent starts only once another has ended.
+        """
+        for left in range(self._attend(random), 0, -1):
+            until(lambda left=left: self._attend(random) < left, lambda: json.dumps(self.runs()))
 
-        until(is_settled, lambda: json.dumps(self.runs()))
+    def _attend(self, random):
+        """Answers requests and resumes queues. Gives the number of messages, turns and stops that are left."""
+        assert len(self.tab.call("list_runs")) <= PLACES + 1  # One can be on its way to sleep.
+        self.answer_what_waits(random)
+        runs = self.runs().values()
+        for run in runs:
+            assert run["obstacle"] is None, run
+            assert run["outcome"] != "failed", run
+            if run["queue_paused"]:
+                self.post("resume_queue", run=run["run"])
+        assert self.collect() == []
+        return sum(
+            run["queued"] + (run["stopping"] or run["state"] in ("working", "waiting")) for run in runs
+        )
 
     def check(self):
         runs = self.runs()

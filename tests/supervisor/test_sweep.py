@@ -32,7 +32,7 @@ def marked_shell(script, run, **variables):
         stdout=subprocess.PIPE,
         start_new_session=True,
         # A worker's children do not ignore SIGHUP, even if the service runs under `nohup`.
-        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     ) as shell:
         try:
             shell.stdout.readline()
