@@ -110,6 +110,12 @@ def test_switching_loses_nothing_and_two_runs_can_be_side_by_side(service, tab, 
     page.keyboard.press("Alt+Shift+Digit2")
     expect(read).to_be_in_viewport()
     assert read.bounding_box()["y"] == top
+    # Straight from the run to a screen that shows none.
+    go_to(page, "Usage")
+    expect(read).to_have_count(0)
+    page.go_back()
+    expect(read).to_be_in_viewport()
+    assert read.bounding_box()["y"] == top
 
     row(page, "Other").hover()
     button(page, "Show side by side").click()

@@ -54,7 +54,7 @@ export function Runs(): JSX.Element {
     </Kept>
   ));
   return (
-    <main class="panes" hidden={!first}>
+    <main class="panes">
       {panes}
       {first && (
         <OnItsMachine key={`first ${first}`} run={first}>
