@@ -1,6 +1,7 @@
 import { Bot } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { hasTouchKeyboard } from "../browser/viewport";
 import { Button } from "../design/buttons";
 import { Tick } from "../design/Tick";
 import { Unanswered } from "../design/Unanswered";
@@ -32,6 +33,11 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
   const listed = useLastRead({ type: "list_uncommitted", run });
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [rows, setRows] = useState(ROWS);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    // A touch keyboard would cover the list of files.
+    if (!hasTouchKeyboard()) field.current?.focus();
+  }, []);
   // Staged files come first: they start unticked, and the person must notice that.
   const files = [...(listed.value ?? [])].sort((a, b) => Number(!a.staged) - Number(!b.staged));
   const words = t.branch.commit;
@@ -54,7 +60,7 @@ export function CommitDialog({ branch, message, start, onClose }: Props): JSX.El
       work={commit}
       onClose={onClose}
     >
-      <MessageField label={words.message} value={message.text} onInput={message.write} />
+      <MessageField label={words.message} value={message.text} onInput={message.write} field={field} />
       {takesMessages(state.run.value) && (
         <Button
           icon={Bot}

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, Ref } from "preact";
 import { useId } from "preact/hooks";
 import type { ButtonProps } from "../design/buttons";
 import { isRepeatedClick } from "../design/clicks";
@@ -55,15 +55,17 @@ interface FieldProps {
   label: string;
   value: string;
   onInput(value: string): void;
+  field?: Ref<HTMLTextAreaElement>;
 }
 
-export function MessageField({ label, value, onInput }: FieldProps): JSX.Element {
+export function MessageField({ label, value, onInput, field }: FieldProps): JSX.Element {
   const id = useId();
   return (
     <div class="message-field">
       <label for={id}>{label}</label>
       <textarea
         id={id}
+        ref={field}
         class="field"
         rows={4}
         maxLength={COMMIT_MESSAGE_CHARS}
