@@ -215,3 +215,18 @@ def test_a_long_track_is_bounded_too(service, visit):
     expect(prompts.first).not_to_have_text(first)
     assert top_of(page.get_by_text(first, exact=True)) == pytest.approx(top, abs=1)
     assert elements(page) < MOST_ELEMENTS
+
+
+def test_a_reader_keeps_their_line_when_a_pane_narrows_the_thread(service, tab, visit):
+    run = tab.open(service.project)
+    for n in range(3):
+        tab.turn(run, script({"text": f"Answer {n}\n\n" + "Words that wrap. " * 300}))
+    page = visit(f"/?run={run}")
+    read = page.get_by_text("Answer 2", exact=True)
+    expect(read).to_be_attached()
+    page.evaluate(FRAMES)
+    read.evaluate("it => it.scrollIntoView()")
+    expect_following(page, False)
+    button(page, "Files").click()
+    expect(page.get_by_placeholder("Find a file")).to_be_visible()
+    expect(read).to_be_in_viewport()
