@@ -1,6 +1,7 @@
 """The manual, the languages and the demo."""
 
 import re
+import signal
 
 from playwright.sync_api import expect
 
@@ -50,6 +51,14 @@ def test_a_newcomer_finds_the_tutorial_and_comes_back_to_where_they_were(instanc
     button(dialog, "Close").click()
     button(page, "Follow the tutorial").click()
     expect(link).to_be_in_viewport()
+
+
+def test_offline_the_manual_says_why_it_is_empty_and_comes_with_the_service(service, page):
+    service.signal(signal.SIGKILL)
+    button(page, "Manual").click()
+    expect(page.get_by_role("dialog")).to_contain_text("once the service is back")
+    service.start("--port", service.port)
+    expect(page.get_by_role("dialog").get_by_role("article")).to_contain_text("Follow a run")
 
 
 def test_the_language_is_the_browsers_until_it_is_switched(service, visit, run):

@@ -4,13 +4,14 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Route, route } from "../browser/routing";
 import { IconButton, InlineButton } from "../design/buttons";
-import { lazy } from "../design/onDemand";
+import { Dialog } from "../design/Dialog";
+import { hostStatus, lazy } from "../design/onDemand";
 import type { Run } from "../protocol";
 import { can } from "../service/capabilities";
 import { useHub } from "../service/context";
 import { t } from "../wording";
 
-const Manual = lazy(async () => (await import("./Manual")).Manual);
+const Manual = lazy(async () => (await import("./Manual")).Manual, Unfetched);
 
 const PAGE_OF_SCREEN: Record<Route["screen"], string> = {
   home: "workspace",
@@ -43,6 +44,19 @@ export function showManual(): void {
   shown.value = "screen";
 }
 
+function hideManual(): void {
+  shown.value = null;
+}
+
+function Unfetched(): JSX.Element | null {
+  if (hostStatus.value !== "offline") return null;
+  return (
+    <Dialog title={t.manual.title} onClose={hideManual}>
+      <p>{t.manual.unfetched}</p>
+    </Dialog>
+  );
+}
+
 export function TutorialLink(): JSX.Element {
   function show(): void {
     shown.value = "tutorial";
@@ -68,10 +82,7 @@ export function Help(): JSX.Element | null {
     addEventListener("keydown", obeyKey);
     return () => removeEventListener("keydown", obeyKey);
   }, []);
-  function close(): void {
-    shown.value = null;
-  }
   if (!shown.value) return null;
   const first = shown.value === "screen" ? pageFor(route.value, runList.value?.runs) : shown.value;
-  return <Manual first={first} onClose={close} />;
+  return <Manual first={first} onClose={hideManual} />;
 }

@@ -77,6 +77,7 @@ export const shell = {
     newHere: "New to Établi?",
     tutorial: "Follow the tutorial",
     note: "",
+    unfetched: "The manual will show here once the service is back.",
   },
 
   places: {

@@ -77,6 +77,7 @@ export const shell: typeof english = {
     newHere: "Vous découvrez Établi ?",
     tutorial: "Suivre le tutoriel",
     note: "L’aide est en anglais.",
+    unfetched: "L’aide s’affichera ici au retour du service.",
   },
 
   places: {
