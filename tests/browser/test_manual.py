@@ -25,6 +25,8 @@ def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
     button(home, "Settings, variables and files").click()
     manual.get_by_role("link", name="unused run").click()
     expect(manual.get_by_role("heading", name="Idle collection")).to_be_in_viewport()
+    home.go_back()
+    expect(manual).to_have_count(0)
 
 
 def test_a_newcomer_finds_the_tutorial_and_comes_back_to_where_they_were(instance, visit):
@@ -49,6 +51,9 @@ def test_a_newcomer_finds_the_tutorial_and_comes_back_to_where_they_were(instanc
     button(dialog, "Back").click()
     expect(link).to_be_in_viewport()
     button(dialog, "Close").click()
+    button(page, "Follow the tutorial").click()
+    expect(link).to_be_in_viewport()
+    page.reload()
     button(page, "Follow the tutorial").click()
     expect(link).to_be_in_viewport()
 

@@ -2,6 +2,7 @@ import "./manual.css";
 import { ArrowLeft } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { preferences } from "../browser/storage";
 import { Button } from "../design/buttons";
 import { Dialog } from "../design/Dialog";
 import { LanguageSwitch } from "../design/LanguageSwitch";
@@ -10,7 +11,8 @@ import { CONTENTS } from "./contents";
 import { Page, type Place } from "./Page";
 
 // The tutorial's reader closes the manual for each step, and must come back to the next one.
-const tutorial: Place = { page: "tutorial" };
+const tutorial: Place = { page: "tutorial", top: preferences.load("tutorial") };
+addEventListener("pagehide", () => preferences.save("tutorial", tutorial.top));
 const placeOf = (page: string): Place => (page === tutorial.page ? tutorial : { page });
 
 export function Manual({ first, onClose }: { first: string; onClose(): void }): JSX.Element {
@@ -19,6 +21,12 @@ export function Manual({ first, onClose }: { first: string; onClose(): void }): 
   // Whether a link or Back led to this page. That control may now be gone, so the page takes the focus.
   const [wasLed, setLed] = useState(false);
   const place = trail.at(-1) ?? tutorial;
+
+  // The browser's Back changes the screen behind, which would otherwise go unseen.
+  useEffect(() => {
+    addEventListener("popstate", onClose);
+    return () => removeEventListener("popstate", onClose);
+  }, [onClose]);
 
   function choose(page: string): void {
     setTrail([placeOf(page)]);
