@@ -55,7 +55,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     # Neither a refusal, nor a reload, nor a lost reply loses what was typed, or makes two schedules.
     page.get_by_role("textbox", name="Folder").fill("~/gone")
     total = page.get_by_role("region", name="Total spending")
-    total.get_by_role("textbox", name="Cap for all its firings").fill("50,5")
+    total.get_by_role("textbox", name="Cap on the total").fill("50,5")
     button(page, "Create the schedule").click()
     expect(page.get_by_role("alert")).to_contain_text("gone does not exist")
     page.reload()
@@ -108,7 +108,7 @@ def test_a_schedule_is_written_without_cron_then_fired_mended_and_removed(servic
     expect(link(page, "needs you")).to_be_hidden()
 
     link(page, "Edit").click()
-    page.get_by_role("textbox", name="Cap for all its firings").fill("0.001")
+    page.get_by_role("textbox", name="Cap on the total").fill("0.001")
     button(page, "Save").click()
     expect(page.locator(".callout")).to_contain_text("has reached its cap")
     assert tab.call("show_schedule", schedule=made["id"])["text"].endswith("and say so")

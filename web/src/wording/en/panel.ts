@@ -31,7 +31,7 @@ export const panel = {
   context: {
     title: "Context",
     unknown: (agent: string) => `It will be measured at ${agent}'s next answer.`,
-    used: (tokens: number) => `${compact(tokens)} tokens at the last turn`,
+    used: (tokens: number) => `${compact(tokens)} ${tokens === 1 ? "token" : "tokens"} at the last turn`,
     usedOf: (tokens: number, window: number) => `${compact(tokens)} of ${compact(window)} tokens`,
     part: glossary({}),
     untold: (agent: string) => `${agent} has not told how much of it is used.`,

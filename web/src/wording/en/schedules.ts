@@ -151,8 +151,8 @@ export const schedules = {
     where: "Where",
     targets: { new: "Start a new run", run: "Send to a run" },
     targetHints: {
-      new: "Each firing starts afresh, in a run of its own.",
-      run: "Each firing goes on with the same conversation, and wakes the run if it is asleep.",
+      new: "When it fires, it starts afresh in a run of its own.",
+      run: "When it fires, it goes on with that run's conversation, and wakes the run if need be.",
     },
     asks: "In this mode the agent asks before it edits or runs anything, and nobody may be there to answer.",
     asksToEdit:
@@ -160,7 +160,7 @@ export const schedules = {
     run: "Run",
     chooseRun: "Choose a run…",
     cap: "Total spending",
-    capField: "Cap for all its firings, in US dollars",
+    capField: "Cap on the total, in US dollars",
     noCap: "No cap",
     badCap: (least: string) => `Give an amount above ${least}.`,
     capHint: "At the cap, the schedule pauses and tells you.",

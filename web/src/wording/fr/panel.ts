@@ -28,7 +28,7 @@ export const panel: typeof english = {
   context: {
     title: "Contexte",
     unknown: (agent) => `Il sera mesuré à la prochaine réponse ${de(agent)}.`,
-    used: (tokens) => `${compact(tokens)} jetons au dernier tour`,
+    used: (tokens) => `${compact(tokens)} ${tokens < 2 ? "jeton" : "jetons"} au dernier tour`,
     usedOf: (tokens, window) => `${compact(tokens)} jetons sur ${compact(window)}`,
     part: glossary({
       "System prompt": "Instructions système",

@@ -151,8 +151,8 @@ export const schedules: typeof english = {
     where: "Où",
     targets: { new: "Lancer une séance", run: "Écrire à une séance" },
     targetHints: {
-      new: "Chaque déclenchement repart de zéro, dans sa propre séance.",
-      run: "Chaque déclenchement poursuit la même conversation, et réveille la séance si elle dort.",
+      new: "Une fois déclenchée, elle repart de zéro dans sa propre séance.",
+      run: "Une fois déclenchée, elle poursuit la même conversation, et réveille la séance si elle dort.",
     },
     asks: "Dans ce mode, l’agent demande avant de modifier ou d’exécuter, et personne ne sera peut-être là pour répondre.",
     asksToEdit:
@@ -163,7 +163,7 @@ export const schedules: typeof english = {
     capField: "Plafond total, en dollars US",
     noCap: "Aucun",
     badCap: (least) => `Indiquez un montant supérieur à ${least}.`,
-    capHint: "Il vaut pour tous ses déclenchements. Une fois atteint, elle se met en pause et vous prévient.",
+    capHint: "Une fois ce plafond atteint, elle se met en pause et vous prévient.",
     create: "Créer la planification",
     agree: "Faire confiance et planifier",
   },
