@@ -80,6 +80,7 @@ class Reader:
         form = page.locator(".open-form form")
         self._see("This checkout", form)
         page.get_by_role("combobox", name="Work in").select_option(label=self._label("A new worktree"))
+        expect(form).to_contain_text("From main")
         self._prompt = self._code()
         page.get_by_role("textbox", name="Prompt").fill(self._prompt)
         self._picture("new-run", form)
