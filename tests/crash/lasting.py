@@ -1,5 +1,6 @@
 """Rounds of power cuts, of sleep racing with messages, and of more runs than places."""
 
+import bisect
 import collections
 import json
 import time
@@ -31,6 +32,7 @@ class Ledger:
         self.decisions = collections.defaultdict(set)
         self.approvals = collections.Counter()
         self._posted = []
+        self._rank = {}
         self.start()
 
     def start(self):
@@ -45,6 +47,7 @@ class Ledger:
 
     def message(self, random, run=None):
         prompt = str(uuid.UUID(int=random.getrandbits(128), version=4))
+        self._rank[prompt] = len(self._rank)
         asking = script(bash(f"echo {prompt} >> ran"), {"text": "Done"})
         text = random.choice(["hello", script({"stream": 8, "rate": 40}), asking])
         if run:
@@ -75,7 +78,9 @@ class Ledger:
                     raise
                 continue
             if "prompt" in fields:
-                self.messages[fields.get("run") or reply["run"]].append(fields["prompt"])
+                # A cut can fall between the reply to a message and the reply to an earlier one.
+                sent = self.messages[fields.get("run") or reply["run"]]
+                bisect.insort(sent, fields["prompt"], key=self._rank.get)
             elif type == "answer" and reply["accepted"]:
                 self.decisions[fields["run"]].add(fields["request"])
         return unanswered
