@@ -94,7 +94,7 @@ class Ledger:
             until(lambda left=left: self._attend(random) < left, lambda: json.dumps(self.runs()))
 
     def _attend(self, random):
-        """Answers requests and resumes queues. Gives the number of messages, turns and stops that are left."""
+        """Answers requests and resumes queues. Counts the messages, turns and stops that are left."""
         assert len(self.tab.call("list_runs")) <= PLACES + 1  # One can be on its way to sleep.
         self.answer_what_waits(random)
         runs = self.runs().values()
