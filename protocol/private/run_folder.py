@@ -60,6 +60,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     resume_at: str | None = None
     # We choose a new session's id, so that its transcript is found even if the CLI dies before naming it.
     new_session: str | None = None
+    # The run's earlier sessions that died before they had a transcript. Their decisions pass to the new one.
+    unwritten_sessions: tuple[str, ...] = ()
     mode: Mode | None = None
     trust: bool = False
     # The ids of the powers agreed to. None, with `trust`, agrees to all that the folder has as the run opens.

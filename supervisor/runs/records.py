@@ -22,6 +22,8 @@ from etabli.supervisor.runs import edits
 from etabli.supervisor.setup.settings import Settings
 
 _FIRST_WORDS_CHARS = 2000
+# More than one, since the next worker too can die before it has taken over their decisions.
+_UNWRITTEN_SESSIONS_KEPT = 10
 # With another value of these, the service would not find the run's processes or its transcript.
 _RESERVED_VARIABLES = re.compile(r"ETABLI_\w*|HOME|CLAUDE_CONFIG_DIR")
 
@@ -173,6 +175,12 @@ def succeeding(record: Record, earlier: Record) -> Record:
     )
 
 
+def _unwritten_sessions(last: Launch) -> tuple[str, ...]:
+    """For a run that still has no session, after the worker that was given `last`."""
+    sessions = (*last.unwritten_sessions, last.new_session) if last.new_session else ()
+    return sessions[-_UNWRITTEN_SESSIONS_KEPT:]
+
+
 def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settings, registry: Path) -> Record:
     """`wake.folder` must be a real path. The run keeps its ending until its worker has opened it."""
     run = record.summary.run
@@ -203,6 +211,7 @@ def waking_record(record: Record, wake: Wake, agent: AgentKind, settings: Settin
         before=run.forked_before if forks else None,
         resume_at=None,
         new_session=None if run.session else str(uuid.uuid4()),
+        unwritten_sessions=() if run.session or wake.anew else _unwritten_sessions(record.launch),
         mode=run.mode,
         trust=record.launch.trust or wake.trust,
         # Never None, which would agree to whatever the folder holds by now.

@@ -34,9 +34,14 @@ class Decisions:
         self._launch = launch
 
     def inherit(self) -> None:
-        """Copies the decisions of a fork's source, since the fork's thread has the same calls."""
-        if source := self._live.state.run.forked_from:
-            self._save(read_decisions(source))
+        """Copies the decisions of a fork's source, and of the run's sessions that were never written down."""
+        sources = [
+            each for each in (self._live.state.run.forked_from, *self._launch.unwritten_sessions) if each
+        ]
+        if sources and (session := self._session()):
+            own = {each.id for each in read_decisions(session)}
+            theirs = {each.id: each for source in sources for each in read_decisions(source)}
+            self._save(each for id, each in theirs.items() if id not in own)
 
     def record(self, settled: Settled, *, by_keyboard: bool = False) -> None:
         request, answer, device = settled
