@@ -7,9 +7,10 @@ from pathlib import Path
 import psutil
 import trio
 
-from etabli.protocol.private.run_folder import RUN_VARIABLE
+from etabli.protocol.private.run_folder import RUN_VARIABLE, RunFolder
 from etabli.protocol.run import Run
 from etabli.supervisor.processes import scan
+from etabli.supervisor.processes.sweep import is_foreign
 from etabli.supervisor.runs.table import RunTable
 
 _GRACE_SECONDS = 2
@@ -25,7 +26,7 @@ async def end_processes(runs: RunTable, run: Run, worktree: str | None) -> None:
     await runs.shells.close_all(run.work)
     if worktree:
         ids = {each.run for each in runs.all() if each.work == run.work}
-        await trio.to_thread.run_sync(_end_detached, ids, Path(worktree))
+        await trio.to_thread.run_sync(_end_detached, ids, lasting.files.folder, Path(worktree))
 
 
 async def conclude(runs: RunTable, before: Run, *, has_worked: bool) -> None:
@@ -43,12 +44,13 @@ async def conclude(runs: RunTable, before: Run, *, has_worked: bool) -> None:
         await lasting.edit(asleep=asleep)
 
 
-def _end_detached(runs: set[str], worktree: Path) -> None:
+def _end_detached(runs: set[str], folder: RunFolder, worktree: Path) -> None:
     """Ends what the agent detached in the worktree, such as a dev server. A stop spares those, but their
     folder is about to be removed."""
     there = []
     for seen in scan.scan():
+        is_ours = seen.variables.get(RUN_VARIABLE) in runs and not is_foreign(seen, folder)
         with contextlib.suppress(psutil.Error):
-            if seen.variables.get(RUN_VARIABLE) in runs and Path(seen.process.cwd()).is_relative_to(worktree):
+            if is_ours and Path(seen.process.cwd()).is_relative_to(worktree):
                 there.append(seen.process)
     scan.terminate_then_kill(there, _GRACE_SECONDS)

@@ -11,6 +11,7 @@ from etabli.supervisor.processes.scan import is_running
 from tests.support.instance import Instance
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.shells import ShellScreen
+from tests.support.shop import Shop
 from tests.support.tab import texts
 from tests.support.waiting import until
 
@@ -56,3 +57,16 @@ def test_a_service_on_a_copy_of_the_state_folder_leaves_the_original_s_run_and_s
     copy.call("archive", run=run)
     assert set(filter(is_running, working)) == working
     assert texts(tab.turn(run, "again"))[-1] == "echo: again"
+
+
+def test_finishing_a_run_spares_its_twin_that_works_in_the_same_worktree(service, other):
+    Shop(service.home, service.env)
+    message, ours, theirs = {"text": "hello", "prompt": str(uuid.uuid4())}, service.tab(), other.start().tab()
+    run = ours.call("start", folder=str(service.project), worktree="work", **message)["run"]
+    ours.watch(run)
+    worktree = ours.wait(run, lambda state: state["turns"])["run"]["cwd"]
+    assert theirs.call("start", folder=worktree, **message)["run"] == run
+    theirs.watch(run)
+    cli = theirs.wait(run, lambda state: state["turns"])["run"]["cli_pid"]
+    service.run("finish", run)
+    assert is_running(cli)
