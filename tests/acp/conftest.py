@@ -1,4 +1,5 @@
 import functools
+import os
 
 import pytest
 
@@ -12,3 +13,11 @@ def fake(tmp_path, monkeypatch, mock_clock):
     monkeypatch.setenv(OWNER_VARIABLE, str(tmp_path))
     monkeypatch.setenv("HOME", str(tmp_path))
     return functools.partial(hosting, tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty folder, under a home that is `tmp_path`."""
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path), "ETABLI_OWNER": str(tmp_path / "state")})
+    (folder := tmp_path / "work" / "project").mkdir(parents=True)
+    return folder

@@ -89,3 +89,10 @@ def test_a_written_file_is_exported_as_its_text():
     document = exported([user("u", None, "Go"), assistant("c", "u", write), result("r", "c", "t", "Done")])
     assert '```\n/shop/a.py\n```\n\n```\nprint("é")\nexit()\n```' in document
     assert "```json" not in document
+
+
+def test_no_text_breaks_out_of_its_place_in_an_export():
+    rows = [user("u", None, "<b>\n# not a title"), assistant("c", "u", call("t", "Bash", command="cat a"))]
+    document = exported([*rows, result("r", "c", "t", "```\n\x1b[31mred")])
+    assert "> \\<b\\>  \n> \\# not a title" in document
+    assert "````\n```\nred\n````" in document

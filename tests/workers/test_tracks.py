@@ -56,11 +56,3 @@ def test_an_export_quotes_each_track_under_its_call(session):
     assert document.startswith("# Go\n")
     assert document.index("**Task**") < document.index("> Seen by a") < document.rindex("**Task**")
     assert document.count("> Seen by b") == 1
-
-
-def test_no_text_breaks_out_of_its_place_in_an_export(tmp_path):
-    rows = [user("u", None, "<b>\n# not a title"), assistant("c", "u", call("t", "Bash", command="cat a"))]
-    (tmp_path / "s.jsonl").write_bytes(encode([*rows, result("r", "c", "t", "```\n\x1b[31mred")]))
-    document = "".join(export(tmp_path / "s.jsonl"))
-    assert "> \\<b\\>  \n> \\# not a title" in document
-    assert "````\n```\nred\n````" in document

@@ -1,17 +1,14 @@
 """An answer, an interrupt or an edit holds for what the person saw, and for nothing that came after."""
 
-import json
-
 import pytest
 
 from etabli.protocol.private.pipe import first_id
-from tests.support import mcp
 from tests.support.scripts import ENDLESS, script, tool, write
 from tests.support.tab import RefusedError, texts, tools
 
 
-def answer(tab, run, request, decision="allow", **fields):
-    return tab.call("answer", run=run, request=request["id"], decision=decision, **fields)["accepted"]
+def answer(tab, run, request, decision="allow"):
+    return tab.call("answer", run=run, request=request["id"], decision=decision)["accepted"]
 
 
 def test_a_file_that_appears_under_a_card_is_shown_and_asked_for_again(service, tab, run):
@@ -79,41 +76,3 @@ def test_a_message_waits_while_it_is_edited_and_so_do_those_behind_it(tab, run, 
     assert texts(tab.finish(run, last), "prompt")[1:] == ran
     with pytest.raises(RefusedError, match="already left the queue"):
         tab.call("hold", run=run, prompt=last)
-
-
-def test_a_form_of_an_mcp_server_is_checked_and_reaches_it(service, tab, run):
-    mcp.install(service)
-    prompt = tab.send(run, script(mcp.ask("Where to?", requestedSchema=mcp.FORM)))
-    request = tab.request(run)
-    assert (request["kind"], request["tool"]) == ("elicitation", "deployer")
-    assert request["input"] == {"mode": "form", "message": "Where to?", "requested_schema": mcp.FORM}
-    assert "the MCP server deployer" in service.run("show", run)
-    filled = {"name": "Été", "region": "eu", "replicas": 3, "notify": False}
-    for wrong, named in (
-        ({"replicas": 10}, "replicas: 10"),
-        ({"region": "mars"}, "region"),
-        ({"x": 1}, "“x”"),
-    ):
-        with pytest.raises(RefusedError, match=named):
-            answer(tab, run, request, answers=filled | wrong)
-    with pytest.raises(RefusedError, match="required"):
-        answer(tab, run, request)
-    service.run("answer", run, request["id"], "allow", "--answers", json.dumps(filled))
-    state = tab.finish(run, prompt)
-    assert json.loads(tools(state)[-1]["result"]) == {"action": "accept", "content": filled}
-    assert [(each["tool"], each["text"]) for each in state["decisions"]] == [("deployer", "Where to?")]
-
-
-def test_an_address_of_an_mcp_server_is_accepted_declined_or_withdrawn(service, tab, run):
-    mcp.install(service)
-    step = mcp.ask("Sign in", mode="url", url="https://example.invalid/in?x=1", elicitationId="e1")
-    for decision, action in (("allow", "accept"), ("deny", "decline")):
-        prompt = tab.send(run, script(step))
-        assert tab.request(run)["input"]["url"] == "https://example.invalid/in?x=1"
-        tab.answer(run, decision)
-        assert json.loads(tools(tab.finish(run, prompt))[-1]["result"])["action"] == action
-    prompt = tab.send(run, script(step))
-    tab.request(run)
-    tab.call("interrupt", run=run)
-    tab.finish(run, prompt)
-    tab.wait(run, lambda state: state["run"]["state"] == "ready")

@@ -1,14 +1,10 @@
-"""Worktrees, and marking a folder as trusted."""
+"""A run's worktree from its making to its removal, through the service."""
 
 import json
-import os
-import threading
 from pathlib import Path
 
 import pytest
 
-from etabli.protocol.refusals import Refusal
-from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 from tests.support.git import git, repository
 from tests.support.scripts import hook, script, write
 from tests.support.tab import RefusedError
@@ -94,42 +90,6 @@ def test_removal_never_discards_work_unasked(service, tab):
         tab.call("remove_worktree", folder=str(place), discard=listed["losses"])
     service.run("worktree", "remove", place, "--force")
     assert (place.exists(), git(service, "log", "-1", "--format=%s", "work")) == (False, "Unmerged")
-
-
-@pytest.fixture
-def state_file(tmp_path, monkeypatch):
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
-    return tmp_path / ".claude.json"
-
-
-def test_marking_trust_waits_for_the_clis_lock_and_keeps_all_else(state_file, tmp_path):
-    lock, real = tmp_path / ".claude.json.lock", tmp_path / "dotfiles.json"
-    state_file.symlink_to(real)
-    lock.mkdir()
-    marking = threading.Thread(target=mark_trusted, args=(Path("/é"),))
-    marking.start()
-    marking.join(0.2)
-    kept = {"big": 2**70, "half": "\ud83c", "projects": {"/é": {"allowedTools": ["Bash"]}, "/b": {}}}
-    real.write_text("\ufeff" + json.dumps(kept))
-    real.chmod(0o640)
-    lock.rmdir()
-    marking.join()
-    kept["projects"]["/é"]["hasTrustDialogAccepted"] = True
-    assert json.loads(state_file.read_text()) == kept
-    assert (state_file.is_symlink(), real.stat().st_mode & 0o777, len(list(tmp_path.iterdir()))) == (
-        True,
-        0o640,
-        2,
-    )
-
-
-def test_a_stale_lock_is_taken_over_and_a_damaged_file_is_left_alone(state_file, tmp_path):
-    (tmp_path / ".claude.json.lock").mkdir()
-    os.utime(tmp_path / ".claude.json.lock", (0, 0))
-    state_file.write_text('{"cut')
-    with pytest.raises(Refusal, match="not the JSON"):
-        mark_trusted(Path("/a"))
-    assert (state_file.read_text(), list(tmp_path.iterdir())) == ('{"cut', [state_file])
 
 
 def test_what_git_status_does_not_tell_still_counts_as_a_loss(service, tab):
