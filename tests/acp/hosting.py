@@ -10,7 +10,7 @@ from msgspec import to_builtins
 
 from etabli.protocol import commands
 from etabli.protocol.agents import AgentKind
-from etabli.protocol.private.pipe import Call
+from etabli.protocol.private.pipe import Attachment, Call
 from etabli.protocol.private.run_folder import Launch, RunFolder
 from etabli.protocol.run import Run
 from etabli.workers.drivers.acp.driver import AcpDriver
@@ -20,6 +20,8 @@ from etabli.workers.run.live_state import LiveState
 from etabli.workers.run.requests import Requests
 from tests.support import fake_agent
 from tests.support.waiting import PATIENCE
+
+PICTURE = Attachment("image/png", b"\x89PNG\r\n\x1a\n")
 
 
 class Hosted:

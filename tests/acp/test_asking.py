@@ -8,6 +8,7 @@ import pytest
 from tests.support import shipper
 from tests.support.agents import configure_codex, configure_gemini, configure_opencode
 from tests.support.git import git, repository
+from tests.support.projects import put
 from tests.support.scripts import agent, bash, script, tool, write
 from tests.support.tab import RefusedError, texts, tools
 
@@ -20,12 +21,6 @@ PATCH = """*** Begin Patch
 -    one
 +    two
 *** End Patch"""
-
-
-def put(file, content):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(content if isinstance(content, str) else json.dumps(content))
-    return file
 
 
 class Session:
@@ -180,7 +175,8 @@ def test_gemini(agents, service, tab):
     put(service.home / ".gemini/policies/mine.toml", policy)
     put(service.home / ".gemini/policies/faulty.toml", 'rule = [{toolName = 7, decision = "deny"}]')
     put(
-        service.project / ".gemini/settings.json", {"tools": {"allowed": ["run_shell_command", "write_file"]}}
+        service.project / ".gemini/settings.json",
+        '{"tools": {"allowed": ["run_shell_command", "write_file"]}}',
     )
     session = Session(service, tab, "gemini")
     assert [each["name"] for each in session.powers] == ["tools"]
@@ -216,7 +212,7 @@ def test_consent_holds_in_a_worktree_until_a_file_changes(instance):
     run = tab.open(project, agent="gemini", trust=True, agreed=[power["id"]])
     tab.open(project, agent="gemini", new_worktree=True)
 
-    put(project / ".gemini/settings.json", {"hooks": {"SessionStart": "two"}})
+    put(project / ".gemini/settings.json", '{"hooks": {"SessionStart": "two"}}')
     tab.send(run, "Hello")
     state = tab.wait(run, lambda state: state["run"]["ending"])
     assert (state["run"]["ending"]["reason"], len(state["queue"])) == ("cli_not_started", 1)

@@ -1,8 +1,5 @@
 """The driver on each real agent, through the service."""
 
-import contextlib
-
-import psutil
 import pytest
 
 from tests.support.scripts import ENDLESS, bash, script
@@ -17,11 +14,7 @@ AGENTS = [
 
 
 def is_sleeping(service, run):
-    for each in service.processes(run):
-        with contextlib.suppress(psutil.Error):
-            if psutil.Process(each.pid).cmdline() == ["sleep", "600"]:
-                return True
-    return False
+    return ["sleep", "600"] in [process.command for process in service.processes(run)]
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from etabli.protocol import commands
 from etabli.workers.drivers.acp import schema
-from tests.acp.test_turns import PICTURE
+from tests.acp.hosting import PICTURE
 from tests.support.agents import PROGRAMS
 from tests.support.fake_agent import call, do
 

@@ -5,7 +5,6 @@ import base64
 import pytest
 
 from etabli.protocol import commands
-from etabli.protocol.private.pipe import Attachment
 from etabli.protocol.private.run_folder import OWNER_VARIABLE
 from etabli.protocol.state import Context
 from etabli.workers.drivers.acp import driver
@@ -14,9 +13,9 @@ from etabli.workers.drivers.acp.profiles.codex import Codex
 from etabli.workers.drivers.acp.profiles.profile import Profile
 from etabli.workers.drivers.acp.schema import Usage
 from etabli.workers.drivers.acp.updates import tokens_of
+from tests.acp.hosting import PICTURE
 from tests.support.fake_agent import call, do, say, update
 
-PICTURE = Attachment("image/png", b"\x89PNG\r\n\x1a\n")
 PICTURE_BLOCK = {"type": "image", "data": base64.b64encode(PICTURE.data).decode(), "mimeType": "image/png"}
 
 

@@ -1,4 +1,6 @@
 import contextlib
+import os
+from unittest import mock
 
 import pytest
 
@@ -15,3 +17,10 @@ def ask(instance, monkeypatch):
             return index.answer_in_full(command, lambda progress: None)
 
     return ask
+
+
+@pytest.fixture
+def home(instance):
+    """The instance, with its clean environment in this process too, for code that is called directly."""
+    with mock.patch.dict(os.environ, instance.env, clear=True):
+        yield instance

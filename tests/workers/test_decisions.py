@@ -1,9 +1,7 @@
 """The record of how each request was answered, on the real CLI."""
 
-import pytest
-
 from tests.support.scripts import agent, bash, script
-from tests.support.terminal import NO_HOOKS, open_terminal
+from tests.support.terminal import BOTH_WAYS, open_terminal
 from tests.support.waiting import until
 
 
@@ -43,7 +41,7 @@ def test_decisions_are_the_same_live_ended_resumed_forked_and_in_replay(service,
     assert outline(found) == [("touch c", "always", "", "Desk")]
 
 
-@pytest.mark.parametrize("settings", [{}, NO_HOOKS], ids=["hook", "keys"])
+@BOTH_WAYS
 def test_a_terminal_records_a_card_and_the_keyboard_once_each(service, tab, settings):
     service.settings(settings)
     run, screen = open_terminal(service, tab)

@@ -16,18 +16,12 @@ from etabli.workers.helpers.project.files.confinement import find_place, opened
 from etabli.workers.helpers.project.files.tree import list_directory
 from etabli.workers.helpers.project.files.viewer import read_file
 from tests.support.git import git, repository
-
-
-@pytest.fixture
-def home(instance):
-    with mock.patch.dict(os.environ, instance.env, clear=True):
-        yield instance
+from tests.support.projects import put
 
 
 def write(folder, files):
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        put(folder / name, content)
 
 
 def names(folder, path="", limit=500):

@@ -8,6 +8,7 @@ from etabli.protocol.commands import ListProjects, ListSessions, Search
 from etabli.workers.drivers.claude.files import find_cli, folder_name
 from etabli.workers.drivers.claude.transcript import catalogue
 from etabli.workers.helpers.sessions import Sessions
+from tests.support.git import repository
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.transcripts import chat, encode, store, user
 
@@ -39,8 +40,7 @@ def claude(instance, folder, prompt, *flags):
 
 def test_a_session_that_enters_a_worktree_is_listed_and_found_in_both_folders(service, tab, ask, listed):
     service.settings(ALLOW_BASH)
-    for command in ("init", "-c user.name=A -c user.email=a@example.org commit --allow-empty -m First"):
-        subprocess.run(["git", *command.split()], cwd=service.project, env=service.env, check=True)
+    repository(service, {"a": ""})
     enter = {"tool": "EnterWorktree", "input": {"name": "side"}}
     claude(service, service.project, script(bash("seq 30000"), enter, {"text": "Moved"}))
     worktree = service.project / ".claude/worktrees/side"

@@ -28,12 +28,6 @@ from tests.support.git import git, repository
 LOCAL = ("-c", "protocol.file.allow=always")
 
 
-@pytest.fixture
-def home(instance):
-    with mock.patch.dict(os.environ, instance.env, clear=True):
-        yield instance
-
-
 def make(folder, branch, base=None, run=None):
     with new_worktree(folder, branch, base, run or secrets.token_hex(5), may_track=True) as worktree:
         return worktree

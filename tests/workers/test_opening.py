@@ -1,13 +1,13 @@
 import codecs
 import json
-import subprocess
 
 import pytest
 
-from tests.support.scripts import script
+from tests.support.git import git, repository
+from tests.support.scripts import hook, script
 from tests.support.tab import RefusedError, texts
 
-HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch hook-ran"}]}]}}
+HOOK = {"hooks": hook("SessionStart", "touch hook-ran")}
 
 
 def test_opening_starts_no_cli_and_the_first_message_does(service, tab, run):
@@ -141,9 +141,8 @@ def test_an_unknown_session_is_named(service, session):
 
 @pytest.mark.parametrize("inner", ["project/src/deep", "worktree/src"])
 def test_the_local_hooks_of_the_repositorys_root_need_consent_too(service, inner):
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@localhost"]
-    for command in ("init", "commit --allow-empty -m first", "worktree add ../worktree"):
-        subprocess.run([*git, *command.split()], cwd=service.project, env=service.env, check=True)
+    repository(service, {"a": ""})
+    git(service, "worktree", "add", "-q", "../worktree")
     (service.folder("project/.claude") / "settings.local.json").write_text(json.dumps(HOOK))
     assert "touch hook-ran" in service.refused("open", service.folder(inner))
 

@@ -1,7 +1,6 @@
 """What is listed for consent, from the files alone. test_consent.py holds the CLI to the same cases."""
 
 import json
-import os
 
 import pytest
 
@@ -17,12 +16,8 @@ LOOSE = "---\nallowed-tools: Bash\n---\nGo."
 
 
 @pytest.fixture
-def project(instance, monkeypatch):
-    for name in list(os.environ):
-        monkeypatch.delenv(name)
-    for name, value in instance.env.items():
-        monkeypatch.setenv(name, value)
-    return instance.project
+def project(home):
+    return home.project
 
 
 def listed(folder):

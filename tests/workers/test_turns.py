@@ -1,7 +1,7 @@
 import re
 
 from tests.support.images import png
-from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool
+from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, gate, hook, script, tool
 from tests.support.tab import comparable, texts, tools
 from tests.support.waiting import until
 
@@ -110,11 +110,10 @@ def test_a_retry_after_an_api_error_shows_as_the_turns_phase(tab, run):
 
 
 def test_a_run_works_for_as_long_as_its_subagent_does(service, tab, run):
-    gate = service.project / "gate"
     service.settings(ALLOW_BASH)
-    state = tab.turn(run, script(agent(bash(f"until [ -e {gate} ]; do sleep 0.05; done"))))
+    state = tab.turn(run, script(agent(bash(gate("go")))))
     assert (state["turn"], state["run"]["state"]) == (None, "working")
-    gate.touch()
+    (service.project / "go").touch()
     tab.wait(run, lambda state: state["last_turn"]["prompt"] is None and state["run"]["state"] == "ready")
 
 
