@@ -1,11 +1,12 @@
 """The search behind `@`."""
 
 import os
-import subprocess
 
 import pytest
 
 from etabli.workers.helpers.project.finder import Finder
+from tests.support.git import git
+from tests.support.projects import put
 from tests.support.waiting import until
 
 FILES = (
@@ -31,16 +32,15 @@ LEFT_OUT = (
 
 
 @pytest.fixture(params=["repository", "plain folder"])
-def find(request, instance):
-    project = instance.project
+def find(request, home):
+    project = home.project
     for name in (*FILES, *LEFT_OUT, "../outside/private.txt"):
-        (project / name).parent.mkdir(parents=True, exist_ok=True)
-        (project / name).touch()
+        put(project / name, "")
     (project / ".gitignore").write_bytes(b"\xef\xbb\xbfbuild/\r\n*.log\r\n")
     for link, target in (("away", "../outside"), ("away.txt", "../outside/private.txt"), ("sly", ".env")):
         (project / link).symlink_to(target)
     if request.param == "repository":
-        subprocess.run(["git", "init", "-q"], cwd=project, env=instance.env, check=True)
+        git(home, "init", "-q")
     finder = Finder(project)
     return lambda query: until(lambda: (found := finder.find(query)) and not found.stale and found).paths
 
