@@ -2,12 +2,14 @@
 
 import json
 import os
-import threading
+import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from etabli.protocol.refusals import Refusal
+from etabli.workers.drivers.claude.settings import pretrust
 from etabli.workers.drivers.claude.settings.pretrust import mark_trusted
 
 
@@ -17,18 +19,19 @@ def state_file(tmp_path, monkeypatch):
     return tmp_path / ".claude.json"
 
 
-def test_marking_trust_waits_for_the_clis_lock_and_keeps_all_else(state_file, tmp_path):
+def test_marking_trust_waits_for_the_clis_lock_and_keeps_all_else(state_file, tmp_path, monkeypatch):
     lock, real = tmp_path / ".claude.json.lock", tmp_path / "dotfiles.json"
+    kept = {"big": 2**70, "half": "\ud83c", "projects": {"/é": {"allowedTools": ["Bash"]}, "/b": {}}}
     state_file.symlink_to(real)
     lock.mkdir()
-    marking = threading.Thread(target=mark_trusted, args=(Path("/é"),))
-    marking.start()
-    marking.join(0.2)
-    kept = {"big": 2**70, "half": "\ud83c", "projects": {"/é": {"allowedTools": ["Bash"]}, "/b": {}}}
-    real.write_text("\ufeff" + json.dumps(kept))
-    real.chmod(0o640)
-    lock.rmdir()
-    marking.join()
+
+    def the_cli_writes_and_unlocks(seconds):
+        real.write_text("\ufeff" + json.dumps(kept))
+        real.chmod(0o640)
+        lock.rmdir()
+
+    monkeypatch.setattr(pretrust, "time", mock.Mock(wraps=time, sleep=the_cli_writes_and_unlocks))
+    mark_trusted(Path("/é"))
     kept["projects"]["/é"]["hasTrustDialogAccepted"] = True
     assert json.loads(state_file.read_text()) == kept
     assert (state_file.is_symlink(), real.stat().st_mode & 0o777, len(list(tmp_path.iterdir()))) == (
