@@ -75,10 +75,10 @@ def test_a_change_in_a_long_file_is_cut_to_its_surroundings_and_outlasts_the_res
     assert item.input["old_string"] == "".join(lines[497:504])
 
 
-@pytest.mark.parametrize("agent", [None, "codex"])
-def test_an_edit_with_a_path_that_no_diff_shows_gets_the_plain_card(agent):
+@pytest.mark.parametrize(("agent", "plain"), [(None, "Edit (tool)"), ("codex", "apply_patch")])
+def test_an_edit_with_a_path_that_no_diff_shows_gets_the_plain_card(agent, plain):
     tool, input = card(edit(diff("a", "x", "y"), at=["a", "long"]), agent=agent)
-    assert tool in ("Edit (tool)", "apply_patch")
+    assert tool == plain
     assert (input["paths"], input["changes"][0]["new"]) == (["a", "long"], "y")
 
 

@@ -122,7 +122,15 @@ async def test_all_that_the_driver_sends_is_valid(fake, mock_clock):
         Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": STABLE}).validate(body)
         assert message["jsonrpc"] == "2.0"
         checked.add(name)
-    assert len(checked) == 7
+    assert checked == {
+        "InitializeRequest",
+        "NewSessionRequest",
+        "ResumeSessionRequest",
+        "PromptRequest",
+        "SetSessionConfigOptionRequest",
+        "RequestPermissionResponse",
+        "CancelNotification",
+    }
     assert second.params("session/resume")[0]["additionalDirectories"] == ["/more"]
 
 
