@@ -47,7 +47,10 @@ class Session:
         return request
 
     def unasked(self, *steps):
-        """The last call. Codex does not always report one that its sandbox stops at once."""
+        """Plays steps that must raise no request, and gives the last call.
+
+        That can be None: Codex does not always report a call that its sandbox stops at once.
+        """
         prompt = self.tab.send(self.run, script(*steps, {"text": "Over"}))
         state = self.tab.wait(
             self.run, lambda s: s["requests"] or (s["last_turn"] or {}).get("prompt") == prompt
@@ -120,7 +123,7 @@ def test_codex(agents, service, tab):
 
 
 def test_opencode(agents, service, tab):
-    # So this is a first start, in which OpenCode tries npm before it loads the plugin that makes it ask.
+    # Without this file OpenCode starts as if new: it tries npm before it loads the plugin that makes it ask.
     (service.home / ".config/opencode/package-lock.json").unlink()
     free = {"permission": {"*": "allow", "bash": {"*": "allow", "rm *": "deny"}, "edit": "allow"}}
     provider = {"options": {"baseURL": f"http://127.0.0.1:{service.model.port}/v1"}, "models": {"gpt-5": {}}}

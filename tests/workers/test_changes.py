@@ -168,7 +168,7 @@ def compared(tab, run, scope="run"):
 
 
 def slow_down_snapshots(service):
-    """A tool that did not wait would have written its file long before git reads it."""
+    """So that a tool that did not wait for its turn's snapshot would write its file before git reads it."""
     git(service, "config", "--global", "filter.slow.clean", "sleep 0.3; cat")
     (service.project / ".git/info/attributes").write_text("0slow filter=slow")
     (service.project / "0slow").write_text("slow\n")

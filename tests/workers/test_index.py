@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import os
 import sqlite3
@@ -161,6 +162,7 @@ def test_while_another_process_scans_the_service_answers_with_what_there_is(inst
     assert len(listing.projects) == 1
 
 
+# A file, the size that it is cut to (None deletes it), its tokens, and the steps that a scan then gets.
 changes = st.tuples(
     st.sampled_from("abc"), st.none() | st.integers(0, 3000), st.integers(1, 3), st.integers(0, 40)
 )
@@ -177,13 +179,7 @@ def test_however_files_change_and_scans_are_cut_short_the_index_ends_as_a_fresh_
             contextlib.closing(Database(instance.state)) as database,
             mock.patch.object(scan, "_BYTES_BETWEEN_PAUSES", 1),
         ):
-            list(
-                zip(
-                    range(pauses),
-                    scan.Scan(database, Sessions(instance.state)).steps(),
-                    strict=False,
-                )
-            )
+            list(itertools.islice(scan.Scan(database, Sessions(instance.state)).steps(), pauses))
             database.connection.commit()
 
     def everything():

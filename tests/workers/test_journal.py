@@ -25,7 +25,10 @@ from etabli.workers.text import lines
 from tests.support.journals import SESSION, Writing
 
 texts = st.text(st.sampled_from('aé"\\\n\r\0\u2028東😀 '), max_size=6) | st.just('{"line":"facts",')
-steps = st.lists(st.tuples(st.sampled_from("ptkcnaauufrew"), st.integers(0, 50), texts), max_size=30)
+# A kind that is listed twice is drawn twice as often.
+KINDS = ("prompt", "text", "thinking", "call", "notice", "append", "append", "update", "update")
+KINDS += ("replace", "remove", "end", "wake")
+steps = st.lists(st.tuples(st.sampled_from(KINDS), st.integers(0, 50), texts), max_size=30)
 
 
 @contextlib.contextmanager
@@ -40,27 +43,27 @@ def play(writing, steps):
         id, items = os.urandom(6).hex(), writing.state.thread
         old = items[pick % len(items)] if items else None
         new = {
-            "t": Text(id, text, streaming=True),
-            "k": Thinking(id, text, streaming=True),
-            "c": Tool(id, text, "Bash", {"command": text}),
-            "n": Notice(id, text, "info"),
+            "text": Text(id, text, streaming=True),
+            "thinking": Thinking(id, text, streaming=True),
+            "call": Tool(id, text, "Bash", {"command": text}),
+            "notice": Notice(id, text, "info"),
         }
         if kind in new:
             writing.apply(events.ItemPlaced(new[kind]))
-        elif kind == "p":
+        elif kind == "prompt":
             writing.prompt(text)
-        elif kind == "e":
+        elif kind == "end":
             writing.end()
-        elif kind == "a" and isinstance(old, Text | Thinking):
+        elif kind == "append" and isinstance(old, Text | Thinking):
             writing.apply(events.TextAppended(old.id, text))
-        elif kind == "u" and old:
+        elif kind == "update" and old:
             fields = {"result": text} if isinstance(old, Tool) else {"streaming": False}
             writing.apply(events.ItemUpdated(old.id, fields))
-        elif kind == "f" and old:
+        elif kind == "replace" and old:
             writing.apply(events.ItemPlaced(replace(old, text=text)))
-        elif kind == "r" and pick % 2 and len(items) > 1:
+        elif kind == "remove" and pick % 2 and len(items) > 1:
             writing.apply(events.ItemRemoved(old.id))
-        elif kind == "w" and items:
+        elif kind == "wake" and items:
             settle(writing)
             writing = Writing(writing.path.parents[1], "/project")
     settle(writing)
@@ -68,6 +71,7 @@ def play(writing, steps):
 
 
 def settle(writing):
+    """Streamed text is written after a delay, but a new item has all that came before written at once."""
     writing.apply(events.ItemPlaced(Notice(os.urandom(6).hex(), "", "info")))
 
 
@@ -110,7 +114,7 @@ def test_a_page_read_from_a_bookmark_has_the_changes_that_were_written_since(bef
         writing, bookmarks = play(writing, before), {}
         page = writing.read(lambda log: log.window(None, bookmarks))
         first, paged = page.thread[0].id, []
-        writing = play(writing, [step for step in meanwhile if step[0] != "r"])
+        writing = play(writing, [step for step in meanwhile if step[0] != "remove"])
         whole = writing.read()
         place = [item.id for item in whole].index(first)
         while page.earlier:

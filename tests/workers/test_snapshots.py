@@ -243,29 +243,30 @@ LINES = (
     b"\xef\xbb\xbfd\n",
     *(b"line %d\n" % n for n in range(20)),
 )
+ACTIONS = (*["edit"] * 4, "new", "new", "move", "delete", "chmod", "stage", "binary", "commit")
 
 
 def edit_at_random(box, dice):
     present = [name for name in NAMES if (box.root / name).exists()]
-    name, action = dice.choice(present or NAMES), dice.choice("wwwwnnmdxsbc") if present else "n"
-    if action == "w":
+    name, action = dice.choice(present or NAMES), dice.choice(ACTIONS) if present else "new"
+    if action == "edit":
         lines = box.read(name).splitlines(keepends=True)
         for _ in range(dice.randint(1, 3)):
             at = dice.randint(0, len(lines))
             lines[at : at + dice.randint(0, 2)] = dice.choices(LINES, k=dice.randint(0, 3))
         box.write({name: b"".join(lines).removesuffix(dice.choice((b"", b"", b"\n")))})
-    elif action in "nb":
+    elif action in ("new", "binary"):
         text = b"".join(dice.choices(LINES, k=dice.randint(0, 40)))
-        box.write({dice.choice(NAMES): text + b"\0" * (action == "b")})
-    elif action == "m":
+        box.write({dice.choice(NAMES): text + b"\0" * (action == "binary")})
+    elif action == "move":
         content = box.read(name)
         box.write({name: None})
         box.write({dice.choice(NAMES): content})
-    elif action == "d":
+    elif action == "delete":
         box.write({name: None})
-    elif action == "x":
+    elif action == "chmod":
         (box.root / name).chmod(dice.choice((0o600, 0o755)))
-    elif action == "s":
+    elif action == "stage":
         box.git("add", "--force", "--", f"./{name}")
     else:
         box.git("commit", "-qm", "Work", "--allow-empty")
