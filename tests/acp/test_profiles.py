@@ -131,12 +131,14 @@ def test_what_cannot_be_overridden_is_said(project, tmp_path):
 
 def test_gemini_s_policy_outlasts_a_faulty_denial_and_its_loss_is_said(project, tmp_path):
     gemini, rules = profile_for("gemini"), tmp_path / ".gemini/policies/mine.toml"
-    for denied in ('[{toolName = "a", decision = "deny"}, {decision = "deny"}]', '[{decision = "deny"}]'):
-        put(rules, f"rule = {denied}")
-        flag = gemini.start(["gemini"], os.environ, project, tmp_path).command[-1]
-    ours, copied = (read_settings(file)["rule"] for file in sorted(Path(flag.partition("=")[2]).iterdir()))
-    assert all("toolName" in each for each in ours)
-    assert copied == [{"decision": "deny", "priority": 900}]
+    sound, faulty = {"toolName": "a", "decision": "deny"}, {"decision": "deny"}
+    # The second start must leave no file of the first.
+    for denials in ([sound, faulty], [faulty]):
+        put(rules, f"rule = {as_toml(denials)}")
+        policy = Path(gemini.start(["gemini"], os.environ, project, tmp_path).command[-1].partition("=")[2])
+        ours, *copied = (read_settings(file)["rule"] for file in sorted(policy.iterdir()))
+        assert all("toolName" in each for each in ours)
+        assert copied == [[each | {"priority": 900}] for each in denials]
     os.environ["ETABLI_OWNER"] = str(tmp_path / "a,b")
     assert [each.code for each in gemini.caveats(project, os.environ)] == ["may_not_ask"]
 
