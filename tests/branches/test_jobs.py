@@ -1,17 +1,15 @@
 """Jobs through the real service and the command: found again, stopped, killed and repeated."""
 
 import fcntl
-import json
 import os
 import re
 import signal
 import subprocess
-import sys
 import uuid
 
 import pytest
 
-from tests.support import mirror
+from tests.support.previews import MIRROR
 from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.shells import ShellScreen
 from tests.support.shop import Shop, Tree
@@ -109,13 +107,13 @@ def test_from_a_prompt_to_nothing_left_by_the_command(service, tab):
     lodger = tab.open(beside.path)
     tab.call("sleep", run=lodger)
     assert "another run lives in it" in service.run("finish", other)
-    (listed, _) = json.loads(service.run("disk", "--json"))
+    (listed, _) = service.json("disk")
     assert (listed["branch"], listed["runs"], listed["bytes"] > 0) == ("beside", [lodger], True)
     beside.write({".etabli.toml": "teardown = "})
     assert re.search("toml cannot be used.*--no-teardown", service.refused("finish", lodger, "--force"))
     assert "Kept the branch beside" in service.run("finish", lodger, "--force", "--no-teardown")
 
-    server = ShellScreen.open(tab, run, command=f"{sys.executable} {mirror.__file__} 127.0.0.1 0")
+    server = ShellScreen.open(tab, run, command=f"{MIRROR} 127.0.0.1 0")
     ticket = tab.call("open_preview", run=run, port=int(server.shows(r"listening on (\d+)")[1]))["ticket"]
     assert tab.call("check_ticket", ticket=ticket)["unused"]
     # The job waits for the repository, and a shell is opened meanwhile.

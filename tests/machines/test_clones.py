@@ -6,16 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from etabli.workers.helpers.project.clones import find_clone, marks_of
+from tests.support.checkouts import keep_git_to
 
 
 @pytest.fixture
 def git(tmp_path, monkeypatch):
-    for name, value in {"HOME": tmp_path, "XDG_CONFIG_HOME": tmp_path, "GIT_CONFIG_NOSYSTEM": 1}.items():
-        monkeypatch.setenv(name, str(value))
-    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
-    return lambda *words: subprocess.run(
-        ["git", *identity, *words], cwd=tmp_path, check=True, capture_output=True
-    )
+    keep_git_to(tmp_path, monkeypatch)
+    return lambda *words: subprocess.run(["git", *words], cwd=tmp_path, check=True, capture_output=True)
 
 
 def test_a_clone_is_known_by_a_remote_or_by_its_first_commit(git, tmp_path):

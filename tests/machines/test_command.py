@@ -8,6 +8,7 @@ import sys
 from etabli.ops.output.terminal import distrust_all_text
 from tests.support.git import git, repository
 from tests.support.scripts import script, write
+from tests.support.tab import texts
 from tests.support.waiting import PATIENCE
 
 
@@ -56,7 +57,7 @@ def test_each_command_finds_its_machine_and_nothing_is_lost_to_a_cut(service, ma
     assert waiting.communicate(timeout=PATIENCE) == (b"echo: last\n", b"")
     assert (folder / "a").read_text() == "written\n"
     state = tab.call("show", run=run)
-    assert [item["text"] for item in state["thread"] if item["kind"] == "prompt"][1:] == ["marmalade", "last"]
+    assert texts(state, "prompt")[1:] == ["marmalade", "last"]
 
     far.until_stored(state)
     found = service.json("search", "marmalade", "--machine", "desk", "--project", "~/only there")

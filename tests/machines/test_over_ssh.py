@@ -9,9 +9,10 @@ import socket
 import psutil
 import pytest
 
+from etabli.supervisor.processes.scan import is_running
 from tests.support.images import png
-from tests.support.instance import is_running
 from tests.support.scripts import bash, script
+from tests.support.shop import executable
 from tests.support.tab import RefusedError, Tab, texts
 from tests.support.waiting import until
 
@@ -75,10 +76,10 @@ def test_a_service_that_was_stopped_stays_so_until_a_person_asks_and_its_unit_th
 ):
     far, asked = machine.instance, machine.instance.home / "asked"
     (far.folder(".config/systemd/user") / "etabli.service").touch()
-    systemctl = far.folder("bin") / "systemctl"
     serve = f"{far.executable} serve --port 0 --no-browser"
-    systemctl.write_text(f'#!/bin/sh\necho "$@" >> {asked}\nsetsid {serve} </dev/null >/dev/null 2>&1 &\n')
-    systemctl.chmod(0o755)
+    systemctl = executable(
+        far.home / "bin/systemctl", f'echo "$@" >> {asked}\nsetsid {serve} </dev/null >/dev/null 2>&1 &'
+    )
     machine.log_in_with(machine.variables | {"PATH": f"{systemctl.parent}:/usr/bin:/bin"})
     far.start()
     machine.join(service)

@@ -13,17 +13,11 @@ from etabli.supervisor.machines.reaching.installing import install
 from etabli.supervisor.machines.reaching.ssh import INSTALLED_PROGRAM, Target, link_command
 from tests.support.installing import released_command
 from tests.support.machines import make_key
+from tests.support.shop import executable
 
 
 def target_of(machine, program=None):
     return Target("desk.test", str(machine.ssh_config), program and str(program))
-
-
-def put_program(path, body):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return path
 
 
 def link(hub, target):
@@ -49,13 +43,13 @@ def test_etabli_is_found_wherever_the_person_would_find_it(instance, machine):
     assert failure(instance, target_of(machine)).code == "not_installed"
     # Each is preferred to those before it.
     for place in ("typed/etabli", "at login/etabli", ".local/bin/etabli", INSTALLED_PROGRAM):
-        put_program(home / place, f'echo "{place} $*"')
+        executable(home / place, f'echo "{place} $*"')
         assert link(instance, target_of(machine)).stdout.endswith(f"{place} connect --stdio\n")
 
 
 def test_a_program_s_path_stays_text(instance, machine):
     name = "-é 'a' \"b\" $(touch made) `touch made`; %s \\n!*"
-    program = put_program(machine.instance.home / name, "echo ran")
+    program = executable(machine.instance.home / name, "echo ran")
     for typed in (program, f"~/{name}"):
         assert link(instance, target_of(machine, typed)).stdout == "ran\n"
     missing = failure(instance, target_of(machine, f"{name} too"))
@@ -121,9 +115,9 @@ def test_each_failure_of_ssh_has_its_own_code(instance, machine):
 def test_each_failure_over_there_has_its_own_code(instance, machine):
     home = machine.instance.home
     assert failure(instance, target_of(machine, released_command())).code == "machine_too_old"
-    broken = failure(instance, target_of(machine, put_program(home / "a", "echo 'No module.' >&2; exit 1")))
+    broken = failure(instance, target_of(machine, executable(home / "a", "echo 'No module.' >&2; exit 1")))
     assert (broken.code, broken.subject) == ("machine_not_started", "No module")
-    full = put_program(home / "b", "echo a > /dev/full; /bin/echo a > /dev/full")
+    full = executable(home / "b", "echo a > /dev/full; /bin/echo a > /dev/full")
     assert failure(instance, target_of(machine, full)).code == "machine_disk_full"
     machine.log_in_with(machine.variables | {"SHELL": "/bin/false"})
     assert failure(instance, target_of(machine)).code == "shell_stuck"

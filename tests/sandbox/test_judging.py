@@ -16,12 +16,12 @@ from etabli.workers.drivers.claude.sandbox.calls import Denial, judge
 from etabli.workers.drivers.claude.sandbox.settings import check_not_widened
 from tests.support.checkouts import keep_git_to
 from tests.support.projects import link, put
+from tests.support.shop import executable
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     keep_git_to(tmp_path, monkeypatch)
-    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / ".claude"))
     monkeypatch.setenv("ETABLI_OWNER", str(tmp_path / ".local/state/etabli"))
     monkeypatch.setenv("ETABLI_CONFIG_FILE", str(tmp_path / ".config/etabli/config.toml"))
@@ -110,8 +110,7 @@ def test_a_tool_that_acts_outside_the_sandbox_is_denied_or_gets_a_card(home):
 
 
 def test_a_bubblewrap_that_cannot_start_gets_its_remedy(tmp_path, monkeypatch):
-    put(tmp_path / "bwrap", "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n")
-    (tmp_path / "bwrap").chmod(0o700)
+    executable(tmp_path / "bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
     link(tmp_path / "socat", Path(shutil.which("socat")))
     monkeypatch.setattr(availability, "_APPARMOR", tmp_path / "restricted")
     for restricted, words in (("0", "uid map.*allow user namespaces"), ("1", "AppArmor.*a profile")):

@@ -10,7 +10,7 @@ import pytest
 
 from etabli.protocol.limits import CONNECTIONS
 from tests.support.remote import make_certificate
-from tests.support.scripts import bash, script
+from tests.support.scripts import ALLOW_BASH, bash, script
 from tests.support.tab import texts, tools
 from tests.support.waiting import PATIENCE, until
 
@@ -57,7 +57,7 @@ def test_a_higher_limit_is_left_as_it_is(instance):
 
 
 def test_under_a_limit_that_cannot_be_raised_the_surplus_gets_503_and_runs_still_open(instance):
-    instance.settings({"permissions": {"allow": ["Bash"]}})
+    instance.settings(ALLOW_BASH)
     tab = instance.start(launcher=limited("-n 256")).tab()
     with crowd(instance, 300) as statuses, contextlib.ExitStack() as silent:
         assert set(statuses[:150]) == {101}

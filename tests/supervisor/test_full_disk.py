@@ -11,6 +11,7 @@ import pytest
 from etabli.supervisor.processes.scan import is_running
 from etabli.workers.drivers.claude.files import find_cli
 from tests.support.scripts import ENDLESS, script, write
+from tests.support.shop import executable
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until
 
@@ -54,9 +55,7 @@ def test_a_run_takes_turns_and_stops_and_history_is_read(service, disk, tab, run
 
 
 def test_a_cli_that_writes_to_its_error_output_goes_on(instance, disk):
-    wrapper = instance.home / "talkative"
-    wrapper.write_text(f'#!/bin/sh\nexec {find_cli(None)} --debug-to-stderr "$@"\n')
-    wrapper.chmod(0o755)
+    wrapper = executable(instance.home / "talkative", f'exec {find_cli(None)} --debug-to-stderr "$@"')
     tab = instance.start("--cli-path", wrapper).tab()
     run = tab.open(instance.project)
     tab.turn(run, "hello")
@@ -80,10 +79,7 @@ def test_the_command_finds_a_supervisor_that_could_not_write_its_address(service
     service.signal(signal.SIGKILL)
     (service.state / "address.json").unlink()
     fill(service, disk, inodes=True)
-    browser = service.home / "browser"
-    browser.write_text('#!/bin/sh\necho "$@" > "$HOME/asked"\n')
-    browser.chmod(0o755)
-    service.env["BROWSER"] = str(browser)
+    service.env["BROWSER"] = str(executable(service.home / "browser", 'echo "$@" > "$HOME/asked"'))
     with service.log.open("ab") as log:
         service.process = service.spawn("serve", "--port", "0", stdout=log, stderr=log)
     asked = service.home / "asked"

@@ -17,6 +17,7 @@ from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_noted_processes
 from etabli.workers.run.descendants import Descendants
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
+from tests.support.shop import executable
 from tests.support.terminal import open_terminal
 from tests.support.waiting import until
 
@@ -79,9 +80,8 @@ def test_what_servers_and_hooks_left_is_ended(instance, pids, how):
 
 
 def test_an_editor_that_the_person_opened_is_left(instance):
-    pids, editor = instance.folder("pids"), instance.home / "editor"
-    editor.write_text(f"#!/bin/sh\n{detach('editor', pids, 'setsid')}\n")
-    editor.chmod(0o755)
+    pids = instance.folder("pids")
+    editor = executable(instance.home / "editor", detach("editor", pids, "setsid"))
     instance.settings({"env": {"EDITOR": str(editor)}})
     tab = instance.start().tab()
     run, screen = open_terminal(instance, tab)

@@ -4,7 +4,6 @@ import random
 
 import pytest
 import trio
-import trio.testing
 
 from etabli.protocol.commands import EditSchedule, Open, ResumeSchedule
 from etabli.protocol.limits import FIRINGS_KEPT, SENT_MESSAGES_KEPT

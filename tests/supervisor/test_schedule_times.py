@@ -13,14 +13,11 @@ from etabli.protocol.limits import MISSED_COUNTED, MISSED_LISTED
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.schedules.entries import cap_reached
 from etabli.supervisor.schedules.times import Cron
+from tests.support.virtual_runs import at
 
 # Their changes are of half an hour, at midnight, and below the equator.
 ZONES = ("Europe/Paris", "Australia/Lord_Howe", "America/Havana", "America/Santiago", "UTC")
 LINES = ("30 2 * * *", "0,30 0-3 * * *", "*/20 * * * *", "0 * * * *", "0 0 * * 0", "15 */7 2 * * *")
-
-
-def at(text):
-    return datetime.fromisoformat(text).timestamp()
 
 
 @pytest.mark.parametrize(
