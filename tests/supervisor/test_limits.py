@@ -8,12 +8,12 @@ from etabli.ops.scripted.environment import as_subscriber
 from etabli.ops.scripted.script import Step, follow_script
 from etabli.protocol.limits import LIMIT_TRIES, NEVER
 from etabli.protocol.private.run_limits import AFTER_LIMIT_TEXT
+from tests.supervisor.notify_command import NOTIFYING, notifications
 from tests.support.scripts import ALLOW_BASH, ENDLESS, agent, bash, hook, script, tool
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until
 
 CONTINUE = "Continue where you left off."
-NOTIFYING = ("--notify-command", "sh -c 'cat >> told'")
 
 
 def costly(step):
@@ -22,9 +22,7 @@ def costly(step):
 
 
 def told(instance, count):
-    file = instance.home / "told"
-    until(lambda: file.exists() and file.read_text().count("\n") >= count)
-    return [json.loads(line)["occasion"] for line in file.read_text().splitlines()]
+    return [each["occasion"] for each in notifications(instance, count)]
 
 
 def test_a_cap_stops_a_turn_holds_the_queue_through_a_reboot_and_goes_on_once_when_raised(instance):

@@ -16,6 +16,7 @@ from etabli.protocol.private.pipe import Summary
 from etabli.protocol.run import Ending, Run
 from etabli.protocol.state import TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
+from tests.supervisor.notify_command import notifications
 from tests.support.push import PushService
 from tests.support.scripts import bash, script
 from tests.support.tab import RefusedError
@@ -92,11 +93,12 @@ def test_a_command_that_hangs_still_gets_each_notification_on_stdin_and_delays_n
     (instance.folder("etabli") / "config.toml").write_text(
         f"notify_command = {command}\nnotify_details = true"
     )
-    tab, file = instance.start().tab(), instance.home / "told"
+    tab = instance.start().tab()
 
     def told(count):
-        until(lambda: file.exists() and file.read_text().count("\n") == count)
-        return json.loads(file.read_text().splitlines()[-1])
+        so_far = notifications(instance, count)
+        assert len(so_far) == count
+        return so_far[-1]
 
     run = tab.open(instance.project)
     prompt = tab.send(run, script(bash("touch '$(touch injected)'")))

@@ -1,6 +1,5 @@
 """A restart neither repeats a notification nor loses one."""
 
-import json
 import os
 import signal
 
@@ -13,8 +12,8 @@ from etabli.protocol.private.run_folder import runs_folder
 from etabli.protocol.run import Ending, Run
 from etabli.protocol.state import TurnOutcome
 from etabli.supervisor.notifications.notifier import Notifier
+from tests.supervisor.notify_command import NOTIFYING, notifications
 from tests.support.scripts import bash, script
-from tests.support.waiting import until
 
 
 def summary(seq, state, result="done", **fields):
@@ -136,12 +135,10 @@ async def test_with_its_file_torn_no_old_turn_is_told(autojump_clock, supervise,
 
 
 def test_a_reload_repeats_neither_a_terminals_turn_nor_a_request(instance):
-    tab, file = instance.start("--notify-command", "sh -c 'cat >> told'").tab(), instance.home / "told"
-    file.touch()
+    tab = instance.start(*NOTIFYING).tab()
 
     def told(count):
-        until(lambda: file.read_text().count("\n") >= count)
-        return [(each["occasion"], each["run"]) for each in map(json.loads, file.read_text().splitlines())]
+        return [(each["occasion"], each["run"]) for each in notifications(instance, count)]
 
     terminal = tab.open(instance.project, terminal=True, trust=True)
     tab.turn(terminal, "hello")
