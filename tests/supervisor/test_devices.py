@@ -1,13 +1,9 @@
-"""Pairing, revoking, and listening beyond loopback."""
+"""Pairing a device, renaming it and revoking it."""
 
 import hashlib
-import http.client
 import json
 import re
 import signal
-import socket
-import ssl
-from unittest import mock
 
 import pytest
 import trio
@@ -16,14 +12,14 @@ from etabli.protocol.commands import Hello
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.access.authenticator import Authenticator
 from etabli.supervisor.access.devices import Devices
-from etabli.supervisor.gateway import tls
-from etabli.supervisor.gateway.origins import OriginCheck
-from etabli.supervisor.setup.address import Address
 from etabli.supervisor.setup.errors import SetupError
-from etabli.supervisor.setup.settings import Settings
-from tests.support.remote import make_certificate, reserved_port
 from tests.support.scripts import script, write
+from tests.support.tab import RefusedError
 from tests.support.waiting import until
+
+
+def pair(service, tab):
+    return service.tab(secret="", pair=tab.call("start_pairing")["code"], device="Phone")
 
 
 def test_a_device_pairs_once_outlives_a_restart_and_is_put_out_when_revoked(service, tab, run):
@@ -53,6 +49,44 @@ def test_a_device_pairs_once_outlives_a_restart_and_is_put_out_when_revoked(serv
     assert service.tab(secret="", pair=pending).welcome["error"]["code"] == "bad_code"
     assert (tab.call("list_devices"), tab.closed) == ([], False)
     assert "no device" in service.refused("revoke", welcome["device"])
+
+
+def test_voiding_a_code_spares_a_later_one(service, tab):
+    voided = tab.call("start_pairing")["code"]
+    tab.call("cancel_pairing", code=voided)
+    assert service.tab(secret="", pair=voided).welcome["error"]["code"] == "bad_code"
+    later = tab.call("start_pairing")["code"]
+    tab.call("cancel_pairing", code=voided)
+    assert service.tab(secret="", pair=later).welcome["credential"]
+
+
+def test_a_new_name_holds_at_once_and_for_good(service, tab, run):
+    phone = pair(service, tab)
+    device, name = phone.welcome["device"], "Zoé 👩\u200d💻"
+    tab.call("rename_device", device=device, name=f" {name}\x1b\n")
+    for fields, cause in (({"name": " \t"}, "cannot be empty"), ({"device": "other"}, "no device")):
+        with pytest.raises(RefusedError, match=cause):
+            tab.call("rename_device", **{"device": device, "name": "a"} | fields)
+    prompt = tab.send(run, script(write(service.project / "a")))
+    phone.answer(phone.watch(run))
+    assert [each["device"] for each in tab.finish(run, prompt)["decisions"]] == [name]
+    service.signal(signal.SIGKILL)
+    assert [each["name"] for each in service.start().json("devices")] == [name]
+
+
+def test_a_revoked_device_is_told_at_once_or_when_it_comes_back(service, tab):
+    phone = pair(service, tab)
+    tab.call("revoke_device", device=phone.welcome["device"])
+    until(lambda: phone.closed)
+    assert (phone.events[-1]["error"]["code"], phone.close_code) == ("revoked", 1008)
+    service.signal(signal.SIGKILL)
+    service.start()
+    errors = [service.tab(secret=each).welcome["error"] for each in (phone.welcome["credential"], "other")]
+    assert [(each["code"], each["subject"]) for each in errors] == [
+        ("bad_token", "revoked"),
+        ("bad_token", ""),
+    ]
+    assert phone.welcome["credential"] not in (service.state / "devices.json").read_text()
 
 
 @pytest.fixture
@@ -98,57 +132,3 @@ def test_a_file_of_devices_that_is_not_understood_is_left_alone(tmp_path, conten
     with pytest.raises(SetupError, match=f"{cause}.*unpairs every device"):
         Devices(tmp_path)
     assert (tmp_path / "devices.json").read_text() == content
-
-
-@pytest.mark.parametrize(
-    ("host", "origin", "admitted"),
-    [
-        ("desk.test:8443", "https://desk.test:8443", True),
-        ("DESK.test", "https://desk.test:8443", True),
-        ("127.0.0.1:7411", "https://desk.test:8443", True),
-        ("localhost:7411", "http://localhost:7411", True),
-        ("desk.test:8443", "http://desk.test:8443", False),
-        ("desk.test", "https://desk.test", False),
-        ("desk.test", "http://desk.test", False),
-        ("other.test:8443", "https://desk.test:8443", False),
-    ],
-)
-def test_the_public_address_adds_one_origin_however_a_proxy_spells_the_host(host, origin, admitted):
-    guards = OriginCheck(Address(host="0.0.0.0", port=7411, pid=1), "https://desk.test:8443/etabli/")
-    assert (guards.refusal(host, [origin], is_tls=False) is None) == admitted
-
-
-def test_plain_text_beyond_loopback_is_told_apart():
-    assert tls.unencrypted(Settings(host="0.0.0.0", public_url="https://desk.test/"))
-    assert not tls.unencrypted(Settings(host="0.0.0.0", public_url="https://desk.test/", tls_cert="a"))
-    assert not tls.unencrypted(Settings(public_url="https://desk.test/"))
-    stream = mock.Mock(**{"socket.getsockname.return_value": ("192.0.2.1", 1)})
-    for peer, stays in (("192.0.2.1", True), ("192.0.2.2", False)):
-        stream.socket.getpeername.return_value = (peer, 2)
-        assert tls.stays_on_this_machine(stream) == stays
-
-
-def test_a_public_address_without_tls_is_warned_of(instance):
-    instance.start("--public-url", "http://desk.test/")
-    assert "without TLS" in instance.log.read_text()
-    assert instance.json("pair")["url"].startswith("http://desk.test/#pair=")
-
-
-def test_it_serves_https_with_the_users_certificate_and_still_its_own_commands(instance):
-    certificate = make_certificate(instance.home)
-    (instance.home / "junk").write_text("junk")
-    assert "must hold a PEM" in instance.refused("serve", "--port", 0, "--tls-cert", "junk")
-    assert "cannot be read" in instance.refused("serve", "--port", 0, "--tls-cert", "absent")
-    with reserved_port() as port:
-        instance.start(
-            "--port", port, "--tls-cert", certificate, "--public-url", f"https://localhost:{port}/e"
-        )
-    with socket.create_connection(("127.0.0.1", port)) as broken:
-        broken.sendall(b"\x16 is all that this has of a handshake")
-    trust = ssl.create_default_context(cafile=certificate)
-    for path, status in (("/e/", 200), ("/e/replay/a", 200), ("/e", 308), ("/e/absent", 404)):
-        connection = http.client.HTTPSConnection("localhost", port, context=trust)
-        connection.request("GET", path, headers={"Origin": f"https://localhost:{port}"})
-        assert connection.getresponse().status == status
-        connection.close()
-    assert instance.json("ls") == []
