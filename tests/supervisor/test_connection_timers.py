@@ -65,4 +65,4 @@ async def test_a_handshake_that_never_ends_is_cut_after_ten_seconds(autojump_clo
     stream, _, hung_up = connection
     await stream.send_all(sent)
     await hung_up.wait()
-    assert trio.current_time() <= 10
+    assert trio.current_time() == 10

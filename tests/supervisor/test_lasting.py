@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import threading
 import uuid
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import msgspec
 import pytest
 
 from etabli.ops.scripted.environment import as_subscriber
+from etabli.ops.scripted.script import follow_script
 from etabli.protocol.private.pipe import Summary
 from etabli.protocol.private.run_folder import Launch, Record, RunFolder
 from etabli.protocol.run import Ending, Run
@@ -19,7 +21,7 @@ from tests.support.images import png
 from tests.support.scripts import ALLOW_BASH, ENDLESS, bash, hook, script, write
 from tests.support.tab import RefusedError, texts
 from tests.support.terminal import open_terminal
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, until
 
 
 def queue_of(state):
@@ -48,10 +50,14 @@ def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab
 
     if end == "sleep":
         tab.call("sleep", run=run)
+    elif end == "shutdown":
+        service.signal(signal.SIGTERM)
+        tab = service.start().tab()
     else:
-        service.power_cut() if end == "power_cut" else service.signal(signal.SIGTERM)
-        for slate in service.state.glob("runs/*/record.slate") if end == "power_cut" else ():
-            slate.unlink()  # It was never synced.
+        service.power_cut()
+        # A slate is never synced to the disk, so a real power cut can lose it.
+        for slate in service.state.glob("runs/*/record.slate"):
+            slate.unlink()
         tab = service.start().tab()
     tab.row(
         run, asleep=True, outcome="interrupted", unread=True, was_asking=["Bash: git tag first"], queued=1
@@ -172,8 +178,12 @@ def test_each_outcome_and_what_it_does_to_the_queue(instance):
     instance.tab().call("mark_seen", run=run, item="last", as_of=row["active_at"])
     tab.row(run, unread=False, seen="last", outcome="done")
 
-    tab.send(run, script({"sleep": 1, "status": 400}))
+    # The model fails the turn only once a message is queued behind it.
+    is_queued = threading.Event()
+    instance.model.author = lambda turn: is_queued.wait(PATIENCE) and follow_script(turn)
+    tab.send(run, script({"status": 400}))
     held = tab.send(run, "held")
+    is_queued.set()
     tab.row(run, outcome="error", queue_paused=True, state="ready")
     assert queue_of(tab.state(run)) == ["held"]
     assert instance.run("send", run, "go on", "--wait") == "echo: go on"
@@ -339,8 +349,8 @@ def test_a_run_takes_no_change_while_its_successor_opens(service, tab, run):
     changes = [tab.post("set_draft", run=run, text="late"), tab.post("wake", run=run)]
     tab.call("ping")
     parent.resume()
-    for change in changes:
-        with pytest.raises(RefusedError):
+    for change, sentence in zip(changes, ("has ended", "goes on as"), strict=True):
+        with pytest.raises(RefusedError, match=sentence):
             tab.reply(change)
     assert [each["run"] for each in service.json("ls", "--all")] == [tab.reply(opening)["run"]]
 
@@ -380,7 +390,7 @@ def test_a_change_is_told_in_a_few_fields_and_a_start_that_is_sent_twice_opens_o
     for flags, cause in [
         (["--env", "HOME=/x"], "HOME"),
         (["--env", "1=x"], "variable"),
-        (["--add-dir", "no"], "no"),
+        (["--add-dir", "nowhere"], "nowhere"),
     ]:
         assert cause in service.refused("run", service.project, "hello", *flags)
     assert "empty" in service.refused("run", service.project, " ")

@@ -110,7 +110,8 @@ def test_the_hook_is_private_and_the_users_own_still_run(service, tab):
     file = service.state / "runs" / run / "terminal" / "settings.json"
     ours = json.loads(file.read_text())["hooks"]["PermissionRequest"][0]["hooks"][0]
     assert file.stat().st_mode & 0o077 == 0
-    assert not any(ours["headers"]["Authorization"] in " ".join(each.command) for each in service.processes())
+    token = ours["headers"]["Authorization"].removeprefix("Bearer ")
+    assert not any(token in " ".join(each.command) for each in service.processes())
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(ours["url"], b"{}")
     assert len(tab.state(run)["requests"]) == 1
