@@ -1,6 +1,7 @@
 """Commits, on real repositories: what the person has staged is never swept in, nor lost."""
 
 import os
+import signal
 import subprocess
 import threading
 
@@ -85,7 +86,7 @@ def test_a_failing_hook_shows_its_output_and_leaves_everything_as_it_was(shop):
     executable(hook, "echo formatted > new.js; git add new.js; sleep 20 &\necho $! > ../daemon")
     work.hook("commit-msg", 'echo "Ticket: 7" >> "$1"')
     work.do(Commit, message="m")
-    os.kill(int((work.path.parent / "daemon").read_text()), 15)
+    os.kill(int((work.path.parent / "daemon").read_text()), signal.SIGTERM)
     assert (work.git("show", "HEAD:new.js"), work.git("log", "-1", "--format=%B")) == (
         "formatted",
         "m\nTicket: 7",
@@ -101,7 +102,7 @@ def test_a_commit_is_signed_and_a_passphrase_is_never_waited_for(shop):
     work.do(Commit, message="Signed")
     assert "BEGIN SSH SIGNATURE" in work.git("cat-file", "commit", "HEAD")
 
-    # A job's process has no terminal. This one may, so the signer leaves it.
+    # A real job has no terminal to ask for a passphrase on. pytest may have one, which `setsid` takes away.
     signer = executable(shop.home / "signer", 'exec setsid -w ssh-keygen "$@"')
     work.git("config", "gpg.ssh.program", signer)
     subprocess.run(["ssh-keygen", "-qpa1", "-P", "", "-N", "secret", "-f", key], env=shop.env, check=True)

@@ -39,7 +39,7 @@ def test_a_cut_and_a_restart_of_the_hub_lose_no_row_no_message_and_no_notificati
     there.call("archive", run=archived)
     until(lambda: listed(tab, "all") == {ours: None, run: "desk"})
     assert listed(tab, "live") == listed(tab, "all", here=True) == {ours: None}
-    # The hub gives up on a slow machine, so these are asked again.
+    # The hub leaves a slow machine out of its answer, so the test asks until it is in.
     until(lambda: listed(tab, "archived") == {archived: "desk"})
     assert [tab.call("locate_run", run=each)["machine"] for each in (ours, run, archived)] == [
         None,
@@ -135,7 +135,7 @@ def test_a_phone_finds_the_machine_with_room_and_previews_its_server(service, ta
 
     screen = ShellScreen.open(phone, run, command=f"printf %600000s; {MIRROR} 127.0.0.1 0")
     port = int(screen.shows(r"listening on (\d+)")[1])
-    # The tokens of other runs wait behind a reply, so those on a link are short.
+    # Through the hub a shell is read in small pieces, since other runs' tokens wait behind each on the link.
     through_hub, direct = (
         each.call("read_shell", shell=screen.id, offset=0)["end"] for each in (phone, far.tab())
     )

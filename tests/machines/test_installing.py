@@ -36,7 +36,7 @@ def test_an_older_machine_is_given_this_version_and_upgraded_with_its_run_at_wor
         with pytest.raises(RefusedError, match="too old to be reached"):
             hub.call("add_machine", **choices)
 
-        # As after an upgrade over there that no reload has followed.
+        # A new command in front of the old service, as when the machine was upgraded and not yet reloaded.
         hub.call("add_machine", **choices | {"program": CHECKOUT_COMMAND})
         assert machine.row(service, state="connected", awake=1, lacks=list(FEATURES))
         listed = service.json("ls", "--all")

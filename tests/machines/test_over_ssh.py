@@ -89,7 +89,7 @@ def test_a_service_that_was_stopped_stays_so_until_a_person_asks_and_its_unit_th
 
     assert service.tab().call("reconnect_machine", name="desk")["state"] == "connected"
     assert asked.read_text() == "--user start etabli.service\n"
-    # The machine's shutdown stops it too, and a restart must not leave it so.
+    # A shutdown leaves the same mark as a person's stop. One from before the boot must not keep it stopped.
     (far.state / "stopped").touch()
     os.utime(far.state / "stopped", (1, 1))
     crashed = psutil.Process(machine.tab(service).welcome["pid"])

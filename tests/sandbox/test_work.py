@@ -131,7 +131,7 @@ def test_the_choice_follows_the_session_and_is_refused_where_it_cannot_hold(inst
         tab.send(rewound["run"], script(bash("touch ran")))
     finding = check_sandbox(service.env)
     assert remedy in finding.fact
-    assert finding.remedy is None, "`doctor` must still pass on a machine that was set up for the release"
+    assert finding.remedy is None, "a remedy would fail `doctor`, and the sandbox is optional"
 
 
 def test_a_schedule_starts_its_runs_in_the_sandbox_and_they_cannot_read_it(service, tab):

@@ -1,3 +1,5 @@
+"""When many runs work at once, each sends its tokens in fewer and larger pieces."""
+
 import os
 import re
 import time

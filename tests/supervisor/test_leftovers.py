@@ -114,7 +114,7 @@ def test_orphans_that_show_no_environment_are_killed_by_what_their_worker_noted(
         orphans = {int(worker.stdout.readline()) for _ in range(3)}
         worker.stdin.close()
         worker.wait()
-        # As if it had been given the pid of one that is gone.
+        # A note about an older process that is gone, and whose pid the stranger now has.
         reused = NotedProcess(
             stranger.pid, psutil.Process(stranger.pid).create_time() - 60, is_beside_cli=True
         )

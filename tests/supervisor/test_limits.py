@@ -88,7 +88,7 @@ def test_neither_a_subagent_nor_a_stop_hook_spends_past_the_cap(instance):
             agent(costly(bash("touch a")), bash("touch b")),
         ),
     )
-    # Its timer would keep it awake for nothing.
+    # It is put to sleep: at the cap, its timer could do nothing but keep it awake.
     assert tab.row(run, outcome="over_budget", asleep=True, cut_at_cap=True)["spent"] > 2
     assert [each.name for each in instance.project.glob("?")] == ["a"]
     assert told(instance, 1) == ["over_budget"]

@@ -147,7 +147,7 @@ def test_a_reload_repeats_neither_a_terminals_turn_nor_a_request(instance):
     tab.send(asking, script(bash("touch a")))
     told(2)
     instance.run("reload")
-    # Whatever the reload would repeat is due no later than this.
+    # A repeat caused by the reload would come no later than this failure, so the list below would show it.
     os.kill(tab.state(asking)["run"]["cli_pid"], signal.SIGKILL)
     told(3)
     tab = instance.tab()

@@ -43,7 +43,7 @@ def test_a_device_sees_only_its_run_s_servers_which_get_no_credential_until_it_i
     port = int(ShellScreen(tab, shell).shows(r"listening on (\d+)")[1])
     tab.turn(other, script(bash(f"{MIRROR} 127.0.0.1 0", run_in_background=True)))
     (agent_s,) = until(lambda: ports(tab, other))
-    # On another address, a shell can have the number of the service's own port.
+    # The service's own port is never offered, even if the run listens on that number at another address.
     ShellScreen.open(tab, run, command=f"{MIRROR} 127.0.0.2 {service.port}").shows("listening")
     assert ports(tab, run) == [port]
     for refused in (agent_s, service.port, service.model.port):

@@ -38,7 +38,7 @@ def test_a_shell_outlives_the_supervisor_and_the_run_s_sleep_and_ends_with_the_a
     screen.press('KEPT=yes; echo "in $PWD $WOOD $(stty size) [$ETABLI_RUN] $ETABLI_PORT"; seq 300\r')
     screen.shows(rf"in {service.project} chêne 20 70 \[\] {tab.row(run)['port']}\n1\n(.|\n)*^300$")
     # With no tab to answer, a program still learns where its cursor is.
-    # As a prompt, the question is asked only once the echo is off.
+    # The query is the prompt of `read`, which prints it only once it has turned the echo off.
     screen.press("read -rsd R -p $'\\e[6n' at; echo \"at ${at#*[}\"\r")
     screen.shows("^at 20;1$")
     stubborn, detached = background(screen, "", "stubborn"), background(screen, "setsid -f", "detached")

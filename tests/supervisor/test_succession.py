@@ -39,6 +39,22 @@ def live(tab):
     return [run["run"] for run in tab.call("list_runs")]
 
 
+def refusal_of(tab, type, **fields):
+    """The code of the refusal. If a run is opened instead, it is stopped and the code is empty."""
+    try:
+        tab.call("stop", run=tab.call(type, **fields)["run"])
+    except RefusedError as refusal:
+        return refusal.code
+    return ""
+
+
+@contextlib.contextmanager
+def moved_away(path):
+    elsewhere = path.rename(path.with_name("elsewhere"))
+    yield path
+    elsewhere.rename(path)
+
+
 def test_at_the_cap_the_place_is_kept_from_another_client(instance):
     tab = instance.start("--max-sessions", 1).tab()
     run, other = tab.open(instance.project), instance.tab()
@@ -89,14 +105,6 @@ def test_a_stop_in_between_leaves_no_successor(service, tab, run, by):
         tab.reply(rewinding)
     assert refused.value.code == {"stop": "run_ended", "shutdown": "shutting_down"}[by]
     assert [path.parent.name for path in service.state.glob("runs/*/lock")] == []
-
-
-def refusal_of(tab, type, **fields):
-    try:
-        tab.call("stop", run=tab.call(type, **fields)["run"])
-    except RefusedError as refusal:
-        return refusal.code
-    return ""
 
 
 def test_the_worktree_is_kept_throughout(service, tab):
@@ -151,13 +159,6 @@ def test_a_rewind_with_no_room_for_its_fork_does_not_cost_the_run(instance):
     with disk.full():
         assert refusal_of(tab, "rewind", run=run, prompt=second) == "not_rewound"
     assert texts(tab.turn(run, "three"))[-1] == "echo: three"
-
-
-@contextlib.contextmanager
-def moved_away(path):
-    elsewhere = path.rename(path.with_name("elsewhere"))
-    yield path
-    elsewhere.rename(path)
 
 
 def test_a_session_taken_by_another_cli_does_not_cost_the_run(service, tab, run, other_service):

@@ -1,3 +1,5 @@
+"""Renaming sessions, ending processes, Claude Code's registry, and the history worker's life."""
+
 import json
 import subprocess
 import sys
