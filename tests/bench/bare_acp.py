@@ -1,10 +1,10 @@
 """The least that a client of the Agent Client Protocol can be, to set beside ours."""
 
 import json
-import re
 import subprocess
 import time
 
+from tests.bench.timing import token_ages
 from tests.support.agents import COMMANDS
 
 
@@ -21,17 +21,14 @@ def bare_session(service, agent, prompts, pause):
             for message in map(json.loads, process.stdout):
                 if message.get("id") == method:
                     return message["result"]
-                if (update := message["params"].get("update", {})).get(
-                    "sessionUpdate"
-                ) == "agent_message_chunk":
+                update = message["params"].get("update", {})
+                if update.get("sessionUpdate") == "agent_message_chunk":
                     on_text(update["content"]["text"])
             raise EOFError(method)
 
         def note(text):
             turns[-1].setdefault("first", 1000 * (time.monotonic() - began))
-            turns[-1]["delays"] += (
-                (time.time_ns() - int(sent)) / 1e6 for sent in re.findall(r":(\d{19})>", text)
-            )
+            turns[-1]["delays"] += token_ages(text).values()
 
         call("initialize", protocolVersion=1, clientCapabilities={})
         session = call("session/new", cwd=str(service.project), mcpServers=[])["sessionId"]

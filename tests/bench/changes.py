@@ -6,6 +6,7 @@ from statistics import median
 
 from tests.bench.figures import Figure, median_time
 from tests.bench.rig import longest_task, shown_at
+from tests.bench.timing import timed
 from tests.support.git import git, repository
 from tests.support.scripts import ALLOW_BASH, bash, script, write
 from tests.support.terminal import open_terminal
@@ -38,12 +39,6 @@ def _code(lines, name="price"):
     return "".join(f'export const total{n} = {name}(items[{n}], "EUR"); // row {n}\n' for n in range(lines))
 
 
-def _timed(work):
-    began = time.monotonic()
-    work()
-    return 1000 * (time.monotonic() - began)
-
-
 def _large_repository(service, count):
     paths = [f"part{n // 10_000}/folder{n // 100}/file{n}.ts" for n in range(count)]
     project = repository(service, dict.fromkeys(paths, "one\n"))
@@ -67,8 +62,8 @@ def listing(rig):
     for trial in range(_TRIALS):
         for path in paths[:: _FILES // _EDITED]:
             (project / path).write_text(f"one\ntrial {trial}\n")
-        gits.append(_timed(ask_git))
-        ours.append(_timed(lambda: tab.call("compare", run=run)))
+        gits.append(timed(ask_git))
+        ours.append(timed(tab.call, "compare", run=run))
     yield median_time(f"{_FILES:,} files: git status, then git diff --numstat", gits)
     yield median_time(f"{_FILES:,} files: listing the changes", ours)
     yield Figure(f"{_FILES:,} files: listing the changes, against git", median(ours) / median(gits), "times")

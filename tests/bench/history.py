@@ -3,13 +3,13 @@
 import copy
 import functools
 import os
-import re
 import time
 
 from etabli.protocol.limits import MIB
 from tests.bench.figures import Figure, median_time, p95
 from tests.bench.generated import Writer
 from tests.bench.rig import shown_at
+from tests.bench.timing import timed, token_ages
 from tests.support.scripts import script, tool
 
 # Answers of 20 kB, one after another, until the window is full: about four minutes.
@@ -29,8 +29,8 @@ class _Listener:
 
     def _note(self, event):
         for patch in event.get("patches", ()):
-            if sent := re.match(r"<\d+:(\d+)>", patch.get("text", "")):
-                self._delays.append((time.time_ns() - int(sent[1])) / 1e6)
+            # The first token of a patch has waited longest.
+            self._delays += list(token_ages(patch.get("text", "")).values())[:1]
 
     def p95(self):
         delays, self._delays = self._delays, []
@@ -47,12 +47,6 @@ def _searched(tab, **query):
     while found["next"] is not None and count < 30:
         found = tab.call("search", **query, before=found["next"])
         count += len(found["matches"])
-
-
-def _timed(work, *arguments, **fields):
-    began = time.monotonic()
-    work(*arguments, **fields)
-    return 1000 * (time.monotonic() - began)
 
 
 # It takes seconds to make, and each copy of it writes the same history.
@@ -89,22 +83,22 @@ def _history(rig, sessions, total_bytes):
     ]
     common, middling, rare = writer.words[:10], writer.words[200:210], writer.words[20_000:20_010]
     for what, times in (
-        ("list of projects", (_timed(tab.call, "list_projects") for _ in range(10))),
-        ("list of sessions", (_timed(tab.call, "list_sessions", cwd=cwd) for cwd in folders[:10])),
-        ("usage", (_timed(tab.call, "usage") for _ in range(10))),
-        ("search for a word", (_timed(_searched, tab, text=word) for word in common + middling + rare)),
-        ("search for a word's start", (_timed(_searched, tab, text=word[:3]) for word in middling)),
+        ("list of projects", (timed(tab.call, "list_projects") for _ in range(10))),
+        ("list of sessions", (timed(tab.call, "list_sessions", cwd=cwd) for cwd in folders[:10])),
+        ("usage", (timed(tab.call, "usage") for _ in range(10))),
+        ("search for a word", (timed(_searched, tab, text=word) for word in common + middling + rare)),
+        ("search for a word's start", (timed(_searched, tab, text=word[:3]) for word in middling)),
         (
             "search for two words",
-            (_timed(_searched, tab, text=f"{a} {b}") for a, b in zip(common, rare, strict=True)),
+            (timed(_searched, tab, text=f"{a} {b}") for a, b in zip(common, rare, strict=True)),
         ),
         (
             "search for a phrase",
-            (_timed(_searched, tab, text=f'"{a} {b}"') for a, b in zip(common, middling, strict=True)),
+            (timed(_searched, tab, text=f'"{a} {b}"') for a, b in zip(common, middling, strict=True)),
         ),
         (
             "search in one project",
-            (_timed(_searched, tab, text=word, cwd=folders[-1]) for word in common + rare),
+            (timed(_searched, tab, text=word, cwd=folders[-1]) for word in common + rare),
         ),
     ):
         yield median_time(f"{name}: {what}", list(times))

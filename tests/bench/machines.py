@@ -1,14 +1,15 @@
 """Runs on other machines, over a real sshd."""
 
 import contextlib
-import re
 import threading
 import time
 from statistics import median
 
+from etabli.protocol.limits import MIB
 from tests.bench.figures import Figure, median_time, p95
 from tests.bench.latency import token_delays
 from tests.bench.rig import shown_at
+from tests.bench.timing import token_ages
 from tests.bench.workspace import SWITCH
 from tests.support.machines import fresh_machine
 from tests.support.network import network_to
@@ -42,10 +43,8 @@ def tokens(rig):
             [p95(token_delays(rig, drawn=True, host=host)) for host in (rig.service, machine.instance)]
             for _ in range(_TRIALS)
         ]
-        sockets = [
-            [p95(_delays_at(tab, host.project)) for tab, host in ends]
-            for ends in [[(rig.service.tab(), rig.service), (machine.tab(rig.service), machine.instance)]] * 3
-        ]
+        ends = [(rig.service.tab(), rig.service), (machine.tab(rig.service), machine.instance)]
+        sockets = [[p95(_delays_at(tab, host.project)) for tab, host in ends] for _ in range(3)]
     for place, pairs in (("DOM", trials), ("a socket", sockets)):
         local, remote = zip(*pairs, strict=True)
         yield median_time(f"Token to {place} at 200 a second, p95, local", local)
@@ -58,9 +57,8 @@ def _delays_at(tab, folder, rate=200):
     tab.turn(run, "hello")
 
     def note(event):
-        now = time.time_ns()
-        for number, sent in re.findall(r"<(\d+):(\d{19})>", str(event)):
-            delays.setdefault(number, (now - int(sent)) / 1e6)
+        for number, age in token_ages(str(event)).items():
+            delays.setdefault(number, age)
 
     tab.on_event = note
     tab.turn(run, script({"stream": _STREAMED, "rate": rate}))
@@ -151,11 +149,11 @@ def return_of_link(rig):
 
 
 def _weights(rig):
-    """The PSS of the hub's own processes and of its ssh clients, and the supervisor's descriptors."""
+    """The supervisor's RSS, the PSS of its ssh clients, its descriptors and its processor time."""
     time.sleep(2)
-    ssh = sum(each.memory_full_info().pss for each in rig.ours() if each.name() == "ssh") / 2**20
+    ssh = sum(each.memory_full_info().pss for each in rig.ours() if each.name() == "ssh") / MIB
     supervisor = next(each for each in rig.ours() if each.pid == rig.service.process.pid)
-    return supervisor.memory_info().rss / 2**20, ssh, supervisor.num_fds(), sum(supervisor.cpu_times()[:2])
+    return supervisor.memory_info().rss / MIB, ssh, supervisor.num_fds(), sum(supervisor.cpu_times()[:2])
 
 
 def ten(rig):

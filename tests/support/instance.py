@@ -112,7 +112,7 @@ class Instance:
         os.waitid(os.P_PID, self.process.pid, os.WSTOPPED)
 
     def tab(self, **options):
-        self._tabs = [tab for tab in self._tabs if not tab.closed or tab.close()]
+        self._close_tabs_that(lambda tab: tab.closed)
         self._tabs.append(Tab(self.port, **{"secret": self.secret} | options))
         return self._tabs[-1]
 
@@ -193,7 +193,12 @@ class Instance:
         until(lambda: any(last in each.read_text() for each in files()), f"{last} stored")
 
     def close_tabs(self, sparing=None):
-        self._tabs = [tab for tab in self._tabs if tab is sparing or tab.close()]
+        self._close_tabs_that(lambda tab: tab is not sparing)
+
+    def _close_tabs_that(self, condition):
+        for tab in list(filter(condition, self._tabs)):
+            tab.close()
+            self._tabs.remove(tab)
 
     def close(self):
         self.close_tabs()
