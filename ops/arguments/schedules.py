@@ -45,6 +45,15 @@ def add_commands(command: Commands) -> None:
         target("--run", metavar="RUN", help="send the text to this run")
         target("--dir", dest="folder", metavar="DIR", help="start a run here each time, with the flags below")
         add_opening_flags(each, of_schedule=True)
+    for choice in ("mode", "model", "effort"):
+        change.add_argument(
+            f"--no-{choice}",
+            dest="taken_back",
+            action="append_const",
+            const=choice,
+            default=[],
+            help=f"leave the {choice} to the agent's settings again",
+        )
     action("pause", "schedules:pause", "keep it from firing")
     resume = action("resume", "schedules:resume", "let it go on")
     resume.add_argument("--trust", action="store_true", help="agree to what the folder has gained since")

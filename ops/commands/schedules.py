@@ -5,6 +5,7 @@ import sys
 import time
 import uuid
 from argparse import Namespace
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -36,7 +37,7 @@ def _text(given: str) -> str:
     return checked_for_later(text_or_stdin(given))
 
 
-def _given_choices(options: Namespace) -> dict[str, Any]:
+def _given_choices(options: Namespace, taken_back: Iterable[str] = ()) -> dict[str, Any]:
     """The fields of an opening that were typed. `--budget` is the schedule's own, so it is left out."""
     folder = "." if options.folder is None else options.folder
     fields = opening_fields(Namespace(**vars(options) | {"folder": folder}))
@@ -44,6 +45,9 @@ def _given_choices(options: Namespace) -> dict[str, Any]:
     usual |= dict.fromkeys(_SWITCHES)
     given = {name: value for name, value in fields.items() if value != usual[name]} | limit_choices(options)
     given.pop("budget", None)
+    for name in taken_back:
+        if given.setdefault(name, None) is not None:
+            raise CommandError(f"Give --{name} or --no-{name}, not both.")
     if given and options.run is not None:
         raise CommandError(_NEEDS_DIR)
     return given
@@ -84,7 +88,7 @@ async def change(options: Namespace) -> None:
     given = {name: value for name, value in given.items() if value is not None}
     if options.budget is not None:
         given["budget"] = None if options.budget == "none" else options.budget
-    choices = _given_choices(options)
+    choices = _given_choices(options, options.taken_back)
     if not (given or choices):
         raise CommandError(
             "Give at least one of --cron, --tz, --at, --text, --run, --dir and the flags of `open`."

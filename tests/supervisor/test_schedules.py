@@ -134,13 +134,18 @@ def test_a_message_whose_id_its_run_may_have_forgotten_is_not_sent_again(instanc
     assert [texts(tab.call("show", run=run), "prompt") for run in runs.values()] == [["go"], []]
 
 
-def test_a_schedule_keeps_its_worktree_and_its_terminal_until_they_are_taken_back(service):
+def test_a_schedule_keeps_each_choice_until_it_is_taken_back(service):
     project = repository(service, {"a": "one"})
     flags = ("--dir", project, "--terminal", "--new-worktree", "--base", "HEAD")
     id = service.run("schedule", "add", YEARLY, "nightly", *flags)
     service.run("schedule", "set", id, "--mode", "plan", "--no-terminal")
     assert "opens with --mode plan --new-worktree --base HEAD\n" in service.run("schedule", "show", id)
     service.run("schedule", "set", id, "--no-new-worktree")
+    assert "opens with --mode plan\n" in service.run("schedule", "show", id)
+    service.run("schedule", "set", id, "--no-mode", "--model", "haiku", "--effort", "low")
+    assert "opens with --model haiku --effort low\n" in service.run("schedule", "show", id)
+    assert "not both" in service.refused("schedule", "set", id, "--model", "opus", "--no-model")
+    service.run("schedule", "set", id, "--no-model", "--no-effort", "--mode", "plan")
     assert "opens with --mode plan\n" in service.run("schedule", "show", id)
 
 
