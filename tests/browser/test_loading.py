@@ -5,7 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.support.page import box, button, say, thread
+from tests.support.page import box, button, go_to, say, thread
 from tests.support.scripts import script, write
 from tests.support.waiting import until
 
@@ -99,3 +99,16 @@ def test_a_run_is_asked_for_as_its_row_is_pressed(service, visit, tab, run):
     until(snapshots, "the run's snapshot")
     page.mouse.up()
     expect(thread(page)).to_contain_text("echo: hello")
+
+
+def test_a_screen_that_cannot_be_read_says_why_and_fills_once_the_service_is_back(service, visit):
+    page = visit("/usage")
+    expect(page.get_by_role("heading", name="Usage", level=1)).to_be_visible()
+    go_to(page, "History")
+    expect(page.get_by_role("heading", name="Usage", level=1)).to_be_hidden()
+    service.signal(signal.SIGKILL)
+    go_to(page, "Usage")
+    expect(page.get_by_role("main")).to_contain_text("cannot be read while the service is away")
+    service.start("--port", service.port)
+    expect(page.get_by_role("main").locator(".placeholder")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)

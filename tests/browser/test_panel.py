@@ -160,7 +160,7 @@ def test_three_tabs_stay_inside_their_card_and_open_while_the_service_is_away(se
     assert header.evaluate("header => header.scrollWidth - header.clientWidth") == 0
     service.signal(signal.SIGKILL)
     panel_tab(page, "Resources").click()
-    expect(page.get_by_role("tabpanel").last).to_contain_text("could not be reached")
+    expect(page.get_by_role("tabpanel").last).to_contain_text("while the service is away")
     panel_tab(page, "Background").click()
     page.locator(".commands button").first.click()
     expect(page.get_by_role("dialog")).to_be_visible()

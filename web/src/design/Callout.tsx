@@ -6,7 +6,7 @@ import { type FailureCode, isResolvedBy } from "../service/Failure";
 import type { Action } from "../service/useAction";
 import { t } from "../wording";
 import { IconButton } from "./buttons";
-import { sentenceOf } from "./sentenceOf";
+import { sentenceOf, whyUnread } from "./sentenceOf";
 import { withCode } from "./withCode";
 
 const ICONS = { danger: CircleAlert, warning: TriangleAlert, note: Info };
@@ -64,12 +64,7 @@ export function Refusal({ of: { failure, subject, dismiss } }: { of: Refused }):
     [failure, dismiss],
   );
   if (!failure) return null;
-  if (failure.code === "offline" && !dismiss)
-    return (
-      <Callout tone="warning">
-        {failure.subject ? t.remote.unread(failure.subject) : t.refusal.unread}
-      </Callout>
-    );
+  if (failure.code === "offline" && !dismiss) return <Callout tone="warning">{whyUnread(failure)}</Callout>;
   return (
     <Callout tone="danger" onDismiss={dismiss}>
       {subject && GENERAL.includes(failure.code) && <strong>{t.refusal.about(subject)} </strong>}

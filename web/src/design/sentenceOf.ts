@@ -22,3 +22,9 @@ export function sentenceOf({ code, subject }: { code: FailureCode; subject: stri
   if (!isOffline) prefetchSentences();
   return isOffline || hasFetchFailed.value ? `${code} ${subject}` : t.common.loading;
 }
+
+/** The same for a read, which sends nothing and is tried again by itself after an outage. */
+export function whyUnread(failure: { code: FailureCode; subject: string }): string {
+  if (failure.code !== "offline") return sentenceOf(failure);
+  return failure.subject ? t.remote.unread(failure.subject) : t.refusal.unread;
+}

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
-import { sentenceOf } from "../design/sentenceOf";
+import { whyUnread } from "../design/sentenceOf";
 import type { SlashCommand } from "../protocol";
 import { useRun } from "../service/context";
 import { useLookup } from "../service/useLookup";
@@ -61,7 +61,7 @@ export function useCommandMenu(
   }
 
   const note = failure
-    ? sentenceOf(failure)
+    ? whyUnread(failure)
     : !value
       ? t.menus.starting(agentTitle(state.run.value.agent))
       : selected

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, File, Folder } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { isSendKey } from "../browser/keys";
-import { sentenceOf } from "../design/sentenceOf";
+import { whyUnread } from "../design/sentenceOf";
 import { useRun, useService } from "../service/context";
 import { t } from "../wording";
 import { parentOf, type TreeRow, treeRows } from "./fileTree";
@@ -76,7 +76,7 @@ export function useFileMenu(
   }
 
   function note(): string {
-    if (failure) return sentenceOf(failure);
+    if (failure) return whyUnread(failure);
     if (!found || (found.stale && !rows.length)) return t.common.loading;
     return !rows.length ? t.menus.noFile : found.more || browsing.cut ? t.menus.moreFiles : "";
   }

@@ -1,7 +1,7 @@
 import "./panel.css";
 import type { JSX } from "preact";
-import { hostStatus, lazy, onDemand } from "../design/onDemand";
-import { Loading } from "../design/Placeholder";
+import { Fetching } from "../design/Fetching";
+import { lazy, onDemand } from "../design/onDemand";
 import { TaskList } from "../items/TaskList";
 import { can } from "../service/capabilities";
 import { useRun } from "../service/context";
@@ -15,10 +15,6 @@ const useTimers = onDemand(async () => (await import("./Timers")).Timers);
 const useCommands = onDemand(async () => (await import("./Commands")).Commands);
 const Resources = lazy(async () => (await import("./Resources")).Resources, Fetching);
 const Rules = lazy(async () => (await import("./Rules")).Rules, Fetching);
-
-function Fetching(): JSX.Element {
-  return hostStatus.value === "online" ? <Loading /> : <p class="muted">{t.failures.offline("")}</p>;
-}
 
 /** What goes on beside the conversation: a column on a wide screen, and a drawer otherwise. */
 export function Panel({ onOutput }: { onOutput(command: string): void }): JSX.Element {

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Fold } from "../design/Fold";
 import { Loading } from "../design/Placeholder";
-import { sentenceOf } from "../design/sentenceOf";
+import { whyUnread } from "../design/sentenceOf";
 import type { Resource } from "../protocol";
 import { can } from "../service/capabilities";
 import { useRun, useService } from "../service/context";
@@ -28,7 +28,7 @@ export function Resources(): JSX.Element {
     const timer = setTimeout(listed.refresh, CONNECTING_MS);
     return () => clearTimeout(timer);
   }, [listed.value]);
-  if (failure) return <p class="muted">{sentenceOf(failure)}</p>;
+  if (failure) return <p class="muted">{whyUnread(failure)}</p>;
   if (!declared) return <Loading />;
   const isDeclared = (server: Resource): boolean =>
     declared.some((each) => each.kind === "server" && each.name === server.name);

@@ -2,7 +2,7 @@ import { FileX, MessageSquareDashed } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Loading, Placeholder } from "../design/Placeholder";
-import { sentenceOf } from "../design/sentenceOf";
+import { whyUnread } from "../design/sentenceOf";
 import { AT_REST, type Setting, ThreadSetting } from "../items/setting";
 import { useRewind } from "../review/rewind/useRewind";
 import type { Stored } from "../service/useStored";
@@ -44,7 +44,7 @@ export function StoredThread({
   if (!failure) return <Loading />;
   return (
     <Placeholder icon={FileX} title={t.replay.unavailable}>
-      <p>{sentenceOf(failure)}</p>
+      <p>{whyUnread(failure)}</p>
     </Placeholder>
   );
 }

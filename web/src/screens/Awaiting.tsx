@@ -3,7 +3,7 @@
 import "./screens.css";
 import type { JSX } from "preact";
 import { Link, placeAddress } from "../browser/routing";
-import { Callout } from "../design/Callout";
+import { Callout, Refusal } from "../design/Callout";
 import { Loading } from "../design/Placeholder";
 import { reachOf } from "../design/reach";
 import { sentenceOf } from "../design/sentenceOf";
@@ -29,7 +29,8 @@ export function Awaiting({
   if (machine && !row && hub.machines.value)
     return <Callout tone="danger">{sentenceOf({ code: "unknown_machine", subject: machine })}</Callout>;
   if (failure && failure.code !== "offline") return <Callout tone="danger">{sentenceOf(failure)}</Callout>;
-  return value ? <Scanning of={value} /> : <Loading />;
+  if (value) return <Scanning of={value} />;
+  return failure ? <Refusal of={{ failure }} /> : <Loading />;
 }
 
 /** Says that an answer is not complete, if the history is still being read. */

@@ -5,6 +5,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Bar } from "../bar/Bar";
 import { hasTouchKeyboard } from "../browser/viewport";
 import { IconButton } from "../design/buttons";
+import { Fetching } from "../design/Fetching";
 import { Pane } from "../design/focus";
 import { lazy } from "../design/onDemand";
 import { Loading } from "../design/Placeholder";
@@ -13,8 +14,8 @@ import { OpenPane } from "../service/OpenPane";
 import { t } from "../wording";
 import { LiveSession } from "./LiveSession";
 
-const Gone = lazy(async () => (await import("./Gone")).Gone, Loading);
-const Unseen = lazy(async () => (await import("./OutOfReach")).Unseen, Loading);
+const Gone = lazy(async () => (await import("./Gone")).Gone, Fetching);
+const Unseen = lazy(async () => (await import("./OutOfReach")).Unseen, Fetching);
 
 /** The place of one of two runs side by side. */
 export interface Half {

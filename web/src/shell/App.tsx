@@ -10,7 +10,6 @@ import { Fetching } from "../design/Fetching";
 import { OnMachine } from "../design/OnMachine";
 import { lazy } from "../design/onDemand";
 import { PartingHost } from "../design/Parting";
-import { Loading } from "../design/Placeholder";
 import { prefetchSentences } from "../design/sentenceOf";
 import { UnusedCode } from "../devices/UnusedCode";
 import { Home, NewRun, OpenForm } from "../home/Home";
@@ -26,11 +25,11 @@ import { Runs } from "./Runs";
 import { SignIn } from "./SignIn";
 
 const Replay = lazy(async () => (await import("../replay/Replay")).Replay, Fetching);
-const SecondaryScreen = lazy(async () => (await import("./SecondaryScreen")).SecondaryScreen, Loading);
-const CompareScreen = lazy(async () => (await import("../compare/CompareScreen")).CompareScreen, Loading);
+const SecondaryScreen = lazy(async () => (await import("./SecondaryScreen")).SecondaryScreen, Fetching);
+const CompareScreen = lazy(async () => (await import("../compare/CompareScreen")).CompareScreen, Fetching);
 const SchedulesScreen = lazy(
   async () => (await import("../schedules/SchedulesScreen")).SchedulesScreen,
-  Loading,
+  Fetching,
 );
 
 /** Fetches the first screen's code while the socket signs in. Call it once the wording is loaded. */

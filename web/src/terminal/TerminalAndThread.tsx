@@ -1,15 +1,15 @@
 import "./terminal.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Fetching } from "../design/Fetching";
 import { lazy } from "../design/onDemand";
-import { Loading } from "../design/Placeholder";
 import { Segments } from "../design/Segments";
 import { useRun } from "../service/context";
 import { t } from "../wording";
 import { agentTerminal } from "./remotes";
 import { summons } from "./summons";
 
-const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalPane, Loading);
+const TerminalPane = lazy(async () => (await import("./TerminalPane")).TerminalPane, Fetching);
 
 /** A terminal beside its thread and dock, which are the children. Where there is room for one only, the dock stays under either. */
 export function TerminalAndThread({ children }: { children: ComponentChildren }): JSX.Element {

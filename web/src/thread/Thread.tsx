@@ -5,8 +5,8 @@ import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { isNearEnd } from "../browser/viewport";
 import { recall, useRememberedOnLeaving } from "../browser/visits";
 import { Button } from "../design/buttons";
+import { Fetching } from "../design/Fetching";
 import { lazy } from "../design/onDemand";
-import { Loading } from "../design/Placeholder";
 import { Decided, useDecisions } from "../items/Decided";
 import { ThreadFolds } from "../items/folds";
 import { TrackView } from "../items/kinds";
@@ -22,7 +22,7 @@ import type { Following } from "./useFollowing";
 import { ABOVE_NEW_PX, useNews } from "./useNews";
 import { useScrolling } from "./useScrolling";
 
-const Track = lazy(async () => (await import("./Track")).Track, Loading);
+const Track = lazy(async () => (await import("./Track")).Track, Fetching);
 
 const ITEMS_KEPT = 400;
 
