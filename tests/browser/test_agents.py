@@ -72,7 +72,7 @@ def test_codex_is_chosen_asks_on_the_same_cards_and_offers_nothing_that_it_lacks
         expect(named).to_contain_text("Codex")
     expect(box(page)).to_have_attribute("placeholder", re.compile("^Write to Codex"))
     expect(page.locator(".figures")).to_contain_text("Cost so farunknown")
-    expect(page.get_by_role("button", name=re.compile("Rewind|terminal|^Auto$"))).to_have_count(0)
+    expect(page.get_by_role("button", name=re.compile("[Rr]ewind|terminal|^Auto$"))).to_have_count(0)
     expect(panel_tab(page, re.compile("Rules|Resources"))).to_have_count(0)
     assert "Claude" not in page.locator("body").inner_html()
 

@@ -14,7 +14,7 @@ from tests.support.machines import Machine
 from tests.support.page import button, choose_step, thread
 from tests.support.scripts import ALLOW_BASH
 from tests.support.shop import Shop
-from tests.support.vite import write_vite_project
+from tests.support.vite import VITE, write_vite_project
 
 # What the agent runs for a prompt that starts with these words.
 _WORK = {
@@ -164,4 +164,4 @@ def from_prompt_to_merge(instance, browser, screen, hub=None):
     # A branch that is not merged is kept.
     refs = shop.main.git("for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/etabli")
     assert set(refs.split()) == {"main", request["headRefName"]}
-    assert not [each for each in service.processes() if "vite" in each.command]
+    assert not [each for each in service.processes() if str(VITE) in " ".join(each.command)]

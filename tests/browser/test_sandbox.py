@@ -23,7 +23,7 @@ def test_a_run_is_opened_in_a_sandbox_and_its_cards_say_what_they_cross(service,
     button(card, "Deny").click()
     card = page.get_by_role("region", name="Leave the sandbox?")
     expect(card).to_contain_text("with all your rights")
-    expect(button(card, "Always allow…")).to_have_count(0)
+    expect(card.get_by_role("button", name="Always allow")).to_have_count(0)
     assert ((service.project / "inside").exists(), (service.home / "outside").exists()) == (True, False)
     button(card, "Allow").click()
     expect(thread(page).locator(".answer")).to_contain_text("Finished")

@@ -180,7 +180,8 @@ def test_the_demo_needs_no_account_and_touches_nothing_of_the_users(instance):
     assert sorted(len(each["firings"]) for each in tab.call("list_schedules")) == [0, 1]
     run = tab.watch(instance.run("open", demo["folder"]))
     prompt = tab.send(run, demo["prompts"][1])
-    for _ in ("Edit", "Write", "Bash"):
+    for asking in ("Edit", "Write", "Bash"):
+        assert tab.request(run)["tool"] == asking
         tab.answer(run)
     assert re.search(r"Ran 1 test.*OK", tab.finish(run, prompt)["thread"][-2]["result"], re.DOTALL)
     assert tab.call("write_settings", max_sessions=9)["max_sessions"] == 9
