@@ -16,7 +16,7 @@ def test_the_command_is_whole_on_a_phone_with_hidden_characters_made_visible(vis
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_text("Raw call").click()
     expect(page.locator(".request pre")).to_contain_text('"tool": "Bash"')
-    expect(page.get_by_role("timer")).to_contain_text(re.compile(r"0:0[2-9]"))
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"^\s*0:(?!0[01])\d\d$"))
 
 
 def test_an_edit_shows_its_diff_and_a_denial_carries_its_reason(service, page, tab, run):

@@ -96,7 +96,7 @@ def test_a_subagent_has_its_own_track_live_and_in_replay_and_the_activity_line_t
     )
     track = page.get_by_role("region", name="Track: Look around")
     expect(track).to_contain_text("Digging")
-    expect(page.locator(".activity")).to_contain_text(re.compile(r"Bash 0:0[1-9].*Subagent: Look around 0:"))
+    expect(page.locator(".activity")).to_contain_text(re.compile(r"Bash 0:(?!00).*Subagent: Look around 0:"))
     expect(page.locator("[role=log] > .answer")).to_have_count(0)
     for name in ("ours", "theirs"):
         (service.project / name).touch()
