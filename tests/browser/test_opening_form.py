@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from tests.support import transcripts
 from tests.support.git import repository
 from tests.support.page import bar, box, button, open_folder, panel_tab, thread
-from tests.support.scripts import ALLOW_BASH, bash, hook, script, tool
+from tests.support.scripts import ALLOW_BASH, bash, gate, hook, script, tool
+from tests.support.shop import executable
 from tests.support.waiting import until
 
 
@@ -119,9 +120,7 @@ def test_a_refusal_is_named_under_the_button_and_the_path_is_kept(instance, visi
 
 
 def test_a_folders_hooks_are_shown_before_it_opens(service, visit):
-    service.settings(
-        {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./ship.sh"}]}]}}, service.project
-    )
+    service.settings({"hooks": hook("Stop", "./ship.sh")}, service.project)
     page = visit()
     open_folder(page, service.project)
     expect(page.get_by_role("dialog")).to_contain_text("Stop hook: ./ship.sh")
@@ -208,11 +207,9 @@ def test_with_no_system_dialog_the_page_browses_from_beside_the_latest_project(s
 
 
 def test_the_system_dialog_starts_at_the_chosen_folder_and_the_page_can_take_its_place(instance, visit):
-    zenity = instance.folder("bin") / "zenity"
-    zenity.write_text(
-        '#!/bin/sh\necho $$ "$@" > ~/asked\nuntil [ -e ~/picked ]; do sleep 0.05; done\ncat ~/picked\n'
+    zenity = executable(
+        instance.home / "bin/zenity", f'echo $$ "$@" > ~/asked; {gate("~/picked")}; cat ~/picked'
     )
-    zenity.chmod(0o700)
     instance.env |= {"PATH": f"{zenity.parent}:{instance.env['PATH']}", "DISPLAY": "none"}
     instance.start()
     page, asked = visit(), instance.home / "asked"

@@ -7,21 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import audit
-from tests.support.machines import fresh_machine
 from tests.support.page import bar, box, button, inbox, row, say, thread
 from tests.support.scripts import script, write
+from tests.support.tab import texts
 
 
 @pytest.fixture
-def desk(service):
-    with fresh_machine() as machine:
-        machine.instance.start()
-        yield machine.join(service)
-        assert "Traceback" not in machine.instance.log.read_text()
-
-
-def prompts(state):
-    return [item["text"] for item in state["thread"] if item["kind"] == "prompt"]
+def desk(service, machine):
+    machine.instance.start()
+    return machine.join(service)
 
 
 def garble_snapshots(page_end):
@@ -68,7 +62,7 @@ def test_what_is_said_during_a_cut_arrives_once_with_the_tab_closed_or_is_too_la
     desk.mend()
     service.tab().call("reconnect_machine", name="desk")
     state = far.wait(run, lambda state: state["thread"][-1]["text"] == "echo: third")
-    assert (prompts(state), file.read_text()) == ([first, "second", "third"], "written\n")
+    assert (texts(state, "prompt"), file.read_text()) == ([first, "second", "third"], "written\n")
     page = browser.new_page()
     page.goto(address)
     expect(thread(page)).to_contain_text("echo: third")

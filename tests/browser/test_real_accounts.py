@@ -2,13 +2,13 @@ import time
 
 from playwright.sync_api import expect
 
+from etabli.ops.scripted.environment import as_subscriber
 from tests.support.page import panel_tab, runs
 from tests.support.scripts import script, tool
 
 
 def test_the_agents_timers_and_each_window_of_a_subscription_are_shown(instance, visit):
-    del instance.env["ANTHROPIC_API_KEY"]
-    instance.env["CLAUDE_CODE_OAUTH_TOKEN"] = "only-the-scripted-model-reads-it"
+    instance.env = as_subscriber(instance.env)
     tab, reset = instance.start().tab(), int(time.time()) + 9000
     run = tab.open(instance.project)
     told = {

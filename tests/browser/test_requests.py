@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support.page import bar, box, button, say, thread
 from tests.support.scripts import agent, bash, question, script, tool, write
 from tests.support.tab import tools
+from tests.support.terminal import plan_file
 
 
 def test_the_command_is_whole_on_a_phone_with_hidden_characters_made_visible(visit, tab, run):
@@ -120,7 +121,7 @@ def test_a_plan_is_rendered_sent_back_with_feedback_then_approved_into_a_mode(se
     button(page, "Plan").click()
     say(page, "hello")
     expect(thread(page)).to_contain_text("echo: hello")
-    file = re.search(r"/[\w/.-]+/plans/[\w-]+\.md", str(service.requests[-1]))[0]
+    file = plan_file(service)
     say(
         page,
         script(write(file, "# Bench\n\n1. **Saw** the legs"), tool("ExitPlanMode"), tool("ExitPlanMode")),

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -89,8 +88,7 @@ def test_hooks_gained_during_a_run_need_consent_before_it_starts_again(service, 
     run, file = tab.open(service.project, mode="acceptEdits"), service.project / "a"
     tab.turn(run, "walnut")
     tab.turn(run, script(write(file)))
-    settings = {"hooks": hook("SessionStart", "touch hook-ran")}
-    (service.folder("project/.claude") / "settings.json").write_text(json.dumps(settings))
+    service.settings({"hooks": hook("SessionStart", "touch hook-ran")}, service.project)
     page = visit(f"/?run={run}")
     if way == "rewind":
         button(page, "Fork or rewind from here").last.click()

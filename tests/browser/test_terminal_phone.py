@@ -4,13 +4,12 @@ from playwright.sync_api import expect
 from etabli.workers.drivers.claude.files import find_cli
 from tests.support.page import button
 from tests.support.scripts import gate
+from tests.support.shop import executable
 
 
 @pytest.mark.parametrize("height", [844, 664])
 def test_a_dialog_of_the_start_stays_in_sight_above_its_card(instance, visit, height):
-    late = instance.home / "late"
-    late.write_text(f'#!/bin/sh\n{gate("go")}\nexec {find_cli(None)} "$@"\n')
-    late.chmod(0o755)
+    late = executable(instance.home / "late", f'{gate("go")}; exec {find_cli(None)} "$@"')
     run = instance.start("--cli-path", late).tab().open(instance.project, terminal=True)
     page = visit(f"/?run={run}", phone=True, viewport={"width": 390, "height": height})
     rows = page.locator(".xterm-rows > div")

@@ -15,6 +15,7 @@ from etabli.ops.arguments.parsing import _parser
 from etabli.ops.generate.typescript import typescript
 from tests.support.images import png
 from tests.support.scripts import ENDLESS, bash, script, write
+from tests.support.shop import executable
 from tests.support.tab import texts
 from tests.support.waiting import until
 
@@ -141,9 +142,7 @@ def test_stop_all_works_with_no_supervisor(service, tab):
 
 
 def test_the_browser_is_opened_without_the_secret_on_its_command_line(instance):
-    browser = instance.home / "browser"
-    browser.write_text('#!/bin/sh\necho "$@" > "$HOME/asked.draft"; mv "$HOME/asked.draft" "$HOME/asked"\n')
-    browser.chmod(0o700)
+    browser = executable(instance.home / "browser", 'echo "$@" > ~/asked.draft; mv ~/asked.draft ~/asked')
     instance.env["BROWSER"] = str(browser)
     instance.process = instance.spawn("--port", 0, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     until((instance.home / "asked").exists)

@@ -6,6 +6,7 @@ import pytest
 
 from etabli.workers.drivers.claude.files import find_cli
 from tests.support.remote import make_certificate
+from tests.support.shop import executable
 from tests.support.tab import texts
 
 
@@ -137,9 +138,7 @@ def test_the_flags_of_the_running_service_count(instance, config):
 def test_a_key_that_the_running_service_was_started_without_does_not_count(instance, config):
     key = instance.env.pop("ANTHROPIC_API_KEY")
     (instance.folder(".config/systemd/user") / "etabli.service").touch()
-    systemctl = instance.folder("bin") / "systemctl"
-    systemctl.write_text("#!/bin/sh\necho active")
-    systemctl.chmod(0o700)
+    systemctl = executable(instance.home / "bin/systemctl", "echo active")
     instance.env["PATH"] = f"{systemctl.parent}:{instance.env['PATH']}"
     tab, file = instance.start().tab(), instance.state / "environment"
     file.touch(0o600)

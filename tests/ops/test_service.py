@@ -11,13 +11,13 @@ import pytest
 
 from etabli.ops.services.launchd import Launchd
 from etabli.supervisor.setup.home import Home
+from tests.support.shop import executable
 from tests.support.waiting import until
 
 
 def play(instance, name, body):
-    program = instance.folder("my 100% tools") / name
-    program.write_text(f'#!/bin/sh\necho "$@" >> "$HOME/{name}.calls"\n{body}\n')
-    program.chmod(0o700)
+    """Puts a script on the PATH. Gives a function that lists the arguments of each call to it."""
+    program = executable(instance.home / "my 100% tools" / name, f'echo "$@" >> "$HOME/{name}.calls"\n{body}')
     instance.env["PATH"] = f"{program.parent}:.:{instance.env['PATH']}"
     return lambda: (instance.home / f"{name}.calls").read_text().splitlines()
 
