@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_opening_form import faces, pick, prompt
+from tests.browser.steps import faces, pick, prompt
 from tests.support import fake_agent
 from tests.support.axe import audit
 from tests.support.images import png

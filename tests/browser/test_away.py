@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
+from tests.browser.steps import meanwhile
 from tests.support.page import box, button, go_to, inbox, row, say, thread
 from tests.support.push import PushService
 from tests.support.remote import nginx, reserved_port
@@ -191,7 +192,7 @@ def test_the_app_installs_and_notifies_from_a_tab_or_by_push(service, tab, run, 
         "ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"])
     )
     devtools.send("ServiceWorker.enable")
-    until(lambda: app.wait_for_timeout(20) or registrations)
+    meanwhile(app, lambda: registrations)
     delivery = {"origin": service.url, "registrationId": registrations[0]["registrationId"]}
     devtools.send("ServiceWorker.deliverPushMessage", delivery | {"data": json.dumps(message)})
     until(lambda: app.evaluate(_SHOWN) == [["Claude has finished", message["body"], message["address"]]])

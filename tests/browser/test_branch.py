@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import open_changes
 from tests.support.axe import audit
 from tests.support.forge import HOME, Forge, check_run
 from tests.support.page import button, choose_step, thread
@@ -13,7 +14,7 @@ from tests.support.shop import Shop, Tree
 
 def changes(visit, run, **options):
     page = visit(f"/?run={run}", **options)
-    button(page, re.compile("^Changes")).click()
+    open_changes(page)
     return page, page.get_by_role("region", name="Branch"), page.get_by_role("dialog")
 
 

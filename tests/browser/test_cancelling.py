@@ -2,9 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.git import repository
 from tests.support.page import box, button, panel_tab
-from tests.support.waiting import until
 
 
 def test_a_lookup_that_is_no_longer_shown_is_cancelled_and_can_be_asked_again(service, tab, visit):
@@ -16,8 +16,6 @@ def test_a_lookup_that_is_no_longer_shown_is_cancelled_and_can_be_asked_again(se
     page.goto(f"{service.url}/?run={run}")
 
     def cancelled():
-        # Playwright tells of frames only while it is called.
-        page.evaluate("0")
         kinds = {command.get("id"): command["type"] for command in sent}
         return [kinds[command["command"]] for command in sent if command["type"] == "cancel"]
 
@@ -26,12 +24,12 @@ def test_a_lookup_that_is_no_longer_shown_is_cancelled_and_can_be_asked_again(se
     expect(page.get_by_role("region", name="Changes")).to_contain_text("Loading")
     button(page, "Close the pane").click()
     panel_tab(page, "Resources").click()
-    until(lambda: cancelled() and any(command["type"] == "list_resources" for command in sent))
+    meanwhile(page, lambda: cancelled() and any(command["type"] == "list_resources" for command in sent))
     panel_tab(page, "Context").click()
     box(page).press_sequentially("@a")
     expect(page.locator(".menu")).to_contain_text("Loading")
     box(page).press("Escape")
-    until(lambda: [kind for kind in cancelled() if kind != "list_servers"][2:])
+    meanwhile(page, lambda: [kind for kind in cancelled() if kind != "list_servers"][2:])
     assert set(cancelled()) - {"list_servers"} == {"compare", "list_resources", "find_files"}
 
     helper.resume()

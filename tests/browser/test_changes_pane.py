@@ -6,6 +6,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import open_changes
 from tests.support.axe import audit
 from tests.support.git import git, repository
 from tests.support.images import png
@@ -13,11 +14,6 @@ from tests.support.page import button, thread
 from tests.support.scripts import ALLOW_BASH, bash, gate, script
 
 CODE = "".join(f"total_{n} = price({n})\n" for n in range(1, 81))
-
-
-def open_changes(page):
-    button(page, re.compile("^Changes")).click()
-    return page.get_by_role("region", name="Changes")
 
 
 def file_in(pane, path):

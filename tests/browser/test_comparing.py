@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from etabli.ops.scripted.script import Step
+from tests.browser.steps import open_changes
 from tests.support.axe import audit
 from tests.support.page import button, row, runs
 from tests.support.scripts import ALLOW_BASH, bash, script, write
@@ -132,7 +133,7 @@ def test_on_another_machine_a_line_gets_a_comment_and_a_conflict_spares_the_othe
     )
 
     cards.first.get_by_role("link", name="Conversation").click()
-    button(page, re.compile("^Changes")).click()
+    open_changes(page)
     button(page, "Have another agent review it").click()
     button(dialog, "Start the review").click()
     button(page, "Send the findings to Claude Code").click()

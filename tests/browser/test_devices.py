@@ -5,6 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.page import button
 from tests.support.push import PushService
 from tests.support.waiting import until
@@ -92,7 +93,7 @@ def test_closing_the_dialog_voids_its_code_even_offline(service, visit):
     desk.goto(f"{service.url}/devices")
     code = shown_code(desk)
     desk.keyboard.press("Escape")
-    until(lambda: desk.wait_for_timeout(20) or code in voided)
+    meanwhile(desk, lambda: code in voided)
     assert is_voided(service, code)
 
     code = shown_code(desk)
@@ -101,7 +102,7 @@ def test_closing_the_dialog_voids_its_code_even_offline(service, visit):
     expect(desk.get_by_text("Offline. Reconnecting")).to_be_visible()
     button(desk, "Close").click()
     desk.unroute(f"{service.url}/")
-    until(lambda: desk.wait_for_timeout(20) or code in voided)
+    meanwhile(desk, lambda: code in voided)
     assert is_voided(service, code)
 
 
@@ -111,11 +112,11 @@ def test_no_socket_is_tried_until_the_service_answers_since_firefox_would_delay_
     page.on("websocket", lambda socket: sockets.append(socket))
     page.on("requestfailed", lambda request: failed.append(request.method))
     service.signal(signal.SIGKILL)
-    until(lambda: page.wait_for_timeout(20) or failed.count("HEAD") >= 3)
+    meanwhile(page, lambda: failed.count("HEAD") >= 3)
     # As a proxy answers for a service that is down.
     proxied = []
     page.route(f"{service.url}/", lambda route: proxied.append(route.fulfill(status=502)))
-    until(lambda: page.wait_for_timeout(20) or len(proxied) >= 2)
+    meanwhile(page, lambda: len(proxied) >= 2)
     assert sockets == []
     page.unroute(f"{service.url}/")
     service.start()
@@ -142,4 +143,4 @@ def test_a_subscription_is_renewed_without_asking_for_permission_again(service, 
         app.reload()
         until(lambda: "/renewed" in app.evaluate("localStorage['etabli.1.notifications']"))
         button(app, "Send a test").click()
-        until(lambda: app.wait_for_timeout(20) or push.messages("renewed"))
+        meanwhile(app, lambda: push.messages("renewed"))

@@ -5,9 +5,9 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.page import box, button, go_to, say, thread
 from tests.support.scripts import script, write
-from tests.support.waiting import until
 
 _ON_DEMAND = re.compile(r"/assets/(?!early-|index-)")
 
@@ -89,14 +89,11 @@ def test_a_run_is_asked_for_as_its_row_is_pressed(service, visit, tab, run):
     page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
     page.goto(f"{service.url}/new#token={service.secret}")
     row = page.locator(f'nav a[href*="{run}"]')
-
-    def snapshots():
-        page.evaluate("0")  # Playwright delivers events only during a call.
-        return [text for text in heard if text.startswith('{"type":"snapshot"')]
-
     row.hover()
     page.mouse.down()
-    until(snapshots, "the run's snapshot")
+    meanwhile(
+        page, lambda: any(text.startswith('{"type":"snapshot"') for text in heard), "the run's snapshot"
+    )
     page.mouse.up()
     expect(thread(page)).to_contain_text("echo: hello")
 

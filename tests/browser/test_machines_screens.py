@@ -1,11 +1,11 @@
 """The Machines screen, the choice of a machine, and the screens that cover every machine."""
 
-import json
 import re
 import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import garble
 from tests.support.axe import audit
 from tests.support.git import git, repository
 from tests.support.page import box, button, go_to, thread
@@ -175,16 +175,11 @@ def test_history_covers_every_machine_and_names_one_that_is_slow_or_lost(service
     expect(found).to_have_count(2)
 
     # An answer that makes no sense costs that machine's part of the screen, and no other's.
-    def garble(socket):
-        def pass_on(message):
-            event = json.loads(message)
-            if isinstance(event.get("value"), dict) and "days" in event["value"]:
-                event["value"]["days"] = [None]
-            socket.send(json.dumps(event))
+    def spoil_usage(event):
+        if isinstance(event.get("value"), dict) and "days" in event["value"]:
+            event["value"]["days"] = [None]
 
-        socket.connect_to_server().on_message(pass_on)
-
-    page.route_web_socket(re.compile("/machines/desk/ws$"), garble)
+    garble(page, "**/machines/desk/ws", spoil_usage)
     page.goto(f"{service.url}/usage")
     expect(page.get_by_role("alert")).to_contain_text("desk has sent something that this page cannot show")
     expect(button(page, "Output 100")).to_be_visible()

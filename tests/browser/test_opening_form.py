@@ -6,6 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import faces, pick, prompt
 from tests.support import transcripts
 from tests.support.git import repository
 from tests.support.page import bar, box, button, open_folder, panel_tab, thread
@@ -14,22 +15,9 @@ from tests.support.shop import executable
 from tests.support.waiting import until
 
 
-def prompt(page):
-    return page.get_by_role("textbox", name="Prompt")
-
-
-def faces(page):
-    return page.locator(".choices .chip > .ellipsis")
-
-
 def attach(page, name):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": b"1,2"})
     expect(page.get_by_role("list", name="Attachments")).to_contain_text(name)
-
-
-def pick(page, **choices):
-    for name, label in choices.items():
-        page.get_by_role("combobox", name=name, exact=True).select_option(label=label)
 
 
 def test_a_prompt_and_enter_start_a_run_whose_choices_are_remembered_for_its_repository_alone(service, visit):

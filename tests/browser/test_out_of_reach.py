@@ -1,11 +1,11 @@
 """The page while a machine's link is cut, and the ways to a remote run."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import garble
 from tests.support.axe import audit
 from tests.support.page import bar, box, button, inbox, row, say, thread
 from tests.support.scripts import script, write
@@ -18,14 +18,9 @@ def desk(service, machine):
     return machine.join(service)
 
 
-def garble_snapshots(page_end):
-    def relay(message):
-        event = json.loads(message)
-        if event["type"] == "snapshot":
-            event["state"]["requests"] = [None]
-        page_end.send(json.dumps(event))
-
-    page_end.connect_to_server().on_message(relay)
+def spoil_snapshot(event):
+    if event["type"] == "snapshot":
+        event["state"]["requests"] = [None]
 
 
 def test_what_is_said_during_a_cut_arrives_once_with_the_tab_closed_or_is_too_late(service, desk, visit):
@@ -112,7 +107,7 @@ def test_a_remote_run_is_found_from_a_bare_address_replayed_rewound_and_archived
     assert (len(far.call("list_runs")), service.tab().call("list_runs")) == (1, [])
 
     deceived = page.context.new_page()
-    deceived.route_web_socket("**/machines/desk/ws", garble_snapshots)
+    garble(deceived, "**/machines/desk/ws", spoil_snapshot)
     deceived.goto(page.url)
     expect(deceived.get_by_role("alert")).to_contain_text(
         "desk has sent something that this page cannot show"

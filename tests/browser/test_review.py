@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import open_changes
 from tests.support.axe import audit
 from tests.support.images import png
 from tests.support.page import box, button, say, stop_anyway, thread
@@ -76,7 +77,7 @@ def test_a_restore_leaves_out_the_persons_own_edits_unless_told_and_can_be_undon
     expect(dialog).to_contain_text("2 files put back")
     assert not notes.exists()
     page.reload()
-    button(page, re.compile("^Changes")).click()
+    open_changes(page)
     button(page, "Reverts and restores").click()
     button(dialog, "Undo").click()
     expect(dialog).to_contain_text("There is nothing to undo")

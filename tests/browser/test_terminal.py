@@ -2,12 +2,12 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.axe import audit
 from tests.support.git import repository
 from tests.support.page import button, say, thread
 from tests.support.scripts import question, script, tool, write
 from tests.support.terminal import open_terminal
-from tests.support.waiting import until
 
 
 def rows(page):
@@ -41,7 +41,7 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     (run,) = tab.call("list_runs")
     columns = tab.call("read_terminal", run=run["run"])["columns"]
     page.set_viewport_size({"width": 1270, "height": 800})
-    until(lambda: page.wait_for_timeout(20) or tab.call("read_terminal", run=run["run"])["columns"] < columns)
+    meanwhile(page, lambda: tab.call("read_terminal", run=run["run"])["columns"] < columns)
     say(page, script(write("notes")))
     button(page, "Allow").click()
     expect(thread(page)).to_contain_text("RESULT")

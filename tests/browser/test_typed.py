@@ -7,6 +7,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.git import repository
 from tests.support.line import Line
 from tests.support.page import bar, box, button, open_folder, say, stop_anyway, thread
@@ -33,11 +34,6 @@ def store(page, **values):
         "values => { for (const key in values) localStorage['etabli.1.' + key] = values[key] }",
         {key: json.dumps(value) for key, value in values.items()},
     )
-
-
-def meanwhile(page, condition):
-    """A `Line` carries messages only while the test is inside Playwright."""
-    return until(lambda: page.evaluate("true") and condition())
 
 
 def test_half_answered_questions_are_kept_by_request_and_leave_nothing_stored(service, page, tab, run):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import meanwhile
 from tests.support.line import Line
 from tests.support.page import bar, box, button, say, thread
 from tests.support.scripts import ENDLESS, bash, script, write
@@ -100,7 +101,7 @@ def test_typing_renews_a_hold_and_cancelling_ends_it_even_offline(page, tab, run
     prompt = tab.send(run, "as it was")
     button(page, "Edit").click()
     expect(editor(page)).to_be_focused()
-    tab.wait(run, lambda state: page.evaluate("true") and state["queue"][0]["held_until"])
+    meanwhile(page, lambda: tab.state(run)["queue"][0]["held_until"])
     tab.call("release", run=run, prompt=prompt, editor=editor_id(page, run))
     expect(queue(page)).to_contain_text("It is not held back")
     page.keyboard.type("?")
