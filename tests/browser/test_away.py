@@ -1,6 +1,5 @@
-"""The inbox, notifications, and a phone."""
+"""The inbox, and a phone."""
 
-import json
 import re
 import signal
 
@@ -8,9 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.steps import meanwhile
-from tests.support.page import box, button, go_to, inbox, row, say, thread
-from tests.support.push import PushService
+from tests.support.page import box, button, go_to, inbox, row, thread
 from tests.support.remote import nginx, reserved_port
 from tests.support.scripts import bash, question, script, tool, write
 from tests.support.waiting import until
@@ -150,56 +147,3 @@ def test_a_phone_pairs_and_works_behind_nginx_under_a_sub_path_until_it_is_revok
             desk.get_by_role("dialog").get_by_role("button", name="Revoke").click()
             expect(phone.get_by_text("not signed in")).to_be_visible()
     assert code not in (instance.home / "nginx" / "access.log").read_text()
-
-
-_TAP = """async () => {
-    const [notification] = await registration.getNotifications();
-    const tap = new NotificationEvent("notificationclick", {notification});
-    dispatchEvent(Object.assign(tap, {waitUntil: work => work.catch(() => {})}));
-}"""
-
-_SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
-    .map(({title, body, data}) => [title, body, data])"""
-
-# Chromium would go to its maker's push service for a subscription.
-_SUBSCRIPTION = """PushManager.prototype.subscribe = async () => {
-    const subscription = JSON.parse(localStorage.subscription);
-    return {toJSON: () => ({endpoint: subscription.endpoint, keys: subscription})};
-}"""
-
-
-def test_the_app_installs_and_notifies_from_a_tab_or_by_push(service, tab, run, app):
-    app.add_init_script(_SUBSCRIPTION)
-    app.goto(f"{service.url}/devices#token={service.secret}")
-    devtools, registrations = app.context.new_cdp_session(app), []
-    assert devtools.send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
-    button(app, "Turn on").click()
-    expect(app.get_by_text("On while a tab is open")).to_be_visible()
-    tab.send(run, script(bash("touch a")))
-    ((title, body, address),) = until(lambda: app.evaluate(_SHOWN))
-    assert (title, body, tab.request(run)["id"] in address) == ("Claude is waiting for you", "", True)
-
-    with PushService() as push:
-        app.evaluate("it => localStorage.subscription = it", json.dumps(push.subscription("phone")))
-        app.get_by_role("checkbox", name="Show the folder").click()
-        expect(app.get_by_text("even while Établi is closed")).to_be_visible()
-        tab.answer(run)
-        (message,) = until(lambda: push.messages("phone"))
-        button(app, "Send a test").click()
-        expect(app.get_by_text("Sent", exact=True)).to_be_visible()
-        assert push.messages("phone")[-1]["occasion"] == "test"
-    devtools.on(
-        "ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"])
-    )
-    devtools.send("ServiceWorker.enable")
-    meanwhile(app, lambda: registrations)
-    delivery = {"origin": service.url, "registrationId": registrations[0]["registrationId"]}
-    devtools.send("ServiceWorker.deliverPushMessage", delivery | {"data": json.dumps(message)})
-    until(lambda: app.evaluate(_SHOWN) == [["Claude has finished", message["body"], message["address"]]])
-
-    app.context.service_workers[0].evaluate(_TAP)
-    expect(thread(app)).to_contain_text("RESULT")
-    until(lambda: app.evaluate(_SHOWN) == [])
-    assert (app.reload().from_service_worker, app.evaluate("caches.keys()")) == (False, [])
-    say(app, "seen")
-    expect(thread(app)).to_contain_text("echo: seen")

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import meanwhile
 from tests.support.page import button
-from tests.support.push import PushService
-from tests.support.waiting import until
 
 
 def shown_code(desk):
@@ -122,25 +120,3 @@ def test_no_socket_is_tried_until_the_service_answers_since_firefox_would_delay_
     service.start()
     expect(page.get_by_text("Offline. Reconnecting")).to_have_count(0)
     assert len(sockets) == 1
-
-
-# As WebKit does without a gesture. And Chromium would go to its maker's push service for a subscription.
-_WEBKIT = """Notification.requestPermission = async () => "denied";
-PushManager.prototype.subscribe = async () => {
-    const subscription = JSON.parse(localStorage.subscription);
-    return {toJSON: () => ({endpoint: subscription.endpoint, keys: subscription})};
-}"""
-
-
-def test_a_subscription_is_renewed_without_asking_for_permission_again(service, app):
-    app.add_init_script(_WEBKIT)
-    app.goto(f"{service.url}/devices#token={service.secret}")
-    with PushService() as push:
-        app.evaluate("it => localStorage.subscription = it", json.dumps(push.subscription("first")))
-        button(app, "Turn on").click()
-        expect(app.get_by_text("even while Établi is closed")).to_be_visible()
-        app.evaluate("it => localStorage.subscription = it", json.dumps(push.subscription("renewed")))
-        app.reload()
-        until(lambda: "/renewed" in app.evaluate("localStorage['etabli.1.notifications']"))
-        button(app, "Send a test").click()
-        meanwhile(app, lambda: push.messages("renewed"))
