@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.support.git import repository
-from tests.support.page import button
+from tests.support.page import box, button, say
+from tests.support.scripts import script, write
 
 
 def test_diagnostics_and_their_remedies_are_french(instance, visit):
@@ -36,3 +37,16 @@ def test_the_reason_of_a_refusal_and_the_cause_of_a_failure_are_french(service, 
     page.get_by_role("textbox", name="ranche").fill("a..b")
     button(page, "Ouvrir").click()
     expect(page.get_by_role("alert")).to_contain_text("pas un nom de branche valide")
+
+
+def test_the_language_is_the_browsers_until_it_is_switched(service, visit, run):
+    page = visit(f"/?run={run}", locale="fr-CA")
+    say(page, script(write(service.project / "a")))
+    expect(button(page, "Autoriser")).to_be_visible()
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    box(page).fill("brouillon")
+    button(page, "Aide").click()
+    button(page, "English").click()
+    expect(button(page, "Allow")).to_be_visible()
+    expect(box(page)).to_have_value("brouillon")
+    expect(button(visit(locale="de-DE"), "Open")).to_be_visible()

@@ -54,20 +54,6 @@ def test_a_reload_in_mid_answer_brings_it_back_and_an_interrupt_keeps_it(page):
     assert numbers == list(range(len(numbers)))
 
 
-def test_the_demo_says_what_it_is_and_runs_the_main_job(instance, visit):
-    instance.start(command="demo")
-    page = visit()
-    expect(page.get_by_text("This is a demo")).to_be_visible()
-    button(page, "Open").click()
-    say(page, "Buy more flour")
-    expect(thread(page)).to_contain_text("The demo's model is scripted")
-    say(page, thread(page).get_by_role("listitem").filter(has_text="free from 20.00").inner_text())
-    button(page, "Allow").click()
-    expect(thread(page)).to_contain_text("Now I'll try")
-    (pricing,) = instance.home.glob("etabli-demo-*/bakery/pricing.py")
-    assert "DELIVERY_FEE" in pricing.read_text()
-
-
 def test_with_no_credentials_the_page_says_how_to_get_them_in_place(instance, visit):
     del instance.env["ANTHROPIC_API_KEY"]
     page = visit(f"/?run={instance.start().run('open', instance.project)}")

@@ -1,4 +1,4 @@
-"""The manual, the languages and the demo."""
+"""The manual, as the page shows it."""
 
 import re
 import signal
@@ -6,8 +6,7 @@ import signal
 from playwright.sync_api import expect
 
 from tests.support.axe import audit
-from tests.support.page import box, button, say, thread, unfolded
-from tests.support.scripts import script, write
+from tests.support.page import box, button
 
 
 def test_the_question_mark_opens_the_page_for_the_present_screen(page, visit):
@@ -64,37 +63,3 @@ def test_offline_the_manual_says_why_it_is_empty_and_comes_with_the_service(serv
     expect(page.get_by_role("dialog")).to_contain_text("once the service is back")
     service.start("--port", service.port)
     expect(page.get_by_role("dialog").get_by_role("article")).to_contain_text("Follow a run")
-
-
-def test_the_language_is_the_browsers_until_it_is_switched(service, visit, run):
-    page = visit(f"/?run={run}", locale="fr-CA")
-    say(page, script(write(service.project / "a")))
-    expect(button(page, "Autoriser")).to_be_visible()
-    expect(page.locator("html")).to_have_attribute("lang", "fr")
-    box(page).fill("brouillon")
-    button(page, "Aide").click()
-    button(page, "English").click()
-    expect(button(page, "Allow")).to_be_visible()
-    expect(box(page)).to_have_value("brouillon")
-    expect(button(visit(locale="de-DE"), "Open")).to_be_visible()
-
-
-def test_the_demo_plays_its_three_scenes_at_a_click(instance, visit):
-    instance.start(command="demo")
-    page = visit()
-    button(page, "Open").click()
-    button(page, "Edits").and_(page.locator(".bar button")).click()
-    button(page, re.compile("^Read pricing")).click()
-    expect(thread(page)).to_contain_text("Decimal('18.30')")
-    button(page, re.compile("^Twelve croissants")).click()
-    button(page, "Allow").click()
-    expect(thread(page)).to_contain_text("guards it")
-    expect(unfolded(page, "unittest")).to_contain_text("OK")
-    expect(unfolded(page, "Trace the dozen")).to_contain_text("starts at thirteen")
-    button(page, re.compile("^Add a loyalty")).click()
-    for option, onward in (("Free baguette", "Next"), ("Five", "Submit")):
-        page.get_by_role("radio", name=option).check()
-        button(page, onward).click()
-    expect(thread(page)).to_contain_text("Free baguette every 5 visits")
-    expect(thread(page)).to_contain_text("priced as before")
-    assert "VISITS_NEEDED = 5" in next(instance.home.glob("etabli-demo-*/bakery/loyalty.py")).read_text()

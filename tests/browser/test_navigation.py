@@ -131,3 +131,24 @@ def test_the_focus_goes_to_a_runs_box_or_else_its_heading_and_outlives_an_archiv
     expect(heading(page)).to_be_focused()
     row(page, "project").press("Enter")
     expect(box(page)).to_be_focused()
+
+
+def test_the_palette_goes_anywhere_from_anywhere(service, page):
+    store(service, chat(1, cwd="/work/étagère"))
+    box(page).fill("draft")
+
+    def summon(text, first):
+        page.keyboard.press("Control+k")
+        page.keyboard.type(text)
+        expect(page.get_by_role("dialog").get_by_role("option").first).to_contain_text(first)
+        page.keyboard.press("Enter")
+
+    summon("usa", "Usage")
+    expect(page).to_have_title("Usage · Établi")
+    summon("etag", "/work/étagère")
+    expect(page.get_by_role("heading", level=1)).to_have_text("étagère")
+    summon("answer 0", "Search all sessions")
+    expect(page.get_by_role("main").get_by_role("searchbox")).to_be_focused()
+    expect(page.locator("mark")).to_have_text(["Answer", "0"])
+    summon("proj", "projectRun")
+    expect(box(page)).to_have_value("draft")
