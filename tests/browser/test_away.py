@@ -89,11 +89,11 @@ def test_on_a_phone_targets_are_44_px_and_a_keyboard_hides_neither_the_box_nor_a
 def test_a_tab_that_slept_catches_up_when_it_wakes(service, tab, run, visit):
     page, routes = visit(), []
     page.route_web_socket("**/ws", lambda route: routes.append((route, route.connect_to_server())))
-    # With no timer of its own to go by, but the short one that waking starts.
+    # The page's clock is paused below, so only the short timer that waking starts can find the dead socket.
     page.clock.install()
     page.goto(f"{service.url}/?run={run}")
     expect(box(page)).to_be_visible()
-    # Fixed first, or the moment to pause at could be past by the time it is asked for.
+    # `pause_at` refuses a moment that is past, so the time is fixed at that moment first.
     now = page.evaluate("Math.ceil(Date.now() / 1000)")
     page.clock.set_fixed_time(now)
     page.clock.pause_at(now)
@@ -127,6 +127,7 @@ def test_a_phone_pairs_and_works_behind_nginx_under_a_sub_path_until_it_is_revok
             button(desk, "Pair a device").click()
             expect(desk.get_by_role("img", name="QR code")).to_be_visible()
             code = desk.locator(".pairing .code").inner_text()
+            # One case pairs by the link. The other has a wrong link, and types the code.
             phone.goto(f"{public}#pair={code if more else 'WRONG'}")
             if not more:
                 expect(phone.get_by_role("alert")).to_contain_text("wrong, used or expired")

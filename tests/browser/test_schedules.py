@@ -16,7 +16,7 @@ from tests.support.waiting import until
 
 # A rule that no run of the tests can meet, so that only the test fires.
 LEAP_DAY = "0 9 29 2 *"
-# The list of schedules leaves out what follows it.
+# Fills all that the list of schedules gives of a prompt. Only the schedule itself has the words after it.
 UNLISTED = "word " * (LISTED_CHARS // 5)
 
 

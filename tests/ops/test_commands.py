@@ -39,6 +39,7 @@ def test_the_main_job_runs_from_the_command_line(service):
     out, err = sender.communicate(timeout=30)
     assert (sender.returncode, out) == (0, b"On it\n\nDone\n")
     assert str(file).encode() in err
+    # Answering a settled request is no error and changes nothing, here and once the run has ended.
     service.run("answer", run, request["id"], "deny")
     assert file.read_text() == "written\n"
     service.run("stop", run)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -82,7 +83,7 @@ def test_a_configured_agent_is_listed_answered_woken_and_resumed(instance):
 
     # With its run gone, only the journal knows whose session it is.
     session = state["run"]["session"]
-    service.signal(15)
+    service.signal(signal.SIGTERM)
     shutil.rmtree(service.state / "runs" / run)
     tab = service.start().tab()
     with pytest.raises(RefusedError, match="the session is one of mine"):

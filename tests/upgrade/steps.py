@@ -14,7 +14,7 @@ def serve_with_present_code(service, ending=signal.SIGHUP):
 
 
 def leave_waiting(service, tab, run):
-    """Leaves the run with a finished turn, a request to write `a` and a queued message. Gives its id."""
+    """Leaves the run with a finished turn, a request to write `a` and a queued message, whose id it gives."""
     tab.turn(run, "walnut")
     tab.send(run, script(write(service.project / "a")))
     tab.request(run)
