@@ -65,5 +65,5 @@ def test_a_session_from_its_first_request_to_its_waking(agents, service, tab, ag
     assert after["thread"][: len(state["thread"])] == state["thread"]
     assert texts(after, "text", "tool")[:-1] == texts(state, "text", "tool")
     assert (after["thread"][-1]["text"][-5:], after["run"]["model"]) == ("again", other)
-    assert "Walnut" in str(next(each for each in reversed(service.requests) if each.get("tools"))["messages"])
+    assert "Walnut" in str(service.last_asked()["messages"])
     assert not (service.project / "b").exists()

@@ -258,7 +258,7 @@ def test_images_and_extra_folders(service, tab, open_run, subject):
         state = tab.turn(run, script(tool("Read", file_path=str(notes))))
         assert ("from next door" in texts(state)[-1], state["decisions"], state["alert"]) == (True, [], None)
     tab.turn(run, "Look", images=[tab.upload(png(8, 8))])
-    asked = next(each for each in reversed(service.requests) if each.get("tools"))
+    asked = service.last_asked()
     assert json.dumps(asked["messages"]).count('"type": "image"') == 1
 
 

@@ -115,7 +115,7 @@ def test_a_stop_settles_the_request_and_keeps_the_queue_and_the_session_resumes(
     state = tab.turn(resumed, "again")
     prompts = texts(state, "prompt")
     assert (state["run"]["session"], prompts[0], prompts[2:]) == (ended["session"], "walnut", ["again"])
-    assert "walnut" in str(next(each for each in reversed(service.requests) if each.get("tools"))["messages"])
+    assert "walnut" in str(service.last_asked()["messages"])
     assert not (service.project / "a").exists()
 
 

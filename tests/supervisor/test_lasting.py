@@ -29,7 +29,7 @@ def queue_of(state):
 
 
 def last_request(service):
-    return next(each for each in reversed(service.requests) if each.get("tools"))
+    return service.last_asked()
 
 
 @pytest.mark.parametrize("end", ["sleep", "shutdown", "power_cut"])
@@ -342,7 +342,7 @@ def test_a_rewind_keeps_the_model_that_was_chosen_since(service, tab, run):
 def test_a_run_takes_no_change_while_its_successor_opens(service, tab, run):
     session = tab.turn(run, "one")["run"]["session"]
     tab.call("sleep", run=run)
-    parent = next(each for each in service.processes() if each.command[-1].endswith("fork_parent"))
+    parent = service.fork_parent()
     parent.suspend()
     opening = tab.post("open", folder=str(service.project), resume=session)
     until(lambda: len(list(service.state.glob("runs/*"))) == 2)

@@ -50,7 +50,7 @@ def test_messages_wait_for_a_place_in_order_and_through_a_reload(instance):
 def test_a_run_is_not_put_to_sleep_between_its_opening_and_its_first_message(instance):
     tab = instance.start("--max-sessions", 1).tab()
     sleeper = tab.call("sleep", run=tab.open(instance.project))["run"]
-    parent = next(each for each in instance.processes() if each.command[-1].endswith("fork_parent"))
+    parent = instance.fork_parent()
     parent.suspend()
     first = tab.post("start", folder=str(instance.project), text="first")
     until(lambda: len(list(instance.state.glob("runs/*"))) == 2)

@@ -118,7 +118,7 @@ def test_a_command_s_output_reaches_the_agent_once_even_if_it_ends_with_no_super
 
 
 def test_a_shell_is_announced_even_if_the_tab_that_asked_for_it_has_gone(service, tab, run):
-    parent = next(each for each in service.processes() if each.command[-1].endswith("fork_parent"))
+    parent = service.fork_parent()
     tab.call("watch_shells")
     os.kill(parent.pid, signal.SIGSTOP)
     (leaving := service.tab()).post("open_shell", run=run, command="sleep 600")

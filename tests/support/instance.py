@@ -151,6 +151,9 @@ class Instance:
                     found.append(Sighted(pid, environment))
         return [process for process in found if run in (None, process.run)]
 
+    def fork_parent(self):
+        return next(each for each in self.processes() if each.command[-1].endswith("fork_parent"))
+
     def power_cut(self):
         """Freezes every process before it kills any, so that none sees another die."""
         known = [psutil.Process(self.process.pid)]
@@ -169,6 +172,10 @@ class Instance:
             for process in leftovers:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
+
+    def last_asked(self):
+        """The model's latest request for a turn. Those for a title or a summary offer no tools."""
+        return next(each for each in reversed(self.requests) if each.get("tools"))
 
     def registry_files(self):
         return sorted(file.name for file in self.claude.glob("sessions/*"))

@@ -28,7 +28,7 @@ def choose(screen, back, option, opening="/rewind\r"):
 
 def heard_by_model(service, tab, run):
     tab.turn(tab.watch(run), "w_next")
-    asked = next(each for each in reversed(service.requests) if each.get("tools"))
+    asked = service.last_asked()
     return re.findall(r"(?<!echo: )w_\w+", json.dumps(asked["messages"]).replace(service.home.name, ""))
 
 

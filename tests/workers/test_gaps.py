@@ -14,7 +14,7 @@ from tests.support.waiting import until
 
 def heard_after(service, tab, run, text):
     tab.turn(run, text)
-    asked = next(each for each in reversed(service.requests) if each.get("tools"))
+    asked = service.last_asked()
     return re.findall(r"(?<!echo: )w_\w+", json.dumps(asked["messages"]))
 
 

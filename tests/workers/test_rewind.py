@@ -16,7 +16,7 @@ def prompts(state):
 
 def model_saw(service, *words):
     """Which of the words the last turn's request held."""
-    request = next(each for each in reversed(service.requests) if each.get("tools"))
+    request = service.last_asked()
     return [word for word in words if word in json.dumps(request["messages"])]
 
 

@@ -82,7 +82,7 @@ def test_images_reach_the_model_before_the_text(service, tab, run):
     # The CLI encodes a heavy image anew, and the thread comes to show what it stored.
     stored = tab.wait(run, lambda state: state["thread"][0]["images"][1]["media_type"] != "image/png")
     assert [image["media_type"] for image in stored["thread"][0]["images"]] == ["image/png", "image/jpeg"]
-    blocks = next(each for each in reversed(service.requests) if each.get("tools"))["messages"][0]["content"]
+    blocks = service.last_asked()["messages"][0]["content"]
     sent = [block.get("text", "image").strip() for block in blocks]
     assert [each for each in sent if each in ("image", "look")] == ["image", "image", "look"]
 
