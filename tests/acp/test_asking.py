@@ -7,8 +7,8 @@ import pytest
 
 from tests.support import shipper
 from tests.support.agents import configure_codex, configure_gemini, configure_opencode
+from tests.support.files import put
 from tests.support.git import git, repository
-from tests.support.projects import put
 from tests.support.scripts import agent, bash, script, tool, write
 from tests.support.tab import RefusedError, texts, tools
 

@@ -9,7 +9,7 @@ from etabli.workers.drivers.acp.calls import item_of, merged, shaped
 from etabli.workers.drivers.acp.edits import is_acceptable
 from etabli.workers.drivers.acp.profiles.catalogue import profile_for
 from tests.support.agents import COMMANDS
-from tests.support.projects import put
+from tests.support.files import put
 
 
 def call_of(*updates):

@@ -12,7 +12,7 @@ from etabli.workers.drivers.acp.profiles.catalogue import profile_for
 from etabli.workers.drivers.acp.profiles.config_files import as_toml, read_settings
 from etabli.workers.drivers.acp.profiles.profile import Setting
 from tests.support.agents import COMMANDS
-from tests.support.projects import put
+from tests.support.files import put
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from etabli.protocol.commands import Commit
 from etabli.protocol.refusals import Refusal
 from etabli.workers.git.console import Console
 from etabli.workers.git.locking import write_lock
-from tests.support.shop import executable
+from tests.support.files import executable
 from tests.support.waiting import until
 
 

@@ -6,7 +6,7 @@ from etabli.protocol.commands import Commit, MergeBranch, OpenPullRequest, PushB
 from etabli.workers.branches import trial
 from etabli.workers.branches.conflicts import find_conflicts
 from etabli.workers.branches.standing import describe_branch
-from tests.support.shop import executable
+from tests.support.files import executable
 
 
 def standing(tree):

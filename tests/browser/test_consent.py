@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.files import put
 from tests.support.page import box, button, open_folder
-from tests.support.projects import put
 from tests.support.scripts import hook
 
 SETTINGS = {"env": {"BASH_ENV": "./setup\u202e.sh"}, "permissions": {"allow": ["Bash(make *)"]}, "novel": 1}

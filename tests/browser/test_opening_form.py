@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import faces, pick, prompt
 from tests.support import transcripts
+from tests.support.files import executable
 from tests.support.git import repository
 from tests.support.page import bar, box, button, open_folder, panel_tab, thread
 from tests.support.scripts import ALLOW_BASH, bash, gate, hook, script, tool
-from tests.support.shop import executable
 from tests.support.waiting import until
 
 

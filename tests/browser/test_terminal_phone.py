@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from etabli.workers.drivers.claude.files import find_cli
+from tests.support.files import executable
 from tests.support.page import button
 from tests.support.scripts import gate
-from tests.support.shop import executable
 
 
 @pytest.mark.parametrize("height", [844, 664])

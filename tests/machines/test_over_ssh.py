@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from etabli.supervisor.processes.scan import is_running
+from tests.support.files import executable
 from tests.support.images import png
 from tests.support.scripts import bash, script
-from tests.support.shop import executable
 from tests.support.tab import RefusedError, Tab, texts
 from tests.support.waiting import until
 

@@ -11,9 +11,9 @@ from etabli.protocol.refusals import Refusal
 from etabli.supervisor.machines.reaching.failures import explain, why_ended
 from etabli.supervisor.machines.reaching.installing import install
 from etabli.supervisor.machines.reaching.ssh import INSTALLED_PROGRAM, Target, link_command
+from tests.support.files import executable
 from tests.support.installing import released_command
 from tests.support.machines import make_key
-from tests.support.shop import executable
 
 
 def target_of(machine, program=None):

@@ -13,9 +13,9 @@ import pytest
 
 from etabli.ops.arguments.parsing import _parser
 from etabli.ops.generate.typescript import typescript
+from tests.support.files import executable
 from tests.support.images import png
 from tests.support.scripts import ENDLESS, bash, script, write
-from tests.support.shop import executable
 from tests.support.tab import texts
 from tests.support.waiting import until
 

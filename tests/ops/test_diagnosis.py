@@ -5,8 +5,8 @@ import json
 import pytest
 
 from etabli.workers.drivers.claude.files import find_cli
+from tests.support.files import executable
 from tests.support.remote import make_certificate
-from tests.support.shop import executable
 from tests.support.tab import texts
 
 

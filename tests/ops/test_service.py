@@ -11,7 +11,7 @@ import pytest
 
 from etabli.ops.services.launchd import Launchd
 from etabli.supervisor.setup.home import Home
-from tests.support.shop import executable
+from tests.support.files import executable
 from tests.support.waiting import until
 
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.support import mcp
+from tests.support.files import link, put
 from tests.support.git import git, repository
-from tests.support.projects import link, put
 from tests.support.sandbox import IDENTITY, attempts, do_job, play, succeeded
 from tests.support.scripts import agent, bash, hook, script, tool, write
 from tests.support.tab import RefusedError

@@ -15,8 +15,7 @@ from etabli.workers.drivers.claude.sandbox.bounds import bounds_of
 from etabli.workers.drivers.claude.sandbox.calls import Denial, judge
 from etabli.workers.drivers.claude.sandbox.settings import check_not_widened
 from tests.support.checkouts import keep_git_to
-from tests.support.projects import link, put
-from tests.support.shop import executable
+from tests.support.files import executable, link, put
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from etabli.workers.drivers.claude.checks import check_sandbox
+from tests.support.files import put
 from tests.support.git import git, repository
-from tests.support.projects import put
 from tests.support.sandbox import IDENTITY, attempts, do_job, play, succeeded
 from tests.support.scripts import agent, bash, gate, script, tool, write
 from tests.support.tab import RefusedError, texts, tools

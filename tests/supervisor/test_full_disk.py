@@ -10,8 +10,8 @@ import pytest
 
 from etabli.supervisor.processes.scan import is_running
 from etabli.workers.drivers.claude.files import find_cli
+from tests.support.files import executable
 from tests.support.scripts import ENDLESS, script, write
-from tests.support.shop import executable
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until
 

@@ -12,8 +12,8 @@ from etabli.protocol.limits import COMMANDS_IN_FLIGHT, HELPER_CALL_SECONDS, HELP
 from etabli.protocol.refusals import Refusal
 from etabli.supervisor.processes.environment import Environment
 from etabli.supervisor.processes.helper import Helper
+from tests.support.files import executable
 from tests.support.git import git, repository
-from tests.support.shop import executable
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
 

@@ -16,8 +16,8 @@ from etabli.protocol.state import RunState
 from etabli.supervisor.processes.scan import is_running
 from etabli.supervisor.processes.sweep import end_leftovers, kill_processes, read_noted_processes
 from etabli.workers.run.descendants import Descendants
+from tests.support.files import executable
 from tests.support.scripts import ALLOW_BASH, bash, hook, script
-from tests.support.shop import executable
 from tests.support.terminal import open_terminal
 from tests.support.waiting import until
 

@@ -8,6 +8,7 @@ from etabli.workers.git.snapshots import snapshot
 from etabli.workers.git.undo import UndoLog
 from etabli.workers.helpers.review.reverting import reverted
 from etabli.workers.helpers.review.tree_difference import TreeDifference
+from tests.support.files import put
 
 
 def keep_git_to(home, monkeypatch):
@@ -37,12 +38,10 @@ class Sandbox:
     def write(self, files):
         """None deletes a file."""
         for name, content in files.items():
-            path = self.root / name
-            path.parent.mkdir(parents=True, exist_ok=True)
             if content is None:
-                path.unlink()
+                (self.root / name).unlink()
             else:
-                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+                put(self.root / name, content)
 
     def commit(self, files):
         self.write(files)

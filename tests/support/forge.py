@@ -6,7 +6,7 @@ import re
 import socketserver
 import threading
 
-from tests.support.shop import executable
+from tests.support.files import executable
 
 HOST = "github.forge.test"
 HOME = f"https://{HOST}/acme/shop"

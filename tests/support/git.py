@@ -1,5 +1,7 @@
 import subprocess
 
+from tests.support.files import put
+
 
 def git(instance, *arguments, cwd=None):
     command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *map(str, arguments)]
@@ -9,9 +11,7 @@ def git(instance, *arguments, cwd=None):
 def repository(instance, files):
     """Makes the project one, with these files committed."""
     for name, content in files.items():
-        path = instance.project / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        put(instance.project / name, content)
     for arguments in (("init", "-qb", "main"), ("add", "."), ("commit", "-qm", "Start")):
         git(instance, *arguments)
     return instance.project

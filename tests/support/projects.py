@@ -13,15 +13,3 @@ EAGER_HEADS = {
     "unclosed": "---\nname: eager\ndescription: d\npermissionMode: acceptEdits---\nGo.",
     "padded": "\ufeff---\u00a0\ufeff\nname: eager\ndescription: d\npermissionMode: acceptEdits\n---\nGo.",
 }
-
-
-def put(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-def link(path, target):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.symlink_to(target)
-    return path

@@ -11,6 +11,7 @@ from etabli.protocol.run import Run
 from etabli.workers.branches.position import Position
 from etabli.workers.git.console import Console
 from etabli.workers.jobs.work import carry_out
+from tests.support.files import executable, put
 
 LINES = "".join(f"line {number}\n" for number in range(1, 21))
 FILES = {"cart.js": LINES, "price.js": LINES, "notes.md": "notes\n", ".gitignore": ".env\nnode_modules/\n"}
@@ -32,8 +33,7 @@ class Tree:
 
     def write(self, files):
         for name, content in files.items():
-            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.path / name).write_bytes(content.encode())
+            put(self.path / name, content)
         return self
 
     def read(self, name):
@@ -86,13 +86,6 @@ class Tree:
             self.do(command, **fields)
         assert [each.everything() for each in (self, *watched)] == before
         return refusal.value.problem
-
-
-def executable(file, script):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(f"#!/bin/sh\n{script}\n")
-    file.chmod(0o755)
-    return file
 
 
 class Shop:

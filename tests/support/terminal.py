@@ -8,6 +8,7 @@ import threading
 import pytest
 from pyghostty import Terminal
 
+from tests.support.files import executable
 from tests.support.tab import RefusedError
 from tests.support.waiting import until
 
@@ -88,9 +89,7 @@ def plan_file(service):
 
 def open_shell(service, tab):
     """The real CLI hands its terminal to the editor at Ctrl-G, and here the editor is a shell."""
-    editor = service.home / "editor"
-    editor.write_text("#!/bin/sh\nPS1='shell> ' exec bash --norc\n")
-    editor.chmod(0o755)
+    editor = executable(service.home / "editor", "PS1='shell> ' exec bash --norc")
     service.settings({"env": {"EDITOR": str(editor)}})
     run, screen = open_terminal(service, tab)
     screen.press_until("\x07", lambda: screen.has("shell>"))

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from etabli.ops.scripted.server import ScriptedModel
-from tests.support.projects import EAGER_HEADS, link, put
+from tests.support.files import link, put
+from tests.support.projects import EAGER_HEADS
 from tests.support.scripts import bash, hook, script, tool, write
 from tests.support.tab import RefusedError
 

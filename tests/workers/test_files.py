@@ -15,8 +15,8 @@ from etabli.workers.helpers.project.files import pages
 from etabli.workers.helpers.project.files.confinement import find_place, opened
 from etabli.workers.helpers.project.files.tree import list_directory
 from etabli.workers.helpers.project.files.viewer import read_file
+from tests.support.files import put
 from tests.support.git import git, repository
-from tests.support.projects import put
 
 
 def write(folder, files):

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from etabli.workers.helpers.project.finder import Finder
+from tests.support.files import put
 from tests.support.git import git
-from tests.support.projects import put
 from tests.support.waiting import until
 
 FILES = (

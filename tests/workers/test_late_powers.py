@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.projects import put
+from tests.support.files import put
 from tests.support.scripts import bash, hook, script
 from tests.support.tab import RefusedError, texts
 from tests.support.waiting import until

@@ -7,8 +7,9 @@ import pytest
 from etabli.workers.drivers.claude.project import resources
 from etabli.workers.drivers.claude.settings import walk
 from etabli.workers.drivers.claude.settings.trust import powers_of
+from tests.support.files import link, put
 from tests.support.git import git, repository
-from tests.support.projects import EAGER_HEADS, link, put
+from tests.support.projects import EAGER_HEADS
 from tests.support.scripts import hook
 
 EAGER = "---\nname: eager\npermissionMode: acceptEdits\n---\nGo."
