@@ -13,7 +13,7 @@ from etabli.workers.git.repository import main_checkout
 from etabli.workers.git.worktrees import worktree_entries
 from etabli.workers.helpers.review.diffs import split_lines, taken_back
 from tests.fuzz.mutating import fuzz, spoil_sequence
-from tests.support.checkouts import Sandbox, keep_git_to
+from tests.support.checkouts import Repository, keep_git_to
 
 NAME_PIECES = (*'ab \t\n\r"\\:*-é東\u2028\x85', "\udcff", " -> ", " => ", ":100644 ", "1\t2\t", "?? ", "HEAD")
 LINES = [
@@ -26,7 +26,7 @@ LINES = [
 @pytest.fixture
 def new_box(tmp_path, monkeypatch):
     keep_git_to(tmp_path, monkeypatch)
-    return lambda files: Sandbox(Path(tempfile.mkdtemp(dir=tmp_path), "project"), files)
+    return lambda files: Repository(Path(tempfile.mkdtemp(dir=tmp_path), "project"), files)
 
 
 def odd_names(chance, count):

@@ -66,6 +66,7 @@ def test_a_shell_outlives_the_supervisor_and_the_run_s_sleep_and_ends_with_the_a
         attached.press('echo "[$KEPT] $((6 * 7))"\r')
         attached.shows("[] 42")
         assert [each["run"] for each in tab.call("list_runs")] == [other]
+        # A shell that fails in its first second stays listed, so that its error can be read.
         assert attached.ends_after("sleep 1; exit 7\r") == 7
     until(lambda: len(tab.call("list_shells")) == 1)
 

@@ -20,7 +20,7 @@ def keep_git_to(home, monkeypatch):
     (home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
 
 
-class Sandbox:
+class Repository:
     def __init__(self, root, files=None):
         self.root = root
         self.log = UndoLog(root.with_name(f"{root.name}.undo"))

@@ -20,14 +20,14 @@ from etabli.workers.git.snapshots import snapshot
 from etabli.workers.helpers.review.diffs import hunks, taken_back, text_diff
 from etabli.workers.helpers.review.reverting import reverted
 from etabli.workers.helpers.review.tree_difference import TreeDifference
-from tests.support.checkouts import Sandbox, keep_git_to
+from tests.support.checkouts import Repository, keep_git_to
 from tests.support.images import png
 
 
 @pytest.fixture
 def box(tmp_path, monkeypatch):
     keep_git_to(tmp_path, monkeypatch)
-    return Sandbox(tmp_path / "project")
+    return Repository(tmp_path / "project")
 
 
 def numbered(name, count=30, end="\n"):
@@ -74,7 +74,7 @@ def test_line_ends_lfs_and_renames_are_as_git_has_them(box):
 
 
 def test_reading_runs_the_persons_filters_and_nothing_that_the_repository_names(box):
-    inner = Sandbox(box.root / "inner", {"a": "one\n", ".gitattributes": "* filter=spy"})
+    inner = Repository(box.root / "inner", {"a": "one\n", ".gitattributes": "* filter=spy"})
     box.commit({"a": "one\n", "b": "one\n", ".gitattributes": "a filter=spy diff=spy\nb filter=upper\n"})
     spy = f"touch {box.root.parent}/ran; cat"
     box.git("config", "--global", "filter.upper.clean", "tr a-z A-Z")
@@ -125,7 +125,7 @@ def test_a_merge_under_way_a_held_lock_and_odd_files_are_read_and_left_alone(box
     (box.root / "folder").symlink_to(box.root.parent / "elsewhere")
     box.write({"swapped": None, ".git/index.lock": "", "big": "y" * 2000})
     box.write({"swapped/inside": "new\n"})
-    Sandbox(box.root / "unborn")
+    Repository(box.root / "unborn")
     index = box.read(".git/index")
     assert box.counts() == {
         "a": (4, 0),
