@@ -201,10 +201,7 @@ async def test_an_agent_that_hangs_is_told_from_one_that_is_busy(fake, mock_cloc
 
 @pytest.mark.new_service
 def test_a_death_in_mid_call_fails_only_its_own_run_and_leaves_nothing(instance):
-    instance.state.mkdir(parents=True, exist_ok=True)
-    (instance.state / "config.toml").write_text(
-        f"[agents.fake]\ncommand = {json.dumps(fake_agent.command())}\n"
-    )
+    fake_agent.configure(instance, "fake")
     service = instance.start()
     tab = service.tab()
     run, other = (tab.open(service.project, agent="fake") for _ in range(2))

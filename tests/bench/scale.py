@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import json
 import random
 import subprocess
 import time
@@ -84,9 +83,7 @@ def long_journal(rig):
         tab.call("stop", run=run["run"])
     transcript.unlink()
 
-    (service.state / "config.toml").write_text(
-        f"[agents.fake]\ncommand = {json.dumps(fake_agent.command())}\n"
-    )
+    fake_agent.configure(service, "fake")
     facts = lines.Facts(version=1, session="journal", agent="fake", began_in=folder, cwd=folder)
     journal = lines.journal_path(service.state, facts.session)
     journal.parent.mkdir()

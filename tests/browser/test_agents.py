@@ -1,6 +1,5 @@
 """The page with other agents than Claude Code: the real Codex, and a fake one for the rarer cases."""
 
-import json
 import re
 
 from playwright.sync_api import expect
@@ -19,11 +18,6 @@ _PATCH = """*** Begin Patch
 -total = price
 +total = price * quantity
 *** End Patch"""
-
-
-def configure(service, **commands):
-    tables = (f"[agents.{name}]\ncommand = {json.dumps(command)}\n" for name, command in commands.items())
-    (service.folder("etabli") / "config.toml").write_text("".join(tables))
 
 
 def options(page, name):
@@ -86,7 +80,7 @@ def test_codex_is_chosen_asks_on_the_same_cards_and_offers_nothing_that_it_lacks
 def test_an_agent_of_ones_own_is_warned_of_and_its_own_choices_are_on_its_card(instance, visit):
     log = instance.home / "heard"
     no_images = {"initialize": {"agentCapabilities": {}}}
-    configure(instance, mine=fake_agent.command(log=str(log), answers=no_images))
+    fake_agent.configure(instance, "mine", log=str(log), answers=no_images)
     service, page = instance.start(), visit()
     page.get_by_role("textbox", name="Folder").fill("~/project")
     pick(page, Agent="OpenCode · not installed")

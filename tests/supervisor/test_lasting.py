@@ -28,10 +28,6 @@ def queue_of(state):
     return [each["text"] for each in state["queue"]]
 
 
-def last_request(service):
-    return service.last_asked()
-
-
 @pytest.mark.parametrize("end", ["sleep", "shutdown", "power_cut"])
 def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab, end):
     project, extra = repository(service, {"kept": "one\n"}), service.folder("extra")
@@ -39,7 +35,7 @@ def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab
     run = tab.open(project, new_worktree=True, variables={"FLAVOUR": "walnut"}, **choices)
     cwd = tab.state(run)["run"]["cwd"]
     tab.turn(run, script(write(f"{cwd}/a")))
-    model = last_request(service)["model"]
+    model = service.last_asked()["model"]
     tab.send(run, script(bash("git tag first")))
     tab.request(run)
     service.until_stored(tab.state(run))
@@ -93,7 +89,7 @@ def test_it_wakes_with_all_that_it_had_and_nothing_restarts_unasked(service, tab
         "listed_at",
     )
     assert {key: state["run"][key] for key in kept} == {key: before[key] for key in kept}
-    assert (last_request(service)["model"], last_request(service)["output_config"]["effort"]) == (
+    assert (service.last_asked()["model"], service.last_asked()["output_config"]["effort"]) == (
         model,
         "low",
     )
@@ -135,7 +131,7 @@ def test_choices_and_the_queue_change_while_it_sleeps_and_last(service, tab, run
         "acceptEdits",
         "Mine",
     )
-    assert "haiku" in last_request(service)["model"]
+    assert "haiku" in service.last_asked()["model"]
 
 
 def test_a_stopped_failed_or_archived_run_takes_no_message_until_it_is_asked_back(service, tab, run):
@@ -336,7 +332,7 @@ def test_a_rewind_keeps_the_model_that_was_chosen_since(service, tab, run):
     tab.call("set_model", run=run, model="haiku")
     second = tab.turn(run, "two")["last_turn"]["prompt"]
     tab.turn(tab.watch(tab.call("rewind", run=run, prompt=second)["run"]), "instead")
-    assert "haiku" in last_request(service)["model"]
+    assert "haiku" in service.last_asked()["model"]
 
 
 def test_a_run_takes_no_change_while_its_successor_opens(service, tab, run):

@@ -35,6 +35,12 @@ def command(**settings):
     return [sys.executable, "-IS", __file__, json.dumps(settings)]
 
 
+def configure(instance, name, **settings):
+    """Makes it one of the user's own agents."""
+    table = f"[agents.{name}]\ncommand = {json.dumps(command(**settings))}\n"
+    (instance.folder("etabli") / "config.toml").write_text(table)
+
+
 def do(*steps):
     return "DO " + json.dumps(steps)
 

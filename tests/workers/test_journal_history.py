@@ -1,7 +1,6 @@
 """The sessions of other agents, in all that history does."""
 
 import base64
-import json
 import shutil
 from unittest import mock
 
@@ -148,9 +147,7 @@ def test_a_journal_is_listed_replayed_exported_and_renamed_beside_a_transcript(s
 
 @pytest.mark.new_service
 def test_a_session_that_no_run_names_is_resumed_on_its_own_agent_with_its_edits_in_changes(service, tab):
-    (service.state / "config.toml").write_text(
-        f"[agents.mine]\ncommand = {json.dumps(fake_agent.command())}\n"
-    )
+    fake_agent.configure(service, "mine")
     folder = service.folder("outside-git")
     Writing(service.state, folder, agent="mine").turn("Plane it", "Smooth")
     run = tab.open(folder, resume=SESSION)
