@@ -71,6 +71,9 @@ class Hub:
         finally:
             if self.questions.clients.get(peer.name) is client:
                 del self.questions.clients[peer.name]
+            if all(each.name != peer.name for each in self.machines.all()):
+                # A reply that came just before the removal was still acted on after it.
+                self._memory.forget(peer.name)
 
     async def _follow_the_rest(
         self, peer: Peer, client: RemoteClient, *, task_status: trio.TaskStatus[None]

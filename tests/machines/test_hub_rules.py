@@ -9,6 +9,7 @@ from unittest import mock
 import msgspec
 import pytest
 import trio
+import trio.testing
 
 from etabli.protocol import limits
 from etabli.protocol.commands import (
@@ -351,3 +352,25 @@ async def test_a_silent_machine_is_left_out_and_a_run_that_two_claim_goes_to_nei
             await hub.questions.machine_of(run)
     listed = {(each.machine, each.run) for each in await hub.questions.archived_runs()}
     assert listed == {("desk", "a"), ("desk", "both"), ("lab", "both")}
+
+
+async def test_a_reply_that_comes_as_its_machine_is_removed_leaves_nothing_remembered(tmp_path):
+    machines = mock.Mock(all=list, followers=[], on_removed=[])
+    Hub(tmp_path, mock.Mock(), machines, mock.Mock())
+    peer, client, has_come = mock.Mock(), FarClient(), trio.Event()
+    peer.name = "desk"
+
+    async def insist(command):
+        if command.after is not None:
+            await has_come.wait()
+        return NotificationLog(7, [])
+
+    client.insist = insist
+    async with trio.open_nursery() as link:
+        await link.start(*machines.followers, peer, client)
+        await trio.testing.wait_all_tasks_blocked()
+        has_come.set()
+        link.cancel_scope.cancel()
+        for forget in machines.on_removed:
+            forget("desk")
+    assert [*tmp_path.glob("machine-runs/*")] == []
