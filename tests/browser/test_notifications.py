@@ -21,6 +21,16 @@ _SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifica
     .map(({title, body, data}) => [title, body, data])"""
 
 
+# Chromium forgets a notification if the list is read while that one is on its way to the screen.
+_NOTE_SHOWING = """{
+    const show = ServiceWorkerRegistration.prototype.showNotification;
+    ServiceWorkerRegistration.prototype.showNotification = async function (...given) {
+        await show.apply(this, given);
+        self.hasShown = true;
+    };
+}"""
+
+
 # Chromium would go to its maker's push service for a subscription.
 _SUBSCRIPTION = """PushManager.prototype.subscribe = async () => {
     const subscription = JSON.parse(localStorage.subscription);
@@ -34,12 +44,14 @@ _NO_PERMISSION = 'Notification.requestPermission = async () => "denied"'
 
 def test_the_app_installs_and_notifies_from_a_tab_or_by_push(service, tab, run, app):
     app.add_init_script(_SUBSCRIPTION)
+    app.add_init_script(_NOTE_SHOWING)
     app.goto(f"{service.url}/devices#token={service.secret}")
     devtools, registrations = app.context.new_cdp_session(app), []
     assert devtools.send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
     button(app, "Turn on").click()
     expect(app.get_by_text("On while a tab is open")).to_be_visible()
     tab.send(run, script(bash("touch a")))
+    until(lambda: app.evaluate("self.hasShown"))
     ((title, body, address),) = until(lambda: app.evaluate(_SHOWN))
     assert (title, body, tab.request(run)["id"] in address) == ("Claude is waiting for you", "", True)
 
@@ -58,10 +70,13 @@ def test_the_app_installs_and_notifies_from_a_tab_or_by_push(service, tab, run, 
     devtools.send("ServiceWorker.enable")
     meanwhile(app, lambda: registrations)
     delivery = {"origin": service.url, "registrationId": registrations[0]["registrationId"]}
+    worker = app.context.service_workers[0]
+    worker.evaluate(f"() => {_NOTE_SHOWING}")
     devtools.send("ServiceWorker.deliverPushMessage", delivery | {"data": json.dumps(message)})
+    until(lambda: worker.evaluate("self.hasShown"))
     until(lambda: app.evaluate(_SHOWN) == [["Claude has finished", message["body"], message["address"]]])
 
-    app.context.service_workers[0].evaluate(_TAP)
+    worker.evaluate(_TAP)
     expect(thread(app)).to_contain_text("RESULT")
     until(lambda: app.evaluate(_SHOWN) == [])
     assert (app.reload().from_service_worker, app.evaluate("caches.keys()")) == (False, [])
