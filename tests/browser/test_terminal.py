@@ -32,7 +32,8 @@ def test_from_the_form_to_a_terminal_in_a_worktree_and_out_of_both(service, tab,
     page.evaluate("""() => {
         const clipboardData = new DataTransfer();
         clipboardData.setData("text/plain", "and pasted");
-        document.activeElement.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
+        // Firefox's own ClipboardEvent would ignore the data.
+        document.activeElement.dispatchEvent(Object.assign(new Event("paste"), {clipboardData}));
     }""")
     expect(rows(page)).to_contain_text("typed and pasted")
     page.keyboard.press("Enter")
