@@ -29,8 +29,11 @@ class Bench:
     def file(self):
         return self.service.project / f"file-{next(self._numbers)}"
 
-    def begin(self, *steps):
-        self._prompt = self.tab.send(self.run, script(*steps))
+    def begin(self, first, *steps):
+        # A call that comes within milliseconds of its prompt can stay out of the transcript until its dialog
+        # is answered. Without the hook, its card would then send the person to the terminal.
+        pause = {} if self.hooks else {"sleep": 0.3}
+        self._prompt = self.tab.send(self.run, script(first | pause, *steps))
 
     def card(self):
         def unseen(state):
